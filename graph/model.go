@@ -1,0 +1,176 @@
+// Package graph is the immutable call graph of one repository, and the questions
+// that can be asked of it. It knows no language, file system or protocol.
+package graph
+
+// NodeID is a node's position in one Graph. Only Node.ID is stable between graphs.
+type NodeID int32
+
+// NodeKind is what a node stands for.
+type NodeKind uint8
+
+// The kinds of node.
+const (
+	Function NodeKind = iota
+	Method
+	Class
+	Module
+	Struct
+	Interface
+	Trait
+	Enum
+	Namespace
+	Proxy
+)
+
+// NodeFlags qualify a node.
+type NodeFlags uint16
+
+// The flags of a node.
+const (
+	Test        NodeFlags = 1 << iota // test code
+	Generated                         // in a file that a program wrote
+	Exported                          // meant for use from outside its module
+	Abstract                          // declared without a body, and implemented elsewhere
+	Constructor                       // runs when the type that contains it is constructed
+	Getter                            // runs when its member is read or assigned; its uses are references
+	Synthetic                         // unnamed code that needs a node
+)
+
+// Prefixes of the ids of proxy nodes.
+const (
+	ExternalPrefix   = "proxy.external:"
+	UnresolvedPrefix = "proxy.unresolved:"
+)
+
+// Span is a stretch of source. Lines count from 1 and are inclusive; columns are
+// bytes of UTF-8, from 0.
+type Span struct{ Line, Col, EndLine, EndCol uint32 }
+
+// Node is a definition, or a proxy for a callee that is not one. Graphs share
+// nodes, so one is never changed.
+type Node struct {
+	ID string
+	// Name is the last part of the id. An unresolved proxy has the name that was called.
+	Name string
+	File string // relative to the root, with slashes; empty for a proxy
+	// Describe returns the fields that few questions need. It is nil if there are none.
+	Describe   func() Detail
+	BodyHash   uint64 // ignores comments, layout and the nodes within
+	Span       Span
+	Complexity int32 // zero unless the node is a function or a method
+	Flags      NodeFlags
+	Kind       NodeKind
+}
+
+// Detail is the part of a node that is built on request.
+type Detail struct {
+	Parameters     []Parameter
+	ReturnType     *Type
+	TypeParameters []string
+	Branches       []Branch
+	Docstring      string
+}
+
+// Parameter is one parameter of a function.
+type Parameter struct {
+	Name    string `json:"name"`
+	Type    *Type  `json:"type_ref,omitempty"`
+	Default string `json:"default,omitempty"`
+}
+
+// Type is a type as a signature or a raise names it.
+type Type struct {
+	Name        string `json:"name"`
+	Module      string `json:"module,omitempty"`
+	GenericArgs []Type `json:"generic_args,omitempty"`
+	// Supertypes holds, for a raised type, the qualified names that it can also be caught as.
+	Supertypes []string `json:"supertypes,omitempty"`
+}
+
+// Branch is a decision point of a function.
+type Branch struct {
+	Span      Span
+	Condition string
+}
+
+// EdgeKind is the relation that an edge records.
+type EdgeKind uint8
+
+// The kinds of edge.
+const (
+	Calls      EdgeKind = iota // one for each call site and declared target
+	Dispatches                 // from a method to each method that overrides or implements it, however deep
+	References                 // from a callable to a function that it passes, stores or reads as a property
+	Contains                   // from an owner to a member
+	Inherits
+	Implements
+	Imports  // from module to module, or to the external proxy of a dependency
+	TypeUses // from a callable to a type in its signature
+)
+
+// Confidence is how sure an edge is. A greater one is less sure.
+type Confidence uint8
+
+// The levels of confidence.
+const (
+	Certain   Confidence = iota // scopes, imports and declared types settle it
+	Inferred                    // values were followed through assignments, arguments or returns
+	Uncertain                   // only the name matches
+)
+
+// Reason is why a call could not be bound.
+type Reason uint8
+
+// The reasons that an edge to an unresolved proxy can have.
+const (
+	NoReason          Reason = iota
+	UnknownReceiver          // the receiver's type is not known
+	UnknownMember            // the receiver's type is known, and lacks the member
+	UnknownName              // nothing in scope has the name
+	FunctionValue            // the callee is a value, and no named function is known to flow there
+	AnonymousFunction        // the callee is a function literal, whose calls belong to the node around it
+)
+
+// Edge is a relation between two nodes. A call that could not be bound has one
+// edge to an unresolved proxy, and its guesses are Uncertain edges with the same Site.
+type Edge struct {
+	From, To   NodeID
+	Site       Span // in From's file; zero for an edge that has no site
+	Kind       EdgeKind
+	Confidence Confidence
+	Dynamic    bool // the call or reference may reach what To dispatches to
+	Reason     Reason
+}
+
+// Resolution counts call sites by what became of them.
+type Resolution struct {
+	CallSites  int `json:"call_sites"`
+	Resolved   int `json:"resolved"`
+	External   int `json:"external"`
+	Unresolved int `json:"unresolved"`
+}
+
+// SourceFile is a file that the graph was built from.
+type SourceFile struct {
+	Path     string
+	Language string
+}
+
+// Omission is a file, a folder or a part of a file that the graph does not cover.
+type Omission struct {
+	Path   string `json:"file_path"`
+	Line   int    `json:"line,omitempty"`
+	Reason string `json:"reason"` // a short fixed phrase, by which omissions are counted
+	Detail string `json:"detail,omitempty"`
+}
+
+// Data is what a Graph is made from. Equal inputs give equal Data, in the same order.
+type Data struct {
+	Nodes       []*Node // file by file, each module first; then the proxies
+	Edges       []Edge
+	Raises      map[NodeID][]Type
+	Resolution  Resolution
+	Files       []SourceFile // sorted by path
+	Skipped     []Omission
+	Diagnostics []Omission
+}

@@ -1,0 +1,298 @@
+package ir
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// Builder collects the facts of one file. A front end walks its tree once, in
+// evaluation order: the value of an assignment first, then the Bind. The linker
+// relies on that order to tell which assignments reach a use.
+//
+// Strings are copied, so they may point into the source. Header fields and those
+// of Decl(d) are set directly.
+type Builder struct {
+	File
+	scope      ScopeID
+	text       []byte
+	strs       map[string]Str
+	constants  map[uint64]ExprID
+	narrowings []narrowing
+}
+
+var builders = sync.Pool{New: func() any {
+	return &Builder{strs: map[string]Str{}, constants: map[uint64]ExprID{}}
+}}
+
+// NewBuilder starts the facts of a file that covers span.
+func NewBuilder(span Span) *Builder {
+	b := builders.Get().(*Builder)
+	b.Offsets = append(b.Offsets, 0, 0)
+	b.Exprs = append(b.Exprs, Expr{})
+	b.Lists = append(b.Lists, 0)
+	b.Scopes = append(b.Scopes, Scope{})
+	b.Decls = append(b.Decls, Decl{Span: span})
+	return b
+}
+
+// Finish returns the facts. The Builder must not be used again.
+func (b *Builder) Finish() *File {
+	groupByDecl(b.Params, func(p Param) DeclID { return p.Decl }, func(d DeclID) *Range { return &b.Decls[d].Params })
+	groupByDecl(b.Returns, func(r Return) DeclID { return r.Decl }, func(d DeclID) *Range { return &b.Decls[d].Returns })
+	groupByDecl(b.Branches, func(r Branch) DeclID { return r.Decl }, func(d DeclID) *Range { return &b.Decls[d].Branches })
+	f := &File{
+		Header: b.Header, Text: string(b.text), Offsets: take(&b.Offsets), Exprs: take(&b.Exprs),
+		Lists: take(&b.Lists), Scopes: take(&b.Scopes), Decls: take(&b.Decls), Params: take(&b.Params),
+		Binds: take(&b.Binds), Stores: take(&b.Stores), Returns: take(&b.Returns), Imports: take(&b.Imports),
+		Wildcards: take(&b.Wildcards), Sites: take(&b.Sites), Branches: take(&b.Branches),
+		Diagnostics: take(&b.Diagnostics),
+	}
+	b.Header, b.scope, b.text, b.narrowings = Header{}, 0, b.text[:0], b.narrowings[:0]
+	clear(b.strs)
+	clear(b.constants)
+	builders.Put(b)
+	return f
+}
+
+// take copies a table at its exact size and empties it for the next file.
+func take[T any](table *[]T) []T {
+	rows := append([]T(nil), *table...)
+	*table = (*table)[:0]
+	return rows
+}
+
+func groupByDecl[T any](rows []T, owner func(T) DeclID, rangeOf func(DeclID) *Range) {
+	byOwner := func(x, y T) int { return cmp.Compare(owner(x), owner(y)) }
+	if !slices.IsSortedFunc(rows, byOwner) {
+		slices.SortStableFunc(rows, byOwner)
+	}
+	for i, row := range rows {
+		r := rangeOf(owner(row))
+		if r.End == 0 {
+			r.Start = int32(i)
+		}
+		r.End = int32(i + 1)
+	}
+}
+
+// Str interns text. Bytes that are not UTF-8 are replaced.
+func (b *Builder) Str(text string) Str {
+	if text == "" {
+		return 0
+	}
+	s, ok := b.strs[text]
+	if !ok {
+		s = b.store(text)
+		b.strs[text] = s
+	}
+	return s
+}
+
+func (b *Builder) store(text string) Str {
+	b.text = append(b.text, strings.ToValidUTF8(text, string(utf8.RuneError))...)
+	b.Offsets = append(b.Offsets, uint32(len(b.text)))
+	return Str(len(b.Offsets) - 2)
+}
+
+// Spelling returns the text of a string interned so far.
+func (b *Builder) Spelling(s Str) string { return string(b.text[b.Offsets[s]:b.Offsets[s+1]]) }
+
+const maxExcerpt = 120
+
+// Excerpt interns source text for display: on one line, and cut if long.
+func (b *Builder) Excerpt(text string) Str {
+	if len(text) > 4*maxExcerpt {
+		text = text[:4*maxExcerpt]
+	}
+	if strings.ContainsAny(text, "\n\t") {
+		text = strings.Join(strings.Fields(text), " ")
+	}
+	if len(text) > maxExcerpt {
+		text = strings.ToValidUTF8(text[:maxExcerpt], "") + "…"
+	}
+	return b.Str(text)
+}
+
+const maxDoc = 2000
+
+// Doc stores documentation, given without its comment markers.
+func (b *Builder) Doc(text string) Str {
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	if len(text) > maxDoc {
+		text = strings.ToValidUTF8(text[:maxDoc], "") + "…"
+	}
+	if text == "" {
+		return 0
+	}
+	return b.store(text)
+}
+
+// List stores items.
+func (b *Builder) List(items ...ExprID) List {
+	if len(items) == 0 {
+		return 0
+	}
+	l := List(len(b.Lists))
+	b.Lists = append(append(b.Lists, ExprID(len(items))), items...)
+	return l
+}
+
+// Scope returns the current scope.
+func (b *Builder) Scope() ScopeID { return b.scope }
+
+// Enter starts a BlockScope or a LoopScope, to be ended by Leave. Every branch
+// needs one, even in a language without block scope: it marks assignments as
+// conditional and bounds narrowing.
+func (b *Builder) Enter(kind ScopeKind) ScopeID { return b.enter(kind, b.Current()) }
+
+func (b *Builder) enter(kind ScopeKind, d DeclID) ScopeID {
+	b.Scopes = append(b.Scopes, Scope{Parent: b.scope, Decl: d, Kind: kind})
+	b.scope = ScopeID(len(b.Scopes) - 1)
+	return b.scope
+}
+
+// Leave ends the scope that Enter or Open started.
+func (b *Builder) Leave() {
+	b.forget(func(n narrowing) bool { return n.scope == b.scope })
+	b.scope = b.Scopes[b.scope].Parent
+}
+
+// SeparateExports gives the file an ExportScope. Importers then see only what
+// Export binds, and Wildcards placed in b.Exports.
+func (b *Builder) SeparateExports() {
+	b.Scopes = append(b.Scopes, Scope{Kind: ExportScope})
+	b.Exports = ScopeID(len(b.Scopes) - 1)
+}
+
+// Export offers value to importers under name.
+func (b *Builder) Export(name string, value ExprID) {
+	b.Binds = append(b.Binds, Bind{Kind: Link, Name: b.Str(name), Scope: b.Exports, Value: value})
+}
+
+// Current returns the innermost open declaration.
+func (b *Builder) Current() DeclID { return b.Scopes[b.scope].Decl }
+
+// Decl returns d, to be filled in. The pointer is valid until the next Open, so
+// lower a right-hand side before calling Decl.
+func (b *Builder) Decl(d DeclID) *Decl { return &b.Decls[d] }
+
+// Open declares d in the current scope, binds its name, and enters its body, which
+// Leave ends. Kind, Name, Flags and Span are set by then. If an Owner is to be set
+// later, pass Unbound.
+func (b *Builder) Open(d Decl) DeclID {
+	id := DeclID(len(b.Decls))
+	d.Scope = b.scope
+	if d.Name != 0 && d.Owner == 0 && !d.Is(Unbound) && d.Kind != Object && d.Kind != Extension {
+		b.bind(Bind{Kind: Define, Name: d.Name, Value: b.Declared(id), Flags: d.Flags})
+	}
+	kind := MemberScope
+	switch d.Kind {
+	case Function, Variant, Alias, TypeParam:
+		kind = FunctionScope
+	case Namespace:
+		kind = NamespaceScope
+	}
+	d.Body = b.enter(kind, id)
+	b.Decls = append(b.Decls, d)
+	return id
+}
+
+// Param adds the next parameter of the current declaration and binds its name, if
+// it has one. It returns the parameter's value, for binding the parts of a pattern.
+// A Receiver's name is bound to Self.
+func (b *Builder) Param(p Param) ExprID {
+	p.Decl = b.Current()
+	position := int32(0)
+	for i := len(b.Params) - 1; i >= 0 && b.Params[i].Decl >= p.Decl; i-- {
+		if b.Params[i].Decl == p.Decl {
+			position++
+		}
+	}
+	b.Params = append(b.Params, p)
+	value := b.add(Argument, int32(p.Decl), position)
+	if p.Name != 0 {
+		b.bind(Bind{Kind: Parameter, Name: p.Name, Value: value})
+	}
+	return value
+}
+
+// Bind binds name in the current scope. Either of typ and value may be unknown.
+// The result lets the caller set Flags at once.
+func (b *Builder) Bind(kind BindKind, name string, typ, value ExprID) *Bind {
+	return b.bind(Bind{Kind: kind, Name: b.Str(name), Type: typ, Value: value})
+}
+
+func (b *Builder) bind(bind Bind) *Bind {
+	b.forgetName(bind.Name)
+	bind.Scope, bind.At = b.scope, ExprID(len(b.Exprs))
+	b.Binds = append(b.Binds, bind)
+	return &b.Binds[len(b.Binds)-1]
+}
+
+// Store records an assignment to a Member or an Index, with its annotation if any.
+// Where Rules.OpenFields holds, one to a member of Self declares that field.
+func (b *Builder) Store(target, typ, value ExprID) {
+	target = b.Plain(target)
+	b.forget(func(n narrowing) bool { return b.samePlace(n.Subject, target) })
+	if kind := b.Exprs[target].Kind; kind == Member || kind == Index {
+		b.Stores = append(b.Stores, Store{Target: target, Type: typ, Value: value})
+	}
+}
+
+// Return records a value that the current function returns.
+func (b *Builder) Return(value ExprID) {
+	if value != 0 {
+		b.Returns = append(b.Returns, Return{Decl: b.Current(), Value: value})
+	}
+}
+
+// Yield records a value that the current function yields.
+func (b *Builder) Yield(value ExprID) {
+	b.Returns = append(b.Returns, Return{Decl: b.Current(), Value: value, Yield: true})
+}
+
+// Import records a dependency on path, as the language's Layout reads it, and
+// returns the module as an expression. Bind it, or a Member of it, with Link.
+func (b *Builder) Import(path string, span Span) ExprID {
+	b.Imports = append(b.Imports, Import{Path: b.Str(path), Span: span})
+	return b.add(Imported, int32(len(b.Imports)-1), 0)
+}
+
+// Wildcard makes the members of from visible in the current scope. The result lets
+// the caller set other fields at once.
+func (b *Builder) Wildcard(from ExprID) *Wildcard {
+	b.Wildcards = append(b.Wildcards, Wildcard{Scope: b.scope, From: from})
+	return &b.Wildcards[len(b.Wildcards)-1]
+}
+
+// Site records a site in the current scope, and returns x.
+func (b *Builder) Site(kind SiteKind, x ExprID, span Span) ExprID {
+	at := x
+	if kind == ReferenceSite {
+		at = b.Plain(x)
+	}
+	b.Sites = append(b.Sites, Site{Kind: kind, Scope: b.scope, Expr: at, Span: span})
+	return x
+}
+
+// Branch records a decision point of the node around.
+func (b *Builder) Branch(span Span, condition string) {
+	b.Branches = append(b.Branches, Branch{Decl: b.NodeAround(b.scope), Span: span, Condition: b.Excerpt(condition)})
+}
+
+// Diagnose records that part of the file could not be read.
+func (b *Builder) Diagnose(line uint32, message string) {
+	b.Diagnostics = append(b.Diagnostics, Diagnostic{Line: line, Message: b.Excerpt(message)})
+}
+
+// NodeAround returns the innermost declaration around a scope that has a node.
+func (f *File) NodeAround(scope ScopeID) DeclID {
+	d := f.Scopes[scope].Decl
+	for d != 0 && !f.Decls[d].IsNode() {
+		d = f.Scopes[f.Decls[d].Scope].Decl
+	}
+	return d
+}

@@ -1,0 +1,155 @@
+package ir
+
+// Language is everything that trailmark knows of one language.
+type Language struct {
+	Key        string   // as users write it, such as "python"
+	Extensions []string // in lower case, with the dot
+	// Lower turns UTF-8 source into facts. The path is relative to the root, with
+	// slashes. Broken source gives what can be read, and Diagnostics.
+	Lower func(path string, src []byte) *File
+	// Isolated front ends run native code, so Lower is called in a worker process.
+	Isolated bool
+	Family   *Family
+	Rules    *Rules
+}
+
+// Family is a group of languages whose files can use each other.
+type Family struct {
+	// IsManifest reports whether Layout needs the content of the file at path.
+	IsManifest func(path string) bool
+	// Layout works out which file an import means.
+	Layout func(Project) Layout
+	// Prelude is a txtar archive of declarations, in the language itself, for what
+	// lies outside the repository. A file's name without its extension is the
+	// external name of the module that it describes, and its imports are such names.
+	// Calls into it become external proxies. It need not be complete: a member that it
+	// lacks is external all the same, with an unknown result.
+	Prelude string
+	// Globals lists the prelude modules whose names are in scope everywhere. The
+	// members of the one named GlobalModule have no qualifier in their external names.
+	Globals []string
+}
+
+// GlobalModule is the prelude module of unqualified builtins.
+const GlobalModule = "global"
+
+// Project is what a Layout may know of a repository.
+type Project struct {
+	Sources   []Source          // the family's files, sorted by path
+	Manifests map[string][]byte // UTF-8 content by path
+}
+
+// Source is a file as a Layout sees it.
+type Source struct {
+	Path    string
+	Package string // Header.Package
+}
+
+// A Layout groups files into units and resolves imports to them. A unit is the set
+// of files that share their top-level names: often one file, or a package. It may
+// have no files, and only lead to others. Methods are pure and safe for concurrent use.
+type Layout interface {
+	// Unit returns the key, never empty, of the unit that a file belongs to.
+	Unit(file Source) string
+	// Resolve says what path means when file imports it.
+	Resolve(file Source, path string) Target
+	// Child says what a member of a unit means when none of its files binds the name:
+	// a submodule, something external, or nothing.
+	Child(unit, name string) Target
+	// Root says what a name means when no scope of file binds it: the first segment
+	// of a fully qualified name, or nothing.
+	Root(file Source, name string) Target
+}
+
+// Target is what an import stands for. The zero Target is nothing known.
+type Target struct {
+	Unit string // a unit of the repository, or else
+	// External is the qualified name of something outside it.
+	External string
+	// Name is what a SelfNamed import binds.
+	Name string
+	// File, if set, narrows Unit to the one file at that path, as an inclusion does.
+	File string
+}
+
+// MemberOrder is the order in which a type's bases are searched.
+type MemberOrder uint8
+
+// The orders of search.
+const (
+	ClassesFirst MemberOrder = iota // the chain of classes, then interfaces, the most specific first
+	Linearized                      // C3
+	Shallowest                      // breadth first
+)
+
+// Rules are the ways in which languages differ, as far as the linker cares.
+type Rules struct {
+	// Separator joins the parts of an external name.
+	Separator string
+
+	// DeclareBeforeUse: a local variable is visible only after its declaration.
+	DeclareBeforeUse bool
+	// StaticTypes: a variable keeps the type of its declaration, whatever is assigned
+	// later, and only functions are followed through arguments and fields.
+	StaticTypes bool
+	// NarrowOnAssign: a variable with a declared type has the type last assigned.
+	NarrowOnAssign bool
+	// TypesAreValues: a variable that holds a type can be used as one.
+	TypesAreValues bool
+	// ImplicitSelf: a bare name may mean a member of a type around it.
+	ImplicitSelf bool
+	// ClassBodyScope: code directly in a class body sees the names bound there.
+	ClassBodyScope bool
+	// SeparateMethodNames: a method and a field may share a name, and a call of a
+	// member means the method.
+	SeparateMethodNames bool
+	// UnknownIsExternal: a name that nothing binds belongs to a library.
+	UnknownIsExternal bool
+	// NearestDefinition: a unit may hold separate programs, so of several definitions
+	// of a name, those nearest in the directory tree are meant.
+	NearestDefinition bool
+
+	// MemberOrder is how bases are searched.
+	MemberOrder MemberOrder
+	// Overriding: a method of a class can be replaced in a subclass. Without it only
+	// the methods of interfaces and traits are dispatched.
+	Overriding bool
+	// Overloading: functions of one name and scope are distinct, and add to inherited ones.
+	Overloading bool
+	// OpenFields: assigning to a member creates it.
+	OpenFields bool
+	// ImplicitTypeParams: a class is generic in the type parameters that its bases mention.
+	ImplicitTypeParams bool
+	// CallConverts: calling a type converts the argument, and is no call.
+	CallConverts bool
+	// FunctionalInterfaces: a function literal can stand for an interface with one
+	// abstract method.
+	FunctionalInterfaces bool
+	// LooseArity: a call may pass more or fewer arguments than there are parameters.
+	LooseArity bool
+
+	// Builtin types, by name. An empty name means that the language has none.
+	String, Integer string
+	Null            string // has no members and fits any parameter that Primitives does not list
+	Top             string // fits every value; its members belong to every type
+	Sequence        string // what a Variadic parameter holds, and what lends tuples their methods
+	Mapping         string // what a KeywordRest parameter holds
+	Promise         string // wraps the inferred result of an Async function
+	Generator       string // wraps what a function yields
+	// Primitives maps a builtin type to those that it converts to unasked, best first.
+	Primitives map[string][]string
+
+	// Members with a meaning, by name.
+	CallMember    string   // runs when an instance is called
+	IndexMember   string   // the method behind Index
+	IterateMember string   // the method that gives an iterator
+	NextMember    string   // the method that gives an iterator's next element, perhaps wrapped
+	DerefMember   string   // the field or associated type in which missing members are sought
+	DefaultExport string   // the member that falls back to the module itself
+	Collectors    []string // methods of builtin containers that store their last argument
+
+	// RaiseName is a name under which every raise can be found, such as "panic".
+	RaiseName string
+	// ModuleFile is the file name, without extension, that stands for its directory.
+	ModuleFile string
+}

@@ -1,0 +1,242 @@
+package syntax
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// ErrorKind is the kind of a node that covers text the grammar could not place.
+const ErrorKind = "ERROR"
+
+// Tree is a parsed file. It is not safe for concurrent use.
+type Tree struct {
+	*tables
+	src     string
+	nodes   []flatNode
+	lines   []uint32 // the offset at which each line starts
+	scratch []byte
+}
+
+// Span is a stretch of source. Lines count from 1; columns are bytes, from 0.
+type Span struct{ Line, Col, EndLine, EndCol uint32 }
+
+func (t *Tree) indexLines() {
+	t.lines = make([]uint32, 1, strings.Count(t.src, "\n")+1)
+	for at := 0; ; {
+		next := strings.IndexByte(t.src[at:], '\n')
+		if next < 0 {
+			return
+		}
+		at += next + 1
+		t.lines = append(t.lines, uint32(at))
+	}
+}
+
+// SpanOf returns the span between two byte offsets. One that ends just after a
+// line break ends on that line.
+func (t *Tree) SpanOf(start, end uint32) Span {
+	for end > start && (t.src[end-1] == '\n' || t.src[end-1] == '\r') {
+		end--
+	}
+	first, _ := slices.BinarySearch(t.lines, start+1)
+	last := first
+	if first < len(t.lines) && end >= t.lines[first] {
+		last, _ = slices.BinarySearch(t.lines, end+1)
+	}
+	return Span{uint32(first), start - t.lines[first-1], uint32(last), end - t.lines[last-1]}
+}
+
+// FileSpan returns the span of the whole source.
+func (t *Tree) FileSpan() Span { return t.SpanOf(0, uint32(len(t.src))) }
+
+// Root returns the node of the whole file.
+func (t *Tree) Root() Node { return Node{t, 0} }
+
+// Errors yields the outermost ERROR nodes, and the tokens that the parser made up.
+func (t *Tree) Errors() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for i := int32(0); int(i) < len(t.nodes); {
+			n, flat := Node{t, i}, t.nodes[i]
+			broken := flat.flags&isMissing != 0 || n.Kind() == ErrorKind
+			if broken && !yield(n) {
+				return
+			}
+			if i++; broken || flat.flags&hasError == 0 {
+				i = flat.after
+			}
+		}
+	}
+}
+
+// Node is a place in a Tree. The zero Node stands for an absent one: it has no
+// kind, text or children, so look-ups can be chained.
+type Node struct {
+	tree  *Tree
+	index int32
+}
+
+var absent flatNode
+
+func (n Node) flat() *flatNode {
+	if n.tree == nil {
+		return &absent
+	}
+	return &n.tree.nodes[n.index]
+}
+
+// Exists reports whether n is a node at all.
+func (n Node) Exists() bool { return n.tree != nil }
+
+// Kind returns the grammar's name for n; for a token, its spelling.
+func (n Node) Kind() string {
+	if n.tree == nil {
+		return ""
+	}
+	return n.tree.kinds[n.flat().symbol]
+}
+
+// IsNamed reports whether n is a rule of the grammar, not a keyword or punctuation.
+func (n Node) IsNamed() bool { return n.flat().flags&isNamed != 0 }
+
+// HasError reports whether n holds text that did not parse.
+func (n Node) HasError() bool { return n.flat().flags&hasError != 0 }
+
+// Start returns the offset of the first byte.
+func (n Node) Start() uint32 { return n.flat().start }
+
+// End returns the offset after the last byte.
+func (n Node) End() uint32 { return n.flat().end }
+
+// Text returns the source of n, without copying it.
+func (n Node) Text() string {
+	if n.tree == nil {
+		return ""
+	}
+	return n.tree.src[n.Start():n.End()]
+}
+
+// Span returns where n lies.
+func (n Node) Span() Span {
+	if n.tree == nil {
+		return Span{}
+	}
+	return n.tree.SpanOf(n.Start(), n.End())
+}
+
+// Parent returns the node that holds n.
+func (n Node) Parent() Node {
+	if n.index == 0 {
+		return Node{}
+	}
+	return Node{n.tree, n.flat().parent}
+}
+
+// FieldName returns the field of its parent that n fills, if any.
+func (n Node) FieldName() string {
+	if n.tree == nil {
+		return ""
+	}
+	return n.tree.fields[n.flat().field]
+}
+
+// All yields every child: tokens and comments too.
+func (n Node) All() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for i, end := n.index+1, n.flat().after; i < end && yield(Node{n.tree, i}); {
+			i = n.tree.nodes[i].after
+		}
+	}
+}
+
+// Children yields the named children, without comments.
+func (n Node) Children() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for i, end := n.index+1, n.flat().after; i < end; i = n.tree.nodes[i].after {
+			if n.tree.nodes[i].flags&(isNamed|isExtra) == isNamed && !yield(Node{n.tree, i}) {
+				return
+			}
+		}
+	}
+}
+
+// Child returns the named child at a position, counting from 0 and without comments.
+func (n Node) Child(position int) Node {
+	for child := range n.Children() {
+		if position--; position < 0 {
+			return child
+		}
+	}
+	return Node{}
+}
+
+// Last returns the last named child that is no comment.
+func (n Node) Last() Node {
+	var last Node
+	for child := range n.Children() {
+		last = child
+	}
+	return last
+}
+
+// Field returns the first child that fills the field.
+func (n Node) Field(name string) Node {
+	for child := range n.Fields(name) {
+		return child
+	}
+	return Node{}
+}
+
+// Fields yields each child that fills the field.
+func (n Node) Fields(name string) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for i, end := n.index+1, n.flat().after; i < end; i = n.tree.nodes[i].after {
+			if n.tree.fields[n.tree.nodes[i].field] == name && !yield(Node{n.tree, i}) {
+				return
+			}
+		}
+	}
+}
+
+// Find returns the first child of a kind, named or not.
+func (n Node) Find(kind string) Node {
+	for child := range n.All() {
+		if child.Kind() == kind {
+			return child
+		}
+	}
+	return Node{}
+}
+
+// Has reports whether n has a child of a kind, named or not.
+func (n Node) Has(kind string) bool { return n.Find(kind).Exists() }
+
+// Previous returns the sibling before n, which may be a token or a comment.
+func (n Node) Previous() Node {
+	parent := n.flat().parent
+	if n.index == 0 || n.index-1 == parent {
+		return Node{}
+	}
+	i := n.index - 1
+	for n.tree.nodes[i].parent != parent {
+		i = n.tree.nodes[i].parent
+	}
+	return Node{n.tree, i}
+}
+
+// Next returns the sibling after n, which may be a token or a comment.
+func (n Node) Next() Node {
+	if after := n.flat().after; after < n.Parent().flat().after {
+		return Node{n.tree, after}
+	}
+	return Node{}
+}
+
+// Descendants yields every node below n, in source order.
+func (n Node) Descendants() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for i, end := n.index+1, n.flat().after; i < end && yield(Node{n.tree, i}); {
+			i++
+		}
+	}
+}
