@@ -1,0 +1,102 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The names of the model's enumerations, as JSON and tools spell them.
+var (
+	nodeKindNames = []string{
+		Function: "function", Method: "method", Class: "class", Module: "module", Struct: "struct",
+		Interface: "interface", Trait: "trait", Enum: "enum", Namespace: "namespace", Proxy: "proxy",
+	}
+	edgeKindNames = []string{
+		Calls: "calls", Dispatches: "dispatches", References: "references", Contains: "contains",
+		Inherits: "inherits", Implements: "implements", Imports: "imports", TypeUses: "type_uses",
+	}
+	confidenceNames = []string{Certain: "certain", Inferred: "inferred", Uncertain: "uncertain"}
+	reasonNames     = []string{
+		NoReason: "", UnknownReceiver: "unknown_receiver", UnknownMember: "unknown_member",
+		UnknownName: "unknown_name", FunctionValue: "function_value", AnonymousFunction: "anonymous_function",
+	}
+)
+
+func (k NodeKind) String() string   { return nodeKindNames[k] }
+func (k EdgeKind) String() string   { return edgeKindNames[k] }
+func (c Confidence) String() string { return confidenceNames[c] }
+func (r Reason) String() string     { return reasonNames[r] }
+
+// MarshalText returns the kind's name.
+func (k NodeKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// MarshalText returns the kind's name.
+func (k EdgeKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// MarshalText returns the level's name.
+func (c Confidence) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+
+// MarshalText returns the reason's name.
+func (r Reason) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText reads a kind's name.
+func (k *NodeKind) UnmarshalText(text []byte) error {
+	return named(k, "node kind", nodeKindNames, text)
+}
+
+// UnmarshalText reads a kind's name.
+func (k *EdgeKind) UnmarshalText(text []byte) error {
+	return named(k, "edge kind", edgeKindNames, text)
+}
+
+// UnmarshalText reads a level's name.
+func (c *Confidence) UnmarshalText(text []byte) error {
+	return named(c, "confidence", confidenceNames, text)
+}
+
+// UnmarshalText reads a reason's name.
+func (r *Reason) UnmarshalText(text []byte) error { return named(r, "reason", reasonNames, text) }
+
+// Names lists the names of all node kinds.
+func (NodeKind) Names() []string { return slices.Clone(nodeKindNames) }
+
+// Names lists the names of all levels, the surest first.
+func (Confidence) Names() []string { return slices.Clone(confidenceNames) }
+
+func named[T ~uint8](into *T, what string, names []string, text []byte) error {
+	for i, name := range names {
+		if name == string(text) {
+			*into = T(i)
+			return nil
+		}
+	}
+	return fmt.Errorf("unknown %s %q; use one of %s", what, text, strings.Join(names, ", "))
+}
+
+// IsCallable reports whether the kind is a function or a method.
+func (k NodeKind) IsCallable() bool { return k == Function || k == Method }
+
+// IsType reports whether the kind is a class, struct, interface, trait or enum.
+func (k NodeKind) IsType() bool {
+	return k == Class || k == Struct || k == Interface || k == Trait || k == Enum
+}
+
+// Is reports whether the node has any of the flags.
+func (n *Node) Is(flags NodeFlags) bool { return n.Flags&flags != 0 }
+
+// IsExternal reports whether the node stands for something outside the repository.
+func (n *Node) IsExternal() bool { return n.Kind == Proxy && strings.HasPrefix(n.ID, ExternalPrefix) }
+
+// IsUnresolved reports whether the node stands for calls that could not be bound.
+func (n *Node) IsUnresolved() bool {
+	return n.Kind == Proxy && strings.HasPrefix(n.ID, UnresolvedPrefix)
+}
+
+// Detail returns the fields that few questions need.
+func (n *Node) Detail() Detail {
+	if n.Describe == nil {
+		return Detail{}
+	}
+	return n.Describe()
+}

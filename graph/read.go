@@ -1,0 +1,219 @@
+package graph
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strconv"
+)
+
+// Why ReadJSON fails.
+var (
+	ErrDamaged     = errors.New("damaged graph")
+	ErrNewerFormat = errors.New("graph of a newer format")
+)
+
+// ReadJSON reads what WriteJSON wrote. The input need not be trusted: in the result, ids
+// are unique, every edge joins two nodes, and no path leaves the root. Unknown keys are
+// ignored; nodes must come before edges.
+func ReadJSON(in io.Reader) (*Graph, Header, error) {
+	r := &jsonReader{Decoder: json.NewDecoder(in), ids: map[string]NodeID{}, seen: map[string]bool{}}
+	r.data.Raises = map[NodeID][]Type{}
+	if err := r.document(); errors.Is(err, ErrNewerFormat) {
+		return nil, Header{}, err
+	} else if err != nil {
+		return nil, Header{}, fmt.Errorf("%w, near byte %d: %w", ErrDamaged, r.InputOffset(), err)
+	}
+	return New(r.data), r.header, nil
+}
+
+type jsonReader struct {
+	*json.Decoder
+	header Header
+	data   Data
+	ids    map[string]NodeID
+	seen   map[string]bool // top-level keys
+	file   string          // of the last node, to share among the nodes of a file
+}
+
+func (r *jsonReader) document() error {
+	if err := r.object(r.section); err != nil {
+		return err
+	}
+	for _, key := range []string{"schema_version", "summary", "nodes", "edges"} {
+		if !r.seen[key] {
+			return fmt.Errorf("no %q", key)
+		}
+	}
+	if _, err := r.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("text after the end")
+	}
+	return nil
+}
+
+func (r *jsonReader) section(key string) error {
+	if r.seen[key] {
+		return fmt.Errorf("%q twice", key)
+	}
+	r.seen[key] = true
+	switch key {
+	case "schema_version":
+		return r.version()
+	case "trailmark_version":
+		return r.Decode(&r.header.TrailmarkVersion)
+	case "language":
+		return r.Decode(&r.header.Language)
+	case "root_path":
+		return r.Decode(&r.header.RootPath)
+	case "summary":
+		var s Summary
+		err := r.Decode(&s)
+		r.data.Resolution = s.CallResolution
+		return err
+	case "nodes":
+		return r.object(r.node)
+	case "edges":
+		return r.sequence('[', r.edge)
+	case "files":
+		return r.object(r.sourceFile)
+	case "skipped":
+		return r.Decode(&r.data.Skipped)
+	case "diagnostics":
+		return r.Decode(&r.data.Diagnostics)
+	}
+	return r.Decode(new(json.RawMessage))
+}
+
+func (r *jsonReader) version() error {
+	var version int
+	switch err := r.Decode(&version); {
+	case err != nil:
+		return err
+	case version > SchemaVersion:
+		return fmt.Errorf("%w: schema_version is %d, and this build reads %d; upgrade trailmark",
+			ErrNewerFormat, version, SchemaVersion)
+	case version < 1:
+		return fmt.Errorf("schema_version is %d", version)
+	}
+	return nil
+}
+
+func (r *jsonReader) node(id string) error {
+	const noKind = NodeKind(255)
+	j := NodeJSON{Kind: noKind}
+	if err := r.Decode(&j); err != nil {
+		return err
+	}
+	_, repeated := r.ids[id]
+	switch {
+	case repeated || id == "" || id != j.ID:
+		return fmt.Errorf("node %q is repeated, or has no id of its own", id)
+	case j.Kind == noKind || j.Complexity < 0:
+		return fmt.Errorf("node %q has no kind, or a negative complexity", id)
+	case !fs.ValidPath(j.Location.FilePath) && (j.Kind != Proxy || j.Location.FilePath != ""):
+		return fmt.Errorf("node %q is in %q, which is not under the root", id, j.Location.FilePath)
+	case j.Location.EndLine < j.Location.StartLine:
+		return fmt.Errorf("node %q ends before it starts", id)
+	}
+	if j.Location.FilePath != r.file {
+		r.file = j.Location.FilePath
+	}
+	n := &Node{
+		ID: id, Name: j.Name, File: r.file, Describe: j.describe(),
+		Span: j.Location.span(), Complexity: j.Complexity, Flags: j.flags(), Kind: j.Kind,
+	}
+	if j.Attributes.BodyHash != "" {
+		var err error
+		if n.BodyHash, err = strconv.ParseUint(j.Attributes.BodyHash, 16, 64); err != nil {
+			return fmt.Errorf("node %q: %w", id, err)
+		}
+	}
+	position := NodeID(len(r.data.Nodes))
+	if len(j.ExceptionTypes) > 0 {
+		r.data.Raises[position] = j.ExceptionTypes
+	}
+	r.ids[id] = position
+	r.data.Nodes = append(r.data.Nodes, n)
+	return nil
+}
+
+func (j *NodeDetailJSON) flags() NodeFlags {
+	var flags NodeFlags
+	for i, set := range j.Attributes.fields() {
+		if *set {
+			flags |= attributeFlags[i].flag
+		}
+	}
+	if j.Origin == syntheticOrigin {
+		flags |= Synthetic
+	}
+	return flags
+}
+
+func (j *NodeDetailJSON) describe() func() Detail {
+	if len(j.Parameters)+len(j.TypeParameters)+len(j.Branches)+len(j.Docstring) == 0 && j.ReturnType == nil {
+		return nil
+	}
+	d := Detail{Parameters: j.Parameters, ReturnType: j.ReturnType, TypeParameters: j.TypeParameters, Docstring: j.Docstring}
+	for _, b := range j.Branches {
+		d.Branches = append(d.Branches, Branch{b.Location.span(), b.Condition})
+	}
+	return func() Detail { return d }
+}
+
+func (r *jsonReader) edge() error {
+	const noKind, noConfidence = EdgeKind(255), Confidence(255)
+	j := EdgeJSON{Kind: noKind, Confidence: noConfidence}
+	if err := r.Decode(&j); err != nil {
+		return err
+	}
+	from, hasFrom := r.ids[j.Source]
+	to, hasTo := r.ids[j.Target]
+	if !hasFrom || !hasTo || j.Kind == noKind || j.Confidence == noConfidence {
+		return fmt.Errorf("the edge from %q to %q lacks a node, a kind or a confidence", j.Source, j.Target)
+	}
+	r.data.Edges = append(r.data.Edges, Edge{
+		From: from, To: to, Site: j.Location.span(), Kind: j.Kind, Confidence: j.Confidence,
+		Dynamic: j.Attributes.Dynamic, Reason: j.Attributes.Reason,
+	})
+	return nil
+}
+
+func (r *jsonReader) sourceFile(path string) error {
+	if !fs.ValidPath(path) {
+		return fmt.Errorf("the file %q is not under the root", path)
+	}
+	f := SourceFile{Path: path}
+	err := r.Decode(&f.Language)
+	r.data.Files = append(r.data.Files, f)
+	return err
+}
+
+// object calls member with each key of an object, to read its value.
+func (r *jsonReader) object(member func(key string) error) error {
+	return r.sequence('{', func() error {
+		token, err := r.Token()
+		if err != nil {
+			return err
+		}
+		key, _ := token.(string) // the decoder allows nothing else here
+		return member(key)
+	})
+}
+
+func (r *jsonReader) sequence(open json.Delim, item func() error) error {
+	if token, err := r.Token(); err != nil {
+		return err
+	} else if token != open {
+		return fmt.Errorf("found %v where %v belongs", token, open)
+	}
+	for r.More() {
+		if err := item(); err != nil {
+			return err
+		}
+	}
+	_, err := r.Token()
+	return err
+}
