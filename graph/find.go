@@ -1,0 +1,163 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Why Find fails.
+var (
+	ErrAmbiguous = errors.New("ambiguous")
+	ErrNotFound  = errors.New("not found")
+)
+
+// listedIDs is the most ids that an error spells out.
+const listedIDs = 20
+
+// readings are the ways to read a name, in order of precedence. The last is a
+// courtesy for spellings such as store.connect and store.py:connect.
+var readings = []func(*Graph, string) []NodeID{
+	(*Graph).withID, (*Graph).withName, (*Graph).withSuffix, (*Graph).atLine,
+	(*Graph).withExternalName, (*Graph).withExternalSuffix, (*Graph).withLooseName,
+}
+
+// Find returns the one node that name means: an exact id, a bare name, a suffix of an
+// id, path:line, or an external name. The first of these readings with a match wins.
+// Several matches, or none, give an error that lists ids to try.
+func (g *Graph) Find(name string) (NodeID, error) {
+	for _, read := range readings {
+		switch found := read(g, name); len(found) {
+		case 0:
+		case 1:
+			return found[0], nil
+		default:
+			g.sortTestsLast(found)
+			return 0, fmt.Errorf("%q is %w: %d nodes match; pass one of %s", name, ErrAmbiguous, len(found), g.ListIDs(found, listedIDs))
+		}
+	}
+	if near := g.Near(name); len(near) > 0 {
+		return 0, fmt.Errorf("%q was %w; near matches: %s", name, ErrNotFound, g.ListIDs(near, listedIDs/2))
+	}
+	return 0, fmt.Errorf("%q was %w, and no name is close to it", name, ErrNotFound)
+}
+
+// Namesakes returns what else a name could have meant, when Find chose n: the
+// function main when a module has that id, say.
+func (g *Graph) Namesakes(name string, n NodeID) []NodeID {
+	if name == g.Nodes[n].ID && g.Nodes[n].Kind != Module {
+		return nil
+	}
+	others := slices.Concat(g.withName(name), g.withExternalName(name), g.withLooseName(name))
+	slices.Sort(others)
+	others = slices.DeleteFunc(slices.Compact(others), func(other NodeID) bool { return other == n })
+	g.sortTestsLast(others)
+	return others
+}
+
+// ListIDs joins the ids of the first few nodes, for a message.
+func (g *Graph) ListIDs(nodes []NodeID, most int) string {
+	var ids []string
+	for _, n := range nodes[:min(len(nodes), most)] {
+		ids = append(ids, g.Nodes[n].ID)
+	}
+	if len(nodes) > most {
+		ids = append(ids, fmt.Sprintf("and %d more", len(nodes)-most))
+	}
+	return strings.Join(ids, ", ")
+}
+
+// endingLike returns the nodes that share the last segment of name and pass a test.
+func (g *Graph) endingLike(name string, keep func(*Node) bool) []NodeID {
+	return slices.DeleteFunc(g.byName().get(lastSegment(name)), func(n NodeID) bool { return !keep(g.Nodes[n]) })
+}
+
+func (g *Graph) withID(name string) []NodeID {
+	return g.endingLike(name, func(n *Node) bool { return n.ID == name })
+}
+
+func (g *Graph) withName(name string) []NodeID {
+	return g.endingLike(name, func(n *Node) bool { return n.Kind != Proxy && (n.Name == name || plainID(n.Name) == name) })
+}
+
+func (g *Graph) withSuffix(name string) []NodeID {
+	return g.endingLike(name, func(n *Node) bool { return n.Kind != Proxy && idEndsWith(n.ID, name) })
+}
+
+func (g *Graph) withExternalName(name string) []NodeID { return g.withID(ExternalPrefix + name) }
+
+func (g *Graph) withExternalSuffix(name string) []NodeID {
+	return g.endingLike(name, func(n *Node) bool { return n.IsExternal() && endsWith(n.ID[len(ExternalPrefix):], name) })
+}
+
+var dotted = strings.NewReplacer("::", ".", ":", ".", "/", ".", `\.`, ".")
+
+func (g *Graph) withLooseName(name string) []NodeID {
+	loose := dotted.Replace(name)
+	return g.endingLike(name, func(n *Node) bool {
+		_, member, _ := strings.Cut(n.ID, ":")
+		return n.Kind != Proxy && (idEndsWith(dotted.Replace(n.ID), loose) || idEndsWith(dotted.Replace(n.File+":"+member), loose))
+	})
+}
+
+// atLine reads name as path:line or as a path alone, and returns the innermost nodes there.
+func (g *Graph) atLine(name string) []NodeID {
+	path, line := name, uint64(0)
+	if i := strings.LastIndexByte(name, ':'); i >= 0 {
+		if number, err := strconv.ParseUint(name[i+1:], 10, 32); err == nil && number > 0 {
+			path, line = name[:i], number
+		}
+	}
+	var found []NodeID
+	for _, file := range g.filesNamed(path) {
+		found = append(found, g.innermost(file, uint32(line))...)
+	}
+	return found
+}
+
+// filesNamed returns the file at path or else, since stack traces abbreviate, those that end in it.
+func (g *Graph) filesNamed(path string) []string {
+	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./")
+	if len(g.byFile().get(path)) > 0 {
+		return []string{path}
+	}
+	var files []string
+	for _, f := range g.Files {
+		if rest, ok := strings.CutSuffix(f.Path, path); ok && strings.HasSuffix(rest, "/") {
+			files = append(files, f.Path)
+		}
+	}
+	return files
+}
+
+// innermost returns the shortest nodes that hold a line. Line zero means the module.
+func (g *Graph) innermost(file string, line uint32) []NodeID {
+	var found []NodeID
+	shortest := uint32(math.MaxUint32)
+	for _, id := range g.byFile().get(file) {
+		n := g.Nodes[id]
+		holds, length := n.Span.Line <= line && line <= n.Span.EndLine, n.Span.EndLine-n.Span.Line
+		if n.Kind == Module {
+			holds, length = line <= n.Span.EndLine, math.MaxUint32
+		}
+		if !holds || length > shortest {
+			continue
+		}
+		if length < shortest {
+			found, shortest = nil, length
+		}
+		found = append(found, id)
+	}
+	return found
+}
+
+func idEndsWith(id, suffix string) bool { return endsWith(id, suffix) || endsWith(plainID(id), suffix) }
+
+// endsWith reports whether suffix is the last whole segments of name.
+func endsWith(name, suffix string) bool {
+	rest, ok := strings.CutSuffix(name, suffix)
+	return ok && (rest == "" || isSeparator(rest[len(rest)-1]) && !strings.HasSuffix(rest, `\.`))
+}

@@ -1,0 +1,150 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+)
+
+// The bounds of a path query. A dense graph has more simple paths than could be listed.
+const (
+	MaxPaths     = 200
+	maxPathSteps = 2_000_000
+)
+
+// Path is a chain of hops that visits no node twice.
+type Path struct {
+	Start NodeID
+	Hops  []Hop
+}
+
+// Confidence returns that of the least sure hop.
+func (p Path) Confidence() Confidence {
+	c := Certain
+	for _, h := range p.Hops {
+		c = max(c, h.Confidence)
+	}
+	return c
+}
+
+// Paths is the answer to a path query.
+type Paths struct {
+	Found    []Path // shortest first
+	Cut      bool   // a bound on paths or on work ended the search early
+	Deeper   bool   // paths longer than the depth limit may exist
+	Shortest int    // hops in the shortest path, however deep; zero if there is none
+	// Relaxed says that no path, of any length, is as sure as was asked, and
+	// that Found uses less sure edges.
+	Relaxed bool
+}
+
+// Paths returns the simple paths of up to maxDepth hops from src to dst, either of which
+// stands for its constructors too. A node has a path of no hops to itself.
+func (g *Graph) Paths(src, dst NodeID, f Filter, maxDepth int) Paths {
+	sources, targets := g.WithConstructors(src), g.WithConstructors(dst)
+	strict := g.paths(sources, targets, f, maxDepth)
+	if len(strict.Found) > 0 || strict.Shortest > 0 {
+		return strict
+	}
+	for f.MinConfidence < Uncertain {
+		f.MinConfidence++
+		if relaxed := g.paths(sources, targets, f, maxDepth); relaxed.Shortest > 0 {
+			relaxed.Relaxed = true
+			return relaxed
+		}
+	}
+	return strict
+}
+
+// pathSearch deepens one hop at a time, and enters only nodes from which a target is
+// near enough. So the shortest paths cost no more than their length.
+type pathSearch struct {
+	Paths
+	forward   *stepper
+	remaining map[NodeID]int   // hops to the nearest target, for the nodes that lead to one
+	onward    map[NodeID][]Hop // the best hop to each successor in remaining
+	visiting  map[NodeID]bool
+	path      Path
+	steps     int
+}
+
+func (g *Graph) paths(sources, targets []NodeID, f Filter, maxDepth int) Paths {
+	ends := slices.Concat(sources, targets)
+	s := &pathSearch{
+		forward:   g.stepper(Forward, f, ends...),
+		remaining: map[NodeID]int{}, onward: map[NodeID][]Hop{}, visiting: map[NodeID]bool{},
+	}
+	ancestors, _ := g.stepper(Backward, f, ends...).search(targets, 0)
+	for _, n := range targets {
+		s.remaining[n] = 0
+	}
+	for _, a := range ancestors {
+		s.remaining[a.Node] = a.Distance
+	}
+	for _, n := range sources {
+		hops, leads := s.remaining[n]
+		if leads && hops == 0 {
+			return Paths{Found: []Path{{Start: n}}}
+		}
+		if leads && (s.Shortest == 0 || hops < s.Shortest) {
+			s.Shortest = hops
+		}
+		s.visiting[n] = true
+	}
+	s.Deeper = s.Shortest > 0
+	for length := s.Shortest; length <= maxDepth && s.Deeper && !s.Cut; length++ {
+		s.Deeper = false
+		for _, n := range sources {
+			s.path.Start = n
+			s.extend(n, length)
+		}
+	}
+	return s.Paths
+}
+
+// extend records each way to go on from n to a target in exactly that many hops.
+func (s *pathSearch) extend(n NodeID, hops int) {
+	for _, h := range s.successors(n) {
+		if s.steps++; s.steps > maxPathSteps {
+			s.Cut = true
+		}
+		if s.Cut {
+			return
+		}
+		switch remaining := s.remaining[h.Callee]; {
+		case s.visiting[h.Callee]:
+		case remaining >= hops:
+			s.Deeper = true
+			return // successors are sorted, so the rest are no nearer
+		case remaining > 0:
+			s.visiting[h.Callee], s.path.Hops = true, append(s.path.Hops, h)
+			s.extend(h.Callee, hops-1)
+			s.visiting[h.Callee], s.path.Hops = false, s.path.Hops[:len(s.path.Hops)-1]
+		case hops > 1: // a shorter path, already recorded
+		case len(s.Found) == MaxPaths:
+			s.Cut = true
+		default:
+			s.Found = append(s.Found, Path{s.path.Start, append(slices.Clone(s.path.Hops), h)})
+		}
+	}
+}
+
+func (s *pathSearch) successors(n NodeID) []Hop {
+	hops, known := s.onward[n]
+	if known {
+		return hops
+	}
+	s.forward.hops(n, Certain, func(h Hop) {
+		if _, leads := s.remaining[h.Callee]; leads {
+			hops = append(hops, h)
+		}
+	})
+	nodes := s.forward.g.Nodes
+	slices.SortFunc(hops, func(a, b Hop) int {
+		return cmp.Or(s.remaining[a.Callee]-s.remaining[b.Callee],
+			order(nodes[a.Callee].Is(Test))-order(nodes[b.Callee].Is(Test)),
+			cmp.Compare(a.Callee, b.Callee), compareHops(a, b))
+	})
+	hops = slices.CompactFunc(hops, func(a, b Hop) bool { return a.Callee == b.Callee })
+	s.onward[n] = hops
+	return hops
+}
