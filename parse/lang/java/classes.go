@@ -1,0 +1,202 @@
+package java
+
+import (
+	"iter"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// class lowers a class, interface, enum, record or annotation type.
+func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
+	flags := modifiers(n) &^ ir.Abstract
+	if l.inInterface() {
+		flags |= ir.Exported | ir.Static
+	}
+	record := n.Kind() == "record_declaration"
+	if record {
+		flags |= ir.Final
+	}
+	// The names of bases are looked up outside the class, and their arguments inside.
+	mark := len(l.stack)
+	for base := range bases(n) {
+		l.push(l.rawType(base))
+	}
+	d := l.Open(ir.Decl{
+		Kind: kind, Name: l.Str(n.Field("name").Text()), Flags: flags,
+		Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.annotations(n),
+	})
+	l.typeParameters(n)
+	i := mark
+	for base := range bases(n) {
+		applied := l.applied(l.stack[i], base.Find("type_arguments"))
+		l.stack[i] = applied
+		i++
+	}
+	if kind == ir.Enum {
+		l.push(l.Apply(l.Builtin("Enum"), l.Declared(d)))
+	}
+	l.Decl(d).Bases = l.List(l.pop(mark)...)
+
+	for member := range n.Field("body").Children() {
+		l.statement(member)
+	}
+	switch {
+	case kind == ir.Enum:
+		l.enumMembers(d)
+	case record:
+		l.recordMembers(n)
+	}
+	if l.lombok {
+		l.lombokMembers(n, d)
+	}
+	l.Close(n)
+}
+
+// bases yields the types that class n extends, then those that it implements.
+func bases(n syntax.Node) iter.Seq[syntax.Node] {
+	return func(yield func(syntax.Node) bool) {
+		for _, list := range [...]syntax.Node{
+			n.Field("superclass"), n.Field("interfaces").Child(0), n.Find("extends_interfaces").Child(0),
+		} {
+			for base := range list.Children() {
+				if !yield(base) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (l *lowerer) inInterface() bool { return l.Decl(l.Current()).Kind == ir.Interface }
+
+// anonymousClass lowers the body of a subclass of base, and returns an instance of it.
+func (l *lowerer) anonymousClass(base ir.ExprID, name string, body syntax.Node) ir.ExprID {
+	d := l.Open(ir.Decl{
+		Kind: ir.Class, Name: l.Str(name), Flags: ir.Anonymous | ir.Unbound | ir.Final,
+		Span: lower.Span(body), Bases: l.List(base),
+	})
+	for member := range body.Children() {
+		l.statement(member)
+	}
+	l.Leave()
+	return l.Cast(0, l.Declared(d))
+}
+
+func (l *lowerer) enumConstant(n syntax.Node) {
+	enum, name := l.Declared(l.Current()), n.Field("name")
+	if n.Parent().Find("enum_body_declarations").Has("constructor_declaration") {
+		l.Site(ir.ImpliedSite, l.New(enum, l.arguments(n.Field("arguments"))...), l.Between(name, n.Field("arguments")))
+	} else {
+		l.arguments(n.Field("arguments"))
+	}
+	if body := n.Field("body"); body.Exists() {
+		l.anonymousClass(enum, name.Text(), body)
+	}
+	l.Bind(ir.Declare, name.Text(), enum, 0).Flags = ir.Static
+}
+
+// method lowers a method, or an element of an annotation type.
+func (l *lowerer) method(n syntax.Node) {
+	flags, body := modifiers(n), n.Field("body")
+	if l.inInterface() && flags&ir.Internal == 0 {
+		flags |= ir.Exported
+		if !body.Exists() && flags&ir.Static == 0 && !n.Find("modifiers").Has("default") {
+			flags |= ir.Abstract
+		}
+	}
+	if flags&(ir.Internal|ir.Static) != 0 || l.Decl(l.Current()).Is(ir.Final) {
+		flags |= ir.Final
+	}
+	d := l.openFunction(n, flags)
+	result := l.arrayOf(l.typ(n.Field("type")), n.Field("dimensions"))
+	l.Decl(d).Type, l.Decl(d).TypeText = result, l.typeText(n.Field("type"), n.Field("dimensions"))
+	l.parameters(n.Field("parameters"))
+	l.statements(body)
+	l.Close(n)
+}
+
+func (l *lowerer) constructor(n syntax.Node) {
+	class, body := n.Parent().Parent(), n.Field("body")
+	l.openFunction(n, modifiers(n)|ir.Constructor|ir.Unbound|ir.Final)
+	if n.Kind() == "compact_constructor_declaration" {
+		l.parameters(class.Field("parameters"))
+	} else {
+		l.parameters(n.Field("parameters"))
+	}
+	if class.Field("superclass").Exists() && !body.Has("explicit_constructor_invocation") {
+		l.Site(ir.ImpliedSite, l.New(l.Super()), lower.Span(n.Field("name")))
+	}
+	l.statements(body)
+	l.Close(n)
+}
+
+func (l *lowerer) openFunction(n syntax.Node, flags ir.DeclFlags) ir.DeclID {
+	d := l.Open(ir.Decl{
+		Kind: ir.Function, Name: l.Str(n.Field("name").Text()), Flags: flags,
+		Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.annotations(n),
+	})
+	l.typeParameters(n)
+	return d
+}
+
+func (l *lowerer) parameters(list syntax.Node) {
+	for n := range list.Children() {
+		if p, ok := l.parameter(n); ok {
+			l.Param(p)
+		}
+	}
+}
+
+// parameter reads a parameter of a method or lambda, or a component of a record.
+func (l *lowerer) parameter(n syntax.Node) (ir.Param, bool) {
+	typ, declarator := n.Field("type"), n
+	var flags ir.ParamFlags
+	switch n.Kind() {
+	case "identifier":
+		return ir.Param{Name: l.Str(n.Text())}, true
+	case "spread_parameter":
+		typ, declarator, flags = firstType(n), n.Find("variable_declarator"), ir.Variadic
+	case "formal_parameter":
+	default:
+		return ir.Param{}, false
+	}
+	dimensions := declarator.Field("dimensions")
+	return ir.Param{
+		Name: l.Str(declarator.Field("name").Text()), Flags: flags,
+		Type: l.arrayOf(l.typ(typ), dimensions), TypeText: l.typeText(typ, dimensions),
+	}, true
+}
+
+// firstType returns the type that n starts with, after any modifiers.
+func firstType(n syntax.Node) syntax.Node {
+	if n.Child(0).Kind() == "modifiers" {
+		return n.Child(1)
+	}
+	return n.Child(0)
+}
+
+// variables lowers a declaration of fields or of local variables.
+func (l *lowerer) variables(n syntax.Node) {
+	flags := modifiers(n) & (ir.Static | ir.Internal)
+	if n.Kind() == "constant_declaration" {
+		flags |= ir.Static
+	}
+	typ := l.typ(n.Field("type"))
+	for declarator := range n.Fields("declarator") {
+		value := l.expr(declarator.Field("value"))
+		bind := l.Bind(ir.Declare, declarator.Field("name").Text(), l.arrayOf(typ, declarator.Field("dimensions")), value)
+		bind.Flags = flags
+		if n.Parent().Kind() == "switch_block_statement_group" { // later cases see it too
+			bind.Scope = l.Scopes[bind.Scope].Parent
+		}
+	}
+}
+
+// initializer lowers a static or instance initialiser. Its calls belong to the class.
+func (l *lowerer) initializer(block syntax.Node, flags ir.DeclFlags) {
+	l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | flags, Span: lower.Span(block)})
+	l.statements(block)
+	l.Leave()
+}

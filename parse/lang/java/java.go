@@ -1,0 +1,131 @@
+// Package java describes Java source to the linker.
+//
+// A unit is a package, whatever source roots its files lie in. Every expression is
+// given its static type where syntax settles it, because overloads are chosen by
+// the types of their arguments. Members that the compiler or Lombok would write
+// (record accessors, an enum's values, getters, builders) have types but no nodes.
+//
+// It does not see reflection, dependency injection, other annotation processors,
+// the calls that the compiler inserts (iterator, close, toString in concatenation),
+// or the result types of libraries beyond its prelude.
+package java
+
+import (
+	_ "embed"
+	"path"
+	"strings"
+
+	grammar "github.com/smacker/go-tree-sitter/java"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// Language is the Java front end.
+var Language = &ir.Language{
+	Key:        "java",
+	Extensions: []string{".java"},
+	Lower:      lowerFile,
+	Isolated:   true,
+	Family:     Family,
+	Rules:      rules,
+}
+
+// Family holds the languages that share Java's packages and class library.
+var Family = &ir.Family{
+	IsManifest: func(string) bool { return false },
+	Layout:     newLayout,
+	Prelude:    prelude,
+	Globals:    []string{ir.GlobalModule, "java.lang"},
+}
+
+//go:embed prelude.txtar
+var prelude string
+
+// arrayType is the prelude's class for every array.
+const arrayType = "array"
+
+var rules = &ir.Rules{
+	Separator:            ".",
+	DeclareBeforeUse:     true,
+	StaticTypes:          true,
+	ImplicitSelf:         true,
+	SeparateMethodNames:  true,
+	UnknownIsExternal:    true,
+	NearestDefinition:    true,
+	MemberOrder:          ir.ClassesFirst,
+	Overriding:           true,
+	Overloading:          true,
+	FunctionalInterfaces: true,
+	String:               "String",
+	Integer:              "int",
+	Null:                 "null",
+	Top:                  "Object",
+	Sequence:             arrayType,
+	IterateMember:        "iterator",
+	NextMember:           "next",
+	// Widening comes before boxing, and a box's supertypes before unboxing.
+	Primitives: map[string][]string{
+		"boolean":   {"Boolean", "Comparable", "Object"},
+		"byte":      {"short", "int", "long", "float", "double", "Byte", "Number", "Comparable", "Object"},
+		"short":     {"int", "long", "float", "double", "Short", "Number", "Comparable", "Object"},
+		"char":      {"int", "long", "float", "double", "Character", "Comparable", "Object"},
+		"int":       {"long", "float", "double", "Integer", "Number", "Comparable", "Object"},
+		"long":      {"float", "double", "Long", "Number", "Comparable", "Object"},
+		"float":     {"double", "Float", "Number", "Comparable", "Object"},
+		"double":    {"Double", "Number", "Comparable", "Object"},
+		"Boolean":   {"Comparable", "Object", "boolean"},
+		"Byte":      {"Number", "Comparable", "Object", "byte", "short", "int", "long", "float", "double"},
+		"Short":     {"Number", "Comparable", "Object", "short", "int", "long", "float", "double"},
+		"Character": {"Comparable", "Object", "char", "int", "long", "float", "double"},
+		"Integer":   {"Number", "Comparable", "Object", "int", "long", "float", "double"},
+		"Long":      {"Number", "Comparable", "Object", "long", "float", "double"},
+		"Float":     {"Number", "Comparable", "Object", "float", "double"},
+		"Double":    {"Number", "Comparable", "Object", "double"},
+	},
+}
+
+var parser = syntax.Bundled(grammar.GetLanguage)
+
+// lowerer turns one tree into facts.
+type lowerer struct {
+	lower.File
+	stack  []ir.ExprID // the items of the lists being built
+	yields []ir.ExprID // the values of the switches being lowered
+	lombok bool        // the file imports Lombok
+}
+
+func lowerFile(file string, src []byte) *ir.File {
+	l := &lowerer{File: lower.Start(parser.Parse(src))}
+	l.Test = isTestFile(file)
+	for n := range l.Tree.Root().Children() {
+		l.statement(n)
+	}
+	return l.Done()
+}
+
+func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
+
+// pop removes what was pushed since the stack had the length mark. The result is
+// valid until the next push.
+func (l *lowerer) pop(mark int) []ir.ExprID {
+	items := l.stack[mark:]
+	l.stack = l.stack[:mark]
+	return items
+}
+
+// isTestFile follows the source sets of Maven and Gradle, then the names that
+// test runners look for.
+func isTestFile(file string) bool {
+	dir, name := path.Split(file)
+	for segment := range strings.SplitSeq(dir, "/") {
+		switch segment {
+		case "main":
+			return false
+		case "test", "tests", "javatests", "testFixtures", "androidTest", "integrationTest":
+			return true
+		}
+	}
+	return strings.HasSuffix(name, "Test.java") || strings.HasSuffix(name, "Tests.java")
+}

@@ -1,0 +1,66 @@
+package java
+
+import (
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// modifiers returns the flags that the keywords and annotations of declaration n give it.
+func modifiers(n syntax.Node) ir.DeclFlags {
+	var flags ir.DeclFlags
+	for modifier := range n.Find("modifiers").All() {
+		switch modifier.Kind() {
+		case "public", "protected":
+			flags |= ir.Exported
+		case "private":
+			flags |= ir.Internal
+		case "static":
+			flags |= ir.Static
+		case "final":
+			flags |= ir.Final
+		case "abstract":
+			flags |= ir.Abstract
+		case "marker_annotation", "annotation":
+			switch annotationName(modifier) {
+			case "Test", "ParameterizedTest", "RepeatedTest", "TestFactory":
+				flags |= ir.Test
+			}
+		}
+	}
+	return flags
+}
+
+// annotationName returns the simple name of an annotation, and nothing for a keyword.
+func annotationName(n syntax.Node) string { return simpleName(n.Field("name")).Text() }
+
+// annotations lowers the annotations of declaration n.
+func (l *lowerer) annotations(n syntax.Node) ir.List {
+	mark := len(l.stack)
+	for annotation := range n.Find("modifiers").Children() {
+		l.push(l.annotationValue(annotation))
+	}
+	return l.List(l.pop(mark)...)
+}
+
+func (l *lowerer) annotationValue(n syntax.Node) ir.ExprID {
+	switch n.Kind() {
+	case "marker_annotation":
+		return l.typ(n.Field("name"))
+	case "annotation":
+		name := l.typ(n.Field("name"))
+		return l.Call(name, l.annotationValues(n.Field("arguments"))...)
+	case "element_value_pair":
+		return l.Named(n.Field("key").Text(), l.annotationValue(n.Field("value")))
+	case "element_value_array_initializer":
+		return l.Literal(arrayType, l.annotationValues(n)...)
+	}
+	return l.expr(n)
+}
+
+func (l *lowerer) annotationValues(n syntax.Node) []ir.ExprID {
+	mark := len(l.stack)
+	for value := range n.Children() {
+		l.push(l.annotationValue(value))
+	}
+	return l.pop(mark)
+}

@@ -1,0 +1,144 @@
+package rust
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// item is a node together with the attributes before it, which are its siblings.
+type item struct {
+	syntax.Node
+	first syntax.Node // its first attribute, or itself
+}
+
+// items yields the children of a block or a list.
+func items(parent syntax.Node) iter.Seq[item] {
+	return func(yield func(item) bool) {
+		var first syntax.Node
+		for n := range parent.Children() {
+			if !first.Exists() {
+				first = n
+			}
+			if n.Kind() != "attribute_item" {
+				if !yield(item{n, first}) {
+					return
+				}
+				first = syntax.Node{}
+			}
+		}
+	}
+}
+
+// attributes yields each attribute with the last segment of its name.
+func (it item) attributes() iter.Seq2[string, syntax.Node] {
+	return func(yield func(string, syntax.Node) bool) {
+		for n := it.first; n.Exists() && n != it.Node; n = n.Next() {
+			if attribute := n.Find("attribute"); attribute.Exists() && !yield(lastSegment(attribute.Child(0)).Text(), attribute) {
+				return
+			}
+		}
+	}
+}
+
+func (it item) pathAttribute() string {
+	for name, attribute := range it.attributes() {
+		if file := attribute.Field("value").Find("string_content").Text(); name == "path" && !strings.Contains(file, "\n") {
+			return file
+		}
+	}
+	return ""
+}
+
+func (it item) isTest() bool {
+	for name, attribute := range it.attributes() {
+		switch name {
+		case "test", "bench", "rstest", "test_case":
+			return true
+		case "cfg":
+			if requiresTest(attribute.Field("arguments")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// requiresTest reports whether a cfg predicate is `test`, alone or within `all`.
+func requiresTest(predicate syntax.Node) bool {
+	for token := range predicate.Children() {
+		if token.Text() == "test" || token.Text() == "all" && requiresTest(token.Next()) {
+			return true
+		}
+	}
+	return false
+}
+
+func (it item) derives(trait string) bool {
+	for name, attribute := range it.attributes() {
+		for token := range attribute.Field("arguments").Children() {
+			if name == "derive" && token.Text() == trait {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// doc returns the comments above an item, or else those below its attributes.
+func (l *lowerer) doc(it item) ir.Str {
+	doc := l.DocComment(it.first)
+	if doc == 0 && it.first != it.Node {
+		return l.DocComment(it.Node)
+	}
+	return doc
+}
+
+func (l *lowerer) decorators(it item) ir.List {
+	mark := len(l.stack)
+	for _, attribute := range it.attributes() {
+		x := l.pathExpr(attribute.Child(0))
+		if arguments := attribute.Field("arguments"); arguments.Exists() {
+			x = l.Call(x, l.attributeArguments(arguments)...)
+		} else if value := attribute.Field("value"); value.Exists() {
+			x = l.Call(x, l.literal(value))
+		}
+		l.push(x)
+	}
+	return l.List(l.pop(mark)...)
+}
+
+// attributeArguments reads tokens such as `("/a", method = "GET", b::c(d))`.
+func (l *lowerer) attributeArguments(tokens syntax.Node) []ir.ExprID {
+	mark := len(l.stack)
+	var key, previous string
+	var x ir.ExprID
+	finish := func() {
+		if key != "" {
+			x = l.Named(key, x)
+		}
+		l.pushKnown(x)
+		key, x = "", 0
+	}
+	for token := range tokens.All() {
+		switch kind := token.Kind(); {
+		case kind == ",":
+			finish()
+		case kind == "=":
+			key, x = previous, 0
+		case kind == "identifier" && previous == "::":
+			x = l.Path(x, token.Text())
+		case kind == "identifier":
+			x = l.Name(token.Text())
+		case kind == "token_tree":
+			x = l.Call(x, l.attributeArguments(token)...)
+		case strings.HasSuffix(kind, "_literal"):
+			x = l.literal(token)
+		}
+		previous = token.Text()
+	}
+	finish()
+	return l.pop(mark)
+}

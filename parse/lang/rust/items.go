@@ -1,0 +1,256 @@
+package rust
+
+import (
+	"strconv"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// statements lowers the children of a file, a block or a list of declarations, and
+// returns the value of the last.
+func (l *lowerer) statements(parent syntax.Node) ir.ExprID {
+	var value ir.ExprID
+	for it := range items(parent) {
+		outer := len(l.typeParams)
+		value = l.statement(it)
+		l.typeParams = l.typeParams[:outer]
+	}
+	return value
+}
+
+func (l *lowerer) statement(it item) ir.ExprID {
+	switch n := it.Node; n.Kind() {
+	case "expression_statement":
+		if value := l.expr(n.Child(0)); !n.Has(";") {
+			return value
+		}
+	case "let_declaration":
+		l.let(n)
+	case "function_item", "function_signature_item":
+		l.function(it)
+	case "struct_item", "union_item":
+		l.structItem(it)
+	case "enum_item":
+		l.enumItem(it)
+	case "trait_item":
+		l.traitItem(it)
+	case "impl_item":
+		l.implItem(it)
+	case "type_item", "associated_type":
+		l.alias(it)
+	case "const_item", "static_item":
+		l.constant(n)
+	case "mod_item":
+		l.moduleItem(it)
+	case "use_declaration":
+		l.useTree(n, n.Field("argument"), make([]string, 0, 8))
+	case "extern_crate_declaration":
+		l.externCrate(n)
+	case "foreign_mod_item":
+		l.statements(n.Field("body"))
+	case "inner_attribute_item":
+		if attribute := n.Child(0); l.Scope() == 0 && attribute.Child(0).Text() == "cfg" {
+			l.Test = l.Test || requiresTest(attribute.Field("arguments"))
+		}
+	case "macro_definition", "label", "empty_statement":
+	default:
+		return l.expr(n)
+	}
+	return 0
+}
+
+// visibility returns the flags that say who can see the item n.
+func (l *lowerer) visibility(n syntax.Node) ir.DeclFlags {
+	modifier, around := n.Find("visibility_modifier"), l.Decl(l.Current())
+	switch {
+	case modifier.Text() == "pub", around.Kind == ir.Extension && around.Bases != 0:
+		return ir.Exported
+	case around.Kind == ir.Trait:
+		return around.Flags & ir.Exported
+	case !modifier.Exists() && (around.Kind == ir.Module || around.Kind == ir.Namespace):
+		return ir.Internal
+	}
+	return 0
+}
+
+func (l *lowerer) inType() bool { return l.Scopes[l.Scope()].Kind == ir.MemberScope }
+
+// open starts the declaration of an item, with its type parameters.
+func (l *lowerer) open(it item, kind ir.DeclKind, flags ir.DeclFlags) ir.DeclID {
+	if it.isTest() {
+		flags |= ir.Test
+	}
+	d := l.Open(ir.Decl{
+		Kind: kind, Name: l.Str(identifier(it.Field("name"))), Flags: flags | l.visibility(it.Node),
+		Span: l.between(it.first, it.Node), Doc: l.doc(it), Decorators: l.decorators(it),
+	})
+	l.generics(it.Node)
+	return d
+}
+
+func (l *lowerer) function(it item) {
+	parameters, body, result := it.Field("parameters"), it.Field("body"), it.Field("return_type")
+	var flags ir.DeclFlags
+	if l.inType() && !hasReceiver(parameters) {
+		flags |= ir.Static
+	}
+	if !body.Exists() && l.Decl(l.Current()).Kind == ir.Trait {
+		flags |= ir.Abstract
+	}
+	async := it.Find("function_modifiers").Has("async")
+	if async {
+		flags |= ir.Async
+	}
+	d := l.open(it, ir.Function, flags)
+	l.parameters(parameters)
+	typ := l.result(result)
+	if async {
+		typ = l.Apply(l.Builtin(futureType), typ)
+	}
+	l.Decl(d).Type, l.Decl(d).TypeText = typ, l.Excerpt(result.Text())
+	l.Return(l.statements(body))
+	l.Close(it.Node)
+}
+
+// result lowers a return type, which is the empty tuple if it is left out.
+func (l *lowerer) result(n syntax.Node) ir.ExprID {
+	if !n.Exists() {
+		return l.Tuple()
+	}
+	return l.typ(n)
+}
+
+func hasReceiver(parameters syntax.Node) bool {
+	for it := range items(parameters) {
+		return isReceiver(it.Node)
+	}
+	return false
+}
+
+func isReceiver(n syntax.Node) bool {
+	return n.Kind() == "self_parameter" || n.Field("pattern").Kind() == "self"
+}
+
+// parameters lowers those of a function or a closure. `_` is no named node.
+func (l *lowerer) parameters(list syntax.Node) {
+	for n := range list.All() {
+		pattern, typ := n, syntax.Node{}
+		switch n.Kind() {
+		case "attribute_item", "line_comment", "block_comment", "(", ")", "|", "||", ",":
+			continue
+		case "variadic_parameter":
+			l.Param(ir.Param{Flags: ir.Variadic})
+			continue
+		case "parameter":
+			pattern, typ = n.Field("pattern"), n.Field("type")
+		}
+		switch {
+		case isReceiver(n):
+			l.Param(ir.Param{Name: l.Str("self"), Flags: ir.Receiver})
+		case pattern.Kind() == "identifier":
+			l.Param(ir.Param{Name: l.Str(identifier(pattern)), Type: l.typ(typ), TypeText: l.Excerpt(typ.Text())})
+		default:
+			l.pattern(pattern, l.Param(ir.Param{Type: l.typ(typ), TypeText: l.Excerpt(typ.Text())}))
+		}
+	}
+}
+
+func (l *lowerer) structItem(it item) {
+	d, body := l.open(it, ir.Struct, 0), it.Field("body")
+	l.fields(body, func(name string, typ ir.ExprID) { l.Bind(ir.Declare, name, typ, 0) })
+	l.derived(it)
+	l.Close(it.Node)
+	if !body.Exists() { // the name of a unit struct is also its one value
+		l.Bind(ir.Hoist, identifier(it.Field("name")), l.Declared(d), 0).Flags = l.Decl(d).Flags & ir.Internal
+	}
+}
+
+// fields lowers those of a struct or a variant. A tuple's are named by position.
+func (l *lowerer) fields(body syntax.Node, declare func(name string, typ ir.ExprID)) {
+	position := 0
+	for n := range body.Children() {
+		if n.Kind() == "field_declaration" {
+			declare(identifier(n.Field("name")), l.typ(n.Field("type")))
+		} else if n.FieldName() == "type" {
+			declare(strconv.Itoa(position), l.typ(n))
+			position++
+		}
+	}
+}
+
+func (l *lowerer) enumItem(it item) {
+	l.open(it, ir.Enum, 0)
+	for variant := range items(it.Field("body")) {
+		if variant.Kind() != "enum_variant" {
+			continue
+		}
+		l.expr(variant.Field("value"))
+		l.open(variant, ir.Variant, 0)
+		l.fields(variant.Field("body"), func(name string, typ ir.ExprID) { l.Param(ir.Param{Name: l.Str(name), Type: typ}) })
+		l.Leave()
+	}
+	l.derived(it)
+	l.Close(it.Node)
+}
+
+// derivedFunctions are the functions that a derive adds and that give the type back.
+var derivedFunctions = []struct {
+	trait, name string
+	flags       ir.DeclFlags
+}{
+	{"Clone", "clone", 0},
+	{"Default", "default", ir.Static},
+	{"Parser", "parse", ir.Static},
+}
+
+func (l *lowerer) derived(it item) {
+	for _, f := range derivedFunctions {
+		if !it.derives(f.trait) {
+			continue
+		}
+		l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(f.name), Flags: ir.Anonymous | f.flags, Type: l.SelfType()})
+		if f.flags&ir.Static == 0 {
+			l.Param(ir.Param{Flags: ir.Receiver})
+		}
+		l.Leave()
+	}
+}
+
+func (l *lowerer) traitItem(it item) {
+	d := l.open(it, ir.Trait, 0)
+	l.addBounds(d, it.Field("bounds"))
+	l.statements(it.Field("body"))
+	l.Close(it.Node)
+}
+
+func (l *lowerer) implItem(it item) {
+	if it.Has("!") {
+		return
+	}
+	d := l.open(it, ir.Extension, ir.Unbound)
+	owner := l.typ(it.Field("type"))
+	l.Decl(d).Owner = owner
+	if trait := l.typ(it.Field("trait")); trait != 0 {
+		l.Decl(d).Bases = l.List(trait)
+	}
+	l.statements(it.Field("body"))
+	l.Leave()
+}
+
+func (l *lowerer) alias(it item) {
+	d := l.open(it, ir.Alias, 0)
+	typ := l.typ(it.Field("type"))
+	l.Decl(d).Type = typ
+	l.addBounds(d, it.Field("bounds"))
+	l.Leave()
+}
+
+func (l *lowerer) constant(n syntax.Node) {
+	flags := l.visibility(n) & ir.Internal
+	if l.inType() {
+		flags |= ir.Static
+	}
+	typ := l.typ(n.Field("type"))
+	l.Bind(ir.Declare, identifier(n.Field("name")), typ, l.value(n.Field("value"))).Flags = flags
+}

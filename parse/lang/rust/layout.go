@@ -1,0 +1,238 @@
+package rust
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// childPrefix starts the import path of a `mod x;` item.
+const childPrefix = "mod "
+
+// childModule spells a `mod name;` item for the layout: the inline modules around it,
+// and its #[path] if it has one. A file's Header.Package lists these, one a line.
+func childModule(within, name, file string) string {
+	if file == "" {
+		return within + name
+	}
+	return within + name + "=" + file
+}
+
+// layout is the module tree of each crate. A unit's key is its file's path.
+type layout map[string]*sourceFile
+
+// sourceFile is a place in the module tree. A file that several crates declare
+// belongs to the first.
+type sourceFile struct {
+	path     string
+	declared []string // see childModule
+	dir      string   // where the files of its child modules lie
+	pkg      *cargoPackage
+	root     *sourceFile // nil until it is placed
+	parent   *sourceFile // nil for a root, and when the parent is an inline module
+	children map[string]*sourceFile
+}
+
+func newLayout(project ir.Project) ir.Layout {
+	files := make(layout, len(project.Sources))
+	for _, source := range project.Sources {
+		f := &sourceFile{path: source.Path}
+		if source.Package != "" {
+			f.declared = strings.Split(source.Package, "\n")
+		}
+		files[source.Path] = f
+	}
+	w := readManifests(project.Manifests)
+	files.assignPackages(w)
+	for _, m := range w.packages() {
+		for _, root := range m.roots() {
+			files.placeRoot(files[root])
+		}
+	}
+	// Of the rest, files nearer the top and files that declare modules may claim the others.
+	rest := slices.Clone(project.Sources)
+	slices.SortStableFunc(rest, func(a, b ir.Source) int { return claimOrder(a) - claimOrder(b) })
+	for _, source := range rest {
+		files.placeUndeclared(files[source.Path])
+	}
+	return files
+}
+
+func claimOrder(source ir.Source) int {
+	order := 3 * strings.Count(source.Path, "/")
+	switch name := path.Base(source.Path); {
+	case name == "lib.rs" || name == "main.rs":
+		return order
+	case source.Package != "" || name == "mod.rs":
+		return order + 1
+	}
+	return order + 2
+}
+
+func (files layout) assignPackages(w workspace) {
+	libraries, packages := map[string][]*manifest{}, map[string]*cargoPackage{}
+	for _, m := range w.packages() {
+		if files[m.library()] != nil {
+			libraries[m.Package.Name] = append(libraries[m.Package.Name], m)
+		}
+	}
+	for _, m := range w.packages() {
+		packages[m.dir] = w.describe(m, libraries)
+	}
+	for _, f := range files {
+		for dir := range ancestors(path.Dir(f.path)) {
+			if f.pkg = packages[dir]; f.pkg != nil {
+				break
+			}
+		}
+	}
+}
+
+func (files layout) placeRoot(f *sourceFile) {
+	if f != nil && f.root == nil {
+		files.place(f, f, nil, true)
+	}
+}
+
+// place puts f in the tree, with the modules that it declares.
+func (files layout) place(f, root, parent *sourceFile, ownsDir bool) {
+	f.root, f.parent, f.dir = root, parent, strings.TrimSuffix(f.path, ".rs")
+	if ownsDir || path.Base(f.path) == "mod.rs" {
+		f.dir = path.Dir(f.path)
+	}
+	f.children = map[string]*sourceFile{}
+	for _, item := range f.declared {
+		child := files.declaredBy(f, item)
+		if child == nil {
+			continue
+		}
+		name, _, explicit := strings.Cut(item, "=")
+		var parent *sourceFile
+		if !strings.Contains(name, "/") {
+			parent, f.children[name] = f, child
+		}
+		if child.root == nil {
+			files.place(child, root, parent, explicit)
+		}
+	}
+}
+
+// declaredBy returns the file that a `mod` item of f loads.
+func (files layout) declaredBy(f *sourceFile, item string) *sourceFile {
+	name, file, explicit := strings.Cut(item, "=")
+	switch {
+	case explicit && strings.Contains(name, "/"):
+		return files[path.Join(f.dir, path.Dir(name), file)]
+	case explicit:
+		return files[path.Join(path.Dir(f.path), file)]
+	}
+	if child := files[path.Join(f.dir, name+".rs")]; child != nil {
+		return child
+	}
+	return files[path.Join(f.dir, name, "mod.rs")]
+}
+
+// placeUndeclared places a file that no visible `mod` item loads. Where its directory
+// belongs to a module, a macro presumably declares it there. Otherwise it is a crate.
+func (files layout) placeUndeclared(f *sourceFile) {
+	if f.root != nil {
+		return
+	}
+	dir, name := path.Dir(f.path), strings.TrimSuffix(path.Base(f.path), ".rs")
+	if name == "mod" {
+		dir, name = path.Dir(dir), path.Base(dir)
+	}
+	if name != "lib" && name != "main" {
+		for _, owner := range []string{dir + ".rs", dir + "/mod.rs", dir + "/lib.rs", dir + "/main.rs"} {
+			if parent := files[path.Clean(owner)]; parent != nil && parent.root != nil && parent.dir == dir {
+				if parent.children[name] == nil {
+					parent.children[name] = f
+				}
+				files.place(f, parent.root, parent, false)
+				return
+			}
+		}
+	}
+	files.placeRoot(f)
+}
+
+func (f *sourceFile) target() ir.Target {
+	if f == nil {
+		return ir.Target{}
+	}
+	return ir.Target{Unit: f.path}
+}
+
+// Unit is the file itself.
+func (layout) Unit(file ir.Source) string { return file.Path }
+
+// Resolve takes a `mod` item, or a path. Of a path it gives the last module that has
+// a file, or else the external crate.
+func (files layout) Resolve(file ir.Source, name string) ir.Target {
+	f := files[file.Path]
+	if f == nil {
+		return ir.Target{}
+	}
+	if item, ok := strings.CutPrefix(name, childPrefix); ok {
+		return files.declaredBy(f, item).target()
+	}
+	head, rest, _ := strings.Cut(name, "::")
+	found := f.children[head].target()
+	if head == "self" {
+		found = f.target()
+	} else if found.Unit == "" {
+		found = files.Root(file, head)
+	}
+	at := files[found.Unit]
+	if at == nil {
+		return found
+	}
+	for segment := range strings.SplitSeq(rest, "::") {
+		next := at.children[segment]
+		if segment == "super" {
+			next = at.parent
+		}
+		if next == nil {
+			break
+		}
+		at = next
+	}
+	return at.target()
+}
+
+// Child is a module whose `mod` item a macro hides.
+func (files layout) Child(unit, name string) ir.Target {
+	if f := files[unit]; f != nil {
+		return f.children[name].target()
+	}
+	return ir.Target{}
+}
+
+// Root takes `crate`, a run of `super` joined by `::`, or the name of a crate.
+func (files layout) Root(file ir.Source, name string) ir.Target {
+	f := files[file.Path]
+	switch {
+	case name == "std" || name == "core" || name == "alloc":
+		return ir.Target{External: "std"}
+	case name == "proc_macro":
+		return ir.Target{External: name}
+	case f == nil:
+		return ir.Target{}
+	case name == "crate":
+		return f.root.target()
+	case name == "super" || strings.HasPrefix(name, "super::"):
+		for up := strings.Count(name, "super"); up > 0 && f != nil; up-- {
+			f = f.parent
+		}
+		return f.target()
+	case f.pkg == nil:
+		return ir.Target{}
+	}
+	crate, ok := f.pkg.crates[name]
+	if !ok && f.pkg.rootedPaths {
+		return f.root.children[name].target()
+	}
+	return crate
+}

@@ -1,0 +1,183 @@
+package rust
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// typ lowers a type or a bound.
+func (l *lowerer) typ(n syntax.Node) ir.ExprID {
+	switch n.Kind() {
+	case "primitive_type":
+		return l.Builtin(n.Text())
+	case "type_identifier":
+		if n.Text() == "_" {
+			return l.hole
+		}
+		return l.pathExpr(n)
+	case "scoped_type_identifier", "generic_type", "generic_type_with_turbofish":
+		return l.pathExpr(n)
+	case "reference_type", "pointer_type", "higher_ranked_trait_bound":
+		return l.typ(n.Field("type"))
+	case "dynamic_type", "abstract_type":
+		return l.typ(n.Field("trait"))
+	case "bounded_type":
+		mark := len(l.stack)
+		l.pushBounds(n)
+		return l.popUnion(mark)
+	case "array_type":
+		return l.Apply(l.Builtin(sliceType), l.typ(n.Field("element")))
+	case "tuple_type", "unit_type":
+		if !n.Has(",") && n.Child(0).Exists() { // `(dyn A + B)`
+			return l.typ(n.Child(0))
+		}
+		mark := len(l.stack)
+		for item := range n.Children() {
+			l.push(l.typ(item))
+		}
+		return l.Tuple(l.pop(mark)...)
+	case "function_type":
+		return l.functionType(n)
+	}
+	return 0
+}
+
+// pushBounds pushes the traits among the children of n. Those without methods are left out.
+func (l *lowerer) pushBounds(n syntax.Node) {
+	for bound := range n.Children() {
+		switch bound.Text() {
+		case "Send", "Sync", "Sized", "Unpin":
+		default:
+			l.pushKnown(l.typ(bound))
+		}
+	}
+}
+
+// addBounds adds the children of n to the bases of d.
+func (l *lowerer) addBounds(d ir.DeclID, n syntax.Node) {
+	if !n.Exists() {
+		return
+	}
+	mark := len(l.stack)
+	l.stack = append(l.stack, l.Builder.File.List(l.Decl(d).Bases)...)
+	l.pushBounds(n)
+	l.Decl(d).Bases = l.List(l.pop(mark)...)
+}
+
+// functionType lowers `fn(A) -> B` and the bounds Fn, FnMut and FnOnce.
+func (l *lowerer) functionType(n syntax.Node) ir.ExprID {
+	d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Span: l.span(n)})
+	for parameter := range n.Field("parameters").Children() {
+		if parameter.Kind() == "parameter" {
+			parameter = parameter.Field("type")
+		}
+		l.Param(ir.Param{Type: l.typ(parameter)})
+	}
+	result := l.result(n.Field("return_type"))
+	l.Decl(d).Type = result
+	l.Leave()
+	return l.Declared(d)
+}
+
+// generics declares the type parameters of the item n, with the bounds of its where
+// clause. A bound on a parameter of the item around is taken to hold throughout that item.
+func (l *lowerer) generics(n syntax.Node) {
+	for parameter := range n.Field("type_parameters").Children() {
+		if kind := parameter.Kind(); kind != "type_parameter" && kind != "const_parameter" {
+			continue
+		}
+		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(parameter.Field("name").Text())})
+		fallback := l.typ(parameter.Field("default_type"))
+		l.Decl(d).Type = fallback
+		l.Leave()
+		l.addBounds(d, parameter.Field("bounds"))
+		l.typeParams = append(l.typeParams, d)
+	}
+	for predicate := range n.Find("where_clause").Children() {
+		if d := l.typeParam(predicate.Field("left").Text()); d != 0 {
+			l.addBounds(d, predicate.Field("bounds"))
+		}
+	}
+}
+
+// typeParam returns the type parameter in scope that has a name, or zero.
+func (l *lowerer) typeParam(name string) ir.DeclID {
+	for _, d := range slices.Backward(l.typeParams) {
+		if l.Spelling(l.Decl(d).Name) == name {
+			return d
+		}
+	}
+	return 0
+}
+
+// applied gives generic its type arguments, without lifetimes.
+func (l *lowerer) applied(generic ir.ExprID, arguments syntax.Node) ir.ExprID {
+	mark := len(l.stack)
+	for argument := range arguments.Children() {
+		switch argument.Kind() {
+		case "lifetime", "trait_bounds":
+		case "type_binding":
+			l.push(l.Named(argument.Field("name").Text(), l.typ(argument.Field("type"))))
+		default:
+			l.push(l.typ(argument))
+		}
+	}
+	if len(l.stack) == mark {
+		return generic
+	}
+	return l.Apply(generic, l.pop(mark)...)
+}
+
+// pathExpr lowers a path to a type, a module or a value.
+func (l *lowerer) pathExpr(n syntax.Node) ir.ExprID {
+	switch n.Kind() {
+	case "identifier", "type_identifier", "crate", "self":
+		return l.head(identifier(n), n)
+	case "super":
+		return l.ancestor(1)
+	case "scoped_identifier", "scoped_type_identifier":
+		qualifier, name := n.Field("path"), identifier(n.Field("name"))
+		switch {
+		case !qualifier.Exists():
+			return l.Import(name, l.span(n))
+		case name == "super":
+			return l.follow(appendSegments(nil, n), n)
+		case qualifier.Kind() == "bracketed_type":
+			return l.Path(l.bracketed(qualifier.Child(0), name), name)
+		}
+		return l.Path(l.pathExpr(qualifier), name)
+	case "generic_type", "generic_type_with_turbofish":
+		return l.applied(l.pathExpr(n.Field("type")), n.Field("type_arguments"))
+	}
+	return 0
+}
+
+// bracketed lowers what qualifies name in `<T>::name` or `<T as Trait>::name`. A function
+// of Self is named so to pass over an inherent one, and one of a type parameter is the trait's.
+func (l *lowerer) bracketed(n syntax.Node, name string) ir.ExprID {
+	if n.Kind() != "qualified_type" {
+		return l.typ(n)
+	}
+	subject := n.Field("type")
+	if !isCapitalised(name) && (subject.Text() == "Self" || l.typeParam(subject.Text()) != 0) {
+		return l.typ(n.Field("alias"))
+	}
+	return l.typ(subject)
+}
+
+// lastSegment returns the name that a path, a type or a callee ends in.
+func lastSegment(n syntax.Node) syntax.Node {
+	switch n.Kind() {
+	case "scoped_identifier", "scoped_type_identifier":
+		return n.Field("name")
+	case "generic_type", "generic_type_with_turbofish":
+		return lastSegment(n.Field("type"))
+	case "generic_function":
+		return lastSegment(n.Field("function"))
+	case "field_expression":
+		return n.Field("field")
+	}
+	return n
+}
