@@ -1,0 +1,103 @@
+package parse
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang"
+	"github.com/trailmark-mcp/trailmark/parse/worker"
+)
+
+// languages is every front end. Tests add some that misbehave.
+var languages = lang.All
+
+// ServeIfWorker must come first in main, and in the TestMain of any package that scans.
+// In a process that a scan started as its worker it never returns.
+func ServeIfWorker() { worker.Serve(languages) }
+
+// Languages returns the keys that Select accepts, sorted.
+func Languages() []string {
+	var keys []string
+	for _, l := range languages {
+		keys = append(keys, l.Key)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// Selection is a choice of languages. The zero value is all of them.
+type Selection struct{ keys []string }
+
+const auto = "auto"
+
+// Select reads a language option: "auto" or nothing, one key, or keys joined by commas.
+func Select(option string) (Selection, error) {
+	option = strings.ToLower(strings.TrimSpace(option))
+	if option == "" || option == auto {
+		return Selection{}, nil
+	}
+	keys, known := strings.Split(option, ","), Languages()
+	for i := range keys {
+		if keys[i] = strings.TrimSpace(keys[i]); !slices.Contains(known, keys[i]) {
+			return Selection{}, fmt.Errorf("unknown language %q; pass auto, or one or more of %s, joined by commas", keys[i], strings.Join(known, ", "))
+		}
+	}
+	slices.Sort(keys)
+	return Selection{slices.Compact(keys)}, nil
+}
+
+// String returns the option that Select reads as s. Equal selections give equal strings.
+func (s Selection) String() string {
+	if s.keys == nil {
+		return auto
+	}
+	return strings.Join(s.keys, ",")
+}
+
+// codeExtensions are of languages whose absence from a graph is worth a report.
+var codeExtensions = strings.Fields(`.c .cc .cjs .clj .cpp .cs .cts .cxx .dart .erl .ex .exs .fs .go .groovy .h .hpp .hs
+	.java .jl .js .jsx .kt .lua .m .mjs .ml .mm .mts .php .pl .py .rb .rs .scala .sol .svelte .swift .ts .tsx .vue .zig`)
+
+// roles tells what a file is to a selection.
+type roles struct {
+	byExtension map[string]*ir.Language
+	missed      map[string]string // why an extension is not read
+	families    []*ir.Family
+}
+
+func (s Selection) roles() *roles {
+	r := &roles{byExtension: map[string]*ir.Language{}, missed: map[string]string{}}
+	for _, extension := range codeExtensions {
+		r.missed[extension] = Unsupported
+	}
+	for _, l := range languages {
+		chosen := s.keys == nil || slices.Contains(s.keys, l.Key)
+		for _, extension := range l.Extensions {
+			if r.missed[extension] = Unselected; chosen {
+				r.byExtension[extension] = l
+			}
+		}
+		if chosen && !slices.Contains(r.families, l.Family) {
+			r.families = append(r.families, l.Family)
+		}
+	}
+	return r
+}
+
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+func (r *roles) language(name string) *ir.Language { return r.byExtension[extension(name)] }
+
+func (r *roles) isManifest(name string) bool {
+	return slices.ContainsFunc(r.families, func(f *ir.Family) bool { return f.IsManifest != nil && f.IsManifest(name) })
+}
+
+func (r *roles) filter(name string) (wanted bool, reason string) {
+	if r.language(name) != nil || r.isManifest(name) {
+		return true, ""
+	}
+	return false, r.missed[extension(name)]
+}

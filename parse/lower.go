@@ -1,0 +1,211 @@
+package parse
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/walk"
+	"github.com/trailmark-mcp/trailmark/parse/worker"
+)
+
+// examine hashes files, and gives each what the previous scan made of the same content.
+func (s *scan) examine(files []*file) error {
+	return each(s.ctx, files, s.Workers, func(f *file, buf *[]byte) error {
+		s.read(f, buf)
+		old := s.previous.find(f.Path)
+		if f.Skipped == "" && old != nil && old.Hash == f.Hash && (old.Skipped == "" || costItsParser(old) && !s.Retry) {
+			f.inherit(old)
+		}
+		return nil
+	})
+}
+
+// read returns the text of f, which is valid until buf is used again. It sets the hash,
+// and whether the content is skipped.
+func (s *scan) read(f *file, buf *[]byte) []byte {
+	if f.found == nil {
+		return f.text
+	}
+	limit := int64(maxSize)
+	if f.found.Forced {
+		limit = maxForcedSize
+	}
+	content, err := walk.Read(s.fsys, f.found.Name, limit, *buf)
+	f.Hash, f.facts, f.text = ir.Hash{}, nil, nil
+	if errors.Is(err, walk.ErrTooLarge) {
+		f.Skipped, f.Detail = TooLarge, fmt.Sprintf("over %d MiB", limit>>20)
+		return nil
+	} else if err != nil {
+		f.Skipped, f.Detail = walk.Unreadable, walk.Cause(err)
+		return nil
+	}
+	*buf, f.Hash = content, sha256.Sum256(content)
+	text := walk.Decode(content)
+	switch {
+	case !f.found.Forced && isBinary(text):
+		f.Skipped = Binary
+	case !f.found.Forced && isMinified(f.Path, text):
+		f.Skipped = Minified
+	case f.isManifest:
+		f.text = append([]byte{}, text...)
+	}
+	return text
+}
+
+// fill readies files: from the cache where their hash is known, and else from source.
+func (s *scan) fill(files []*file) error {
+	files = slices.DeleteFunc(files, (*file).ready)
+	s.load(files)
+	if files = slices.DeleteFunc(files, (*file).ready); len(files) == 0 {
+		return nil
+	}
+	defer s.store(files) // even if the scan is cancelled, so that the next goes on from here
+
+	// Large files go first, lest one be left running alone at the end.
+	const large = 128 << 10
+	queue := slices.Clone(files)
+	slices.SortStableFunc(queue, func(a, b *file) int { return cmp.Compare(b.Stamp.Size/large, a.Stamp.Size/large) })
+	goroutines := s.Workers
+	if slices.ContainsFunc(files, func(f *file) bool { return f.language != nil && f.language.Isolated }) {
+		goroutines = s.pool.Capacity()
+	}
+	var reporting sync.Mutex
+	progress := Progress{Phase: Parsing}
+	for _, f := range files {
+		if f.found != nil {
+			progress.Total++
+		}
+	}
+	return each(s.ctx, queue, goroutines, func(f *file, buf *[]byte) error {
+		err := s.lower(f, buf)
+		if f.found != nil {
+			reporting.Lock()
+			defer reporting.Unlock()
+			progress.Done++
+			s.Progress(progress)
+		}
+		return err
+	})
+}
+
+func (s *scan) lower(f *file, buf *[]byte) (err error) {
+	text := s.read(f, buf)
+	switch {
+	case f.ready():
+		return nil
+	case f.language.Isolated:
+		f.facts, err = s.pool.Lower(f.language, f.Path, text)
+	default:
+		f.facts, err = lowerHere(f.language, f.Path, text)
+	}
+	switch {
+	case errors.Is(err, worker.ErrCrashed):
+		f.Skipped = Crashed
+	case errors.Is(err, worker.ErrTimedOut):
+		f.Skipped = TimedOut
+	case errors.Is(err, worker.ErrOutOfMemory):
+		f.Skipped = OutOfMemory
+	default:
+		return err
+	}
+	f.Detail = err.Error()
+	return nil
+}
+
+func lowerHere(language *ir.Language, path string, text []byte) (_ *ir.File, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", worker.ErrCrashed, cause)
+		}
+	}()
+	return language.Lower(path, text), nil
+}
+
+func (s *scan) load(files []*file) {
+	var keys []ir.FileKey
+	var wanting []*file
+	for _, f := range files {
+		if f.language != nil && f.facts == nil && f.Hash != (ir.Hash{}) {
+			keys, wanting = append(keys, f.FileKey), append(wanting, f)
+		}
+	}
+	if s.Cache != nil && keys != nil {
+		for i, facts := range s.Cache.Load(keys) {
+			wanting[i].facts = facts
+		}
+	}
+}
+
+func (s *scan) store(files []*file) {
+	var keys []ir.FileKey
+	var facts []*ir.File
+	for _, f := range files {
+		if f.facts != nil {
+			keys, facts = append(keys, f.FileKey), append(facts, f.facts)
+		}
+	}
+	if s.Cache != nil && keys != nil {
+		s.Cache.Store(keys, facts)
+	}
+}
+
+// preludesOf returns the prelude files of the families among files.
+func (s *scan) preludesOf(files []*file) ([]*file, error) {
+	var preludes []*file
+	for _, family := range s.roles.families {
+		inFamily := func(f *file) bool { return f.language != nil && f.language.Family == family }
+		if !slices.ContainsFunc(files, inFamily) {
+			continue
+		}
+		if s.previous != nil && slices.ContainsFunc(s.previous.preludes, inFamily) {
+			for _, f := range s.previous.preludes {
+				if inFamily(f) {
+					preludes = append(preludes, f)
+				}
+			}
+			continue
+		}
+		for _, member := range txtar.Parse([]byte(family.Prelude)).Files {
+			i := slices.IndexFunc(languages, func(l *ir.Language) bool {
+				return l.Family == family && slices.Contains(l.Extensions, extension(member.Name))
+			})
+			if i < 0 {
+				return nil, fmt.Errorf("the built-in declarations %s are in no language of their family; report it", member.Name)
+			}
+			f := &file{language: languages[i], text: member.Data}
+			f.Path, f.Hash, f.Stamp.Size = member.Name, sha256.Sum256(member.Data), int64(len(member.Data))
+			preludes = append(preludes, f)
+		}
+	}
+	return preludes, nil
+}
+
+// each does some work on every file, in order, on several goroutines that each have a
+// buffer. It stops at the first error.
+func each(ctx context.Context, files []*file, goroutines int, work func(f *file, buf *[]byte) error) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	var next atomic.Int64
+	var working sync.WaitGroup
+	for range min(goroutines, len(files)) {
+		working.Go(func() {
+			var buf []byte
+			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				if err := work(files[i], &buf); err != nil {
+					fail(err)
+				}
+			}
+		})
+	}
+	working.Wait()
+	return context.Cause(ctx)
+}

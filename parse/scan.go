@@ -1,0 +1,290 @@
+// Package parse builds the graph of a file system: it walks it, lowers each file to
+// facts on all cores, and links them.
+//
+// A file that cannot be read, or that costs its parser, is reported in the graph's
+// Skipped and the scan goes on. Whatever previous result and cache a scan is given, it
+// returns the same Data as a scan without them. It never writes to the file system.
+package parse
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link"
+	"github.com/trailmark-mcp/trailmark/parse/walk"
+	"github.com/trailmark-mcp/trailmark/parse/worker"
+)
+
+// The reasons for which a scan leaves out a file, besides those of package walk.
+const (
+	Unsupported = "unsupported language"
+	Unselected  = "language not selected"
+	TooLarge    = "too large"
+	Binary      = "binary"
+	Minified    = "minified"
+	Crashed     = "parser crashed"
+	TimedOut    = "parser timed out"
+	OutOfMemory = "parser out of memory"
+	// PartlyParsed is the reason of every diagnostic: the rest of the file is in the graph.
+	PartlyParsed = "syntax error"
+)
+
+const (
+	maxSize       = 10 << 20
+	maxForcedSize = 64 << 20
+)
+
+var limits = worker.Limits{Time: 20 * time.Second, TimePerMiB: 5 * time.Second, Memory: 1280 << 20}
+
+// ErrNoSources says that a scan found nothing to build a graph from.
+var ErrNoSources = errors.New("no source files")
+
+// Options steer a scan. The zero value scans every language, from source.
+type Options struct {
+	Languages Selection
+	// Changes says where the file system may differ from the previous result's. If it is
+	// nil every file is checked, by its stamp or else its content.
+	Changes *walk.Changes
+	// Retry lowers again the unchanged files that cost their parser in the previous scan.
+	Retry    bool
+	Cache    Cache
+	Progress func(Progress) // called from several goroutines, one at a time
+	Workers  int            // zero means one for each core
+}
+
+// Cache keeps facts from one scan for others of the same build. It may lose them.
+type Cache interface {
+	// Empty reports whether Load would find nothing, so that keys need not be worked out.
+	Empty() bool
+	// Load returns the facts of each key, or nil for those that it lacks.
+	Load(keys []ir.FileKey) []*ir.File
+	// Store takes facts[i] as those of keys[i]. It should not make the scan wait.
+	Store(keys []ir.FileKey, facts []*ir.File)
+}
+
+// Phase is a stage of a scan.
+type Phase string
+
+// The phases, in order.
+const (
+	Walking Phase = "listing files"
+	Parsing Phase = "parsing"
+	Linking Phase = "linking"
+)
+
+// Progress says how far a scan has come. Only Parsing has counts, of files.
+type Progress struct {
+	Phase       Phase
+	Done, Total int
+}
+
+func (p Progress) String() string {
+	if p.Total == 0 {
+		return string(p.Phase)
+	}
+	return fmt.Sprintf("%s, %d of %d files", p.Phase, p.Done, p.Total)
+}
+
+// Scan returns the graph of fsys. From previous, which may be nil, it takes whatever
+// still holds: the facts of files with the same content, and the linker's work on them.
+func Scan(ctx context.Context, fsys fs.FS, options Options, previous *Result) (*Result, error) {
+	r := &Result{selection: options.Languages.String()}
+	comparable := previous != nil && previous.selection == r.selection
+	var tree *walk.Tree
+	if comparable {
+		tree = previous.tree
+	}
+	if tree != nil && options.Changes.None() && !options.Retry {
+		return previous, nil
+	}
+	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
+	if options.Progress == nil {
+		options.Progress = func(Progress) {}
+	}
+	s := &scan{ctx: ctx, fsys: fsys, Options: options, previous: previous, roles: options.Languages.roles()}
+
+	s.Progress(Progress{Phase: Walking})
+	var err error
+	if r.tree, err = walk.Walk(ctx, fsys, s.roles.filter, tree, options.Changes); err != nil {
+		return nil, err
+	}
+	found, skipped := r.tree.Files()
+	var doubtful []*file
+	r.files, doubtful = s.carryOver(found)
+
+	unchanged, err := s.gather(r, doubtful, comparable)
+	if err != nil {
+		return nil, err
+	}
+	if unchanged {
+		r.Data, r.preludes, r.state, r.origin = previous.Data, previous.preludes, previous.state, previous.origin
+	} else if err := s.link(r, skipped); err != nil {
+		return nil, err
+	}
+	if skipped = withSkippedFiles(skipped, r.files); !unchanged || !slices.Equal(skipped, r.Data.Skipped) {
+		r.Data.Skipped, r.origin = skipped, new(byte)
+	}
+	return r, nil
+}
+
+// scan is one call of Scan.
+type scan struct {
+	Options
+	ctx      context.Context
+	fsys     fs.FS
+	previous *Result
+	roles    *roles
+	pool     *worker.Pool
+}
+
+// carryOver returns a file for each one found, with what is known of it. Those whose
+// content is not known are also returned as doubtful.
+func (s *scan) carryOver(found []*walk.File) (files, doubtful []*file) {
+	files = make([]*file, len(found))
+	for i, w := range found {
+		old := s.previous.find(w.Path)
+		known := old != nil && (old.found == w || w.Stamp != ir.Stamp{} && w.Stamp == old.Stamp) &&
+			old.Skipped != walk.Unreadable && (!s.Retry || !costItsParser(old))
+		if known && old.found == w && old.ready() {
+			files[i] = old
+			continue
+		}
+		f := &file{found: w, language: s.roles.language(w.Path), isManifest: s.roles.isManifest(w.Path)}
+		if f.Path, f.Stamp = w.Path, w.Stamp; known {
+			f.Hash = old.Hash
+			f.inherit(old)
+		} else {
+			doubtful = append(doubtful, f)
+		}
+		files[i] = f
+	}
+	return files, doubtful
+}
+
+// inherit takes what was made of the same content before.
+func (f *file) inherit(old *file) {
+	f.Skipped, f.Detail = old.Skipped, old.Detail
+	if f.language == old.language {
+		f.facts = old.facts
+	}
+	if f.text == nil {
+		f.text = old.text
+	}
+}
+
+func costItsParser(f *file) bool {
+	return f.Skipped == Crashed || f.Skipped == TimedOut || f.Skipped == OutOfMemory
+}
+
+// gather readies every file and prelude of r, unless it finds that they are the same
+// as in a comparable previous result.
+func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged bool, err error) {
+	s.pool = worker.NewPool(s.ctx, languages, s.Workers, limits)
+	defer s.pool.Close()
+	if s.previous != nil {
+		if err := s.examine(doubtful); err != nil {
+			return false, err
+		}
+		// A file that cost its parser has not changed if it does so again.
+		retried := slices.DeleteFunc(doubtful, func(f *file) bool {
+			old := s.previous.find(f.Path)
+			return old == nil || !costItsParser(old)
+		})
+		if err := s.fill(retried); err != nil {
+			return false, err
+		}
+		if comparable && changed(s.previous.files, r.files) == nil {
+			return true, nil
+		}
+	} else if s.Cache != nil && !s.Cache.Empty() {
+		if err := s.examine(doubtful); err != nil {
+			return false, err
+		}
+	}
+	if r.preludes, err = s.preludesOf(r.files); err != nil {
+		return false, err
+	}
+	return false, s.fill(slices.Concat(r.preludes, r.files))
+}
+
+// link sets the Data of r, all but Skipped.
+func (s *scan) link(r *Result, skipped []graph.Omission) (err error) {
+	program := link.Program{Manifests: map[string][]byte{}, Workers: s.Workers}
+	var sources []graph.SourceFile
+	var diagnostics []graph.Omission
+	families := map[*ir.Family]bool{}
+	for _, f := range r.files {
+		if f.isManifest && f.text != nil {
+			program.Manifests[f.Path] = f.text
+		}
+		if f.facts == nil {
+			continue
+		}
+		families[f.language.Family] = true
+		program.Files = append(program.Files, link.Input{Path: f.Path, Language: f.language, Facts: f.facts})
+		sources = append(sources, graph.SourceFile{Path: f.Path, Language: f.language.Key})
+		for _, d := range f.facts.Diagnostics {
+			diagnostics = append(diagnostics, graph.Omission{Path: f.Path, Line: int(d.Line), Reason: PartlyParsed, Detail: f.facts.Str(d.Message)})
+		}
+	}
+	if sources == nil {
+		return noSources(s.Languages, withSkippedFiles(skipped, r.files))
+	}
+	for _, f := range r.preludes {
+		if f.facts == nil {
+			return fmt.Errorf("the built-in %s declarations %s could not be read (%s); try again, and report it if it lasts", f.language.Key, f.Path, f.Detail)
+		}
+		if families[f.language.Family] {
+			program.Preludes = append(program.Preludes, link.Input{Path: f.Path, Language: f.language, Facts: f.facts})
+		}
+	}
+
+	s.Progress(Progress{Phase: Linking})
+	var state *link.State
+	if s.previous != nil {
+		state = s.previous.state
+	}
+	r.Data, r.state, err = link.Link(s.ctx, program, state)
+	r.Data.Files, r.Data.Diagnostics = sources, diagnostics
+	return err
+}
+
+// withSkippedFiles adds the files that gave no facts to what the walk left out.
+func withSkippedFiles(skipped []graph.Omission, files []*file) []graph.Omission {
+	for _, f := range files {
+		if f.Skipped != "" {
+			skipped = append(skipped, graph.Omission{Path: f.Path, Reason: f.Skipped, Detail: f.Detail})
+		}
+	}
+	slices.SortStableFunc(skipped, func(a, b graph.Omission) int { return strings.Compare(a.Path, b.Path) })
+	return skipped
+}
+
+func noSources(selection Selection, skipped []graph.Omission) error {
+	keys := selection.keys
+	if keys == nil {
+		keys = Languages()
+	}
+	var examples []string
+	seen := map[string]bool{}
+	for _, o := range skipped {
+		if !seen[o.Reason] {
+			seen[o.Reason], examples = true, append(examples, o.Path+": "+o.Reason)
+		}
+	}
+	wayOut := "check the path and the language"
+	if examples != nil {
+		wayOut = fmt.Sprintf("%d left out, such as %s; %s, or bring files back with a ! line in .trailmarkignore",
+			len(skipped), strings.Join(examples, ", "), wayOut)
+	}
+	return fmt.Errorf("%w in %s; %s", ErrNoSources, strings.Join(keys, ", "), wayOut)
+}

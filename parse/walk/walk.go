@@ -1,0 +1,292 @@
+// Package walk decides which files of a repository are read.
+//
+// It follows .gitignore files and info/exclude as git does, so a tracked file stays
+// whatever it matches. It leaves out dependency folders and nested worktrees, and
+// never follows a symbolic link. A .trailmarkignore, in the same syntax, overrides
+// all but the last in either direction. Whatever is left out is reported, except the
+// folders of version control and of tools' caches.
+//
+// Patterns are case-sensitive, and the user's global excludes are not read: a
+// repository gives the same files to everyone.
+package walk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// File is a file to be read. Walks share the Files of a folder that did not change.
+type File struct {
+	Name   string // in the file system
+	Path   string // the same, made valid UTF-8
+	Stamp  ir.Stamp
+	Forced bool // a negation in .trailmarkignore matches the file itself
+}
+
+// Filter says whether a file is wanted and, if it is not but will be missed, why.
+type Filter func(path string) (wanted bool, reason string)
+
+// Tree is the outcome of a walk of one folder. It never changes.
+type Tree struct {
+	name     string
+	given    scope  // by the folders above
+	controls string // all that the folder itself adds to that
+	files    []File
+	skipped  []graph.Omission
+	children []*Tree // sorted by name
+}
+
+// Walk lists the wanted files of fsys. Given the last walk of it with the same filter,
+// it reads only the folders in changes. It fails only if the root cannot be read or
+// ctx ends.
+func Walk(ctx context.Context, fsys fs.FS, filter Filter, previous *Tree, changes *Changes) (*Tree, error) {
+	w := &walker{ctx: ctx, fsys: fsys, filter: filter, changes: changes, helpers: make(chan struct{}, maxHelpers)}
+	tree := w.folder(".", scope{}, previous)
+	if err := errors.Join(ctx.Err(), w.rootFault); err != nil {
+		return nil, err
+	}
+	return tree, nil
+}
+
+// Files returns the wanted files, sorted by path, and what was left out.
+func (t *Tree) Files() (files []*File, skipped []graph.Omission) {
+	var collect func(*Tree)
+	collect = func(t *Tree) {
+		for i := range t.files {
+			files = append(files, &t.files[i])
+		}
+		skipped = append(skipped, t.skipped...)
+		for _, child := range t.children {
+			collect(child)
+		}
+	}
+	collect(t)
+	slices.SortStableFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	// A name that had to be escaped may spell the same as another.
+	distinct := files[:0]
+	for _, f := range files {
+		if n := len(distinct); n > 0 && distinct[n-1].Path == f.Path {
+			skipped = append(skipped, graph.Omission{Path: f.Path, Reason: Unreadable, Detail: "two files have this name once it is made UTF-8"})
+		} else {
+			distinct = append(distinct, f)
+		}
+	}
+	return distinct, skipped
+}
+
+const (
+	maxHelpers     = 4 // goroutines that list folders besides the caller
+	maxControlSize = 4 << 20
+	// A git tree can hold another many times over, and so name more paths than exist.
+	maxFolders = 1 << 20
+)
+
+type walker struct {
+	ctx     context.Context
+	fsys    fs.FS
+	filter  Filter
+	changes *Changes
+	helpers chan struct{}
+
+	mu        sync.Mutex
+	listed    int
+	rootFault error
+}
+
+// admit counts a folder, and reports whether the walk may go on.
+func (w *walker) admit() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.listed++; w.listed > maxFolders {
+		w.rootFault = fmt.Errorf("it has over %d folders; leave some out in .trailmarkignore", maxFolders)
+	}
+	return w.rootFault == nil && w.ctx.Err() == nil
+}
+
+// folder walks name, whose scope s is the same as when previous was made.
+func (w *walker) folder(name string, s scope, previous *Tree) *Tree {
+	if previous != nil {
+		switch w.changes.at(name) {
+		case untouched:
+			return previous
+		case below:
+			return w.passThrough(previous)
+		case subtree:
+			previous = nil
+		}
+	}
+	v := &visit{walker: w, Tree: &Tree{name: name, given: s}, scope: s, started: time.Now()}
+	if w.admit() {
+		v.run(previous)
+	}
+	return v.Tree
+}
+
+// passThrough walks the changed folders below one that did not change.
+func (w *walker) passThrough(previous *Tree) *Tree {
+	t := *previous
+	t.children = slices.Clone(t.children)
+	for i, child := range t.children {
+		t.children[i] = w.folder(child.name, child.given, child)
+	}
+	return &t
+}
+
+// visit is the reading of one folder.
+type visit struct {
+	*walker
+	*Tree
+	scope      scope
+	started    time.Time
+	entries    listing
+	indexFault error
+}
+
+func (v *visit) run(previous *Tree) {
+	var err error
+	if v.entries, err = fs.ReadDir(v.fsys, v.name); err != nil {
+		if v.name == "." {
+			v.rootFault = err
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			v.skip(v.name+"/", Unreadable, Cause(err))
+		}
+		return
+	}
+	if reason := v.judgeContent(); reason != "" {
+		v.skip(v.name+"/", reason, "")
+		if v.scope.excluded = reason; !v.scope.own.includesBelow(v.scope.names) {
+			return
+		}
+	}
+	v.readRules()
+	if previous != nil && previous.controls != v.controls {
+		previous = nil
+	}
+
+	var folders []*Tree
+	for _, entry := range v.entries {
+		if folder := v.entry(entry); folder != nil {
+			folders = append(folders, folder)
+		}
+	}
+	if v.indexFault != nil {
+		v.skip(v.name+"/", Unreadable, "git's index, so tracked files that match an ignore rule are left out: "+Cause(v.indexFault))
+	}
+	v.descend(folders, previous)
+}
+
+// readRules adds to the scope what the folder's own files say.
+func (v *visit) readRules() {
+	s := &v.scope
+	isTop := v.name == "." || v.entries.hasAny(".git")
+	if isTop {
+		var checkout *Checkout
+		if git, ok := v.fsys.(GitFS); ok {
+			checkout = git.Checkout(v.name)
+		}
+		s.adopt(checkout)
+		if s.excluded == GitIgnored { // it was entered because the outer repository tracks it
+			s.excluded = ""
+		}
+	}
+	gitignore, own, modules := v.control(".gitignore"), v.control(".trailmarkignore"), v.control(".gitmodules")
+	s.git, s.own = s.git.with(gitignore, len(s.gitNames)), s.own.with(own, len(s.names))
+	s.submodules = append(slices.Clip(s.submodules), submodulePaths(v.name, modules)...)
+	v.controls = fmt.Sprintf("%t %t %t %q %d %d %s%s%s", isTop, s.checkout != nil, v.entries.hasAny(vendoringManifests...),
+		s.excluded, len(gitignore), len(own), gitignore, own, modules)
+}
+
+// control returns the text of a file that steers the walk, if the folder has it.
+func (v *visit) control(name string) []byte {
+	if entry := v.entries.find(name); entry == nil || !entry.Type().IsRegular() {
+		return nil
+	}
+	content, err := Read(v.fsys, path.Join(v.name, name), maxControlSize, nil)
+	if err != nil {
+		v.skip(path.Join(v.name, name), Unreadable, Cause(err))
+	}
+	return Decode(content)
+}
+
+// entry records a file, or returns a folder that is yet to be walked.
+func (v *visit) entry(entry fs.DirEntry) *Tree {
+	if slices.Contains(housekeeping, entry.Name()) {
+		return nil
+	}
+	name, isLink := path.Join(v.name, entry.Name()), entry.Type()&fs.ModeSymlink != 0
+	wanted, missed := false, ""
+	if !entry.IsDir() {
+		if wanted, missed = v.filter(printable(name)); !wanted && missed == "" && !isLink {
+			return nil
+		}
+	}
+	s := v.scope.enter(entry.Name())
+	switch admitted := v.judge(&s, entry.IsDir()); {
+	case !admitted && entry.IsDir():
+		v.skip(name+"/", s.excluded, "")
+	case !admitted:
+		v.skip(name, s.excluded, "")
+	case entry.IsDir():
+		return &Tree{name: name, given: s}
+	case isLink:
+		v.skip(name, Symlink, "")
+	case !wanted:
+		v.skip(name, missed, "")
+	case !entry.Type().IsRegular():
+		v.skip(name, Irregular, "")
+	default:
+		file := File{Name: name, Path: printable(name), Forced: s.forced}
+		// A forced file has no stamp, so that what was decided of it unforced never carries over.
+		if info, err := entry.Info(); err == nil && !s.forced {
+			file.Stamp = StampOf(info, v.started)
+		}
+		v.files = append(v.files, file)
+	}
+	return nil
+}
+
+// descend walks folders, on idle helpers where there are any.
+func (v *visit) descend(folders []*Tree, previous *Tree) {
+	var walking sync.WaitGroup
+	for i, folder := range folders {
+		old := previous.child(folder.name)
+		walk := func() { folders[i] = v.folder(folder.name, folder.given, old) }
+		if old != nil && v.changes.at(folder.name) == untouched {
+			walk()
+			continue
+		}
+		select {
+		case v.helpers <- struct{}{}:
+			walking.Go(func() { walk(); <-v.helpers })
+		default:
+			walk()
+		}
+	}
+	walking.Wait()
+	v.children = folders
+}
+
+func (t *Tree) child(name string) *Tree {
+	if t == nil {
+		return nil
+	}
+	i, ok := slices.BinarySearchFunc(t.children, name, func(c *Tree, name string) int { return strings.Compare(c.name, name) })
+	if !ok {
+		return nil
+	}
+	return t.children[i]
+}
+
+func (v *visit) skip(name, reason, detail string) {
+	v.skipped = append(v.skipped, graph.Omission{Path: printable(name), Reason: reason, Detail: detail})
+}

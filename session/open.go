@@ -1,0 +1,142 @@
+package session
+
+import (
+	"context"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/trailmark-mcp/trailmark/parse"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/session/source"
+	"github.com/trailmark-mcp/trailmark/snapshot"
+)
+
+// open does a session's first work. It takes what facts it can from relative, if not nil.
+func (w *workspace) open(ctx context.Context, options Options, relative *State) (opening, error) {
+	select {
+	case <-w.turn:
+		defer w.release()
+	case <-ctx.Done():
+		return opening{}, ctx.Err()
+	}
+	scan := parse.Options{Cache: w.facts, Retry: true}
+	var previous *parse.Result
+	if options.Rescan {
+		scan.Cache = writeOnly{w.facts}
+	} else if relative != nil {
+		previous = relative.result
+	}
+	switch {
+	case options.Snapshot != "":
+		return w.openSnapshot(options.Snapshot)
+	case options.Ref != "":
+		return w.openRevision(ctx, options.Ref, scan, previous)
+	}
+	return w.openLive(ctx, options, scan, previous)
+}
+
+// writeOnly is a cache that a scan refills but does not read.
+type writeOnly struct{ parse.Cache }
+
+func (writeOnly) Empty() bool                       { return true }
+func (writeOnly) Load(keys []ir.FileKey) []*ir.File { return make([]*ir.File, len(keys)) }
+
+func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Options, previous *parse.Result) (o opening, err error) {
+	if !options.Rescan {
+		var newest *snapshot.Snapshot
+		if newest, o.notices = w.store.Newest(w.language, w.storedName); newest != nil {
+			if newest.Name != w.storedName {
+				w.stored, w.storedName = w.restore(newest), newest.Name
+			}
+			o.loaded, o.baseline, o.snapshotDir = true, w.stored, newest.Dir
+			previous = w.stored.result
+		}
+		if w.latest != nil {
+			previous = w.latest
+		}
+	}
+	if o.state, err = w.refresh(ctx, scan, previous); err != nil {
+		return o, err
+	}
+	if o.loaded {
+		o.refreshed = o.state.result.ChangedSince(o.baseline.result)
+		if !options.Save || o.refreshed == nil && slices.Equal(o.state.result.Data.Skipped, o.baseline.result.Data.Skipped) {
+			return o, nil
+		}
+	} else {
+		o.baseline = o.state
+	}
+
+	w.set(Progress{Phase: Saving})
+	written, err := w.save(o.state, snapshot.Metadata{})
+	if err != nil {
+		o.notices = append(o.notices, err.Error()) // the graph is good without one
+		return o, nil
+	}
+	w.stored, w.storedName = o.state, written.Name
+	o.snapshotDir, o.notices = written.Dir, append(o.notices, written.Notices...)
+	return o, nil
+}
+
+// restore returns the state that a snapshot holds. Its source is sought in the work tree.
+func (w *workspace) restore(s *snapshot.Snapshot) *State {
+	result := parse.Restore(s.Metadata.Language, s.Data, s.Inputs)
+	return newState(workspaceKey{w.root, s.Metadata.Language}, result, w.openFolder, s.Metadata.Created())
+}
+
+func (w *workspace) openSnapshot(name string) (opening, error) {
+	s, err := w.store.Load(name)
+	if err != nil {
+		return opening{}, err
+	}
+	state := w.restore(s)
+	if s.Metadata.Commit != "" {
+		// If the commit has gone, the work tree may still have some of the same files.
+		if revision, err := source.OpenRevision(w.root, s.Metadata.Commit, w.bounds.allows); err == nil {
+			state.files = revisionOpener(revision)
+		}
+	}
+	w.current.Store(state)
+	return opening{state: state, baseline: state, snapshotDir: s.Dir, commit: s.Metadata.Commit, loaded: true, unverified: !s.Verified}, nil
+}
+
+func (w *workspace) openRevision(ctx context.Context, ref string, scan parse.Options, previous *parse.Result) (opening, error) {
+	revision, err := source.OpenRevision(w.root, ref, w.bounds.allows)
+	if err != nil {
+		return opening{}, err
+	}
+	defer revision.Close()
+	result, err := w.scan(ctx, revision, scan, previous)
+	if err != nil {
+		return opening{}, err
+	}
+	state := newState(w.workspaceKey, result, revisionOpener(revision), time.Now())
+	w.current.Store(state)
+	return opening{state: state, baseline: state, commit: revision.Commit}, nil
+}
+
+func revisionOpener(revision *source.Revision) opener {
+	return func() (fs.FS, func(), error) { return revision, revision.Close, nil }
+}
+
+// analyze scans with no cache and no snapshot.
+func (r *Registry) analyze(ctx context.Context, key workspaceKey, ref string) (state *State, err error) {
+	w := newWorkspace(key, Config{}, r.bounds)
+	defer w.close()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		err = guarded(key.root, func() (err error) {
+			if ref == "" {
+				state, err = w.refresh(ctx, parse.Options{}, nil)
+				return err
+			}
+			o, err := w.openRevision(ctx, ref, parse.Options{}, nil)
+			state = o.state
+			return err
+		})
+	}()
+	_ = w.await(context.WithoutCancel(ctx), key.root, done) // the scan itself ends with ctx
+	return state, err
+}

@@ -1,0 +1,224 @@
+// Package session keeps the repositories that clients have open.
+//
+// A live session follows its work tree: Session.State reflects every edit saved
+// before the call. A frozen one holds a git revision or a snapshot. Live sessions
+// of one root and language share their graph, facts and file watcher. Nothing runs
+// between calls, except a scan whose caller stopped waiting.
+//
+// Calls that may scan treat their context alike. Cancelling it stops the scan. If
+// its deadline passes the scan goes on, and the call returns a *ScanningError.
+// Everything here is safe for concurrent use.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/google/uuid"
+)
+
+// Errors that callers test for. Each is wrapped in a message that says what to do.
+var (
+	ErrNoSession      = errors.New("no repository is open")
+	ErrUnknownSession = errors.New("unknown session")
+	ErrOutsideRoots   = errors.New("outside the allowed roots")
+	ErrTooBroad       = errors.New("too broad to scan")
+	ErrSourceChanged  = errors.New("no longer holds the text that the graph was built from")
+)
+
+// Config is what holds for every session of a Registry. The zero value is usable.
+type Config struct {
+	Version  string   // of trailmark, for snapshots
+	Roots    []string // if any, the folders outside which nothing may be opened
+	StateDir string   // holds snapshots, in place of each repository's .trailmark
+	CacheDir string   // default: trailmark in the user's cache folder
+	// Watch uses file events, where the system has reliable ones, to spare each
+	// question a walk of the tree. Servers set it; it does not change any answer.
+	Watch bool
+}
+
+// Client tells apart those who share a Registry. Each has its own default session.
+type Client string
+
+// Options say what to open.
+type Options struct {
+	Path     string // the root folder
+	Language string // "auto" (or empty), a key, or a comma list of keys
+	Ref      string // freeze this git revision
+	Snapshot string // freeze the snapshot with this timestamp
+	Rescan   bool   // ignore snapshots and cached facts, and write a new snapshot
+	Save     bool   // also write a snapshot if the newest one is out of date
+	Force    bool   // allow the home folder, or one that holds it
+}
+
+// Registry holds the open sessions.
+type Registry struct {
+	config Config
+	bounds bounds
+
+	mu         sync.Mutex
+	sessions   []*Session // oldest first
+	workspaces map[workspaceKey]*workspace
+}
+
+// NewRegistry returns an empty registry. It only checks that the roots exist.
+func NewRegistry(config Config) (*Registry, error) {
+	bounds, err := newBounds(config.Roots)
+	if err != nil {
+		return nil, err
+	}
+	return &Registry{config: config, bounds: bounds, workspaces: map[workspaceKey]*workspace{}}, nil
+}
+
+// Open starts a new session, makes it the client's default, and waits for its graph.
+// With a *ScanningError it also returns the session, which stays open. After any
+// other error there is no session.
+func (r *Registry) Open(ctx context.Context, client Client, options Options) (*Session, error) {
+	key, err := r.check(options)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{id: uuid.NewString(), client: client, registry: r, options: options}
+	r.mu.Lock()
+	s.workspace = r.acquire(key, options.frozen())
+	s.start()
+	r.sessions = append(r.sessions, s)
+	r.mu.Unlock()
+
+	err = s.awaitOpen(ctx)
+	if _, scanning := errors.AsType[*ScanningError](err); err != nil && !scanning {
+		r.remove(s)
+		return nil, err
+	}
+	return s, err
+}
+
+// Analyze builds the graph of a folder or revision from source, outside any session.
+// It writes nothing, not even to the cache, and its scan ends with ctx in every case.
+func (r *Registry) Analyze(ctx context.Context, options Options) (*State, error) {
+	if options.Snapshot != "" {
+		return nil, fmt.Errorf("snapshot %q cannot be analysed from source; open it instead", options.Snapshot)
+	}
+	key, err := r.check(options)
+	if err != nil {
+		return nil, err
+	}
+	return r.analyze(ctx, key, options.Ref)
+}
+
+// Get returns the session with an id or, given none, the client's newest.
+func (r *Registry) Get(client Client, id string) (*Session, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, s := range slices.Backward(r.sessions) {
+		if s.id == id || id == "" && s.client == client {
+			return s, nil
+		}
+	}
+	if id == "" {
+		return nil, fmt.Errorf("%w; call open_repository with the repository's path", ErrNoSession)
+	}
+	return nil, unknownSession(id)
+}
+
+func unknownSession(id string) error {
+	return fmt.Errorf("%w %q; call current_repository to list the open ones, or open_repository to start one", ErrUnknownSession, id)
+}
+
+// Sessions returns a client's sessions, newest first.
+func (r *Registry) Sessions(client Client) []*Session {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var own []*Session
+	for _, s := range slices.Backward(r.sessions) {
+		if s.client == client {
+			own = append(own, s)
+		}
+	}
+	return own
+}
+
+// Close ends the session that Get would return, and any scan that only it needs.
+// It reports false if there is none. The client's next newest becomes its default.
+func (r *Registry) Close(client Client, id string) (Info, bool) {
+	s, err := r.Get(client, id)
+	if err != nil || !r.remove(s) {
+		return Info{}, false
+	}
+	return s.Info(), true
+}
+
+// CloseClient ends every session of a client that has gone.
+func (r *Registry) CloseClient(client Client) {
+	for _, s := range r.Sessions(client) {
+		r.remove(s)
+	}
+}
+
+// Shutdown ends every session, and waits for workers and cache writes. Call it
+// before the process exits.
+func (r *Registry) Shutdown() {
+	r.mu.Lock()
+	sessions := slices.Clone(r.sessions)
+	r.mu.Unlock()
+	for _, s := range sessions {
+		s.cancel()
+	}
+	for _, s := range sessions {
+		r.remove(s)
+	}
+}
+
+// remove closes s, and reports whether it was open.
+func (r *Registry) remove(s *Session) bool {
+	r.mu.Lock()
+	i := slices.Index(r.sessions, s)
+	if i < 0 {
+		r.mu.Unlock()
+		return false
+	}
+	r.sessions = slices.Delete(r.sessions, i, i+1)
+	w := s.workspace
+	w.users--
+	unused := w.users == 0
+	if unused && r.workspaces[w.workspaceKey] == w {
+		delete(r.workspaces, w.workspaceKey)
+	}
+	r.mu.Unlock()
+
+	s.cancel()
+	<-s.opened
+	if unused {
+		w.close()
+	}
+	return true
+}
+
+// acquire returns the workspace for a new session. The caller holds r.mu.
+func (r *Registry) acquire(key workspaceKey, frozen bool) *workspace {
+	w, config := r.workspaces[key], r.config
+	if config.Watch = config.Watch && !frozen; w == nil || frozen {
+		w = newWorkspace(key, config, r.bounds)
+	}
+	if !frozen {
+		r.workspaces[key] = w
+	}
+	w.users++
+	return w
+}
+
+// relative returns the latest state of some live session of a root, or nil. A scan
+// of that root takes from it the facts of the files that are the same.
+func (r *Registry) relative(root string) *State {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for key, w := range r.workspaces {
+		if state := w.current.Load(); key.root == root && state != nil {
+			return state
+		}
+	}
+	return nil
+}
