@@ -1,0 +1,191 @@
+package ecmascript
+
+import (
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+func (l *lowerer) call(n syntax.Node) ir.ExprID {
+	callee := n.Field("function")
+	switch callee.Kind() {
+	case "import":
+		if path, ok := importPath(n, "import"); ok {
+			return l.Container(promiseType, l.Import(path, lower.Span(n)))
+		}
+		l.statements(n.Field("arguments"))
+		return l.Container(promiseType, 0)
+	case "identifier":
+		if path, ok := importPath(n, "require"); ok {
+			return l.Import(path, lower.Span(n))
+		}
+	case "super":
+		super := l.Super()
+		return l.Site(ir.CallSite, l.New(super, l.arguments(n)...), lower.Span(n))
+	case "await_expression", "unary_expression", "binary_expression":
+		return l.rejoin(n, callee)
+	}
+	return l.invoke(n, callee)
+}
+
+// importPath returns the path of `require("x")` or `import("x")`, as function says.
+func importPath(n syntax.Node, function string) (string, bool) {
+	if n.Kind() != "call_expression" || n.Field("function").Text() != function {
+		return "", false
+	}
+	path := n.Field("arguments").Child(0)
+	return unquote(path), path.Kind() == "string" || path.Kind() == "template_string" && !path.Has("template_substitution")
+}
+
+// detachedCall is a call and the operand that it really applies to.
+type detachedCall struct{ call, callee syntax.Node }
+
+// rejoin lowers `await f<T>(x)` and its like, which the grammar reads as
+// `(await f)<T>(x)`: the call is made when the walk reaches the last operand.
+func (l *lowerer) rejoin(call, operation syntax.Node) ir.ExprID {
+	callee := operation
+	for callee.Kind() == "await_expression" || callee.Kind() == "unary_expression" || callee.Kind() == "binary_expression" {
+		callee = callee.Last()
+	}
+	outer := l.detached
+	l.detached = detachedCall{call, callee}
+	defer func() { l.detached = outer }()
+	return l.expr(operation)
+}
+
+func (l *lowerer) attach() ir.ExprID {
+	detached := l.detached
+	l.detached = detachedCall{}
+	return l.invoke(detached.call, detached.callee)
+}
+
+func (l *lowerer) invoke(n, written syntax.Node) ir.ExprID {
+	inner := bare(written)
+	if isFunction(inner) {
+		function := l.expr(written)
+		return l.Site(ir.ImpliedSite, l.Call(function, l.arguments(n)...), lower.Span(n))
+	}
+	if l.objectHelper(n, inner) {
+		return 0
+	}
+	callee := l.callee(written)
+	span := l.Between(calleeName(inner), n)
+	applied := l.apply(callee, n.Field("type_arguments"))
+	call := l.Site(ir.CallSite, l.Call(applied, l.arguments(n)...), span)
+	if member := l.Exprs[l.Plain(callee)]; member.Kind == ir.Member && inner.Kind() == "member_expression" {
+		return l.reflective(call, member.X(), inner)
+	}
+	return call
+}
+
+// callee lowers what is called. Unlike a member that is read, it has no site.
+func (l *lowerer) callee(n syntax.Node) ir.ExprID {
+	for n.Kind() == "parenthesized_expression" || n.Kind() == "non_null_expression" {
+		n = n.Child(0)
+	}
+	if n.Kind() == "member_expression" || n.Kind() == "subscript_expression" {
+		return l.access(n)
+	}
+	return l.expr(n)
+}
+
+// calleeName returns the part of a callee at which its site starts.
+func calleeName(n syntax.Node) syntax.Node {
+	if property := n.Field("property"); property.Exists() {
+		return property
+	}
+	switch n.Kind() {
+	case "subscript_expression":
+		return n.Last()
+	case "call_expression":
+		return n.Field("arguments")
+	}
+	return n
+}
+
+// reflective adds what `function.bind(…)`, `.call(…)` and `.apply(…)` do to their call.
+func (l *lowerer) reflective(call, function ir.ExprID, callee syntax.Node) ir.ExprID {
+	args := l.Builder.File.List(l.Exprs[call].Items())
+	args = args[min(1, len(args)):]
+	object := callee.Field("object")
+	switch callee.Field("property").Text() {
+	case "bind":
+		l.reference(object, function)
+		return l.Union(function, call)
+	case "apply":
+		if len(args) > 0 {
+			args = []ir.ExprID{l.Spread(args[0])}
+		}
+	case "call":
+	default:
+		return call
+	}
+	span := l.Between(calleeName(bare(object)), callee.Parent())
+	return l.Union(l.Site(ir.ImpliedSite, l.Call(function, args...), span), call)
+}
+
+// arguments lowers those of a call or a tagged template. The result is valid until
+// the next push.
+func (l *lowerer) arguments(call syntax.Node) []ir.ExprID {
+	mark, list := len(l.stack), call.Field("arguments")
+	if list.Kind() != "template_string" {
+		for argument := range list.Children() {
+			l.push(l.value(argument))
+		}
+		return l.pop(mark)
+	}
+	l.push(l.Literal(arrayType, l.SomeString()))
+	for part := range list.Children() {
+		if part.Kind() == "template_substitution" {
+			l.push(l.value(part.Child(0)))
+		}
+	}
+	return l.pop(mark)
+}
+
+func (l *lowerer) construct(n syntax.Node) ir.ExprID {
+	written := n.Field("constructor")
+	class := l.apply(l.callee(written), n.Field("type_arguments"))
+	return l.Site(ir.CallSite, l.New(class, l.arguments(n)...), l.Between(calleeName(bare(written)), n))
+}
+
+// decorator is one `@d` or `@f(x)`, evaluated but not yet applied.
+type decorator struct {
+	node  syntax.Node
+	value ir.ExprID
+}
+
+// decorators evaluates the decorators among the children of n.
+func (l *lowerer) decorators(found []decorator, n syntax.Node) []decorator {
+	for child := range n.Fields("decorator") {
+		found = append(found, l.decorator(child))
+	}
+	return found
+}
+
+func (l *lowerer) decorator(n syntax.Node) decorator {
+	return decorator{n, l.callee(n.Child(0))}
+}
+
+// decorate applies decorators to a declaration or, if d is zero, to a field or parameter.
+func (l *lowerer) decorate(decorators []decorator, d ir.DeclID) {
+	if len(decorators) == 0 {
+		return
+	}
+	var target ir.ExprID
+	if d != 0 {
+		target = l.Declared(d)
+	}
+	mark := len(l.stack)
+	for _, each := range decorators {
+		written, kind := each.node.Child(0), ir.CallSite
+		if written.Kind() == "call_expression" {
+			kind = ir.ImpliedSite
+		}
+		l.Site(kind, l.Call(each.value, target), l.Between(calleeName(written), written))
+		l.push(each.value)
+	}
+	if values := l.pop(mark); d != 0 {
+		l.Decl(d).Decorators = l.List(values...)
+	}
+}

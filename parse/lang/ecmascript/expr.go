@@ -1,0 +1,316 @@
+package ecmascript
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// value lowers an expression that is passed, stored or returned.
+func (l *lowerer) value(n syntax.Node) ir.ExprID {
+	x := l.expr(n)
+	l.reference(n, x)
+	return x
+}
+
+// reference records the use of x as a value if n is a plain name. Members have
+// their site wherever they are read.
+func (l *lowerer) reference(n syntax.Node, x ir.ExprID) {
+	x = l.Plain(x)
+	for l.Exprs[x].Kind == ir.Cast || l.Exprs[x].Kind == ir.Apply {
+		x = l.Plain(l.Exprs[x].X())
+	}
+	if l.Exprs[x].Kind != ir.Name {
+		return
+	}
+	if n = bare(n); n.Kind() == "identifier" || n.Kind() == "shorthand_property_identifier" {
+		l.Site(ir.ReferenceSite, x, lower.Span(n))
+	}
+}
+
+// bare strips what does not change a value: parentheses, casts and `!`.
+func bare(n syntax.Node) syntax.Node {
+	for {
+		switch n.Kind() {
+		case "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression", "instantiation_expression":
+			n = n.Child(0)
+		case "type_assertion":
+			n = n.Last()
+		default:
+			return n
+		}
+	}
+}
+
+func (l *lowerer) expr(n syntax.Node) ir.ExprID {
+	if !l.descend(n) {
+		return 0
+	}
+	var x ir.ExprID
+	if n == l.detached.callee {
+		x = l.attach()
+	} else {
+		x = l.form(n)
+	}
+	l.depth--
+	return x
+}
+
+func (l *lowerer) form(n syntax.Node) ir.ExprID {
+	switch n.Kind() {
+	case "identifier", "shorthand_property_identifier":
+		if l.isExports(n) {
+			return l.Declared(0)
+		}
+		return l.Name(n.Text())
+	case "member_expression", "subscript_expression":
+		return l.read(n)
+	case "call_expression":
+		return l.call(n)
+	case "new_expression":
+		return l.construct(n)
+	case "this":
+		if l.this != 0 {
+			return l.this
+		}
+		return l.Self()
+	case "super":
+		return l.Super()
+	case "string":
+		return l.stringLiteral(n)
+	case "template_string":
+		return l.template(n)
+	case "number":
+		if i, err := strconv.ParseInt(n.Text(), 10, 32); err == nil {
+			return l.Integer(int32(i))
+		}
+		return l.Literal(numberType)
+	case "true", "false":
+		return l.Literal(booleanType)
+	case "null", "undefined":
+		return l.Literal(nullType)
+	case "regex":
+		return l.Literal("RegExp")
+	case "array":
+		return l.array(n)
+	case "object":
+		return l.object(n)
+	case "arrow_function", "function_expression", "generator_function", "class":
+		return l.literal(n)
+	case "jsx_element", "jsx_self_closing_element":
+		l.element(n)
+		return 0
+	case syntax.ErrorKind:
+		l.salvage(n)
+		return 0
+	}
+	return l.operation(n)
+}
+
+func (l *lowerer) operation(n syntax.Node) ir.ExprID {
+	switch n.Kind() {
+	case "parenthesized_expression", "non_null_expression":
+		return l.expr(n.Child(0))
+	case "await_expression":
+		if path, ok := importPath(n.Child(0), "import"); ok {
+			return l.Import(path, lower.Span(n.Child(0)))
+		}
+		return l.Await(l.expr(n.Child(0)))
+	case "assignment_expression":
+		return l.assignment(n)
+	case "augmented_assignment_expression":
+		return l.augmentedAssignment(n)
+	case "binary_expression":
+		x, _ := l.binary(n)
+		return x
+	case "ternary_expression":
+		return l.ternary(n)
+	case "unary_expression", "update_expression":
+		l.expr(n.Field("argument"))
+		return l.Literal(unaryType(n.Field("operator").Kind()))
+	case "as_expression":
+		x := l.expr(n.Child(0))
+		return l.cast(x, l.typ(n.Child(1)))
+	case "type_assertion":
+		x := l.expr(n.Last())
+		return l.cast(x, l.typ(n.Child(0).Child(0)))
+	case "satisfies_expression":
+		x := l.expr(n.Child(0))
+		l.cast(x, l.typ(n.Child(1)))
+		return x
+	case "instantiation_expression":
+		return l.apply(l.expr(n.Child(0)), n.Field("type_arguments"))
+	case "spread_element":
+		return l.Spread(l.expr(n.Child(0)))
+	case "yield_expression":
+		x := l.value(n.Child(0))
+		if n.Has("*") {
+			x = l.Elem(x)
+		}
+		l.Yield(x)
+		return 0
+	case "sequence_expression":
+		var last ir.ExprID
+		for child := range n.Children() {
+			last = l.expr(child)
+		}
+		return last
+	}
+	l.statements(n)
+	return 0
+}
+
+func unaryType(operator string) string {
+	switch operator {
+	case "!", "delete":
+		return booleanType
+	case "typeof":
+		return stringType
+	case "void":
+		return nullType
+	}
+	return numberType
+}
+
+// cast is x seen as typ. A cast to `any` hides nothing.
+func (l *lowerer) cast(x, typ ir.ExprID) ir.ExprID {
+	if typ == 0 {
+		return x
+	}
+	return l.Cast(x, typ)
+}
+
+// read lowers an access that is not called, and so may run a getter.
+func (l *lowerer) read(n syntax.Node) ir.ExprID {
+	x := l.access(n)
+	if l.Exprs[l.Plain(x)].Kind == ir.Member {
+		l.Site(ir.ReferenceSite, x, lower.Span(calleeName(n)))
+	}
+	return x
+}
+
+// access lowers `a.b` or `a[b]`, with no site of its own.
+func (l *lowerer) access(n syntax.Node) ir.ExprID {
+	if l.isExports(n) {
+		return l.Declared(0)
+	}
+	object := l.expr(n.Field("object"))
+	switch name := l.accessedName(n); name {
+	case "":
+		return l.Index(object, l.expr(n.Field("index")))
+	case "prototype":
+		return l.Cast(0, object)
+	default:
+		return l.Member(object, name)
+	}
+}
+
+// accessedName returns the member that an access names, if its text settles that.
+func (l *lowerer) accessedName(n syntax.Node) string {
+	if n.Kind() == "member_expression" {
+		return n.Field("property").Text()
+	}
+	return l.computedName(n.Field("index"))
+}
+
+// computedName returns the member that `[key]` names, if its text settles that.
+func (l *lowerer) computedName(key syntax.Node) string {
+	switch key.Kind() {
+	case "string":
+		return unquote(key)
+	case "member_expression":
+		if key.Field("object").Text() == "Symbol" {
+			return symbolPrefix + key.Field("property").Text()
+		}
+	case "identifier":
+		if l.symbolKeys[key.Text()] {
+			return "[" + key.Text() + "]"
+		}
+	}
+	return ""
+}
+
+// keyName returns the name of a property or member; it is empty if computed.
+func (l *lowerer) keyName(key syntax.Node) string {
+	switch key.Kind() {
+	case "computed_property_name":
+		return l.computedName(key.Child(0))
+	case "string":
+		return unquote(key)
+	}
+	return key.Text()
+}
+
+// unquote returns the text of a string literal, with its escapes as written, or of a name.
+func unquote(n syntax.Node) string {
+	text := n.Text()
+	if (n.Kind() == "string" || n.Kind() == "template_string") && len(text) >= 2 {
+		return text[1 : len(text)-1]
+	}
+	return text
+}
+
+func (l *lowerer) stringLiteral(n syntax.Node) ir.ExprID {
+	text := unquote(n)
+	if strings.Contains(text, `\`) {
+		return l.SomeString()
+	}
+	return l.String(text)
+}
+
+func (l *lowerer) template(n syntax.Node) ir.ExprID {
+	if !n.Has("template_substitution") {
+		return l.stringLiteral(n)
+	}
+	var joined ir.ExprID
+	for part := range n.Children() {
+		var x ir.ExprID
+		if part.Kind() == "template_substitution" {
+			if x = l.expr(part.Child(0)); joined == 0 {
+				joined = l.String("")
+			}
+		} else {
+			x = l.stringLiteral(part)
+		}
+		if joined != 0 {
+			x = l.Operator(joined, x)
+		}
+		joined = x
+	}
+	return joined
+}
+
+func (l *lowerer) array(n syntax.Node) ir.ExprID {
+	if isBulkData(n) {
+		return l.Container(arrayType, 0)
+	}
+	mark := len(l.stack)
+	for item := range n.Children() {
+		l.push(l.value(item))
+	}
+	return l.Container(arrayType, l.pop(mark)...)
+}
+
+// maxDataBytes is the size up to which a literal of constants may be options or routes.
+const maxDataBytes = 512
+
+// isBulkData reports whether a literal is large and holds nothing but constants.
+func isBulkData(n syntax.Node) bool {
+	if n.End()-n.Start() <= maxDataBytes {
+		return false
+	}
+	for inner := range n.Descendants() {
+		switch inner.Kind() {
+		case "string", "string_fragment", "escape_sequence", "number", "true", "false", "null", "undefined",
+			"unary_expression", "array", "object", "pair", "property_identifier", "comment":
+		default:
+			if inner.IsNamed() {
+				return false
+			}
+		}
+	}
+	return true
+}

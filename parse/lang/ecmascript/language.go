@@ -1,0 +1,187 @@
+// Package ecmascript is the front end for JavaScript and TypeScript, with JSX,
+// ES modules and CommonJS. Both languages share one lowering and one family.
+//
+// A function or class that is bound to a name becomes a declaration of that name,
+// also through a wrapper such as memo(…). JSX elements with a component's tag,
+// tagged templates and decorators are calls.
+//
+// Types are approximated: a conditional type is both of its branches, an
+// intersection is a union, `infer` and `keyof` are not computed, and comparing a
+// discriminant narrows nothing. Not seen at all: globals that scripts share without
+// importing, module augmentation, aliases set in a bundler's configuration, imports
+// of computed paths, and the members that a Proxy or Object.defineProperty makes.
+package ecmascript
+
+import (
+	_ "embed"
+	"path"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// JavaScript is the language of .js files, typed by flow and by JSDoc.
+var JavaScript = &ir.Language{
+	Key:        "javascript",
+	Extensions: []string{".js", ".jsx", ".mjs", ".cjs"},
+	Lower:      lowerFile,
+	Isolated:   true,
+	Family:     family,
+	Rules:      rules,
+}
+
+// TypeScript is the language of .ts files, declaration files included.
+var TypeScript = &ir.Language{
+	Key:        "typescript",
+	Extensions: []string{".ts", ".tsx", ".mts", ".cts"},
+	Lower:      lowerFile,
+	Isolated:   true,
+	Family:     family,
+	Rules:      rules,
+}
+
+//go:embed prelude.txtar
+var prelude string
+
+var family = &ir.Family{
+	IsManifest: isManifest,
+	Layout:     newLayout,
+	Prelude:    prelude,
+	Globals:    []string{ir.GlobalModule},
+}
+
+// Names that the lowering and the prelude agree on.
+const (
+	arrayType   = "Array"
+	booleanType = "Boolean"
+	nullType    = "Null"
+	numberType  = "Number"
+	objectType  = "Object"
+	promiseType = "Promise"
+	stringType  = "String"
+
+	callMember    = "__call__"
+	defaultExport = "default"
+	// symbolPrefix spells a member keyed by a well-known symbol, as the standard does.
+	symbolPrefix = "@@"
+)
+
+var rules = &ir.Rules{
+	Separator:      ".",
+	TypesAreValues: true,
+	MemberOrder:    ir.ClassesFirst,
+	Overriding:     true,
+	OpenFields:     true,
+	LooseArity:     true,
+	String:         stringType,
+	Integer:        numberType,
+	Null:           nullType,
+	Top:            objectType,
+	Sequence:       arrayType,
+	Promise:        promiseType,
+	Generator:      "Generator",
+	CallMember:     callMember,
+	IterateMember:  symbolPrefix + "iterator",
+	NextMember:     "next",
+	DefaultExport:  defaultExport,
+	Collectors:     []string{"push", "unshift", "add", "set"},
+}
+
+// lowerer walks one tree, in evaluation order.
+type lowerer struct {
+	lower.File
+	untyped bool // JavaScript, whose types are in JSDoc
+	ambient bool // in a declaration file or a `declare`, where nothing has a body
+	depth   int
+
+	naming   naming       // the literal that is about to get a name
+	detached detachedCall // see rejoin
+	this     ir.ExprID    // what `this` is, where it is not the receiver
+	stack    []ir.ExprID  // the items of the lists being built
+
+	placeholders []placeholder        // type names that no declaration binds
+	symbolKeys   map[string]bool      // each k of a class's `[k]() {}`
+	exported     map[string]bool      // top-level names that are exported
+	ownsExports  bool                 // `exports` is an ordinary variable
+	usage        map[string]nameUsage // see usageOf
+	salvaged     map[syntax.Node]bool // the ERROR nodes that have been read
+}
+
+func lowerFile(file string, src []byte) *ir.File {
+	tree := parse(file, src)
+	l := &lowerer{File: lower.Start(tree), untyped: !isTypeScript(file), ambient: isDeclarationFile(file)}
+	l.Test = isTest(file)
+	if l.untyped {
+		l.importedTypedefs(tree.Root())
+	}
+	l.statements(tree.Root())
+	l.markExported()
+	return l.Done()
+}
+
+// maxDepth bounds the recursion; only generated code nests deeper.
+const maxDepth = 4000
+
+// descend reports whether n may be lowered. If so, the caller must decrement depth.
+func (l *lowerer) descend(n syntax.Node) bool {
+	if !n.Exists() {
+		return false
+	}
+	if l.depth == maxDepth {
+		if len(l.Diagnostics) == 0 {
+			l.Diagnose(n.Span().Line, "nested too deeply")
+		}
+		return false
+	}
+	l.depth++
+	return true
+}
+
+// push adds an item to the list being built.
+func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
+
+// pop ends the list that began when the stack had the height mark. The items are
+// valid until the next push.
+func (l *lowerer) pop(mark int) []ir.ExprID {
+	items := l.stack[mark:]
+	l.stack = l.stack[:mark]
+	return items
+}
+
+func isTypeScript(file string) bool {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".ts", ".tsx", ".mts", ".cts":
+		return true
+	}
+	return false
+}
+
+func isDeclarationFile(file string) bool {
+	return isTypeScript(file) && path.Ext(strings.TrimSuffix(file, path.Ext(file))) == ".d"
+}
+
+func isTest(file string) bool {
+	dir, name := path.Split(file)
+	for segment := range strings.SplitSeq(dir, "/") {
+		switch segment {
+		case "test", "tests", "__tests__", "__mocks__", "__fixtures__", "e2e", "cypress":
+			return true
+		}
+	}
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	switch path.Ext(stem) {
+	case ".test", ".spec", ".test-d", ".e2e", ".e2e-spec", ".cy":
+		return true
+	}
+	return stem == "test" || strings.HasSuffix(stem, "_test")
+}
+
+func set(words string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		members[word] = true
+	}
+	return members
+}

@@ -1,0 +1,250 @@
+package ecmascript
+
+import (
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+func (l *lowerer) importStatement(n syntax.Node) {
+	if clause := n.Find("import_require_clause"); clause.Exists() {
+		l.Bind(ir.Link, clause.Child(0).Text(), 0, l.Import(unquote(clause.Field("source")), lower.Span(n)))
+		return
+	}
+	source := n.Field("source")
+	if !source.Exists() {
+		return
+	}
+	l.separateExports()
+	module := l.Import(unquote(source), lower.Span(n))
+	for part := range n.Find("import_clause").Children() {
+		switch part.Kind() {
+		case "identifier":
+			l.Bind(ir.Link, part.Text(), 0, l.Member(module, defaultExport))
+		case "namespace_import":
+			l.Bind(ir.Link, part.Child(0).Text(), 0, module)
+		case "named_imports":
+			for specifier := range part.Children() {
+				if name, alias := specified(specifier); name != "" {
+					l.Bind(ir.Link, alias, 0, l.Member(module, name))
+				}
+			}
+		}
+	}
+}
+
+// specified returns both names of `name as alias`, where the alias may be left out.
+func specified(n syntax.Node) (name, alias string) {
+	name = unquote(n.Field("name"))
+	if written := n.Field("alias"); written.Exists() {
+		return name, unquote(written)
+	}
+	return name, name
+}
+
+// separateExports makes the file a module. A script offers its top-level names instead.
+func (l *lowerer) separateExports() {
+	if l.Exports == 0 {
+		l.SeparateExports()
+	}
+}
+
+func (l *lowerer) exportStatement(n syntax.Node) {
+	declaration := n.Field("declaration")
+	if l.Current() != 0 { // the members of a namespace are all visible through it
+		first := len(l.Decls)
+		l.statement(declaration)
+		l.expr(n.Field("value"))
+		for i := first; i < len(l.Decls); i++ {
+			if l.Decls[i].Scope == l.Scope() {
+				l.Decls[i].Flags |= ir.Exported
+			}
+		}
+		return
+	}
+	l.separateExports()
+	switch {
+	case declaration.Exists():
+		l.exportDeclaration(declaration, n.Has("default"))
+	case n.Has("default"):
+		l.exportValue(defaultExport, n, n.Field("value"))
+	case n.Has("="):
+		l.exportValue(ir.WholeModule, n, n.Last())
+	case n.Field("source").Exists():
+		l.reexport(n)
+	default:
+		for specifier := range n.Find("export_clause").Children() {
+			if name, alias := specified(specifier); name != "" {
+				l.exportName(alias, name)
+			}
+		}
+	}
+}
+
+// exportDeclaration exports each name that a declaration binds.
+func (l *lowerer) exportDeclaration(n syntax.Node, isDefault bool) {
+	first, scope := len(l.Binds), l.Scope()
+	l.statement(n)
+	for _, bind := range l.Binds[first:] {
+		if bind.Scope != scope || bind.Kind == ir.Assign {
+			continue
+		}
+		name := l.Spelling(bind.Name)
+		if isDefault {
+			l.exportName(defaultExport, name)
+		} else if !l.exported[name] || !l.offers(bind.Name) {
+			l.exportName(name, name)
+		}
+	}
+}
+
+// offers reports whether the latest export has this name, as it has after an overload.
+func (l *lowerer) offers(name ir.Str) bool {
+	for i := len(l.Binds) - 1; i >= 0; i-- {
+		if l.Binds[i].Scope == l.Exports {
+			return l.Binds[i].Name == name
+		}
+	}
+	return false
+}
+
+func (l *lowerer) exportName(as, local string) {
+	l.noteExported(local)
+	l.Export(as, l.Name(local))
+}
+
+func (l *lowerer) noteExported(local string) {
+	if l.exported == nil {
+		l.exported = map[string]bool{}
+	}
+	l.exported[local] = true
+}
+
+func (l *lowerer) reexport(n syntax.Node) {
+	module := l.Import(unquote(n.Field("source")), lower.Span(n))
+	if namespace := n.Find("namespace_export"); namespace.Exists() {
+		name := defaultExport
+		if namespace.Child(0).Exists() {
+			name = unquote(namespace.Child(0))
+		}
+		l.Export(name, module)
+	} else if n.Has("*") {
+		l.Wildcard(module).Scope = l.Exports
+	}
+	for specifier := range n.Find("export_clause").Children() {
+		if name, alias := specified(specifier); name != "" {
+			l.Export(alias, l.Member(module, name))
+		}
+	}
+}
+
+// isExports reports whether n is CommonJS's `exports` or `module.exports`.
+func (l *lowerer) isExports(n syntax.Node) bool {
+	text := n.Text()
+	return text == "module.exports" || text == "exports" && !l.ownsExports
+}
+
+// exportValue offers the value of an expression under a name.
+func (l *lowerer) exportValue(name string, first, value syntax.Node) ir.ExprID {
+	l.separateExports()
+	as := naming{name: name, first: first, flags: ir.Unbound | ir.Exported, wrappable: true}
+	inner := bare(value)
+	if name == ir.WholeModule || name == defaultExport {
+		if as.name = inner.Field("name").Text(); as.name == "" {
+			as.name = defaultExport
+		}
+	}
+	var x ir.ExprID
+	switch {
+	case inner.Kind() == "identifier":
+		l.noteExported(inner.Text())
+		x = l.expr(value)
+	case inner.Kind() == "object" && name == ir.WholeModule:
+		x = l.exportObject(value)
+	default:
+		x = l.exportDefinition(value, as)
+	}
+	if x != l.Literal(nullType) { // compilers first set every export to undefined
+		l.Export(name, x)
+	}
+	return x
+}
+
+// exportDefinition returns what an export stands for: a wrapped function, not its wrapper's call.
+func (l *lowerer) exportDefinition(value syntax.Node, as naming) ir.ExprID {
+	first := len(l.Decls)
+	x, defined := l.define(value, as)
+	for d := first; defined && d < len(l.Decls); d++ {
+		if l.Decls[d].Wrapper == x {
+			return l.Union(l.Declared(ir.DeclID(d)), x)
+		}
+	}
+	return x
+}
+
+// exportObject lowers the literal of `module.exports = {…}`, whose members need no prefix.
+func (l *lowerer) exportObject(value syntax.Node) ir.ExprID {
+	for property := range bare(value).Children() {
+		if property.Kind() == "shorthand_property_identifier" {
+			l.noteExported(property.Text())
+		} else if local := property.Field("value"); local.Kind() == "identifier" {
+			l.noteExported(local.Text())
+		}
+	}
+	outer := l.naming
+	l.naming = naming{literal: bare(value), flags: ir.Exported}
+	defer func() { l.naming = outer }()
+	return l.expr(value)
+}
+
+// markExported flags the top-level declarations that are exported, and leaves the
+// flag on a public member only if what holds it is exported too.
+func (l *lowerer) markExported() {
+	for i := 1; i < len(l.Decls); i++ {
+		d := &l.Decls[i]
+		holder := l.Scopes[d.Scope].Decl
+		switch {
+		case holder != 0:
+			if !l.Decls[holder].Is(ir.Exported) {
+				d.Flags &^= ir.Exported
+			}
+		case d.Owner != 0:
+			if owner := l.Exprs[d.Owner]; owner.Kind == ir.Name && l.exported[l.Spelling(ir.Str(owner.A))] {
+				d.Flags |= ir.Exported
+			}
+		case d.Scope == 0 && d.Name != 0 && !d.Is(ir.Unbound) && l.exported[l.Spelling(d.Name)]:
+			d.Flags |= ir.Exported
+		}
+	}
+}
+
+func (l *lowerer) namespace(n syntax.Node) {
+	as := declared(n, 0)
+	names := strings.Split(as.name, ".")
+	if n.Field("name").Kind() == "string" { // declare module "x"
+		names, as.flags = []string{as.name}, ir.Unbound
+	}
+	for _, name := range names {
+		as.name = strings.TrimSpace(name)
+		l.open(ir.Namespace, n, as)
+	}
+	l.statements(n.Field("body"))
+	for range names {
+		l.Close(n)
+	}
+}
+
+func (l *lowerer) ambientDeclaration(n syntax.Node) {
+	outer := l.ambient
+	l.ambient = true
+	if n.Has("global") {
+		l.open(ir.Namespace, n, naming{name: "global", flags: ir.Unbound})
+		l.statements(n.Last())
+		l.Close(n)
+	} else {
+		l.statement(n.Child(0))
+	}
+	l.ambient = outer
+}

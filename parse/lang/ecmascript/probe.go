@@ -1,0 +1,127 @@
+package ecmascript
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// The endings that a module's file may have, best first. Declarations come last,
+// because calls should lead to code.
+var (
+	typedEndings   = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts"}
+	untypedEndings = []string{".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".d.mts", ".d.cts"}
+	// compiledFrom gives the endings of the sources of a JavaScript file.
+	compiledFrom = map[string][]string{".js": {".ts", ".tsx"}, ".jsx": {".tsx"}, ".mjs": {".mts"}, ".cjs": {".cts"}}
+)
+
+// file returns the source that a path names, with or without its ending, or "".
+// If typed, the importer is TypeScript.
+func (l *layout) file(target string, typed bool) string {
+	ending := path.Ext(target)
+	if typed {
+		if unit := l.withEnding(strings.TrimSuffix(target, ending), compiledFrom[ending]); unit != "" {
+			return unit
+		}
+	}
+	if l.sources[target] {
+		return target
+	}
+	if compiledFrom[ending] != nil {
+		target = strings.TrimSuffix(target, ending)
+	}
+	if typed {
+		return l.withEnding(target, typedEndings)
+	}
+	return l.withEnding(target, untypedEndings)
+}
+
+func (l *layout) withEnding(stem string, endings []string) string {
+	for _, ending := range endings {
+		if l.sources[stem+ending] {
+			return stem + ending
+		}
+	}
+	return ""
+}
+
+// folder returns the source that importing a folder runs, or "".
+func (l *layout) folder(dir string, typed bool) string {
+	if p := l.packages[dir]; p != nil {
+		return l.inPackage(p, ".")
+	}
+	return l.file(path.Join(dir, "index"), typed)
+}
+
+func (l *layout) module(target string, typed bool) string {
+	if unit := l.file(target, typed); unit != "" {
+		return unit
+	}
+	return l.folder(target, typed)
+}
+
+// fileOrIndex is module without regard to package.json, which could lead in a circle.
+func (l *layout) fileOrIndex(target string) string {
+	if unit := l.file(target, true); unit != "" {
+		return unit
+	}
+	return l.file(path.Join(target, "index"), true)
+}
+
+// firstBuilt returns the source of the first of a package's files that has one.
+func (l *layout) firstBuilt(p *pkg, files []string) string {
+	declarations := ""
+	for _, file := range files {
+		target := path.Join(p.dir, file)
+		unit := l.fileOrIndex(target)
+		if first, _, _ := strings.Cut(path.Clean(file), "/"); unit == "" || isDeclarationFile(unit) || outputFolders[first] && first != "lib" {
+			if source := l.sourceOf(p, target); source != "" {
+				unit = source
+			}
+		}
+		if isDeclarationFile(unit) && declarations == "" {
+			declarations = unit
+		} else if unit != "" && !isDeclarationFile(unit) {
+			return unit
+		}
+	}
+	return declarations
+}
+
+// outputFolders are where builds usually write, at one level or two.
+var outputFolders = set("dist lib build out esm cjs es es6 mjs umd commonjs module types typings dist-cjs dist-es dist-esm dist-types")
+
+// sourceOf returns the source from which a build of p would write target, or "".
+func (l *layout) sourceOf(p *pkg, target string) string {
+	if ending := path.Ext(target); compiledFrom[ending] != nil || isTypeScript(target) {
+		target = strings.TrimSuffix(target, ending)
+		for _, variant := range [...]string{".d", ".min", ".esm", ".es", ".cjs", ".umd"} {
+			target = strings.TrimSuffix(target, variant)
+		}
+	}
+	roots := []string{path.Join(p.dir, "src"), path.Join(p.dir, "source"), path.Join(p.dir, "lib"), p.dir}
+	segments := strings.Split(strings.TrimPrefix(target, p.dir+"/"), "/")
+	var tails []string
+	for _, c := range l.configs[p.dir] {
+		if tail, ok := strings.CutPrefix(target, c.outDir+"/"); ok {
+			tails = append(tails, tail)
+			if c.rootDir != "" {
+				roots = slices.Insert(roots, 0, c.rootDir)
+			}
+		}
+	}
+	for i := 0; i < len(segments) && outputFolders[segments[i]]; i++ {
+		tails = append(tails, path.Join(segments[i+1:]...))
+	}
+	if len(tails) == 0 { // a package may be published from its build folder
+		tails, roots = []string{path.Join(segments...)}, roots[:1]
+	}
+	for _, tail := range tails {
+		for _, root := range roots {
+			if unit := l.fileOrIndex(path.Join(root, tail)); unit != "" && !isDeclarationFile(unit) {
+				return unit
+			}
+		}
+	}
+	return ""
+}
