@@ -139,7 +139,7 @@ func (g *Graph) innermost(file string, line uint32) []NodeID {
 	shortest := uint32(math.MaxUint32)
 	for _, id := range g.byFile().get(file) {
 		n := g.Nodes[id]
-		holds, length := n.Span.Line <= line && line <= n.Span.EndLine, n.Span.EndLine-n.Span.Line
+		holds, length := max(n.Span.Line, 1) <= line && line <= n.Span.EndLine, n.Span.EndLine-n.Span.Line
 		if n.Kind == Module {
 			holds, length = line <= n.Span.EndLine, math.MaxUint32
 		}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/tools"
+)
+
+func callCommand(g *globals) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "call TOOL [KEY=VALUE...]", Short: "Run one tool on a repository",
+		Long: "Run one tool on a repository, and wait for its answer. The tools are:\n\n" + toolTable(), Example: "  trailmark call callers_of name=Store.Save",
+	}
+	var options session.Options
+	flags := cmd.Flags()
+	flags.StringVar(&options.Path, "repo", ".", "the repository's `folder`")
+	flags.StringVar(&options.Ref, "ref", "", "ask about this git `revision`")
+	flags.StringVar(&options.Snapshot, "snapshot", "", "ask about the snapshot with this `timestamp`")
+	flags.BoolVar(&options.Force, "force", false, forceUsage)
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		if len(words) == 0 {
+			return errors.New("call needs the name of a tool; see trailmark call --help")
+		}
+		tool, err := tools.Lookup(words[0])
+		if err != nil {
+			return err
+		}
+		options.Language = g.language
+		args, err := tool.ParseArguments(withOpeningFlags(tool, words[1:], options))
+		if err != nil {
+			return err
+		}
+		return g.withRegistry(session.Config{}, func(registry *session.Registry) error {
+			ctx, erase := withProgressBar(cmd.Context())
+			defer erase()
+			if tool.UsesSession() {
+				if _, err := registry.Open(ctx, "", options); err != nil {
+					return err
+				}
+			}
+			answer, err := tool.Call(ctx, tools.Caller{Registry: registry, Language: g.language}, args)
+			if erase(); err != nil {
+				return err
+			}
+			if g.json {
+				return printJSON(cmd.OutOrStdout(), answer.Structured)
+			}
+			return printText(cmd.OutOrStdout(), answer.Text)
+		})
+	}
+	return cmd
+}
+
+// withOpeningFlags hands the flags that say what to open to a tool that opens it itself.
+func withOpeningFlags(tool *tools.Tool, words []string, o session.Options) []string {
+	if tool.UsesSession() {
+		return words
+	}
+	fromFlags := map[string]string{"repo_path": o.Path, "ref": o.Ref, "snapshot": o.Snapshot, "force": fmt.Sprint(o.Force)}
+	for _, word := range words {
+		key, _, _ := strings.Cut(word, "=")
+		delete(fromFlags, key)
+	}
+	for _, p := range tool.Params {
+		if value, ok := fromFlags[p.Name]; ok {
+			words = append(words, p.Name+"="+value)
+		}
+	}
+	return words
+}
+
+func toolTable() string {
+	var b strings.Builder
+	for _, t := range tools.Catalog() {
+		fmt.Fprintf(&b, "  %s", t.Name)
+		for _, p := range t.Params {
+			if p.Required {
+				fmt.Fprintf(&b, " %s=...", p.Name)
+			}
+		}
+		fmt.Fprintf(&b, "\n      %s\n", t.Doc)
+	}
+	return b.String()
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/spf13/cobra"
+)
+
+// launch is how a client starts the server.
+type launch struct {
+	Type    string   `json:"type" toml:"-"`
+	Command string   `json:"command" toml:"command"`
+	Args    []string `json:"args" toml:"args"`
+}
+
+// clients says where each client keeps its servers.
+var clients = []struct{ name, file, key string }{
+	{"vscode", ".vscode/mcp.json", "servers"},
+	{"claude", ".mcp.json", "mcpServers"},
+	{"cursor", ".cursor/mcp.json", "mcpServers"},
+	{"codex", "~/.codex/config.toml", "mcp_servers"},
+}
+
+func configCommand() *cobra.Command {
+	var names []string
+	for _, c := range clients {
+		names = append(names, c.name)
+	}
+	choice := "one of " + strings.Join(names, ", ")
+	return &cobra.Command{
+		Use: "config CLIENT", Short: "Print the MCP entry for " + choice, Args: oneArgument(choice), ValidArgs: names,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			// Editors often start with a PATH that lacks Go's bin folder.
+			program, err := os.Executable()
+			if err != nil {
+				return fmt.Errorf("the path of this program is unknown: %w", err)
+			}
+			for _, c := range clients {
+				if c.name != args[0] {
+					continue
+				}
+				entry := map[string]map[string]launch{c.key: {"trailmark": {"stdio", program, []string{"serve", "--transport", "stdio"}}}}
+				cmd.PrintErrln("Add this to " + c.file + ":")
+				if strings.HasSuffix(c.file, ".toml") {
+					return toml.NewEncoder(cmd.OutOrStdout()).Encode(entry)
+				}
+				return printJSON(cmd.OutOrStdout(), entry)
+			}
+			return fmt.Errorf("there is no entry for the client %q; use %s", args[0], choice)
+		},
+	}
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/trailmark-mcp/trailmark/"
+
+// layers says what each package may import from this module. A pattern that ends in /...
+// covers a tree, and the first that matches a package is its rule.
+var layers = []struct{ packages, mayImport string }{
+	{"graph", ""},
+	{"graph/diagram/...", "graph graph/diagram/..."},
+	{"parse/ir", ""},
+	{"parse/syntax/...", "parse/syntax/..."},
+	{"parse/walk", "graph"},
+	{"parse/worker", "parse/ir"},
+	{"parse/lang", "parse/ir parse/lang/..."},
+	{"parse/lang/...", "parse/ir parse/syntax/... parse/lang/lower"},
+	{"parse/link/...", "graph parse/ir parse/link/..."},
+	{"parse/surface", "graph parse/ir"},
+	{"parse", "graph parse/..."},
+	{"snapshot/...", "graph parse/ir snapshot/..."},
+	{"session/...", "graph parse parse/ir parse/walk snapshot/... session/..."},
+	{"tools", "graph/... session/..."},
+	{"tools/...", "graph/... session/... tools/..."},
+	{"cmd/...", "graph/... parse/... snapshot/... session/... tools/... cmd/..."},
+}
+
+func matches(pattern, pkg string) bool {
+	tree, isTree := strings.CutSuffix(pattern, "/...")
+	return pkg == tree || isTree && strings.HasPrefix(pkg, tree+"/")
+}
+
+// TestImportDirections reads the files itself, so that it covers every platform's.
+func TestImportDirections(t *testing.T) {
+	root, checked := os.DirFS("../.."), 0
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && (entry.Name() == "testdata" || entry.Name()[0] == '.'):
+			return fs.SkipDir
+		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		checked++
+		return checkImports(t, name)
+	})
+	if err != nil || checked == 0 {
+		t.Fatalf("checked %d files: %v", checked, err)
+	}
+}
+
+func checkImports(t *testing.T, name string) error {
+	file, err := parser.ParseFile(token.NewFileSet(), "../../"+name, nil, parser.ImportsOnly)
+	if err != nil {
+		return err
+	}
+	pkg := path.Dir(name)
+	for _, layer := range layers {
+		if !matches(layer.packages, pkg) {
+			continue
+		}
+		allowed := strings.Fields(layer.mayImport)
+		for _, spec := range file.Imports {
+			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module)
+			if ours && !slices.ContainsFunc(allowed, func(pattern string) bool { return matches(pattern, imported) }) {
+				t.Errorf("%s imports %s; %s may import only %v", name, imported, layer.packages, allowed)
+			}
+		}
+		return nil
+	}
+	t.Errorf("%s belongs to no layer; add it to the table", pkg)
+	return nil
+}

@@ -1,0 +1,100 @@
+// Trailmark builds call graphs of repositories, and answers questions about them as
+// an MCP server or from the shell. See ai-docs/cli.md.
+//
+// Results go to stdout. Errors go to stderr, with exit status 2.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trailmark-mcp/trailmark/parse"
+	"github.com/trailmark-mcp/trailmark/session"
+)
+
+const exitError = 2
+
+func main() {
+	parse.ServeIfWorker()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	if err := newRootCommand().ExecuteContext(ctx); err != nil {
+		if errors.Is(err, context.Canceled) {
+			err = errors.New("interrupted")
+		}
+		fmt.Fprintln(os.Stderr, "trailmark:", err)
+		os.Exit(exitError)
+	}
+}
+
+// globals holds the flags of every command.
+type globals struct {
+	language string
+	json     bool
+	stateDir string
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "trailmark",
+		Short:         "Call graphs of your repositories, for agents and for the shell",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("trailmark {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	g := &globals{}
+	flags := root.PersistentFlags()
+	flags.StringVarP(&g.language, "language", "l", "auto", "auto, or a comma list of "+strings.Join(parse.Languages(), ", "))
+	flags.BoolVar(&g.json, "json", false, "print JSON")
+	flags.StringVar(&g.stateDir, "state-dir", os.Getenv("TRAILMARK_STATE_DIR"),
+		"keep snapshots here, not in the repository's .trailmark (or set TRAILMARK_STATE_DIR)")
+	root.AddCommand(serveCommand(g), scanCommand(g), analyzeCommand(g), callCommand(g), configCommand(), versionCommand(g))
+	return root
+}
+
+// withRegistry runs work with a registry, and leaves no scan or worker behind.
+func (g *globals) withRegistry(config session.Config, work func(*session.Registry) error) error {
+	config.Version, config.StateDir = version(), g.stateDir
+	registry, err := session.NewRegistry(config)
+	if err != nil {
+		return err
+	}
+	defer registry.Shutdown()
+	return work(registry)
+}
+
+// oneArgument accepts exactly one argument, and otherwise says what is wanted.
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s takes one argument, %s, but got %d; see %s --help", cmd.Name(), what, len(args), cmd.CommandPath())
+		}
+		return nil
+	}
+}
+
+func printJSON[T any](out io.Writer, value T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func printText(out io.Writer, text string) error {
+	_, err := io.WriteString(out, text)
+	return err
+}

@@ -1,0 +1,132 @@
+package tools_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/tools/txtar"
+)
+
+// TestAnswers runs each question in the comment of testdata/shop.txtar, so that a change
+// to either form of an answer shows in review.
+func TestAnswers(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/shop.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := open(t, archive.Files)
+	var transcript strings.Builder
+	for line := range strings.Lines(string(archive.Comment)) {
+		question, ok := strings.CutPrefix(line, "$ ")
+		if !ok {
+			continue
+		}
+		words := strings.Fields(question)
+		if answer, err := r.try(words[0], words[1:]...); err != nil {
+			fmt.Fprintf(&transcript, "%serror: %v\n\n", line, err)
+		} else {
+			fmt.Fprintf(&transcript, "%s%s%s\n\n", line, answer.Text, answer.Structured)
+		}
+	}
+	golden(t, "testdata/shop.golden", strings.ReplaceAll(transcript.String(), r.root, "/shop"))
+}
+
+const crowdSize = 400
+
+// crowd returns a repository in which many functions call target.
+func crowd(t *testing.T) *repo {
+	text := "package p\n\nfunc target(string) {}\n"
+	for i := range crowdSize {
+		text += fmt.Sprintf("func caller%d() { target(\"<é%s\") }\n", i, strings.Repeat("\"+\"", i%70))
+	}
+	return open(t, []txtar.File{{Name: "m.go", Data: []byte(text)}})
+}
+
+func TestPagesFitAndCoverTheList(t *testing.T) {
+	r := crowd(t)
+	for _, question := range [][]string{
+		{"callers_of", "name=target"},
+		{"callers_of", "name=target", "detail=full"},
+		{"ancestors_of", "name=target"},
+		{"search_nodes", "query=caller"},
+		{"complexity_hotspots", "threshold=1"},
+		{"source_of", "name=m.go"},
+	} {
+		seen, pages := map[string]bool{}, 0
+		var page reply
+		for ; pages == 0 || page.NextCursor != ""; pages++ {
+			page = r.ask(question[0], append(question[1:], "cursor="+page.NextCursor)...)
+			if len(page.Text) > 8000 || len(page.Structured) > 8000 || strings.Count(page.Text, "\n") > 250 {
+				t.Fatalf("%v: a page has %d bytes of text and %d of JSON", question, len(page.Text), len(page.Structured))
+			}
+			if first, _, _ := strings.Cut(page.Text, "\n"); !strings.Contains(first, r.root) || !strings.Contains(first, page.NextCursor) {
+				t.Fatalf("%v: the first line is %s", question, first)
+			}
+			for _, row := range page.Result {
+				key := fmt.Sprint(row.ID, row.Line)
+				if seen[key] || !strings.Contains(page.Text, row.ID) {
+					t.Fatalf("%v: row %s is repeated, or not in the text", question, key)
+				}
+				seen[key] = true
+			}
+		}
+		if pages < 2 || len(seen) != page.Total || page.Total < crowdSize {
+			t.Errorf("%v: %d rows of %d in %d pages", question, len(seen), page.Total, pages)
+		}
+	}
+	if got := len(r.ask("search_nodes", "query=caller", "limit=300").Result); got != 300 {
+		t.Errorf("limit=300 gave %d rows", got)
+	}
+}
+
+func TestCursorNeverSkipsOrRepeats(t *testing.T) {
+	r := crowd(t)
+	cursor := "cursor=" + r.ask("callers_of", "name=target", "limit=2").NextCursor
+
+	r.write("z.go", "package p\n\nfunc late() { target(``) }\n")
+	if page := r.ask("callers_of", "name=target", cursor); page.Result[0].ID != "m:caller2" || page.Total != crowdSize+1 {
+		t.Errorf("after a row was added further on:\n%s", page.Text)
+	}
+	refused := func(why, says string, words ...string) {
+		if _, err := r.try(words[0], words[1:]...); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: %v", why, err)
+		}
+	}
+	refused("another tool", "start again", "ancestors_of", "name=target", cursor)
+	refused("junk", "not a cursor", "callers_of", "name=target", "cursor=2")
+	r.write("a.go", "package p\n\nfunc early() { target(``) }\n")
+	refused("a row added before it", "start again", "callers_of", "name=target", cursor)
+}
+
+func TestAwkwardSourceStaysText(t *testing.T) {
+	long := strings.Repeat("é, ", 2000)
+	r := open(t, []txtar.File{{Name: "m.py", Data: []byte(
+		"def f(): pass\ndef g(): f()  # caf\xe9 \x1b[2J\ndef h(é): return [" + long + "f(), " + long + "]\n")}})
+	for _, page := range []reply{r.ask("callers_of", "name=f"), r.ask("source_of", "name=m.py")} {
+		if !utf8.ValidString(page.Text) || !utf8.Valid(page.Structured) || strings.Contains(page.Text, "\x1b") || len(page.Text) > 2000 {
+			t.Errorf("got %q", page.Text)
+		}
+	}
+	if text := r.ask("callers_of", "name=f").Text; !strings.Contains(text, "é, f(), é") {
+		t.Errorf("the excerpt of a long line misses the call:\n%s", text)
+	}
+}
+
+func TestSnapshotDoesNotQuoteNewerText(t *testing.T) {
+	r := open(t, []txtar.File{{Name: "m.go", Data: []byte("package p\nfunc f() {}\nfunc g() { f() }\n")}})
+	r.ask("save_snapshot")
+	stamps, err := os.ReadDir(filepath.Join(r.root, ".trailmark", "snapshots"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.write("m.go", "package p\nfunc f() {}\nfunc other() {}\n")
+	r.ask("open_repository", "repo_path="+r.root, "snapshot="+stamps[0].Name())
+	text := r.ask("callers_of", "name=f").Text
+	if !strings.Contains(text, "m:g") || strings.Contains(text, "other") || !strings.Contains(text, "at snapshot "+stamps[0].Name()) {
+		t.Errorf("got:\n%s", text)
+	}
+}

@@ -1,0 +1,141 @@
+// Package tools is the catalog of what trailmark can be asked.
+//
+// Each tool is declared once, as a Spec, an argument struct and a handler. Its MCP
+// schema, its validation, the CLI's call command and the tool reference all derive from that.
+//
+// An Answer says the same thing twice, as text and as a JSON object, since clients
+// show only one of them. Each names the repository, puts totals and warnings first, and
+// fits a budget. A question that cannot be answered is an error, never an empty list.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/session"
+)
+
+// Set names a group of tools that are useful together.
+type Set string
+
+// The toolsets.
+const (
+	Sessions   Set = "sessions"
+	Navigation Set = "navigation"
+	Quality    Set = "quality"
+)
+
+// Spec describes a tool.
+type Spec struct {
+	Name    string
+	Set     Set
+	Doc     string // for a model choosing among tools; every client pays for each byte
+	Returns string // for the reference only
+
+	ReadOnly    bool // changes nothing that a user could notice
+	Destructive bool // may discard the user's data
+	Idempotent  bool // repeating a call changes nothing more; implied by ReadOnly
+	OpenWorld   bool // may use the network
+}
+
+// Tool is an entry of the catalog.
+type Tool struct {
+	Spec
+	Params []Param
+	run    func(context.Context, Caller, Arguments) (Answer, error)
+}
+
+// Caller is who asks, and where their sessions are.
+type Caller struct {
+	Registry *session.Registry
+	Client   session.Client
+	Language string // what "auto" means, if the user narrowed it
+}
+
+// Arguments are a call's values by parameter name.
+type Arguments map[string]json.RawMessage
+
+// Answer is a tool's result. Each form is complete without the other.
+type Answer struct {
+	Text       string
+	Structured json.RawMessage // an object
+}
+
+// Catalog returns every tool, in the order in which they are listed.
+func Catalog() []*Tool {
+	return []*Tool{
+		openRepository, currentRepository, closeRepository, saveSnapshot, graphSummary,
+		searchNodes, sourceOf, callersOf, calleesOf, ancestorsOf, reachableFrom, pathsBetween, unresolvedCalls,
+		complexityHotspots, functionsThatRaise,
+	}
+}
+
+// Lookup returns the tool with a name.
+func Lookup(name string) (*Tool, error) {
+	var names []string
+	for _, t := range Catalog() {
+		if t.Name == name {
+			return t, nil
+		}
+		names = append(names, t.Name)
+	}
+	return nil, fmt.Errorf("there is no tool %q; use one of %s", name, strings.Join(names, ", "))
+}
+
+// Call validates the arguments and runs the tool. The context is treated as package
+// session says: a passed deadline leaves a scan running.
+func (t *Tool) Call(ctx context.Context, caller Caller, args Arguments) (Answer, error) {
+	valid, err := t.validate(args)
+	if err != nil {
+		return Answer{}, err
+	}
+	answer, err := t.run(ctx, caller, valid)
+	answer.Text = strings.ToValidUTF8(answer.Text, "\uFFFD")
+	return answer, err
+}
+
+// UsesSession reports whether the tool acts on a session that is already open.
+func (t *Tool) UsesSession() bool {
+	return slices.ContainsFunc(t.Params, func(p Param) bool { return p.Name == "session_id" })
+}
+
+// define declares a tool whose parameters are the fields of Args; see Param for their tags.
+func define[Args any](spec Spec, handle func(context.Context, Caller, Args) (Answer, error)) *Tool {
+	return &Tool{spec, paramsOf(reflect.TypeFor[Args]()), func(ctx context.Context, c Caller, args Arguments) (Answer, error) {
+		var in Args
+		if err := json.Unmarshal(encode(args), &in); err != nil {
+			return Answer{}, fmt.Errorf("the arguments of %s cannot be read: %w", spec.Name, err)
+		}
+		return handle(ctx, c, in)
+	}}
+}
+
+// encode marshals one of our own types, for which failure is a fault in the program.
+func encode[T any](value T) json.RawMessage {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return text
+}
+
+// Instructions tell a model when to use what, and explain once what many tools share.
+const Instructions = `trailmark answers questions about a repository's call graph. It resolves imports, types and interfaces, so prefer it to text search for who calls what.
+
+Start with open_repository and an absolute path. The session follows edits by itself: never reopen after one. Several repositories can be open; tools use the newest unless given session_id.
+
+- Find a definition: search_nodes. Read it: source_of.
+- Who calls X, what X calls: callers_of, callees_of.
+- What a change to X may affect: ancestors_of. All that X may run: reachable_from.
+- How A gets to B: paths_between.
+- Risky code: complexity_hotspots, functions_that_raise.
+
+A name is an id from an answer (store:Store.Save), a bare name, a suffix (Store.Save), path:line, or an external name (os/exec.Command). A class stands for its constructors too.
+
+A link is a call, a reference (the function is passed or stored) or a dispatch (a call of an interface or base method may reach this override). It is certain, inferred (values were followed) or uncertain (only the name matches; hidden unless min_confidence=uncertain). Read an answer's warnings before concluding that nothing calls something: unresolved_calls lists the sites that could not be bound.
+
+Lists put tests last and fit 8 KB. For more, repeat the call with cursor, or set limit. detail=full adds signatures and docs.`

@@ -1,0 +1,96 @@
+// Package mcpserver serves the tool catalog over the Model Context Protocol.
+//
+// Starting a server scans nothing, so the handshake is answered at once. A call that
+// waits for a scan sends progress, stops when it is cancelled, and returns "still
+// scanning" before clients time out, while the scan goes on.
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/tools"
+)
+
+// DefaultPatience leaves room under the 45 seconds that every known client will wait.
+const DefaultPatience = 40 * time.Second
+
+// Config describes a server.
+type Config struct {
+	Version  string
+	Registry *session.Registry
+	Language string        // as in tools.Caller
+	Patience time.Duration // how long a call waits for a scan; zero means DefaultPatience
+}
+
+// New returns a server for the catalog. The catalog validates arguments itself, and not
+// through the library, so that MCP and the CLI give the same errors, with the valid values.
+func New(config Config) *server.MCPServer {
+	if config.Patience == 0 {
+		config.Patience = DefaultPatience
+	}
+	s := server.NewMCPServer("trailmark", config.Version,
+		server.WithInstructions(tools.Instructions), server.WithToolCapabilities(false), server.WithRecovery())
+	for _, t := range tools.Catalog() {
+		s.AddTool(declare(t), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return result(config.call(ctx, t, request)), nil
+		})
+	}
+	return s
+}
+
+func declare(t *tools.Tool) mcp.Tool {
+	return mcp.Tool{Name: t.Name, Description: t.Doc, RawInputSchema: t.Schema(), Annotations: mcp.ToolAnnotation{
+		ReadOnlyHint: new(t.ReadOnly), DestructiveHint: new(t.Destructive),
+		IdempotentHint: new(t.Idempotent || t.ReadOnly), OpenWorldHint: new(t.OpenWorld),
+	}}
+}
+
+func (c Config) call(ctx context.Context, t *tools.Tool, request mcp.CallToolRequest) (tools.Answer, error) {
+	var args tools.Arguments
+	if raw, err := json.Marshal(request.GetRawArguments()); err != nil || json.Unmarshal(raw, &args) != nil {
+		return tools.Answer{}, errors.New("the arguments are not a JSON object; pass them by name")
+	}
+	caller := tools.Caller{Registry: c.Registry, Language: c.Language}
+	if client := server.ClientSessionFromContext(ctx); client != nil {
+		caller.Client = session.Client(client.SessionID())
+	}
+	if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
+		ctx = session.WithProgress(ctx, progressSender(ctx, meta.ProgressToken))
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.Patience)
+	defer cancel()
+	return t.Call(ctx, caller, args)
+}
+
+// result reports a failure as a tool error, which the model sees, not as one of the protocol.
+func result(answer tools.Answer, err error) *mcp.CallToolResult {
+	if err != nil {
+		return mcp.NewToolResultError(strings.ToValidUTF8(err.Error(), "\uFFFD"))
+	}
+	return mcp.NewToolResultStructured(answer.Structured, answer.Text)
+}
+
+// progressSender numbers its reports, since the protocol wants a value that only grows and
+// each phase of a scan counts from zero. The message has the figures.
+func progressSender(ctx context.Context, token mcp.ProgressToken) func(session.Progress) {
+	const interval = 500 * time.Millisecond
+	var sent int
+	var last time.Time
+	return func(p session.Progress) {
+		if time.Since(last) < interval {
+			return
+		}
+		sent, last = sent+1, time.Now()
+		// A report that cannot be sent is no reason to stop the scan.
+		_ = server.ServerFromContext(ctx).SendNotificationToClient(ctx, "notifications/progress",
+			map[string]any{"progressToken": token, "progress": sent, "message": p.String()})
+	}
+}

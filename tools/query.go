@@ -1,0 +1,136 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/session"
+)
+
+// inSession is embedded by the arguments of a tool that acts on an open session.
+type inSession struct {
+	SessionID string `json:"session_id" help:"The session to use; by default the newest open one."`
+}
+
+func (in inSession) sessionID() string { return in.SessionID }
+
+// query is one question to one state of a repository.
+type query struct {
+	*graph.Graph
+	tool     string
+	state    *session.State
+	info     session.Info
+	warnings []string
+	lines    map[string][]string // by path; nil for a file that cannot be shown
+}
+
+// defineQuery declares a read-only tool that answers from a session's present state.
+func defineQuery[Args interface{ sessionID() string }](spec Spec, handle func(*query, Args) (Answer, error)) *Tool {
+	spec.ReadOnly = true
+	return define(spec, func(ctx context.Context, c Caller, in Args) (Answer, error) {
+		s, err := c.Registry.Get(c.Client, in.sessionID())
+		if err != nil {
+			return Answer{}, err
+		}
+		q, err := newQuery(ctx, s, spec.Name)
+		if err != nil {
+			return Answer{}, err
+		}
+		answer, err := handle(q, in)
+		if err != nil {
+			return Answer{}, fmt.Errorf("[%s] %w", label(q.info), err)
+		}
+		return answer, nil
+	})
+}
+
+func newQuery(ctx context.Context, s *session.Session, tool string) (*query, error) {
+	state, err := s.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	q := &query{Graph: state.Graph(), tool: tool, state: state, info: s.Info(), lines: map[string][]string{}}
+	if q.info.Unverified {
+		q.warn("This snapshot is unverified: there is no record that trailmark wrote it here, so it may be forged.")
+	}
+	return q, nil
+}
+
+func (q *query) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(q.warnings, warning) {
+		q.warnings = append(q.warnings, warning)
+	}
+}
+
+// find resolves a name, and warns if it has other readings.
+func (q *query) find(name string) (graph.NodeID, error) {
+	name = strings.TrimSpace(name)
+	if len(name) > maxName {
+		return 0, fmt.Errorf("%q is too long for a name; pass an id from search_nodes", clip(name, maxEcho))
+	}
+	n, err := q.Find(name)
+	switch {
+	case errors.Is(err, graph.ErrAmbiguous):
+		return 0, err
+	case err != nil:
+		if sites := len(q.UnresolvedNamed(name)); sites > 0 {
+			return 0, fmt.Errorf("%w. It is the callee at %s: see unresolved_calls", err, count(sites, "unresolved call site"))
+		}
+		return 0, fmt.Errorf("%w. search_nodes finds part of a name; variables and fields are not nodes", err)
+	}
+	if others := q.Namesakes(name, n); len(others) > 0 {
+		q.warn("%q was read as the %s %s; it could also mean %s.", name, q.Nodes[n].Kind, q.Nodes[n].ID, q.ListIDs(others, 5))
+	}
+	return n, nil
+}
+
+const maxName = 1000
+
+// sourceLine returns the text around a site, or nothing if its file can no longer be read.
+func (q *query) sourceLine(path string, at graph.Span) string {
+	lines, known := q.lines[path]
+	if !known {
+		var err error
+		if lines, err = q.state.Lines(path); err != nil {
+			q.warn("Some sites have no text: their files have changed, or cannot be read.")
+		}
+		q.lines[path] = lines
+	}
+	if at.Line == 0 || int(at.Line) > len(lines) {
+		return ""
+	}
+	return excerpt(lines[at.Line-1], int(at.Col))
+}
+
+// origin is how a structured answer names its repository.
+type origin struct {
+	RepoPath string `json:"repo_path"`
+	Ref      string `json:"ref,omitempty"`
+	Snapshot string `json:"snapshot,omitempty"`
+}
+
+func originOf(info session.Info) origin { return origin{info.Root, info.Ref, info.Snapshot} }
+
+// label is how a text answer names its repository.
+func label(info session.Info) string {
+	switch {
+	case info.Ref != "":
+		return info.Root + " at " + info.Ref
+	case info.Snapshot != "":
+		return info.Root + " at snapshot " + info.Snapshot
+	}
+	return info.Root
+}
+
+// heading returns the lines with which every text answer starts.
+func heading(info session.Info, title string, warnings []string) string {
+	text := oneLine(fmt.Sprintf("[%s] %s", label(info), title)) + "\n"
+	for _, warning := range warnings {
+		text += "! " + oneLine(warning) + "\n"
+	}
+	return text
+}

@@ -1,0 +1,67 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+const referenceIntroduction = `# Tools
+
+<!-- Generated from the catalog by: go test ./tools/... -update -->
+
+Each tool is available over MCP and as ´trailmark call TOOL KEY=VALUE...´. An answer comes as text and as a JSON object, each complete.
+
+## Names
+
+A name is read as an exact id (´store:Store.Save´), a bare name, a suffix (´Store.Save´), ´path:line´ or an external name (´os/exec.Command´, then ´exec.Command´). The first reading with a match wins, and a warning lists what else the name could mean. Failing those, ´store.connect´ and ´store.py:connect´ are understood. Several matches, or none, are an error that lists ids to try.
+
+A class stands for its constructors too. A module stands for its top-level code.
+
+## Lists
+
+| Field | Meaning |
+|---|---|
+| ´repo_path´ | The repository, with ´ref´ or ´snapshot´ if the session is frozen |
+| ´total´, ´in_tests´ | Rows in the whole list, and how many are test code |
+| ´next_cursor´ | Present if there are more. It survives an edit that leaves the earlier rows in place, and is refused otherwise |
+| ´warnings´ | What the answer may be missing, and how to see it. In text, lines that start with ´!´ |
+| ´may_be_missing´ | ´unresolved_call_sites´, and ´less_sure_call_sites´ that ´min_confidence´ hid |
+| ´result´ | The rows. A node's row has ´id´, ´kind´, ´location´, and ´test´ or ´generated´ if so |
+
+By default each form fits 8,000 bytes and 250 lines, but holds at least one row.
+
+## Links
+
+| ´via´ | Meaning |
+|---|---|
+| ´call´ | The site calls the function |
+| ´dispatch´ | The site calls ´declared´, an interface or base method, and may reach this override |
+| ´reference´ | The site passes or stores the function, or reads it as a property |
+| ´unresolved´ | The site could not be bound |
+
+´confidence´ is ´certain´ (scopes, imports and declared types settle it), ´inferred´ (values were followed) or ´uncertain´ (only the name matches). Text marks every link but a certain call. A row quotes three ´call_sites´; further ones are in the last one's ´more_lines´.
+`
+
+// Reference returns the manual page of the catalog, in Markdown.
+func Reference() string {
+	var b strings.Builder
+	b.WriteString(strings.ReplaceAll(referenceIntroduction, "´", "`"))
+	var set Set
+	for _, t := range Catalog() {
+		if t.Set != set {
+			set = t.Set
+			fmt.Fprintf(&b, "\n## Toolset `%s`\n", set)
+		}
+		fmt.Fprintf(&b, "\n### `%s`\n\n%s\n\n| Parameter | Value | Default | Meaning |\n|---|---|---|---|\n", t.Name, t.Doc)
+		for _, p := range t.Params {
+			fallback := strings.Trim(string(p.Default), `"`)
+			if p.Required {
+				fallback = "required"
+			}
+			fmt.Fprintf(&b, "| `%s` | %s | %s | %s |\n", p.Name, cmp.Or(strings.Join(p.Enum, ", "), string(p.Type)), fallback, cmp.Or(p.Help, p.Doc+"."))
+		}
+		fmt.Fprintf(&b, "\nReturns: %s\n", t.Returns)
+	}
+	return b.String()
+}

@@ -1,0 +1,195 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/trailmark-mcp/trailmark/session"
+)
+
+// sessionJSON is the structured form of a session.
+type sessionJSON struct {
+	SessionID string `json:"session_id"`
+	origin
+	Language             string    `json:"language"`
+	LastScanAt           time.Time `json:"last_scan_at,omitzero"`
+	PreanalysisRan       bool      `json:"preanalysis_ran"`
+	AppliedAugmentations []string  `json:"applied_augmentations"`
+	LastSnapshotPath     string    `json:"last_snapshot_path"`
+	Scanning             bool      `json:"scanning,omitempty"`
+	Frozen               bool      `json:"frozen,omitempty"`
+	Commit               string    `json:"commit,omitempty"`
+	Unverified           bool      `json:"unverified,omitempty"`
+}
+
+func describe(info session.Info) sessionJSON {
+	return sessionJSON{
+		SessionID: info.ID, origin: originOf(info), Language: info.Language,
+		LastScanAt: info.LastScanAt.UTC().Truncate(time.Millisecond), AppliedAugmentations: []string{},
+		LastSnapshotPath: info.LastSnapshotPath,
+		Scanning:         info.Scanning, Frozen: info.Frozen, Commit: info.Commit, Unverified: info.Unverified,
+	}
+}
+
+// sessionText names a session and says what it follows.
+func sessionText(info session.Info) string {
+	mode := "follows edits"
+	switch {
+	case info.Scanning:
+		mode = "still scanning"
+	case info.Unverified:
+		mode = "frozen, unverified"
+	case info.Commit != "":
+		mode = "frozen at commit " + info.Commit
+	case info.Frozen:
+		mode = "frozen"
+	}
+	return fmt.Sprintf("session %s (%s, language %s)", info.ID, mode, info.Language)
+}
+
+type openArgs struct {
+	RepoPath       string `json:"repo_path" required:"true" doc:"Absolute path of the root folder"`
+	Language       string `json:"language" default:"auto" doc:"Or keys such as go,python"`
+	Rescan         bool   `json:"rescan" doc:"Ignore caches; not needed after edits"`
+	RunPreanalysis bool   `json:"run_preanalysis" default:"true" help:"Accepted, but there is no pre-analysis to run: preanalysis_ran is false."`
+	Ref            string `json:"ref" doc:"Freeze this git revision"`
+	Snapshot       string `json:"snapshot" doc:"Freeze this snapshot timestamp"`
+	Force          bool   `json:"force" doc:"Allow the home folder"`
+}
+
+var openRepository = define(Spec{
+	Name: "open_repository", Set: Sessions,
+	Doc: "Call first. Builds a repository's call graph in a new session, which becomes the default and follows edits.",
+	Returns: "The session, `summary`, `loaded_from_snapshot`, `refreshed_files` (the first 20) and `refreshed_file_count`. " +
+		"If the scan outlasts the call: the session, with `scanning`.",
+}, func(ctx context.Context, c Caller, in openArgs) (Answer, error) {
+	if in.Language == "auto" && c.Language != "" {
+		in.Language = c.Language
+	}
+	s, err := c.Registry.Open(ctx, c.Client, session.Options{
+		Path: in.RepoPath, Language: in.Language, Ref: in.Ref, Snapshot: in.Snapshot, Rescan: in.Rescan, Force: in.Force,
+	})
+	var q *query
+	if err == nil {
+		q, err = newQuery(ctx, s, "")
+	}
+	if scanning, ok := errors.AsType[*session.ScanningError](err); ok && s != nil {
+		info := s.Info()
+		info.Scanning = true
+		warnings := []string{scanning.Error() + ". Do not open it again: graph_summary, like any query, waits for this scan."}
+		return Answer{heading(info, "opened "+sessionText(info), warnings), merge(encode(describe(info)), field("warnings", warnings))}, nil
+	}
+	if err != nil {
+		return Answer{}, err
+	}
+	return q.opened(), nil
+})
+
+func (q *query) opened() Answer {
+	const listedFiles, listedNotices = 20, 5
+	info, s := q.info, fitSummary(q.Summary(), 500)
+	for _, notice := range info.Notices[:min(len(info.Notices), listedNotices)] {
+		q.warn("%s", notice)
+	}
+	text := heading(info, "opened "+sessionText(info), q.warnings)
+	switch {
+	case info.LoadedFromSnapshot && len(info.RefreshedFiles) > 0:
+		text += fmt.Sprintf("Loaded from a snapshot, and refreshed %s: %s\n",
+			count(len(info.RefreshedFiles), "file"), oneLine(firstFew(info.RefreshedFiles, listedFiles)))
+	case info.LoadedFromSnapshot:
+		text += "Loaded from a snapshot; no file was refreshed.\n"
+	}
+	return Answer{text + s.text() + snapshotLine(info), encode(struct {
+		sessionJSON
+		Warnings           []string `json:"warnings,omitempty"`
+		LoadedFromSnapshot bool     `json:"loaded_from_snapshot"`
+		RefreshedFiles     []string `json:"refreshed_files"`
+		RefreshedFileCount int      `json:"refreshed_file_count"`
+		Summary            summary  `json:"summary"`
+	}{
+		describe(info), q.warnings, info.LoadedFromSnapshot,
+		append([]string{}, info.RefreshedFiles[:min(len(info.RefreshedFiles), listedFiles)]...), len(info.RefreshedFiles), s,
+	})}
+}
+
+func snapshotLine(info session.Info) string {
+	return fmt.Sprintf("%-14s%s\n", "Snapshot", cmp.Or(info.LastSnapshotPath, "none"))
+}
+
+var currentRepository = define(Spec{
+	Name: "current_repository", Set: Sessions, ReadOnly: true,
+	Doc:     "Show the default session and list the open ones.",
+	Returns: "The session, `open_sessions` (the newest 30) and `open_session_count`.",
+}, func(_ context.Context, c Caller, in inSession) (Answer, error) {
+	const listedSessions = 30
+	s, err := c.Registry.Get(c.Client, in.SessionID)
+	if err != nil {
+		return Answer{}, err
+	}
+	info, all := s.Info(), c.Registry.Sessions(c.Client)
+	text := heading(info, sessionText(info), nil)
+	if !info.Scanning {
+		text += fmt.Sprintf("%-14s%s\n", "Scanned", info.LastScanAt.UTC().Format(time.RFC3339)) + snapshotLine(info)
+	}
+	text += count(len(all), "open session") + ", the default first:\n"
+	type entry struct {
+		SessionID string `json:"session_id"`
+		origin
+		Default bool `json:"default,omitempty"`
+	}
+	var entries []entry
+	for i, other := range all[:min(len(all), listedSessions)] {
+		otherInfo := other.Info()
+		entries = append(entries, entry{otherInfo.ID, originOf(otherInfo), i == 0})
+		text += otherInfo.ID + " " + oneLine(label(otherInfo)) + "\n"
+	}
+	return Answer{text, merge(encode(describe(info)), field("open_session_count", len(all)), field("open_sessions", entries))}, nil
+})
+
+var closeRepository = define(Spec{
+	Name: "close_repository", Set: Sessions,
+	Doc:     "Close a session. The newest remaining one is the default.",
+	Returns: "`closed`, `session_id`, `repo_path`, and `default_session_id` if one remains. `closed` is false if no session matched.",
+}, func(_ context.Context, c Caller, in inSession) (Answer, error) {
+	info, closed := c.Registry.Close(c.Client, in.SessionID)
+	result := struct {
+		Closed           bool   `json:"closed"`
+		SessionID        string `json:"session_id"`
+		RepoPath         string `json:"repo_path"`
+		DefaultSessionID string `json:"default_session_id,omitempty"`
+		DefaultRepoPath  string `json:"default_repo_path,omitempty"`
+	}{Closed: closed, SessionID: cmp.Or(info.ID, clip(in.SessionID, maxEcho)), RepoPath: info.Root}
+	text, next := "Nothing was closed: no open session matches.\n", "No session is open.\n"
+	if closed {
+		text = heading(info, "closed session "+info.ID, nil)
+	}
+	if s, err := c.Registry.Get(c.Client, ""); err == nil {
+		result.DefaultSessionID, result.DefaultRepoPath = s.ID(), s.Root()
+		next = fmt.Sprintf("The default is session %s, of %s.\n", s.ID(), label(s.Info()))
+	}
+	return Answer{text + next, encode(result)}, nil
+})
+
+var saveSnapshot = define(Spec{
+	Name: "save_snapshot", Set: Sessions,
+	Doc:     "Keep the present graph on disk, to reopen with open_repository's snapshot.",
+	Returns: "`snapshot_dir`, `snapshot` (its timestamp) and `metadata`.",
+}, func(ctx context.Context, c Caller, in inSession) (Answer, error) {
+	s, err := c.Registry.Get(c.Client, in.SessionID)
+	if err != nil {
+		return Answer{}, err
+	}
+	dir, metadata, err := s.SaveSnapshot(ctx)
+	if err != nil {
+		return Answer{}, err
+	}
+	stamp := filepath.Base(dir)
+	return Answer{
+		heading(s.Info(), "saved "+dir, nil) + "To reopen it, pass snapshot=" + stamp + " to open_repository.\n",
+		merge(field("repo_path", s.Root()), field("snapshot_dir", dir), field("snapshot", stamp), field("metadata", metadata)),
+	}, nil
+})

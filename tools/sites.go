@@ -1,0 +1,111 @@
+package tools
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+// link says how a row was reached.
+type link struct {
+	Via        string `json:"via"`                  // call, reference, dispatch or unresolved
+	Declared   string `json:"declared,omitempty"`   // for a dispatch, the method that the site names
+	Confidence string `json:"confidence,omitempty"` // none for an unresolved call
+}
+
+func (q *query) linkOf(h graph.Hop) link {
+	l := link{Via: "call", Confidence: h.Confidence.String()}
+	if h.Dispatched() {
+		l.Via, l.Declared = "dispatch", q.Nodes[h.Site.To].ID
+	}
+	if h.Site.Kind == graph.References {
+		l.Via = "reference"
+	}
+	if q.Nodes[h.Callee].IsUnresolved() {
+		return link{Via: "unresolved"}
+	}
+	return l
+}
+
+// remarks spells what sets a link apart from a certain, direct call.
+func (l link) remarks() []string {
+	var remarks []string
+	if l.Via == "reference" {
+		remarks = append(remarks, l.Via)
+	}
+	if l.Declared != "" {
+		remarks = append(remarks, "dispatch from "+l.Declared)
+	}
+	if l.Confidence != "" && l.Confidence != graph.Certain.String() {
+		remarks = append(remarks, l.Confidence)
+	}
+	return remarks
+}
+
+// site is where a call or a reference is written.
+type site struct {
+	FilePath  string   `json:"file_path"`
+	Line      uint32   `json:"line"`
+	Text      string   `json:"text,omitempty"`
+	*link              // set where it differs from the row's
+	MoreLines []uint32 `json:"more_lines,omitempty"` // further sites like this one
+	Unlisted  int      `json:"unlisted_lines,omitempty"`
+}
+
+// How many sites of a brief row have their text, and how many more a line number.
+const quotedSites, numberedSites = 3, 60
+
+func (q *query) siteOf(e *graph.Edge) site {
+	return site{FilePath: q.Nodes[e.From].File, Line: e.Site.Line}
+}
+
+// sitesOf returns a site for each line on which the hops lie. The first hop gives the row's link.
+func (q *query) sitesOf(hops []graph.Hop, d detail) []site {
+	var sites []site
+	var lastLink link
+	var lastLine uint32
+	rowLink := q.linkOf(hops[0])
+	for _, h := range hops {
+		s, l := q.siteOf(h.Site), q.linkOf(h)
+		alike := len(sites) > 0 && l == lastLink && s.FilePath == sites[len(sites)-1].FilePath
+		switch {
+		case alike && s.Line == lastLine:
+		case !alike || len(sites) < quotedSites || d == full:
+			if s.Text = q.sourceLine(s.FilePath, h.Site.Site); l != rowLink {
+				s.link = &l
+			}
+			sites = append(sites, s)
+		case len(sites[len(sites)-1].MoreLines) < numberedSites:
+			sites[len(sites)-1].MoreLines = append(sites[len(sites)-1].MoreLines, s.Line)
+		default:
+			sites[len(sites)-1].Unlisted++
+		}
+		lastLink, lastLine = l, s.Line
+	}
+	return sites
+}
+
+func (s site) position() string { return fmt.Sprintf("%s:%d", s.FilePath, s.Line) }
+
+// lines returns the site as it appears under its row.
+func (s site) lines() []string {
+	line := "  " + s.position()
+	if s.link != nil {
+		remarks := s.remarks()
+		if len(remarks) == 0 {
+			remarks = []string{s.Via}
+		}
+		line += bracketed(remarks)
+	}
+	lines := []string{line + ": " + s.Text}
+	if len(s.MoreLines) > 0 {
+		numbers := make([]string, len(s.MoreLines))
+		for i, n := range s.MoreLines {
+			numbers[i] = strconv.Itoa(int(n))
+		}
+		lines = append(lines, "  also at lines "+firstFew(slices.Concat(numbers, make([]string, s.Unlisted)), len(numbers)))
+	}
+	return lines
+}
