@@ -42,12 +42,16 @@ func configCommand() *cobra.Command {
 				if c.name != args[0] {
 					continue
 				}
-				entry := map[string]map[string]launch{c.key: {"trailmark": {"stdio", program, []string{"serve", "--transport", "stdio"}}}}
+				entry := launch{"stdio", program, []string{"serve", "--transport", "stdio"}}
 				cmd.PrintErrln("Add this to " + c.file + ":")
-				if strings.HasSuffix(c.file, ".toml") {
-					return toml.NewEncoder(cmd.OutOrStdout()).Encode(entry)
+				if !strings.HasSuffix(c.file, ".toml") {
+					return printJSON(cmd.OutOrStdout(), map[string]map[string]launch{c.key: {"trailmark": entry}})
 				}
-				return printJSON(cmd.OutOrStdout(), entry)
+				// The parent table gets no header, since the file may have one already.
+				if err := printText(cmd.OutOrStdout(), "["+c.key+".trailmark]\n"); err != nil {
+					return err
+				}
+				return toml.NewEncoder(cmd.OutOrStdout()).Encode(entry)
 			}
 			return fmt.Errorf("there is no entry for the client %q; use %s", args[0], choice)
 		},
