@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ var (
 const listedIDs = 20
 
 // readings are the ways to read a name, in order of precedence. The last is a
-// courtesy for spellings such as store.connect and store.py:connect.
+// courtesy for spellings such as store.connect, store.py:connect and folder.connect.
 var readings = []func(*Graph, string) []NodeID{
 	(*Graph).withID, (*Graph).withName, (*Graph).withSuffix, (*Graph).atLine,
 	(*Graph).withExternalName, (*Graph).withExternalSuffix, (*Graph).withLooseName,
@@ -99,7 +100,9 @@ func (g *Graph) withLooseName(name string) []NodeID {
 	loose := dotted.Replace(name)
 	return g.endingLike(name, func(n *Node) bool {
 		_, member, _ := strings.Cut(n.ID, ":")
-		return n.Kind != Proxy && (idEndsWith(dotted.Replace(n.ID), loose) || idEndsWith(dotted.Replace(n.File+":"+member), loose))
+		return n.Kind != Proxy && slices.ContainsFunc(
+			[]string{n.ID, n.File + ":" + member, path.Dir(n.File) + ":" + member},
+			func(spelling string) bool { return idEndsWith(dotted.Replace(spelling), loose) })
 	})
 }
 

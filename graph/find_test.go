@@ -41,6 +41,7 @@ func TestFind(t *testing.T) {
 		"exec.Command":            ExternalPrefix + "os/exec.Command",
 		"store.connect":           "app.store:connect",
 		"app/store.py:Store.save": "app.store:Store.save",
+		"app.connect":             "app.store:connect",
 		"Store::save":             "app.store:Store.save",
 	} {
 		if n, err := g.Find(name); err != nil || g.Nodes[n].ID != want {

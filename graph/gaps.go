@@ -9,46 +9,57 @@ type Gaps struct {
 	Unresolved int `json:"unresolved_call_sites"`
 	// LessSure sites have an edge that the filter's confidence hid. They may be Unresolved too.
 	LessSure int `json:"less_sure_call_sites"`
+	// Inferred sites, counted going forward, reach the values known to flow there. Others
+	// may: a function literal, or something from outside the repository.
+	Inferred int `json:"inferred_call_sites,omitempty"`
 }
 
 // Gaps says what a traversal that went on from these nodes may be missing.
 func (g *Graph) Gaps(visited []NodeID, d Direction, f Filter) Gaps {
-	type site struct {
-		from      NodeID
-		line, col uint32
-	}
-	lessSure := map[site]bool{}
+	lessSure, inferred, unresolved := siteSet{}, siteSet{}, siteSet{}
 	all := g.stepper(d, Filter{MinConfidence: Uncertain, SkipTests: f.SkipTests})
 	all.spent = map[NodeID]Confidence{}
 	names := map[string]bool{}
-	var gaps Gaps
-	count := func(e *Edge) {
-		if g.isMiss(e) && (d == Forward || !f.SkipTests || !g.Nodes[e.From].Is(Test)) {
-			gaps.Unresolved++
-		}
-	}
 	for _, n := range visited {
 		all.hops(n, Certain, func(h Hop) {
 			if h.Confidence > f.MinConfidence && !g.Nodes[h.Callee].IsUnresolved() {
-				lessSure[site{h.Site.From, h.Site.Site.Line, h.Site.Site.Col}] = true
+				lessSure.add(h.Site)
 			}
 		})
-		if d == Forward {
-			for e := range g.Out(n) {
-				count(e)
+		if d == Backward {
+			if node := g.Nodes[n]; node.Kind != Module && !node.IsUnresolved() {
+				names[g.CalledName(n)] = true
 			}
-		} else if node := g.Nodes[n]; node.Kind != Module && !node.IsUnresolved() {
-			names[g.CalledName(n)] = true
+			continue
+		}
+		for e := range g.Out(n) {
+			if g.isUnresolved(e) {
+				unresolved.add(e)
+			} else if e.Kind == Calls && e.Confidence == Inferred {
+				inferred.add(e)
+			}
 		}
 	}
 	for name := range names {
 		for _, e := range g.UnresolvedNamed(name) {
-			count(e)
+			// What calls a function literal does not call a named function.
+			if e.Reason != AnonymousFunction && (!f.SkipTests || !g.Nodes[e.From].Is(Test)) {
+				unresolved.add(e)
+			}
 		}
 	}
-	gaps.LessSure = len(lessSure)
-	return gaps
+	return Gaps{len(unresolved), len(lessSure), len(inferred)}
 }
+
+// siteSet counts each site once, however many edges it has.
+type siteSet map[siteKey]bool
+
+type siteKey struct {
+	from NodeID
+	span Span
+}
+
+func (s siteSet) add(e *Edge) { s[siteKey{e.From, e.Site}] = true }
 
 // CalledName returns the name that a call of n spells: for a constructor, that of its type.
 func (g *Graph) CalledName(n NodeID) string {
@@ -88,9 +99,5 @@ func (g *Graph) Heirs(n NodeID) []NodeID {
 	g.sortTestsLast(types[1:])
 	return types[1:]
 }
-
-// isMiss reports whether e is an unbound call that may hide an edge. That of a function
-// literal hides none, since the literal's calls belong to the node around it.
-func (g *Graph) isMiss(e *Edge) bool { return g.isUnresolved(e) && e.Reason != AnonymousFunction }
 
 func (g *Graph) isUnresolved(e *Edge) bool { return e.Kind == Calls && g.Nodes[e.To].IsUnresolved() }

@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"io"
 	"math/rand/v2"
 	"reflect"
@@ -123,5 +127,26 @@ func TestWriterReportsFailure(t *testing.T) {
 	reader.Close()
 	if err := everyField().WriteJSON(writer, Header{}); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// TestEveryValueHasAName reads the model's source, so that a constant added there without
+// a name fails here and not in an answer.
+func TestEveryValueHasAName(t *testing.T) {
+	file, err := parser.ParseFile(token.NewFileSet(), "model.go", nil, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	values := map[string]int{}
+	for _, decl := range file.Decls {
+		if block, ok := decl.(*ast.GenDecl); ok && block.Tok == token.CONST {
+			values[fmt.Sprint(block.Specs[0].(*ast.ValueSpec).Type)] = len(block.Specs)
+		}
+	}
+	for name, named := range map[string]int{
+		"NodeKind": len(nodeKindNames), "EdgeKind": len(edgeKindNames), "Confidence": len(confidenceNames),
+		"Reason": len(reasonNames), "NodeFlags": len(attributeFlags) + 1, // Synthetic is an origin
+	} {
+		equal(t, "names of "+name, named, values[name])
 	}
 }

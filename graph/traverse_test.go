@@ -60,13 +60,14 @@ func TestGuesses(t *testing.T) {
 	s.guess("tests:t", "x.save")
 	s.guess("a:run", "db.load", "a:A.load")
 	s.edge("a:run", Calls, UnresolvedPrefix+"func").Reason = AnonymousFunction
+	s.edge("a:run", Calls, "a:callback").Confidence = Inferred
 	g, save, run := New(s.Data), s.node("a:A.save"), s.node("a:run")
 
 	equal(t, "by default", neighbors(g, save, Backward, usual), "")
 	equal(t, "on request", neighbors(g, save, Backward, Filter{MinConfidence: Uncertain}), "a:run")
 	equal(t, "missing callers", g.Gaps([]NodeID{save}, Backward, usual), Gaps{Unresolved: 2, LessSure: 1})
 	equal(t, "outside tests", g.Gaps([]NodeID{save}, Backward, Filter{Uncertain, true}), Gaps{Unresolved: 1})
-	equal(t, "missing callees", g.Gaps([]NodeID{run}, Forward, usual), Gaps{Unresolved: 2, LessSure: 2})
+	equal(t, "missing callees", g.Gaps([]NodeID{run}, Forward, usual), Gaps{Unresolved: 3, LessSure: 2, Inferred: 1})
 	equal(t, "all sites", len(g.Unresolved()), 4)
 	equal(t, "sites inside", len(g.UnresolvedIn(run)), 3)
 	equal(t, "sites by text", len(g.UnresolvedNamed("db.save")), 1)

@@ -75,7 +75,7 @@ func (g *Graph) appendUnresolved(sites []*Edge, positions []int32) []*Edge {
 	return sites
 }
 
-// sortSites puts sites in source order, but those that hide nothing, then tests, last.
+// sortSites puts sites in source order, but calls of function literals, then tests, last.
 func (g *Graph) sortSites(sites []*Edge) []*Edge {
 	class := func(e *Edge) int { return 2*order(g.Nodes[e.From].Is(Test)) + order(e.Reason == AnonymousFunction) }
 	slices.SortStableFunc(sites, func(a, b *Edge) int { return cmp.Or(class(a)-class(b), compareSites(a, b)) })

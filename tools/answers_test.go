@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -32,7 +33,8 @@ func TestAnswers(t *testing.T) {
 			fmt.Fprintf(&transcript, "%s%s%s\n\n", line, answer.Text, answer.Structured)
 		}
 	}
-	golden(t, "testdata/shop.golden", strings.ReplaceAll(transcript.String(), r.root, "/shop"))
+	hashes := regexp.MustCompile(`(cursor=\d+-|"next_cursor":"\d+-|"body_hash":")\w+`)
+	golden(t, "testdata/shop.golden", hashes.ReplaceAllString(strings.ReplaceAll(transcript.String(), r.root, "/shop"), "${1}HASH"))
 }
 
 const crowdSize = 400

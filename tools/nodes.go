@@ -74,7 +74,7 @@ var functionsThatRaise = defineQuery(Spec{
 	if len(found) == 0 {
 		q.warn("The types raised here, most often first: %s.", cmp.Or(firstFew(q.RaisedTypes(), 30), "none"))
 	}
-	q.warn("Only explicit raises count, not what callees or libraries raise; ancestors_of a row shows where it may spread.")
+	q.warn("Only explicit raises count, not those of callees or libraries; ancestors_of shows where one may spread.")
 	title := fmt.Sprintf("%s raising %s or a subtype", count(len(found), "function"), name)
 	return q.page(in.paged, q.nodeList(title, name, found, func(i int) row {
 		var raises []string

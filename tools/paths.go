@@ -22,11 +22,11 @@ var pathsBetween = defineQuery(Spec{
 	Returns: "Lists of ids. `hops` has, for each path, the site, `via` and `confidence` of each hop. " +
 		"`truncated` says that the search stopped at a bound, and `relaxed` that only less sure paths exist.",
 }, func(q *query, in pathsArgs) (Answer, error) {
-	src, err := q.find(in.Src)
+	src, err := q.findEnd(in.Src, graph.Forward)
 	if err != nil {
 		return Answer{}, fmt.Errorf("src: %w", err)
 	}
-	dst, err := q.find(in.Dst)
+	dst, err := q.findEnd(in.Dst, graph.Backward)
 	if err != nil {
 		return Answer{}, fmt.Errorf("dst: %w", err)
 	}
@@ -63,7 +63,11 @@ func (q *query) explainNoPath(src, dst graph.NodeID, f graph.Filter) graph.Gaps 
 		visited = append(visited, r.Node)
 	}
 	gaps := q.Gaps(visited, graph.Forward, f)
-	q.warn("Uncertain links were tried too. The code that src reaches makes %s, which were not followed.", count(gaps.Unresolved, "unresolved call"))
+	q.warn("Uncertain links were tried too. Reflection, and calls that libraries make, are not seen.")
+	if gaps.Unresolved+gaps.Inferred > 0 {
+		q.warn("A path may still exist: the code that src reaches has %s and %s, whose targets may not all be known.",
+			count(gaps.Unresolved, "unresolved call"), count(gaps.Inferred, "inferred call"))
+	}
 	if back := q.Paths(dst, src, f, 1); back.Shortest > 0 {
 		q.warn("There is a path the other way; swap src and dst to see it.")
 	}

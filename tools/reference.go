@@ -14,9 +14,9 @@ Each tool is available over MCP and as ´trailmark call TOOL KEY=VALUE...´. An 
 
 ## Names
 
-A name is read as an exact id (´store:Store.Save´), a bare name, a suffix (´Store.Save´), ´path:line´ or an external name (´os/exec.Command´, then ´exec.Command´). The first reading with a match wins, and a warning lists what else the name could mean. Failing those, ´store.connect´ and ´store.py:connect´ are understood. Several matches, or none, are an error that lists ids to try.
+A name is read as an exact id (´store:Store.Save´), a bare name, a suffix (´Store.Save´), ´path:line´ or an external name (´os/exec.Command´, then ´exec.Command´). The first reading with a match wins, and a warning lists what else the name could mean. Failing those, ´store.connect´, ´store.py:connect´ and ´folder.connect´ are understood. Several matches, or none, are an error that lists ids to try.
 
-A class stands for its constructors too. A module stands for its top-level code.
+A class stands for its constructors too. A module stands for its top-level code; if that has no calls to report and something else has the name, the answer is an error that lists the others.
 
 ## Lists
 
@@ -26,7 +26,7 @@ A class stands for its constructors too. A module stands for its top-level code.
 | ´total´, ´in_tests´ | Rows in the whole list, and how many are test code |
 | ´next_cursor´ | Present if there are more. It survives an edit that leaves the earlier rows in place, and is refused otherwise |
 | ´warnings´ | What the answer may be missing, and how to see it. In text, lines that start with ´!´ |
-| ´may_be_missing´ | ´unresolved_call_sites´, and ´less_sure_call_sites´ that ´min_confidence´ hid |
+| ´may_be_missing´ | ´unresolved_call_sites´; ´less_sure_call_sites´ that ´min_confidence´ hid; for callees, ´inferred_call_sites´, where more functions may flow than are known |
 | ´result´ | The rows. A node's row has ´id´, ´kind´, ´location´, and ´test´ or ´generated´ if so |
 
 By default each form fits 8,000 bytes and 250 lines, but holds at least one row.

@@ -61,7 +61,11 @@ func (r *repo) expect(verb string, refs []string) {
 // A type's answer includes its constructors' rows, so it can confirm an edge but not refute one.
 func (r *repo) lists(tool string, subjects, others []*graph.Node, confirm bool) bool {
 	for _, subject := range subjects {
-		answer := r.ask(tool, "name="+subject.ID, "limit=1000")
+		name := subject.ID
+		if subject.Kind == graph.Module {
+			name = subject.File // its id may be a function's name too
+		}
+		answer := r.ask(tool, "name="+name, "limit=1000")
 		if !confirm && strings.Contains(string(answer.Structured), `"with_constructors":true`) {
 			continue
 		}

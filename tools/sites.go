@@ -105,7 +105,7 @@ func (s site) lines() []string {
 		for i, n := range s.MoreLines {
 			numbers[i] = strconv.Itoa(int(n))
 		}
-		lines = append(lines, "  also at lines "+firstFew(slices.Concat(numbers, make([]string, s.Unlisted)), len(numbers)))
+		lines = append(lines, "  also at line "+firstFew(slices.Concat(numbers, make([]string, s.Unlisted)), len(numbers)))
 	}
 	return lines
 }
