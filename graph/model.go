@@ -129,6 +129,7 @@ const (
 	UnknownName              // nothing in scope has the name
 	FunctionValue            // the callee is a value, and no named function is known to flow there
 	AnonymousFunction        // the callee is a function literal, whose calls belong to the node around it
+	AmbiguousOverload        // the types of the arguments do not tell the overloads apart
 )
 
 // Edge is a relation between two nodes. A call that could not be bound has one

@@ -116,6 +116,9 @@ type Rules struct {
 	Overriding bool
 	// Overloading: functions of one name and scope are distinct, and add to inherited ones.
 	Overloading bool
+	// UnitMembers: a type's methods are declared in its own unit, and one that is not
+	// Exported implements only the interfaces of that unit.
+	UnitMembers bool
 	// OpenFields: assigning to a member creates it.
 	OpenFields bool
 	// ImplicitTypeParams: a class is generic in the type parameters that its bases mention.
@@ -125,6 +128,9 @@ type Rules struct {
 	// FunctionalInterfaces: a function literal can stand for an interface with one
 	// abstract method.
 	FunctionalInterfaces bool
+	// ClosedLibraries: what a library function returns is of a library's type, whatever
+	// it was given.
+	ClosedLibraries bool
 	// LooseArity: a call may pass more or fewer arguments than there are parameters.
 	LooseArity bool
 
@@ -146,7 +152,7 @@ type Rules struct {
 	NextMember    string   // the method that gives an iterator's next element, perhaps wrapped
 	DerefMember   string   // the field or associated type in which missing members are sought
 	DefaultExport string   // the member that falls back to the module itself
-	Collectors    []string // methods of builtin containers that store their last argument
+	Collectors    []string // builtins that store their last argument in their receiver, or else their result
 
 	// RaiseName is a name under which every raise can be found, such as "panic".
 	RaiseName string

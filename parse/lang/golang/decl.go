@@ -1,0 +1,203 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+	"strconv"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+func (l *lowerer) decl(decl ast.Decl) {
+	switch d := decl.(type) {
+	case *ast.FuncDecl:
+		l.funcDecl(d)
+	case *ast.GenDecl:
+		var repeated *ast.ValueSpec // a constant with no value repeats the one before
+		for _, spec := range d.Specs {
+			switch s := spec.(type) {
+			case *ast.ImportSpec:
+				l.importSpec(s)
+			case *ast.TypeSpec:
+				l.typeSpec(s, d)
+			case *ast.ValueSpec:
+				if d.Tok == token.VAR || len(s.Values) > 0 || repeated == nil {
+					repeated = s
+				}
+				l.valueSpec(s, repeated, d.Doc)
+			}
+		}
+	}
+}
+
+func (l *lowerer) importSpec(s *ast.ImportSpec) {
+	path, err := strconv.Unquote(s.Path.Value)
+	if err != nil {
+		return
+	}
+	module := l.Import(path, l.span(s))
+	switch {
+	case s.Name == nil:
+		l.Imports[len(l.Imports)-1].SelfNamed = true
+	case s.Name.Name == ".":
+		l.Wildcard(module)
+	case s.Name.Name != "_":
+		l.Bind(ir.Link, s.Name.Name, 0, module).Flags = ir.Internal
+	}
+}
+
+func (l *lowerer) valueSpec(s, like *ast.ValueSpec, doc *ast.CommentGroup) {
+	typ := l.typ(like.Type)
+	names := make([]ast.Expr, len(s.Names))
+	for i, name := range s.Names {
+		names[i] = name
+	}
+	if s.Doc != nil {
+		doc = s.Doc
+	}
+	values := l.assigned(names, s.Values, doc)
+	if s != like && typ == 0 && len(like.Values) == 1 {
+		if call, ok := like.Values[0].(*ast.CallExpr); ok { // Kind(iota)
+			typ = l.typ(call.Fun)
+		}
+	}
+	for i, name := range s.Names {
+		if name.Name != "_" {
+			l.Bind(ir.Declare, name.Name, typ, values[i])
+		}
+	}
+}
+
+// named starts the declaration of a name.
+func (l *lowerer) named(kind ir.DeclKind, name *ast.Ident, whole ast.Node, doc *ast.CommentGroup) ir.Decl {
+	d := ir.Decl{Kind: kind, Name: l.Str(name.Name), Span: l.span(whole), Doc: l.doc(doc)}
+	if name.IsExported() {
+		d.Flags |= ir.Exported
+	}
+	if name.Name == "_" {
+		d.Flags |= ir.Unbound
+	}
+	return d
+}
+
+func (l *lowerer) funcDecl(fn *ast.FuncDecl) {
+	d := l.named(ir.Function, fn.Name, fn, fn.Doc)
+	if fn.Recv != nil || fn.Name.Name == "init" {
+		d.Flags |= ir.Unbound
+	}
+	id := l.Open(d)
+	var receiver *ast.Field
+	if fn.Recv != nil && len(fn.Recv.List) > 0 {
+		receiver = fn.Recv.List[0]
+		l.receiverTypeParams(receiver.Type)
+		owner := l.typ(receiver.Type)
+		l.Decl(id).Owner = owner
+	}
+	l.signature(fn.Type, true)
+	if receiver != nil && len(receiver.Names) > 0 {
+		l.Bind(ir.Declare, receiver.Names[0].Name, l.Decl(id).Owner, 0)
+	}
+	if fn.Body != nil {
+		l.stmts(fn.Body.List)
+	}
+	l.close(fn)
+}
+
+func (l *lowerer) receiverTypeParams(receiver ast.Expr) {
+	var params []ast.Expr
+	switch t := receiver.(type) {
+	case *ast.StarExpr:
+		l.receiverTypeParams(t.X)
+	case *ast.IndexExpr:
+		params = []ast.Expr{t.Index}
+	case *ast.IndexListExpr:
+		params = t.Indices
+	}
+	for _, param := range params {
+		if name, ok := param.(*ast.Ident); ok {
+			l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name.Name)})
+			l.Leave()
+		}
+	}
+}
+
+func (l *lowerer) typeParams(list *ast.FieldList) {
+	if list == nil {
+		return
+	}
+	// All are declared before any bound is lowered, as a bound may mention a later one.
+	next := ir.DeclID(len(l.Decls))
+	for _, field := range list.List {
+		for _, name := range field.Names {
+			l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name.Name)})
+			l.Leave()
+		}
+	}
+	for _, field := range list.List {
+		bounds := l.List(l.typ(field.Type))
+		for range field.Names {
+			l.Decl(next).Bases = bounds
+			next++
+		}
+	}
+}
+
+// signature fills in the current function. Every type is lowered before any name
+// is bound, since a parameter may be named like a package that a later one uses.
+func (l *lowerer) signature(t *ast.FuncType, hasBody bool) {
+	l.typeParams(t.TypeParams)
+	params, results := l.fields(t.Params), l.fields(t.Results)
+	d := l.Decl(l.Current())
+	if len(results) > 0 && d.IsNode() {
+		d.TypeText = l.Excerpt(l.text(t.Results))
+	}
+	if len(results) == 1 {
+		d.Type = results[0].Type
+	} else if len(results) > 1 {
+		types := make([]ir.ExprID, len(results))
+		for i, r := range results {
+			types[i] = r.Type
+		}
+		d.Type = l.Tuple(types...)
+	}
+	for _, p := range params {
+		l.Param(p)
+	}
+	for _, r := range results {
+		if r.Name != 0 && hasBody {
+			l.Bind(ir.Declare, l.Spelling(r.Name), r.Type, 0)
+		}
+	}
+}
+
+func (l *lowerer) fields(list *ast.FieldList) []ir.Param {
+	if list == nil {
+		return nil
+	}
+	params := make([]ir.Param, 0, list.NumFields())
+	for _, field := range list.List {
+		p := ir.Param{TypeText: l.Excerpt(l.text(field.Type))}
+		if dots, ok := field.Type.(*ast.Ellipsis); ok {
+			p.Type, p.Flags = l.typ(dots.Elt), ir.Variadic
+		} else {
+			p.Type = l.typ(field.Type)
+		}
+		if len(field.Names) == 0 {
+			params = append(params, p)
+		}
+		for _, name := range field.Names {
+			p.Name = l.Str(name.Name)
+			params = append(params, p)
+		}
+	}
+	return params
+}
+
+// funcLit lowers a function literal; d has its name, if it is bound to one.
+func (l *lowerer) funcLit(fn *ast.FuncLit, d ir.Decl) ir.ExprID {
+	id := l.Open(d)
+	l.signature(fn.Type, true)
+	l.stmts(fn.Body.List)
+	l.close(fn)
+	return l.Declared(id)
+}

@@ -1,0 +1,116 @@
+// Package golang is the front end for Go, built on go/parser.
+//
+// Pointers are erased, so a value and a pointer to it have the same methods. Files
+// for every system and processor are read, and see each other only if some build
+// holds both. Other build tags, cgo, assembly and go:linkname are not followed.
+package golang
+
+import (
+	_ "embed"
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"path"
+	"strings"
+	"unsafe"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+//go:embed prelude.txtar
+var prelude string
+
+// Language describes Go.
+var Language = &ir.Language{
+	Key:        "go",
+	Extensions: []string{".go"},
+	Lower:      lowerFile,
+	Family: &ir.Family{
+		IsManifest: func(file string) bool { return path.Base(file) == "go.mod" },
+		Layout:     newLayout,
+		Prelude:    prelude,
+		Globals:    []string{ir.GlobalModule},
+	},
+	Rules: &ir.Rules{
+		Separator:         ".",
+		DeclareBeforeUse:  true,
+		StaticTypes:       true,
+		UnknownIsExternal: true,
+		MemberOrder:       ir.Shallowest,
+		UnitMembers:       true,
+		CallConverts:      true,
+		ClosedLibraries:   true,
+		String:            "string",
+		Integer:           "int",
+		Sequence:          sliceType,
+		Collectors:        []string{"append"},
+		RaiseName:         "panic",
+	},
+}
+
+// The prelude's names for the types that Go spells with punctuation or a keyword.
+const (
+	sliceType = "__slice"
+	mapType   = "__map"
+	chanType  = "__chan"
+)
+
+const maxDiagnostics = 20
+
+// lowerer turns one file's tree into facts.
+type lowerer struct {
+	*ir.Builder
+	src    string
+	base   int
+	lines  []int
+	line   int // the last line found, since positions are asked for nearly in order
+	nested []extent
+	tokens []byte
+	depth  int
+}
+
+func lowerFile(name string, src []byte) *ir.File {
+	files := token.NewFileSet()
+	base := files.Base()
+	tree, err := parser.ParseFile(files, name, src, parser.ParseComments|parser.SkipObjectResolution)
+	l := &lowerer{src: unsafe.String(unsafe.SliceData(src), len(src)), base: base}
+	file := files.File(token.Pos(base))
+	l.lines = file.Lines()
+	if len(l.lines) == 0 {
+		l.lines = []int{0}
+	}
+	l.Builder = ir.NewBuilder(l.spanOf(0, len(strings.TrimRight(l.src, "\r\n"))))
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		for _, e := range list[:min(len(list), maxDiagnostics)] {
+			l.Diagnose(uint32(l.lineOf(e.Pos.Offset)+1), e.Msg)
+		}
+	}
+	l.header(name, tree)
+	for _, decl := range tree.Decls {
+		l.decl(decl)
+	}
+	l.Decl(0).BodyHash = l.hash(0, len(src))
+	return l.Finish()
+}
+
+func (l *lowerer) header(name string, tree *ast.File) {
+	l.Test = strings.HasSuffix(strings.ToLower(name), "_test.go") || strings.Contains("/"+name, "/testdata/")
+	l.Generated = ast.IsGenerated(tree)
+	l.Decl(0).Doc = l.doc(tree.Doc)
+	expr := buildConstraint(tree)
+	l.Excluded = excludedPlatforms(name, expr)
+	pkg := tree.Name.Name
+	if isIgnored(expr) {
+		pkg += ignoredSuffix
+	}
+	l.Package = l.Str(pkg)
+}
+
+func (l *lowerer) doc(group *ast.CommentGroup) ir.Str {
+	if group == nil {
+		return 0
+	}
+	return l.Doc(group.Text())
+}

@@ -1,0 +1,106 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// extent is a run of bytes in the source.
+type extent struct{ start, end int }
+
+func (l *lowerer) offset(pos token.Pos) int { return min(max(int(pos)-l.base, 0), len(l.src)) }
+
+func (l *lowerer) lineOf(offset int) int {
+	for near := l.line; near < min(l.line+4, len(l.lines)-1) && l.lines[near] <= offset; near++ {
+		if offset < l.lines[near+1] {
+			return near
+		}
+	}
+	after, _ := slices.BinarySearch(l.lines, offset+1)
+	return after - 1
+}
+
+func (l *lowerer) spanOf(start, end int) ir.Span {
+	end = max(start, end)
+	l.line = l.lineOf(start)
+	last := l.lineOf(end)
+	return ir.Span{
+		Line: uint32(l.line + 1), Col: uint32(start - l.lines[l.line]),
+		EndLine: uint32(last + 1), EndCol: uint32(end - l.lines[last]),
+	}
+}
+
+func (l *lowerer) between(start, end token.Pos) ir.Span {
+	return l.spanOf(l.offset(start), l.offset(end))
+}
+
+func (l *lowerer) span(n ast.Node) ir.Span { return l.between(n.Pos(), n.End()) }
+
+func (l *lowerer) slice(start, end token.Pos) string {
+	return l.src[l.offset(start):max(l.offset(start), l.offset(end))]
+}
+
+func (l *lowerer) text(n ast.Node) string { return l.slice(n.Pos(), n.End()) }
+
+// close leaves the current declaration, whose source is n.
+func (l *lowerer) close(n ast.Node) {
+	if d := l.Decl(l.Current()); d.IsNode() {
+		d.BodyHash = l.hash(l.offset(n.Pos()), l.offset(n.End()))
+	}
+	l.Leave()
+}
+
+// hash digests a run of source without its comments, its layout and the runs
+// within it that were hashed before.
+func (l *lowerer) hash(start, end int) uint64 {
+	first := len(l.nested)
+	for first > 0 && l.nested[first-1].start >= start {
+		first--
+	}
+	l.tokens = l.tokens[:0]
+	at := start
+	for _, inner := range append(l.nested[first:], extent{end, end}) {
+		l.tokens = appendTokens(l.tokens, l.src[at:max(at, inner.start)])
+		at = max(at, inner.end)
+	}
+	l.nested = append(l.nested[:first], extent{start, end})
+	return xxh3.Hash(l.tokens)
+}
+
+func appendTokens(out []byte, src string) []byte {
+	for i := 0; i < len(src); i++ {
+		switch c := src[i]; c {
+		case ' ', '\t', '\r', '\n', ',', ';':
+		case '"', '\'', '`':
+			out = append(out, c)
+			for i++; i < len(src) && src[i] != c; i++ {
+				if src[i] == '\\' && c != '`' && i+1 < len(src) {
+					out = append(out, '\\')
+					i++
+				}
+				if src[i] != '\r' {
+					out = append(out, src[i])
+				}
+			}
+		case '/':
+			if strings.HasPrefix(src[i:], "//") {
+				comment, _, _ := strings.Cut(src[i:], "\n")
+				i += len(comment)
+			} else if strings.HasPrefix(src[i:], "/*") {
+				comment, _, _ := strings.Cut(src[i+2:], "*/")
+				i += len(comment) + 3
+			} else {
+				out = append(out, c)
+			}
+		default:
+			out = append(out, c)
+		}
+	}
+	return out
+}

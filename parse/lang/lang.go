@@ -1,0 +1,19 @@
+// Package lang lists the languages that trailmark reads.
+package lang
+
+import (
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/ecmascript"
+	"github.com/trailmark-mcp/trailmark/parse/lang/golang"
+	"github.com/trailmark-mcp/trailmark/parse/lang/java"
+	"github.com/trailmark-mcp/trailmark/parse/lang/rust"
+)
+
+// All holds every language. No two share an extension.
+var All = []*ir.Language{
+	golang.Language,
+	ecmascript.JavaScript,
+	ecmascript.TypeScript,
+	java.Language,
+	rust.Language,
+}

@@ -1,0 +1,453 @@
+package link
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// call is a Call or a New. The zero call has no arguments.
+type call struct {
+	file *file
+	id   ir.ExprID
+}
+
+func (c call) expr() ir.Expr { return c.file.Exprs[c.id] }
+
+func (c call) arguments() []ir.ExprID {
+	if c.file == nil {
+		return nil
+	}
+	return c.file.List(c.expr().Items())
+}
+
+// callees returns what a call may run: functions, constructors, classes that have
+// none, and things outside.
+func (e *evaluator) callees(c call) set {
+	return e.memo(calleesOfCall, exprKey(c.file, c.id), func() set {
+		f, x := c.file, c.expr()
+		var values set
+		switch {
+		case x.Kind == ir.Call:
+			values = e.concrete(e.read(e.resolve(f, x.X(), callSpace)))
+		case x.X() == 0:
+			values = classesOf(e.expected(f, c.id))
+		case f.rules.StaticTypes || f.Exprs[x.X()].Kind == ir.Super || f.Exprs[x.X()].Kind == ir.SelfType:
+			values = classesOf(e.concrete(e.typeOf(f, x.X())))
+		default:
+			values = e.concrete(e.eval(f, x.X()))
+		}
+		found := values.flatMap(func(v *value) set {
+			if x.Kind == ir.Call && f.rules.CallConverts && v.kind == class {
+				return set{v}
+			}
+			return e.callables(v)
+		})
+		return e.chooseOverloads(found, c)
+	})
+}
+
+// callables returns what calling v runs.
+func (e *evaluator) callables(v *value) set {
+	switch v.kind {
+	case function, external:
+		return set{v}
+	case foreign:
+		called := *v
+		called.kind, called.flags = external, v.flags|indirect
+		return one(called)
+	case class:
+		if kind := v.decl().Kind; kind == ir.Alias || kind == ir.TypeParam {
+			return classesOf(e.concrete(e.instances(set{v}))).flatMap(func(t *value) set {
+				if t.kind == class && t.decl().Kind == ir.Alias {
+					return nil
+				}
+				return e.callables(t)
+			})
+		}
+		return e.constructors(v)
+	case instance:
+		if name := v.file.rules.CallMember; name != "" {
+			if found := e.declaredMember(v, v, name, callSpace); len(found) > 0 {
+				return e.concrete(found).filter(func(m *value) bool { return m.kind == function }).like(v)
+			}
+		}
+		if under := e.underlying(v); len(under) > 0 {
+			return under.filter(func(m *value) bool { return m.kind == function })
+		}
+		if deref := v.file.rules.DerefMember; deref != "" {
+			return e.concrete(e.behind(v)).filter(func(m *value) bool { return m.kind == function })
+		}
+		if v.file.prelude && !v.isBuiltin(v.file.rules.Null) && !v.is(inferred) {
+			return one(value{kind: external, name: v.externalName(), flags: indirect | loose})
+		}
+	}
+	return nil
+}
+
+// constructors returns the constructors that make a value of a class, own or
+// inherited, or the class if it has none.
+func (e *evaluator) constructors(t *value) set {
+	for i, a := range e.ancestry(t.sym) {
+		if a.kind != instance || i > 0 && t.file.rules.StaticTypes {
+			continue
+		}
+		ids := a.declaredIn(a.file.constructors)
+		signatures := slices.ContainsFunc(ids, func(id ir.DeclID) bool { return a.file.Decls[id].Is(ir.Stub) })
+		var found set
+		for _, id := range ids {
+			if !signatures || a.file.Decls[id].Is(ir.Stub) {
+				v := value{kind: function, sym: sym{a.file, id}, recv: t, flags: constructs | t.flags&inferred}
+				if i > 0 {
+					v.env = e.environmentOf(a, nil).bindings
+				}
+				found = append(found, seal(v))
+			}
+		}
+		if signatures || a.file.rules.Overloading {
+			found = markOverloads(found)
+		}
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return set{t}
+}
+
+// signature returns the function that a value of a callable type stands for, or nil.
+func (e *evaluator) signature(t *value) *value {
+	if t.kind == function {
+		return t
+	}
+	if t.kind != instance {
+		return nil
+	}
+	if t.file.rules.FunctionalInterfaces {
+		return e.soleAbstractMethod(t)
+	}
+	if t.file.rules.CallMember != "" && !t.isContract() {
+		return nil
+	}
+	for _, fn := range e.callables(t) {
+		if fn.kind == function {
+			return fn
+		}
+	}
+	return nil
+}
+
+func (e *evaluator) soleAbstractMethod(t *value) *value {
+	if !t.isContract() {
+		return nil
+	}
+	for _, a := range e.ancestry(t.sym) {
+		if a.kind != instance {
+			continue
+		}
+		var names []string
+		for _, en := range inScope(a.file.members, a.decl().Body) {
+			if b := &a.file.binds[en.bind]; b.Kind == ir.Define && b.Flags&ir.Abstract != 0 && a.file.Decls[a.file.Exprs[b.Value].A].Kind == ir.Function {
+				names = append(names, a.file.Str(b.Name))
+			}
+		}
+		if len(names) > 1 {
+			return nil
+		} else if len(names) == 1 {
+			for _, m := range e.declaredMember(t, t, names[0], callSpace) {
+				if m.kind == function && m.decl().Is(ir.Abstract) {
+					return m
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// skippedParameters returns how many leading parameters a call of fn gives no argument for.
+func (fn *value) skippedParameters() int {
+	params := fn.file.ParamsOf(fn.id)
+	if len(params) == 0 || params[0].Flags&ir.Receiver == 0 || fn.recv == nil {
+		return 0
+	}
+	throughType := fn.recv.kind == class || fn.recv.kind == external || fn.recv.is(asClass)
+	if throughType && !fn.is(constructs) && !fn.decl().Is(ir.Static) {
+		return 0
+	}
+	return 1
+}
+
+func (fn *value) passedParameters() []ir.Param {
+	return fn.file.ParamsOf(fn.id)[fn.skippedParameters():]
+}
+
+// matched yields each argument of a call with the position of its parameter, or -1.
+func (fn *value) matched(c call) iter.Seq2[ir.ExprID, int] {
+	return func(yield func(ir.ExprID, int) bool) {
+		params := fn.file.ParamsOf(fn.id)
+		next := fn.skippedParameters()
+		for _, arg := range c.arguments() {
+			position := -1
+			if x := c.file.Exprs[arg]; x.Kind == ir.Pair {
+				name := c.file.keyText(x.X())
+				position = slices.IndexFunc(params, func(p ir.Param) bool {
+					return p.Flags&ir.KeywordRest != 0 || p.Flags&ir.Variadic == 0 && fn.file.Str(p.Name) == name
+				})
+			} else if next < len(params) && params[next].Flags&(ir.KeywordOnly|ir.KeywordRest) == 0 {
+				if position = next; params[next].Flags&ir.Variadic == 0 {
+					next++
+					if x.Kind == ir.Spread { // it fills this one and an unknown number more
+						position, next = -1, len(params)
+					}
+				}
+			}
+			if !yield(arg, position) {
+				return
+			}
+		}
+	}
+}
+
+func (f *file) keyText(id ir.ExprID) string {
+	if x := f.Exprs[id]; x.Kind == ir.String && x.A > 0 {
+		return f.Str(ir.Str(x.A))
+	}
+	return ""
+}
+
+// bindCall returns what a call binds the placeholders of fn to. Function literals
+// from the argument `before` on are left out, as their parameters may be waiting for
+// this very answer; -1 leaves none out.
+func (e *evaluator) bindCall(fn *value, c call, before ir.ExprID) environment {
+	env := e.environmentOf(fn, fn.recv)
+	if fn.is(constructs) {
+		env = e.environmentOf(fn.recv, nil)
+	}
+	// A parameter that the receiver leaves open, as `Box.of(x)` does, can still be inferred.
+	env.bindings = slices.DeleteFunc(slices.Clone(env.bindings), func(b binding) bool {
+		return len(b.to) == 0 || fn.recv != nil && fn.recv.kind == class && len(b.to) == 1 && b.to[0].kind == typeParam && !fn.recv.is(isSelf) &&
+			b.to[0].parent() == fn.recv.sym
+	})
+	env.fixed = len(env.bindings)
+	params := fn.file.ParamsOf(fn.id)
+	for _, literals := range [...]bool{false, true} {
+		for arg, i := range fn.matched(c) {
+			if _, isLiteral := c.file.places[arg]; i < 0 || literals != (isLiteral && c.file.holdsFunction(arg)) || literals && before >= 0 && arg >= before {
+				continue
+			}
+			if params[i].Type == 0 && params[i].Flags&(ir.Variadic|ir.KeywordRest) == 0 {
+				if params[i].Flags&ir.Receiver == 0 {
+					env.bindings = append(env.bindings, binding{fn.sym, int32(i), e.eval(c.file, arg)})
+				} else if given := e.eval(c.file, arg); len(given) == 1 && given[0].kind != flowing {
+					env.self = given[0]
+				}
+			} else if pattern := e.typeOf(fn.file, params[i].Type); pattern.any((*value).isOpen) {
+				if fn.is(constructs) {
+					pattern = e.substitute(pattern, environment{bindings: fn.env})
+				}
+				actual := e.eval(c.file, arg)
+				if c.file.rules.CallConverts { // a type is an argument only to say what to make
+					actual = actual.flatMap(e.instancesOrSelf)
+				}
+				e.unify(&env, pattern, actual, 0)
+			}
+		}
+	}
+	return env
+}
+
+func (e *evaluator) instancesOrSelf(v *value) set {
+	if v.kind == class || v.kind == external {
+		return e.instances(set{v})
+	}
+	return set{v}
+}
+
+// result returns what a call gives.
+func (e *evaluator) result(c call) set {
+	callees := e.callees(c)
+	x := c.expr()
+	found := callees.flatMap(func(v *value) set {
+		if x.Kind == ir.New && v.kind == function && !v.is(constructs) && v.decl().Kind == ir.Function {
+			if v.decl().Is(ir.Abstract) {
+				return e.resultOf(v, c)
+			}
+			return e.instances(set{v}).with(exact, indirect)
+		}
+		return e.resultOf(v, c)
+	})
+	// Where types are static, a container is known by the functions that it holds.
+	collects := callees.any(func(v *value) bool {
+		return v.kind == class || v.kind == function && v.file.prelude && v.recv == nil && slices.Contains(v.file.rules.Collectors, v.sym.name())
+	})
+	if collects && c.file.rules.StaticTypes && e.carries(found) {
+		found = found.union(e.carried(e.unionOf(c.file, x.Items(), e.eval)))
+	}
+	return found
+}
+
+// resultOf returns what calling v gives.
+func (e *evaluator) resultOf(v *value, c call) set {
+	switch {
+	case v.kind == external:
+		return e.externalResult(v, c)
+	case v.kind == class:
+		return e.made(v, c, e.bindFields(v, c))
+	case v.is(constructs):
+		var env environment
+		if len(v.recv.args) == 0 && len(e.typeParameters(v.recv.sym)) > 0 {
+			env = e.bindCall(v, c, -1)
+		}
+		return e.made(v.recv, c, env)
+	}
+	found := e.returns(v.sym)
+	if found.any((*value).isOpen) {
+		env := e.bindCall(v, c, -1)
+		for _, p := range e.typeParameters(v.sym) {
+			if env.find(p.sym, typeBinding) == nil {
+				env.bindings = append(env.bindings, binding{p.sym, typeBinding, e.typeOf(p.file, p.decl().Type)})
+			}
+		}
+		found = e.substitute(found, env)
+	}
+	if v.file.prelude && c.file != nil {
+		found = found.flatMap(func(r *value) set { return set{e.madeAt(r, v, c)} })
+	}
+	return found.like(v)
+}
+
+// madeAt gives the result of a library's function an identity, unless it had one.
+func (e *evaluator) madeAt(result, fn *value, c call) *value {
+	if result.kind != instance || !result.file.prelude || result.origin.file != nil || !e.tracks(result) ||
+		fn.recv != nil && fn.recv.hash == result.hash {
+		return result
+	}
+	v := *result
+	v.origin = site{c.file, c.id}
+	return seal(v)
+}
+
+// made returns the instance that constructing a class gives.
+func (e *evaluator) made(t *value, c call, env environment) set {
+	return e.instances(set{t}).flatMap(func(v *value) set {
+		made := *v
+		if v.kind != instance {
+			return set{v}
+		}
+		if !v.is(isSelf) && !v.isContract() && !v.is(inferred) {
+			made.flags |= exact
+		}
+		if len(made.args) == 0 && len(env.bindings) > 0 {
+			for _, p := range e.typeParameters(v.sym) {
+				made.args = append(made.args, env.find(p.sym, typeBinding))
+			}
+			if !slices.ContainsFunc(made.args, func(arg set) bool { return len(arg) > 0 }) {
+				made.args = nil
+			}
+		}
+		if v.file.prelude && c.file != nil && (len(made.args) == 0 && len(e.typeParameters(v.sym)) > 0 || e.tracks(v)) {
+			made.origin = site{c.file, c.id}
+		}
+		return one(made)
+	})
+}
+
+// fieldArguments yields each argument of a class with no constructor, and the field that it sets.
+func (e *evaluator) fieldArguments(t *value, c call) iter.Seq2[ir.ExprID, string] {
+	return func(yield func(ir.ExprID, string) bool) {
+		fields := inScope(t.file.members, t.decl().Body)
+		next := 0
+		for _, arg := range c.arguments() {
+			name := ""
+			if x := c.file.Exprs[arg]; x.Kind == ir.Pair {
+				name = c.file.keyText(x.X())
+				next = 1 + slices.IndexFunc(fields, func(en entry) bool { return t.file.Str(t.file.binds[en.bind].Name) == name })
+			}
+			for ; name == "" && next < len(fields); next++ {
+				if b := &t.file.binds[fields[next].bind]; b.Kind != ir.Define && b.Type != 0 {
+					name = t.file.Str(b.Name)
+				}
+			}
+			if name != "" && !yield(arg, name) {
+				return
+			}
+		}
+	}
+}
+
+func (e *evaluator) bindFields(t *value, c call) (env environment) {
+	if len(t.args) == 0 && len(e.typeParameters(t.sym)) > 0 && !t.file.prelude {
+		for arg, name := range e.fieldArguments(t, c) {
+			e.unify(&env, e.own(t.sym, name, valueSpace), e.eval(c.file, arg), 0)
+		}
+	}
+	return env
+}
+
+// externalResult returns what a library's function or class gives. A capitalised
+// name is taken for a class, where calling one constructs it.
+func (e *evaluator) externalResult(v *value, c call) set {
+	rules := e.pass.file.rules
+	made := value{kind: foreign, name: v.name, args: v.args, flags: v.flags & (inferred | loose)}
+	first, _ := utf8.DecodeRuneInString(lastSegment(v.name))
+	constructed := c.file != nil && c.expr().Kind == ir.New || unicode.IsUpper(first) && !rules.CallConverts && !v.is(indirect)
+	if !constructed {
+		if !strings.HasSuffix(v.name, "()()") {
+			made.name += "()"
+		}
+		given := func(arg ir.ExprID) bool {
+			return e.eval(c.file, arg).any(func(a *value) bool {
+				return a.isOurs() || a.holdsOurs() || a.kind == function && !rules.StaticTypes || a.kind == flowing
+			})
+		}
+		if v.holdsOurs() || v.recv != nil && v.recv.holdsOurs() ||
+			!rules.ClosedLibraries && (v.recv != nil && !rules.StaticTypes || slices.ContainsFunc(c.arguments(), given)) {
+			made.flags |= loose
+		}
+	}
+	return one(made)
+}
+
+// returns gives the result of a function in terms of its own placeholders.
+func (e *evaluator) returns(fn sym) set {
+	return e.memo(resultOfDecl, fn.key(), func() set {
+		f, d := fn.file, fn.decl()
+		switch {
+		case d.Kind == ir.Variant:
+			return set{e.ownInstance(fn.parent())}
+		case d.Is(ir.Guard):
+			return nil
+		case d.Type == 0 && f.rules.StaticTypes && d.IsNode() && !d.Is(ir.Unbound):
+			return nil
+		}
+		return e.typed(e.typeOf(f, d.Type), func() set { return e.returned(fn) })
+	})
+}
+
+// returned infers a function's result from its body.
+func (e *evaluator) returned(fn sym) set {
+	f, d := fn.file, fn.decl()
+	var results, yields set
+	generates := false
+	all := f.ReturnsOf(fn.id)
+	for _, r := range all[:min(len(all), maxAssignments)] {
+		if generates = generates || r.Yield; r.Yield {
+			yields = yields.union(e.eval(f, r.Value))
+		} else {
+			results = results.union(e.eval(f, r.Value))
+		}
+	}
+	if !f.rules.StaticTypes || d.Type != 0 {
+		results, yields = results.with(inferred|indirect, 0), yields.with(inferred|indirect, 0)
+	}
+	switch {
+	case generates:
+		return e.container(f.rules.Generator, yields)
+	case d.Is(ir.Async) && f.rules.Promise != "":
+		return e.container(f.rules.Promise, e.unwrap(results))
+	}
+	return results
+}

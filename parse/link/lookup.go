@@ -1,0 +1,344 @@
+package link
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// space is the role in which a name is sought. One name may mean a different thing in each.
+type space uint8
+
+const (
+	valueSpace space = iota
+	callSpace
+	typeSpace
+	spaces = 3
+)
+
+// use is a place where a name is read. The zero use is outside the file's code.
+type use struct {
+	scope ir.ScopeID
+	at    ir.ExprID
+}
+
+// lookup returns what a name means at a use, or nil if nothing binds it.
+func (e *evaluator) lookup(f *file, name ir.Str, u use, sp space) set {
+	group := f.group(name)
+	functions := 0 // how many the search has left
+	for scope := u.scope; ; scope = f.Scopes[scope].Parent {
+		s := &f.Scopes[scope]
+		var found set
+		if len(group) > 0 {
+			found = e.lookupIn(f, inScope(group, scope), u, sp, functions)
+		}
+		if found == nil && s.Kind == ir.MemberScope && f.rules.ImplicitSelf {
+			found = e.implicitMember(sym{f, s.Decl}, f.Str(name), sp)
+		}
+		if found == nil && scope != 0 && len(f.Wildcards) > 0 {
+			found = e.fromWildcards(f, scope, f.Str(name), sp)
+		}
+		if scope == 0 && (found == nil || isDeclarationOnly(found)) {
+			if outer := e.outer(f, f.Str(name), sp); found == nil || outer.any(isDefinition) {
+				return outer
+			}
+		}
+		if found != nil && (scope == 0 || !isDeclarationOnly(found)) {
+			return found
+		}
+		if s.Kind == ir.FunctionScope {
+			functions++
+		}
+	}
+}
+
+// lookupIn returns what the entries of one scope mean to a use that lies within
+// that many functions of it.
+func (e *evaluator) lookupIn(f *file, entries []entry, u use, sp space, functions int) set {
+	if len(entries) == 0 {
+		return nil
+	}
+	if scope := f.Scopes[entries[0].home]; scope.Kind == ir.MemberScope {
+		first := &f.binds[entries[0].bind]
+		isTypeParam := first.Kind == ir.Define && f.Decls[f.Exprs[first.Value].A].Kind == ir.TypeParam
+		inBody := f.rules.ClassBodyScope && (functions == 0 || functions == 1 && sp == typeSpace && first.Kind == ir.Define)
+		if !isTypeParam && (!inBody || int(entries[0].bind) >= len(f.Binds)) {
+			return nil
+		}
+	}
+	return e.variable(f, entries, u, sp)
+}
+
+// isDeclarationOnly reports whether s only promises functions or types that are
+// defined elsewhere, if at all.
+func isDeclarationOnly(s set) bool { return len(s) > 0 && !s.any(isDefinition) }
+
+func isDefinition(v *value) bool {
+	return v.kind != function && v.kind != class && v.kind != external ||
+		v.kind != external && (!v.decl().Is(ir.Stub|ir.Macro) || v.implementation() != v.sym)
+}
+
+// outer seeks a name beyond the scopes of its file.
+func (e *evaluator) outer(f *file, name string, sp space) set {
+	return e.memo(outerByName+topic(sp), mix(f.hash, hashOf(name)), func() set {
+		if i, ok := f.selfNamed[name]; ok {
+			return present(e.imported(f, i))
+		}
+		var found set
+		if u := e.family.units[f.unit]; u.names != nil || !f.prelude {
+			found = e.inUnit(f.unit, f, name, sp)
+		}
+		// A definition in an included file may be private to those who include it.
+		if found == nil || isDeclarationOnly(found) || f.rules.NearestDefinition && !f.rules.Overloading {
+			if included := e.fromWildcards(f, 0, name, sp); included.any(isDefinition) || found == nil ||
+				!found.any(isDefinition) && included.any(func(v *value) bool { return v.kind == function && v.decl().Is(ir.Macro) }) {
+				found = included
+			}
+		}
+		if found == nil {
+			found = e.global(name, sp)
+		}
+		if found == nil && !f.prelude {
+			found = e.target(e.ask(question{asker: f, name: name}))
+		}
+		if found == nil {
+			found = e.unknownName(f, name)
+		}
+		return found
+	})
+}
+
+// unknownName says where a name that nothing binds may come from.
+func (e *evaluator) unknownName(f *file, name string) set {
+	var libraries set
+	for _, w := range f.Wildcards {
+		if !w.Textual && w.Scope != f.Exports || !w.Textual && f.Exports == 0 {
+			libraries = libraries.union(e.resolve(f, w.From, typeSpace).filter(func(v *value) bool { return v.kind == external }))
+		}
+	}
+	switch {
+	case len(libraries) == 1:
+		return one(value{kind: external, name: libraries[0].name + f.rules.Separator + name, flags: looseUnless(f.rules.UnknownIsExternal)})
+	case f.rules.UnknownIsExternal || f.prelude || len(libraries) > 1:
+		return one(value{kind: external, name: name, flags: looseUnless(f.rules.ClosedLibraries || f.prelude)})
+	}
+	return nil
+}
+
+func looseUnless(firm bool) flags {
+	if firm {
+		return 0
+	}
+	return loose
+}
+
+func (e *evaluator) global(name string, sp space) set {
+	return e.memo(builtinByName+topic(sp), hashOf(name), func() set {
+		for _, f := range e.family.globals {
+			if found := e.inFile(f, name, sp); found != nil {
+				return found
+			}
+		}
+		return nil
+	})
+}
+
+func (e *evaluator) builtin(name string, sp space) set {
+	if found := e.global(name, sp); found != nil || name == "" {
+		return found
+	}
+	return one(value{kind: external, name: name})
+}
+
+func (e *evaluator) builtinInstance(name string) set {
+	return e.memo(builtinByName+spaces, hashOf(name), func() set { return e.instances(e.builtin(name, typeSpace)) })
+}
+
+func (e *evaluator) imported(f *file, i int32) set {
+	found := e.target(f.targets[i])
+	if len(found) == 1 && found[0].kind == module && f.rules.DefaultExport != "" {
+		return found.union(e.inUnit(found[0].name, nil, ir.WholeModule, valueSpace))
+	}
+	return found
+}
+
+func (e *evaluator) target(t ir.Target) set {
+	switch {
+	case t.File != "":
+		e.depend(nameDependency(unitHash(t.Unit), ""))
+		if u := e.family.units[t.Unit]; u != nil {
+			if i, ok := slices.BinarySearchFunc(u.files, t.File, func(f *file, path string) int { return cmp.Compare(f.path, path) }); ok {
+				e.touch(u.files[i])
+				return one(value{kind: module, name: t.Unit, sym: sym{file: u.files[i]}})
+			}
+		}
+	case t.Unit != "":
+		return one(value{kind: module, name: t.Unit})
+	case t.External != "":
+		return one(value{kind: external, name: t.External})
+	}
+	return nil
+}
+
+// inFile returns what one file offers under a name.
+func (e *evaluator) inFile(f *file, name string, sp space) set {
+	if found := e.variable(f, f.bound(f.Exports, name), use{}, sp); found != nil {
+		return found
+	}
+	return e.fromWildcards(f, f.Exports, name, sp)
+}
+
+// maxVariants bounds how many definitions of one type or variable, for different
+// builds, are followed. Functions have no such bound.
+const maxVariants = 3
+
+// inUnit returns what the files of a unit offer under a name. The asker, if it is
+// one of them, has looked at its own.
+func (e *evaluator) inUnit(key string, asker *file, name string, sp space) set {
+	hash := unitHash(key)
+	e.depend(nameDependency(hash, ""))
+	e.depend(nameDependency(hash, name))
+	u := e.family.units[key]
+	if u == nil {
+		return nil
+	}
+	binders := u.files
+	if u.names != nil {
+		binders = u.names[name]
+	}
+	if len(binders) > 1 {
+		binders = slices.Clone(binders)
+		slices.SortStableFunc(binders, func(a, b *file) int { return cmp.Compare(a.rarity(), b.rarity()) })
+	}
+	var found set
+	variants := 0
+	for _, f := range binders {
+		e.touch(f)
+		if f == asker || !f.sees(e.pass.file) || asker != nil && !f.sees(asker) {
+			continue
+		}
+		entries := f.bound(f.Exports, name)
+		if len(entries) == 0 {
+			continue
+		}
+		if b := &f.binds[entries[0].bind]; b.Kind == ir.Link && (asker != nil || f.rules.NearestDefinition) || b.Flags&ir.Internal != 0 && u.names != nil {
+			continue // an import is its file's alone
+		}
+		values := e.variable(f, entries, use{}, sp)
+		if values == nil {
+			continue
+		}
+		if !f.rules.NearestDefinition && !values.any(func(v *value) bool { return v.kind == function && !v.isSignature() }) {
+			if variants++; variants > maxVariants {
+				continue
+			}
+		}
+		found = present(found.union(values))
+	}
+	if len(binders) > 1 {
+		found = e.nearest(found, cmp.Or(asker, e.pass.file))
+	}
+	for _, f := range u.wildcards {
+		if found == nil && asker == nil {
+			e.touch(f)
+			found = e.fromWildcards(f, f.Exports, name, sp)
+		}
+	}
+	return found
+}
+
+// rarity ranks a file by the commonest configuration that builds it.
+func (f *file) rarity() int {
+	return bits.TrailingZeros64(^f.Excluded[0]) + bits.TrailingZeros64(^f.Excluded[1])
+}
+
+// nearest keeps the definitions that a file most plausibly means.
+func (e *evaluator) nearest(found set, from *file) set {
+	if found.any(isDefinition) {
+		found = found.filter(isDefinition)
+	}
+	if !from.rules.NearestDefinition {
+		return found
+	}
+	best := 0
+	closeness := func(v *value) int {
+		if v.kind != function && v.kind != class {
+			return best
+		}
+		n := 2 * sharedFolders(v.file.path, from.path)
+		if from.Test || !v.file.Test {
+			n++
+		}
+		return n
+	}
+	for _, v := range found {
+		best = max(best, closeness(v))
+	}
+	return found.filter(func(v *value) bool { return closeness(v) == best })
+}
+
+// sharedFolders returns how many leading folders two paths have in common, and one
+// more if they are in the same folder.
+func sharedFolders(a, b string) int {
+	n, end := 0, 0
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			n, end = n+1, i+1
+		}
+	}
+	if !strings.Contains(a[end:], "/") && !strings.Contains(b[end:], "/") {
+		n++
+	}
+	return n
+}
+
+// fromWildcards seeks a name in what a scope imports wholesale. Later imports win.
+func (e *evaluator) fromWildcards(f *file, scope ir.ScopeID, name string, sp space) set {
+	if name == f.rules.DefaultExport || name == ir.WholeModule {
+		return nil
+	}
+	var weak set
+	for _, w := range slices.Backward(f.Wildcards) {
+		if w.Scope != scope {
+			continue
+		}
+		for _, from := range e.memo(typeOfExpr, ^exprKey(f, w.From), func() set { return e.resolve(f, w.From, typeSpace) }) {
+			found := e.memo(exportedByName+topic(sp), mix(from.hash, hashOf(name)), func() set { return e.offeredBy(from, name, sp) })
+			if found != nil && !isDeclarationOnly(found) {
+				return found
+			} else if found != nil {
+				weak = weak.union(found)
+			}
+		}
+	}
+	return weak
+}
+
+// offeredBy returns what a wildcard import of from brings in under a name.
+func (e *evaluator) offeredBy(from *value, name string, sp space) set {
+	switch {
+	case from.kind == external:
+		if f := e.family.preludes[from.name]; f != nil {
+			return e.inFile(f, name, sp)
+		}
+	case from.kind == module && from.file != nil:
+		return e.inFile(from.file, name, sp)
+	case from.kind == module:
+		found := e.inUnit(from.name, nil, name, sp)
+		if u := e.family.units[from.name]; u != nil && len(u.files) == 1 && u.files[0].Offered != 0 {
+			f := u.files[0]
+			if !slices.ContainsFunc(f.List(f.Offered), func(id ir.ExprID) bool {
+				return f.Exprs[id].Kind == ir.String && f.Exprs[id].A > 0 && f.Str(ir.Str(f.Exprs[id].A)) == name
+			}) {
+				return nil
+			}
+		}
+		return found
+	case from.kind == class || from.kind == instance:
+		return e.declaredMember(from, from, name, sp)
+	}
+	return nil
+}

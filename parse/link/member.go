@@ -1,0 +1,448 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// members returns a member of each receiver, or nil if none has it.
+func (e *evaluator) members(receivers set, name string, sp space) set {
+	var found set
+	for _, r := range receivers {
+		targets := set{r}
+		if r.kind == class && (r.decl().Kind == ir.TypeParam || r.decl().Kind == ir.Alias) {
+			targets = classesOf(e.instances(targets))
+			if r.decl().Kind == ir.TypeParam {
+				r = seal(value{kind: typeParam, sym: r.sym})
+			}
+		}
+		targets = e.concrete(targets)
+		if len(targets) == 0 && r.kind == typeParam {
+			targets = e.builtinInstance(r.file.rules.Top)
+		}
+		for _, v := range targets {
+			self := v
+			if r.kind == typeParam {
+				self = r
+			}
+			if m := e.member(v, self, name, sp, 0); m != nil {
+				found = present(found.union(m.like(v)))
+			}
+		}
+	}
+	return found
+}
+
+const maxDerefs = 4
+
+// member returns a member of v, or nil if it has none. Methods are bound to self.
+func (e *evaluator) member(v, self *value, name string, sp space, derefs int) set {
+	rules := e.pass.file.rules
+	switch v.kind {
+	case module:
+		return e.moduleMember(v, name, sp)
+	case external, foreign:
+		if f := e.family.preludes[v.name]; f != nil && v.kind == external {
+			if found := e.inFile(f, name, sp); found != nil {
+				return found
+			}
+		}
+		if name == rules.DefaultExport && v.kind == external {
+			return set{v}
+		}
+		if found := e.attachedMember(v, name, sp); found != nil {
+			return e.bindTo(found, v, self)
+		}
+		return e.externalMember(v, name)
+	case constant, tuple:
+		if i, ok := position(name); ok && v.kind == tuple {
+			return present(e.part(set{v}, i))
+		}
+		return e.members(e.asInstances(v), name, sp)
+	case function:
+		return e.functionMember(v, name, sp)
+	}
+	if v.isBuiltin(rules.Null) {
+		return nil
+	}
+	if found := e.declaredMember(v, self, name, sp); found != nil {
+		return found
+	}
+	if found := e.stored(v, name); len(found) > 0 {
+		return found
+	}
+	if v.kind == instance && derefs < maxDerefs {
+		for _, target := range e.concrete(e.behind(v)) {
+			if found := e.member(target, target, name, sp, derefs+1); found != nil {
+				return found
+			}
+		}
+	}
+	return e.undeclaredMember(v, self, name, sp)
+}
+
+// behind returns the values whose members v shows as its own when it has none of a name.
+func (e *evaluator) behind(v *value) set {
+	if v.decl().Kind == ir.Object {
+		return e.expectedOfLiteral(v.sym)
+	}
+	if deref := v.file.rules.DerefMember; deref != "" {
+		if target := e.declaredMember(v, v, deref, typeSpace); target != nil {
+			return e.instances(target)
+		}
+	}
+	return e.underlying(v)
+}
+
+// undeclaredMember returns a member that a library, or every type, may have.
+func (e *evaluator) undeclaredMember(v, self *value, name string, sp space) set {
+	rules := v.file.rules
+	if rules.Top != "" {
+		for _, top := range e.builtinInstance(rules.Top) {
+			if top.kind == instance && top.sym != v.sym {
+				if found := e.declaredMember(top, self, name, sp); found != nil {
+					return found
+				}
+			}
+		}
+	}
+	if sp != typeSpace && v.kind == instance {
+		if item := e.declaredMember(v, v, ir.ItemField, valueSpace); item != nil && rules.DefaultExport != "" &&
+			len(inScope(v.file.members, v.decl().Body)) <= 2 { // a record, whose members are its items
+			return item
+		}
+	}
+	for i, a := range e.ancestry(v.sym) {
+		declaresNothing := a.kind == instance && len(inScope(a.file.members, a.decl().Body)) == 0 && i > 0
+		if a.isOutside() && !declaresNothing && !a.is(extended) && (i > 0 || !v.is(isSuper)) {
+			if a.isBuiltin(rules.Top) || !rules.StaticTypes && a.kind == instance && i > 0 {
+				return e.externalMember(a.with(loose, 0), name)
+			}
+			return e.externalMember(a.with(v.flags&inferred, 0), name)
+		}
+	}
+	for _, a := range e.ancestry(v.sym) {
+		if a.isOutside() && (a.is(extended) || v.is(isSuper)) {
+			return e.externalMember(a.with(loose, 0), name)
+		}
+	}
+	return nil
+}
+
+const maxExternalName = 100
+
+// externalMember names a member of something outside.
+func (e *evaluator) externalMember(v *value, name string) set {
+	rules := e.pass.file.rules
+	owner := v.qualifiedName()
+	if len(owner) > maxExternalName {
+		owner, _, _ = strings.Cut(owner, "(")
+		owner = owner[:min(len(owner), maxExternalName)] + "…"
+	}
+	m := value{kind: external, name: owner + rules.Separator + name, flags: v.flags & (loose | inferred)}
+	if v.kind == foreign || v.kind == instance {
+		m.recv = v
+	} else if v.recv != nil {
+		m.recv = v
+		m.flags |= looseUnless(rules.StaticTypes && !v.recv.holdsOurs()) // a field of a library's value may hold anything
+	}
+	return one(m)
+}
+
+// holdsOurs reports whether a type argument of v is of the repository.
+func (v *value) holdsOurs() bool {
+	return slices.ContainsFunc(v.args, func(arg set) bool {
+		return arg.any(func(a *value) bool { return a.isOurs() || a.holdsOurs() })
+	})
+}
+
+func (v *value) isOurs() bool {
+	return (v.kind == instance || v.kind == class) && !v.file.prelude && v.decl().Kind != ir.Object
+}
+
+func (e *evaluator) moduleMember(m *value, name string, sp space) set {
+	rules := e.pass.file.rules
+	found := e.memo(memberByName+topic(sp), mix(m.hash, hashOf(name)), func() set {
+		found := e.inUnit(m.name, nil, name, sp)
+		if len(found) > 0 || strings.HasPrefix(m.name, "\x00") {
+			return found
+		}
+		if child := e.target(e.ask(question{unit: m.name, name: name})); child != nil {
+			return child
+		}
+		if found != nil || name != rules.DefaultExport {
+			return found
+		}
+		return set{m}.union(e.inUnit(m.name, nil, ir.WholeModule, valueSpace))
+	})
+	if found == nil && rules.OpenFields {
+		if stored := e.stored(m, name); len(stored) > 0 {
+			return stored
+		}
+	}
+	return found
+}
+
+func (e *evaluator) functionMember(fn *value, name string, sp space) set {
+	if found := e.stored(fn, name); len(found) > 0 {
+		return found
+	}
+	if wrapper := fn.decl().Wrapper; wrapper != 0 {
+		return e.members(e.eval(fn.file, wrapper).filter(func(v *value) bool { return v.kind != function }), name, sp)
+	}
+	if fn.file.rules.StaticTypes {
+		return nil
+	}
+	return one(value{kind: external, name: "function" + fn.file.rules.Separator + name, flags: loose})
+}
+
+// declaredMember returns a member that the type of v declares or inherits.
+func (e *evaluator) declaredMember(v, self *value, name string, sp space) set {
+	key := mix(mix(v.key(), hashOf(name)), uint64(v.flags&isSuper)<<1|uint64(v.kind))
+	found := e.memo(memberByName+topic(sp), key, func() set {
+		ancestry := e.ancestry(v.sym)
+		if v.is(isSuper) {
+			ancestry = ancestry[1:]
+		}
+		return e.inherited(ancestry, name, sp, v.kind == class)
+	})
+	if len(found) == 0 {
+		return found
+	}
+	return present(e.bindTo(found, v, self))
+}
+
+// implicitMember returns what a bare name means as a member of the type around it.
+func (e *evaluator) implicitMember(s sym, name string, sp space) set {
+	for _, self := range e.concrete(e.selfType(s.file, s.decl().Body)) {
+		if self.kind == instance {
+			if found := e.declaredMember(self, self, name, sp); found != nil &&
+				(sp != valueSpace || !s.file.rules.SeparateMethodNames || !found.any(isNamedFunction)) {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// bindTo makes members of v's type into members of v.
+func (e *evaluator) bindTo(members set, v, self *value) set {
+	env := e.environmentOf(v, self)
+	return members.flatMap(func(m *value) set {
+		isMethod := m.kind == function && m.recv == nil && !m.is(indirect) && (m.isMember() || m.decl().Kind == ir.Variant)
+		if !isMethod && (m.kind != class || m.decl().Kind != ir.Alias) {
+			return e.substitute(set{m}, env)
+		}
+		if m.kind == class { // an associated type may have been given by name
+			if given := env.find(m.sym, typeBinding); given != nil {
+				return classesOf(given)
+			}
+		}
+		bound := *e.substituteEach(set{m}, env)[0]
+		bound.recv = self
+		if self.kind == typeParam && v.kind == class {
+			bound.recv = self.with(asClass, 0)
+		}
+		return one(bound)
+	})
+}
+
+// inherited returns the members of a name that the first of some ancestors has.
+func (e *evaluator) inherited(ancestry set, name string, sp space, static bool) set {
+	var found, fallback set
+	for _, a := range ancestry {
+		if a.kind != instance {
+			continue
+		}
+		rules := a.file.rules
+		own := e.own(a.sym, name, sp)
+		if own != nil {
+			own = present(e.seenThrough(own, a))
+		}
+		if attached := e.attachedMember(a, name, sp); own == nil || attached != nil && rules.SeparateMethodNames && (sp == callSpace) != own.any(isDirectFunction) {
+			own = attached
+		}
+		switch {
+		case own == nil:
+			continue
+		case rules.SeparateMethodNames && sp != typeSpace && (sp == callSpace) != own.any(isDirectFunction):
+			if fallback == nil {
+				fallback = own
+			}
+			continue
+		}
+		own = preferring(own, func(m *value) bool {
+			return m.kind != function || m.decl().Is(ir.Static) == static || rules.StaticTypes
+		})
+		isField := own.any(func(m *value) bool { return m.kind == flowing && m.index == fieldSlot })
+		switch {
+		case rules.Overloading && own.any(isDirectFunction):
+			found = found.union(own.filter(func(m *value) bool {
+				return !found.any(func(nearer *value) bool { return e.overrides(nearer, m) })
+			}))
+		case rules.OpenFields && isField && !e.isAnnotatedField(a.sym, name):
+			found = found.union(own) // an ancestor may assign it too, or give its type
+		case found != nil && !own.any(isDirectFunction) && e.isAnnotatedField(a.sym, name):
+			return own
+		case found != nil && !found.any(func(m *value) bool { return m.kind != flowing }):
+			return found.union(own)
+		case found != nil:
+			return found
+		default:
+			return own
+		}
+	}
+	if found == nil {
+		return fallback
+	}
+	if found.any(isDirectFunction) && found[0].file != nil && found[0].file.rules.Overloading {
+		return markOverloads(found)
+	}
+	return found
+}
+
+func isDirectFunction(v *value) bool {
+	return v.kind == function && !v.is(indirect) && v.decl().Name != 0
+}
+
+func preferring(s set, prefer func(*value) bool) set {
+	if s.any(prefer) {
+		return s.filter(prefer)
+	}
+	return s
+}
+
+func (e *evaluator) isAnnotatedField(s sym, name string) bool {
+	return slices.ContainsFunc(s.file.bound(s.decl().Body, name), func(en entry) bool { return s.file.binds[en.bind].Type != 0 })
+}
+
+// own returns a member that is written in the body of a type or a namespace.
+func (e *evaluator) own(s sym, name string, sp space) set {
+	d := s.decl()
+	if d.Kind == ir.Function {
+		return nil
+	}
+	found := e.variable(s.file, s.file.bound(d.Body, name), use{}, sp)
+	if found == nil && d.Kind == ir.Namespace {
+		found = e.fromWildcards(s.file, d.Body, name, sp)
+	}
+	if len(found) == 1 && found[0].kind == class && found[0].decl().Kind == ir.TypeParam && found[0].parent() == s && d.Kind == ir.Extension {
+		return nil
+	}
+	return found
+}
+
+// seenThrough gives the members of an ancestor the type arguments that it has.
+func (e *evaluator) seenThrough(members set, ancestor *value) set {
+	return e.withEnvironment(members, e.environmentOf(ancestor, nil)).like(ancestor)
+}
+
+func (e *evaluator) withEnvironment(members set, env environment) set {
+	if len(env.bindings) == 0 {
+		return members
+	}
+	return members.flatMap(func(m *value) set {
+		switch {
+		case m.kind == class && m.decl().Kind == ir.TypeParam:
+			return classesOf(env.find(m.sym, typeBinding))
+		case m.kind == function && !m.is(indirect) && m.recv == nil && (m.isMember() || m.decl().Kind == ir.Variant),
+			m.kind == class && m.decl().Kind == ir.Alias:
+			seen := *m
+			seen.env = env.bindings
+			return one(seen)
+		}
+		return e.substitute(set{m}, env)
+	})
+}
+
+// anyMember asks attached for every member.
+const anyMember = "*"
+
+// attached returns the members of a name that are declared apart from a type of v's name.
+func (e *evaluator) attached(v *value, name string) []attachment {
+	from := e.pass.file
+	table := e.family.attached
+	if from.rules.UnitMembers {
+		if v.file == nil {
+			return nil
+		}
+		from, table = v.file, e.family.units[v.file.unit].attached
+	}
+	var found []attachment
+	for _, owner := range [...]string{v.typeName(), anyOwner} {
+		if owner == anyOwner && (from.rules.UnitMembers || name == "" || name == anyMember) {
+			break
+		}
+		e.depend(nameDependency(mix(from.attachmentSpace(), hashOf(owner)), name))
+		for _, a := range table[owner] {
+			if a.name == name || name == anyMember && a.name != "" {
+				if e.touch(a.file); a.file.sees(e.pass.file) && (v.file == nil || a.file.sees(v.file)) {
+					found = append(found, a)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// attachedMember returns the members of a name that are declared apart from v's type.
+// Those of the type alone hide those that implement a contract.
+func (e *evaluator) attachedMember(v *value, name string, sp space) set {
+	var inherent, implemented set
+	for _, a := range e.attached(v, name) {
+		env, ok := e.matchOwner(a.sym, v)
+		if !ok {
+			continue
+		}
+		members := one(value{kind: function, sym: a.sym})
+		if a.decl().Kind == ir.Extension {
+			members = e.own(a.sym, name, sp)
+		} else if sp == typeSpace {
+			continue
+		}
+		if members == nil {
+			continue
+		}
+		if members = e.withEnvironment(members, env); a.decl().Bases == 0 {
+			inherent = present(inherent.union(members))
+		} else {
+			implemented = present(implemented.union(members))
+		}
+	}
+	if inherent != nil {
+		return inherent
+	}
+	return markOverloads(implemented)
+}
+
+// matchOwner reports whether v is of the Owner of s, and how that binds the type
+// parameters of s.
+func (e *evaluator) matchOwner(s sym, v *value) (env environment, ok bool) {
+	for _, owner := range e.typeOf(s.file, s.decl().Owner) {
+		if owner.kind == typeParam {
+			bounds := e.bounds(owner)
+			ok = len(bounds) > 0 && !v.isContract() && !bounds.any(func(b *value) bool { return !e.isA(v, b) })
+		} else if ok = (owner.kind == instance || owner.kind == foreign) && sameType(owner, v); ok {
+			ok = e.argumentsAgree(owner, v)
+		}
+		if ok {
+			if owner.open {
+				e.unify(&env, set{owner}, set{v}, 0)
+			}
+			return env, true
+		}
+	}
+	return env, false
+}
+
+// argumentsAgree reports whether no type argument of two values is known to differ.
+func (e *evaluator) argumentsAgree(a, b *value) bool {
+	for i := range min(len(a.args), len(b.args)) {
+		if x, y := a.args[i], b.args[i]; len(x) == 1 && len(y) == 1 && x[0].kind == instance && y[0].kind == instance && x[0].sym != y[0].sym {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,325 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// typeSummary is what assembly needs to know of a type to find who implements what.
+type typeSummary struct {
+	sym
+	ancestors []sym
+	overrides []override
+	members   []memberSummary // of a concrete type, or those that a Structural interface asks for
+}
+
+// override says that, for the type that holds it, `by` runs in the place of `base`.
+type override struct{ base, by sym }
+
+type memberSummary struct {
+	sym          // zero for a field, and for a method of a library
+	name  uint64 // its hash
+	shape shape
+}
+
+// shape tells methods of one name apart: the numbers of parameters and results, and
+// a digest of their types, which is zero if some are not known.
+type shape struct {
+	required, params, results uint8
+	optional                  bool
+	digest                    uint32
+}
+
+// relate finds the edges that a declaration has by being declared.
+func (e *evaluator) relate(s sym) {
+	f, d := s.file, s.decl()
+	if s.id == 0 {
+		e.relateImports()
+		return
+	}
+	if d.IsNode() {
+		e.relateOwner(s)
+	}
+	switch {
+	case d.Kind == ir.Function && d.IsNode():
+		for _, p := range f.ParamsOf(s.id) {
+			e.relateTypes(s, e.typeOf(f, p.Type))
+		}
+		e.relateTypes(s, e.typeOf(f, d.Type))
+	case d.Kind == ir.Extension:
+		e.relateExtension(s)
+	case f.Scopes[d.Body].Kind == ir.MemberScope, d.Kind == ir.Function && f.attachments[s.name()] != nil:
+		e.relateType(s)
+	}
+}
+
+func (e *evaluator) relateImports() {
+	for i, t := range e.pass.file.targets {
+		ed := edge{site: int32(i), kind: graph.Imports}
+		switch {
+		case t.File != "":
+			for _, included := range e.target(t) {
+				e.link(ed, target{sym: included.sym})
+			}
+		case t.Unit != "":
+			e.link(ed, target{kind: unitTarget, name: t.Unit})
+		case t.External != "":
+			e.link(ed, target{kind: externalTarget, name: t.External})
+		}
+	}
+	// `from package import module` depends on the module too.
+	f := e.pass.file
+	for i, b := range f.Binds {
+		x := f.Exprs[b.Value]
+		if b.Kind != ir.Link || x.Kind != ir.Member && x.Kind != ir.Path || f.Exprs[x.X()].Kind != ir.Imported {
+			continue
+		}
+		ed := edge{site: f.Exprs[x.X()].A, kind: graph.Imports}
+		if u := e.family.units[f.targets[ed.site].Unit]; f.rules.DefaultExport == "" {
+			for _, v := range e.bindValue(f, int32(i), typeSpace) {
+				if v.kind == module {
+					e.link(ed, target{kind: unitTarget, name: v.name})
+				} else if v.isOurs() && u != nil && f.rules.NearestDefinition {
+					e.link(ed, target{sym: sym{file: v.file}})
+				}
+			}
+		}
+	}
+}
+
+// relateOwner links a node to the one that contains it, and marks a function that
+// is handed over where it is written as referenced from there.
+func (e *evaluator) relateOwner(s sym) {
+	f, d, parent := s.file, s.decl(), s.parent()
+	owner := sym{f, f.NodeAround(d.Scope)}
+	if written := max(d.Owner, parent.decl().Owner*ir.ExprID(isOne(parent.decl().Kind == ir.Extension))); written != 0 && !f.rules.OpenFields || d.Owner != 0 && !d.Is(ir.Static) {
+		for _, t := range e.typeOf(f, written) {
+			if t.isOurs() && t.decl().IsNode() {
+				owner = t.sym
+				break
+			}
+		}
+	}
+	e.link(edge{site: -1, from: s.id, kind: graph.Contains, reversed: true}, target{sym: owner})
+	literal := parent.decl().Kind == ir.Object || parent.decl().Is(ir.Anonymous) && s.isMember()
+	_, placed := f.declared[s.id]
+	passed := placed && f.places[f.declared[s.id]].kind != inBind && f.places[f.declared[s.id]].kind != inExpr ||
+		placed && f.places[f.declared[s.id]].kind == inExpr && f.Exprs[f.places[f.declared[s.id]].index].Kind != ir.Cast
+	if d.Kind == ir.Function && !d.Is(ir.Abstract) && (literal || passed) && f.NodeAround(d.Scope) != 0 {
+		e.link(edge{site: -1, from: parent.id, kind: graph.References}, target{sym: s})
+	}
+}
+
+func isOne(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (e *evaluator) relateTypes(fn sym, types set) {
+	for _, t := range types {
+		if t.isOurs() && t.decl().IsNode() {
+			e.link(edge{site: -1, from: fn.id, kind: graph.TypeUses}, target{sym: t.sym})
+		}
+		for _, arg := range t.args {
+			e.relateTypes(fn, arg)
+		}
+	}
+}
+
+func (e *evaluator) relateBase(s sym, base *value) {
+	ed := edge{site: -1, from: s.id, kind: graph.Inherits, confidence: confidenceOf(base)}
+	if (base.isContract() || base.is(extended)) && s.decl().Kind != base.kindOfDecl() {
+		ed.kind = graph.Implements
+	}
+	if base.isOutside() {
+		e.link(ed, target{kind: externalTarget, name: base.qualifiedName()})
+	} else if base.decl().IsNode() {
+		e.link(ed, target{sym: base.sym})
+	}
+}
+
+func (v *value) kindOfDecl() ir.DeclKind {
+	if v.file == nil {
+		return ir.Module
+	}
+	return v.decl().Kind
+}
+
+func (e *evaluator) relateType(s sym) {
+	d := s.decl()
+	self := e.ownInstance(s)
+	ancestors := e.ancestry(s)[1:]
+	if d.IsNode() {
+		for _, base := range e.directBases(s) {
+			e.relateBase(s, base)
+		}
+		for _, inherited := range e.constructors(classesOf(set{self})[0]) {
+			if inherited.kind == function && inherited.parent() != s && !inherited.file.prelude && inherited.implementation().decl().IsNode() {
+				e.link(edge{site: -1, from: s.id, kind: graph.References}, target{sym: inherited.implementation()})
+			}
+		}
+	}
+	if d.Kind == ir.Object {
+		if !slices.ContainsFunc(inScope(s.file.members, d.Body), func(en entry) bool { return s.file.binds[en.bind].Kind == ir.Define }) {
+			return
+		}
+		ancestors = e.expectedOfLiteral(s).flatMap(func(t *value) set {
+			if t.kind != instance {
+				return nil
+			}
+			return e.ancestry(t.sym)
+		})
+	}
+	summary := typeSummary{sym: s}
+	for _, a := range ancestors {
+		if a.isOutside() {
+			continue
+		}
+		summary.ancestors = append(summary.ancestors, a.sym)
+		if !a.is(extended) && (s.file.rules.Overriding || a.isContract() && !s.file.rules.UnitMembers) {
+			summary.overrides = e.appendOverrides(summary.overrides, a, func(name string) set { return e.declaredMember(self, self, name, callSpace) })
+		}
+	}
+	if d.Is(ir.Structural) || !self.isContract() && (s.file.rules.UnitMembers || !s.file.rules.StaticTypes) {
+		summary.members = e.memberSummaries(self)
+	}
+	if len(summary.overrides) > 0 || len(summary.members) > 0 {
+		e.found.types = append(e.found.types, summary)
+	}
+}
+
+func (e *evaluator) relateExtension(s sym) {
+	summary := typeSummary{sym: s}
+	for _, base := range e.directBases(s) {
+		if !base.isOurs() {
+			continue
+		}
+		summary.ancestors = append(summary.ancestors, base.sym)
+		summary.overrides = e.appendOverrides(summary.overrides, base, func(name string) set { return e.own(s, name, callSpace) })
+	}
+	if len(summary.overrides) > 0 {
+		e.found.types = append(e.found.types, summary)
+	}
+}
+
+// appendOverrides pairs each method of an ancestor with what a type has in its place.
+func (e *evaluator) appendOverrides(overrides []override, ancestor *value, member func(name string) set) []override {
+	f := ancestor.file
+	for _, en := range inScope(f.members, ancestor.decl().Body) {
+		b := &f.binds[en.bind]
+		if b.Kind != ir.Define || b.Flags&(ir.Constructor|ir.Final|ir.Stub|ir.Anonymous) != 0 || b.Flags&ir.Static != 0 && f.rules.Overloading {
+			continue
+		}
+		base := e.seenThrough(e.eval(f, b.Value), ancestor)
+		if len(base) != 1 || base[0].kind != function {
+			continue
+		}
+		for _, m := range member(f.Str(b.Name)) {
+			if !isDirectFunction(m) || m.file.prelude || m.decl().Is(ir.Setter) != base[0].decl().Is(ir.Setter) {
+				continue
+			}
+			if by := m.implementation(); by.parent() != ancestor.sym && by.decl().IsNode() && e.overrides(m, base[0]) {
+				overrides = append(overrides, override{base[0].sym, by})
+			}
+		}
+	}
+	return overrides
+}
+
+// memberSummaries lists the members of a type, the inherited ones included.
+func (e *evaluator) memberSummaries(self *value) []memberSummary {
+	var members []memberSummary
+	rules := self.file.rules
+	seen := map[uint64]sym{}
+	add := func(owner sym, name string, member sym, flags ir.DeclFlags) {
+		summary := memberSummary{name: hashOf(name), shape: shape{optional: flags&ir.Optional != 0}}
+		if rules.UnitMembers && flags&ir.Exported == 0 && member.file != nil {
+			summary.name = mix(summary.name, member.file.unitHash)
+		}
+		if first, ok := seen[summary.name]; ok && first != owner {
+			return
+		}
+		seen[summary.name] = owner
+		if member.file != nil {
+			if summary.shape = e.shapeOf(member, summary.shape); !member.file.prelude && member.decl().IsNode() {
+				summary.sym = member
+			}
+		}
+		members = append(members, summary)
+	}
+	for _, a := range e.ancestry(self.sym) {
+		if a.kind != instance || a.file.prelude && !rules.StaticTypes {
+			continue
+		}
+		for _, en := range inScope(a.file.members, a.decl().Body) {
+			b := &a.file.binds[en.bind]
+			if b.Flags&(ir.Stub|ir.Constructor) != 0 {
+				continue
+			}
+			if b.Kind != ir.Define && !rules.StaticTypes {
+				add(a.sym, a.file.Str(b.Name), sym{}, b.Flags)
+			} else if member := (sym{a.file, ir.DeclID(a.file.Exprs[b.Value].A)}); b.Kind == ir.Define && member.decl().Kind == ir.Function {
+				add(a.sym, member.name(), member, b.Flags)
+			}
+		}
+		for _, m := range e.attached(a, anyMember) {
+			if _, ok := e.matchOwner(m.sym, a); ok && m.decl().Kind == ir.Function {
+				add(a.sym, m.name, m.sym, m.decl().Flags)
+			}
+		}
+	}
+	return members
+}
+
+func (e *evaluator) shapeOf(fn sym, s shape) shape {
+	f, d := fn.file, fn.decl()
+	var types []set
+	for _, p := range f.ParamsOf(fn.id) {
+		if p.Flags&ir.Receiver != 0 {
+			continue
+		}
+		if s.params++; p.Flags&(ir.Omittable|ir.Variadic|ir.KeywordRest) == 0 {
+			s.required++
+		}
+		if f.rules.StaticTypes {
+			types = append(types, e.typeOf(f, p.Type))
+		}
+	}
+	if !f.rules.StaticTypes {
+		return s
+	}
+	if x := f.Exprs[d.Type]; x.Kind == ir.Tuple {
+		s.results = uint8(len(f.List(x.Items())))
+	} else if d.Type != 0 {
+		s.results = 1
+	}
+	if d.Type != 0 {
+		types = append(types, e.typeOf(f, d.Type))
+	}
+	if digest, ok := digestTypes(types); ok {
+		s.digest = uint32(digest) | 1
+	}
+	return s
+}
+
+// digestTypes hashes the names of some types, and reports whether all are known.
+// Names alone are compared, since a library may have several for one type.
+func digestTypes(types []set) (digest uint64, ok bool) {
+	for _, t := range types {
+		if len(t) == 0 || t[0].kind == typeParam {
+			return 0, false
+		}
+		inner, ok := digestTypes(t[0].args)
+		if !ok {
+			return 0, false
+		}
+		if digest = mix(digest, inner); t[0].kind == instance || t[0].kind == foreign {
+			digest = mix(digest, hashOf(t[0].typeName()))
+		}
+	}
+	return digest, true
+}

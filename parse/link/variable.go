@@ -1,0 +1,430 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// suitability is how well a bind answers a look-up in some space.
+type suitability uint8
+
+const (
+	unsuitable suitability = iota
+	lastResort
+	suitable
+)
+
+func (f *file) suits(b *ir.Bind, sp space) suitability {
+	kind := ir.Module // stands for a variable
+	switch b.Kind {
+	case ir.Link:
+		return suitable
+	case ir.Define:
+		kind = f.Decls[f.Exprs[b.Value].A].Kind
+	}
+	methodsApart := f.rules.SeparateMethodNames && f.Scopes[b.Scope].Kind == ir.MemberScope
+	switch kind {
+	case ir.Module:
+		switch {
+		case sp == typeSpace && (!f.rules.TypesAreValues || b.Kind == ir.Parameter) && (f.rules.StaticTypes || f.isLocal(b.Scope)),
+			sp == callSpace && f.rules.SeparateMethodNames && f.rules.ImplicitSelf:
+			return unsuitable
+		case sp == typeSpace && !f.rules.TypesAreValues, sp == callSpace && methodsApart:
+			return lastResort
+		}
+	case ir.Function:
+		if sp == typeSpace && (f.rules.StaticTypes || f.rules.TypesAreValues) {
+			return unsuitable
+		} else if sp == typeSpace || sp == valueSpace && methodsApart {
+			return lastResort
+		}
+	case ir.Variant:
+	case ir.Class:
+		if sp != typeSpace && f.rules.StaticTypes {
+			return lastResort
+		}
+	default:
+		if sp != typeSpace {
+			return lastResort
+		}
+	}
+	return suitable
+}
+
+// maxAssignments bounds how many assignments to one variable are followed from a use.
+const maxAssignments = 24
+
+// variable returns what the entries of one name in one scope mean at a use, or nil
+// if none of them applies.
+func (e *evaluator) variable(f *file, entries []entry, u use, sp space) set {
+	if len(entries) == 0 {
+		return nil
+	}
+	var buffer [8]int32
+	binds := f.applicable(buffer[:0], entries, u, sp)
+	if len(binds) == 0 {
+		return nil
+	}
+	home, first := entries[0].home, &f.binds[binds[0]]
+	if len(binds) == 1 && (first.Kind == ir.Link || first.Kind == ir.Define) {
+		found := e.bindValue(f, binds[0], sp)
+		if len(found) == 0 && first.Kind == ir.Link && f.rules.StaticTypes && len(f.Wildcards) > 0 {
+			return nil // the import is of another space, and a wildcard may serve this one
+		}
+		return present(found)
+	}
+	if found := e.definitions(f, binds, home, sp); found != nil {
+		return found
+	}
+	var declared set
+	var annotated *ir.Bind
+	if !f.rules.StaticTypes {
+		for _, i := range binds {
+			if annotated == nil && f.isAnnotated(&f.binds[i]) {
+				annotated = &f.binds[i]
+			}
+		}
+	}
+	shared := func() set { // what other code stores in it
+		if f.isLocal(home) {
+			return nil
+		}
+		return one(value{kind: flowing, sym: sym{f, f.Scopes[home].Decl}, index: fieldSlot, name: f.Str(first.Name)})
+	}
+	if f.rules.StaticTypes {
+		return present(e.staticVariable(f, binds, sp, shared))
+	}
+	reaching := f.reaching(binds, home, u)
+	if len(reaching) == 0 {
+		if f.rules.TypesAreValues && !f.isLocal(home) && sp != typeSpace {
+			return nil // not yet assigned, so the name still has its outer meaning
+		}
+		reaching = binds
+	}
+	assigned := func() set { return e.assigned(f, reaching, sp) }
+	if annotated != nil && sp != typeSpace {
+		declared = e.declaredType(f, annotated)
+	}
+	if e.saysNothing(declared) {
+		found := assigned()
+		if slices.ContainsFunc(reaching, func(i int32) bool { return f.binds[i].Kind != ir.Define && f.binds[i].Kind != ir.Link }) && sp != typeSpace {
+			found = found.union(shared())
+		}
+		return present(found)
+	}
+	if f.isLocal(home) || home == 0 && u.at != 0 {
+		if narrowed := e.narrowedByAssignment(f, reaching, declared); narrowed != nil {
+			return narrowed
+		}
+	}
+	return e.typed(declared, func() set { return assigned().union(shared()) })
+}
+
+// applicable appends the binds that can answer a use: those that suit its space best
+// and, where order matters, belong to the declaration in force.
+func (f *file) applicable(binds []int32, entries []entry, u use, sp space) []int32 {
+	best, ordered := lastResort, f.ordered(entries[0].home) && u.at != 0
+	for _, en := range entries {
+		b := &f.binds[en.bind]
+		suits := f.suits(b, sp)
+		if suits < best {
+			continue
+		}
+		declares := b.Kind == ir.Declare || b.Kind == ir.Parameter
+		if ordered && declares && b.At > u.at {
+			break
+		}
+		if suits > best || ordered && declares {
+			best, binds = suits, binds[:0]
+		}
+		binds = append(binds, en.bind)
+	}
+	return binds
+}
+
+func (f *file) isAnnotated(b *ir.Bind) bool {
+	if b.Kind != ir.Parameter {
+		return b.Type != 0
+	}
+	x := f.Exprs[b.Value]
+	return f.ParamsOf(ir.DeclID(x.A))[x.B].Type != 0
+}
+
+func (e *evaluator) declaredType(f *file, b *ir.Bind) set {
+	if b.Kind != ir.Parameter {
+		return e.typeOf(f, b.Type)
+	}
+	x := f.Exprs[b.Value]
+	return e.parameterType(sym{f, ir.DeclID(x.A)}, int(x.B))
+}
+
+// definitions returns the declarations of a name if they all hold at once, as
+// overloads, accessors and the parts of a merged type do.
+func (e *evaluator) definitions(f *file, binds []int32, home ir.ScopeID, sp space) set {
+	together := f.rules.StaticTypes || sp == typeSpace && !f.rules.TypesAreValues
+	signatures := false
+	for _, i := range binds {
+		b := &f.binds[i]
+		if b.Kind != ir.Define && (b.Kind != ir.Link || !f.rules.StaticTypes && home == 0 && f.Exports == 0) {
+			return nil
+		}
+		signatures = signatures || b.Flags&ir.Stub != 0
+		together = together || signatures || f.Scopes[home].Kind == ir.MemberScope || f.Scopes[home].Kind == ir.ExportScope
+	}
+	if !together {
+		return nil
+	}
+	var found set
+	for _, i := range binds {
+		// Overload signatures say more than their implementation, unless they are only prototypes.
+		if b := &f.binds[i]; !signatures || f.rules.StaticTypes || b.Flags&ir.Stub != 0 || sp == typeSpace {
+			found = found.union(e.bindValue(f, i, sp))
+		}
+	}
+	if f.rules.StaticTypes && found.any(func(v *value) bool { return v.file != nil && !v.decl().Is(ir.Stub|ir.Macro) }) {
+		found = found.filter(func(v *value) bool { return v.file == nil || !v.decl().Is(ir.Stub|ir.Macro) })
+	}
+	if signatures && !f.rules.StaticTypes || f.rules.Overloading || !f.rules.StaticTypes && f.Scopes[home].Kind == ir.MemberScope && f.binds[binds[0]].Flags&ir.Abstract != 0 {
+		found = markOverloads(found)
+	}
+	return present(found)
+}
+
+func markOverloads(s set) set {
+	if len(s) < 2 {
+		return s
+	}
+	return s.flatMap(func(v *value) set {
+		if v.kind == function {
+			v = v.with(overloaded, 0)
+		}
+		return set{v}
+	})
+}
+
+// implementation returns the function that a Stub stands for in its own scope, or s.
+func (s sym) implementation() sym {
+	d := s.decl()
+	if !d.Is(ir.Stub) {
+		return s
+	}
+	for id := s.id + 1; int(id) < len(s.file.Decls); id++ {
+		if other := &s.file.Decls[id]; other.Scope == d.Scope && other.Name == d.Name && other.Kind == d.Kind && !other.Is(ir.Stub) {
+			return sym{s.file, id}
+		} else if other.Scope == d.Scope && other.Name != d.Name && other.Kind == ir.Function && !other.Is(ir.Anonymous) {
+			break
+		}
+	}
+	for _, en := range slices.Backward(s.file.group(d.Name)) {
+		if b := &s.file.binds[en.bind]; b.Kind == ir.Define && b.Flags&ir.Stub == 0 {
+			other := sym{s.file, ir.DeclID(s.file.Exprs[b.Value].A)}
+			if other.decl().Kind == d.Kind && other.parent() == s.parent() {
+				return other
+			}
+		}
+	}
+	return s
+}
+
+// staticVariable has the type of its declaration, and the functions ever assigned to it.
+func (e *evaluator) staticVariable(f *file, binds []int32, sp space, shared func() set) set {
+	first := &f.binds[binds[0]]
+	var declared set
+	if first.Type != 0 {
+		declared = e.typeOf(f, first.Type)
+	}
+	for _, i := range binds[:min(len(binds), 3)] {
+		if len(declared) == 0 && (first.Type == 0 || !f.rules.ImplicitSelf) {
+			declared = e.bindValue(f, i, sp)
+		}
+	}
+	if len(binds) > 1 || !f.isLocal(first.Scope) {
+		declared = declared.with(0, exact)
+	}
+	if first.Type != 0 && first.Value != 0 && declared.any(hasUnknownArguments) {
+		declared = e.completeArguments(declared, e.bindValue(f, binds[0], sp))
+	}
+	if !e.carries(declared) {
+		return declared
+	}
+	return slices.Clip(declared).union(e.carried(e.assigned(f, binds, sp))).union(shared())
+}
+
+// reaching returns the binds whose value a use may see.
+func (f *file) reaching(binds []int32, home ir.ScopeID, u use) []int32 {
+	owner := f.Scopes[home].Decl
+	if len(binds) == 1 && (u.at == 0 || f.binds[binds[0]].At <= u.at) {
+		return binds
+	}
+	if u.at == 0 || f.Scopes[u.scope].Decl != owner {
+		if f.Scopes[home].Kind == ir.MemberScope {
+			return binds
+		}
+		if u.at != 0 && slices.ContainsFunc(binds, func(i int32) bool {
+			b := &f.binds[i]
+			return b.At <= u.at && f.Scopes[b.Scope].Decl == f.Scopes[u.scope].Decl && f.encloses(b.Scope, u.scope)
+		}) {
+			owner = f.Scopes[u.scope].Decl // assigned on the way, in this very function
+		} else if f.isLocal(home) {
+			return binds
+		} else {
+			u = use{home, ir.ExprID(len(f.Exprs))} // functions run once the module has
+		}
+	}
+	var reaching []int32
+	barrier := ir.ScopeID(-1) // the scope of the last bind that always runs before the use
+	for _, i := range slices.Backward(binds) {
+		b := &f.binds[i]
+		if b.At <= u.at && f.Scopes[b.Scope].Decl == owner && barrier < 0 && (b.Value != 0 || b.Type == 0) {
+			if reaching = append(reaching, i); f.encloses(b.Scope, u.scope) {
+				barrier = b.Scope
+			}
+		}
+	}
+	loop := ir.ScopeID(-1) // the outermost loop that can come round to the use again
+	for s := u.scope; s > barrier && s != 0 && f.Scopes[s].Decl == owner; s = f.Scopes[s].Parent {
+		if f.Scopes[s].Kind == ir.LoopScope {
+			loop = s
+		}
+	}
+	for _, i := range binds {
+		b := &f.binds[i]
+		elsewhere := f.Scopes[b.Scope].Decl != owner && owner == f.Scopes[home].Decl
+		if elsewhere || b.At > u.at && loop > 0 && f.encloses(loop, b.Scope) {
+			reaching = append(reaching, i)
+		}
+	}
+	return reaching
+}
+
+func (f *file) encloses(outer, inner ir.ScopeID) bool {
+	for inner > outer {
+		inner = f.Scopes[inner].Parent
+	}
+	return inner == outer
+}
+
+func (e *evaluator) assigned(f *file, binds []int32, sp space) set {
+	var found set
+	for _, i := range binds[:min(len(binds), maxAssignments)] {
+		found = found.union(e.bindValue(f, i, sp))
+	}
+	return found
+}
+
+// narrowedByAssignment returns the part of a declared type that the assignments in
+// reach leave, or nil if they say no more than it does.
+func (e *evaluator) narrowedByAssignment(f *file, reaching []int32, declared set) set {
+	if !f.rules.NarrowOnAssign && len(declared) < 2 {
+		return nil
+	}
+	var narrowed set
+	for _, i := range reaching[:min(len(reaching), maxAssignments)] {
+		if b := &f.binds[i]; b.Kind == ir.Parameter || b.Value == 0 {
+			return nil
+		}
+		for _, v := range present(e.bindValue(f, i, valueSpace)) {
+			ours := v.kind == instance && !v.file.prelude && v.decl().Kind != ir.Object
+			if ours && f.rules.NarrowOnAssign {
+				narrowed = narrowed.add(v)
+			} else if ours {
+				narrowed = narrowed.union(declared.filter(func(t *value) bool { return e.isA(v, t) }))
+			} else {
+				return nil
+			}
+		}
+	}
+	return narrowed
+}
+
+// bindValue returns the value that one bind gives its name.
+func (e *evaluator) bindValue(f *file, i int32, sp space) set {
+	b := &f.binds[i]
+	x := f.Exprs[b.Value]
+	switch {
+	case b.Kind == ir.Define, x.Kind == ir.Declared && f.Decls[x.A].Name == b.Name:
+		return e.eval(f, b.Value)
+	case b.Kind == ir.Link || sp == typeSpace:
+		return e.memo(valueOfBind+topic(sp), mix(f.hash, uint64(i)), func() set {
+			if b.Kind != ir.Link && (x.Kind == ir.Index || x.Kind == ir.Operator) {
+				return classesOf(e.typeOf(f, b.Value))
+			}
+			return e.resolve(f, b.Value, sp)
+		})
+	}
+	found := e.eval(f, b.Value)
+	if !found.any(isNamedFunction) {
+		return found
+	}
+	return found.flatMap(func(v *value) set {
+		if isNamedFunction(v) {
+			v = v.with(indirect|inferred, 0)
+		}
+		return set{v}
+	})
+}
+
+func isNamedFunction(v *value) bool { return v.kind == function && !v.decl().Is(ir.Anonymous) }
+
+// parameterType returns the type of a parameter's variable, as declared.
+func (e *evaluator) parameterType(fn sym, i int) set {
+	p := &fn.file.ParamsOf(fn.id)[i]
+	return e.gathered(fn.file, p, e.typeOf(fn.file, p.Type))
+}
+
+// gathered returns what a parameter holds, given what each of its arguments is.
+func (e *evaluator) gathered(f *file, p *ir.Param, each set) set {
+	switch {
+	case p.Flags&ir.Variadic != 0 && f.rules.Sequence != "":
+		return e.container(f.rules.Sequence, each)
+	case p.Flags&ir.KeywordRest != 0 && f.rules.Mapping != "":
+		return e.container(f.rules.Mapping, e.builtinInstance(f.rules.String), each)
+	}
+	return each
+}
+
+// parameter returns what a parameter may be: its declared type, else the one that
+// the function's place expects, else whatever is passed.
+func (e *evaluator) parameter(fn sym, i int) set {
+	f := fn.file
+	p := &f.ParamsOf(fn.id)[i]
+	if p.Flags&ir.Receiver != 0 && p.Type == 0 {
+		return e.self(f, fn.decl().Body)
+	}
+	return e.gathered(f, p, e.argument(fn, i))
+}
+
+func (e *evaluator) argument(fn sym, i int) set {
+	return e.memo(valueOfArgument, mix(fn.key(), uint64(i)), func() set {
+		f := fn.file
+		p := &f.ParamsOf(fn.id)[i]
+		declared := e.typeOf(f, p.Type)
+		if p.Type == 0 {
+			declared = e.expectedParameter(fn, i)
+		}
+		return e.typed(declared, func() set {
+			passed := one(value{kind: flowing, sym: fn, index: int32(i)})
+			return passed.union(e.inheritedArgument(fn, i)).union(e.eval(f, p.Default).with(inferred|indirect, 0))
+		})
+	})
+}
+
+// inheritedArgument returns what the method that fn overrides has for a parameter.
+func (e *evaluator) inheritedArgument(fn sym, i int) set {
+	f, d := fn.file, fn.decl()
+	if !f.rules.Overriding || d.Is(ir.Constructor|ir.Static) || d.Owner != 0 || !fn.isMember() {
+		return nil
+	}
+	self := e.ownInstance(fn.parent()).with(isSuper, 0)
+	return e.declaredMember(self, self, fn.name(), callSpace).flatMap(func(base *value) set {
+		if base.kind != function || base.file.prelude {
+			return nil
+		}
+		params, own := base.file.ParamsOf(base.id), f.ParamsOf(fn.id)
+		if i >= len(params) || params[i].Flags&^ir.Omittable != own[i].Flags&^ir.Omittable {
+			return nil
+		}
+		return e.substitute(e.argument(base.sym, i), environment{bindings: base.env})
+	})
+}
