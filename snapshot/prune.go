@@ -23,22 +23,22 @@ const (
 // prune removes all but the newest automatic snapshots of this repository, and what
 // killed writers left. It spares whatever it cannot tell to be ours and automatic.
 func (s *Store) prune(snapshots *os.Root, justWritten string) {
-	automatic, copies := 1, 1
+	automatic, copies := 0, 0
 	for _, name := range folders(snapshots) {
 		if rest, aside := strings.CutPrefix(name, asidePrefix); aside {
 			if t, err := time.Parse(nameLayout, rest); err == nil && time.Since(t) > abandonedAfter {
 				_ = snapshots.RemoveAll(name)
 			}
 		}
-		if name == justWritten || !isName(name) {
+		if !isName(name) {
 			continue
 		}
 		if s.isAutomatic(snapshots, name) {
-			if automatic++; automatic > keptAutomatic && snapshots.Rename(name, asidePrefix+name) == nil {
+			if automatic++; automatic > keptAutomatic && name != justWritten && snapshots.Rename(name, asidePrefix+name) == nil {
 				_ = snapshots.RemoveAll(asidePrefix + name)
 				s.forget(name)
 			}
-		} else if copies++; copies > keptAutomatic && s.cache != "" {
+		} else if copies++; copies > keptAutomatic && name != justWritten && s.cache != "" {
 			_ = os.Remove(filepath.Join(s.cache, name+copySuffix))
 		}
 	}
