@@ -3,9 +3,11 @@ package lang
 
 import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/c"
 	"github.com/trailmark-mcp/trailmark/parse/lang/ecmascript"
 	"github.com/trailmark-mcp/trailmark/parse/lang/golang"
 	"github.com/trailmark-mcp/trailmark/parse/lang/java"
+	"github.com/trailmark-mcp/trailmark/parse/lang/python"
 	"github.com/trailmark-mcp/trailmark/parse/lang/rust"
 )
 
@@ -16,4 +18,6 @@ var All = []*ir.Language{
 	ecmascript.TypeScript,
 	java.Language,
 	rust.Language,
+	python.Language,
+	c.Language,
 }

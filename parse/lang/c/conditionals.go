@@ -1,0 +1,132 @@
+package c
+
+import "strings"
+
+// group is an #if with its branches so far.
+type group struct {
+	branches []branch // the live ones
+	live     bool     // the current branch may be compiled
+	settled  bool     // no later branch can be
+}
+
+type branch struct {
+	start, end int // in the scanner's code
+	likely     bool
+}
+
+func (s *scanner) live() bool { return len(s.groups) == 0 || s.groups[len(s.groups)-1].live }
+
+func (s *scanner) directive(d tokens) {
+	name := d.at(1).text
+	switch name {
+	case "include", "include_next", "define":
+		if s.live() {
+			s.directives = append(s.directives, d)
+		}
+	case "if", "ifdef", "ifndef":
+		s.groups = append(s.groups, group{settled: !s.live()})
+		s.startBranch(name, d[2:])
+	case "elif", "elifdef", "elifndef", "else", "endif":
+		if len(s.groups) == 0 {
+			return
+		}
+		g := &s.groups[len(s.groups)-1]
+		if g.live {
+			g.branches[len(g.branches)-1].end = len(s.code)
+		}
+		if name != "endif" {
+			s.startBranch(name, d[2:])
+			return
+		}
+		s.reconcile(g.branches)
+		s.groups, s.pending = s.groups[:len(s.groups)-1], conditional
+	}
+}
+
+func (s *scanner) startBranch(name string, condition tokens) {
+	g := &s.groups[len(s.groups)-1]
+	holds, sure := guess(condition)
+	if name == "else" {
+		holds, sure = true, true
+	} else if strings.HasSuffix(name, "ndef") {
+		holds = !holds
+	}
+	g.live = !g.settled && (holds || !sure)
+	g.settled = g.settled || holds && sure
+	if g.live {
+		g.branches = append(g.branches, branch{start: len(s.code), likely: holds})
+	}
+	s.pending = conditional
+}
+
+// guess says whether a condition holds for a common compiler, and whether it must in any C build.
+func guess(condition tokens) (holds, sure bool) {
+	negated, first, simple, conjunction := false, "", true, true
+	for _, t := range condition {
+		switch {
+		case t.text == "defined" || t.isOneOf("()"):
+		case t.text == "!" && first == "":
+			negated = !negated
+		case first == "":
+			first = t.text
+		default:
+			simple, conjunction = false, conjunction && t.text != "||" && t.text != "?" && t.text != "<" && t.text != "=="
+		}
+	}
+	switch first {
+	case "0", "__cplusplus":
+		return negated, simple || conjunction && !negated
+	case "1":
+		return !negated, simple
+	}
+	for _, usual := range []string{"HAVE_", "STDC", "GNUC", "linux", "unix"} {
+		if strings.Contains(first, usual) {
+			return !negated, false
+		}
+	}
+	return negated, false
+}
+
+// reconcile lets the branches of one group stand side by side. Of those that are
+// alternatives for a part of something, only the likeliest stays in the code.
+func (s *scanner) reconcile(branches []branch) {
+	if len(branches) < 2 {
+		return
+	}
+	var parts []branch
+	kept := -1
+	for _, b := range branches {
+		if isPartial(s.code[b.start:b.end]) {
+			if b.likely && kept < 0 {
+				kept = len(parts)
+			}
+			parts = append(parts, b)
+		}
+	}
+	for i, b := range parts {
+		if i != max(kept, 0) {
+			s.code[b.start:b.end].mark(setAside)
+		}
+	}
+}
+
+// isPartial reports whether a branch leaves a bracket open, or ends in the middle of
+// a declaration or an expression.
+func isPartial(ts tokens) bool {
+	depth, complete := 0, false
+	var last *token
+	for i := range ts {
+		t := &ts[i]
+		if t.marks&setAside != 0 {
+			continue
+		}
+		switch last = t; {
+		case t.isOneOf("({"):
+			depth++
+		case t.isOneOf(")}"):
+			depth--
+		}
+		complete = complete || t.text == "}" || t.text == ";" && depth == 0
+	}
+	return depth != 0 || last != nil && !complete && !last.isOneOf(",:")
+}

@@ -1,0 +1,84 @@
+package c
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// excerpt is a run of tokens as the grammar saw it.
+type excerpt struct {
+	tree    *syntax.Tree
+	tokens  tokens
+	offsets []uint32 // where each token shown starts in the tree's text
+	indexes []int32  // and which it is
+}
+
+// parse repairs and parses tokens, between a prefix and a suffix. The nodes of the
+// excerpt before can no longer be located.
+func (e *excerpt) parse(prefix string, ts tokens, suffix string, outer context) syntax.Node {
+	repair(ts, outer)
+	e.tokens, e.offsets, e.indexes = ts, e.offsets[:0], e.indexes[:0]
+	// The text is not reused, as the Builder's table of strings points into it.
+	text := append(make([]byte, 0, len(prefix)+5*len(ts)+len(suffix)), prefix...)
+	for i := range ts {
+		t := &ts[i]
+		if t.marks&hidden != 0 {
+			continue
+		}
+		e.offsets, e.indexes = append(e.offsets, uint32(len(text))), append(e.indexes, int32(i))
+		switch {
+		case t.marks&zeroed != 0 || t.kind == constant || t.kind == stringLiteral:
+			text = append(text, '0')
+		case t.kind == typeWord:
+			if !ts.at(e.shownBefore()).isType() {
+				text = append(text, "int"...)
+			}
+		default:
+			text = append(text, t.text...)
+		}
+		if t.marks&terminated != 0 {
+			text = append(text, ';')
+		}
+		if text = append(text, ' '); t.isOneOf(";{}") {
+			text[len(text)-1] = '\n' // the parser's recovery weighs what it skips by lines
+		}
+	}
+	e.tree = parser.Parse(append(text, suffix...))
+	return e.tree.Root()
+}
+
+func (t *token) isType() bool { return t.kind == typeWord && t.marks&zeroed == 0 }
+
+// shownBefore returns the index of the token shown before the latest.
+func (e *excerpt) shownBefore() int {
+	if len(e.indexes) < 2 {
+		return -1
+	}
+	return int(e.indexes[len(e.indexes)-2])
+}
+
+// indexAt returns the index of the token that holds an offset of the tree's text.
+func (e *excerpt) indexAt(offset uint32) int {
+	i, _ := slices.BinarySearch(e.offsets, offset+1)
+	if len(e.indexes) == 0 {
+		return -1
+	}
+	return int(e.indexes[max(i-1, 0)])
+}
+
+func (e *excerpt) first(n syntax.Node) *token { return e.tokens.at(e.indexAt(n.Start())) }
+
+func (e *excerpt) last(n syntax.Node) *token { return e.tokens.at(e.indexAt(max(n.End(), 1) - 1)) }
+
+// tokensOf returns the tokens of n, with the hidden ones among them.
+func (e *excerpt) tokensOf(n syntax.Node) tokens {
+	first, last := e.indexAt(n.Start()), e.indexAt(max(n.End(), 1)-1)
+	if first < 0 || last < first {
+		return nil
+	}
+	return e.tokens[first : last+1]
+}
+
+func (e *excerpt) spanOf(n syntax.Node) ir.Span { return spanOf(e.first(n), e.last(n)) }

@@ -1,0 +1,145 @@
+// Package python is the front end for Python source and stubs.
+//
+// It keeps annotations, assignments, arguments and returns, so that the linker can
+// type receivers in annotated and unannotated code alike. The forms of the typing
+// module are recognised by the import that names them.
+//
+// It does not see attributes and imports whose names are computed, changes to
+// sys.path, metaclasses, descriptors other than properties, or type comments. A
+// decorated function keeps its name, whatever the decorator returns. Operators,
+// iteration and `with` give types but no calls.
+package python
+
+import (
+	_ "embed"
+	"path"
+	"strings"
+
+	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+//go:embed prelude.txtar
+var prelude string
+
+// Language describes Python.
+var Language = &ir.Language{
+	Key:        "python",
+	Extensions: []string{".py", ".pyi"},
+	Lower:      lowerFile,
+	Isolated:   true,
+	Family: &ir.Family{
+		IsManifest: isManifest,
+		Layout:     newLayout,
+		Prelude:    prelude,
+		Globals:    []string{ir.GlobalModule},
+	},
+	Rules: &ir.Rules{
+		Separator:          ".",
+		NarrowOnAssign:     true,
+		TypesAreValues:     true,
+		ClassBodyScope:     true,
+		MemberOrder:        ir.Linearized,
+		Overriding:         true,
+		OpenFields:         true,
+		ImplicitTypeParams: true,
+		String:             "str",
+		Integer:            "int",
+		Null:               noneType,
+		Top:                "object",
+		Sequence:           "tuple",
+		Mapping:            "dict",
+		Promise:            coroutineType,
+		Generator:          generatorType,
+		Primitives:         map[string][]string{"bool": {"int", "float"}, "int": {"float"}},
+		CallMember:         "__call__",
+		IndexMember:        "__getitem__",
+		IterateMember:      "__iter__",
+		NextMember:         "__next__",
+		Collectors:         []string{"append", "appendleft", "add", "insert", "setdefault", "put", "put_nowait"},
+		ModuleFile:         "__init__",
+	},
+}
+
+// Types of the prelude that Python has no builtin name for.
+const (
+	noneType      = "NoneType"
+	coroutineType = "coroutine"
+	generatorType = "generator"
+)
+
+var parser = syntax.Upstream(grammar.Language)
+
+// lowerer makes the facts of one file.
+type lowerer struct {
+	lower.File
+	frame
+	path    string
+	origins map[string]string // the qualified name behind each imported name
+	stack   []ir.ExprID       // the items of the lists being lowered
+	offered []ir.ExprID       // the names in __all__
+	hints   hints
+
+	offersUnknown bool // __all__ has a part that is not spelled out
+	allOfTyping   bool // the file has `from typing import *`
+	asyncWith     bool // the items of an `async with` are being lowered
+}
+
+// frame is what holds within one module, class or function body.
+type frame struct {
+	body      bodyKind
+	className string    // of the innermost class
+	receiver  string    // the name that means Self, if any
+	outer     []string  // names declared global or nonlocal
+	caught    ir.ExprID // what a bare `raise` raises
+	public    bool      // public names declared here can be used by other modules
+	yields    bool
+}
+
+type bodyKind uint8
+
+const (
+	moduleBody bodyKind = iota
+	functionBody
+	classBody
+	protocolBody
+	enumBody
+)
+
+func (f *frame) inClass() bool { return f.body >= classBody }
+
+func lowerFile(path string, src []byte) *ir.File {
+	tree := parser.Parse(src)
+	l := &lowerer{File: lower.Start(tree), path: path, origins: map[string]string{}, frame: frame{public: true}}
+	l.Test = isTest(path)
+	l.Decl(0).Doc = l.docstring(tree.Root())
+	l.statements(tree.Root())
+	if !l.offersUnknown {
+		l.Offered = l.List(l.offered...)
+	}
+	l.Package = l.Str(l.hints.String())
+	return l.Done()
+}
+
+func isTest(file string) bool {
+	dir, name := path.Split(file)
+	dir = "/" + dir
+	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py") ||
+		name == "conftest.py" || name == "tests.py" ||
+		strings.Contains(dir, "/tests/") || strings.HasPrefix(dir, "/test/")
+}
+
+// pop takes the items pushed since the stack had a height. They last until the next push.
+func (l *lowerer) pop(height int) []ir.ExprID {
+	items := l.stack[height:]
+	l.stack = l.stack[:height]
+	return items
+}
+
+func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
+
+// list returns the items of a list made earlier.
+func (l *lowerer) list(list ir.List) []ir.ExprID { return l.Builder.File.List(list) }
