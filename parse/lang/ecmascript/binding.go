@@ -30,7 +30,10 @@ func (l *lowerer) declarator(n syntax.Node, kind ir.BindKind) {
 	}
 	name := target.Text()
 	if name == "exports" && !strings.Contains(value.Text(), "module.exports") {
-		l.ownsExports = true
+		l.shadowsExports = true
+	}
+	if maker := value.Field("function").Text(); maker == "Symbol" || maker == "Symbol.for" {
+		l.noteSymbolKey(name)
 	}
 	as := naming{name: name, first: n, wrappable: true}
 	if kind == ir.Hoist {

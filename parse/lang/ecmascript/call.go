@@ -73,7 +73,35 @@ func (l *lowerer) invoke(n, written syntax.Node) ir.ExprID {
 	applied := l.apply(callee, n.Field("type_arguments"))
 	call := l.Site(ir.CallSite, l.Call(applied, l.arguments(n)...), span)
 	if member := l.Exprs[l.Plain(callee)]; member.Kind == ir.Member && inner.Kind() == "member_expression" {
+		if object := inner.Field("object").Text(); object == objectType || object == promiseType {
+			return l.reshaped(call, inner)
+		}
 		return l.reflective(call, member.X(), inner)
+	}
+	return call
+}
+
+// reshaped returns the result of a standard function that follows the shape of its
+// argument, which no signature in the prelude can say.
+func (l *lowerer) reshaped(call ir.ExprID, callee syntax.Node) ir.ExprID {
+	args := l.Builder.File.List(l.Exprs[call].Items())
+	if len(args) != 1 {
+		return call
+	}
+	switch callee.Text() {
+	case "Object.values":
+		return l.Container(arrayType, l.Index(args[0], 0))
+	case "Object.entries":
+		return l.Container(arrayType, l.Tuple(l.SomeString(), l.Index(args[0], 0)))
+	case "Promise.all":
+		list := callee.Parent().Field("arguments").Child(0)
+		if list.Kind() == "array" && l.Exprs[args[0]].Kind == ir.Literal && !list.Has("spread_element") {
+			mark := len(l.stack)
+			for _, item := range l.Builder.File.List(l.Exprs[args[0]].Items()) {
+				l.push(l.Await(item))
+			}
+			return l.Container(promiseType, l.Tuple(l.pop(mark)...))
+		}
 	}
 	return call
 }

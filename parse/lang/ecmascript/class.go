@@ -78,12 +78,16 @@ func (l *lowerer) noteSymbolKeys(body syntax.Node) {
 	for member := range body.Children() {
 		name := member.Field("name")
 		if member.Kind() == "method_definition" && name.Kind() == "computed_property_name" && name.Child(0).Kind() == "identifier" {
-			if l.symbolKeys == nil {
-				l.symbolKeys = map[string]bool{}
-			}
-			l.symbolKeys[name.Child(0).Text()] = true
+			l.noteSymbolKey(name.Child(0).Text())
 		}
 	}
+}
+
+func (l *lowerer) noteSymbolKey(name string) {
+	if l.symbolKeys == nil {
+		l.symbolKeys = map[string]bool{}
+	}
+	l.symbolKeys[name] = true
 }
 
 // memberNaming names a method or a field. A computed name is kept as written.

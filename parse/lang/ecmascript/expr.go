@@ -63,7 +63,7 @@ func (l *lowerer) form(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "identifier", "shorthand_property_identifier":
 		if l.isExports(n) {
-			return l.Declared(0)
+			return l.ownExports()
 		}
 		return l.Name(n.Text())
 	case "member_expression", "subscript_expression":
@@ -139,7 +139,11 @@ func (l *lowerer) operation(n syntax.Node) ir.ExprID {
 		return l.cast(x, l.typ(n.Child(0).Child(0)))
 	case "satisfies_expression":
 		x := l.expr(n.Child(0))
-		l.cast(x, l.typ(n.Child(1)))
+		expected := x
+		if e := l.Exprs[x]; e.Kind == ir.Declared { // x has a place of its own, where it is used
+			expected = l.Declared(ir.DeclID(e.A))
+		}
+		l.cast(expected, l.typ(n.Child(1)))
 		return x
 	case "instantiation_expression":
 		return l.apply(l.expr(n.Child(0)), n.Field("type_arguments"))
@@ -195,7 +199,7 @@ func (l *lowerer) read(n syntax.Node) ir.ExprID {
 // access lowers `a.b` or `a[b]`, with no site of its own.
 func (l *lowerer) access(n syntax.Node) ir.ExprID {
 	if l.isExports(n) {
-		return l.Declared(0)
+		return l.ownExports()
 	}
 	object := l.expr(n.Field("object"))
 	switch name := l.accessedName(n); name {

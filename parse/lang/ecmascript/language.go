@@ -69,24 +69,23 @@ const (
 )
 
 var rules = &ir.Rules{
-	Separator:      ".",
-	TypesAreValues: true,
-	MemberOrder:    ir.ClassesFirst,
-	Overriding:     true,
-	OpenFields:     true,
-	LooseArity:     true,
-	String:         stringType,
-	Integer:        numberType,
-	Null:           nullType,
-	Top:            objectType,
-	Sequence:       arrayType,
-	Promise:        promiseType,
-	Generator:      "Generator",
-	CallMember:     callMember,
-	IterateMember:  symbolPrefix + "iterator",
-	NextMember:     "next",
-	DefaultExport:  defaultExport,
-	Collectors:     []string{"push", "unshift", "add", "set"},
+	Separator:     ".",
+	MemberOrder:   ir.ClassesFirst,
+	Overriding:    true,
+	OpenFields:    true,
+	LooseArity:    true,
+	String:        stringType,
+	Integer:       numberType,
+	Null:          nullType,
+	Top:           objectType,
+	Sequence:      arrayType,
+	Promise:       promiseType,
+	Generator:     "Generator",
+	CallMember:    callMember,
+	IterateMember: symbolPrefix + "iterator",
+	NextMember:    "next",
+	DefaultExport: defaultExport,
+	Collectors:    []string{"push", "unshift", "add", "set"},
 }
 
 // lowerer walks one tree, in evaluation order.
@@ -101,12 +100,12 @@ type lowerer struct {
 	this     ir.ExprID    // what `this` is, where it is not the receiver
 	stack    []ir.ExprID  // the items of the lists being built
 
-	placeholders []placeholder        // type names that no declaration binds
-	symbolKeys   map[string]bool      // each k of a class's `[k]() {}`
-	exported     map[string]bool      // top-level names that are exported
-	ownsExports  bool                 // `exports` is an ordinary variable
-	usage        map[string]nameUsage // see usageOf
-	salvaged     map[syntax.Node]bool // the ERROR nodes that have been read
+	placeholders   []placeholder        // type names that no declaration binds
+	symbolKeys     map[string]bool      // each k of `const k = Symbol()` or a class's `[k]() {}`
+	exported       map[string]bool      // top-level names that are exported
+	shadowsExports bool                 // `exports` is an ordinary variable
+	usage          map[string]nameUsage // see usageOf
+	salvaged       map[syntax.Node]bool // the ERROR nodes that have been read
 }
 
 func lowerFile(file string, src []byte) *ir.File {

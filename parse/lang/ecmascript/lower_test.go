@@ -181,6 +181,7 @@ func TestSyntaxThatTheGrammarsLack(t *testing.T) {
 		{"a.ts", "interface A {\n  <T>(a: T): B<T>\n  // or\n  <T>(a: T): void\n  <T>(): C\n}\nf()", ">f"},
 		{"a.ts", `let a: import("./a").A<string> = f()`, ">f"},
 		{"a.ts", `async function m() { await a.f<T>(1); !g<T>(1); h() + k<T>(1) }`, "m>f m>g m>h m>k"},
+		{"a.js", "const m = () => {\n}\n  [...a].f()", ">f"},
 		{"a.js", `function m(a: string): void { f(a) }`, "m>f"},
 	} {
 		expect(t, test.src, sites(clean(t, test.file, test.src), ir.CallSite), test.calls)

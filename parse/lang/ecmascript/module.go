@@ -143,7 +143,14 @@ func (l *lowerer) reexport(n syntax.Node) {
 // isExports reports whether n is CommonJS's `exports` or `module.exports`.
 func (l *lowerer) isExports(n syntax.Node) bool {
 	text := n.Text()
-	return text == "module.exports" || text == "exports" && !l.ownsExports
+	return text == "module.exports" || text == "exports" && !l.shadowsExports
+}
+
+// ownExports is what the file offers: its named exports, and the value that it may
+// have put in their place.
+func (l *lowerer) ownExports() ir.ExprID {
+	module := l.Declared(0)
+	return l.Union(module, l.Member(module, ir.WholeModule))
 }
 
 // exportValue offers the value of an expression under a name.
@@ -162,7 +169,7 @@ func (l *lowerer) exportValue(name string, first, value syntax.Node) ir.ExprID {
 		l.noteExported(inner.Text())
 		x = l.expr(value)
 	case inner.Kind() == "object" && name == ir.WholeModule:
-		x = l.exportObject(value)
+		x = l.exportObject(inner)
 	default:
 		x = l.exportDefinition(value, as)
 	}
@@ -185,18 +192,18 @@ func (l *lowerer) exportDefinition(value syntax.Node, as naming) ir.ExprID {
 }
 
 // exportObject lowers the literal of `module.exports = {…}`, whose members need no prefix.
-func (l *lowerer) exportObject(value syntax.Node) ir.ExprID {
-	for property := range bare(value).Children() {
+func (l *lowerer) exportObject(literal syntax.Node) ir.ExprID {
+	for property := range literal.Children() {
 		if property.Kind() == "shorthand_property_identifier" {
 			l.noteExported(property.Text())
 		} else if local := property.Field("value"); local.Kind() == "identifier" {
 			l.noteExported(local.Text())
 		}
 	}
-	outer := l.naming
-	l.naming = naming{literal: bare(value), flags: ir.Exported}
-	defer func() { l.naming = outer }()
-	return l.expr(value)
+	d := l.open(ir.Object, literal, naming{flags: ir.Exported})
+	l.properties(literal, d, ir.Link)
+	l.Leave()
+	return l.Declared(d)
 }
 
 // markExported flags the top-level declarations that are exported, and leaves the

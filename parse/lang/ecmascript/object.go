@@ -14,20 +14,21 @@ func (l *lowerer) object(n syntax.Node) ir.ExprID {
 		as = naming{name: l.naming.name, flags: l.naming.flags & ir.Exported}
 	}
 	d := l.open(ir.Object, n, as)
-	l.properties(n, d)
+	l.properties(n, d, ir.Declare)
 	l.Leave()
 	return l.Declared(d)
 }
 
-// properties declares those of an object literal as the members of d.
-func (l *lowerer) properties(n syntax.Node, d ir.DeclID) {
+// properties declares those of an object literal as the members of d. Those whose
+// value is a plain name or an import are bound as byName says.
+func (l *lowerer) properties(n syntax.Node, d ir.DeclID, byName ir.BindKind) {
 	mark := len(l.stack)
 	for property := range n.Children() {
 		switch property.Kind() {
 		case "pair":
-			l.pair(property)
+			l.pair(property, byName)
 		case "shorthand_property_identifier":
-			l.Bind(ir.Declare, property.Text(), 0, l.value(property))
+			l.Bind(byName, property.Text(), 0, l.value(property))
 		case "method_definition":
 			if method := l.method(property, nil, 0); l.keyName(property.Field("name")) == "" {
 				l.Bind(ir.Declare, ir.ItemField, 0, l.Declared(method))
@@ -41,13 +42,18 @@ func (l *lowerer) properties(n syntax.Node, d ir.DeclID) {
 	l.Decl(d).Bases = l.List(l.pop(mark)...)
 }
 
-func (l *lowerer) pair(n syntax.Node) {
+func (l *lowerer) pair(n syntax.Node, byName ir.BindKind) {
 	key := n.Field("key")
 	name := l.keyName(key)
 	if name == "" {
 		l.expr(key.Child(0))
 		l.Bind(ir.Declare, ir.ItemField, 0, l.value(n.Field("value")))
-	} else if x, defined := l.define(n.Field("value"), naming{name: name, first: n, flags: ir.Exported}); !defined {
+		return
+	}
+	x, defined := l.define(n.Field("value"), naming{name: name, first: n, flags: ir.Exported})
+	if kind := l.Exprs[x].Kind; kind == ir.Name || kind == ir.Imported {
+		l.Bind(byName, name, 0, x)
+	} else if !defined {
 		l.Bind(ir.Declare, name, 0, x)
 	}
 }
@@ -108,7 +114,7 @@ func (l *lowerer) className(n syntax.Node) ir.ExprID {
 // extend adds the properties of an object literal to a class.
 func (l *lowerer) extend(class, literal syntax.Node) {
 	d := l.open(ir.Extension, literal, naming{owner: l.className(class)})
-	l.properties(literal, d)
+	l.properties(literal, d, ir.Declare)
 	l.Leave()
 }
 

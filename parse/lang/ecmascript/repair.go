@@ -132,10 +132,21 @@ func respell(src []byte, tokens []syntax.Node) {
 				fill(token, len(match[1]), '_')
 			}
 		case "<": // a generic call signature, after a member with no semicolon
-			if at := token.Start(); endsType(before) && tokens[i-1].Span().EndLine < token.Span().Line && src[at-1] != '\n' {
-				src[at-1] = ';'
+			if endsType(before) {
+				separate(src, tokens[i-1], token)
+			}
+		case "[": // a statement that starts with an array, after an arrow function
+			if before == "}" && after.Text() == "..." {
+				separate(src, tokens[i-1], token)
 			}
 		}
+	}
+}
+
+// separate puts a semicolon in the indentation of a token that starts its line.
+func separate(src []byte, previous, token syntax.Node) {
+	if at := token.Start(); previous.Span().EndLine < token.Span().Line && (src[at-1] == ' ' || src[at-1] == '\t') {
+		src[at-1] = ';'
 	}
 }
 

@@ -130,16 +130,16 @@ func (l *lowerer) typeName(n syntax.Node) ir.ExprID {
 	return l.Name(name)
 }
 
-// genericType lowers `Name<…>`. The prelude defines the utility types that compute,
-// which TypeScript does with `infer`, through three intrinsics.
+// genericType lowers `Name<…>`. The utility types that compute are spelled out here,
+// where their argument is known; an alias would be evaluated without it.
 func (l *lowerer) genericType(n syntax.Node) ir.ExprID {
 	name, arguments := n.Field("name"), n.Field("type_arguments")
 	switch name.Text() {
-	case "__awaited__":
+	case "Awaited":
 		return l.TypeOf(l.Await(l.Cast(0, l.typ(arguments.Child(0)))))
-	case "__returned__":
+	case "ReturnType":
 		return l.TypeOf(l.Call(l.Cast(0, l.typ(arguments.Child(0)))))
-	case "__constructed__":
+	case "InstanceType":
 		return l.TypeOf(l.New(l.Cast(0, l.typ(arguments.Child(0)))))
 	}
 	return l.apply(l.typ(name), arguments)
