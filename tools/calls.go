@@ -129,7 +129,7 @@ func (q *query) reachedRow(r graph.Reached, d graph.Direction, level detail) row
 	if d == graph.Forward {
 		through, relation = q.Nodes[hop.Site.From].ID, "from"
 	}
-	at.Text = q.sourceLine(at.FilePath, hop.Site.Site)
+	at.Text = q.sourceLine(at)
 	facts := struct {
 		Distance int    `json:"distance"`
 		Through  string `json:"through"`
@@ -145,8 +145,8 @@ func (q *query) reachedRow(r graph.Reached, d graph.Direction, level detail) row
 func (q *query) callList(n graph.NodeID, noun string, nodes []graph.NodeID, row func(int) row) list {
 	title := count(len(nodes), noun) + " of " + subject(q.Nodes[n])
 	about := field("node", briefly(q.Nodes[n]))
-	if constructors := q.WithConstructors(n)[1:]; len(constructors) > 0 {
-		title += " and its " + count(len(constructors), "constructor")
+	if len(q.WithConstructors(n)) > 1 {
+		title += " with its constructors"
 		about = merge(about, field("with_constructors", true))
 	}
 	l := q.nodeList(title, q.Nodes[n].ID, nodes, row)

@@ -91,19 +91,19 @@ func (q *query) find(name string) (graph.NodeID, error) {
 const maxName = 1000
 
 // sourceLine returns the text around a site, or nothing if its file can no longer be read.
-func (q *query) sourceLine(path string, at graph.Span) string {
-	lines, known := q.lines[path]
+func (q *query) sourceLine(at site) string {
+	lines, known := q.lines[at.FilePath]
 	if !known {
 		var err error
-		if lines, err = q.state.Lines(path); err != nil {
+		if lines, err = q.state.Lines(at.FilePath); err != nil {
 			q.warn("Some sites have no text: their files have changed, or cannot be read.")
 		}
-		q.lines[path] = lines
+		q.lines[at.FilePath] = lines
 	}
 	if at.Line == 0 || int(at.Line) > len(lines) {
 		return ""
 	}
-	return excerpt(lines[at.Line-1], int(at.Col))
+	return excerpt(lines[at.Line-1], int(at.col))
 }
 
 // origin is how a structured answer names its repository.

@@ -38,9 +38,18 @@ By default each form fits 8,000 bytes and 250 lines, but holds at least one row.
 | ´call´ | The site calls the function |
 | ´dispatch´ | The site calls ´declared´, an interface or base method, and may reach this override |
 | ´reference´ | The site passes or stores the function, or reads it as a property |
-| ´unresolved´ | The site could not be bound |
+| ´unresolved´ | The site could not be bound. Such rows appear with ´min_confidence=uncertain´ |
 
 ´confidence´ is ´certain´ (scopes, imports and declared types settle it), ´inferred´ (values were followed) or ´uncertain´ (only the name matches). Text marks every link but a certain call. A row quotes three ´call_sites´; further ones are in the last one's ´more_lines´.
+
+| ´reason´ of an unresolved call | Meaning |
+|---|---|
+| ´unknown_receiver´ | The receiver's type is not known |
+| ´unknown_member´ | The type is known, and lacks the member |
+| ´unknown_name´ | Nothing in scope has the name |
+| ´function_value´ | The callee is a value, and no named function is known to flow there |
+| ´anonymous_function´ | The callee is a function literal, whose calls belong to the node around it |
+| ´ambiguous_overload´ | The arguments do not tell the overloads apart |
 `
 
 // Reference returns the manual page of the catalog, in Markdown.

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -52,13 +53,16 @@ type site struct {
 	*link              // set where it differs from the row's
 	MoreLines []uint32 `json:"more_lines,omitempty"` // further sites like this one
 	Unlisted  int      `json:"unlisted_lines,omitempty"`
+	col       uint32
 }
 
 // How many sites of a brief row have their text, and how many more a line number.
 const quotedSites, numberedSites = 3, 60
 
+// siteOf places an edge, without its text. One that has no site is put at the start of its node.
 func (q *query) siteOf(e *graph.Edge) site {
-	return site{FilePath: q.Nodes[e.From].File, Line: e.Site.Line}
+	from := q.Nodes[e.From]
+	return site{FilePath: from.File, Line: cmp.Or(e.Site.Line, from.Span.Line), col: e.Site.Col}
 }
 
 // sitesOf returns a site for each line on which the hops lie. The first hop gives the row's link.
@@ -73,7 +77,7 @@ func (q *query) sitesOf(hops []graph.Hop, d detail) []site {
 		switch {
 		case alike && s.Line == lastLine:
 		case !alike || len(sites) < quotedSites || d == full:
-			if s.Text = q.sourceLine(s.FilePath, h.Site.Site); l != rowLink {
+			if s.Text = q.sourceLine(s); l != rowLink {
 				s.link = &l
 			}
 			sites = append(sites, s)

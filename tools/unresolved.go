@@ -67,7 +67,7 @@ func (q *query) unresolvedFor(name string) (sites []*graph.Edge, scope string, e
 
 func (q *query) unresolvedRow(e *graph.Edge) row {
 	caller, at := q.Nodes[e.From], q.siteOf(e)
-	at.Text = q.sourceLine(at.FilePath, e.Site)
+	at.Text = q.sourceLine(at)
 	callee := strings.TrimPrefix(q.Nodes[e.To].ID, graph.UnresolvedPrefix)
 	candidates := []string{}
 	for _, n := range q.Candidates(e) {
