@@ -72,6 +72,7 @@ func bases(n syntax.Node) iter.Seq[syntax.Node] {
 func (l *lowerer) inInterface() bool { return l.Decl(l.Current()).Kind == ir.Interface }
 
 // anonymousClass lowers the body of a subclass of base, and returns an instance of it.
+// The name, if any, only prefixes the ids of its methods.
 func (l *lowerer) anonymousClass(base ir.ExprID, name string, body syntax.Node) ir.ExprID {
 	d := l.Open(ir.Decl{
 		Kind: ir.Class, Name: l.Str(name), Flags: ir.Anonymous | ir.Unbound | ir.Final,

@@ -147,7 +147,7 @@ func (l *lowerer) qualified(x ir.ExprID, class syntax.Node) ir.ExprID {
 	}
 	wanted := l.Str(name)
 	for scope, inner := l.Scope(), l.Scope(); scope != 0; scope, inner = l.Scopes[scope].Parent, scope {
-		if s := l.Scopes[scope]; s.Kind == ir.MemberScope && l.Decl(s.Decl).Name == wanted {
+		if s := l.Scopes[scope]; s.Kind == ir.MemberScope && l.Decl(s.Decl).Name == wanted && l.Decl(s.Decl).IsNode() {
 			if l.Scopes[inner].Kind == ir.MemberScope {
 				inner = scope
 			}
@@ -161,13 +161,26 @@ func (l *lowerer) qualified(x ir.ExprID, class syntax.Node) ir.ExprID {
 func (l *lowerer) invocation(n syntax.Node) ir.ExprID {
 	name := n.Field("name")
 	var callee ir.ExprID
-	if n.Field("object").Exists() {
+	switch {
+	case n.Field("object").Exists():
 		callee = l.Member(l.receiver(n), name.Text())
-	} else {
+	case isObjectMethod(name.Text()):
+		callee = l.Member(l.Self(), name.Text())
+	default:
 		callee = l.Name(name.Text())
 	}
 	callee = l.applied(callee, n.Field("type_arguments"))
 	return l.Site(ir.CallSite, l.Call(callee, l.arguments(n.Field("arguments"))...), l.Between(name, n))
+}
+
+// isObjectMethod reports whether every class has a method of this name, so that a
+// bare call of it never means an outer class or a static import.
+func isObjectMethod(name string) bool {
+	switch name {
+	case "getClass", "toString", "hashCode", "equals", "clone", "notify", "notifyAll", "wait":
+		return true
+	}
+	return false
 }
 
 func (l *lowerer) creation(n syntax.Node) ir.ExprID {
@@ -180,9 +193,17 @@ func (l *lowerer) creation(n syntax.Node) ir.ExprID {
 	}
 	made := l.Site(ir.CallSite, l.New(class, l.arguments(arguments)...), l.Between(simpleName(typ), arguments))
 	if body := n.Find("class_body"); body.Exists() {
-		return l.anonymousClass(class, "", body)
+		return l.anonymousClass(class, variableName(n), body)
 	}
 	return made
+}
+
+// variableName returns the name of the variable that n initialises, if any.
+func variableName(n syntax.Node) string {
+	if declarator := n.Parent(); declarator.Kind() == "variable_declarator" {
+		return declarator.Field("name").Text()
+	}
+	return ""
 }
 
 func (l *lowerer) arrayCreation(n syntax.Node) ir.ExprID {

@@ -49,7 +49,7 @@ func (l *lowerer) recordMembers(record syntax.Node) {
 			return
 		}
 	}
-	l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Constructor})
+	l.Open(ir.Decl{Kind: ir.Function, Name: l.Decl(l.Current()).Name, Flags: ir.Anonymous | ir.Constructor | ir.Unbound})
 	l.parameters(components)
 	l.Leave()
 }
@@ -137,13 +137,13 @@ func (l *lowerer) lombokMembers(class syntax.Node, d ir.DeclID) {
 		return
 	}
 	if asked&noArgsConstructor != 0 {
-		l.imply("", ir.Constructor, 0)
+		l.imply(class.Field("name").Text(), ir.Constructor|ir.Unbound, 0)
 	}
 	if asked&allArgsConstructor != 0 {
-		l.imply("", ir.Constructor, 0, all...)
+		l.imply(class.Field("name").Text(), ir.Constructor|ir.Unbound, 0, all...)
 	}
 	if asked&requiredArgsConstructor != 0 {
-		l.imply("", ir.Constructor, 0, required...)
+		l.imply(class.Field("name").Text(), ir.Constructor|ir.Unbound, 0, required...)
 	}
 }
 

@@ -234,9 +234,9 @@ func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) {
 	case "type_pattern", "record_pattern_component":
 		l.Bind(ir.Declare, n.Last().Text(), l.typ(n.Child(0)), subject)
 	case "record_pattern":
-		record, position := l.typ(n.Child(0)), int32(0)
+		record, position := l.Cast(subject, l.typ(n.Child(0))), 0
 		for component := range n.Last().Children() {
-			l.pattern(component, l.Payload(subject, record, l.Integer(position)))
+			l.pattern(component, l.Part(record, position))
 			position++
 		}
 	}

@@ -41,7 +41,12 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "":
 		return 0
-	case "identifier", "scoped_identifier":
+	case "identifier":
+		if n.Text() == "Self" {
+			return l.SelfType()
+		}
+		return l.Name(identifier(n))
+	case "scoped_identifier":
 		return l.pathExpr(n)
 	case "self":
 		return l.Self()
@@ -57,7 +62,12 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return l.macro(n)
 	case "closure_expression":
 		return l.closure(n, syntax.Node{})
-	case "reference_expression", "parenthesized_expression", "unary_expression", "unsafe_block", "const_block":
+	case "unary_expression":
+		if l.pointee != 0 && strings.TrimLeft(n.Text(), "*") == "self" {
+			return l.Cast(0, l.pointee)
+		}
+		return l.expr(n.Last())
+	case "reference_expression", "parenthesized_expression", "unsafe_block", "const_block":
 		return l.expr(n.Last())
 	case "try_expression", "await_expression":
 		return l.Await(l.expr(n.Child(0)))
@@ -74,7 +84,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "array_expression":
 		return l.Literal(sliceType, l.values(n)...)
 	case "range_expression":
-		return l.Literal(rangeType, l.values(n)...)
+		return l.Literal(rangeType(n), l.values(n)...)
 	case "binary_expression":
 		return l.binary(n)
 	case "assignment_expression":
@@ -142,6 +152,30 @@ func (l *lowerer) literal(n syntax.Node) ir.ExprID {
 	return 0
 }
 
+// rangeType returns the prelude's global name for the type of a range expression.
+func rangeType(n syntax.Node) string {
+	from, to := n.Child(0).Exists() && n.Child(0).Start() == n.Start(), n.Last().End() == n.End()
+	switch {
+	case n.Has("..="):
+		return "__RangeInclusive"
+	case from && to:
+		return "__Range"
+	case from:
+		return "__RangeFrom"
+	case to:
+		return "__RangeTo"
+	}
+	return "__RangeFull"
+}
+
+// isDefault reports whether n is `Default::default()`, which its place gives a type.
+func isDefault(n syntax.Node) bool { return n.Text() == "Default::default()" }
+
+// defaultOf lowers such a call, where a value of typ is expected.
+func (l *lowerer) defaultOf(typ ir.ExprID, n syntax.Node) ir.ExprID {
+	return l.Site(ir.CallSite, l.Call(l.Path(typ, "default")), l.between(lastSegment(n.Field("function")), n))
+}
+
 func (l *lowerer) genericFunction(n syntax.Node) ir.ExprID {
 	function, arguments := l.expr(n.Field("function")), n.Field("type_arguments")
 	if only := arguments.Child(0); only == arguments.Last() && only.Kind() == "generic_type" {
@@ -175,11 +209,19 @@ func (l *lowerer) structLiteral(n syntax.Node) ir.ExprID {
 	for field := range n.Field("body").Children() {
 		switch field.Kind() {
 		case "field_initializer":
-			l.push(l.Named(identifier(field.Field("field")), l.value(field.Field("value"))))
+			if name, value := identifier(field.Field("field")), field.Field("value"); isDefault(value) {
+				l.defaultOf(l.TypeOf(l.Member(l.Cast(0, typ), name)), value)
+			} else {
+				l.push(l.Named(name, l.value(value)))
+			}
 		case "shorthand_field_initializer":
 			l.push(l.Named(identifier(field.Last()), l.value(field.Last())))
 		case "base_field_initializer":
-			l.Cast(l.expr(field.Child(0)), typ)
+			if base := field.Child(0); isDefault(base) {
+				l.defaultOf(typ, base)
+			} else {
+				l.expr(base)
+			}
 		}
 	}
 	return l.Site(ir.CallSite, l.New(typ, l.pop(mark)...), l.between(lastSegment(n.Field("name")), n))

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -180,12 +181,16 @@ func (l *lowerer) fields(body syntax.Node, declare func(name string, typ ir.Expr
 }
 
 func (l *lowerer) enumItem(it item) {
-	l.open(it, ir.Enum, 0)
+	d := l.open(it, ir.Enum, 0)
 	for variant := range items(it.Field("body")) {
 		if variant.Kind() != "enum_variant" {
 			continue
 		}
 		l.expr(variant.Field("value"))
+		if !variant.Field("body").Exists() { // with no payload, it is a constant
+			l.Bind(ir.Declare, identifier(variant.Field("name")), l.Declared(d), 0).Flags = ir.Static
+			continue
+		}
 		l.open(variant, ir.Variant, 0)
 		l.fields(variant.Field("body"), func(name string, typ ir.ExprID) { l.Param(ir.Param{Name: l.Str(name), Type: typ}) })
 		l.Leave()
@@ -229,12 +234,22 @@ func (l *lowerer) implItem(it item) {
 		return
 	}
 	d := l.open(it, ir.Extension, ir.Unbound)
-	owner := l.typ(it.Field("type"))
+	owner, outer := l.typ(it.Field("type")), l.pointee
+	switch typ := it.Field("type"); {
+	case typ.Kind() == "reference_type" && l.typeParam(typ.Field("type").Text()) != 0:
+		// Erased, this would replace the methods of every implementor.
+		l.pointee, owner = owner, l.Apply(l.Builtin(referenceType), owner)
+	case slices.Contains([]string{"Box", "Rc", "Arc"}, lastSegment(typ).Text()):
+		l.pointee = l.typ(typ.Field("type_arguments").Child(0))
+	default:
+		l.pointee = 0
+	}
 	l.Decl(d).Owner = owner
 	if trait := l.typ(it.Field("trait")); trait != 0 {
 		l.Decl(d).Bases = l.List(trait)
 	}
 	l.statements(it.Field("body"))
+	l.pointee = outer
 	l.Leave()
 }
 

@@ -39,8 +39,6 @@ func (l *lowerer) macro(n syntax.Node) ir.ExprID {
 		return l.SomeString()
 	case "panic", "unreachable", "todo", "unimplemented":
 		l.Site(ir.RaiseSite, l.Builtin(panicType), l.span(n))
-	case "bail":
-		l.Site(ir.RaiseSite, 0, l.span(n))
 	case "thread_local":
 		l.threadLocal(tokens)
 		return 0

@@ -79,13 +79,17 @@ func (l *lowerer) let(n syntax.Node) {
 	pattern, initial := n.Field("pattern"), n.Field("value")
 	named := pattern.Kind() == "identifier"
 	var value ir.ExprID
-	if named && initial.Kind() == "closure_expression" {
+	written := n.Field("type")
+	switch {
+	case named && initial.Kind() == "closure_expression":
 		value = l.closure(initial, n)
-	} else {
+	case written.Exists() && isDefault(initial):
+		value = l.defaultOf(l.typ(written), initial)
+	default:
 		value = l.value(initial)
 	}
 	var typ ir.ExprID
-	if written := n.Field("type"); written.Exists() {
+	if written.Exists() {
 		typ = l.collected(written, value)
 	}
 	if otherwise := n.Field("alternative"); otherwise.Exists() {

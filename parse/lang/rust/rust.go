@@ -44,6 +44,7 @@ var Language = &ir.Language{
 		Integer:             "integer",
 		Top:                 "any",
 		Sequence:            sliceType,
+		IndexMember:         "index",
 		IterateMember:       "into_iter",
 		NextMember:          "next",
 		DerefMember:         "Target",
@@ -58,10 +59,10 @@ var prelude string
 
 // Types of the prelude that source cannot name.
 const (
-	sliceType  = "slice" // arrays too
-	rangeType  = "range"
-	futureType = "future" // what an async function or block gives
-	panicType  = "panic"  // what a panic raises
+	sliceType     = "slice"     // arrays too
+	referenceType = "reference" // only as the owner of an impl for every `&T`
+	futureType    = "future"    // what an async function or block gives
+	panicType     = "panic"     // what a panic raises
 )
 
 var parser = syntax.Upstream(grammar.Language)
@@ -76,6 +77,7 @@ type lowerer struct {
 	typeParams []ir.DeclID // those in scope, outermost first
 	loops      []loop      // those that are open, outermost first
 	std        ir.ExprID   // the standard library, once imported
+	pointee    ir.ExprID   // in an impl for a pointer, the type of `*self`
 	hole       ir.ExprID   // what `_` stands for in the type being lowered
 	lastImport string
 	// offset is where in the file the tree being walked starts: the arguments of a
