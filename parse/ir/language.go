@@ -33,6 +33,10 @@ type Family struct {
 // GlobalModule is the prelude module of unqualified builtins.
 const GlobalModule = "global"
 
+// ConventionsType is a global prelude type whose methods give the result that a
+// method of their name has by convention, on any library's value.
+const ConventionsType = "__conventions"
+
 // Project is what a Layout may know of a repository.
 type Project struct {
 	Sources   []Source          // the family's files, sorted by path

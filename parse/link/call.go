@@ -54,7 +54,21 @@ func (e *evaluator) callees(c call) set {
 // callables returns what calling v runs.
 func (e *evaluator) callables(v *value) set {
 	switch v.kind {
-	case function, external:
+	case external:
+		return set{v}
+	case function:
+		if v.decl().Wrapper == 0 {
+			return set{v}
+		}
+		// The wrapper's declared result says what a call takes and gives; the node is still the function's.
+		if typed := e.concrete(e.eval(v.file, v.decl().Wrapper)).flatMap(func(w *value) set {
+			if w.kind == function && !w.isSignature() {
+				return nil
+			}
+			return e.callables(w).filter(func(fn *value) bool { return fn.kind == function })
+		}); len(typed) > 0 {
+			return typed.add(v.with(wrapped, 0))
+		}
 		return set{v}
 	case foreign:
 		called := *v
@@ -238,13 +252,17 @@ func (e *evaluator) bindCall(fn *value, c call, before ir.ExprID) environment {
 			if _, isLiteral := c.file.places[arg]; i < 0 || literals != (isLiteral && c.file.holdsFunction(arg)) || literals && before >= 0 && arg >= before {
 				continue
 			}
-			if params[i].Type == 0 && params[i].Flags&(ir.Variadic|ir.KeywordRest) == 0 {
-				if params[i].Flags&ir.Receiver == 0 {
-					env.bindings = append(env.bindings, binding{fn.sym, int32(i), e.eval(c.file, arg)})
-				} else if given := e.eval(c.file, arg); len(given) == 1 && given[0].kind != flowing {
-					env.self = given[0]
-				}
-			} else if pattern := e.typeOf(fn.file, params[i].Type); pattern.any((*value).isOpen) {
+			pattern := e.typeOf(fn.file, params[i].Type)
+			switch given := e.eval(c.file, arg); {
+			case params[i].Flags&ir.Receiver != 0 && len(given) == 1 && given[0].kind != flowing:
+				env.self = given[0]
+			case params[i].Flags&(ir.Receiver|ir.Variadic|ir.KeywordRest) != 0 || fn.file.prelude:
+			case e.saysNothing(pattern):
+				env.bindings = append(env.bindings, binding{fn.sym, int32(i), given})
+			case e.carries(pattern):
+				env.bindings = append(env.bindings, binding{fn.sym, int32(i), e.carried(given)})
+			}
+			if pattern.any((*value).isOpen) {
 				if fn.is(constructs) {
 					pattern = e.substitute(pattern, environment{bindings: fn.env})
 				}
@@ -253,6 +271,13 @@ func (e *evaluator) bindCall(fn *value, c call, before ir.ExprID) environment {
 					actual = actual.flatMap(e.instancesOrSelf)
 				}
 				e.unify(&env, pattern, actual, 0)
+			}
+		}
+	}
+	if c.file != nil && before < 0 && !fn.file.prelude && !slices.ContainsFunc(c.arguments(), func(arg ir.ExprID) bool { return c.file.Exprs[arg].Kind == ir.Spread }) {
+		for i, p := range params { // what other calls pass for an omitted argument is not this call's
+			if p.Flags&ir.Omittable != 0 && env.find(fn.sym, int32(i)) == nil {
+				env.bindings = append(env.bindings, binding{fn.sym, int32(i), nil})
 			}
 		}
 	}
@@ -292,6 +317,8 @@ func (e *evaluator) result(c call) set {
 // resultOf returns what calling v gives.
 func (e *evaluator) resultOf(v *value, c call) set {
 	switch {
+	case v.is(wrapped):
+		return nil
 	case v.kind == external:
 		return e.externalResult(v, c)
 	case v.kind == class:
@@ -321,11 +348,16 @@ func (e *evaluator) resultOf(v *value, c call) set {
 
 // madeAt gives the result of a library's function an identity, unless it had one.
 func (e *evaluator) madeAt(result, fn *value, c call) *value {
-	if result.kind != instance || !result.file.prelude || result.origin.file != nil || !e.tracks(result) ||
-		fn.recv != nil && fn.recv.hash == result.hash {
+	if result.kind != instance || !result.file.prelude || result.origin.file != nil || fn.recv != nil && fn.recv.hash == result.hash {
 		return result
 	}
 	v := *result
+	unsaid := func(arg set) bool { return len(arg) == 0 || arg[0].kind == typeParam && arg[0].file.prelude }
+	if fn.recv != nil && fn.recv.kind == class && fn.recv.sym == v.sym && len(v.args) > 0 && unsaid(v.args[len(v.args)-1]) {
+		v.args = nil // an empty container, which has the type of what is put in it
+	} else if !e.tracks(result) {
+		return result
+	}
 	v.origin = site{c.file, c.id}
 	return seal(v)
 }
@@ -391,6 +423,13 @@ func (e *evaluator) bindFields(t *value, c call) (env environment) {
 // name is taken for a class, where calling one constructs it.
 func (e *evaluator) externalResult(v *value, c call) set {
 	rules := e.pass.file.rules
+	if v.recv != nil {
+		for _, usual := range e.instances(e.global(ir.ConventionsType, typeSpace)) {
+			if found := e.method(usual, lastSegment(v.name)); found != nil {
+				return found.like(v)
+			}
+		}
+	}
 	made := value{kind: foreign, name: v.name, args: v.args, flags: v.flags & (inferred | loose)}
 	first, _ := utf8.DecodeRuneInString(lastSegment(v.name))
 	constructed := c.file != nil && c.expr().Kind == ir.New || unicode.IsUpper(first) && !rules.CallConverts && !v.is(indirect)

@@ -102,7 +102,7 @@ func (e *evaluator) asInstances(v *value) set {
 func (e *evaluator) within(containers set, of func(v *value) set) set {
 	static := e.pass.file.rules.StaticTypes
 	return containers.flatMap(func(v *value) set {
-		if static && (v.kind == flowing || v.kind == function && v.is(indirect)) {
+		if static && (v.kind == flowing && v.index != keyedSlot || v.kind == function && v.is(indirect)) {
 			return set{v}
 		}
 		return e.concrete(set{v}).flatMap(func(v *value) set {
@@ -345,18 +345,24 @@ func (e *evaluator) part(wholes set, i int) set {
 		case v.kind == instance && v.origin.file != nil && len(v.args) == 0 && len(e.typeParameters(v.sym)) == 1:
 			return e.itemAt(v, seal(value{kind: constant, flags: numeric, name: strconv.Itoa(i)}))
 		}
-		if found := e.elements(set{v}); len(found) > 0 || v.kind != instance {
-			return found
-		}
-		for arg, n := inScope(v.file.members, v.decl().Body), 0; len(arg) > 0; arg = arg[1:] { // a record's fields, in order
-			if b := &v.file.binds[arg[0].bind]; b.Kind != ir.Define && b.Type != 0 {
-				if n++; n > i {
-					return e.declaredMember(v, v, v.file.Str(b.Name), valueSpace)
-				}
+		if v.isOurs() {
+			if fields := v.recordFields(); i >= 0 && i < len(fields) && len(v.file.bound(v.decl().Body, v.file.rules.IterateMember)) == 0 {
+				return e.declaredMember(v, v, fields[i], valueSpace)
 			}
 		}
-		return nil
+		return e.elements(set{v})
 	})
+}
+
+// recordFields returns the names of the fields that a type declares with a type, in order.
+func (s sym) recordFields() []string {
+	var names []string
+	for _, en := range inScope(s.file.members, s.decl().Body) {
+		if b := &s.file.binds[en.bind]; b.Kind != ir.Define && b.Type != 0 && int(en.bind) < len(s.file.Binds) {
+			names = append(names, s.file.Str(b.Name))
+		}
+	}
+	return names
 }
 
 // unwrap returns what awaiting some values gives.

@@ -159,7 +159,7 @@ func (e *evaluator) expectedWithin(f *file, parent, child ir.ExprID) set {
 			}
 		case function:
 			for arg, i := range callee.matched(c) {
-				if arg == child && i >= 0 {
+				if arg == child && i >= 0 && !callee.is(wrapped) {
 					return e.expectedArgument(callee, c, arg, i)
 				}
 			}
@@ -182,7 +182,12 @@ func (e *evaluator) expectedArgument(fn *value, c call, arg ir.ExprID, i int) se
 		env.fixed = len(env.bindings)
 		e.unify(&env, e.typeOf(fn.file, fn.decl().Type), e.expected(c.file, c.id), 0)
 	}
-	return e.substitute(want, env)
+	return e.substitute(want.flatMap(func(t *value) set {
+		if t.kind == typeParam && env.find(t.sym, typeBinding) == nil {
+			return e.bounds(t)
+		}
+		return set{t}
+	}), env)
 }
 
 // expectedSignatures returns the function types that a literal's place expects.

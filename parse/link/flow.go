@@ -243,7 +243,7 @@ func (e *evaluator) owners(v *value) []sym {
 	case v.kind == instance || v.kind == class:
 		var owners []sym
 		for _, a := range e.ancestry(v.sym) {
-			if !a.isOutside() {
+			if a.kind == instance && !a.isOutside() {
 				owners = append(owners, a.sym)
 			}
 		}
@@ -267,7 +267,7 @@ func (e *evaluator) passArguments(callee *value, c call) {
 		for arg, name := range e.fieldArguments(callee, c) {
 			e.storeMember(callee, name, e.carried(e.eval(c.file, arg)))
 		}
-	case callee.kind != function:
+	case callee.kind != function || callee.is(wrapped):
 	case callee.file.prelude:
 		if args := c.arguments(); callee.recv != nil && len(args) > 0 && slices.Contains(c.file.rules.Collectors, callee.sym.name()) {
 			e.storeItem(callee.recv, nil, e.eval(c.file, args[len(args)-1]))

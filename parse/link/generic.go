@@ -79,6 +79,11 @@ func (e *evaluator) substitute(s set, env environment) set {
 			return set{v}
 		case v.kind == typeParam:
 			to := env.find(v.sym, typeBinding)
+			if to == nil && v.recv != nil {
+				if owners := e.substitute(set{v.recv}, env); !owners.has(v.recv) && len(owners) > 0 {
+					to = e.instances(e.members(owners, v.sym.name(), typeSpace))
+				}
+			}
 			if to == nil || len(to) == 0 && v.decl().Bases != 0 {
 				return set{v}
 			} else if v.is(asClass) {
@@ -145,6 +150,9 @@ func (e *evaluator) substituteWithin(v *value, env environment) *value {
 		}
 	}
 	if v.captures() {
+		if v.recv == nil && v.isSignature() {
+			out.recv = env.self
+		}
 		for _, b := range env.bindings {
 			if b.position == typeBinding && (b.file == v.file || b.file.rules.ImplicitTypeParams) && b.parent() != v.sym &&
 				!slices.ContainsFunc(out.env, func(known binding) bool { return known.sym == b.sym }) {
@@ -176,10 +184,15 @@ func (e *evaluator) unify(env *environment, pattern, actual set, depth int) {
 		}
 	}
 	for _, p := range pattern {
-		if p.kind == typeParam && p.is(asClass) {
+		if p.recv != nil {
+			continue
+		} else if p.kind == typeParam && p.is(asClass) {
 			env.infer(p.sym, e.instances(e.concrete(unmatched)))
 		} else if p.kind == typeParam {
 			env.infer(p.sym, unmatched)
+			if bounds := e.bounds(p).filter((*value).isOpen); len(bounds) > 0 && depth < 2 { // as in `F: Fn() -> T`
+				e.unify(env, bounds, unmatched, depth+2)
+			}
 		}
 	}
 }

@@ -74,12 +74,15 @@ func (e *evaluator) lookupIn(f *file, entries []entry, u use, sp space, function
 
 // isDeclarationOnly reports whether s only promises functions or types that are
 // defined elsewhere, if at all.
-func isDeclarationOnly(s set) bool { return len(s) > 0 && !s.any(isDefinition) }
-
-func isDefinition(v *value) bool {
-	return v.kind != function && v.kind != class && v.kind != external ||
-		v.kind != external && (!v.decl().Is(ir.Stub|ir.Macro) || v.implementation() != v.sym)
+func isDeclarationOnly(s set) bool {
+	return len(s) > 0 && !s.any(func(v *value) bool { return !isPromise(v) })
 }
+
+func isPromise(v *value) bool {
+	return (v.kind == function || v.kind == class) && v.decl().Is(ir.Stub|ir.Macro) && v.implementation() == v.sym
+}
+
+func isDefinition(v *value) bool { return !v.isOutside() && !isPromise(v) }
 
 // outer seeks a name beyond the scopes of its file.
 func (e *evaluator) outer(f *file, name string, sp space) set {

@@ -14,8 +14,8 @@ func (e *evaluator) members(receivers set, name string, sp space) set {
 		targets := set{r}
 		if r.kind == class && (r.decl().Kind == ir.TypeParam || r.decl().Kind == ir.Alias) {
 			targets = classesOf(e.instances(targets))
-			if r.decl().Kind == ir.TypeParam {
-				r = seal(value{kind: typeParam, sym: r.sym})
+			if len(targets) == 1 && targets[0].kind == typeParam {
+				r = targets[0].with(0, asClass)
 			}
 		}
 		targets = e.concrete(targets)
@@ -55,6 +55,9 @@ func (e *evaluator) member(v, self *value, name string, sp space, derefs int) se
 		if found := e.attachedMember(v, name, sp); found != nil {
 			return e.bindTo(found, v, self)
 		}
+		if found := e.extendedMember(v, self, name, sp); found != nil {
+			return found
+		}
 		return e.externalMember(v, name)
 	case constant, tuple:
 		if i, ok := position(name); ok && v.kind == tuple {
@@ -80,7 +83,28 @@ func (e *evaluator) member(v, self *value, name string, sp space, derefs int) se
 			}
 		}
 	}
+	if found := e.blanketMember(v, self, name, sp); found != nil {
+		return found
+	}
 	return e.undeclaredMember(v, self, name, sp)
+}
+
+// extendedMember returns a member that a library's value has through a contract that
+// the repository implements for it.
+func (e *evaluator) extendedMember(v, self *value, name string, sp space) set {
+	if v.kind != foreign || e.pass.file.rules.UnitMembers {
+		return nil
+	}
+	for _, a := range e.attached(v, "") {
+		if env, ok := e.matchOwner(a.sym, v); ok {
+			for _, base := range e.substitute(e.directBases(a.sym), env).filter((*value).isOurs) {
+				if found := e.declaredMember(base, self, name, sp); found != nil {
+					return found
+				}
+			}
+		}
+	}
+	return e.blanketMember(v, self, name, sp)
 }
 
 // behind returns the values whose members v shows as its own when it has none of a name.
@@ -189,8 +213,10 @@ func (e *evaluator) functionMember(fn *value, name string, sp space) set {
 	if found := e.stored(fn, name); len(found) > 0 {
 		return found
 	}
-	if wrapper := fn.decl().Wrapper; wrapper != 0 {
-		return e.members(e.eval(fn.file, wrapper).filter(func(v *value) bool { return v.kind != function }), name, sp)
+	if wrapper := fn.wrapper(); wrapper != 0 {
+		if found := e.members(e.concrete(e.eval(fn.file, wrapper)).filter(func(v *value) bool { return v.kind != function }), name, sp); found != nil {
+			return found
+		}
 	}
 	if fn.file.rules.StaticTypes {
 		return nil
@@ -198,18 +224,39 @@ func (e *evaluator) functionMember(fn *value, name string, sp space) set {
 	return one(value{kind: external, name: "function" + fn.file.rules.Separator + name, flags: loose})
 }
 
+// wrapper returns the call whose value the name of a function has: its Wrapper, or
+// the application of its outermost decorator.
+func (s sym) wrapper() ir.ExprID {
+	f, d := s.file, s.decl()
+	applied := d.Wrapper
+	for at, n := f.declared[s.id], len(f.List(d.Decorators)); n > 0 && f.places[at].kind == inExpr; n-- {
+		at = ir.ExprID(f.places[at].index)
+		applied = at
+	}
+	return applied
+}
+
 // declaredMember returns a member that the type of v declares or inherits.
 func (e *evaluator) declaredMember(v, self *value, name string, sp space) set {
 	key := mix(mix(v.key(), hashOf(name)), uint64(v.flags&isSuper)<<1|uint64(v.kind))
+	particular := v.file.rules.SeparateMethodNames && len(e.typeArgumentsOf(v)) > 0 && len(e.attached(v, name)) > 0
+	if particular { // an Extension may be for some type arguments only
+		key = mix(v.hash, hashOf(name))
+	}
 	found := e.memo(memberByName+topic(sp), key, func() set {
 		ancestry := e.ancestry(v.sym)
 		if v.is(isSuper) {
 			ancestry = ancestry[1:]
+		} else if particular {
+			ancestry = append(e.instancesOrSelf(v.with(0, v.flags)), ancestry[1:]...)
 		}
 		return e.inherited(ancestry, name, sp, v.kind == class)
 	})
 	if len(found) == 0 {
 		return found
+	}
+	if particular {
+		return present(e.bindTo(found, seal(value{kind: v.kind, sym: v.sym}), self))
 	}
 	return present(e.bindTo(found, v, self))
 }
@@ -253,11 +300,20 @@ func (e *evaluator) bindTo(members set, v, self *value) set {
 func (e *evaluator) inherited(ancestry set, name string, sp space, static bool) set {
 	var found, fallback set
 	for _, a := range ancestry {
+		if a.kind == module && found == nil { // spread into an object
+			if exported := e.moduleMember(a, name, sp); exported != nil {
+				return exported
+			}
+		}
 		if a.kind != instance {
 			continue
 		}
 		rules := a.file.rules
 		own := e.own(a.sym, name, sp)
+		if entries := a.file.bound(a.decl().Body, name); own != nil && rules.ImplicitSelf && a != ancestry[0] &&
+			!slices.ContainsFunc(entries, func(en entry) bool { return a.file.binds[en.bind].Flags&ir.Internal == 0 }) {
+			continue // a private member is not inherited
+		}
 		if own != nil {
 			own = present(e.seenThrough(own, a))
 		}
@@ -362,29 +418,52 @@ const anyMember = "*"
 
 // attached returns the members of a name that are declared apart from a type of v's name.
 func (e *evaluator) attached(v *value, name string) []attachment {
-	from := e.pass.file
-	table := e.family.attached
+	return e.attachedTo(v, v.typeName(), name)
+}
+
+func (e *evaluator) attachedTo(v *value, owner, name string) []attachment {
+	from, table := e.pass.file, e.family.attached
 	if from.rules.UnitMembers {
 		if v.file == nil {
 			return nil
 		}
 		from, table = v.file, e.family.units[v.file.unit].attached
 	}
+	e.depend(nameDependency(mix(from.attachmentSpace(), hashOf(owner)), name))
 	var found []attachment
-	for _, owner := range [...]string{v.typeName(), anyOwner} {
-		if owner == anyOwner && (from.rules.UnitMembers || name == "" || name == anyMember) {
-			break
-		}
-		e.depend(nameDependency(mix(from.attachmentSpace(), hashOf(owner)), name))
-		for _, a := range table[owner] {
-			if a.name == name || name == anyMember && a.name != "" {
-				if e.touch(a.file); a.file.sees(e.pass.file) && (v.file == nil || a.file.sees(v.file)) {
-					found = append(found, a)
-				}
+	for _, a := range table[owner] {
+		if a.name == name || name == anyMember && a.name != "" {
+			if e.touch(a.file); a.file.sees(e.pass.file) && (v.file == nil || a.file.sees(v.file)) {
+				found = append(found, a)
 			}
 		}
 	}
 	return found
+}
+
+// blanketMember returns a member that v has by meeting the bounds of an Extension of
+// every type, from that Extension or from what it implements.
+func (e *evaluator) blanketMember(v, self *value, name string, sp space) set {
+	var found set
+	for _, a := range e.attachedTo(v, anyOwner, "") {
+		env, ok := e.matchOwner(a.sym, v)
+		if !ok {
+			continue
+		}
+		if own := e.own(a.sym, name, sp); own != nil {
+			found = found.union(e.bindTo(e.withEnvironment(own, env), v, self))
+			continue
+		}
+		for _, base := range e.substitute(e.directBases(a.sym), env) {
+			if base.isOurs() {
+				found = found.union(e.declaredMember(base, self, name, sp))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return markOverloads(found)
 }
 
 // attachedMember returns the members of a name that are declared apart from v's type.
@@ -423,7 +502,7 @@ func (e *evaluator) matchOwner(s sym, v *value) (env environment, ok bool) {
 	for _, owner := range e.typeOf(s.file, s.decl().Owner) {
 		if owner.kind == typeParam {
 			bounds := e.bounds(owner)
-			ok = len(bounds) > 0 && !v.isContract() && !bounds.any(func(b *value) bool { return !e.isA(v, b) })
+			ok = !bounds.any(func(b *value) bool { return b.isOurs() && !e.isA(v, b) }) // a library's bound may be met unseen
 		} else if ok = (owner.kind == instance || owner.kind == foreign) && sameType(owner, v); ok {
 			ok = e.argumentsAgree(owner, v)
 		}

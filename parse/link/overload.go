@@ -130,30 +130,33 @@ func (e *evaluator) narrower(a, b *value) bool {
 	return true
 }
 
-// cost returns how well the best of some values fits a type. Not knowing costs nothing.
+// cost returns how well some values fit a type: all of them where types are static,
+// else the best. Not knowing costs nothing.
 func (e *evaluator) cost(want, have set) int {
 	if len(want) == 0 || len(have) == 0 {
 		return 0
 	}
-	lowest := costMisfit
+	best, worst := costMisfit, 0
 	for _, v := range have {
 		given := e.concrete(set{v})
 		if len(given) == 0 && v.kind == typeParam {
 			given = e.builtinInstance(v.file.rules.Top)
 		}
-		if len(given) == 0 {
-			return 0
-		}
+		lowest := costMisfit
 		for _, t := range want {
-			if t.kind == typeParam && t.sym == v.sym {
-				return 0
+			if len(given) == 0 || t.kind == typeParam && t.sym == v.sym {
+				lowest = 0
 			}
 			for _, g := range given {
 				lowest = min(lowest, e.costOfOne(t, g))
 			}
 		}
+		best, worst = min(best, lowest), max(worst, lowest)
 	}
-	return lowest
+	if e.pass.file.rules.StaticTypes {
+		return worst
+	}
+	return best
 }
 
 func (e *evaluator) costOfOne(t, v *value) int {
@@ -198,10 +201,10 @@ func (e *evaluator) costOfOne(t, v *value) int {
 	case v.kind == function:
 		return e.costOfFunction(t, v)
 	case v.kind == external && !isTypeName(v.name), v.kind == foreign && !isTypeName(v.name):
-		if t.isOutside() || v.is(loose) {
+		if t.isOutside() || v.is(loose) && v.kind == foreign {
 			return 0 // the result of a library's function may be of any type
 		}
-		return costUnsure
+		return costAnything + 1
 	}
 	return e.costOfType(t, v, primitive)
 }

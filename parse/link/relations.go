@@ -137,7 +137,7 @@ func (e *evaluator) relateBase(s sym, base *value) {
 	}
 	if base.isOutside() {
 		e.link(ed, target{kind: externalTarget, name: base.qualifiedName()})
-	} else if base.decl().IsNode() {
+	} else if base.kind == instance && base.decl().IsNode() {
 		e.link(ed, target{sym: base.sym})
 	}
 }
@@ -176,7 +176,7 @@ func (e *evaluator) relateType(s sym) {
 	}
 	summary := typeSummary{sym: s}
 	for _, a := range ancestors {
-		if a.isOutside() {
+		if a.isOutside() || a.kind != instance {
 			continue
 		}
 		summary.ancestors = append(summary.ancestors, a.sym)

@@ -97,7 +97,7 @@ func (fn *value) mayBeDispatched() bool {
 		return false
 	case d.Is(ir.Abstract):
 		return true
-	case recv.is(exact) || recv.kind == class && !recv.is(isSelf|inferred) && !recv.isContract():
+	case recv.is(exact) || recv.kind == class && !recv.is(isSelf|inferred) && recv.decl().Kind != ir.Trait:
 		return false
 	}
 	return fn.file.rules.Overriding || fn.parent().decl().Kind == ir.Trait
@@ -196,7 +196,7 @@ func (e *evaluator) raise(from ir.DeclID, id ir.ExprID) {
 		t := graph.Type{Name: v.typeName()}
 		t.Module = strings.TrimRight(strings.TrimSuffix(v.displayName(), t.Name), ".:")
 		if v.kind == instance {
-			for _, a := range e.ancestry(v.sym)[1:] {
+			for _, a := range e.ancestry(v.sym)[1:].filter(func(a *value) bool { return a.kind != module }) {
 				t.Supertypes = append(t.Supertypes, a.displayName())
 			}
 		}

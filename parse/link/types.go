@@ -88,8 +88,8 @@ func (e *evaluator) instances(types set) set {
 // aliased returns the values of the type that an alias stands for.
 func (e *evaluator) aliased(alias *value) set {
 	f, d := alias.file, alias.decl()
-	if d.Type == 0 {
-		return e.unionOf(f, d.Bases, e.typeOf)
+	if d.Type == 0 && alias.recv != nil { // an associated type, known once its receiver is
+		return one(value{kind: typeParam, sym: alias.sym, recv: alias.recv})
 	}
 	target := e.typeOf(f, d.Type)
 	if len(alias.args) > 0 && len(e.typeParameters(alias.sym)) == 0 { // `List = list`, then List[int]
@@ -268,7 +268,7 @@ func (e *evaluator) directBases(s sym) set {
 			bases = bases.union(e.substitute(e.directBases(a.sym), env).with(extended, 0))
 		}
 	}
-	return bases.filter(func(v *value) bool { return v.kind == foreign || v.kind == instance && v.sym != s }).with(0, exact|isSelf)
+	return bases.filter(func(v *value) bool { return v.kind == foreign || v.kind == instance && v.sym != s || v.kind == module }).with(0, exact|isSelf)
 }
 
 // withAssociated fills the type arguments that a base leaves out from the associated
