@@ -109,15 +109,14 @@ func (s *scan) lower(f *file, buf *[]byte) (err error) {
 	}
 	switch {
 	case errors.Is(err, worker.ErrCrashed):
-		f.Skipped = Crashed
+		f.Skipped, f.Detail = Crashed, err.Error()
 	case errors.Is(err, worker.ErrTimedOut):
-		f.Skipped = TimedOut
+		f.Skipped, f.Detail = TimedOut, err.Error()
 	case errors.Is(err, worker.ErrOutOfMemory):
 		f.Skipped = OutOfMemory
 	default:
 		return err
 	}
-	f.Detail = err.Error()
 	return nil
 }
 

@@ -241,7 +241,7 @@ func (s *scan) link(r *Result, skipped []graph.Omission) (err error) {
 	}
 	for _, f := range r.preludes {
 		if f.facts == nil {
-			return fmt.Errorf("the built-in %s declarations %s could not be read (%s); try again, and report it if it lasts", f.language.Key, f.Path, f.Detail)
+			return fmt.Errorf("the built-in %s declarations %s could not be read (%s); try again, and report it if it lasts", f.language.Key, f.Path, cmp.Or(f.Detail, f.Skipped))
 		}
 		if families[f.language.Family] {
 			program.Preludes = append(program.Preludes, link.Input{Path: f.Path, Language: f.language, Facts: f.facts})

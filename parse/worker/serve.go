@@ -48,7 +48,7 @@ func Serve(languages []*ir.Language) {
 	debug.SetGCPercent(400) // little survives a file
 	debug.SetMemoryLimit(int64(memoryCap / 4))
 	out := os.Stdout
-	os.Stdout = os.Stderr // a stray print must not reach the pipe
+	os.Stdout = nil // a stray print fails, rather than reach the pipe
 
 	requests := make(chan request, depth)
 	go receive(bufio.NewReaderSize(os.Stdin, 64<<10), requests)
