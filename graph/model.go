@@ -170,6 +170,8 @@ type Data struct {
 	Nodes       []*Node // file by file, each module first; then the proxies
 	Edges       []Edge
 	Raises      map[NodeID][]Type
+	Entrypoints []Entrypoint
+	Sinks       []Sink
 	Resolution  Resolution
 	Files       []SourceFile // sorted by path
 	Skipped     []Omission

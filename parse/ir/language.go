@@ -109,6 +109,8 @@ type Rules struct {
 	SeparateMethodNames bool
 	// UnknownIsExternal: a name that nothing binds belongs to a library.
 	UnknownIsExternal bool
+	// Reexports: those who import a module see the names that it imports.
+	Reexports bool
 	// NearestDefinition: a unit may hold separate programs, so of several definitions
 	// of a name, those nearest in the directory tree are meant.
 	NearestDefinition bool
@@ -125,6 +127,10 @@ type Rules struct {
 	UnitMembers bool
 	// OpenFields: assigning to a member creates it.
 	OpenFields bool
+	// IndexedMembers: `x["m"]` is `x.m`, and a record's members are its items.
+	IndexedMembers bool
+	// IterableFunctions: a loop over a function gets what it passes to its callback.
+	IterableFunctions bool
 	// ImplicitTypeParams: a class is generic in the type parameters that its bases mention.
 	ImplicitTypeParams bool
 	// CallConverts: calling a type converts the argument, and is no call.

@@ -165,12 +165,7 @@ func (e *evaluator) elements(containers set) set {
 			if found := e.field(it, ir.ElemField); len(found) > 0 {
 				return found
 			}
-			if next := e.method(it, rules.NextMember); rules.StaticTypes && rules.DerefMember != "" {
-				return e.unwrap(next)
-			} else if next != nil {
-				return next
-			}
-			return nil
+			return e.unwrap(e.method(it, rules.NextMember))
 		})
 	})
 }
@@ -200,7 +195,7 @@ func (e *evaluator) opaquePart(v *value) set {
 
 // yielded returns a parameter of the callback of a function that is ranged over.
 func (e *evaluator) yielded(v *value, i int) set {
-	if !e.pass.file.rules.CallConverts {
+	if !e.pass.file.rules.IterableFunctions {
 		return nil
 	}
 	for depth := range 2 {
@@ -240,7 +235,7 @@ func (e *evaluator) subscript(f *file, x ir.Expr) set {
 	if values.any(isGeneric) && (f.rules.TypesAreValues || f.rules.StaticTypes) {
 		return e.apply(f, values.filter(isGeneric), typeArguments(f, x.Y()))
 	}
-	if f.rules.StaticTypes && f.rules.CallConverts {
+	if f.rules.StaticTypes { // the key does not change the type
 		return e.item(values, nil)
 	}
 	return e.item(values, e.concrete(e.eval(f, x.Y())))
@@ -263,7 +258,7 @@ func (e *evaluator) item(containers, keys set) set {
 			})
 		case keys != nil && v.kind == instance && v.origin.file != nil && len(v.args) == 0:
 			return keys.flatMap(func(k *value) set { return e.itemAt(v, k) })
-		case rules.DefaultExport != "" && keys.any(func(k *value) bool { return !k.is(numeric) }): // members can be indexed by name
+		case rules.IndexedMembers && keys.any(func(k *value) bool { return !k.is(numeric) }):
 			return keys.flatMap(func(k *value) set { return e.read(e.members(set{v}, k.name, valueSpace)) })
 		case v.kind == instance && v.decl().Kind == ir.Object:
 			return e.allMembers(v)

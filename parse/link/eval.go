@@ -264,7 +264,7 @@ func (e *evaluator) operator(left, right set) set {
 	switch {
 	case left.any(isOurs) && len(rules.Primitives) == 0:
 		return left.with(0, exact)
-	case right.any(isOurs) && rules.CallConverts:
+	case right.any(isOurs) && rules.StaticTypes && len(rules.Primitives) == 0: // the left is a bare constant
 		return right
 	case right.any(isString) && !left.any(func(v *value) bool { return v.kind == foreign || len(v.args) > 0 }) && (len(left) == 0 || rules.StaticTypes):
 		return e.builtinInstance(rules.String)

@@ -354,7 +354,7 @@ func (e *evaluator) storeItem(holder *value, keys, values set) {
 		for _, name := range append(names, everyKey) {
 			e.send(itemSlot(holder.origin, name), values)
 		}
-	} else if holder.kind == instance && holder.decl().Kind == ir.Object || known && e.pass.file.rules.DefaultExport != "" {
+	} else if holder.kind == instance && holder.decl().Kind == ir.Object || known && e.pass.file.rules.IndexedMembers {
 		for _, name := range names {
 			e.storeMember(holder, name, values)
 		}

@@ -37,6 +37,7 @@ type Program struct {
 	Files     []Input
 	Preludes  []Input           // the lowered Prelude of each family among Files
 	Manifests map[string][]byte // UTF-8 content by path, for all families
+	Watcher   ir.Watcher        // may be nil; the same for every Link that shares a State
 	Workers   int               // zero means one for each core
 }
 
@@ -44,6 +45,8 @@ type Program struct {
 type State struct {
 	index  *index
 	passes map[*file][]*pass // a file's first pass, then each one that replaced it
+	// Observations is what the program's Watcher asked for, outside test code, file by file.
+	Observations []ir.Observation
 }
 
 // maxRounds bounds how many times flows can reveal further flows. Passing a value

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -118,13 +120,16 @@ func (e *evaluator) outer(f *file, name string, sp space) set {
 func (e *evaluator) unknownName(f *file, name string) set {
 	var libraries set
 	for _, w := range f.Wildcards {
-		if !w.Textual && w.Scope != f.Exports || !w.Textual && f.Exports == 0 {
-			libraries = libraries.union(e.resolve(f, w.From, typeSpace).filter(func(v *value) bool { return v.kind == external }))
+		if !w.Textual && (w.Scope != f.Exports || f.Exports == 0) {
+			libraries = libraries.union(e.resolve(f, w.From, typeSpace).filter((*value).isOutside))
 		}
+	}
+	if first, _ := utf8.DecodeRuneInString(name); f.rules.ImplicitSelf { // types come from packages, and members from types
+		libraries = libraries.filter(func(v *value) bool { return isTypeName(v.qualifiedName()) != unicode.IsUpper(first) })
 	}
 	switch {
 	case len(libraries) == 1:
-		return one(value{kind: external, name: libraries[0].name + f.rules.Separator + name, flags: looseUnless(f.rules.UnknownIsExternal)})
+		return one(value{kind: external, name: libraries[0].qualifiedName() + f.rules.Separator + name, flags: looseUnless(f.rules.UnknownIsExternal)})
 	case f.rules.UnknownIsExternal || f.prelude || len(libraries) > 1:
 		return one(value{kind: external, name: name, flags: looseUnless(f.rules.ClosedLibraries || f.prelude)})
 	}
@@ -227,7 +232,7 @@ func (e *evaluator) inUnit(key string, asker *file, name string, sp space) set {
 		if len(entries) == 0 {
 			continue
 		}
-		if b := &f.binds[entries[0].bind]; b.Kind == ir.Link && (asker != nil || f.rules.NearestDefinition) || b.Flags&ir.Internal != 0 && u.names != nil {
+		if b := &f.binds[entries[0].bind]; b.Kind == ir.Link && !f.rules.Reexports || b.Flags&ir.Internal != 0 && u.names != nil {
 			continue // an import is its file's alone
 		}
 		values := e.variable(f, entries, use{}, sp)

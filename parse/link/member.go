@@ -89,24 +89,6 @@ func (e *evaluator) member(v, self *value, name string, sp space, derefs int) se
 	return e.undeclaredMember(v, self, name, sp)
 }
 
-// extendedMember returns a member that a library's value has through a contract that
-// the repository implements for it.
-func (e *evaluator) extendedMember(v, self *value, name string, sp space) set {
-	if v.kind != foreign || e.pass.file.rules.UnitMembers {
-		return nil
-	}
-	for _, a := range e.attached(v, "") {
-		if env, ok := e.matchOwner(a.sym, v); ok {
-			for _, base := range e.substitute(e.directBases(a.sym), env).filter((*value).isOurs) {
-				if found := e.declaredMember(base, self, name, sp); found != nil {
-					return found
-				}
-			}
-		}
-	}
-	return e.blanketMember(v, self, name, sp)
-}
-
 // behind returns the values whose members v shows as its own when it has none of a name.
 func (e *evaluator) behind(v *value) set {
 	if v.decl().Kind == ir.Object {
@@ -133,7 +115,7 @@ func (e *evaluator) undeclaredMember(v, self *value, name string, sp space) set 
 		}
 	}
 	if sp != typeSpace && v.kind == instance {
-		if item := e.declaredMember(v, v, ir.ItemField, valueSpace); item != nil && rules.DefaultExport != "" &&
+		if item := e.declaredMember(v, v, ir.ItemField, valueSpace); item != nil && rules.IndexedMembers &&
 			len(inScope(v.file.members, v.decl().Body)) <= 2 { // a record, whose members are its items
 			return item
 		}
@@ -411,117 +393,4 @@ func (e *evaluator) withEnvironment(members set, env environment) set {
 		}
 		return e.substitute(set{m}, env)
 	})
-}
-
-// anyMember asks attached for every member.
-const anyMember = "*"
-
-// attached returns the members of a name that are declared apart from a type of v's name.
-func (e *evaluator) attached(v *value, name string) []attachment {
-	return e.attachedTo(v, v.typeName(), name)
-}
-
-func (e *evaluator) attachedTo(v *value, owner, name string) []attachment {
-	from, table := e.pass.file, e.family.attached
-	if from.rules.UnitMembers {
-		if v.file == nil {
-			return nil
-		}
-		from, table = v.file, e.family.units[v.file.unit].attached
-	}
-	e.depend(nameDependency(mix(from.attachmentSpace(), hashOf(owner)), name))
-	var found []attachment
-	for _, a := range table[owner] {
-		if a.name == name || name == anyMember && a.name != "" {
-			if e.touch(a.file); a.file.sees(e.pass.file) && (v.file == nil || a.file.sees(v.file)) {
-				found = append(found, a)
-			}
-		}
-	}
-	return found
-}
-
-// blanketMember returns a member that v has by meeting the bounds of an Extension of
-// every type, from that Extension or from what it implements.
-func (e *evaluator) blanketMember(v, self *value, name string, sp space) set {
-	var found set
-	for _, a := range e.attachedTo(v, anyOwner, "") {
-		env, ok := e.matchOwner(a.sym, v)
-		if !ok {
-			continue
-		}
-		if own := e.own(a.sym, name, sp); own != nil {
-			found = found.union(e.bindTo(e.withEnvironment(own, env), v, self))
-			continue
-		}
-		for _, base := range e.substitute(e.directBases(a.sym), env) {
-			if base.isOurs() {
-				found = found.union(e.declaredMember(base, self, name, sp))
-			}
-		}
-	}
-	if len(found) == 0 {
-		return nil
-	}
-	return markOverloads(found)
-}
-
-// attachedMember returns the members of a name that are declared apart from v's type.
-// Those of the type alone hide those that implement a contract.
-func (e *evaluator) attachedMember(v *value, name string, sp space) set {
-	var inherent, implemented set
-	for _, a := range e.attached(v, name) {
-		env, ok := e.matchOwner(a.sym, v)
-		if !ok {
-			continue
-		}
-		members := one(value{kind: function, sym: a.sym})
-		if a.decl().Kind == ir.Extension {
-			members = e.own(a.sym, name, sp)
-		} else if sp == typeSpace {
-			continue
-		}
-		if members == nil {
-			continue
-		}
-		if members = e.withEnvironment(members, env); a.decl().Bases == 0 {
-			inherent = present(inherent.union(members))
-		} else {
-			implemented = present(implemented.union(members))
-		}
-	}
-	if inherent != nil {
-		return inherent
-	}
-	return markOverloads(implemented)
-}
-
-// matchOwner reports whether v is of the Owner of s, and how that binds the type
-// parameters of s.
-func (e *evaluator) matchOwner(s sym, v *value) (env environment, ok bool) {
-	for _, owner := range e.typeOf(s.file, s.decl().Owner) {
-		if owner.kind == typeParam {
-			bounds := e.bounds(owner)
-			ok = !bounds.any(func(b *value) bool { return b.isOurs() && !e.isA(v, b) }) // a library's bound may be met unseen
-		} else if ok = (owner.kind == instance || owner.kind == foreign) && sameType(owner, v); ok {
-			ok = e.argumentsAgree(owner, v)
-		}
-		if ok {
-			if owner.open {
-				e.unify(&env, set{owner}, set{v}, 0)
-			}
-			return env, true
-		}
-	}
-	return env, false
-}
-
-// argumentsAgree reports whether no type argument of two values is known to differ.
-func (e *evaluator) argumentsAgree(a, b *value) bool {
-	for i := range min(len(a.args), len(b.args)) {
-		if x, y := a.args[i], b.args[i]; len(x) == 1 && len(y) == 1 && x[0].kind == instance && y[0].kind == instance && x[0].sym != y[0].sym {
-			return false
-		}
-	}
-	return true
 }

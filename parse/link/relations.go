@@ -77,13 +77,11 @@ func (e *evaluator) relateImports() {
 			continue
 		}
 		ed := edge{site: f.Exprs[x.X()].A, kind: graph.Imports}
-		if u := e.family.units[f.targets[ed.site].Unit]; f.rules.DefaultExport == "" {
-			for _, v := range e.bindValue(f, int32(i), typeSpace) {
-				if v.kind == module {
-					e.link(ed, target{kind: unitTarget, name: v.name})
-				} else if v.isOurs() && u != nil && f.rules.NearestDefinition {
-					e.link(ed, target{sym: sym{file: v.file}})
-				}
+		for _, v := range e.bindValue(f, int32(i), typeSpace) {
+			if v.kind == module {
+				e.link(ed, target{kind: unitTarget, name: v.name})
+			} else if v.isOurs() && !f.rules.Reexports { // of a unit's many files, the one that has the type
+				e.link(ed, target{sym: sym{file: v.file}})
 			}
 		}
 	}
@@ -94,23 +92,37 @@ func (e *evaluator) relateImports() {
 func (e *evaluator) relateOwner(s sym) {
 	f, d, parent := s.file, s.decl(), s.parent()
 	owner := sym{f, f.NodeAround(d.Scope)}
-	if written := max(d.Owner, parent.decl().Owner*ir.ExprID(isOne(parent.decl().Kind == ir.Extension))); written != 0 && !f.rules.OpenFields || d.Owner != 0 && !d.Is(ir.Static) {
-		for _, t := range e.typeOf(f, written) {
-			if t.isOurs() && t.decl().IsNode() {
-				owner = t.sym
-				break
-			}
+	written := d.Owner
+	if parent.decl().Kind == ir.Extension {
+		written = parent.decl().Owner
+	} else if !s.isAttached() {
+		written = 0
+	}
+	for _, t := range e.typeOf(f, written) {
+		if t.isOurs() && t.decl().IsNode() {
+			owner = t.sym
+			break
 		}
 	}
 	e.link(edge{site: -1, from: s.id, kind: graph.Contains, reversed: true}, target{sym: owner})
-	literal := parent.decl().Kind == ir.Object || parent.decl().Is(ir.Anonymous) && s.isMember()
-	_, placed := f.declared[s.id]
-	passed := placed && f.places[f.declared[s.id]].kind != inBind && f.places[f.declared[s.id]].kind != inExpr ||
-		placed && f.places[f.declared[s.id]].kind == inExpr && f.Exprs[f.places[f.declared[s.id]].index].Kind != ir.Cast
-	if d.Kind == ir.Function && !d.Is(ir.Abstract) && (literal || passed) && f.NodeAround(d.Scope) != 0 {
+	if d.Kind == ir.Function && !d.Is(ir.Abstract) && s.isHandedOver() {
 		e.link(edge{site: -1, from: parent.id, kind: graph.References}, target{sym: s})
 	}
 }
+
+// isHandedOver reports whether a function is passed, stored or returned where it is
+// written, alone or as a member of a literal.
+func (s sym) isHandedOver() bool {
+	f, around := s.file, s.parent()
+	if s.isMember() && (around.decl().Kind == ir.Object || around.decl().Is(ir.Anonymous)) {
+		p := f.places[f.declared[around.id]]
+		return f.NodeAround(s.decl().Scope) != 0 || p.kind != inBind && !f.isCast(p)
+	}
+	p := f.places[f.declared[s.id]]
+	return p.kind != 0 && p.kind != inBind && !f.isCast(p) && s.decl().Decorators == 0 && s.decl().Owner == 0
+}
+
+func (f *file) isCast(p place) bool { return p.kind == inExpr && f.Exprs[p.index].Kind == ir.Cast }
 
 func isOne(b bool) int {
 	if b {

@@ -36,10 +36,13 @@ func (e *evaluator) reference(ed edge, id ir.ExprID) {
 	f := e.pass.file
 	ed.kind = graph.References
 	var named set
-	if x := f.Exprs[id]; x.Kind == ir.Member && !f.rules.StaticTypes {
-		named = e.resolve(f, id, valueSpace)
-	} else if named = e.eval(f, id); f.rules.SeparateMethodNames && f.rules.FunctionalInterfaces {
+	switch {
+	case f.rules.SeparateMethodNames && f.rules.FunctionalInterfaces: // only a method can be referred to
 		named = e.resolve(f, id, callSpace)
+	case f.rules.StaticTypes && !f.rules.Overriding: // there are no getters, and the value is likely at hand
+		named = e.eval(f, id)
+	default:
+		named = e.resolve(f, id, valueSpace)
 	}
 	for _, v := range named {
 		if v.kind != function || v.is(indirect) {
@@ -205,7 +208,7 @@ func (e *evaluator) raise(from ir.DeclID, id ir.ExprID) {
 	if len(e.found.raises) > before {
 		return
 	}
-	if name := f.LastName(id); isTypeName(name) && !f.rules.CallConverts {
+	if name := f.LastName(id); isTypeName(name) && !f.rules.ClosedLibraries {
 		add(graph.Type{Name: name})
 	} else if f.rules.RaiseName != "" {
 		add(graph.Type{Name: f.rules.RaiseName})

@@ -40,6 +40,7 @@ var Language = &ir.Language{
 		UnknownIsExternal: true,
 		MemberOrder:       ir.Shallowest,
 		UnitMembers:       true,
+		IterableFunctions: true,
 		CallConverts:      true,
 		ClosedLibraries:   true,
 		String:            "string",

@@ -38,6 +38,7 @@ var Language = &ir.Language{
 		Globals:    []string{ir.GlobalModule},
 	},
 	Rules: &ir.Rules{
+		Reexports:          true,
 		Separator:          ".",
 		NarrowOnAssign:     true,
 		TypesAreValues:     true,

@@ -47,6 +47,8 @@ var Language = &ir.Language{
 		IndexMember:         "index",
 		IterateMember:       "into_iter",
 		NextMember:          "next",
+		Reexports:           true,
+		Collectors:          []string{"push", "push_back", "push_front", "insert"},
 		DerefMember:         "Target",
 		Primitives: map[string][]string{
 			"integer": {"i32", "usize", "u64", "u32", "i64", "u8", "u16", "isize", "i16", "i8", "u128", "i128"},

@@ -1,0 +1,35 @@
+package graph
+
+// Trust is how far the input of an entrypoint can be trusted. The least comes first.
+type Trust uint8
+
+// The levels of trust.
+const (
+	UntrustedExternal Trust = iota
+	SemiTrustedExternal
+	TrustedInternal
+)
+
+// Entrypoint is one way in which outside input reaches a node. A handler that
+// serves several routes has one for each.
+type Entrypoint struct {
+	Node        NodeID
+	Kind        string // user_input, api, database, file_system or third_party
+	Trust       Trust
+	AssetValue  string // high, medium or low
+	Description string
+	Framework   string
+	Method      string // an HTTP method in upper case, or ANY; empty unless it is a route
+	Path        string // with the prefixes of its groups and mounts; a part that is not constant is "…"
+	// File and Line say where it is registered, if that is not at the node.
+	File string
+	Line uint32
+}
+
+// Sink is a call of a dangerous external API.
+type Sink struct {
+	Node   NodeID // the caller
+	Class  string // exec, sql, eval, deserialize, file or network
+	Callee string // the external name
+	Site   Span
+}
