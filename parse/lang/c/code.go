@@ -83,7 +83,9 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 			return l.Name(n.Text())
 		}
 	case "number_literal":
-		if t := l.first(n); t.kind == stringLiteral && len(t.text) > 1 && n.Parent().Kind() == "argument_list" {
+		if t := l.first(n); t.marks&nested != 0 {
+			l.nestedBlock(l.tokens.inside(l.indexAt(n.Start())))
+		} else if t.kind == stringLiteral && len(t.text) > 1 && n.Parent().Kind() == "argument_list" {
 			return l.String(strings.TrimSuffix(t.text[strings.IndexByte(t.text, '"')+1:], `"`))
 		}
 	case "field_expression":
@@ -131,6 +133,16 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		l.statements(n)
 	}
 	return 0
+}
+
+// nestedBlock lowers the block of a statement expression.
+func (l *lowerer) nestedBlock(block tokens) {
+	around := l.excerpt
+	l.excerpt = excerpt{}
+	l.Enter(ir.BlockScope)
+	l.statements(l.parse("", block, "", inBlock))
+	l.Leave()
+	l.excerpt = around
 }
 
 func (l *lowerer) typeName(n syntax.Node) declared {

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -104,12 +105,13 @@ type field struct {
 // record declares a struct, a union or an enum.
 func (l *lowerer) record(n syntax.Node, tag, typedef string) ir.ExprID {
 	ts := l.tokensOf(n)
-	decl := ir.Decl{Kind: ir.Struct, Name: l.Str(tag), Flags: ir.Unbound, Span: l.spanOf(n), BodyHash: ts.hash()}
-	if tag == "" {
-		decl.Name = l.Str(typedef)
+	decl := ir.Decl{Kind: ir.Struct, Span: l.spanOf(n), BodyHash: ts.hash()}
+	name := cmp.Or(tag, typedef)
+	if tag != "" {
+		decl.Name = l.Str(tagName(l.first(n).text, tag))
 	}
-	if decl.Name == 0 {
-		decl.Flags |= ir.Anonymous
+	if name == "" {
+		decl.Flags = ir.Anonymous
 	} else {
 		decl.Doc = l.Doc(l.docBefore(l.first(n.Parent())))
 	}
@@ -121,13 +123,14 @@ func (l *lowerer) record(n syntax.Node, tag, typedef string) ir.ExprID {
 		fields = l.fields(n.Field("body"), nil)
 	}
 	d := l.Open(decl)
+	l.Decl(d).Name = l.Str(name) // it stays bound as its tag
 	for _, f := range fields {
+		if f.typ == 0 {
+			f.typ = l.Union() // says nothing, but only a field with a type has a position
+		}
 		l.Bind(ir.Declare, f.name, f.typ, 0)
 	}
 	l.Leave()
-	if tag != "" {
-		l.Bind(ir.Link, tagName(l.first(n).text, tag), 0, l.Declared(d))
-	}
 	return l.Declared(d)
 }
 

@@ -22,7 +22,7 @@ func (e *excerpt) parse(prefix string, ts tokens, suffix string, outer context) 
 	e.tokens, e.offsets, e.indexes = ts, e.offsets[:0], e.indexes[:0]
 	// The text is not reused, as the Builder's table of strings points into it.
 	text := append(make([]byte, 0, len(prefix)+5*len(ts)+len(suffix)), prefix...)
-	for i := range ts {
+	for i := 0; i < len(ts); i++ {
 		t := &ts[i]
 		if t.marks&hidden != 0 {
 			continue
@@ -37,6 +37,9 @@ func (e *excerpt) parse(prefix string, ts tokens, suffix string, outer context) 
 			}
 		default:
 			text = append(text, t.text...)
+		}
+		if t.marks&nested != 0 {
+			i = ts.skip(i) - 1
 		}
 		if t.marks&terminated != 0 {
 			text = append(text, ';')

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,10 @@ func (l *lowerer) function(it item) {
 		flags |= ir.Stub
 	}
 	result, typeStart := l.resultType(specifiers)
+	if ts.is(h.start, "(") && ts.is(h.start+1, "*") { // it returns a pointer to a function
+		result = l.Declared(l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Type: result}))
+		l.Leave()
+	}
 	first := ts.at(typeStart)
 	for i := typeStart - 1; i >= 0 && (ts[i].line == first.line || ts[i].kind >= typeWord && ts[i].kind <= qualifierWord) &&
 		ts[i+1].marks&conditional == 0; i-- {
@@ -38,7 +43,7 @@ func (l *lowerer) function(it item) {
 		return
 	}
 	decl := l.Decl(d)
-	decl.Doc, decl.BodyHash = l.Doc(l.docBefore(&ts[0])), ts.hash()
+	decl.Doc, decl.BodyHash = l.Doc(cmp.Or(l.docBefore(first), l.docBefore(&ts[0]))), ts.hash()
 	if typeStart < h.start {
 		decl.TypeText = l.Excerpt(l.between(&ts[typeStart], &ts[h.start-1]))
 	}

@@ -214,7 +214,7 @@ func headAt(ts tokens, i int) (head, bool) {
 	case ts.isApplied(i) && ts.kind(i-1) != tagWord:
 		inner, after := ts.inside(i+1), ts.skip(i+1)
 		switch {
-		case ts.is(after, "(") && macroness(ts[i].text) > 0 && !isPointerDeclarator(inner) && !isPointerDeclarator(ts.inside(after)) &&
+		case ts.is(after, "(") && macroness(ts[i].text) > 0 && !ts.isPointerDeclarator(i+1) && !ts.isPointerDeclarator(after) &&
 			ts.at(i-1).kind != nothing && ts.at(i-1).kind != storageWord && !isTypeOnly(ts[:i]):
 			return head{start: i, name: i, params: after, made: true}, true // int NAME(x)(…)
 		case ts.is(after, "(") || ts.is(after, "[") || inner.is(0, "*"):
@@ -226,12 +226,18 @@ func headAt(ts tokens, i int) (head, bool) {
 	case ts.is(i, "(") && ts.kind(i-1) != attributeWord:
 		inner, after := ts.inside(i), ts.skip(i)
 		if len(inner) == 1 && inner[0].kind == identifier && ts.is(after, "(") {
-			return head{start: i, name: i + 1, params: after}, true // int (f)(…)
-		}
-		for j := range inner { // int (*f(…))(…)
-			if inner.isApplied(j) && j > 0 && inner.skip(j+1) == len(inner) && inner.is(j-1, "*") && ts.at(after).isOneOf("([") {
-				return head{start: i, name: i + 1 + j, params: i + 2 + j}, true
+			maker, made := head{}, false
+			if ts.kind(i-1) == identifier && ts[i-1].end() == ts[i].start {
+				maker, made = headAt(ts, i-1)
 			}
+			return head{start: i, name: i + 1, params: after}, !made || !maker.made // int (f)(…)
+		}
+		name := i + 1
+		for ts.at(name).isOneOf("*(") || ts.kind(name) == qualifierWord {
+			name++
+		}
+		if ts.is(i+1, "*") && ts.isApplied(name) && ts.at(after).isOneOf("([") {
+			return head{start: i, name: name, params: name + 1}, true // int (*f(…))(…)
 		}
 	}
 	return head{}, false
@@ -244,9 +250,10 @@ func isTypeOnly(specifiers tokens) bool {
 	})
 }
 
-// isPointerDeclarator reports whether parentheses hold `*name`, perhaps after a calling convention.
-func isPointerDeclarator(inner tokens) bool {
-	return inner.is(0, "*") || len(inner) == 3 && inner.is(1, "*") && macroness(inner[0].text) > 0
+// isPointerDeclarator reports whether the parentheses at i hold `*name`, perhaps after
+// a calling convention.
+func (ts tokens) isPointerDeclarator(i int) bool {
+	return ts.is(i+1, "*") || ts.kind(i+1) == identifier && ts.is(i+2, "*") && ts.is(i+4, ")") && ts.is(i+5, "(")
 }
 
 // looksLikeParams reports whether parentheses hold declarations, not arguments.

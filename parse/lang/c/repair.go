@@ -23,7 +23,7 @@ func repair(ts tokens, outer context) {
 	}
 	open := []bracket{{len(ts), outer}}
 	previous := -1 // the last token shown
-	for i := range ts {
+	for i := 0; i < len(ts); i++ {
 		for len(open) > 1 && open[len(open)-1].end <= i {
 			open = open[:len(open)-1]
 		}
@@ -33,21 +33,32 @@ func repair(ts tokens, outer context) {
 		}
 		starts := before.kind == nothing || before.isOneOf(";{}") || before.marks&terminated != 0
 		switch {
+		case t.reach > 0 && t.text == "(" && ts.is(i+1, "{") && ts.skip(i+1) == ts.skip(i)-1 && before.kind != identifier:
+			t.marks |= zeroed | nested
+			i = ts.skip(i) - 1
 		case t.reach > 0:
 			open = append(open, bracket{ts.skip(i) - 1, repairGroup(ts, i, previous, here)})
 		case t.kind == stringLiteral:
 			repairString(ts, i, previous)
 		case t.text == "..." && here != inFile && before.text != ",": // case 1 ... 9
 			ts[i:min(i+2, len(ts))].mark(hidden)
-		case t.text == "goto" && ts.is(i+1, "*"), t.text == "&&" && before.isOneOf("=,{("):
+		case t.text == "goto" && ts.is(i+1, "*"), t.text == "&&" && before.isOneOf("=,{("),
+			t.text == "=" && ts.is(i+1, ";"), // the value is in an included file
+			ts.isApplied(i) && (before.text == "if" || before.text == "while"):
 			t.marks |= hidden
+		case t.text == ":" && here == inFile && ts.kind(i+1) == constant && ts.at(i+2).isOneOf(";,"): // a bit-field
+			ts[i : i+2].mark(hidden)
+		case t.kind == identifier && here == inFile && starts && standsAlone(ts, i):
+			hideMacro(ts, i)
 		case t.text == ":" && here == inBlock && (ts.is(i+1, "}") || ts.at(i+1).isSpecifier()) && isLabel(ts, i):
 			t.marks |= terminated
+		case here == inFile && before.text == ")" && ts.isApplied(i) && ts.is(i+2, "(") && !followsDeclarator(ts, previous):
+			t.marks |= hidden // (*f) PROTO((…))
 		case t.kind == identifier && before.text == "]", t.kind == identifier && here == inFile && followsDeclarator(ts, previous):
 			hideMacro(ts, i)
 		case t.kind == identifier && here == inBlock && (starts || followsControl(ts, previous)) && repairStatement(ts, i):
-		case t.isSpecifier() && (starts || before.isOneOf("(,") || before.text == "}"):
-			repairSpecifiers(ts, i)
+		case t.isSpecifier() && (starts || before.isOneOf("(,")):
+			repairSpecifiers(ts, i, before.text == "}" && opensTag(ts, previous+int(before.reach)))
 		}
 		if t.marks&hidden == 0 {
 			previous = i
@@ -93,9 +104,21 @@ func hideDecoration(ts tokens) {
 // hideMacro hides the identifier at i, with its arguments if it has any.
 func hideMacro(ts tokens, i int) {
 	ts[i].marks |= hidden
-	if ts.is(i+1, "(") && !isPointerDeclarator(ts.inside(i+1)) {
+	if ts.is(i+1, "(") && !ts.isPointerDeclarator(i+1) {
 		ts[i+1 : ts.skip(i+1)].mark(hidden)
 	}
+}
+
+// standsAlone reports whether the identifier at i is a macro that makes whole members
+// or declarations.
+func standsAlone(ts tokens, i int) bool {
+	after := i + 1
+	if ts.isApplied(i) {
+		after = ts.skip(i + 1)
+	}
+	next := ts.at(after)
+	return next.text == "}" || next.kind == nothing && !ts.is(after-1, ")") && macroness(ts[i].text) > 0 && i == 0 ||
+		macroness(ts[i].text) > 0 && next.line > ts[after-1].line && next.isSpecifier() && !ts.at(after+1).isOneOf(";,[=")
 }
 
 // isLabel reports whether the colon at i ends a label or a simple case.
@@ -127,7 +150,10 @@ func repairGroup(ts tokens, i, previous int, here context) context {
 		case ts.is(ts.skip(i), "(") && inner.kind(0) == identifier && inner.is(1, "*") && len(inner) <= 3 &&
 			(here == inFile || macroness(inner[0].text) > 0):
 			inner[0].marks |= hidden // a calling convention
-		case before.kind == identifier && here != inFile && !ts.at(previous-1).isSpecifier():
+		case ts.is(ts.skip(i), "(") && len(inner) == 2 && inner.kind(0) == identifier && inner.kind(1) == identifier:
+			inner[0].marks |= hidden
+		case ts.is(ts.skip(i), "(") && inner.is(0, "*"): // a pointer to a function, not arguments
+		case before.kind == identifier && here != inFile && !isDeclared(ts, previous):
 			repairArguments(inner)
 		case here == inFile && ts.is(i+1, "(") && inner.skip(0) == len(inner) && ts[i].marks&hidden == 0:
 			inner[0].marks, inner[len(inner)-1].marks = inner[0].marks|hidden, inner[len(inner)-1].marks|hidden
@@ -144,8 +170,6 @@ func repairGroup(ts tokens, i, previous int, here context) context {
 			return inExpression
 		}
 		return inFile
-	case before.text == "(":
-		return inBlock
 	case before.text == "=" || here == inExpression ||
 		before.text == ")" && (caster.text == "return" || caster.kind == punctuation && caster.text != ")"):
 		// A table of constants can be huge, and tells nothing.
@@ -155,6 +179,17 @@ func repairGroup(ts tokens, i, previous int, here context) context {
 		return inExpression
 	}
 	return inBlock
+}
+
+// isDeclared reports whether the identifier at i follows a type.
+func isDeclared(ts tokens, i int) bool {
+	before := i - 1
+	for ts.is(before, "*") {
+		before--
+	}
+	t := ts.at(before)
+	return t.isSpecifier() && t.marks&terminated == 0 && (before == i-1 || t.kind != identifier || ts.at(before-1).isOneOf(";{}") ||
+		ts.at(before-1).isSpecifier())
 }
 
 // repairArguments replaces the arguments that only a macro could take: types,
@@ -208,6 +243,9 @@ func repairStatement(ts tokens, i int) bool {
 	next := ts.at(last + 1)
 	newLine := next.line > ts[last].line
 	switch {
+	case last == i+4 && ts.is(i+2, "*") && next.text == "(":
+		ts[i].kind = typeWord // type (*pointer)(…), which the grammar takes for two calls
+		return false
 	case next.isOneOf("{}") || next.kind == controlWord || next.kind == nothing:
 	case last > i && next.text == "*" && macroness(ts[i].text) > 0 && !newLine && ts.kind(last+2) == identifier:
 		ts[i+1 : last+1].mark(hidden) // LIST_OF(x) *name
@@ -222,97 +260,4 @@ func repairStatement(ts tokens, i int) bool {
 	}
 	ts[last].marks |= terminated
 	return true
-}
-
-// repairSpecifiers leaves one type and one name among the words and stars that start at i.
-func repairSpecifiers(ts tokens, i int) {
-	var buffer [8]int
-	names, typed, star := buffer[:0], false, -1 // star is how many names lie before the last one
-	words, adjacent := 0, false
-	for ; i < len(ts); i++ {
-		t := &ts[i]
-		if t.marks&hidden != 0 {
-			continue
-		}
-		if t.text == "*" {
-			star, words = len(names), 0
-			continue
-		}
-		if !t.isSpecifier() {
-			break
-		}
-		words++
-		adjacent = adjacent || words > 1
-		switch {
-		case t.kind == tagWord:
-			i = skipTag(ts, i)
-			typed, words = true, 2
-		case t.kind == typeWord:
-			typed = true
-		case t.kind == identifier:
-			names = append(names, i)
-			// A macro that takes arguments, before the rest of the declaration.
-			if after := ts.skip(i + 1); ts.isApplied(i) && macroness(t.text) > 0 && (ts.at(after).isSpecifier() || ts.is(after, "*")) {
-				ts[i+1 : after].mark(hidden)
-				t.marks |= claimed
-			}
-			continue
-		}
-		if t.kind != storageWord || t.text == "typedef" {
-			keepPlainest(ts, names, 0)
-			names, star = names[:0], -1
-		}
-	}
-	if !adjacent {
-		return
-	}
-	types, declared := 1, 1
-	if typed {
-		types = 0
-	}
-	if ts.is(i, "(") && isPointerDeclarator(ts.inside(i)) || ts.is(i, "{") {
-		declared = 0
-	}
-	if star < 0 {
-		keepPlainest(ts, names, types+declared)
-		return
-	}
-	keepPlainest(ts, names[:star], types)
-	keepPlainest(ts, names[star:], declared)
-}
-
-// skipTag returns the index of the tag after the struct, union or enum at i, hiding
-// the macros around it; or i, if there is none.
-func skipTag(ts tokens, i int) int {
-	var buffer [4]int
-	names, end := buffer[:0], i+1
-	for ; end < len(ts) && (ts[end].kind == identifier || ts[end].marks&hidden != 0); end++ {
-		if ts[end].marks&hidden != 0 {
-			continue
-		}
-		if len(names) == 0 && ts.isApplied(end) && !isPointerDeclarator(ts.inside(end+1)) && macroness(ts[end].text) > 0 {
-			hideMacro(ts, end)
-		} else {
-			names = append(names, end)
-		}
-	}
-	switch {
-	case len(names) == 0:
-		return i
-	case ts.is(end, "{"):
-		keepPlainest(ts, names, 1)
-		return end - 1
-	}
-	return names[0]
-}
-
-// keepPlainest hides all but count of some identifiers, those most like macros first.
-func keepPlainest(ts tokens, names []int, count int) {
-	if len(names) <= count {
-		return
-	}
-	slices.SortStableFunc(names, func(a, b int) int { return macroness(ts[b].text) - macroness(ts[a].text) })
-	for _, i := range names[:len(names)-count] {
-		hideMacro(ts, i)
-	}
 }

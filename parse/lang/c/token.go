@@ -43,6 +43,7 @@ const (
 	terminated                         // shown with a semicolon after it
 	claimed                            // known to be no call, or lowered as one
 	setAside                           // in a branch of an #if that cannot stand beside the one kept
+	nested                             // starts `({ … })`, which the grammar lacks: it is parsed apart
 	conditional                        // the first after an #if, #else or #endif
 )
 

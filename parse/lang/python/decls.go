@@ -88,8 +88,8 @@ func (l *lowerer) open(kind ir.DeclKind, name string, flags ir.DeclFlags, whole 
 	if slices.Contains(l.outer, name) {
 		flags |= ir.Unbound
 	}
-	if l.body == moduleBody && l.typingName(name) != "" && l.Scope() == 0 {
-		l.origins[name] = ""
+	if l.Scope() == 0 && isClassName(name) {
+		l.origins[name] = "" // it is not typing's, whatever was imported
 	}
 	return l.Open(ir.Decl{Kind: kind, Name: l.Str(name), Flags: flags, Span: l.extent(whole)})
 }

@@ -168,7 +168,7 @@ func (l *lowerer) subscript(n syntax.Node) ir.ExprID {
 	case len(keys) != 1:
 		return l.Index(container, l.Tuple(keys...))
 	case n.Has("slice"):
-		return container // a slice has the type of the whole
+		return l.Call(l.Member(container, "__getitem__"), l.Literal("slice"))
 	default:
 		return l.Index(container, keys[0])
 	}

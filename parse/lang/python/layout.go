@@ -74,8 +74,11 @@ func precedence(file string) int {
 	return rank
 }
 
+// sourceFolders are the usual names of folders that are put on sys.path.
+var sourceFolders = []string{"src", "lib", "Lib", "python"}
+
 func (l *layout) findRoots(manifests map[string][]byte) {
-	roots := []string{"src", "lib", "Lib", "python"}
+	roots := slices.Clone(sourceFolders)
 	for file, content := range manifests {
 		if !isManifest(file) {
 			continue
@@ -238,7 +241,7 @@ func (l *layout) searchPath(file ir.Source, name string, hasSubmodule bool) []st
 	shared := len(found)
 	for _, root := range l.roots {
 		// Other projects lend their packages, and only a source folder its loose modules.
-		if module := path.Join(root, name); l.folders[module] || !strings.Contains(root, "/") || path.Base(root) == "src" {
+		if module := path.Join(root, name); l.folders[module] || slices.Contains(sourceFolders, path.Base(root)) {
 			try(root)
 		}
 	}

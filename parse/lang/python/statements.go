@@ -217,7 +217,7 @@ func (l *lowerer) raise(n syntax.Node) {
 	if operand.Exists() {
 		raised = l.expr(operand)
 		if kind := operand.Kind(); kind == "identifier" || kind == "attribute" {
-			l.Site(ir.ImpliedSite, l.New(raised), lower.Span(calleeName(operand)))
+			l.Site(ir.ImpliedSite, l.Call(l.Meta(raised)), lower.Span(calleeName(operand)))
 		}
 	}
 	l.expr(n.Field("cause"))
