@@ -163,6 +163,7 @@ type Rules struct {
 	DerefMember   string   // the field or associated type in which missing members are sought
 	DefaultExport string   // the member that falls back to the module itself
 	Collectors    []string // builtins that store their last argument in their receiver, or else their result
+	Formatters    []string // functions and methods that fill the `%s` or `{}` of a format
 
 	// RaiseName is a name under which every raise can be found, such as "panic".
 	RaiseName string

@@ -21,18 +21,18 @@ const (
 	Known Interest = 1 << iota
 	// Observed calls are reported as Observations. It implies Known.
 	Observed
-	// Fresh calls give a new Object. The result of any other method of an Object, and
-	// any of its fields, is that same Object.
+	// Fresh calls give a new Identity. The result of any other method of an Identity, and
+	// any of its fields, is that same Identity.
 	Fresh
-	// Lends passes the call's Object to the first parameter of each function it is given.
+	// Lends passes the call's Identity to the first parameter of each function it is given.
 	Lends
 	// Handles gives a synthetic node to each function literal among the arguments.
 	Handles
 )
 
-// Object is the identity of a library's value, or of a function or a class. It is
+// Identity is the identity of a library's value, or of a function or a class. It is
 // the same wherever that value flows; zero is none.
-type Object uint64
+type Identity uint64
 
 // Hole stands, in the Text of a Thing, for a part that is not constant.
 const Hole = "\x00"
@@ -44,8 +44,8 @@ type Observation struct {
 	Name      string // what was called
 	Node      int32  // the node whose code it is in
 	Span      Span   // in that node's file
-	Receivers []Object
-	Result    Object // set if the call is Fresh
+	Receivers []Identity
+	Result    Identity // set if the call is Fresh
 	Args      []Arg
 	// Decorated is the function or the class that the use decorates, if it is a
 	// decorator, an annotation or an attribute. A decorator that is a call may also be
@@ -83,7 +83,7 @@ type Thing struct {
 	Kind     ThingKind
 	Text     string
 	Node     int32
-	Object   Object
+	Identity Identity
 	Items    []Arg
 	Wrappers []int32
 }

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
 // assembler numbers the nodes and joins the passes into one graph.
 type assembler struct {
 	index    *index
-	first    map[*file]graph.NodeID
+	files    map[*file]*numbering
 	dispatch *dispatch
 	guesser  *guesser
 	proxies  map[proxy]graph.NodeID
@@ -43,13 +44,17 @@ type part struct {
 	count graph.Resolution
 }
 
-func assemble(x *index, passes []*pass, workers int) graph.Data {
-	a := &assembler{index: x, first: make(map[*file]graph.NodeID, len(x.files)), guesser: newGuesser(x)}
+func assemble(x *index, passes []*pass, workers int) (graph.Data, []ir.Observation) {
+	a := &assembler{index: x, files: make(map[*file]*numbering, len(x.files)), guesser: newGuesser(x)}
 	var data graph.Data
 	total := 0
-	for _, f := range x.files {
-		a.first[f] = graph.NodeID(total)
-		total += len(f.nodes)
+	numberings := make([]numbering, len(passes))
+	var extra []graph.Edge
+	for i, p := range passes {
+		numberings[i] = numberFile(p, graph.NodeID(total))
+		a.files[p.file] = &numberings[i]
+		total += len(numberings[i].nodes)
+		extra = append(extra, numberings[i].syntheticEdges(p.file)...)
 	}
 	a.dispatch = newDispatch(passes)
 	parts := make([]part, 2*len(passes))
@@ -60,8 +65,8 @@ func assemble(x *index, passes []*pass, workers int) graph.Data {
 
 	proxies := a.numberProxies(parts, graph.NodeID(total))
 	data.Nodes = make([]*graph.Node, 0, total+len(proxies))
-	for _, f := range x.files {
-		data.Nodes = append(data.Nodes, f.nodes...)
+	for _, n := range numberings {
+		data.Nodes = append(data.Nodes, n.nodes...)
 	}
 	data.Nodes = append(data.Nodes, proxies...)
 
@@ -70,7 +75,7 @@ func assemble(x *index, passes []*pass, workers int) graph.Data {
 		parts[i].start = size
 		size += parts[i].size
 	}
-	data.Edges = make([]graph.Edge, size, size+len(a.dispatch.relations))
+	data.Edges = make([]graph.Edge, size, size+len(a.dispatch.relations)+len(extra))
 	each(len(parts), workers, func(_, i int) {
 		p := &parts[i]
 		a.write(p, data.Edges[p.start:p.start:p.start+p.size])
@@ -78,15 +83,18 @@ func assemble(x *index, passes []*pass, workers int) graph.Data {
 	for _, r := range a.dispatch.relations {
 		data.Edges = append(data.Edges, graph.Edge{From: a.node(r.from), To: a.node(r.to), Kind: r.kind, Confidence: r.confidence})
 	}
+	data.Edges = append(data.Edges, extra...)
+	var observations []ir.Observation
 	for i := range parts {
 		a.total(&data, &parts[i])
+		for j := range parts[i].observations {
+			observations = append(observations, parts[i].observations[j].numbered(a.node))
+		}
 	}
-	return data
+	return data, observations
 }
 
-func (a *assembler) node(s sym) graph.NodeID {
-	return a.first[s.file] + graph.NodeID(s.file.nodeOf[s.id])
-}
+func (a *assembler) node(s sym) graph.NodeID { return a.files[s.file].node(s.id) }
 
 // number resolves the targets of a part, and counts the edges that it will write.
 func (a *assembler) number(p *part) {
@@ -123,7 +131,7 @@ func (a *assembler) modules(from *file, key string) []graph.NodeID {
 	rank := func(f *file) int {
 		return 4*isOne(f.Test) + 2*isOne(f.rarity() > 0) + isOne(f.nodes[0].Name != f.Str(f.Package))
 	}
-	return []graph.NodeID{a.first[slices.MinFunc(u.files, func(x, y *file) int { return cmp.Compare(rank(x), rank(y)) })]}
+	return []graph.NodeID{a.files[slices.MinFunc(u.files, func(x, y *file) int { return cmp.Compare(rank(x), rank(y)) })].first}
 }
 
 func (a *assembler) numberProxies(parts []part, first graph.NodeID) []*graph.Node {
@@ -152,7 +160,7 @@ func (a *assembler) numberProxies(parts []part, first graph.NodeID) []*graph.Nod
 
 // write fills edges, which has just the room.
 func (a *assembler) write(p *part, edges []graph.Edge) {
-	f, first := p.file, a.first[p.file]
+	f, numbers := p.file, a.files[p.file]
 	for i := range p.ends {
 		if to := &p.ends[i]; to.proxy.name != "" {
 			to.node = a.proxies[to.proxy]
@@ -162,7 +170,7 @@ func (a *assembler) write(p *part, edges []graph.Edge) {
 	for _, ed := range p.edges {
 		to := &p.ends[ed.to]
 		out := graph.Edge{
-			From: first + graph.NodeID(f.nodeOf[ed.from]), To: to.node,
+			From: numbers.node(ed.from), To: to.node,
 			Kind: ed.kind, Confidence: ed.confidence, Reason: ed.reason, Dynamic: to.dynamic,
 		}
 		switch {

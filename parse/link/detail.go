@@ -20,11 +20,11 @@ func (s sym) detail() graph.Detail {
 		return detail
 	}
 	detail.ReturnType = f.writtenType(d.Type, d.TypeText)
-	params, branches := f.ParamsOf(s.id), f.BranchesOf(s.id)
+	params, branches := f.ParamsOf(s.id), s.branches()
 	detail.Parameters = slices.Grow(detail.Parameters, len(params))
 	for _, p := range params {
 		detail.Parameters = append(detail.Parameters, graph.Parameter{
-			Name: f.Str(p.Name), Type: f.writtenType(p.Type, p.TypeText), Default: f.Str(p.DefaultText),
+			Name: f.parameterName(p), Type: f.writtenType(p.Type, p.TypeText), Default: f.Str(p.DefaultText),
 		})
 	}
 	detail.Branches = slices.Grow(detail.Branches, len(branches))
@@ -32,6 +32,20 @@ func (s sym) detail() graph.Detail {
 		detail.Branches = append(detail.Branches, graph.Branch{Span: graph.Span(b.Span), Condition: f.Str(b.Condition)})
 	}
 	return detail
+}
+
+// parameterName marks a parameter that gathers arguments, unless its type does.
+func (f *file) parameterName(p ir.Param) string {
+	switch name := f.Str(p.Name); {
+	case p.Flags&ir.KeywordRest != 0:
+		return "**" + name
+	case p.Flags&ir.Variadic == 0 || strings.Contains(f.Str(p.TypeText), "..."):
+		return name
+	case f.rules.Mapping != "" && !f.rules.IndexedMembers:
+		return "*" + name
+	default:
+		return "..." + name
+	}
 }
 
 // writtenType describes a type. One that is more than a qualified name with type

@@ -24,6 +24,7 @@ type evaluator struct {
 
 	depended *dependencySet
 	found    pending
+	names    map[sym]string // external ones, kept between passes
 	targets  map[keptTarget]int32
 	sent     map[keptFlow]bool
 }
@@ -31,7 +32,7 @@ type evaluator struct {
 func newEvaluator(x *index) *evaluator {
 	return &evaluator{
 		index: x, cellOf: map[uint64]int32{}, depended: new(dependencySet),
-		targets: map[keptTarget]int32{}, sent: map[keptFlow]bool{},
+		targets: map[keptTarget]int32{}, sent: map[keptFlow]bool{}, names: map[sym]string{},
 	}
 }
 

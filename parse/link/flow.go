@@ -173,7 +173,7 @@ func (e *evaluator) send(into value, values set) {
 }
 
 // carries reports whether values of a declared type are told apart by more than
-// their type: functions, containers of them, and what Rules say to track.
+// their type: functions, containers of them, and what the Watcher tracks.
 func (e *evaluator) carries(declared set) bool {
 	return declared.any(func(v *value) bool {
 		switch v.kind {
@@ -181,6 +181,8 @@ func (e *evaluator) carries(declared set) bool {
 			return true
 		case typeParam:
 			return v.is(asClass)
+		case external:
+			return v.identity != 0
 		case foreign:
 			return e.tracks(v) || !e.pass.file.rules.StaticTypes && v.typeName() == "Callable"
 		case instance:
@@ -199,9 +201,6 @@ func (e *evaluator) carries(declared set) bool {
 	})
 }
 
-// tracks reports whether the instances of v's type are followed one by one.
-func (e *evaluator) tracks(*value) bool { return false }
-
 // carried returns the values that a declared type does not describe.
 func (e *evaluator) carried(values set) set {
 	static := e.pass.file.rules.StaticTypes
@@ -209,7 +208,7 @@ func (e *evaluator) carried(values set) set {
 		switch {
 		case v.kind == flowing:
 			return set{v}
-		case v.kind == function && !v.isSignature() && !(static && v.decl().Is(ir.Anonymous)),
+		case v.kind == function && !v.isSignature() && (!static || !v.decl().Is(ir.Anonymous)), v.identity != 0,
 			!static && (v.kind == class || v.kind == instance && v.origin.file != nil && len(v.args) == 0):
 			return set{v.with(inferred|indirect, 0)}
 		}

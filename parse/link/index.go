@@ -17,6 +17,7 @@ import (
 type index struct {
 	files    []*file // sorted by path
 	families map[*ir.Family]*family
+	watcher  ir.Watcher
 }
 
 // family is the part of the index whose files can use each other.
@@ -47,7 +48,7 @@ type attachment struct {
 // newIndex indexes a program, reusing what it can of old, and says what differs.
 func newIndex(program Program, old *index, workers int) (*index, *changes) {
 	inputs := slices.SortedFunc(slices.Values(program.Files), func(a, b Input) int { return cmp.Compare(a.Path, b.Path) })
-	x := &index{files: make([]*file, len(inputs)), families: map[*ir.Family]*family{}}
+	x := &index{files: make([]*file, len(inputs)), families: map[*ir.Family]*family{}, watcher: program.Watcher}
 	c := &changes{layouts: map[*ir.Family]ir.Layout{}}
 	for _, in := range inputs {
 		if x.families[in.Language.Family] == nil {

@@ -95,7 +95,9 @@ func Link(ctx context.Context, program Program, previous *State) (graph.Data, *S
 	for i, f := range x.files {
 		state.passes[f] = history[i]
 	}
-	return assemble(x, latest, workers), state, nil
+	var data graph.Data
+	data, state.Observations = assemble(x, latest, workers)
+	return data, state, nil
 }
 
 // reusable returns an earlier pass that would be the next one of history, or nil.

@@ -127,6 +127,9 @@ func (e *evaluator) unknownName(f *file, name string) set {
 	if first, _ := utf8.DecodeRuneInString(name); f.rules.ImplicitSelf { // types come from packages, and members from types
 		libraries = libraries.filter(func(v *value) bool { return isTypeName(v.qualifiedName()) != unicode.IsUpper(first) })
 	}
+	libraries = preferring(libraries, func(v *value) bool {
+		return e.interest(&value{kind: external, name: v.qualifiedName() + f.rules.Separator + name}) != 0
+	})
 	switch {
 	case len(libraries) == 1:
 		return one(value{kind: external, name: libraries[0].qualifiedName() + f.rules.Separator + name, flags: looseUnless(f.rules.UnknownIsExternal)})

@@ -142,17 +142,17 @@ const maxExternalName = 100
 // externalMember names a member of something outside.
 func (e *evaluator) externalMember(v *value, name string) set {
 	rules := e.pass.file.rules
-	owner := v.qualifiedName()
+	owner := e.nameOf(v)
 	if len(owner) > maxExternalName {
 		owner, _, _ = strings.Cut(owner, "(")
-		owner = owner[:min(len(owner), maxExternalName)] + "…"
+		owner = strings.ToValidUTF8(owner[:min(len(owner), maxExternalName)], "") + "()…"
 	}
-	m := value{kind: external, name: owner + rules.Separator + name, flags: v.flags & (loose | inferred)}
+	m := value{kind: external, name: owner + rules.Separator + name, identity: v.identity, flags: v.flags & (loose | inferred)}
 	if v.kind == foreign || v.kind == instance {
 		m.recv = v
 	} else if v.recv != nil {
 		m.recv = v
-		m.flags |= looseUnless(rules.StaticTypes && !v.recv.holdsOurs()) // a field of a library's value may hold anything
+		m.flags |= looseUnless(v.identity != 0 || rules.StaticTypes && !v.recv.holdsOurs()) // a field of a library's value may hold anything
 	}
 	return one(m)
 }

@@ -29,8 +29,15 @@ type output struct {
 	edges   []edge
 	targets []target
 	flows   []flow
-	raises  []raise
-	types   []typeSummary
+	notes
+}
+
+// notes is what a task finds beside edges and flows.
+type notes struct {
+	raises       []raise
+	types        []typeSummary
+	handlers     []handler
+	observations []observation
 }
 
 // edge is an edge whose ends are not yet numbered.
@@ -124,10 +131,9 @@ func (e *evaluator) assignOutward(b *ir.Bind) {
 
 // pending is what the current task has found.
 type pending struct {
-	edges  []pendingEdge
-	flows  []flow
-	raises []raise
-	types  []typeSummary
+	edges []pendingEdge
+	flows []flow
+	notes
 }
 
 type pendingEdge struct {
@@ -170,7 +176,8 @@ func (e *evaluator) keep(out *output) {
 		}
 	}
 	out.raises, out.types = append(out.raises, e.found.raises...), append(out.types, e.found.types...)
-	e.found = pending{e.found.edges[:0], e.found.flows[:0], e.found.raises[:0], e.found.types[:0]}
+	out.handlers, out.observations = append(out.handlers, e.found.handlers...), append(out.observations, e.found.observations...)
+	e.found = pending{edges: e.found.edges[:0], flows: e.found.flows[:0]}
 }
 
 type keptTarget struct {

@@ -40,6 +40,7 @@ func (e *evaluator) relate(s sym) {
 		return
 	}
 	if d.IsNode() {
+		e.observeDecorators(s)
 		e.relateOwner(s)
 	}
 	switch {

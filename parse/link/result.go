@@ -16,12 +16,12 @@ func (e *evaluator) result(c call) set {
 	x := c.expr()
 	found := callees.flatMap(func(v *value) set {
 		if x.Kind == ir.New && v.kind == function && !v.is(constructs) && v.decl().Kind == ir.Function {
-			if v.decl().Is(ir.Abstract) {
+			if v.decl().Is(ir.Abstract) || v.file.prelude {
 				return e.resultOf(v, c)
 			}
 			return e.instances(set{v}).with(exact, indirect)
 		}
-		return e.resultOf(v, c)
+		return e.identified(e.resultOf(v, c), v, c)
 	})
 	// Where types are static, a container is known by the functions that it holds.
 	collects := callees.any(func(v *value) bool {
@@ -60,24 +60,22 @@ func (e *evaluator) resultOf(v *value, c call) set {
 		found = e.substitute(found, env)
 	}
 	if v.file.prelude && c.file != nil {
-		found = found.flatMap(func(r *value) set { return set{e.madeAt(r, v, c)} })
+		found = found.flatMap(func(r *value) set { return set{madeAt(r, v, c)} })
 	}
 	return found.like(v)
 }
 
-// madeAt gives the result of a library's function an identity, unless it had one.
-func (e *evaluator) madeAt(result, fn *value, c call) *value {
-	if result.kind != instance || !result.file.prelude || result.origin.file != nil || fn.recv != nil && fn.recv.hash == result.hash {
+// madeAt marks the empty container that a library's constructor function gives as
+// made here, so that it has the type of what is put in it.
+func madeAt(result, fn *value, c call) *value {
+	if result.kind != instance || fn.recv == nil || fn.recv.kind != class || fn.recv.sym != result.sym || len(result.args) == 0 {
+		return result
+	}
+	if last := result.args[len(result.args)-1]; len(last) > 0 && (last[0].kind != typeParam || !last[0].file.prelude) {
 		return result
 	}
 	v := *result
-	unsaid := func(arg set) bool { return len(arg) == 0 || arg[0].kind == typeParam && arg[0].file.prelude }
-	if fn.recv != nil && fn.recv.kind == class && fn.recv.sym == v.sym && len(v.args) > 0 && unsaid(v.args[len(v.args)-1]) {
-		v.args = nil // an empty container, which has the type of what is put in it
-	} else if !e.tracks(result) {
-		return result
-	}
-	v.origin = site{c.file, c.id}
+	v.args, v.origin = nil, site{c.file, c.id}
 	return seal(v)
 }
 
@@ -99,7 +97,7 @@ func (e *evaluator) made(t *value, c call, env environment) set {
 				made.args = nil
 			}
 		}
-		if v.file.prelude && c.file != nil && (len(made.args) == 0 && len(e.typeParameters(v.sym)) > 0 || e.tracks(v)) {
+		if v.file.prelude && c.file != nil && len(made.args) == 0 && len(e.typeParameters(v.sym)) > 0 {
 			made.origin = site{c.file, c.id}
 		}
 		return one(made)
@@ -142,7 +140,7 @@ func (e *evaluator) bindFields(t *value, c call) (env environment) {
 // name is taken for a class, where calling one constructs it.
 func (e *evaluator) externalResult(v *value, c call) set {
 	rules := e.pass.file.rules
-	if v.recv != nil {
+	if v.recv != nil && v.identity == 0 {
 		for _, usual := range e.instances(e.global(ir.ConventionsType, typeSpace)) {
 			if found := e.method(usual, lastSegment(v.name)); found != nil {
 				return found.like(v)

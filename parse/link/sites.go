@@ -60,7 +60,7 @@ func (e *evaluator) reference(ed edge, id ir.ExprID) {
 func (e *evaluator) targetOf(v *value) (target, bool) {
 	if v.kind == external {
 		to := target{kind: externalTarget, name: v.name}
-		if v.is(loose | inferred) {
+		if v.is(loose|inferred) && e.interest(v)&ir.Known == 0 {
 			to.called = lastSegment(v.name)
 		}
 		return to, true
@@ -75,8 +75,8 @@ func (e *evaluator) targetOf(v *value) (target, bool) {
 	d := s.decl()
 	switch {
 	case s.file.prelude && d.Name != 0, d.Is(ir.Stub):
-		to := target{kind: externalTarget, name: s.externalName()}
-		if v.is(inferred) || !s.file.prelude && s.isMember() {
+		to := target{kind: externalTarget, name: e.nameOf(&value{sym: s})}
+		if v.is(inferred) && e.interest(v)&ir.Known == 0 || !s.file.prelude && s.isMember() {
 			to.called = s.name()
 		}
 		return to, true
@@ -114,6 +114,8 @@ func (e *evaluator) call(ed edge, c call, implied bool) {
 		return ok && to.kind == declaredTarget
 	}
 	bound := callees.any(isOurs)
+	declaredOutside := callees.any(func(v *value) bool { return v.isOutside() && !v.is(inferred) })
+	e.observe(callees, c, ed.from, f.Sites[ed.site].Span, false)
 	settled := false // the site needs no unresolved proxy
 	for _, v := range callees {
 		if v.kind == class && x.Kind == ir.Call && f.rules.CallConverts {
@@ -125,7 +127,7 @@ func (e *evaluator) call(ed edge, c call, implied bool) {
 		case !ok:
 			settled = settled || v.decl().Kind == ir.Variant || v.decl().Name != 0 && !v.decl().Is(ir.Abstract) || v.kind == class
 			continue
-		case to.kind == externalTarget && (implied || bound && to.called != ""):
+		case to.kind == externalTarget && (implied || bound && to.called != "" || declaredOutside && v.is(inferred) && v.identity != 0):
 			continue
 		case implied && x.Kind == ir.New && f.rules.StaticTypes && !v.is(constructs):
 			continue // a literal that leaves out its type

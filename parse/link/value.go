@@ -44,17 +44,18 @@ const (
 // value is one thing that an expression may be. It is immutable once sealed.
 type value struct {
 	sym
-	name   string
-	args   []set
-	env    []binding // the type parameters around its declaration
-	recv   *value
-	origin site  // the expression that made a container or an external instance
-	index  int32 // of a flowing value: see slot
-	hash   uint64
-	flags  flags
-	kind   kind
-	depth  uint8
-	open   bool // substitution may change it
+	name     string
+	args     []set
+	env      []binding // the type parameters around its declaration
+	recv     *value
+	origin   site        // the expression that made a container or an external instance
+	identity ir.Identity // of a library's value that a Watcher follows
+	index    int32       // of a flowing value: see slot
+	hash     uint64
+	flags    flags
+	kind     kind
+	depth    uint8
+	open     bool // substitution may change it
 }
 
 // site is an expression in a file.
@@ -85,6 +86,9 @@ func seal(v value) *value {
 	}
 	if v.origin.file != nil {
 		h = mix(mix(h, v.origin.file.hash), uint64(v.origin.expr))
+	}
+	if v.identity != 0 {
+		h = mix(h, uint64(v.identity))
 	}
 	v.depth = 0
 	v.open = v.kind == typeParam || v.kind == flowing && v.index >= 0 || v.is(isSelf) || v.captures()

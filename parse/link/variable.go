@@ -113,6 +113,11 @@ func (e *evaluator) variable(f *file, entries []entry, u use, sp space) set {
 		}
 		return present(found)
 	}
+	if len(binds) == 1 && len(declared) == 1 && declared[0].isBuiltin(f.rules.String) && annotated.Kind != ir.Parameter {
+		if text := assigned(); len(text) == 1 && text[0].kind == constant {
+			return text
+		}
+	}
 	if f.isLocal(home) || home == 0 && u.at != 0 {
 		if narrowed := e.narrowedByAssignment(f, reaching, declared); narrowed != nil {
 			return narrowed
@@ -237,6 +242,11 @@ func (e *evaluator) staticVariable(f *file, binds []int32, sp space, shared func
 	for _, i := range binds[:min(len(binds), 3)] {
 		if len(declared) == 0 && (first.Type == 0 || !f.rules.ImplicitSelf) {
 			declared = e.bindValue(f, i, sp)
+		}
+	}
+	if len(binds) == 1 && first.Type != 0 && first.Value != 0 && len(declared) == 1 && declared[0].isBuiltin(f.rules.String) {
+		if text := e.eval(f, first.Value); len(text) == 1 && text[0].kind == constant {
+			return text
 		}
 	}
 	if len(binds) > 1 || !f.isLocal(first.Scope) {

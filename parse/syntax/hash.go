@@ -29,9 +29,19 @@ func roleOf(kind string) role {
 	return significant
 }
 
-// Hash returns a digest of n that ignores comments and layout. It leaves out nodes
-// that were hashed before, so hash the declarations within n first.
+// Hash returns the Digest of n, and leaves n out of the digests of the nodes around
+// it. So hash the declarations within n first.
 func (n Node) Hash() uint64 {
+	if n.tree == nil {
+		return 0
+	}
+	digest := n.Digest()
+	n.flat().flags |= isHashed
+	return digest
+}
+
+// Digest returns a hash of n that ignores comments, layout and the nodes given to Hash.
+func (n Node) Digest() uint64 {
 	if n.tree == nil {
 		return 0
 	}
@@ -59,7 +69,6 @@ func (n Node) Hash() uint64 {
 	for range open {
 		text = append(text, 1)
 	}
-	n.flat().flags |= isHashed
 	t.scratch = text
 	return xxh3.Hash(text)
 }

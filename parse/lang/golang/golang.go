@@ -47,6 +47,7 @@ var Language = &ir.Language{
 		Integer:           "int",
 		Sequence:          sliceType,
 		Collectors:        []string{"append"},
+		Formatters:        []string{"Sprintf"},
 		RaiseName:         "panic",
 	},
 }

@@ -52,6 +52,9 @@ func (l *lowerer) text(n ast.Node) string { return l.slice(n.Pos(), n.End()) }
 func (l *lowerer) close(n ast.Node) {
 	if d := l.Decl(l.Current()); d.IsNode() {
 		d.BodyHash = l.hash(l.offset(n.Pos()), l.offset(n.End()))
+	} else if d.Kind == ir.Function && !l.Test { // it may yet get a node, as a route's handler does
+		l.tokens = appendTokens(l.tokens[:0], l.text(n))
+		d.BodyHash = xxh3.Hash(l.tokens)
 	}
 	l.Leave()
 }

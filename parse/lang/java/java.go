@@ -47,6 +47,7 @@ var prelude string
 const arrayType = "array"
 
 var rules = &ir.Rules{
+	Formatters:           []string{"format", "formatted"},
 	Separator:            ".",
 	DeclareBeforeUse:     true,
 	StaticTypes:          true,

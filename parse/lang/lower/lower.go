@@ -54,6 +54,8 @@ func (f File) Between(first, last syntax.Node) ir.Span {
 func (f File) Close(n syntax.Node) {
 	if d := f.Decl(f.Current()); d.IsNode() {
 		d.BodyHash = n.Hash()
+	} else if d.Kind == ir.Function && !d.Is(ir.Abstract) && !f.Test {
+		d.BodyHash = n.Digest() // it may yet get a node, as a route's handler does
 	}
 	f.Leave()
 }

@@ -39,6 +39,7 @@ var Language = &ir.Language{
 	},
 	Rules: &ir.Rules{
 		Reexports:          true,
+		Formatters:         []string{"format"},
 		Separator:          ".",
 		NarrowOnAssign:     true,
 		TypesAreValues:     true,

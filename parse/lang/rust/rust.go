@@ -49,6 +49,7 @@ var Language = &ir.Language{
 		NextMember:          "next",
 		Reexports:           true,
 		Collectors:          []string{"push", "push_back", "push_front", "insert"},
+		Formatters:          []string{"format"},
 		DerefMember:         "Target",
 		Primitives: map[string][]string{
 			"integer": {"i32", "usize", "u64", "u32", "i64", "u8", "u16", "isize", "i16", "i8", "u128", "i128"},

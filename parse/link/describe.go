@@ -1,0 +1,232 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// Bounds on what an observation says of one argument.
+const (
+	maxThingDepth = 6
+	maxTexts      = 8
+)
+
+func (e *evaluator) describeArg(o *observation, f *file, id ir.ExprID, depth int) ir.Arg {
+	var arg ir.Arg
+	if x := f.Exprs[id]; x.Kind == ir.Pair {
+		arg.Name, id = f.keyText(x.X()), x.Y()
+	}
+	arg.Things = e.describeExpr(o, f, id, depth)
+	return arg
+}
+
+// describeExpr says what an expression is, by its form where its value says too little.
+func (e *evaluator) describeExpr(o *observation, f *file, id ir.ExprID, depth int) []ir.Thing {
+	if depth > maxThingDepth {
+		return nil
+	}
+	values := e.concrete(e.eval(f, id))
+	if identified := values.filter(func(v *value) bool { return v.identity != 0 }); len(identified) > 0 {
+		return e.describeAll(o, identified, depth)
+	}
+	if texts := e.texts(f, id, 0); slices.ContainsFunc(texts, func(text string) bool { return strings.Trim(text, ir.Hole) != "" }) {
+		things := make([]ir.Thing, len(texts))
+		for i, text := range texts {
+			things[i] = ir.Thing{Kind: ir.TextThing, Text: text}
+		}
+		return things
+	}
+	switch x := f.Exprs[f.definition(id)]; x.Kind {
+	case ir.Cast, ir.Await:
+		if things := e.describeExpr(o, f, x.X(), depth+1); len(things) > 0 {
+			return things
+		}
+	case ir.Tuple:
+		return []ir.Thing{e.describeItems(o, f, f.List(x.Items()), depth)}
+	case ir.Call:
+		if things := e.describeCall(o, call{f, f.definition(id)}, values, depth); len(things) > 0 {
+			return things
+		}
+	}
+	return e.describeAll(o, values, depth)
+}
+
+// definition returns the expression that a local name was given, if it was given one
+// only, and otherwise the expression itself.
+func (f *file) definition(id ir.ExprID) ir.ExprID {
+	id = f.Plain(id)
+	x := f.Exprs[id]
+	for scope := ir.ScopeID(x.B); x.Kind == ir.Name; scope = f.Scopes[scope].Parent {
+		entries := inScope(f.group(ir.Str(x.A)), scope)
+		if len(entries) == 1 {
+			if b := &f.binds[entries[0].bind]; b.Kind <= ir.Hoist && b.Value != 0 {
+				return f.Plain(b.Value)
+			}
+		}
+		if len(entries) > 0 || scope == 0 {
+			break
+		}
+	}
+	return id
+}
+
+// describeCall sees through a call to the function or the class that it stands for.
+func (e *evaluator) describeCall(o *observation, c call, results set, depth int) []ir.Thing {
+	f := c.file
+	ours := e.callees(c).filter(func(v *value) bool {
+		return v.kind == function && !v.is(constructs) && !v.file.prelude && v.implementation().decl().IsNode()
+	})
+	var things []ir.Thing
+	for _, arg := range slices.Backward(c.arguments()) {
+		isCall := f.Exprs[f.definition(arg)].Kind == ir.Call
+		things = slices.DeleteFunc(e.describeArg(o, f, arg, depth+1).Things, func(t ir.Thing) bool {
+			return t.Kind != ir.FunctionThing && (t.Kind != ir.ClassThing || !isCall)
+		})
+		if len(things) > 0 {
+			break
+		}
+	}
+	for i := range things {
+		for _, wrapper := range ours {
+			things[i].Wrappers = append(things[i].Wrappers, o.node(wrapper.implementation()))
+		}
+	}
+	x := f.Exprs[f.Plain(c.expr().X())]
+	switch {
+	case len(things) > 0:
+		return things
+	case len(ours) == 0 && x.Kind == ir.Member:
+		return e.describeAll(o, e.concrete(e.eval(f, x.X())).filter(func(v *value) bool {
+			return v.kind == class && v.isOurs() || isNamedFunction(v) && !v.file.prelude
+		}), depth)
+	case results.any(func(v *value) bool {
+		return v.kind == function && !v.isSignature() || v.isOurs() && !v.isContract() && e.signature(v) == nil || v.origin.file != nil
+	}):
+		return nil
+	}
+	return e.describeAll(o, ours, depth)
+}
+
+func (e *evaluator) describeAll(o *observation, values set, depth int) []ir.Thing {
+	var things []ir.Thing
+	for _, v := range values {
+		for _, t := range e.describe(o, v, depth) {
+			if t.Identity == 0 || !slices.ContainsFunc(things, func(seen ir.Thing) bool { return seen.Identity == t.Identity }) {
+				things = append(things, t)
+			}
+		}
+	}
+	return things
+}
+
+func (e *evaluator) describe(o *observation, v *value, depth int) []ir.Thing {
+	t := ir.Thing{Identity: v.identity}
+	switch {
+	case depth > maxThingDepth || v.isSignature():
+		return nil
+	case v.kind == constant:
+		t.Kind, t.Text = ir.TextThing, v.name
+	case v.kind == tuple:
+		t.Kind = ir.ListThing
+		for _, item := range v.args {
+			t.Items = append(t.Items, ir.Arg{Things: e.describeAll(o, e.concrete(item), depth+1)})
+		}
+	case v.identity == 0 && v.origin.file != nil && v.origin.file.Exprs[v.origin.expr].Kind == ir.Literal:
+		t = e.describeItems(o, v.origin.file, v.origin.file.List(v.origin.file.Exprs[v.origin.expr].Items()), depth)
+	case v.isOutside():
+		t.Kind, t.Text = ir.OutsideThing, e.nameOf(v)
+	case v.kind == module:
+		owners := e.owners(v)
+		if len(owners) == 0 {
+			return nil
+		}
+		t.Kind, t.Node = ir.ModuleThing, o.node(owners[0])
+	case v.decl().Kind == ir.Object:
+		t.Kind = ir.ListThing
+		members := inScope(v.file.members, v.decl().Body)
+		for _, en := range members[:min(len(members), maxItems)] {
+			b := &v.file.binds[en.bind]
+			t.Items = append(t.Items, ir.Arg{Name: v.file.Str(b.Name), Things: e.describeExpr(o, v.file, b.Value, depth+1)})
+		}
+	case v.kind == instance:
+		t.Kind, t.Node = ir.InstanceThing, o.node(v.sym)
+	default:
+		t.Kind, t.Node, t.Identity = ir.FunctionThing, o.node(v.implementation()), ir.Identity(v.implementation().key())
+		if v.kind == class {
+			t.Kind = ir.ClassThing
+		}
+	}
+	return []ir.Thing{t}
+}
+
+func (e *evaluator) describeItems(o *observation, f *file, items []ir.ExprID, depth int) ir.Thing {
+	t := ir.Thing{Kind: ir.ListThing}
+	for _, item := range items[:min(len(items), maxItems)] {
+		t.Items = append(t.Items, e.describeArg(o, f, item, depth+1))
+	}
+	return t
+}
+
+// texts returns the strings that an expression may be, with a Hole for each part
+// that is not constant.
+func (e *evaluator) texts(f *file, id ir.ExprID, depth int) []string {
+	values := e.concrete(e.eval(f, id))
+	if len(values) > 0 && len(values) <= maxTexts && !values.any(func(v *value) bool { return v.kind != constant || depth > 0 && v.is(inferred) && len(values) > 1 }) {
+		texts := make([]string, len(values))
+		for i, v := range values {
+			texts[i] = v.name
+		}
+		return texts
+	}
+	var texts []string
+	switch x := f.Exprs[f.definition(id)]; {
+	case depth > 4*maxThingDepth:
+	case x.Kind == ir.Operator:
+		right := e.texts(f, x.Y(), depth+1)
+		for _, left := range e.texts(f, x.X(), depth+1) {
+			for _, r := range right[:min(len(right), max(1, maxTexts-len(texts)))] {
+				texts = append(texts, left+r)
+			}
+		}
+	case x.Kind == ir.Call && slices.Contains(f.rules.Formatters, f.LastName(x.X())):
+		parts := f.List(x.Items())
+		if callee := f.Exprs[x.X()]; callee.Kind == ir.Member && f.keyText(callee.X()) != "" {
+			parts = append([]ir.ExprID{callee.X()}, parts...)
+		}
+		if len(parts) > 0 {
+			texts = []string{e.formatted(f, parts, depth)}
+		}
+	}
+	if len(texts) == 0 {
+		return []string{ir.Hole}
+	}
+	return texts
+}
+
+// formatted fills the `%s` and `{}` of a format, which is the first of parts, from the rest.
+func (e *evaluator) formatted(f *file, parts []ir.ExprID, depth int) string {
+	format, args := e.texts(f, parts[0], depth+1)[0], parts[1:]
+	var out strings.Builder
+	for {
+		start := strings.IndexAny(format, "%{")
+		if start < 0 {
+			return out.String() + format
+		}
+		length := strings.IndexFunc(format[start+1:], func(r rune) bool {
+			return r == '}' || format[start] == '%' && (r >= 'a' && r <= 'z' || r == '%')
+		})
+		if length < 0 {
+			return out.String() + format
+		}
+		out.WriteString(format[:start])
+		if positional := format[start] == '%' || length == 0; positional && len(args) > 0 {
+			out.WriteString(e.texts(f, args[0], depth+1)[0])
+			args = args[1:]
+		} else {
+			out.WriteString(ir.Hole)
+		}
+		format = format[start+length+2:]
+	}
+}
