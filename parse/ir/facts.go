@@ -140,7 +140,8 @@ const (
 	// Anonymous, this is a function type.
 	Abstract
 	// Stub functions are overload signatures or prototypes. They get no node and
-	// stand for the implementation of the same name.
+	// stand for the implementation of the same name, which for a member may be
+	// declared elsewhere with an Owner.
 	Stub
 	Constructor
 	Static
@@ -167,6 +168,9 @@ const (
 	// Macro functions are expanded in place. They give way to a real function of
 	// the same name.
 	Macro
+	// Partial types and namespaces of one name, in one unit or in one Partial
+	// declaration, are one: each part has the members and the bases of all.
+	Partial
 )
 
 // Decl is a function, a type or a namespace. Variables and fields are Binds.

@@ -51,17 +51,20 @@ const maxAncestors = 64
 func (e *evaluator) ancestry(s sym) set {
 	found := e.memo(ancestryOfDecl, s.key(), func() set {
 		var lines []set
-		bases := e.directBases(s)
+		bases, others := e.directBases(s), e.otherParts(s)
+		for _, other := range others {
+			bases = bases.union(e.substituteEach(e.directBases(other.sym), e.environmentOf(other, nil)))
+		}
 		for _, base := range bases {
 			line := set{base}
 			if base.kind == instance {
 				line = append(line, e.substituteEach(e.ancestry(base.sym)[1:], e.environmentOf(base, nil))...)
 			}
-			lines = append(lines, line.with(base.flags&(extended|inferred), 0))
+			lines = append(lines, line.with(base.flags&(extended|inferred), isPart))
 		}
-		order := set{e.ownInstance(s)}
+		order := append(set{e.ownInstance(s)}, others...)
 		for _, v := range linearize(lines, s.file.rules.MemberOrder) {
-			if len(order) < maxAncestors && !order.any(func(seen *value) bool { return sameDeclaration(seen, v) }) {
+			if len(order)-len(others) < maxAncestors && !order.any(func(seen *value) bool { return sameDeclaration(seen, v) }) {
 				order = append(order, v)
 			}
 		}
@@ -125,7 +128,7 @@ func (e *evaluator) superclass(v *value) set {
 		return nil
 	}
 	for _, base := range e.ancestry(v.sym)[1:] {
-		if !base.isContract() {
+		if !base.isContract() && !base.is(isPart) {
 			return set{base}
 		}
 	}

@@ -103,30 +103,44 @@ func (e *evaluator) callables(v *value) set {
 // constructors returns the constructors that make a value of a class, own or
 // inherited, or the class if it has none.
 func (e *evaluator) constructors(t *value) set {
+	var found set
 	for i, a := range e.ancestry(t.sym) {
-		if a.kind != instance || i > 0 && t.file.rules.StaticTypes {
+		own := i == 0 || a.is(isPart)
+		if !own && (len(found) > 0 || t.file.rules.StaticTypes && !t.file.rules.InheritedConstructors) {
+			break
+		}
+		if a.kind != instance {
 			continue
 		}
-		ids := a.declaredIn(a.file.constructors)
-		signatures := slices.ContainsFunc(ids, func(id ir.DeclID) bool { return a.file.Decls[id].Is(ir.Stub) })
-		var found set
-		for _, id := range ids {
-			if !signatures || a.file.Decls[id].Is(ir.Stub) {
-				v := value{kind: function, sym: sym{a.file, id}, recv: t, flags: constructs | t.flags&inferred}
+		holders := []sym{a.sym}
+		for _, extension := range e.attached(a, "") {
+			if _, ok := e.matchOwner(extension.sym, a); ok {
+				holders = append(holders, extension.sym)
+			}
+		}
+		for _, holder := range holders {
+			for _, id := range holder.declaredIn(holder.file.constructors) {
+				v := value{kind: function, sym: sym{holder.file, id}, recv: t, flags: constructs | t.flags&inferred}
 				if i > 0 {
 					v.env = e.environmentOf(a, nil).bindings
+				}
+				if !own {
+					v.flags |= inherits
 				}
 				found = append(found, seal(v))
 			}
 		}
-		if signatures || a.file.rules.Overloading {
-			found = markOverloads(found)
-		}
-		if len(found) > 0 {
-			return found
-		}
 	}
-	return set{t}
+	isStub := func(v *value) bool { return v.decl().Is(ir.Stub) }
+	switch {
+	case len(found) == 0:
+		return set{t}
+	case t.file.rules.Overloading:
+		return markOverloads(found)
+	case found.any(isStub):
+		return markOverloads(found.filter(isStub))
+	}
+	return found
 }
 
 // signature returns the function that a value of a callable type stands for, or nil.

@@ -132,8 +132,8 @@ func (e *evaluator) field(v *value, name string) set {
 	return nil
 }
 
-// method returns the result of calling a method with no arguments, or nil if v has none.
-func (e *evaluator) method(v *value, name string) set {
+// method returns the result of calling a method with at most one argument, or nil if v has none.
+func (e *evaluator) method(v *value, name string, arg set) set {
 	if name == "" || v.kind != instance {
 		return nil
 	}
@@ -141,7 +141,20 @@ func (e *evaluator) method(v *value, name string) set {
 	if found == nil {
 		return nil
 	}
-	return present(found.filter(isDirectFunction).flatMap(func(fn *value) set { return e.resultOf(fn, call{}) }))
+	wanted := func(fn *value) set {
+		if params := fn.passedParameters(); len(params) > 0 {
+			return e.typeOf(fn.file, params[0].Type)
+		}
+		return nil
+	}
+	fitting := preferring(found.filter(isDirectFunction), func(fn *value) bool { return e.cost(wanted(fn), arg) < costMisfit })
+	return present(fitting.flatMap(func(fn *value) set {
+		env := e.environmentOf(fn, nil)
+		e.unify(&env, wanted(fn), arg, 0)
+		bound := *fn
+		bound.env = env.bindings
+		return e.resultOf(seal(bound), call{})
+	}))
 }
 
 // elements returns what iterating over some values gives.
@@ -157,7 +170,7 @@ func (e *evaluator) elements(containers set) set {
 			return found.union(e.opaquePart(v))
 		}
 		rules := v.file.rules
-		iterators := e.method(v, rules.IterateMember)
+		iterators := e.method(v, rules.IterateMember, nil)
 		if iterators == nil {
 			iterators = set{v}
 		}
@@ -165,7 +178,7 @@ func (e *evaluator) elements(containers set) set {
 			if found := e.field(it, ir.ElemField); len(found) > 0 {
 				return found
 			}
-			return e.unwrap(e.method(it, rules.NextMember))
+			return e.unwrap(e.method(it, rules.NextMember, nil))
 		})
 	})
 }
@@ -235,14 +248,26 @@ func (e *evaluator) subscript(f *file, x ir.Expr) set {
 	if values.any(isGeneric) && (f.rules.TypesAreValues || f.rules.StaticTypes) {
 		return e.apply(f, values.filter(isGeneric), typeArguments(f, x.Y()))
 	}
-	if f.rules.StaticTypes { // the key does not change the type
+	if key := f.Exprs[x.Y()].Kind; f.rules.IndexedMembers && (key == ir.Name || key == ir.Member) {
+		computed := "[" + f.spell(x.Y()) + "]" // the name of a member that is declared under this very key
+		if found := e.concrete(values).flatMap(func(v *value) set {
+			if !v.isOurs() && (v.kind != instance || v.decl().Kind != ir.Object) {
+				return nil
+			}
+			return e.declaredMember(v, v, computed, valueSpace).like(v)
+		}); len(found) > 0 {
+			return e.read(found)
+		}
+	}
+	if f.rules.StaticTypes && f.rules.IndexMember == "" { // the key does not change the type
 		return e.item(values, nil)
 	}
 	return e.item(values, e.concrete(e.eval(f, x.Y())))
 }
 
-// item returns what indexing some values by one of keys gives.
-func (e *evaluator) item(containers, keys set) set {
+// item returns what indexing some values by any of the given keys gives.
+func (e *evaluator) item(containers, given set) set {
+	keys := given
 	if keys.any(func(k *value) bool { return k.kind != constant }) {
 		keys = nil
 	}
@@ -266,7 +291,7 @@ func (e *evaluator) item(containers, keys set) set {
 		if found := e.field(v, ir.ItemField); found != nil {
 			return found
 		}
-		if found := e.method(v, rules.IndexMember); found != nil {
+		if found := e.method(v, rules.IndexMember, given); found != nil {
 			return found
 		}
 		if rules.Sequence == "" { // arrays and pointers are erased
@@ -276,7 +301,7 @@ func (e *evaluator) item(containers, keys set) set {
 	})
 }
 
-// allMembers returns the value of any member of an object literal.
+// allMembers returns the value of any member of an object literal or an interface.
 func (e *evaluator) allMembers(v *value) set {
 	found := one(value{kind: flowing, sym: v.sym, index: fieldSlot, name: anyKey})
 	members := inScope(v.file.members, v.decl().Body)

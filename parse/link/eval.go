@@ -145,7 +145,7 @@ func (e *evaluator) declared(s sym) set {
 		}
 		return one(v)
 	}
-	return one(value{kind: class, sym: s})
+	return one(value{kind: class, sym: e.whole(s)})
 }
 
 func (e *evaluator) unionOf(f *file, items ir.List, of func(*file, ir.ExprID) set) set {
@@ -185,12 +185,25 @@ func (e *evaluator) selfType(f *file, scope ir.ScopeID) set {
 		s.id = method
 	}
 	switch d := s.decl(); {
+	case d.Kind == ir.Function && len(e.declaredSelf(s)) > 0:
+		return e.declaredSelf(s)
 	case d.Owner != 0:
 		return e.typeOf(f, d.Owner).with(isSelf, 0)
 	case s.id == 0 || d.Kind == ir.Function && d.Is(ir.Anonymous):
 		return nil
 	}
-	return set{e.ownInstance(s).with(isSelf, 0)}
+	return set{e.ownInstance(e.whole(s)).with(isSelf, 0)}
+}
+
+// declaredSelf returns the type that a function outside any type, or the signature
+// expected of it, gives its Receiver.
+func (e *evaluator) declaredSelf(fn sym) set {
+	return set{{kind: function, sym: fn}}.union(e.expectedSignatures(fn)).flatMap(func(v *value) set {
+		if params := v.file.ParamsOf(v.id); len(params) > 0 && params[0].Flags&ir.Receiver != 0 {
+			return e.substitute(e.typeOf(v.file, params[0].Type), environment{bindings: v.env})
+		}
+		return nil
+	})
 }
 
 // typed returns a declared type, with what is known of the value where the type

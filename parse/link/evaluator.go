@@ -65,6 +65,7 @@ const (
 	resultOfDecl
 	ancestryOfDecl
 	paramsOfDecl
+	partsOfDecl
 	callableOfDecl
 	valueOfArgument
 	contentOfSlot

@@ -158,6 +158,9 @@ func (e *evaluator) expectedWithin(f *file, parent, child ir.ExprID) set {
 				}
 			}
 		case function:
+			if x := c.expr(); x.Kind == ir.New && x.X() == 0 && callee.isSignature() {
+				return set{callee}
+			}
 			for arg, i := range callee.matched(c) {
 				if arg == child && i >= 0 && !callee.is(wrapped) {
 					return e.expectedArgument(callee, c, arg, i)

@@ -150,13 +150,13 @@ func (f *file) indexDecls() {
 		switch d := s.decl(); {
 		case d.Kind == ir.TypeParam:
 			f.typeParams = append(f.typeParams, s.id)
-		case d.Is(ir.Constructor):
+		case d.Is(ir.Constructor) && d.Owner == 0:
 			f.constructors = append(f.constructors, s.id)
 		case d.Kind == ir.Extension:
 			f.indexExtension(s)
 		case s.isAttached():
 			owner := f.ownerName(s)
-			put(&f.attachments, owner, append(f.attachments[owner], attachment{s.name(), s}))
+			put(&f.attachments, owner, append(f.attachments[owner], attachment{s.memberName(), s}))
 		}
 	}
 	byScope := func(a, b ir.DeclID) int { return cmp.Compare(f.Decls[a].Scope, f.Decls[b].Scope) }

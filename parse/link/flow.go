@@ -272,7 +272,7 @@ func (e *evaluator) passArguments(callee *value, c call) {
 			e.storeItem(callee.recv, nil, e.eval(c.file, args[len(args)-1]))
 		}
 	default:
-		target := callee.implementation()
+		target := e.implementation(callee.sym)
 		if target != callee.sym {
 			callee = seal(value{kind: function, sym: target, recv: callee.recv, flags: callee.flags})
 		}

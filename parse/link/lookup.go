@@ -37,8 +37,12 @@ func (e *evaluator) lookup(f *file, name ir.Str, u use, sp space) set {
 		if len(group) > 0 {
 			found = e.lookupIn(f, inScope(group, scope), u, sp, functions)
 		}
-		if found == nil && s.Kind == ir.MemberScope && f.rules.ImplicitSelf {
-			found = e.implicitMember(sym{f, s.Decl}, f.Str(name), sp)
+		switch owner := (sym{f, s.Decl}); {
+		case s.Kind == ir.NamespaceScope && owner.decl().Is(ir.Partial): // other parts may add overloads, or a definition
+			found = e.implicitMember(owner, f.Str(name), sp)
+		case found == nil && f.rules.ImplicitSelf && (s.Kind == ir.MemberScope ||
+			s.Kind == ir.FunctionScope && owner.isAttached() && u.at > owner.decl().Owner):
+			found = e.implicitMember(owner, f.Str(name), sp)
 		}
 		if found == nil && scope != 0 && len(f.Wildcards) > 0 {
 			found = e.fromWildcards(f, scope, f.Str(name), sp)
@@ -81,7 +85,7 @@ func isDeclarationOnly(s set) bool {
 }
 
 func isPromise(v *value) bool {
-	return (v.kind == function || v.kind == class) && v.decl().Is(ir.Stub|ir.Macro) && v.implementation() == v.sym
+	return (v.kind == function || v.kind == class) && v.decl().Is(ir.Stub|ir.Macro) && v.implementation() == v.sym && !v.isMember()
 }
 
 func isDefinition(v *value) bool { return !v.isOutside() && !isPromise(v) }
@@ -209,16 +213,10 @@ const maxVariants = 3
 // inUnit returns what the files of a unit offer under a name. The asker, if it is
 // one of them, has looked at its own.
 func (e *evaluator) inUnit(key string, asker *file, name string, sp space) set {
-	hash := unitHash(key)
-	e.depend(nameDependency(hash, ""))
-	e.depend(nameDependency(hash, name))
+	binders := e.binders(key, name)
 	u := e.family.units[key]
 	if u == nil {
 		return nil
-	}
-	binders := u.files
-	if u.names != nil {
-		binders = u.names[name]
 	}
 	if len(binders) > 1 {
 		binders = slices.Clone(binders)
@@ -259,6 +257,21 @@ func (e *evaluator) inUnit(key string, asker *file, name string, sp space) set {
 		}
 	}
 	return found
+}
+
+// binders returns the files of a unit that may offer a name.
+func (e *evaluator) binders(key, name string) []*file {
+	hash := unitHash(key)
+	e.depend(nameDependency(hash, ""))
+	e.depend(nameDependency(hash, name))
+	switch u := e.family.units[key]; {
+	case u == nil:
+		return nil
+	case u.names != nil:
+		return u.names[name]
+	default:
+		return u.files
+	}
 }
 
 // rarity ranks a file by the commonest configuration that builds it.
@@ -339,17 +352,20 @@ func (e *evaluator) offeredBy(from *value, name string, sp space) set {
 		return e.inFile(from.file, name, sp)
 	case from.kind == module:
 		found := e.inUnit(from.name, nil, name, sp)
-		if u := e.family.units[from.name]; u != nil && len(u.files) == 1 && u.files[0].Offered != 0 {
-			f := u.files[0]
-			if !slices.ContainsFunc(f.List(f.Offered), func(id ir.ExprID) bool {
-				return f.Exprs[id].Kind == ir.String && f.Exprs[id].A > 0 && f.Str(ir.Str(f.Exprs[id].A)) == name
-			}) {
-				return nil
-			}
+		if u := e.family.units[from.name]; found != nil && len(u.files) == 1 && !u.files[0].offersWholesale(name) {
+			return nil
 		}
 		return found
 	case from.kind == class || from.kind == instance:
 		return e.declaredMember(from, from, name, sp)
 	}
 	return nil
+}
+
+// offersWholesale reports whether a wildcard import of f brings in a name that f has.
+func (f *file) offersWholesale(name string) bool {
+	if f.Offered == 0 {
+		return f.rules.HiddenPrefix == "" || !strings.HasPrefix(name, f.rules.HiddenPrefix)
+	}
+	return slices.ContainsFunc(f.List(f.Offered), func(id ir.ExprID) bool { return f.keyText(id) == name })
 }

@@ -228,7 +228,7 @@ func (e *evaluator) declaredMember(v, self *value, name string, sp space) set {
 	found := e.memo(memberByName+topic(sp), key, func() set {
 		ancestry := e.ancestry(v.sym)
 		if v.is(isSuper) {
-			ancestry = ancestry[1:]
+			ancestry = ancestry[1:].filter(func(a *value) bool { return !a.is(isPart) })
 		} else if particular {
 			ancestry = append(e.instancesOrSelf(v.with(0, v.flags)), ancestry[1:]...)
 		}
@@ -245,10 +245,14 @@ func (e *evaluator) declaredMember(v, self *value, name string, sp space) set {
 
 // implicitMember returns what a bare name means as a member of the type around it.
 func (e *evaluator) implicitMember(s sym, name string, sp space) set {
-	for _, self := range e.concrete(e.selfType(s.file, s.decl().Body)) {
-		if self.kind == instance {
+	selves := e.selfType(s.file, s.decl().Body)
+	if s.decl().Kind == ir.Namespace {
+		selves = e.declared(s)
+	}
+	for _, self := range e.concrete(selves) {
+		if self.kind == instance || self.kind == class {
 			if found := e.declaredMember(self, self, name, sp); found != nil &&
-				(sp != valueSpace || !s.file.rules.SeparateMethodNames || !found.any(isNamedFunction)) {
+				(sp != valueSpace || !s.file.rules.SeparateMethodNames || !found.any(isMethod)) {
 				return found
 			}
 		}
@@ -260,8 +264,8 @@ func (e *evaluator) implicitMember(s sym, name string, sp space) set {
 func (e *evaluator) bindTo(members set, v, self *value) set {
 	env := e.environmentOf(v, self)
 	return members.flatMap(func(m *value) set {
-		isMethod := m.kind == function && m.recv == nil && !m.is(indirect) && (m.isMember() || m.decl().Kind == ir.Variant)
-		if !isMethod && (m.kind != class || m.decl().Kind != ir.Alias) {
+		unbound := m.kind == function && m.recv == nil && !m.is(indirect) && (m.isMember() || m.decl().Kind == ir.Variant)
+		if !unbound && (m.kind != class || m.decl().Kind != ir.Alias) {
 			return e.substitute(set{m}, env)
 		}
 		if m.kind == class { // an associated type may have been given by name
@@ -292,20 +296,24 @@ func (e *evaluator) inherited(ancestry set, name string, sp space, static bool) 
 		}
 		rules := a.file.rules
 		own := e.own(a.sym, name, sp)
-		if entries := a.file.bound(a.decl().Body, name); own != nil && rules.ImplicitSelf && a != ancestry[0] &&
+		if entries := a.file.bound(a.decl().Body, name); own != nil && rules.ImplicitSelf && a != ancestry[0] && !a.is(isPart) &&
 			!slices.ContainsFunc(entries, func(en entry) bool { return a.file.binds[en.bind].Flags&ir.Internal == 0 }) {
 			continue // a private member is not inherited
 		}
 		if own != nil {
 			own = present(e.seenThrough(own, a))
 		}
-		if attached := e.attachedMember(a, name, sp); own == nil || attached != nil && rules.SeparateMethodNames && (sp == callSpace) != own.any(isDirectFunction) {
+		if attached := e.attachedMember(a, name, sp); own == nil || attached != nil && rules.SeparateMethodNames && (sp == callSpace) != own.any(isMethod) {
 			own = attached
+		} else if rules.Overloading && own.any(isDirectFunction) {
+			own = slices.Clip(own).union(attached.filter(func(m *value) bool {
+				return !own.any(func(declared *value) bool { return e.overrides(declared, m) || e.implementation(declared.sym) == m.sym })
+			}))
 		}
 		switch {
 		case own == nil:
 			continue
-		case rules.SeparateMethodNames && sp != typeSpace && (sp == callSpace) != own.any(isDirectFunction):
+		case rules.SeparateMethodNames && sp != typeSpace && (sp == callSpace) != own.any(isMethod):
 			if fallback == nil {
 				fallback = own
 			}
@@ -345,6 +353,8 @@ func isDirectFunction(v *value) bool {
 	return v.kind == function && !v.is(indirect) && v.decl().Name != 0
 }
 
+func isMethod(v *value) bool { return isDirectFunction(v) && !v.is(viaGetter) }
+
 func preferring(s set, prefer func(*value) bool) set {
 	if s.any(prefer) {
 		return s.filter(prefer)
@@ -365,6 +375,16 @@ func (e *evaluator) own(s sym, name string, sp space) set {
 	found := e.variable(s.file, s.file.bound(d.Body, name), use{}, sp)
 	if found == nil && d.Kind == ir.Namespace {
 		found = e.fromWildcards(s.file, d.Body, name, sp)
+	}
+	if getter := s.file.rules.DescriptorMember; getter != "" && len(found) > 0 && int(s.file.bound(d.Body, name)[0].bind) < len(s.file.Binds) {
+		found = present(found.flatMap(func(v *value) set {
+			if v.isOurs() {
+				if got := e.method(v, getter, nil); got != nil {
+					return got
+				}
+			}
+			return set{v}
+		}))
 	}
 	if len(found) == 1 && found[0].kind == class && found[0].decl().Kind == ir.TypeParam && found[0].parent() == s && d.Kind == ir.Extension {
 		return nil

@@ -28,7 +28,7 @@ func (e *evaluator) chooseOverloads(callees set, c call) set {
 		first := rest[0]
 		var group set
 		rest = slices.DeleteFunc(rest, func(v *value) bool {
-			together := v == first || v.is(overloaded) && first.is(overloaded) && v.sym.name() == first.sym.name() &&
+			together := v == first || v.is(overloaded) && first.is(overloaded) && v.memberName() == first.memberName() &&
 				(v.recv == nil) == (first.recv == nil) && (v.recv == nil || v.recv.hash == first.recv.hash)
 			if together {
 				group = append(group, v)

@@ -171,10 +171,13 @@ func (e *evaluator) relateType(s sym) {
 			e.relateBase(s, base)
 		}
 		for _, inherited := range e.constructors(classesOf(set{self})[0]) {
-			if inherited.kind == function && inherited.parent() != s && !inherited.file.prelude && inherited.implementation().decl().IsNode() {
+			if inherited.is(inherits) && !inherited.file.prelude && inherited.implementation().decl().IsNode() {
 				e.link(edge{site: -1, from: s.id, kind: graph.References}, target{sym: inherited.implementation()})
 			}
 		}
+	}
+	if e.whole(s) != s {
+		return
 	}
 	if d.Kind == ir.Object {
 		if !slices.ContainsFunc(inScope(s.file.members, d.Body), func(en entry) bool { return s.file.binds[en.bind].Kind == ir.Define }) {
@@ -189,7 +192,7 @@ func (e *evaluator) relateType(s sym) {
 	}
 	summary := typeSummary{sym: s}
 	for _, a := range ancestors {
-		if a.isOutside() || a.kind != instance {
+		if a.isOutside() || a.kind != instance || a.is(isPart) {
 			continue
 		}
 		summary.ancestors = append(summary.ancestors, a.sym)
@@ -224,7 +227,7 @@ func (e *evaluator) appendOverrides(overrides []override, ancestor *value, membe
 	f := ancestor.file
 	for _, en := range inScope(f.members, ancestor.decl().Body) {
 		b := &f.binds[en.bind]
-		if b.Kind != ir.Define || b.Flags&(ir.Constructor|ir.Final|ir.Stub|ir.Anonymous) != 0 || b.Flags&ir.Static != 0 && f.rules.Overloading {
+		if b.Kind != ir.Define || b.Flags&(ir.Constructor|ir.Final|ir.Anonymous) != 0 || b.Flags&ir.Static != 0 && f.rules.Overloading {
 			continue
 		}
 		base := e.seenThrough(e.eval(f, b.Value), ancestor)
@@ -235,8 +238,9 @@ func (e *evaluator) appendOverrides(overrides []override, ancestor *value, membe
 			if !isDirectFunction(m) || m.file.prelude || m.decl().Is(ir.Setter) != base[0].decl().Is(ir.Setter) {
 				continue
 			}
-			if by := m.implementation(); by.parent() != ancestor.sym && by.decl().IsNode() && e.overrides(m, base[0]) {
-				overrides = append(overrides, override{base[0].sym, by})
+			from, by := e.implementation(base[0].sym), e.implementation(m.sym)
+			if m.parent() != ancestor.sym && from.decl().IsNode() && by.decl().IsNode() && e.overrides(m, base[0]) {
+				overrides = append(overrides, override{from, by})
 			}
 		}
 	}

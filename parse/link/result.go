@@ -14,6 +14,9 @@ import (
 func (e *evaluator) result(c call) set {
 	callees := e.callees(c)
 	x := c.expr()
+	if x.Kind == ir.New && x.X() == 0 && callees.any((*value).isSignature) { // an array of functions, its type erased
+		return e.unionOf(c.file, x.Items(), e.eval)
+	}
 	found := callees.flatMap(func(v *value) set {
 		if x.Kind == ir.New && v.kind == function && !v.is(constructs) && v.decl().Kind == ir.Function {
 			if v.decl().Is(ir.Abstract) || v.file.prelude {
@@ -142,7 +145,7 @@ func (e *evaluator) externalResult(v *value, c call) set {
 	rules := e.pass.file.rules
 	if v.recv != nil && v.identity == 0 {
 		for _, usual := range e.instances(e.global(ir.ConventionsType, typeSpace)) {
-			if found := e.method(usual, lastSegment(v.name)); found != nil {
+			if found := e.method(usual, lastSegment(v.name), nil); found != nil {
 				return found.like(v)
 			}
 		}

@@ -67,8 +67,8 @@ func (e *evaluator) targetOf(v *value) (target, bool) {
 	}
 	s := v.sym
 	if v.kind == function {
-		s = s.implementation()
-		if v.is(constructs) && (s.parent() != v.recv.sym || !s.decl().IsNode() || s.file.prelude) {
+		s = e.implementation(s)
+		if v.is(constructs) && (v.is(inherits) || !s.decl().IsNode() || s.file.prelude) {
 			s = v.recv.sym
 		}
 	}

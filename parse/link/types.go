@@ -47,7 +47,11 @@ func (e *evaluator) indexedType(f *file, x ir.Expr) set {
 	if f.rules.TypesAreValues || f.rules.StaticTypes {
 		return e.instances(e.apply(f, e.resolve(f, x.X(), typeSpace), typeArguments(f, x.Y())))
 	}
-	return e.item(e.typeOf(f, x.X()), e.typeOf(f, x.Y()))
+	whole := e.typeOf(f, x.X())
+	if found := e.item(whole, e.typeOf(f, x.Y())); len(found) > 0 {
+		return found
+	}
+	return whole.filter((*value).isContract).flatMap(e.allMembers) // under any key
 }
 
 func typeArguments(f *file, key ir.ExprID) []ir.ExprID {

@@ -37,6 +37,8 @@ const (
 	ambiguous                    // an overload that the arguments could not tell from another
 	numeric                      // a constant that is a number
 	extended                     // a base that an Extension adds
+	inherits                     // a constructor that the class being constructed does not declare
+	isPart                       // another part of a Partial type, among its ancestors
 	wrapped                      // a function that a call reaches through a wrapper, with other arguments
 	viaGetter                    // a function that is run by reading or assigning its member
 )

@@ -28,6 +28,7 @@ func (f *file) suits(b *ir.Bind, sp space) suitability {
 	case ir.Module:
 		switch {
 		case sp == typeSpace && (!f.rules.TypesAreValues || b.Kind == ir.Parameter) && (f.rules.StaticTypes || f.isLocal(b.Scope)),
+			sp == typeSpace && f.rules.TypesAreValues && b.Type != 0 && f.Scopes[b.Scope].Kind == ir.MemberScope,
 			sp == callSpace && f.rules.SeparateMethodNames && f.rules.ImplicitSelf:
 			return unsuitable
 		case sp == typeSpace && !f.rules.TypesAreValues, sp == callSpace && methodsApart:
@@ -36,11 +37,11 @@ func (f *file) suits(b *ir.Bind, sp space) suitability {
 	case ir.Function:
 		if sp == typeSpace && (f.rules.StaticTypes || f.rules.TypesAreValues) {
 			return unsuitable
-		} else if sp == typeSpace || sp == valueSpace && methodsApart {
+		} else if sp == typeSpace || sp == valueSpace && methodsApart && b.Flags&(ir.Getter|ir.Setter) == 0 {
 			return lastResort
 		}
 	case ir.Variant:
-	case ir.Class:
+	case ir.Class, ir.Enum, ir.Namespace:
 		if sp != typeSpace && f.rules.StaticTypes {
 			return lastResort
 		}
@@ -175,7 +176,8 @@ func (e *evaluator) definitions(f *file, binds []int32, home ir.ScopeID, sp spac
 			return nil
 		}
 		signatures = signatures || b.Flags&ir.Stub != 0
-		together = together || signatures || f.Scopes[home].Kind == ir.MemberScope || f.Scopes[home].Kind == ir.ExportScope
+		merges := b.Kind == ir.Define && f.Decls[f.Exprs[b.Value].A].Kind == ir.Namespace
+		together = together || signatures || merges || f.Scopes[home].Kind == ir.MemberScope || f.Scopes[home].Kind == ir.ExportScope
 	}
 	if !together {
 		return nil
@@ -187,7 +189,7 @@ func (e *evaluator) definitions(f *file, binds []int32, home ir.ScopeID, sp spac
 			found = found.union(e.bindValue(f, i, sp))
 		}
 	}
-	if f.rules.StaticTypes && found.any(func(v *value) bool { return v.file != nil && !v.decl().Is(ir.Stub|ir.Macro) }) {
+	if f.rules.StaticTypes && f.Scopes[home].Kind != ir.MemberScope && found.any(func(v *value) bool { return v.file != nil && !v.decl().Is(ir.Stub|ir.Macro) }) {
 		found = found.filter(func(v *value) bool { return v.file == nil || !v.decl().Is(ir.Stub|ir.Macro) })
 	}
 	if signatures && !f.rules.StaticTypes || f.rules.Overloading || !f.rules.StaticTypes && f.Scopes[home].Kind == ir.MemberScope && f.binds[binds[0]].Flags&ir.Abstract != 0 {

@@ -40,6 +40,8 @@ var Language = &ir.Language{
 	Rules: &ir.Rules{
 		Reexports:          true,
 		Formatters:         []string{"format"},
+		DescriptorMember:   "__get__",
+		HiddenPrefix:       "_",
 		Separator:          ".",
 		NarrowOnAssign:     true,
 		TypesAreValues:     true,
