@@ -30,20 +30,26 @@ var readings = []func(*Graph, string) []NodeID{
 // id, path:line, or an external name. The first of these readings with a match wins.
 // Several matches, or none, give an error that lists ids to try.
 func (g *Graph) Find(name string) (NodeID, error) {
-	for _, read := range readings {
-		switch found := read(g, name); len(found) {
-		case 0:
-		case 1:
-			return found[0], nil
-		default:
-			g.sortTestsLast(found)
-			return 0, fmt.Errorf("%q is %w: %d nodes match; pass one of %s", name, ErrAmbiguous, len(found), g.ListIDs(found, listedIDs))
-		}
+	if found := g.Matches(name); len(found) == 1 {
+		return found[0], nil
+	} else if len(found) > 1 {
+		return 0, fmt.Errorf("%q is %w: %d nodes match; pass one of %s", name, ErrAmbiguous, len(found), g.ListIDs(found, listedIDs))
 	}
 	if near := g.Near(name); len(near) > 0 {
 		return 0, fmt.Errorf("%q was %w; near matches: %s", name, ErrNotFound, g.ListIDs(near, listedIDs/2))
 	}
 	return 0, fmt.Errorf("%q was %w, and no name is close to it", name, ErrNotFound)
+}
+
+// Matches returns the nodes among which Find chooses, tests last.
+func (g *Graph) Matches(name string) []NodeID {
+	for _, read := range readings {
+		if found := read(g, name); len(found) > 0 {
+			g.sortTestsLast(found)
+			return found
+		}
+	}
+	return nil
 }
 
 // Namesakes returns what else a name could have meant, when Find chose n: the

@@ -14,6 +14,9 @@ type Graph struct {
 	// These are built on first use, so that an edit pays only for what is asked next.
 	byName, byFile, byCalledName func() *index
 	summary                      func() Summary
+	surface                      func() *surfaceIndex
+	preanalysis                  func() *Preanalysis
+	notes                        func() *placement
 }
 
 // New indexes data, which must not be changed afterwards.
@@ -33,6 +36,9 @@ func New(data Data) *Graph {
 		return ""
 	})
 	g.summary = sync.OnceValue(g.summarize)
+	g.surface = sync.OnceValue(g.indexSurface)
+	g.preanalysis = sync.OnceValue(g.preanalyse)
+	g.notes = sync.OnceValue(func() *placement { return g.place(nil) })
 	return g
 }
 

@@ -9,6 +9,7 @@ import (
 type Filter struct {
 	MinConfidence Confidence // the least sure edge to follow
 	SkipTests     bool       // neither list test code nor pass through it
+	SkipDoubles   bool       // enter test code only by a certain, direct call, which leaves out mocks
 }
 
 // A Hop is one step of a traversal: a call or a reference, and then, if that is
@@ -81,6 +82,9 @@ func (g *Graph) stepper(d Direction, f Filter, ends ...NodeID) *stepper {
 // hops visits each hop from n, which was itself reached with confidence soFar.
 func (s *stepper) hops(n NodeID, soFar Confidence, visit func(Hop)) {
 	offer := func(h Hop) {
+		if s.SkipDoubles && s.g.entersDouble(h) {
+			return
+		}
 		if end := h.End(s.dir); !s.SkipTests || !s.g.Nodes[end].Is(Test) || slices.Contains(s.ends, end) {
 			visit(h)
 		}
@@ -90,6 +94,10 @@ func (s *stepper) hops(n NodeID, soFar Confidence, visit func(Hop)) {
 	} else {
 		s.backward(n, soFar, offer)
 	}
+}
+
+func (g *Graph) entersDouble(h Hop) bool {
+	return g.Nodes[h.Callee].Is(Test) && (h.Dispatched() || h.Confidence != Certain)
 }
 
 func (s *stepper) forward(n NodeID, soFar Confidence, visit func(Hop)) {

@@ -39,7 +39,7 @@ func everyField() *Graph {
 func written(t testing.TB, g *Graph) []byte {
 	t.Helper()
 	var b bytes.Buffer
-	if err := g.WriteJSON(&b, Header{"v1", "auto", "/root"}); err != nil {
+	if err := g.WriteJSON(&b, Header{"v1", "auto", "/root", true}); err != nil {
 		t.Fatal(err)
 	}
 	return b.Bytes()
@@ -69,7 +69,7 @@ func TestRoundTrip(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		equal(t, "header", header, Header{"v1", "auto", "/root"})
+		equal(t, "header", header, Header{"v1", "auto", "/root", true})
 		if !reflect.DeepEqual(back.Edges, g.Edges) || !bytes.Equal(written(t, back), text) {
 			t.Errorf("a graph of %d nodes changed on its way through JSON", len(g.Nodes))
 		}

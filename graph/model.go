@@ -34,6 +34,7 @@ const (
 	Constructor                       // runs when the type that contains it is constructed
 	Getter                            // runs when its member is read or assigned; its uses are references
 	Synthetic                         // unnamed code that needs a node
+	Binary                            // imported from the graph of a compiled program; it has no file
 )
 
 // Prefixes of the ids of proxy nodes.
@@ -104,8 +105,9 @@ const (
 	Contains                   // from an owner to a member
 	Inherits
 	Implements
-	Imports  // from module to module, or to the external proxy of a dependency
-	TypeUses // from a callable to a type in its signature
+	Imports       // from module to module, or to the external proxy of a dependency
+	TypeUses      // from a callable to a type in its signature
+	CorrespondsTo // from a function to its compiled form
 )
 
 // Confidence is how sure an edge is. A greater one is less sure.
@@ -176,4 +178,7 @@ type Data struct {
 	Files       []SourceFile // sorted by path
 	Skipped     []Omission
 	Diagnostics []Omission
+
+	Configuration Configuration
+	Declared      map[int]string // the descriptions of the edges that links.toml added, by position
 }

@@ -15,6 +15,7 @@ var (
 	edgeKindNames = []string{
 		Calls: "calls", Dispatches: "dispatches", References: "references", Contains: "contains",
 		Inherits: "inherits", Implements: "implements", Imports: "imports", TypeUses: "type_uses",
+		CorrespondsTo: "corresponds_to",
 	}
 	confidenceNames = []string{Certain: "certain", Inferred: "inferred", Uncertain: "uncertain"}
 	reasonNames     = []string{

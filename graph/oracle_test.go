@@ -51,7 +51,7 @@ func eachRandomGraph(t *testing.T, test func(t *testing.T, g *Graph, f Filter, a
 		a := r.IntN(size)
 		b := (a + 1 + r.IntN(size-1)) % size
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			test(t, g, Filter{Confidence(r.IntN(3)), r.IntN(3) == 0}, NodeID(a), NodeID(b))
+			test(t, g, Filter{MinConfidence: Confidence(r.IntN(3)), SkipTests: r.IntN(3) == 0}, NodeID(a), NodeID(b))
 		})
 	}
 }

@@ -17,6 +17,14 @@ type Path struct {
 	Hops  []Hop
 }
 
+// End returns the node at which the path arrives.
+func (p Path) End() NodeID {
+	if len(p.Hops) == 0 {
+		return p.Start
+	}
+	return p.Hops[len(p.Hops)-1].Callee
+}
+
 // Confidence returns that of the least sure hop.
 func (p Path) Confidence() Confidence {
 	c := Certain
@@ -67,8 +75,8 @@ type pathSearch struct {
 	steps     int
 }
 
-func (g *Graph) paths(sources, targets []NodeID, f Filter, maxDepth int) Paths {
-	ends := slices.Concat(sources, targets)
+func (g *Graph) newPathSearch(sources, targets []NodeID, f Filter) *pathSearch {
+	ends := slices.DeleteFunc(slices.Concat(sources, targets), func(n NodeID) bool { return !g.Nodes[n].Is(Test) })
 	s := &pathSearch{
 		forward:   g.stepper(Forward, f, ends...),
 		remaining: map[NodeID]int{}, onward: map[NodeID][]Hop{}, visiting: map[NodeID]bool{},
@@ -80,6 +88,11 @@ func (g *Graph) paths(sources, targets []NodeID, f Filter, maxDepth int) Paths {
 	for _, a := range ancestors {
 		s.remaining[a.Node] = a.Distance
 	}
+	return s
+}
+
+func (g *Graph) paths(sources, targets []NodeID, f Filter, maxDepth int) Paths {
+	s := g.newPathSearch(sources, targets, f)
 	for _, n := range sources {
 		hops, leads := s.remaining[n]
 		if leads && hops == 0 {

@@ -67,15 +67,21 @@ func (r *jsonReader) section(key string) error {
 		return r.Decode(&r.header.Language)
 	case "root_path":
 		return r.Decode(&r.header.RootPath)
+	case "preanalysis_ran":
+		return r.Decode(&r.header.PreanalysisRan)
 	case "summary":
 		var s Summary
 		err := r.Decode(&s)
-		r.data.Resolution = s.CallResolution
+		r.data.Resolution, r.data.Configuration = s.CallResolution, s.Configuration
 		return err
 	case "nodes":
 		return r.object(r.node)
 	case "edges":
 		return r.sequence('[', r.edge)
+	case "entrypoints":
+		return r.sequence('[', r.entrypoint)
+	case "sinks":
+		return r.sequence('[', r.sink)
 	case "files":
 		return r.object(r.sourceFile)
 	case "skipped":
@@ -112,7 +118,7 @@ func (r *jsonReader) node(id string) error {
 		return fmt.Errorf("node %q is repeated, or has no id of its own", id)
 	case j.Kind == noKind || j.Complexity < 0:
 		return fmt.Errorf("node %q has no kind, or a negative complexity", id)
-	case !fs.ValidPath(j.Location.FilePath) && (j.Kind != Proxy || j.Location.FilePath != ""):
+	case !fs.ValidPath(j.Location.FilePath) && (j.Kind != Proxy && j.Origin != binaryOrigin || j.Location.FilePath != ""):
 		return fmt.Errorf("node %q is in %q, which is not under the root", id, j.Location.FilePath)
 	case j.Location.EndLine < j.Location.StartLine:
 		return fmt.Errorf("node %q ends before it starts", id)
@@ -146,8 +152,11 @@ func (j *NodeDetailJSON) flags() NodeFlags {
 			flags |= attributeFlags[i].flag
 		}
 	}
-	if j.Origin == syntheticOrigin {
+	switch j.Origin {
+	case syntheticOrigin:
 		flags |= Synthetic
+	case binaryOrigin:
+		flags |= Binary
 	}
 	return flags
 }
@@ -174,10 +183,46 @@ func (r *jsonReader) edge() error {
 	if !hasFrom || !hasTo || j.Kind == noKind || j.Confidence == noConfidence {
 		return fmt.Errorf("the edge from %q to %q lacks a node, a kind or a confidence", j.Source, j.Target)
 	}
+	if j.Attributes.Declared {
+		if r.data.Declared == nil {
+			r.data.Declared = map[int]string{}
+		}
+		r.data.Declared[len(r.data.Edges)] = j.Attributes.Description
+	}
 	r.data.Edges = append(r.data.Edges, Edge{
 		From: from, To: to, Site: j.Location.span(), Kind: j.Kind, Confidence: j.Confidence,
 		Dynamic: j.Attributes.Dynamic, Reason: j.Attributes.Reason,
 	})
+	return nil
+}
+
+func (r *jsonReader) entrypoint() error {
+	var j EntrypointJSON
+	if err := r.Decode(&j); err != nil {
+		return err
+	}
+	n, known := r.ids[j.NodeID]
+	a := j.Attributes
+	if !known || a.File != "" && !fs.ValidPath(a.File) {
+		return fmt.Errorf("the entrypoint %q is no node, or is registered outside the root", j.NodeID)
+	}
+	r.data.Entrypoints = append(r.data.Entrypoints, Entrypoint{
+		Node: n, Kind: j.Kind, Trust: j.Trust, AssetValue: j.AssetValue, Description: j.Description,
+		Framework: a.Framework, Method: a.Method, Path: a.Path, File: a.File, Line: a.Line, Configured: a.Configured,
+	})
+	return nil
+}
+
+func (r *jsonReader) sink() error {
+	var j SinkJSON
+	if err := r.Decode(&j); err != nil {
+		return err
+	}
+	n, known := r.ids[j.NodeID]
+	if !known {
+		return fmt.Errorf("the sink in %q has no node", j.NodeID)
+	}
+	r.data.Sinks = append(r.data.Sinks, Sink{Node: n, Class: j.Class, Callee: j.Callee, Site: j.Location.span()})
 	return nil
 }
 

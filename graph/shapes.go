@@ -87,14 +87,19 @@ type EdgeJSON struct {
 type EdgeAttributes struct {
 	Dynamic bool   `json:"dynamic,omitempty"`
 	Reason  Reason `json:"reason,omitempty"`
+	// Declared says that links.toml added the edge.
+	Declared    bool   `json:"declared,omitempty"`
+	Description string `json:"description,omitempty"`
 }
 
-const syntheticOrigin = "synthetic"
+const syntheticOrigin, binaryOrigin = "synthetic", "binary"
 
 func (n *Node) origin() string {
 	switch {
 	case n.Kind == Proxy:
 		return "proxy"
+	case n.Is(Binary):
+		return binaryOrigin
 	case n.Is(Synthetic):
 		return syntheticOrigin
 	}

@@ -21,6 +21,16 @@ type Summary struct {
 	CallResolution   Resolution     `json:"call_resolution"`
 	SkippedFiles     Omissions      `json:"skipped_files"`
 	ParseDiagnostics Omissions      `json:"parse_diagnostics"`
+	Configuration    Configuration  `json:"configuration,omitzero"`
+}
+
+// Configuration says what the repository's own entrypoints.toml and links.toml did to a graph.
+type Configuration struct {
+	EntrypointsAdded      int      `json:"entrypoints_added"`
+	EntrypointsOverridden int      `json:"entrypoints_overridden"`
+	LinksAdded            int      `json:"links_added"`
+	Downgraded            []string `json:"downgraded,omitempty"` // ids of detected entrypoints that now count as more trusted
+	Problems              []string `json:"problems,omitempty"`   // each starts with its file and line
 }
 
 // Omissions counts what a graph does not cover.
@@ -39,6 +49,8 @@ func (g *Graph) summarize() Summary {
 	s := Summary{
 		TotalNodes:       len(g.Nodes),
 		Dependencies:     []string{},
+		Entrypoints:      len(g.Entrypoints),
+		Configuration:    g.Configuration,
 		SourceFiles:      len(g.Files),
 		SourceFileCounts: map[string]int{},
 		CallResolution:   g.Resolution,

@@ -24,6 +24,8 @@ type Entrypoint struct {
 	// File and Line say where it is registered, if that is not at the node.
 	File string
 	Line uint32
+	// Configured says that entrypoints.toml added it, or set its values.
+	Configured bool
 }
 
 // Sink is a call of a dangerous external API.

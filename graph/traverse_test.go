@@ -6,8 +6,6 @@ import (
 	"testing"
 )
 
-var usual = Filter{MinConfidence: Inferred}
-
 func neighbors(g *Graph, n NodeID, d Direction, f Filter) string {
 	var nodes []NodeID
 	for _, found := range g.Neighbors(n, d, f) {

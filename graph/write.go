@@ -12,6 +12,7 @@ type Header struct {
 	TrailmarkVersion string `json:"trailmark_version"`
 	Language         string `json:"language"`
 	RootPath         string `json:"root_path"`
+	PreanalysisRan   bool   `json:"preanalysis_ran"` // so the subgraphs include those of pre-analysis
 }
 
 // WriteJSON streams the graph as graph.json: compact, valid UTF-8, and the same for
@@ -23,6 +24,7 @@ func (g *Graph) WriteJSON(out io.Writer, h Header) error {
 	w.raw(`,"trailmark_version":`).text(h.TrailmarkVersion)
 	w.raw(`,"language":`).text(h.Language)
 	w.raw(`,"root_path":`).text(h.RootPath)
+	w.raw(`,"preanalysis_ran":`).raw(strconv.FormatBool(h.PreanalysisRan))
 	w.raw(`,"summary":`).marshaled(json.Marshal(g.Summary()))
 
 	ids := quoteIDs(g.Nodes)
@@ -33,9 +35,20 @@ func (g *Graph) WriteJSON(out io.Writer, h Header) error {
 	w.raw(`},"edges":[`)
 	for i := 0; i < len(g.Edges) && w.ok(); i++ {
 		e := &g.Edges[i]
+		if description, declared := g.Declared[i]; declared {
+			w.comma(i).marshaled(json.Marshal(EdgeJSON{
+				Source: g.Nodes[e.From].ID, Target: g.Nodes[e.To].ID, Kind: e.Kind, Confidence: e.Confidence,
+				Attributes: EdgeAttributes{Dynamic: e.Dynamic, Declared: true, Description: description},
+			}))
+			continue
+		}
 		w.comma(i).edge(e, ids, g.Nodes[e.From].File)
 	}
-	w.raw(`],"subgraphs":{},"annotations":{},"files":{`)
+	w.raw(`],"subgraphs":`).subgraphs(g, h.PreanalysisRan)
+	w.raw(`,"annotations":`).marshaled(json.Marshal(g.annotationsJSON()))
+	w.raw(`,"entrypoints":`).marshaled(json.Marshal(convert(g.Entrypoints, g.EntrypointJSON)))
+	w.raw(`,"sinks":`).marshaled(json.Marshal(convert(g.Sinks, g.SinkJSON)))
+	w.raw(`,"files":{`)
 	for i, f := range g.Files {
 		w.comma(i).text(f.Path).raw(":").text(f.Language)
 	}
@@ -43,6 +56,25 @@ func (g *Graph) WriteJSON(out io.Writer, h Header) error {
 	w.raw(`,"diagnostics":`).marshaled(json.Marshal(append([]Omission{}, g.Diagnostics...)))
 	w.raw("}\n").flush()
 	return w.err
+}
+
+// WriteSubgraphs streams subgraphs.json: the sorted ids of each subgraph, by name.
+func (g *Graph) WriteSubgraphs(out io.Writer, preanalysis bool) error {
+	w := &jsonWriter{out: out, buf: make([]byte, 0, 2*flushAt)}
+	w.subgraphs(g, preanalysis).raw("\n").flush()
+	return w.err
+}
+
+func (w *jsonWriter) subgraphs(g *Graph, preanalysis bool) *jsonWriter {
+	w.raw("{")
+	for i, s := range g.Subgraphs(preanalysis) {
+		w.comma(i).text(s.Name).raw(":[")
+		for j, id := range s.sortedIDs() {
+			w.comma(j).text(id).ok()
+		}
+		w.raw("]")
+	}
+	return w.raw("}")
 }
 
 // quotedIDs holds each node's id as a JSON string, since edges repeat them.
@@ -98,7 +130,7 @@ func (w *jsonWriter) node(n *Node, id []byte, raises []Type) {
 }
 
 func (w *jsonWriter) attributes(n *Node) {
-	if n.Flags&^Synthetic == 0 && n.BodyHash == 0 {
+	if n.Flags&^(Synthetic|Binary) == 0 && n.BodyHash == 0 {
 		return
 	}
 	w.raw(`,"attributes":{`)

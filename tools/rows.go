@@ -44,6 +44,9 @@ func place(n *graph.Node) string {
 	if n.Kind == graph.Proxy {
 		return "" // the id says it all
 	}
+	if n.Is(graph.Binary) {
+		return "binary function"
+	}
 	text := fmt.Sprintf("%s %s:%d", n.Kind, n.File, n.Span.Line)
 	if n.Span.EndLine > n.Span.Line {
 		text += fmt.Sprintf("-%d", n.Span.EndLine)
@@ -77,7 +80,7 @@ func (q *query) nodeRow(id graph.NodeID, d detail, facts json.RawMessage, remark
 		return row{value: merge(encode(briefly(n)), encode(marks), facts), lines: []string{line}}
 	}
 	whole := q.NodeJSON(id)
-	return row{value: merge(encode(whole), encode(marks), facts), lines: append([]string{line}, detailLines(whole)...)}
+	return row{value: merge(encode(whole), encode(marks), facts), lines: append([]string{line}, detailLines(whole, n.Signature())...)}
 }
 
 func bracketed(remarks []string) string {
@@ -102,14 +105,14 @@ func (q *query) nodeList(title, subject string, nodes []graph.NodeID, row func(i
 	return l
 }
 
-func detailLines(n graph.NodeJSON) []string {
+func detailLines(n graph.NodeJSON, signature string) []string {
 	var lines []string
 	add := func(label, text string) {
 		if text != "" {
 			lines = append(lines, "  "+label+": "+text)
 		}
 	}
-	add("signature", signature(n))
+	add("signature", signature)
 	add("doc", strings.Join(strings.Fields(n.Docstring), " "))
 	add("raises", typeList(n.ExceptionTypes))
 	if n.Complexity > 0 {
@@ -123,42 +126,10 @@ func detailLines(n graph.NodeJSON) []string {
 	return lines
 }
 
-// signature spells a callable's parameters and result in one notation for all languages.
-func signature(n graph.NodeJSON) string {
-	if !n.Kind.IsCallable() {
-		return ""
-	}
-	text := n.Name
-	if len(n.TypeParameters) > 0 {
-		text += "[" + strings.Join(n.TypeParameters, ", ") + "]"
-	}
-	params := make([]string, len(n.Parameters))
-	for i, p := range n.Parameters {
-		if params[i] = p.Name; p.Type != nil {
-			params[i] = strings.TrimPrefix(p.Name+": "+typeText(*p.Type), ": ")
-		}
-		if p.Default != "" {
-			params[i] += " = " + p.Default
-		}
-	}
-	text += "(" + strings.Join(params, ", ") + ")"
-	if n.ReturnType != nil {
-		text += " -> " + typeText(*n.ReturnType)
-	}
-	return text
-}
-
-func typeText(t graph.Type) string {
-	if len(t.GenericArgs) == 0 {
-		return t.Name
-	}
-	return t.Name + "[" + typeList(t.GenericArgs) + "]"
-}
-
 func typeList(types []graph.Type) string {
 	names := make([]string, len(types))
 	for i, t := range types {
-		names[i] = typeText(t)
+		names[i] = t.Text()
 	}
 	return strings.Join(names, ", ")
 }

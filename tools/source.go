@@ -3,8 +3,6 @@ package tools
 import (
 	"fmt"
 	"strings"
-
-	"github.com/trailmark-mcp/trailmark/graph"
 )
 
 type sourceArgs struct {
@@ -27,7 +25,7 @@ var sourceOf = defineQuery(Spec{
 		return Answer{}, err
 	}
 	n := q.Nodes[id]
-	if n.Kind == graph.Proxy {
+	if n.File == "" {
 		return Answer{}, fmt.Errorf("%s has no source in this repository; callers_of shows where it is called", n.ID)
 	}
 	all, err := q.state.Lines(n.File)
@@ -46,7 +44,7 @@ var sourceOf = defineQuery(Spec{
 	}
 	if in.Cursor == "" {
 		whole := q.NodeJSON(id)
-		for _, part := range [][2]string{{"signature", signature(whole)}, {"docstring", whole.Docstring}} {
+		for _, part := range [][2]string{{"signature", n.Signature()}, {"docstring", whole.Docstring}} {
 			if key, text := part[0], clip(part[1], maxDoc); text != "" {
 				l.about = merge(l.about, field(key, text))
 				l.preface += key + ": " + oneLine(strings.Join(strings.Fields(text), " ")) + "\n"

@@ -1,0 +1,156 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const binaryIDPrefix = "bin."
+
+// Artifact is the call graph of a compiled program, as a disassembler exported it.
+type Artifact struct {
+	Key          string           `json:"key"` // holds no colon
+	Architecture string           `json:"architecture,omitempty"`
+	Hash         string           `json:"hash,omitempty"`
+	Path         string           `json:"path,omitempty"`
+	Functions    []BinaryFunction `json:"functions"`
+	Calls        []BinaryCall     `json:"calls"`
+}
+
+// BinaryFunction is a function of an Artifact, with what is known of its source.
+type BinaryFunction struct {
+	Name    string `json:"name"` // unique in the artifact
+	Address string `json:"address,omitempty"`
+	Size    string `json:"size,omitempty"`
+	Section string `json:"section,omitempty"`
+
+	SourceID     string `json:"source_id,omitempty"`
+	SourceSymbol string `json:"source_symbol,omitempty"`
+	SourceFile   string `json:"source_file,omitempty"` // relative to the root
+	SourceLine   uint32 `json:"source_line,omitempty"`
+}
+
+// BinaryCall is a call between functions of an Artifact, by name. A callee that is none of them is external.
+type BinaryCall struct {
+	Caller     string     `json:"caller"`
+	Callee     string     `json:"callee"`
+	Confidence Confidence `json:"confidence"`
+}
+
+// ArtifactCounts says what an artifact added to a graph.
+type ArtifactCounts struct {
+	BinaryNodes     int `json:"binary_nodes"`
+	CallEdges       int `json:"call_edges"`
+	ExternalProxies int `json:"external_proxies"`
+	Correspondences int `json:"correspondences"`
+}
+
+// Extension adds nodes and edges to a copy of a graph's data. Those of the graph keep their positions.
+type Extension struct {
+	Data
+	base  *Graph
+	added map[string]NodeID
+}
+
+// Extend starts an extension of the graph.
+func (g *Graph) Extend() *Extension {
+	x := &Extension{g.Data, g, map[string]NodeID{}}
+	x.Nodes, x.Edges = slices.Clip(x.Nodes), slices.Clip(x.Edges) // so that appending copies
+	return x
+}
+
+// External returns the proxy of an external name, which it adds if there is none.
+func (x *Extension) External(name string) NodeID {
+	return x.ensure(&Node{ID: ExternalPrefix + name, Name: lastSegment(name), Kind: Proxy})
+}
+
+func (x *Extension) ensure(node *Node) NodeID {
+	if found := x.base.withID(node.ID); len(found) > 0 {
+		return found[0]
+	}
+	n, known := x.added[node.ID]
+	if !known {
+		n = NodeID(len(x.Nodes))
+		x.added[node.ID], x.Nodes = n, append(x.Nodes, node)
+	}
+	return n
+}
+
+// AddArtifact adds the functions and calls of an artifact, and joins them to their source.
+func (x *Extension) AddArtifact(a *Artifact) ArtifactCounts {
+	counts := ArtifactCounts{BinaryNodes: len(a.Functions)}
+	functions, externals := map[string]NodeID{}, map[string]bool{}
+	for i := range a.Functions {
+		f := &a.Functions[i]
+		n := x.ensure(&Node{ID: binaryIDPrefix + a.Key + ":" + f.Name, Name: f.Name, Flags: Binary, Describe: f.describe})
+		functions[f.Name] = n
+		if source, found := x.base.sourceOf(f); found {
+			x.Edges = append(x.Edges, Edge{From: source, To: n, Kind: CorrespondsTo, Confidence: Inferred})
+			counts.Correspondences++
+		}
+	}
+	for _, call := range a.Calls {
+		from, known := functions[call.Caller]
+		if !known {
+			continue
+		}
+		to, known := functions[call.Callee]
+		if !known {
+			to, externals[call.Callee] = x.External(call.Callee), true
+		}
+		x.Edges = append(x.Edges, Edge{From: from, To: to, Kind: Calls, Confidence: call.Confidence})
+		counts.CallEdges++
+	}
+	counts.ExternalProxies = len(externals)
+	return counts
+}
+
+func (f *BinaryFunction) describe() Detail {
+	var parts []string
+	for _, part := range [][2]string{{"address", f.Address}, {"size", f.Size}, {"section", f.Section}} {
+		if part[1] != "" {
+			parts = append(parts, fmt.Sprint(part[0], " ", part[1]))
+		}
+	}
+	return Detail{Docstring: strings.Join(parts, ", ")}
+}
+
+// sourceOf returns the definition that a binary function was compiled from, if just one fits.
+func (g *Graph) sourceOf(f *BinaryFunction) (NodeID, bool) {
+	named := func(symbol string) []NodeID {
+		return slices.DeleteFunc(g.withLooseName(symbol), func(n NodeID) bool { return !g.Nodes[n].Kind.IsCallable() })
+	}
+	for _, found := range [][]NodeID{
+		g.withID(f.SourceID), named(f.SourceSymbol), g.Innermost(f.SourceFile, f.SourceLine, f.SourceLine), named(f.Name),
+	} {
+		if found = slices.DeleteFunc(found, func(n NodeID) bool { return g.Nodes[n].File == "" }); len(found) == 1 {
+			return found[0], true
+		}
+	}
+	return 0, false
+}
+
+// Innermost returns the nodes that overlap some lines of a file and hold no other that does.
+func (g *Graph) Innermost(file string, first, last uint32) []NodeID {
+	if file == "" || first == 0 {
+		return nil
+	}
+	overlapping := slices.DeleteFunc(g.byFile().get(file), func(n NodeID) bool {
+		node := g.Nodes[n]
+		return node.Span.EndLine < first || node.Span.Line > last && node.Kind != Module
+	})
+	return slices.DeleteFunc(slices.Clone(overlapping), func(outer NodeID) bool {
+		return slices.ContainsFunc(overlapping, func(inner NodeID) bool { return g.Nodes[outer].holds(g.Nodes[inner]) })
+	})
+}
+
+// holds reports whether other, a node of the same file, lies within n.
+func (n *Node) holds(other *Node) bool {
+	if n.Kind == Module || other.Kind == Module {
+		return other.Kind != Module
+	}
+	a, b := n.Span, other.Span
+	return a != b && (a.Line < b.Line || a.Line == b.Line && a.Col <= b.Col) &&
+		(a.EndLine > b.EndLine || a.EndLine == b.EndLine && a.EndCol >= b.EndCol)
+}

@@ -1,0 +1,141 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+)
+
+var trustNames = []string{
+	UntrustedExternal: "untrusted_external", SemiTrustedExternal: "semi_trusted_external", TrustedInternal: "trusted_internal",
+}
+
+// The values that the fields of an Entrypoint and of a Sink can have. Assets go from the most valuable.
+var (
+	EntrypointKinds = []string{"user_input", "api", "database", "file_system", "third_party"}
+	AssetValues     = []string{"high", "medium", "low"}
+	SinkClasses     = []string{"exec", "sql", "eval", "deserialize", "file", "network"}
+)
+
+func (t Trust) String() string { return trustNames[t] }
+
+// MarshalText returns the level's name.
+func (t Trust) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+
+// UnmarshalText reads a level's name.
+func (t *Trust) UnmarshalText(text []byte) error { return named(t, "trust level", trustNames, text) }
+
+// Names lists the names of all levels, the least trusted first.
+func (Trust) Names() []string { return slices.Clone(trustNames) }
+
+// Taints reports whether input at this level comes from outside.
+func (t Trust) Taints() bool { return t != TrustedInternal }
+
+// Label says in a few words how input arrives: "GET /users", or else the framework or the kind.
+func (e Entrypoint) Label() string {
+	if e.Method != "" && e.Path != "" {
+		return e.Method + " " + e.Path
+	}
+	return cmp.Or(e.Path, e.Method, e.Framework, e.Kind)
+}
+
+// AttackSurface returns the entrypoints, the most exposed first. The result is never nil.
+func (g *Graph) AttackSurface() []Entrypoint {
+	all := append([]Entrypoint{}, g.Entrypoints...)
+	slices.SortStableFunc(all, func(a, b Entrypoint) int {
+		return cmp.Or(cmp.Compare(a.Trust, b.Trust),
+			slices.Index(AssetValues, a.AssetValue)-slices.Index(AssetValues, b.AssetValue),
+			order(a.Path == "")-order(b.Path == ""), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Method, b.Method),
+			cmp.Compare(g.Nodes[a.Node].ID, g.Nodes[b.Node].ID))
+	})
+	return all
+}
+
+// EntrypointsAt returns the ways in which input arrives at a node, the most exposed first.
+func (g *Graph) EntrypointsAt(n NodeID) []Entrypoint { return g.surface().entrypoints[n] }
+
+// SinksIn returns the dangerous calls that a node makes.
+func (g *Graph) SinksIn(n NodeID) []Sink { return g.surface().sinks[n] }
+
+// EntryNodes returns the distinct nodes of the entrypoints, the most exposed first.
+func (g *Graph) EntryNodes() []NodeID { return g.surface().entryNodes }
+
+// surfaceIndex holds entrypoints and sinks by node.
+type surfaceIndex struct {
+	entryNodes  []NodeID
+	entrypoints map[NodeID][]Entrypoint
+	sinks       map[NodeID][]Sink
+}
+
+func (g *Graph) indexSurface() *surfaceIndex {
+	x := &surfaceIndex{entrypoints: map[NodeID][]Entrypoint{}, sinks: map[NodeID][]Sink{}}
+	for _, e := range g.AttackSurface() {
+		if x.entrypoints[e.Node] == nil {
+			x.entryNodes = append(x.entryNodes, e.Node)
+		}
+		x.entrypoints[e.Node] = append(x.entrypoints[e.Node], e)
+	}
+	for _, s := range g.Sinks {
+		x.sinks[s.Node] = append(x.sinks[s.Node], s)
+	}
+	return x
+}
+
+// taints reports whether outside input arrives at the node itself.
+func (g *Graph) taints(n NodeID) bool {
+	at := g.EntrypointsAt(n)
+	return len(at) > 0 && at[0].Trust.Taints()
+}
+
+// EntrypointJSON is the JSON form of an Entrypoint.
+type EntrypointJSON struct {
+	NodeID      string               `json:"node_id"`
+	Kind        string               `json:"kind"`
+	Trust       Trust                `json:"trust_level"`
+	AssetValue  string               `json:"asset_value"`
+	Description string               `json:"description"`
+	Attributes  EntrypointAttributes `json:"attributes,omitzero"`
+}
+
+// EntrypointAttributes qualify an EntrypointJSON.
+type EntrypointAttributes struct {
+	Framework  string `json:"framework,omitempty"`
+	Method     string `json:"method,omitempty"`
+	Path       string `json:"path,omitempty"`
+	File       string `json:"registered_in,omitempty"`
+	Line       uint32 `json:"registered_at_line,omitempty"`
+	Configured bool   `json:"configured,omitempty"`
+}
+
+// EntrypointJSON returns the JSON form of an entrypoint.
+func (g *Graph) EntrypointJSON(e Entrypoint) EntrypointJSON {
+	return EntrypointJSON{g.Nodes[e.Node].ID, e.Kind, e.Trust, e.AssetValue, e.Description,
+		EntrypointAttributes{e.Framework, e.Method, e.Path, e.File, e.Line, e.Configured}}
+}
+
+// AttackSurfaceJSON returns the content of entrypoints.json.
+func (g *Graph) AttackSurfaceJSON() []EntrypointJSON {
+	return convert(g.AttackSurface(), g.EntrypointJSON)
+}
+
+// SinkJSON is the JSON form of a Sink.
+type SinkJSON struct {
+	NodeID   string   `json:"node_id"`
+	Class    string   `json:"class"`
+	Callee   string   `json:"callee"`
+	Location Location `json:"location"`
+}
+
+// SinkJSON returns the JSON form of a sink.
+func (g *Graph) SinkJSON(s Sink) SinkJSON {
+	n := g.Nodes[s.Node]
+	return SinkJSON{n.ID, s.Class, s.Callee, s.Site.In(n.File)}
+}
+
+// convert applies f to each item. The result is never nil.
+func convert[From, To any](items []From, f func(From) To) []To {
+	all := make([]To, len(items))
+	for i, item := range items {
+		all[i] = f(item)
+	}
+	return all
+}
