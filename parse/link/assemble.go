@@ -109,7 +109,9 @@ func (a *assembler) number(p *part) {
 		default:
 			to.guesses = a.guesser.candidates(p.file, t)
 			// A library's value that may be one of ours is external unless we have such a member.
-			to.proxy = proxy{t.name, t.kind == externalTarget && len(to.guesses) == 0}
+			if to.proxy = (proxy{t.name, true}); t.kind == unresolvedTarget || len(to.guesses) > 0 {
+				to.proxy = proxy{t.spelled, false}
+			}
 		}
 	}
 	for _, ed := range p.edges {

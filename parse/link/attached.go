@@ -95,7 +95,8 @@ func (e *evaluator) matchOwner(s sym, v *value) (env environment, ok bool) {
 	for _, owner := range e.typeOf(s.file, s.decl().Owner) {
 		if owner.kind == typeParam {
 			bounds := e.bounds(owner)
-			ok = !bounds.any(func(b *value) bool { return b.isOurs() && !e.isA(v, b) }) // a library's bound may be met unseen
+			// One of our types may meet a library's bound unseen.
+			ok = !bounds.any(func(b *value) bool { return !e.isA(v, b) && (!b.isOutside() || !v.isOurs()) })
 		} else if ok = (owner.kind == instance || owner.kind == foreign) && sameType(owner, v); ok {
 			ok = e.argumentsAgree(owner, v)
 		}

@@ -42,10 +42,30 @@ func (e *evaluator) callees(c call) set {
 			if x.Kind == ir.Call && f.rules.CallConverts && v.kind == class {
 				return set{v}
 			}
-			return e.callables(v)
+			return e.callables(v).flatMap(func(fn *value) set { return e.implementedFor(fn, c) })
 		})
 		return e.chooseOverloads(found, c)
 	})
+}
+
+// implementedFor returns, for a trait's method that is named through the trait and given
+// its receiver as an argument, the method that the receiver's type has for it.
+func (e *evaluator) implementedFor(fn *value, c call) set {
+	if fn.kind != function || fn.recv == nil || fn.recv.kind != class || fn.parent().decl().Kind != ir.Trait || fn.decl().Is(ir.Static) || len(c.arguments()) == 0 {
+		return set{fn}
+	}
+	var found set
+	for _, receiver := range e.eval(c.file, c.arguments()[0]).filter((*value).isOurs) {
+		for _, a := range e.attached(receiver, fn.sym.name()) {
+			if _, ok := e.matchOwner(a.sym, receiver); ok && e.directBases(a.sym).any(func(base *value) bool { return base.sym == fn.parent() }) {
+				found = found.union(e.bindTo(e.own(a.sym, fn.sym.name(), callSpace), receiver, classesOf(set{receiver})[0]))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return set{fn}
+	}
+	return found
 }
 
 // callables returns what calling v runs.
@@ -195,7 +215,12 @@ func (e *evaluator) soleAbstractMethod(t *value) *value {
 // skippedParameters returns how many leading parameters a call of fn gives no argument for.
 func (fn *value) skippedParameters() int {
 	params := fn.file.ParamsOf(fn.id)
-	if len(params) == 0 || params[0].Flags&ir.Receiver == 0 || fn.recv == nil {
+	switch {
+	case len(params) == 0 || params[0].Flags&ir.Receiver == 0:
+		return 0
+	case fn.isSignature() && params[0].Name == 0: // it only types the Self of a literal
+		return 1
+	case fn.recv == nil:
 		return 0
 	}
 	throughType := fn.recv.kind == class || fn.recv.kind == external || fn.recv.is(asClass)

@@ -115,6 +115,11 @@ func (e *evaluator) asSelf(v, self *value) set {
 	if self.kind == class || self.kind == external || self.is(asClass) {
 		receiver = e.instances(receiver)
 	}
+	if v.isOurs() && !v.isContract() && !receiver.any(func(r *value) bool {
+		return r.kind != instance || e.ancestry(r.sym).any(func(a *value) bool { return a.sym == v.sym })
+	}) {
+		return set{v} // it is the Self of some other method, which came here as a type argument
+	}
 	if v.kind == class {
 		receiver = classesOf(receiver)
 	}

@@ -55,7 +55,8 @@ type edge struct {
 type target struct {
 	sym
 	receiver sym    // the declared type of the receiver, if the call may be dispatched
-	name     string // of the unit or the proxy
+	name     string // of the unit, or the external name
+	spelled  string // the callee as written, should it be unresolved
 	called   string // the name to guess by, if the proxy may stand for something of ours
 	kind     targetKind
 	member   bool // the callee was written as a member

@@ -109,32 +109,33 @@ func (fn *value) mayBeDispatched() bool {
 func (e *evaluator) call(ed edge, c call, implied bool) {
 	f, x := c.file, c.expr()
 	callees := e.callees(c)
-	isOurs := func(v *value) bool {
-		to, ok := e.targetOf(v)
-		return ok && to.kind == declaredTarget
+	if x.Kind == ir.Call && f.rules.CallConverts && callees.any(func(v *value) bool { return v.kind == class }) {
+		return
 	}
-	bound := callees.any(isOurs)
-	declaredOutside := callees.any(func(v *value) bool { return v.isOutside() && !v.is(inferred) })
 	e.observe(callees, c, ed.from, f.Sites[ed.site].Span, false)
-	settled := false // the site needs no unresolved proxy
+	// A firm callee outweighs a library's value that only may be there.
+	firm := callees.any(func(v *value) bool {
+		to, ok := e.targetOf(v)
+		return ok && to.called == "" && (to.kind == declaredTarget || !v.is(inferred))
+	})
+	settled, doubtful, guesses := false, false, 0
 	for _, v := range callees {
-		if v.kind == class && x.Kind == ir.Call && f.rules.CallConverts {
-			return
-		}
 		e.passArguments(v, c)
 		to, ok := e.targetOf(v)
 		switch {
 		case !ok:
 			settled = settled || v.decl().Kind == ir.Variant || v.decl().Name != 0 && !v.decl().Is(ir.Abstract) || v.kind == class
 			continue
-		case to.kind == externalTarget && (implied || bound && to.called != "" || declaredOutside && v.is(inferred) && v.identity != 0):
+		case to.kind == externalTarget && (implied || firm && (to.called != "" || v.is(inferred) && v.identity != 0)):
 			continue
 		case implied && x.Kind == ir.New && f.rules.StaticTypes && !v.is(constructs):
 			continue // a literal that leaves out its type
-		}
-		to.member = f.isMember(x.X())
-		if to.kind == declaredTarget {
-			to.member = false
+		case to.called != "" && doubtful, v.is(ambiguous) && guesses == maxGuesses:
+			continue
+		case to.called != "":
+			doubtful, to.member, to.spelled = true, f.isMember(x.X()), f.spell(x.X())
+		case v.is(ambiguous):
+			guesses++
 		}
 		ed.confidence = confidenceOf(v)
 		e.link(ed, to)
@@ -160,7 +161,7 @@ func (e *evaluator) unresolved(ed edge, c call, callees set) {
 		callee = f.Plain(f.Exprs[callee].X())
 	}
 	x := f.Exprs[callee]
-	to := target{kind: unresolvedTarget, name: f.spell(callee), member: f.isMember(callee)}
+	to := target{kind: unresolvedTarget, spelled: f.spell(callee), member: f.isMember(callee)}
 	ed.confidence, ed.reason = graph.Uncertain, graph.FunctionValue
 	switch {
 	case callees.any(func(v *value) bool { return v.is(ambiguous) }):

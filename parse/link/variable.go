@@ -217,14 +217,14 @@ func (s sym) implementation() sym {
 		return s
 	}
 	for id := s.id + 1; int(id) < len(s.file.Decls); id++ {
-		if other := &s.file.Decls[id]; other.Scope == d.Scope && other.Name == d.Name && other.Kind == d.Kind && !other.Is(ir.Stub) {
+		if other := &s.file.Decls[id]; other.Scope == d.Scope && other.Name == d.Name && other.Kind == d.Kind && !other.Is(ir.Stub|ir.Macro) {
 			return sym{s.file, id}
 		} else if other.Scope == d.Scope && other.Name != d.Name && other.Kind == ir.Function && !other.Is(ir.Anonymous) {
 			break
 		}
 	}
 	for _, en := range slices.Backward(s.file.group(d.Name)) {
-		if b := &s.file.binds[en.bind]; b.Kind == ir.Define && b.Flags&ir.Stub == 0 {
+		if b := &s.file.binds[en.bind]; b.Kind == ir.Define && b.Flags&(ir.Stub|ir.Macro) == 0 {
 			other := sym{s.file, ir.DeclID(s.file.Exprs[b.Value].A)}
 			if other.decl().Kind == d.Kind && other.parent() == s.parent() {
 				return other

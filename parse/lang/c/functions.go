@@ -11,6 +11,12 @@ import (
 // function lowers a definition or a prototype.
 func (l *lowerer) function(it item) {
 	ts, h := it.tokens, it.head
+	if h.made && h.params == h.name+1 { // a macro may only wrap the declaration: UNUSED(static int f(void))
+		if inner, ok := findHead(ts.inside(h.params)); ok && !inner.made && inner.start > 0 {
+			offset := h.params + 1
+			h = head{start: inner.start + offset, name: inner.name + offset, params: inner.params + offset}
+		}
+	}
 	specifiers, name := ts[:h.start], ts[h.name].text
 	flags := ir.Exported
 	if l.statics[name] || l.saysStatic(specifiers) {

@@ -79,6 +79,9 @@ func (l *lowerer) parameter(n syntax.Node, doc jsdoc) {
 	if target.Kind() == "this" {
 		if typ := l.typ(written); typ != 0 && written.Kind() != "this_type" {
 			l.this = l.Cast(0, typ)
+			if d := l.Decl(l.Current()); d.Is(ir.Abstract) && d.Is(ir.Anonymous) {
+				l.Param(ir.Param{Flags: ir.Receiver, Type: typ})
+			}
 		}
 		return
 	}

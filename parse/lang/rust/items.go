@@ -84,7 +84,7 @@ func (l *lowerer) open(it item, kind ir.DeclKind, flags ir.DeclFlags) ir.DeclID 
 	}
 	d := l.Open(ir.Decl{
 		Kind: kind, Name: l.Str(identifier(it.Field("name"))), Flags: flags | l.visibility(it.Node),
-		Span: l.between(it.first, it.Node), Doc: l.doc(it), Decorators: l.decorators(it),
+		Span: l.between(it.Node, it.Node), Doc: l.doc(it), Decorators: l.decorators(it),
 	})
 	l.generics(it.Node)
 	return d

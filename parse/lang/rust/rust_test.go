@@ -66,7 +66,7 @@ func sites(f *ir.File, kind ir.SiteKind) string {
 func TestFunction(t *testing.T) {
 	f := lowerFile("src/cart.rs", []byte(sample))
 	id, total := declNamed(t, f, "total")
-	if want := (ir.Span{Line: 8, Col: 4, EndLine: 21, EndCol: 5}); total.Span != want {
+	if want := (ir.Span{Line: 9, Col: 4, EndLine: 21, EndCol: 5}); total.Span != want {
 		t.Errorf("span = %v, want %v", total.Span, want)
 	}
 	if doc := f.Str(total.Doc); doc != "Adds up.\nTwice." {
