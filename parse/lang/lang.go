@@ -4,9 +4,11 @@ package lang
 import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/c"
+	"github.com/trailmark-mcp/trailmark/parse/lang/csharp"
 	"github.com/trailmark-mcp/trailmark/parse/lang/ecmascript"
 	"github.com/trailmark-mcp/trailmark/parse/lang/golang"
 	"github.com/trailmark-mcp/trailmark/parse/lang/java"
+	"github.com/trailmark-mcp/trailmark/parse/lang/php"
 	"github.com/trailmark-mcp/trailmark/parse/lang/python"
 	"github.com/trailmark-mcp/trailmark/parse/lang/rust"
 )
@@ -20,4 +22,6 @@ var All = []*ir.Language{
 	rust.Language,
 	python.Language,
 	c.Language,
+	csharp.Language,
+	php.Language,
 }

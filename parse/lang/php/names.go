@@ -1,0 +1,292 @@
+package php
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// space is the namespace in force.
+type space struct {
+	namespace string
+	home      ir.ScopeID        // where its functions and classes live, wherever they are written
+	aliases   map[string]string // qualified names, by their lower-case aliases
+}
+
+// classTable holds the classes that a file mentions. Each is bound once, at the top,
+// under its fully qualified name.
+type classTable struct {
+	position map[string]int // by lower-case name
+	list     []mention
+}
+
+type mention struct {
+	name     string // with a leading backslash
+	span     ir.Span
+	declared ir.DeclID
+}
+
+// program lowers a file. Its unit is its one namespace; if it has several, each is a
+// declaration that adds to the unit of its name.
+func (l *lowerer) program(root syntax.Node) {
+	count := 0
+	for n := range root.Children() {
+		if n.Kind() == "namespace_definition" {
+			count++
+		}
+	}
+	several := count > 1 && !l.isPrelude
+	l.aliases = map[string]string{}
+	for n := range root.Children() {
+		if n.Kind() != "namespace_definition" {
+			l.statement(n)
+			continue
+		}
+		l.endNamespace()
+		l.space = space{namespace: n.Field("name").Text(), aliases: map[string]string{}}
+		switch {
+		case l.namespace == "":
+		case several:
+			unit := l.unit(l.namespace, lower.Span(n))
+			l.Open(ir.Decl{Kind: ir.Namespace, Flags: ir.Partial | ir.Unbound | ir.Anonymous, Type: unit, Span: lower.Span(n)})
+			l.home = l.Scope()
+		default:
+			l.Package = l.Str(l.namespace)
+		}
+		l.statements(n.Field("body"))
+	}
+	l.endNamespace()
+}
+
+// endNamespace lets a function or a constant that the namespace lacks be a global one.
+func (l *lowerer) endNamespace() {
+	if l.namespace != "" && !l.isPrelude {
+		l.Wildcard(l.unit("", ir.Span{}))
+		l.Wildcard(l.unit(l.namespace, ir.Span{}))
+	}
+	if l.home != 0 {
+		l.Leave()
+	}
+}
+
+func (l *lowerer) unit(namespace string, span ir.Span) ir.ExprID {
+	return l.Import(namespaceImport+namespace, span)
+}
+
+// useDeclaration lowers `use A\B as C, …` and `use function A\{b, c}`.
+func (l *lowerer) useDeclaration(n syntax.Node) {
+	clauses, prefix, kind := n, "", n.Field("type").Kind()
+	if group := n.Field("body"); group.Exists() {
+		clauses, prefix = group, n.Find("namespace_name").Text()+`\`
+	}
+	for clause := range clauses.Children() {
+		if clause.Kind() != "namespace_use_clause" {
+			continue
+		}
+		if own := clause.Field("type"); own.Exists() || prefix != "" && !n.Field("type").Exists() {
+			kind = own.Kind()
+		}
+		full := strings.TrimLeft(prefix+clause.Child(0).Text(), `\`)
+		namespace, name := split(full)
+		alias, span := name, lower.Span(clause)
+		if given := clause.Field("alias"); given.Exists() {
+			alias = given.Text()
+		}
+		if _, seen := l.imported[namespace]; !seen && namespace != "" && !l.isPrelude {
+			l.imported[namespace] = l.Import(libraryImport+namespace, span)
+		}
+		if kind != "" {
+			l.Bind(ir.Link, alias, 0, l.symbol(full, span)).Flags = ir.Internal
+		} else {
+			l.aliases[strings.ToLower(alias)] = full
+			l.mention(full, span)
+		}
+	}
+}
+
+func split(qualified string) (namespace, name string) {
+	i := strings.LastIndexByte(qualified, '\\')
+	return qualified[:max(i, 0)], qualified[i+1:]
+}
+
+// qualify returns the full name of a class, without a leading backslash.
+func (l *lowerer) qualify(name string) string {
+	first, rest, qualified := strings.Cut(name, `\`)
+	first = strings.ToLower(first)
+	switch full, aliased := l.aliases[first]; {
+	case first == "":
+		return rest
+	case aliased:
+		return full + name[len(name)-len(rest)-min(len(rest), 1):]
+	case qualified && first == "namespace":
+		name = rest
+	}
+	return l.inNamespace(name)
+}
+
+func (l *lowerer) inNamespace(name string) string {
+	if l.namespace == "" {
+		return name
+	}
+	return l.namespace + `\` + name
+}
+
+// builtins returns the prelude's classes and functions, by their lower-case names.
+var builtins = sync.OnceValue(func() map[string]string {
+	names, namespace := map[string]string{}, ""
+	for line := range strings.Lines(prelude) {
+		if _, declaration, documented := strings.Cut(line, "*/ "); documented && line[0] == '/' {
+			line = declaration
+		}
+		keyword, rest, _ := strings.Cut(line, " ")
+		name := rest[:max(strings.IndexAny(rest, " (;"), 0)]
+		switch keyword {
+		case "namespace":
+			namespace = name + `\`
+		case "class", "interface", "function":
+			names[strings.ToLower(namespace+name)] = namespace + name
+		}
+	}
+	return names
+})
+
+// symbol is what a fully qualified name stands for.
+func (l *lowerer) symbol(full string, span ir.Span) ir.ExprID {
+	namespace, name := split(full)
+	if builtin, ok := builtins()[strings.ToLower(full)]; ok && namespace == "" {
+		return l.Builtin(builtin)
+	}
+	return l.Path(l.unit(namespace, span), name)
+}
+
+func (l *lowerer) mention(full string, span ir.Span) *mention {
+	t, key := &l.classes, strings.ToLower(full)
+	i, ok := t.position[key]
+	if !ok {
+		if t.position == nil {
+			t.position = map[string]int{}
+		}
+		i = len(t.list)
+		t.position[key], t.list = i, append(t.list, mention{name: `\` + full, span: span})
+	}
+	return &t.list[i]
+}
+
+// linkClasses binds the classes that were mentioned.
+func (l *lowerer) linkClasses() {
+	for _, m := range l.classes.list {
+		var class ir.ExprID
+		if m.declared != 0 {
+			class = l.Declared(m.declared)
+		} else {
+			class = l.symbol(m.name[1:], m.span)
+		}
+		l.Bind(ir.Link, m.name, 0, class).Flags = ir.Internal
+	}
+}
+
+// className lowers the name of a class, written at n or in the docblock n.
+func (l *lowerer) className(name string, n syntax.Node) ir.ExprID {
+	switch {
+	case name == "":
+		return 0
+	case strings.EqualFold(name, "static"), strings.EqualFold(name, "self") && l.class.isTrait:
+		return l.SelfType()
+	case strings.EqualFold(name, "self"):
+		if l.class.id == 0 {
+			return 0
+		}
+		return l.Declared(l.class.id)
+	case strings.EqualFold(name, "parent"):
+		return l.class.parent
+	}
+	return l.Name(l.mention(l.qualify(name), lower.Span(n)).name)
+}
+
+// globalName lowers the name of a function or a constant.
+func (l *lowerer) globalName(name string, n syntax.Node) ir.ExprID {
+	if !strings.Contains(name, `\`) {
+		return l.Name(name)
+	}
+	return l.symbol(l.qualify(name), lower.Span(n))
+}
+
+// variable lowers a read of a variable. A function sees none but its own.
+func (l *lowerer) variable(name string) ir.ExprID {
+	switch name {
+	case "$this":
+		return l.Self()
+	case "$_GET", "$_POST", "$_REQUEST", "$_COOKIE", "$_FILES":
+		if !l.inside {
+			l.Decl(0).Decorators = l.List(l.Builtin(RequestScript))
+		}
+		return l.Literal(arrayType, l.SomeString())
+	}
+	if _, met := l.variables[name]; !met && l.Current() != 0 && !l.captures && l.Decl(l.Current()).Kind == ir.Function {
+		l.bindVariable(name, 0, 0)
+	}
+	return l.Name(name)
+}
+
+// bindVariable assigns a variable. One at the top is seen only by files that include this one.
+func (l *lowerer) bindVariable(name string, typ, value ir.ExprID) {
+	kind, met := l.variables[name]
+	if !met {
+		kind, l.variables[name] = ir.Hoist, ir.Hoist
+	}
+	if bind := l.Bind(kind, name, typ, value); kind == ir.Hoist {
+		bind.Flags = ir.Internal
+	}
+}
+
+// include lowers `require path` and its kin. A path that is not constant makes it a call.
+func (l *lowerer) include(n syntax.Node) {
+	operand := l.expr(n.Child(0))
+	name, kind, constant := includedPath(n.Child(0))
+	if strings.Contains(name, ".") {
+		l.Wildcard(l.Import(kind+name, lower.Span(n))).Textual = true
+	}
+	if !constant {
+		l.Site(ir.CallSite, l.Call(l.Builtin(strings.TrimSuffix(n.Kind(), "_expression")), operand), lower.Span(n))
+	}
+}
+
+// includedPath returns the known end of a path, what it is relative to, and whether
+// nothing in it can vary.
+func includedPath(n syntax.Node) (name, kind string, constant bool) {
+	if text, ok := plainString(n); ok {
+		return text, rootedImport, true
+	}
+	switch n.Kind() {
+	case "parenthesized_expression":
+		return includedPath(n.Child(0))
+	case "name", "class_constant_access_expression":
+		if n.Text() == "__DIR__" {
+			return "", fileImport, true
+		} else if n.Text() == "__FILE__" {
+			return "/file", fileImport, true
+		}
+		return "", rootedImport, true
+	case "function_call_expression":
+		if arguments := n.Field("arguments"); n.Field("function").Text() == "dirname" {
+			levels := 1
+			if text := arguments.Child(1).Text(); len(text) == 1 && text[0] >= '1' && text[0] <= '9' {
+				levels = int(text[0] - '0')
+			}
+			name, kind, constant = includedPath(arguments.Child(0).Last())
+			return name + strings.Repeat("/..", levels), kind, constant
+		}
+	case "binary_expression":
+		name, kind, constant = includedPath(n.Field("left"))
+		if text, ok := plainString(n.Field("right")); ok {
+			return name + text, kind, constant
+		} else if n.Field("right").Text() == "DIRECTORY_SEPARATOR" {
+			return name + "/", kind, constant
+		}
+		return "", rootedImport, constant && n.Field("right").Kind() == "name"
+	}
+	return "", rootedImport, false
+}

@@ -1,0 +1,157 @@
+// Package php describes PHP source to the linker.
+//
+// A unit is a namespace, so no autoloader needs reading. Types come from declarations
+// and from docblocks, generics and array shapes included. Variables and properties
+// keep their `$`, which sets them apart from functions and methods. Callables written
+// as `[$object, 'method']` are followed, and so are strings where a builtin takes one.
+//
+// It does not see names that are computed, `__call` and `__get`, class_alias, facades,
+// or what a container gives for anything but a class name.
+package php
+
+import (
+	"bytes"
+	_ "embed"
+	"path"
+	"slices"
+	"strings"
+
+	grammar "github.com/tree-sitter/tree-sitter-php/bindings/go"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+//go:embed prelude.txtar
+var prelude string
+
+// Language is the PHP front end.
+var Language = &ir.Language{
+	Key:        "php",
+	Extensions: []string{".php", ".phtml"},
+	Lower:      lowerFile,
+	Isolated:   true,
+	Family: &ir.Family{
+		IsManifest: func(string) bool { return false },
+		Layout:     newLayout,
+		Prelude:    prelude,
+		Globals:    []string{ir.GlobalModule},
+	},
+	Rules: &ir.Rules{
+		Separator:           "::",
+		NarrowOnAssign:      true,
+		SeparateMethodNames: true,
+		UnknownIsExternal:   true,
+		NearestDefinition:   true,
+		MemberOrder:         ir.Linearized,
+		Overriding:          true,
+		OpenFields:          true,
+		LooseArity:          true,
+		String:              "string",
+		Integer:             "int",
+		Null:                "null",
+		Sequence:            arrayType,
+		Generator:           "Generator",
+		CallMember:          "__invoke",
+		IndexMember:         "offsetGet",
+		IterateMember:       "getIterator",
+		NextMember:          "current",
+		Collectors:          []string{"push", "enqueue", "attach", "append"},
+		Formatters:          []string{"sprintf"},
+	},
+}
+
+const arrayType = "array"
+
+// RequestScript decorates the module of a file whose top-level code reads the request.
+const RequestScript = "superglobals"
+
+var parser = syntax.Upstream(grammar.LanguagePHP)
+
+// lowerer turns one tree into facts.
+type lowerer struct {
+	lower.File
+	frame
+	space
+	class     class
+	classes   classTable
+	src       []byte // before repairs
+	stack     []ir.ExprID
+	imported  map[string]ir.ExprID // by path
+	isPrelude bool
+}
+
+// frame is what holds within one function, or in top-level code.
+type frame struct {
+	variables map[string]ir.BindKind // those met so far, and how each is assigned
+	inside    bool                   // of a named function
+	captures  bool                   // it sees the variables around it
+	hooked    string                 // the property whose hook this is
+}
+
+func lowerFile(file string, src []byte) *ir.File {
+	tree := parser.Parse(src)
+	if tree.Root().HasError() {
+		if repaired := repair(tree, src); repaired != nil {
+			tree = parser.Parse(repaired)
+		}
+	}
+	l := &lowerer{
+		File: lower.Start(tree), src: src, imported: map[string]ir.ExprID{},
+		frame:     frame{variables: map[string]ir.BindKind{}},
+		isPrelude: file == ir.GlobalModule+".php" && strings.HasSuffix(prelude, "--\n"+string(src)),
+	}
+	l.Test = isTestFile(file)
+	l.program(tree.Root())
+	l.linkClasses()
+	return l.Done()
+}
+
+// repair respells, at the same length, the syntax that is newer than the grammar. It
+// returns nil if there is none.
+func repair(tree *syntax.Tree, src []byte) []byte {
+	var repaired []byte
+	respell := func(at uint32, text string) {
+		if repaired == nil {
+			repaired = bytes.Clone(src)
+		}
+		copy(repaired[at:], text)
+	}
+	for n := range tree.Root().Descendants() {
+		rest := src[n.Start():]
+		switch n.Kind() {
+		case "|":
+			if bytes.HasPrefix(rest, []byte("|>")) {
+				respell(n.Start(), "^ ")
+			}
+		case "(":
+			if bytes.HasPrefix(rest, []byte("(void)")) {
+				respell(n.Start(), "(bool)")
+			}
+		case "clone":
+			if bytes.HasPrefix(rest, []byte("clone(")) {
+				respell(n.Start(), "klone")
+			}
+		}
+	}
+	return repaired
+}
+
+func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
+
+// pop removes what was pushed since the stack had the length mark. The result is
+// valid until the next push.
+func (l *lowerer) pop(mark int) []ir.ExprID {
+	items := l.stack[mark:]
+	l.stack = l.stack[:mark]
+	return items
+}
+
+func isTestFile(file string) bool {
+	dir, name := path.Split(file)
+	segments := strings.Split(dir, "/")
+	return slices.ContainsFunc(segments, func(s string) bool { return strings.EqualFold(s, "tests") }) ||
+		segments[0] == "test" || segments[0] == "spec" || strings.Contains(dir, "Test/Unit/") ||
+		strings.HasSuffix(name, "Test.php") && name != "Test.php" || strings.HasSuffix(name, "Cest.php")
+}
