@@ -27,6 +27,8 @@ const (
 	Sessions   Set = "sessions"
 	Navigation Set = "navigation"
 	Quality    Set = "quality"
+	Diagrams   Set = "diagrams"
+	Files      Set = "files"
 )
 
 // Spec describes a tool.
@@ -40,6 +42,8 @@ type Spec struct {
 	Destructive bool // may discard the user's data
 	Idempotent  bool // repeating a call changes nothing more; implied by ReadOnly
 	OpenWorld   bool // may use the network
+
+	SessionOptional bool // takes session_id, but works with no session open
 }
 
 // Tool is an entry of the catalog.
@@ -54,6 +58,9 @@ type Caller struct {
 	Registry *session.Registry
 	Client   session.Client
 	Language string // what "auto" means, if the user narrowed it
+
+	Environment *Environment // nil means that of the process
+	Folder      string       // the project when nothing else names one; by default the working directory
 }
 
 // Arguments are a call's values by parameter name.
@@ -63,6 +70,13 @@ type Arguments map[string]json.RawMessage
 type Answer struct {
 	Text       string
 	Structured json.RawMessage // an object
+	Image      *Image          // a picture to show beside them, if any
+}
+
+// Image is an encoded picture.
+type Image struct {
+	MIMEType string
+	Data     []byte
 }
 
 // Catalog returns every tool, in the order in which they are listed.
@@ -71,6 +85,8 @@ func Catalog() []*Tool {
 		openRepository, currentRepository, closeRepository, saveSnapshot, graphSummary,
 		searchNodes, sourceOf, callersOf, calleesOf, ancestorsOf, reachableFrom, pathsBetween, unresolvedCalls,
 		complexityHotspots, functionsThatRaise,
+		drawDiagram, validateMermaid, renderMermaid,
+		listFiles, readFile,
 	}
 }
 
@@ -100,7 +116,7 @@ func (t *Tool) Call(ctx context.Context, caller Caller, args Arguments) (Answer,
 
 // UsesSession reports whether the tool acts on a session that is already open.
 func (t *Tool) UsesSession() bool {
-	return slices.ContainsFunc(t.Params, func(p Param) bool { return p.Name == "session_id" })
+	return !t.SessionOptional && slices.ContainsFunc(t.Params, func(p Param) bool { return p.Name == "session_id" })
 }
 
 // define declares a tool whose parameters are the fields of Args; see Param for their tags.
@@ -133,6 +149,7 @@ Start with open_repository and an absolute path. The session follows edits by it
 - What a change to X may affect: ancestors_of. All that X may run: reachable_from.
 - How A gets to B: paths_between.
 - Risky code: complexity_hotspots, functions_that_raise.
+- A picture: diagram, with focus or subgraph. Your own Mermaid: validate_mermaid, render_mermaid.
 
 A name is an id from an answer (store:Store.Save), a bare name, a suffix (Store.Save), path:line, or an external name (os/exec.Command). A class stands for its constructors too.
 

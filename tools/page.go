@@ -88,7 +88,7 @@ func (q *query) page(in paged, l list) (Answer, error) {
 	if l.aside != "" {
 		parts = append(parts, field(l.aside, asides))
 	}
-	return Answer{heading(q.info, l.title, q.warnings) + l.preface + body.String(), merge(parts...)}, nil
+	return Answer{Text: heading(q.info, l.title, q.warnings) + l.preface + body.String(), Structured: merge(parts...)}, nil
 }
 
 // cursor names a place in a list by its offset and a hash of the rows before it. So it

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -19,12 +20,14 @@ import (
 //	required  "true" if it must be given
 //	default   the value when it is not, as the CLI would spell it
 //	min       the least value of an int
+//	refusal   the whole error for a value that is missing or below min, where its wording is fixed
 //	doc       a description for the schema and the reference
 //	help      one for the reference alone, where the name or Instructions say enough
 type Param struct {
 	Name     string          `json:"-"`
 	Required bool            `json:"-"`
 	Help     string          `json:"-"`
+	Refusal  string          `json:"-"`
 	Minimum  int             `json:"-"`
 	Type     ParamType       `json:"type"`
 	Enum     []string        `json:"enum,omitempty"`
@@ -56,7 +59,7 @@ func paramsOf(args reflect.Type) []Param {
 
 func paramOf(field reflect.StructField) Param {
 	tag, t := field.Tag, field.Type
-	p := Param{Name: tag.Get("json"), Required: tag.Get("required") == "true", Doc: tag.Get("doc"), Help: tag.Get("help")}
+	p := Param{Name: tag.Get("json"), Required: tag.Get("required") == "true", Doc: tag.Get("doc"), Help: tag.Get("help"), Refusal: tag.Get("refusal")}
 	p.Minimum, _ = strconv.Atoi(tag.Get("min")) // zero when there is no tag
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -155,10 +158,15 @@ func (t *Tool) validate(args Arguments) (Arguments, error) {
 		switch value := string(args[p.Name]); {
 		case value != "" && value != "null" && value != `""`:
 			checked, ok := p.check(args[p.Name])
+			if number, err := strconv.Atoi(value); err == nil && p.Type == Integer && number < p.Minimum && p.Refusal != "" {
+				return nil, errors.New(p.Refusal)
+			}
 			if !ok {
 				return nil, fmt.Errorf("%s cannot be %s; pass %s", p.Name, clip(value, maxEcho), p.expected())
 			}
 			valid[p.Name] = checked
+		case p.Required && p.Refusal != "":
+			return nil, errors.New(p.Refusal)
 		case p.Required:
 			return nil, fmt.Errorf("%s is missing or empty; %s", p.Name, t.usage())
 		case p.Default != nil:

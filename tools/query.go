@@ -128,9 +128,5 @@ func label(info session.Info) string {
 
 // heading returns the lines with which every text answer starts.
 func heading(info session.Info, title string, warnings []string) string {
-	text := oneLine(fmt.Sprintf("[%s] %s", label(info), title)) + "\n"
-	for _, warning := range warnings {
-		text += "! " + oneLine(warning) + "\n"
-	}
-	return text
+	return oneLine(fmt.Sprintf("[%s] %s", label(info), title)) + "\n" + warningLines(warnings)
 }

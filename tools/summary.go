@@ -20,7 +20,7 @@ var graphSummary = defineQuery(Spec{
 		origin
 		Warnings []string `json:"warnings,omitempty"`
 	}{originOf(q.info), q.warnings}
-	return Answer{heading(q.info, "summary", q.warnings) + s.text(), merge(encode(head), encode(s))}, nil
+	return Answer{Text: heading(q.info, "summary", q.warnings) + s.text(), Structured: merge(encode(head), encode(s))}, nil
 })
 
 // summary is a graph's summary, cut to fit an answer.

@@ -43,9 +43,12 @@ func callCommand(g *globals) *cobra.Command {
 					return err
 				}
 			}
-			answer, err := tool.Call(ctx, tools.Caller{Registry: registry, Language: g.language}, args)
+			answer, err := tool.Call(ctx, tools.Caller{Registry: registry, Language: g.language, Folder: options.Path}, args)
 			if erase(); err != nil {
 				return err
+			}
+			if answer.Image != nil && tool.ReadOnly {
+				cmd.PrintErrln("The image is not printed; trailmark diagram -o FILE saves it.")
 			}
 			if g.json {
 				return printJSON(cmd.OutOrStdout(), answer.Structured)
@@ -58,7 +61,7 @@ func callCommand(g *globals) *cobra.Command {
 
 // withOpeningFlags hands the flags that say what to open to a tool that opens it itself.
 func withOpeningFlags(tool *tools.Tool, words []string, o session.Options) []string {
-	if tool.UsesSession() {
+	if tool.UsesSession() || tool.SessionOptional {
 		return words
 	}
 	fromFlags := map[string]string{"repo_path": o.Path, "ref": o.Ref, "snapshot": o.Snapshot, "force": fmt.Sprint(o.Force)}

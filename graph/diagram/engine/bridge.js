@@ -16,6 +16,8 @@ function configure(maxCharacters, maxEdges) {
     maxEdges,
     securityLevel: 'strict',
     deterministic: true,
+    flowchart: { minNodeWidth: 0, wrappingWidth: 400 }, // by default 13 pads short names and breaks long ones
+    class: { hideEmptyMembersBox: true },
     output: { cssVariables: false }, // literal colours, which every SVG reader understands
   });
 }

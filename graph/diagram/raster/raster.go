@@ -69,6 +69,9 @@ func Draw(ctx context.Context, svg []byte) (picture Picture, err error) {
 	if err := p.element(ctx, root, initialStyle(rasterx.Identity.Scale(scale, scale).Translate(-box[0], -box[1]))); err != nil {
 		return Picture{}, err
 	}
+	for _, title := range p.titles {
+		title()
+	}
 	if missing := p.fonts.missing; len(missing) > 0 {
 		p.warn(fmt.Sprintf("No installed font has %q, so boxes stand in; install one, such as Noto Sans CJK, or use svg.", string(missing[:min(len(missing), 8)])))
 	}
@@ -135,6 +138,8 @@ func (e *element) number(name string) float64 { return length(e.attrs[name], 0, 
 
 // painter draws one picture.
 type painter struct {
+	canvas    *image.RGBA
+	titles    []func() // of frames; drawn last, on a backing, so that no arrow strikes them out
 	filler    *rasterx.Filler
 	dasher    *rasterx.Dasher
 	gradients map[string]*element // by id
@@ -145,7 +150,7 @@ type painter struct {
 func newPainter(canvas *image.RGBA, root *element) *painter {
 	// The scanner sizes its buffer to each shape, so it starts with the least.
 	scanner := rasterx.NewScannerGV(1, 1, canvas, canvas.Bounds())
-	p := &painter{filler: rasterx.NewFiller(1, 1, scanner), dasher: rasterx.NewDasher(1, 1, scanner), gradients: map[string]*element{}}
+	p := &painter{canvas: canvas, filler: rasterx.NewFiller(1, 1, scanner), dasher: rasterx.NewDasher(1, 1, scanner), gradients: map[string]*element{}}
 	p.findGradients(root)
 	return p
 }
@@ -177,7 +182,13 @@ func (p *painter) element(ctx context.Context, e *element, inherited style) erro
 			}
 		}
 	case "text":
-		p.text(e, s)
+		if strings.Contains(e.attrs["class"], "cluster-label") {
+			x, y := s.matrix.Transform(e.number("x"), e.number("y"))
+			s.backing = p.canvas.At(int(x), int(y))
+			p.titles = append(p.titles, func() { p.text(e, s) })
+		} else {
+			p.text(e, s)
+		}
 	case "image":
 		p.warn("Linked images are not fetched, so the PNG leaves them out; svg keeps the links.")
 	default:

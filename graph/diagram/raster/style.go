@@ -22,6 +22,7 @@ type style struct {
 	fontSize                            float64
 	weight, slant                       string
 	anchor, baseline, decoration, space string
+	backing                             color.Color // behind text; nil for none
 }
 
 func initialStyle(matrix rasterx.Matrix2D) style {

@@ -94,6 +94,13 @@ func (t *typesetter) flush() {
 	case "end":
 		shift = first.x - t.x
 	}
+	if first := t.chunk[0]; first.style.backing != nil {
+		size := first.style.fontSize
+		t.filler.Clear()
+		rasterx.AddRect(first.x+shift, first.y-ascent*size, t.x+shift, first.y+descent*size, 0, &rasterx.MatrixAdder{Adder: t.filler, M: first.style.matrix})
+		t.filler.SetColor(first.style.backing)
+		t.filler.Draw()
+	}
 	for _, g := range t.chunk {
 		size := g.style.fontSize / glyphSize
 		t.filler.Clear()

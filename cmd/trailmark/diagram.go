@@ -1,0 +1,144 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/tools"
+)
+
+func diagramCommand(g *globals) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "diagram PATH", Short: "Draw a repository's calls, classes, imports or paths", Args: oneArgument("the repository's folder"),
+		Example: "  trailmark diagram . --type module-deps\n  trailmark diagram . --focus Store.Save --direction LR -o save.png",
+	}
+	tool, err := tools.Lookup("diagram")
+	if err != nil {
+		panic(err)
+	}
+	var options session.Options
+	flags := cmd.Flags()
+	words := parameterFlags(flags, tool)
+	output := flags.StringP("output", "o", "", "write this `file`, in the format of its extension")
+	flags.StringVar(&options.Ref, "ref", "", "draw this git `revision`")
+	flags.BoolVar(&options.Force, "force", false, forceUsage)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := chooseFormat(flags, *output); err != nil {
+			return err
+		}
+		if file, ok := cmd.OutOrStdout().(*os.File); flags.Lookup("format").Value.String() == "png" && *output == "" && (g.json || ok && term.IsTerminal(int(file.Fd()))) {
+			return errors.New("a PNG is not text; pass -o FILE.png")
+		}
+		args, err := tool.ParseArguments(words())
+		if err != nil {
+			return err
+		}
+		options.Path, options.Language = paths[0], g.language
+		return g.withRegistry(session.Config{}, func(registry *session.Registry) error {
+			ctx, erase := withProgressBar(cmd.Context())
+			_, err := registry.Open(ctx, "", options)
+			if erase(); err != nil {
+				return err
+			}
+			answer, err := tool.Call(cmd.Context(), tools.Caller{Registry: registry, Language: g.language}, args)
+			if err != nil {
+				return err
+			}
+			return deliver(cmd, answer, *output, g.json)
+		})
+	}
+	return cmd
+}
+
+// parameterFlags declares a flag for each parameter of a tool, spelled with - or _, and
+// returns a function that gives their values as KEY=VALUE words.
+func parameterFlags(flags *pflag.FlagSet, tool *tools.Tool) func() []string {
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+	})
+	params := slices.DeleteFunc(slices.Clone(tool.Params), func(p tools.Param) bool { return strings.Contains(p.Name, "session") })
+	for _, p := range params {
+		usage, fallback := strings.TrimSuffix(cmp.Or(p.Help, p.Doc), "."), strings.Trim(string(p.Default), `"`)
+		if usage = strings.ToLower(usage[:1]) + usage[1:]; p.Enum != nil {
+			usage += ": " + strings.Join(p.Enum, ", ")
+		}
+		switch p.Type {
+		case tools.Boolean:
+			flags.Bool(p.Name, fallback == "true", usage)
+		case tools.Integer:
+			number, _ := json.Number(fallback).Int64() // zero if there is no default
+			flags.Int64(p.Name, number, usage)
+		default:
+			flags.String(p.Name, fallback, usage)
+		}
+	}
+	return func() (words []string) {
+		for _, p := range params {
+			if flag := flags.Lookup(p.Name); flag.Changed {
+				words = append(words, p.Name+"="+flag.Value.String())
+			}
+		}
+		return words
+	}
+}
+
+// chooseFormat sets --format from the output's extension, and refuses one that contradicts it.
+func chooseFormat(flags *pflag.FlagSet, output string) error {
+	formats := map[string]string{".mmd": "mermaid", ".mermaid": "mermaid", ".md": "mermaid", ".dot": "dot", ".gv": "dot", ".png": "png", ".svg": "svg"}
+	format, known := formats[strings.ToLower(filepath.Ext(output))]
+	switch given := flags.Lookup("format"); {
+	case output == "" || given.Changed && !known:
+		return nil
+	case !known:
+		return fmt.Errorf("the format of %q is not known; end it in one of %s, or pass --format", output, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
+	case given.Changed && given.Value.String() != format:
+		return fmt.Errorf("%q is named as %s, but --format is %s; change one of them", output, format, given.Value)
+	}
+	return flags.Set("format", format)
+}
+
+// deliver writes the diagram alone to the file or stdout, and its warnings to stderr.
+func deliver(cmd *cobra.Command, answer tools.Answer, output string, asJSON bool) error {
+	var drawn struct {
+		Source   string
+		Warnings []string
+	}
+	if err := json.Unmarshal(answer.Structured, &drawn); err != nil {
+		return err
+	}
+	content := []byte(drawn.Source)
+	if answer.Image != nil {
+		content = answer.Image.Data
+	} else if strings.EqualFold(filepath.Ext(output), ".md") {
+		content = fmt.Appendf(nil, "```mermaid\n%s```\n", content)
+	}
+	if output != "" {
+		if err := os.WriteFile(output, content, 0o644); err != nil {
+			return fmt.Errorf("the diagram cannot be saved: %w", err)
+		}
+	}
+	if asJSON {
+		return printJSON(cmd.OutOrStdout(), answer.Structured)
+	}
+	for _, warning := range drawn.Warnings {
+		cmd.PrintErrln("!", warning)
+	}
+	if output != "" {
+		cmd.PrintErrln("Saved", output)
+		return nil
+	}
+	_, err := cmd.OutOrStdout().Write(content)
+	return err
+}

@@ -1,0 +1,212 @@
+package diagram
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+// The bounds of a view. The last two are Mermaid's.
+const (
+	MaxNodes      = 200
+	maxEdges      = 500
+	maxCharacters = 50_000
+)
+
+// Request says what to draw. Every field but Focus and Subgraph must be set.
+type Request struct {
+	Type      Type
+	Direction Direction
+	Focus     *graph.NodeID
+	Subgraph  *graph.Subgraph // the diagram is confined to it
+	Depth     int             // hops from the focus
+	Threshold int             // the least complexity
+	MaxNodes  int             // boxes; in a sequence, calls
+	Filter    graph.Filter
+}
+
+// Build returns the view that a request asks for. Where there is nothing to show, the view says that.
+func Build(g *graph.Graph, r Request) (View, error) {
+	if err := r.check(g); err != nil {
+		return View{}, err
+	}
+	s := newScene(g, r)
+	var chosen selection
+	switch r.Type {
+	case CallGraph:
+		chosen = s.callGraph()
+	case ClassHierarchy:
+		chosen = s.hierarchy()
+	case Containment:
+		chosen = s.containment()
+	case ModuleDeps:
+		chosen = s.moduleDeps()
+	case Complexity:
+		chosen = s.complexity()
+	case DataFlow:
+		chosen = s.dataFlow()
+	}
+	for boxes := r.MaxNodes; ; boxes = boxes * 3 / 4 {
+		var v View
+		if r.Type == Sequence {
+			v = s.sequence(boxes)
+		} else {
+			v = s.fold(chosen, boxes)
+		}
+		if v.Type, v.Direction = r.Type, r.Direction; r.Type != Sequence {
+			v.Spacers = v.spacers()
+		}
+		if len(v.Mermaid()) <= maxCharacters || boxes <= 2 { // bytes are never fewer than characters
+			return v, nil
+		}
+	}
+}
+
+func (r Request) check(g *graph.Graph) error {
+	switch {
+	case !slices.Contains(r.Type.Names(), string(r.Type)):
+		return fmt.Errorf("there is no diagram type %q; use one of %s", r.Type, strings.Join(r.Type.Names(), ", "))
+	case !slices.Contains(r.Direction.Names(), string(r.Direction)):
+		return fmt.Errorf("there is no direction %q; use one of %s", r.Direction, strings.Join(r.Direction.Names(), ", "))
+	case r.MaxNodes < 1 || r.MaxNodes > MaxNodes:
+		return fmt.Errorf("max_nodes cannot be %d; pass 1 to %d, and narrow a larger picture with focus or subgraph", r.MaxNodes, MaxNodes)
+	case r.Type == Sequence && r.Focus == nil:
+		return fmt.Errorf("a %s diagram needs a focus; pass the function whose calls it should follow", r.Type)
+	case r.Focus != nil && g.Nodes[*r.Focus].Kind == graph.Proxy && (r.Type == Sequence || r.Type == Containment):
+		return fmt.Errorf("%s has no source in this repository, so it has no %s; use %s", g.Nodes[*r.Focus].ID, r.Type, CallGraph)
+	}
+	return nil
+}
+
+// selection is all that a diagram would show if it had room.
+type selection struct {
+	title string
+	notes []string
+	noun  string         // what one of its nodes is
+	nodes []graph.NodeID // the most relevant first
+	links []link         // those with an end outside nodes are ignored
+}
+
+// link is a relation between nodes of the graph.
+type link struct {
+	from, to   graph.NodeID
+	kind       graph.EdgeKind
+	confidence graph.Confidence
+	via        graph.NodeID // for Dispatches, the declared target of the call
+}
+
+func (sel *selection) note(format string, args ...any) {
+	sel.notes = append(sel.notes, fmt.Sprintf(format, args...))
+}
+
+// scene is one request about one graph.
+type scene struct {
+	*graph.Graph
+	Request
+	foci      set // the focus, and what stands for it in this type of diagram
+	subgraph  *graph.Subgraph
+	members   set             // of the subgraph
+	dangerous map[string]bool // the ids of the sinks' callees
+}
+
+type set = map[graph.NodeID]bool
+
+func setOf(nodes []graph.NodeID) set {
+	s := make(set, len(nodes))
+	for _, n := range nodes {
+		s[n] = true
+	}
+	return s
+}
+
+func newScene(g *graph.Graph, r Request) *scene {
+	s := &scene{Graph: g, Request: r, subgraph: r.Subgraph, foci: set{}, dangerous: map[string]bool{}}
+	if r.Focus != nil {
+		s.foci[*r.Focus] = true
+		s.Filter.SkipTests = s.Filter.SkipTests && !g.Nodes[*r.Focus].Is(graph.Test)
+	}
+	if r.Subgraph != nil {
+		s.members = setOf(r.Subgraph.Nodes)
+	}
+	for _, sink := range g.Sinks {
+		s.dangerous[graph.ExternalPrefix+sink.Callee] = true
+	}
+	return s
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// admits reports whether a node may be drawn. A subgraph's own tests may.
+func (s *scene) admits(n graph.NodeID) bool {
+	switch {
+	case s.foci[n]:
+		return true
+	case s.subgraph != nil:
+		return s.members[n]
+	}
+	return !s.Filter.SkipTests || !s.Nodes[n].Is(graph.Test)
+}
+
+// marked reports whether a node is an entrypoint, a sink or the site of a finding.
+func (s *scene) marked(n graph.NodeID) bool {
+	return s.EntrypointsAt(n) != nil || s.SinksIn(n) != nil || s.openFindings(n) > 0 || s.dangerous[s.Nodes[n].ID]
+}
+
+func (s *scene) openFindings(n graph.NodeID) (open int) {
+	for _, note := range s.NotesOn(n) {
+		if note.Kind.IsFinding() && !note.Resolved {
+			open++
+		}
+	}
+	return open
+}
+
+// where lists the nodes that pass a test, in the graph's order.
+func (s *scene) where(keep func(graph.NodeID) bool) []graph.NodeID {
+	var found []graph.NodeID
+	for i := range s.Nodes {
+		if keep(graph.NodeID(i)) {
+			found = append(found, graph.NodeID(i))
+		}
+	}
+	return found
+}
+
+// owner returns the node that contains n, or n if there is none.
+func (s *scene) owner(n graph.NodeID) graph.NodeID {
+	for e := range s.In(n) {
+		if e.Kind == graph.Contains {
+			return e.From
+		}
+	}
+	return n
+}
+
+// titled adds to a title what the request narrowed it to.
+func (s *scene) titled(title string) string {
+	if s.Focus != nil {
+		title += " around " + s.name(*s.Focus)
+	}
+	if s.subgraph != nil {
+		title += " in " + clip(s.subgraph.Name)
+	}
+	return title
+}
+
+// first orders true before false.
+func first(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}

@@ -1,0 +1,174 @@
+package diagram
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+func (s *scene) callGraph() selection {
+	sel := selection{title: s.titled("Calls"), noun: "node"}
+	if s.Focus != nil {
+		sel.title += ", " + count(s.Depth, "hop")
+		sel.nodes = s.neighbourhood(&sel)
+		own := setOf(s.own())
+		sel.links = slices.DeleteFunc(s.callsAmong(sel.nodes), func(l link) bool { // all call len
+			return s.Nodes[l.to].Kind == graph.Proxy && !own[l.from] && !own[l.to] && !s.marked(l.to)
+		})
+		return sel
+	}
+	sel.nodes = s.where(func(n graph.NodeID) bool {
+		return s.admits(n) && (s.subgraph != nil || s.Nodes[n].Kind != graph.Proxy)
+	})
+	sel.links = s.callsAmong(sel.nodes)
+	if s.subgraph == nil {
+		linked := degrees(sel.links)
+		sel.nodes = slices.DeleteFunc(sel.nodes, func(n graph.NodeID) bool { return linked[n] == 0 && !s.marked(n) })
+	}
+	if len(sel.nodes) == 0 {
+		sel.note("There is nothing to show.")
+	}
+	sel.nodes = s.byConnection(sel.nodes, sel.links)
+	return sel
+}
+
+// neighbourhood returns the focus, its callers and its callees, nearest first, and notes what they may lack.
+func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
+	own := s.own()
+	nearest, tests := map[graph.NodeID]graph.Reached{}, set{}
+	for _, n := range own {
+		nearest[n] = graph.Reached{Node: n}
+	}
+	var gaps [2]graph.Gaps
+	for _, d := range []graph.Direction{graph.Forward, graph.Backward} {
+		visited := slices.Clone(own)
+		for _, r := range s.spread(own, d, s.Depth) {
+			if old, seen := nearest[r.Node]; s.worthDrawing(r) && (!seen || r.Distance < old.Distance) {
+				if nearest[r.Node] = r; r.Distance < s.Depth {
+					visited = append(visited, r.Node)
+				}
+			}
+		}
+		gaps[d] = s.Gaps(visited, d, s.Filter)
+	}
+	for _, n := range own {
+		for _, caller := range s.Neighbors(n, graph.Backward, graph.Filter{MinConfidence: s.Filter.MinConfidence}) {
+			if s.Filter.SkipTests && s.Nodes[caller.Node].Is(graph.Test) && !s.members[caller.Node] {
+				tests[caller.Node] = true
+			}
+		}
+	}
+	if len(tests) > 0 {
+		sel.note("Left out: %s in tests.", count(len(tests), "caller"))
+	}
+	if open := gaps[graph.Forward].Unresolved + gaps[graph.Backward].Unresolved; open > 0 {
+		sel.note("May be missing: %s.", count(open, "unresolved call"))
+	} else if hidden := gaps[graph.Forward].LessSure + gaps[graph.Backward].LessSure; hidden > 0 {
+		sel.note("Left out: %s.", count(hidden, "less sure call"))
+	}
+
+	nodes := s.where(func(n graph.NodeID) bool { _, ok := nearest[n]; return ok })
+	slices.SortStableFunc(nodes, func(a, b graph.NodeID) int {
+		ra, rb := nearest[a], nearest[b]
+		return cmp.Or(first(s.foci[a], s.foci[b]), first(s.central(a), s.central(b)), ra.Distance-rb.Distance,
+			first(s.marked(a), s.marked(b)), cmp.Compare(ra.Confidence, rb.Confidence), cmp.Compare(s.Nodes[b].Complexity, s.Nodes[a].Complexity))
+	})
+	return nodes
+}
+
+// own returns the focus and, if it is a module or a type, what is defined in it.
+func (s *scene) own() []graph.NodeID {
+	if kind := s.Nodes[*s.Focus].Kind; kind == graph.Module || kind.IsType() {
+		return s.contents(*s.Focus)
+	}
+	return []graph.NodeID{*s.Focus}
+}
+
+// contents returns a type or module with all that is defined in it.
+func (s *scene) contents(n graph.NodeID) []graph.NodeID {
+	nodes := []graph.NodeID{n}
+	for i := 0; i < len(nodes); i++ {
+		for e := range s.Out(nodes[i]) {
+			if e.Kind == graph.Contains && s.owner(e.To) == e.From && e.To != n {
+				nodes = append(nodes, e.To)
+			}
+		}
+	}
+	return nodes
+}
+
+// worthDrawing keeps out unresolved calls, and the harmless library calls of anything but the focus.
+func (s *scene) worthDrawing(r graph.Reached) bool {
+	n := s.Nodes[r.Node]
+	return s.admits(r.Node) && (n.Kind != graph.Proxy || n.IsExternal() && (r.Distance == 1 || s.dangerous[n.ID]))
+}
+
+// central reports whether a node is the repository's own work, or a danger to it.
+func (s *scene) central(n graph.NodeID) bool {
+	return s.marked(n) || s.Nodes[n].Kind != graph.Proxy && !s.Nodes[n].Is(graph.Test)
+}
+
+// spread goes breadth first from several nodes, which it leaves out. In a subgraph it stays inside.
+// A depth of zero is no limit.
+func (s *scene) spread(starts []graph.NodeID, d graph.Direction, depth int) []graph.Reached {
+	seen := setOf(starts)
+	found := make([]graph.Reached, len(starts))
+	for i, n := range starts {
+		found[i].Node = n
+	}
+	for i := 0; i < len(found) && (depth == 0 || found[i].Distance < depth); i++ {
+		for _, next := range s.steps(found[i].Node, d) {
+			if !seen[next.Node] && s.admits(next.Node) {
+				seen[next.Node] = true
+				found = append(found, graph.Reached{Node: next.Node, Distance: found[i].Distance + 1, Hop: next.Hops[0],
+					Confidence: max(found[i].Confidence, next.Hops[0].Confidence)})
+			}
+		}
+	}
+	return found[len(starts):]
+}
+
+// steps returns the callers or callees of n itself, and not those of its constructors.
+func (s *scene) steps(n graph.NodeID, d graph.Direction) []graph.Neighbor {
+	neighbors := s.Neighbors(n, d, graph.Filter{MinConfidence: s.Filter.MinConfidence})
+	if !s.Nodes[n].Kind.IsType() {
+		return neighbors
+	}
+	for i := range neighbors {
+		neighbors[i].Hops = slices.DeleteFunc(neighbors[i].Hops, func(h graph.Hop) bool { return h.End(opposite(d)) != n })
+	}
+	return slices.DeleteFunc(neighbors, func(next graph.Neighbor) bool { return len(next.Hops) == 0 })
+}
+
+// callsAmong returns one link for each pair of nodes of which one calls the other.
+func (s *scene) callsAmong(nodes []graph.NodeID) []link {
+	among := setOf(nodes)
+	var links []link
+	for _, n := range nodes {
+		for _, next := range s.steps(n, graph.Forward) {
+			if h := next.Hops[0]; among[next.Node] && h.Dispatched() {
+				links = append(links, link{n, h.Callee, graph.Dispatches, h.Confidence, h.Site.To})
+			} else if among[next.Node] {
+				links = append(links, link{from: n, to: h.Callee, kind: h.Site.Kind, confidence: h.Confidence})
+			}
+		}
+	}
+	return links
+}
+
+func (s *scene) complexity() selection {
+	sel := selection{title: s.titled(fmt.Sprintf("Complexity of %d or more", s.Threshold)), noun: "function"}
+	var near set
+	if s.Focus != nil {
+		near = setOf(s.neighbourhood(new(selection)))
+	}
+	sel.nodes = slices.DeleteFunc(s.Hotspots(s.Threshold), func(n graph.NodeID) bool { return !s.admits(n) || near != nil && !near[n] })
+	if len(sel.nodes) == 0 {
+		sel.note("No function is that complex; lower the threshold.")
+	}
+	slices.SortStableFunc(sel.nodes, func(a, b graph.NodeID) int { return first(s.foci[a], s.foci[b]) })
+	sel.links = s.callsAmong(sel.nodes)
+	return sel
+}

@@ -1,0 +1,158 @@
+package diagram
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+// The most characters in a name, and in a line of a caption.
+const maxLabel, captionWidth = 56, 54
+
+// clip shortens text in the middle, since names and paths differ at either end.
+func clip(text string) string {
+	if runes := []rune(text); len(runes) > maxLabel {
+		return string(runes[:maxLabel/2-1]) + "…" + string(runes[len(runes)-maxLabel/2:])
+	}
+	return text
+}
+
+// clipPath shortens a long path to its first folder and as much of its end as is brief.
+func clipPath(path string) string {
+	const brief = 36
+	top, rest, _ := strings.Cut(path, "/")
+	for short := path; ; short = top + "/…/" + rest {
+		var more bool
+		if _, rest, more = strings.Cut(rest, "/"); utf8.RuneCountInString(short) <= brief || !more || rest == "" {
+			return clip(short)
+		}
+	}
+}
+
+// OneLine returns text as every format shows it: valid, trimmed, free of control
+// characters and line breaks, and never empty.
+func OneLine(text string) string {
+	text = strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) || r == 0xFEFF || r == 0xFFFE || r == 0xFFFF {
+			return ' '
+		}
+		return r
+	}, text))
+	if text == "" {
+		return "unnamed"
+	}
+	return text
+}
+
+func wrap(text string) []string {
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && utf8.RuneCountInString(lines[last]+word) < captionWidth {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+// count spells a number of things, given the noun's regular singular.
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// name returns what to call a node within the frame of its module.
+func (s *scene) name(id graph.NodeID) string {
+	n := s.Nodes[id]
+	switch _, member, ok := strings.Cut(n.ID, ":"); {
+	case n.Kind == graph.Module:
+		return clipPath(n.File)
+	case ok:
+		return clip(member)
+	}
+	return clip(n.Name)
+}
+
+// box returns the box of one node, outside any group.
+func (s *scene) box(id graph.NodeID) Node {
+	n := s.Nodes[id]
+	box := Node{ID: n.ID, Kind: n.Kind, Label: s.name(id), Group: NoGroup, Focus: s.foci[id]}
+	switch {
+	case n.Kind == graph.Proxy && s.dangerous[n.ID]:
+		box.Role = Sink
+	case n.Kind == graph.Proxy:
+		box.Role = External
+	case n.Kind == graph.Module && s.Type != ModuleDeps:
+		box.Label = "(top level)"
+	}
+	if s.Type == Containment && n.Kind.IsType() {
+		box.Members = s.methodLines(id)
+	}
+	s.mark(&box, s.parts(id))
+	if s.Type == Complexity { // here colour means complexity alone
+		box.Role = band(n.Complexity)
+		box.Details = slices.Insert(box.Details, 0, fmt.Sprint("complexity ", n.Complexity))
+	}
+	return box
+}
+
+func band(complexity int32) Role {
+	switch {
+	case complexity >= 40:
+		return Severe
+	case complexity >= 20:
+		return Complex
+	case complexity >= graph.HotspotThreshold:
+		return Moderate
+	}
+	return Simple
+}
+
+// parts returns the nodes whose marks a box shows: in a diagram of types or modules, its contents too.
+func (s *scene) parts(id graph.NodeID) []graph.NodeID {
+	if s.Type == ClassHierarchy || s.Type == Containment || s.Type == ModuleDeps {
+		return s.contents(id)
+	}
+	return []graph.NodeID{id}
+}
+
+// mark gives a box the role and the details of the nodes that it stands for.
+func (s *scene) mark(box *Node, nodes []graph.NodeID) {
+	var ways []graph.Entrypoint
+	var classes []string
+	entered, findings := 0, 0
+	for _, n := range nodes {
+		if s.EntrypointsAt(n) != nil {
+			entered, ways = entered+1, s.EntrypointsAt(n)
+		}
+		for _, sink := range s.SinksIn(n) {
+			classes = appendNew(classes, sink.Class)
+		}
+		findings += s.openFindings(n)
+	}
+	add := func(role Role, detail string) { box.Role, box.Details = role, append(box.Details, clip(detail)) }
+	switch {
+	case entered == 0:
+	case len(nodes) > 1:
+		add(Entrypoint, count(entered, "entrypoint"))
+	case ways[0].Path == "":
+		add(Entrypoint, "entrypoint")
+	case len(ways) == 1:
+		add(Entrypoint, "entrypoint "+ways[0].Label())
+	default:
+		add(Entrypoint, fmt.Sprintf("entrypoint %s and %d more", ways[0].Label(), len(ways)-1))
+	}
+	if slices.Sort(classes); classes != nil {
+		add(Sink, "sink ("+strings.Join(classes, ", ")+")")
+	}
+	if findings > 0 {
+		add(Finding, count(findings, "finding"))
+	}
+}

@@ -1,0 +1,146 @@
+package diagram
+
+import (
+	"cmp"
+	"slices"
+	"unicode/utf8"
+)
+
+// Spacer asks that one box be laid out in a later rank than another. It is not drawn.
+type Spacer struct{ Before, After int }
+
+// rankRoom is about how long a rank may get, in Mermaid's units, and still be read on a screen.
+const rankRoom = 1500
+
+// breadth estimates the room that a box takes along its rank.
+func (v View) breadth(i int) int {
+	lines := v.Nodes[i].Lines()
+	if v.Direction == "LR" || v.Direction == "RL" {
+		return 16*len(lines) + 70
+	}
+	if group := v.Nodes[i].Group; group != NoGroup {
+		lines = append(lines, v.Groups[group])
+	}
+	longest := 0
+	for _, line := range lines {
+		longest = max(longest, utf8.RuneCountInString(line))
+	}
+	return 7*longest + 80
+}
+
+// along turns the ends of an arrow into its earlier and later box, or back. Only in a
+// hierarchy do arrows point against the direction, since a base comes first.
+func (v View) along(a, b int) (int, int) {
+	if v.Type == ClassHierarchy {
+		return b, a
+	}
+	return a, b
+}
+
+// ranking places boxes as a layered layout will: each after all that point to it.
+type ranking struct {
+	next [][]int // without the arrows that close a cycle
+	rank []int
+}
+
+func (v View) newRanking() ranking {
+	r := ranking{make([][]int, len(v.Nodes)), make([]int, len(v.Nodes))}
+	const open, finished = 1, 2
+	state := make([]uint8, len(v.Nodes))
+	var order []int
+	var visit func(int)
+	visit = func(i int) {
+		state[i] = open
+		for _, e := range v.Edges {
+			if e.From, e.To = v.along(e.From, e.To); e.From != i || state[e.To] == open {
+				continue
+			}
+			if r.next[i] = append(r.next[i], e.To); state[e.To] != finished {
+				visit(e.To)
+			}
+		}
+		state[i], order = finished, append(order, i)
+	}
+	for i := range v.Nodes {
+		if state[i] == 0 {
+			visit(i)
+		}
+	}
+	for _, i := range slices.Backward(order) {
+		for _, next := range r.next[i] {
+			r.rank[next] = max(r.rank[next], r.rank[i]+1)
+		}
+	}
+	return r
+}
+
+func (r ranking) lower(i, rank int) {
+	if r.rank[i] < rank {
+		r.rank[i] = rank
+		for _, next := range r.next[i] {
+			r.lower(next, rank+1)
+		}
+	}
+}
+
+// spacers returns those that break long ranks into rows, keeping each frame's boxes
+// together. Without them, thirty callers make a strip too wide to read.
+func (v View) spacers() []Spacer {
+	r, before := v.newRanking(), map[int]int{}
+	total := 0
+	for i := range v.Nodes {
+		total += v.breadth(i)
+	}
+	room := max(rankRoom, total/8)
+	for rank := 0; len(v.Nodes) > 0 && rank <= slices.Max(r.rank); rank++ {
+		var row []int
+		for i := range v.Nodes {
+			if r.rank[i] == rank {
+				row = append(row, i)
+			}
+		}
+		slices.SortStableFunc(row, func(a, b int) int { return cmp.Compare(uint(v.Nodes[a].Group), uint(v.Nodes[b].Group)) }) // NoGroup last
+		fits := 0
+		for used := 0; fits < len(row) && used < room; fits++ {
+			used += v.breadth(row[fits])
+		}
+		if len(row)-fits < 2 { // not worth a row
+			continue
+		}
+		for k, i := range row[fits:] {
+			above := row[:fits]
+			if same := slices.DeleteFunc(slices.Clone(above), func(j int) bool { return v.Nodes[j].Group != v.Nodes[i].Group }); len(same) > 0 {
+				above = same
+			}
+			before[i] = above[k%len(above)]
+			r.lower(i, rank+1)
+		}
+	}
+	var spacers []Spacer
+	for i := range v.Nodes {
+		if j, ok := before[i]; ok {
+			spacers = append(spacers, Spacer{j, i})
+		}
+	}
+	return spacers
+}
+
+// top returns a box that heads the layout, above which a caption belongs.
+func (v View) top() (int, bool) {
+	for _, s := range v.Spacers {
+		from, to := v.along(s.Before, s.After)
+		v.Edges = append(slices.Clip(v.Edges), Edge{From: from, To: to})
+	}
+	r := v.newRanking()
+	if len(r.rank) == 0 {
+		return 0, false
+	}
+	// Follow the longest chain back to its start.
+	i := slices.Index(r.rank, slices.Max(r.rank))
+	for j := 0; r.rank[i] > 0; j++ {
+		if r.rank[j] == r.rank[i]-1 && slices.Contains(r.next[j], i) {
+			i, j = j, -1
+		}
+	}
+	return i, true
+}

@@ -1,0 +1,186 @@
+package diagram
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+// lift restates the focus and the subgraph as the types or modules that hold them, since
+// those are all that the diagram shows. A node that none holds stays as it is.
+func (s *scene) lift(holder func(graph.NodeID) graph.NodeID) {
+	if s.Focus != nil {
+		s.foci = set{holder(*s.Focus): true}
+	}
+	if s.subgraph != nil {
+		for _, n := range s.subgraph.Nodes {
+			s.members[holder(n)] = true
+		}
+	}
+}
+
+// typeOf returns the type that n is, or is a method of; otherwise n.
+func (s *scene) typeOf(n graph.NodeID) graph.NodeID {
+	if owner := s.owner(n); !s.Nodes[n].Kind.IsType() && s.Nodes[owner].Kind.IsType() {
+		return owner
+	}
+	return n
+}
+
+// liftToTypes also lets a module, or a function of one, stand for the module's types.
+func (s *scene) liftToTypes() {
+	if s.lift(s.typeOf); s.Focus == nil {
+		return
+	}
+	if focus := s.Nodes[s.typeOf(*s.Focus)]; !focus.Kind.IsType() && focus.Kind != graph.Proxy {
+		s.foci = setOf(s.where(func(n graph.NodeID) bool { return s.Nodes[n].Kind.IsType() && s.Nodes[n].File == focus.File }))
+	}
+}
+
+// linksOf returns the edges of some kinds between nodes that may be drawn.
+func (s *scene) linksOf(kinds ...graph.EdgeKind) []link {
+	var links []link
+	for _, e := range s.Edges {
+		if slices.Contains(kinds, e.Kind) && e.Confidence <= s.Filter.MinConfidence && e.From != e.To && s.admits(e.From) && s.admits(e.To) {
+			links = append(links, link{from: e.From, to: e.To, kind: e.Kind, confidence: e.Confidence})
+		}
+	}
+	return links
+}
+
+// linked returns the nodes near the focus or, without one, all that have a link.
+func (s *scene) linked(links []link) []graph.NodeID {
+	if s.Focus != nil {
+		return s.within(links)
+	}
+	degree := degrees(links)
+	return s.byConnection(s.where(func(n graph.NodeID) bool { return degree[n] > 0 }), links)
+}
+
+func (s *scene) hierarchy() selection {
+	sel := selection{title: s.titled("Class hierarchy"), noun: "type"}
+	s.liftToTypes()
+	for n := range s.members { // a subgraph's types come with what they derive from
+		for e := range s.Out(n) {
+			if e.Kind == graph.Inherits || e.Kind == graph.Implements {
+				sel.nodes = append(sel.nodes, e.To)
+			}
+		}
+	}
+	for _, base := range sel.nodes {
+		s.members[base] = true
+	}
+	sel.links = s.linksOf(graph.Inherits, graph.Implements)
+	if len(s.linked(sel.links)) > s.MaxNodes {
+		all := len(sel.links)
+		sel.links = slices.DeleteFunc(sel.links, func(l link) bool { return s.Nodes[l.to].Kind == graph.Proxy && !s.foci[l.to] && !s.foci[l.from] })
+		if all > len(sel.links) {
+			sel.note("Left out: %s to external types.", count(all-len(sel.links), "link"))
+		}
+	}
+	if sel.nodes = s.linked(sel.links); len(sel.nodes) <= len(s.foci) && !slices.ContainsFunc(sel.links, func(l link) bool { return s.foci[l.from] }) {
+		sel.note("No type here inherits or implements another.")
+	}
+	return sel
+}
+
+func (s *scene) containment() selection {
+	sel := selection{title: s.titled("Types and their methods"), noun: "type"}
+	s.liftToTypes()
+	if s.Focus != nil {
+		for _, n := range s.where(func(n graph.NodeID) bool { return s.foci[n] }) {
+			sel.nodes = append(sel.nodes, s.contents(n)...)
+		}
+	} else {
+		sel.nodes = s.where(s.admits)
+	}
+	slices.Sort(sel.nodes)
+	sel.nodes = slices.DeleteFunc(slices.Compact(sel.nodes), func(n graph.NodeID) bool { return !s.Nodes[n].Kind.IsType() })
+	size := map[graph.NodeID]int{}
+	for _, n := range sel.nodes {
+		size[n] = len(s.methods(n))
+	}
+	slices.SortStableFunc(sel.nodes, func(a, b graph.NodeID) int {
+		return cmp.Or(first(s.foci[a], s.foci[b]), first(s.central(a), s.central(b)), size[b]-size[a])
+	})
+	if len(sel.nodes) == 0 {
+		sel.note("There are no types to show.")
+	}
+	for _, n := range sel.nodes {
+		if owner := s.owner(n); owner != n {
+			sel.links = append(sel.links, link{from: owner, to: n, kind: graph.Contains})
+		}
+	}
+	return sel
+}
+
+func (s *scene) methods(of graph.NodeID) []graph.NodeID {
+	var methods []graph.NodeID
+	for e := range s.Out(of) {
+		if n := s.Nodes[e.To]; e.Kind == graph.Contains && n.Kind.IsCallable() && (!n.Is(graph.Test) || s.admits(e.To) || s.Nodes[of].Is(graph.Test)) {
+			methods = append(methods, e.To)
+		}
+	}
+	return methods
+}
+
+// The most methods listed in a box, and in that of a lone focus.
+const listedMethods, listedAtFocus = 10, 60
+
+// methodLines lists a type's methods: those asked about or marked, then the exported ones. Overloads share a line.
+func (s *scene) methodLines(of graph.NodeID) []string {
+	methods, most := s.methods(of), listedMethods
+	if s.foci[of] && len(s.foci) == 1 {
+		most = listedAtFocus
+	}
+	wanted := func(n graph.NodeID) bool { return s.Focus != nil && n == *s.Focus || s.members[n] || s.marked(n) }
+	slices.SortStableFunc(methods, func(a, b graph.NodeID) int {
+		return cmp.Or(first(wanted(a), wanted(b)), first(s.Nodes[a].Is(graph.Exported), s.Nodes[b].Is(graph.Exported)))
+	})
+	var lines []string
+	for i, n := range methods {
+		if len(lines) == most {
+			return append(lines, fmt.Sprintf("… (%d more)", len(methods)-i))
+		}
+		lines = appendNew(lines, clip(s.Nodes[n].Name)+"()")
+	}
+	return lines
+}
+
+func (s *scene) moduleDeps() selection {
+	sel := selection{title: s.titled("Imports"), noun: "module"}
+	modules := map[string]graph.NodeID{}
+	for _, n := range s.where(func(n graph.NodeID) bool { return s.Nodes[n].Kind == graph.Module }) {
+		if _, known := modules[s.Nodes[n].File]; !known {
+			modules[s.Nodes[n].File] = n
+		}
+	}
+	s.lift(func(n graph.NodeID) graph.NodeID {
+		if module, ok := modules[s.Nodes[n].File]; ok {
+			return module
+		}
+		return n
+	})
+	libraries := set{}
+	sel.links = slices.DeleteFunc(s.linksOf(graph.Imports), func(l link) bool {
+		if s.Nodes[l.to].Kind != graph.Proxy || s.foci[l.to] || s.foci[l.from] {
+			return false
+		}
+		libraries[l.to] = true
+		return true
+	})
+	if s.Focus != nil {
+		sel.nodes = s.within(sel.links)
+	} else {
+		sel.nodes = s.byConnection(s.where(func(n graph.NodeID) bool { return s.Nodes[n].Kind == graph.Module && s.admits(n) }), sel.links)
+	}
+	if len(sel.links) == 0 {
+		sel.note("No module here imports another.")
+	}
+	if s.Focus == nil && len(libraries) > 0 {
+		sel.note("Left out: %s.", count(len(libraries), "external module"))
+	}
+	return sel
+}

@@ -1,0 +1,167 @@
+// Package diagram picks the part of a graph that one picture can hold, and writes it as
+// Mermaid or DOT.
+//
+// Build makes a View, which knows no format: its text is plain, and each writer escapes
+// it. What does not fit is folded or left out, and the view's notes say so. Every view
+// stays within Mermaid's limits. Equal inputs give equal views.
+//
+// An arrow means what its edge means in package graph. Data flow is call reachability.
+package diagram
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+// Type is what a diagram shows.
+type Type string
+
+// The types of diagram.
+const (
+	CallGraph      Type = "call-graph"
+	ClassHierarchy Type = "class-hierarchy"
+	Containment    Type = "containment"
+	ModuleDeps     Type = "module-deps"
+	Complexity     Type = "complexity"
+	DataFlow       Type = "data-flow"
+	Sequence       Type = "sequence"
+)
+
+// Names lists the types.
+func (Type) Names() []string {
+	return []string{string(CallGraph), string(ClassHierarchy), string(Containment), string(ModuleDeps), string(Complexity), string(DataFlow), string(Sequence)}
+}
+
+// Direction is the way in which arrows mostly point.
+type Direction string
+
+// Names lists the directions.
+func (Direction) Names() []string { return []string{"TB", "LR", "BT", "RL"} }
+
+// View is a diagram before it has a format or a layout. Writers call Nodes[i] "n<i>" and
+// Groups[i] "g<i>", so those are also the data-id of their shapes in Mermaid's SVG.
+type View struct {
+	Type      Type
+	Direction Direction
+	Title     string
+	Notes     []string // what was folded or left out; a picture must show them
+	Groups    []string // the label of each module's frame
+	Nodes     []Node
+	Edges     []Edge // in a sequence, the calls in order
+	Spacers   []Spacer
+}
+
+// NoGroup is the Group of a node that stands alone.
+const NoGroup = -1
+
+// Node is a box.
+type Node struct {
+	ID      string // in the graph; empty if the box stands for several nodes
+	Kind    graph.NodeKind
+	Label   string
+	Details []string // lines under the label, which spell out what the colours mean
+	Members []string // a type's methods
+	Group   int      // a position in Groups, or NoGroup
+	Role    Role
+	Focus   bool
+	Folded  int // how many nodes the box stands for; zero for an ordinary one
+}
+
+// Edge is an arrow between two positions in Nodes.
+type Edge struct {
+	From, To   int
+	Kind       graph.EdgeKind
+	Confidence graph.Confidence // of the surest link that it stands for
+	Label      string
+	Depth      int // in a sequence, how many calls are under way
+}
+
+// Role is why a node stands out. Of several, a node takes the last in this list.
+type Role uint8
+
+// The roles.
+const (
+	Plain Role = iota
+	External
+	Folded
+	Simple // the four bands of complexity
+	Moderate
+	Complex
+	Severe
+	Entrypoint
+	Sink
+	Finding
+)
+
+// Style is how a box looks in every format. Colours are #rrggbb.
+type Style struct {
+	Name         string
+	Fill, Stroke string
+	Width        int // of the outline
+	Dashed       bool
+}
+
+// The colours that do not depend on a role.
+const (
+	TextColour  = "#111827"
+	GroupFill   = "#f8fafc"
+	GroupStroke = "#94a3b8"
+)
+
+var styles = [...]Style{
+	Plain:      {"plain", "#e0e7ff", "#6366f1", 1, false},
+	External:   {"external", "#ffffff", "#94a3b8", 1, false},
+	Folded:     {"folded", "#f1f5f9", "#64748b", 1, true},
+	Simple:     {"simple", "#dcfce7", "#16a34a", 1, false},
+	Moderate:   {"moderate", "#fef9c3", "#ca8a04", 1, false},
+	Complex:    {"complex", "#fed7aa", "#ea580c", 1, false},
+	Severe:     {"severe", "#fca5a5", "#b91c1c", 2, false},
+	Entrypoint: {"entrypoint", "#bbf7d0", "#15803d", 2, false},
+	Sink:       {"sink", "#fecaca", "#dc2626", 2, false},
+	Finding:    {"finding", "#f5d0fe", "#a21caf", 2, false},
+}
+
+// Style returns the look of the node. The focus has a heavy outline, and keeps the fill of its role.
+func (n Node) Style() Style {
+	s := styles[n.Role]
+	switch {
+	case n.Focus && n.Role <= Folded:
+		return Style{"focus", "#fde68a", TextColour, 4, false}
+	case n.Focus:
+		return Style{s.Name + "Focus", s.Fill, TextColour, 4, false}
+	}
+	return s
+}
+
+// Lines returns all of the node's text, from the top.
+func (n Node) Lines() []string {
+	lines := append([]string{n.Label}, n.Details...)
+	if len(n.Members) > 0 {
+		lines = append(lines, "————")
+	}
+	return append(lines, n.Members...)
+}
+
+// Caption returns the title, the key to the arrows and the notes, as lines short enough for a box.
+func (v View) Caption() []string {
+	lines := wrap(v.Title)
+	if v.Type != Sequence && v.Type != ClassHierarchy && slices.ContainsFunc(v.Edges, func(e Edge) bool { return e.Confidence == graph.Inferred }) {
+		lines = append(lines, "Broken arrows are inferred.")
+	}
+	for _, note := range v.Notes {
+		lines = append(lines, wrap(note)...)
+	}
+	return lines
+}
+
+// InGroup returns the positions of a group's nodes.
+func (v View) InGroup(group int) []int {
+	var members []int
+	for i, n := range v.Nodes {
+		if n.Group == group {
+			members = append(members, i)
+		}
+	}
+	return members
+}
