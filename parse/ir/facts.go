@@ -116,7 +116,7 @@ const (
 	Interface
 	Trait
 	Enum
-	Namespace
+	Namespace // with an Imported Type, its members are offered by that unit, which its code sees
 	Object    // an object literal: a type with one instance; its Name only prefixes its members' ids
 	Extension // members added to the type Owner, perhaps to implement Bases
 	Variant   // a case of the Enum around it; Params are its payload
@@ -169,7 +169,8 @@ const (
 	// the same name.
 	Macro
 	// Partial types and namespaces of one name, in one unit or in one Partial
-	// declaration, are one: each part has the members and the bases of all.
+	// declaration, are one: each part has the members and the bases of all. A part with
+	// an Owner is a member of that Owner, even if nothing declares it.
 	Partial
 )
 

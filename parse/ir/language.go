@@ -65,6 +65,12 @@ type Layout interface {
 	Root(file Source, name string) Target
 }
 
+// Ambience is a Layout whose files have imports that they do not write.
+type Ambience interface {
+	// Ambient returns the modules whose names file sees, as if by Wildcards. The first wins.
+	Ambient(file Source) []Target
+}
+
 // Target is what an import stands for. The zero Target is nothing known.
 type Target struct {
 	Unit string // a unit of the repository, or else
@@ -74,6 +80,10 @@ type Target struct {
 	Name string
 	// File, if set, narrows Unit to the one file at that path, as an inclusion does.
 	File string
+	// Member, if set, narrows Unit to what it offers under that name.
+	Member string
+	// Near puts an Ambient target before the file's own Wildcards.
+	Near bool
 }
 
 // MemberOrder is the order in which a type's bases are searched.
@@ -104,6 +114,18 @@ type Rules struct {
 	ImplicitSelf bool
 	// ClassBodyScope: code directly in a class body sees the names bound there.
 	ClassBodyScope bool
+	// ImplicitReceivers: with ImplicitSelf, so may it a member or an extension function of
+	// the typed Receiver of a function around it, which is then Self. A function literal has
+	// the Receiver of the signature expected of it, and its only parameter, if Omittable, is
+	// implied: it binds nothing where no argument is expected.
+	ImplicitReceivers bool
+	// SeparateStatics: a class has only its Static functions, and an instance the others. A
+	// base written as Meta lends its methods to the class. A bare call is of the nearest Self.
+	SeparateStatics bool
+	// FoldCase: names that differ only in letter case are one, unless they begin with `$`.
+	FoldCase bool
+	// GenericArity: types of one name are told apart by their number of type parameters.
+	GenericArity bool
 	// SeparateMethodNames: a method and a field may share a name, and a call of a
 	// member means the method.
 	SeparateMethodNames bool
@@ -122,6 +144,18 @@ type Rules struct {
 	Overriding bool
 	// Overloading: functions of one name and scope are distinct, and add to inherited ones.
 	Overloading bool
+	// OpenOverloads: a call that fits nothing in one scope goes on to the scopes around.
+	OpenOverloads bool
+	// ExtensionFunctions: `x.f(a)` may mean a visible function whose first parameter is a
+	// Receiver with a Type, if x has no member that fits.
+	ExtensionFunctions bool
+	// TrailingFunction: a function literal that ends the arguments is for the last parameter.
+	TrailingFunction bool
+	// AccessorNames: properties are `getX` and `setX` methods to the family's other
+	// languages, and their methods of such names are properties to this one.
+	AccessorNames bool
+	// OpenSelf: a member that Self lacks may be one that its subtypes have.
+	OpenSelf bool
 	// InheritedConstructors: with StaticTypes, a class that declares no constructor has its base's.
 	InheritedConstructors bool
 	// UnitMembers: a type's methods are declared in its own unit, and one that is not

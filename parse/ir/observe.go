@@ -34,11 +34,17 @@ const (
 // the same wherever that value flows; zero is none.
 type Identity uint64
 
+// ExportPrefix starts the name under which a Watcher is asked about each name that a
+// module exports. Each value given to that name is observed, as the only argument.
+const ExportPrefix = "export "
+
 // Hole stands, in the Text of a Thing, for a part that is not constant.
 const Hole = "\x00"
 
 // Observation is one use of a library that a Watcher asked for. Nodes are given by
-// their position in the graph.
+// their position in the graph. A call that is fed from a literal table is observed once
+// for each row, and one that forwards a path from its function's parameters once for each
+// call of that function, where that call is.
 type Observation struct {
 	Language  string
 	Name      string // what was called

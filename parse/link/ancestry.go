@@ -13,6 +13,8 @@ func (e *evaluator) directBases(s sym) set {
 	for _, base := range f.List(d.Bases) {
 		if x := f.Exprs[base]; x.Kind == ir.Spread {
 			bases = bases.union(e.concrete(e.eval(f, x.X())))
+		} else if x.Kind == ir.Meta {
+			bases = bases.union(e.typeOf(f, x.X()).with(classSide, 0))
 		} else if found := e.typeOf(f, base); len(found) == 0 && !f.rules.StaticTypes {
 			bases = bases.union(e.instances(e.concrete(e.eval(f, base))))
 		} else {
@@ -28,7 +30,9 @@ func (e *evaluator) directBases(s sym) set {
 			bases = bases.union(e.substitute(e.directBases(a.sym), env).with(extended, 0))
 		}
 	}
-	return bases.filter(func(v *value) bool { return v.kind == foreign || v.kind == instance && v.sym != s || v.kind == module }).with(0, exact|isSelf)
+	return bases.filter(func(v *value) bool {
+		return v.kind == foreign || v.kind == instance && (v.sym != s || v.is(classSide)) || v.kind == module
+	}).with(0, exact|isSelf)
 }
 
 // withAssociated fills the type arguments that a base leaves out from the associated
@@ -57,10 +61,10 @@ func (e *evaluator) ancestry(s sym) set {
 		}
 		for _, base := range bases {
 			line := set{base}
-			if base.kind == instance {
+			if base.kind == instance && base.sym != s {
 				line = append(line, e.substituteEach(e.ancestry(base.sym)[1:], e.environmentOf(base, nil))...)
 			}
-			lines = append(lines, line.with(base.flags&(extended|inferred), isPart))
+			lines = append(lines, line.with(base.flags&(extended|inferred|classSide), isPart))
 		}
 		order := append(set{e.ownInstance(s)}, others...)
 		for _, v := range linearize(lines, s.file.rules.MemberOrder) {
@@ -76,7 +80,9 @@ func (e *evaluator) ancestry(s sym) set {
 	return found
 }
 
-func sameDeclaration(a, b *value) bool { return a.sym == b.sym && a.name == b.name }
+func sameDeclaration(a, b *value) bool {
+	return a.sym == b.sym && a.name == b.name && a.is(classSide) == b.is(classSide)
+}
 
 // linearize merges the ancestries of a type's bases. The result may have repeats.
 func linearize(lines []set, order ir.MemberOrder) set {
@@ -128,7 +134,7 @@ func (e *evaluator) superclass(v *value) set {
 		return nil
 	}
 	for _, base := range e.ancestry(v.sym)[1:] {
-		if !base.isContract() && !base.is(isPart) {
+		if !base.isContract() && !base.is(isPart|classSide) {
 			return set{base}
 		}
 	}

@@ -84,14 +84,30 @@ func assemble(x *index, passes []*pass, workers int) (graph.Data, []ir.Observati
 		data.Edges = append(data.Edges, graph.Edge{From: a.node(r.from), To: a.node(r.to), Kind: r.kind, Confidence: r.confidence})
 	}
 	data.Edges = append(data.Edges, extra...)
-	var observations []ir.Observation
 	for i := range parts {
 		a.total(&data, &parts[i])
-		for j := range parts[i].observations {
-			observations = append(observations, parts[i].observations[j].numbered(a.node))
+	}
+	return data, a.observations(parts)
+}
+
+func (a *assembler) observations(parts []part) []ir.Observation {
+	sharpened := map[uint64]bool{}
+	for i := range parts {
+		for _, o := range parts[i].observations {
+			if o.assumed {
+				sharpened[o.use] = true
+			}
 		}
 	}
-	return data, observations
+	var observations []ir.Observation
+	for i := range parts {
+		for _, o := range parts[i].observations {
+			if o.assumed || !sharpened[o.use] {
+				observations = append(observations, o.numbered(a.node))
+			}
+		}
+	}
+	return observations
 }
 
 func (a *assembler) node(s sym) graph.NodeID { return a.files[s.file].node(s.id) }

@@ -68,22 +68,25 @@ func (e *evaluator) attachedMember(v *value, name string, sp space) set {
 		if !ok {
 			continue
 		}
-		members := one(value{kind: function, sym: a.sym})
+		members := e.declared(a.sym)
 		if a.decl().Kind == ir.Extension {
 			members = e.own(a.sym, name, sp)
-		} else if sp == typeSpace {
+		} else if sp == typeSpace && a.decl().Kind == ir.Function {
 			continue
 		}
 		if members == nil {
 			continue
 		}
-		if members = e.withEnvironment(members, env); a.decl().Bases == 0 {
+		if members = e.withEnvironment(members, env); a.decl().Bases == 0 || a.decl().Kind != ir.Extension {
 			inherent = present(inherent.union(members))
 		} else {
 			implemented = present(implemented.union(members))
 		}
 	}
 	if inherent != nil {
+		if e.pass.file.rules.Overloading {
+			return markOverloads(inherent)
+		}
 		return inherent
 	}
 	return markOverloads(implemented)

@@ -31,6 +31,9 @@ func (e *evaluator) callees(c call) set {
 		switch {
 		case x.Kind == ir.Call:
 			values = e.concrete(e.read(e.resolve(f, x.X(), callSpace)))
+			if f.rules.OpenOverloads || f.rules.ExtensionFunctions {
+				values = e.openCallee(c, values)
+			}
 		case x.X() == 0:
 			values = classesOf(e.expected(f, c.id))
 		case f.rules.StaticTypes || f.Exprs[x.X()].Kind == ir.Super || f.Exprs[x.X()].Kind == ir.SelfType:
@@ -73,6 +76,10 @@ func (e *evaluator) callables(v *value) set {
 	switch v.kind {
 	case external:
 		return set{v}
+	case tuple:
+		if v.is(accessed) {
+			return set{v}
+		}
 	case function:
 		if v.decl().Wrapper == 0 {
 			return set{v}
@@ -220,6 +227,8 @@ func (fn *value) skippedParameters() int {
 		return 0
 	case fn.isSignature() && params[0].Name == 0: // it only types the Self of a literal
 		return 1
+	case fn.isExtension():
+		return isOne(fn.is(extending) || fn.file.rules.ImplicitReceivers)
 	case fn.recv == nil:
 		return 0
 	}
@@ -239,9 +248,11 @@ func (fn *value) matched(c call) iter.Seq2[ir.ExprID, int] {
 	return func(yield func(ir.ExprID, int) bool) {
 		params := fn.file.ParamsOf(fn.id)
 		next := fn.skippedParameters()
-		for _, arg := range c.arguments() {
+		for i, arg := range c.arguments() {
 			position := -1
-			if x := c.file.Exprs[arg]; x.Kind == ir.Pair {
+			if x := c.file.Exprs[arg]; x.Kind == ir.Declared && c.file.rules.TrailingFunction && i == len(c.arguments())-1 && next < len(params) {
+				position = len(params) - 1
+			} else if x.Kind == ir.Pair {
 				name := c.file.keyText(x.X())
 				position = slices.IndexFunc(params, func(p ir.Param) bool {
 					return p.Flags&ir.KeywordRest != 0 || p.Flags&ir.Variadic == 0 && fn.file.Str(p.Name) == name
@@ -275,6 +286,8 @@ func (e *evaluator) bindCall(fn *value, c call, before ir.ExprID) environment {
 	env := e.environmentOf(fn, fn.recv)
 	if fn.is(constructs) {
 		env = e.environmentOf(fn.recv, nil)
+	} else if fn.is(extending) {
+		env.self = nil
 	}
 	// A parameter that the receiver leaves open, as `Box.of(x)` does, can still be inferred.
 	env.bindings = slices.DeleteFunc(slices.Clone(env.bindings), func(b binding) bool {
@@ -290,7 +303,7 @@ func (e *evaluator) bindCall(fn *value, c call, before ir.ExprID) environment {
 			}
 			pattern := e.typeOf(fn.file, params[i].Type)
 			switch given := e.eval(c.file, arg); {
-			case params[i].Flags&ir.Receiver != 0 && len(given) == 1 && given[0].kind != flowing:
+			case params[i].Flags&ir.Receiver != 0 && !fn.isExtension() && len(given) == 1 && given[0].kind != flowing:
 				env.self = given[0]
 			case params[i].Flags&(ir.Receiver|ir.Variadic|ir.KeywordRest) != 0 || fn.file.prelude:
 			case e.saysNothing(pattern):

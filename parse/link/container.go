@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -249,7 +250,7 @@ func (e *evaluator) subscript(f *file, x ir.Expr) set {
 		return e.apply(f, values.filter(isGeneric), typeArguments(f, x.Y()))
 	}
 	if key := f.Exprs[x.Y()].Kind; f.rules.IndexedMembers && (key == ir.Name || key == ir.Member) {
-		computed := "[" + f.spell(x.Y()) + "]" // the name of a member that is declared under this very key
+		computed := "[" + strings.ReplaceAll(f.spell(x.Y()), ".", "·") + "]" // the name of a member that is declared under this very key
 		if found := e.concrete(values).flatMap(func(v *value) set {
 			if !v.isOurs() && (v.kind != instance || v.decl().Kind != ir.Object) {
 				return nil

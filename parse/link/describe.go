@@ -13,75 +13,68 @@ const (
 	maxTexts      = 8
 )
 
-func (e *evaluator) describeArg(o *observation, f *file, id ir.ExprID, depth int) ir.Arg {
-	var arg ir.Arg
-	if x := f.Exprs[id]; x.Kind == ir.Pair {
-		arg.Name, id = f.keyText(x.X()), x.Y()
+func (e *evaluator) describeArg(o *observation, t term, depth int) ir.Arg {
+	arg := ir.Arg{Things: e.describeTerm(o, t.part(t.file.unnamed(t.id)), depth)}
+	if x := t.expr(); x.Kind == ir.Pair {
+		arg.Name = t.file.keyText(x.X())
 	}
-	arg.Things = e.describeExpr(o, f, id, depth)
 	return arg
 }
 
-// describeExpr says what an expression is, by its form where its value says too little.
-func (e *evaluator) describeExpr(o *observation, f *file, id ir.ExprID, depth int) []ir.Thing {
+// valuesOf evaluates a term. Its definition is asked only where assumptions may sharpen it.
+func (e *evaluator) valuesOf(t term) set {
+	if t.assumed != nil {
+		if defined := e.followed(t, 0); defined.id != t.id || defined.file != t.file {
+			if values := e.concrete(e.eval(defined.file, defined.id)); len(values) > 0 {
+				return values
+			}
+		}
+	}
+	return e.concrete(e.eval(t.file, t.id))
+}
+
+// describeTerm says what a term is, by its form where its value says too little.
+func (e *evaluator) describeTerm(o *observation, t term, depth int) []ir.Thing {
 	if depth > maxThingDepth {
 		return nil
 	}
-	values := e.concrete(e.eval(f, id))
+	values := e.valuesOf(t)
 	if identified := values.filter(func(v *value) bool { return v.identity != 0 }); len(identified) > 0 {
 		return e.describeAll(o, identified, depth)
 	}
-	if texts := e.texts(f, id, 0); slices.ContainsFunc(texts, func(text string) bool { return strings.Trim(text, ir.Hole) != "" }) {
+	if texts := e.texts(t, 0); slices.ContainsFunc(texts, func(text string) bool { return text != ir.Hole && (text == "" || strings.Trim(text, ir.Hole) != "") }) {
 		things := make([]ir.Thing, len(texts))
 		for i, text := range texts {
 			things[i] = ir.Thing{Kind: ir.TextThing, Text: text}
 		}
 		return things
 	}
-	switch x := f.Exprs[f.definition(id)]; x.Kind {
-	case ir.Cast, ir.Await:
-		if things := e.describeExpr(o, f, x.X(), depth+1); len(things) > 0 {
+	defined := e.followed(t, 0)
+	switch x := defined.expr(); x.Kind {
+	case ir.Cast, ir.Await, ir.Spread:
+		if things := e.describeTerm(o, defined.part(x.X()), depth+1); len(things) > 0 {
 			return things
 		}
 	case ir.Tuple:
-		return []ir.Thing{e.describeItems(o, f, f.List(x.Items()), depth)}
+		return []ir.Thing{e.describeItems(o, defined, depth)}
 	case ir.Call:
-		if things := e.describeCall(o, call{f, f.definition(id)}, values, depth); len(things) > 0 {
+		if things := e.describeCall(o, defined, values, depth); len(things) > 0 {
 			return things
 		}
 	}
 	return e.describeAll(o, values, depth)
 }
 
-// definition returns the expression that a local name was given, if it was given one
-// only, and otherwise the expression itself.
-func (f *file) definition(id ir.ExprID) ir.ExprID {
-	id = f.Plain(id)
-	x := f.Exprs[id]
-	for scope := ir.ScopeID(x.B); x.Kind == ir.Name; scope = f.Scopes[scope].Parent {
-		entries := inScope(f.group(ir.Str(x.A)), scope)
-		if len(entries) == 1 {
-			if b := &f.binds[entries[0].bind]; b.Kind <= ir.Hoist && b.Value != 0 {
-				return f.Plain(b.Value)
-			}
-		}
-		if len(entries) > 0 || scope == 0 {
-			break
-		}
-	}
-	return id
-}
-
 // describeCall sees through a call to the function or the class that it stands for.
-func (e *evaluator) describeCall(o *observation, c call, results set, depth int) []ir.Thing {
-	f := c.file
+func (e *evaluator) describeCall(o *observation, t term, results set, depth int) []ir.Thing {
+	f, c := t.file, call{t.file, t.id}
 	ours := e.callees(c).filter(func(v *value) bool {
 		return v.kind == function && !v.is(constructs) && !v.file.prelude && v.implementation().decl().IsNode()
 	})
 	var things []ir.Thing
 	for _, arg := range slices.Backward(c.arguments()) {
-		isCall := f.Exprs[f.definition(arg)].Kind == ir.Call
-		things = slices.DeleteFunc(e.describeArg(o, f, arg, depth+1).Things, func(t ir.Thing) bool {
+		isCall := e.followed(t.part(arg), 0).expr().Kind == ir.Call
+		things = slices.DeleteFunc(e.describeArg(o, t.part(arg), depth+1).Things, func(t ir.Thing) bool {
 			return t.Kind != ir.FunctionThing && (t.Kind != ir.ClassThing || !isCall)
 		})
 		if len(things) > 0 {
@@ -134,7 +127,7 @@ func (e *evaluator) describe(o *observation, v *value, depth int) []ir.Thing {
 			t.Items = append(t.Items, ir.Arg{Things: e.describeAll(o, e.concrete(item), depth+1)})
 		}
 	case v.identity == 0 && v.origin.file != nil && v.origin.file.Exprs[v.origin.expr].Kind == ir.Literal:
-		t = e.describeItems(o, v.origin.file, v.origin.file.List(v.origin.file.Exprs[v.origin.expr].Items()), depth)
+		t = e.describeItems(o, term{file: v.origin.file, id: v.origin.expr}, depth)
 	case v.isOutside():
 		t.Kind, t.Text = ir.OutsideThing, e.nameOf(v)
 	case v.kind == module:
@@ -148,7 +141,7 @@ func (e *evaluator) describe(o *observation, v *value, depth int) []ir.Thing {
 		members := inScope(v.file.members, v.decl().Body)
 		for _, en := range members[:min(len(members), maxItems)] {
 			b := &v.file.binds[en.bind]
-			t.Items = append(t.Items, ir.Arg{Name: v.file.Str(b.Name), Things: e.describeExpr(o, v.file, b.Value, depth+1)})
+			t.Items = append(t.Items, ir.Arg{Name: v.file.Str(b.Name), Things: e.describeTerm(o, term{file: v.file, id: b.Value}, depth+1)})
 		}
 	case v.kind == instance:
 		t.Kind, t.Node = ir.InstanceThing, o.node(v.sym)
@@ -161,18 +154,18 @@ func (e *evaluator) describe(o *observation, v *value, depth int) []ir.Thing {
 	return []ir.Thing{t}
 }
 
-func (e *evaluator) describeItems(o *observation, f *file, items []ir.ExprID, depth int) ir.Thing {
+func (e *evaluator) describeItems(o *observation, list term, depth int) ir.Thing {
 	t := ir.Thing{Kind: ir.ListThing}
+	items := list.file.List(list.expr().Items())
 	for _, item := range items[:min(len(items), maxItems)] {
-		t.Items = append(t.Items, e.describeArg(o, f, item, depth+1))
+		t.Items = append(t.Items, e.describeArg(o, list.part(item), depth+1))
 	}
 	return t
 }
 
-// texts returns the strings that an expression may be, with a Hole for each part
-// that is not constant.
-func (e *evaluator) texts(f *file, id ir.ExprID, depth int) []string {
-	values := e.concrete(e.eval(f, id))
+// texts returns the strings that a term may be, with a Hole for each part that is not constant.
+func (e *evaluator) texts(t term, depth int) []string {
+	values := e.valuesOf(t)
 	if len(values) > 0 && len(values) <= maxTexts && !values.any(func(v *value) bool { return v.kind != constant || depth > 0 && v.is(inferred) && len(values) > 1 }) {
 		texts := make([]string, len(values))
 		for i, v := range values {
@@ -181,11 +174,12 @@ func (e *evaluator) texts(f *file, id ir.ExprID, depth int) []string {
 		return texts
 	}
 	var texts []string
-	switch x := f.Exprs[f.definition(id)]; {
+	t = e.followed(t, 0)
+	switch f, x := t.file, t.expr(); {
 	case depth > 4*maxThingDepth:
 	case x.Kind == ir.Operator:
-		right := e.texts(f, x.Y(), depth+1)
-		for _, left := range e.texts(f, x.X(), depth+1) {
+		right := e.texts(t.part(x.Y()), depth+1)
+		for _, left := range e.texts(t.part(x.X()), depth+1) {
 			for _, r := range right[:min(len(right), max(1, maxTexts-len(texts)))] {
 				texts = append(texts, left+r)
 			}
@@ -196,7 +190,7 @@ func (e *evaluator) texts(f *file, id ir.ExprID, depth int) []string {
 			parts = append([]ir.ExprID{callee.X()}, parts...)
 		}
 		if len(parts) > 0 {
-			texts = []string{e.formatted(f, parts, depth)}
+			texts = []string{e.formatted(t, parts, depth)}
 		}
 	}
 	if len(texts) == 0 {
@@ -206,8 +200,8 @@ func (e *evaluator) texts(f *file, id ir.ExprID, depth int) []string {
 }
 
 // formatted fills the `%s` and `{}` of a format, which is the first of parts, from the rest.
-func (e *evaluator) formatted(f *file, parts []ir.ExprID, depth int) string {
-	format, args := e.texts(f, parts[0], depth+1)[0], parts[1:]
+func (e *evaluator) formatted(t term, parts []ir.ExprID, depth int) string {
+	format, args := e.texts(t.part(parts[0]), depth+1)[0], parts[1:]
 	var out strings.Builder
 	for {
 		start := strings.IndexAny(format, "%{")
@@ -222,7 +216,7 @@ func (e *evaluator) formatted(f *file, parts []ir.ExprID, depth int) string {
 		}
 		out.WriteString(format[:start])
 		if positional := format[start] == '%' || length == 0; positional && len(args) > 0 {
-			out.WriteString(e.texts(f, args[0], depth+1)[0])
+			out.WriteString(e.texts(t.part(args[0]), depth+1)[0])
 			args = args[1:]
 		} else {
 			out.WriteString(ir.Hole)

@@ -25,7 +25,7 @@ func (e *evaluator) eval(f *file, id ir.ExprID) set {
 
 func (e *evaluator) evalOnce(f *file, id ir.ExprID) set {
 	switch x := f.Exprs[id]; x.Kind {
-	case ir.Name, ir.Builtin, ir.Member, ir.Path:
+	case ir.Name, ir.Builtin, ir.Member, ir.Path, ir.Apply:
 		return e.read(e.resolve(f, id, valueSpace))
 	case ir.Imported:
 		return e.imported(f, x.A)
@@ -78,8 +78,6 @@ func (e *evaluator) evalOnce(f *file, id ir.ExprID) set {
 		return e.exclude(e.eval(f, x.X()), e.typeOf(f, x.Y()))
 	case ir.Guarded:
 		return e.narrow(e.eval(f, x.X()), e.guardedType(call{f, x.Y()}))
-	case ir.Apply:
-		return e.apply(f, e.eval(f, x.X()), f.List(x.Items()))
 	case ir.TypeOf:
 		return e.eval(f, x.X())
 	case ir.Meta:
@@ -91,21 +89,51 @@ func (e *evaluator) evalOnce(f *file, id ir.ExprID) set {
 // resolve returns what a name or a member denotes in a space, getters unread. It
 // is nil if there is no such name or member.
 func (e *evaluator) resolve(f *file, id ir.ExprID, sp space) set {
+	switch x := f.Exprs[id]; {
+	case x.Kind == ir.Apply && f.rules.GenericArity:
+		return e.apply(f, e.ofArity(f, x.X(), sp, len(f.List(x.Items()))), f.List(x.Items()))
+	case x.Kind == ir.Apply:
+		return e.apply(f, e.resolveName(f, x.X(), sp), f.List(x.Items()))
+	case f.rules.GenericArity:
+		return e.ofArity(f, id, sp, 0)
+	}
+	return e.resolveName(f, id, sp)
+}
+
+func (e *evaluator) resolveName(f *file, id ir.ExprID, sp space) set {
 	switch x := f.Exprs[id]; x.Kind {
 	case ir.Name:
-		return e.lookup(f, ir.Str(x.A), use{ir.ScopeID(x.B), id}, sp)
+		return e.lookup(f, ir.Str(x.A), use{scope: ir.ScopeID(x.B), at: id}, sp)
 	case ir.Builtin:
 		return e.builtin(f.Str(ir.Str(x.A)), sp)
 	case ir.Member, ir.Path:
-		return e.members(e.receivers(f, x, sp), f.Str(ir.Str(x.B)), sp)
-	case ir.Apply:
-		return e.apply(f, e.resolve(f, x.X(), sp), f.List(x.Items()))
+		return e.resolveMember(f, id, sp)
 	case ir.Narrowed, ir.Excluded, ir.Guarded:
 		if sp == typeSpace {
 			return e.resolve(f, x.X(), sp)
 		}
 	}
 	return e.eval(f, id)
+}
+
+func (e *evaluator) resolveMember(f *file, id ir.ExprID, sp space) set {
+	x := f.Exprs[id]
+	receivers, name := e.receivers(f, x, sp), ir.Str(x.B)
+	found := e.members(receivers, f.Str(name), sp)
+	if found.any(func(v *value) bool { return v.kind != external }) {
+		return found
+	}
+	if f.rules.ExtensionFunctions && sp == valueSpace {
+		if property := usableAs(e.extensions(f, name, f.useOf(id), receivers), sp); property != nil {
+			return e.choose(property, call{})
+		}
+	}
+	if f.rules.SeparateStatics {
+		for _, stray := range e.strays(f.LastName(x.X()), f.Str(name)) {
+			return e.declared(stray.sym)
+		}
+	}
+	return found
 }
 
 // receivers returns the values that a Member or a Path is sought in.
@@ -125,7 +153,7 @@ func (e *evaluator) read(s set) set {
 		switch {
 		case !v.is(viaGetter):
 			return set{v}
-		case v.decl().Is(ir.Setter):
+		case v.isSetter():
 			return nil
 		}
 		return e.resultOf(v, call{})
@@ -167,12 +195,17 @@ func (e *evaluator) tupleOf(f *file, items ir.List, of func(*file, ir.ExprID) se
 
 // self returns the receiver in a scope.
 func (e *evaluator) self(f *file, scope ir.ScopeID) set {
+	if f.rules.ImplicitReceivers {
+		if found := e.implicitReceiver(f, scope); found != nil {
+			return found
+		}
+	}
 	method, _ := f.enclosing(scope)
 	d := &f.Decls[method]
 	if d.Is(ir.Static) && d.Owner != 0 && f.rules.OpenFields {
 		return e.eval(f, d.Owner)
 	}
-	if d.Is(ir.Static) {
+	if d.Is(ir.Static) || method == 0 && f.rules.SeparateStatics {
 		return classesOf(e.selfType(f, scope))
 	}
 	return e.selfType(f, scope)
@@ -185,25 +218,14 @@ func (e *evaluator) selfType(f *file, scope ir.ScopeID) set {
 		s.id = method
 	}
 	switch d := s.decl(); {
-	case d.Kind == ir.Function && len(e.declaredSelf(s)) > 0:
-		return e.declaredSelf(s)
-	case d.Owner != 0:
+	case d.Kind == ir.Function && d.Owner == 0 && s.id != 0 && e.receiverOf(s) != nil:
+		return e.receiverOf(s)
+	case d.Owner != 0 && !d.Is(ir.Partial):
 		return e.typeOf(f, d.Owner).with(isSelf, 0)
 	case s.id == 0 || d.Kind == ir.Function && d.Is(ir.Anonymous):
 		return nil
 	}
 	return set{e.ownInstance(e.whole(s)).with(isSelf, 0)}
-}
-
-// declaredSelf returns the type that a function outside any type, or the signature
-// expected of it, gives its Receiver.
-func (e *evaluator) declaredSelf(fn sym) set {
-	return set{{kind: function, sym: fn}}.union(e.expectedSignatures(fn)).flatMap(func(v *value) set {
-		if params := v.file.ParamsOf(v.id); len(params) > 0 && params[0].Flags&ir.Receiver != 0 {
-			return e.substitute(e.typeOf(v.file, params[0].Type), environment{bindings: v.env})
-		}
-		return nil
-	})
 }
 
 // typed returns a declared type, with what is known of the value where the type

@@ -22,6 +22,7 @@ type file struct {
 
 	binds     []ir.Bind         // Binds, then the fields that stores to Self declare
 	entries   []entry           // sorted by name, home and position
+	alike     []ir.Str          // with Rules.FoldCase, the first Str that each one equals
 	first     []int32           // where each Str's entries start
 	members   []entry           // those whose home is a member scope, sorted by home and position
 	names     map[string]ir.Str // of entries that other files can ask for
@@ -145,9 +146,11 @@ func (f *file) enclosing(scope ir.ScopeID) (method, owner ir.DeclID) {
 }
 
 func (f *file) indexDecls() {
+	list := func(owner string, a attachment) { put(&f.attachments, owner, append(f.attachments[owner], a)) }
 	for i := range f.Decls {
 		s := sym{f, ir.DeclID(i)}
-		switch d := s.decl(); {
+		d := s.decl()
+		switch {
 		case d.Kind == ir.TypeParam:
 			f.typeParams = append(f.typeParams, s.id)
 		case d.Is(ir.Constructor) && d.Owner == 0:
@@ -155,8 +158,23 @@ func (f *file) indexDecls() {
 		case d.Kind == ir.Extension:
 			f.indexExtension(s)
 		case s.isAttached():
-			owner := f.ownerName(s)
-			put(&f.attachments, owner, append(f.attachments[owner], attachment{s.memberName(), s}))
+			list(f.ownerName(s), attachment{s.memberName(), s})
+		case d.Name != 0 && s.isExtension():
+			list(extensionsOf+s.name(), attachment{sym: s})
+		case d.Kind == ir.Namespace && d.Type != 0:
+			for _, b := range f.Binds {
+				if b.Scope == d.Body && b.Kind != ir.Link {
+					list(guestsOf+f.unitAround(d.Body)+" "+f.folded(f.Str(b.Name)), attachment{sym: s})
+				}
+			}
+		}
+		if f.rules.OpenSelf && d.Kind >= ir.Class && d.Kind <= ir.Enum {
+			for _, base := range f.List(d.Bases) {
+				if x := f.Exprs[base]; x.Kind == ir.Meta {
+					base = x.X()
+				}
+				list(subtypesOf+f.LastName(base), attachment{sym: s})
+			}
 		}
 	}
 	byScope := func(a, b ir.DeclID) int { return cmp.Compare(f.Decls[a].Scope, f.Decls[b].Scope) }

@@ -71,7 +71,7 @@ func newIndex(program Program, old *index, workers int) (*index, *changes) {
 		unchanged := f != nil && f.File == in.Facts && f.language == in.Language && f.module == ids[i]
 		if !unchanged || c.layouts[in.Language.Family] != nil {
 			placed := locate(in, x.families[in.Language.Family].layout)
-			if !unchanged || placed.unit != f.unit || !slices.Equal(placed.targets, f.targets) {
+			if !unchanged || placed.unit != f.unit || !slices.Equal(placed.targets, f.targets) || !slices.Equal(placed.ambient, f.ambient) {
 				f = newFile(in, ids[i], placed)
 			}
 		}
@@ -206,6 +206,7 @@ func (f *file) attach(to map[string][]attachment) {
 type placement struct {
 	unit    string
 	targets []ir.Target // one for each of Imports
+	ambient []ir.Target
 }
 
 func locate(in Input, layout ir.Layout) placement {
@@ -213,6 +214,9 @@ func locate(in Input, layout ir.Layout) placement {
 	p := placement{unit: layout.Unit(source), targets: make([]ir.Target, len(in.Facts.Imports))}
 	for i, imported := range in.Facts.Imports {
 		p.targets[i] = layout.Resolve(source, in.Facts.Str(imported.Path))
+	}
+	if ambience, ok := layout.(ir.Ambience); ok {
+		p.ambient = ambience.Ambient(source)
 	}
 	return p
 }

@@ -11,73 +11,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-// space is the role in which a name is sought. One name may mean a different thing in each.
-type space uint8
-
-const (
-	valueSpace space = iota
-	callSpace
-	typeSpace
-	spaces = 3
-)
-
-// use is a place where a name is read. The zero use is outside the file's code.
-type use struct {
-	scope ir.ScopeID
-	at    ir.ExprID
-}
-
-// lookup returns what a name means at a use, or nil if nothing binds it.
-func (e *evaluator) lookup(f *file, name ir.Str, u use, sp space) set {
-	group := f.group(name)
-	functions := 0 // how many the search has left
-	for scope := u.scope; ; scope = f.Scopes[scope].Parent {
-		s := &f.Scopes[scope]
-		var found set
-		if len(group) > 0 {
-			found = e.lookupIn(f, inScope(group, scope), u, sp, functions)
-		}
-		switch owner := (sym{f, s.Decl}); {
-		case s.Kind == ir.NamespaceScope && owner.decl().Is(ir.Partial): // other parts may add overloads, or a definition
-			found = e.implicitMember(owner, f.Str(name), sp)
-		case found == nil && f.rules.ImplicitSelf && (s.Kind == ir.MemberScope ||
-			s.Kind == ir.FunctionScope && owner.isAttached() && u.at > owner.decl().Owner):
-			found = e.implicitMember(owner, f.Str(name), sp)
-		}
-		if found == nil && scope != 0 && len(f.Wildcards) > 0 {
-			found = e.fromWildcards(f, scope, f.Str(name), sp)
-		}
-		if scope == 0 && (found == nil || isDeclarationOnly(found)) {
-			if outer := e.outer(f, f.Str(name), sp); found == nil || outer.any(isDefinition) {
-				return outer
-			}
-		}
-		if found != nil && (scope == 0 || !isDeclarationOnly(found)) {
-			return found
-		}
-		if s.Kind == ir.FunctionScope {
-			functions++
-		}
-	}
-}
-
-// lookupIn returns what the entries of one scope mean to a use that lies within
-// that many functions of it.
-func (e *evaluator) lookupIn(f *file, entries []entry, u use, sp space, functions int) set {
-	if len(entries) == 0 {
-		return nil
-	}
-	if scope := f.Scopes[entries[0].home]; scope.Kind == ir.MemberScope {
-		first := &f.binds[entries[0].bind]
-		isTypeParam := first.Kind == ir.Define && f.Decls[f.Exprs[first.Value].A].Kind == ir.TypeParam
-		inBody := f.rules.ClassBodyScope && (functions == 0 || functions == 1 && sp == typeSpace && first.Kind == ir.Define)
-		if !isTypeParam && (!inBody || int(entries[0].bind) >= len(f.Binds)) {
-			return nil
-		}
-	}
-	return e.variable(f, entries, u, sp)
-}
-
 // isDeclarationOnly reports whether s only promises functions or types that are
 // defined elsewhere, if at all.
 func isDeclarationOnly(s set) bool {
@@ -97,18 +30,19 @@ func (e *evaluator) outer(f *file, name string, sp space) set {
 			return present(e.imported(f, i))
 		}
 		var found set
-		if u := e.family.units[f.unit]; u.names != nil || !f.prelude {
+		if !f.prelude {
 			found = e.inUnit(f.unit, f, name, sp)
 		}
 		// A definition in an included file may be private to those who include it.
 		if found == nil || isDeclarationOnly(found) || f.rules.NearestDefinition && !f.rules.Overloading {
-			if included := e.fromWildcards(f, 0, name, sp); included.any(isDefinition) || found == nil ||
-				!found.any(isDefinition) && included.any(func(v *value) bool { return v.kind == function && v.decl().Is(ir.Macro) }) {
+			included := e.fromWildcards(f, 0, name, sp, nil)
+			isMacro := included.any(func(v *value) bool { return v.kind == function && v.decl().Is(ir.Macro) })
+			if found != nil && (included.any(isDefinition) || isMacro && !found.any(isDefinition)) {
 				found = included
 			}
 		}
 		if found == nil {
-			found = e.global(name, sp)
+			found = e.beyondUnit(f, name, sp, nil)
 		}
 		if found == nil && !f.prelude {
 			found = e.target(e.ask(question{asker: f, name: name}))
@@ -120,13 +54,43 @@ func (e *evaluator) outer(f *file, name string, sp space) set {
 	})
 }
 
+// beyondUnit seeks a name in what a file imports wholesale, and among the builtins.
+func (e *evaluator) beyondUnit(f *file, name string, sp space, accept filter) set {
+	ambient := func(near bool) set {
+		for _, t := range f.ambient {
+			for _, from := range e.target(t) {
+				if t.Near != near {
+					break
+				} else if found := accept.apply(e.offered(from, name, sp)); found != nil {
+					return found
+				}
+			}
+		}
+		return nil
+	}
+	found := ambient(true)
+	if found == nil {
+		found = e.fromWildcards(f, 0, name, sp, accept)
+	}
+	if found == nil {
+		found = ambient(false)
+	}
+	if found == nil {
+		found = accept.apply(e.global(name, sp))
+	}
+	return found
+}
+
 // unknownName says where a name that nothing binds may come from.
 func (e *evaluator) unknownName(f *file, name string) set {
 	var libraries set
 	for _, w := range f.Wildcards {
 		if !w.Textual && (w.Scope != f.Exports || f.Exports == 0) {
-			libraries = libraries.union(e.resolve(f, w.From, typeSpace).filter((*value).isOutside))
+			libraries = libraries.union(e.wildcardSources(f, w).filter((*value).isOutside))
 		}
+	}
+	for _, t := range f.ambient {
+		libraries = libraries.union(e.target(t).filter((*value).isOutside))
 	}
 	if first, _ := utf8.DecodeRuneInString(name); f.rules.ImplicitSelf { // types come from packages, and members from types
 		libraries = libraries.filter(func(v *value) bool { return isTypeName(v.qualifiedName()) != unicode.IsUpper(first) })
@@ -190,6 +154,8 @@ func (e *evaluator) target(t ir.Target) set {
 				return one(value{kind: module, name: t.Unit, sym: sym{file: u.files[i]}})
 			}
 		}
+	case t.Member != "":
+		return e.inUnit(t.Unit, nil, t.Member, typeSpace)
 	case t.Unit != "":
 		return one(value{kind: module, name: t.Unit})
 	case t.External != "":
@@ -203,7 +169,7 @@ func (e *evaluator) inFile(f *file, name string, sp space) set {
 	if found := e.variable(f, f.bound(f.Exports, name), use{}, sp); found != nil {
 		return found
 	}
-	return e.fromWildcards(f, f.Exports, name, sp)
+	return e.fromWildcards(f, f.Exports, name, sp, nil)
 }
 
 // maxVariants bounds how many definitions of one type or variable, for different
@@ -214,10 +180,7 @@ const maxVariants = 3
 // one of them, has looked at its own.
 func (e *evaluator) inUnit(key string, asker *file, name string, sp space) set {
 	binders := e.binders(key, name)
-	u := e.family.units[key]
-	if u == nil {
-		return nil
-	}
+	u := cmp.Or(e.family.units[key], &unit{})
 	if len(binders) > 1 {
 		binders = slices.Clone(binders)
 		slices.SortStableFunc(binders, func(a, b *file) int { return cmp.Compare(a.rarity(), b.rarity()) })
@@ -247,13 +210,21 @@ func (e *evaluator) inUnit(key string, asker *file, name string, sp space) set {
 		}
 		found = present(found.union(values))
 	}
-	if len(binders) > 1 {
-		found = e.nearest(found, cmp.Or(asker, e.pass.file))
+	guests := e.guests(key, name)
+	for _, a := range guests {
+		if values := e.variable(a.file, a.file.bound(a.decl().Body, name), use{}, sp); values != nil {
+			found = present(found.union(values))
+		}
+	}
+	if len(binders)+len(guests) > 1 {
+		if found = e.nearest(found, cmp.Or(asker, e.pass.file)); e.pass.file.rules.Overloading {
+			found = markOverloads(found)
+		}
 	}
 	for _, f := range u.wildcards {
 		if found == nil && asker == nil {
 			e.touch(f)
-			found = e.fromWildcards(f, f.Exports, name, sp)
+			found = e.fromWildcards(f, f.Exports, name, sp, nil)
 		}
 	}
 	return found
@@ -261,7 +232,7 @@ func (e *evaluator) inUnit(key string, asker *file, name string, sp space) set {
 
 // binders returns the files of a unit that may offer a name.
 func (e *evaluator) binders(key, name string) []*file {
-	hash := unitHash(key)
+	hash, name := unitHash(key), e.pass.file.folded(name)
 	e.depend(nameDependency(hash, ""))
 	e.depend(nameDependency(hash, name))
 	switch u := e.family.units[key]; {
@@ -272,6 +243,14 @@ func (e *evaluator) binders(key, name string) []*file {
 	default:
 		return u.files
 	}
+}
+
+// guests returns the namespaces, in files of other units, that add a name to a unit.
+func (e *evaluator) guests(key, name string) []attachment {
+	if e.pass.file.rules.UnitMembers || e.pass.file.rules.Reexports {
+		return nil
+	}
+	return e.attachedTo(&value{}, guestsOf+key+" "+e.pass.file.folded(name), "")
 }
 
 // rarity ranks a file by the commonest configuration that builds it.
@@ -320,7 +299,7 @@ func sharedFolders(a, b string) int {
 }
 
 // fromWildcards seeks a name in what a scope imports wholesale. Later imports win.
-func (e *evaluator) fromWildcards(f *file, scope ir.ScopeID, name string, sp space) set {
+func (e *evaluator) fromWildcards(f *file, scope ir.ScopeID, name string, sp space, accept filter) set {
 	if name == f.rules.DefaultExport || name == ir.WholeModule {
 		return nil
 	}
@@ -329,9 +308,8 @@ func (e *evaluator) fromWildcards(f *file, scope ir.ScopeID, name string, sp spa
 		if w.Scope != scope {
 			continue
 		}
-		for _, from := range e.memo(typeOfExpr, ^exprKey(f, w.From), func() set { return e.resolve(f, w.From, typeSpace) }) {
-			found := e.memo(exportedByName+topic(sp), mix(from.hash, hashOf(name)), func() set { return e.offeredBy(from, name, sp) })
-			if found != nil && !isDeclarationOnly(found) {
+		for _, from := range e.wildcardSources(f, w) {
+			if found := accept.apply(e.offered(from, name, sp)); found != nil && !isDeclarationOnly(found) {
 				return found
 			} else if found != nil {
 				weak = weak.union(found)
@@ -339,6 +317,14 @@ func (e *evaluator) fromWildcards(f *file, scope ir.ScopeID, name string, sp spa
 		}
 	}
 	return weak
+}
+
+func (e *evaluator) wildcardSources(f *file, w ir.Wildcard) set {
+	return e.memo(typeOfExpr, ^exprKey(f, w.From), func() set { return e.resolve(f, w.From, typeSpace) })
+}
+
+func (e *evaluator) offered(from *value, name string, sp space) set {
+	return e.memo(exportedByName+topic(sp), mix(from.hash, hashOf(name)), func() set { return e.offeredBy(from, name, sp) })
 }
 
 // offeredBy returns what a wildcard import of from brings in under a name.
@@ -352,7 +338,7 @@ func (e *evaluator) offeredBy(from *value, name string, sp space) set {
 		return e.inFile(from.file, name, sp)
 	case from.kind == module:
 		found := e.inUnit(from.name, nil, name, sp)
-		if u := e.family.units[from.name]; found != nil && len(u.files) == 1 && !u.files[0].offersWholesale(name) {
+		if u := e.family.units[from.name]; found != nil && u != nil && len(u.files) == 1 && !u.files[0].offersWholesale(name) {
 			return nil
 		}
 		return found

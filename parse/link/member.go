@@ -70,7 +70,7 @@ func (e *evaluator) member(v, self *value, name string, sp space, derefs int) se
 	if v.isBuiltin(rules.Null) {
 		return nil
 	}
-	if found := e.declaredMember(v, self, name, sp); found != nil {
+	if found := e.visibleMember(v, self, name, sp); found != nil {
 		return found
 	}
 	if found := e.stored(v, name); len(found) > 0 {
@@ -86,7 +86,44 @@ func (e *evaluator) member(v, self *value, name string, sp space, derefs int) se
 	if found := e.blanketMember(v, self, name, sp); found != nil {
 		return found
 	}
-	return e.undeclaredMember(v, self, name, sp)
+	found := e.undeclaredMember(v, self, name, sp)
+	if v.is(isSelf) && !v.is(isSuper) && rules.OpenSelf && !found.any(func(m *value) bool { return m.kind != external }) {
+		if below := e.memberOfSubtypes(v, v.sym, name, sp, 0); len(below) > 0 {
+			return below.union(found)
+		}
+	}
+	return found
+}
+
+// Past these bounds a type has too many kinds for its subtypes to say much.
+const (
+	maxSubtypes    = 32
+	maxGenerations = 3
+)
+
+// memberOfSubtypes returns a member of the subtypes of base, for the Self v.
+func (e *evaluator) memberOfSubtypes(v *value, base sym, name string, sp space, generation int) set {
+	subtypes := e.attachedTo(v, subtypesOf+base.name(), "")
+	if len(subtypes) > maxSubtypes || generation == maxGenerations {
+		return nil
+	}
+	var found set
+	for _, a := range subtypes {
+		subtype := e.ownInstance(e.whole(a.sym))
+		i := slices.IndexFunc(e.ancestry(subtype.sym), func(ancestor *value) bool { return ancestor.sym == base })
+		if i <= 0 {
+			continue
+		}
+		if v.kind == class || e.ancestry(subtype.sym)[i].is(classSide) {
+			subtype = classesOf(set{subtype})[0]
+		}
+		if own := e.declaredMember(subtype, subtype, name, sp); own != nil {
+			found = found.union(own.with(inferred, 0))
+		} else {
+			found = found.union(e.memberOfSubtypes(v, subtype.sym, name, sp, generation+1))
+		}
+	}
+	return found
 }
 
 // behind returns the values whose members v shows as its own when it has none of a name.
@@ -192,6 +229,9 @@ func (e *evaluator) moduleMember(m *value, name string, sp space) set {
 }
 
 func (e *evaluator) functionMember(fn *value, name string, sp space) set {
+	if name == e.pass.file.rules.CallMember {
+		return set{fn}
+	}
 	if found := e.stored(fn, name); len(found) > 0 {
 		return found
 	}
@@ -243,23 +283,6 @@ func (e *evaluator) declaredMember(v, self *value, name string, sp space) set {
 	return present(e.bindTo(found, v, self))
 }
 
-// implicitMember returns what a bare name means as a member of the type around it.
-func (e *evaluator) implicitMember(s sym, name string, sp space) set {
-	selves := e.selfType(s.file, s.decl().Body)
-	if s.decl().Kind == ir.Namespace {
-		selves = e.declared(s)
-	}
-	for _, self := range e.concrete(selves) {
-		if self.kind == instance || self.kind == class {
-			if found := e.declaredMember(self, self, name, sp); found != nil &&
-				(sp != valueSpace || !s.file.rules.SeparateMethodNames || !found.any(isMethod)) {
-				return found
-			}
-		}
-	}
-	return nil
-}
-
 // bindTo makes members of v's type into members of v.
 func (e *evaluator) bindTo(members set, v, self *value) set {
 	env := e.environmentOf(v, self)
@@ -296,6 +319,11 @@ func (e *evaluator) inherited(ancestry set, name string, sp space, static bool) 
 		}
 		rules := a.file.rules
 		own := e.own(a.sym, name, sp)
+		if rules.SeparateStatics && own != nil {
+			if own = own.filter(func(m *value) bool { return a.shows(m, static) }); len(own) == 0 {
+				continue
+			}
+		}
 		if entries := a.file.bound(a.decl().Body, name); own != nil && rules.ImplicitSelf && a != ancestry[0] && !a.is(isPart) &&
 			!slices.ContainsFunc(entries, func(en entry) bool { return a.file.binds[en.bind].Flags&ir.Internal == 0 }) {
 			continue // a private member is not inherited
@@ -349,6 +377,16 @@ func (e *evaluator) inherited(ancestry set, name string, sp space, static bool) 
 	return found
 }
 
+// shows reports whether a member of an ancestor is seen from the class, or from an instance.
+func (ancestor *value) shows(m *value, static bool) bool {
+	if !isDirectFunction(m) {
+		return true
+	} else if ancestor.is(classSide) {
+		return static && !m.decl().Is(ir.Static)
+	}
+	return m.decl().Is(ir.Static) == static
+}
+
 func isDirectFunction(v *value) bool {
 	return v.kind == function && !v.is(indirect) && v.decl().Name != 0
 }
@@ -374,7 +412,7 @@ func (e *evaluator) own(s sym, name string, sp space) set {
 	}
 	found := e.variable(s.file, s.file.bound(d.Body, name), use{}, sp)
 	if found == nil && d.Kind == ir.Namespace {
-		found = e.fromWildcards(s.file, d.Body, name, sp)
+		found = e.fromWildcards(s.file, d.Body, name, sp, nil)
 	}
 	if getter := s.file.rules.DescriptorMember; getter != "" && len(found) > 0 && int(s.file.bound(d.Body, name)[0].bind) < len(s.file.Binds) {
 		found = present(found.flatMap(func(v *value) set {

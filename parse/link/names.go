@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -18,9 +19,10 @@ func (f *file) indexBinds() {
 			})
 		}
 	}
+	f.foldNames()
 	f.first = make([]int32, len(f.Offsets)+1)
 	for _, b := range f.binds {
-		f.first[b.Name+2]++
+		f.first[f.canonical(b.Name)+2]++
 	}
 	for i := 2; i < len(f.first); i++ {
 		f.first[i] += f.first[i-1]
@@ -28,8 +30,9 @@ func (f *file) indexBinds() {
 	f.entries = make([]entry, len(f.binds))
 	for i := range f.binds {
 		b := &f.binds[i]
-		f.entries[f.first[b.Name+1]] = entry{f.home(b), int32(i)}
-		f.first[b.Name+1]++
+		next := &f.first[f.canonical(b.Name)+1]
+		f.entries[*next] = entry{f.home(b), int32(i)}
+		*next++
 	}
 	f.names = map[string]ir.Str{}
 	for name := range ir.Str(len(f.Offsets) - 1) {
@@ -44,7 +47,7 @@ func (f *file) indexBinds() {
 				f.members = append(f.members, en)
 				fallthrough
 			case ir.TopScope, ir.NamespaceScope, ir.ExportScope:
-				f.names[f.Str(name)] = name
+				f.names[f.folded(f.Str(name))] = name
 			}
 		}
 	}
@@ -125,11 +128,44 @@ func inScope(group []entry, scope ir.ScopeID) []entry {
 	return group[start:end]
 }
 
-func (f *file) group(name ir.Str) []entry { return f.entries[f.first[name]:f.first[name+1]] }
+func (f *file) group(name ir.Str) []entry {
+	name = f.canonical(name)
+	return f.entries[f.first[name]:f.first[name+1]]
+}
+
+// folded returns the spelling under which a name is filed.
+func (f *file) folded(name string) string {
+	if !f.rules.FoldCase || strings.HasPrefix(name, "$") {
+		return name
+	}
+	return strings.ToLower(name)
+}
+
+func (f *file) canonical(name ir.Str) ir.Str {
+	if f.alike == nil {
+		return name
+	}
+	return f.alike[name]
+}
+
+func (f *file) foldNames() {
+	if !f.rules.FoldCase {
+		return
+	}
+	f.alike = make([]ir.Str, len(f.Offsets)-1)
+	first := make(map[string]ir.Str, len(f.alike))
+	for s := range ir.Str(len(f.alike)) {
+		key := f.folded(f.Str(s))
+		if _, ok := first[key]; !ok {
+			first[key] = s
+		}
+		f.alike[s] = first[key]
+	}
+}
 
 // bound returns the entries of a name in a scope that is not local.
 func (f *file) bound(scope ir.ScopeID, name string) []entry {
-	if s, ok := f.names[name]; ok {
+	if s, ok := f.names[f.folded(name)]; ok {
 		return inScope(f.group(s), scope)
 	}
 	return nil

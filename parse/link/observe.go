@@ -12,6 +12,9 @@ import (
 type observation struct {
 	ir.Observation
 	syms []sym
+	// use names the call. One that is observed under assumptions is not reported without them.
+	use     uint64
+	assumed bool
 }
 
 func (o *observation) node(s sym) int32 {
@@ -93,10 +96,26 @@ func (e *evaluator) identified(results set, callee *value, c call) set {
 
 func (f *file) isTestCode(d ir.DeclID) bool { return f.nodes[f.nodeOf[d]].Flags&graph.Test != 0 }
 
+// observeCall reports a call of a library, once for each row of a table that feeds
+// it, or the calls to which a function of the repository forwards it.
+func (e *evaluator) observeCall(callees set, c call, from ir.DeclID, span ir.Span) {
+	if e.index.watcher == nil || c.file.isTestCode(from) {
+		return
+	}
+	t := term{file: c.file, id: c.id}
+	e.observe(callees, t, from, span, false)
+	e.observeForwarded(t, from, span, 0)
+	if callees.any(func(v *value) bool { return e.interest(v)&ir.Observed != 0 }) {
+		for _, t.assumed = range e.rows(c) {
+			e.observe(callees, t, from, span, false)
+		}
+	}
+}
+
 // observe reports a use of a library, if the watcher wants it. A use that is no call
-// has no arguments.
-func (e *evaluator) observe(callees set, c call, from ir.DeclID, span ir.Span, decorated bool) {
-	f := e.pass.file
+// has no term.
+func (e *evaluator) observe(callees set, t term, from ir.DeclID, span ir.Span, decorated bool) {
+	f, c := e.pass.file, call{t.file, t.id}
 	var o *observation
 	var interest ir.Interest
 	var lent set
@@ -105,7 +124,8 @@ func (e *evaluator) observe(callees set, c call, from ir.DeclID, span ir.Span, d
 			v = v.recv
 		}
 		wanted := e.interest(v)
-		if wanted&^ir.Known == 0 || f.isTestCode(from) {
+		// A group that a helper makes is one object, whoever asks for it.
+		if wanted&^ir.Known == 0 || t.assumed != nil && wanted&ir.Fresh != 0 && wanted&ir.Handles == 0 {
 			continue
 		}
 		if o == nil {
@@ -122,12 +142,12 @@ func (e *evaluator) observe(callees set, c call, from ir.DeclID, span ir.Span, d
 		return
 	}
 	o.Node = o.node(sym{f, from})
-	if c.file != nil && interest&ir.Fresh != 0 {
-		o.Result = ir.Identity(exprKey(f, c.id))
+	if c.file != nil {
+		e.identifyUse(o, t, interest)
 	}
 	for _, arg := range c.arguments() {
-		o.Args = append(o.Args, e.describeArg(o, f, arg, 0))
-		for _, fn := range e.eval(f, arg) {
+		o.Args = append(o.Args, e.describeArg(o, t.part(arg), 0))
+		for _, fn := range e.eval(c.file, arg) {
 			if fn.kind == function && !fn.file.prelude && len(fn.passedParameters()) > 0 {
 				e.send(value{kind: flowing, sym: fn.sym, index: int32(fn.skippedParameters())}, lent)
 			}
@@ -144,16 +164,72 @@ func (e *evaluator) observe(callees set, c call, from ir.DeclID, span ir.Span, d
 	}
 }
 
+// identifyUse sets which call o is of, and the objects that it makes and is made on.
+// Under assumptions a call makes an object of its own for each, as does a chain of calls.
+func (e *evaluator) identifyUse(o *observation, t term, interest ir.Interest) {
+	o.use, o.assumed = exprKey(t.file, t.id), t.assumed != nil
+	if interest&ir.Fresh != 0 {
+		o.Result = ir.Identity(o.use)
+	}
+	if t.assumed == nil {
+		return
+	}
+	salt := uint64(0)
+	for a := t.assumed; a != nil; a = a.is.assumed {
+		for b := a; b != nil; b = b.outer {
+			salt = mix(salt, exprKey(b.is.file, b.is.id))
+		}
+	}
+	if o.Result != 0 {
+		o.Result = ir.Identity(mix(o.use, salt))
+	}
+	for inner := t; inner.expr().Kind == ir.Call && t.file.Exprs[inner.expr().X()].Kind == ir.Member; {
+		inner = e.followed(inner.part(t.file.Exprs[inner.expr().X()].X()), 0)
+		i := slices.Index(o.Receivers, ir.Identity(exprKey(inner.file, inner.id)))
+		if inner.file != t.file {
+			break
+		} else if i >= 0 && e.callees(call{inner.file, inner.id}).any(func(v *value) bool { return e.interest(v)&ir.Handles != 0 }) {
+			o.Receivers[i] = ir.Identity(mix(uint64(o.Receivers[i]), salt))
+		}
+	}
+}
+
 func (e *evaluator) observeDecorators(s sym) {
 	f := s.file
-	if e.index.watcher == nil {
+	if e.index.watcher == nil || f.isTestCode(s.id) {
 		return
 	}
 	for _, id := range f.List(s.decl().Decorators) {
+		t, callees := term{}, e.concrete(e.eval(f, id))
 		if kind := f.Exprs[id].Kind; kind == ir.Call || kind == ir.New {
-			e.observe(e.callees(call{f, id}), call{f, id}, s.id, s.decl().Span, true)
-		} else {
-			e.observe(e.concrete(e.eval(f, id)), call{}, s.id, s.decl().Span, true)
+			t, callees = term{file: f, id: id}, e.callees(call{f, id})
+		}
+		if len(callees) == 0 {
+			callees = one(value{kind: external, name: f.LastName(id)})
+		}
+		e.observe(callees, t, s.id, s.decl().Span, true)
+	}
+}
+
+// observeExports reports the exported values that the watcher asks for.
+func (e *evaluator) observeExports(f *file) {
+	if e.index.watcher == nil || !f.rules.Reexports || f.isTestCode(0) {
+		return
+	}
+	for _, en := range f.entries {
+		if en.home != f.Exports {
+			continue
+		}
+		b := &f.binds[en.bind]
+		name := ir.ExportPrefix + f.Str(b.Name)
+		if interest := e.index.watcher.Interest(f.language.Key, name); interest&ir.Observed != 0 {
+			o := &observation{Observation: ir.Observation{Language: f.language.Key, Name: name, Span: f.Decls[0].Span}}
+			o.Node = o.node(sym{file: f})
+			o.Args = []ir.Arg{e.describeArg(o, term{file: f, id: b.Value}, 0)}
+			if interest&ir.Handles != 0 {
+				e.promote(o, o.Args, "<"+f.Str(b.Name)+">")
+			}
+			e.found.observations = append(e.found.observations, *o)
 		}
 	}
 }

@@ -116,6 +116,12 @@ func (e *evaluator) callCost(fn *value, c call) int {
 	if spread {
 		total += costVariadic
 	}
+	if fn.is(extending) {
+		total += e.cost(e.typeOf(fn.file, params[0].Type), set{fn.recv})
+	}
+	if fn.file.rules.GenericArity && len(fn.args) != len(e.typeParameters(fn.sym)) {
+		total += 1 + costMisfit*isOne(len(fn.args) > 0)
+	}
 	return total
 }
 
@@ -222,10 +228,16 @@ func (e *evaluator) costOfFunction(t, fn *value) int {
 		return costUnsure
 	case want == nil:
 		return costMisfit
-	case fn.decl().Is(ir.Anonymous) && !fn.file.rules.LooseArity && fn.file.rules.StaticTypes && len(want.passedParameters()) != len(fn.passedParameters()):
+	case fn.decl().Is(ir.Anonymous) && !fn.file.rules.LooseArity && fn.file.rules.StaticTypes && !fn.accepts(len(want.passedParameters())):
 		return costMisfit
 	}
 	return 0
+}
+
+// accepts reports whether a function literal can be given that many arguments.
+func (fn *value) accepts(arguments int) bool {
+	params := fn.passedParameters()
+	return arguments <= len(params) && !slices.ContainsFunc(params[arguments:], func(p ir.Param) bool { return p.Flags&ir.Omittable == 0 })
 }
 
 func (e *evaluator) costOfType(t, v *value, primitive func(*value) bool) int {

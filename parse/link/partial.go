@@ -15,28 +15,48 @@ func (e *evaluator) parts(s sym) set {
 	if !s.decl().Is(ir.Partial) {
 		return self
 	}
-	parent, name := s.parent(), s.name()
-	key := s.file.unitHash
+	parent, name, arity := e.holder(s), s.name(), len(s.declaredIn(s.file.typeParams))
+	key := unitHash(s.file.unitAround(s.decl().Scope))
 	if parent.id != 0 {
-		key = e.whole(parent).key()
+		key = parent.key()
+	} else if s.decl().Owner != 0 {
+		key = hashOf(s.file.ownerName(s))
 	}
-	found := e.memo(partsOfDecl, mix(key, hashOf(name)), func() set {
+	found := e.memo(partsOfDecl, mix(mix(key, hashOf(name)), uint64(arity)), func() set {
 		var found set
+		add := func(part sym) {
+			if part.decl().Is(ir.Partial) && (!s.file.rules.GenericArity || len(part.declaredIn(part.file.typeParams)) == arity) {
+				found = append(found, seal(value{kind: instance, sym: part}))
+			}
+		}
 		collect := func(holder sym) {
 			e.touch(holder.file)
 			for _, en := range holder.file.bound(holder.decl().Body, name) {
-				if b := &holder.file.binds[en.bind]; b.Kind == ir.Define && b.Flags&ir.Partial != 0 {
-					found = append(found, seal(value{kind: instance, sym: sym{holder.file, ir.DeclID(holder.file.Exprs[b.Value].A)}}))
+				if b := &holder.file.binds[en.bind]; b.Kind == ir.Define {
+					add(sym{holder.file, ir.DeclID(holder.file.Exprs[b.Value].A)})
 				}
 			}
 		}
-		if parent.id != 0 {
+		switch unit := s.file.unitAround(s.decl().Scope); {
+		case parent.id != 0:
 			for _, holder := range e.parts(parent) {
 				collect(holder.sym)
 			}
-		} else {
-			for _, f := range e.binders(s.file.unit, name) {
+			for _, a := range e.attachedTo(&value{}, parent.name(), name) {
+				if e.holder(a.sym) == parent {
+					add(a.sym)
+				}
+			}
+		case s.decl().Owner != 0:
+			for _, a := range e.strays(s.file.ownerName(s), name) {
+				add(a.sym)
+			}
+		default:
+			for _, f := range e.binders(unit, name) {
 				collect(sym{file: f})
+			}
+			for _, a := range slices.Compact(slices.Clone(e.guests(unit, name))) {
+				collect(a.sym)
 			}
 		}
 		slices.SortStableFunc(found, func(a, b *value) int { return cmp.Compare(a.remoteness(), b.remoteness()) })
@@ -46,6 +66,26 @@ func (e *evaluator) parts(s sym) set {
 		return self
 	}
 	return found
+}
+
+// holder returns the whole of the type or namespace that s is a member of. Its id is
+// zero if s is at the top of a unit, or has an Owner that nothing declares.
+func (e *evaluator) holder(s sym) sym {
+	if owner := s.decl().Owner; owner != 0 {
+		for _, v := range e.resolve(s.file, owner, typeSpace).filter((*value).isOurs) {
+			return v.sym
+		}
+	} else if parent := s.parent(); parent.id != 0 && (parent.decl().Kind != ir.Namespace || parent.decl().Type == 0) {
+		return e.whole(parent)
+	}
+	return sym{file: s.file}
+}
+
+// strays returns the Partial declarations of a name whose Owner nothing declares.
+func (e *evaluator) strays(owner, name string) []attachment {
+	return slices.DeleteFunc(e.attachedTo(&value{}, owner, name), func(a attachment) bool {
+		return !a.decl().Is(ir.Partial) || e.holder(a.sym).id != 0
+	})
 }
 
 // remoteness ranks the parts of a type by how little each looks like its main declaration.

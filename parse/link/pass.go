@@ -122,7 +122,7 @@ func (e *evaluator) perform(task int32) {
 func (e *evaluator) assignOutward(b *ir.Bind) {
 	f := e.pass.file
 	if values := e.carried(e.eval(f, b.Value)); len(values) > 0 {
-		for _, v := range e.lookup(f, b.Name, use{b.Scope, b.At}, valueSpace) {
+		for _, v := range e.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, valueSpace) {
 			if v.kind == flowing && v.index == fieldSlot {
 				e.send(*v.with(0, v.flags), values)
 			}

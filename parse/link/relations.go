@@ -37,6 +37,8 @@ func (e *evaluator) relate(s sym) {
 	f, d := s.file, s.decl()
 	if s.id == 0 {
 		e.relateImports()
+		e.observeDecorators(s)
+		e.observeExports(f)
 		return
 	}
 	if d.IsNode() {
@@ -192,7 +194,7 @@ func (e *evaluator) relateType(s sym) {
 	}
 	summary := typeSummary{sym: s}
 	for _, a := range ancestors {
-		if a.isOutside() || a.kind != instance || a.is(isPart) {
+		if a.isOutside() || a.kind != instance || a.is(isPart|classSide) {
 			continue
 		}
 		summary.ancestors = append(summary.ancestors, a.sym)
@@ -235,7 +237,8 @@ func (e *evaluator) appendOverrides(overrides []override, ancestor *value, membe
 			continue
 		}
 		for _, m := range member(f.Str(b.Name)) {
-			if !isDirectFunction(m) || m.file.prelude || m.decl().Is(ir.Setter) != base[0].decl().Is(ir.Setter) {
+			if !isDirectFunction(m) || m.file.prelude || m.decl().Is(ir.Setter) != base[0].decl().Is(ir.Setter) ||
+				f.rules.SeparateStatics && b.Flags&ir.Static != 0 {
 				continue
 			}
 			from, by := e.implementation(base[0].sym), e.implementation(m.sym)

@@ -41,6 +41,8 @@ func (e *evaluator) resultOf(v *value, c call) set {
 	switch {
 	case v.is(wrapped):
 		return nil
+	case v.is(accessed):
+		return v.args[0]
 	case v.kind == external:
 		return e.externalResult(v, c)
 	case v.kind == class:

@@ -36,13 +36,17 @@ func (e *evaluator) reference(ed edge, id ir.ExprID) {
 	f := e.pass.file
 	ed.kind = graph.References
 	var named set
-	switch {
-	case f.rules.SeparateMethodNames && f.rules.FunctionalInterfaces: // only a method can be referred to
-		named = e.resolve(f, id, callSpace)
-	case f.rules.StaticTypes && !f.rules.Overriding: // there are no getters, and the value is likely at hand
+	if f.rules.StaticTypes && !f.rules.Overriding { // there are no getters, and the value is likely at hand
 		named = e.eval(f, id)
-	default:
-		named = e.resolve(f, id, valueSpace)
+	} else {
+		named = f.accessorsRun(e.resolve(f, id, valueSpace), id)
+	}
+	// Where methods have names of their own, a reference that is no property's is a method's.
+	if kind := f.Exprs[id].Kind; f.rules.SeparateMethodNames && f.rules.FunctionalInterfaces &&
+		(kind == ir.Path || kind == ir.Apply || !f.rules.AccessorNames && !named.any(func(v *value) bool { return v.is(viaGetter) })) {
+		named = e.resolve(f, id, callSpace)
+	} else if f.rules.AccessorNames {
+		named = named.filter(func(v *value) bool { return v.is(viaGetter) })
 	}
 	for _, v := range named {
 		if v.kind != function || v.is(indirect) {
@@ -65,6 +69,9 @@ func (e *evaluator) targetOf(v *value) (target, bool) {
 		}
 		return to, true
 	}
+	if v.is(accessed) {
+		return target{}, false
+	}
 	s := v.sym
 	if v.kind == function {
 		s = e.implementation(s)
@@ -85,7 +92,7 @@ func (e *evaluator) targetOf(v *value) (target, bool) {
 	}
 	to := target{sym: s}
 	if v.kind == function && !v.is(constructs) && v.mayBeDispatched() {
-		if to.receiver = v.recv.sym; v.recv.kind != instance && v.recv.kind != class {
+		if to.receiver = v.recv.sym; v.recv.kind != instance && v.recv.kind != class || v.is(extending) {
 			to.receiver = s
 		}
 	}
@@ -96,6 +103,8 @@ func (e *evaluator) targetOf(v *value) (target, bool) {
 func (fn *value) mayBeDispatched() bool {
 	d, recv := fn.decl(), fn.recv
 	switch {
+	case fn.is(extending):
+		return fn.isMember() && !d.Is(ir.Final|ir.Static)
 	case recv == nil || recv.is(isSuper) || d.Is(ir.Final|ir.Constructor):
 		return false
 	case d.Is(ir.Abstract):
@@ -112,7 +121,7 @@ func (e *evaluator) call(ed edge, c call, implied bool) {
 	if x.Kind == ir.Call && f.rules.CallConverts && callees.any(func(v *value) bool { return v.kind == class }) {
 		return
 	}
-	e.observe(callees, c, ed.from, f.Sites[ed.site].Span, false)
+	e.observeCall(callees, c, ed.from, f.Sites[ed.site].Span)
 	// A firm callee outweighs a library's value that only may be there.
 	firm := callees.any(func(v *value) bool {
 		to, ok := e.targetOf(v)
@@ -124,7 +133,7 @@ func (e *evaluator) call(ed edge, c call, implied bool) {
 		to, ok := e.targetOf(v)
 		switch {
 		case !ok:
-			settled = settled || v.decl().Kind == ir.Variant || v.decl().Name != 0 && !v.decl().Is(ir.Abstract) || v.kind == class
+			settled = settled || v.is(accessed) || v.decl().Kind == ir.Variant || v.decl().Name != 0 && !v.decl().Is(ir.Abstract) || v.kind == class
 			continue
 		case to.kind == externalTarget && (implied || firm && (to.called != "" || v.is(inferred) && v.identity != 0)):
 			continue

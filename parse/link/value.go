@@ -22,7 +22,7 @@ const (
 	flowing               // stands for whatever flows into its slot
 )
 
-type flags uint16
+type flags uint32
 
 const (
 	inferred   flags = 1 << iota // it was followed through assignments, arguments or returns
@@ -37,6 +37,9 @@ const (
 	ambiguous                    // an overload that the arguments could not tell from another
 	numeric                      // a constant that is a number
 	extended                     // a base that an Extension adds
+	extending                    // an extension function that is bound to its receiver
+	accessed                     // a tuple that stands for an implied accessor, whose result is its item
+	classSide                    // a base that lends its methods to the class, not to its instances
 	inherits                     // a constructor that the class being constructed does not declare
 	isPart                       // another part of a Partial type, among its ancestors
 	wrapped                      // a function that a call reaches through a wrapper, with other arguments
@@ -79,7 +82,7 @@ func (v *value) is(f flags) bool { return v.flags&f != 0 }
 
 // seal finishes a value. Its hash depends on paths and positions only.
 func seal(v value) *value {
-	h := uint64(v.kind) | uint64(v.flags)<<8 | uint64(uint32(v.index))<<32
+	h := uint64(v.kind) | uint64(v.flags)<<4 | uint64(uint32(v.index))<<32
 	if v.file != nil {
 		h = mix(h, v.key())
 	}

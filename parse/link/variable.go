@@ -29,7 +29,7 @@ func (f *file) suits(b *ir.Bind, sp space) suitability {
 		switch {
 		case sp == typeSpace && (!f.rules.TypesAreValues || b.Kind == ir.Parameter) && (f.rules.StaticTypes || f.isLocal(b.Scope)),
 			sp == typeSpace && f.rules.TypesAreValues && b.Type != 0 && f.Scopes[b.Scope].Kind == ir.MemberScope,
-			sp == callSpace && f.rules.SeparateMethodNames && f.rules.ImplicitSelf:
+			sp == callSpace && f.rules.SeparateMethodNames && f.rules.ImplicitSelf && !f.rules.OpenOverloads:
 			return unsuitable
 		case sp == typeSpace && !f.rules.TypesAreValues, sp == callSpace && methodsApart:
 			return lastResort
@@ -281,7 +281,7 @@ func (f *file) reaching(binds []int32, home ir.ScopeID, u use) []int32 {
 		} else if f.isLocal(home) {
 			return binds
 		} else {
-			u = use{home, ir.ExprID(len(f.Exprs))} // functions run once the module has
+			u = use{scope: home, at: ir.ExprID(len(f.Exprs))} // functions run once the module has
 		}
 	}
 	var reaching []int32

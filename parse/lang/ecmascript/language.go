@@ -71,6 +71,7 @@ const (
 var rules = &ir.Rules{
 	Reexports:      true,
 	IndexedMembers: true,
+	OpenSelf:       true,
 	Separator:      ".",
 	MemberOrder:    ir.ClassesFirst,
 	Overriding:     true,
@@ -119,6 +120,9 @@ func lowerFile(file string, src []byte) *ir.File {
 	}
 	l.statements(tree.Root())
 	l.markExported()
+	if runsOnServer(tree.Root()) {
+		l.markServerFunctions()
+	}
 	return l.Done()
 }
 

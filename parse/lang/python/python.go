@@ -42,6 +42,7 @@ var Language = &ir.Language{
 		Formatters:         []string{"format"},
 		DescriptorMember:   "__get__",
 		HiddenPrefix:       "_",
+		OpenSelf:           true,
 		Separator:          ".",
 		NarrowOnAssign:     true,
 		TypesAreValues:     true,
@@ -74,6 +75,9 @@ const (
 	coroutineType = "coroutine"
 	generatorType = "generator"
 )
+
+// scriptMark is the function of the prelude that a file is said to call if it can be run.
+const scriptMark = "__main__"
 
 var parser = syntax.Upstream(grammar.Language)
 
