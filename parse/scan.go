@@ -20,6 +20,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link"
+	"github.com/trailmark-mcp/trailmark/parse/surface"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 	"github.com/trailmark-mcp/trailmark/parse/worker"
 )
@@ -159,7 +160,7 @@ func (s *scan) carryOver(found []*walk.File) (files, doubtful []*file) {
 			continue
 		}
 		f := &file{found: w, language: s.roles.language(w.Path), isManifest: s.roles.isManifest(w.Path)}
-		if f.Path, f.Stamp = w.Path, w.Stamp; known {
+		if f.Path, f.Stamp = w.Path, w.Stamp; known && s.roles.recall(f, s.previous) {
 			f.Hash = old.Hash
 			f.inherit(old)
 		} else {
@@ -218,7 +219,7 @@ func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged b
 
 // link sets the Data of r, all but Skipped.
 func (s *scan) link(r *Result, skipped []graph.Omission) (err error) {
-	program := link.Program{Manifests: map[string][]byte{}, Workers: s.Workers}
+	program := link.Program{Manifests: map[string][]byte{}, Watcher: surface.Watcher{}, Workers: s.Workers}
 	var sources []graph.SourceFile
 	var diagnostics []graph.Omission
 	families := map[*ir.Family]bool{}
@@ -253,9 +254,12 @@ func (s *scan) link(r *Result, skipped []graph.Omission) (err error) {
 	if s.previous != nil {
 		state = s.previous.state
 	}
-	r.Data, r.state, err = link.Link(s.ctx, program, state)
+	if r.Data, r.state, err = link.Link(s.ctx, program, state); err != nil {
+		return err
+	}
 	r.Data.Files, r.Data.Diagnostics = sources, diagnostics
-	return err
+	surface.Detect(&r.Data, r.state.Observations, program.Manifests)
+	return nil
 }
 
 // withSkippedFiles adds the files that gave no facts to what the walk left out.

@@ -31,6 +31,9 @@ func (l *lowerer) function(n syntax.Node, as naming) ir.DeclID {
 	l.result(n, d, doc)
 	if body.Kind() == "statement_block" {
 		l.statements(body)
+		if runsOnServer(body) {
+			l.markServerFunction(d)
+		}
 	} else {
 		l.Return(l.value(body))
 	}

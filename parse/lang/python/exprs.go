@@ -44,10 +44,11 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "string":
 		return l.stringLiteral(n)
 	case "concatenated_string":
+		joined := l.String("")
 		for part := range n.Children() {
-			l.interpolations(part)
+			joined = l.Operator(joined, l.stringLiteral(part))
 		}
-		return l.SomeString()
+		return joined
 	case "integer":
 		return l.integer(n.Text())
 	case "float":
@@ -137,7 +138,7 @@ func (l *lowerer) items(list syntax.Node) []ir.ExprID {
 func (l *lowerer) item(n syntax.Node) ir.ExprID {
 	switch kind := n.Kind(); {
 	case kind == "keyword_argument":
-		return l.Named(n.Field("name").Text(), l.value(n.Field("value")))
+		return l.Named(n.Field("name").Text(), l.option(n.Field("value")))
 	case kind == "pair":
 		return l.Pair(l.value(n.Field("key")), l.value(n.Field("value")))
 	case kind == "dictionary_splat":
@@ -145,6 +146,17 @@ func (l *lowerer) item(n syntax.Node) ir.ExprID {
 		return l.Pair(l.Key(mapping), l.Index(mapping, 0))
 	case strings.HasPrefix(n.Text(), "*"): // the grammar may bind the star tighter than a call
 		return l.Spread(l.expr(n))
+	}
+	return l.value(n)
+}
+
+// option lowers a named argument. A truth value is kept, as the number that it equals.
+func (l *lowerer) option(n syntax.Node) ir.ExprID {
+	switch n.Kind() {
+	case "true":
+		return l.Integer(1)
+	case "false":
+		return l.Integer(0)
 	}
 	return l.value(n)
 }

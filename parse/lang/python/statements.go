@@ -110,6 +110,9 @@ func (l *lowerer) ifStatement(n syntax.Node) {
 	condition := n.Field("condition")
 	if text := condition.Text(); l.body == moduleBody && strings.Contains(text, "__name__") && strings.Contains(text, "__main__") {
 		l.hints.script = true
+		if !strings.Contains(text, "!=") {
+			l.Site(ir.ImpliedSite, l.Call(l.Builtin(scriptMark)), lower.Span(condition))
+		}
 	}
 	test := l.decision(condition)
 	l.scoped(n.Field("consequence"), test.ifTrue)

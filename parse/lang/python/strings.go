@@ -20,10 +20,28 @@ func (l *lowerer) stringLiteral(n syntax.Node) ir.ExprID {
 	case strings.ContainsAny(prefix, "bB"):
 		return l.Literal("bytes")
 	case strings.ContainsAny(prefix, "fFtT"):
+		if !strings.ContainsAny(text, " \n") {
+			return l.joinedParts(n)
+		}
 		l.interpolations(n)
 		return l.SomeString()
 	}
 	return l.String(text)
+}
+
+// joinedParts lowers a formatted string that may be a path or a key as the sum of its parts.
+func (l *lowerer) joinedParts(n syntax.Node) ir.ExprID {
+	joined := l.String("")
+	for part := range n.Children() {
+		switch part.Kind() {
+		case "string_content":
+			joined = l.Operator(joined, l.String(strings.ReplaceAll(strings.ReplaceAll(part.Text(), "{{", "{"), "}}", "}")))
+		case "interpolation":
+			joined = l.Operator(joined, l.expr(part.Field("expression")))
+			l.interpolations(part.Field("format_specifier"))
+		}
+	}
+	return joined
 }
 
 func (l *lowerer) interpolations(n syntax.Node) {

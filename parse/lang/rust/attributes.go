@@ -96,16 +96,27 @@ func (l *lowerer) doc(it item) ir.Str {
 	return doc
 }
 
+// exportMark is the attribute of the prelude that stands for every way to offer a
+// function to other languages.
+const exportMark = "no_mangle"
+
 func (l *lowerer) decorators(it item) ir.List {
 	mark := len(l.stack)
 	for _, attribute := range it.attributes() {
 		x := l.pathExpr(attribute.Child(0))
+		if text := attribute.Text(); strings.HasPrefix(text, "unsafe") && (strings.Contains(text, "no_mangle") || strings.Contains(text, "export_name")) {
+			l.push(l.Builtin(exportMark))
+			continue
+		}
 		if arguments := attribute.Field("arguments"); arguments.Exists() {
 			x = l.Call(x, l.attributeArguments(arguments)...)
 		} else if value := attribute.Field("value"); value.Exists() {
 			x = l.Call(x, l.literal(value))
 		}
 		l.push(x)
+	}
+	if it.Find("function_modifiers").Find("extern_modifier").Exists() && it.Find("visibility_modifier").Text() == "pub" {
+		l.push(l.Builtin(exportMark))
 	}
 	return l.List(l.pop(mark)...)
 }

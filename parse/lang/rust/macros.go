@@ -20,8 +20,11 @@ func (l *lowerer) macro(n syntax.Node) ir.ExprID {
 	switch lastSegment(n.Field("macro")).Text() {
 	case "quote", "quote_spanned", "parse_quote", "parse_quote_spanned", "stringify", "cfg":
 		return 0 // the tokens do not run here
-	case "vec":
+	case "vec", "routes":
 		return l.Literal("Vec", l.list(tokens)...)
+	case "query", "query_as", "query_scalar", "query_file", "query_file_as": // checked forms of the functions so named
+		l.tokens(tokens)
+		return l.Site(ir.CallSite, l.Call(l.pathExpr(n.Field("macro"))), l.between(lastSegment(n.Field("macro")), n))
 	case "dbg", "pin":
 		return first(l.list(tokens))
 	case "try", "ready":

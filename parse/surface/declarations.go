@@ -1,0 +1,161 @@
+package surface
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+// sieve lets few names through to the patterns of some rules: it knows the first bytes of
+// the names of each length that can match.
+type sieve [64][4]uint64
+
+func (s *sieve) admit(patterns words) {
+	for _, pattern := range patterns.list() {
+		fixed, _, open := strings.Cut(pattern, "*")
+		for length := min(len(fixed), len(s)-1); length < len(s) && (open || length <= len(fixed)); length++ {
+			if fixed == "" {
+				s[length] = [4]uint64{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
+			} else {
+				s[length][fixed[0]/64] |= 1 << (fixed[0] % 64)
+			}
+		}
+	}
+}
+
+func (s *sieve) passes(name string) bool {
+	row := &s[min(len(name), len(s)-1)]
+	return name != "" && *row != [4]uint64{} && row[name[0]/64]&(1<<(name[0]%64)) != 0
+}
+
+// plan is the declaration rules of a language that can match in this graph, by what
+// finds their candidates.
+type plan struct {
+	byName, byImport, byBase []*declaration
+	names                    sieve
+}
+
+func (d *detector) planFor(l *language) *plan {
+	p := &plan{}
+	p.names.admit("main")
+	if l == nil {
+		return p
+	}
+	for i := range l.declarations {
+		switch rule := &l.declarations[i]; {
+		case rule.imports != "" && !d.usesAny(rule.imports):
+		case rule.bases != "":
+			p.byBase = append(p.byBase, rule)
+		case rule.names == "":
+			p.byImport = append(p.byImport, rule)
+		default:
+			p.byName = append(p.byName, rule)
+			p.names.admit(rule.names)
+		}
+	}
+	return p
+}
+
+// usesAny reports whether the graph has a proxy for one of some modules, or for a name in one.
+func (p *program) usesAny(modules words) bool {
+	return slices.ContainsFunc(modules.list(), func(module string) bool {
+		n, _ := p.proxy(module)
+		return int(n) < len(p.Nodes) && strings.HasPrefix(p.Nodes[n].ID, graph.ExternalPrefix+module)
+	})
+}
+
+// readDeclarations lists the functions that are entrypoints by how they are declared.
+func (d *detector) readDeclarations() {
+	plans := map[*language]*plan{}
+	for _, s := range d.sources {
+		p := plans[s.rules]
+		if p == nil {
+			p = d.planFor(s.rules)
+			plans[s.rules] = p
+		}
+		if d.Nodes[s.module].Flags&graph.Test != 0 {
+			continue
+		}
+		for n := s.module + 1; n < s.end; n++ {
+			if node := d.Nodes[n]; p.names.passes(node.Name) && d.isCallable(n) {
+				if node.Name == "main" {
+					d.add(byName, start, graph.Entrypoint{Node: n, Description: "main function"})
+				}
+				d.listDeclared(p.byName, n)
+			} else if p.byBase != nil && d.isType(n) {
+				d.listSubclass(p.byBase, n)
+			}
+		}
+		for i, rule := range p.byImport {
+			for n := s.module + 1; n < s.end && d.importsAny(s.module, rule.imports); n++ {
+				d.listDeclared(p.byImport[i:i+1], n)
+			}
+		}
+	}
+}
+
+// listSubclass lists the methods of a class that its bases make entrypoints.
+func (d *detector) listSubclass(rules []*declaration, class graph.NodeID) {
+	if d.related().bases[class] == nil {
+		return
+	}
+	ancestors := d.ancestry(class)[1:]
+	for i, rule := range rules {
+		at := slices.IndexFunc(ancestors, func(a graph.NodeID) bool { return rule.bases.matches(d.Nodes[a].Name) })
+		if at < 0 {
+			continue
+		}
+		// Where the base is generated here, it says which methods make up the service.
+		contract := d.methodsOf(ancestors[at])
+		for _, m := range d.related().members[class] {
+			sameName := func(c graph.NodeID) bool { return d.Nodes[c].Name == d.Nodes[m].Name }
+			if rule.names != "" || contract == nil || slices.ContainsFunc(contract, sameName) {
+				d.listDeclared(rules[i:i+1], m)
+			}
+		}
+	}
+}
+
+// listDeclared lists a function under the first rule whose other conditions it meets.
+func (d *detector) listDeclared(rules []*declaration, fn graph.NodeID) {
+	n := d.Nodes[fn]
+	if !d.isCallable(fn) || n.Flags&(graph.Abstract|graph.Generated|graph.Constructor|graph.Synthetic) != 0 {
+		return
+	}
+	for _, rule := range rules {
+		_, _, placed := below(rule.under, n.File)
+		switch {
+		case !placed, rule.names != "" && !rule.names.matches(n.Name), rule.exported && n.Flags&graph.Exported == 0,
+			rule.unlessUsed && d.middleware[fn], !takes(n, rule.parameters):
+			continue
+		}
+		d.add(byDeclaration, rule.class, graph.Entrypoint{Node: fn, Framework: rule.framework, Description: rule.framework + " " + rule.what})
+		return
+	}
+}
+
+// takes reports whether the last parameters of a function have types that fit some patterns.
+func takes(n *graph.Node, patterns words) bool {
+	if patterns == "" {
+		return true
+	}
+	wanted := patterns.list()
+	if n.Describe == nil {
+		return false
+	}
+	parameters := n.Describe().Parameters
+	if extra := len(parameters) - len(wanted); extra != 0 && (extra != 1 || n.Kind != graph.Method) {
+		return false
+	}
+	for i, p := range parameters[len(parameters)-len(wanted):] {
+		written := ""
+		if p.Type != nil {
+			written = p.Type.Name
+		}
+		if !words(wanted[i]).matches(written) {
+			return false
+		}
+	}
+	return true
+}

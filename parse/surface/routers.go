@@ -1,0 +1,183 @@
+package surface
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// routerID names a library's object, or else a declaration that carries routes.
+type routerID struct {
+	object ir.Identity
+	node   graph.NodeID
+}
+
+// root is the router of calls whose receiver is not known.
+var root = routerID{node: -1}
+
+func declared(n graph.NodeID) routerID { return routerID{node: n} }
+
+// router is anything that routes hang under.
+type router struct {
+	paths      []string // its own prefix; none is the empty one
+	methods    []string
+	style      style
+	mounts     []mount
+	middleware []middleware
+	madeIn     graph.NodeID // the module, for an object
+	handled    bool         // it was made with a handler
+	marked     bool         // a class that says that it holds routes
+	disowned   bool
+	slashless  bool // the paths of its resources end without a slash
+}
+
+// mount is a place where a router hangs.
+type mount struct {
+	parent     routerID
+	paths      []string
+	style      style
+	overrides  bool // paths replaces the router's own
+	middleware []graph.NodeID
+}
+
+type middleware struct {
+	node  graph.NodeID
+	under string // it runs for the paths that start so
+}
+
+func (d *detector) router(id routerID) *router {
+	r := d.routers[id]
+	if r == nil {
+		r = &router{madeIn: -1}
+		d.routers[id] = r
+	}
+	return r
+}
+
+// address is a way to reach a route, as far as it has been followed towards the root.
+type address struct {
+	path       string
+	methods    []string
+	middleware []graph.NodeID
+}
+
+// maxSteps bounds the work for one route, and so its number of paths.
+const maxSteps = 512
+
+// climb follows the mounts of a router to every root.
+type climb struct {
+	routers map[routerID]*router
+	trail   []routerID
+	steps   int
+	found   []address
+}
+
+func (d *detector) addresses(id routerID, a address) []address {
+	c := climb{routers: d.routers}
+	c.from(id, a)
+	return c.found
+}
+
+func (c *climb) from(id routerID, a address) {
+	r := c.routers[id]
+	if c.steps++; r == nil {
+		c.found = append(c.found, a)
+		return
+	}
+	if c.steps > maxSteps {
+		if c.steps == maxSteps+1 {
+			c.found = append(c.found, a.below(ir.Hole, r.style))
+		}
+		return
+	}
+	if a.methods == nil {
+		a.methods = r.methods
+	}
+	for _, m := range r.middleware {
+		if strings.HasPrefix(strings.TrimPrefix(a.path, "/"), m.under) {
+			a.middleware = append(slices.Clip(a.middleware), m.node)
+		}
+	}
+	c.trail = append(c.trail, id)
+	mounted := false
+	for _, m := range r.mounts {
+		if slices.Contains(c.trail, m.parent) {
+			continue
+		}
+		mounted = true
+		own := r.paths
+		if m.overrides {
+			own = nil
+		}
+		for _, inner := range orEmpty(own) {
+			for _, outer := range orEmpty(m.paths) {
+				next := a.below(inner, r.style).below(outer, m.style)
+				next.middleware = append(slices.Clip(next.middleware), m.middleware...)
+				c.from(m.parent, next)
+			}
+		}
+	}
+	c.trail = c.trail[:len(c.trail)-1]
+	if !mounted {
+		for _, own := range orEmpty(r.paths) {
+			c.found = append(c.found, a.below(own, r.style))
+		}
+	}
+}
+
+func orEmpty(paths []string) []string {
+	if len(paths) == 0 {
+		return []string{""}
+	}
+	return paths
+}
+
+func (a address) below(prefix string, s style) address {
+	a.path = s.join(prefix, a.path)
+	return a
+}
+
+func (s style) join(prefix, rest string) string {
+	switch {
+	case s == concatenated:
+		return unanchored(prefix) + unanchored(rest)
+	case prefix == "":
+		return rest
+	case rest == "", s == trimmed && rest == "/":
+		return prefix
+	}
+	return strings.TrimSuffix(prefix, "/") + "/" + strings.TrimPrefix(rest, "/")
+}
+
+func unanchored(pattern string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$"), `\Z`)
+}
+
+// shown returns a whole path as users see it.
+func shown(path string) string {
+	for strings.Contains(path, ir.Hole+ir.Hole) {
+		path = strings.ReplaceAll(path, ir.Hole+ir.Hole, ir.Hole)
+	}
+	if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, ir.Hole) {
+		path = "/" + path
+	}
+	return strings.ReplaceAll(path, ir.Hole, "…")
+}
+
+// withoutVariants drops each address that is another with an optional prefix, such as a
+// base path from the settings, before it.
+func withoutVariants(addresses []address) []address {
+	if len(addresses) < 2 {
+		return addresses
+	}
+	known := map[string]bool{}
+	for _, a := range addresses {
+		known[shown(a.path)] = true
+	}
+	return slices.DeleteFunc(addresses, func(a address) bool {
+		rest, ok := strings.CutPrefix(a.path, ir.Hole)
+		return ok && known[shown(strings.TrimLeft(rest, ir.Hole))]
+	})
+}

@@ -1,0 +1,214 @@
+package surface
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// route is one registration of handlers.
+type route struct {
+	use
+	routers    []routerID
+	paths      []string
+	methods    []string
+	handlers   []ir.Thing
+	middleware []graph.NodeID
+}
+
+// base is a prefix of all the mapped routes of a framework in a project.
+type base struct {
+	framework, project string
+	paths              []string
+}
+
+// endpoint is a node that handles some of the requests of a route.
+type endpoint struct {
+	node    graph.NodeID
+	methods []string // those that it can handle; none means any
+	suffix  string
+	class   routerID // whose prefix it has, or root
+	layer   layer
+	note    string
+	hooks   []graph.NodeID
+}
+
+func (d *detector) listRoute(r *route) {
+	var addresses []address
+	for _, id := range r.routers {
+		for _, p := range orEmpty(r.paths) {
+			addresses = append(addresses, d.addresses(id, address{r.style.join("", p), r.methods, r.middleware})...)
+		}
+	}
+	addresses = withoutVariants(addresses)
+	endpoints := d.endpoints(r)
+	for _, e := range endpoints {
+		for _, a := range addresses {
+			if r.resource != nil {
+				a.path = r.resourcePath(d, a.path, e.suffix)
+			}
+			for _, whole := range d.rebased(r, e, d.addresses(e.class, a)) {
+				d.listEndpoint(r, e, whole, endpoints)
+			}
+		}
+	}
+}
+
+// rebased puts the project's prefix before the addresses of a mapped route.
+func (d *detector) rebased(r *route, e endpoint, addresses []address) []address {
+	for _, b := range d.bases {
+		if r.role != annotates || b.framework != r.framework || !strings.HasPrefix(d.Nodes[e.node].File, b.project) {
+			continue
+		}
+		var whole []address
+		for _, a := range addresses {
+			for _, p := range orEmpty(b.paths) {
+				whole = append(whole, a.below(p, r.style))
+			}
+		}
+		return whole
+	}
+	return addresses
+}
+
+func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endpoint) {
+	methods := a.methods
+	switch {
+	case methods == nil && e.methods == nil:
+		methods = []string{anyMethod}
+	case methods == nil, e.methods != nil && r.use.methods.find(r.Args) == nil && r.method != named:
+		methods = e.methods // a view's own methods come before a default
+	case e.methods != nil:
+		methods = slices.DeleteFunc(slices.Clone(methods), func(m string) bool { return !slices.Contains(e.methods, m) })
+	}
+	entry := graph.Entrypoint{Node: e.node, Framework: r.framework, Path: shown(a.path)}
+	if r.Decorated == nil {
+		entry.File, entry.Line = d.Nodes[r.Node].File, r.Span.Line
+	}
+	for _, entry.Method = range methods {
+		entry.Description = r.framework + " route " + entry.Method + " " + entry.Path + e.note
+		d.add(e.layer, network, entry)
+	}
+	if len(methods) == 0 {
+		return
+	}
+	for _, m := range a.middleware {
+		// A literal without a node is known by the node that registers it, which does much else.
+		if m == r.node() || slices.ContainsFunc(siblings, func(s endpoint) bool { return s.node == m }) {
+			continue
+		}
+		for _, each := range d.implementations(m) {
+			d.middleware[each] = true
+			d.refer(e.node, each)
+		}
+	}
+	for _, hook := range e.hooks {
+		d.refer(e.node, hook)
+	}
+}
+
+// endpoints returns the nodes that handle a route. There is always one, unless the route
+// is another service's.
+func (d *detector) endpoints(r *route) []endpoint {
+	if r.role == annotates {
+		return d.mappedEndpoints(graph.NodeID(r.Decorated.Node))
+	}
+	var found []endpoint
+	for _, t := range r.handlers {
+		switch n := graph.NodeID(t.Node); t.Kind {
+		case ir.FunctionThing:
+			for _, fn := range d.implementations(n) {
+				e := endpoint{node: fn, class: root, layer: byUse}
+				if own := d.routers[declared(fn)]; own != nil {
+					e.methods = own.methods
+				}
+				found = append(found, e)
+			}
+		case ir.ClassThing, ir.InstanceThing:
+			if d.isType(n) {
+				found = append(found, d.viewEndpoints(r, n)...)
+			}
+		}
+	}
+	if found != nil {
+		return found
+	}
+	return []endpoint{d.standIn(r)}
+}
+
+// standIn returns the best node for a handler that is not the repository's, or not known.
+func (d *detector) standIn(r *route) endpoint {
+	e := endpoint{node: r.node(), class: root, layer: standIn, note: " (handler not resolved)"}
+	for _, t := range r.handlers {
+		if t.Kind != ir.OutsideThing {
+			continue
+		}
+		name := strings.TrimRight(t.Text, "()")
+		e.note = " (handled by " + name + ")"
+		if proxy, ok := d.proxy(name); ok {
+			e.node = proxy // what the registering function calls is not exposed by this route
+		}
+		if len(t.Wrappers) > 0 {
+			e.node = graph.NodeID(t.Wrappers[0])
+		}
+		break
+	}
+	return e
+}
+
+// mappedEndpoints returns the method that runs for an annotated one in each class that
+// serves it, with the nearest class above that has a prefix.
+func (d *detector) mappedEndpoints(fn graph.NodeID) []endpoint {
+	if d.Nodes[fn].Kind != graph.Method {
+		return []endpoint{{node: fn, class: root, layer: byUse}}
+	}
+	related := d.related()
+	owner, ok := related.owner[fn]
+	if !ok {
+		return []endpoint{{node: fn, class: root, layer: byUse}}
+	}
+	family := slices.DeleteFunc(closure(related.subtypes, owner), func(c graph.NodeID) bool { return d.Nodes[c].Flags&graph.Test != 0 })
+	says := func(c graph.NodeID) router {
+		if r := d.routers[declared(c)]; r != nil {
+			return *r
+		}
+		return router{}
+	}
+	var found, unmarked []endpoint
+	for _, c := range family {
+		e := endpoint{node: fn, class: root, layer: byUse}
+		ancestry := d.ancestry(c)
+		if i := slices.IndexFunc(ancestry, func(a graph.NodeID) bool { return says(a).paths != nil }); i >= 0 {
+			e.class = declared(ancestry[i])
+		}
+		for _, a := range slices.Backward(ancestry) {
+			for _, o := range related.overriders[fn] {
+				if related.owner[o] == a {
+					e.node = o
+				}
+			}
+		}
+		switch {
+		case d.Nodes[e.node].Flags&graph.Abstract != 0 || e.node != fn && d.isMapped(e.node):
+		case says(c).marked && d.Nodes[c].Flags&graph.Abstract == 0 && d.Nodes[c].Kind != graph.Interface:
+			found = append(found, e)
+		case !slices.ContainsFunc(ancestry, func(a graph.NodeID) bool { return says(a).disowned }):
+			unmarked = append(unmarked, e)
+		}
+	}
+	if found != nil {
+		return found
+	}
+	// A bare signature is a route only if its implementation may be generated: it is no client's.
+	if unmarked == nil && len(family) == 1 && says(owner).marked && !says(owner).disowned {
+		return []endpoint{{node: fn, class: declared(owner), layer: byUse}}
+	}
+	return unmarked
+}
+
+func (d *detector) isMapped(fn graph.NodeID) bool {
+	r := d.routers[declared(fn)]
+	return r != nil && r.handled
+}

@@ -1,0 +1,110 @@
+package surface
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+// action is a route that a method adds to a resource.
+type action struct {
+	paths, methods []string
+	onItem         bool
+}
+
+// view is a class that handles requests.
+type view struct {
+	class    graph.NodeID
+	methods  map[string]graph.NodeID
+	provided []string // the members that its libraries' bases have
+	hooks    []graph.NodeID
+}
+
+func (d *detector) viewOf(class graph.NodeID, rules *views) view {
+	v := view{class: class, methods: map[string]graph.NodeID{}}
+	for _, m := range d.methodsOf(class) {
+		n := d.Nodes[m]
+		if _, ok := v.methods[n.Name]; !ok {
+			v.methods[n.Name] = m
+		}
+		if rules.hooks.matches(n.Name) {
+			v.hooks = append(v.hooks, m)
+		}
+	}
+	for _, a := range d.ancestry(class) {
+		for _, p := range rules.provided {
+			if a >= d.firstProxy && p.bases.has(d.Nodes[a].Name) {
+				v.provided = append(v.provided, p.members.list()...)
+			}
+		}
+	}
+	return v
+}
+
+// endpointsOf returns one for each of some members (name=METHOD) that the view has. The
+// class stands for one that it inherits from a library.
+func (d *detector) endpointsOf(v view, members words, suffix string) []endpoint {
+	var found []endpoint
+	for _, member := range members.list() {
+		name, method, _ := strings.Cut(member, "=")
+		e := endpoint{node: v.class, suffix: suffix, class: root, layer: byUse, hooks: v.hooks}
+		if method != anyMethod {
+			e.methods = []string{method}
+		}
+		if fn, ok := v.methods[name]; ok {
+			for _, e.node = range d.implementations(fn) {
+				found = append(found, e)
+			}
+		} else if slices.Contains(v.provided, name) {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+func (d *detector) viewEndpoints(r *route, class graph.NodeID) []endpoint {
+	v := d.viewOf(class, &r.language.views)
+	var found []endpoint
+	if r.resource == nil {
+		found = d.endpointsOf(v, r.language.views.members, "")
+	} else {
+		found = d.resourceEndpoints(v, r.resource)
+	}
+	if found == nil { // any of its methods may run
+		return []endpoint{{node: class, class: root, layer: byUse, hooks: d.methodsOf(class)}}
+	}
+	return found
+}
+
+func (d *detector) resourceEndpoints(v view, r *resource) []endpoint {
+	found := append(d.endpointsOf(v, r.collection, ""), d.endpointsOf(v, r.item, r.key)...)
+	for _, fn := range d.methodsOf(v.class) {
+		for _, a := range d.actions[fn] {
+			for _, suffix := range a.paths {
+				found = append(found, a.endpoint(v, fn, r, suffix))
+			}
+			if a.paths == nil {
+				found = append(found, a.endpoint(v, fn, r, d.Nodes[fn].Name))
+			}
+		}
+	}
+	return found
+}
+
+func (a action) endpoint(v view, fn graph.NodeID, r *resource, suffix string) endpoint {
+	if a.onItem {
+		suffix = slashed.join(r.key, suffix)
+	}
+	return endpoint{node: fn, methods: a.methods, suffix: suffix, class: root, layer: byUse, hooks: v.hooks}
+}
+
+// resourcePath returns the path of an endpoint within a resource. It ends in a slash,
+// unless the router was made without.
+func (r *route) resourcePath(d *detector, collection, suffix string) string {
+	whole := strings.TrimSuffix(slashed.join(collection, suffix), "/")
+	if own := d.routers[r.routers[0]]; own != nil && own.slashless {
+		return whole
+	}
+	return whole + "/"
+}
