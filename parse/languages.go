@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang"
 	"github.com/trailmark-mcp/trailmark/parse/worker"
@@ -57,26 +58,30 @@ func (s Selection) String() string {
 	return strings.Join(s.keys, ",")
 }
 
+func (s Selection) has(l *ir.Language) bool { return s.keys == nil || slices.Contains(s.keys, l.Key) }
+
 // codeExtensions are of languages whose absence from a graph is worth a report.
 var codeExtensions = strings.Fields(`.c .cc .cjs .clj .cpp .cs .cts .cxx .dart .erl .ex .exs .fs .go .groovy .h .hpp .hs
 	.java .jl .js .jsx .kt .lua .m .mjs .ml .mm .mts .php .pl .py .rb .rs .scala .sol .svelte .swift .ts .tsx .vue .zig`)
 
 // roles tells what a file is to a selection.
 type roles struct {
+	Selection
 	byExtension map[string]*ir.Language
 	missed      map[string]string // why an extension is not read
 	families    []*ir.Family
 }
 
 func (s Selection) roles() *roles {
-	r := &roles{byExtension: map[string]*ir.Language{}, missed: map[string]string{}}
+	r := &roles{Selection: s, byExtension: map[string]*ir.Language{}, missed: map[string]string{}}
 	for _, extension := range codeExtensions {
 		r.missed[extension] = Unsupported
 	}
 	for _, l := range languages {
-		chosen := s.keys == nil || slices.Contains(s.keys, l.Key)
+		chosen := s.has(l)
 		for _, extension := range l.Extensions {
-			if r.missed[extension] = Unselected; chosen {
+			claimant := lang.Claims[extension].Language
+			if r.missed[extension] = Unselected; chosen || claimant != nil && s.has(claimant) {
 				r.byExtension[extension] = l
 			}
 		}
@@ -90,6 +95,33 @@ func (s Selection) roles() *roles {
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
 func (r *roles) language(name string) *ir.Language { return r.byExtension[extension(name)] }
+
+// settle sets the language of f, where its text decides that. A file that is not claimed
+// is read even if only the claimant was selected, whose code may include it.
+func (r *roles) settle(f *file, text []byte) {
+	claim, contested := lang.Claims[extension(f.Path)]
+	if f.language = r.language(f.Path); contested && claim.Holds(text) {
+		if f.language = claim.Language; !r.has(claim.Language) {
+			f.Skipped = Unselected
+		}
+	}
+}
+
+// recall sets the language of an unchanged file as a previous scan settled it, and
+// reports whether that is known.
+func (r *roles) recall(f *file, previous *Result) bool {
+	claim, contested := lang.Claims[extension(f.Path)]
+	if !contested {
+		return true
+	}
+	files := previous.Data.Files
+	i, found := slices.BinarySearchFunc(files, f.Path, func(s graph.SourceFile, path string) int { return strings.Compare(s.Path, path) })
+	if found && files[i].Language == claim.Language.Key {
+		f.language = claim.Language
+		return r.has(claim.Language)
+	}
+	return found
+}
 
 func (r *roles) isManifest(name string) bool {
 	return slices.ContainsFunc(r.families, func(f *ir.Family) bool { return f.IsManifest != nil && f.IsManifest(name) })

@@ -57,6 +57,8 @@ func (s *scan) read(f *file, buf *[]byte) []byte {
 		f.Skipped = Minified
 	case f.isManifest:
 		f.text = append([]byte{}, text...)
+	default:
+		s.roles.settle(f, text)
 	}
 	return text
 }

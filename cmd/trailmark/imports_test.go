@@ -23,6 +23,8 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse/walk", "graph parse/ir"},
 	{"parse/worker", "parse/ir parse/syntax"},
 	{"parse/lang", "parse/ir parse/lang/..."},
+	{"parse/lang/c", "parse/ir parse/syntax parse/lang/lex"},
+	{"parse/lang/cpp", "parse/ir parse/lang/c parse/lang/lex"},
 	{"parse/lang/...", "parse/ir parse/syntax/... parse/lang/lower"},
 	{"parse/link/...", "graph parse/ir parse/link/..."},
 	{"parse/surface", "graph parse/ir"},

@@ -4,6 +4,7 @@ package lang
 import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/c"
+	"github.com/trailmark-mcp/trailmark/parse/lang/cpp"
 	"github.com/trailmark-mcp/trailmark/parse/lang/csharp"
 	"github.com/trailmark-mcp/trailmark/parse/lang/ecmascript"
 	"github.com/trailmark-mcp/trailmark/parse/lang/golang"
@@ -22,6 +23,17 @@ var All = []*ir.Language{
 	rust.Language,
 	python.Language,
 	c.Language,
+	cpp.Language,
 	csharp.Language,
 	php.Language,
 }
+
+// A Claim lets a language take, by their content, files with the extension of another
+// in its family.
+type Claim struct {
+	Language *ir.Language
+	Holds    func(src []byte) bool
+}
+
+// Claims holds the claim on each extension that has one.
+var Claims = map[string]Claim{".h": {cpp.Language, cpp.IsHeader}}

@@ -12,12 +12,12 @@
 package c
 
 import (
-	"path"
-	"strings"
+	_ "embed"
 
 	grammar "github.com/smacker/go-tree-sitter/c"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -30,6 +30,8 @@ var Language = &ir.Language{
 	Family: &ir.Family{
 		IsManifest: func(string) bool { return false },
 		Layout:     newLayout,
+		Prelude:    prelude,
+		Globals:    []string{ir.GlobalModule},
 	},
 	Rules: &ir.Rules{
 		Separator:         ".",
@@ -42,42 +44,38 @@ var Language = &ir.Language{
 	},
 }
 
+//go:embed prelude.txtar
+var prelude string
+
 var parser = syntax.Bundled(grammar.GetLanguage)
 
 // lowerer makes the facts of one file.
 type lowerer struct {
-	*ir.Builder
-	*source
-	excerpt     // what was last parsed
-	stack       []ir.ExprID
-	statics     map[string]bool // the functions declared static
-	staticWords map[string]bool // static, and the macros that mean it
-	locals      map[string]bool // the variables of the current function
-	inBody      bool
+	lex.File
+	excerpt // what was last parsed
+	stack   []ir.ExprID
+	statics map[string]bool // the functions declared static
+	tags    []ir.DeclID     // the tagged types of the top scope
+	inBody  bool
 }
 
 func lowerFile(path string, src []byte) *ir.File {
-	s := scan(src)
-	l := &lowerer{
-		Builder: ir.NewBuilder(s.span), source: s,
-		statics: map[string]bool{}, locals: map[string]bool{},
-		staticWords: map[string]bool{"static": true, "STATIC": true},
-	}
-	l.Test, l.Generated = isTest(path), ir.LooksGenerated(s.text)
-	var rest digest
-	directives := s.directives
-	for item := range outline(s.code) {
-		for ; len(directives) > 0 && directives[0][0].start < item.tokens[0].start; directives = directives[1:] {
-			l.directive(directives[0])
+	l := &lowerer{File: lex.Start(path, src, lex.C), statics: map[string]bool{}}
+	var rest lex.Digest
+	directives := l.Directives
+	for item := range outline(l.Code) {
+		for ; len(directives) > 0 && directives[0][0].Start < item.tokens[0].Start; directives = directives[1:] {
+			l.Directive(directives[0], l.macroBody)
 		}
 		if l.item(item); item.body == nil {
-			rest.add(item.tokens)
+			rest.Add(item.tokens)
 		}
 	}
 	for _, directive := range directives {
-		l.directive(directive)
+		l.Directive(directive, l.macroBody)
 	}
-	l.Decl(0).BodyHash = rest.sum()
+	l.offerTags()
+	l.Decl(0).BodyHash = rest.Sum()
 	return l.Finish()
 }
 
@@ -86,7 +84,7 @@ func (l *lowerer) item(it item) {
 	case functionItem:
 		l.function(it)
 	case invocationItem:
-		l.references(it.tokens[1:])
+		l.References(it.tokens[1:])
 	case declarationItem:
 		l.statements(l.parse("", it.tokens, "", inFile))
 		l.diagnose()
@@ -98,18 +96,11 @@ const maxDiagnostics = 20
 // diagnose reports the first error in what was last parsed.
 func (l *lowerer) diagnose() {
 	for n := range l.tree.Errors() {
-		if t := l.first(n); len(l.Diagnostics) < maxDiagnostics && t.line > 0 {
-			l.Diagnose(t.line, "syntax error at "+l.between(t, l.last(n)))
+		if t := l.first(n); len(l.Diagnostics) < maxDiagnostics && t.Line > 0 {
+			l.Diagnose(t.Line, "syntax error at "+l.Between(t, l.last(n)))
 		}
 		return
 	}
-}
-
-func isTest(file string) bool {
-	dir, name := path.Split(strings.TrimSuffix(file, path.Ext(file)))
-	dir = "/" + dir
-	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") ||
-		strings.Contains(dir, "/tests/") || strings.Contains(dir, "/test/")
 }
 
 // pop takes the items pushed since the stack had a height. They last until the next push.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -64,7 +65,7 @@ func (l *lowerer) value(n syntax.Node) ir.ExprID {
 	for kind := n.Kind(); kind == "parenthesized_expression" || kind == "pointer_expression" || kind == "cast_expression"; kind = name.Kind() {
 		name = name.Last()
 	}
-	if name.Kind() == "identifier" && (!l.inBody || !l.locals[name.Text()]) {
+	if name.Kind() == "identifier" && (!l.inBody || !l.Locals[name.Text()]) {
 		named := x
 		for l.Exprs[named].Kind == ir.Cast {
 			named = l.Exprs[named].X()
@@ -79,14 +80,14 @@ func (l *lowerer) value(n syntax.Node) ir.ExprID {
 func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "identifier":
-		if n.Text() != pastedName && n.Text() != "" {
+		if n.Text() != lex.PastedName && n.Text() != "" {
 			return l.Name(n.Text())
 		}
 	case "number_literal":
-		if t := l.first(n); t.marks&nested != 0 {
-			l.nestedBlock(l.tokens.inside(l.indexAt(n.Start())))
-		} else if t.kind == stringLiteral && len(t.text) > 1 && n.Parent().Kind() == "argument_list" {
-			return l.String(strings.TrimSuffix(t.text[strings.IndexByte(t.text, '"')+1:], `"`))
+		if t := l.first(n); t.Marks&lex.Nested != 0 {
+			l.nestedBlock(l.tokens.Inside(l.indexAt(n.Start())))
+		} else if t.Kind == lex.StringLiteral && len(t.Text) > 1 && n.Parent().Kind() == "argument_list" {
+			return l.String(strings.TrimSuffix(t.Text[strings.IndexByte(t.Text, '"')+1:], `"`))
 		}
 	case "field_expression":
 		return l.Member(l.expr(n.Field("argument")), n.Field("field").Text())
@@ -136,7 +137,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 }
 
 // nestedBlock lowers the block of a statement expression.
-func (l *lowerer) nestedBlock(block tokens) {
+func (l *lowerer) nestedBlock(block lex.Tokens) {
 	around := l.excerpt
 	l.excerpt = excerpt{}
 	l.Enter(ir.BlockScope)
@@ -155,7 +156,7 @@ func (l *lowerer) cast(n syntax.Node) ir.ExprID {
 	value := l.expr(operand)
 	if descriptor.Last().Kind() == "type_identifier" && operand.Kind() == "parenthesized_expression" {
 		// The grammar cannot tell `(type)(x)` from `(function)(x)`.
-		l.Site(ir.ImpliedSite, l.Call(l.Name(descriptor.Text()), value), spanOf(l.first(descriptor), l.last(n)))
+		l.Site(ir.ImpliedSite, l.Call(l.Name(descriptor.Text()), value), lex.SpanOf(l.first(descriptor), l.last(n)))
 	}
 	if typ == 0 {
 		return value
@@ -172,12 +173,12 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	callee := l.expr(function)
 	if name.Kind() == "field_expression" {
 		name = name.Field("field")
-	} else if before := l.tokens.at(l.indexAt(name.Start()) - 1); before.text == "." || before.text == "->" {
+	} else if before := l.tokens.At(l.indexAt(name.Start()) - 1); before.Text == "." || before.Text == "->" {
 		callee = l.Member(0, name.Text()) // an error has cut off its receiver
 	}
 	// `(name)(x)` is more often a cast.
 	mayCast := function.Kind() == "parenthesized_expression" && function.Child(0).Kind() == "identifier" &&
-		!l.locals[name.Text()] && arguments.Child(0).Exists() && !arguments.Child(1).Exists()
+		!l.Locals[name.Text()] && arguments.Child(0).Exists() && !arguments.Child(1).Exists()
 	if mayCast || callee == 0 {
 		kind = ir.ImpliedSite
 	}
@@ -185,8 +186,8 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	for argument := range arguments.Children() {
 		l.push(l.value(argument))
 	}
-	l.first(name).marks |= claimed
-	return l.Site(kind, l.Call(callee, l.pop(height)...), spanOf(l.first(name), l.last(n)))
+	l.first(name).Marks |= lex.Claimed
+	return l.Site(kind, l.Call(callee, l.pop(height)...), lex.SpanOf(l.first(name), l.last(n)))
 }
 
 func (l *lowerer) assignment(n syntax.Node) ir.ExprID {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -27,7 +28,7 @@ func (l *lowerer) declarator(n syntax.Node, typ ir.ExprID) declared {
 		switch strings.TrimPrefix(n.Kind(), "abstract_") {
 		case "identifier", "field_identifier", "type_identifier", "primitive_type":
 			d.name = n
-			l.first(n).marks |= claimed
+			l.first(n).Marks |= lex.Claimed
 			return d
 		case "function_declarator":
 			signature := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Type: d.typ})
@@ -53,7 +54,7 @@ func (l *lowerer) parameterList(list syntax.Node, isDefinition bool) {
 		if n.Kind() == "variadic_parameter" {
 			l.Param(ir.Param{Flags: ir.Variadic})
 		}
-		if n.Kind() != "parameter_declaration" || l.first(n).text == "void" && l.last(n) == l.first(n) {
+		if n.Kind() != "parameter_declaration" || l.first(n).Text == "void" && l.last(n) == l.first(n) {
 			continue
 		}
 		d := l.declarator(n.Field("declarator"), l.specifier(n.Field("type"), ""))
@@ -63,20 +64,20 @@ func (l *lowerer) parameterList(list syntax.Node, isDefinition bool) {
 			continue
 		}
 		p.TypeText = l.Excerpt(l.typeText(n, d.name))
-		l.parameter(p, d.name.Text())
+		l.Parameter(p, d.name.Text())
 	}
 }
 
 // typeText returns a parameter as written, without its name.
 func (l *lowerer) typeText(n, name syntax.Node) string {
 	start := l.indexAt(n.Start())
-	for l.tokens.kind(start-1) == qualifierWord {
+	for l.tokens.Kind(start-1) == lex.QualifierWord {
 		start--
 	}
-	first, last := l.tokens.at(start), l.last(n)
-	text := l.between(first, last)
-	if t := l.first(name); name.Exists() && t.start >= first.start && t.end() <= last.end() {
-		text = text[:t.start-first.start] + text[t.end()-first.start:]
+	first, last := l.tokens.At(start), l.last(n)
+	text := l.Between(first, last)
+	if t := l.first(name); name.Exists() && t.Start >= first.Start && t.End() <= last.End() {
+		text = text[:t.Start-first.Start] + text[t.End()-first.Start:]
 	}
 	return strings.TrimSpace(text)
 }
@@ -85,14 +86,14 @@ func (l *lowerer) typeText(n, name syntax.Node) string {
 func (l *lowerer) specifier(n syntax.Node, typedef string) ir.ExprID {
 	switch n.Kind() {
 	case "type_identifier":
-		l.first(n).marks |= claimed
+		l.first(n).Marks |= lex.Claimed
 		return l.Name(n.Text())
 	case "struct_specifier", "union_specifier", "enum_specifier":
 		tag := n.Field("name").Text()
 		if n.Field("body").Exists() {
 			return l.record(n, tag, typedef)
 		}
-		return l.Name(tagName(l.first(n).text, tag))
+		return l.Name(tagName(l.first(n).Text, tag))
 	}
 	return 0
 }
@@ -105,15 +106,15 @@ type field struct {
 // record declares a struct, a union or an enum.
 func (l *lowerer) record(n syntax.Node, tag, typedef string) ir.ExprID {
 	ts := l.tokensOf(n)
-	decl := ir.Decl{Kind: ir.Struct, Span: l.spanOf(n), BodyHash: ts.hash()}
+	decl := ir.Decl{Kind: ir.Struct, Span: l.spanOf(n), BodyHash: ts.Hash()}
 	name := cmp.Or(tag, typedef)
 	if tag != "" {
-		decl.Name = l.Str(tagName(l.first(n).text, tag))
+		decl.Name = l.Str(tagName(l.first(n).Text, tag))
 	}
 	if name == "" {
 		decl.Flags = ir.Anonymous
 	} else {
-		decl.Doc = l.Doc(l.docBefore(l.first(n.Parent())))
+		decl.Doc = l.Doc(l.DocBefore(l.first(n.Parent())))
 	}
 	// Tags declared among the members belong to the scope around.
 	var fields []field
@@ -124,6 +125,9 @@ func (l *lowerer) record(n syntax.Node, tag, typedef string) ir.ExprID {
 	}
 	d := l.Open(decl)
 	l.Decl(d).Name = l.Str(name) // it stays bound as its tag
+	if tag != "" && l.Decl(d).Scope == 0 {
+		l.tags = append(l.tags, d)
+	}
 	for _, f := range fields {
 		if f.typ == 0 {
 			f.typ = l.Union() // says nothing, but only a field with a type has a position
@@ -169,22 +173,22 @@ func (l *lowerer) declaration(n syntax.Node) {
 	specifier := n.Field("type")
 	typ := l.specifier(specifier, "")
 	var flags ir.DeclFlags
-	if !l.inBody && l.saysStatic(l.tokens[:max(l.indexAt(specifier.Start()), 0)]) {
+	if !l.inBody && l.SaysStatic(l.tokens[:max(l.indexAt(specifier.Start()), 0)]) {
 		flags = ir.Internal
 	}
 	for declarator := range n.Fields("declarator") {
 		d := l.declarator(declarator, typ)
 		name := d.name.Text()
 		switch {
-		case name == "" || l.inBody && (d.isFunction && !l.locals[name] || l.first(n).text == "extern"):
+		case name == "" || l.inBody && (d.isFunction && !l.Locals[name] || l.first(n).Text == "extern"):
 			if n.HasError() {
-				l.first(d.name).marks &^= claimed // it may be a call after all
+				l.first(d.name).Marks &^= lex.Claimed // it may be a call after all
 			}
 		case d.isFunction && !l.inBody:
 			l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(name), Flags: flags | ir.Stub, Span: l.spanOf(n)})
 			l.Leave()
 		default:
-			l.locals[name] = true
+			l.Locals[name] = true
 			value := l.initializer(declarator.Field("value"), d.typ, d.dimensions)
 			l.Bind(ir.Declare, name, d.typ, value).Flags = flags
 		}
@@ -223,7 +227,7 @@ func (l *lowerer) initializer(n syntax.Node, typ ir.ExprID, dimensions int) ir.E
 // isPlaced reports whether an item of an initialiser surely takes one position.
 func (l *lowerer) isPlaced(item syntax.Node) bool {
 	i := l.indexAt(item.Start())
-	return l.tokens.at(i).marks&conditional == 0 && l.tokens.at(i-1).marks&hidden == 0
+	return l.tokens.At(i).Marks&lex.Conditional == 0 && l.tokens.At(i-1).Marks&lex.Hidden == 0
 }
 
 // elements lowers the initialiser of an array as any of its elements.
@@ -269,4 +273,16 @@ func (l *lowerer) designated(n syntax.Node) ir.ExprID {
 		return l.Pair(0, value)
 	}
 	return l.Named(names[0], value)
+}
+
+// offerTags lets C++ name the file's structs without their keyword.
+func (l *lowerer) offerTags() {
+	if len(l.tags) == 0 {
+		return
+	}
+	l.Open(ir.Decl{Kind: ir.Namespace, Name: l.Str(lex.TagNamespace), Flags: ir.Partial | ir.Anonymous, Span: l.Span})
+	for _, d := range l.tags {
+		l.Bind(ir.Link, l.Spelling(l.Decl(d).Name), 0, l.Declared(d))
+	}
+	l.Leave()
 }

@@ -4,47 +4,48 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
 // excerpt is a run of tokens as the grammar saw it.
 type excerpt struct {
 	tree    *syntax.Tree
-	tokens  tokens
+	tokens  lex.Tokens
 	offsets []uint32 // where each token shown starts in the tree's text
 	indexes []int32  // and which it is
 }
 
 // parse repairs and parses tokens, between a prefix and a suffix. The nodes of the
 // excerpt before can no longer be located.
-func (e *excerpt) parse(prefix string, ts tokens, suffix string, outer context) syntax.Node {
+func (e *excerpt) parse(prefix string, ts lex.Tokens, suffix string, outer context) syntax.Node {
 	repair(ts, outer)
 	e.tokens, e.offsets, e.indexes = ts, e.offsets[:0], e.indexes[:0]
 	// The text is not reused, as the Builder's table of strings points into it.
 	text := append(make([]byte, 0, len(prefix)+5*len(ts)+len(suffix)), prefix...)
 	for i := 0; i < len(ts); i++ {
 		t := &ts[i]
-		if t.marks&hidden != 0 {
+		if t.Marks&lex.Hidden != 0 {
 			continue
 		}
 		e.offsets, e.indexes = append(e.offsets, uint32(len(text))), append(e.indexes, int32(i))
 		switch {
-		case t.marks&zeroed != 0 || t.kind == constant || t.kind == stringLiteral:
+		case t.Marks&lex.Zeroed != 0 || t.Kind == lex.Constant || t.Kind == lex.StringLiteral:
 			text = append(text, '0')
-		case t.kind == typeWord:
-			if !ts.at(e.shownBefore()).isType() {
+		case t.Kind == lex.TypeWord:
+			if !isType(ts.At(e.shownBefore())) {
 				text = append(text, "int"...)
 			}
 		default:
-			text = append(text, t.text...)
+			text = append(text, t.Text...)
 		}
-		if t.marks&nested != 0 {
-			i = ts.skip(i) - 1
+		if t.Marks&lex.Nested != 0 {
+			i = ts.Skip(i) - 1
 		}
-		if t.marks&terminated != 0 {
+		if t.Marks&lex.Terminated != 0 {
 			text = append(text, ';')
 		}
-		if text = append(text, ' '); t.isOneOf(";{}") {
+		if text = append(text, ' '); t.IsOneOf(";{}") {
 			text[len(text)-1] = '\n' // the parser's recovery weighs what it skips by lines
 		}
 	}
@@ -52,7 +53,7 @@ func (e *excerpt) parse(prefix string, ts tokens, suffix string, outer context) 
 	return e.tree.Root()
 }
 
-func (t *token) isType() bool { return t.kind == typeWord && t.marks&zeroed == 0 }
+func isType(t *lex.Token) bool { return t.Kind == lex.TypeWord && t.Marks&lex.Zeroed == 0 }
 
 // shownBefore returns the index of the token shown before the latest.
 func (e *excerpt) shownBefore() int {
@@ -71,12 +72,12 @@ func (e *excerpt) indexAt(offset uint32) int {
 	return int(e.indexes[max(i-1, 0)])
 }
 
-func (e *excerpt) first(n syntax.Node) *token { return e.tokens.at(e.indexAt(n.Start())) }
+func (e *excerpt) first(n syntax.Node) *lex.Token { return e.tokens.At(e.indexAt(n.Start())) }
 
-func (e *excerpt) last(n syntax.Node) *token { return e.tokens.at(e.indexAt(max(n.End(), 1) - 1)) }
+func (e *excerpt) last(n syntax.Node) *lex.Token { return e.tokens.At(e.indexAt(max(n.End(), 1) - 1)) }
 
 // tokensOf returns the tokens of n, with the hidden ones among them.
-func (e *excerpt) tokensOf(n syntax.Node) tokens {
+func (e *excerpt) tokensOf(n syntax.Node) lex.Tokens {
 	first, last := e.indexAt(n.Start()), e.indexAt(max(n.End(), 1)-1)
 	if first < 0 || last < first {
 		return nil
@@ -84,4 +85,4 @@ func (e *excerpt) tokensOf(n syntax.Node) tokens {
 	return e.tokens[first : last+1]
 }
 
-func (e *excerpt) spanOf(n syntax.Node) ir.Span { return spanOf(e.first(n), e.last(n)) }
+func (e *excerpt) spanOf(n syntax.Node) ir.Span { return lex.SpanOf(e.first(n), e.last(n)) }

@@ -31,8 +31,13 @@ func (layout) Unit(ir.Source) string { return unit }
 // Child implements ir.Layout.
 func (layout) Child(string, string) ir.Target { return ir.Target{} }
 
-// Root implements ir.Layout.
-func (layout) Root(ir.Source, string) ir.Target { return ir.Target{} }
+// Root implements ir.Layout. The standard library of C++ needs no import to be named.
+func (layout) Root(_ ir.Source, name string) ir.Target {
+	if name == "std" {
+		return ir.Target{External: name}
+	}
+	return ir.Target{}
+}
 
 // Resolve implements ir.Layout. A quoted path is sought beside the file; then either
 // kind is sought among the ends of all paths, and the nearest wins.

@@ -4,15 +4,18 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
 )
 
 // item is one thing at the top level of a file.
 type item struct {
-	kind   itemKind
-	tokens tokens
-	head   head   // of a function
-	old    tokens // the parameter declarations of an old-style definition
-	body   tokens // with its braces; nil for a prototype
+	kind    itemKind
+	tokens  lex.Tokens
+	head    head       // of a function
+	old     lex.Tokens // the parameter declarations of an old-style definition
+	body    lex.Tokens // with its braces; nil for a prototype
+	foreign bool       // it has extern "C" linkage
 }
 
 type itemKind uint8
@@ -32,28 +35,32 @@ type head struct {
 }
 
 // outline cuts code into items.
-func outline(code tokens) iter.Seq[item] {
+func outline(code lex.Tokens) iter.Seq[item] {
 	return func(yield func(item) bool) {
+		foreign := 0 // how many of the tokens ahead have extern "C" linkage
 		for len(code) > 0 {
 			size := preamble(code)
-			if size == 0 {
+			if size > 0 && code.Is(1, `"C"`) {
+				foreign = max(foreign, code.Skip(2))
+			} else if size == 0 {
 				it := nextItem(code)
+				it.foreign = foreign > 0
 				if size = len(it.tokens); !yield(it) {
 					return
 				}
 			}
-			code = code[size:]
+			code, foreign = code[size:], foreign-size
 		}
 	}
 }
 
 // preamble counts the leading tokens that belong to no item.
-func preamble(ts tokens) int {
+func preamble(ts lex.Tokens) int {
 	switch {
-	case ts[0].isOneOf(";})"):
+	case ts[0].IsOneOf(";})"):
 		return 1
-	case ts.is(0, "extern") && ts.kind(1) == stringLiteral, ts.is(0, "namespace") && ts.is(2, "{"):
-		if ts.is(2, "{") {
+	case ts.Is(0, "extern") && ts.Kind(1) == lex.StringLiteral, ts.Is(0, "namespace") && ts.Is(2, "{"):
+		if ts.Is(2, "{") {
 			return 3
 		}
 		return 2
@@ -61,37 +68,37 @@ func preamble(ts tokens) int {
 	return 0
 }
 
-func nextItem(ts tokens) item {
+func nextItem(ts lex.Tokens) item {
 	if end := invocationEnd(ts); end > 0 {
 		return item{kind: invocationItem, tokens: ts[:end]}
 	}
 	plain := true // nothing so far rules out a function
-	for i := 0; i < len(ts); i = ts.skip(i) {
+	for i := 0; i < len(ts); i = ts.Skip(i) {
 		switch t := &ts[i]; {
-		case t.text == "=" || t.text == "typedef" || t.text == ",":
+		case t.Text == "=" || t.Text == "typedef" || t.Text == ",":
 			plain = false
-		case t.text == ";":
+		case t.Text == ";":
 			if h, ok := findHead(ts[:i]); plain && ok && !h.made {
 				return item{kind: functionItem, tokens: ts[:i+1], head: h}
-			} else if plain && ok && ts.skip(h.params) == i {
+			} else if plain && ok && ts.Skip(h.params) == i {
 				return item{kind: invocationItem, tokens: ts[:i+1]}
 			}
 			return item{tokens: ts[:i+1]}
-		case t.text == "}":
+		case t.Text == "}":
 			return item{tokens: ts[:i]}
-		case t.text == "{" && plain && opensTag(ts, i):
+		case t.Text == "{" && plain && opensTag(ts, i):
 			plain = false
-		case t.text == "{" && plain:
+		case t.Text == "{" && plain:
 			end := bodyEnd(ts, i)
 			if h, ok := findHead(ts[:i]); ok {
 				return item{kind: functionItem, tokens: ts[:end], head: h, body: ts[i:end]}
 			}
 			return item{tokens: ts[:end]}
-		case t.text == "(" && plain && ts.kind(i-1) == identifier:
+		case t.Text == "(" && plain && ts.Kind(i-1) == lex.Identifier:
 			if brace := oldStyleBody(ts, i); brace > 0 {
 				end := bodyEnd(ts, brace)
 				h := head{start: i - 1, name: i - 1, params: i}
-				return item{kind: functionItem, tokens: ts[:end], head: h, old: ts[ts.skip(i):brace], body: ts[brace:end]}
+				return item{kind: functionItem, tokens: ts[:end], head: h, old: ts[ts.Skip(i):brace], body: ts[brace:end]}
 			}
 		}
 	}
@@ -99,14 +106,14 @@ func nextItem(ts tokens) item {
 }
 
 // bodyEnd returns the index after the body that opens at brace.
-func bodyEnd(ts tokens, brace int) int {
-	if ts[brace].reach > 0 {
-		return ts.skip(brace)
+func bodyEnd(ts lex.Tokens, brace int) int {
+	if ts[brace].Reach > 0 {
+		return ts.Skip(brace)
 	}
 	for i := brace + 1; i < len(ts); i++ {
-		if ts[i].col == 0 && ts[i].text == "}" {
+		if ts[i].Col == 0 && ts[i].Text == "}" {
 			return i + 1
-		} else if ts[i].col == 0 && ts[i].isSpecifier() && !ts.is(i+1, ":") {
+		} else if ts[i].Col == 0 && ts[i].IsSpecifier() && !ts.Is(i+1, ":") {
 			return i
 		}
 	}
@@ -115,32 +122,32 @@ func bodyEnd(ts tokens, brace int) int {
 
 // invocationEnd returns the size of a leading macro call that ends its line without
 // a semicolon and is no part of what follows, or zero.
-func invocationEnd(ts tokens) int {
-	if !ts.isApplied(0) {
+func invocationEnd(ts lex.Tokens) int {
+	if !ts.IsApplied(0) {
 		return 0
 	}
-	end := ts.skip(1)
-	next := ts.at(end)
-	if next.kind == nothing || next.line > ts[end-1].line && next.isSpecifier() && oldStyleBody(ts, 1) == 0 &&
-		(next.kind != identifier || next.line > ts[end-1].line+1 || next.text == ts[0].text) {
+	end := ts.Skip(1)
+	next := ts.At(end)
+	if next.Kind == lex.Nothing || next.Line > ts[end-1].Line && next.IsSpecifier() && oldStyleBody(ts, 1) == 0 &&
+		(next.Kind != lex.Identifier || next.Line > ts[end-1].Line+1 || next.Text == ts[0].Text) {
 		return end
 	}
 	return 0
 }
 
 // opensTag reports whether the brace at i starts the members of a struct, union or enum.
-func opensTag(ts tokens, i int) bool {
+func opensTag(ts lex.Tokens, i int) bool {
 	for i--; i >= 0; i-- {
 		switch t := &ts[i]; {
-		case t.kind == tagWord:
+		case t.Kind == lex.TagWord:
 			return true
-		case t.text == ")" && t.reach < 0:
+		case t.Text == ")" && t.Reach < 0:
 			// An attribute, not a list of parameters.
-			i += int(t.reach) - 1
-			if ts.kind(i) != attributeWord && ts.kind(i-1) != tagWord {
+			i += int(t.Reach) - 1
+			if ts.Kind(i) != lex.AttributeWord && ts.Kind(i-1) != lex.TagWord {
 				return false
 			}
-		case !t.isSpecifier() && t.text != ":":
+		case !t.IsSpecifier() && t.Text != ":":
 			return false
 		}
 	}
@@ -148,29 +155,29 @@ func opensTag(ts tokens, i int) bool {
 }
 
 // oldStyleBody returns the index of the brace in `(a, b) int a; char *b; {`, or zero.
-func oldStyleBody(ts tokens, open int) int {
-	names, after := ts.inside(open), ts.skip(open)
-	if len(names) == 0 || !ts.at(after).isSpecifier() {
+func oldStyleBody(ts lex.Tokens, open int) int {
+	names, after := ts.Inside(open), ts.Skip(open)
+	if len(names) == 0 || !ts.At(after).IsSpecifier() {
 		return 0
 	}
 	for i := range names {
-		if i%2 == 0 && names[i].kind != identifier || i%2 == 1 && names[i].text != "," {
+		if i%2 == 0 && names[i].Kind != lex.Identifier || i%2 == 1 && names[i].Text != "," {
 			return 0
 		}
 	}
 	declared := false
 	for i := after; i < min(len(ts), after+32*len(names)); i++ {
 		switch t := &ts[i]; {
-		case t.text == "{" && ts.is(i-1, ";"):
+		case t.Text == "{" && ts.Is(i-1, ";"):
 			return i
-		case t.text == "{" || t.text == "=" || t.text == ";" && !declared:
+		case t.Text == "{" || t.Text == "=" || t.Text == ";" && !declared:
 			return 0
-		case t.text == ";":
+		case t.Text == ";":
 			declared = false
-		case ts.isApplied(i) && !ts.is(i+2, "*") && !declared:
+		case ts.IsApplied(i) && !ts.Is(i+2, "*") && !declared:
 			return 0
-		case t.kind == identifier:
-			declared = declared || slices.ContainsFunc(names, func(name token) bool { return name.text == t.text })
+		case t.Kind == lex.Identifier:
+			declared = declared || slices.ContainsFunc(names, func(name lex.Token) bool { return name.Text == t.Text })
 		}
 	}
 	return 0
@@ -178,14 +185,14 @@ func oldStyleBody(ts tokens, open int) int {
 
 // findHead picks, among the parentheses before a body or a semicolon, the list of
 // parameters. The others belong to attributes.
-func findHead(ts tokens) (best head, found bool) {
+func findHead(ts lex.Tokens) (best head, found bool) {
 	bestScore := 0
-	for i := 0; i < len(ts); i = ts.skip(i) {
+	for i := 0; i < len(ts); i = ts.Skip(i) {
 		h, ok := headAt(ts, i)
 		if !ok {
 			continue
 		}
-		score, typed, macro := 1, looksLikeParams(ts.inside(h.params)), macroness(ts[h.name].text) > 0
+		score, typed, macro := 1, looksLikeParams(ts.Inside(h.params)), lex.Macroness(ts[h.name].Text) > 0
 		if typed {
 			score += 4
 		}
@@ -193,13 +200,13 @@ func findHead(ts tokens) (best head, found bool) {
 			score += 2
 		}
 		// Attributes that follow a declarator come after its closing parenthesis.
-		if before := ts.at(h.start - 1); before.isSpecifier() || before.text == "*" {
+		if before := ts.At(h.start - 1); before.IsSpecifier() || before.Text == "*" {
 			score++
 		}
-		untyped := !slices.ContainsFunc(ts[:h.start], func(t token) bool {
-			return t.kind != storageWord && t.kind != qualifierWord
+		untyped := !slices.ContainsFunc(ts[:h.start], func(t lex.Token) bool {
+			return t.Kind != lex.StorageWord && t.Kind != lex.QualifierWord
 		})
-		h.made = h.made || !typed && (macro && !strings.HasPrefix(ts[h.name].text, "__") || untyped) ||
+		h.made = h.made || !typed && (macro && !strings.HasPrefix(ts[h.name].Text, "__") || untyped) ||
 			untyped && macro
 		if score >= bestScore {
 			best, bestScore, found = h, score, true
@@ -209,34 +216,34 @@ func findHead(ts tokens) (best head, found bool) {
 }
 
 // headAt reads the function declarator that starts at i, if one does.
-func headAt(ts tokens, i int) (head, bool) {
+func headAt(ts lex.Tokens, i int) (head, bool) {
 	switch {
-	case ts.isApplied(i) && ts.kind(i-1) != tagWord:
-		inner, after := ts.inside(i+1), ts.skip(i+1)
+	case ts.IsApplied(i) && ts.Kind(i-1) != lex.TagWord:
+		inner, after := ts.Inside(i+1), ts.Skip(i+1)
 		switch {
-		case ts.is(after, "(") && macroness(ts[i].text) > 0 && !ts.isPointerDeclarator(i+1) && !ts.isPointerDeclarator(after) &&
-			ts.at(i-1).kind != nothing && ts.at(i-1).kind != storageWord && !isTypeOnly(ts[:i]):
+		case ts.Is(after, "(") && lex.Macroness(ts[i].Text) > 0 && !isPointerDeclarator(ts, i+1) && !isPointerDeclarator(ts, after) &&
+			ts.At(i-1).Kind != lex.Nothing && ts.At(i-1).Kind != lex.StorageWord && !isTypeOnly(ts[:i]):
 			return head{start: i, name: i, params: after, made: true}, true // int NAME(x)(…)
-		case ts.is(after, "(") || ts.is(after, "[") || inner.is(0, "*"):
+		case ts.Is(after, "(") || ts.Is(after, "[") || inner.Is(0, "*"):
 			return head{}, false // a type before a declarator in parentheses
-		case inner.is(0, "(") && inner.skip(0) == len(inner) && ts.kind(i-1) == identifier:
+		case inner.Is(0, "(") && inner.Skip(0) == len(inner) && ts.Kind(i-1) == lex.Identifier:
 			return head{start: i - 1, name: i - 1, params: i + 2}, true // int f PROTO((…))
 		}
 		return head{start: i, name: i, params: i + 1}, true
-	case ts.is(i, "(") && ts.kind(i-1) != attributeWord:
-		inner, after := ts.inside(i), ts.skip(i)
-		if len(inner) == 1 && inner[0].kind == identifier && ts.is(after, "(") {
+	case ts.Is(i, "(") && ts.Kind(i-1) != lex.AttributeWord:
+		inner, after := ts.Inside(i), ts.Skip(i)
+		if len(inner) == 1 && inner[0].Kind == lex.Identifier && ts.Is(after, "(") {
 			maker, made := head{}, false
-			if ts.kind(i-1) == identifier && ts[i-1].end() == ts[i].start {
+			if ts.Kind(i-1) == lex.Identifier && ts[i-1].End() == ts[i].Start {
 				maker, made = headAt(ts, i-1)
 			}
 			return head{start: i, name: i + 1, params: after}, !made || !maker.made // int (f)(…)
 		}
 		name := i + 1
-		for ts.at(name).isOneOf("*(") || ts.kind(name) == qualifierWord {
+		for ts.At(name).IsOneOf("*(") || ts.Kind(name) == lex.QualifierWord {
 			name++
 		}
-		if ts.is(i+1, "*") && ts.isApplied(name) && ts.at(after).isOneOf("([") {
+		if ts.Is(i+1, "*") && ts.IsApplied(name) && ts.At(after).IsOneOf("([") {
 			return head{start: i, name: name, params: name + 1}, true // int (*f(…))(…)
 		}
 	}
@@ -244,21 +251,21 @@ func headAt(ts tokens, i int) (head, bool) {
 }
 
 // isTypeOnly reports whether specifiers still lack a type, so that what follows is one.
-func isTypeOnly(specifiers tokens) bool {
-	return !slices.ContainsFunc(specifiers, func(t token) bool {
-		return t.kind == typeWord || t.text == "*" || t.kind == identifier && macroness(t.text) == 0
+func isTypeOnly(specifiers lex.Tokens) bool {
+	return !slices.ContainsFunc(specifiers, func(t lex.Token) bool {
+		return t.Kind == lex.TypeWord || t.Text == "*" || t.Kind == lex.Identifier && lex.Macroness(t.Text) == 0
 	})
 }
 
 // isPointerDeclarator reports whether the parentheses at i hold `*name`, perhaps after
 // a calling convention.
-func (ts tokens) isPointerDeclarator(i int) bool {
-	return ts.is(i+1, "*") || ts.kind(i+1) == identifier && ts.is(i+2, "*") && ts.is(i+4, ")") && ts.is(i+5, "(")
+func isPointerDeclarator(ts lex.Tokens, i int) bool {
+	return ts.Is(i+1, "*") || ts.Kind(i+1) == lex.Identifier && ts.Is(i+2, "*") && ts.Is(i+4, ")") && ts.Is(i+5, "(")
 }
 
 // looksLikeParams reports whether parentheses hold declarations, not arguments.
-func looksLikeParams(inner tokens) bool {
-	first := inner.at(0)
-	return len(inner) == 0 || first.isSpecifier() && first.kind != identifier ||
-		first.kind == identifier && (inner.at(1).isSpecifier() || inner.is(1, "*") || inner.is(1, "(") && inner.is(2, "*"))
+func looksLikeParams(inner lex.Tokens) bool {
+	first := inner.At(0)
+	return len(inner) == 0 || first.IsSpecifier() && first.Kind != lex.Identifier ||
+		first.Kind == lex.Identifier && (inner.At(1).IsSpecifier() || inner.Is(1, "*") || inner.Is(1, "(") && inner.Is(2, "*"))
 }

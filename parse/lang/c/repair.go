@@ -3,6 +3,8 @@ package c
 import (
 	"slices"
 	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
 )
 
 // context is what the innermost bracket holds.
@@ -15,7 +17,7 @@ const (
 )
 
 // repair marks tokens so that the grammar can read what macros would have made valid.
-func repair(ts tokens, outer context) {
+func repair(ts lex.Tokens, outer context) {
 	hideDecoration(ts)
 	type bracket struct {
 		end     int
@@ -27,154 +29,154 @@ func repair(ts tokens, outer context) {
 		for len(open) > 1 && open[len(open)-1].end <= i {
 			open = open[:len(open)-1]
 		}
-		t, here, before := &ts[i], open[len(open)-1].context, ts.at(previous)
-		if t.marks&hidden != 0 {
+		t, here, before := &ts[i], open[len(open)-1].context, ts.At(previous)
+		if t.Marks&lex.Hidden != 0 {
 			continue
 		}
-		starts := before.kind == nothing || before.isOneOf(";{}") || before.marks&terminated != 0
+		starts := before.Kind == lex.Nothing || before.IsOneOf(";{}") || before.Marks&lex.Terminated != 0
 		switch {
-		case t.reach > 0 && t.text == "(" && ts.is(i+1, "{") && ts.skip(i+1) == ts.skip(i)-1 && before.kind != identifier:
-			t.marks |= zeroed | nested
-			i = ts.skip(i) - 1
-		case t.reach > 0:
-			open = append(open, bracket{ts.skip(i) - 1, repairGroup(ts, i, previous, here)})
-		case t.kind == stringLiteral:
+		case t.Reach > 0 && t.Text == "(" && ts.Is(i+1, "{") && ts.Skip(i+1) == ts.Skip(i)-1 && before.Kind != lex.Identifier:
+			t.Marks |= lex.Zeroed | lex.Nested
+			i = ts.Skip(i) - 1
+		case t.Reach > 0:
+			open = append(open, bracket{ts.Skip(i) - 1, repairGroup(ts, i, previous, here)})
+		case t.Kind == lex.StringLiteral:
 			repairString(ts, i, previous)
-		case t.text == "..." && here != inFile && before.text != ",": // case 1 ... 9
-			ts[i:min(i+2, len(ts))].mark(hidden)
-		case t.text == "goto" && ts.is(i+1, "*"), t.text == "&&" && before.isOneOf("=,{("),
-			t.text == "=" && ts.is(i+1, ";"), // the value is in an included file
-			ts.isApplied(i) && (before.text == "if" || before.text == "while"):
-			t.marks |= hidden
-		case t.text == ":" && here == inFile && ts.kind(i+1) == constant && ts.at(i+2).isOneOf(";,"): // a bit-field
-			ts[i : i+2].mark(hidden)
-		case t.kind == identifier && here == inFile && starts && standsAlone(ts, i):
+		case t.Text == "..." && here != inFile && before.Text != ",": // case 1 ... 9
+			ts[i:min(i+2, len(ts))].Mark(lex.Hidden)
+		case t.Text == "goto" && ts.Is(i+1, "*"), t.Text == "&&" && before.IsOneOf("=,{("),
+			t.Text == "=" && ts.Is(i+1, ";"), // the value is in an included file
+			ts.IsApplied(i) && (before.Text == "if" || before.Text == "while"):
+			t.Marks |= lex.Hidden
+		case t.Text == ":" && here == inFile && ts.Kind(i+1) == lex.Constant && ts.At(i+2).IsOneOf(";,"): // a bit-field
+			ts[i : i+2].Mark(lex.Hidden)
+		case t.Kind == lex.Identifier && here == inFile && starts && standsAlone(ts, i):
 			hideMacro(ts, i)
-		case t.text == ":" && here == inBlock && (ts.is(i+1, "}") || ts.at(i+1).isSpecifier()) && isLabel(ts, i):
-			t.marks |= terminated
-		case here == inFile && before.text == ")" && ts.isApplied(i) && ts.is(i+2, "(") && !followsDeclarator(ts, previous):
-			t.marks |= hidden // (*f) PROTO((…))
-		case t.kind == identifier && before.text == "]", t.kind == identifier && here == inFile && followsDeclarator(ts, previous):
+		case t.Text == ":" && here == inBlock && (ts.Is(i+1, "}") || ts.At(i+1).IsSpecifier()) && isLabel(ts, i):
+			t.Marks |= lex.Terminated
+		case here == inFile && before.Text == ")" && ts.IsApplied(i) && ts.Is(i+2, "(") && !followsDeclarator(ts, previous):
+			t.Marks |= lex.Hidden // (*f) PROTO((…))
+		case t.Kind == lex.Identifier && before.Text == "]", t.Kind == lex.Identifier && here == inFile && followsDeclarator(ts, previous):
 			hideMacro(ts, i)
-		case t.kind == identifier && here == inBlock && (starts || followsControl(ts, previous)) && repairStatement(ts, i):
-		case t.isSpecifier() && (starts || before.isOneOf("(,")):
-			repairSpecifiers(ts, i, before.text == "}" && opensTag(ts, previous+int(before.reach)))
+		case t.Kind == lex.Identifier && here == inBlock && (starts || followsControl(ts, previous)) && repairStatement(ts, i):
+		case t.IsSpecifier() && (starts || before.IsOneOf("(,")):
+			repairSpecifiers(ts, i, before.Text == "}" && opensTag(ts, previous+int(before.Reach)))
 		}
-		if t.marks&hidden == 0 {
+		if t.Marks&lex.Hidden == 0 {
 			previous = i
 		}
 	}
 }
 
 // hideDecoration hides qualifiers and attributes.
-func hideDecoration(ts tokens) {
+func hideDecoration(ts lex.Tokens) {
 	for i := range ts {
 		switch t := &ts[i]; {
-		case t.text == "_Atomic" && ts.is(i+1, "("):
-			t.marks, ts[i+1].marks = t.marks|hidden, ts[i+1].marks|hidden
-			ts[ts.skip(i+1)-1].marks |= hidden
-		case t.kind == qualifierWord:
-			t.marks |= hidden
-		case t.text == "[" && ts.is(i+1, "["):
-			ts[i:ts.skip(i)].mark(hidden | claimed)
-		case t.kind == attributeWord && t.marks&hidden == 0:
+		case t.Text == "_Atomic" && ts.Is(i+1, "("):
+			t.Marks, ts[i+1].Marks = t.Marks|lex.Hidden, ts[i+1].Marks|lex.Hidden
+			ts[ts.Skip(i+1)-1].Marks |= lex.Hidden
+		case t.Kind == lex.QualifierWord:
+			t.Marks |= lex.Hidden
+		case t.Text == "[" && ts.Is(i+1, "["):
+			ts[i:ts.Skip(i)].Mark(lex.Hidden | lex.Claimed)
+		case t.Kind == lex.AttributeWord && t.Marks&lex.Hidden == 0:
 			group := i + 1
-			for ts.kind(group) == qualifierWord || ts.is(group, "goto") {
+			for ts.Kind(group) == lex.QualifierWord || ts.Is(group, "goto") {
 				group++
 			}
-			if !ts.is(group, "(") {
-				t.kind = identifier
+			if !ts.Is(group, "(") {
+				t.Kind = lex.Identifier
 				continue
 			}
-			ts[i+1 : ts.skip(group)].mark(hidden)
+			ts[i+1 : ts.Skip(group)].Mark(lex.Hidden)
 			switch {
-			case strings.Contains(t.text, "typeof"):
-				t.kind = typeWord
-			case strings.Contains(t.text, "offsetof"):
-				t.marks |= zeroed
-			case strings.Contains(t.text, "asm"): // its operands may hold calls
-				t.marks |= hidden
+			case strings.Contains(t.Text, "typeof"):
+				t.Kind = lex.TypeWord
+			case strings.Contains(t.Text, "offsetof"):
+				t.Marks |= lex.Zeroed
+			case strings.Contains(t.Text, "asm"): // its operands may hold calls
+				t.Marks |= lex.Hidden
 			default:
-				ts[i:ts.skip(group)].mark(hidden | claimed)
+				ts[i:ts.Skip(group)].Mark(lex.Hidden | lex.Claimed)
 			}
 		}
 	}
 }
 
 // hideMacro hides the identifier at i, with its arguments if it has any.
-func hideMacro(ts tokens, i int) {
-	ts[i].marks |= hidden
-	if ts.is(i+1, "(") && !ts.isPointerDeclarator(i+1) {
-		ts[i+1 : ts.skip(i+1)].mark(hidden)
+func hideMacro(ts lex.Tokens, i int) {
+	ts[i].Marks |= lex.Hidden
+	if ts.Is(i+1, "(") && !isPointerDeclarator(ts, i+1) {
+		ts[i+1 : ts.Skip(i+1)].Mark(lex.Hidden)
 	}
 }
 
 // standsAlone reports whether the identifier at i is a macro that makes whole members
 // or declarations.
-func standsAlone(ts tokens, i int) bool {
+func standsAlone(ts lex.Tokens, i int) bool {
 	after := i + 1
-	if ts.isApplied(i) {
-		after = ts.skip(i + 1)
+	if ts.IsApplied(i) {
+		after = ts.Skip(i + 1)
 	}
-	next := ts.at(after)
-	return next.text == "}" || next.kind == nothing && !ts.is(after-1, ")") && macroness(ts[i].text) > 0 && i == 0 ||
-		macroness(ts[i].text) > 0 && next.line > ts[after-1].line && next.isSpecifier() && !ts.at(after+1).isOneOf(";,[=")
+	next := ts.At(after)
+	return next.Text == "}" || next.Kind == lex.Nothing && !ts.Is(after-1, ")") && lex.Macroness(ts[i].Text) > 0 && i == 0 ||
+		lex.Macroness(ts[i].Text) > 0 && next.Line > ts[after-1].Line && next.IsSpecifier() && !ts.At(after+1).IsOneOf(";,[=")
 }
 
 // isLabel reports whether the colon at i ends a label or a simple case.
-func isLabel(ts tokens, i int) bool {
-	return ts.is(i-1, "default") || ts.is(i-2, "case") || ts.kind(i-1) == identifier && ts.at(i-2).isOneOf(";{}")
+func isLabel(ts lex.Tokens, i int) bool {
+	return ts.Is(i-1, "default") || ts.Is(i-2, "case") || ts.Kind(i-1) == lex.Identifier && ts.At(i-2).IsOneOf(";{}")
 }
 
 // followsControl reports whether a statement starts after the token at i.
-func followsControl(ts tokens, i int) bool {
-	t := ts.at(i)
-	head := ts.at(i + int(t.reach) - 1).text
-	return t.text == "else" || t.text == "do" || t.text == ":" && isLabel(ts, i) ||
-		t.text == ")" && (head == "if" || head == "for" || head == "while")
+func followsControl(ts lex.Tokens, i int) bool {
+	t := ts.At(i)
+	head := ts.At(i + int(t.Reach) - 1).Text
+	return t.Text == "else" || t.Text == "do" || t.Text == ":" && isLabel(ts, i) ||
+		t.Text == ")" && (head == "if" || head == "for" || head == "while")
 }
 
 // followsDeclarator reports whether the token at i closes the parameters in `(*f)(…)`.
-func followsDeclarator(ts tokens, i int) bool {
-	return ts.is(i, ")") && ts.is(i+int(ts[i].reach)-1, ")")
+func followsDeclarator(ts lex.Tokens, i int) bool {
+	return ts.Is(i, ")") && ts.Is(i+int(ts[i].Reach)-1, ")")
 }
 
 // repairGroup mends the bracket that opens at i, and returns what it holds.
-func repairGroup(ts tokens, i, previous int, here context) context {
-	before, inner := ts.at(previous), ts.inside(i)
-	switch ts[i].text {
+func repairGroup(ts lex.Tokens, i, previous int, here context) context {
+	before, inner := ts.At(previous), ts.Inside(i)
+	switch ts[i].Text {
 	case "[":
 		return inExpression
 	case "(":
 		switch {
-		case ts.is(ts.skip(i), "(") && inner.kind(0) == identifier && inner.is(1, "*") && len(inner) <= 3 &&
-			(here == inFile || macroness(inner[0].text) > 0):
-			inner[0].marks |= hidden // a calling convention
-		case ts.is(ts.skip(i), "(") && len(inner) == 2 && inner.kind(0) == identifier && inner.kind(1) == identifier:
-			inner[0].marks |= hidden
-		case ts.is(ts.skip(i), "(") && inner.is(0, "*"): // a pointer to a function, not arguments
-		case before.kind == identifier && here != inFile && !isDeclared(ts, previous):
+		case ts.Is(ts.Skip(i), "(") && inner.Kind(0) == lex.Identifier && inner.Is(1, "*") && len(inner) <= 3 &&
+			(here == inFile || lex.Macroness(inner[0].Text) > 0):
+			inner[0].Marks |= lex.Hidden // a calling convention
+		case ts.Is(ts.Skip(i), "(") && len(inner) == 2 && inner.Kind(0) == lex.Identifier && inner.Kind(1) == lex.Identifier:
+			inner[0].Marks |= lex.Hidden
+		case ts.Is(ts.Skip(i), "(") && inner.Is(0, "*"): // a pointer to a function, not arguments
+		case before.Kind == lex.Identifier && here != inFile && !isDeclared(ts, previous):
 			repairArguments(inner)
-		case here == inFile && ts.is(i+1, "(") && inner.skip(0) == len(inner) && ts[i].marks&hidden == 0:
-			inner[0].marks, inner[len(inner)-1].marks = inner[0].marks|hidden, inner[len(inner)-1].marks|hidden
+		case here == inFile && ts.Is(i+1, "(") && inner.Skip(0) == len(inner) && ts[i].Marks&lex.Hidden == 0:
+			inner[0].Marks, inner[len(inner)-1].Marks = inner[0].Marks|lex.Hidden, inner[len(inner)-1].Marks|lex.Hidden
 		}
-		if here == inFile && !before.isOneOf("=") {
+		if here == inFile && !before.IsOneOf("=") {
 			return inFile
 		}
 		return inExpression
 	}
-	caster := ts.at(previous + int(before.reach) - 1)
+	caster := ts.At(previous + int(before.Reach) - 1)
 	switch {
 	case opensTag(ts, i):
-		if ts.is(i-1, "enum") || ts.is(i-2, "enum") {
+		if ts.Is(i-1, "enum") || ts.Is(i-2, "enum") {
 			return inExpression
 		}
 		return inFile
-	case before.text == "=" || here == inExpression ||
-		before.text == ")" && (caster.text == "return" || caster.kind == punctuation && caster.text != ")"):
+	case before.Text == "=" || here == inExpression ||
+		before.Text == ")" && (caster.Text == "return" || caster.Kind == lex.Punctuation && caster.Text != ")"):
 		// A table of constants can be huge, and tells nothing.
-		if here != inExpression && !slices.ContainsFunc(inner, func(t token) bool { return t.kind == identifier }) {
-			inner.mark(hidden)
+		if here != inExpression && !slices.ContainsFunc(inner, func(t lex.Token) bool { return t.Kind == lex.Identifier }) {
+			inner.Mark(lex.Hidden)
 		}
 		return inExpression
 	}
@@ -182,37 +184,37 @@ func repairGroup(ts tokens, i, previous int, here context) context {
 }
 
 // isDeclared reports whether the identifier at i follows a type.
-func isDeclared(ts tokens, i int) bool {
+func isDeclared(ts lex.Tokens, i int) bool {
 	before := i - 1
-	for ts.is(before, "*") {
+	for ts.Is(before, "*") {
 		before--
 	}
-	t := ts.at(before)
-	return t.isSpecifier() && t.marks&terminated == 0 && (before == i-1 || t.kind != identifier || ts.at(before-1).isOneOf(";{}") ||
-		ts.at(before-1).isSpecifier())
+	t := ts.At(before)
+	return t.IsSpecifier() && t.Marks&lex.Terminated == 0 && (before == i-1 || t.Kind != lex.Identifier || ts.At(before-1).IsOneOf(";{}") ||
+		ts.At(before-1).IsSpecifier())
 }
 
 // repairArguments replaces the arguments that only a macro could take: types,
 // operators, statements and nothing at all.
-func repairArguments(list tokens) {
+func repairArguments(list lex.Tokens) {
 	for start := 0; start < len(list); {
 		end := start
-		for end < len(list) && list[end].text != "," {
-			end = list.skip(end)
+		for end < len(list) && list[end].Text != "," {
+			end = list.Skip(end)
 		}
 		argument := list[start:end]
-		first, last := argument.at(0), argument.at(len(argument)-1)
+		first, last := argument.At(0), argument.At(len(argument)-1)
 		switch {
 		case len(argument) == 0:
-			list[end].marks |= hidden
-		case first.isSpecifier() && first.kind != identifier, first.kind == controlWord && !isOperatorWord(first.text),
-			first.isOneOf(".{"), last.kind == punctuation && !last.isOneOf(")]}") && last.text != "++" && last.text != "--",
-			first.kind == identifier && argument.kind(1) == identifier && last.kind != stringLiteral:
-			argument.mark(hidden)
-			first.marks = first.marks&^hidden | zeroed
+			list[end].Marks |= lex.Hidden
+		case first.IsSpecifier() && first.Kind != lex.Identifier, first.Kind == lex.ControlWord && !isOperatorWord(first.Text),
+			first.IsOneOf(".{"), last.Kind == lex.Punctuation && !last.IsOneOf(")]}") && last.Text != "++" && last.Text != "--",
+			first.Kind == lex.Identifier && argument.Kind(1) == lex.Identifier && last.Kind != lex.StringLiteral:
+			argument.Mark(lex.Hidden)
+			first.Marks = first.Marks&^lex.Hidden | lex.Zeroed
 		}
 		if start = end + 1; start == len(list) {
-			list[end].marks |= hidden
+			list[end].Marks |= lex.Hidden
 		}
 	}
 }
@@ -220,44 +222,44 @@ func repairArguments(list tokens) {
 func isOperatorWord(word string) bool { return word == "sizeof" || word[0] == '_' }
 
 // repairString hides what is joined to the string at i, as in "%" PRIu64 "\n".
-func repairString(ts tokens, i, previous int) {
-	before := ts.at(previous)
-	if before.kind == identifier || before.kind == stringLiteral ||
-		before.text == ")" && ts.kind(previous+int(before.reach)-1) == identifier {
-		ts[i].marks |= hidden
+func repairString(ts lex.Tokens, i, previous int) {
+	before := ts.At(previous)
+	if before.Kind == lex.Identifier || before.Kind == lex.StringLiteral ||
+		before.Text == ")" && ts.Kind(previous+int(before.Reach)-1) == lex.Identifier {
+		ts[i].Marks |= lex.Hidden
 	}
-	for i++; ts.kind(i) == identifier; i++ {
-		if hideMacro(ts, i); ts.is(i+1, "(") {
-			i = ts.skip(i+1) - 1
+	for i++; ts.Kind(i) == lex.Identifier; i++ {
+		if hideMacro(ts, i); ts.Is(i+1, "(") {
+			i = ts.Skip(i+1) - 1
 		}
 	}
 }
 
 // repairStatement ends a macro that starts a statement at i and lacks a semicolon,
 // such as the head of a loop. It reports whether there was one.
-func repairStatement(ts tokens, i int) bool {
+func repairStatement(ts lex.Tokens, i int) bool {
 	last := i
-	if ts.is(i+1, "(") {
-		last = ts.skip(i+1) - 1
+	if ts.Is(i+1, "(") {
+		last = ts.Skip(i+1) - 1
 	}
-	next := ts.at(last + 1)
-	newLine := next.line > ts[last].line
+	next := ts.At(last + 1)
+	newLine := next.Line > ts[last].Line
 	switch {
-	case last == i+4 && ts.is(i+2, "*") && next.text == "(":
-		ts[i].kind = typeWord // type (*pointer)(…), which the grammar takes for two calls
+	case last == i+4 && ts.Is(i+2, "*") && next.Text == "(":
+		ts[i].Kind = lex.TypeWord // type (*pointer)(…), which the grammar takes for two calls
 		return false
-	case next.isOneOf("{}") || next.kind == controlWord || next.kind == nothing:
-	case last > i && next.text == "*" && macroness(ts[i].text) > 0 && !newLine && ts.kind(last+2) == identifier:
-		ts[i+1 : last+1].mark(hidden) // LIST_OF(x) *name
+	case next.IsOneOf("{}") || next.Kind == lex.ControlWord || next.Kind == lex.Nothing:
+	case last > i && next.Text == "*" && lex.Macroness(ts[i].Text) > 0 && !newLine && ts.Kind(last+2) == lex.Identifier:
+		ts[i+1 : last+1].Mark(lex.Hidden) // LIST_OF(x) *name
 		return false
-	case last > i && next.isWord() && !newLine && macroness(ts[i].text) > 0 && ts.at(last+2).isOneOf(";,["):
-		ts[i+1 : last+1].mark(hidden) // VECTOR(x) name;
+	case last > i && next.IsWord() && !newLine && lex.Macroness(ts[i].Text) > 0 && ts.At(last+2).IsOneOf(";,["):
+		ts[i+1 : last+1].Mark(lex.Hidden) // VECTOR(x) name;
 		return false
-	case last > i && next.isWord():
-	case last == i && newLine && next.isWord() && macroness(ts[i].text) > 0:
+	case last > i && next.IsWord():
+	case last == i && newLine && next.IsWord() && lex.Macroness(ts[i].Text) > 0:
 	default:
 		return false
 	}
-	ts[last].marks |= terminated
+	ts[last].Marks |= lex.Terminated
 	return true
 }

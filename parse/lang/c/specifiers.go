@@ -1,43 +1,47 @@
 package c
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
+)
 
 // repairSpecifiers leaves one type and one name among the words and stars that start at i.
 // If typed, the type lies before them.
-func repairSpecifiers(ts tokens, i int, typed bool) {
+func repairSpecifiers(ts lex.Tokens, i int, typed bool) {
 	var buffer [8]int
 	names, star := buffer[:0], -1 // star is how many names lie before the last one
 	words, adjacent := 0, false
 	for ; i < len(ts); i++ {
 		t := &ts[i]
-		if t.marks&hidden != 0 {
+		if t.Marks&lex.Hidden != 0 {
 			continue
 		}
-		if t.text == "*" {
+		if t.Text == "*" {
 			star, words = len(names), 0
 			continue
 		}
-		if !t.isSpecifier() {
+		if !t.IsSpecifier() {
 			break
 		}
 		words++
 		adjacent = adjacent || words > 1
-		switch t.kind {
-		case tagWord:
+		switch t.Kind {
+		case lex.TagWord:
 			i = skipTag(ts, i)
 			typed, words = true, 2
-		case typeWord:
+		case lex.TypeWord:
 			typed = true
-		case identifier:
+		case lex.Identifier:
 			names = append(names, i)
 			// A macro that takes arguments, before the rest of the declaration.
-			if after := ts.skip(i + 1); ts.isApplied(i) && macroness(t.text) > 0 && (ts.at(after).isSpecifier() || ts.is(after, "*")) {
-				ts[i+1 : after].mark(hidden)
-				t.marks |= claimed
+			if after := ts.Skip(i + 1); ts.IsApplied(i) && lex.Macroness(t.Text) > 0 && (ts.At(after).IsSpecifier() || ts.Is(after, "*")) {
+				ts[i+1 : after].Mark(lex.Hidden)
+				t.Marks |= lex.Claimed
 			}
 			continue
 		}
-		if t.kind != storageWord || t.text == "typedef" {
+		if t.Kind != lex.StorageWord || t.Text == "typedef" {
 			keepPlainest(ts, names, 0)
 			names, star = names[:0], -1
 		}
@@ -49,7 +53,7 @@ func repairSpecifiers(ts tokens, i int, typed bool) {
 	if typed {
 		types = 0
 	}
-	if ts.is(i, "(") && ts.isPointerDeclarator(i) || ts.is(i, "{") {
+	if ts.Is(i, "(") && isPointerDeclarator(ts, i) || ts.Is(i, "{") {
 		declared = 0
 	}
 	if star < 0 {
@@ -62,14 +66,14 @@ func repairSpecifiers(ts tokens, i int, typed bool) {
 
 // skipTag returns the index of the tag after the struct, union or enum at i, hiding
 // the macros around it; or i, if there is none.
-func skipTag(ts tokens, i int) int {
+func skipTag(ts lex.Tokens, i int) int {
 	var buffer [4]int
 	names, end := buffer[:0], i+1
-	for ; end < len(ts) && (ts[end].kind == identifier || ts[end].marks&hidden != 0); end++ {
-		if ts[end].marks&hidden != 0 {
+	for ; end < len(ts) && (ts[end].Kind == lex.Identifier || ts[end].Marks&lex.Hidden != 0); end++ {
+		if ts[end].Marks&lex.Hidden != 0 {
 			continue
 		}
-		if len(names) == 0 && ts.isApplied(end) && !ts.isPointerDeclarator(end+1) && macroness(ts[end].text) > 0 {
+		if len(names) == 0 && ts.IsApplied(end) && !isPointerDeclarator(ts, end+1) && lex.Macroness(ts[end].Text) > 0 {
 			hideMacro(ts, end)
 		} else {
 			names = append(names, end)
@@ -78,7 +82,7 @@ func skipTag(ts tokens, i int) int {
 	switch {
 	case len(names) == 0:
 		return i
-	case ts.is(end, "{"):
+	case ts.Is(end, "{"):
 		keepPlainest(ts, names, 1)
 		return end - 1
 	}
@@ -86,11 +90,11 @@ func skipTag(ts tokens, i int) int {
 }
 
 // keepPlainest hides all but count of some identifiers, those most like macros first.
-func keepPlainest(ts tokens, names []int, count int) {
+func keepPlainest(ts lex.Tokens, names []int, count int) {
 	if len(names) <= count {
 		return
 	}
-	slices.SortStableFunc(names, func(a, b int) int { return macroness(ts[b].text) - macroness(ts[a].text) })
+	slices.SortStableFunc(names, func(a, b int) int { return lex.Macroness(ts[b].Text) - lex.Macroness(ts[a].Text) })
 	for _, i := range names[:len(names)-count] {
 		hideMacro(ts, i)
 	}

@@ -1,4 +1,4 @@
-package c
+package lex
 
 import "strings"
 
@@ -16,12 +16,12 @@ type branch struct {
 
 func (s *scanner) live() bool { return len(s.groups) == 0 || s.groups[len(s.groups)-1].live }
 
-func (s *scanner) directive(d tokens) {
-	name := d.at(1).text
+func (s *scanner) directive(d Tokens) {
+	name := d.At(1).Text
 	switch name {
 	case "include", "include_next", "define":
 		if s.live() {
-			s.directives = append(s.directives, d)
+			s.Directives = append(s.Directives, d)
 		}
 	case "if", "ifdef", "ifndef":
 		s.groups = append(s.groups, group{settled: !s.live()})
@@ -32,20 +32,20 @@ func (s *scanner) directive(d tokens) {
 		}
 		g := &s.groups[len(s.groups)-1]
 		if g.live {
-			g.branches[len(g.branches)-1].end = len(s.code)
+			g.branches[len(g.branches)-1].end = len(s.Code)
 		}
 		if name != "endif" {
 			s.startBranch(name, d[2:])
 			return
 		}
 		s.reconcile(g.branches)
-		s.groups, s.pending = s.groups[:len(s.groups)-1], conditional
+		s.groups, s.pending = s.groups[:len(s.groups)-1], Conditional
 	}
 }
 
-func (s *scanner) startBranch(name string, condition tokens) {
+func (s *scanner) startBranch(name string, condition Tokens) {
 	g := &s.groups[len(s.groups)-1]
-	holds, sure := guess(condition)
+	holds, sure := s.guess(condition)
 	if name == "else" {
 		holds, sure = true, true
 	} else if strings.HasSuffix(name, "ndef") {
@@ -54,29 +54,31 @@ func (s *scanner) startBranch(name string, condition tokens) {
 	g.live = !g.settled && (holds || !sure)
 	g.settled = g.settled || holds && sure
 	if g.live {
-		g.branches = append(g.branches, branch{start: len(s.code), likely: holds})
+		g.branches = append(g.branches, branch{start: len(s.Code), likely: holds})
 	}
-	s.pending = conditional
+	s.pending = Conditional
 }
 
-// guess says whether a condition holds for a common compiler, and whether it must in any C build.
-func guess(condition tokens) (holds, sure bool) {
+// guess says whether a condition holds for a common compiler, and whether it must in any build.
+func (s *scanner) guess(condition Tokens) (holds, sure bool) {
 	negated, first, simple, conjunction := false, "", true, true
 	for _, t := range condition {
 		switch {
-		case t.text == "defined" || t.isOneOf("()"):
-		case t.text == "!" && first == "":
+		case t.Text == "defined" || t.IsOneOf("()"):
+		case t.Text == "!" && first == "":
 			negated = !negated
 		case first == "":
-			first = t.text
+			first = t.Text
 		default:
-			simple, conjunction = false, conjunction && t.text != "||" && t.text != "?" && t.text != "<" && t.text != "=="
+			simple, conjunction = false, conjunction && t.Text != "||" && t.Text != "?" && t.Text != "<" && t.Text != "=="
 		}
 	}
-	switch first {
-	case "0", "__cplusplus":
+	switch {
+	case first == "__cplusplus" && s.dialect == CPP:
+		return !negated, simple
+	case first == "0" || first == "__cplusplus":
 		return negated, simple || conjunction && !negated
-	case "1":
+	case first == "1":
 		return !negated, simple
 	}
 	for _, usual := range []string{"HAVE_", "STDC", "GNUC", "linux", "unix"} {
@@ -96,7 +98,7 @@ func (s *scanner) reconcile(branches []branch) {
 	var parts []branch
 	kept := -1
 	for _, b := range branches {
-		if isPartial(s.code[b.start:b.end]) {
+		if isPartial(s.Code[b.start:b.end]) {
 			if b.likely && kept < 0 {
 				kept = len(parts)
 			}
@@ -105,28 +107,28 @@ func (s *scanner) reconcile(branches []branch) {
 	}
 	for i, b := range parts {
 		if i != max(kept, 0) {
-			s.code[b.start:b.end].mark(setAside)
+			s.Code[b.start:b.end].Mark(setAside)
 		}
 	}
 }
 
 // isPartial reports whether a branch leaves a bracket open, or ends in the middle of
 // a declaration or an expression.
-func isPartial(ts tokens) bool {
+func isPartial(ts Tokens) bool {
 	depth, complete := 0, false
-	var last *token
+	var last *Token
 	for i := range ts {
 		t := &ts[i]
-		if t.marks&setAside != 0 {
+		if t.Marks&setAside != 0 {
 			continue
 		}
 		switch last = t; {
-		case t.isOneOf("({"):
+		case t.IsOneOf("({"):
 			depth++
-		case t.isOneOf(")}"):
+		case t.IsOneOf(")}"):
 			depth--
 		}
-		complete = complete || t.text == "}" || t.text == ";" && depth == 0
+		complete = complete || t.Text == "}" || t.Text == ";" && depth == 0
 	}
-	return depth != 0 || last != nil && !complete && !last.isOneOf(",:")
+	return depth != 0 || last != nil && !complete && !last.IsOneOf(",:")
 }

@@ -1,0 +1,226 @@
+// Package cpp is the front end for C++.
+//
+// The grammar fails on most real headers, since their macros are not expanded, so
+// this package reads the tokens of package lex itself. With their brackets matched, a
+// construct that it misreads costs no more than its own statement. A name is taken for
+// a macro by its capitals and its place.
+//
+// A pointer or an array is a prelude type that `->`, `*` and `[]` unwrap, so `p.reset()`
+// and `p->reset()` differ. References and const are dropped.
+//
+// It does not see operators, conversions or destructors as calls, what macros define,
+// which specialisation of a template is chosen, or calls on a template's parameter.
+package cpp
+
+import (
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/c"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
+)
+
+// Language describes C++. A .h file is given to it by its content: see IsHeader.
+var Language = &ir.Language{
+	Key:        "cpp",
+	Extensions: []string{".cc", ".cpp", ".cxx", ".c++", ".cppm", ".ixx", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"},
+	Lower:      lowerFile,
+	Family:     c.Language.Family,
+	Rules:      rules,
+}
+
+// Names in the prelude.
+const (
+	pointerType = "__pointer"
+	textType    = "__text" // char*
+	nullType    = "nullptr_t"
+	derefMember = "__deref__"
+)
+
+var rules = &ir.Rules{
+	Separator:         "::",
+	DeclareBeforeUse:  true,
+	StaticTypes:       true,
+	ImplicitSelf:      true,
+	UnknownIsExternal: true,
+	NearestDefinition: true,
+	Overriding:        true,
+	Overloading:       true,
+	String:            textType,
+	Integer:           "int",
+	Null:              nullType,
+	Sequence:          pointerType,
+	CallMember:        "operator()",
+	IndexMember:       "operator[]",
+	IterateMember:     "begin",
+	NextMember:        "operator*",
+	DerefMember:       derefMember,
+	Collectors:        []string{"push_back", "emplace_back", "push", "emplace", "insert_or_assign"},
+	Primitives: map[string][]string{
+		textType:   {"bool", "__view", "__string"},
+		"string":   {"__view"},
+		"bool":     {"int", "unsigned", "long", "size_t", "double"},
+		"char":     {"int", "unsigned", "long", "size_t", "uint8_t", "short", "double", "bool"},
+		"uint8_t":  {"int", "unsigned", "long", "size_t", "char", "short", "double", "bool"},
+		"short":    {"int", "unsigned", "long", "size_t", "double", "char", "uint8_t", "bool"},
+		"int":      {"long", "unsigned", "size_t", "short", "double", "float", "uint8_t", "char", "bool"},
+		"unsigned": {"size_t", "int", "long", "short", "double", "float", "uint8_t", "char", "bool"},
+		"long":     {"size_t", "int", "unsigned", "short", "double", "float", "uint8_t", "char", "bool"},
+		"size_t":   {"long", "unsigned", "int", "short", "double", "float", "uint8_t", "char", "bool"},
+		"float":    {"double", "int", "long", "unsigned", "size_t", "bool"},
+		"double":   {"float", "long", "int", "size_t", "unsigned", "bool"},
+	},
+}
+
+// lowerer makes the facts of one file.
+type lowerer struct {
+	lex.File
+	region
+	stack  []ir.ExprID // the items of the lists being built
+	named  mention     // the latest name that may be a function's
+	listed []ir.ExprID // such names in the initialiser being lowered
+	first  *lex.Token  // of the item being lowered
+	depth  int
+}
+
+// region is what holds for the declarations between a pair of braces.
+type region struct {
+	class                *record // whose members they are
+	inBody, inLocalClass bool
+	internal             bool // in an unnamed namespace
+	externC              bool
+	rest                 *lex.Digest // of what has no node of its own
+}
+
+func lowerFile(path string, src []byte) *ir.File {
+	l := &lowerer{File: lex.Start(path, src, lex.CPP)}
+	l.rest = &lex.Digest{}
+	l.Wildcard(l.Path(l.Declared(0), lex.TagNamespace)).Textual = true
+	for _, d := range l.Directives {
+		classify(d)
+		l.Directive(d, l.macroBody)
+		l.namespaceMacro(d)
+	}
+	classify(l.Code)
+	classify(l.Aside)
+	for i := range l.Code {
+		if t := &l.Code[i]; t.Reach == 0 && t.IsOneOf("()[]{}") {
+			l.diagnose(t, "unmatched ")
+		}
+	}
+	l.items(l.Code)
+	l.Decl(0).BodyHash = l.rest.Sum()
+	return l.Finish()
+}
+
+const maxDiagnostics = 20
+
+func (l *lowerer) diagnose(t *lex.Token, problem string) {
+	if n := len(l.Diagnostics); n < maxDiagnostics && t.Line > 0 && (n == 0 || l.Diagnostics[n-1].Line != t.Line) {
+		l.Diagnose(t.Line, problem+t.Text)
+	}
+}
+
+const maxDepth = 256
+
+// descend reports whether the construct at t may be entered. If so, ascend must follow.
+func (l *lowerer) descend(t *lex.Token) bool {
+	if l.depth == maxDepth {
+		l.diagnose(t, "nested too deeply at ")
+		return false
+	}
+	l.depth++
+	return true
+}
+
+func (l *lowerer) ascend() { l.depth-- }
+
+func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
+
+// pop takes the items pushed since the stack had a height. They last until the next push.
+func (l *lowerer) pop(height int) []ir.ExprID {
+	items := l.stack[height:]
+	l.stack = l.stack[:height]
+	return items
+}
+
+// classify gives the keywords of C++ their kinds.
+func classify(ts lex.Tokens) {
+	for i := range ts {
+		t := &ts[i]
+		if !t.IsWord() {
+			continue
+		}
+		switch t.Text {
+		case "auto", "bool", "wchar_t", "char8_t", "char16_t", "char32_t":
+			t.Kind = lex.TypeWord
+		case "class":
+			t.Kind = lex.TagWord
+		case "constexpr", "consteval", "constinit", "virtual", "explicit", "mutable", "friend", "typename", "thread_local":
+			t.Kind = lex.QualifierWord
+		case "new", "delete", "throw", "try", "catch", "this", "operator", "template", "namespace", "using", "noexcept",
+			"public", "protected", "private", "requires", "concept", "co_await", "co_return", "co_yield", "alignof", "typeid":
+			t.Kind = lex.ControlWord
+		case "true", "false", "nullptr", "NULL":
+			t.Kind = lex.Constant
+		case "and", "or", "not":
+			t.Kind = lex.Punctuation
+		case "restrict", "typeof", "offsetof":
+			t.Kind = lex.Identifier
+		}
+	}
+}
+
+// cursor is a place in a run of tokens.
+type cursor struct {
+	lex.Tokens
+	at int
+}
+
+func (c *cursor) done() bool            { return c.at >= len(c.Tokens) }
+func (c *cursor) token() *lex.Token     { return c.At(c.at) }
+func (c *cursor) previous() *lex.Token  { return c.At(min(c.at, len(c.Tokens)) - 1) }
+func (c *cursor) sees(text string) bool { return c.Is(c.at, text) }
+
+func (c *cursor) accept(text string) bool {
+	if !c.sees(text) {
+		return false
+	}
+	c.at++
+	return true
+}
+
+// group passes a token, or the brackets that it opens, and returns what they hold.
+func (c *cursor) group() lex.Tokens {
+	inside := c.Inside(c.at)
+	c.at = c.Skip(c.at)
+	return inside
+}
+
+// until passes tokens and groups up to one of some marks, and returns them.
+func (c *cursor) until(marks string) lex.Tokens {
+	start := min(c.at, len(c.Tokens))
+	for !c.done() && !c.token().IsOneOf(marks) {
+		c.group()
+	}
+	return c.since(start)
+}
+
+// take passes the tokens up to end, and returns them.
+func (c *cursor) take(end int) lex.Tokens {
+	start := c.at
+	c.at = end
+	return c.since(start)
+}
+
+func (c *cursor) since(start int) lex.Tokens {
+	end := min(c.at, len(c.Tokens))
+	return c.Tokens[min(start, end):end]
+}
+
+func spanOf(ts lex.Tokens) ir.Span { return lex.SpanOf(ts.At(0), ts.At(len(ts)-1)) }
+
+func (l *lowerer) textOf(ts lex.Tokens) string {
+	if len(ts) == 0 {
+		return ""
+	}
+	return l.Between(&ts[0], &ts[len(ts)-1])
+}

@@ -1,0 +1,108 @@
+package lex
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// Directive lowers an #include or a #define. The code in a macro is left to lowerBody.
+func (f File) Directive(d Tokens, lowerBody func(Tokens)) {
+	switch name := d.At(2); {
+	case d[1].Text != "define":
+		f.include(d)
+	case name.Kind != Identifier:
+	case d.Is(3, "(") && d[3].Start == name.End():
+		f.macro(d, lowerBody)
+	default:
+		f.constantMacro(name.Text, d[3:])
+	}
+}
+
+// include records an inclusion. The path of one in angle brackets keeps the first of them.
+func (f File) include(d Tokens) {
+	first, last := d.At(2), &d[len(d)-1]
+	var path string
+	switch {
+	case first.Kind == StringLiteral:
+		path = strings.Trim(first.Text, `"`)
+	case first.Text == "<":
+		path, _, _ = strings.Cut(f.Between(first, last), ">")
+	}
+	if path != "" && path != "<" {
+		f.Wildcard(f.Import(path, SpanOf(&d[0], last))).Textual = true
+	}
+}
+
+// constantMacro lowers a macro without parameters, if it is another name for something.
+func (f File) constantMacro(name string, body Tokens) {
+	for len(body) > 2 && body.Is(0, "(") && body.Is(len(body)-1, ")") {
+		body = body[1 : len(body)-1]
+	}
+	switch {
+	case len(body) > 0 && f.staticWords[body[0].Text]:
+		f.staticWords[name] = true
+	case saysExported(body):
+		f.Bind(ir.Link, name, 0, f.Name(exportMark)).Flags = ir.Macro | ir.Internal
+	case len(body) == 1 && body[0].Kind == Identifier && body[0].Text != name:
+		f.Bind(ir.Link, name, 0, f.Name(body[0].Text)).Flags = ir.Macro | ir.Internal
+	}
+}
+
+// macro lowers a macro with parameters as a function.
+func (f File) macro(d Tokens, lowerBody func(Tokens)) {
+	closing := slices.IndexFunc(d, func(t Token) bool { return t.Text == ")" })
+	if closing < 0 {
+		return
+	}
+	f.Open(ir.Decl{
+		Kind: ir.Function, Name: f.Str(d[2].Text), Flags: ir.Macro | ir.Internal,
+		Span: SpanOf(&d[0], &d[len(d)-1]), Doc: f.Doc(f.DocBefore(&d[0])), BodyHash: d.Hash(),
+	})
+	defer f.Leave()
+	clear(f.Locals)
+	for i := 4; i < closing; i++ {
+		switch t := &d[i]; {
+		case t.IsWord() && d.Is(i+1, "..."):
+			f.Parameter(ir.Param{Flags: ir.Variadic}, t.Text)
+			i++
+		case t.IsWord():
+			f.Parameter(ir.Param{}, t.Text)
+		case t.Text == "...":
+			f.Parameter(ir.Param{Flags: ir.Variadic}, "__VA_ARGS__")
+		}
+	}
+	body := withoutPasting(d[closing+1:])
+	body.MatchBrackets()
+	if slices.ContainsFunc(body, func(t Token) bool { return t.Kind == Identifier }) {
+		lowerBody(body)
+	}
+}
+
+// withoutPasting makes one token of `#x` or `a ## b`.
+func withoutPasting(body Tokens) Tokens {
+	kept := body[:0]
+	for i := 0; i < len(body); i++ {
+		t := body[i]
+		switch {
+		case t.Text == "#" && i+1 < len(body):
+			t.Kind = StringLiteral
+			i++
+		case t.Text == "##" && kept.Is(len(kept)-1, ","):
+			continue
+		case t.Text == "##" && len(kept) > 0 && i+1 < len(body):
+			if pasted := &kept[len(kept)-1]; pasted.IsWord() {
+				pasted.Text, pasted.Kind = PastedName, Identifier
+				pasted.Marks |= Claimed
+			}
+			i++
+			continue
+		}
+		kept = append(kept, t)
+	}
+	return kept
+}
+
+// PastedName stands for a name that a macro builds. It is short, so that it fits in its place.
+const PastedName = "$"
