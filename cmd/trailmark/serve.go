@@ -3,35 +3,97 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/tools"
 	"github.com/trailmark-mcp/trailmark/tools/mcpserver"
 )
 
+// serveFlags holds the flags of serve.
+type serveFlags struct {
+	transport, addr        string
+	roots, toolsets, hosts []string
+	idle                   time.Duration
+}
+
 func serveCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "serve", Short: "Serve the tools over MCP", Args: cobra.NoArgs}
-	transport := cmd.Flags().String("transport", "stdio", "how to talk to the client: stdio")
-	roots := cmd.Flags().StringArray("root", nil, "open nothing outside this `folder`; repeatable (or set PROJECT_ROOT)")
+	f, flags := &serveFlags{}, cmd.Flags()
+	flags.StringVar(&f.transport, "transport", "stdio", "how to talk to clients: stdio or http")
+	flags.StringArrayVar(&f.roots, "root", nil,
+		"read nothing outside this `folder`; repeatable (or set PROJECT_ROOT). With http, the default is the working directory")
+	flags.StringSliceVar(&f.toolsets, "toolsets", nil, "list only these `groups` of tools: "+strings.Join(tools.Sets(), ", "))
+	flags.StringVar(&f.addr, "addr", mcpserver.DefaultAddr, "with http, listen at this `address`; any but loopback needs "+mcpserver.TokenVariable)
+	flags.StringSliceVar(&f.hosts, "allow-host", nil, "with http, also accept this `name` as Host and Origin; repeatable")
+	flags.DurationVar(&f.idle, "idle", mcpserver.DefaultIdle, "with http, free the memory of a session unused for this long")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *transport != "stdio" {
-			return fmt.Errorf("there is no transport %q; use stdio", *transport)
+		if err := f.check(cmd); err != nil {
+			return err
 		}
 		if _, err := parse.Select(g.language); err != nil {
 			return err
 		}
-		if root := os.Getenv("PROJECT_ROOT"); root != "" && len(*roots) == 0 {
-			*roots = []string{root}
+		listed, err := tools.Select(f.toolsets)
+		if err != nil {
+			return err
+		}
+		if root := os.Getenv("PROJECT_ROOT"); root != "" && len(f.roots) == 0 {
+			f.roots = []string{root}
+		}
+		if f.transport == "http" && len(f.roots) == 0 {
+			here, err := os.Getwd()
+			if err != nil {
+				return fmt.Errorf("the working directory cannot be the root: %w; pass --root", err)
+			}
+			f.roots = []string{here}
 		}
 		// Whatever else prints to os.Stdout, in any library, must not reach the client.
 		protocol := cmd.OutOrStdout()
 		os.Stdout = os.Stderr
-		return g.withRegistry(session.Config{Roots: *roots, Watch: true}, func(registry *session.Registry) error {
-			server := mcpserver.New(mcpserver.Config{Version: version(), Registry: registry, Language: g.language})
-			return mcpserver.ServeStdio(cmd.Context(), server, cmd.InOrStdin(), protocol, cmd.ErrOrStderr())
+		return g.withRegistry(session.Config{Roots: f.roots, Watch: true}, func(registry *session.Registry) error {
+			config := mcpserver.Config{Version: version(), Registry: registry, Language: g.language, Tools: listed}
+			if f.transport == "http" {
+				return f.serveHTTP(cmd, config)
+			}
+			return mcpserver.ServeStdio(cmd.Context(), mcpserver.New(config), cmd.InOrStdin(), protocol, cmd.ErrOrStderr())
 		})
 	}
 	return cmd
+}
+
+func (f *serveFlags) check(cmd *cobra.Command) error {
+	switch {
+	case f.transport != "stdio" && f.transport != "http":
+		return fmt.Errorf("there is no transport %q; use stdio or http", f.transport)
+	case f.idle <= 0:
+		return fmt.Errorf("--idle cannot be %v; pass a time above zero, such as 30m", f.idle)
+	}
+	for _, name := range []string{"addr", "allow-host", "idle"} {
+		if f.transport != "http" && cmd.Flags().Changed(name) {
+			return fmt.Errorf("--%s does not apply to stdio; add --transport http", name)
+		}
+	}
+	for _, host := range f.hosts {
+		if host == "" || strings.ContainsAny(host, "/* ") {
+			return fmt.Errorf("--allow-host cannot be %q; pass a whole name without a scheme, such as graphs.example.com", host)
+		}
+	}
+	return nil
+}
+
+func (f *serveFlags) serveHTTP(cmd *cobra.Command, config mcpserver.Config) error {
+	access := mcpserver.Access{Token: strings.TrimSpace(os.Getenv(mcpserver.TokenVariable)), Hosts: f.hosts}
+	listener, err := access.Listen(f.addr)
+	if err != nil {
+		return err
+	}
+	cmd.PrintErrf("trailmark: serving http://%s%s, reading under %s\n", listener.Addr(), mcpserver.Path, strings.Join(f.roots, " and "))
+	return mcpserver.ServeHTTP(cmd.Context(), listener, mcpserver.HTTPConfig{
+		Config: config, Access: access, Idle: f.idle, Logs: cmd.ErrOrStderr(),
+	})
 }

@@ -7,6 +7,7 @@ package mcpserver
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -28,6 +29,11 @@ type Config struct {
 	Registry *session.Registry
 	Language string        // as in tools.Caller
 	Patience time.Duration // how long a call waits for a scan; zero means DefaultPatience
+
+	Environment *tools.Environment // nil means that of the process
+	Tools       []*tools.Tool      // those to list; nil means the whole catalog
+
+	shared bool // a request with no MCP session may be anybody's
 }
 
 // New returns a server for the catalog. The catalog validates arguments itself, and not
@@ -36,13 +42,17 @@ func New(config Config) *server.MCPServer {
 	if config.Patience == 0 {
 		config.Patience = DefaultPatience
 	}
+	if config.Tools == nil {
+		config.Tools = tools.Catalog()
+	}
 	s := server.NewMCPServer("trailmark", config.Version,
-		server.WithInstructions(tools.Instructions), server.WithToolCapabilities(false), server.WithRecovery())
-	for _, t := range tools.Catalog() {
+		server.WithInstructions(tools.InstructionsFor(config.Tools)), server.WithToolCapabilities(false), server.WithLogging(), server.WithRecovery())
+	for _, t := range config.Tools {
 		s.AddTool(declare(t), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return result(config.call(ctx, t, request)), nil
 		})
 	}
+	addGuide(s)
 	return s
 }
 
@@ -58,9 +68,12 @@ func (c Config) call(ctx context.Context, t *tools.Tool, request mcp.CallToolReq
 	if raw, err := json.Marshal(request.GetRawArguments()); err != nil || json.Unmarshal(raw, &args) != nil {
 		return tools.Answer{}, errors.New("the arguments are not a JSON object; pass them by name")
 	}
-	caller := tools.Caller{Registry: c.Registry, Language: c.Language}
+	caller := tools.Caller{Registry: c.Registry, Language: c.Language, Environment: c.Environment}
 	if client := server.ClientSessionFromContext(ctx); client != nil {
 		caller.Client = session.Client(client.SessionID())
+	}
+	if caller.Client == "" && c.shared {
+		caller.Client = session.Stateless
 	}
 	if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
 		ctx = session.WithProgress(ctx, progressSender(ctx, meta.ProgressToken))
@@ -75,7 +88,11 @@ func result(answer tools.Answer, err error) *mcp.CallToolResult {
 	if err != nil {
 		return mcp.NewToolResultError(strings.ToValidUTF8(err.Error(), "\uFFFD"))
 	}
-	return mcp.NewToolResultStructured(answer.Structured, answer.Text)
+	done := mcp.NewToolResultStructured(answer.Structured, answer.Text)
+	if image := answer.Image; image != nil {
+		done.Content = append(done.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIMEType))
+	}
+	return done
 }
 
 // progressSender numbers its reports, since the protocol wants a value that only grows and
