@@ -174,6 +174,8 @@ type Rules struct {
 	// FunctionalInterfaces: a function literal can stand for an interface with one
 	// abstract method.
 	FunctionalInterfaces bool
+	// CapitalisedMembers: a library's name that starts with a capital need not be a type.
+	CapitalisedMembers bool
 	// ClosedLibraries: what a library function returns is of a library's type, whatever
 	// it was given.
 	ClosedLibraries bool

@@ -57,6 +57,10 @@ func (e *evaluator) describeTerm(o *observation, t term, depth int) []ir.Thing {
 		}
 	case ir.Tuple:
 		return []ir.Thing{e.describeItems(o, defined, depth)}
+	case ir.New:
+		if values.any(func(v *value) bool { return v.isBuiltin(t.file.rules.Sequence) }) {
+			return []ir.Thing{e.describeItems(o, defined, depth)}
+		}
 	case ir.Call:
 		if things := e.describeCall(o, defined, values, depth); len(things) > 0 {
 			return things
@@ -75,10 +79,26 @@ func (e *evaluator) describeCall(o *observation, t term, results set, depth int)
 	for _, arg := range slices.Backward(c.arguments()) {
 		isCall := e.followed(t.part(arg), 0).expr().Kind == ir.Call
 		things = slices.DeleteFunc(e.describeArg(o, t.part(arg), depth+1).Things, func(t ir.Thing) bool {
-			return t.Kind != ir.FunctionThing && (t.Kind != ir.ClassThing || !isCall)
+			switch t.Kind {
+			case ir.FunctionThing:
+				return e.isPlainCallback(o.syms[t.Node])
+			case ir.OutsideThing: // a router is wrapped, unless it is the one being added to
+				return t.Identity == 0 || slices.Contains(o.Receivers, t.Identity) || len(c.arguments()) > 1 && len(ours) > 0
+			}
+			return t.Kind != ir.ClassThing || !isCall
 		})
 		if len(things) > 0 {
 			break
+		}
+	}
+	if len(things) == 0 && len(ours) == 1 { // it may return a wrapped router
+		if returns := ours[0].file.ReturnsOf(ours[0].id); len(returns) == 1 {
+			things = slices.DeleteFunc(e.describeTerm(o, term{file: ours[0].file, id: returns[0].Value}, depth+1), func(t ir.Thing) bool {
+				return t.Kind != ir.OutsideThing || t.Identity == 0
+			})
+			if len(things) > 0 {
+				return things
+			}
 		}
 	}
 	for i := range things {
@@ -100,6 +120,15 @@ func (e *evaluator) describeCall(o *observation, t term, results set, depth int)
 		return nil
 	}
 	return e.describeAll(o, ours, depth)
+}
+
+// isPlainCallback reports whether a function is declared to take only strings and
+// numbers, as no handler does.
+func (e *evaluator) isPlainCallback(fn sym) bool {
+	params, rules := fn.file.ParamsOf(fn.id), fn.file.rules
+	return len(params) > 0 && rules.ClosedLibraries && !slices.ContainsFunc(params, func(p ir.Param) bool {
+		return !e.typeOf(fn.file, p.Type).any(func(t *value) bool { return t.isBuiltin(rules.String) || t.isBuiltin(rules.Integer) })
+	})
 }
 
 func (e *evaluator) describeAll(o *observation, values set, depth int) []ir.Thing {

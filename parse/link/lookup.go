@@ -92,7 +92,7 @@ func (e *evaluator) unknownName(f *file, name string) set {
 	for _, t := range f.ambient {
 		libraries = libraries.union(e.target(t).filter((*value).isOutside))
 	}
-	if first, _ := utf8.DecodeRuneInString(name); f.rules.ImplicitSelf { // types come from packages, and members from types
+	if first, _ := utf8.DecodeRuneInString(name); f.rules.ImplicitSelf && !f.rules.CapitalisedMembers { // types come from packages, and members from types
 		libraries = libraries.filter(func(v *value) bool { return isTypeName(v.qualifiedName()) != unicode.IsUpper(first) })
 	}
 	libraries = preferring(libraries, func(v *value) bool {

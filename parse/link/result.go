@@ -154,7 +154,7 @@ func (e *evaluator) externalResult(v *value, c call) set {
 	}
 	made := value{kind: foreign, name: v.name, args: v.args, flags: v.flags & (inferred | loose)}
 	first, _ := utf8.DecodeRuneInString(lastSegment(v.name))
-	constructed := c.file != nil && c.expr().Kind == ir.New || unicode.IsUpper(first) && !rules.CallConverts && !v.is(indirect)
+	constructed := c.file != nil && c.expr().Kind == ir.New || unicode.IsUpper(first) && !rules.CallConverts && !rules.CapitalisedMembers && !v.is(indirect)
 	if !constructed {
 		if !strings.HasSuffix(v.name, "()()") {
 			made.name += "()"
