@@ -1,0 +1,178 @@
+package tools_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/tools"
+)
+
+// project returns an open repository, whose environment is only what the map says.
+func project(t *testing.T, variables map[string]string) *repo {
+	r := open(t, []txtar.File{{Name: "app.py", Data: []byte("import os\n\ndef run(x):\n    os.system(x)\n\ndef main():\n    run(1)\n")}})
+	r.caller.Environment = tools.NewEnvironment(func(name string) string { return variables[name] })
+	return r
+}
+
+func (r *repo) symlink(name, target string) {
+	r.t.Helper()
+	if err := os.Symlink(target, filepath.Join(r.root, name)); err != nil {
+		r.t.Skip(err)
+	}
+}
+
+// outcome returns the text of an answer, or that of its error.
+func (r *repo) outcome(words ...string) string {
+	answer, err := r.try(words[0], words[1:]...)
+	if err != nil {
+		return err.Error()
+	}
+	return answer.Text
+}
+
+const outsideRoot = "Access outside project root is not allowed"
+
+func TestListFiles(t *testing.T) {
+	r := project(t, nil)
+	for _, name := range []string{"a b/é.go", "src/x.go", "src/y.ts", "src.go", "src/deep/z.go", "node_modules/m/i.js"} {
+		r.write(name, "")
+	}
+	r.symlink("out", t.TempDir())
+	r.symlink("loop", ".")
+	r.symlink("alias.go", "src.go")
+	for words, want := range map[string]string{
+		"":                            "a b/é.go,alias.go,app.py,src.go,src/deep/z.go,src/x.go,src/y.ts",
+		"recursive=false":             "alias.go,app.py,src.go",
+		"root=src glob=*.go":          "src/x.go",
+		`root=.\src\ glob=**/*.go`:    "src/deep/z.go,src/x.go",
+		"glob=src/*.{go,ts}":          "src/x.go,src/y.ts",
+		"glob={src/deep,nope}/*":      "src/deep/z.go",
+		"glob=node_modules/**":        "node_modules/m/i.js",
+		"root=node_modules":           "node_modules/m/i.js",
+		"root=src/../src/deep":        "src/deep/z.go",
+		"glob=*.none":                 "",
+		"root=..":                     outsideRoot,
+		"root=out":                    outsideRoot,
+		"glob=../*":                   outsideRoot,
+		"root=src.go":                 "Not a directory: src.go",
+		"root=nope":                   "Not a directory: nope",
+		"source=github":               "Missing repo_url for github source",
+		"source=github repo_url=shop": "Invalid GitHub repository URL",
+	} {
+		answer, err := r.try("list_files", strings.Fields(words)...)
+		var page struct{ Result []string }
+		got := fmt.Sprint(err)
+		if json.Unmarshal(answer.Structured, &page) == nil {
+			got = strings.Join(page.Result, ",")
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", words, got, want)
+		}
+	}
+	if text := r.outcome("list_files"); !strings.Contains(text, "node_modules. Pass one as root") {
+		t.Errorf("a skipped folder is not admitted:\n%s", text)
+	}
+}
+
+func TestReadFile(t *testing.T) {
+	r, outside := project(t, map[string]string{"MAX_FILE_CHARS": "5"}), repository(t, "secret")
+	for name, text := range map[string]string{
+		"five": "héllo", "six": "héllo!", "bom": "\uFEFFhi", "utf16": "\xff\xfeh\x00\xe9\x00", "latin1": "h\xe9", "binary": "\x00\x01", "dir/empty": "",
+	} {
+		r.write(name, text)
+	}
+	r.symlink("out", outside)
+	r.symlink("leak", filepath.Join(outside, "secret"))
+	r.symlink("dangling", filepath.Join(outside, "none"))
+	r.symlink("alias", filepath.Join(r.root, "five"))
+	const cut = "\n\n...[TRUNCATED]..."
+	for _, c := range [][]string{
+		{"héllo", "path=five"}, {"héllo" + cut, "path=six"}, {"hé" + cut, "path=six", "max_chars=2"}, {"héllo!", "path=six", "max_chars=6"},
+		{"hi", "path=bom"}, {"hé", "path=utf16"}, {"h\uFFFD", "path=latin1"}, {"", `path=dir\empty`},
+		{"héllo", "path=alias"}, {"héllo", "path=" + filepath.Join(r.root, "five")},
+		{"binary is not text: it is binary, or UTF-16 with no byte-order mark", "path=binary"},
+		{"Missing file path"}, {"max_chars must be positive", "path=five", "max_chars=0"},
+		{"File not found: nope", "path=nope"}, {"File not found: five/x", "path=five/x"}, {"Not a file: dir", "path=dir"},
+		{outsideRoot, "path=leak"}, {outsideRoot, "path=out/secret"}, {outsideRoot, "path=out/none"}, {outsideRoot, "path=dangling"},
+		{outsideRoot, "path=../" + filepath.Base(outside) + "/secret"}, {outsideRoot, "path=" + filepath.Join(outside, "secret")},
+	} {
+		if got := r.outcome(append([]string{"read_file"}, c[1:]...)...); got != c[0] {
+			t.Errorf("%v: got %q, want %q", c[1:], got, c[0])
+		}
+	}
+}
+
+// repository returns a new folder with one file, which holds its own name.
+func repository(t *testing.T, name string) string {
+	r := &repo{t: t, root: t.TempDir()}
+	r.write(name, name)
+	return r.root
+}
+
+func TestWhereTheProjectIs(t *testing.T) {
+	variables := map[string]string{}
+	r := project(t, variables)
+	lists := func(want string) {
+		t.Helper()
+		if got := r.outcome("list_files"); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	r.caller.Folder = repository(t, "fallback")
+	lists("app.py")
+	r.outcome("close_repository")
+	lists("fallback")
+	t.Setenv("HOME", r.caller.Folder)
+	t.Setenv("USERPROFILE", r.caller.Folder)
+	lists("set PROJECT_ROOT")
+
+	roots := []string{repository(t, "first"), repository(t, "second")}
+	var err error
+	if r.caller.Registry, err = session.NewRegistry(session.Config{Roots: roots}); err != nil {
+		t.Fatal(err)
+	}
+	lists("first")
+	variables["PROJECT_ROOT"] = roots[1]
+	lists("second")
+	variables["PROJECT_ROOT"] = r.root
+	lists("outside the allowed roots")
+}
+
+func TestFilesFromGitHub(t *testing.T) {
+	replies := map[string]string{
+		"commits/main": `{"commit":{"tree":{"sha":"t"}}}`, "git/trees/t": `{"tree":[{"path":"src/a.go","type":"blob"}]}`, "contents/src/a.go": "package a",
+	}
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "Bearer secret" {
+			fmt.Fprint(w, replies[strings.TrimPrefix(r.URL.Path, "/repos/acme/shop/")])
+		}
+	}))
+	defer server.Close()
+	ask := func(r *repo, words ...string) string {
+		return r.outcome(append(words, "source=github", "repo_url=https://github.com/acme/shop.git")...)
+	}
+	variables := map[string]string{"GITHUB_API_URL": server.URL, "GITHUB_TOKEN": "secret"}
+	if got := ask(project(t, variables), "list_files"); !strings.Contains(got, "certificate") {
+		t.Errorf("an unknown certificate gave %s", got)
+	}
+	variables["HTTP_VERIFY"] = "false"
+	r := project(t, variables)
+	for want, words := range map[string][]string{
+		"[acme/shop at main] 1 file matching **/* in src\nsrc/a.go\n": {"list_files", "root=src/"},
+		"package a": {"read_file", "path=/src/a.go"},
+		outsideRoot: {"read_file", "path=../other/a.go"},
+	} {
+		if got := ask(r, words...); got != want {
+			t.Errorf("%v: got %q, want %q", words, got, want)
+		}
+	}
+}
