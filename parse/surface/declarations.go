@@ -7,26 +7,33 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 )
 
-// sieve lets few names through to the patterns of some rules: it knows the first bytes of
-// the names of each length that can match.
-type sieve [64][4]uint64
+// sieve lets few names through to the patterns of some rules.
+type sieve struct {
+	starts   [64][4]uint64 // by the length of a name, a bit for each first byte that can match
+	suffixes []string      // of the patterns that are open at the start
+}
 
 func (s *sieve) admit(patterns words) {
 	for _, pattern := range patterns.list() {
 		fixed, _, open := strings.Cut(pattern, "*")
-		for length := min(len(fixed), len(s)-1); length < len(s) && (open || length <= len(fixed)); length++ {
-			if fixed == "" {
-				s[length] = [4]uint64{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
-			} else {
-				s[length][fixed[0]/64] |= 1 << (fixed[0] % 64)
-			}
+		if fixed == "" {
+			s.suffixes = append(s.suffixes, pattern[strings.LastIndexByte(pattern, '*')+1:])
+			continue
+		}
+		for length := min(len(fixed), len(s.starts)-1); length < len(s.starts) && (open || length <= len(fixed)); length++ {
+			s.starts[length][fixed[0]/64] |= 1 << (fixed[0] % 64)
 		}
 	}
 }
 
 func (s *sieve) passes(name string) bool {
-	row := &s[min(len(name), len(s)-1)]
-	return name != "" && *row != [4]uint64{} && row[name[0]/64]&(1<<(name[0]%64)) != 0
+	for _, suffix := range s.suffixes {
+		if strings.HasSuffix(name, suffix) {
+			return true
+		}
+	}
+	row := &s.starts[min(len(name), len(s.starts)-1)]
+	return *row != [4]uint64{} && row[name[0]/64]&(1<<(name[0]%64)) != 0
 }
 
 // plan is the declaration rules of a language that can match in this graph, by what

@@ -167,3 +167,22 @@ func (p *program) importsAny(module graph.NodeID, modules words) bool {
 		return ok && n >= p.firstProxy
 	})
 }
+
+// moduleNamed returns the module that a dotted name means: of those whose id ends in it,
+// the nearest to a file, and then the shallowest.
+func (p *program) moduleNamed(name, near string) (module graph.NodeID, ok bool) {
+	nearness := func(n graph.NodeID) int {
+		top := strings.TrimSuffix(p.Nodes[n].ID, name)
+		if strings.HasPrefix(strings.ReplaceAll(near, "/", "."), top) {
+			return 1<<16 + len(top)
+		}
+		return -len(top)
+	}
+	for _, s := range p.sources {
+		top, found := strings.CutSuffix(p.Nodes[s.module].ID, name)
+		if found && (top == "" || top[len(top)-1] == '.') && (!ok || nearness(s.module) > nearness(module)) {
+			module, ok = s.module, true
+		}
+	}
+	return module, ok
+}

@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -47,7 +48,7 @@ func (d *detector) listRoute(r *route) {
 	for _, e := range endpoints {
 		for _, a := range addresses {
 			if r.resource != nil {
-				a.path = r.resourcePath(d, a.path, e.suffix)
+				a.path = d.resourcePath(r, a.path, e.suffix)
 			}
 			for _, whole := range d.rebased(r, e, d.addresses(e.class, a)) {
 				d.listEndpoint(r, e, whole, endpoints)
@@ -211,4 +212,12 @@ func (d *detector) mappedEndpoints(fn graph.NodeID) []endpoint {
 func (d *detector) isMapped(fn graph.NodeID) bool {
 	r := d.routers[declared(fn)]
 	return r != nil && r.handled
+}
+
+// projectOf returns the folder that holds a file's source tree.
+func projectOf(file string) string {
+	if at := strings.LastIndex("/"+file, "/src/"); at >= 0 {
+		return file[:at]
+	}
+	return strings.TrimPrefix(path.Dir(file)+"/", "./")
 }

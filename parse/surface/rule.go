@@ -188,6 +188,8 @@ type views struct {
 	provided []provision
 	// hooks are patterns for the other methods that the framework calls.
 	hooks words
+	// delegates are the methods that a library's own handlers call.
+	delegates words
 }
 
 type provision struct{ bases, members words }
@@ -221,9 +223,11 @@ type declaration struct {
 	what      string
 	class     class
 	names     words // patterns
-	bases     words // patterns for the qualified name of an ancestor of the function's class
-	imports   words // modules, one of which the file imports
-	under     words // as for an export
+	bases     words // patterns for the name of an ancestor of the function's class
+	// imports are modules, one of which the repository uses. With neither names nor bases,
+	// the function's own file must import it.
+	imports words
+	under   words // as for an export
 	// parameters is a pattern for each parameter's type as written, the receiver's aside.
 	parameters words
 	exported   bool

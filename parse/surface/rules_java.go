@@ -1,5 +1,7 @@
 package surface
 
+const servletAPI = "javax.servlet jakarta.servlet"
+
 var javaRules = language{
 	keys: "java",
 	views: views{
@@ -49,8 +51,8 @@ var javaRules = language{
 		}},
 	},
 	declarations: []declaration{
-		{framework: "Servlet", what: "handler", names: "doGet doPost doPut doDelete doHead doOptions doTrace service", bases: "*Servlet", parameters: "*ServletRequest *ServletResponse"},
-		{framework: "Servlet", what: "filter", names: "doFilter doFilterInternal", bases: "*Filter GenericFilterBean", parameters: "*ServletRequest *ServletResponse FilterChain"},
+		{framework: "Servlet", what: "handler", names: "doGet doPost doPut doDelete doHead doOptions doTrace service", bases: "*Servlet", imports: servletAPI, parameters: "*ServletRequest *ServletResponse"},
+		{framework: "Servlet", what: "filter", names: "doFilter doFilterInternal", bases: "*Filter GenericFilterBean", imports: servletAPI, parameters: "*ServletRequest *ServletResponse FilterChain"},
 		{framework: "gRPC", what: "method", bases: "*ImplBase", imports: "io.grpc", exported: true},
 		{framework: "Lambda", what: "handler", names: "handleRequest", bases: "RequestHandler RequestStreamHandler", imports: "com.amazonaws.services.lambda"},
 		{

@@ -13,7 +13,8 @@ var pythonRules = language{
 		members: "get=GET post=POST put=PUT patch=PATCH delete=DELETE head=HEAD options=OPTIONS " +
 			"on_get=GET on_post=POST on_put=PUT on_patch=PATCH on_delete=DELETE",
 		hooks: "dispatch dispatch_request setup initial prepare get_* form_* perform_* check_* filter_queryset paginate_queryset " +
-			"render_to_response finalize_response test_func has_permission handle_no_permission list create retrieve update partial_update destroy",
+			"render_to_response finalize_response test_func has_permission handle_no_permission",
+		delegates: "list create retrieve update partial_update destroy",
 		provided: []provision{
 			{"TemplateView ListView DetailView RedirectView ArchiveIndexView ListAPIView RetrieveAPIView", "get"},
 			{"FormView CreateView UpdateView DeleteView LoginView PasswordChangeView PasswordResetView PasswordResetConfirmView ListCreateAPIView", "get post"},
@@ -137,8 +138,8 @@ var pythonRules = language{
 	declarations: []declaration{
 		{framework: "Django", what: "management command", class: command, names: "handle handle_label handle_app_config", under: "management/commands"},
 		{framework: "Lambda", what: "handler", names: "lambda_handler"},
-		{framework: "Graphene", what: "resolver", names: "resolve_* mutate mutate_and_get_payload perform_mutation", imports: "graphene graphene_django", bases: "*"},
-		{framework: "gRPC", what: "method", bases: "*Servicer", exported: true},
+		{framework: "Graphene", what: "resolver", names: "resolve_* mutate mutate_and_get_payload perform_mutation", imports: "graphene graphene_django", bases: "*ObjectType *Mutation Interface Connection"},
+		{framework: "gRPC", what: "method", bases: "*Servicer", imports: "grpc", exported: true},
 	},
 	sinks: []sink{
 		{runsCommand, "subprocess", direct, "run call check_call check_output Popen getoutput getstatusoutput"},

@@ -15,10 +15,11 @@ type action struct {
 
 // view is a class that handles requests.
 type view struct {
-	class    graph.NodeID
-	methods  map[string]graph.NodeID
-	provided []string // the members that its libraries' bases have
-	hooks    []graph.NodeID
+	class     graph.NodeID
+	methods   map[string]graph.NodeID
+	provided  []string // the members that its libraries' bases have
+	hooks     []graph.NodeID
+	delegates []graph.NodeID
 }
 
 func (d *detector) viewOf(class graph.NodeID, rules *views) view {
@@ -30,6 +31,8 @@ func (d *detector) viewOf(class graph.NodeID, rules *views) view {
 		}
 		if rules.hooks.matches(n.Name) {
 			v.hooks = append(v.hooks, m)
+		} else if rules.delegates.has(n.Name) {
+			v.delegates = append(v.delegates, m)
 		}
 	}
 	for _, a := range d.ancestry(class) {
@@ -57,6 +60,7 @@ func (d *detector) endpointsOf(v view, members words, suffix string) []endpoint 
 				found = append(found, e)
 			}
 		} else if slices.Contains(v.provided, name) {
+			e.hooks = slices.Concat(v.hooks, v.delegates)
 			found = append(found, e)
 		}
 	}
@@ -101,7 +105,7 @@ func (a action) endpoint(v view, fn graph.NodeID, r *resource, suffix string) en
 
 // resourcePath returns the path of an endpoint within a resource. It ends in a slash,
 // unless the router was made without.
-func (r *route) resourcePath(d *detector, collection, suffix string) string {
+func (d *detector) resourcePath(r *route, collection, suffix string) string {
 	whole := strings.TrimSuffix(slashed.join(collection, suffix), "/")
 	if own := d.routers[r.routers[0]]; own != nil && own.slashless {
 		return whole

@@ -1,0 +1,194 @@
+package surface
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// routerOf returns the router that a thing is, if it is one.
+func (d *detector) routerOf(t ir.Thing) (routerID, bool) {
+	id := routerID{object: t.Identity}
+	if t.Kind == ir.FunctionThing {
+		id = declared(graph.NodeID(t.Node))
+	} else if t.Identity == 0 {
+		return id, false
+	}
+	return id, d.routers[id] != nil
+}
+
+func (d *detector) routersAmong(things []ir.Thing) []routerID {
+	var ids []routerID
+	for _, t := range things {
+		if id, ok := d.routerOf(t); ok && t.Kind != ir.FunctionThing && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// functionsAmong returns the functions that some things are, or are wrapped in.
+func functionsAmong(things []ir.Thing) []graph.NodeID {
+	var nodes []graph.NodeID
+	for _, t := range things {
+		if t.Kind == ir.FunctionThing {
+			nodes = append(nodes, graph.NodeID(t.Node))
+		}
+		for _, wrapper := range t.Wrappers {
+			nodes = append(nodes, graph.NodeID(wrapper))
+		}
+	}
+	return nodes
+}
+
+// hang puts the target of a use under some routers.
+func (d *detector) hang(u use, under []routerID, paths, methods []string) {
+	if inner := d.routersAmong(leaves(u.through.find(u.Args))); inner != nil {
+		d.mountAll(inner, under, mount{style: u.style})
+		under = inner
+	}
+	if u.Decorated != nil && u.role == installs {
+		d.addMiddleware(under, []graph.NodeID{graph.NodeID(u.Decorated.Node)}, nil)
+		return
+	}
+	target := u.target.find(u.Args)
+	if u.Decorated != nil {
+		target = []ir.Arg{{Things: []ir.Thing{*u.Decorated}}}
+	} else if pathArgs := u.pathArgs(); len(target) == 0 || len(target) == 1 && len(pathArgs) == 1 && &target[0] == &pathArgs[0] {
+		return
+	}
+	if u.trait&keyedByPath != 0 {
+		d.hangRecord(u, under, target)
+		return
+	}
+	var mounted []routerID
+	var handlers []ir.Thing
+	for _, t := range leaves(target) {
+		if id, ok := d.routerOf(t); ok && (t.Kind != ir.FunctionThing || u.trait&onlyRouters != 0) {
+			mounted = append(mounted, id)
+		} else if t.Kind != ir.TextThing {
+			handlers = append(handlers, t)
+		}
+	}
+	if len(paths) > 1 && isTable(u.pathArgs(), target) {
+		paths, methods = []string{ir.Hole}, nil
+	}
+	around := functionsAmong(leaves(u.Args))
+	m := mount{paths: paths, style: u.style, overrides: u.trait&overridesPath != 0 && paths != nil}
+	if u.trait&fullPaths != 0 {
+		m.paths = nil
+	}
+	m.middleware = slices.DeleteFunc(slices.Clone(around), func(n graph.NodeID) bool {
+		return slices.Contains(mounted, declared(n)) || u.trait&onlyRouters != 0 && slices.Contains(functionsAmong(handlers), n)
+	})
+	d.mountAll(mounted, under, m)
+	switch {
+	case u.trait&onlyRouters != 0, mounted != nil && (u.role == installs || functionsAmong(handlers) == nil):
+	case u.role == installs:
+		d.addMiddleware(under, around, paths)
+	default:
+		d.addRoute(route{use: u, routers: under, paths: paths, methods: methods, handlers: handlers, middleware: around})
+	}
+}
+
+// isTable reports whether both a path and a target vary, as in a loop over rows. Which
+// goes with which is then not known.
+func isTable(path, target []ir.Arg) bool {
+	varies := func(a ir.Arg) bool { return len(a.Things) > 1 }
+	return slices.ContainsFunc(path, varies) && slices.ContainsFunc(target, varies)
+}
+
+func (d *detector) addRoute(r route) {
+	if r.paths == nil && r.trait&repeatsPath != 0 && len(d.routes) > 0 {
+		if before := &d.routes[len(d.routes)-1]; slices.Equal(before.routers, r.routers) {
+			r.paths = before.paths
+		}
+	}
+	if r.trait&subtree != 0 {
+		r.paths = orEmpty(r.paths)
+		for i, p := range r.paths {
+			r.paths[i] = slashed.join(p, "*")
+		}
+	}
+	d.routes = append(d.routes, r)
+}
+
+// hangRecord reads `{"/a": handler, "/b": {GET: handler}}` and `[("/a", Handler)]`.
+func (d *detector) hangRecord(u use, under []routerID, target []ir.Arg) {
+	for _, record := range thingsOf(target) {
+		for _, entry := range record.Items {
+			for _, t := range entry.Things {
+				r := route{use: u, routers: under, paths: []string{entry.Name}, handlers: []ir.Thing{t}}
+				switch {
+				case entry.Name == "" && len(t.Items) > 1:
+					r.paths, r.handlers = texts(t.Items[:1]), t.Items[1].Things
+				case entry.Name == "":
+					continue
+				case t.Kind == ir.ListThing:
+					for _, member := range t.Items {
+						r.methods, r.handlers = []string{member.Name}, member.Things
+						d.addRoute(r)
+					}
+					continue
+				}
+				d.addRoute(r)
+			}
+		}
+	}
+}
+
+func (d *detector) mountAll(routers, under []routerID, m mount) {
+	for _, id := range routers {
+		for _, m.parent = range under {
+			if r := d.routers[id]; id != m.parent {
+				r.mounts = append(r.mounts, m)
+			}
+		}
+	}
+}
+
+func (d *detector) addMiddleware(routers []routerID, nodes []graph.NodeID, paths []string) {
+	for _, id := range routers {
+		r := d.router(id)
+		for _, p := range orEmpty(paths) {
+			if variable := strings.IndexAny(p, "*:{<"+ir.Hole); variable >= 0 {
+				p = p[:variable]
+			}
+			for _, n := range nodes {
+				r.middleware = append(r.middleware, middleware{n, strings.Trim(p, "/")})
+			}
+		}
+	}
+}
+
+// mountModules mounts the routers of the modules that a target names: those that a module
+// exports, and those that it makes and hangs nowhere.
+func (d *detector) mountModules(u use, exports []*ir.Observation) {
+	target := u.target.find(u.Args)
+	if things := thingsOf(target); len(things) == 1 && len(things[0].Items) > 0 && len(d.routersAmong(leaves(target))) == 0 {
+		target = things[0].Items[:1] // a module and its namespace
+	}
+	for _, t := range thingsOf(target) {
+		module, ok := graph.NodeID(t.Node), t.Kind == ir.ModuleThing
+		if t.Kind == ir.TextThing {
+			module, ok = d.moduleNamed(t.Text, d.Nodes[u.Node].File)
+		}
+		if !ok {
+			continue
+		}
+		var routers []routerID
+		for _, o := range exports {
+			if graph.NodeID(o.Node) == module {
+				routers = append(routers, d.routersAmong(leaves(o.Args))...)
+			}
+		}
+		for id, r := range d.routers {
+			if r.madeIn == module && r.mounts == nil && !slices.Contains(routers, id) {
+				routers = append(routers, id)
+			}
+		}
+		d.mountAll(routers, u.subjects(), mount{style: u.style})
+	}
+}

@@ -1,0 +1,67 @@
+package surface
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// inject links a dependency to the function in whose signature it is named.
+func (d *detector) inject(u use) {
+	s := d.sourceOf(u.node())
+	for n := s.end - 1; n > s.module; n-- {
+		if span := d.Nodes[n].Span; d.isCallable(n) && span.Line <= u.Span.Line && u.Span.Line <= span.EndLine {
+			for _, dependency := range functionsAmong(leaves(u.target.find(u.Args))) {
+				d.refer(n, dependency)
+			}
+			return
+		}
+	}
+}
+
+// serve lists handlers that are no routes.
+func (d *detector) serve(u use, labels []string) {
+	e := graph.Entrypoint{Framework: u.framework, Description: strings.TrimSpace(u.framework + " " + u.what)}
+	if labels = slices.DeleteFunc(labels, func(l string) bool { return l == "" || l == ir.Hole }); len(labels) > 0 {
+		e.Description += " " + strings.ReplaceAll(strings.Join(labels, ", "), ir.Hole, "…")
+	}
+	things := leaves(u.target.find(u.Args))
+	if u.Decorated != nil {
+		things = []ir.Thing{*u.Decorated}
+	} else {
+		e.File, e.Line = d.Nodes[u.Node].File, u.Span.Line
+		if u.target == "" { // the call marks the code around it
+			things = []ir.Thing{{Kind: ir.FunctionThing, Node: u.Node}}
+		}
+	}
+	for _, t := range things {
+		var nodes []graph.NodeID
+		switch n := graph.NodeID(t.Node); {
+		case t.Kind == ir.FunctionThing:
+			nodes = d.implementations(n)
+		case u.Decorated != nil && d.isType(n):
+			nodes = d.offeredBy(n)
+		case u.Decorated != nil:
+			nodes = []graph.NodeID{n}
+		}
+		for _, e.Node = range nodes {
+			d.add(byUse, u.class, e)
+			for _, wrapper := range t.Wrappers {
+				d.refer(e.Node, graph.NodeID(wrapper))
+			}
+		}
+	}
+}
+
+// offeredBy returns the exported methods of a type, or else the type.
+func (p *program) offeredBy(class graph.NodeID) []graph.NodeID {
+	methods := slices.DeleteFunc(slices.Clone(p.related().members[class]), func(m graph.NodeID) bool {
+		return p.Nodes[m].Flags&(graph.Exported|graph.Constructor) != graph.Exported
+	})
+	if len(methods) == 0 {
+		return []graph.NodeID{class}
+	}
+	return methods
+}
