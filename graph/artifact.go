@@ -77,13 +77,20 @@ func (x *Extension) ensure(node *Node) NodeID {
 	return n
 }
 
+// Holds reports whether the graph that is being extended has an artifact's functions already.
+func (x *Extension) Holds(a *Artifact) bool {
+	return len(a.Functions) > 0 && len(x.base.withID(a.idOf(&a.Functions[0]))) > 0
+}
+
+func (a *Artifact) idOf(f *BinaryFunction) string { return binaryIDPrefix + a.Key + ":" + f.Name }
+
 // AddArtifact adds the functions and calls of an artifact, and joins them to their source.
 func (x *Extension) AddArtifact(a *Artifact) ArtifactCounts {
 	counts := ArtifactCounts{BinaryNodes: len(a.Functions)}
 	functions, externals := map[string]NodeID{}, map[string]bool{}
 	for i := range a.Functions {
 		f := &a.Functions[i]
-		n := x.ensure(&Node{ID: binaryIDPrefix + a.Key + ":" + f.Name, Name: f.Name, Flags: Binary, Describe: f.describe})
+		n := x.ensure(&Node{ID: a.idOf(f), Name: f.Name, Flags: Binary, Describe: f.describe})
 		functions[f.Name] = n
 		if source, found := x.base.sourceOf(f); found {
 			x.Edges = append(x.Edges, Edge{From: source, To: n, Kind: CorrespondsTo, Confidence: Inferred})
@@ -129,28 +136,4 @@ func (g *Graph) sourceOf(f *BinaryFunction) (NodeID, bool) {
 		}
 	}
 	return 0, false
-}
-
-// Innermost returns the nodes that overlap some lines of a file and hold no other that does.
-func (g *Graph) Innermost(file string, first, last uint32) []NodeID {
-	if file == "" || first == 0 {
-		return nil
-	}
-	overlapping := slices.DeleteFunc(g.byFile().get(file), func(n NodeID) bool {
-		node := g.Nodes[n]
-		return node.Span.EndLine < first || node.Span.Line > last && node.Kind != Module
-	})
-	return slices.DeleteFunc(slices.Clone(overlapping), func(outer NodeID) bool {
-		return slices.ContainsFunc(overlapping, func(inner NodeID) bool { return g.Nodes[outer].holds(g.Nodes[inner]) })
-	})
-}
-
-// holds reports whether other, a node of the same file, lies within n.
-func (n *Node) holds(other *Node) bool {
-	if n.Kind == Module || other.Kind == Module {
-		return other.Kind != Module
-	}
-	a, b := n.Span, other.Span
-	return a != b && (a.Line < b.Line || a.Line == b.Line && a.Col <= b.Col) &&
-		(a.EndLine > b.EndLine || a.EndLine == b.EndLine && a.EndCol >= b.EndCol)
 }

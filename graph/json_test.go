@@ -33,6 +33,11 @@ func everyField() *Graph {
 	s.guess("a:g", "x.f", f.ID)
 	s.Resolution = Resolution{2, 1, 0, 1}
 	s.Skipped, s.Diagnostics = []Omission{{Path: "big.js", Reason: "minified"}}, []Omission{{"a.py", 7, "syntax error", "near ("}}
+	s.Entrypoints = []Entrypoint{{s.node("a:g"), "api", SemiTrustedExternal, "high", "A route", "flask", "GET", "/x", "a.py", 3, true}}
+	s.Sinks = []Sink{{s.node("a:g"), "exec", "os.system", Span{2, 1, 2, 9}}}
+	s.edge("a:g", CorrespondsTo, "bin.x:g").Site = Span{}
+	s.at("bin.x:g").Flags, s.at("bin.x:g").File = Binary, ""
+	s.Declared, s.Configuration = map[int]string{len(s.Edges) - 1: "by hand"}, Configuration{1, 2, 3, []string{"a:g"}, []string{"x:1: bad"}}
 	return New(s.Data)
 }
 
@@ -104,7 +109,10 @@ func TestReaderRefusesDamage(t *testing.T) {
 		{`"files":{"a.py"`, `"files":{"/a.py"`},
 		{`"body_hash":"`, `"body_hash":"x`},
 		{`"schema_version":1,`, ``},
-		{`"subgraphs":{}`, `"edges":[]`},
+		{`"annotations":{}`, `"edges":[]`},
+		{`"node_id":"a:g","kind"`, `"node_id":"a:gone","kind"`},
+		{`"registered_in":"a.py"`, `"registered_in":"../a.py"`},
+		{`"node_id":"a:g","class"`, `"node_id":"a:gone","class"`},
 		{"]}\n", "]}{}"},
 	} {
 		if _, _, err := ReadJSON(strings.NewReader(strings.Replace(text, change[0], change[1], 1))); !errors.Is(err, ErrDamaged) {
@@ -145,7 +153,7 @@ func TestEveryValueHasAName(t *testing.T) {
 	}
 	for name, named := range map[string]int{
 		"NodeKind": len(nodeKindNames), "EdgeKind": len(edgeKindNames), "Confidence": len(confidenceNames),
-		"Reason": len(reasonNames), "NodeFlags": len(attributeFlags) + 1, // Synthetic is an origin
+		"Reason": len(reasonNames), "NodeFlags": len(attributeFlags) + 2, // Synthetic and Binary are origins
 	} {
 		equal(t, "names of "+name, named, values[name])
 	}

@@ -132,6 +132,9 @@ const (
 	FunctionValue            // the callee is a value, and no named function is known to flow there
 	AnonymousFunction        // the callee is a function literal, whose calls belong to the node around it
 	AmbiguousOverload        // the types of the arguments do not tell the overloads apart
+
+	// OverHTTP is instead the reason for an edge from a request to the handler of its route.
+	OverHTTP
 )
 
 // Edge is a relation between two nodes. A call that could not be bound has one
@@ -174,6 +177,7 @@ type Data struct {
 	Raises      map[NodeID][]Type
 	Entrypoints []Entrypoint
 	Sinks       []Sink
+	Requests    []Request // kept so that they can be matched to other repositories' routes
 	Resolution  Resolution
 	Files       []SourceFile // sorted by path
 	Skipped     []Omission

@@ -21,7 +21,7 @@ var (
 	reasonNames     = []string{
 		NoReason: "", UnknownReceiver: "unknown_receiver", UnknownMember: "unknown_member",
 		UnknownName: "unknown_name", FunctionValue: "function_value", AnonymousFunction: "anonymous_function",
-		AmbiguousOverload: "ambiguous_overload",
+		AmbiguousOverload: "ambiguous_overload", OverHTTP: "http_request",
 	}
 )
 

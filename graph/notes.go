@@ -44,6 +44,11 @@ func (AnnotationKind) Names() []string { return slices.Clone(annotationKindNames
 // IsFinding reports whether the kind is a finding or an audit note.
 func (k AnnotationKind) IsFinding() bool { return k == Finding || k == AuditNote }
 
+// IsGenerated reports whether pre-analysis makes annotations of the kind.
+func (k AnnotationKind) IsGenerated() bool {
+	return k == BlastRadius || k == PrivilegeBoundary || k == TaintPropagation
+}
+
 // Annotation is a statement about a node.
 type Annotation struct {
 	Kind        AnnotationKind `json:"kind"`

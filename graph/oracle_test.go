@@ -79,11 +79,11 @@ func TestReachAgreesWithOracle(t *testing.T) {
 			found, _ := g.Reach(n, d, f, 0)
 			for _, r := range found {
 				got[r.Node] = r.Distance
-				surer := Filter{r.Confidence - 1, f.SkipTests}
+				surer := Filter{MinConfidence: r.Confidence - 1, SkipTests: f.SkipTests}
 				if r.Confidence > Certain && distance(oracle(t, g.Data, surer, n), d, r.Node) == r.Distance {
 					t.Errorf("node %d has a surer route of the same length", r.Node)
 				}
-				equal(t, "distance at its confidence", distance(oracle(t, g.Data, Filter{r.Confidence, f.SkipTests}, n), d, r.Node), r.Distance)
+				equal(t, "distance at its confidence", distance(oracle(t, g.Data, Filter{MinConfidence: r.Confidence, SkipTests: f.SkipTests}, n), d, r.Node), r.Distance)
 			}
 			equal(t, "distances", fmt.Sprint(got), fmt.Sprint(want))
 

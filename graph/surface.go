@@ -28,6 +28,14 @@ type Entrypoint struct {
 	Configured bool
 }
 
+// Request is a call of an HTTP client.
+type Request struct {
+	Node   NodeID // the caller
+	Site   Span
+	Method string // in upper case; empty if it is not known
+	URL    string // with its client's base; a part that is not constant is "…"
+}
+
 // Sink is a call of a dangerous external API.
 type Sink struct {
 	Node   NodeID // the caller

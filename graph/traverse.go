@@ -103,3 +103,9 @@ func (s *stepper) search(starts []NodeID, maxDepth int) (found []Reached, deeper
 	}
 	return found[len(starts):], deeper
 }
+
+// Upstream returns some nodes, and then all that leads to them.
+func (g *Graph) Upstream(nodes []NodeID, f Filter) []NodeID {
+	reached, _ := g.stepper(Backward, f).search(nodes, 0)
+	return slices.Concat(nodes, convert(reached, func(r Reached) NodeID { return r.Node }))
+}

@@ -64,7 +64,7 @@ func TestGuesses(t *testing.T) {
 	equal(t, "by default", neighbors(g, save, Backward, usual), "")
 	equal(t, "on request", neighbors(g, save, Backward, Filter{MinConfidence: Uncertain}), "a:run")
 	equal(t, "missing callers", g.Gaps([]NodeID{save}, Backward, usual), Gaps{Unresolved: 2, LessSure: 1})
-	equal(t, "outside tests", g.Gaps([]NodeID{save}, Backward, Filter{Uncertain, true}), Gaps{Unresolved: 1})
+	equal(t, "outside tests", g.Gaps([]NodeID{save}, Backward, Filter{MinConfidence: Uncertain, SkipTests: true}), Gaps{Unresolved: 1})
 	equal(t, "missing callees", g.Gaps([]NodeID{run}, Forward, usual), Gaps{Unresolved: 3, LessSure: 2, Inferred: 1})
 	equal(t, "all sites", len(g.Unresolved()), 4)
 	equal(t, "sites inside", len(g.UnresolvedIn(run)), 3)

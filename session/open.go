@@ -3,11 +3,14 @@ package session
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/walk"
+	"github.com/trailmark-mcp/trailmark/session/config"
 	"github.com/trailmark-mcp/trailmark/session/source"
 	"github.com/trailmark-mcp/trailmark/snapshot"
 )
@@ -33,7 +36,16 @@ func (w *workspace) open(ctx context.Context, options Options, relative *State) 
 	case options.Ref != "":
 		return w.openRevision(ctx, options.Ref, scan, previous)
 	}
-	return w.openLive(ctx, options, scan, previous)
+	var notices []string
+	if options.remote != nil {
+		var err error
+		if notices, err = w.fetch(ctx, options.remote); err != nil {
+			return opening{}, err
+		}
+	}
+	o, err := w.openLive(ctx, options, scan, previous)
+	o.notices = append(notices, o.notices...)
+	return o, err
 }
 
 // writeOnly is a cache that a scan refills but does not read.
@@ -43,8 +55,8 @@ func (writeOnly) Empty() bool                       { return true }
 func (writeOnly) Load(keys []ir.FileKey) []*ir.File { return make([]*ir.File, len(keys)) }
 
 func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Options, previous *parse.Result) (o opening, err error) {
+	var newest *snapshot.Snapshot
 	if !options.Rescan {
-		var newest *snapshot.Snapshot
 		if newest, o.notices = w.store.Newest(w.language, w.storedName); newest != nil {
 			if newest.Name != w.storedName {
 				w.stored, w.storedName = w.restore(newest), newest.Name
@@ -56,12 +68,13 @@ func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Op
 			previous = w.latest
 		}
 	}
+	o.notices = append(o.notices, w.store.InheritNotes()...)
 	if o.state, err = w.refresh(ctx, scan, previous); err != nil {
 		return o, err
 	}
 	if o.loaded {
 		o.refreshed = o.state.result.ChangedSince(o.baseline.result)
-		if !options.Save || o.refreshed == nil && slices.Equal(o.state.result.Data.Skipped, o.baseline.result.Data.Skipped) {
+		if !options.Save || o.refreshed == nil && o.isHeldBy(newest.Metadata, options) {
 			return o, nil
 		}
 	} else {
@@ -69,7 +82,7 @@ func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Op
 	}
 
 	w.set(Progress{Phase: Saving})
-	written, err := w.save(o.state, snapshot.Metadata{})
+	written, err := w.save(o.state, snapshot.Metadata{PreanalysisRan: !options.SkipPreanalysis})
 	if err != nil {
 		o.notices = append(o.notices, err.Error()) // the graph is good without one
 		return o, nil
@@ -79,10 +92,19 @@ func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Op
 	return o, nil
 }
 
+// isHeldBy reports whether a snapshot of the same files has all else that a new one would.
+func (o opening) isHeldBy(m snapshot.Metadata, options Options) bool {
+	return slices.Equal(o.state.result.Data.Skipped, o.baseline.result.Data.Skipped) && maps.Equal(o.state.config, o.baseline.config) &&
+		m.NotesRevision == o.state.notes.Revision && (m.PreanalysisRan || options.SkipPreanalysis)
+}
+
 // restore returns the state that a snapshot holds. Its source is sought in the work tree.
 func (w *workspace) restore(s *snapshot.Snapshot) *State {
 	result := parse.Restore(s.Metadata.Language, s.Data, s.Inputs)
-	return newState(workspaceKey{w.root, s.Metadata.Language}, result, w.openFolder, s.Metadata.Created())
+	return State{
+		Root: w.root, Language: s.Metadata.Language, ScannedAt: s.Metadata.Created(),
+		config: s.Metadata.Configuration, finished: s.Finished, files: w.openFolder,
+	}.built(result)
 }
 
 func (w *workspace) openSnapshot(name string) (opening, error) {
@@ -90,7 +112,7 @@ func (w *workspace) openSnapshot(name string) (opening, error) {
 	if err != nil {
 		return opening{}, err
 	}
-	state := w.restore(s)
+	state := w.restore(s).noted(s.Notes, nil)
 	if s.Metadata.Commit != "" {
 		// If the commit has gone, the work tree may still have some of the same files.
 		if revision, err := source.OpenRevision(w.root, s.Metadata.Commit, w.bounds.allows); err == nil {
@@ -111,7 +133,12 @@ func (w *workspace) openRevision(ctx context.Context, ref string, scan parse.Opt
 	if err != nil {
 		return opening{}, err
 	}
-	state := newState(w.workspaceKey, result, revisionOpener(revision), time.Now())
+	settings := config.Read(revision, config.ReadIgnores(revision, result.Data.Skipped))
+	state := newState(w.workspaceKey, result, settings, revisionOpener(revision), time.Now())
+	state.tree = func(scan func(walk.GitFS) error) error {
+		defer revision.Close()
+		return scan(revision)
+	}
 	w.current.Store(state)
 	return opening{state: state, baseline: state, commit: revision.Commit}, nil
 }
@@ -121,18 +148,23 @@ func revisionOpener(revision *source.Revision) opener {
 }
 
 // analyze scans with no cache and no snapshot.
-func (r *Registry) analyze(ctx context.Context, key workspaceKey, ref string) (state *State, err error) {
+func (r *Registry) analyze(ctx context.Context, key workspaceKey, ref string, like *State) (state *State, err error) {
 	w := newWorkspace(key, Config{}, r.bounds)
+	w.noNotes = true
 	defer w.close()
+	var previous *parse.Result
+	if like != nil {
+		previous = like.result
+	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		err = guarded(key.root, func() (err error) {
 			if ref == "" {
-				state, err = w.refresh(ctx, parse.Options{}, nil)
+				state, err = w.refresh(ctx, parse.Options{}, previous)
 				return err
 			}
-			o, err := w.openRevision(ctx, ref, parse.Options{}, nil)
+			o, err := w.openRevision(ctx, ref, parse.Options{}, previous)
 			state = o.state
 			return err
 		})

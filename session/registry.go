@@ -16,8 +16,11 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/google/uuid"
+
+	"github.com/trailmark-mcp/trailmark/session/source"
 )
 
 // Errors that callers test for. Each is wrapped in a message that says what to do.
@@ -35,6 +38,7 @@ type Config struct {
 	Roots    []string // if any, the folders outside which nothing may be opened
 	StateDir string   // holds snapshots, in place of each repository's .trailmark
 	CacheDir string   // default: trailmark in the user's cache folder
+	DataDir  string   // holds notes; default: trailmark in the user's data folder
 	// Watch uses file events, where the system has reliable ones, to spare each
 	// question a walk of the tree. Servers set it; it does not change any answer.
 	Watch bool
@@ -43,21 +47,33 @@ type Config struct {
 // Client tells apart those who share a Registry. Each has its own default session.
 type Client string
 
+// Stateless is the client of every request that does not say whose it is. So it has no
+// default, and its sessions are reached only by their ids.
+const Stateless Client = "\x00stateless"
+
 // Options say what to open.
 type Options struct {
-	Path     string // the root folder
+	Path     string // the root folder, or the URL of a repository on GitHub
 	Language string // "auto" (or empty), a key, or a comma list of keys
 	Ref      string // freeze this git revision
 	Snapshot string // freeze the snapshot with this timestamp
 	Rescan   bool   // ignore snapshots and cached facts, and write a new snapshot
 	Save     bool   // also write a snapshot if the newest one is out of date
 	Force    bool   // allow the home folder, or one that holds it
+
+	SkipPreanalysis bool   // leave it out of answers and snapshots, until Session.Preanalyse
+	Like            *State // for Analyze: a state whose files, where they are the same, need not be parsed again
+
+	GitHub func() (*source.GitHub, error) // gives the client for a Path that is a URL
+	remote *remote
 }
 
 // Registry holds the open sessions.
 type Registry struct {
 	config Config
 	bounds bounds
+
+	released atomic.Int64
 
 	mu         sync.Mutex
 	sessions   []*Session // oldest first
@@ -78,12 +94,16 @@ func NewRegistry(config Config) (*Registry, error) {
 // other error there is no session.
 func (r *Registry) Open(ctx context.Context, client Client, options Options) (*Session, error) {
 	key, err := r.check(options)
+	if isRemote(options.Path) {
+		key, err = r.locate(ctx, &options)
+	}
 	if err != nil {
 		return nil, err
 	}
 	s := &Session{id: uuid.NewString(), client: client, registry: r, options: options}
+	s.preanalysis.Store(!options.SkipPreanalysis)
 	r.mu.Lock()
-	s.workspace = r.acquire(key, options.frozen())
+	s.workspace = r.acquire(key, options)
 	s.start()
 	r.sessions = append(r.sessions, s)
 	r.mu.Unlock()
@@ -106,11 +126,14 @@ func (r *Registry) Analyze(ctx context.Context, options Options) (*State, error)
 	if err != nil {
 		return nil, err
 	}
-	return r.analyze(ctx, key, options.Ref)
+	return r.analyze(ctx, key, options.Ref, options.Like)
 }
 
 // Get returns the session with an id or, given none, the client's newest.
 func (r *Registry) Get(client Client, id string) (*Session, error) {
+	if client == Stateless && id == "" {
+		return nil, fmt.Errorf("%w by default, since this request belongs to no MCP session; pass the session_id that open_repository returned", ErrNoSession)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, s := range slices.Backward(r.sessions) {
@@ -134,7 +157,7 @@ func (r *Registry) Sessions(client Client) []*Session {
 	defer r.mu.Unlock()
 	var own []*Session
 	for _, s := range slices.Backward(r.sessions) {
-		if s.client == client {
+		if s.client == client && client != Stateless {
 			own = append(own, s)
 		}
 	}
@@ -161,9 +184,7 @@ func (r *Registry) CloseClient(client Client) {
 // Shutdown ends every session, and waits for workers and cache writes. Call it
 // before the process exits.
 func (r *Registry) Shutdown() {
-	r.mu.Lock()
-	sessions := slices.Clone(r.sessions)
-	r.mu.Unlock()
+	sessions := r.all()
 	for _, s := range sessions {
 		s.cancel()
 	}
@@ -191,17 +212,22 @@ func (r *Registry) remove(s *Session) bool {
 
 	s.cancel()
 	<-s.opened
+	r.CloseClient(s.revisionOwner())
 	if unused {
 		w.close()
 	}
+	r.released.Add(1)
 	return true
 }
 
 // acquire returns the workspace for a new session. The caller holds r.mu.
-func (r *Registry) acquire(key workspaceKey, frozen bool) *workspace {
-	w, config := r.workspaces[key], r.config
+func (r *Registry) acquire(key workspaceKey, options Options) *workspace {
+	w, config, frozen, bounds := r.workspaces[key], r.config, options.frozen(), r.bounds
+	if options.remote != nil {
+		bounds = []string{key.root} // the cache may lie in some other work tree
+	}
 	if config.Watch = config.Watch && !frozen; w == nil || frozen {
-		w = newWorkspace(key, config, r.bounds)
+		w = newWorkspace(key, config, bounds)
 	}
 	if !frozen {
 		r.workspaces[key] = w

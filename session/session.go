@@ -1,10 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/snapshot"
@@ -24,8 +26,13 @@ type Session struct {
 	opening opening
 	failure error
 
+	preanalysis atomic.Bool
+	revising    sync.Mutex // held while Revision opens one
+
 	mu        sync.Mutex
 	lastSaved string
+	usedAt    time.Time
+	released  bool // since usedAt; the states of opening are then read through held
 }
 
 // opening is what a session found when it was opened.
@@ -44,6 +51,7 @@ type Info struct {
 	ID       string
 	Root     string // absolute, free of symbolic links
 	Language string // "auto", or keys joined by commas
+	URL      string // of a repository on GitHub; Root is then its copy in the cache
 	Scanning bool   // the first graph is not ready
 
 	Frozen     bool
@@ -51,6 +59,9 @@ type Info struct {
 	Commit     string // what Ref named
 	Snapshot   string // the timestamp that was asked for
 	Unverified bool   // there is no record that we wrote Snapshot, so it may be forged
+
+	PreanalysisRan bool     // its results are offered; they are computed when first needed
+	Augmentations  []string // the imports among the notes
 
 	LastScanAt         time.Time
 	LastSnapshotPath   string   // the folder last loaded or written; empty if none
@@ -69,7 +80,10 @@ func (s *Session) Root() string { return s.workspace.root }
 func (s *Session) Info() Info {
 	info := Info{
 		ID: s.id, Root: s.Root(), Language: s.workspace.language,
-		Frozen: s.options.frozen(), Ref: s.options.Ref, Snapshot: s.options.Snapshot,
+		Frozen: s.options.frozen(), Ref: s.options.Ref, Snapshot: s.options.Snapshot, PreanalysisRan: s.preanalysis.Load(),
+	}
+	if from := s.options.remote; from != nil {
+		info.URL, info.Frozen, info.Ref, info.Commit = from.url, true, from.commit.Ref, from.commit.SHA
 	}
 	select {
 	case <-s.opened:
@@ -81,8 +95,8 @@ func (s *Session) Info() Info {
 		return info
 	}
 	o, state := &s.opening, s.workspace.current.Load()
-	info.Commit, info.Unverified = o.commit, o.unverified
-	info.Language, info.LastScanAt = state.Language, state.ScannedAt
+	info.Commit, info.Unverified = cmp.Or(o.commit, info.Commit), o.unverified
+	info.Language, info.LastScanAt, info.Augmentations = state.Language, state.ScannedAt, state.notes.Augmentations
 	info.LoadedFromSnapshot, info.RefreshedFiles, info.Notices = o.loaded, o.refreshed, o.notices
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -100,7 +114,7 @@ func (s *Session) State(ctx context.Context) (*State, error) {
 		return nil, err
 	}
 	if s.options.frozen() {
-		return s.opening.state, nil
+		return s.held(&s.opening.state)
 	}
 	state, err := s.workspace.present(ctx)
 	if err != nil && s.life.Err() != nil {
@@ -114,7 +128,7 @@ func (s *Session) Opened(ctx context.Context) (*State, error) {
 	if err := s.awaitOpen(ctx); err != nil {
 		return nil, err
 	}
-	return s.opening.state, nil
+	return s.held(&s.opening.state)
 }
 
 // Baseline returns the snapshot that the session loaded or wrote when it was
@@ -123,7 +137,7 @@ func (s *Session) Baseline(ctx context.Context) (*State, error) {
 	if err := s.awaitOpen(ctx); err != nil {
 		return nil, err
 	}
-	return s.opening.baseline, nil
+	return s.held(&s.opening.baseline)
 }
 
 // SaveSnapshot writes the present state as a snapshot that is never pruned, and
@@ -133,14 +147,16 @@ func (s *Session) SaveSnapshot(ctx context.Context) (dir string, metadata snapsh
 	if err != nil {
 		return "", snapshot.Metadata{}, err
 	}
-	metadata = snapshot.Metadata{Saved: true, Frozen: s.options.frozen(), Commit: s.opening.commit, Unverified: s.opening.unverified}
+	metadata = snapshot.Metadata{
+		Saved: true, Frozen: s.options.frozen(), Commit: s.opening.commit, Unverified: s.opening.unverified, PreanalysisRan: s.preanalysis.Load(),
+	}
 	saved, err := s.workspace.save(state, metadata)
 	if err != nil {
 		return "", snapshot.Metadata{}, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.lastSaved = saved.Dir
+	s.lastSaved, saved.Metadata.Configuration = saved.Dir, nil // that is too long to show
 	return saved.Dir, saved.Metadata, nil
 }
 
@@ -160,6 +176,8 @@ func (s *Session) start() {
 // awaitOpen waits for the first graph. A session whose opening failed stays until
 // someone has been told, lest a question meant for it reach the client's previous one.
 func (s *Session) awaitOpen(ctx context.Context) error {
+	s.touch()
+	defer s.touch()
 	if err := s.workspace.await(ctx, s.Root(), s.opened); err != nil {
 		return err
 	}

@@ -10,27 +10,53 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse"
+	"github.com/trailmark-mcp/trailmark/parse/walk"
+	"github.com/trailmark-mcp/trailmark/session/config"
+	"github.com/trailmark-mcp/trailmark/snapshot"
 )
 
-// State is a repository at one moment. It never changes.
+// State is a repository at one moment: its code, its configuration and the user's notes. It never changes.
 type State struct {
 	Root      string
 	Language  string // "auto", or keys joined by commas
 	ScannedAt time.Time
+	// NotesFault says why the graph has no notes, if they could not be read.
+	NotesFault error
 
-	graph  func() *graph.Graph
 	result *parse.Result
-	files  opener
+	config config.Files
+	notes  *snapshot.Notes
+	// finished says that result came from graph.json, so it is configured and has its binaries already.
+	finished bool
+	// Each graph adds to the last, and is built when first needed.
+	configured, withBinaries, withNotes func() *graph.Graph
+
+	files opener
+	tree  walker // nil for a snapshot
+
+	shelf *snapshot.Shelved // where result is, while the session is idle
 }
 
 // opener gives access to a repository's files until release is called.
 type opener func() (files fs.FS, release func(), err error)
 
-func newState(key workspaceKey, result *parse.Result, files opener, at time.Time) *State {
-	return &State{
-		Root: key.root, Language: key.language, ScannedAt: at, result: result, files: files,
-		graph: sync.OnceValue(func() *graph.Graph { return graph.New(result.Data) }),
+// walker gives a scan access to a repository's files.
+type walker func(scan func(walk.GitFS) error) error
+
+func newState(key workspaceKey, result *parse.Result, settings config.Files, files opener, at time.Time) *State {
+	return State{Root: key.root, Language: key.language, ScannedAt: at, config: settings, files: files}.built(result)
+}
+
+// built returns s with the graph of a result, and no notes.
+func (s State) built(result *parse.Result) *State {
+	settings := s.config
+	if s.finished {
+		settings = nil
 	}
+	s.result, s.shelf, s.notes, s.NotesFault = result, nil, new(snapshot.Notes), nil
+	s.configured = sync.OnceValue(func() *graph.Graph { return graph.New(settings.Apply(result.Data)) })
+	s.withBinaries, s.withNotes = s.configured, s.configured
+	return &s
 }
 
 // withResult returns s with a result that has the same graph.
@@ -40,8 +66,33 @@ func (s *State) withResult(result *parse.Result) *State {
 	return &same
 }
 
-// Graph returns the call graph.
-func (s *State) Graph() *graph.Graph { return s.graph() }
+// noted returns s with other notes. It shares the graph and its pre-analysis, unless the binaries differ.
+func (s *State) noted(notes *snapshot.Notes, fault error) *State {
+	if notes.Revision == s.notes.Revision && (notes == s.notes || notes.Revision == "") && fault == nil && s.NotesFault == nil {
+		return s
+	}
+	next := *s
+	next.notes, next.NotesFault = notes, fault
+	if configured := s.configured; len(notes.Artifacts) == 0 {
+		next.withBinaries = configured
+	} else if notes.ArtifactRevision != s.notes.ArtifactRevision {
+		next.withBinaries = sync.OnceValue(func() *graph.Graph {
+			x := configured().Extend()
+			for _, a := range notes.Artifacts {
+				if !x.Holds(a) {
+					x.AddArtifact(a)
+				}
+			}
+			return graph.New(x.Data)
+		})
+	}
+	withBinaries := next.withBinaries
+	next.withNotes = sync.OnceValue(func() *graph.Graph { return withBinaries().WithNotes(notes.Notes) })
+	return &next
+}
+
+// Graph returns the call graph, with what the configuration adds, imported binaries and notes.
+func (s *State) Graph() *graph.Graph { return s.withNotes() }
 
 // Lines returns the text from which the nodes of a file were parsed: line n is at
 // index n-1, without its line end. Columns count its bytes, so it is decoded but may

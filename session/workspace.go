@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"sync/atomic"
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
+	"github.com/trailmark-mcp/trailmark/session/config"
 	"github.com/trailmark-mcp/trailmark/session/source"
 	"github.com/trailmark-mcp/trailmark/snapshot"
 )
@@ -23,10 +25,12 @@ type workspace struct {
 	meter
 	version string
 	bounds  bounds
+	watch   bool
 	store   *snapshot.Store
 	facts   *snapshot.Facts
 	folder  *source.Folder
-	users   int // guarded by Registry.mu
+	noNotes bool // it serves no session, and leaves the user's data alone
+	users   int  // guarded by Registry.mu
 	life    context.Context
 	cancel  context.CancelFunc
 	current atomic.Pointer[State]
@@ -40,11 +44,11 @@ type workspace struct {
 	storedName string
 }
 
-func newWorkspace(key workspaceKey, config Config, bounds bounds) *workspace {
+func newWorkspace(key workspaceKey, c Config, bounds bounds) *workspace {
 	w := &workspace{
-		workspaceKey: key, version: config.Version, bounds: bounds, turn: make(chan struct{}, 1),
-		store:  snapshot.NewStore(key.root, snapshot.Config{StateDir: config.StateDir, CacheDir: config.CacheDir}),
-		folder: source.NewFolder(key.root, bounds.allows, config.Watch),
+		workspaceKey: key, version: c.Version, bounds: bounds, watch: c.Watch, turn: make(chan struct{}, 1),
+		store:  snapshot.NewStore(key.root, snapshot.Config{StateDir: c.StateDir, CacheDir: c.CacheDir, DataDir: c.DataDir}),
+		folder: source.NewFolder(key.root, bounds.allows, c.Watch),
 	}
 	w.facts = w.store.Facts()
 	w.life, w.cancel = context.WithCancel(context.Background())
@@ -105,15 +109,49 @@ func (w *workspace) refresh(ctx context.Context, options parse.Options, previous
 	if err != nil {
 		return nil, err
 	}
+	earlier := w.current.Load()
+	settings, err := w.settings(result, earlier)
+	if err != nil {
+		return nil, err
+	}
+	state := earlier
 	switch {
-	case result.SameGraph(w.latest):
-	case w.stored != nil && result.SameGraph(w.stored.result):
-		w.current.Store(w.stored.withResult(result))
+	case result.SameGraph(w.latest) && maps.Equal(settings, earlier.config):
+	case w.stored != nil && result.SameGraph(w.stored.result) && maps.Equal(settings, w.stored.config):
+		state = w.stored.withResult(result)
+		state.tree = w.walkFolder
 	default:
-		w.current.Store(newState(w.workspaceKey, result, w.openFolder, time.Now()))
+		state = newState(w.workspaceKey, result, settings, w.openFolder, time.Now())
+		state.tree = w.walkFolder
+	}
+	if !w.noNotes {
+		if state = state.noted(w.store.Notes()); !result.SameGraph(w.latest) {
+			w.reanchor(state, earlier)
+			state = state.noted(w.store.Notes())
+		}
 	}
 	w.latest = result
-	return w.current.Load(), nil
+	w.current.Store(state)
+	return state, nil
+}
+
+// settings reads the folder's configuration. The walk does not look into .trailmark, so its
+// files are read each time; a change to an ignore file gives a new result.
+func (w *workspace) settings(result *parse.Result, earlier *State) (config.Files, error) {
+	files, release, err := w.openFolder()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if result == w.latest {
+		return config.Read(files, earlier.config), nil
+	}
+	return config.Read(files, config.ReadIgnores(files, result.Data.Skipped)), nil
+}
+
+// walkFolder serves a scan that is not the workspace's own, and so must not spend its file events.
+func (w *workspace) walkFolder(scan func(walk.GitFS) error) error {
+	return source.NewFolder(w.root, w.bounds.allows, false).Scan(true, func(files walk.GitFS, _ *walk.Changes) error { return scan(files) })
 }
 
 func (w *workspace) scan(ctx context.Context, files fs.FS, options parse.Options, previous *parse.Result) (_ *parse.Result, err error) {
@@ -137,6 +175,6 @@ func (w *workspace) openFolder() (fs.FS, func(), error) {
 }
 
 func (w *workspace) save(state *State, metadata snapshot.Metadata) (snapshot.Written, error) {
-	metadata.Version, metadata.Language = w.version, state.Language
-	return w.store.Write(state.Graph(), state.result.Inputs(), metadata)
+	metadata.Version, metadata.Language, metadata.Configuration = w.version, state.Language, state.config
+	return w.store.Write(snapshot.Content{Graph: state.Graph(), Scanned: &state.result.Data, Inputs: state.result.Inputs(), Notes: state.notes}, metadata)
 }

@@ -49,6 +49,10 @@ func writeCopy(out io.Writer, data *graph.Data, inputs []ir.Input) error {
 		e.number(uint64(n))
 		put(e, data.Raises[n], (*encoder).typ)
 	})
+	put(e, data.Entrypoints, (*encoder).entrypoint)
+	put(e, data.Sinks, (*encoder).sink)
+	put(e, data.Requests, (*encoder).request)
+	e.configuration(data)
 	r := data.Resolution
 	e.number(uint64(r.CallSites), uint64(r.Resolved), uint64(r.External), uint64(r.Unresolved))
 	put(e, data.Files, func(e *encoder, f graph.SourceFile) { e.text(f.Path, f.Language) })
@@ -97,6 +101,9 @@ func readCopy(content []byte) (data graph.Data, inputs []ir.Input, err error) {
 		n := graph.NodeID(d.number())
 		data.Raises[n] = get(d, (*decoder).typ)
 	}
+	data.Entrypoints, data.Sinks = get(d, (*decoder).entrypoint), get(d, (*decoder).sink)
+	data.Requests = get(d, (*decoder).request)
+	d.configuration(&data)
 	data.Resolution = graph.Resolution{CallSites: int(d.number()), Resolved: int(d.number()), External: int(d.number()), Unresolved: int(d.number())}
 	data.Files = get(d, func(d *decoder) graph.SourceFile { return graph.SourceFile{Path: d.text(), Language: d.text()} })
 	data.Skipped, data.Diagnostics = get(d, (*decoder).omission), get(d, (*decoder).omission)
@@ -161,6 +168,35 @@ func (e *encoder) span(s graph.Span) {
 func (e *encoder) omission(o graph.Omission) {
 	e.text(o.Path, o.Reason, o.Detail)
 	e.number(uint64(o.Line))
+}
+
+func (e *encoder) entrypoint(p graph.Entrypoint) {
+	e.number(uint64(p.Node), uint64(p.Trust), uint64(p.Line))
+	e.text(p.Kind, p.AssetValue, p.Description, p.Framework, p.Method, p.Path, p.File)
+	e.flag(p.Configured)
+}
+
+func (e *encoder) configuration(data *graph.Data) {
+	c, text := data.Configuration, func(e *encoder, s string) { e.text(s) }
+	e.number(uint64(c.EntrypointsAdded), uint64(c.EntrypointsOverridden), uint64(c.LinksAdded))
+	put(e, c.Downgraded, text)
+	put(e, c.Problems, text)
+	put(e, slices.Sorted(maps.Keys(data.Declared)), func(e *encoder, edge int) {
+		e.number(uint64(edge))
+		e.text(data.Declared[edge])
+	})
+}
+
+func (e *encoder) sink(s graph.Sink) {
+	e.number(uint64(s.Node))
+	e.text(s.Class, s.Callee)
+	e.span(s.Site)
+}
+
+func (e *encoder) request(r graph.Request) {
+	e.number(uint64(r.Node))
+	e.span(r.Site)
+	e.text(r.Method, r.URL)
 }
 
 func (e *encoder) typ(t graph.Type) {
@@ -229,6 +265,35 @@ func (d *decoder) span() graph.Span {
 
 func (d *decoder) omission() graph.Omission {
 	return graph.Omission{Path: d.text(), Reason: d.text(), Detail: d.text(), Line: int(d.number())}
+}
+
+func (d *decoder) entrypoint() graph.Entrypoint {
+	return graph.Entrypoint{
+		Node: graph.NodeID(d.number()), Trust: graph.Trust(d.number()), Line: uint32(d.number()), Kind: d.text(), AssetValue: d.text(),
+		Description: d.text(), Framework: d.text(), Method: d.text(), Path: d.text(), File: d.text(), Configured: d.flag(),
+	}
+}
+
+func (d *decoder) configuration(data *graph.Data) {
+	data.Configuration = graph.Configuration{
+		EntrypointsAdded: int(d.number()), EntrypointsOverridden: int(d.number()), LinksAdded: int(d.number()),
+		Downgraded: get(d, (*decoder).text), Problems: get(d, (*decoder).text),
+	}
+	for range d.number() {
+		if data.Declared == nil {
+			data.Declared = map[int]string{}
+		}
+		edge := int(d.number())
+		data.Declared[edge] = d.text()
+	}
+}
+
+func (d *decoder) sink() graph.Sink {
+	return graph.Sink{Node: graph.NodeID(d.number()), Class: d.text(), Callee: d.text(), Site: d.span()}
+}
+
+func (d *decoder) request() graph.Request {
+	return graph.Request{Node: graph.NodeID(d.number()), Site: d.span(), Method: d.text(), URL: d.text()}
 }
 
 func (d *decoder) typ() graph.Type {

@@ -22,6 +22,9 @@ type Snapshot struct {
 	// Data and Inputs are empty if the caller said that it has them.
 	Data   graph.Data
 	Inputs []ir.Input
+	// Finished says that Data is the graph as questions saw it, and not as the scan gave it.
+	Finished bool
+	Notes    *Notes // only Load reads them
 }
 
 // located is a snapshot's folder.
@@ -137,7 +140,13 @@ func (s *Store) Load(name string) (*Snapshot, error) {
 
 func (s *Store) load(l located) (*Snapshot, error) {
 	snapshot := &Snapshot{Name: l.name, Dir: l.dir}
-	if r, recorded := s.receipt(l.name); recorded && r.verify(l.snapshots, l.name, true) == nil {
+	r, recorded := s.receipt(l.name)
+	recorded = recorded && r.verify(l.snapshots, l.name, true) == nil
+	var err error
+	if snapshot.Notes, err = l.notesOf(recorded && r.Metadata.NotesRevision != ""); err != nil {
+		return nil, err
+	}
+	if recorded {
 		snapshot.Metadata, snapshot.Verified = r.Metadata, !r.Metadata.Unverified
 		if r.Metadata.Build == ir.Build() && s.loadCopy(snapshot) == nil {
 			return snapshot, nil
@@ -156,7 +165,7 @@ func (s *Store) load(l located) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Metadata, snapshot.Data = file.Metadata, g.Data
+	snapshot.Metadata, snapshot.Data, snapshot.Finished = file.Metadata, g.Data, true
 	for path, hash := range file.Inputs {
 		snapshot.Inputs = append(snapshot.Inputs, ir.Input{FileKey: ir.FileKey{Path: path, Hash: hash}})
 	}

@@ -28,6 +28,9 @@ type Metadata struct {
 	Frozen         bool     `json:"frozen,omitempty"`     // not of the work tree, so never the newest
 	Commit         string   `json:"commit,omitempty"`     // the revision, if it is of one
 	Unverified     bool     `json:"unverified,omitempty"` // copied from a snapshot that we have no record of
+	NotesRevision  string   `json:"notes_revision,omitempty"`
+	// Configuration holds the text of the files that steered the graph, by path.
+	Configuration map[string]string `json:"configuration,omitempty"`
 }
 
 // Created returns CreatedAt as a time, or the zero time if it is not one.

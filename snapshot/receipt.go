@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -78,7 +80,7 @@ func (s *Store) forget(name string) {
 // large file's size and time for its content: enough when the graph comes from the copy.
 func (r receipt) verify(snapshots *os.Root, name string, thorough bool) error {
 	const large = 1 << 20
-	for _, file := range []string{graphName, summaryName, entrypointsName, subgraphsName, hotspotsName, metadataName} {
+	for _, file := range slices.Sorted(maps.Keys(r.Files)) {
 		f, info, err := openRegular(snapshots, filepath.Join(name, file))
 		if err != nil {
 			return err

@@ -31,11 +31,12 @@ var sampleInputs = []ir.Input{{FileKey: ir.FileKey{Path: "a.go", Hash: ir.Hash{1
 func write(t *testing.T, s *Store, metadata Metadata) Written {
 	t.Helper()
 	metadata.Language = "auto"
-	written, err := s.Write(graph.New(graph.Data{
+	g := graph.New(graph.Data{
 		Nodes: []*graph.Node{{ID: "a:f", Name: "f", File: "a.go", Complexity: 12}},
 		Edges: []graph.Edge{{}},
 		Files: []graph.SourceFile{{Path: "a.go", Language: "go"}},
-	}), sampleInputs, metadata)
+	})
+	written, err := s.Write(Content{Graph: g, Scanned: &g.Data, Inputs: sampleInputs}, metadata)
 	if err != nil {
 		t.Error(err)
 	}

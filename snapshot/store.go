@@ -1,6 +1,6 @@
-// Package snapshot keeps graphs and facts on disk.
+// Package snapshot keeps graphs, facts and the user's notes on disk.
 //
-// A snapshot is six JSON files in a folder named for its time, and appears whole or
+// A snapshot is a few JSON files in a folder named for its time, and appears whole or
 // not at all. Anyone can put one in a repository, so none is believed on its own
 // word: for each that we write, the user's cache folder gets a receipt and a compact
 // copy of the graph, and reopening reads that copy. No symbolic link in a repository
@@ -8,9 +8,11 @@
 //
 // Everything in the cache folder may be lost or damaged; that costs only time, and the
 // proof that a snapshot is ours. Any number of processes may share either place.
+// Notes cannot be rebuilt, so they lie in the data folder, and are never overwritten unread.
 package snapshot
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -43,6 +45,7 @@ func isName(name string) bool {
 type Config struct {
 	StateDir string // if set, holds each repository's state in place of its .trailmark
 	CacheDir string // default: trailmark in the user's cache folder
+	DataDir  string // holds notes; default: trailmark in the user's data folder
 }
 
 // Store is the state of one repository. Making one touches no file.
@@ -50,6 +53,7 @@ type Store struct {
 	root   string
 	cache  string  // this repository's part of the cache folder; empty if there is none
 	places []place // where snapshots go, in order of preference
+	notes  notesFile
 }
 
 // NewStore returns the store of the repository at root, a canonical path.
@@ -59,6 +63,9 @@ func NewStore(root string, config Config) *Store {
 	s := &Store{root: root, places: []place{{root, ".trailmark"}}}
 	if config.StateDir != "" {
 		s.places[0] = place{absolute(config.StateDir), key}
+	}
+	if dir := cmp.Or(config.DataDir, userDataDir()); dir != "" {
+		s.notes.dir = filepath.Join(absolute(dir), "repositories", key)
 	}
 	if user, err := os.UserCacheDir(); config.CacheDir == "" && err == nil {
 		config.CacheDir = filepath.Join(user, "trailmark")

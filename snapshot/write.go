@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,16 +29,25 @@ type Written struct {
 	Notices   []string // what did not go as planned
 }
 
+// Content is what a snapshot is made of.
+type Content struct {
+	Graph   *graph.Graph // as questions see it
+	Scanned *graph.Data  // as the scan gave it, for reopening
+	Inputs  []ir.Input
+	Notes   *Notes // nil if there are none
+}
+
 // Write makes a snapshot, and prunes old automatic ones. It sets the time, schema, build
 // and path in metadata. If the usual place cannot be written, the cache folder is used.
 // A Saved snapshot is on the disk when Write returns; others are left to the system, as
 // a damaged one is only passed over.
-func (s *Store) Write(g *graph.Graph, inputs []ir.Input, metadata Metadata) (Written, error) {
+func (s *Store) Write(c Content, metadata Metadata) (Written, error) {
 	metadata.SchemaVersion, metadata.Build, metadata.RepoPath = graph.SchemaVersion, ir.Build(), s.root
-	metadata.Augmentations = append([]string{}, metadata.Augmentations...)
+	c.Notes = cmp.Or(c.Notes, &noNotes)
+	metadata.Augmentations, metadata.NotesRevision = append([]string{}, c.Notes.Augmentations...), c.Notes.Revision
 	var faults []error
 	for _, p := range s.places {
-		written, err := s.writeAt(p, g, inputs, metadata)
+		written, err := s.writeAt(p, c, metadata)
 		if err == nil {
 			for _, fault := range faults {
 				written.Notices = append(written.Notices, fmt.Sprintf("%v; the snapshot is in %s instead", fault, p.snapshots()))
@@ -49,7 +59,8 @@ func (s *Store) Write(g *graph.Graph, inputs []ir.Input, metadata Metadata) (Wri
 	return Written{}, fmt.Errorf("no snapshot was saved: %w; free some space, or pass --state-dir", errors.Join(faults...))
 }
 
-func (s *Store) writeAt(p place, g *graph.Graph, inputs []ir.Input, metadata Metadata) (Written, error) {
+func (s *Store) writeAt(p place, c Content, metadata Metadata) (Written, error) {
+	g, inputs := c.Graph, c.Inputs
 	snapshots, err := p.create(s.root)
 	if err != nil {
 		return Written{}, err
@@ -66,15 +77,20 @@ func (s *Store) writeAt(p place, g *graph.Graph, inputs []ir.Input, metadata Met
 	var cacheFault error
 	writing.Go(func() {
 		w.file(graphName, func(out io.Writer) error {
-			return g.WriteJSON(out, graph.Header{TrailmarkVersion: metadata.Version, Language: metadata.Language, RootPath: s.root})
+			return g.WriteJSON(out, graph.Header{
+				TrailmarkVersion: metadata.Version, Language: metadata.Language, RootPath: s.root, PreanalysisRan: metadata.PreanalysisRan,
+			})
 		})
 	})
 	if !metadata.Frozen {
-		cacheFault = s.writeCached(name+copySuffix, func(out io.Writer) error { return writeCopy(out, &g.Data, inputs) })
+		cacheFault = s.writeCached(name+copySuffix, func(out io.Writer) error { return writeCopy(out, c.Scanned, inputs) })
 	}
 	w.file(summaryName, indented(g.Summary()))
-	w.file(entrypointsName, literal("[]\n"))
-	w.file(subgraphsName, literal("{}\n"))
+	w.file(entrypointsName, indented(g.AttackSurfaceJSON()))
+	w.file(subgraphsName, func(out io.Writer) error { return g.WriteSubgraphs(out, metadata.PreanalysisRan) })
+	if c.Notes.Revision != "" {
+		w.file(notesName, c.Notes.write)
+	}
 	w.file(hotspotsName, func(out io.Writer) error {
 		return json.NewEncoder(out).Encode(g.NodesJSON(g.Hotspots(graph.HotspotThreshold)))
 	})
@@ -170,12 +186,5 @@ func indented[T any](value T) func(io.Writer) error {
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(value)
-	}
-}
-
-func literal(text string) func(io.Writer) error {
-	return func(out io.Writer) error {
-		_, err := io.WriteString(out, text)
-		return err
 	}
 }

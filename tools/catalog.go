@@ -27,6 +27,9 @@ const (
 	Sessions   Set = "sessions"
 	Navigation Set = "navigation"
 	Quality    Set = "quality"
+	Audit      Set = "audit"
+	Notes      Set = "notes"
+	Review     Set = "review"
 	Diagrams   Set = "diagrams"
 	Files      Set = "files"
 )
@@ -85,6 +88,9 @@ func Catalog() []*Tool {
 		openRepository, currentRepository, closeRepository, saveSnapshot, graphSummary,
 		searchNodes, sourceOf, callersOf, calleesOf, ancestorsOf, reachableFrom, pathsBetween, unresolvedCalls,
 		complexityHotspots, functionsThatRaise,
+		attackSurface, entrypointPathsTo, runPreanalysis, showSubgraph, connectSubgraphs,
+		annotateNode, annotationsOf, nodesWithAnnotation, clearAnnotations, listFindings, augmentFindings,
+		diffGraphs, changeImpact,
 		drawDiagram, validateMermaid, renderMermaid,
 		listFiles, readFile,
 	}
@@ -149,6 +155,8 @@ Start with open_repository and an absolute path. The session follows edits by it
 - What a change to X may affect: ancestors_of. All that X may run: reachable_from.
 - How A gets to B: paths_between.
 - Risky code: complexity_hotspots, functions_that_raise.
+- Audit: attack_surface, then connect_subgraphs from entrypoints to sinks:exec.
+- Review a change: change_impact.
 - A picture: diagram, with focus or subgraph. Your own Mermaid: validate_mermaid, render_mermaid.
 
 A name is an id from an answer (store:Store.Save), a bare name, a suffix (Store.Save), path:line, or an external name (os/exec.Command). A class stands for its constructors too.

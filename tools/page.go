@@ -34,6 +34,9 @@ type list struct {
 	subject string             // what was asked about; a cursor holds only for the same subject
 	key     func(i int) string // the identity of a row
 	row     func(i int) row
+	// shape, if set, returns the members that hold a page's rows in place of result. Without rows they take reserved bytes.
+	shape    func(start int, values []json.RawMessage) json.RawMessage
+	reserved int
 }
 
 // row is one item of a list, in both forms.
@@ -57,7 +60,7 @@ func (q *query) page(in paged, l list) (Answer, error) {
 	}
 	head := heading(q.info, l.title, q.warnings) + l.preface
 	textBytes, textLines := len(head)+headroomBytes, strings.Count(head, "\n")+headroomLines
-	jsonBytes := len(encode(pageHead{origin: originOf(q.info), Warnings: q.warnings})) + len(l.about) + headroomBytes
+	jsonBytes := len(encode(pageHead{origin: originOf(q.info), Warnings: q.warnings})) + len(l.about) + l.reserved + headroomBytes
 
 	var body strings.Builder
 	values, asides := []json.RawMessage{}, []json.RawMessage{}
@@ -85,6 +88,9 @@ func (q *query) page(in paged, l list) (Answer, error) {
 		l.title += "; for more, pass cursor=" + top.NextCursor
 	}
 	parts := []json.RawMessage{encode(top), l.about, field("result", values)}
+	if l.shape != nil {
+		parts[2] = l.shape(start, values)
+	}
 	if l.aside != "" {
 		parts = append(parts, field(l.aside, asides))
 	}

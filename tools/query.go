@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +23,7 @@ func (in inSession) sessionID() string { return in.SessionID }
 type query struct {
 	*graph.Graph
 	tool     string
+	session  *session.Session
 	state    *session.State
 	info     session.Info
 	warnings []string
@@ -31,6 +33,11 @@ type query struct {
 // defineQuery declares a read-only tool that answers from a session's present state.
 func defineQuery[Args interface{ sessionID() string }](spec Spec, handle func(*query, Args) (Answer, error)) *Tool {
 	spec.ReadOnly = true
+	return defineAction(spec, func(_ context.Context, q *query, in Args) (Answer, error) { return handle(q, in) })
+}
+
+// defineAction declares a tool that starts from a session's present state, and may do more than read it.
+func defineAction[Args interface{ sessionID() string }](spec Spec, handle func(context.Context, *query, Args) (Answer, error)) *Tool {
 	return define(spec, func(ctx context.Context, c Caller, in Args) (Answer, error) {
 		s, err := c.Registry.Get(c.Client, in.sessionID())
 		if err != nil {
@@ -40,7 +47,7 @@ func defineQuery[Args interface{ sessionID() string }](spec Spec, handle func(*q
 		if err != nil {
 			return Answer{}, err
 		}
-		answer, err := handle(q, in)
+		answer, err := handle(ctx, q, in)
 		if err != nil {
 			return Answer{}, fmt.Errorf("[%s] %w", label(q.info), err)
 		}
@@ -53,11 +60,23 @@ func newQuery(ctx context.Context, s *session.Session, tool string) (*query, err
 	if err != nil {
 		return nil, err
 	}
-	q := &query{Graph: state.Graph(), tool: tool, state: state, info: s.Info(), lines: map[string][]string{}}
+	q := &query{Graph: state.Graph(), tool: tool, session: s, state: state, info: s.Info(), lines: map[string][]string{}}
 	if q.info.Unverified {
 		q.warn("This snapshot is unverified: there is no record that trailmark wrote it here, so it may be forged.")
 	}
+	if problems := q.Configuration.Problems; len(problems) > 0 {
+		q.warn("%s", firstFew(problems, 1))
+	}
 	return q, nil
+}
+
+// answer returns an answer that is no list: lines of text under a title, and an object.
+func (q *query) answer(title, text string, object json.RawMessage) Answer {
+	head := struct {
+		origin
+		Warnings []string `json:"warnings,omitempty"`
+	}{originOf(q.info), q.warnings}
+	return Answer{Text: heading(q.info, title, q.warnings) + text, Structured: merge(encode(head), object)}
 }
 
 func (q *query) warn(format string, args ...any) {
@@ -109,15 +128,18 @@ func (q *query) sourceLine(at site) string {
 // origin is how a structured answer names its repository.
 type origin struct {
 	RepoPath string `json:"repo_path"`
+	RepoURL  string `json:"repo_url,omitempty"`
 	Ref      string `json:"ref,omitempty"`
 	Snapshot string `json:"snapshot,omitempty"`
 }
 
-func originOf(info session.Info) origin { return origin{info.Root, info.Ref, info.Snapshot} }
+func originOf(info session.Info) origin { return origin{info.Root, info.URL, info.Ref, info.Snapshot} }
 
 // label is how a text answer names its repository.
 func label(info session.Info) string {
 	switch {
+	case info.URL != "":
+		return info.URL + " at " + info.Ref
 	case info.Ref != "":
 		return info.Root + " at " + info.Ref
 	case info.Snapshot != "":

@@ -29,7 +29,8 @@ type sessionJSON struct {
 func describe(info session.Info) sessionJSON {
 	return sessionJSON{
 		SessionID: info.ID, origin: originOf(info), Language: info.Language,
-		LastScanAt: info.LastScanAt.UTC().Truncate(time.Millisecond), AppliedAugmentations: []string{},
+		LastScanAt:     info.LastScanAt.UTC().Truncate(time.Millisecond),
+		PreanalysisRan: info.PreanalysisRan, AppliedAugmentations: append([]string{}, info.Augmentations...),
 		LastSnapshotPath: info.LastSnapshotPath,
 		Scanning:         info.Scanning, Frozen: info.Frozen, Commit: info.Commit, Unverified: info.Unverified,
 	}
@@ -52,17 +53,17 @@ func sessionText(info session.Info) string {
 }
 
 type openArgs struct {
-	RepoPath       string `json:"repo_path" required:"true" doc:"Absolute path of the root folder"`
+	RepoPath       string `json:"repo_path" required:"true" doc:"Absolute path of the root folder, or a GitHub URL"`
 	Language       string `json:"language" default:"auto" doc:"Or keys such as go,python"`
 	Rescan         bool   `json:"rescan" doc:"Ignore caches; not needed after edits"`
-	RunPreanalysis bool   `json:"run_preanalysis" default:"true" help:"Accepted, but there is no pre-analysis to run: preanalysis_ran is false."`
+	RunPreanalysis bool   `json:"run_preanalysis" default:"true" help:"false leaves pre-analysis out of the snapshot and of answers, until run_preanalysis is called."`
 	Ref            string `json:"ref" doc:"Freeze this git revision"`
 	Snapshot       string `json:"snapshot" doc:"Freeze this snapshot timestamp"`
 	Force          bool   `json:"force" doc:"Allow the home folder"`
 }
 
 var openRepository = define(Spec{
-	Name: "open_repository", Set: Sessions,
+	Name: "open_repository", Set: Sessions, OpenWorld: true,
 	Doc: "Call first. Builds a repository's call graph in a new session, which becomes the default and follows edits.",
 	Returns: "The session, `summary`, `loaded_from_snapshot`, `refreshed_files` (the first 20) and `refreshed_file_count`. " +
 		"If the scan outlasts the call: the session, with `scanning`.",
@@ -71,7 +72,8 @@ var openRepository = define(Spec{
 		in.Language = c.Language
 	}
 	s, err := c.Registry.Open(ctx, c.Client, session.Options{
-		Path: in.RepoPath, Language: in.Language, Ref: in.Ref, Snapshot: in.Snapshot, Rescan: in.Rescan, Force: in.Force,
+		Path: in.RepoPath, Language: in.Language, Ref: in.Ref, Snapshot: in.Snapshot, Rescan: in.Rescan, Force: in.Force, GitHub: c.GitHub,
+		SkipPreanalysis: !in.RunPreanalysis,
 	})
 	var q *query
 	if err == nil {
@@ -81,7 +83,7 @@ var openRepository = define(Spec{
 		info := s.Info()
 		info.Scanning = true
 		warnings := []string{scanning.Error() + ". Do not open it again: graph_summary, like any query, waits for this scan."}
-		return Answer{heading(info, "opened "+sessionText(info), warnings), merge(encode(describe(info)), field("warnings", warnings))}, nil
+		return Answer{Text: heading(info, "opened "+sessionText(info), warnings), Structured: merge(encode(describe(info)), field("warnings", warnings))}, nil
 	}
 	if err != nil {
 		return Answer{}, err
@@ -96,6 +98,9 @@ func (q *query) opened() Answer {
 		q.warn("%s", notice)
 	}
 	text := heading(info, "opened "+sessionText(info), q.warnings)
+	if info.URL != "" {
+		text += "Its files are in " + oneLine(info.Root) + "\n"
+	}
 	switch {
 	case info.LoadedFromSnapshot && len(info.RefreshedFiles) > 0:
 		text += fmt.Sprintf("Loaded from a snapshot, and refreshed %s: %s\n",
@@ -103,7 +108,7 @@ func (q *query) opened() Answer {
 	case info.LoadedFromSnapshot:
 		text += "Loaded from a snapshot; no file was refreshed.\n"
 	}
-	return Answer{text + s.text() + snapshotLine(info), encode(struct {
+	return Answer{Text: text + s.text() + snapshotLine(info), Structured: encode(struct {
 		sessionJSON
 		Warnings           []string `json:"warnings,omitempty"`
 		LoadedFromSnapshot bool     `json:"loaded_from_snapshot"`
@@ -117,7 +122,14 @@ func (q *query) opened() Answer {
 }
 
 func snapshotLine(info session.Info) string {
-	return fmt.Sprintf("%-14s%s\n", "Snapshot", cmp.Or(info.LastSnapshotPath, "none"))
+	text := fmt.Sprintf("%-14s%s\n", "Snapshot", cmp.Or(info.LastSnapshotPath, "none"))
+	if len(info.Augmentations) > 0 {
+		text += fmt.Sprintf("%-14s%s\n", "Imports", oneLine(firstFew(info.Augmentations, 10)))
+	}
+	if !info.PreanalysisRan {
+		text += fmt.Sprintf("%-14s%s\n", "Pre-analysis", "skipped")
+	}
+	return text
 }
 
 var currentRepository = define(Spec{
@@ -135,7 +147,12 @@ var currentRepository = define(Spec{
 	if !info.Scanning {
 		text += fmt.Sprintf("%-14s%s\n", "Scanned", info.LastScanAt.UTC().Format(time.RFC3339)) + snapshotLine(info)
 	}
-	text += count(len(all), "open session") + ", the default first:\n"
+	if c.Client == session.Stateless {
+		all = []*session.Session{s}
+		text += "A request with no MCP session has no default, and sees only the session that it names:\n"
+	} else {
+		text += count(len(all), "open session") + ", the default first:\n"
+	}
 	type entry struct {
 		SessionID string `json:"session_id"`
 		origin
@@ -144,10 +161,10 @@ var currentRepository = define(Spec{
 	var entries []entry
 	for i, other := range all[:min(len(all), listedSessions)] {
 		otherInfo := other.Info()
-		entries = append(entries, entry{otherInfo.ID, originOf(otherInfo), i == 0})
+		entries = append(entries, entry{otherInfo.ID, originOf(otherInfo), i == 0 && c.Client != session.Stateless})
 		text += otherInfo.ID + " " + oneLine(label(otherInfo)) + "\n"
 	}
-	return Answer{text, merge(encode(describe(info)), field("open_session_count", len(all)), field("open_sessions", entries))}, nil
+	return Answer{Text: text, Structured: merge(encode(describe(info)), field("open_session_count", len(all)), field("open_sessions", entries))}, nil
 })
 
 var closeRepository = define(Spec{
@@ -164,6 +181,9 @@ var closeRepository = define(Spec{
 		DefaultRepoPath  string `json:"default_repo_path,omitempty"`
 	}{Closed: closed, SessionID: cmp.Or(info.ID, clip(in.SessionID, maxEcho)), RepoPath: info.Root}
 	text, next := "Nothing was closed: no open session matches.\n", "No session is open.\n"
+	if c.Client == session.Stateless {
+		next = "A request with no MCP session has no default: pass session_id.\n"
+	}
 	if closed {
 		text = heading(info, "closed session "+info.ID, nil)
 	}
@@ -171,7 +191,7 @@ var closeRepository = define(Spec{
 		result.DefaultSessionID, result.DefaultRepoPath = s.ID(), s.Root()
 		next = fmt.Sprintf("The default is session %s, of %s.\n", s.ID(), label(s.Info()))
 	}
-	return Answer{text + next, encode(result)}, nil
+	return Answer{Text: text + next, Structured: encode(result)}, nil
 })
 
 var saveSnapshot = define(Spec{
@@ -189,7 +209,7 @@ var saveSnapshot = define(Spec{
 	}
 	stamp := filepath.Base(dir)
 	return Answer{
-		heading(s.Info(), "saved "+dir, nil) + "To reopen it, pass snapshot=" + stamp + " to open_repository.\n",
-		merge(field("repo_path", s.Root()), field("snapshot_dir", dir), field("snapshot", stamp), field("metadata", metadata)),
+		Text:       heading(s.Info(), "saved "+dir, nil) + "To reopen it, pass snapshot=" + stamp + " to open_repository.\n",
+		Structured: merge(field("repo_path", s.Root()), field("snapshot_dir", dir), field("snapshot", stamp), field("metadata", metadata)),
 	}, nil
 })

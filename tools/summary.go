@@ -16,11 +16,7 @@ var graphSummary = defineQuery(Spec{
 	Returns: "A summary. `dependencies` holds as many as fit, and `dependency_count` counts them all.",
 }, func(q *query, _ inSession) (Answer, error) {
 	s := fitSummary(q.Summary(), 3000)
-	head := struct {
-		origin
-		Warnings []string `json:"warnings,omitempty"`
-	}{originOf(q.info), q.warnings}
-	return Answer{Text: heading(q.info, "summary", q.warnings) + s.text(), Structured: merge(encode(head), encode(s))}, nil
+	return q.answer("summary", s.text(), encode(s)), nil
 })
 
 // summary is a graph's summary, cut to fit an answer.
@@ -43,6 +39,12 @@ func fitSummary(whole graph.Summary, dependencyBytes int) summary {
 			o.First[i].Detail = clip(o.First[i].Detail, maxEcho)
 		}
 	}
+	const listedIDs, listedProblems = 10, 5
+	c := &s.Configuration
+	if len(c.Downgraded) > listedIDs {
+		c.Downgraded = append(c.Downgraded[:listedIDs:listedIDs], fmt.Sprintf("and %d more", len(c.Downgraded)-listedIDs))
+	}
+	c.Problems = c.Problems[:min(len(c.Problems), listedProblems)]
 	return s
 }
 
@@ -60,6 +62,16 @@ func (s summary) text() string {
 	r := s.CallResolution
 	share := func(n int) string { return fmt.Sprintf("%d (%.1f%%)", n, 100*float64(n)/float64(max(r.CallSites, 1))) }
 	line("Call sites", "%d: %s resolved, %s external, %s unresolved", r.CallSites, share(r.Resolved), share(r.External), share(r.Unresolved))
+	line("Entrypoints", "%d", s.Entrypoints)
+	if c := s.Configuration; c.EntrypointsAdded+c.EntrypointsOverridden+c.LinksAdded+len(c.Problems) > 0 {
+		line("Configuration", "added %s and %s, and overrode %d", count(c.EntrypointsAdded, "entrypoint"), count(c.LinksAdded, "link"), c.EntrypointsOverridden)
+		if len(c.Downgraded) > 0 {
+			line("", "downgraded: %s", strings.Join(c.Downgraded, ", "))
+		}
+		for _, problem := range c.Problems {
+			line("", "%s", problem)
+		}
+	}
 	if s.DependencyCount > 0 {
 		names := slices.Concat(s.Dependencies, make([]string, s.DependencyCount-len(s.Dependencies)))
 		line("Dependencies", "%d: %s", s.DependencyCount, firstFew(names, len(s.Dependencies)))

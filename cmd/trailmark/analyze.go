@@ -41,7 +41,7 @@ func analyzeCommand(g *globals) *cobra.Command {
 			case *resolution:
 				return printJSON(out, resolutionOf(built))
 			default:
-				return built.WriteJSON(out, graph.Header{TrailmarkVersion: version(), Language: state.Language, RootPath: state.Root})
+				return built.WriteJSON(out, graph.Header{TrailmarkVersion: version(), Language: state.Language, RootPath: state.Root, PreanalysisRan: true})
 			}
 		})
 	}

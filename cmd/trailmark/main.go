@@ -21,7 +21,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/session"
 )
 
-const exitError = 2
+const exitGate, exitError = 1, 2
 
 func main() {
 	parse.ServeIfWorker()
@@ -33,6 +33,9 @@ func main() {
 			err = errors.New("interrupted")
 		}
 		fmt.Fprintln(os.Stderr, "trailmark:", err)
+		if errors.Is(err, errGate) {
+			os.Exit(exitGate)
+		}
 		os.Exit(exitError)
 	}
 }
@@ -64,6 +67,7 @@ func newRootCommand() *cobra.Command {
 		"keep snapshots here, not in the repository's .trailmark (or set TRAILMARK_STATE_DIR)")
 	root.AddCommand(serveCommand(g), scanCommand(g), analyzeCommand(g), callCommand(g), configCommand(), versionCommand(g))
 	root.AddCommand(diagramCommand(g), setupCommand(g))
+	root.AddCommand(entrypointsCommand(g), augmentCommand(g), diffCommand(g))
 	return root
 }
 
@@ -76,6 +80,26 @@ func (g *globals) withRegistry(config session.Config, work func(*session.Registr
 	}
 	defer registry.Shutdown()
 	return work(registry)
+}
+
+// withSession opens a repository, prints its notices, and runs work with its present state.
+func (g *globals) withSession(cmd *cobra.Command, options session.Options, work func(*session.Session, *session.State) error) error {
+	options.Language = g.language
+	return g.withRegistry(session.Config{}, func(registry *session.Registry) error {
+		ctx, erase := withProgressBar(cmd.Context())
+		s, err := registry.Open(ctx, "", options)
+		if erase(); err != nil {
+			return err
+		}
+		state, err := s.Opened(ctx)
+		if err != nil {
+			return err
+		}
+		for _, notice := range s.Info().Notices {
+			cmd.PrintErrln("trailmark:", notice)
+		}
+		return work(s, state)
+	})
 }
 
 // oneArgument accepts exactly one argument, and otherwise says what is wanted.

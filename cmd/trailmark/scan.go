@@ -19,26 +19,15 @@ func scanCommand(g *globals) *cobra.Command {
 		Use: "scan PATH", Short: "Build a repository's graph, save a snapshot and print a summary",
 		Args: oneArgument("the repository's folder"),
 	}
-	options := session.Options{Save: true}
+	options := session.Options{Save: true, GitHub: tools.Caller{}.GitHub}
 	cmd.Flags().BoolVar(&options.Rescan, "rescan", false, "ignore snapshots and caches")
+	cmd.Flags().BoolVar(&options.SkipPreanalysis, "skip-preanalysis", false, "leave the subgraphs of pre-analysis out of the snapshot")
 	cmd.Flags().BoolVar(&options.Force, "force", false, forceUsage)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options.Path, options.Language = args[0], g.language
-		return g.withRegistry(session.Config{}, func(registry *session.Registry) error {
-			started := time.Now()
-			ctx, erase := withProgressBar(cmd.Context())
-			s, err := registry.Open(ctx, "", options)
-			if erase(); err != nil {
-				return err
-			}
-			state, err := s.Opened(ctx)
-			if err != nil {
-				return err
-			}
+		options.Path = args[0]
+		started := time.Now()
+		return g.withSession(cmd, options, func(s *session.Session, state *session.State) error {
 			info := s.Info()
-			for _, notice := range info.Notices {
-				cmd.PrintErrln("trailmark:", notice)
-			}
 			if !g.json {
 				return printText(cmd.OutOrStdout(), scanReport(info, state.Graph(), time.Since(started)))
 			}

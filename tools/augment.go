@@ -1,0 +1,73 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/session"
+)
+
+type augmentArgs struct {
+	SARIFPath       string `json:"sarif_path" help:"A SARIF 2.1.0 file. A relative path starts at the repository."`
+	WeAuditPath     string `json:"weaudit_path" help:"A .weaudit file."`
+	BinaryGraphPath string `json:"binary_graph_path" help:"The call graph of a compiled program, as JSON."`
+	ReplaceExisting bool   `json:"replace_existing" default:"true" help:"First drop what the same tools or authors reported before."`
+	inSession
+}
+
+var augmentFindings = defineAction(Spec{
+	Name: "augment_findings", Set: Notes, Destructive: true, Idempotent: true,
+	Doc: "Import SARIF or weAudit findings onto functions, or a binary's call graph. Pass at least one path.",
+	Returns: "`sarif` and `weaudit`: `matched_findings`, `unmatched_findings`, `unmatched` (the first ten), `replaced_annotations`, `subgraphs_created`. " +
+		"`binary`: `artifact`, `binary_nodes`, `call_edges`, `external_proxies`, `correspondences`, `subgraphs_created`. See [notes.md](notes.md).",
+}, func(ctx context.Context, q *query, in augmentArgs) (Answer, error) {
+	if in.SARIFPath+in.WeAuditPath+in.BinaryGraphPath == "" {
+		return Answer{}, errors.New("there is nothing to import; pass sarif_path, weaudit_path or binary_graph_path")
+	}
+	given := func(path string) []string {
+		return slices.DeleteFunc([]string{path}, func(path string) bool { return path == "" })
+	}
+	out, err := q.session.Augment(ctx, session.Imports{
+		SARIF: given(in.SARIFPath), WeAudit: given(in.WeAuditPath), Binaries: given(in.BinaryGraphPath), Keep: !in.ReplaceExisting,
+	})
+	if err != nil {
+		return Answer{}, err
+	}
+	q.admitFrozenNotes()
+	return q.answer("imported", ImportText(out), merge(firstAs("sarif", out.SARIF), firstAs("weaudit", out.WeAudit), firstAs("binary", out.Binaries))), nil
+})
+
+// firstAs returns an object that holds the first item, if there is one.
+func firstAs[T any](key string, items []T) []byte {
+	if len(items) == 0 {
+		return nil
+	}
+	return field(key, items[0])
+}
+
+// ImportText lays out the results of an import for reading.
+func ImportText(out session.Imported) string {
+	var b strings.Builder
+	line := func(format string, args ...any) { b.WriteString(oneLine(fmt.Sprintf(format, args...)) + "\n") }
+	for _, r := range slices.Concat(out.SARIF, out.WeAudit) {
+		line("%s%s: %d matched, %d unmatched; replaced %s",
+			r.Path, parenthesized(firstFew(r.Sources, 5)), r.Matched, r.UnmatchedCount, count(r.Replaced, "earlier annotation"))
+		if len(r.Subgraphs) > 0 {
+			line("  subgraphs: %s", firstFew(r.Subgraphs, 20))
+		}
+		for _, u := range r.Unmatched {
+			if u.Path != "" {
+				u.Reason = fmt.Sprintf("%s:%d: %s", u.Path, u.Line, u.Reason)
+			}
+			line("  unmatched %s: %s", u.Reason, u.Description)
+		}
+	}
+	for _, r := range out.Binaries {
+		line("%s: %s, %s, %d external, %d joined to source", r.Path, count(r.BinaryNodes, "binary function"), count(r.CallEdges, "call"), r.ExternalProxies, r.Correspondences)
+		line("  subgraphs: %s", r.Subgraphs[0])
+	}
+	return b.String()
+}
