@@ -9,9 +9,12 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/lang/ecmascript"
 	"github.com/trailmark-mcp/trailmark/parse/lang/golang"
 	"github.com/trailmark-mcp/trailmark/parse/lang/java"
+	"github.com/trailmark-mcp/trailmark/parse/lang/kotlin"
 	"github.com/trailmark-mcp/trailmark/parse/lang/php"
 	"github.com/trailmark-mcp/trailmark/parse/lang/python"
+	"github.com/trailmark-mcp/trailmark/parse/lang/ruby"
 	"github.com/trailmark-mcp/trailmark/parse/lang/rust"
+	"github.com/trailmark-mcp/trailmark/parse/lang/swift"
 )
 
 // All holds every language. No two share an extension.
@@ -20,12 +23,15 @@ var All = []*ir.Language{
 	ecmascript.JavaScript,
 	ecmascript.TypeScript,
 	java.Language,
+	kotlin.Language,
 	rust.Language,
 	python.Language,
 	c.Language,
 	cpp.Language,
+	swift.Language,
 	csharp.Language,
 	php.Language,
+	ruby.Language,
 }
 
 // A Claim lets a language take, by their content, files with the extension of another

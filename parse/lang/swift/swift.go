@@ -1,0 +1,111 @@
+// Package swift describes Swift source to the linker.
+//
+// A unit is a target of a Package.swift; the files outside every target are one unit.
+// An optional is the type that it wraps. A computed property is a function that reading
+// or assigning refers to. Every branch of an #if is kept.
+//
+// It does not see operators as calls, what macros, property wrappers and result builders
+// add, key paths, dynamic member look-up, Objective-C, or the targets of an Xcode project.
+package swift
+
+import (
+	_ "embed"
+	"path"
+	"strings"
+
+	grammar "github.com/smacker/go-tree-sitter/swift"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// Language is the Swift front end.
+var Language = &ir.Language{
+	Key:        "swift",
+	Extensions: []string{".swift"},
+	Lower:      lowerFile,
+	Isolated:   true,
+	Family: &ir.Family{
+		IsManifest: isManifest,
+		Layout:     newLayout,
+		Prelude:    prelude,
+		Globals:    []string{ir.GlobalModule, "Foundation"},
+	},
+	Rules: &ir.Rules{
+		Separator:             ".",
+		DeclareBeforeUse:      true,
+		StaticTypes:           true,
+		ImplicitSelf:          true,
+		SeparateMethodNames:   true,
+		UnknownIsExternal:     true,
+		Reexports:             true,
+		NearestDefinition:     true,
+		Overriding:            true,
+		Overloading:           true,
+		OpenOverloads:         true,
+		InheritedConstructors: true,
+		String:                "String",
+		Integer:               "Int",
+		Null:                  "nil",
+		Top:                   "Any",
+		Sequence:              "Array",
+		CallMember:            "callAsFunction",
+		IndexMember:           "subscript",
+		IterateMember:         "makeIterator",
+		NextMember:            "next",
+		Collectors:            []string{"append"},
+		// What a literal of the type may also be.
+		Primitives: map[string][]string{
+			"Int":    {"Double", "Float", "CGFloat", "UInt", "Int64", "UInt64", "Int32", "UInt32", "UInt16", "UInt8"},
+			"Double": {"Float", "CGFloat"},
+			"String": {"Substring", "Character", "StaticString"},
+		},
+	},
+}
+
+//go:embed prelude.txtar
+var prelude string
+
+var parser = syntax.Bundled(grammar.GetLanguage)
+
+// lowerer turns one tree into facts.
+type lowerer struct {
+	lower.File
+	src     []byte      // as written; the tree may be of a repaired copy
+	stack   []ir.ExprID // the items of the lists being built
+	implied ir.ExprID   // a value of the type that the `.member` being lowered leaves out
+}
+
+func lowerFile(file string, src []byte) *ir.File {
+	tree := parser.Parse(src)
+	if tree.Root().HasError() {
+		tree = parser.Parse(repair(src))
+	}
+	l := &lowerer{File: lower.Start(tree), src: src}
+	l.Test = isTestFile(file)
+	l.statements(tree.Root())
+	return l.Done()
+}
+
+func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
+
+// pop removes what was pushed since the stack had the length mark. The result is
+// valid until the next push.
+func (l *lowerer) pop(mark int) []ir.ExprID {
+	items := l.stack[mark:]
+	l.stack = l.stack[:mark]
+	return items
+}
+
+// identifier returns a name without its backquotes.
+func identifier(n syntax.Node) string { return strings.Trim(n.Text(), "`") }
+
+func isTestFile(file string) bool {
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if strings.HasSuffix(folder, "Tests") {
+			return true
+		}
+	}
+	return strings.HasSuffix(file, "Tests.swift")
+}
