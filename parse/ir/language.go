@@ -149,6 +149,8 @@ type Rules struct {
 	// ExtensionFunctions: `x.f(a)` may mean a visible function whose first parameter is a
 	// Receiver with a Type, if x has no member that fits.
 	ExtensionFunctions bool
+	// ArgumentNamespaces: a function is also sought around the types of its arguments.
+	ArgumentNamespaces bool
 	// TrailingFunction: a function literal that ends the arguments is for the last parameter.
 	TrailingFunction bool
 	// AccessorNames: properties are `getX` and `setX` methods to the family's other

@@ -31,7 +31,7 @@ func (e *evaluator) callees(c call) set {
 		switch {
 		case x.Kind == ir.Call:
 			values = e.concrete(e.read(e.resolve(f, x.X(), callSpace)))
-			if f.rules.OpenOverloads || f.rules.ExtensionFunctions {
+			if f.rules.OpenOverloads || f.rules.ExtensionFunctions || f.rules.ArgumentNamespaces {
 				values = e.openCallee(c, values)
 			}
 		case x.X() == 0:

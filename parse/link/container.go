@@ -366,7 +366,7 @@ func (e *evaluator) part(wholes set, i int) set {
 		case v.kind == instance && v.origin.file != nil && len(v.args) == 0 && len(e.typeParameters(v.sym)) == 1:
 			return e.itemAt(v, seal(value{kind: constant, flags: numeric, name: strconv.Itoa(i)}))
 		}
-		if v.isOurs() {
+		if v.isOurs() || v.kind == instance && len(v.file.bound(v.decl().Body, ir.ElemField)) == 0 && v.file.rules.StaticTypes {
 			if fields := v.recordFields(); i >= 0 && i < len(fields) && len(v.file.bound(v.decl().Body, v.file.rules.IterateMember)) == 0 {
 				return e.declaredMember(v, v, fields[i], valueSpace)
 			}

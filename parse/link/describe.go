@@ -157,7 +157,7 @@ func (e *evaluator) describe(o *observation, v *value, depth int) []ir.Thing {
 		}
 	case v.identity == 0 && v.origin.file != nil && v.origin.file.Exprs[v.origin.expr].Kind == ir.Literal:
 		t = e.describeItems(o, term{file: v.origin.file, id: v.origin.expr}, depth)
-	case v.isOutside():
+	case v.isOutside() || v.identity != 0:
 		t.Kind, t.Text = ir.OutsideThing, e.nameOf(v)
 	case v.kind == module:
 		owners := e.owners(v)

@@ -161,9 +161,10 @@ func (e *evaluator) read(s set) set {
 }
 
 func (e *evaluator) declared(s sym) set {
+	if s.id == 0 || s.isGuest() {
+		return one(value{kind: module, name: s.file.unitAround(s.decl().Body)})
+	}
 	switch d := s.decl(); d.Kind {
-	case ir.Module:
-		return one(value{kind: module, name: s.file.unit})
 	case ir.Object:
 		return one(value{kind: instance, sym: s, flags: exact})
 	case ir.Function, ir.Variant:

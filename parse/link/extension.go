@@ -175,6 +175,9 @@ func usableAs(functions set, sp space) set {
 // fits reports whether a call can be a call of v.
 func (e *evaluator) fits(v *value, c call) bool {
 	return e.callables(v).any(func(fn *value) bool {
+		if fn.kind == external {
+			return v.kind != instance
+		}
 		return fn.kind != function || fn.takes(c) && e.callCost(fn, c) < costMisfit
 	})
 }
@@ -206,7 +209,10 @@ func (e *evaluator) openCallee(c call, usual set) set {
 	case x.Kind == ir.Member && f.rules.ExtensionFunctions && !usual.any(func(v *value) bool { return v.kind != external && e.fits(v, c) }):
 		found = accept.apply(usableAs(e.extensions(f, ir.Str(x.B), f.useOf(id), e.eval(f, x.X())), callSpace))
 	}
-	if found == nil {
+	if x := f.Exprs[id]; len(found) == 0 && x.Kind == ir.Name && f.rules.ArgumentNamespaces && !usual.any(isDefinition) {
+		found = e.byArguments(c, f.Str(ir.Str(x.A)))
+	}
+	if len(found) == 0 {
 		return usual
 	}
 	return found

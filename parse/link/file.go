@@ -161,19 +161,15 @@ func (f *file) indexDecls() {
 			list(f.ownerName(s), attachment{s.memberName(), s})
 		case d.Name != 0 && s.isExtension():
 			list(extensionsOf+s.name(), attachment{sym: s})
-		case d.Kind == ir.Namespace && d.Type != 0:
-			for _, b := range f.Binds {
-				if b.Scope == d.Body && b.Kind != ir.Link {
-					list(guestsOf+f.unitAround(d.Body)+" "+f.folded(f.Str(b.Name)), attachment{sym: s})
-				}
-			}
+		case s.isGuest():
+			f.indexGuest(s, list)
 		}
 		if f.rules.OpenSelf && d.Kind >= ir.Class && d.Kind <= ir.Enum {
 			for _, base := range f.List(d.Bases) {
 				if x := f.Exprs[base]; x.Kind == ir.Meta {
 					base = x.X()
 				}
-				list(subtypesOf+f.LastName(base), attachment{sym: s})
+				list(subtypesOf+f.folded(lastSegment(f.LastName(base))), attachment{sym: s})
 			}
 		}
 	}

@@ -208,15 +208,14 @@ func (e *evaluator) inUnit(key string, asker *file, name string, sp space) set {
 				continue
 			}
 		}
-		found = present(found.union(values))
-	}
-	guests := e.guests(key, name)
-	for _, a := range guests {
-		if values := e.variable(a.file, a.file.bound(a.decl().Body, name), use{}, sp); values != nil {
-			found = present(found.union(values))
+		if found = present(found.union(values)); values.any(func(v *value) bool { return v.kind == module }) {
+			break // every part of a namespace gives the same
 		}
 	}
-	if len(binders)+len(guests) > 1 {
+	if guests := e.fromGuests(key, cmp.Or(asker, e.pass.file), name, sp); guests != nil {
+		found = present(found.union(guests))
+	}
+	if len(found) > 1 && (u.names != nil || len(u.files) == 0) {
 		if found = e.nearest(found, cmp.Or(asker, e.pass.file)); e.pass.file.rules.Overloading {
 			found = markOverloads(found)
 		}
@@ -245,14 +244,6 @@ func (e *evaluator) binders(key, name string) []*file {
 	}
 }
 
-// guests returns the namespaces, in files of other units, that add a name to a unit.
-func (e *evaluator) guests(key, name string) []attachment {
-	if e.pass.file.rules.UnitMembers || e.pass.file.rules.Reexports {
-		return nil
-	}
-	return e.attachedTo(&value{}, guestsOf+key+" "+e.pass.file.folded(name), "")
-}
-
 // rarity ranks a file by the commonest configuration that builds it.
 func (f *file) rarity() int {
 	return bits.TrailingZeros64(^f.Excluded[0]) + bits.TrailingZeros64(^f.Excluded[1])
@@ -265,6 +256,9 @@ func (e *evaluator) nearest(found set, from *file) set {
 	}
 	if !from.rules.NearestDefinition {
 		return found
+	}
+	if !found.any(func(v *value) bool { return v.kind != class }) {
+		found = preferring(found, func(v *value) bool { return e.included(from).has(fileValue(v.file)) && len(e.included(from)) > 1 })
 	}
 	best := 0
 	closeness := func(v *value) int {

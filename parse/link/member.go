@@ -103,7 +103,7 @@ const (
 
 // memberOfSubtypes returns a member of the subtypes of base, for the Self v.
 func (e *evaluator) memberOfSubtypes(v *value, base sym, name string, sp space, generation int) set {
-	subtypes := e.attachedTo(v, subtypesOf+base.name(), "")
+	subtypes := e.attachedTo(v, subtypesOf+base.file.folded(base.name()), "")
 	if len(subtypes) > maxSubtypes || generation == maxGenerations {
 		return nil
 	}
@@ -158,9 +158,14 @@ func (e *evaluator) undeclaredMember(v, self *value, name string, sp space) set 
 		}
 	}
 	for i, a := range e.ancestry(v.sym) {
+		if v.identity != 0 {
+			known := *a
+			known.identity = v.identity
+			a = seal(known)
+		}
 		declaresNothing := a.kind == instance && len(inScope(a.file.members, a.decl().Body)) == 0 && i > 0
 		if a.isOutside() && !declaresNothing && !a.is(extended) && (i > 0 || !v.is(isSuper)) {
-			if a.isBuiltin(rules.Top) || !rules.StaticTypes && a.kind == instance && i > 0 {
+			if a.isBuiltin(rules.Top) || !rules.StaticTypes && a.kind == instance && i > 0 && a.identity == 0 {
 				return e.externalMember(a.with(loose, 0), name)
 			}
 			return e.externalMember(a.with(v.flags&inferred, 0), name)
@@ -211,6 +216,10 @@ func (e *evaluator) moduleMember(m *value, name string, sp space) set {
 		found := e.inUnit(m.name, nil, name, sp)
 		if len(found) > 0 || strings.HasPrefix(m.name, "\x00") {
 			return found
+		}
+		if _, path, ok := strings.Cut(m.name, namespaceMark); ok && found == nil { // the rest of it is a library's
+			outside := seal(value{kind: external, name: strings.ReplaceAll(path, namespaceMark, rules.Separator)})
+			return e.member(outside, outside, name, sp, 0)
 		}
 		if child := e.target(e.ask(question{unit: m.name, name: name})); child != nil {
 			return child

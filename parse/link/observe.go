@@ -58,14 +58,26 @@ func (e *evaluator) tracks(v *value) bool {
 	return v.identity != 0 || e.index.watcher != nil && v.isOutside() && e.index.watcher.Tracks(e.pass.file.language.Key, e.nameOf(v))
 }
 
+// watched returns what a callee is to the watcher. Constructing one of our classes
+// counts as constructing the library's class that it extends, if that is Fresh.
+func (e *evaluator) watched(callee *value) *value {
+	if callee.is(constructs) {
+		callee = callee.recv
+	}
+	if callee.kind == class && callee.isOurs() && e.index.watcher != nil && !callee.file.rules.UnitMembers {
+		for _, a := range e.ancestry(callee.sym) {
+			if e.interest(a)&ir.Fresh != 0 {
+				return a
+			}
+		}
+	}
+	return callee
+}
+
 // identityOf returns the identity of what a library's callee gives.
 func (e *evaluator) identityOf(callee *value, c call) ir.Identity {
-	made := callee
-	if callee.is(constructs) {
-		made = callee.recv
-	}
-	switch {
-	case !callee.isOutside():
+	switch made := e.watched(callee); {
+	case !made.isOutside():
 		return 0
 	case e.interest(made)&ir.Fresh != 0:
 		return ir.Identity(exprKey(c.file, c.id))
@@ -85,7 +97,7 @@ func (e *evaluator) identified(results set, callee *value, c call) set {
 		results = one(value{kind: foreign, name: e.nameOf(callee) + "()"})
 	}
 	return results.flatMap(func(v *value) set {
-		if !v.isOutside() || v.kind == typeParam {
+		if !v.isOutside() && callee.isOutside() || v.kind == typeParam {
 			return set{v}
 		}
 		known := *v
@@ -120,9 +132,7 @@ func (e *evaluator) observe(callees set, t term, from ir.DeclID, span ir.Span, d
 	var interest ir.Interest
 	var lent set
 	for _, v := range callees {
-		if v.is(constructs) {
-			v = v.recv
-		}
+		v = e.watched(v)
 		wanted := e.interest(v)
 		// A group that a helper makes is one object, whoever asks for it.
 		if wanted&^ir.Known == 0 || t.assumed != nil && wanted&ir.Fresh != 0 && wanted&ir.Handles == 0 {

@@ -41,7 +41,12 @@ func (e *evaluator) chooseOverloads(callees set, c call) set {
 }
 
 func (e *evaluator) choose(group set, c call) set {
-	group = preferring(group, func(fn *value) bool { return fn.kind != function || fn.takes(c) })
+	taking := preferring(group, func(fn *value) bool { return fn.kind != function || fn.takes(c) })
+	// A definition may have defaults that only its prototype shows.
+	if len(taking) == len(group) || !group[0].file.rules.Overloading || group[0].isMember() ||
+		taking.any(func(fn *value) bool { return e.callCost(fn, c) < costMisfit }) {
+		group = taking
+	}
 	if len(group) == 1 {
 		return group
 	}

@@ -75,7 +75,7 @@ func (e *evaluator) holder(s sym) sym {
 		for _, v := range e.resolve(s.file, owner, typeSpace).filter((*value).isOurs) {
 			return v.sym
 		}
-	} else if parent := s.parent(); parent.id != 0 && (parent.decl().Kind != ir.Namespace || parent.decl().Type == 0) {
+	} else if parent := s.parent(); parent.id != 0 && !parent.isGuest() {
 		return e.whole(parent)
 	}
 	return sym{file: s.file}

@@ -54,8 +54,8 @@ func (e *evaluator) search(f *file, name ir.Str, u use, sp space, accept filter)
 		found = accept.apply(found)
 		owner := sym{f, s.Decl}
 		switch d := owner.decl(); {
-		case s.Kind == ir.NamespaceScope && d.Type != 0: // other files may add overloads, or a definition
-			found = accept.apply(e.inUnit(f.unitAround(scope), nil, f.Str(name), sp))
+		case s.Kind == ir.NamespaceScope && owner.isGuest(): // other files may add overloads, or a definition
+			found = accept.apply(e.inUnit(f.unitAround(scope), f, f.Str(name), sp))
 		case s.Kind == ir.NamespaceScope && d.Is(ir.Partial):
 			found = e.onReceiver(f, e.declared(owner), name, u, sp, accept)
 		case found != nil || !asSelf:
@@ -150,14 +150,4 @@ func (e *evaluator) ofArity(f *file, id ir.ExprID, sp space, arity int) set {
 		}
 	}
 	return preferring(found, agrees)
-}
-
-// unitAround returns the unit that the top-level names around a scope belong to.
-func (f *file) unitAround(scope ir.ScopeID) string {
-	for s := (sym{f, f.Scopes[scope].Decl}); s.id != 0; s = s.parent() {
-		if d := s.decl(); d.Kind == ir.Namespace && f.Exprs[d.Type].Kind == ir.Imported {
-			return f.targets[f.Exprs[d.Type].A].Unit
-		}
-	}
-	return f.unit
 }

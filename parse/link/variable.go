@@ -144,7 +144,9 @@ func (f *file) applicable(binds []int32, entries []entry, u use, sp space) []int
 		if suits > best || ordered && declares {
 			best, binds = suits, binds[:0]
 		}
-		binds = append(binds, en.bind)
+		if binds = append(binds, en.bind); declares && f.binds[binds[0]].Kind == ir.Assign { // a field may follow the methods that assign it
+			binds[0], binds[len(binds)-1] = en.bind, binds[0]
+		}
 	}
 	return binds
 }
