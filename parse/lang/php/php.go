@@ -10,7 +10,6 @@
 package php
 
 import (
-	"bytes"
 	_ "embed"
 	"path"
 	"slices"
@@ -47,12 +46,14 @@ var Language = &ir.Language{
 		MemberOrder:         ir.Linearized,
 		Overriding:          true,
 		OpenFields:          true,
+		OpenSelf:            true,
+		FoldCase:            true,
 		LooseArity:          true,
 		String:              "string",
 		Integer:             "int",
 		Null:                "null",
 		Sequence:            arrayType,
-		Generator:           "Generator",
+		Generator:           "yielded",
 		CallMember:          "__invoke",
 		IndexMember:         "offsetGet",
 		IterateMember:       "getIterator",
@@ -106,36 +107,6 @@ func lowerFile(file string, src []byte) *ir.File {
 	l.program(tree.Root())
 	l.linkClasses()
 	return l.Done()
-}
-
-// repair respells, at the same length, the syntax that is newer than the grammar. It
-// returns nil if there is none.
-func repair(tree *syntax.Tree, src []byte) []byte {
-	var repaired []byte
-	respell := func(at uint32, text string) {
-		if repaired == nil {
-			repaired = bytes.Clone(src)
-		}
-		copy(repaired[at:], text)
-	}
-	for n := range tree.Root().Descendants() {
-		rest := src[n.Start():]
-		switch n.Kind() {
-		case "|":
-			if bytes.HasPrefix(rest, []byte("|>")) {
-				respell(n.Start(), "^ ")
-			}
-		case "(":
-			if bytes.HasPrefix(rest, []byte("(void)")) {
-				respell(n.Start(), "(bool)")
-			}
-		case "clone":
-			if bytes.HasPrefix(rest, []byte("clone(")) {
-				respell(n.Start(), "klone")
-			}
-		}
-	}
-	return repaired
 }
 
 func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }

@@ -28,7 +28,11 @@ func (l *lowerer) statement(n syntax.Node) {
 	case "enum_declaration":
 		l.classDeclaration(n, ir.Enum)
 	case "enum_case":
-		l.Bind(ir.Declare, n.Field("name").Text(), l.Declared(l.class.id), 0).Flags = ir.Static
+		if l.src[n.Find("case").Start()+1]|0x20 == 'a' {
+			l.Bind(ir.Declare, n.Field("name").Text(), l.Declared(l.class.id), 0).Flags = ir.Static
+		} else { // a repaired constant
+			l.Bind(ir.Declare, n.Field("name").Text(), 0, l.expr(n.Field("value"))).Flags = ir.Static
+		}
 	case "function_definition":
 		l.function(n, ir.Exported, n.Field("name").Text())
 	case "method_declaration":

@@ -113,7 +113,10 @@ func (p *typeParser) union() ir.ExprID {
 	}
 	p.depth--
 	alternatives := p.pop(mark)
-	if len(alternatives) == 0 || open && !slices.ContainsFunc(alternatives, func(x ir.ExprID) bool { return p.Exprs[x].Kind != ir.Builtin }) {
+	if open || len(alternatives) > 1 { // no method is called on a scalar
+		alternatives = slices.DeleteFunc(alternatives, func(x ir.ExprID) bool { return p.Exprs[x].Kind == ir.Builtin })
+	}
+	if len(alternatives) == 0 {
 		return 0
 	}
 	return p.Union(alternatives...)

@@ -1,0 +1,251 @@
+package ruby
+
+import (
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// self lowers `self`, which outside a method is the class.
+func (l *lowerer) self() ir.ExprID {
+	if l.static {
+		return l.SelfType()
+	}
+	return l.Self()
+}
+
+// bareWord lowers a name that is a local variable, or else a call.
+func (l *lowerer) bareWord(n syntax.Node) ir.ExprID {
+	name := n.Text()
+	if _, ok := l.locals[name]; ok {
+		return l.Name(name)
+	}
+	switch {
+	case name == "" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__"), name == "block_given?":
+		return 0
+	case l.inBody() && l.macro(syntax.Node{}, name):
+		return 0
+	}
+	return l.invoke(syntax.Node{}, n, name, syntax.Node{})
+}
+
+func (l *lowerer) call(n syntax.Node) ir.ExprID {
+	receiver, method, arguments := n.Field("receiver"), n.Field("method"), n.Field("arguments")
+	name := method.Text()
+	if !method.Exists() { // `f.()`
+		name, method = "call", arguments
+	}
+	if d := l.madeClass(n, syntax.Node{}, n); d != 0 {
+		return l.Declared(d)
+	}
+	if isLambda(n) {
+		return l.literal(n.Field("block"), ir.Decl{Flags: ir.Anonymous}, false)
+	}
+	if implicit := !receiver.Exists() || receiver.Kind() == "self"; implicit && l.inBody() {
+		if l.isPrelude {
+			l.declared(n)
+			return 0
+		} else if l.macro(n, name) {
+			return 0
+		}
+		l.callbacks(name, arguments)
+	}
+	if l.changesClass(n, name) {
+		return 0
+	}
+	return l.invoke(n, method, name, receiver)
+}
+
+func isLambda(n syntax.Node) bool {
+	name, receiver := n.Field("method").Text(), n.Field("receiver").Text()
+	return n.Kind() == "lambda" ||
+		n.Field("block").Exists() && (receiver == "" && (name == "lambda" || name == "proc") || receiver == "Proc" && name == "new")
+}
+
+// changesClass lowers a call that adds modules or methods to a class, and reports whether n is one.
+func (l *lowerer) changesClass(n syntax.Node, name string) bool {
+	receiver, arguments, body := n.Field("receiver"), n.Field("arguments"), n.Field("block").Field("body")
+	if name == "send" {
+		name = textOf(arguments.Child(0))
+	}
+	// A hook is given the class that takes the module in, which then has the module's bases.
+	inHook := l.static && (l.method == "included" || l.method == "prepended")
+	switch name {
+	case "include", "extend", "prepend":
+		switch {
+		case !isConstantPath(arguments.Last()) && arguments.Last().Kind() != "self":
+		case l.inBody() && (!receiver.Exists() || receiver.Kind() == "self"), inHook:
+			l.mixin(name, arguments)
+			return true
+		case isConstantPath(receiver):
+			l.extension(n, l.constant(receiver), func() { l.mixin(name, arguments) })
+			return true
+		case !receiver.Exists() && l.Current() == 0:
+			l.Wildcard(l.expr(arguments.Last()))
+			return true
+		}
+	case "class_eval", "module_eval", "class_exec":
+		if isConstantPath(receiver) && body.Exists() {
+			l.extension(n, l.constant(receiver), func() { l.statements(body) })
+			return true
+		}
+	}
+	// Methods defined in a block of a class body are the class's, as in `included do`.
+	if l.inBody() && (name == "included" || name == "with_options" || body.Has("method") || body.Has("singleton_method")) && body.Exists() {
+		l.expr(receiver)
+		l.statements(arguments)
+		for parameter := range n.Field("block").Field("parameters").Children() {
+			l.declare(parameter.Text(), 0)
+		}
+		l.statements(body)
+		return true
+	}
+	return false
+}
+
+// invoke lowers a call of a method. The node n holds its arguments, if it has any.
+func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax.Node) ir.ExprID {
+	arguments, explicit := n.Field("arguments"), receiverNode.Exists()
+	span := lower.Span(method)
+	if n.Exists() {
+		span = l.Between(method, n)
+	}
+	if !explicit || receiverNode.Text() == "Kernel" {
+		if result, ok := l.keywordCall(n, name, span); ok {
+			return result
+		}
+	}
+	receiver := l.expr(receiverNode)
+	if explicit && receiver == 0 {
+		receiver = l.Cast(0, 0)
+	}
+	member := func(name string) ir.ExprID {
+		switch {
+		case explicit:
+			return l.Member(receiver, name)
+		case name == "super":
+			return l.Member(l.Super(), l.method)
+		}
+		return l.Name(name)
+	}
+	args := l.arguments(n, !explicit && l.inBody() && runsOnInstance(name))
+	named := textOf(arguments.Child(0))
+	switch name {
+	case "super":
+		if !arguments.Exists() && !explicit {
+			args = append(args[:len(args):len(args)], l.passed...)
+		}
+	case "class":
+		if explicit {
+			return l.Meta(l.TypeOf(receiver))
+		}
+	case "send", "__send__", "public_send", "try", "try!":
+		if isWord(named) && (arguments.Child(0).Kind() == "simple_symbol" || name != "send") {
+			name, args, span = named, args[1:], l.Between(arguments.Child(0), n)
+		}
+	case "method", "public_method", "instance_method":
+		if named != "" && len(args) == 1 {
+			if !explicit && l.class.id != 0 {
+				explicit, receiver = true, l.self()
+			}
+			return l.Site(ir.ReferenceSite, member(named), lower.Span(arguments.Child(0)))
+		}
+	case "perform_async", "perform_later", "perform_in", "perform_at", "perform_now", "perform_inline":
+		l.Site(ir.ReferenceSite, l.Member(l.Cast(0, receiver), "perform"), span)
+	case "let", "must":
+		if receiverNode.Text() == "T" && len(args) > 0 {
+			return l.Cast(args[0], l.sorbetType(arguments.Child(1)))
+		}
+	}
+	if name == "new" && (explicit || l.static) {
+		if !explicit {
+			receiver = l.SelfType()
+		}
+		return l.Site(ir.CallSite, l.New(receiver, args...), span)
+	}
+	return l.Site(ir.CallSite, l.Call(member(name), args...), span)
+}
+
+// keywordCall lowers the methods of Kernel that act as keywords, and RSpec's `let`.
+func (l *lowerer) keywordCall(n syntax.Node, name string, span ir.Span) (result ir.ExprID, ok bool) {
+	arguments := n.Field("arguments")
+	first := arguments.Child(0)
+	switch name {
+	case "raise", "fail":
+		raised := l.rescued
+		switch args := l.arguments(n, false); {
+		case isConstantPath(first):
+			raised = l.Site(ir.ImpliedSite, l.New(args[0], args[1:]...), lower.Span(first))
+		case first.Kind() == "string" || first.Kind() == "heredoc_beginning" || len(args) == 0 && raised == 0:
+			raised = l.Builtin("RuntimeError")
+		case len(args) > 0:
+			raised = args[0]
+		}
+		l.Site(ir.RaiseSite, raised, span)
+		return 0, true
+	case "require", "require_relative", "require_dependency", "autoload":
+		path := textOf(arguments.Last())
+		if path != "" && name == "require_relative" {
+			path = "./" + path
+		}
+		if path != "" {
+			l.Import(path, span)
+		}
+		return 0, path != ""
+	case "let", "let!", "subject", "subject!":
+		if block := n.Field("block"); l.Test && block.Exists() {
+			defined := textOf(first)
+			if defined == "" {
+				defined = "subject"
+			}
+			l.literal(block, ir.Decl{Name: l.Str(defined), Flags: ir.Hoisted}, l.inBody())
+			return 0, true
+		}
+	}
+	return 0, false
+}
+
+// arguments lowers the arguments and the block of a call. The result is valid until the next push.
+func (l *lowerer) arguments(call syntax.Node, onInstance bool) []ir.ExprID {
+	mark := len(l.stack)
+	list := call.Field("arguments")
+	if call.Kind() == "yield" {
+		list = call.Child(0)
+	}
+	for n := range list.All() {
+		switch {
+		case onInstance && n.Kind() == "pair" && isLambda(n.Field("value")):
+			l.push(l.Pair(l.expr(n.Field("key")), l.lambda(n.Field("value"), ir.Decl{Flags: ir.Anonymous}, true)))
+		case onInstance && isLambda(n):
+			l.push(l.lambda(n, ir.Decl{Flags: ir.Anonymous}, true))
+		case n.Kind() == "heredoc_body":
+			l.expr(n)
+		case n.IsNamed() && n.Kind() != "comment":
+			l.push(l.expr(n))
+		}
+	}
+	if block := call.Field("block"); block.Exists() {
+		l.push(l.Named(blockName, l.literal(block, ir.Decl{Flags: ir.Anonymous}, onInstance)))
+	}
+	return l.pop(mark)
+}
+
+func (l *lowerer) lambda(n syntax.Node, d ir.Decl, onInstance bool) ir.ExprID {
+	if n.Kind() == "call" {
+		n = n.Field("block")
+	}
+	return l.literal(n, d, onInstance)
+}
+
+// blockArgument lowers `&value`.
+func (l *lowerer) blockArgument(value syntax.Node) ir.ExprID {
+	switch value.Kind() {
+	case "":
+		return l.Named(blockName, l.block)
+	case "simple_symbol":
+		return l.Named(blockName, l.symbolBlock(value))
+	}
+	return l.Named(blockName, l.expr(value))
+}

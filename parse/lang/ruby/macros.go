@@ -1,0 +1,340 @@
+package ruby
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// This file reads the calls in a class body that define methods or change its ancestry.
+
+// macro lowers such a call, and reports whether it was one.
+func (l *lowerer) macro(n syntax.Node, name string) bool {
+	arguments, block := n.Field("arguments"), n.Field("block")
+	switch name {
+	case "attr_reader", "attr", "attr_writer", "attr_accessor":
+		l.accessors(arguments, name != "attr_writer", name == "attr_writer" || name == "attr_accessor")
+	case "cattr_accessor", "mattr_accessor", "class_attribute", "cattr_reader", "mattr_reader":
+		l.onClass(func() { l.accessors(arguments, true, !strings.HasSuffix(name, "_reader")) })
+	case "private", "protected", "public", "private_class_method":
+		l.visibility(arguments, name)
+	case "module_function":
+		l.extend(l.Declared(l.class.id))
+		l.statements(arguments)
+	case "alias_method":
+		l.alias(n, arguments.Child(0), arguments.Child(1))
+	case "define_method", "define_singleton_method":
+		return l.definedMethod(n, name == "define_singleton_method")
+	case "delegate":
+		l.delegate(arguments)
+	case "def_delegators", "def_instance_delegators":
+		for symbol, method := range symbols(arguments) {
+			if symbol != arguments.Child(0) {
+				l.forward(symbol, method, arguments.Child(0), method)
+			}
+		}
+	case "def_delegator", "def_instance_delegator":
+		l.forward(n, textOf(arguments.Last()), arguments.Child(0), textOf(arguments.Child(1)))
+	case "belongs_to", "has_one", "has_many", "has_and_belongs_to_many":
+		return l.association(n, strings.HasSuffix(name, "many"))
+	case "scope":
+		return l.scope(n)
+	case "class_methods":
+		l.onClass(func() { l.statements(block.Field("body")) })
+	case "sig":
+	default:
+		return false
+	}
+	return true
+}
+
+func (l *lowerer) onClass(define func()) {
+	was := l.class.singleton
+	l.class.singleton = true
+	define()
+	l.class.singleton = was
+}
+
+// textOf returns the text of a symbol, or of a string with nothing interpolated.
+func textOf(n syntax.Node) string {
+	switch n.Kind() {
+	case "simple_symbol":
+		return strings.TrimPrefix(n.Text(), ":")
+	case "hash_key_symbol":
+		return n.Text()
+	case "string", "delimited_symbol", "bare_string", "bare_symbol":
+		if part := n.Child(0); part.Kind() == "string_content" && !n.Child(1).Exists() {
+			return part.Text()
+		}
+	}
+	return ""
+}
+
+// symbols yields the names among some arguments.
+func symbols(arguments syntax.Node) iter.Seq2[syntax.Node, string] {
+	return func(yield func(syntax.Node, string) bool) {
+		for n := range arguments.Children() {
+			if name := textOf(n); name != "" && !yield(n, name) {
+				return
+			}
+		}
+	}
+}
+
+// option returns the value of a keyword argument.
+func option(arguments syntax.Node, key string) syntax.Node {
+	for n := range arguments.Children() {
+		if n.Kind() == "pair" && textOf(n.Field("key")) == key {
+			return n.Field("value")
+		}
+	}
+	return syntax.Node{}
+}
+
+func (l *lowerer) accessors(arguments syntax.Node, reads, writes bool) {
+	result := l.signatureOf(arguments.Parent()).result
+	for symbol, name := range symbols(arguments) {
+		if reads {
+			l.define(symbol, name, func(id ir.DeclID) {
+				l.Decl(id).Type, l.Decl(id).TypeText = result.typ, l.Excerpt(result.text)
+				l.Return(l.field("@" + name))
+			})
+		}
+		if writes {
+			l.define(symbol, name+"=", func(ir.DeclID) {
+				l.Store(l.field("@"+name), 0, l.Param(ir.Param{Name: l.Str("value")}))
+			})
+		}
+	}
+	if isRecord(arguments.Parent()) {
+		l.Open(ir.Decl{Kind: ir.Function, Name: l.Str("initialize"), Flags: ir.Anonymous | ir.Constructor})
+		for _, name := range symbols(arguments) {
+			l.Store(l.Member(l.Self(), "@"+name), 0, l.Param(ir.Param{Name: l.Str(name)}))
+		}
+		l.Leave()
+	}
+}
+
+func (l *lowerer) visibility(arguments syntax.Node, keyword string) {
+	c, hide := l.class, keyword != "public"
+	was := c.hidden
+	if c.hidden = hide; !arguments.Child(0).Exists() {
+		return
+	}
+	first := len(l.Decls)
+	l.statements(arguments)
+	c.hidden = was
+	set := func(id ir.DeclID) {
+		if l.Decl(id).Flags |= ir.Exported; hide {
+			l.Decl(id).Flags &^= ir.Exported
+		}
+	}
+	if first < len(l.Decls) {
+		set(ir.DeclID(first))
+	}
+	for _, name := range symbols(arguments) {
+		if id, ok := c.methods[methodKey{name, c.singleton || keyword == "private_class_method"}]; ok {
+			set(id)
+		}
+	}
+}
+
+// alias gives a method of this body another name. One from elsewhere is forwarded to.
+func (l *lowerer) alias(n, aliasNode, originalNode syntax.Node) {
+	nameOf := func(n syntax.Node) string {
+		if n.Parent().Kind() == "alias" && n.Kind() != "delimited_symbol" {
+			return strings.TrimPrefix(n.Text(), ":")
+		}
+		return textOf(n)
+	}
+	alias, original, c := nameOf(aliasNode), nameOf(originalNode), l.class
+	if alias == "" || original == "" || alias[0] == '$' {
+		return
+	}
+	if id, ok := c.methods[methodKey{original, c.singleton}]; ok && l.inBody() {
+		c.methods[methodKey{alias, c.singleton}] = id
+		l.Bind(ir.Define, alias, 0, l.Declared(id)).Flags = l.Decl(id).Flags
+		return
+	}
+	l.define(n, alias, func(ir.DeclID) {
+		l.Return(l.Site(ir.CallSite, l.Call(l.Name(original)), lower.Span(originalNode)))
+	})
+}
+
+func (l *lowerer) definedMethod(n syntax.Node, static bool) bool {
+	name, block := textOf(n.Field("arguments").Child(0)), n.Field("block")
+	if name == "" || !block.Exists() {
+		return false
+	}
+	was := l.class.singleton
+	l.class.singleton = was || static
+	l.define(n, name, func(ir.DeclID) {
+		l.parameters(block.Field("parameters"), signature{}, false)
+		l.Return(l.statements(block.Field("body")))
+	})
+	l.class.singleton = was
+	return true
+}
+
+func (l *lowerer) delegate(arguments syntax.Node) {
+	to, prefix := option(arguments, "to"), option(arguments, "prefix")
+	start := textOf(prefix)
+	if prefix.Kind() == "true" {
+		start = textOf(to)
+	}
+	if start != "" {
+		start += "_"
+	}
+	for symbol, name := range symbols(arguments) {
+		l.forward(symbol, start+name, to, name)
+	}
+}
+
+// forward defines a method that calls one of what a field, a method or a constant holds.
+func (l *lowerer) forward(n syntax.Node, name string, to syntax.Node, method string) {
+	if name == "" || method == "" {
+		return
+	}
+	l.define(n, name, func(ir.DeclID) {
+		var target ir.ExprID
+		switch holder := textOf(to); {
+		case holder == "":
+			target = l.expr(to)
+		case holder[0] == '@':
+			target = l.field(holder)
+		case holder == "class" || holder == "self.class":
+			target = l.SelfType()
+		case isConstant(holder):
+			target = l.constantNamed(holder)
+		default:
+			target = l.Site(ir.CallSite, l.Call(l.Name(holder)), lower.Span(to))
+		}
+		l.Return(l.Site(ir.CallSite, l.Call(l.Member(target, method)), lower.Span(n)))
+	})
+}
+
+// association defines the reader of a record or of many. A relation is taken for the
+// class of its records, whose scopes and class methods it has.
+func (l *lowerer) association(n syntax.Node, many bool) bool {
+	arguments := n.Field("arguments")
+	name := textOf(arguments.Child(0))
+	if name == "" {
+		return false
+	}
+	model := textOf(option(arguments, "class_name"))
+	if model == "" && !option(arguments, "polymorphic").Exists() {
+		if model = name; option(arguments, "source").Exists() {
+			model = textOf(option(arguments, "source"))
+		}
+		if many {
+			model = singular(model)
+		}
+		model = camelize(model)
+	}
+	l.define(n, name, func(ir.DeclID) {
+		if class := l.constantNamed(model); many {
+			l.Return(class)
+		} else {
+			l.Return(l.Cast(0, class))
+		}
+	})
+	return true
+}
+
+func (l *lowerer) scope(n syntax.Node) bool {
+	arguments := n.Field("arguments")
+	name, body := textOf(arguments.Child(0)), arguments.Child(1)
+	if body.Kind() == "parenthesized_statements" {
+		body = body.Child(0)
+	}
+	if name == "" || !isLambda(body) {
+		return false
+	}
+	parameters, code := body.Field("parameters"), body.Field("body")
+	if body.Kind() == "call" {
+		parameters, code = body.Field("block").Field("parameters"), body.Field("block")
+	}
+	l.onClass(func() {
+		l.define(n, name, func(ir.DeclID) {
+			l.parameters(parameters, signature{}, false)
+			l.statements(code.Field("body"))
+			l.Return(l.Self())
+		})
+	})
+	return true
+}
+
+func singular(name string) string {
+	for _, rule := range [...][2]string{
+		{"ies", "y"}, {"sses", "ss"}, {"statuses", "status"}, {"aliases", "alias"}, {"xes", "x"}, {"tches", "tch"},
+		{"nches", "nch"}, {"rches", "rch"}, {"shes", "sh"}, {"children", "child"}, {"people", "person"}, {"news", "news"}, {"s", ""},
+	} {
+		if stem, ok := strings.CutSuffix(name, rule[0]); ok {
+			return stem + rule[1]
+		}
+	}
+	return name
+}
+
+func camelize(name string) string {
+	var camel strings.Builder
+	for word := range strings.SplitSeq(name, "_") {
+		if word != "" {
+			camel.WriteString(strings.ToUpper(word[:1]) + word[1:])
+		}
+	}
+	return camel.String()
+}
+
+// mixin reads `include A, B`, `extend A` and `prepend A`.
+func (l *lowerer) mixin(keyword string, arguments syntax.Node) {
+	modules := slices.Collect(arguments.Children())
+	for _, n := range slices.Backward(modules) {
+		var module ir.ExprID
+		switch {
+		case n.Kind() == "self":
+			module = l.Declared(l.class.id)
+		case textOf(n) == "":
+			module = l.expr(n)
+		}
+		if keyword == "extend" || l.class.singleton {
+			l.extend(module)
+		} else {
+			l.include(module)
+		}
+	}
+}
+
+// callbacks refers to the methods that a call in a class body names, to be run later.
+func (l *lowerer) callbacks(name string, arguments syntax.Node) {
+	refer := func(symbol syntax.Node) {
+		if symbol.Kind() == "simple_symbol" {
+			l.Site(ir.ReferenceSite, l.Member(l.Cast(0, l.SelfType()), textOf(symbol)), lower.Span(symbol))
+		}
+	}
+	when, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(name, "prepend_"), "append_"), "_")
+	if when == "before" || when == "after" || when == "around" || name == "validate" || name == "helper_method" {
+		for symbol := range arguments.Children() {
+			refer(symbol)
+		}
+	}
+	for _, key := range [...]string{"if", "unless", "with"} {
+		refer(option(arguments, key))
+	}
+}
+
+// runsOnInstance reports whether the blocks given to a call in a class body have an
+// instance as their self, as most have.
+func runsOnInstance(name string) bool {
+	switch name {
+	case "included", "extended", "prepended", "class_eval", "module_eval", "class_exec", "instance_eval", "default_scope",
+		"with_options", "namespace", "resource", "resources", "group", "route_param", "version", "configure", "lambda", "proc",
+		"describe", "context", "silence_warnings", "define_singleton_method":
+		return false
+	}
+	return true
+}

@@ -1,0 +1,127 @@
+// Package ruby describes Ruby source to the linker.
+//
+// All files form one unit, as they do once loaded, so a constant is found whether it is
+// required or autoloaded, and the parts of a reopened class are one. Types are inferred,
+// or read from YARD tags, RBS comments and Sorbet signatures. Methods that macros define
+// (attr_*, delegate, alias, associations, scopes) are nodes. A block is passed as the
+// argument `&block`, and a symbol is a string.
+//
+// It does not see method_missing, names that are computed, refinements, templates, or
+// the self that instance_eval gives a block. Operators and indexing give types but no
+// calls. Separate programs in one repository share the classes that they name alike.
+package ruby
+
+import (
+	_ "embed"
+	"path"
+	"slices"
+	"strings"
+
+	grammar "github.com/smacker/go-tree-sitter/ruby"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+//go:embed prelude.txtar
+var prelude string
+
+// Language is the Ruby front end.
+var Language = &ir.Language{
+	Key:        "ruby",
+	Extensions: []string{".rb", ".rake", ".ru"},
+	Lower:      lowerFile,
+	Isolated:   true,
+	Family: &ir.Family{
+		IsManifest: func(string) bool { return false },
+		Layout:     newLayout,
+		Prelude:    prelude,
+		Globals:    []string{ir.GlobalModule},
+	},
+	Rules: &ir.Rules{
+		Separator:           ".",
+		TypesAreValues:      true,
+		ImplicitSelf:        true,
+		SeparateStatics:     true,
+		SeparateMethodNames: true,
+		UnknownIsExternal:   true,
+		NearestDefinition:   true,
+		MemberOrder:         ir.Linearized,
+		Overriding:          true,
+		OpenFields:          true,
+		OpenSelf:            true,
+		String:              "String",
+		Integer:             "Integer",
+		Null:                nilType,
+		Top:                 "Object",
+		Sequence:            arrayType,
+		Mapping:             hashType,
+		CallMember:          "call",
+		IndexMember:         "[]",
+		Collectors:          []string{"push", "append", "unshift", "prepend", "add", "store"},
+		Formatters:          []string{"format", "sprintf"},
+	},
+}
+
+const (
+	arrayType = "Array"
+	hashType  = "Hash"
+	nilType   = "NilClass"
+	// blockName is the name of the parameter that takes a block, whatever the source calls it.
+	blockName = "&block"
+)
+
+var parser = syntax.Bundled(grammar.GetLanguage)
+
+// lowerer turns one tree into facts.
+type lowerer struct {
+	lower.File
+	frame
+	class     *class // the innermost; at the top, one with no id
+	stack     []ir.ExprID
+	isPrelude bool
+}
+
+// frame is what holds within one method, class body or file, with its blocks.
+type frame struct {
+	locals  map[string]ir.DeclID // the function or body that each lives in
+	method  string               // its name, for `super`
+	returns ir.DeclID            // what `return` leaves
+	block   ir.ExprID            // what `yield` calls
+	passed  []ir.ExprID          // what a bare `super` passes
+	rescued ir.ExprID            // what a bare `raise` raises
+	static  bool                 // self is a class
+}
+
+func lowerFile(file string, src []byte) *ir.File {
+	l := &lowerer{
+		File: lower.Start(parser.Parse(src)), frame: frame{locals: map[string]ir.DeclID{}}, class: &class{},
+		isPrelude: file == ir.GlobalModule+".rb" && strings.HasSuffix(prelude, "--\n"+string(src)),
+	}
+	l.Test = isTestFile(file)
+	l.statements(l.Tree.Root())
+	return l.Done()
+}
+
+func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
+
+// pop removes what was pushed since the stack had the length mark. The result is
+// valid until the next push.
+func (l *lowerer) pop(mark int) []ir.ExprID {
+	items := l.stack[mark:]
+	l.stack = l.stack[:mark]
+	return items
+}
+
+func isTestFile(file string) bool {
+	dir, name := path.Split(file)
+	for segment := range strings.SplitSeq(dir, "/") {
+		if segment == "app" || segment == "lib" {
+			break
+		} else if slices.Contains([]string{"test", "tests", "spec", "step_definitions"}, segment) {
+			return true
+		}
+	}
+	return strings.HasSuffix(name, "_spec.rb") && !strings.Contains("/"+dir, "/lib/") || strings.HasSuffix(name, "_test.rb")
+}
