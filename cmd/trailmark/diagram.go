@@ -63,7 +63,8 @@ func diagramCommand(g *globals) *cobra.Command {
 }
 
 // parameterFlags declares a flag for each parameter of a tool, spelled with - or _, and
-// returns a function that gives their values as KEY=VALUE words.
+// returns a function that gives their values as KEY=VALUE words. Those about sessions are
+// left out, since a command has just one.
 func parameterFlags(flags *pflag.FlagSet, tool *tools.Tool) func() []string {
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))

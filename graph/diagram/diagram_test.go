@@ -69,6 +69,8 @@ func shop() *graph.Graph {
 	b.call("mail:send", "proxy.external:os.system")
 	b.call("mail:send", "mail:quote")
 	b.call("mail:quote", "mail:far")
+	b.call("mail:far", "mail:left").Site.Line = 99
+	b.call("mail:far", "mail:right").Site.Line = 99
 	b.call("mail:cron", "mail:send")
 	b.call("tests:check_order", "web:order")
 	b.edge(graph.Dispatches, "db:Store.save", "db:Disk.save")
@@ -144,7 +146,7 @@ func TestWhatEachTypeShows(t *testing.T) {
 			"Store.save>Disk.save dispatch; check>check; check_order>order; main>order; order>Store.save; order>check; order>len; order?>guess uncertain; order~>send"},
 		{diagram.CallGraph, "db:Disk.save", []option{oneHop}, "order>Disk.save dispatch"},
 		{diagram.CallGraph, "", []option{subgraph("tainted")},
-			"Store.save>Disk.save dispatch; check>check; order>Store.save; order>check; order~>send; quote>far; send>quote"},
+			"Store.save>Disk.save dispatch; check>check; far>left; far>right; order>Store.save; order>check; order~>send; quote>far; send>quote"},
 		{diagram.ClassHierarchy, "", nil, "Disk>Store; Fast>Disk"},
 		{diagram.ClassHierarchy, "db:Store.save", []option{oneHop}, "Disk>Store"},
 		{diagram.ModuleDeps, "", nil, "web.py>db.py; web.py>mail.py"},
@@ -153,8 +155,9 @@ func TestWhatEachTypeShows(t *testing.T) {
 		{diagram.DataFlow, "", nil, "order~>send"},
 		{diagram.DataFlow, "mail:far", nil, "order~>send; quote>far; send>quote"},
 		{diagram.DataFlow, "mail:cron", nil, ""},
-		{diagram.Sequence, "web:order", nil, "caller>web.py order (entrypoint POST /orders); web.py>web.py check (1 finding); web.py>web.py check (1 finding); " +
-			"web.py>Store save (or an override); web.py~>mail.py send (inferred, sink (exec)); mail.py>outside the repository os.system; " +
+		{diagram.Sequence, "mail:far", nil, "caller>mail.py far; mail.py>mail.py left – one of 2; mail.py>mail.py right – one of 2"},
+		{diagram.Sequence, "web:order", nil, "caller>web.py order – entrypoint POST /orders; web.py>web.py check – 1 finding; web.py>web.py check – 1 finding; " +
+			"web.py>Store save – or an override; web.py~>mail.py send – inferred, sink (exec); mail.py>outside the repository os.system; " +
 			"mail.py>mail.py quote; web.py>outside the repository len"},
 	} {
 		if got := arrows(build(t, g, c.kind, c.focus, c.options...)); got != c.want {

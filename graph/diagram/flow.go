@@ -54,6 +54,9 @@ func (s *scene) dataFlow() selection {
 		sel.links = s.callsAmong(sel.nodes)
 	} else {
 		sel.links = slices.DeleteFunc(s.callsAmong(sel.nodes), func(l link) bool { return !hops[[2]graph.NodeID{l.from, l.to}] })
+		for i, l := range sel.links { // the call of a declared target may be on no path that is drawn
+			sel.links[i].via = l.from
+		}
 		sel.note("Only the shortest paths are drawn. In all, paths pass through %s.", count(len(onPath), "node"))
 	}
 

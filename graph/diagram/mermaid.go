@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -185,7 +186,11 @@ func (v View) sequenceDiagram(w *writer) {
 	for i, n := range v.Nodes {
 		w.line(1, "participant n%d as %s", i, EscapeMermaid(n.Label))
 	}
-	w.line(1, "Note over n0,n%d: %s", min(1, len(v.Nodes)-1), mermaidLines(v.Caption()))
+	place := "right of n0" // a note over two lanes is no wider than they are
+	if len(v.Nodes) > 2 {
+		place = fmt.Sprint("over n0,n", len(v.Nodes)-1)
+	}
+	w.line(1, "Note %s: %s", place, mermaidLines(v.Caption()))
 	var active []int
 	leave := func(depth int) {
 		for ; len(active) > depth; active = active[:len(active)-1] {
@@ -198,7 +203,14 @@ func (v View) sequenceDiagram(w *writer) {
 		if e.Confidence != graph.Certain {
 			arrow = "-->>"
 		}
+		if e.Role >= Entrypoint {
+			rgb, _ := hex.DecodeString(styles[e.Role].Fill[1:])
+			w.line(1+e.Depth, "rect rgb(%d,%d,%d)", rgb[0], rgb[1], rgb[2])
+		}
 		w.line(1+e.Depth, "n%d%sn%d: %s", e.From, arrow, e.To, EscapeMermaid(e.Label))
+		if e.Role >= Entrypoint {
+			w.line(1+e.Depth, "end")
+		}
 		if i+1 < len(v.Edges) && v.Edges[i+1].Depth > e.Depth {
 			w.line(1+e.Depth, "activate n%d", e.To)
 			active = append(active, e.To)

@@ -47,7 +47,9 @@ func tangle(random *rand.Rand, size int, name func() string) *graph.Graph {
 		}
 		j := random.IntN(size)
 		b.edge(graph.Inherits+graph.EdgeKind(i%2), class(i), class(j)).Confidence = graph.Confidence(i % 3)
-		b.edge(graph.Dispatches, class(j)+".f", class(i)+".f")
+		if i%2 > j%2 {
+			b.edge(graph.Dispatches, class(j)+".f", class(i)+".f")
+		}
 		b.call(class(i)+".f", fmt.Sprint("proxy.external:x", i%4))
 		b.Nodes[b.node(class(i)+".f")].Complexity = int32(random.IntN(50))
 	}

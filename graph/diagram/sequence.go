@@ -15,6 +15,7 @@ type call struct {
 	confidence graph.Confidence
 	dynamic    bool
 	times      int // in a row
+	choices    int // the functions that its site may call, of which one runs
 	calls      []*call
 }
 
@@ -70,12 +71,16 @@ func (s *scene) callsInOrder(from graph.NodeID, withLibraries bool) []*call {
 	slices.SortStableFunc(sites, func(a, b *graph.Edge) int {
 		return cmp.Or(cmp.Compare(a.Site.Line, b.Site.Line), cmp.Compare(a.Site.Col, b.Site.Col))
 	})
+	choices := map[graph.Span]int{}
+	for _, e := range sites {
+		choices[e.Site]++
+	}
 	var calls []*call
 	for _, e := range sites {
 		if last := len(calls) - 1; last >= 0 && calls[last].callee == e.To && calls[last].confidence == e.Confidence {
 			calls[last].times++
 		} else {
-			calls = append(calls, &call{callee: e.To, confidence: e.Confidence, dynamic: e.Dynamic && s.overridden(e.To), times: 1})
+			calls = append(calls, &call{callee: e.To, confidence: e.Confidence, dynamic: e.Dynamic && s.overridden(e.To), times: 1, choices: choices[e.Site]})
 		}
 	}
 	return calls
@@ -103,6 +108,9 @@ func (t *transcript) write(from int, c *call, depth int) {
 	if c.times > 1 {
 		remarks = append(remarks, fmt.Sprint(c.times, " sites"))
 	}
+	if c.choices > 1 {
+		remarks = append(remarks, fmt.Sprint("one of ", c.choices))
+	}
 	if c.dynamic {
 		remarks = append(remarks, "or an override")
 	}
@@ -111,11 +119,11 @@ func (t *transcript) write(from int, c *call, depth int) {
 	}
 	callee := t.box(c.callee)
 	if remarks = append(remarks, callee.Details...); remarks != nil {
-		label += " (" + strings.Join(remarks, ", ") + ")"
+		label += " – " + strings.Join(remarks, ", ")
 	}
 	lane := &t.View.Nodes[to]
 	lane.Role, lane.Focus = max(lane.Role, callee.Role), lane.Focus || depth == 0
-	t.View.Edges = append(t.View.Edges, Edge{From: from, To: to, Kind: graph.Calls, Confidence: c.confidence, Label: label, Depth: depth})
+	t.View.Edges = append(t.View.Edges, Edge{From: from, To: to, Kind: graph.Calls, Confidence: c.confidence, Label: label, Depth: depth, Role: callee.Role})
 	for _, next := range c.calls {
 		t.write(to, next, depth+1)
 	}

@@ -74,7 +74,8 @@ type Edge struct {
 	Kind       graph.EdgeKind
 	Confidence graph.Confidence // of the surest link that it stands for
 	Label      string
-	Depth      int // in a sequence, how many calls are under way
+	Depth      int  // in a sequence, how many calls are under way
+	Role       Role // in a sequence, that of the callee
 }
 
 // Role is why a node stands out. Of several, a node takes the last in this list.
