@@ -36,12 +36,17 @@ var Language = &ir.Language{
 var Family = &ir.Family{
 	IsManifest: func(string) bool { return false },
 	Layout:     newLayout,
-	Prelude:    prelude,
+	Prelude:    prelude + kotlinPrelude,
 	Globals:    []string{ir.GlobalModule, "java.lang"},
 }
 
 //go:embed prelude.txtar
 var prelude string
+
+// kotlinPrelude is Kotlin's standard library, whose basic types are aliases of Java's.
+//
+//go:embed kotlin.txtar
+var kotlinPrelude string
 
 // arrayType is the prelude's class for every array.
 const arrayType = "array"
@@ -99,7 +104,7 @@ type lowerer struct {
 
 func lowerFile(file string, src []byte) *ir.File {
 	l := &lowerer{File: lower.Start(parser.Parse(src))}
-	l.Test = isTestFile(file)
+	l.Test = IsTestFile(file)
 	for n := range l.Tree.Root().Children() {
 		l.statement(n)
 	}
@@ -116,10 +121,11 @@ func (l *lowerer) pop(mark int) []ir.ExprID {
 	return items
 }
 
-// isTestFile follows the source sets of Maven and Gradle, then the names that
+// IsTestFile follows the source sets of Maven and Gradle, then the names that
 // test runners look for.
-func isTestFile(file string) bool {
+func IsTestFile(file string) bool {
 	dir, name := path.Split(file)
+	parent := ""
 	for segment := range strings.SplitSeq(dir, "/") {
 		switch segment {
 		case "main":
@@ -127,6 +133,13 @@ func isTestFile(file string) bool {
 		case "test", "tests", "javatests", "testFixtures", "androidTest", "integrationTest":
 			return true
 		}
+		if parent == "src" && strings.HasSuffix(segment, "Test") { // a source set of a platform, such as commonTest
+			return true
+		} else if parent == "src" && strings.HasSuffix(segment, "Main") {
+			return false
+		}
+		parent = segment
 	}
-	return strings.HasSuffix(name, "Test.java") || strings.HasSuffix(name, "Tests.java")
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests")
 }

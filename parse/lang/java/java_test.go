@@ -170,14 +170,16 @@ func TestPreludeParses(t *testing.T) {
 
 func TestTestFiles(t *testing.T) {
 	for file, want := range map[string]bool{
-		"app/src/test/java/a/Helper.java":    true,
-		"app/src/main/java/a/test/Case.java": false,
-		"src/main/java/a/SpeedTest.java":     false,
-		"a/CartTest.java":                    true,
-		"a/Contest.java":                     false,
+		"app/src/test/java/a/Helper.java":     true,
+		"app/src/main/java/a/test/Case.java":  false,
+		"src/main/java/a/SpeedTest.java":      false,
+		"a/CartTest.java":                     true,
+		"lib/src/commonTest/kotlin/Fake.kt":   true,
+		"lib/src/jvmMain/kotlin/SpeedTest.kt": false,
+		"a/Contest.java":                      false,
 	} {
-		if got := isTestFile(file); got != want {
-			t.Errorf("isTestFile(%q) = %v", file, got)
+		if got := IsTestFile(file); got != want {
+			t.Errorf("IsTestFile(%q) = %v", file, got)
 		}
 	}
 }

@@ -51,8 +51,26 @@ func (packages layout) Root(_ ir.Source, name string) ir.Target {
 		return ir.Target{Unit: name}
 	}
 	switch name {
-	case "java", "javax", "jakarta", "com", "org", "net", "io":
+	case "java", "javax", "jakarta", "com", "org", "net", "io", "kotlin", "kotlinx", "android", "androidx":
 		return ir.Target{External: name}
 	}
 	return ir.Target{}
+}
+
+// Ambient is what Kotlin imports by default.
+func (layout) Ambient(file ir.Source) []ir.Target {
+	if !strings.EqualFold(path.Ext(file.Path), ".kt") {
+		return nil
+	}
+	return []ir.Target{
+		{External: "kotlin"}, {External: "kotlin.collections"}, {External: "kotlin.sequences"}, {External: "kotlin.text"}, {External: "kotlin.io"},
+	}
+}
+
+// Publishes gives another repository any named package but the platform's.
+func (packages layout) Publishes(name string) ir.Target {
+	if first, _, _ := strings.Cut(name, "."); !packages[name] || first == "java" || first == "kotlin" {
+		return ir.Target{}
+	}
+	return ir.Target{Unit: name}
 }

@@ -1,0 +1,156 @@
+// Package csharp describes C# source to the linker.
+//
+// A unit is a namespace, whatever projects its files lie in. Every branch of an #if
+// is read where the branches can stand side by side, and otherwise the first. A
+// property is a field unless it has code or can be overridden; a delegate is an alias
+// of a function type.
+//
+// It does not see reflection, dependency injection, source generators, Razor markup,
+// user-defined conversions and operators at their uses, the calls that the compiler
+// inserts (GetEnumerator, Dispose, the methods behind a query), or the result types of
+// libraries beyond its prelude.
+package csharp
+
+import (
+	_ "embed"
+	"path"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// Language is the C# front end.
+var Language = &ir.Language{
+	Key:        "c_sharp",
+	Extensions: []string{".cs"},
+	Lower:      lowerFile,
+	Isolated:   true,
+	Family:     family,
+	Rules:      rules,
+}
+
+// The whole prelude is global: projects import most of it unasked, and a repository
+// may add to a library's namespace without hiding it.
+var family = &ir.Family{
+	IsManifest: isManifest,
+	Layout:     newLayout,
+	Prelude:    prelude,
+	Globals: []string{
+		ir.GlobalModule, "System", "System.Collections", "System.Collections.Generic", "System.Collections.Concurrent",
+		"System.Collections.Immutable", "System.Collections.ObjectModel", "System.Linq",
+		"System.Threading", "System.Threading.Tasks", "System.IO", "System.Text", "System.Globalization",
+		"System.Diagnostics", "System.Net.Http", "System.Text.Json", "Newtonsoft.Json", "Microsoft.Extensions.Options",
+		"Microsoft.Extensions.DependencyInjection", "Microsoft.EntityFrameworkCore",
+	},
+}
+
+//go:embed prelude.txtar
+var prelude string
+
+// arrayType is the prelude's class for every array.
+const arrayType = "array"
+
+var rules = &ir.Rules{
+	Separator:          ".",
+	DeclareBeforeUse:   true,
+	StaticTypes:        true,
+	ImplicitSelf:       true,
+	UnknownIsExternal:  true,
+	NearestDefinition:  true,
+	MemberOrder:        ir.ClassesFirst,
+	Overriding:         true,
+	Overloading:        true,
+	GenericArity:       true,
+	ExtensionFunctions: true,
+	CapitalisedMembers: true,
+	String:             "String",
+	Integer:            "int",
+	Null:               "null",
+	Top:                "Object",
+	Sequence:           arrayType,
+	Promise:            "Task",
+	CallMember:         "Invoke",
+	IndexMember:        indexer,
+	IterateMember:      "GetEnumerator",
+	Primitives: map[string][]string{
+		"bool":    {"Object"},
+		"sbyte":   {"short", "int", "long", "float", "double", "decimal", "Object"},
+		"byte":    {"short", "ushort", "int", "uint", "long", "ulong", "float", "double", "decimal", "Object"},
+		"short":   {"int", "long", "float", "double", "decimal", "Object"},
+		"ushort":  {"int", "uint", "long", "ulong", "float", "double", "decimal", "Object"},
+		"char":    {"ushort", "int", "uint", "long", "ulong", "float", "double", "decimal", "Object"},
+		"int":     {"long", "float", "double", "decimal", "Object"},
+		"uint":    {"long", "ulong", "float", "double", "decimal", "Object"},
+		"long":    {"float", "double", "decimal", "Object"},
+		"ulong":   {"float", "double", "decimal", "Object"},
+		"float":   {"double", "Object"},
+		"double":  {"Object"},
+		"decimal": {"Object"},
+	},
+}
+
+// lowerer turns one tree into facts.
+type lowerer struct {
+	lower.File
+	variables map[string]bool // the names given to variables so far
+	several   bool            // the file has several namespaces
+	namespace string          // the one being lowered
+	shared    []string        // the file's global usings
+	extended  syntax.Node     // the extension block being lowered
+	inParams  bool            // a parameter's type is being lowered
+}
+
+func lowerFile(file string, src []byte) *ir.File {
+	l := &lowerer{File: lower.Start(parse(src)), variables: map[string]bool{}}
+	root := l.Tree.Root()
+	l.Test = isTestFile(file)
+	l.Generated = l.Generated || isGenerated(file, root.Text())
+	spaces := map[string]bool{}
+	namespacesOf(root, "", spaces)
+	l.several = len(spaces) > 1
+	l.statements(root)
+	l.topLevelStatements(root)
+	own := ""
+	for name := range spaces {
+		if !l.several {
+			own = name
+		}
+	}
+	l.Package = l.Str(header{own, sortedKeys(spaces), l.shared}.String())
+	return l.Done()
+}
+
+// topLevelStatements lowers the body of a program that has no Main. Its variables are its own.
+func (l *lowerer) topLevelStatements(root syntax.Node) {
+	l.Enter(ir.BlockScope)
+	for n := range root.Children() {
+		if n.Kind() == "global_statement" {
+			l.statements(n)
+		}
+	}
+	l.Leave()
+}
+
+// isTestFile goes by the folders of test projects, then by the names of test classes.
+func isTestFile(file string) bool {
+	dir, name := path.Split(file)
+	for segment := range strings.SplitSeq(dir, "/") {
+		if strings.EqualFold(segment, "test") || strings.EqualFold(segment, "tests") {
+			return true
+		}
+		for part := range strings.SplitSeq(segment, ".") {
+			if strings.HasSuffix(part, "Tests") || part != segment && (part == "Test" || part == "Specs") {
+				return true
+			}
+		}
+	}
+	return strings.HasSuffix(name, "Tests.cs")
+}
+
+func isGenerated(file, src string) bool {
+	file = strings.ToLower(file)
+	return strings.HasSuffix(file, ".g.cs") || strings.HasSuffix(file, ".designer.cs") ||
+		strings.Contains(src[:min(len(src), 1024)], "<auto-generated")
+}

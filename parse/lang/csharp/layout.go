@@ -1,0 +1,217 @@
+package csharp
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// header is what the layout must know of a file. It travels as Header.Package.
+type header struct {
+	unit   string   // the file's only namespace, if it has just one
+	spaces []string // all its namespaces
+	shared []string // its global usings, as sharedUsing spells them
+}
+
+func (h header) String() string {
+	return h.unit + ";" + strings.Join(h.spaces, " ") + ";" + strings.Join(h.shared, " ")
+}
+
+func headerOf(file ir.Source) header {
+	unit, rest, _ := strings.Cut(file.Package, ";")
+	spaces, shared, _ := strings.Cut(rest, ";")
+	return header{unit, strings.Fields(spaces), strings.Fields(shared)}
+}
+
+// sharedUsing spells a using that holds for a whole project: `Namespace`, `=Type`
+// for a static one, or `Alias=Target`.
+func sharedUsing(alias, target string, static bool) string {
+	if static || alias != "" {
+		return alias + "=" + target
+	}
+	return target
+}
+
+// globalUnit is the key of the namespace that has no name.
+const globalUnit = "global::"
+
+func isManifest(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return path.Ext(name) == ".csproj" || name == "directory.build.props" || name == "directory.build.targets"
+}
+
+type layout struct {
+	spaces   map[string]bool     // every namespace: true if it holds types, false if only namespaces
+	projects map[string]bool     // the folders that hold a project file
+	shared   map[string][]string // the global usings of the project, or of all the projects, in a folder
+}
+
+func newLayout(project ir.Project) ir.Layout {
+	l := &layout{spaces: map[string]bool{}, projects: map[string]bool{}, shared: map[string][]string{}}
+	for _, file := range sortedKeys(project.Manifests) {
+		dir := path.Dir(file)
+		l.projects[dir] = l.projects[dir] || strings.EqualFold(path.Ext(file), ".csproj")
+		l.shared[dir] = append(l.shared[dir], projectUsings(project.Manifests[file])...)
+	}
+	for _, file := range project.Sources {
+		h := headerOf(file)
+		for _, space := range h.spaces {
+			l.spaces[space] = true
+			for outer, _ := split(space); outer != ""; outer, _ = split(outer) {
+				if !l.spaces[outer] {
+					l.spaces[outer] = false
+				}
+			}
+		}
+		if len(h.shared) > 0 {
+			dir := l.projectOf(file.Path)
+			l.shared[dir] = append(l.shared[dir], h.shared...)
+		}
+	}
+	return l
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// projectUsings reads the Using items of an MSBuild file, as far as it is well formed.
+func projectUsings(manifest []byte) []string {
+	var usings []string
+	decoder := xml.NewDecoder(bytes.NewReader(manifest))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return usings
+		}
+		if item, ok := token.(xml.StartElement); ok && item.Name.Local == "Using" {
+			attributes := map[string]string{}
+			for _, attribute := range item.Attr {
+				attributes[attribute.Name.Local] = strings.TrimSpace(attribute.Value)
+			}
+			for target := range strings.FieldsFuncSeq(attributes["Include"], func(r rune) bool { return r == ';' || r == ' ' }) {
+				usings = append(usings, sharedUsing(attributes["Alias"], target, strings.EqualFold(attributes["Static"], "true")))
+			}
+		}
+	}
+}
+
+// projectOf returns the folder of the nearest project file above a file, or the root.
+func (l *layout) projectOf(file string) string {
+	dir := path.Dir(file)
+	for dir != "." && !l.projects[dir] {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+// usingsOf returns the global usings that hold for a file: its project's, and those
+// of the folders above that are no projects themselves.
+func (l *layout) usingsOf(file ir.Source) []string {
+	dir := l.projectOf(file.Path)
+	usings := slices.Clip(l.shared[dir])
+	for dir != "." {
+		if dir = path.Dir(dir); !l.projects[dir] {
+			usings = append(usings, l.shared[dir]...)
+		}
+	}
+	return usings
+}
+
+// Unit is the file's namespace.
+func (*layout) Unit(file ir.Source) string {
+	unit, _, _ := strings.Cut(file.Package, ";")
+	return cmp.Or(unit, globalUnit)
+}
+
+// Resolve takes the name of a namespace, in full or from one around the file's, or
+// that of a type.
+func (l *layout) Resolve(file ir.Source, name string) ir.Target {
+	if _, ok := l.spaces[name]; ok {
+		return ir.Target{Unit: name}
+	} else if nested := l.nested(file, name); nested.Unit != "" {
+		return nested
+	} else if name == globalUnit {
+		return ir.Target{Unit: globalUnit}
+	}
+	return ir.Target{External: name}
+}
+
+// nested seeks a namespace in those around the file's, from the inside out.
+func (l *layout) nested(file ir.Source, name string) ir.Target {
+	for _, within := range headerOf(file).spaces {
+		for ; within != ""; within, _ = split(within) {
+			if _, ok := l.spaces[join(within, name)]; ok {
+				return ir.Target{Unit: join(within, name)}
+			}
+		}
+	}
+	return ir.Target{}
+}
+
+// Child is a namespace within another, or else something that a library adds to it.
+func (l *layout) Child(unit, name string) ir.Target {
+	if unit != globalUnit {
+		name = join(unit, name)
+	}
+	return l.Resolve(ir.Source{}, name)
+}
+
+// Root is a global alias, or a namespace that the file sees.
+func (l *layout) Root(file ir.Source, name string) ir.Target {
+	for _, using := range l.usingsOf(file) {
+		if target, ok := strings.CutPrefix(using, name+"="); ok {
+			return l.member(target)
+		}
+	}
+	if nested := l.nested(file, name); nested.Unit != "" {
+		return nested
+	}
+	if _, ok := l.spaces[name]; ok || name == "System" || name == "Microsoft" {
+		return l.Resolve(file, name)
+	}
+	return ir.Target{}
+}
+
+// member returns a type or a namespace by its full name.
+func (l *layout) member(qualified string) ir.Target {
+	qualifier, name := split(qualified)
+	if _, isSpace := l.spaces[qualified]; !isSpace && l.spaces[qualifier] {
+		return ir.Target{Unit: qualifier, Member: name}
+	}
+	return l.Resolve(ir.Source{}, qualified)
+}
+
+// Ambient is the namespaces around the file's, from the inside out, then its global usings.
+func (l *layout) Ambient(file ir.Source) []ir.Target {
+	var targets []ir.Target
+	add := func(t ir.Target) {
+		if !slices.Contains(targets, t) {
+			targets = append(targets, t)
+		}
+	}
+	for _, space := range headerOf(file).spaces {
+		for outer, _ := split(space); outer != ""; outer, _ = split(outer) {
+			if l.spaces[outer] {
+				add(ir.Target{Unit: outer, Near: true})
+			}
+		}
+	}
+	for _, using := range l.usingsOf(file) {
+		if alias, target, named := strings.Cut(using, "="); !named {
+			add(l.Resolve(ir.Source{}, using))
+		} else if alias == "" {
+			add(l.member(target))
+		}
+	}
+	if l.Unit(file) != globalUnit {
+		add(ir.Target{Unit: globalUnit})
+	}
+	return targets
+}

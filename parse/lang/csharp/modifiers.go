@@ -1,0 +1,139 @@
+package csharp
+
+import (
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// modifiers returns the flags that the keywords and attributes of declaration n give it.
+func modifiers(n syntax.Node) ir.DeclFlags {
+	var flags ir.DeclFlags
+	for child := range n.Children() {
+		switch child.Kind() {
+		case "modifier":
+			flags |= modifier(child.Text())
+		case "attribute_list":
+			for attribute := range child.Children() {
+				switch simpleName(attribute.Field("name")).Text() {
+				case "Test", "TestCase", "TestCaseSource", "TestFixture", "Fact", "Theory", "TestMethod", "TestClass":
+					flags |= ir.Test
+				}
+			}
+		}
+	}
+	return flags
+}
+
+func modifier(keyword string) ir.DeclFlags {
+	switch keyword {
+	case "public", "protected":
+		return ir.Exported
+	case "file":
+		return ir.Internal
+	case "static", "const":
+		return ir.Static
+	case "sealed":
+		return ir.Final
+	case "abstract":
+		return ir.Abstract
+	case "async":
+		return ir.Async
+	case "partial":
+		return ir.Partial
+	}
+	return 0
+}
+
+func hasModifier(n syntax.Node, keywords ...string) bool {
+	for child := range n.Children() {
+		for _, keyword := range keywords {
+			if child.Kind() == "modifier" && child.Text() == keyword {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// memberFlags returns the flags of a member of the current type. Unless it says
+// otherwise, a member of a class is private and cannot be overridden.
+func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
+	flags, owner := modifiers(n)&^ir.Partial, l.Decl(l.Current())
+	switch {
+	case l.Scopes[l.Scope()].Kind != ir.MemberScope:
+		return flags &^ ir.Static // a local function
+	case owner.Kind == ir.Interface:
+		return flags | ir.Exported
+	case flags&ir.Exported == 0 && !hasModifier(n, "internal") && !n.Has("explicit_interface_specifier"):
+		flags |= ir.Internal
+	}
+	if owner.Is(ir.Final) || !hasModifier(n, "virtual", "override", "abstract") {
+		flags |= ir.Final
+	}
+	return flags
+}
+
+// attributes lowers the attributes of declaration n, each under the full name of its class.
+func (l *lowerer) attributes(n syntax.Node) ir.List {
+	var all []ir.ExprID
+	for list := range n.Children() {
+		if list.Kind() != "attribute_list" {
+			continue
+		}
+		for attribute := range list.Children() {
+			if attribute.Kind() == "attribute" {
+				all = append(all, l.attribute(attribute))
+			}
+		}
+	}
+	return l.List(all...)
+}
+
+func (l *lowerer) attribute(n syntax.Node) ir.ExprID {
+	suffix := "Attribute"
+	if strings.HasSuffix(simpleName(n.Field("name")).Text(), suffix) {
+		suffix = ""
+	}
+	class, list := l.rawType(n.Field("name"), suffix), n.Find("attribute_argument_list")
+	if !list.Exists() {
+		return class
+	}
+	var arguments []ir.ExprID
+	for argument := range list.Children() {
+		if value := argument.Last(); value.Kind() == "assignment_expression" {
+			arguments = append(arguments, l.Named(name(value.Field("left")), l.expr(value.Field("right"))))
+		} else if argument.Has(":") || argument.Has("=") {
+			arguments = append(arguments, l.Named(name(argument.Child(0)), l.expr(value)))
+		} else {
+			arguments = append(arguments, l.expr(value))
+		}
+	}
+	return l.Call(class, arguments...)
+}
+
+// doc stores the comment above n. Of an XML comment it keeps the summary, as plain text.
+func (l *lowerer) doc(n syntax.Node) ir.Str {
+	written := l.DocComment(n)
+	if written == 0 {
+		return 0
+	}
+	text := l.Spelling(written)
+	if _, summary, ok := strings.Cut(text, "<summary>"); ok {
+		text, _, _ = strings.Cut(summary, "</summary>")
+	} else if !strings.HasPrefix(text, "<") {
+		return written
+	}
+	var plain strings.Builder
+	for text != "" {
+		var words, tag string
+		words, text, _ = strings.Cut(text, "<")
+		tag, text, _ = strings.Cut(text, ">")
+		plain.WriteString(words)
+		if quoted := strings.Split(tag, `"`); len(quoted) == 3 && strings.HasSuffix(tag, "/") { // as in <see cref="Name"/>
+			plain.WriteString(quoted[1])
+		}
+	}
+	return l.Doc(plain.String())
+}

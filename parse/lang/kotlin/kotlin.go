@@ -1,0 +1,164 @@
+// Package kotlin describes Kotlin source to the linker, in one family with Java.
+//
+// A unit is a package. The members of a companion object are static members of its
+// class. A primary constructor has no node: calling it calls the class, which also
+// holds the calls of init blocks and property initialisers. A property is a field
+// unless it is abstract or has an accessor. An expect declaration stands for its
+// actual ones.
+//
+// It does not see reflection, compiler plug-ins, scripts, context parameters, the calls
+// behind operators and delegated properties, forwarding by `by`, or the result types of
+// libraries beyond the prelude.
+package kotlin
+
+import (
+	"path"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/java"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// Language is the Kotlin front end.
+var Language = &ir.Language{
+	Key:        "kotlin",
+	Extensions: []string{".kt"},
+	Lower:      lowerFile,
+	Isolated:   true,
+	Family:     java.Family,
+	Rules:      newRules(),
+}
+
+// newRules adds to Java's rules, whose builtin types Kotlin shares.
+func newRules() *ir.Rules {
+	r := *java.Language.Rules
+	r.ImplicitReceivers, r.ExtensionFunctions, r.OpenOverloads, r.TrailingFunction, r.AccessorNames = true, true, true, true, true
+	r.CallMember, r.IndexMember = "invoke", "get"
+	return &r
+}
+
+// lowerer turns one tree into facts.
+type lowerer struct {
+	lower.File
+	locals    map[string]bool // the names given to parameters and local variables of this member
+	labels    []label         // what `this@name` can mean here
+	inherited ir.DeclFlags    // given to the members being lowered: Static in a companion, Stub in an expect class
+}
+
+// label is the name of a class, function or lambda, and the scope whose Self it stands for.
+type label struct {
+	name  string
+	scope ir.ScopeID
+}
+
+func lowerFile(file string, src []byte) *ir.File {
+	l := &lowerer{File: lower.Start(parse(src)), locals: map[string]bool{}}
+	l.Test = java.IsTestFile(file)
+	l.statements(l.Tree.Root())
+	l.facade(file)
+	return l.Done()
+}
+
+// facade declares the class through which Java sees the file's top-level functions.
+func (l *lowerer) facade(file string) {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	needed := false
+	for _, b := range l.Binds {
+		needed = needed || b.Scope == 0 && (b.Kind == ir.Declare || b.Kind == ir.Define && l.Decl(ir.DeclID(l.Exprs[b.Value].A)).Kind == ir.Function)
+	}
+	if !needed || stem == "" {
+		return
+	}
+	class := strings.ToUpper(stem[:1]) + strings.NewReplacer(".", "_", "-", "_").Replace(stem[1:]) + "Kt"
+	for n := range l.Tree.Root().Children() {
+		if call := n.Find("constructor_invocation"); n.Kind() == "file_annotation" && call.Child(0).Last().Text() == "JvmName" {
+			class = strings.Trim(call.Last().Child(0).Text(), `"`)
+		}
+	}
+	l.Open(ir.Decl{Kind: ir.Namespace, Name: l.Str(class), Flags: ir.Anonymous})
+	l.Wildcard(l.Declared(0))
+	l.Leave()
+}
+
+// name returns an identifier without its backquotes.
+func name(n syntax.Node) string { return strings.Trim(n.Text(), "`") }
+
+// segments returns the parts of the dotted name in a package or import header.
+func segments(header syntax.Node) []string {
+	var names []string
+	for part := range header.Find("identifier").Children() {
+		if text := name(part); text != "Companion" {
+			names = append(names, text)
+		}
+	}
+	return names
+}
+
+// importHeader splits a name into a package and the members below it.
+func (l *lowerer) importHeader(n syntax.Node) {
+	names, onDemand := segments(n), n.Has("wildcard_import")
+	split := len(names)
+	if !onDemand {
+		split--
+	}
+	for i := split - 1; i > 0; i-- {
+		if isCapitalised(names[i]) {
+			split = i
+		}
+	}
+	if split < 1 {
+		return
+	}
+	x := l.Import(strings.Join(names[:split], "."), l.Between(n.Find("import"), n.Last()))
+	for _, member := range names[split:] {
+		x = l.Member(x, member)
+	}
+	bound := names[len(names)-1]
+	if alias := n.Find("import_alias"); alias.Exists() {
+		bound = name(alias.Last())
+	}
+	if onDemand {
+		l.Wildcard(x)
+	} else {
+		l.Bind(ir.Link, bound, 0, x).Flags = ir.Internal
+	}
+}
+
+func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
+
+// after returns the node that follows a token of n, which may itself be a token, as `null` is.
+func after(n syntax.Node, token string) syntax.Node { return following(n.Find(token)) }
+
+// following returns the next sibling of n that is no comment.
+func following(n syntax.Node) syntax.Node {
+	n = n.Next()
+	for isComment(n) {
+		n = n.Next()
+	}
+	return n
+}
+
+func isComment(n syntax.Node) bool { return strings.HasSuffix(n.Kind(), "_comment") }
+
+// first returns the first child of n, token or not, that is no comment.
+func first(n syntax.Node) syntax.Node {
+	for child := range n.All() {
+		if !isComment(child) {
+			return child
+		}
+	}
+	return syntax.Node{}
+}
+
+// last returns the last child of n, token or not, that is no comment.
+func last(n syntax.Node) syntax.Node {
+	var found syntax.Node
+	for child := range n.All() {
+		if !isComment(child) {
+			found = child
+		}
+	}
+	return found
+}

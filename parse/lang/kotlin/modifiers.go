@@ -1,0 +1,103 @@
+package kotlin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// modifiers returns the flags that the keywords and annotations of declaration n give it.
+func modifiers(n syntax.Node) ir.DeclFlags {
+	flags := ir.Exported
+	for modifier := range n.Find("modifiers").Children() {
+		switch modifier.Text() {
+		case "private":
+			flags = flags&^ir.Exported | ir.Internal
+		case "internal":
+			flags &^= ir.Exported
+		case "abstract":
+			flags |= ir.Abstract
+		case "final":
+			flags |= ir.Final
+		case "expect":
+			flags |= ir.Stub
+		}
+		switch lastName(annotationType(modifier)).Text() {
+		case "Test", "ParameterizedTest", "RepeatedTest", "TestFactory":
+			flags |= ir.Test
+		}
+	}
+	return flags
+}
+
+func hasModifier(n syntax.Node, keywords ...string) bool {
+	for modifier := range n.Find("modifiers").Children() {
+		if slices.Contains(keywords, modifier.Text()) {
+			return true
+		}
+	}
+	return false
+}
+
+// isFunctional reports whether n is a `fun interface`. The grammar was not shown the `fun`.
+func isFunctional(n syntax.Node) bool { return strings.HasSuffix(n.Find("interface").Before(), "fun ") }
+
+func (l *lowerer) inType() bool { return l.Scopes[l.Scope()].Kind == ir.MemberScope }
+
+// memberFlags returns the flags of a function or a property declared in the current scope.
+func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
+	flags, owner := modifiers(n), l.Decl(l.Current())
+	switch {
+	case l.Scope() == 0:
+		return flags
+	case !l.inType():
+		return flags &^ ir.Exported
+	case owner.Kind == ir.Interface && l.inherited&ir.Static == 0:
+	case owner.Is(ir.Final) || !hasModifier(n, "open", "override", "abstract"):
+		flags |= ir.Final
+	}
+	return flags | l.inherited
+}
+
+func annotationType(n syntax.Node) syntax.Node {
+	if call := n.Find("constructor_invocation"); call.Exists() {
+		n = call
+	}
+	return n.Find("user_type")
+}
+
+// annotations lowers the annotations of declaration n.
+func (l *lowerer) annotations(n syntax.Node) ir.List {
+	var all []ir.ExprID
+	for annotation := range n.Find("modifiers").Children() {
+		if annotation.Kind() != "annotation" {
+			continue
+		}
+		x := l.rawType(annotationType(annotation))
+		if call := annotation.Find("constructor_invocation"); call.Exists() {
+			sites := len(l.Sites) // a nested annotation looks like a call
+			x, l.Sites = l.Call(x, l.arguments(call.Last())...), l.Sites[:sites]
+		}
+		all = append(all, x)
+	}
+	return l.List(all...)
+}
+
+// doc stores the KDoc above n, which the grammar may have put in the node before.
+func (l *lowerer) doc(n syntax.Node) ir.Str {
+	const space = " \t\r\n"
+	before := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(n.Before(), space), "fun"), space)
+	before, closed := strings.CutSuffix(before, "*/")
+	if !closed {
+		return l.DocComment(n)
+	}
+	before = before[strings.LastIndex(before, "*/")+1:]
+	_, text, _ := strings.Cut(before, "/**")
+	var plain strings.Builder
+	for line := range strings.Lines(text) {
+		plain.WriteString(strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeft(line, " \t"), "*"), " "))
+	}
+	return l.Doc(plain.String())
+}
