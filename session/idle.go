@@ -57,6 +57,7 @@ func (r *Registry) ReleaseUnusedSince(since time.Time) {
 		idle := s.unusedSince(since)
 		busy[s.workspace] = busy[s.workspace] || !idle
 		if idle && s.shelve(shelved) {
+			r.unjoin(s, false)
 			r.released.Add(1)
 		}
 	}

@@ -85,6 +85,8 @@ func (r *Registry) check(o Options) (workspaceKey, error) {
 	switch {
 	case o.Path == "":
 		return workspaceKey{}, errors.New("the repository path is empty; pass the absolute path of its root folder")
+	case isRemote(o.Path):
+		return workspaceKey{}, errNotFolder
 	case o.Ref != "" && o.Snapshot != "":
 		return workspaceKey{}, fmt.Errorf("ref %q and snapshot %q name two states; pass one of them", o.Ref, o.Snapshot)
 	case o.Rescan && o.Snapshot != "":

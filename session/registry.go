@@ -78,6 +78,7 @@ type Registry struct {
 	mu         sync.Mutex
 	sessions   []*Session // oldest first
 	workspaces map[workspaceKey]*workspace
+	joiners    []*joiner
 }
 
 // NewRegistry returns an empty registry. It only checks that the roots exist.
@@ -211,6 +212,7 @@ func (r *Registry) remove(s *Session) bool {
 	r.mu.Unlock()
 
 	s.cancel()
+	r.unjoin(s, true)
 	<-s.opened
 	r.CloseClient(s.revisionOwner())
 	if unused {

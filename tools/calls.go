@@ -17,6 +17,7 @@ type aboutNode struct {
 type filtered struct {
 	MinConfidence graph.Confidence `json:"min_confidence" default:"inferred" help:"The least sure links to follow."`
 	IncludeTests  bool             `json:"include_tests" default:"true" help:"false neither lists test code nor passes through it."`
+	across
 }
 
 func (f filtered) filter() graph.Filter {

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
-	"github.com/trailmark-mcp/trailmark/session"
 )
 
 type impactArgs struct {
 	Base string `json:"base" default:"HEAD" help:"The git revision to compare with."`
+	across
 	paged
 	inSession
 }
@@ -26,11 +26,12 @@ var changeImpact = defineAction(Spec{
 	if err != nil {
 		return Answer{}, fmt.Errorf("base: %w", err)
 	}
-	comparison, err := session.Compare(ctx, base, q.state)
+	comparison, err := q.compareWith(ctx, base)
 	if err != nil {
 		return Answer{}, err
 	}
 	r, im := newReview(comparison, q.tool, q.info), comparison.Impact()
+	r.joined = q.joined
 	for _, warning := range q.warnings {
 		r.warn("%s", warning)
 	}

@@ -25,6 +25,7 @@ type query struct {
 	tool     string
 	session  *session.Session
 	state    *session.State
+	joined   *session.Joined // set if the question crosses sessions; the graph is then its own
 	info     session.Info
 	warnings []string
 	lines    map[string][]string // by path; nil for a file that cannot be shown
@@ -39,11 +40,7 @@ func defineQuery[Args interface{ sessionID() string }](spec Spec, handle func(*q
 // defineAction declares a tool that starts from a session's present state, and may do more than read it.
 func defineAction[Args interface{ sessionID() string }](spec Spec, handle func(context.Context, *query, Args) (Answer, error)) *Tool {
 	return define(spec, func(ctx context.Context, c Caller, in Args) (Answer, error) {
-		s, err := c.Registry.Get(c.Client, in.sessionID())
-		if err != nil {
-			return Answer{}, err
-		}
-		q, err := newQuery(ctx, s, spec.Name)
+		q, err := c.query(ctx, spec.Name, in)
 		if err != nil {
 			return Answer{}, err
 		}
@@ -91,8 +88,16 @@ func (q *query) find(name string) (graph.NodeID, error) {
 	if len(name) > maxName {
 		return 0, fmt.Errorf("%q is too long for a name; pass an id from search_nodes", clip(name, maxEcho))
 	}
+	if q.joined != nil {
+		var err error
+		if name, err = q.joined.Expand(name); err != nil {
+			return 0, err
+		}
+	}
 	n, err := q.Find(name)
 	switch {
+	case errors.Is(err, graph.ErrNotFound) && strings.HasPrefix(name, session.ForeignMark):
+		return 0, fmt.Errorf("%w. If it is from another repository, open that one again", err)
 	case errors.Is(err, graph.ErrAmbiguous):
 		return 0, err
 	case err != nil:
@@ -114,7 +119,7 @@ func (q *query) sourceLine(at site) string {
 	lines, known := q.lines[at.FilePath]
 	if !known {
 		var err error
-		if lines, err = q.state.Lines(at.FilePath); err != nil {
+		if lines, err = q.linesOf(at.FilePath); err != nil {
 			q.warn("Some sites have no text: their files have changed, or cannot be read.")
 		}
 		q.lines[at.FilePath] = lines

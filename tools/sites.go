@@ -11,7 +11,7 @@ import (
 
 // link says how a row was reached.
 type link struct {
-	Via        string `json:"via"`                  // call, reference, dispatch or unresolved
+	Via        string `json:"via"`                  // call, reference, dispatch, http or unresolved
 	Declared   string `json:"declared,omitempty"`   // for a dispatch, the method that the site names
 	Confidence string `json:"confidence,omitempty"` // none for an unresolved call
 }
@@ -24,6 +24,9 @@ func (q *query) linkOf(h graph.Hop) link {
 	if h.Site.Kind == graph.References {
 		l.Via = "reference"
 	}
+	if h.Site.Reason == graph.OverHTTP {
+		l.Via = "http"
+	}
 	if q.Nodes[h.Callee].IsUnresolved() {
 		return link{Via: "unresolved"}
 	}
@@ -33,7 +36,7 @@ func (q *query) linkOf(h graph.Hop) link {
 // remarks spells what sets a link apart from a certain, direct call.
 func (l link) remarks() []string {
 	var remarks []string
-	if l.Via == "reference" {
+	if l.Via == "reference" || l.Via == "http" {
 		remarks = append(remarks, l.Via)
 	}
 	if l.Declared != "" {

@@ -16,12 +16,13 @@ func callCommand(g *globals) *cobra.Command {
 		Use: "call TOOL [KEY=VALUE...]", Short: "Run one tool on a repository",
 		Long: "Run one tool on a repository, and wait for its answer. The tools are:\n\n" + toolTable(), Example: "  trailmark call callers_of name=Store.Save",
 	}
-	var options session.Options
+	options := session.Options{GitHub: tools.Caller{}.GitHub}
 	flags := cmd.Flags()
-	flags.StringVar(&options.Path, "repo", ".", "the repository's `folder`")
+	flags.StringVar(&options.Path, "repo", ".", "the repository's `folder`, or its GitHub URL")
 	flags.StringVar(&options.Ref, "ref", "", "ask about this git `revision`")
 	flags.StringVar(&options.Snapshot, "snapshot", "", "ask about the snapshot with this `timestamp`")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
+	with := companionsFlag(flags)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		if len(words) == 0 {
 			return errors.New("call needs the name of a tool; see trailmark call --help")
@@ -38,6 +39,9 @@ func callCommand(g *globals) *cobra.Command {
 		return g.withRegistry(session.Config{}, func(registry *session.Registry) error {
 			ctx, erase := withProgressBar(cmd.Context())
 			defer erase()
+			if err := with.open(ctx, registry, g.language, tool, args); err != nil {
+				return err
+			}
 			if tool.UsesSession() {
 				if _, err := registry.Open(ctx, "", options); err != nil {
 					return err
@@ -51,9 +55,14 @@ func callCommand(g *globals) *cobra.Command {
 				cmd.PrintErrln("The image is not printed; trailmark diagram -o FILE saves it.")
 			}
 			if g.json {
-				return printJSON(cmd.OutOrStdout(), answer.Structured)
+				err = printJSON(cmd.OutOrStdout(), answer.Structured)
+			} else if !answer.Failed {
+				err = printText(cmd.OutOrStdout(), answer.Text)
 			}
-			return printText(cmd.OutOrStdout(), answer.Text)
+			if answer.Failed {
+				return errors.New(strings.TrimSpace(answer.Text))
+			}
+			return err
 		})
 	}
 	return cmd

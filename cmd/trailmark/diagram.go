@@ -28,12 +28,13 @@ func diagramCommand(g *globals) *cobra.Command {
 	if err != nil {
 		panic(err)
 	}
-	var options session.Options
+	options := session.Options{GitHub: tools.Caller{}.GitHub}
 	flags := cmd.Flags()
 	words := parameterFlags(flags, tool)
 	output := flags.StringP("output", "o", "", "write this `file`, in the format of its extension")
 	flags.StringVar(&options.Ref, "ref", "", "draw this git `revision`")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
+	with := companionsFlag(flags)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := chooseFormat(flags, *output); err != nil {
 			return err
@@ -48,7 +49,10 @@ func diagramCommand(g *globals) *cobra.Command {
 		options.Path, options.Language = paths[0], g.language
 		return g.withRegistry(session.Config{}, func(registry *session.Registry) error {
 			ctx, erase := withProgressBar(cmd.Context())
-			_, err := registry.Open(ctx, "", options)
+			err := with.open(ctx, registry, g.language, tool, args)
+			if err == nil {
+				_, err = registry.Open(ctx, "", options)
+			}
 			if erase(); err != nil {
 				return err
 			}
@@ -97,7 +101,7 @@ func parameterFlags(flags *pflag.FlagSet, tool *tools.Tool) func() []string {
 
 // chooseFormat sets --format from the output's extension, and refuses one that contradicts it.
 func chooseFormat(flags *pflag.FlagSet, output string) error {
-	formats := map[string]string{".mmd": "mermaid", ".mermaid": "mermaid", ".md": "mermaid", ".dot": "dot", ".gv": "dot", ".png": "png", ".svg": "svg"}
+	formats := map[string]string{".mmd": "mermaid", ".mermaid": "mermaid", ".md": "mermaid", ".drawio": "drawio", ".dot": "dot", ".gv": "dot", ".png": "png", ".svg": "svg"}
 	format, known := formats[strings.ToLower(filepath.Ext(output))]
 	switch given := flags.Lookup("format"); {
 	case output == "" || given.Changed && !known:

@@ -28,10 +28,11 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse/lang/...", "parse/ir parse/syntax/... parse/lang/lower"},
 	{"parse/link/...", "graph parse/ir parse/link/..."},
 	{"parse/surface", "graph parse/ir"},
+	{"parse/join", "graph parse/ir parse/link parse/surface"},
 	{"parse", "graph parse/..."},
 	{"snapshot/...", "graph parse/ir snapshot/..."},
-	{"session/...", "graph parse parse/ir parse/walk snapshot/... session/..."},
-	{"tools", "graph/... session/..."},
+	{"session/...", "graph parse parse/ir parse/join parse/walk snapshot/... session/..."},
+	{"tools", "graph/... session/... tools/journal tools/model"},
 	{"tools/...", "graph/... session/... tools/..."},
 	{"cmd/...", "graph/... parse/... snapshot/... session/... tools/... cmd/..."},
 }

@@ -16,13 +16,17 @@ type link struct {
 	description string
 }
 
-func (a *applier) links(text string) {
+func compileLinks(text string) ([]link, *problem) {
 	// Containment is left out: it must stay a tree.
 	kinds := []string{"calls", "references", "dispatches", "inherits", "implements", "imports", "type_uses", "corresponds_to"}
-	links, p := compileAll(text, "link", []key{
+	return compileAll(text, "link", []key{
 		{name: "source"}, {name: "target"}, {name: "kind", allowed: kinds}, {name: "confidence", allowed: graph.Certain.Names()},
 		{name: "description"}, {name: "source_external", flag: true}, {name: "target_external", flag: true},
 	}, compileLink)
+}
+
+func (a *applier) links(text string) {
+	links, p := compileLinks(text)
 	if p != nil {
 		a.report(LinksFile, p, "file")
 	}
@@ -55,6 +59,9 @@ func (a *applier) addLink(l link) *problem {
 	var nodes [2]graph.NodeID
 	var missing [2]bool
 	for i, end := range l.ends {
+		if !l.external[i] && strings.HasPrefix(end.text, ForeignMark) && len(a.g.Matches(end.text)) == 0 {
+			return nil // it is for LinksAcross
+		}
 		if missing[i] = l.external[i] && len(a.g.Matches(end.text)) == 0; !missing[i] {
 			var p *problem
 			if nodes[i], p = a.find(end); p != nil {

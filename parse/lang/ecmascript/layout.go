@@ -261,3 +261,19 @@ func (l *layout) inPackage(p *pkg, subpath string) string {
 	}
 	return l.firstBuilt(p, []string{subpath})
 }
+
+// Publishes gives another repository a package by its name. A private one within a
+// repository needs a scope, since plain names such as "utils" are anybody's.
+func (l *layout) Publishes(specifier string) ir.Target {
+	name, subpath := splitPackage(specifier)
+	for _, p := range l.named[name] {
+		hidden := p.Private == true && p.dir != "." && !strings.HasPrefix(name, "@")
+		if name == "" || nodeModules[name] || hidden || isTest(p.dir+"/") {
+			continue
+		}
+		if unit := l.inPackage(p, subpath); unit != "" {
+			return ir.Target{Unit: unit}
+		}
+	}
+	return ir.Target{}
+}

@@ -39,10 +39,10 @@ func decode(content []byte, into any) bool {
 type pkg struct {
 	dir string
 
-	Name                                 string
-	Source, Main, Module, Types, Typings string
-	Exports, Imports, Workspaces         any
-	Dependencies, DevDependencies        map[string]string
+	Name                                  string
+	Source, Main, Module, Types, Typings  string
+	Exports, Imports, Workspaces, Private any
+	Dependencies, DevDependencies         map[string]string
 }
 
 // entries lists the files that the package may start at, best first.

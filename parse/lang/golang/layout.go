@@ -18,6 +18,7 @@ type layout struct {
 	packages map[string]string   // folder → the package that importing it gives
 	folders  map[string][]string // import path → folders, when a go.mod covers them
 	loose    map[string]bool     // folders under no go.mod
+	modules  map[string]string   // folder → the module line of its go.mod
 }
 
 func newLayout(project ir.Project) ir.Layout {
@@ -26,6 +27,12 @@ func newLayout(project ir.Project) ir.Layout {
 		dir := path.Dir(source.Path)
 		if known, ok := l.packages[dir]; !ok || importRank(source.Package, dir) < importRank(known, dir) {
 			l.packages[dir] = source.Package
+		}
+	}
+	l.modules = map[string]string{}
+	for file, content := range project.Manifests {
+		if path.Base(file) == "go.mod" {
+			l.modules[path.Dir(file)] = modfile.ModulePath(content)
 		}
 	}
 	roots := moduleRoots(project.Manifests)

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -21,6 +22,8 @@ type layout struct {
 
 	rootName      string // the name of the package that the root is, if that shows
 	rootIsPackage bool   // the root is not on sys.path
+
+	publications func() map[string]string // see published
 }
 
 func newLayout(project ir.Project) ir.Layout {
@@ -37,6 +40,7 @@ func newLayout(project ir.Project) ir.Layout {
 		}
 	}
 	l.findRoots(project.Manifests)
+	l.publications = sync.OnceValue(func() map[string]string { return l.published(project.Manifests) })
 	if l.packages["."] {
 		l.nameRoot(project.Sources)
 	}

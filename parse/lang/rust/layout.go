@@ -11,6 +11,9 @@ import (
 // childPrefix starts the import path of a `mod x;` item.
 const childPrefix = "mod "
 
+// publishedPrefix starts the key under which a layout also holds a package's library. No path starts so.
+const publishedPrefix = "/"
+
 // childModule spells a `mod name;` item for the layout: the inline modules around it,
 // and its #[path] if it has one. A file's Header.Package lists these, one a line.
 func childModule(within, name, file string) string {
@@ -56,6 +59,11 @@ func newLayout(project ir.Project) ir.Layout {
 	slices.SortStableFunc(rest, func(a, b ir.Source) int { return claimOrder(a) - claimOrder(b) })
 	for _, source := range rest {
 		files.placeUndeclared(files[source.Path])
+	}
+	for _, m := range w.packages() {
+		if key := publishedPrefix + crateName(m.Package.Name); files[key] == nil && files[m.library()] != nil && !strings.Contains("/"+m.dir+"/", "/tests/") {
+			files[key] = files[m.library()]
+		}
 	}
 	return files
 }
@@ -235,4 +243,12 @@ func (files layout) Root(file ir.Source, name string) ir.Target {
 		return f.root.children[name].target()
 	}
 	return crate
+}
+
+// Publishes gives another repository the library of a package that it depends on.
+func (files layout) Publishes(crate string) ir.Target {
+	if crate == "std" {
+		return ir.Target{}
+	}
+	return files[publishedPrefix+crate].target()
 }

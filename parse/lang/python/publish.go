@@ -1,0 +1,85 @@
+package python
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// commonplace are the names that any project may give a package of its own.
+const commonplace = `api app apps backend base benchmarks bin build client common conf config core data db doc docs example examples
+ helpers lib libs main migrations models pkg plugins scripts server service services settings shared src tasks test testing
+ tests tools util utilities utils web`
+
+var distributionName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?ms)(?:^\[(?:project|tool\.poetry|metadata)\].*?^|\bsetup\(.*?\b)name[ \t]*=[ \t]*["']?([\w.-]+)`)
+})
+
+// published returns the folder from which other projects import each package or module,
+// by its dotted name. That is whatever has the name of a distribution, and else the one
+// package of a source folder whose name is not commonplace.
+func (l *layout) published(manifests map[string][]byte) map[string]string {
+	var distributions []string
+	for file, content := range manifests {
+		if match := distributionName().FindSubmatch(content); match != nil && !isTest(file) {
+			distributions = append(distributions, plainName(string(match[1])))
+		}
+	}
+	roots := slices.DeleteFunc(append([]string{"."}, l.roots...), func(root string) bool {
+		return root == "." && l.rootIsPackage || isTest(root+"/x.py")
+	})
+	found := map[string]string{}
+	for _, root := range slices.Backward(roots) {
+		var packages []string
+		for module := range l.modules {
+			below, within := strings.CutPrefix(module, strings.TrimPrefix(root+"/", "./"))
+			if !within || module == "." || l.withinPackage(module) && path.Dir(module) != root {
+				continue
+			}
+			if slices.Contains(distributions, plainName(below)) {
+				found[strings.ReplaceAll(below, "/", ".")] = root
+			}
+			if l.packages[module] && path.Dir(module) == root && !slices.Contains(strings.Fields(commonplace), below) {
+				packages = append(packages, below)
+			}
+		}
+		if len(packages) == 1 {
+			found[packages[0]] = root
+		}
+	}
+	if l.rootName != "" && !slices.Contains(strings.Fields(commonplace), l.rootName) {
+		found[l.rootName] = ""
+	}
+	return found
+}
+
+// plainName drops the differences between the name of a distribution and that of its package.
+func plainName(name string) string {
+	return strings.NewReplacer("-", "_", ".", "_", "/", "_").Replace(strings.ToLower(name))
+}
+
+// Publishes gives another repository a published package, a module in one, or a namespace above one.
+func (l *layout) Publishes(dotted string) ir.Target {
+	if first, _, _ := strings.Cut(dotted, "."); first == "" || standardLibrary[first] {
+		return ir.Target{}
+	}
+	var namespace ir.Target
+	for name, root := range l.publications() {
+		rest, within := strings.CutPrefix(dotted+".", name+".")
+		switch {
+		case within && root == "":
+			return l.find(path.Join(".", slashed(rest)), "")
+		case within:
+			return l.find(path.Join(root, slashed(dotted)), dotted)
+		case strings.HasPrefix(name, dotted+"."):
+			if t := l.find(path.Join(root, slashed(dotted)), dotted); namespace.Unit == "" || t.Unit < namespace.Unit {
+				namespace = t
+			}
+		}
+	}
+	return namespace
+}
