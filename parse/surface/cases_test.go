@@ -41,7 +41,11 @@ func found(data graph.Data) []string {
 	id := func(n graph.NodeID) string { return data.Nodes[n].ID }
 	for _, e := range data.Entrypoints {
 		if class := classes[fmt.Sprint(e.Kind, " ", e.Trust, " ", e.AssetValue)]; e.Method != "" && class == "network" {
-			lines = append(lines, "route "+e.Method+" "+e.Path+" -> "+id(e.Node))
+			doubt := ""
+			if at := strings.Index(e.Description, " ("); at >= 0 {
+				doubt = e.Description[at:]
+			}
+			lines = append(lines, "route "+e.Method+" "+e.Path+" -> "+id(e.Node)+doubt)
 		} else {
 			lines = append(lines, "entry "+class+" -> "+id(e.Node))
 		}
@@ -50,6 +54,9 @@ func found(data graph.Data) []string {
 		lines = append(lines, "sink "+s.Class+" "+s.Callee+" -> "+id(s.Node))
 	}
 	for _, e := range data.Edges {
+		if e.Reason == graph.OverHTTP {
+			lines = append(lines, fmt.Sprint("request ", id(e.From), " -> ", id(e.To), " ", e.Confidence))
+		}
 		if e.Kind == graph.References && e.Confidence == graph.Inferred && e.Site == (graph.Span{}) {
 			lines = append(lines, "edge "+id(e.From)+" -> "+id(e.To))
 		}

@@ -109,7 +109,9 @@ func (d *detector) listSubclass(rules []*declaration, class graph.NodeID) {
 	}
 	ancestors := d.ancestry(class)[1:]
 	for i, rule := range rules {
-		at := slices.IndexFunc(ancestors, func(a graph.NodeID) bool { return rule.bases.matches(d.Nodes[a].Name) })
+		at := slices.IndexFunc(ancestors, func(a graph.NodeID) bool {
+			return rule.bases.matches(d.Nodes[a].Name) || a >= d.firstProxy && rule.bases.matches(d.qualifiedName(a))
+		})
 		if at < 0 {
 			continue
 		}

@@ -163,7 +163,7 @@ func (Watcher) Interest(language, name string) ir.Interest {
 		}
 		return ir.Observed
 	}
-	var interest ir.Interest
+	interest := clientInterest(language, name)
 	for _, r := range l.rulesFor(name) {
 		interest |= r.interest()
 	}
@@ -189,7 +189,7 @@ func (r *rule) interest() ir.Interest {
 // Tracks implements ir.Watcher.
 func (Watcher) Tracks(language, typeName string) bool {
 	l := languageOf(language)
-	return l != nil && slices.ContainsFunc(l.index.types[lastSegment(typeName)], func(lib *library) bool {
+	return isClientType(language, typeName) || l != nil && slices.ContainsFunc(l.index.types[lastSegment(typeName)], func(lib *library) bool {
 		_, ok := within(lib.modules, typeName)
 		return ok
 	})

@@ -14,8 +14,10 @@ type routerID struct {
 	node   graph.NodeID
 }
 
-// root is the router of calls whose receiver is not known.
-var root = routerID{node: -1}
+var (
+	root     = routerID{node: -1} // the router of calls that have no receiver
+	untraced = routerID{node: -2} // the router of calls whose receiver's origin is not known
+)
 
 func declared(n graph.NodeID) routerID { return routerID{node: n} }
 
@@ -61,6 +63,7 @@ type address struct {
 	path       string
 	methods    []string
 	middleware []graph.NodeID
+	untraced   bool
 }
 
 // maxSteps bounds the work for one route, and so its number of paths.
@@ -82,6 +85,7 @@ func (d *detector) addresses(id routerID, a address) []address {
 
 func (c *climb) from(id routerID, a address) {
 	r := c.routers[id]
+	a.untraced = a.untraced || id == untraced
 	if c.steps++; r == nil {
 		c.found = append(c.found, a)
 		return

@@ -40,7 +40,7 @@ func (d *detector) listRoute(r *route) {
 	var addresses []address
 	for _, id := range r.routers {
 		for _, p := range orEmpty(r.paths) {
-			addresses = append(addresses, d.addresses(id, address{r.style.join("", p), r.methods, r.middleware})...)
+			addresses = append(addresses, d.addresses(id, address{path: r.style.join("", p), methods: r.methods, middleware: r.middleware})...)
 		}
 	}
 	addresses = withoutVariants(addresses)
@@ -87,6 +87,9 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 	entry := graph.Entrypoint{Node: e.node, Framework: r.framework, Path: shown(a.path)}
 	if r.Decorated == nil {
 		entry.File, entry.Line = d.Nodes[r.Node].File, r.Span.Line
+	}
+	if a.untraced {
+		e.note += untracedRouter
 	}
 	for _, entry.Method = range methods {
 		entry.Description = r.framework + " route " + entry.Method + " " + entry.Path + e.note
@@ -139,9 +142,15 @@ func (d *detector) endpoints(r *route) []endpoint {
 	return []endpoint{d.standIn(r)}
 }
 
+// Notes at the end of a route's description.
+const (
+	unresolvedHandler = " (handler not resolved)"
+	untracedRouter    = " (router not traced; a prefix may be missing)"
+)
+
 // standIn returns the best node for a handler that is not the repository's, or not known.
 func (d *detector) standIn(r *route) endpoint {
-	e := endpoint{node: r.node(), class: root, layer: standIn, note: " (handler not resolved)"}
+	e := endpoint{node: r.node(), class: root, layer: standIn, note: unresolvedHandler}
 	for _, t := range r.handlers {
 		if t.Kind != ir.OutsideThing {
 			continue

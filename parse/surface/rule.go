@@ -78,6 +78,8 @@ type library struct {
 	// types are those whose values are routers. If there are any, a method counts only on
 	// a chain of calls that has one of them, or a function that makes one, in it.
 	types words
+	// roots are those of the types that are a whole application, and so have no prefix.
+	roots words
 	style style
 	rules []rule // the first that fits is taken
 }
@@ -148,6 +150,7 @@ const (
 	keyedByPath                     // the target is a record of handlers by path
 	perItem                         // the argument may be a list, each of whose items is read as the argument
 	onItem                          // the route that extends a resource is always an item's
+	segmented                       // the arguments in the path's place that are text are its segments
 	also                            // the rule holds beside the first that fits
 )
 
@@ -223,7 +226,7 @@ type declaration struct {
 	what      string
 	class     class
 	names     words // patterns
-	bases     words // patterns for the name of an ancestor of the function's class
+	bases     words // patterns for the name, plain or qualified, of an ancestor of the function's class
 	// imports are modules, one of which the repository uses. With neither names nor bases,
 	// the function's own file must import it.
 	imports words

@@ -5,7 +5,7 @@ const ecmascriptVerbs = lowerVerbs + " del all"
 var ecmascriptRules = language{
 	keys: "javascript typescript",
 	libraries: []library{
-		{framework: "Express", modules: "express express-promise-router express-serve-static-core", types: "() Express Application Router IRouter IRoute", style: trimmed, rules: []rule{
+		{framework: "Express", modules: "express express-promise-router express-serve-static-core", types: "() Express Application Router IRouter IRoute", roots: "Express Application", style: trimmed, rules: []rule{
 			{names: "express express-promise-router Router", via: direct, role: makes},
 			{names: "route", role: derives, path: "0"},
 			{names: "use", role: installs, trait: optionalPath, path: "0", target: "0+"},
@@ -35,7 +35,7 @@ var ecmascriptRules = language{
 			{names: "openapi", through: "0", target: "1"},
 			{names: ecmascriptVerbs, trait: optionalPath | repeatsPath, method: named, path: "0", target: "last"},
 		}},
-		{framework: "hapi", modules: "@hapi/hapi hapi", types: "server Server", rules: []rule{
+		{framework: "hapi", modules: "@hapi/hapi hapi", types: "server Server", roots: "Server", rules: []rule{
 			{names: "route", trait: perItem, methods: "0.method", path: "0.path", target: "0.handler 0.options.handler 0.config.handler"},
 		}},
 		{framework: "NestJS", modules: "@nestjs/common @nestjs/core", style: trimmed, rules: []rule{

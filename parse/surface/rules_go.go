@@ -10,12 +10,12 @@ var goRules = language{
 	keys:  "go",
 	views: views{members: "ServeHTTP=ANY"},
 	libraries: []library{
-		{framework: "net/http", modules: "net/http", types: "ServeMux NewServeMux DefaultServeMux Handler", rules: []rule{
+		{framework: "net/http", modules: "net/http", types: "ServeMux NewServeMux DefaultServeMux Handler", roots: "DefaultServeMux", rules: []rule{
 			{names: "NewServeMux", role: makes},
 			{names: "Handle HandleFunc", trait: methodInPath | fullPaths, path: "0", target: "1"},
 			{names: "StripPrefix", via: direct, role: makes, path: "0", target: "1", trait: onlyRouters},
 		}},
-		{framework: "gin", modules: "github.com/gin-gonic/gin", types: "New Default Engine RouterGroup IRouter IRoutes", rules: []rule{
+		{framework: "gin", modules: "github.com/gin-gonic/gin", types: "New Default Engine RouterGroup IRouter IRoutes", roots: "Engine", rules: []rule{
 			{names: "New Default", via: direct, role: makes},
 			{names: "Group", role: derives, path: "0"},
 			{names: "Use", role: installs, target: "0+"},
@@ -23,7 +23,7 @@ var goRules = language{
 			{names: "Handle Match", methods: "0", path: "1", target: "last"},
 			{names: "NoRoute", trait: subtree, target: "last"},
 		}},
-		{framework: "echo", modules: "github.com/labstack/echo", types: "New Echo Group", rules: []rule{
+		{framework: "echo", modules: "github.com/labstack/echo", types: "New Echo Group", roots: "Echo", rules: []rule{
 			{names: "New", via: direct, role: makes},
 			{names: "Group", role: derives, path: "0"},
 			{names: "Use Pre", role: installs, target: "0+"},
@@ -50,7 +50,7 @@ var goRules = language{
 			{names: "Handler HandlerFunc", role: derives, trait: fullPaths, target: "0"},
 			{names: "Use", role: installs, target: "0+"},
 		}},
-		{framework: "fiber", modules: "github.com/gofiber/fiber", types: "New App Router Group", style: trimmed, rules: []rule{
+		{framework: "fiber", modules: "github.com/gofiber/fiber", types: "New App Router Group", roots: "App", style: trimmed, rules: []rule{
 			{names: "New", via: direct, role: makes},
 			{names: "Group", role: derives, path: "0"},
 			{names: "Route", role: derives, trait: lends, path: "0"},

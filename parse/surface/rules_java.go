@@ -40,7 +40,7 @@ var javaRules = language{
 		{framework: "Servlet", modules: "javax.servlet.annotation jakarta.servlet.annotation", rules: []rule{
 			{names: "WebServlet", on: onClass, path: "0 value urlPatterns"},
 		}},
-		{framework: "Javalin", modules: "io.javalin", types: "Javalin create", rules: []rule{
+		{framework: "Javalin", modules: "io.javalin", types: "Javalin create", roots: "Javalin", rules: []rule{
 			{names: lowerVerbs, path: "0", target: "1", method: named},
 		}},
 		{framework: "HttpServer", modules: "com.sun.net.httpserver", rules: []rule{
@@ -64,7 +64,7 @@ var javaRules = language{
 		{runsCommand, "java.lang", "Runtime getRuntime", "exec"},
 		{runsCommand, "java.lang", ". ProcessBuilder", "ProcessBuilder command"},
 		{runsCommand, "org.apache.commons.exec", "", "execute"},
-		{runsSQL, "java.sql", "", "execute executeQuery executeUpdate executeLargeUpdate executeBatch addBatch prepareStatement prepareCall"},
+		{runsSQL, "java.sql javax.sql", "", "execute executeQuery executeUpdate executeLargeUpdate executeBatch addBatch prepareStatement prepareCall"},
 		{runsSQL, "org.springframework.jdbc org.springframework.r2dbc", "", "query queryForObject queryForList queryForMap queryForRowSet queryForStream update batchUpdate execute sql"},
 		{runsSQL, "javax.persistence jakarta.persistence org.hibernate org.jdbi", "", "createQuery createNativeQuery createSQLQuery createUpdate createMutationQuery"},
 		{runsSQL, "org.jooq org.apache.ibatis.session android.database.sqlite", "", "fetch execute resultQuery selectOne selectList rawQuery execSQL"},

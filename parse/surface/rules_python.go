@@ -30,7 +30,7 @@ var pythonRules = language{
 		},
 	},
 	libraries: []library{
-		{framework: "Flask", modules: "flask quart apiflask flask_smorest", types: "Flask Blueprint Quart APIFlask APIBlueprint Api", rules: []rule{
+		{framework: "Flask", modules: "flask quart apiflask flask_smorest", types: "Flask Blueprint Quart APIFlask APIBlueprint Api", roots: "Flask Quart", rules: []rule{
 			{names: "Flask Quart APIFlask", role: makes},
 			{names: "Blueprint APIBlueprint", role: makes, path: "url_prefix"},
 			{names: "register_blueprint", trait: onlyRouters | overridesPath, path: "url_prefix", target: "0 blueprint"},
@@ -48,7 +48,7 @@ var pythonRules = language{
 			{names: "add_resource", path: "1+", target: "0"},
 			{names: "route resource", on: onClass, path: "0+"},
 		}},
-		{framework: "FastAPI", modules: "fastapi", types: "FastAPI APIRouter", rules: []rule{
+		{framework: "FastAPI", modules: "fastapi", types: "FastAPI APIRouter", roots: "FastAPI", rules: []rule{
 			{names: "FastAPI APIRouter", role: makes, path: "prefix"},
 			{names: "include_router", trait: onlyRouters, path: "prefix", target: "0 router"},
 			{names: "mount", trait: onlyRouters, path: "0 path", target: "1 app"},

@@ -68,7 +68,7 @@ var rustRules = language{
 		}},
 	},
 	declarations: []declaration{
-		{framework: "tonic", what: "method", imports: "tonic", parameters: "Request", exported: true},
+		{framework: "tonic", what: "method", imports: "tonic", parameters: "*Request<*", exported: true},
 		{framework: "clap", what: "command line", class: command, names: "main", imports: "clap structopt"},
 	},
 	sinks: []sink{

@@ -41,10 +41,8 @@ func (d *detector) serve(u use, labels []string) {
 		switch n := graph.NodeID(t.Node); {
 		case t.Kind == ir.FunctionThing:
 			nodes = d.implementations(n)
-		case u.Decorated != nil && d.isType(n):
+		case u.Decorated != nil && !d.isCallable(n):
 			nodes = d.offeredBy(n)
-		case u.Decorated != nil:
-			nodes = []graph.NodeID{n}
 		}
 		for _, e.Node = range nodes {
 			d.add(byUse, u.class, e)
@@ -55,11 +53,15 @@ func (d *detector) serve(u use, labels []string) {
 	}
 }
 
-// offeredBy returns the exported methods of a type, or else the type.
+// offeredBy returns the exported functions of a type or a namespace, or else that itself.
 func (p *program) offeredBy(class graph.NodeID) []graph.NodeID {
-	methods := slices.DeleteFunc(slices.Clone(p.related().members[class]), func(m graph.NodeID) bool {
-		return p.Nodes[m].Flags&(graph.Exported|graph.Constructor) != graph.Exported
-	})
+	var methods []graph.NodeID
+	for n, end := class+1, p.sourceOf(class).end; n < end; n++ {
+		name, inside := strings.CutPrefix(p.Nodes[n].ID, p.Nodes[class].ID+".")
+		if inside && !strings.Contains(name, ".") && p.isCallable(n) && p.Nodes[n].Flags&(graph.Exported|graph.Constructor) == graph.Exported {
+			methods = append(methods, n)
+		}
+	}
 	if len(methods) == 0 {
 		return []graph.NodeID{class}
 	}

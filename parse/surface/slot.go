@@ -102,9 +102,10 @@ func texts(args []ir.Arg) []string {
 	for _, a := range args {
 		before := len(found)
 		for _, t := range a.Things {
-			if t.Kind == ir.TextThing {
+			switch t.Kind {
+			case ir.TextThing:
 				found = append(found, t.Text)
-			} else if t.Kind == ir.ListThing {
+			case ir.ListThing:
 				if len(t.Items) == 0 {
 					found = append(found, "")
 				}
@@ -146,6 +147,8 @@ func methodsAmong(args []ir.Arg) []string {
 		method := methodIn(t.Text)
 		if t.Kind == ir.TextThing {
 			method = strings.ToUpper(t.Text)
+		} else if method == "" && len(args) == 1 && len(args[0].Things) > 1 {
+			continue // the type of a constant, beside its name
 		}
 		if method == "" || method == "ALL" || strings.ContainsAny(method, "*"+ir.Hole) {
 			return nil
@@ -153,4 +156,18 @@ func methodsAmong(args []ir.Arg) []string {
 		methods = append(methods, strings.FieldsFunc(method, func(c rune) bool { return c == ',' || c == ' ' })...)
 	}
 	return methods
+}
+
+// joined returns the one path that some arguments are the segments of. Those that are
+// known to be no text, such as middleware, are passed over.
+func joined(args []ir.Arg) []string {
+	var path strings.Builder
+	for i, a := range args {
+		if segments := texts(args[i : i+1]); len(segments) > 1 || len(a.Things) == 0 {
+			path.WriteString("/" + ir.Hole)
+		} else if segments[0] != ir.Hole {
+			path.WriteString("/" + segments[0])
+		}
+	}
+	return []string{path.String()}
 }

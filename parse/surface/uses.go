@@ -83,6 +83,10 @@ func (u use) node() graph.NodeID { return graph.NodeID(u.Node) }
 
 func (u use) receivers() []routerID {
 	if len(u.Receivers) == 0 {
+		rest, _ := within(u.modules, u.Name)
+		if slices.ContainsFunc(qualifiers(rest), func(q string) bool { return u.types.has(q) && !u.roots.has(q) }) {
+			return []routerID{untraced}
+		}
 		return []routerID{root}
 	}
 	ids := make([]routerID, len(u.Receivers))
@@ -131,7 +135,9 @@ func (u use) pathsAndMethods() (paths, methods []string) {
 	} else if method := methodIn(u.Name); method != "" {
 		methods = []string{method}
 	}
-	paths = texts(u.pathArgs())
+	if paths = texts(u.pathArgs()); u.trait&segmented != 0 {
+		paths = joined(u.pathArgs())
+	}
 	if u.trait&methodInPath != 0 {
 		for i, pattern := range paths {
 			if method, rest, ok := strings.Cut(pattern, " "); ok && !strings.Contains(method, "/") {
@@ -182,7 +188,7 @@ func (d *detector) apply(u use) {
 		d.build(u, paths, methods)
 	case narrows:
 		for _, id := range u.subjects() {
-			if id != root {
+			if id != root && id != untraced {
 				r := d.router(id)
 				r.paths, r.methods = append(r.paths, paths...), append(r.methods, methods...)
 				r.style, r.marked = u.style, true

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -33,6 +34,9 @@ func (l *lowerer) macro(n syntax.Node) ir.ExprID {
 		l.matches(tokens)
 		return l.Literal("bool")
 	case "format":
+		if path := l.formattedPath(tokens); path != 0 {
+			return path
+		}
 		l.tokens(tokens)
 		return l.Literal("String")
 	case "write", "writeln":
@@ -48,6 +52,33 @@ func (l *lowerer) macro(n syntax.Node) ir.ExprID {
 	}
 	l.tokens(tokens)
 	return 0
+}
+
+// formattedPath lowers the arguments of a format that looks like a path as the sum of
+// its parts. For any other it lowers nothing, and gives the unknown expression.
+func (l *lowerer) formattedPath(tokens syntax.Node) ir.ExprID {
+	format := tokens.Child(0).Find("string_content").Text()
+	if tokens.Child(0).Text() != `"`+format+`"` || !strings.Contains(format, "/") || strings.Contains(format, " ") {
+		return 0
+	}
+	args := slices.Clone(l.list(tokens))
+	joined, next := l.String(""), 1
+	for format = strings.ReplaceAll(format, "{{", "\x00"); format != ""; {
+		text, rest, open := strings.Cut(format, "{")
+		joined = l.Operator(joined, l.String(strings.NewReplacer("\x00", "{", "}}", "}").Replace(text)))
+		if !open {
+			break
+		}
+		var name string
+		var part ir.ExprID
+		if name, format, _ = strings.Cut(rest, "}"); name != "" {
+			part = l.Name(name)
+		} else if next < len(args) {
+			part, next = args[next], next+1
+		}
+		joined = l.Operator(joined, part)
+	}
+	return l.Cast(joined, l.Builtin("String"))
 }
 
 func first(values []ir.ExprID) ir.ExprID {
