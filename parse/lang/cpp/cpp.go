@@ -13,6 +13,8 @@
 package cpp
 
 import (
+	"slices"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/c"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
@@ -36,24 +38,26 @@ const (
 )
 
 var rules = &ir.Rules{
-	Separator:         "::",
-	DeclareBeforeUse:  true,
-	StaticTypes:       true,
-	ImplicitSelf:      true,
-	UnknownIsExternal: true,
-	NearestDefinition: true,
-	Overriding:        true,
-	Overloading:       true,
-	String:            textType,
-	Integer:           "int",
-	Null:              nullType,
-	Sequence:          pointerType,
-	CallMember:        "operator()",
-	IndexMember:       "operator[]",
-	IterateMember:     "begin",
-	NextMember:        "operator*",
-	DerefMember:       derefMember,
-	Collectors:        []string{"push_back", "emplace_back", "push", "emplace", "insert_or_assign"},
+	Separator:              "::",
+	DeclareBeforeUse:       true,
+	StaticTypes:            true,
+	ImplicitSelf:           true,
+	UnknownIsExternal:      true,
+	NearestDefinition:      true,
+	Overriding:             true,
+	ArgumentNamespaces:     true,
+	ConvertingConstructors: true,
+	Overloading:            true,
+	String:                 textType,
+	Integer:                "int",
+	Null:                   nullType,
+	Sequence:               pointerType,
+	CallMember:             "operator()",
+	IndexMember:            "operator[]",
+	IterateMember:          "begin",
+	NextMember:             "operator*",
+	DerefMember:            derefMember,
+	Collectors:             []string{"push_back", "emplace_back", "push", "emplace", "insert_or_assign"},
 	Primitives: map[string][]string{
 		textType:   {"bool", "__view", "__string"},
 		"string":   {"__view"},
@@ -78,6 +82,7 @@ type lowerer struct {
 	named  mention     // the latest name that may be a function's
 	listed []ir.ExprID // such names in the initialiser being lowered
 	first  *lex.Token  // of the item being lowered
+	macros []ir.Decl   // in the order of their lines
 	depth  int
 }
 
@@ -99,6 +104,7 @@ func lowerFile(path string, src []byte) *ir.File {
 		l.Directive(d, l.macroBody)
 		l.namespaceMacro(d)
 	}
+	l.macros = slices.DeleteFunc(slices.Clone(l.Decls), func(d ir.Decl) bool { return !d.Is(ir.Macro) })
 	classify(l.Code)
 	classify(l.Aside)
 	for i := range l.Code {

@@ -93,7 +93,7 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 	if !decl.Is(ir.Stub) {
 		decl.Doc, decl.BodyHash = l.Doc(l.DocBefore(c.At(start))), c.since(start).Hash()
 	}
-	if l.class == nil && decl.Owner == 0 && decl.Is(ir.Exported) {
+	if decl.Owner == 0 && decl.Is(ir.Exported) && !isSpecial && (l.class == nil || defined) {
 		l.MarkExported(s.words, text, c.At(start), l.externC)
 	}
 	id := l.Open(decl)

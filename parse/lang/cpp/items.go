@@ -149,6 +149,7 @@ func (l *lowerer) namespace(c *cursor) {
 			Kind: ir.Namespace, Name: l.Str(n.Tokens[i].Text), Flags: ir.Partial | ir.Exported,
 			Span: spanOf(c.since(start)), Doc: l.Doc(l.DocBefore(c.At(start))),
 		})
+		l.lendToMacros(body)
 		l.rest = &lex.Digest{}
 		opened++
 	}
@@ -158,6 +159,19 @@ func (l *lowerer) namespace(c *cursor) {
 		l.Leave()
 	}
 	l.region = around
+}
+
+// lendToMacros lets the macros that are defined within the open namespace see its names,
+// as their uses most likely do.
+func (l *lowerer) lendToMacros(body lex.Tokens) {
+	span, namespace := spanOf(body), l.Current()
+	first, _ := slices.BinarySearchFunc(l.macros, span.Line, func(d ir.Decl, line uint32) int { return int(d.Span.Line) - int(line) })
+	for _, macro := range l.macros[first:] {
+		if macro.Span.Line > span.EndLine {
+			return
+		}
+		l.Wildcards = append(l.Wildcards, ir.Wildcard{Scope: macro.Body, From: l.Declared(namespace), Textual: true})
+	}
 }
 
 // namespaceMacro handles `#define BEGIN namespace lib {`. What follows a use of it is

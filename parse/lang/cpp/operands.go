@@ -41,7 +41,9 @@ func (l *lowerer) postfix(c *cursor) ir.ExprID {
 // member lowers what follows a dot or an arrow.
 func (l *lowerer) member(c *cursor, object ir.ExprID) (ir.ExprID, name) {
 	if c.accept("*") { // a pointer to a member
-		return l.unary(c), name{}
+		n := nameAt(c.Tokens, c.at, true)
+		c.at += len(n.Tokens)
+		return l.name(n), n
 	}
 	c.accept("template")
 	n := nameAt(c.Tokens, c.at, true)

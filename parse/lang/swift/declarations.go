@@ -1,6 +1,7 @@
 package swift
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -57,7 +58,14 @@ func (l *lowerer) describe(kind ir.DeclKind, name string, n syntax.Node) ir.Decl
 		}
 		l.push(x)
 	}
+	if name == "main" && l.flags(n)&ir.Static != 0 && hasAttribute(n.Parent().Parent(), "@main") {
+		l.push(l.Builtin("@main")) // it marks the type, but means this function
+	}
 	return ir.Decl{Kind: kind, Name: l.Str(name), Flags: l.flags(n), Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.List(l.pop(mark)...)}
+}
+
+func hasAttribute(n syntax.Node, text string) bool {
+	return slices.ContainsFunc(slices.Collect(n.Find("modifiers").Children()), func(m syntax.Node) bool { return m.Text() == text })
 }
 
 func (l *lowerer) attributeArguments(n syntax.Node) []ir.ExprID {

@@ -1,8 +1,6 @@
 package swift
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -28,7 +26,12 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "":
 		return 0
+	case "key_path_expression":
+		return l.Name(keyPathRoot)
 	case "simple_identifier", "navigation_expression":
+		if isKeyPath(n) && n.FieldName() != "target" {
+			return l.keyPath(n)
+		}
 		x, name := l.place(n)
 		if kind := l.Exprs[x].Kind; kind == ir.Name || kind == ir.Member {
 			l.Site(ir.ReferenceSite, x, lower.Span(name))
@@ -318,46 +321,4 @@ func (l *lowerer) assignment(n syntax.Node) {
 	default:
 		l.Store(target, 0, value)
 	}
-}
-
-func (l *lowerer) closure(n syntax.Node, d ir.Decl) ir.ExprID {
-	mark := len(l.stack)
-	captures := slices.DeleteFunc(slices.Collect(n.Field("captures").Children()), func(c syntax.Node) bool { return !c.Has("=") })
-	for _, capture := range captures {
-		l.push(l.value(capture.Field("value")))
-	}
-	d.Kind = ir.Function
-	id := l.Open(d)
-	for i, value := range l.pop(mark) {
-		l.Bind(ir.Declare, identifier(captures[i].Field("name")), 0, value)
-	}
-	signature := n.Field("type")
-	for p := range signature.Find("lambda_function_type_parameters").Children() {
-		name := p.Find("simple_identifier")
-		if name.Next().Kind() == "simple_identifier" { // _ name: Type
-			name = name.Next()
-		}
-		l.Param(ir.Param{Name: l.Str(identifier(name)), Type: l.typ(typeIn(p)), TypeText: l.Excerpt(typeIn(p).Text())})
-	}
-	if !signature.Exists() {
-		for i := range impliedParameters(n) {
-			l.Param(ir.Param{Name: l.Str("$" + strconv.Itoa(i))})
-		}
-	}
-	l.result(id, typeIn(signature))
-	l.body(n)
-	l.Close(n)
-	return l.Declared(id)
-}
-
-// impliedParameters counts the parameters that a closure has by using $0 to $9.
-func impliedParameters(n syntax.Node) (count int) {
-	for child := range n.Children() {
-		if text := child.Text(); len(text) == 2 && text[0] == '$' && '0' <= text[1] && text[1] <= '9' {
-			count = max(count, int(text[1]-'0')+1)
-		} else if child.Kind() != "lambda_literal" {
-			count = max(count, impliedParameters(child))
-		}
-	}
-	return count
 }

@@ -23,7 +23,7 @@ func isDirective(code []byte) bool {
 		return false
 	}
 	word := string(code[1 : 1+wordSize(code[1:])])
-	return (word == "if" || word == "elseif" || word == "else" || word == "endif") && !bytes.Contains(code, []byte("/*"))
+	return (word == "if" || word == "elseif" || word == "else" || word == "endif" || word == "error" || word == "warning") && !bytes.Contains(code, []byte("/*"))
 }
 
 func repairLine(line []byte) {

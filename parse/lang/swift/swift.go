@@ -5,12 +5,14 @@
 // or assigning refers to. Every branch of an #if is kept.
 //
 // It does not see operators as calls, what macros, property wrappers and result builders
-// add, key paths, dynamic member look-up, Objective-C, or the targets of an Xcode project.
+// add, dynamic member look-up, Objective-C, or the targets of an Xcode project.
 package swift
 
 import (
+	"bytes"
 	_ "embed"
 	"path"
+	"slices"
 	"strings"
 
 	grammar "github.com/smacker/go-tree-sitter/swift"
@@ -43,6 +45,7 @@ var Language = &ir.Language{
 		NearestDefinition:     true,
 		Overriding:            true,
 		Overloading:           true,
+		Labels:                true,
 		OpenOverloads:         true,
 		InheritedConstructors: true,
 		String:                "String",
@@ -78,6 +81,9 @@ type lowerer struct {
 }
 
 func lowerFile(file string, src []byte) *ir.File {
+	if !bytes.HasSuffix(src, []byte("\n")) { // without one, the grammar can loop on an unfinished file
+		src = append(slices.Clip(src), '\n')
+	}
 	tree := parser.Parse(src)
 	if tree.Root().HasError() {
 		tree = parser.Parse(repair(src))
