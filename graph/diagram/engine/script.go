@@ -121,7 +121,7 @@ func writeWhole(path string, content []byte) error {
 	}
 	defer os.Remove(aside.Name())
 	_, err = aside.Write(content)
-	if err = errors.Join(err, aside.Close()); err != nil {
+	if err = errors.Join(err, aside.Chmod(0o644), aside.Close()); err != nil {
 		return err
 	}
 	return os.Rename(aside.Name(), path)
