@@ -136,7 +136,7 @@ func digestOf(text string) Digest {
 // withoutLayout drops from a signature what a formatter may change.
 func withoutLayout(signature string) string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(" \t\r\n\"'(),;", r) {
+		if strings.ContainsRune(" \t\r\n\"'(),;|", r) {
 			return -1
 		}
 		return r

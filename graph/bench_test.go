@@ -38,3 +38,10 @@ func BenchmarkLarge(b *testing.B) {
 		}
 	})
 }
+
+func BenchmarkPreanalysis(b *testing.B) {
+	g := New(randomSurface(rand.New(rand.NewPCG(1, 1)), 200_000, 1_000_000))
+	for b.Loop() {
+		g.preanalyse()
+	}
+}

@@ -92,11 +92,26 @@ func (g *Graph) sinkIsIn(other *Graph, s Sink, counterpart NodeID) bool {
 	return len(positions(other.SinksIn(counterpart), alike)) >= len(positions(g.SinksIn(s.Node), alike))
 }
 
-// PathOf returns the shortest path of a route of the graph.
-func (g *Graph) PathOf(r SinkRoute) Path {
-	s := &pairSearch{pathSearch: g.newPathSearch(nil, []NodeID{r.Sink.Node}, shipped), joined: map[[2]NodeID]bool{}}
-	s.descend(r.Entry)
-	return s.found[0]
+// RouteFinder returns a function that gives the shortest path of a route of the graph.
+// Routes of one entrypoint that are asked for in a row share one search.
+func (g *Graph) RouteFinder() func(SinkRoute) Path {
+	entry, arrivals := absent, map[NodeID]Hop{}
+	return func(r SinkRoute) Path {
+		if r.Entry != entry {
+			entry = r.Entry
+			clear(arrivals)
+			found, _ := g.stepper(Forward, shipped).search([]NodeID{entry}, 0)
+			for _, reached := range found {
+				arrivals[reached.Node] = reached.Hop
+			}
+		}
+		path := Path{Start: entry}
+		for n := r.Sink.Node; n != entry; n = arrivals[n].Site.From {
+			path.Hops = append(path.Hops, arrivals[n])
+		}
+		slices.Reverse(path.Hops)
+		return path
+	}
 }
 
 // reach holds marks that were spread from some nodes of a graph.

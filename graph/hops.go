@@ -120,6 +120,9 @@ func (s *stepper) backward(n NodeID, soFar Confidence, visit func(Hop)) {
 			visit(Hop{e, n, e.Confidence})
 		}
 	}
+	if s.SkipDoubles && s.g.Nodes[n].Is(Test) {
+		return // or it would spend the calls that other overrides need
+	}
 	for _, d := range s.dispatches(n) {
 		if !s.spend(d.node, max(soFar, d.confidence)) {
 			continue

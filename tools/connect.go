@@ -116,10 +116,10 @@ func (q *query) routeRow(number int, p graph.Path, sinks []graph.Sink) row {
 func (q *query) explainNoConnection(targets []graph.NodeID, f graph.Filter) graph.Gaps {
 	gaps := q.Gaps(q.Upstream(targets, f), graph.Backward, f)
 	if gaps.Unresolved+gaps.LessSure > 0 {
-		q.warn("What has no path may still be reachable: it and its callers may be the target of %s and %s. See unresolved_calls, and min_confidence=uncertain.",
+		q.warn("A target with no path may still be reachable: it or its callers may be called by %s and %s. See unresolved_calls, and min_confidence=uncertain.",
 			count(gaps.Unresolved, "unresolved call"), count(gaps.LessSure, "less sure call"))
 	} else {
-		q.warn("No path is not proof: reflection, and calls that libraries make (such as to middleware), are not seen.")
+		q.warn("A target with no path may still be reachable: reflection, and calls that libraries make (such as to middleware), are not seen.")
 	}
 	q.admitOmissions(false)
 	return gaps

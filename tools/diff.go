@@ -145,10 +145,11 @@ func (r *review) configurationSection() section {
 
 // routeSection finds the path of a route only when its row is shown.
 func (r *review) routeSection(path string, routes []graph.SinkRoute) section {
+	pathOf := r.RouteFinder()
 	return section{path, "new paths to sinks", len(routes),
 		func(i int) string { return fmt.Sprint(r.Nodes[routes[i].Entry].ID, r.SinkJSON(routes[i].Sink)) },
 		func(i int) row {
-			route := r.routeRow(i+1, r.PathOf(routes[i]), []graph.Sink{routes[i].Sink})
+			route := r.routeRow(i+1, pathOf(routes[i]), []graph.Sink{routes[i].Sink})
 			return row{value: merge(field("path", route.value), route.aside), lines: route.lines}
 		},
 	}

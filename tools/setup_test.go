@@ -36,7 +36,7 @@ func open(t *testing.T, files []txtar.File) *repo {
 	if err != nil {
 		t.Fatal(err)
 	}
-	registry, err := session.NewRegistry(session.Config{CacheDir: t.TempDir()})
+	registry, err := session.NewRegistry(session.Config{CacheDir: t.TempDir(), DataDir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -93,7 +93,7 @@ func lowerFile(name string, src []byte) *ir.File {
 	for _, decl := range tree.Decls {
 		l.decl(decl)
 	}
-	l.Decl(0).BodyHash = l.hash(0, len(src))
+	l.Decl(0).BodyHash = l.fileHash(tree)
 	return l.Finish()
 }
 

@@ -4,9 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -53,57 +50,7 @@ func (l *lowerer) close(n ast.Node) {
 	if d := l.Decl(l.Current()); d.IsNode() {
 		d.BodyHash = l.hash(l.offset(n.Pos()), l.offset(n.End()))
 	} else if d.Kind == ir.Function && !l.Test { // it may yet get a node, as a route's handler does
-		l.tokens = appendTokens(l.tokens[:0], l.text(n))
-		d.BodyHash = xxh3.Hash(l.tokens)
+		d.BodyHash = l.digest(n)
 	}
 	l.Leave()
-}
-
-// hash digests a run of source without its comments, its layout and the runs
-// within it that were hashed before.
-func (l *lowerer) hash(start, end int) uint64 {
-	first := len(l.nested)
-	for first > 0 && l.nested[first-1].start >= start {
-		first--
-	}
-	l.tokens = l.tokens[:0]
-	at := start
-	for _, inner := range append(l.nested[first:], extent{end, end}) {
-		l.tokens = appendTokens(l.tokens, l.src[at:max(at, inner.start)])
-		at = max(at, inner.end)
-	}
-	l.nested = append(l.nested[:first], extent{start, end})
-	return xxh3.Hash(l.tokens)
-}
-
-func appendTokens(out []byte, src string) []byte {
-	for i := 0; i < len(src); i++ {
-		switch c := src[i]; c {
-		case ' ', '\t', '\r', '\n', ',', ';':
-		case '"', '\'', '`':
-			out = append(out, c)
-			for i++; i < len(src) && src[i] != c; i++ {
-				if src[i] == '\\' && c != '`' && i+1 < len(src) {
-					out = append(out, '\\')
-					i++
-				}
-				if src[i] != '\r' {
-					out = append(out, src[i])
-				}
-			}
-		case '/':
-			if strings.HasPrefix(src[i:], "//") {
-				comment, _, _ := strings.Cut(src[i:], "\n")
-				i += len(comment)
-			} else if strings.HasPrefix(src[i:], "/*") {
-				comment, _, _ := strings.Cut(src[i+2:], "*/")
-				i += len(comment) + 3
-			} else {
-				out = append(out, c)
-			}
-		default:
-			out = append(out, c)
-		}
-	}
-	return out
 }
