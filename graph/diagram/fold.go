@@ -71,38 +71,38 @@ func (s *scene) fit(nodes []graph.NodeID, boxes int) (kept, level int) {
 // folding is a view under construction.
 type folding struct {
 	*scene
-	View
+	view  View
 	boxOf map[graph.NodeID]int
 }
 
 // fold makes a view of at most that many boxes.
 func (s *scene) fold(sel selection, boxes int) View {
-	f := &folding{scene: s, View: View{Title: sel.title, Notes: slices.Clone(sel.notes)}, boxOf: make(map[graph.NodeID]int, len(sel.nodes))}
+	f := &folding{scene: s, view: View{Title: sel.title, Notes: slices.Clone(sel.notes)}, boxOf: make(map[graph.NodeID]int, len(sel.nodes))}
 	if depth, ok := s.folderDepth(sel.nodes, boxes); ok {
 		f.addFolders(sel.nodes, depth)
-		f.View.Notes = append(f.View.Notes, fmt.Sprintf("%s are folded into %s.", count(len(sel.nodes), sel.noun), count(len(f.View.Nodes), "folder")))
+		f.view.Notes = append(f.view.Notes, fmt.Sprintf("%s are folded into %s.", count(len(sel.nodes), sel.noun), count(len(f.view.Nodes), "folder")))
 	} else {
 		kept, level := s.fit(sel.nodes, boxes)
 		if boxes == 1 && s.Focus != nil && kept < len(sel.nodes) {
 			f.addNodes(sel.nodes[:1])
-			f.View.Notes = append(f.View.Notes, fmt.Sprintf("Left out: %s.", count(len(sel.nodes)-1, sel.noun)))
+			f.view.Notes = append(f.view.Notes, fmt.Sprintf("Left out: %s.", count(len(sel.nodes)-1, sel.noun)))
 		} else {
 			f.addNodes(sel.nodes[:kept])
 			f.addFolded(sel.nodes[kept:], level, sel.noun)
 		}
 	}
-	for i, label := range f.Groups {
-		f.Groups[i] = clipPath(label)
+	for i, label := range f.view.Groups {
+		f.view.Groups[i] = clipPath(label)
 	}
 	f.addEdges(sel.links)
-	return f.View
+	return f.view
 }
 
 func (f *folding) add(box Node, nodes ...graph.NodeID) {
 	for _, n := range nodes {
-		f.boxOf[n] = len(f.View.Nodes)
+		f.boxOf[n] = len(f.view.Nodes)
 	}
-	f.View.Nodes = append(f.View.Nodes, box)
+	f.view.Nodes = append(f.view.Nodes, box)
 }
 
 // frame returns the label of the group that a node belongs in, or nothing.
@@ -120,12 +120,12 @@ func (f *folding) addNodes(nodes []graph.NodeID) {
 	for _, n := range nodes {
 		box := f.box(n)
 		if frame := f.frame(n); frame != "" {
-			if box.Group = slices.Index(f.Groups, frame); box.Group == NoGroup {
-				box.Group, f.Groups = len(f.Groups), append(f.Groups, frame)
+			if box.Group = slices.Index(f.view.Groups, frame); box.Group == NoGroup {
+				box.Group, f.view.Groups = len(f.view.Groups), append(f.view.Groups, frame)
 			}
 		}
-		if box.Kind == graph.Module && f.scene.Type == ModuleDeps {
-			box.Label = clip(path.Base(f.Graph.Nodes[n].File))
+		if box.Kind == graph.Module && f.Type == ModuleDeps {
+			box.Label = clip(path.Base(f.Nodes[n].File))
 		}
 		f.add(box, n)
 	}
@@ -153,7 +153,7 @@ func (f *folding) addFolded(nodes []graph.NodeID, level int, noun string) {
 			continue
 		}
 		size := len(held[place])
-		box := Node{Label: fmt.Sprintf("%d more", size), Group: slices.Index(f.Groups, place), Folded: size}
+		box := Node{Label: fmt.Sprintf("%d more", size), Group: slices.Index(f.view.Groups, place), Folded: size}
 		if f.mark(&box, held[place]); box.Group == NoGroup && place != "" {
 			box.Details = slices.Insert(box.Details, 0, clipPath(place))
 		}
@@ -161,7 +161,7 @@ func (f *folding) addFolded(nodes []graph.NodeID, level int, noun string) {
 		f.add(box, held[place]...)
 	}
 	if folded > 0 {
-		f.View.Notes = append(f.View.Notes, fmt.Sprintf("%d of %s are folded into the dashed boxes.", folded, count(len(f.boxOf), noun)))
+		f.view.Notes = append(f.view.Notes, fmt.Sprintf("%d of %s are folded into the dashed boxes.", folded, count(len(f.boxOf), noun)))
 	}
 }
 
@@ -212,10 +212,10 @@ func (f *folding) addEdges(links []link) {
 			continue
 		}
 		// Where the declared target is in the picture, the dispatch is drawn from there.
-		if via, drawn := f.boxOf[l.via]; l.kind == graph.Dispatches && drawn && f.View.Nodes[via].Folded == 0 {
+		if via, drawn := f.boxOf[l.via]; l.kind == graph.Dispatches && drawn && f.view.Nodes[via].Folded == 0 {
 			from = via
 		}
-		if from == to && f.View.Nodes[from].Folded > 0 {
+		if from == to && f.view.Nodes[from].Folded > 0 {
 			continue
 		}
 		e := Edge{From: from, To: to, Kind: l.kind, Confidence: l.confidence}
@@ -230,7 +230,7 @@ func (f *folding) addEdges(links []link) {
 	}
 	for _, b := range f.thin(bundles) {
 		b.Label = edgeLabel(b.Kind, b.Confidence)
-		f.View.Edges = append(f.View.Edges, b.Edge)
+		f.view.Edges = append(f.view.Edges, b.Edge)
 	}
 }
 

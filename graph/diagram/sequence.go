@@ -47,16 +47,16 @@ func (s *scene) sequence(room int) View {
 		level = next
 	}
 
-	t := &transcript{scene: s, View: View{Title: fmt.Sprintf("Calls from %s in source order, %s", s.name(*s.Focus), count(s.Depth, "level"))}, lanes: map[string]int{}}
-	t.View.Nodes = []Node{{Label: "caller", Group: NoGroup, Role: External}}
+	t := &transcript{scene: s, view: View{Title: fmt.Sprintf("Calls from %s in source order, %s", s.name(*s.Focus), count(s.Depth, "level"))}, lanes: map[string]int{}}
+	t.view.Nodes = []Node{{Label: "caller", Group: NoGroup, Role: External}}
 	t.write(0, root, 0)
 	if omitted > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("Left out for room: %s.", count(omitted, "call")))
+		t.view.Notes = append(t.view.Notes, fmt.Sprintf("Left out for room: %s.", count(omitted, "call")))
 	}
 	if open := s.Gaps(visited, graph.Forward, s.Filter).Unresolved; open > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("Left out: %s.", count(open, "unresolved call")))
+		t.view.Notes = append(t.view.Notes, fmt.Sprintf("Left out: %s.", count(open, "unresolved call")))
 	}
-	return t.View
+	return t.view
 }
 
 func (s *scene) callsInOrder(from graph.NodeID, withLibraries bool) []*call {
@@ -98,7 +98,7 @@ func (s *scene) overridden(method graph.NodeID) bool {
 // transcript is a sequence under construction.
 type transcript struct {
 	*scene
-	View
+	view  View
 	lanes map[string]int
 }
 
@@ -121,9 +121,9 @@ func (t *transcript) write(from int, c *call, depth int) {
 	if remarks = append(remarks, callee.Details...); remarks != nil {
 		label += " – " + strings.Join(remarks, ", ")
 	}
-	lane := &t.View.Nodes[to]
+	lane := &t.view.Nodes[to]
 	lane.Role, lane.Focus = max(lane.Role, callee.Role), lane.Focus || depth == 0
-	t.View.Edges = append(t.View.Edges, Edge{From: from, To: to, Kind: graph.Calls, Confidence: c.confidence, Label: label, Depth: depth, Role: callee.Role})
+	t.view.Edges = append(t.view.Edges, Edge{From: from, To: to, Kind: graph.Calls, Confidence: c.confidence, Label: label, Depth: depth, Role: callee.Role})
 	for _, next := range c.calls {
 		t.write(to, next, depth+1)
 	}
@@ -132,7 +132,7 @@ func (t *transcript) write(from int, c *call, depth int) {
 // lane returns the participant that receives a call, which is the callee's type or else its
 // module, and the callee's name within it.
 func (t *transcript) lane(callee graph.NodeID) (int, string) {
-	n, owner := t.Graph.Nodes[callee], t.Graph.Nodes[t.typeOf(callee)]
+	n, owner := t.Nodes[callee], t.Nodes[t.typeOf(callee)]
 	key, box, name := n.File, Node{Kind: graph.Module, Label: clipPath(n.File), Group: NoGroup}, t.box(callee).Label
 	switch {
 	case n.File == "":
@@ -141,7 +141,7 @@ func (t *transcript) lane(callee graph.NodeID) (int, string) {
 		key, box.ID, box.Kind, box.Label, name = owner.ID, owner.ID, owner.Kind, t.name(t.typeOf(callee)), clip(n.Name)
 	}
 	if _, known := t.lanes[key]; !known {
-		t.lanes[key], t.View.Nodes = len(t.View.Nodes), append(t.View.Nodes, box)
+		t.lanes[key], t.view.Nodes = len(t.view.Nodes), append(t.view.Nodes, box)
 	}
 	return t.lanes[key], name
 }

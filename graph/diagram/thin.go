@@ -11,7 +11,7 @@ import (
 // thin leaves out arrows where there are too many to follow. The first to go are those of
 // folded boxes, then those that a longer route implies; the focus keeps its own.
 func (f *folding) thin(bundles []bundle) []bundle {
-	boxes := f.View.Nodes
+	boxes := f.view.Nodes
 	// Spacers and the caption take the rest of maxEdges.
 	comfortable, most := max(24, len(boxes)*3/2), min(maxEdges-len(boxes)-1, max(40, len(boxes)*5/2))
 	foldedEnds := func(b bundle) int { return boxes[b.From].Role.foldedness() + boxes[b.To].Role.foldedness() }
@@ -22,7 +22,7 @@ func (f *folding) thin(bundles []bundle) []bundle {
 
 	t := newThinner(len(boxes), bundles)
 	var minor int
-	if overview := f.Focus == nil && f.scene.Type != DataFlow; overview { // there a folded box needs only to be placed
+	if overview := f.Focus == nil && f.Type != DataFlow; overview { // there a folded box needs only to be placed
 		minor = t.drop(0, func(b bundle) bool { return foldedEnds(b) > 0 && t.degree(b.From) > 1 && t.degree(b.To) > 1 })
 	}
 	minor += t.drop(comfortable, func(b bundle) bool { return foldedEnds(b) > 0 && !atFocus(b) && t.spare(b) })
@@ -30,10 +30,10 @@ func (f *folding) thin(bundles []bundle) []bundle {
 	minor += t.drop(most, func(b bundle) bool { return !atFocus(b) && t.spare(b) })
 	minor += t.drop(most, func(bundle) bool { return true })
 	if implied > 0 {
-		f.View.Notes = append(f.View.Notes, fmt.Sprintf("Left out: %s that longer routes imply.", count(implied, "arrow")))
+		f.view.Notes = append(f.view.Notes, fmt.Sprintf("Left out: %s that longer routes imply.", count(implied, "arrow")))
 	}
 	if minor > 0 {
-		f.View.Notes = append(f.View.Notes, fmt.Sprintf("Left out: %s.", count(minor, "minor arrow")))
+		f.view.Notes = append(f.view.Notes, fmt.Sprintf("Left out: %s.", count(minor, "minor arrow")))
 	}
 	bundles = slices.DeleteFunc(bundles, func(b bundle) bool { return t.arrows[b.From][b.To] == absent })
 	slices.SortFunc(bundles, func(a, b bundle) int { return cmp.Or(a.From-b.From, a.To-b.To) })
