@@ -31,9 +31,10 @@ func (layout) Unit(ir.Source) string { return unit }
 // Child implements ir.Layout.
 func (layout) Child(string, string) ir.Target { return ir.Target{} }
 
-// Root implements ir.Layout. The standard library of C++ needs no import to be named.
+// Root implements ir.Layout. The namespaces of well-known C++ libraries are surely external.
 func (layout) Root(_ ir.Source, name string) ir.Target {
-	if name == "std" {
+	switch name {
+	case "std", "absl", "asio", "boost", "Eigen", "fmt", "folly", "google", "grpc", "llvm", "nlohmann", "pybind11", "testing":
 		return ir.Target{External: name}
 	}
 	return ir.Target{}

@@ -88,6 +88,8 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 		decl.Flags |= ir.Abstract
 	case !defined:
 		decl.Flags |= ir.Stub
+	case text == lex.PastedName:
+		decl.Flags |= ir.Anonymous | ir.Unbound
 	}
 	decl.Name, decl.Owner = l.Str(text), l.name(owner.plain())
 	if !decl.Is(ir.Stub) {

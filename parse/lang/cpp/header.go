@@ -35,11 +35,13 @@ func isOnlyCPP(ts lex.Tokens, i int) bool {
 	case "namespace":
 		return next.Text == "{" || next.Kind == lex.Identifier && ts.At(i+2).IsOneOf("{=;")
 	case "class", "virtual", "using":
-		return next.IsSpecifier() && !ts.At(i-1).IsOneOf("*") && (!ts.At(i-1).IsSpecifier() || ts.Is(i-1, "enum") || ts[i-1].Line < ts[i].Line)
+		return next.IsSpecifier() && !ts.At(i-1).IsOneOf("*@") && (!ts.At(i-1).IsSpecifier() || ts.Is(i-1, "enum") || ts[i-1].Line < ts[i].Line)
 	case "public", "private", "protected":
 		return next.Text == ":" && ts.Kind(i+2) != lex.Constant && ts.At(i-1).IsOneOf(";{}")
 	case "extern":
 		return next.Kind == lex.StringLiteral
+	case "enum":
+		return next.Kind == lex.Identifier && ts.Is(i+2, ":") && ts.Kind(i+3) != lex.Constant
 	case "struct":
 		if ts.Is(i+2, ":") && next.Kind == lex.Identifier {
 			return true

@@ -189,7 +189,7 @@ func (l *lowerer) using(c *cursor, template lex.Tokens) {
 	ts := c.until(";")
 	switch equals := attributeEnd(ts, 1); {
 	case ts.Is(0, "namespace") || ts.Is(0, "enum"):
-		l.Wildcard(l.name(nameAt(ts, 1, false)))
+		l.Wildcard(l.name(nameAt(ts, 1, false))).Textual = true // so an unknown name is not guessed to be from there
 	case ts.Is(equals, "="):
 		d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(ts[0].Text), Span: spanOf(ts), Flags: l.privacy()})
 		l.typeParameters(template)

@@ -64,7 +64,9 @@ func wordEnd(ts lex.Tokens, i int) int {
 	case t.Text == "operator":
 		end := ts.Skip(i + 1)
 		for steps := 0; end < len(ts) && !ts[end].IsOneOf("(;,") && steps < maxTemplateArguments; steps++ {
-			end = ts.Skip(end)
+			if end++; ts[end-1].IsWord() {
+				end = anglesEnd(ts, end, false)
+			}
 		}
 		return end
 	}

@@ -204,6 +204,9 @@ func (l *lowerer) function(n syntax.Node) {
 	if d.Flags |= flags; l.Decl(l.Current()).Kind == ir.Interface {
 		d.Flags |= ir.Abstract
 	}
+	if n.Has("async") {
+		d.Flags |= ir.Async
+	}
 	id := l.Open(d)
 	l.typeParameters(n)
 	for parameter := range n.Children() {

@@ -1,6 +1,7 @@
 package swift
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -251,7 +252,11 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	case e.Kind == ir.Declared:
 		return l.Site(ir.ImpliedSite, l.Call(callee, l.arguments(suffixes...)...), span)
 	case e.Kind != ir.Member || name.Text() != "init":
-		return l.Site(ir.CallSite, l.Call(callee, l.arguments(suffixes...)...), span)
+		call := l.Site(ir.CallSite, l.Call(callee, l.arguments(suffixes...)...), span)
+		if l.isAwaited(n) {
+			l.Await(call) // it decides between overloads, but unwraps nothing
+		}
+		return call
 	}
 	switch l.Exprs[e.X()].Kind {
 	case ir.Self:
@@ -260,6 +265,16 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 		return l.Site(ir.CallSite, l.New(e.X(), l.arguments(suffixes...)...), span)
 	}
 	return l.Site(ir.CallSite, l.Call(e.X(), l.arguments(suffixes...)...), span)
+}
+
+// isAwaited reports whether the statement of a call has an await before it, or is an async
+// let. The source is searched, as the grammar misplaces the word and a repair may drop it.
+func (l *lowerer) isAwaited(call syntax.Node) bool {
+	const maxPrefix = 200
+	before := l.src[call.Start()-min(call.Start(), maxPrefix) : call.Start()]
+	before = before[bytes.LastIndexAny(before, "\n{;")+1:]
+	return bytes.Contains(before, []byte("await ")) || bytes.Contains(before, []byte("async let ")) ||
+		strings.HasPrefix(strings.TrimLeft(call.Text(), "try?! "), "await ")
 }
 
 // subscript lowers `x[…]`, which runs code only where the repository declares it.
