@@ -33,6 +33,7 @@ const (
 	Abstract                          // declared without a body, and implemented elsewhere
 	Constructor                       // runs when the type that contains it is constructed
 	Getter                            // runs when its member is read or assigned; its uses are references
+	Static                            // called on its class, not on an instance
 	Synthetic                         // unnamed code that needs a node
 	Binary                            // imported from the graph of a compiled program; it has no file
 )

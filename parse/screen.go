@@ -40,16 +40,18 @@ func isMinified(name string, text []byte) bool {
 func isDenseCode(line []byte) bool {
 	var code, spaces, calls, ends int
 	var quote byte
+	opened := 0
 	for i := 0; i < len(line); i++ {
 		switch c := line[i]; {
 		case c == '\\':
 			i++
 		case quote != 0:
-			if c == quote {
+			// A quote in a regular expression opens no string, and would hide all that follows.
+			if c == quote || i-opened > 200 && c == ';' && bytes.Contains(line[i:min(len(line), i+200)], []byte("function(")) {
 				quote = 0
 			}
 		case c == '"' || c == '\'' || c == '`':
-			quote = c
+			quote, opened = c, i
 		default:
 			code++
 			switch c {

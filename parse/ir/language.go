@@ -146,11 +146,17 @@ type Rules struct {
 	Overloading bool
 	// OpenOverloads: a call that fits nothing in one scope goes on to the scopes around.
 	OpenOverloads bool
+	// ConvertingConstructors: an argument fits a class that has a constructor for it alone.
+	ConvertingConstructors bool
 	// ExtensionFunctions: `x.f(a)` may mean a visible function whose first parameter is a
 	// Receiver with a Type, if x has no member that fits.
 	ExtensionFunctions bool
 	// ArgumentNamespaces: a function is also sought around the types of its arguments.
 	ArgumentNamespaces bool
+	// Labels: arguments go to parameters in order, and only to those whose Name (if
+	// KeywordOnly) is their label. A Pair with no key is a trailing function. A function
+	// of the repository that cannot take a call's labels is never its callee.
+	Labels bool
 	// TrailingFunction: a function literal that ends the arguments is for the last parameter.
 	TrailingFunction bool
 	// AccessorNames: properties are `getX` and `setX` methods to the family's other

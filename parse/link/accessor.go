@@ -59,7 +59,7 @@ func (e *evaluator) propertyOf(v, self *value, accessor string) set {
 	if found == nil {
 		return nil
 	}
-	return one(value{kind: tuple, flags: accessed, args: []set{e.read(found)}})
+	return one(value{kind: tuple, flags: accessed, args: []set{e.readGetters(found)}})
 }
 
 // isSetter reports whether an accessor is the one that assigning its member runs.

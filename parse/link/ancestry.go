@@ -75,7 +75,7 @@ func (e *evaluator) ancestry(s sym) set {
 		return order
 	})
 	if len(found) == 0 { // a base of s is being looked up among the members of s
-		return set{seal(value{kind: instance, sym: s})}
+		return one(value{kind: instance, sym: s})
 	}
 	return found
 }

@@ -70,14 +70,16 @@ func (e *evaluator) attachedMember(v *value, name string, sp space) set {
 		}
 		members := e.declared(a.sym)
 		if a.decl().Kind == ir.Extension {
-			members = e.own(a.sym, name, sp)
+			if members = e.own(a.sym, name, sp); a.file != e.pass.file && a.isPrivate(name) {
+				continue
+			}
 		} else if sp == typeSpace && a.decl().Kind == ir.Function {
 			continue
 		}
 		if members == nil {
 			continue
 		}
-		if members = e.withEnvironment(members, env); a.decl().Bases == 0 || a.decl().Kind != ir.Extension {
+		if members = e.withEnvironment(members, env); a.decl().Bases == 0 || a.decl().Kind != ir.Extension || a.file.rules.Overloading {
 			inherent = present(inherent.union(members))
 		} else {
 			implemented = present(implemented.union(members))

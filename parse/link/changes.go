@@ -19,6 +19,7 @@ func dependOn(hash uint64) dependency { return dependency(hash >> (64 - dependen
 const (
 	unitSeed     = 1
 	attachedSeed = 2
+	functionSeed = 3
 )
 
 func nameDependency(unit uint64, name string) dependency { return dependOn(mix(unit, hashOf(name))) }

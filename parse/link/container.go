@@ -71,23 +71,13 @@ func (e *evaluator) written(at site, keys bool) set {
 					found = found.union(e.item(from, nil))
 				}
 			case !keys:
-				found = found.union(e.eval(f, item))
+				found = e.bounded(found.union(e.eval(f, item)))
 			case inner.Kind == ir.Pair:
-				found = found.union(e.eval(f, inner.X()))
+				found = e.bounded(found.union(e.eval(f, inner.X())))
 			}
 		}
-		return e.fewConstants(found).with(indirect, 0)
+		return e.bounded(found).with(indirect, 0)
 	})
-}
-
-const maxConstants = 8
-
-// fewConstants replaces many constants by their type.
-func (e *evaluator) fewConstants(s set) set {
-	if len(s) > maxConstants && len(s.filter(func(v *value) bool { return v.kind == constant })) > maxConstants {
-		return s.flatMap(e.widen)
-	}
-	return s
 }
 
 // asInstances returns a constant or a tuple as a value of a builtin type.
@@ -153,7 +143,7 @@ func (e *evaluator) method(v *value, name string, arg set) set {
 		env := e.environmentOf(fn, nil)
 		e.unify(&env, wanted(fn), arg, 0)
 		bound := *fn
-		bound.env = env.bindings
+		bound.env, bound.flags = env.bindings, fn.flags&^deferred
 		return e.resultOf(seal(bound), call{})
 	}))
 }
@@ -257,7 +247,7 @@ func (e *evaluator) subscript(f *file, x ir.Expr) set {
 			}
 			return e.declaredMember(v, v, computed, valueSpace).like(v)
 		}); len(found) > 0 {
-			return e.read(found)
+			return e.readGetters(found)
 		}
 	}
 	if f.rules.StaticTypes && f.rules.IndexMember == "" { // the key does not change the type
@@ -285,7 +275,7 @@ func (e *evaluator) item(containers, given set) set {
 		case keys != nil && v.kind == instance && v.origin.file != nil && len(v.args) == 0:
 			return keys.flatMap(func(k *value) set { return e.itemAt(v, k) })
 		case rules.IndexedMembers && keys.any(func(k *value) bool { return !k.is(numeric) }):
-			return keys.flatMap(func(k *value) set { return e.read(e.members(set{v}, k.name, valueSpace)) })
+			return keys.flatMap(func(k *value) set { return e.readGetters(e.members(set{v}, k.name, valueSpace)) })
 		case v.kind == instance && v.decl().Kind == ir.Object:
 			return e.allMembers(v)
 		}
@@ -309,7 +299,7 @@ func (e *evaluator) allMembers(v *value) set {
 	for _, en := range members[:min(len(members), maxItems)] {
 		found = found.union(e.declaredMember(v, v, v.file.Str(v.file.binds[en.bind].Name), valueSpace))
 	}
-	return e.fewConstants(e.read(found)).with(inferred|indirect, 0)
+	return e.bounded(e.readGetters(found)).with(inferred|indirect, 0)
 }
 
 // itemAt returns what a container holds under a constant key.

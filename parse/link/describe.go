@@ -206,6 +206,18 @@ func (e *evaluator) texts(t term, depth int) []string {
 	t = e.followed(t, 0)
 	switch f, x := t.file, t.expr(); {
 	case depth > 4*maxThingDepth:
+	case e.initialiser(t).id != 0:
+		return e.texts(e.initialiser(t), depth+maxThingDepth)
+	case x.Kind == ir.Name: // assigned more than once
+		entries := f.entriesOf(x)
+		for _, en := range entries[:min(len(entries), maxTexts/2)] {
+			if b := &f.binds[en.bind]; b.At <= t.id && b.Kind != ir.Parameter {
+				texts = append(texts, e.texts(t.part(b.Value), depth+maxThingDepth)...)
+			} else if b.Kind == ir.Parameter {
+				texts = append(texts, ir.Hole)
+			}
+		}
+		texts = slices.Compact(texts[:min(len(texts), maxTexts)])
 	case x.Kind == ir.Operator:
 		right := e.texts(t.part(x.Y()), depth+1)
 		for _, left := range e.texts(t.part(x.X()), depth+1) {
@@ -213,7 +225,7 @@ func (e *evaluator) texts(t term, depth int) []string {
 				texts = append(texts, left+r)
 			}
 		}
-	case x.Kind == ir.Call && slices.Contains(f.rules.Formatters, f.LastName(x.X())):
+	case (x.Kind == ir.Call || x.Kind == ir.New) && slices.Contains(f.rules.Formatters, f.LastName(x.X())):
 		parts := f.List(x.Items())
 		if callee := f.Exprs[x.X()]; callee.Kind == ir.Member && f.keyText(callee.X()) != "" {
 			parts = append([]ir.ExprID{callee.X()}, parts...)
@@ -226,6 +238,22 @@ func (e *evaluator) texts(t term, depth int) []string {
 		return []string{ir.Hole}
 	}
 	return texts
+}
+
+// initialiser returns the one value that a field, or a variable of another module, is given.
+func (e *evaluator) initialiser(t term) term {
+	if kind := t.expr().Kind; kind != ir.Member && kind != ir.Name {
+		return term{}
+	}
+	for _, v := range e.eval(t.file, t.id) {
+		if v.kind == flowing && v.index == fieldSlot {
+			given := slices.DeleteFunc(slices.Clone(v.file.bound(v.decl().Body, v.name)), func(en entry) bool { return v.file.binds[en.bind].Value == 0 })
+			if len(given) == 1 {
+				return term{file: v.file, id: v.file.binds[given[0].bind].Value}
+			}
+		}
+	}
+	return term{}
 }
 
 // formatted fills the `%s` and `{}` of a format, which is the first of parts, from the rest.

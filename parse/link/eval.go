@@ -13,7 +13,7 @@ func (e *evaluator) eval(f *file, id ir.ExprID) set {
 	if id == 0 {
 		return nil
 	}
-	compute := func() set { return e.evalOnce(f, id) }
+	compute := func() set { return e.bounded(e.evalOnce(f, id)) }
 	if f != e.pass.file {
 		return e.memo(valueOfExpr, exprKey(f, id), compute)
 	}
@@ -26,7 +26,7 @@ func (e *evaluator) eval(f *file, id ir.ExprID) set {
 func (e *evaluator) evalOnce(f *file, id ir.ExprID) set {
 	switch x := f.Exprs[id]; x.Kind {
 	case ir.Name, ir.Builtin, ir.Member, ir.Path, ir.Apply:
-		return e.read(e.resolve(f, id, valueSpace))
+		return e.readGetters(e.resolve(f, id, valueSpace))
 	case ir.Imported:
 		return e.imported(f, x.A)
 	case ir.Declared:
@@ -144,8 +144,8 @@ func (e *evaluator) receivers(f *file, x ir.Expr, sp space) set {
 	return e.eval(f, x.X())
 }
 
-// read runs the getters among the values of a member.
-func (e *evaluator) read(s set) set {
+// readGetters runs the getters among the values of a member.
+func (e *evaluator) readGetters(s set) set {
 	if !s.any(func(v *value) bool { return v.is(viaGetter) }) {
 		return s
 	}
@@ -291,8 +291,9 @@ func (e *evaluator) guardedType(c call) set {
 func (e *evaluator) operator(left, right set) set {
 	rules := e.pass.file.rules
 	isText := func(v *value) bool { return v.kind == constant && !v.is(numeric) }
-	if len(left) == 1 && len(right) == 1 && isText(left[0]) && isText(right[0]) && len(left[0].name) < 400 {
-		return one(value{kind: constant, name: left[0].name + right[0].name})
+	own := func(v *value) bool { return v.kind != flowing || v.index != fieldSlot } // what others may store is rarely text
+	if l, r := left.filter(own), right.filter(own); len(l) == 1 && len(r) == 1 && isText(l[0]) && isText(r[0]) && len(l[0].name) < 400 {
+		return one(value{kind: constant, name: l[0].name + r[0].name})
 	}
 	left, right = left.flatMap(e.widen), right.flatMap(e.widen)
 	isOurs := func(v *value) bool { return v.kind == instance && !v.file.prelude }

@@ -14,34 +14,34 @@ type evaluator struct {
 	pass   *pass
 
 	cells       []cell
-	cellOf      map[uint64]int32
+	cellOf      cellTable
 	ownCells    []int32 // for the values of the expressions of the pass's own file
 	provisional []int32
 	depth       int32
-	lowest      int32 // the shallowest unfinished cell that the current work has read
-	volatile    bool  // the current work has read the flow table
+	lowest      int32    // the shallowest unfinished cell that the current work has read
+	read        slotMask // the slots that the current work has read
 	fuel        int
 
-	depended *dependencySet
-	found    pending
-	names    map[sym]string // external ones, kept between passes
-	targets  map[keptTarget]int32
-	sent     map[keptFlow]bool
+	depended      *dependencySet
+	found         pending
+	names         map[sym]string // external ones, kept between passes
+	scratch       output         // room for a pass's edges, which it keeps at their exact size
+	targets, sent cellTable      // what the output being filled has
 }
 
 func newEvaluator(x *index) *evaluator {
 	return &evaluator{
-		index: x, cellOf: map[uint64]int32{}, depended: new(dependencySet),
-		targets: map[keptTarget]int32{}, sent: map[keptFlow]bool{}, names: map[sym]string{},
+		index: x, depended: new(dependencySet),
+		names: map[sym]string{},
 	}
 }
 
 // cell remembers one result.
 type cell struct {
-	result   set
-	lowest   int32 // while running, its depth; while provisional, that of the cell it waits on
-	state    cellState
-	volatile bool
+	result set
+	lowest int32 // while running, its depth; while provisional, that of the cell it waits on
+	state  cellState
+	read   slotMask
 }
 
 type cellState uint8
@@ -73,24 +73,23 @@ const (
 	memberByName   = valueOfBind + spaces
 	outerByName    = memberByName + spaces
 	exportedByName = outerByName + spaces
-	ownByName      = exportedByName + spaces
-	builtinByName  = ownByName + spaces
+	boundByName    = exportedByName + spaces
+	builtinByName  = boundByName + spaces
 )
 
 // Limits that only generated or hostile code reaches. Past them a value is unknown.
 const (
 	maxNesting = 600
 	siteFuel   = 20000
+	maxRework  = 12 // cells of a cycle that are worked out again once it ends
 )
 
 func (e *evaluator) memo(t topic, subject uint64, compute func() set) set {
-	key := mix(subject, uint64(t))
-	i, ok := e.cellOf[key]
-	if !ok {
-		i = e.newCell()
-		e.cellOf[key] = i
+	i := e.cellOf.place(mix(subject, uint64(t)))
+	if *i == 0 {
+		*i = e.newCell()
 	}
-	return e.fill(i, compute)
+	return e.fill(*i, compute)
 }
 
 func (e *evaluator) newCell() int32 {
@@ -103,7 +102,7 @@ func (e *evaluator) fill(i int32, compute func() set) set {
 		if c.state != settled {
 			e.lowest = min(e.lowest, c.lowest)
 		}
-		e.volatile = e.volatile || c.volatile
+		e.read = e.read.or(c.read)
 		return c.result
 	}
 	if e.fuel--; e.fuel < 0 || e.depth >= maxNesting {
@@ -111,25 +110,37 @@ func (e *evaluator) fill(i int32, compute func() set) set {
 		return nil
 	}
 	e.depth++
-	outerLowest, outerVolatile, mark := e.lowest, e.volatile, len(e.provisional)
+	outerLowest, outerRead, mark := e.lowest, e.read, len(e.provisional)
 	e.cells[i] = cell{state: running, lowest: e.depth}
-	e.lowest, e.volatile = math.MaxInt32, false
+	e.lowest, e.read = math.MaxInt32, slotMask{}
 	result := compute()
 	result = result[:len(result):len(result)]
 	if e.lowest < e.depth {
-		e.cells[i] = cell{result: result, state: provisional, lowest: e.lowest, volatile: e.volatile}
+		e.cells[i] = cell{result: result, state: provisional, lowest: e.lowest, read: e.read}
 		for _, inner := range e.provisional[mark:] {
 			e.cells[inner].lowest = e.lowest
 		}
 		e.provisional = append(e.provisional, i)
 		outerLowest = min(outerLowest, e.lowest)
 	} else {
-		e.cells[i] = cell{result: result, state: settled, volatile: e.volatile}
+		e.cells[i] = cell{result: result, state: settled, read: e.read}
+		if len(e.provisional)-mark > maxRework {
+			e.settleProvisional(mark)
+		}
 		e.dropProvisional(mark)
 	}
 	e.depth--
-	e.lowest, e.volatile = outerLowest, outerVolatile || e.volatile
+	e.lowest, e.read = outerLowest, outerRead.or(e.read)
 	return result
+}
+
+// settleProvisional keeps what a large cycle gave, though each part saw only some of
+// the rest: to work them out again, from each of them, would take quadratic time.
+func (e *evaluator) settleProvisional(mark int) {
+	for _, i := range e.provisional[mark:] {
+		e.cells[i].state, e.cells[i].read = settled, e.read
+	}
+	e.provisional = e.provisional[:mark]
 }
 
 func (e *evaluator) dropProvisional(mark int) {

@@ -115,7 +115,7 @@ func (e *evaluator) expectedByBind(f *file, b *ir.Bind) set {
 	case b.Kind == ir.Assign:
 		return e.lookup(f, b.Name, use{scope: b.Scope, at: b.At - 1}, valueSpace)
 	case owner.decl().Kind == ir.Object:
-		return e.read(e.members(e.expectedOfLiteral(owner), f.Str(b.Name), valueSpace))
+		return e.readGetters(e.members(e.expectedOfLiteral(owner), f.Str(b.Name), valueSpace))
 	}
 	return nil
 }

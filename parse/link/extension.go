@@ -153,6 +153,11 @@ func (e *evaluator) onReceiver(f *file, receivers set, name ir.Str, u use, sp sp
 			if m := e.visibleMember(r, r, f.Str(name), sp); m != nil {
 				found = present(found.union(m))
 			}
+		} else if r.kind == foreign || r.kind == external {
+			found = found.union(e.member(r, r, f.Str(name), sp, 0).filter(func(m *value) bool { return m.kind != external }))
+			if len(found) == 0 {
+				found = nil
+			}
 		}
 	}
 	if sp == valueSpace && f.rules.SeparateMethodNames && found.any(isMethod) {
@@ -185,7 +190,7 @@ func (e *evaluator) fits(v *value, c call) bool {
 // fitting returns a filter for the meanings of a name that a call can be a call of.
 func (e *evaluator) fitting(c call, typeArguments func(set) set) filter {
 	return func(level set) set {
-		found := typeArguments(e.concrete(e.read(level))).filter(func(v *value) bool { return e.fits(v, c) })
+		found := typeArguments(e.concrete(e.readGetters(level))).filter(func(v *value) bool { return e.fits(v, c) })
 		if len(found) == 0 {
 			return nil
 		}

@@ -29,7 +29,15 @@ func itemSlot(origin site, key string) value {
 	return value{kind: flowing, origin: origin, index: keyedSlot, name: key}
 }
 
-func (v *value) slot() slot { return slot(v.with(0, v.flags).hash) }
+func (v *value) slot() slot {
+	if v.flags == 0 {
+		return slot(v.hash)
+	}
+	plain := *v
+	plain.flags = 0
+	plain.finish()
+	return slot(plain.hash)
+}
 
 // flow is a value that a pass sends into a slot. It may be another slot's placeholder.
 type flow struct {
@@ -41,8 +49,9 @@ type flow struct {
 type flows map[slot]*inflow
 
 type inflow struct {
-	values set
-	hash   uint64
+	values    set
+	hash      uint64
+	constants int
 }
 
 func (t flows) hash(s slot) uint64 {
@@ -63,7 +72,11 @@ func newFlows(passes []*pass) flows {
 					table[f.into] = in
 				}
 				// One value past the bound says that there are too many.
+				if f.value.kind == constant && in.constants > maxConstants {
+					continue
+				}
 				if len(in.values) <= maxSet && !in.values.has(f.value) {
+					in.constants += isOne(f.value.kind == constant)
 					in.values, in.hash = append(in.values, f.value), mix(in.hash, f.value.hash)
 				}
 			}
@@ -78,33 +91,45 @@ type reading struct {
 	hash uint64
 }
 
+// slotMask is a rough set of slots: two masks that do not meet have no slot in common.
+type slotMask [4]uint64
+
+func maskOf(s slot) (m slotMask) {
+	m[s>>62] = 1 << (s >> 56 & 63)
+	return m
+}
+
+func (m slotMask) or(o slotMask) slotMask {
+	return slotMask{m[0] | o[0], m[1] | o[1], m[2] | o[2], m[3] | o[3]}
+}
+func (m slotMask) meets(o slotMask) bool { return m[0]&o[0]|m[1]&o[1]|m[2]&o[2]|m[3]&o[3] != 0 }
+
 // agrees reports whether every slot that p read holds the same in table.
 func (p *pass) agrees(table flows) bool {
 	return !slices.ContainsFunc(p.readings, func(r reading) bool { return table.hash(r.slot) != r.hash })
 }
 
-// Past these bounds a slot is a thoroughfare, and knowing what passes says nothing.
-const (
-	maxSlots = 400
-	maxTypes = 12
-)
+// Past this many slots behind it, a slot is a thoroughfare, and knowing what passes says nothing.
+const maxSlots = 64
 
 // content returns the values that reach a slot, directly or through others.
 func (e *evaluator) content(placeholder *value) set {
 	start := placeholder.slot()
 	return e.memo(contentOfSlot, uint64(start), func() set {
-		e.volatile = true
 		var found set
 		queue := []slot{start}
 		for next := 0; next < len(queue); next++ {
 			e.pass.readings = append(e.pass.readings, reading{queue[next], e.table.hash(queue[next])})
+			e.read = e.read.or(maskOf(queue[next]))
 			in := e.table[queue[next]]
 			if in == nil {
 				continue
 			}
 			for _, v := range in.values {
 				if v.kind != flowing {
-					found = found.add(v)
+					if e.touchAll(v); e.mayUse(v) {
+						found = found.add(v)
+					}
 				} else if s := slot(v.hash); !slices.Contains(queue, s) {
 					queue = append(queue, s)
 				}
@@ -113,26 +138,13 @@ func (e *evaluator) content(placeholder *value) set {
 				return nil
 			}
 		}
-		for _, v := range found {
-			e.touchAll(v)
-		}
-		return fewTypes(e.fewConstants(found))
+		return e.bounded(found)
 	})
 }
 
-// fewTypes drops the instances of a set that has too many types of them.
-func fewTypes(s set) set {
-	var types set
-	for _, v := range s {
-		if v.kind == instance && !types.any(func(t *value) bool { return t.sym == v.sym }) {
-			types = append(types, v)
-		}
-	}
-	if len(types) > maxTypes {
-		return s.filter(func(v *value) bool { return v.kind == function || v.kind == class })
-	}
-	return s
-}
+// mayUse reports whether the pass's file is to know of a value that is inferred. What
+// tests define is kept from other code, where it would make paths that no user can take.
+func (e *evaluator) mayUse(v *value) bool { return v.file == nil || !v.file.Test || e.pass.file.Test }
 
 func (e *evaluator) touchAll(v *value) {
 	e.touch(v.file)
@@ -158,7 +170,8 @@ func (e *evaluator) send(into value, values set) {
 	if len(values) == 0 {
 		return
 	}
-	to := slot(seal(into).hash)
+	into.finish()
+	to := slot(into.hash)
 	null := e.pass.file.rules.Null
 	for _, v := range values {
 		switch {
@@ -214,148 +227,4 @@ func (e *evaluator) carried(values set) set {
 		}
 		return nil
 	})
-}
-
-// stored returns what is stored in a member that the type of v does not declare.
-func (e *evaluator) stored(v *value, name string) set {
-	if !e.pass.file.rules.OpenFields {
-		return nil
-	}
-	var found set
-	for _, owner := range e.owners(v) {
-		found = found.union(e.content(seal(value{kind: flowing, sym: owner, index: fieldSlot, name: name})))
-	}
-	return found
-}
-
-// owners returns the declarations whose slots hold the members of v, its own first.
-func (e *evaluator) owners(v *value) []sym {
-	switch {
-	case v.kind == module:
-		if u := e.family.units[v.name]; u != nil {
-			e.touch(u.files[0])
-			return []sym{{file: u.files[0]}}
-		}
-	case v.isOutside():
-	case v.kind == function:
-		return []sym{v.sym}
-	case v.kind == instance || v.kind == class:
-		var owners []sym
-		for _, a := range e.ancestry(v.sym) {
-			if a.kind == instance && !a.isOutside() {
-				owners = append(owners, a.sym)
-			}
-		}
-		return owners
-	}
-	return nil
-}
-
-// outflow returns what of an expression flows into a place, which may have a declared type.
-func (e *evaluator) outflow(f *file, id ir.ExprID, typed bool) set {
-	if typed || f.rules.StaticTypes {
-		return e.carried(e.eval(f, id))
-	}
-	return e.eval(f, id)
-}
-
-// passArguments sends the arguments of a call to the parameters of a callee.
-func (e *evaluator) passArguments(callee *value, c call) {
-	switch {
-	case callee.kind == class && !callee.file.prelude:
-		for arg, name := range e.fieldArguments(callee, c) {
-			e.storeMember(callee, name, e.carried(e.eval(c.file, arg)))
-		}
-	case callee.kind != function || callee.is(wrapped):
-	case callee.file.prelude:
-		if args := c.arguments(); callee.recv != nil && len(args) > 0 && slices.Contains(c.file.rules.Collectors, callee.sym.name()) {
-			e.storeItem(callee.recv, nil, e.eval(c.file, args[len(args)-1]))
-		}
-	default:
-		target := e.implementation(callee.sym)
-		if target != callee.sym {
-			callee = seal(value{kind: function, sym: target, recv: callee.recv, flags: callee.flags})
-		}
-		params := target.file.ParamsOf(target.id)
-		for arg, i := range callee.matched(c) {
-			if i >= 0 {
-				e.send(value{kind: flowing, sym: target, index: int32(i)}, e.outflow(c.file, arg, !e.saysNothing(e.declaredOnly(target, &params[i]))))
-			}
-		}
-	}
-}
-
-// declaredOnly returns a parameter's declared type where that decides what flows into it.
-func (e *evaluator) declaredOnly(fn sym, p *ir.Param) set {
-	if fn.file.rules.StaticTypes {
-		return nil
-	}
-	return e.typeOf(fn.file, p.Type)
-}
-
-// store sends an assigned value to its target.
-func (e *evaluator) store(f *file, target, source ir.ExprID) {
-	values := e.outflow(f, source, false)
-	if len(values) == 0 {
-		return
-	}
-	x := f.Exprs[f.Plain(target)]
-	if f.rules.StaticTypes { // a variable, a field and the containers in them share one slot
-		for _, v := range e.eval(f, target) {
-			if v.kind == flowing && v.index == fieldSlot {
-				e.send(*v.with(0, v.flags), values)
-			}
-		}
-		return
-	}
-	for _, holder := range e.concrete(e.eval(f, x.X())) {
-		if x.Kind == ir.Member {
-			e.storeMember(holder, f.Str(ir.Str(x.B)), values)
-		} else {
-			e.storeItem(holder, e.concrete(e.eval(f, x.Y())), values)
-		}
-	}
-}
-
-// storeMember sends values to every declaration of a member in the ancestry of
-// holder, or to its own type if there is none.
-func (e *evaluator) storeMember(holder *value, name string, values set) {
-	if len(values) == 0 {
-		return
-	}
-	owners := e.owners(holder)
-	declaring := slices.DeleteFunc(slices.Clone(owners), func(s sym) bool { return len(s.file.bound(s.decl().Body, name)) == 0 })
-	if len(declaring) == 0 && len(owners) > 0 {
-		declaring = owners[:1]
-	}
-	for _, s := range declaring {
-		if holder.is(isSelf) && s == holder.sym && len(s.file.bound(s.decl().Body, name)) > 0 && s.file == e.pass.file && s.decl().Kind != ir.Function {
-			continue // the field's own binds say as much
-		}
-		if e.isAnnotatedField(s, name) {
-			e.send(value{kind: flowing, sym: s, index: fieldSlot, name: name}, e.carried(values))
-		} else {
-			e.send(value{kind: flowing, sym: s, index: fieldSlot, name: name}, values)
-		}
-	}
-}
-
-func (e *evaluator) storeItem(holder *value, keys, values set) {
-	known := len(keys) > 0 && !keys.any(func(k *value) bool { return k.kind != constant })
-	names := []string{anyKey}
-	if known {
-		names = names[:0]
-		for _, k := range keys {
-			names = append(names, k.name)
-		}
-	}
-	if holder.origin.file != nil {
-		for _, name := range append(names, everyKey) {
-			e.send(itemSlot(holder.origin, name), values)
-		}
-	} else if holder.kind == instance && holder.decl().Kind == ir.Object || known && e.pass.file.rules.IndexedMembers {
-		for _, name := range names {
-			e.storeMember(holder, name, values)
-		}
-	}
 }

@@ -56,6 +56,9 @@ func (e *evaluator) environmentOf(v, self *value) environment {
 	if v.file == nil || v.kind == module {
 		return env
 	}
+	if v.is(deferred) && v.recv != nil {
+		env.bindings = slices.Clip(e.substituteWithin(v, e.environmentOf(v.recv, nil)).env)
+	}
 	args := e.typeArgumentsOf(v)
 	for i, p := range e.typeParameters(v.sym) {
 		if i < len(args) && (len(args[i]) > 0 || v.kind == instance) {
@@ -268,7 +271,7 @@ func (e *evaluator) unifyByShape(env *environment, p, v *value, depth int) bool 
 	for _, en := range inScope(p.file.members, p.decl().Body) {
 		name := p.file.Str(p.file.binds[en.bind].Name)
 		if want := e.declaredMember(p, p, name, valueSpace); want.any((*value).isOpen) {
-			e.unify(env, want, e.read(e.declaredMember(v, v, name, valueSpace)), depth+1)
+			e.unify(env, want, e.readGetters(e.declaredMember(v, v, name, valueSpace)), depth+1)
 		}
 	}
 	return false

@@ -44,14 +44,14 @@ type Program struct {
 // State is what one Link leaves for the next. It is immutable, and can be shared.
 type State struct {
 	index  *index
-	passes map[*file][]*pass // a file's first pass, then each one that replaced it
+	passes map[*file]*pass // the last of each
 	// Observations is what the program's Watcher asked for, outside test code, file by file.
 	Observations []ir.Observation
 }
 
 // maxRounds bounds how many times flows can reveal further flows. Passing a value
 // along takes no round; only calling a method on it, or storing into it, does.
-const maxRounds = 6
+const maxRounds = 5
 
 // Link resolves a program. It fills the nodes, edges, raises and resolution of the
 // result. Given the state of an earlier Link, it repeats only the work that depends
@@ -62,11 +62,10 @@ func Link(ctx context.Context, program Program, previous *State) (graph.Data, *S
 	}
 	workers := cmp.Or(program.Workers, runtime.GOMAXPROCS(0))
 	x, changes := newIndex(program, previous.index, workers)
-	history := make([][]*pass, len(x.files))
 	latest := make([]*pass, len(x.files))
 	evaluators := make([]*evaluator, workers)
 	var table flows
-	for range maxRounds {
+	for round := 1; ; round++ {
 		var progress atomic.Bool
 		each(len(x.files), workers, func(worker, i int) {
 			f := x.files[i]
@@ -74,46 +73,36 @@ func Link(ctx context.Context, program Program, previous *State) (graph.Data, *S
 				return
 			}
 			progress.Store(true)
-			p := reusable(previous.passes[f], history[i], changes, table)
+			p := reusable(previous.passes[f], latest[i], changes, table)
 			if p == nil {
 				if evaluators[worker] == nil {
 					evaluators[worker] = newEvaluator(x)
 				}
-				p = evaluators[worker].run(f, table, history[i])
+				p = evaluators[worker].run(f, table, latest[i])
 			}
-			latest[i], history[i] = p, append(history[i], p)
+			latest[i] = p
 		})
 		if err := ctx.Err(); err != nil {
 			return graph.Data{}, nil, err
 		}
-		if !progress.Load() {
+		if !progress.Load() || round == maxRounds {
 			break
 		}
 		table = newFlows(latest)
 	}
-	state := &State{index: x, passes: make(map[*file][]*pass, len(x.files))}
+	state := &State{index: x, passes: make(map[*file]*pass, len(x.files))}
 	for i, f := range x.files {
-		state.passes[f] = history[i]
+		state.passes[f] = latest[i]
 	}
 	var data graph.Data
 	data, state.Observations = assemble(x, latest, workers)
 	return data, state, nil
 }
 
-// reusable returns an earlier pass that would be the next one of history, or nil.
-func reusable(earlier, history []*pass, changes *changes, table flows) *pass {
-	if len(earlier) == 0 {
-		return nil
-	}
-	if len(history) == 0 {
-		earlier = earlier[:1]
-	} else if earlier[0] == history[0] {
-		earlier = earlier[1:]
-	} else {
-		return nil
-	}
-	for _, p := range earlier {
-		if p.agrees(table) && !changes.affect(p) {
+// reusable returns the pass, of an earlier link's, that would follow before, or nil.
+func reusable(last, before *pass, changes *changes, table flows) *pass {
+	for p := last; p != nil; p = p.before {
+		if p.before == before && p.agrees(table) && !changes.affect(p) {
 			return p
 		}
 	}

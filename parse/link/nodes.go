@@ -56,7 +56,7 @@ var nodeFlags = [...]struct {
 	node graph.NodeFlags
 }{
 	{ir.Exported, graph.Exported}, {ir.Abstract, graph.Abstract}, {ir.Constructor, graph.Constructor},
-	{ir.Getter | ir.Setter, graph.Getter},
+	{ir.Getter | ir.Setter, graph.Getter}, {ir.Static, graph.Static},
 }
 
 func (f *file) makeNodes() {
@@ -144,6 +144,9 @@ func (s sym) parameterTypes() string {
 		text := strings.ReplaceAll(s.file.Str(p.TypeText), " ", "")
 		if open, end := strings.IndexByte(text, '<'), strings.LastIndexByte(text, '>'); open >= 0 && end > open {
 			text = text[:open] + text[end+1:]
+		}
+		if label := s.file.label(p); label != "" {
+			text = label + ":" + text
 		}
 		types = append(types, text)
 	}

@@ -12,14 +12,23 @@ import (
 // pass is the result of resolving one file against one flow table. It is immutable.
 type pass struct {
 	file *file
+	// before is the pass that this one brings up to date, if it is not the file's first.
+	before *pass
 	// stable comes from the tasks that read no flow, and is shared by a file's passes.
 	stable   *output
 	volatile *output
-	repeated []int32 // the tasks behind volatile, which a later pass runs again
+	tasks    []volatileTask // those behind volatile
 
 	dependencies []dependency
 	questions    []question
 	readings     []reading
+}
+
+// volatileTask is a task that read flows, and so runs again when they change.
+type volatileTask struct {
+	task int32
+	read slotMask
+	*pending
 }
 
 func (p *pass) outputs() [2]*output { return [2]*output{p.stable, p.volatile} }
@@ -76,36 +85,67 @@ type raise struct {
 	typ  graph.Type
 }
 
-// run resolves a file. After its first pass, only the tasks that read flows run again.
-func (e *evaluator) run(f *file, table flows, history []*pass) *pass {
-	p := &pass{file: f, stable: &output{}, volatile: &output{}}
+// run resolves a file. After its first pass, only the tasks whose flows changed run again.
+func (e *evaluator) run(f *file, table flows, before *pass) *pass {
+	p := &pass{file: f, before: before, stable: &output{}, volatile: &output{}}
 	e.pass, e.table, e.family = p, table, e.index.families[f.language.Family]
 	e.cells = append(e.cells[:0], cell{})
 	e.ownCells = append(e.ownCells[:0], make([]int32, len(f.Exprs))...)
+	e.cellOf.reset()
+	e.forgetKept()
 	e.touch(f)
-	if len(history) == 0 {
-		for task := range int32(len(f.Sites) + len(f.Stores) + len(f.outward) + len(f.Decls)) {
-			if e.perform(task); e.volatile {
-				p.repeated = append(p.repeated, task)
-				e.keep(p.volatile)
-			} else {
-				e.keep(p.stable)
-			}
-		}
+	if before == nil {
+		e.runAll()
 	} else {
-		p.stable, p.repeated = history[0].stable, history[0].repeated
-		for _, task := range p.repeated {
-			e.perform(task)
-			e.keep(p.volatile)
+		e.runChanged(before)
+	}
+	for _, t := range p.tasks {
+		if t.pending != nil {
+			e.keep(p.volatile, t.pending)
 		}
 	}
 	e.finish()
 	return p
 }
 
+func (e *evaluator) runAll() {
+	p, f := e.pass, e.pass.file
+	e.scratch.edges, e.scratch.targets = e.scratch.edges[:0], e.scratch.targets[:0]
+	out := output{edges: e.scratch.edges, targets: e.scratch.targets}
+	for task := range int32(len(f.Sites) + len(f.Stores) + len(f.outward) + len(f.Decls)) {
+		if e.perform(task); e.read != (slotMask{}) {
+			p.tasks = append(p.tasks, volatileTask{task, e.read, e.found.clone()})
+		} else {
+			e.keep(&out, &e.found)
+		}
+	}
+	e.scratch.edges, e.scratch.targets = out.edges, out.targets
+	out.edges, out.targets = slices.Clone(out.edges), slices.Clone(out.targets)
+	*p.stable = out
+	e.forgetKept()
+}
+
+func (e *evaluator) runChanged(before *pass) {
+	p := e.pass
+	p.stable, p.tasks, p.readings = before.stable, slices.Clone(before.tasks), slices.Clone(before.readings)
+	var changed slotMask
+	for i, r := range p.readings {
+		if p.readings[i].hash = e.table.hash(r.slot); p.readings[i] != r {
+			changed = changed.or(maskOf(r.slot))
+		}
+	}
+	for i, t := range p.tasks {
+		if t.read.meets(changed) {
+			e.perform(t.task)
+			p.tasks[i] = volatileTask{t.task, e.read, e.found.clone()}
+		}
+	}
+}
+
 func (e *evaluator) perform(task int32) {
 	f, i := e.pass.file, int(task)
-	e.fuel, e.volatile, e.lowest = siteFuel, false, math.MaxInt32
+	e.fuel, e.read, e.lowest = siteFuel, slotMask{}, math.MaxInt32
+	e.found = pending{edges: e.found.edges[:0], flows: e.found.flows[:0]}
 	defer e.dropProvisional(0)
 	if i < len(f.Sites) {
 		e.visit(task)
@@ -137,6 +177,14 @@ type pending struct {
 	notes
 }
 
+// clone returns a copy that outlives the task, or nil if nothing was found.
+func (p *pending) clone() *pending {
+	if len(p.edges)+len(p.flows)+len(p.raises)+len(p.types)+len(p.handlers)+len(p.observations) == 0 {
+		return nil
+	}
+	return &pending{append([]pendingEdge(nil), p.edges...), append([]flow(nil), p.flows...), p.notes}
+}
+
 type pendingEdge struct {
 	edge
 	target target
@@ -159,37 +207,40 @@ func (e *evaluator) link(ed edge, to target) {
 	e.found.edges = append(e.found.edges, pendingEdge{ed, to})
 }
 
-// keep moves what the current task found into an output.
-func (e *evaluator) keep(out *output) {
-	for _, found := range e.found.edges {
-		key := keptTarget{out, found.target}
-		i, ok := e.targets[key]
-		if !ok {
-			i = int32(len(out.targets))
-			e.targets[key], out.targets = i, append(out.targets, found.target)
+// keep adds what a task found to an output.
+func (e *evaluator) keep(out *output, found *pending) {
+	for _, ed := range found.edges {
+		i := e.targets.place(ed.target.hash())
+		if *i == 0 {
+			out.targets = append(out.targets, ed.target)
+			*i = int32(len(out.targets))
 		}
-		found.to = i
-		out.edges = append(out.edges, found.edge)
+		ed.to = *i - 1
+		out.edges = append(out.edges, ed.edge)
 	}
-	for _, f := range e.found.flows {
-		if key := (keptFlow{out, f.into, f.value.hash}); !e.sent[key] {
-			e.sent[key], out.flows = true, append(out.flows, f)
+	for _, f := range found.flows {
+		if sent := e.sent.place(mix(uint64(f.into), f.value.hash)); *sent == 0 {
+			*sent, out.flows = 1, append(out.flows, f)
 		}
 	}
-	out.raises, out.types = append(out.raises, e.found.raises...), append(out.types, e.found.types...)
-	out.handlers, out.observations = append(out.handlers, e.found.handlers...), append(out.observations, e.found.observations...)
-	e.found = pending{edges: e.found.edges[:0], flows: e.found.flows[:0]}
+	out.raises, out.types = append(out.raises, found.raises...), append(out.types, found.types...)
+	out.handlers, out.observations = append(out.handlers, found.handlers...), append(out.observations, found.observations...)
 }
 
-type keptTarget struct {
-	in *output
-	target
+func (e *evaluator) forgetKept() {
+	e.targets.reset()
+	e.sent.reset()
 }
 
-type keptFlow struct {
-	in    *output
-	into  slot
-	value uint64
+func (t *target) hash() uint64 {
+	h := uint64(t.kind)<<1 | uint64(isOne(t.member))
+	if t.file == nil {
+		return mix(mix(mix(h, hashOf(t.name)), hashOf(t.spelled)), hashOf(t.called))
+	}
+	if h = mix(h, t.key()); t.receiver.file != nil {
+		h = mix(h, t.receiver.key())
+	}
+	return h
 }
 
 // finish trims what the pass keeps, and forgets the rest.
@@ -201,7 +252,4 @@ func (e *evaluator) finish() {
 	slices.SortFunc(p.readings, func(a, b reading) int { return cmp.Compare(a.slot, b.slot) })
 	p.readings = slices.Clone(slices.Compact(p.readings))
 	clear(e.cells)
-	clear(e.cellOf)
-	clear(e.targets)
-	clear(e.sent)
 }

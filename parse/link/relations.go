@@ -198,7 +198,7 @@ func (e *evaluator) relateType(s sym) {
 			continue
 		}
 		summary.ancestors = append(summary.ancestors, a.sym)
-		if !a.is(extended) && (s.file.rules.Overriding || a.isContract() && !s.file.rules.UnitMembers) {
+		if (!a.is(extended) || s.file.rules.Overloading) && (s.file.rules.Overriding || a.isContract() && !s.file.rules.UnitMembers) {
 			summary.overrides = e.appendOverrides(summary.overrides, a, func(name string) set { return e.declaredMember(self, self, name, callSpace) })
 		}
 	}

@@ -3,9 +3,6 @@ package link
 import (
 	"iter"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -14,6 +11,9 @@ import (
 func (e *evaluator) result(c call) set {
 	callees := e.callees(c)
 	x := c.expr()
+	if isCrowd(callees) {
+		callees = callees.filter(func(v *value) bool { return !v.is(inferred | indirect) })
+	}
 	if x.Kind == ir.New && x.X() == 0 && callees.any((*value).isSignature) { // an array of functions, its type erased
 		return e.unionOf(c.file, x.Items(), e.eval)
 	}
@@ -49,7 +49,7 @@ func (e *evaluator) resultOf(v *value, c call) set {
 		return e.made(v, c, e.bindFields(v, c))
 	case v.is(constructs):
 		var env environment
-		if len(v.recv.args) == 0 && len(e.typeParameters(v.recv.sym)) > 0 {
+		if v.recv.file != nil && len(v.recv.args) == 0 && len(e.typeParameters(v.recv.sym)) > 0 {
 			env = e.bindCall(v, c, -1)
 		}
 		return e.made(v.recv, c, env)
@@ -139,37 +139,6 @@ func (e *evaluator) bindFields(t *value, c call) (env environment) {
 		}
 	}
 	return env
-}
-
-// externalResult returns what a library's function or class gives. A capitalised
-// name is taken for a class, where calling one constructs it.
-func (e *evaluator) externalResult(v *value, c call) set {
-	rules := e.pass.file.rules
-	if v.recv != nil && v.identity == 0 {
-		for _, usual := range e.instances(e.global(ir.ConventionsType, typeSpace)) {
-			if found := e.method(usual, lastSegment(v.name), nil); found != nil {
-				return found.like(v)
-			}
-		}
-	}
-	made := value{kind: foreign, name: v.name, args: v.args, flags: v.flags & (inferred | loose)}
-	first, _ := utf8.DecodeRuneInString(lastSegment(v.name))
-	constructed := c.file != nil && c.expr().Kind == ir.New || unicode.IsUpper(first) && !rules.CallConverts && !rules.CapitalisedMembers && !v.is(indirect)
-	if !constructed {
-		if !strings.HasSuffix(v.name, "()()") {
-			made.name += "()"
-		}
-		given := func(arg ir.ExprID) bool {
-			return e.eval(c.file, arg).any(func(a *value) bool {
-				return a.isOurs() || a.holdsOurs() || a.kind == function && !rules.StaticTypes || a.kind == flowing
-			})
-		}
-		if v.holdsOurs() || v.recv != nil && v.recv.holdsOurs() ||
-			!rules.ClosedLibraries && (v.recv != nil && !rules.StaticTypes || slices.ContainsFunc(c.arguments(), given)) {
-			made.flags |= loose
-		}
-	}
-	return one(made)
 }
 
 // returns gives the result of a function in terms of its own placeholders.

@@ -94,6 +94,11 @@ func (e *evaluator) searchTop(f *file, name ir.Str, u use, sp space, own set, ac
 	if own != nil && !outer.any(isDefinition) {
 		return own
 	}
+	if sp == valueSpace && f.rules.ImplicitReceivers && len(outer) > 0 && !outer.any(func(v *value) bool { return !v.is(viaGetter) || !v.isExtension() }) {
+		if root := e.target(e.ask(question{asker: f, name: f.Str(name)})); root != nil { // no receiver took the property
+			return root
+		}
+	}
 	unknown := outer == nil || len(outer) == 1 && outer[0].kind == external && outer[0].name == f.Str(name)
 	if unknown && sp == callSpace && f.rules.ImplicitSelf && u.scope != 0 { // a subtype or a library's base may have it
 		if found := e.members(e.self(f, u.scope), f.Str(name), sp); found != nil {

@@ -34,6 +34,9 @@ func confidenceOf(v *value) graph.Confidence {
 
 func (e *evaluator) reference(ed edge, id ir.ExprID) {
 	f := e.pass.file
+	if !e.mayNameFunction(id) {
+		return
+	}
 	ed.kind = graph.References
 	var named set
 	if f.rules.StaticTypes && !f.rules.Overriding { // there are no getters, and the value is likely at hand
@@ -59,6 +62,25 @@ func (e *evaluator) reference(ed edge, id ir.ExprID) {
 	}
 }
 
+// mayNameFunction rules out, without evaluating it, a reference to a local variable
+// or to a member that no function is named like.
+func (e *evaluator) mayNameFunction(id ir.ExprID) bool {
+	f := e.pass.file
+	switch x := f.Exprs[id]; {
+	case x.Kind == ir.Name && !f.rules.ImplicitSelf:
+		entries := f.entriesOf(x)
+		return len(entries) == 0 || !f.isLocal(entries[0].home) || f.rules.DeclareBeforeUse && f.binds[entries[0].bind].At > id ||
+			slices.ContainsFunc(entries, func(en entry) bool {
+				return f.binds[en.bind].Kind == ir.Link || f.Exprs[f.binds[en.bind].Value].Kind == ir.Declared
+			})
+	case x.Kind == ir.Member && !f.rules.StaticTypes:
+		name := f.folded(f.Str(ir.Str(x.B)))
+		e.depend(nameDependency(functionSeed, name))
+		return e.family.functions[name]
+	}
+	return true
+}
+
 // targetOf returns the node that calling v reaches. It reports false for what has
 // none and is not outside: a function literal, a signature, a variant.
 func (e *evaluator) targetOf(v *value) (target, bool) {
@@ -75,7 +97,7 @@ func (e *evaluator) targetOf(v *value) (target, bool) {
 	s := v.sym
 	if v.kind == function {
 		s = e.implementation(s)
-		if v.is(constructs) && (v.is(inherits) || !s.decl().IsNode() || s.file.prelude) {
+		if v.is(constructs) && v.recv.file != nil && (v.is(inherits) || !s.decl().IsNode() || s.file.prelude) {
 			s = v.recv.sym
 		}
 	}

@@ -26,19 +26,21 @@ type assumption struct {
 func (t term) expr() ir.Expr          { return t.file.Exprs[t.id] }
 func (t term) part(id ir.ExprID) term { return term{t.file, id, t.assumed} }
 
-// only returns the value of the one bind that a name has, if it has one only.
-func (f *file) only(name ir.Expr) ir.ExprID {
+// entriesOf returns the binds of the variable that a Name means, if its file has them.
+func (f *file) entriesOf(name ir.Expr) []entry {
 	for scope := ir.ScopeID(name.B); ; scope = f.Scopes[scope].Parent {
-		entries := inScope(f.group(ir.Str(name.A)), scope)
-		if len(entries) == 1 {
-			if b := &f.binds[entries[0].bind]; b.Kind != ir.Define && b.Kind != ir.Assign {
-				return b.Value
-			}
-		}
-		if len(entries) > 0 || scope == 0 {
-			return 0
+		if entries := inScope(f.group(ir.Str(name.A)), scope); len(entries) > 0 || scope == 0 {
+			return entries
 		}
 	}
+}
+
+// only returns the value of the one bind that a name has, if it has one only.
+func (f *file) only(name ir.Expr) ir.ExprID {
+	if entries := f.entriesOf(name); len(entries) == 1 && f.binds[entries[0].bind].Kind != ir.Define && f.binds[entries[0].bind].Kind != ir.Assign {
+		return f.binds[entries[0].bind].Value
+	}
+	return 0
 }
 
 const maxSteps = 12

@@ -69,7 +69,7 @@ func (e *evaluator) instances(types set) set {
 		switch {
 		case t.kind == external:
 			v.kind = foreign
-		case t.kind == typeParam:
+		case t.kind == typeParam || t.kind == foreign:
 		case t.kind == function && (t.decl().Is(ir.Anonymous) || t.decl().Kind == ir.Variant):
 			return set{t}
 		case t.kind == function:

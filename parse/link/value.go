@@ -40,6 +40,7 @@ const (
 	extending                    // an extension function that is bound to its receiver
 	accessed                     // a tuple that stands for an implied accessor, whose result is its item
 	classSide                    // a base that lends its methods to the class, not to its instances
+	deferred                     // a method whose env is still in terms of the type parameters of recv
 	inherits                     // a constructor that the class being constructed does not declare
 	isPart                       // another part of a Partial type, among its ancestors
 	wrapped                      // a function that a call reaches through a wrapper, with other arguments
@@ -82,6 +83,11 @@ func (v *value) is(f flags) bool { return v.flags&f != 0 }
 
 // seal finishes a value. Its hash depends on paths and positions only.
 func seal(v value) *value {
+	v.finish()
+	return &v
+}
+
+func (v *value) finish() {
 	h := uint64(v.kind) | uint64(v.flags)<<4 | uint64(uint32(v.index))<<32
 	if v.file != nil {
 		h = mix(h, v.key())
@@ -115,10 +121,10 @@ func seal(v value) *value {
 	}
 	if v.depth > maxDepth {
 		v.args, v.env, v.recv = nil, nil, nil
-		return seal(v)
+		v.finish()
+		return
 	}
 	v.hash = h
-	return &v
 }
 
 // captures reports whether v is of a literal or a signature that may mention the
@@ -149,7 +155,7 @@ func (s set) with(added, removed flags) set {
 	if !slices.ContainsFunc(s, func(v *value) bool { return v.flags&^removed|added != v.flags }) {
 		return s
 	}
-	var out set
+	out := make(set, 0, len(s))
 	for _, v := range s {
 		out = out.add(v.with(added, removed))
 	}
@@ -204,7 +210,16 @@ func (s set) flatMap(f func(*value) set) set {
 	return out
 }
 
-func one(v value) set { return set{seal(v)} }
+// one returns the set of one value, made in one allocation.
+func one(v value) set {
+	made := &struct {
+		value
+		set [1]*value
+	}{value: v}
+	made.finish()
+	made.set[0] = &made.value
+	return made.set[:]
+}
 
 // present marks a name that was found, even if nothing is known of its value.
 func present(s set) set {

@@ -15,7 +15,7 @@ const (
 	suitable
 )
 
-func (f *file) suits(b *ir.Bind, sp space) suitability {
+func (f *file) suits(b *ir.Bind, home ir.ScopeID, sp space) suitability {
 	kind := ir.Module // stands for a variable
 	switch b.Kind {
 	case ir.Link:
@@ -23,7 +23,7 @@ func (f *file) suits(b *ir.Bind, sp space) suitability {
 	case ir.Define:
 		kind = f.Decls[f.Exprs[b.Value].A].Kind
 	}
-	methodsApart := f.rules.SeparateMethodNames && f.Scopes[b.Scope].Kind == ir.MemberScope
+	methodsApart := f.rules.SeparateMethodNames && f.Scopes[home].Kind == ir.MemberScope
 	switch kind {
 	case ir.Module:
 		switch {
@@ -133,7 +133,7 @@ func (f *file) applicable(binds []int32, entries []entry, u use, sp space) []int
 	best, ordered := lastResort, f.ordered(entries[0].home) && u.at != 0
 	for _, en := range entries {
 		b := &f.binds[en.bind]
-		suits := f.suits(b, sp)
+		suits := f.suits(b, en.home, sp)
 		if suits < best {
 			continue
 		}

@@ -71,6 +71,7 @@ const (
 var rules = &ir.Rules{
 	Reexports:      true,
 	IndexedMembers: true,
+	Formatters:     []string{"URL"},
 	OpenSelf:       true,
 	Separator:      ".",
 	MemberOrder:    ir.ClassesFirst,

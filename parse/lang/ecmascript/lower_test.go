@@ -76,7 +76,7 @@ func TestPreludeParses(t *testing.T) {
 func TestNamedFunctions(t *testing.T) {
 	for src, want := range map[string]string{
 		`const a = () => 1, b = (function () {}), c = class {}, d = 1`:              "a b c",
-		`const o = { a() {}, b: () => 1, get c() {}, [k]: () => 1, d: 1 }`:          "a b c",
+		`const o = { a() {}, b: () => 1, get c() {}, [k]: () => 1, d: 1 }`:          "a b c [k]",
 		`exports.a = () => 1; X.prototype.b = function () {}; o.c = () => 1`:        "a b c",
 		`function A() { this.b = () => 1 }`:                                         "A b",
 		`run(() => 1, function a() {})`:                                             "a",

@@ -46,8 +46,13 @@ func (l *lowerer) pair(n syntax.Node, byName ir.BindKind) {
 	key := n.Field("key")
 	name := l.keyName(key)
 	if name == "" {
-		l.expr(key.Child(0))
-		l.Bind(ir.Declare, ir.ItemField, 0, l.value(n.Field("value")))
+		as := l.memberNaming(n, key)
+		as.flags = ir.Exported
+		x, defined := l.define(n.Field("value"), as)
+		if !defined {
+			l.Bind(ir.Declare, as.name, 0, x)
+		}
+		l.Bind(ir.Declare, ir.ItemField, 0, x)
 		return
 	}
 	x, defined := l.define(n.Field("value"), naming{name: name, first: n, flags: ir.Exported})
