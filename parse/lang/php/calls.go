@@ -1,6 +1,7 @@
 package php
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -15,11 +16,14 @@ func (l *lowerer) arguments(list syntax.Node, callback int) []ir.ExprID {
 	for argument := range list.Children() {
 		value := l.expr(argument)
 		if len(l.stack)-mark == callback {
-			if named := l.functionNamed(argument.Last()); named != 0 {
-				value = named
-			}
+			value = cmp.Or(l.functionNamed(argument.Last()), value)
+		} else if len(l.stack) > mark {
+			value = cmp.Or(l.containerCallable(argument.Last()), value)
 		}
 		if name := argument.Field("name"); name.Exists() {
+			if name.Text() == "controller" && argument.Last().Last().Text() == "class" && !l.inside { // in an attribute
+				value = l.Member(value, "__invoke")
+			}
 			value = l.Named("$"+name.Text(), value)
 		}
 		l.push(value)
@@ -79,6 +83,9 @@ func (l *lowerer) functionCall(n syntax.Node) ir.ExprID {
 		}
 		return 0
 	}
+	if name == "register_rest_route" {
+		return l.restRoute(n)
+	}
 	result := l.call(l.globalName(function.Text(), function), function, arguments, callbackPosition(name))
 	args := l.argumentsOf(result)
 	if len(args) == 0 {
@@ -128,6 +135,9 @@ func (l *lowerer) methodCall(n syntax.Node, receiver ir.ExprID) ir.ExprID {
 	if name.Kind() != "name" {
 		l.expr(name)
 		return l.call(l.Member(receiver, "{…}"), name, arguments, -1)
+	}
+	if result, ok := l.facadeRoute(n, receiver); ok {
+		return result
 	}
 	callback := -1
 	if name.Text() == "fromCallable" {

@@ -55,7 +55,10 @@ func (l *lowerer) open(n syntax.Node, doc docblock, d ir.Decl, name string) ir.D
 	}
 	id := l.Open(d)
 	if global {
-		l.Binds[len(l.Binds)-1].Scope = l.home
+		bind := &l.Binds[len(l.Binds)-1]
+		if bind.Scope = l.home; d.Kind != ir.Function && !l.isPrelude {
+			bind.Name = l.Str(classMark + name)
+		}
 	}
 	l.templates(doc)
 	return id
@@ -192,7 +195,13 @@ func (l *lowerer) method(n syntax.Node) {
 	if l.class.isTrait { // the class that uses it can replace even a private one
 		flags &^= ir.Final
 	}
-	l.function(n, flags, n.Field("name").Text())
+	name := n.Field("name").Text()
+	d := l.function(n, flags, name)
+	if name == "__invoke" {
+		l.inheritRoute(d, n.Parent())
+	} else if l.class.parent != 0 || l.class.isTrait {
+		l.modelMembers(n, name, d)
+	}
 }
 
 // function lowers a function, a method or a closure.
@@ -282,9 +291,13 @@ func (l *lowerer) property(n syntax.Node) {
 		if l.isPrelude && strings.HasPrefix(name, "$__") {
 			name = name[1:]
 		}
-		if n.Has("property_hook_list") {
+		switch {
+		case name == modelMember:
+			l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(name), Type: typ})
+			l.Leave()
+		case n.Has("property_hook_list"):
 			l.hooks(n, name, typ)
-		} else {
+		default:
 			l.Bind(ir.Declare, name, typ, l.expr(element.Field("default_value"))).Flags = modifiers(n) & ir.Static
 		}
 	}

@@ -183,7 +183,10 @@ func (l *lowerer) array(n syntax.Node) ir.ExprID {
 	array := l.Container(arrayType, items...)
 	if len(items) == 2 && l.Exprs[items[1]].Kind == ir.String {
 		if method := l.methodNamed(items[0], n.Child(0).Child(0), n.Child(1).Child(0)); method != 0 {
-			return l.Union(method, array)
+			if n.Child(0).Child(0).Kind() != "class_constant_access_expression" && n.Child(0).Text() != "$this" {
+				return l.Union(method, array) // it may be data after all
+			}
+			return method
 		}
 	}
 	return array
@@ -195,6 +198,11 @@ func (l *lowerer) arrayItem(item syntax.Node) ir.ExprID {
 	}
 	first := l.expr(item.Child(0))
 	if value := item.Child(1); value.Exists() {
+		if key, _ := plainString(item.Child(0)); key == "callback" || strings.HasSuffix(key, "_callback") {
+			if named := l.functionNamed(value); named != 0 {
+				return l.Pair(first, named)
+			}
+		}
 		return l.Pair(first, l.expr(value))
 	}
 	return first

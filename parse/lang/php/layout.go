@@ -11,6 +11,7 @@ import (
 const (
 	namespaceImport = `\` // a namespace, which may lead outside
 	libraryImport   = "@" // a namespace, to be recorded only if it is a library's
+	ownImport       = "#" // a namespace, if it is the repository's
 	fileImport      = "." // a file, from the folder of the one that includes it
 	rootedImport    = "*" // the end of a file's path
 )
@@ -42,22 +43,21 @@ func (l *layout) unit(namespace string) string {
 	return namespaceImport + namespace
 }
 
-// Resolve takes one of the four kinds of import.
+// Resolve takes any of the kinds of import.
 func (l *layout) Resolve(file ir.Source, imported string) ir.Target {
 	if imported == "" {
 		return ir.Target{}
 	}
-	switch kind, rest := imported[:1], imported[1:]; kind {
-	case namespaceImport:
+	kind, rest := imported[:1], imported[1:]
+	switch ours := l.namespaces[strings.ToLower(namespaceImport+rest)] != ""; {
+	case kind == namespaceImport, kind == ownImport && ours:
 		return ir.Target{Unit: l.unit(rest)}
-	case libraryImport:
-		if l.namespaces[strings.ToLower(namespaceImport+rest)] == "" {
-			return ir.Target{External: rest}
-		}
-		return ir.Target{}
-	default:
+	case kind == libraryImport && !ours:
+		return ir.Target{External: rest}
+	case kind == fileImport, kind == rootedImport:
 		return l.included(file, rest, kind == fileImport)
 	}
+	return ir.Target{}
 }
 
 // included finds a file beside the one that includes it, or else the only one whose
@@ -83,8 +83,23 @@ func (l *layout) included(from ir.Source, name string, relative bool) ir.Target 
 
 // Child is what a library declares in the namespace.
 func (*layout) Child(unit, name string) ir.Target {
-	return ir.Target{External: strings.TrimLeft(unit+`\`+name, `\`)}
+	if strings.Contains(name, `\`) { // only the prelude has such names
+		return ir.Target{}
+	}
+	return ir.Target{External: strings.TrimLeft(unit+`\`+strings.TrimPrefix(name, classMark), `\`)}
 }
 
-// Root is nothing: the front end spells out every qualified name.
-func (*layout) Root(ir.Source, string) ir.Target { return ir.Target{} }
+// preludeRoot, before a namespace, names the prelude, unless the namespace is the repository's.
+const preludeRoot = "?"
+
+// Root knows only such names: the front end spells out all others.
+func (l *layout) Root(_ ir.Source, name string) ir.Target {
+	namespace, ok := strings.CutPrefix(name, preludeRoot)
+	if !ok {
+		return ir.Target{}
+	}
+	if unit := l.namespaces[strings.ToLower(namespaceImport+namespace)]; unit != "" {
+		return ir.Target{Unit: unit}
+	}
+	return ir.Target{External: ir.GlobalModule}
+}

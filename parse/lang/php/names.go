@@ -134,10 +134,11 @@ func (l *lowerer) inNamespace(name string) string {
 	return l.namespace + `\` + name
 }
 
-// builtins returns the prelude's classes and functions, by their lower-case names.
+// builtins returns the prelude's classes and functions, by their marked lower-case names.
 var builtins = sync.OnceValue(func() map[string]string {
 	names, namespace := map[string]string{}, ""
-	for line := range strings.Lines(prelude) {
+	_, declarations, _ := strings.Cut(prelude, "<?php")
+	for line := range strings.Lines(declarations) {
 		if _, declaration, documented := strings.Cut(line, "*/ "); documented && line[0] == '/' {
 			line = declaration
 		}
@@ -146,18 +147,29 @@ var builtins = sync.OnceValue(func() map[string]string {
 		switch keyword {
 		case "namespace":
 			namespace = name + `\`
-		case "class", "interface", "function":
+		case "class", "interface":
+			names[classMark+strings.ToLower(namespace+name)] = namespace + name
+		case "function":
 			names[strings.ToLower(namespace+name)] = namespace + name
 		}
 	}
 	return names
 })
 
-// symbol is what a fully qualified name stands for.
-func (l *lowerer) symbol(full string, span ir.Span) ir.ExprID {
+// classMark starts the name under which a namespace offers a class, since a function may
+// have the same name.
+const classMark = "#"
+
+// symbol is the function or the constant that a fully qualified name stands for.
+func (l *lowerer) symbol(full string, span ir.Span) ir.ExprID { return l.marked("", full, span) }
+
+func (l *lowerer) marked(mark, full string, span ir.Span) ir.ExprID {
 	namespace, name := split(full)
-	if builtin, ok := builtins()[strings.ToLower(full)]; ok && namespace == "" {
+	name = mark + name
+	if builtin, ok := builtins()[mark+strings.ToLower(full)]; ok && (namespace == "" || l.isPrelude) {
 		return l.Builtin(builtin)
+	} else if ok { // the repository may be that very library
+		return l.Union(l.Path(l.Import(ownImport+namespace, span), name), l.Path(l.Name(preludeRoot+namespace), builtin))
 	}
 	return l.Path(l.unit(namespace, span), name)
 }
@@ -182,7 +194,7 @@ func (l *lowerer) linkClasses() {
 		if m.declared != 0 {
 			class = l.Declared(m.declared)
 		} else {
-			class = l.symbol(m.name[1:], m.span)
+			class = l.marked(classMark, m.name[1:], m.span)
 		}
 		l.Bind(ir.Link, m.name, 0, class).Flags = ir.Internal
 	}
@@ -220,8 +232,9 @@ func (l *lowerer) variable(name string) ir.ExprID {
 	case "$this":
 		return l.Self()
 	case "$_GET", "$_POST", "$_REQUEST", "$_COOKIE", "$_FILES":
-		if !l.inside {
-			l.Decl(0).Decorators = l.List(l.Builtin(RequestScript))
+		if !l.inside && !l.readsRequest {
+			l.readsRequest = true
+			l.Site(ir.ImpliedSite, l.Call(l.Builtin(requestMarker)), l.Decl(0).Span)
 		}
 		return l.Literal(arrayType, l.SomeString())
 	}

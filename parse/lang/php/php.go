@@ -32,7 +32,7 @@ var Language = &ir.Language{
 	Lower:      lowerFile,
 	Isolated:   true,
 	Family: &ir.Family{
-		IsManifest: func(string) bool { return false },
+		IsManifest: holdsRoutes,
 		Layout:     newLayout,
 		Prelude:    prelude,
 		Globals:    []string{ir.GlobalModule},
@@ -55,6 +55,7 @@ var Language = &ir.Language{
 		Sequence:            arrayType,
 		Generator:           "yielded",
 		CallMember:          "__invoke",
+		DerefMember:         modelMember,
 		IndexMember:         "offsetGet",
 		IterateMember:       "getIterator",
 		NextMember:          "current",
@@ -65,9 +66,6 @@ var Language = &ir.Language{
 
 const arrayType = "array"
 
-// RequestScript decorates the module of a file whose top-level code reads the request.
-const RequestScript = "superglobals"
-
 var parser = syntax.Upstream(grammar.LanguagePHP)
 
 // lowerer turns one tree into facts.
@@ -75,12 +73,14 @@ type lowerer struct {
 	lower.File
 	frame
 	space
-	class     class
-	classes   classTable
-	src       []byte // before repairs
-	stack     []ir.ExprID
-	imported  map[string]ir.ExprID // by path
-	isPrelude bool
+	class        class
+	classes      classTable
+	src          []byte // before repairs
+	stack        []ir.ExprID
+	routes       routeGroup
+	imported     map[string]ir.ExprID // by path
+	isPrelude    bool
+	readsRequest bool // its top-level code does
 }
 
 // frame is what holds within one function, or in top-level code.
@@ -104,6 +104,7 @@ func lowerFile(file string, src []byte) *ir.File {
 		isPrelude: file == ir.GlobalModule+".php" && strings.HasSuffix(prelude, "--\n"+string(src)),
 	}
 	l.Test = isTestFile(file)
+	l.routes = routesOf(file)
 	l.program(tree.Root())
 	l.linkClasses()
 	return l.Done()

@@ -23,7 +23,7 @@ func (l *lowerer) bareWord(n syntax.Node) ir.ExprID {
 		return l.Name(name)
 	}
 	switch {
-	case name == "" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__"), name == "block_given?":
+	case name == "" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__"):
 		return 0
 	case l.inBody() && l.macro(syntax.Node{}, name):
 		return 0
@@ -52,7 +52,7 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 		}
 		l.callbacks(name, arguments)
 	}
-	if l.changesClass(n, name) {
+	if l.route(n, name) || l.changesClass(n, name) {
 		return 0
 	}
 	return l.invoke(n, method, name, receiver)
@@ -93,7 +93,7 @@ func (l *lowerer) changesClass(n syntax.Node, name string) bool {
 		}
 	}
 	// Methods defined in a block of a class body are the class's, as in `included do`.
-	if l.inBody() && (name == "included" || name == "with_options" || body.Has("method") || body.Has("singleton_method")) && body.Exists() {
+	if l.inBody() && (name == "included" || name == "concerning" || name == "with_options" || body.Has("method") || body.Has("singleton_method")) && body.Exists() {
 		l.expr(receiver)
 		l.statements(arguments)
 		for parameter := range n.Field("block").Field("parameters").Children() {
@@ -153,7 +153,7 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 			return l.Site(ir.ReferenceSite, member(named), lower.Span(arguments.Child(0)))
 		}
 	case "perform_async", "perform_later", "perform_in", "perform_at", "perform_now", "perform_inline":
-		l.Site(ir.ReferenceSite, l.Member(l.Cast(0, receiver), "perform"), span)
+		l.enqueue(receiverNode, name, args, span)
 	case "let", "must":
 		if receiverNode.Text() == "T" && len(args) > 0 {
 			return l.Cast(args[0], l.sorbetType(arguments.Child(1)))
@@ -165,7 +165,28 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 		}
 		return l.Site(ir.CallSite, l.New(receiver, args...), span)
 	}
-	return l.Site(ir.CallSite, l.Call(member(name), args...), span)
+	result := l.Site(ir.CallSite, l.Call(member(name), args...), span)
+	if strings.HasPrefix(name, "find_by_") && name != "find_by_sql" { // a finder named for its columns
+		return l.Union(result, l.Call(member("find_by")))
+	}
+	return result
+}
+
+// enqueue lowers the call of `perform` that putting a job on its queue leads to.
+func (l *lowerer) enqueue(job syntax.Node, name string, args []ir.ExprID, span ir.Span) {
+	if job.Field("method").Text() == "set" {
+		job = job.Field("receiver")
+	}
+	if len(args) > 0 && (name == "perform_in" || name == "perform_at") {
+		args = args[1:]
+	}
+	class := l.SelfType()
+	if isConstantPath(job) {
+		class = l.constant(job)
+	} else if job.Exists() {
+		return
+	}
+	l.Site(ir.ImpliedSite, l.Call(l.Member(l.Cast(0, class), "perform"), args...), span)
 }
 
 // keywordCall lowers the methods of Kernel that act as keywords, and RSpec's `let`.
@@ -173,6 +194,8 @@ func (l *lowerer) keywordCall(n syntax.Node, name string, span ir.Span) (result 
 	arguments := n.Field("arguments")
 	first := arguments.Child(0)
 	switch name {
+	case "block_given?":
+		return 0, true
 	case "raise", "fail":
 		raised := l.rescued
 		switch args := l.arguments(n, false); {

@@ -16,6 +16,7 @@ type class struct {
 	bases     []ir.ExprID // in the order that methods are sought
 	methods   map[methodKey]ir.DeclID
 	types     map[string]ir.ExprID // its type parameters
+	prefix    string               // of its routes
 	singleton bool                 // methods defined now are the class's own
 	hidden    bool                 // methods defined now are private or protected
 }

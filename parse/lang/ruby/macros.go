@@ -296,6 +296,7 @@ func (l *lowerer) mixin(keyword string, arguments syntax.Node) {
 	for _, n := range slices.Backward(modules) {
 		var module ir.ExprID
 		switch {
+		case n.Text() == "ActiveSupport::Concern", n.Text() == "Forwardable", n.Text() == "T::Sig": // their macros are read here
 		case n.Kind() == "self":
 			module = l.Declared(l.class.id)
 		case textOf(n) == "":

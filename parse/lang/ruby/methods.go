@@ -2,6 +2,7 @@ package ruby
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
@@ -18,7 +19,8 @@ func (l *lowerer) define(n syntax.Node, name string, body func(ir.DeclID)) {
 	case name == "initialize" && l.inBody():
 		d.Flags |= ir.Constructor
 	}
-	if !c.hidden {
+	// What a controller exports is taken for its actions, which no method of the class is.
+	if !c.hidden && (!d.Is(ir.Static) || !strings.HasSuffix(c.path, "Controller")) {
 		d.Flags |= ir.Exported
 	}
 	member := l.inBody()
@@ -44,6 +46,10 @@ func (l *lowerer) methodDefinition(n syntax.Node) {
 		doc := l.DocComment(commented(n))
 		d := l.Decl(id)
 		d.Doc, d.Type, d.TypeText = doc, sig.result.typ, l.Excerpt(sig.result.text)
+		if l.isRackApplication(n) {
+			marker := l.List(l.Builtin(rackMarker))
+			l.Decl(id).Decorators = marker
+		}
 		l.parameters(n.Field("parameters"), sig, yields(n))
 		if body := n.Field("body"); body.Kind() == "body_statement" {
 			l.Return(l.statements(body))

@@ -80,6 +80,7 @@ type lowerer struct {
 	frame
 	class     *class // the innermost; at the top, one with no id
 	stack     []ir.ExprID
+	routes    routeScope
 	isPrelude bool
 }
 
@@ -96,12 +97,31 @@ type frame struct {
 
 func lowerFile(file string, src []byte) *ir.File {
 	l := &lowerer{
-		File: lower.Start(parser.Parse(src)), frame: frame{locals: map[string]ir.DeclID{}}, class: &class{},
+		File: lower.Start(parse(src)), frame: frame{locals: map[string]ir.DeclID{}}, class: &class{},
 		isPrelude: file == ir.GlobalModule+".rb" && strings.HasSuffix(prelude, "--\n"+string(src)),
 	}
 	l.Test = isTestFile(file)
 	l.statements(l.Tree.Root())
 	return l.Done()
+}
+
+// parse reads src. The grammar takes the `&` that passes on a block for an operator when
+// a line ends after it, so that is blanked.
+func parse(src []byte) *syntax.Tree {
+	tree := parser.Parse(src)
+	var edited []byte
+	for n := range tree.Errors() {
+		if n.Text() == "&" {
+			if edited == nil {
+				edited = slices.Clone(src)
+			}
+			edited[n.Start()] = ' '
+		}
+	}
+	if edited == nil {
+		return tree
+	}
+	return parser.ParseEdited(src, edited)
 }
 
 func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
