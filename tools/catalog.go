@@ -31,6 +31,7 @@ const (
 	Notes      Set = "notes"
 	Review     Set = "review"
 	Diagrams   Set = "diagrams"
+	Drawio     Set = "drawio"
 	Files      Set = "files"
 )
 
@@ -47,6 +48,7 @@ type Spec struct {
 	OpenWorld   bool // may use the network
 
 	SessionOptional bool // takes session_id, but works with no session open
+	WaitsForModel   bool // has time limits of its own, longer than a server's patience
 }
 
 // Tool is an entry of the catalog.
@@ -74,6 +76,7 @@ type Answer struct {
 	Text       string
 	Structured json.RawMessage // an object
 	Image      *Image          // a picture to show beside them, if any
+	Failed     bool            // it is a failure, with a structured account of its own
 }
 
 // Image is an encoded picture.
@@ -91,7 +94,8 @@ func Catalog() []*Tool {
 		attackSurface, entrypointPathsTo, runPreanalysis, showSubgraph, connectSubgraphs,
 		annotateNode, annotationsOf, nodesWithAnnotation, clearAnnotations, listFindings, augmentFindings,
 		diffGraphs, changeImpact,
-		drawDiagram, validateMermaid, renderMermaid,
+		drawDiagram, validateMermaid, fixMermaid, renderMermaid,
+		listDrawioOptions, validateDrawio, repairDrawio, styleDrawio, generateDrawio,
 		listFiles, readFile,
 	}
 }
@@ -112,6 +116,9 @@ func Lookup(name string) (*Tool, error) {
 // session says: a passed deadline leaves a scan running.
 func (t *Tool) Call(ctx context.Context, caller Caller, args Arguments) (Answer, error) {
 	valid, err := t.validate(args)
+	if err == nil {
+		err = t.redirect(caller, valid)
+	}
 	if err != nil {
 		return Answer{}, err
 	}
@@ -148,7 +155,7 @@ func encode[T any](value T) json.RawMessage {
 // Instructions tell a model when to use what, and explain once what many tools share.
 const Instructions = `trailmark answers questions about a repository's call graph. It resolves imports, types and interfaces, so prefer it to text search for who calls what.
 
-Start with open_repository and an absolute path. The session follows edits by itself: never reopen after one. Several repositories can be open; tools use the newest unless given session_id.
+Start with open_repository and an absolute path. The session follows edits by itself: never reopen after one. Several repositories can be open; tools use the newest unless given session_id, and across_sessions=true follows calls between them.
 
 - Find a definition: search_nodes. Read it: source_of.
 - Who calls X, what X calls: callers_of, callees_of.
@@ -157,7 +164,7 @@ Start with open_repository and an absolute path. The session follows edits by it
 - Risky code: complexity_hotspots, functions_that_raise.
 - Audit: attack_surface, then connect_subgraphs from entrypoints to sinks:exec.
 - Review a change: change_impact.
-- A picture: diagram, with focus or subgraph. Your own Mermaid: validate_mermaid, render_mermaid.
+- A picture: diagram, with focus or subgraph. Your own Mermaid: validate_mermaid, fix_mermaid, render_mermaid.
 
 A name is an id from an answer (store:Store.Save), a bare name, a suffix (Store.Save), path:line, or an external name (os/exec.Command). A class stands for its constructors too.
 

@@ -7,12 +7,14 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/diagram"
+	"github.com/trailmark-mcp/trailmark/graph/diagram/drawio/export"
+	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/render"
 )
 
 type diagramFormat string
 
-func (diagramFormat) Names() []string { return []string{"mermaid", "png", "svg", "dot"} }
+func (diagramFormat) Names() []string { return []string{"mermaid", "png", "svg", "drawio", "dot"} }
 
 type diagramArgs struct {
 	Type          diagram.Type      `json:"type" default:"call-graph" help:"What to show."`
@@ -25,6 +27,7 @@ type diagramArgs struct {
 	Format        diagramFormat     `json:"format" default:"mermaid" help:"Text, or a picture."`
 	MinConfidence graph.Confidence  `json:"min_confidence" default:"inferred" help:"The least sure links to draw."`
 	IncludeTests  bool              `json:"include_tests" default:"false" help:"Draw test code too."`
+	across
 	inSession
 }
 
@@ -45,11 +48,7 @@ var drawDiagram = define(Spec{
 	Returns: "`source` for every format but png; an image for png and svg; the counts of `nodes` and `edges`. " +
 		"What was folded or left out is in `warnings`, and in the picture. See [diagrams.md](diagrams.md).",
 }, func(ctx context.Context, c Caller, in diagramArgs) (Answer, error) {
-	s, err := c.Registry.Get(c.Client, in.SessionID)
-	if err != nil {
-		return Answer{}, err
-	}
-	q, err := newQuery(ctx, s, "diagram")
+	q, err := c.query(ctx, "diagram", in)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -74,6 +73,12 @@ var drawDiagram = define(Spec{
 		if format == render.SVG {
 			d.Source = string(picture.Data)
 		}
+	case "drawio":
+		xml, warnings, err := export.Document(ctx, engine.Shared(), view)
+		if err != nil {
+			return Answer{}, err
+		}
+		d.Source, d.Warnings = xml, append(d.Warnings, warnings...)
 	case "dot":
 		d.Source = view.DOT()
 	default:

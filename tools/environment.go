@@ -17,11 +17,16 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/diagram/render"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/source"
+	"github.com/trailmark-mcp/trailmark/tools/model"
 )
 
 // Environment is the user's settings, and the clients that they configure. A setting is
 // read when a tool first needs it, so a wrong one fails only that tool.
 type Environment struct {
+	// Set these before the first call.
+	Model    model.Client // if not nil, it is asked in place of the models that variables configure
+	CacheDir string       // holds the records of fixes; by default trailmark in the user's cache folder
+
 	getenv    func(name string) string
 	transport func() (http.RoundTripper, error)
 	github    func() (*source.GitHub, error) // one for all calls, since it keeps their pace
@@ -44,6 +49,9 @@ func NewEnvironment(getenv func(name string) string) *Environment {
 var processEnvironment = sync.OnceValue(func() *Environment { return NewEnvironment(os.Getenv) })
 
 func (c Caller) env() *Environment { return cmp.Or(c.Environment, processEnvironment()) }
+
+// GitHub returns the client that the caller's environment configures.
+func (c Caller) GitHub() (*source.GitHub, error) { return c.env().github() }
 
 func (e *Environment) get(name string) string { return strings.TrimSpace(e.getenv(name)) }
 

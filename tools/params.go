@@ -13,7 +13,7 @@ import (
 )
 
 // Param is one parameter of a tool. It comes from a field of the argument struct: a
-// string, bool or int, or a type with a method Names() []string that lists its values.
+// string, bool, int or map[string]bool, or a type with a method Names() []string that lists its values.
 // Embedded structs add their fields. The tags are:
 //
 //	json      the name
@@ -31,6 +31,7 @@ type Param struct {
 	Minimum  int             `json:"-"`
 	Type     ParamType       `json:"type"`
 	Enum     []string        `json:"enum,omitempty"`
+	Values   *Param          `json:"additionalProperties,omitempty"` // of an object
 	Default  json.RawMessage `json:"default,omitempty"`
 	Doc      string          `json:"description,omitempty"`
 }
@@ -43,6 +44,7 @@ const (
 	String  ParamType = "string"
 	Integer ParamType = "integer"
 	Boolean ParamType = "boolean"
+	Object  ParamType = "object" // of booleans
 )
 
 type enumeration interface{ Names() []string }
@@ -73,6 +75,8 @@ func paramOf(field reflect.StructField) Param {
 		p.Type = Integer
 	case t.Kind() == reflect.Bool:
 		p.Type = Boolean
+	case t == reflect.TypeFor[map[string]bool]():
+		p.Type, p.Values = Object, &Param{Type: Boolean}
 	default:
 		panic("tools: no schema for the type of " + field.Name)
 	}
@@ -142,6 +146,9 @@ func (t *Tool) usage() string {
 		}
 		names = append(names, p.Name)
 	}
+	if names == nil {
+		return t.Name + " takes no arguments"
+	}
 	return t.Name + " takes " + strings.Join(names, ", ")
 }
 
@@ -181,6 +188,8 @@ func (p Param) check(value json.RawMessage) (json.RawMessage, bool) {
 	switch p.Type {
 	case Boolean:
 		return value, json.Unmarshal(value, new(bool)) == nil
+	case Object:
+		return value, json.Unmarshal(value, new(map[string]bool)) == nil
 	case Integer:
 		var n float64
 		ok := json.Unmarshal(value, &n) == nil && n == math.Trunc(n) && n >= float64(p.Minimum)
@@ -196,6 +205,8 @@ func (p Param) expected() string {
 		return "one of " + strings.Join(p.Enum, ", ")
 	case p.Type == Boolean:
 		return "true or false"
+	case p.Type == Object:
+		return `an object of true or false by name, such as {"shadow":true}`
 	case p.Type == Integer:
 		return fmt.Sprintf("a whole number, %d or more", p.Minimum)
 	}

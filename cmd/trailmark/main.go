@@ -66,7 +66,7 @@ func newRootCommand() *cobra.Command {
 	flags.StringVar(&g.stateDir, "state-dir", os.Getenv("TRAILMARK_STATE_DIR"),
 		"keep snapshots here, not in the repository's .trailmark (or set TRAILMARK_STATE_DIR)")
 	root.AddCommand(serveCommand(g), scanCommand(g), analyzeCommand(g), callCommand(g), configCommand(), versionCommand(g))
-	root.AddCommand(diagramCommand(g), setupCommand(g))
+	root.AddCommand(diagramCommand(g), mermaidCommand(g), setupCommand(g))
 	root.AddCommand(entrypointsCommand(g), augmentCommand(g), diffCommand(g))
 	return root
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools"
 	"github.com/trailmark-mcp/trailmark/tools/mcpserver"
+	"github.com/trailmark-mcp/trailmark/tools/rest"
 )
 
 // serveFlags holds the flags of serve.
@@ -95,5 +97,6 @@ func (f *serveFlags) serveHTTP(cmd *cobra.Command, config mcpserver.Config) erro
 	cmd.PrintErrf("trailmark: serving http://%s%s, reading under %s\n", listener.Addr(), mcpserver.Path, strings.Join(f.roots, " and "))
 	return mcpserver.ServeHTTP(cmd.Context(), listener, mcpserver.HTTPConfig{
 		Config: config, Access: access, Idle: f.idle, Logs: cmd.ErrOrStderr(),
+		Routes: map[string]http.Handler{rest.Prefix: rest.Handler(config.Environment)},
 	})
 }

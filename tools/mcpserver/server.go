@@ -78,6 +78,9 @@ func (c Config) call(ctx context.Context, t *tools.Tool, request mcp.CallToolReq
 	if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
 		ctx = session.WithProgress(ctx, progressSender(ctx, meta.ProgressToken))
 	}
+	if t.WaitsForModel {
+		return t.Call(ctx, caller, args)
+	}
 	ctx, cancel := context.WithTimeout(ctx, c.Patience)
 	defer cancel()
 	return t.Call(ctx, caller, args)
@@ -89,6 +92,7 @@ func result(answer tools.Answer, err error) *mcp.CallToolResult {
 		return mcp.NewToolResultError(strings.ToValidUTF8(err.Error(), "\uFFFD"))
 	}
 	done := mcp.NewToolResultStructured(answer.Structured, answer.Text)
+	done.IsError = answer.Failed
 	if image := answer.Image; image != nil {
 		done.Content = append(done.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIMEType))
 	}

@@ -74,6 +74,7 @@ func TestEveryClientAcceptsTheList(t *testing.T) {
 		Enum              []string
 		Default           json.RawMessage
 		Items             *property
+		Values            *property `json:"additionalProperties"`
 	}
 	var list struct {
 		Tools []struct {
@@ -103,7 +104,7 @@ func TestEveryClientAcceptsTheList(t *testing.T) {
 			t.Errorf("%s breaks a limit: %+v", tool.Name, tool)
 		}
 		for name, p := range tool.InputSchema.Properties {
-			if !slices.Contains([]string{"string", "integer", "number", "boolean"}, p.Type) && (p.Type != "array" || p.Items == nil) {
+			if !slices.Contains([]string{"string", "integer", "number", "boolean"}, p.Type) && (p.Type != "array" || p.Items == nil) && (p.Type != "object" || p.Values == nil) {
 				t.Errorf("%s: %s has the type %q", tool.Name, name, p.Type)
 			}
 		}

@@ -1,0 +1,149 @@
+// Package rest serves Mermaid validation and repair as JSON over HTTP.
+//
+// It checks no access: mount it behind something that does, as mcpserver.ServeHTTP
+// does with its Routes. Everyone who gets through sees the same logs.
+package rest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
+	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/journal"
+)
+
+// Prefix is the pattern at which to mount the handler.
+const Prefix = "/api/v1/"
+
+const maxBody = 1 << 20
+
+// reply is every body but that of a fix.
+type reply struct {
+	Success    bool            `json:"success"`
+	Validation json.RawMessage `json:"validation,omitempty"`
+	Logs       []journal.Entry `json:"logs,omitzero"`
+	Message    string          `json:"message,omitempty"`
+	Errors     []string        `json:"errors,omitempty"`
+}
+
+type api struct{ caller tools.Caller }
+
+// Handler returns the routes under Prefix. A nil environment is that of the process.
+func Handler(environment *tools.Environment) http.Handler {
+	a := api{tools.Caller{Environment: environment}}
+	mux := http.NewServeMux()
+	for _, route := range [...]struct {
+		method, path string
+		handle       http.HandlerFunc
+	}{
+		{http.MethodPost, "validate", a.validate},
+		{http.MethodPost, "fix", a.fix},
+		{http.MethodGet, "logs", a.logs},
+		{http.MethodGet, "logs/{id...}", a.logs},
+		{http.MethodDelete, "cleanup/{id...}", a.cleanup},
+	} {
+		mux.HandleFunc(route.method+" "+Prefix+route.path, route.handle)
+		mux.HandleFunc(Prefix+route.path, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Allow", route.method)
+			fail(w, http.StatusMethodNotAllowed, fmt.Errorf("this route does not take %.20s; use %s", r.Method, route.method))
+		})
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		fail(w, http.StatusNotFound, fmt.Errorf("there is no route %.100q; use validate, fix, logs or cleanup under %s", r.URL.Path, Prefix))
+	})
+	return mux
+}
+
+func (a api) validate(w http.ResponseWriter, r *http.Request) {
+	if answer, ok := a.call(w, r, "validate_mermaid"); ok {
+		send(w, http.StatusOK, reply{Success: true, Validation: answer.Structured})
+	}
+}
+
+func (a api) fix(w http.ResponseWriter, r *http.Request) {
+	switch answer, ok := a.call(w, r, "fix_mermaid"); {
+	case ok && answer.Failed:
+		send(w, http.StatusBadRequest, answer.Structured)
+	case ok:
+		send(w, http.StatusOK, answer.Structured)
+	}
+}
+
+// call runs a tool with the body as its arguments. If there is no answer, it has replied.
+func (a api) call(w http.ResponseWriter, r *http.Request, name string) (answer tools.Answer, ok bool) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		fail(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the body is over %d bytes; a diagram has at most %d characters", maxBody, engine.MaxCharacters))
+		return answer, false
+	}
+	var args tools.Arguments
+	if err != nil || json.Unmarshal(body, &args) != nil {
+		fail(w, http.StatusBadRequest, errors.New(`the body is not a JSON object; send one such as {"code": "flowchart LR; A --> B"}`))
+		return answer, false
+	}
+	tool, err := tools.Lookup(name)
+	if err == nil {
+		answer, err = tool.Call(r.Context(), a.caller, args)
+	}
+	switch {
+	case errors.Is(err, engine.ErrMissing):
+		fail(w, http.StatusServiceUnavailable, err)
+	case err != nil:
+		fail(w, http.StatusBadRequest, err)
+	}
+	return answer, err == nil
+}
+
+func (a api) logs(w http.ResponseWriter, r *http.Request) {
+	read := journal.Journal.Recent
+	if text := r.PathValue("id"); text != "" {
+		id, err := journal.ParseID(text)
+		if err != nil {
+			fail(w, http.StatusBadRequest, err)
+			return
+		}
+		read = func(j journal.Journal) ([]journal.Entry, error) { return j.Entries(id) }
+	}
+	var entries []journal.Entry
+	j, err := a.caller.Journal()
+	if err == nil {
+		entries, err = read(j)
+	}
+	if err != nil {
+		fail(w, http.StatusInternalServerError, fmt.Errorf("the logs cannot be read: %w", err))
+		return
+	}
+	send(w, http.StatusOK, reply{Success: true, Logs: entries})
+}
+
+func (a api) cleanup(w http.ResponseWriter, r *http.Request) {
+	id, err := journal.ParseID(r.PathValue("id"))
+	if err != nil {
+		fail(w, http.StatusBadRequest, err)
+		return
+	}
+	j, err := a.caller.Journal()
+	if err == nil {
+		err = j.Cleanup(id)
+	}
+	if err != nil {
+		fail(w, http.StatusInternalServerError, fmt.Errorf("the copies cannot be removed: %w", err))
+		return
+	}
+	send(w, http.StatusOK, reply{Success: true, Message: "Cleanup completed"})
+}
+
+func fail(w http.ResponseWriter, status int, err error) {
+	send(w, status, reply{Errors: []string{err.Error()}})
+}
+
+func send[T reply | json.RawMessage](w http.ResponseWriter, status int, body T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
+}
