@@ -1,0 +1,30 @@
+package parse_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"testing/fstest"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse"
+)
+
+// Any file system can be scanned, with no session or server. The program's main must
+// start with parse.ServeIfWorker.
+func ExampleScan() {
+	files := fstest.MapFS{"app.py": {Data: []byte("def save(): ...\n\ndef run():\n    save()\n")}}
+	result, err := parse.Scan(context.Background(), files, parse.Options{}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	g := graph.New(result.Data)
+	save, err := g.Find("save")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, caller := range g.Neighbors(save, graph.Backward, graph.Filter{}) {
+		fmt.Println(g.Nodes[caller.Node].ID)
+	}
+	// Output: app:run
+}
