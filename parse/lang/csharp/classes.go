@@ -19,7 +19,7 @@ func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
 		l.extended = syntax.Node{}
 		return
 	}
-	flags, list := modifiers(n)&^ir.Abstract, n.Find("base_list")
+	flags, list := modifiers(n), n.Find("base_list")
 	if kind == ir.Struct {
 		flags |= ir.Final
 	}

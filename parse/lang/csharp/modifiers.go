@@ -28,7 +28,7 @@ func modifiers(n syntax.Node) ir.DeclFlags {
 
 func modifier(keyword string) ir.DeclFlags {
 	switch keyword {
-	case "public", "protected":
+	case "public":
 		return ir.Exported
 	case "file":
 		return ir.Internal
@@ -66,7 +66,7 @@ func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
 		return flags &^ ir.Static // a local function
 	case owner.Kind == ir.Interface:
 		return flags | ir.Exported
-	case flags&ir.Exported == 0 && !hasModifier(n, "internal") && !n.Has("explicit_interface_specifier"):
+	case flags&ir.Exported == 0 && !hasModifier(n, "internal", "protected") && !n.Has("explicit_interface_specifier"):
 		flags |= ir.Internal
 	}
 	if owner.Is(ir.Final) || !hasModifier(n, "virtual", "override", "abstract") {

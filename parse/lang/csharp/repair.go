@@ -16,7 +16,7 @@ var parser = syntax.Bundled(grammar.GetLanguage)
 func parse(src []byte) *syntax.Tree {
 	best := parser.Parse(src)
 	damage := best.Damage()
-	if damage == 0 && !(bytes.Contains(src, []byte(" extension(")) || bytes.Contains(src, []byte(" extension<"))) {
+	if damage == 0 && !bytes.Contains(src, []byte(" extension(")) && !bytes.Contains(src, []byte(" extension<")) {
 		return best
 	}
 	previous := src
@@ -99,7 +99,8 @@ func flattenConditionals(src []byte, sideBySide bool) {
 			open[last].rest = at
 		case last >= 0 && bytes.HasPrefix(directive, []byte("endif")):
 			c := open[last]
-			if open = open[:last]; c.rest > 0 && !(sideBySide && endsItem(c.before) && isWhole(src[c.start:c.rest]) && isWhole(src[c.rest:at])) {
+			keep := c.rest == 0 || sideBySide && endsItem(c.before) && isWhole(src[c.start:c.rest]) && isWhole(src[c.rest:at])
+			if open = open[:last]; !keep {
 				blank(src[c.rest:at])
 			}
 		}

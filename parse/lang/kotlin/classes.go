@@ -3,6 +3,7 @@ package kotlin
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
@@ -46,7 +47,7 @@ func (l *lowerer) class(n syntax.Node) {
 
 // isSupertype tells a supertype from the call after `by`, which the grammar was shown as one.
 func isSupertype(n syntax.Node) bool {
-	return n.Kind() == "delegation_specifier" && n.Previous().Text() != "by"
+	return n.Kind() == "delegation_specifier" && !strings.HasPrefix(n.Previous().Text(), "b")
 }
 
 // supertype returns the type that a delegation specifier names.

@@ -198,6 +198,9 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	if function.Kind() == "call_expression" && suffix.Child(0) == trailing && !function.Last().Has("annotated_lambda") {
 		function, suffix = first(function), function.Last()
 	}
+	if l.inAnnotation && function.Text() == "arrayOf" {
+		return l.Literal(arrayType, l.arguments(suffix.Find("value_arguments"))...)
+	}
 	var callee ir.ExprID
 	called := function
 	switch member := function.Last().Find("simple_identifier"); {

@@ -42,9 +42,10 @@ func newRules() *ir.Rules {
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
-	locals    map[string]bool // the names given to parameters and local variables of this member
-	labels    []label         // what `this@name` can mean here
-	inherited ir.DeclFlags    // given to the members being lowered: Static in a companion, Stub in an expect class
+	locals       map[string]bool // the names given to parameters and local variables of this member
+	labels       []label         // what `this@name` can mean here
+	inAnnotation bool
+	inherited    ir.DeclFlags // given to the members being lowered: Static in a companion, Stub in an expect class
 }
 
 // label is the name of a class, function or lambda, and the scope whose Self it stands for.

@@ -78,7 +78,9 @@ func (l *lowerer) annotations(n syntax.Node) ir.List {
 		x := l.rawType(annotationType(annotation))
 		if call := annotation.Find("constructor_invocation"); call.Exists() {
 			sites := len(l.Sites) // a nested annotation looks like a call
-			x, l.Sites = l.Call(x, l.arguments(call.Last())...), l.Sites[:sites]
+			l.inAnnotation = true
+			x = l.Call(x, l.arguments(call.Last())...)
+			l.inAnnotation, l.Sites = false, l.Sites[:sites]
 		}
 		all = append(all, x)
 	}

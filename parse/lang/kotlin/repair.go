@@ -91,6 +91,12 @@ func (r *repair) token(i int) {
 		if t.startsLine && next == "(" && r.declarationFollows(r.tokens[i+1].partner+1) && r.hasColon(i+1) {
 			r.put(i, r.tokens[i+1].partner, "")
 		}
+	case "}": // a member needs an end of its own
+		if !t.startsLine && i > 0 && before != "{" && before != "," && before != "->" {
+			r.separate(i)
+		}
+	case "@":
+		r.accessorAnnotations(i)
 	case "..<":
 		r.put(i, i, "..")
 	case "$":
@@ -108,10 +114,14 @@ func (r *repair) word(i int) {
 		r.edited[t.start+1] = 'x'
 	case len(t.text) > 2 && (t.text[:2] == "in" || t.text[:2] == "as" || t.text[:2] == "is") && (t.text[2] <= '9' || t.text[2] == '_'):
 		r.edited[t.start] = 'X'
+	case t.text[0] == 'e' && t.text != "else" && r.text(i-1) == "return" && !t.startsLine: // else it ends the statement
+		r.edited[t.start] = 'X'
 	case isModifier(t.text) && i+1 < len(r.tokens):
 		next := r.tokens[i+1]
 		modifies := isWord(next.text) && !isOperatorWord(next.text) || next.text == "@" || t.text == "suspend" && (next.text == "(" || next.text == "{")
-		if before := r.text(i - 1); !modifies || before == "." || before == "=" || before == "::" || before == "return" && !t.startsLine {
+		if before := r.text(i - 1); r.edited[t.start] == ' ' {
+			return // it has been hidden
+		} else if !modifies || before == "." || before == "=" || before == "::" || before == "return" && !t.startsLine {
 			r.edited[t.start] = 'X'
 		}
 	}
@@ -154,8 +164,10 @@ func (r *repair) classHeader(class int) {
 
 // afterModifiers returns the position after the modifiers and annotations that start at i.
 func (r *repair) afterModifiers(i int) int {
-	for {
+	for start := i; ; {
 		switch {
+		case i-start > maxHeader:
+			return i
 		case isModifier(r.text(i)):
 			i++
 		case r.text(i) == "@":
@@ -227,7 +239,7 @@ func (r *repair) delegation(by int) {
 	}
 }
 
-// maxHeader bounds, in tokens, how far back the start of a class is sought.
+// maxHeader bounds, in tokens, how far the start or the end of a header is sought.
 const maxHeader = 1000
 
 // assignment spells as `||` an assignment whose target holds a call or a `!!`.
@@ -259,5 +271,18 @@ func (r *repair) assignment(equals int) {
 	}
 	if before := r.text(i - 1); computed && i > 0 && (r.tokens[i].startsLine && before != ":" || before == "{" || before == "->" || before == "else") {
 		copy(r.edited[start:], "||")
+	}
+}
+
+// accessorAnnotations hides the annotations that start at i if they are a getter's or a setter's.
+func (r *repair) accessorAnnotations(i int) {
+	if !r.tokens[i].startsLine {
+		return
+	}
+	end := r.afterModifiers(i)
+	if (r.text(end) == "get" || r.text(end) == "set") && r.text(end+1) == "(" {
+		if body := r.text(r.tokens[end+1].partner + 1); body == "=" || body == "{" || body == ":" {
+			r.put(i, end-1, "")
+		}
 	}
 }
