@@ -57,6 +57,7 @@ type NodeAttributes struct {
 	Abstract    bool   `json:"abstract,omitempty"`
 	Constructor bool   `json:"constructor,omitempty"`
 	Getter      bool   `json:"getter,omitempty"`
+	Static      bool   `json:"static,omitempty"`
 	BodyHash    string `json:"body_hash,omitempty"` // hexadecimal
 }
 
@@ -66,11 +67,11 @@ var attributeFlags = [...]struct {
 	key  string
 }{
 	{Test, "test"}, {Generated, "generated"}, {Exported, "exported"},
-	{Abstract, "abstract"}, {Constructor, "constructor"}, {Getter, "getter"},
+	{Abstract, "abstract"}, {Constructor, "constructor"}, {Getter, "getter"}, {Static, "static"},
 }
 
 func (a *NodeAttributes) fields() [len(attributeFlags)]*bool {
-	return [...]*bool{&a.Test, &a.Generated, &a.Exported, &a.Abstract, &a.Constructor, &a.Getter}
+	return [...]*bool{&a.Test, &a.Generated, &a.Exported, &a.Abstract, &a.Constructor, &a.Getter, &a.Static}
 }
 
 // EdgeJSON is the JSON form of an edge.

@@ -162,6 +162,8 @@ type Rules struct {
 	// AccessorNames: properties are `getX` and `setX` methods to the family's other
 	// languages, and their methods of such names are properties to this one.
 	AccessorNames bool
+	// AliasedOwners: the Owner of an Extension may be an Alias from any file.
+	AliasedOwners bool
 	// OpenSelf: a member that Self lacks may be one that its subtypes have.
 	OpenSelf bool
 	// InheritedConstructors: with StaticTypes, a class that declares no constructor has its base's.

@@ -11,7 +11,13 @@ const anyMember = "*"
 
 // attached returns the members of a name that are declared apart from a type of v's name.
 func (e *evaluator) attached(v *value, name string) []attachment {
-	return e.attachedTo(v, v.typeName(), name)
+	found := e.attachedTo(v, v.typeName(), name)
+	if e.pass.file.rules.AliasedOwners {
+		for _, alias := range e.attachedTo(v, aliasesOf+v.typeName(), "") {
+			found = append(found, e.attachedTo(v, alias.sym.name(), name)...)
+		}
+	}
+	return found
 }
 
 func (e *evaluator) attachedTo(v *value, owner, name string) []attachment {

@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -88,7 +89,7 @@ func (e *evaluator) costOfOne(t, v *value) int {
 		return 0
 	case v.kind == function:
 		return e.costOfFunction(t, v)
-	case v.kind == external && (!isTypeName(v.name) || rules.CapitalisedMembers), v.kind == foreign && !isTypeName(v.name):
+	case v.kind == external && (!isTypeName(v.name) || rules.CapitalisedMembers), v.kind == foreign && (strings.HasSuffix(v.name, ")") || strings.HasSuffix(v.name, "]")):
 		if t.isOutside() || v.is(loose) && v.kind == foreign {
 			return 0 // the result of a library's function may be of any type
 		}

@@ -7,11 +7,12 @@ import (
 )
 
 // Prefixes under which the attachment tables also list extension functions, the
-// subtypes of a type, and what a namespace adds to a unit.
+// subtypes and aliases of a type, and what a namespace adds to a unit.
 const (
 	extensionsOf = "\x00extension "
 	subtypesOf   = "\x00subtype "
 	guestsOf     = "\x00guest "
+	aliasesOf    = "\x00alias "
 )
 
 // isExtension reports whether s is a function that is called as a member of its first parameter.
@@ -84,6 +85,9 @@ func (e *evaluator) extensions(f *file, name ir.Str, u use, receivers set) set {
 		return nil
 	}
 	given := receivers.filter(func(v *value) bool { return v.kind != flowing && v.kind != class && v.kind != module })
+	if len(given) < len(receivers) {
+		given = given.union(e.concrete(receivers).filter(func(v *value) bool { return v.identity != 0 }))
+	}
 	if len(given) == 0 {
 		if len(e.concrete(receivers)) > 0 || len(candidates) > 1 {
 			return nil
@@ -120,7 +124,7 @@ func (e *evaluator) extensions(f *file, name ir.Str, u use, receivers set) set {
 // receiverOf returns the receiver that a function declares, or that its place expects it to have.
 func (e *evaluator) receiverOf(fn sym) set {
 	if fn.isExtension() {
-		return present(e.typeOf(fn.file, fn.file.ParamsOf(fn.id)[0].Type))
+		return present(e.argument(fn, 0))
 	}
 	if !fn.decl().Is(ir.Anonymous | ir.Unbound) {
 		return nil
@@ -130,6 +134,9 @@ func (e *evaluator) receiverOf(fn sym) set {
 		if params := want.file.ParamsOf(want.id); want.isSignature() && len(params) > 0 && params[0].Flags&ir.Receiver != 0 {
 			found = present(found.union(e.substitute(e.typeOf(want.file, params[0].Type), e.environmentOf(want, want.recv))))
 		}
+	}
+	if e.carries(found) {
+		found = found.add(seal(value{kind: flowing, sym: fn, index: receiverSlot}))
 	}
 	return found
 }

@@ -161,6 +161,8 @@ func (f *file) indexDecls() {
 			list(f.ownerName(s), attachment{s.memberName(), s})
 		case d.Name != 0 && s.isExtension():
 			list(extensionsOf+s.name(), attachment{sym: s})
+		case d.Kind == ir.Alias && f.rules.AliasedOwners && f.LastName(d.Type) != s.name():
+			list(aliasesOf+f.LastName(d.Type), attachment{sym: s})
 		case s.isGuest():
 			f.indexGuest(s, list)
 		}

@@ -11,12 +11,14 @@ import (
 //
 //	0, 1, …    that parameter of the function sym
 //	fieldSlot  the member called name of the type, object, function or module sym
+//	receiverSlot  the implicit receiver of the function literal sym
 //	keyedSlot  the items under the key name of the container made at origin
 type slot uint64
 
 const (
-	fieldSlot = -2
-	keyedSlot = -3
+	fieldSlot    = -2
+	keyedSlot    = -3
+	receiverSlot = -4
 )
 
 // Keys of a container's slots, beside the constant ones.

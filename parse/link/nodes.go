@@ -138,13 +138,16 @@ func (s sym) externalName() string {
 	return s.pathBelow(s.parent().externalName())
 }
 
+var tightened = strings.NewReplacer(" *", "*", " &", "&", " [", "[", ", ", ",", " ...", "...")
+
 func (s sym) parameterTypes() string {
 	var types []string
 	for _, p := range s.file.ParamsOf(s.id) {
-		text := strings.ReplaceAll(s.file.Str(p.TypeText), " ", "")
+		text := s.file.Str(p.TypeText)
 		if open, end := strings.IndexByte(text, '<'), strings.LastIndexByte(text, '>'); open >= 0 && end > open {
 			text = text[:open] + text[end+1:]
 		}
+		text = tightened.Replace(text)
 		if label := s.file.label(p); label != "" {
 			text = label + ":" + text
 		}

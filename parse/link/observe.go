@@ -158,7 +158,12 @@ func (e *evaluator) observe(callees set, t term, from ir.DeclID, span ir.Span, d
 	for _, arg := range c.arguments() {
 		o.Args = append(o.Args, e.describeArg(o, t.part(arg), 0))
 		for _, fn := range e.eval(c.file, arg) {
-			if fn.kind == function && !fn.file.prelude && len(fn.passedParameters()) > 0 {
+			if fn.kind != function || fn.file.prelude || len(lent) == 0 {
+				continue
+			}
+			if fn.file.rules.ImplicitReceivers && e.receiverOf(fn.sym) != nil {
+				e.send(value{kind: flowing, sym: fn.sym, index: receiverSlot}, lent)
+			} else if len(fn.passedParameters()) > 0 {
 				e.send(value{kind: flowing, sym: fn.sym, index: int32(fn.skippedParameters())}, lent)
 			}
 		}

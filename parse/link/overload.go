@@ -40,6 +40,10 @@ func (e *evaluator) choose(group set, c call) set {
 	} else {
 		group = preferring(group, func(fn *value) bool { return len(fn.passedParameters()) >= len(c.arguments()) || fn.takes(c) })
 	}
+	if c.file != nil && c.file.rules.Labels { // a function may have an Async twin
+		awaited := int(c.id)+1 < len(c.file.Exprs) && c.file.Exprs[c.id+1] == ir.Expr{Kind: ir.Await, A: int32(c.id)}
+		group = preferring(group, func(fn *value) bool { return fn.decl().Is(ir.Async) == awaited })
+	}
 	if len(group) == 1 {
 		return group
 	}
@@ -63,6 +67,10 @@ func (e *evaluator) choose(group set, c call) set {
 	}
 	if best[0].file.prelude {
 		return best
+	}
+	if best[0].file.rules.Labels { // the fewest defaults win
+		fewest := len(slices.MinFunc(best, func(a, b *value) int { return len(a.passedParameters()) - len(b.passedParameters()) }).passedParameters())
+		best = best.filter(func(fn *value) bool { return len(fn.passedParameters()) == fewest })
 	}
 	specific := best.filter(func(fn *value) bool {
 		return !best.any(func(other *value) bool { return other != fn && !e.narrower(fn, other) })
@@ -120,8 +128,10 @@ func (e *evaluator) callCost(fn *value, c call) int {
 		}
 		total += cost
 	}
-	if spread {
+	if spread && params[len(params)-1].Type != 0 {
 		total += costVariadic
+	} else if spread { // it takes anything, which is likelier than a library's type that may not fit
+		total += costUnsure - 1
 	}
 	if fn.is(extending) {
 		total += e.cost(e.typeOf(fn.file, params[0].Type), set{fn.recv})
@@ -155,7 +165,7 @@ func (e *evaluator) overrides(a, b *value) bool {
 		return false
 	}
 	for i := range as {
-		if a.file.label(as[i]) != b.file.label(bs[i]) {
+		if a.file.label(as[i]) != b.file.label(bs[i]) || (as[i].Flags^bs[i].Flags)&ir.Variadic != 0 && !a.file.rules.FunctionalInterfaces {
 			return false
 		}
 		x := e.substitute(e.typeOf(a.file, as[i].Type), environment{bindings: a.env})

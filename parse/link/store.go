@@ -67,6 +67,9 @@ func (e *evaluator) passArguments(callee *value, c call) {
 			callee = seal(value{kind: function, sym: target, recv: callee.recv, flags: callee.flags})
 		}
 		params := target.file.ParamsOf(target.id)
+		if callee.is(extending) {
+			e.send(value{kind: flowing, sym: target}, e.carried(set{callee.recv}))
+		}
 		for arg, i := range callee.matched(c) {
 			if i >= 0 {
 				e.send(value{kind: flowing, sym: target, index: int32(i)}, e.outflow(c.file, arg, !e.saysNothing(e.declaredOnly(target, &params[i]))))
