@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -137,6 +139,20 @@ func TestDeepNestingIsReported(t *testing.T) {
 		if f := lowerFile("a.cpp", []byte(src)); len(f.Diagnostics) == 0 {
 			t.Errorf("%s nested 2000 times gave no diagnostic", pair[0])
 		}
+	}
+}
+
+func TestPreludeDeclaresThePrimitives(t *testing.T) {
+	var all string
+	for _, file := range txtar.Parse([]byte(Language.Family.Prelude)).Files {
+		all += string(file.Data)
+	}
+	f := lowerFile("global.cpp", []byte(all))
+	for name := range rules.Primitives {
+		find(t, f, name)
+	}
+	if len(f.Diagnostics) > 0 {
+		t.Errorf("line %d: %s", f.Diagnostics[0].Line, f.Str(f.Diagnostics[0].Message))
 	}
 }
 

@@ -189,7 +189,7 @@ func (l *lowerer) unevaluated(ts lex.Tokens) ir.ExprID {
 	return x
 }
 
-// scalar returns the prelude's type for a standard name of a number, if n is one.
+// scalar returns the prelude's type for a standard name of a number or the like, if n is one.
 func (n name) scalar() string {
 	if len(n.Tokens) != 1 && (len(n.Tokens) != 3 || !n.Is(0, "std")) {
 		return ""
@@ -199,6 +199,8 @@ func (n name) scalar() string {
 		return "size_t"
 	case "ssize_t", "int64_t", "intptr_t", "intmax_t", "ptrdiff_t", "off_t", "time_t":
 		return "long"
+	case "va_list", nullType:
+		return n.At(n.last).Text
 	case "uint32_t":
 		return "unsigned"
 	case "int32_t":

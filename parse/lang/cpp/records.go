@@ -26,6 +26,9 @@ func recordHead(ts lex.Tokens, i int) (h head, ok bool) {
 	if i++; ts.Kind(i) == lex.TagWord { // enum class
 		i++
 	}
+	if ts.Kind(i) == lex.TypeWord && ts.Is(i+1, "{") { // the prelude declares the keyword types
+		return head{name: name{ts[i : i+1], 0, 1}, brace: i + 1}, true
+	}
 	for range maxSpecifierNames {
 		i = attributeEnd(ts, i)
 		n := nameAt(ts, i, false)

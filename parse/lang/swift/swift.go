@@ -45,6 +45,7 @@ var Language = &ir.Language{
 		NearestDefinition:     true,
 		Overriding:            true,
 		Overloading:           true,
+		AliasedOwners:         true,
 		Labels:                true,
 		OpenOverloads:         true,
 		InheritedConstructors: true,
