@@ -213,6 +213,14 @@ func (j *joiner) update(wanted *Joined) (*Joined, error) {
 	}
 	merged := join.Merge(repositories, linked)
 	wanted.Notices = slices.Concat(wanted.Notices, linked.Notices, wanted.addLinks(merged))
+	var apart []string
+	for _, i := range merged.Apart() {
+		apart = append(apart, wanted.Members[i].Name)
+	}
+	if apart != nil {
+		wanted.Notices = append(wanted.Notices, fmt.Sprintf("No import, request or link leads to or from %.300s. "+
+			"Open a library at the folder of its manifest; declare other ties in .trailmark/links.toml.", strings.Join(apart, " or ")))
+	}
 	wanted.Graph = graph.New(merged.Data).WithNotes(wanted.states[0].notes.Notes)
 	j.programs, j.linked, j.latest = kept, linked, wanted
 	return wanted, nil

@@ -87,9 +87,11 @@ func TestPathThroughFourRepositories(t *testing.T) {
 	s.says("not found", "paths_between", ends[:2]...)
 	s.says("@service/app:start", "entrypoint_paths_to", "name=Shell.Exec", crossing, s.in("libs/shell"))
 	s.says("Shell.Exec", "diagram", "focus=onClick", "depth=9", crossing)
+	s.says("HTTP", "diagram", "focus=onClick", crossing)
 
 	s.ask("close_repository", s.in("service"))
 	s.says("0 paths", "paths_between", ends...)
+	s.says("No import, request or link leads to or from web.", "paths_between", ends...)
 	s.says("open that one again", "callers_of", "name=@service/app:start")
 }
 

@@ -149,9 +149,9 @@ func (s *scene) callsAmong(nodes []graph.NodeID) []link {
 	for _, n := range nodes {
 		for _, next := range s.steps(n, graph.Forward) {
 			if h := next.Hops[0]; among[next.Node] && h.Dispatched() {
-				links = append(links, link{n, h.Callee, graph.Dispatches, h.Confidence, h.Site.To})
+				links = append(links, link{from: n, to: h.Callee, kind: graph.Dispatches, confidence: h.Confidence, via: h.Site.To})
 			} else if among[next.Node] {
-				links = append(links, link{from: n, to: h.Callee, kind: h.Site.Kind, confidence: h.Confidence})
+				links = append(links, link{from: n, to: h.Callee, kind: h.Site.Kind, confidence: h.Confidence, overHTTP: h.Site.Reason == graph.OverHTTP})
 			}
 		}
 	}

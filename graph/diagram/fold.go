@@ -219,6 +219,9 @@ func (f *folding) addEdges(links []link) {
 			continue
 		}
 		e := Edge{From: from, To: to, Kind: l.kind, Confidence: l.confidence}
+		if l.overHTTP {
+			e.Label = "HTTP"
+		}
 		i, known := at[[2]int{from, to}]
 		if !known {
 			i, bundles = len(bundles), append(bundles, bundle{Edge: e})
@@ -229,7 +232,7 @@ func (f *folding) addEdges(links []link) {
 		}
 	}
 	for _, b := range f.thin(bundles) {
-		b.Label = edgeLabel(b.Kind, b.Confidence)
+		b.Label = strings.TrimSpace(edgeLabel(b.Kind, b.Confidence) + " " + b.Label)
 		f.view.Edges = append(f.view.Edges, b.Edge)
 	}
 }

@@ -88,6 +88,22 @@ func (m *Merged) Position(repository int, n graph.NodeID) graph.NodeID {
 	return *at
 }
 
+// Apart returns the indexes of the repositories that no edge ties to another.
+func (m *Merged) Apart() (apart []int) {
+	tied := make([]bool, len(m.repositories))
+	for _, e := range m.Edges {
+		if int(max(e.From, e.To)) < len(m.owners) && m.owners[e.From] != m.owners[e.To] {
+			tied[m.owners[e.From]], tied[m.owners[e.To]] = true, true
+		}
+	}
+	for i := range tied {
+		if !tied[i] {
+			apart = append(apart, i)
+		}
+	}
+	return apart
+}
+
 func (m *Merged) proxy(n *graph.Node) graph.NodeID {
 	at, known := m.proxies[n.ID]
 	if !known {

@@ -2,6 +2,7 @@ package surface
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,11 @@ type served struct {
 	*graph.Entrypoint
 	pattern
 	service string
+}
+
+// answers reports whether the route takes a method, which is empty if it may be any.
+func (s *served) answers(method string) bool {
+	return method == "" || s.Method == anyMethod || s.Method == method || method == http.MethodHead && s.Method == http.MethodGet
 }
 
 type candidate struct {
@@ -87,7 +93,7 @@ func (m *matcher) candidates(r graph.Request, to target) []candidate {
 	tried := map[*served]bool{}
 	for _, s := range to.segments {
 		for _, route := range m.byConstant[s.before] {
-			if tried[route] || r.Method != "" && route.Method != anyMethod && route.Method != r.Method && (r.Method != "HEAD" || route.Method != "GET") {
+			if tried[route] || !route.answers(r.Method) {
 				continue
 			}
 			tried[route] = true
@@ -125,13 +131,18 @@ func (m *matcher) handlers(r graph.Request) ([]graph.NodeID, graph.Confidence) {
 
 	var handlers []graph.NodeID
 	doubtful := !named && isPublic(to.host)
-	best := map[string]candidate{}
+	type group struct {
+		service string
+		partial bool
+	}
+	best := map[group]candidate{}
 	for _, c := range found {
-		if _, known := best[c.service]; !known {
-			best[c.service] = c
+		own := group{c.service, c.partial}
+		if _, known := best[own]; !known {
+			best[own] = c
 		}
 		competes := c.tier() == found[0].tier() || c.usual && c.guessed == found[0].guessed
-		if competes && compareWithinService(best[c.service], c, r) == 0 && !slices.Contains(handlers, c.Node) {
+		if competes && compareWithinService(best[own], c, r) == 0 && !slices.Contains(handlers, c.Node) {
 			handlers = append(handlers, c.Node)
 			doubtful = doubtful || c.guessed || strings.Contains(c.Description, unresolvedHandler)
 		}

@@ -21,7 +21,9 @@ func archiveOf(t *testing.T, headers ...tar.Header) []byte {
 		if err := archive.WriteHeader(&h); err != nil {
 			t.Fatal(err)
 		}
-		archive.Write(make([]byte, h.Size))
+		if _, err := archive.Write(make([]byte, h.Size)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	archive.Close()
 	compressed.Close()
@@ -62,7 +64,7 @@ func TestUnpackStaysInItsFolderAndLimits(t *testing.T) {
 			t.Errorf("%s gave %v", name, err)
 		}
 		var files []string
-		fs.WalkDir(os.DirFS(outer), ".", func(path string, entry fs.DirEntry, _ error) error {
+		err = fs.WalkDir(os.DirFS(outer), ".", func(path string, entry fs.DirEntry, _ error) error {
 			if info, _ := entry.Info(); !entry.IsDir() {
 				files = append(files, strings.TrimPrefix(path, "parent/"+name+"/"))
 				if info.Mode()&^0o666 != 0 {
@@ -71,7 +73,7 @@ func TestUnpackStaysInItsFolderAndLimits(t *testing.T) {
 			}
 			return nil
 		})
-		if !slices.Equal(files, c.files) || !slices.Equal(unpacked.LeftOut, c.other) {
+		if err != nil || !slices.Equal(files, c.files) || !slices.Equal(unpacked.LeftOut, c.other) {
 			t.Errorf("%s wrote %q and left out %q", name, files, unpacked.LeftOut)
 		}
 		os.RemoveAll(dir)

@@ -17,6 +17,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client"
@@ -64,7 +65,7 @@ func visit(t *testing.T, url string, stateless bool) visitor {
 	}
 	var options []client.ClientOption
 	if !stateless {
-		options = append(options, client.WithLegacyProtocolOnly())
+		options = append(options, client.WithProtocolVersion("2025-11-25"))
 	}
 	v := visitor{client.NewClient(wire, options...), t.Context()}
 	if err = v.Start(v.ctx); err == nil {
@@ -100,7 +101,7 @@ func (v visitor) ask(tool string, pairs ...string) (got reply, err error) {
 }
 
 func writeCaller(root, caller string) error {
-	return os.WriteFile(filepath.Join(root, "m.go"), fmt.Appendf(nil, "package m\nfunc save() {}\nfunc %s() { save() }\n", caller), 0o644)
+	return os.WriteFile(filepath.Join(root, "m.go"), fmt.Appendf(nil, "package m\nimport \"example.com/lib\"\nfunc save() {}\nfunc %s() { save(); lib.Shared() }\n", caller), 0o644)
 }
 
 func (v visitor) open(t *testing.T, caller string) reply {
@@ -217,8 +218,8 @@ func TestToolsets(t *testing.T) {
 	}
 }
 
-// round opens a repository, edits it, asks about it and closes it.
-func (v visitor) round(root, caller string, stateless bool) error {
+// round opens a repository, edits it, asks about it, joins it to a library that all clients open, and closes both.
+func (v visitor) round(root, library, caller string, stateless bool) error {
 	if err := writeCaller(root, caller+"_before"); err != nil {
 		return err
 	}
@@ -233,10 +234,23 @@ func (v visitor) round(root, caller string, stateless bool) error {
 	if err := errors.Join(v.seesCaller(id, caller+"_before"), writeCaller(root, caller), v.seesCaller(id, caller)); err != nil {
 		return err
 	}
+	shared, err := v.ask("open_repository", "repo_path", library)
+	if err != nil {
+		return err
+	}
+	both := ""
+	if stateless {
+		both = id + "," + shared.SessionID
+	}
+	joined, err := v.ask("callers_of", "name", "@"+filepath.Base(library)+"/Shared", "session_id", both)
+	_, closeErr := v.ask("close_repository", "session_id", shared.SessionID)
+	if len(joined.Result) != 1 || !strings.HasSuffix(joined.Result[0].ID, "m:"+caller) || closeErr != nil {
+		return errors.Join(fmt.Errorf("the library's callers are %+v; want %s", joined, caller), err, closeErr)
+	}
 	current, err := v.ask("current_repository", "session_id", id)
 	closed, closeErr := v.ask("close_repository", "session_id", id)
 	if len(current.OpenSessions) != 1 || current.SessionID != opened.SessionID || !closed.Closed || closed.SessionID != opened.SessionID {
-		return fmt.Errorf("opened %+v, listed %+v (%v) and closed %+v (%v)", opened, current, err, closed, closeErr)
+		return errors.Join(fmt.Errorf("opened %+v, listed %+v and closed %+v", opened, current, closed), err, closeErr)
 	}
 	return nil
 }
@@ -254,7 +268,13 @@ func liveHeap() uint64 {
 func TestCrowd(t *testing.T) {
 	const clients, slack = 32, 2 << 20
 	url := serve(t, HTTPConfig{Idle: 20 * time.Millisecond})
-	if err := visit(t, url, false).round(t.TempDir(), "warm", false); err != nil {
+	library := t.TempDir()
+	if err := os.CopyFS(library, fstest.MapFS{
+		"go.mod": {Data: []byte("module example.com/lib\n")}, "lib.go": {Data: []byte("package lib\nfunc Shared() {}\n")},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	if err := visit(t, url, false).round(t.TempDir(), library, "warm", false); err != nil {
 		t.Fatal(err)
 	}
 	before, end := liveHeap(), time.Now().Add(*crowdTime)
@@ -266,7 +286,7 @@ func TestCrowd(t *testing.T) {
 		running.Go(func() {
 			defer v.Close()
 			for n := 0; n == 0 || time.Now().Before(end); n++ {
-				if err := v.round(root, fmt.Sprintf("client%d_round%d", i, n), stateless); err != nil {
+				if err := v.round(root, library, fmt.Sprintf("client%d_round%d", i, n), stateless); err != nil {
 					t.Errorf("client %d: %v", i, err)
 					return
 				}
