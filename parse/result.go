@@ -24,7 +24,8 @@ type Result struct {
 	preludes  []*file
 	tree      *walk.Tree
 	state     *link.State
-	origin    *byte // shared by results with equal Data
+	donor     *donor // for a result whose Data was restored
+	origin    *byte  // shared by results with equal Data
 }
 
 // file is an input, and what was made of it. Once in a Result it never changes.
@@ -46,7 +47,7 @@ func (f *file) ready() bool {
 // Restore returns a result without facts, from the Data and Inputs of a scan with the
 // same selection and build. A scan that finds the same inputs reuses the graph.
 func Restore(selection string, data graph.Data, inputs []ir.Input) *Result {
-	r := &Result{Data: data, selection: selection, files: make([]*file, len(inputs)), origin: new(byte)}
+	r := &Result{Data: data, selection: selection, files: make([]*file, len(inputs)), origin: new(byte), donor: &donor{}}
 
 	files := make([]file, len(inputs))
 	for i, input := range inputs {

@@ -128,6 +128,7 @@ func Scan(ctx context.Context, fsys fs.FS, options Options, previous *Result) (*
 	}
 	if unchanged {
 		r.Data, r.preludes, r.state, r.origin = previous.Data, previous.preludes, previous.state, previous.origin
+		r.donor = previous.donor
 	} else if err := s.link(r, skipped); err != nil {
 		return nil, err
 	}
@@ -211,6 +212,7 @@ func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged b
 			return false, err
 		}
 	}
+	s.borrow(r.files)
 	if r.preludes, err = s.preludesOf(r.files); err != nil {
 		return false, err
 	}

@@ -45,7 +45,26 @@ func (w *workspace) open(ctx context.Context, options Options, relative *State) 
 	}
 	o, err := w.openLive(ctx, options, scan, previous)
 	o.notices = append(notices, o.notices...)
+	if err == nil && w.watch && o.loaded {
+		w.prime(o.state.result)
+	}
 	return o, err
+}
+
+// prime readies a result for its first edit, in the background.
+func (w *workspace) prime(result *parse.Result) {
+	w.priming.Go(func() {
+		// After a failure, the first edit does the same work and reports it.
+		_ = guarded(w.root, func() error {
+			return w.walkFolder(func(files walk.GitFS) error {
+				selection, err := parse.Select(w.language)
+				if err == nil {
+					result.Prime(w.life, files, parse.Options{Languages: selection, Cache: w.facts})
+				}
+				return err
+			})
+		})
+	})
 }
 
 // writeOnly is a cache that a scan refills but does not read.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,6 +35,7 @@ type workspace struct {
 	life    context.Context
 	cancel  context.CancelFunc
 	current atomic.Pointer[State]
+	priming sync.WaitGroup
 
 	// turn holds a token while nobody scans. Whoever takes it may use what follows.
 	turn chan struct{}
@@ -64,6 +66,7 @@ func (w *workspace) close() {
 	<-w.turn
 	defer w.release()
 	w.folder.Close()
+	w.priming.Wait()
 	w.facts.Wait()
 }
 

@@ -25,6 +25,7 @@ const exitGate, exitError = 1, 2
 
 func main() {
 	parse.ServeIfWorker()
+	paceCollector()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once

@@ -68,7 +68,7 @@ func (e *evaluator) choose(group set, c call) set {
 	if best[0].file.prelude {
 		return best
 	}
-	if best[0].file.rules.Labels { // the fewest defaults win
+	if !best.any(func(fn *value) bool { return fn.hasVariadic() }) { // the fewest defaults win
 		fewest := len(slices.MinFunc(best, func(a, b *value) int { return len(a.passedParameters()) - len(b.passedParameters()) }).passedParameters())
 		best = best.filter(func(fn *value) bool { return len(fn.passedParameters()) == fewest })
 	}
@@ -109,7 +109,7 @@ func (fn *value) takes(c call) bool {
 func (e *evaluator) callCost(fn *value, c call) int {
 	params := fn.file.ParamsOf(fn.id)
 	env := e.environmentOf(fn, nil)
-	total, spread := 0, len(params) > 0 && params[len(params)-1].Flags&ir.Variadic != 0
+	total, spread := 0, fn.hasVariadic()
 	for arg, i := range fn.matched(c) {
 		if i < 0 {
 			continue
@@ -140,6 +140,11 @@ func (e *evaluator) callCost(fn *value, c call) int {
 		total += 1 + costMisfit*isOne(len(fn.args) > 0)
 	}
 	return total
+}
+
+func (fn *value) hasVariadic() bool {
+	params := fn.file.ParamsOf(fn.id)
+	return len(params) > 0 && params[len(params)-1].Flags&ir.Variadic != 0
 }
 
 // narrower reports whether every call that fits a also fits b.

@@ -37,12 +37,12 @@ func (f *file) suits(b *ir.Bind, home ir.ScopeID, sp space) suitability {
 	case ir.Function:
 		if sp == typeSpace && (f.rules.StaticTypes || f.rules.TypesAreValues) {
 			return unsuitable
-		} else if sp == typeSpace || sp == valueSpace && methodsApart && b.Flags&(ir.Getter|ir.Setter) == 0 {
+		} else if sp == typeSpace || sp == valueSpace && (methodsApart || f.rules.OpenOverloads) && b.Flags&(ir.Getter|ir.Setter) == 0 {
 			return lastResort
 		}
 	case ir.Variant:
 	case ir.Class, ir.Enum, ir.Namespace:
-		if sp != typeSpace && f.rules.StaticTypes {
+		if sp != typeSpace && f.rules.StaticTypes && !f.rules.OpenOverloads {
 			return lastResort
 		}
 	default:
