@@ -259,7 +259,7 @@ func (s *scan) link(r *Result, skipped []graph.Omission) (err error) {
 	if r.Data, r.state, err = link.Link(s.ctx, program, state); err != nil {
 		return err
 	}
-	r.Data.Files, r.Data.Diagnostics = sources, diagnostics
+	r.Data.Files, r.Data.Diagnostics = sources, append(diagnostics, r.Data.Diagnostics...)
 	surface.Detect(&r.Data, r.state.Observations, program.Manifests)
 	return nil
 }

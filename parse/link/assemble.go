@@ -245,8 +245,9 @@ func (p *part) recount(outcome *int, to *end, ed edge) *int {
 	return next
 }
 
-// total adds a part's counts and raises to the graph.
+// total adds a part's counts, raises and faults to the graph.
 func (a *assembler) total(data *graph.Data, p *part) {
+	data.Diagnostics = append(data.Diagnostics, p.faults...)
 	r := &data.Resolution
 	r.CallSites, r.Resolved = r.CallSites+p.count.CallSites, r.Resolved+p.count.Resolved
 	r.External, r.Unresolved = r.External+p.count.External, r.Unresolved+p.count.Unresolved

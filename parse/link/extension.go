@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -24,8 +25,11 @@ func (s sym) isExtension() bool {
 	return len(params) > 0 && params[0].Flags&ir.Receiver != 0 && params[0].Type != 0
 }
 
-// useOf returns where the chain of members and calls that ends in id starts.
+// useOf returns the scope of an expression: its site's, or else that of the last name before it.
 func (f *file) useOf(id ir.ExprID) use {
+	if i, ok := slices.BinarySearchFunc(f.Sites, id, func(s ir.Site, id ir.ExprID) int { return cmp.Compare(s.Expr, id) }); ok {
+		return use{scope: f.Sites[i].Scope, at: id}
+	}
 	for at := id; at > 0; at-- {
 		switch x := f.Exprs[at]; x.Kind {
 		case ir.Name:
@@ -197,7 +201,10 @@ func (e *evaluator) fits(v *value, c call) bool {
 // fitting returns a filter for the meanings of a name that a call can be a call of.
 func (e *evaluator) fitting(c call, typeArguments func(set) set) filter {
 	return func(level set) set {
-		found := typeArguments(e.concrete(e.readGetters(level))).filter(func(v *value) bool { return e.fits(v, c) })
+		found := typeArguments(e.concrete(e.readGetters(level))).filter(func(v *value) bool {
+			lacksReceiver := v.kind == function && c.file.rules.ImplicitReceivers && v.isExtension() && !v.is(extending)
+			return !lacksReceiver && e.fits(v, c)
+		})
 		if len(found) == 0 {
 			return nil
 		}
@@ -219,7 +226,7 @@ func (e *evaluator) openCallee(c call, usual set) set {
 	case x.Kind == ir.Name && f.rules.OpenOverloads:
 		found = e.search(f, ir.Str(x.A), use{scope: ir.ScopeID(x.B), at: id}, callSpace, accept)
 	case x.Kind == ir.Member && f.rules.ExtensionFunctions && !usual.any(func(v *value) bool { return v.kind != external && e.fits(v, c) }):
-		found = accept.apply(usableAs(e.extensions(f, ir.Str(x.B), f.useOf(id), e.eval(f, x.X())), callSpace))
+		found = accept.apply(usableAs(e.extensions(f, ir.Str(x.B), f.useOf(c.id), e.eval(f, x.X())), callSpace))
 	}
 	if x := f.Exprs[id]; len(found) == 0 && x.Kind == ir.Name && f.rules.ArgumentNamespaces && !usual.any(isDefinition) {
 		found = e.byArguments(c, f.Str(ir.Str(x.A)))

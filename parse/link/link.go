@@ -49,11 +49,14 @@ type State struct {
 	Observations []ir.Observation
 }
 
+// Fault is the reason of a diagnostic for a place that the linker failed on.
+const Fault = "resolver fault"
+
 // maxRounds bounds how many times flows can reveal further flows. Passing a value
 // along takes no round; only calling a method on it, or storing into it, does.
 const maxRounds = 5
 
-// Link resolves a program. It fills the nodes, edges, raises and resolution of the
+// Link resolves a program. It fills the nodes, edges, raises, resolution and diagnostics of the
 // result. Given the state of an earlier Link, it repeats only the work that depends
 // on inputs whose Facts pointer changed; the result is the same without it.
 func Link(ctx context.Context, program Program, previous *State) (graph.Data, *State, error) {

@@ -58,8 +58,8 @@ func parse(archive string) link.Program { return programOf(txtar.Parse([]byte(ar
 func mustLink(t *testing.T, program link.Program, previous *link.State) (graph.Data, *link.State) {
 	t.Helper()
 	data, state, err := link.Link(t.Context(), program, previous)
-	if err != nil {
-		t.Fatal(err)
+	if err != nil || data.Diagnostics != nil {
+		t.Fatal(err, data.Diagnostics)
 	}
 	return data, state
 }

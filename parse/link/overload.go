@@ -42,7 +42,7 @@ func (e *evaluator) choose(group set, c call) set {
 	}
 	if c.file != nil && c.file.rules.Labels { // a function may have an Async twin
 		awaited := int(c.id)+1 < len(c.file.Exprs) && c.file.Exprs[c.id+1] == ir.Expr{Kind: ir.Await, A: int32(c.id)}
-		group = preferring(group, func(fn *value) bool { return fn.decl().Is(ir.Async) == awaited })
+		group = preferring(group, func(fn *value) bool { return fn.kind != function || fn.decl().Is(ir.Async) == awaited })
 	}
 	if len(group) == 1 {
 		return group

@@ -2,6 +2,7 @@ package link
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -47,6 +48,7 @@ type notes struct {
 	types        []typeSummary
 	handlers     []handler
 	observations []observation
+	faults       []graph.Omission
 }
 
 // edge is an edge whose ends are not yet numbered.
@@ -146,7 +148,16 @@ func (e *evaluator) perform(task int32) {
 	f, i := e.pass.file, int(task)
 	e.fuel, e.read, e.lowest = siteFuel, slotMask{}, math.MaxInt32
 	e.found = pending{edges: e.found.edges[:0], flows: e.found.flows[:0]}
-	defer e.dropProvisional(0)
+	defer func() {
+		if cause := recover(); cause != nil { // a fault of ours costs one site, and is reported
+			fault := graph.Omission{Path: f.path, Reason: Fault, Detail: fmt.Sprint(cause)}
+			if int(task) < len(f.Sites) {
+				fault.Line = int(f.Sites[task].Span.Line)
+			}
+			e.depth, e.found = 0, pending{notes: notes{faults: []graph.Omission{fault}}}
+		}
+		e.dropProvisional(0)
+	}()
 	if i < len(f.Sites) {
 		e.visit(task)
 	} else if i -= len(f.Sites); i < len(f.Stores) {
@@ -179,7 +190,7 @@ type pending struct {
 
 // clone returns a copy that outlives the task, or nil if nothing was found.
 func (p *pending) clone() *pending {
-	if len(p.edges)+len(p.flows)+len(p.raises)+len(p.types)+len(p.handlers)+len(p.observations) == 0 {
+	if len(p.edges)+len(p.flows)+len(p.raises)+len(p.types)+len(p.handlers)+len(p.observations)+len(p.faults) == 0 {
 		return nil
 	}
 	return &pending{append([]pendingEdge(nil), p.edges...), append([]flow(nil), p.flows...), p.notes}
@@ -223,6 +234,7 @@ func (e *evaluator) keep(out *output, found *pending) {
 			*sent, out.flows = 1, append(out.flows, f)
 		}
 	}
+	out.faults = append(out.faults, found.faults...)
 	out.raises, out.types = append(out.raises, found.raises...), append(out.types, found.types...)
 	out.handlers, out.observations = append(out.handlers, found.handlers...), append(out.observations, found.observations...)
 }
