@@ -61,7 +61,7 @@ func TestPreanalysisAgreesWithTraversals(t *testing.T) {
 			s, _ := g.Subgraph(name)
 			equal(t, fmt.Sprint(name, " of seed ", seed), idsOf(g, s.Nodes), idsOf(g, g.where(holds)))
 		}
-		equal(t, fmt.Sprint("trust of seed ", seed), fmt.Sprint(p.trust), fmt.Sprint(trust))
+		equal(t, fmt.Sprint("trust of seed ", seed), slices.Equal(p.trust, trust), true)
 		blast := p.Report().BlastRadius
 		equal(t, fmt.Sprint("widest radius of seed ", seed), fmt.Sprint(blast.MaxRadius, blast.AtLeast), fmt.Sprint(widest, false))
 	}

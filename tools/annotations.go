@@ -99,7 +99,7 @@ type findingsArgs struct {
 	inSession
 }
 
-const notedResult = "A row quotes five, cut to 300 bytes, and counts the rest in `unlisted`; `annotations_of` has them whole. " +
+const notedResult = "A row quotes five (100 with `detail=full`), cut to 300 bytes, and counts the rest in `unlisted`; `annotations_of` has them whole. " +
 	"The last rows, with `orphaned`, are of nodes that have gone."
 
 var listFindings = defineQuery(Spec{
@@ -169,14 +169,14 @@ func (q *query) notedList(wanted func(graph.AnnotationKind) bool, more []graph.N
 
 	l := q.nodeList(count(len(nodes), "node")+" with "+what, "", nodes, func(i int) row {
 		if i < len(nodes) {
-			return withNotes(q.exposedRow(nodes[i], d), key, placed[nodes[i]])
+			return withNotes(q.exposedRow(nodes[i], d), key, placed[nodes[i]], d)
 		}
 		id := gone[i-len(nodes)]
 		file := orphans[id][0].Anchor.File
 		return withNotes(row{
 			value: merge(field("id", id), field("orphaned", true), field("location", lineRange{FilePath: file})),
 			lines: []string{fmt.Sprintf("%s [orphaned: no longer found in %s]", id, cmp.Or(file, "the graph"))},
-		}, key, annotationsOn(nil, orphans[id], wanted))
+		}, key, annotationsOn(nil, orphans[id], wanted), d)
 	})
 	if len(gone) > 0 {
 		l.title += fmt.Sprintf(", then %d orphaned", len(gone))
@@ -193,8 +193,12 @@ func (q *query) notedList(wanted func(graph.AnnotationKind) bool, more []graph.N
 }
 
 // withNotes adds the first few notes to a row, those that are open first.
-func withNotes(r row, key string, notes []graph.AnnotationJSON) row {
-	const quoted, quotedBytes = 5, 300
+func withNotes(r row, key string, notes []graph.AnnotationJSON, d detail) row {
+	const quotedBytes = 300
+	quoted := 5
+	if d == full {
+		quoted = 100
+	}
 	if len(notes) == 0 {
 		return r
 	}

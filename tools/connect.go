@@ -88,7 +88,7 @@ var connectSubgraphs = defineQuery(Spec{
 func (q *query) connectionList(c graph.Connections, ends string, depth depthLimit, f filtered, sinksAt func(graph.NodeID) []graph.Sink) list {
 	paths := c.Paths
 	if paths.Cut && !c.PairsCut {
-		q.warn("Every connected pair of ends has a path here. The list of other routes between them was cut short.")
+		q.warn("The first %d join every pair of ends that is within %s. The other routes that follow were cut short.", c.Pairs, count(depth.MaxDepth, "hop"))
 		paths.Cut, paths.Deeper = false, false
 	}
 	q.explainPaths(paths, pathsArgs{MaxDepth: depth.MaxDepth, filtered: f})

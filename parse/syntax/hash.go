@@ -50,7 +50,7 @@ func roleOf(kind string) role {
 		kind, treatment = "binary_operator", contextual
 	case "|", "&", "{", "}", "type", "intersection_type", "binary_expression", "block", "jsx_expression":
 		treatment = contextual
-	case "string_content", "string_fragment", "escape_sequence":
+	case "string_content", "string_fragment", "escape_sequence", "format_specifier":
 		treatment = content
 	case "string_start":
 		treatment = quote

@@ -12,7 +12,9 @@ import (
 
 func sample() graph.Data {
 	takes := func(name string) func() graph.Detail {
-		return func() graph.Detail { return graph.Detail{Parameters: []graph.Parameter{{Type: &graph.Type{Name: name}}}} }
+		return func() graph.Detail {
+			return graph.Detail{Parameters: []graph.Parameter{{Type: &graph.Type{Name: name}}}}
+		}
 	}
 	return graph.Data{
 		Nodes: append(make([]*graph.Node, 0, 9),

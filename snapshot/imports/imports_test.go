@@ -59,6 +59,7 @@ func TestSARIFLocations(t *testing.T) {
 		{`"uri":"file:///home/me/repo/a.py"`, ``, "a"},
 		{`"uri":"file:///home/me/repo/gone/a.py"`, ``, notInGraph},
 		{`"uri":"gone/a.py"`, ``, notInGraph},
+		{`"uri":"views/c.py"`, ``, "the path does not start at the root, though web/views/c.py ends like it; run the tool on the root folder"},
 		{`"uri":"/ci/work/src/a.py"`, ``, "src.a"},
 		{`"uri":"file:///D:/a/repo/src/a.py"`, ``, "src.a"},
 		{`"uri":"C:\\repo\\src\\a.py"`, ``, "src.a"},

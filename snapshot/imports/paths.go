@@ -64,12 +64,14 @@ func (x *fileIndex) match(name string) (file, reason string) {
 		if why := x.whySkipped(tail); why != "" {
 			return "", "the scan skipped the file: " + why
 		}
-		if !isAbsolute(name) {
-			break
-		}
-		if files := x.byTail[tail]; len(files) == 1 {
+		switch files := x.byTail[tail]; {
+		case !isAbsolute(name) && len(files) > 0:
+			return "", "the path does not start at the root, though " + files[0] + " ends like it; run the tool on the root folder"
+		case !isAbsolute(name):
+			return "", notInGraph
+		case len(files) == 1:
 			return files[0], ""
-		} else if len(files) > 1 {
+		case len(files) > 1:
 			return "", "several files end like the path, such as " + files[0] + " and " + files[1]
 		}
 	}
