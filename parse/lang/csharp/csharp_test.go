@@ -121,6 +121,7 @@ func TestNewerSyntaxKeepsItsCallsAndLines(t *testing.T) {
 	for _, src := range []string{
 		"class M;\nclass A { void F() { G(); } }",
 		"class M;\r\nclass A { void F() { G(); } }",
+		"class A { void H() { partial.Add(c ? [] : d); }\n          void F() { G(); } }",
 		"#:sdk Some.Sdk\nclass A { void F() { G(); } }",
 		"class A { void H(params List<int> a) {}\n          void F() { G(); } }",
 		"class A { void H() { Use(this, [method]); a?.b = s[..n]; }\n          void F() { G(); } }",
@@ -189,7 +190,8 @@ func TestLayout(t *testing.T) {
 			t.Errorf("case %d = %+v, want %+v", i, c.got, c.want)
 		}
 	}
-	want := []ir.Target{{Unit: "Shop", Near: true}, {External: "Vendor"}, {Unit: "Shop.Util", Member: "Checks"}, {External: "Everywhere"}, {Unit: globalUnit}}
+	want := []ir.Target{{Unit: "Shop", Near: true}, {External: "Vendor"}, {Unit: "Shop.Util", Member: "Checks"}, {External: "Everywhere"}, {Unit: globalUnit},
+		{External: "System"}, {External: "System.Collections.Generic"}}
 	if got := l.(ir.Ambience).Ambient(cart); !slices.Equal(got, want) {
 		t.Errorf("ambient = %+v, want %+v", got, want)
 	}

@@ -213,5 +213,6 @@ func (l *layout) Ambient(file ir.Source) []ir.Target {
 	if l.Unit(file) != globalUnit {
 		add(ir.Target{Unit: globalUnit})
 	}
-	return targets
+	// The SDK may add these and more, so a name is not known to come from a file's only using.
+	return append(targets, ir.Target{External: "System"}, ir.Target{External: "System.Collections.Generic"})
 }

@@ -53,6 +53,8 @@ var respellings = sync.OnceValue(func() []respelling {
 		{regexp.MustCompile(`:\s*(allows ref) struct\b`), ""},
 		{regexp.MustCompile(`[\w)\]](\?)[.\[][\w.\[\]?]+ (?:\+|-|\?\?)?= `), ""},
 		{regexp.MustCompile(`[\w)\]]\[(\.\.)`), "0+"},
+		{regexp.MustCompile(`\s\?\s+(\[\])\s*:`), "xx"},
+		{regexp.MustCompile(`\b(p)artial[.\[]`), "x"},
 		{regexp.MustCompile(`\[(type|method|field|property|param|module|assembly)\s*[^\s:\w]`), "name"}, // no attribute's target
 	}
 })

@@ -23,7 +23,7 @@ func (l *lowerer) class(n syntax.Node) {
 		flags |= ir.Final
 	}
 	bases := l.rawBases(n)
-	d := l.Open(ir.Decl{Kind: kind, Name: l.Str(called), Flags: flags, Span: lower.Span(n), Doc: l.doc(n), Decorators: l.annotations(n)})
+	d := l.Open(ir.Decl{Kind: kind, Name: l.Str(called), Flags: flags, Span: l.span(n), Doc: l.doc(n), Decorators: l.annotations(n)})
 	l.typeParameters(n)
 	if bases = l.appliedBases(n, bases); kind == ir.Enum {
 		bases = append(bases, l.Apply(l.Builtin("Enum"), l.Declared(d)))

@@ -14,12 +14,17 @@ func (l *lowerer) function(m, n syntax.Node, called string, flags ir.DeclFlags) 
 	if l.Scope() == 0 || l.inType() && l.Decl(l.Current()).IsNode() {
 		clear(l.locals)
 	}
+	receiver := receiverType(m)
+	var owner ir.ExprID
+	if lastName(receiver).Text() == "Companion" { // it adds a static member
+		owner, receiver, flags = l.typ(receiver), syntax.Node{}, flags|ir.Static
+	}
 	l.Open(ir.Decl{
-		Kind: ir.Function, Name: l.Str(called), Flags: flags,
-		Span: lower.Span(n), Doc: l.doc(m), Decorators: l.annotations(m),
+		Kind: ir.Function, Name: l.Str(called), Flags: flags, Owner: owner,
+		Span: l.span(n), Doc: l.doc(m), Decorators: l.annotations(m),
 	})
 	l.typeParameters(m)
-	if receiver := receiverType(m); receiver.Exists() {
+	if receiver.Exists() {
 		l.Param(ir.Param{Name: l.Str("this"), Type: l.typ(receiver), TypeText: l.Excerpt(receiver.Text()), Flags: ir.Receiver})
 	}
 }
@@ -138,7 +143,7 @@ func (l *lowerer) property(n syntax.Node) {
 		typ := typeOfField()
 		l.Decl(d).Type = typ
 	}
-	l.Decl(d).Span = l.Between(n, getter)
+	l.Decl(d).Span = l.Between(l.start(n), firstOf(getter, n))
 	l.Close(firstOf(getter, n))
 	if setter.Exists() {
 		l.function(n, setter, called, flags&^ir.Abstract|ir.Setter)

@@ -42,6 +42,7 @@ func newRules() *ir.Rules {
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
+	detached     detached
 	locals       map[string]bool // the names given to parameters and local variables of this member
 	labels       []label         // what `this@name` can mean here
 	inAnnotation bool
@@ -55,7 +56,8 @@ type label struct {
 }
 
 func lowerFile(file string, src []byte) *ir.File {
-	l := &lowerer{File: lower.Start(parse(src)), locals: map[string]bool{}}
+	tree, annotations := parse(src)
+	l := &lowerer{File: lower.Start(tree), detached: annotations, locals: map[string]bool{}}
 	l.Test = java.IsTestFile(file)
 	l.statements(l.Tree.Root())
 	l.facade(file)

@@ -127,6 +127,7 @@ func TestRespelledSyntaxKeepsItsCallsAndLines(t *testing.T) {
 	for _, src := range []string{
 		"fun f() { val in1 = 0b01..<9\nopen = g() }",
 		"fun f() { a().b!!.c[0] =\n       g() }",
+		"fun f() { a<B>().c[0] { 1 } +=\n       g() }",
 		"fun f() { a(1) +=\n       g() }",
 		"fun f(x: A.B.() -> Unit) = $$\"a\"\n    .z(g())",
 		"class A(b: B) : B by b { fun f() =\n       g() }",
@@ -142,6 +143,26 @@ func TestRespelledSyntaxKeepsItsCallsAndLines(t *testing.T) {
 			if calls := sites(f, ir.CallSite); len(f.Diagnostics) > 0 || !slices.Contains(calls, want) {
 				t.Errorf("%q: calls %v with %d diagnostics", src, calls, len(f.Diagnostics))
 			}
+		}
+	}
+}
+
+func TestLineThatStartsWithBracketIsNoCall(t *testing.T) {
+	f := lowerFile("A.kt", []byte("fun f() {\n  val a = b()\n  (1..2).c()\n}"))
+	if got, want := sites(f, ir.CallSite), []string{"b@2:10", "c@3:9"}; !slices.Equal(got, want) {
+		t.Errorf("calls = %v, want %v", got, want)
+	}
+}
+
+func TestAnnotationsAreNoExpressions(t *testing.T) {
+	for name, declaration := range map[string]string{
+		"f": "fun f() {\n}", "X": "annotation class X", "I": "interface I {\n  val a: B\n}", "C": "open class C {\n  fun m() {}\n}",
+	} {
+		f := lowerFile("A.kt", []byte("package p\n/** Doc. */\n@A\n@B(\"x\")\n"+declaration+"\n\nclass Next\n"))
+		_, d := declNamed(t, f, name)
+		all := f.List(d.Decorators)
+		if len(all) != 2 || f.Exprs[all[1]].Kind != ir.Call || d.Span.Line != 3 || f.Str(d.Doc) != "Doc." {
+			t.Errorf("%s has annotations %v and doc %q, and starts on line %d", name, all, f.Str(d.Doc), d.Span.Line)
 		}
 	}
 }

@@ -61,34 +61,9 @@ func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
 	return flags | l.inherited
 }
 
-func annotationType(n syntax.Node) syntax.Node {
-	if call := n.Find("constructor_invocation"); call.Exists() {
-		n = call
-	}
-	return n.Find("user_type")
-}
-
-// annotations lowers the annotations of declaration n.
-func (l *lowerer) annotations(n syntax.Node) ir.List {
-	var all []ir.ExprID
-	for annotation := range n.Find("modifiers").Children() {
-		if annotation.Kind() != "annotation" {
-			continue
-		}
-		x := l.rawType(annotationType(annotation))
-		if call := annotation.Find("constructor_invocation"); call.Exists() {
-			sites := len(l.Sites) // a nested annotation looks like a call
-			l.inAnnotation = true
-			x = l.Call(x, l.arguments(call.Last())...)
-			l.inAnnotation, l.Sites = false, l.Sites[:sites]
-		}
-		all = append(all, x)
-	}
-	return l.List(all...)
-}
-
 // doc stores the KDoc above n, which the grammar may have put in the node before.
 func (l *lowerer) doc(n syntax.Node) ir.Str {
+	n = l.start(n)
 	const space = " \t\r\n"
 	before := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(n.Before(), space), "fun"), space)
 	before, closed := strings.CutSuffix(before, "*/")

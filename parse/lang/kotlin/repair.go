@@ -2,6 +2,8 @@ package kotlin
 
 import (
 	"bytes"
+	"slices"
+	"strings"
 
 	grammar "github.com/smacker/go-tree-sitter/kotlin"
 
@@ -12,12 +14,17 @@ var parser = syntax.Bundled(grammar.GetLanguage)
 
 // parse respells what the grammar cannot read before it parses, because much of that
 // would give a wrong tree and no error.
-func parse(src []byte) *syntax.Tree {
+func parse(src []byte) (*syntax.Tree, detached) {
 	r := repair{tokens: tokenize(src), edited: bytes.Clone(src)}
 	for i := range r.tokens {
 		r.token(i)
 	}
-	return parser.ParseEdited(src, r.edited)
+	tree := parser.ParseEdited(src, r.edited)
+	annotations := r.detach(tree)
+	if annotations != nil {
+		tree = parser.ParseEdited(src, r.edited)
+	}
+	return tree, annotations
 }
 
 // repair edits a copy of a file, keeping its length.
@@ -93,6 +100,10 @@ func (r *repair) token(i int) {
 		}
 	case "}": // a member needs an end of its own
 		if !t.startsLine && i > 0 && before != "{" && before != "," && before != "->" {
+			r.separate(i)
+		}
+	case "(":
+		if t.startsLine && r.startsStatement(i) {
 			r.separate(i)
 		}
 	case "@":
@@ -171,17 +182,40 @@ func (r *repair) afterModifiers(i int) int {
 		case isModifier(r.text(i)):
 			i++
 		case r.text(i) == "@":
-			for i += 2; r.text(i) == "." || r.text(i) == ":"; {
-				i += 2
-			}
-			if r.text(i) == "(" && len(r.gap(i)) == 0 && r.tokens[i].partner > i {
-				i = r.tokens[i].partner + 1
-			}
+			i = r.afterAnnotation(i)
 		default:
 			return i
 		}
 	}
 }
+
+func (r *repair) afterAnnotation(i int) int {
+	for i += 2; r.text(i) == "." || r.text(i) == ":"; {
+		i += 2
+	}
+	if r.text(i) == "(" && len(r.gap(i)) == 0 && r.tokens[i].partner > i {
+		return r.tokens[i].partner + 1
+	}
+	return i
+}
+
+// startsStatement reports whether the bracket at i, the first token of its line, is no
+// suffix of the line before.
+func (r *repair) startsStatement(i int) bool {
+	switch before := r.text(i - 1); {
+	case r.text(r.tokens[i].within) != "{":
+		return false
+	case before == ")":
+		head := r.text(r.tokens[i-1].partner - 1)
+		return head != "if" && head != "while" && head != "for"
+	case isWord(before):
+		return !isOperatorWord(before) && !isAmong("if when while for constructor", before) && !isAmong("fun class @", r.text(i-2))
+	default:
+		return before == "]" || before == "}" || before == "!!" || strings.HasPrefix(before, `"`)
+	}
+}
+
+func isAmong(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 func (r *repair) declarationFollows(i int) bool {
 	switch r.text(r.afterModifiers(i)) {
@@ -261,9 +295,13 @@ func (r *repair) assignment(equals int) {
 		if isWord(text) && r.text(i-1) != "." {
 			break
 		}
-		if computed = computed || text == ")" || text == "!!"; text == ")" || text == "]" {
+		if computed = computed || text == ")" || text == "}" || text == "!!"; text == ")" || text == "]" || text == "}" {
 			if i = r.tokens[i].partner; r.tokens[i].startsLine {
 				break
+			}
+		} else if text == ">" && r.text(i+1) == "(" { // type arguments
+			for i > 0 && r.text(i) != "<" && !r.tokens[i].startsLine {
+				i--
 			}
 		} else if !isWord(text) && text != "." && text != "?" && text != "!!" {
 			return
