@@ -104,12 +104,18 @@ func (s *scan) lower(f *file, buf *[]byte) (err error) {
 	switch {
 	case f.ready():
 		return nil
-	case f.language.Isolated:
+	case f.language.Isolated || len(text) > maxInProcessSize:
 		f.facts, err = s.pool.Lower(f.language, f.Path, text)
 	default:
 		f.facts, err = lowerHere(f.language, f.Path, text)
 	}
 	switch {
+	case err == nil:
+		if how := excess(f.facts); how != "" {
+			f.facts, f.Skipped, f.Detail = nil, TooDeep, how
+		}
+	case errors.Is(err, worker.ErrTooDeep):
+		f.Skipped, f.Detail = TooDeep, err.Error()
 	case errors.Is(err, worker.ErrCrashed):
 		f.Skipped, f.Detail = Crashed, err.Error()
 	case errors.Is(err, worker.ErrTimedOut):
@@ -191,7 +197,7 @@ func (s *scan) preludesOf(files []*file) ([]*file, error) {
 }
 
 // each does some work on every file, in order, on several goroutines that each have a
-// buffer. It stops at the first error.
+// buffer. It stops at the first error, or panic.
 func each(ctx context.Context, files []*file, goroutines int, work func(f *file, buf *[]byte) error) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -200,8 +206,15 @@ func each(ctx context.Context, files []*file, goroutines int, work func(f *file,
 	for range min(goroutines, len(files)) {
 		working.Go(func() {
 			var buf []byte
+			var f *file
+			defer func() { // no caller could recover from it on this goroutine
+				if cause := recover(); cause != nil {
+					fail(fmt.Errorf("reading %s hit a fault in trailmark: %v; leave it out in .trailmarkignore, and report it", f.Path, cause))
+				}
+			}()
 			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				if err := work(files[i], &buf); err != nil {
+				f = files[i]
+				if err := work(f, &buf); err != nil {
 					fail(err)
 				}
 			}

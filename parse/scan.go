@@ -15,7 +15,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -30,6 +29,7 @@ const (
 	Unsupported = "unsupported language"
 	Unselected  = "language not selected"
 	TooLarge    = "too large"
+	TooDeep     = walk.TooDeep
 	Binary      = "binary"
 	Minified    = "minified"
 	Crashed     = "parser crashed"
@@ -38,13 +38,6 @@ const (
 	// PartlyParsed is the reason of every diagnostic: the rest of the file is in the graph.
 	PartlyParsed = "syntax error"
 )
-
-const (
-	maxSize       = 10 << 20
-	maxForcedSize = 64 << 20
-)
-
-var limits = worker.Limits{Time: 20 * time.Second, TimePerMiB: 5 * time.Second, Memory: 1280 << 20}
 
 // ErrNoSources says that a scan found nothing to build a graph from.
 var ErrNoSources = errors.New("no source files")
@@ -184,7 +177,7 @@ func (f *file) inherit(old *file) {
 }
 
 func costItsParser(f *file) bool {
-	return f.Skipped == Crashed || f.Skipped == TimedOut || f.Skipped == OutOfMemory
+	return f.Skipped == Crashed || f.Skipped == TimedOut || f.Skipped == OutOfMemory || f.Skipped == TooDeep
 }
 
 // gather readies every file and prelude of r, unless it finds that they are the same

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// maxPatternSize is that of the longest path. Reading a pattern can take quadratic time.
+const maxPatternSize = 4096
+
 // pattern is one line of an ignore file.
 type pattern struct {
 	segments []segment
@@ -40,7 +43,7 @@ func parsePattern(line string) (p pattern, ok bool) {
 	if backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); backslashes%2 == 1 && trimmed != line {
 		trimmed += " "
 	}
-	if trimmed == "" || trimmed[0] == '#' {
+	if trimmed == "" || trimmed[0] == '#' || len(trimmed) > maxPatternSize {
 		return p, false
 	}
 	line, p.negated = strings.CutPrefix(trimmed, "!")

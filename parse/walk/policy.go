@@ -15,6 +15,7 @@ const (
 	Symlink         = "symbolic link"
 	Irregular       = "not a regular file"
 	Unreadable      = "unreadable"
+	TooDeep         = "nested too deeply"
 	NestedWorktree  = "nested worktree"
 	AbsentSubmodule = "submodule not checked out"
 )

@@ -47,8 +47,8 @@ type Tree struct {
 }
 
 // Walk lists the wanted files of fsys. Given the last walk of it with the same filter,
-// it reads only the folders in changes. It fails only if the root cannot be read or
-// ctx ends.
+// it reads only the folders in changes. It fails only if the root cannot be read, the
+// tree is past all bounds, or ctx ends.
 func Walk(ctx context.Context, fsys fs.FS, filter Filter, previous *Tree, changes *Changes) (*Tree, error) {
 	w := &walker{ctx: ctx, fsys: fsys, filter: filter, changes: changes, helpers: make(chan struct{}, maxHelpers)}
 	tree := w.folder(".", scope{}, previous)
@@ -86,9 +86,11 @@ func (t *Tree) Files() (files []*File, skipped []graph.Omission) {
 
 const (
 	maxHelpers     = 4 // goroutines that list folders besides the caller
-	maxControlSize = 4 << 20
-	// A git tree can hold another many times over, and so name more paths than exist.
+	maxControlSize = 1 << 20
+	// A git tree can hold another many times over, or itself, and so name more paths than exist.
 	maxFolders = 1 << 20
+	maxEntries = 4 << 20
+	maxDepth   = 128
 )
 
 type walker struct {
@@ -99,18 +101,28 @@ type walker struct {
 	helpers chan struct{}
 
 	mu        sync.Mutex
-	listed    int
+	listed    int // folders
+	seen      int // their entries
 	rootFault error
 }
 
-// admit counts a folder, and reports whether the walk may go on.
-func (w *walker) admit() bool {
+// admit counts folders and entries, and reports whether the walk may go on.
+func (w *walker) admit(folders, entries int) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.listed++; w.listed > maxFolders {
-		w.rootFault = fmt.Errorf("it has over %d folders; leave some out in .trailmarkignore", maxFolders)
+	if w.listed, w.seen = w.listed+folders, w.seen+entries; w.listed > maxFolders || w.seen > maxEntries {
+		w.rootFault = fmt.Errorf("it has over %d folders or %d files; leave some out in .trailmarkignore", maxFolders, maxEntries)
 	}
 	return w.rootFault == nil && w.ctx.Err() == nil
+}
+
+// contain makes a panic, which may be on a helper's goroutine, the failure of the walk.
+func (w *walker) contain(name string) {
+	if cause := recover(); cause != nil {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.rootFault = fmt.Errorf("listing %s hit a fault in trailmark: %v; leave it out in .trailmarkignore, and report it", printable(name), cause)
+	}
 }
 
 // folder walks name, whose scope s is the same as when previous was made.
@@ -126,7 +138,9 @@ func (w *walker) folder(name string, s scope, previous *Tree) *Tree {
 		}
 	}
 	v := &visit{walker: w, Tree: &Tree{name: name, given: s}, scope: s, started: time.Now()}
-	if w.admit() {
+	if len(s.names) > maxDepth {
+		v.skip(name+"/", TooDeep, fmt.Sprintf("over %d folders down", maxDepth))
+	} else if w.admit(1, 0) {
 		v.run(previous)
 	}
 	return v.Tree
@@ -153,6 +167,7 @@ type visit struct {
 }
 
 func (v *visit) run(previous *Tree) {
+	defer v.contain(v.name)
 	var err error
 	if v.entries, err = fs.ReadDir(v.fsys, v.name); err != nil {
 		if v.name == "." {
@@ -173,8 +188,14 @@ func (v *visit) run(previous *Tree) {
 		previous = nil
 	}
 
+	if !v.admit(0, len(v.entries)) {
+		return
+	}
 	var folders []*Tree
 	for _, entry := range v.entries {
+		if v.ctx.Err() != nil { // many rules can make one folder slow
+			return
+		}
 		if folder := v.entry(entry); folder != nil {
 			folders = append(folders, folder)
 		}

@@ -15,6 +15,7 @@ var (
 	ErrCrashed     = errors.New("the parser crashed")
 	ErrTimedOut    = errors.New("the parser ran out of time")
 	ErrOutOfMemory = errors.New("the parser ran out of memory")
+	ErrTooDeep     = errors.New("the parser ran out of stack")
 )
 
 // Limits bound the work on one file.

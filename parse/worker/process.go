@@ -24,6 +24,7 @@ var errNotReached = errors.New("not reached")
 const (
 	startLimit    = time.Minute
 	maxAnswerSize = 1 << 30
+	stackExceeded = "runtime: goroutine stack exceeds" // the first words of a Go stack overflow
 )
 
 // process is the parent's side of one worker.
@@ -121,6 +122,8 @@ func (p *process) call(r request, limit time.Duration) (*ir.File, error) {
 		return nil, fmt.Errorf("%w after %s", ErrTimedOut, limit.Round(time.Second))
 	case code == exitOverCap || code == syntax.ExitOutOfMemory:
 		return nil, ErrOutOfMemory
+	case strings.HasPrefix(p.lastWords(), stackExceeded):
+		return nil, ErrTooDeep
 	}
 	return nil, fmt.Errorf("%w: %s", ErrCrashed, p.lastWords())
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -22,6 +23,11 @@ var scripted = &ir.Language{Lower: func(path string, src []byte) *ir.File {
 		panic("bad tree")
 	case "arena":
 		os.Exit(syntax.ExitOutOfMemory)
+	case "recurse":
+		debug.SetMaxStack(1 << 20)
+		var deeper func(int) int
+		deeper = func(n int) int { return deeper(n+1) + 1 }
+		deeper(0)
 	case "print":
 		fmt.Println("stray")
 	case "stall":
@@ -75,8 +81,9 @@ func TestLimits(t *testing.T) {
 		limits Limits
 		want   error
 	}{
-		"stall": {Limits{Time: 50 * time.Millisecond, Memory: patient.Memory}, ErrTimedOut},
-		"grow":  {patient, ErrOutOfMemory},
+		"stall":   {Limits{Time: 50 * time.Millisecond, Memory: patient.Memory}, ErrTimedOut},
+		"recurse": {patient, ErrTooDeep},
+		"grow":    {patient, ErrOutOfMemory},
 	} {
 		pool := newPool(t.Context(), t, 1, c.limits)
 		if _, err := pool.Lower(scripted, "f", []byte(src)); !errors.Is(err, c.want) {

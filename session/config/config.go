@@ -28,7 +28,7 @@ const (
 	IgnoreName      = ".trailmarkignore"
 )
 
-const maxSize, maxIgnoreSize = 1 << 20, 4 << 20
+const maxSize = 1 << 20
 
 // Files holds the text of each configuration file that exists, by path.
 type Files map[string]string
@@ -64,7 +64,7 @@ func ReadIgnores(fsys fs.FS, skipped []graph.Omission) Files {
 	files := Files{}
 	for dir := range folders {
 		name := path.Join(dir, IgnoreName)
-		if content, err := walk.Read(fsys, name, maxIgnoreSize, nil); err == nil {
+		if content, err := walk.Read(fsys, name, maxSize, nil); err == nil {
 			files[name] = text(content)
 		}
 	}

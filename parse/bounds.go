@@ -1,0 +1,45 @@
+package parse
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/worker"
+)
+
+// The limits on one file, as ai-docs/limits.md states them.
+const (
+	maxSize       = 10 << 20
+	maxForcedSize = 64 << 20
+	// A larger file goes to a worker in any language. Within the process nothing can stop a
+	// parser, so only the size of its input bounds its stack, memory and time.
+	maxInProcessSize = 256 << 10
+
+	// The linker runs in process too. Each lookup climbs the scopes, and each node's id
+	// repeats the names around it, so past these a small file would take quadratic work.
+	maxScopeDepth    = 4096
+	maxQualifiedName = 16 << 10
+)
+
+var limits = worker.Limits{Time: 20 * time.Second, TimePerMiB: 5 * time.Second, Memory: 1280 << 20}
+
+// excess says how facts nest past what the linker is given, if they do.
+func excess(facts *ir.File) string {
+	type level struct{ depth, name int32 }
+	levels := make([]level, len(facts.Scopes))
+	for i := 1; i < len(levels); i++ {
+		scope := facts.Scopes[i]
+		d, l := &facts.Decls[scope.Decl], levels[scope.Parent]
+		if l.depth++; d.Body == ir.ScopeID(i) {
+			l.name += int32(len(facts.Str(d.Name)))
+		}
+		switch levels[i] = l; {
+		case l.depth > maxScopeDepth:
+			return fmt.Sprintf("over %d blocks lie within each other, from line %d on", maxScopeDepth, max(d.Span.Line, 1))
+		case l.name > maxQualifiedName:
+			return fmt.Sprintf("the name at line %d, with those around it, is over %d KiB", d.Span.Line, maxQualifiedName>>10)
+		}
+	}
+	return ""
+}
