@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
-	"github.com/go-git/go-git/v5/plumbing/format/index"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
@@ -217,16 +216,10 @@ func (g *gitFiles) index(gitDir string) *tracked {
 	if old != nil && old.err == nil && old.probe.stillHolds(filepath.Join(gitDir, "index")) {
 		return old
 	}
-	if t.probe.exists {
-		t.err = t.add(gitDir, "index")
-	}
-	// A split or sparse index has an extension that the decoder refuses, but only after
-	// reading the entries. A split one keeps most of them in another file.
-	if errors.Is(t.err, index.ErrUnknownExtension) {
-		t.err = nil
+	if t.probe.exists && t.add(gitDir, "index") {
 		shared, _ := fs.Glob(os.DirFS(gitDir), "sharedindex.*")
 		for _, name := range shared {
-			t.err = errors.Join(t.err, t.add(gitDir, name))
+			t.add(gitDir, name)
 		}
 	}
 	slices.Sort(t.paths)
@@ -236,18 +229,13 @@ func (g *gitFiles) index(gitDir string) *tracked {
 	return t
 }
 
-func (t *tracked) add(gitDir, name string) error {
+// add reads one index file, and reports whether it is split.
+func (t *tracked) add(gitDir, name string) (split bool) {
+	var paths []string
 	content, err := readWithin(gitDir, name, maxIndexSize)
-	if err != nil {
-		return err
+	if err == nil {
+		paths, split, err = indexPaths(content)
 	}
-	var decoded index.Index
-	err = index.NewDecoder(bytes.NewReader(content)).Decode(&decoded)
-	for _, entry := range decoded.Entries {
-		t.paths = append(t.paths, entry.Name)
-	}
-	if errors.Is(err, index.ErrInvalidChecksum) { // git may be set to leave it out
-		return nil
-	}
-	return err
+	t.paths, t.err = append(t.paths, paths...), errors.Join(t.err, err)
+	return split
 }
