@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -43,7 +44,10 @@ func canonical(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(path)
+	if path, err = filepath.EvalSymlinks(path); err == nil && runtime.GOOS == "darwin" {
+		path = asListed(path)
+	}
+	return path, err
 }
 
 // Resolve returns the absolute form, free of symbolic links, of an existing path
@@ -63,7 +67,7 @@ func (r *Registry) Resolve(path string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%q cannot be resolved: %w; pass an absolute path", path, err)
 	}
-	resolved, err := filepath.EvalSymlinks(full)
+	resolved, err := canonical(full)
 	if err != nil {
 		resolved = full // so that a refusal does not tell what exists outside the roots
 	}
