@@ -106,8 +106,10 @@ func (e *evaluator) matchOwner(s sym, v *value) (env environment, ok bool) {
 	for _, owner := range e.typeOf(s.file, s.decl().Owner) {
 		if owner.kind == typeParam {
 			bounds := e.bounds(owner)
-			// One of our types may meet a library's bound unseen.
-			ok = !bounds.any(func(b *value) bool { return !e.isA(v, b) && (!b.isOutside() || !v.isOurs()) })
+			// A known type that lacks the member may meet a library's bound unseen.
+			ok = !bounds.any(func(b *value) bool {
+				return !e.isA(v, b) && (!b.isOutside() || b.kind == function || v.kind != instance)
+			})
 		} else if ok = (owner.kind == instance || owner.kind == foreign) && sameType(owner, v); ok {
 			ok = e.argumentsAgree(owner, v)
 		}

@@ -37,7 +37,8 @@ func (e *evaluator) outer(f *file, name string, sp space) set {
 		if found == nil || isDeclarationOnly(found) || f.rules.NearestDefinition && !f.rules.Overloading {
 			included := e.fromWildcards(f, 0, name, sp, nil)
 			isMacro := included.any(func(v *value) bool { return v.kind == function && v.decl().Is(ir.Macro) })
-			if found != nil && (included.any(isDefinition) || isMacro && !found.any(isDefinition)) {
+			isNamesake := func(v *value) bool { return isDefinition(v) && (v.kind != function || v.sym.name() == name) } // an alias is none
+			if found != nil && (included.any(isNamesake) || (isMacro || included.any(isDefinition)) && !found.any(isDefinition)) {
 				found = included
 			}
 		}

@@ -138,15 +138,29 @@ func (s sym) externalName() string {
 	return s.pathBelow(s.parent().externalName())
 }
 
+func withoutTypeArguments(text string) string {
+	var kept []byte
+	depth := 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '<':
+			depth++
+		case c == '>' && depth > 0 && text[i-1] != '-':
+			depth--
+		case depth == 0:
+			kept = append(kept, c)
+		}
+	}
+	return string(kept)
+}
+
 var tightened = strings.NewReplacer(" *", "*", " &", "&", " [", "[", ", ", ",", " ...", "...")
 
 func (s sym) parameterTypes() string {
 	var types []string
 	for _, p := range s.file.ParamsOf(s.id) {
 		text := s.file.Str(p.TypeText)
-		if open, end := strings.IndexByte(text, '<'), strings.LastIndexByte(text, '>'); open >= 0 && end > open {
-			text = text[:open] + text[end+1:]
-		}
+		text = withoutTypeArguments(text)
 		text = tightened.Replace(text)
 		if label := s.file.label(p); label != "" {
 			text = label + ":" + text

@@ -162,7 +162,8 @@ func (e *evaluator) observe(callees set, t term, from ir.DeclID, span ir.Span, d
 				continue
 			}
 			if fn.file.rules.ImplicitReceivers && e.receiverOf(fn.sym) != nil {
-				e.send(value{kind: flowing, sym: fn.sym, index: receiverSlot}, lent)
+				declared := e.receiverOf(fn.sym).filter(func(r *value) bool { return r.kind != flowing })
+				e.send(value{kind: flowing, sym: fn.sym, index: receiverSlot}, callees.flatMap(func(v *value) set { return e.identified(declared, v, c) }))
 			} else if len(fn.passedParameters()) > 0 {
 				e.send(value{kind: flowing, sym: fn.sym, index: int32(fn.skippedParameters())}, lent)
 			}

@@ -42,9 +42,24 @@ func (e *evaluator) argument(fn sym, i int) set {
 		}
 		return e.typed(declared, func() set {
 			passed := one(value{kind: flowing, sym: fn, index: int32(i)})
-			return passed.union(e.inheritedArgument(fn, i)).union(e.eval(f, p.Default).with(inferred|indirect, 0))
+			return passed.union(e.givenByLibrary(fn)).union(e.inheritedArgument(fn, i)).union(e.eval(f, p.Default).with(inferred|indirect, 0))
 		})
 	})
+}
+
+// givenByLibrary returns what a library passes to a function literal that it is given:
+// a value of its own, unless it is one of ours that it was given too.
+func (e *evaluator) givenByLibrary(fn sym) set {
+	f := fn.file
+	p := f.places[f.declared[fn.id]]
+	if p.kind != inExpr || f.Exprs[p.index].Kind != ir.Call || !fn.decl().Is(ir.Anonymous) {
+		return nil
+	}
+	callees := e.callees(call{f, ir.ExprID(p.index)})
+	if len(callees) == 0 || callees.any(func(v *value) bool { return v.kind != external }) {
+		return nil
+	}
+	return one(value{kind: foreign, name: callees[0].name + "(…)", flags: loose | inferred})
 }
 
 // inheritedArgument returns what the method that fn overrides has for a parameter.

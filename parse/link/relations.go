@@ -122,7 +122,10 @@ func (s sym) isHandedOver() bool {
 		return f.NodeAround(s.decl().Scope) != 0 || p.kind != inBind && !f.isCast(p)
 	}
 	p := f.places[f.declared[s.id]]
-	return p.kind != 0 && p.kind != inBind && !f.isCast(p) && s.decl().Decorators == 0 && s.decl().Owner == 0
+	if s.decl().Owner != 0 { // stored in a value that a function was given, such as an element's event handler
+		return !s.isAttached() && f.NodeAround(s.decl().Scope) != 0
+	}
+	return p.kind != 0 && (p.kind != inBind || f.Binds[p.index].Kind == ir.Assign) && !f.isCast(p) && s.decl().Decorators == 0
 }
 
 func (f *file) isCast(p place) bool { return p.kind == inExpr && f.Exprs[p.index].Kind == ir.Cast }

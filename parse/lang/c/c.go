@@ -5,8 +5,8 @@
 // preprocessor could explain, and parsed on its own. An error therefore stays within
 // one item, and a call that the grammar loses there is still taken from the tokens.
 //
-// Macros are not expanded. One with parameters is a function that calls what its
-// body calls; functions that a macro defines, and names that it pastes, are not seen.
+// A macro with parameters is a function that calls what its body calls. One is
+// expanded only where it defines functions, and then only in its own file.
 // Every branch of an #if is kept unless it is plainly dead, so the graph is the union
 // of all configurations. Pointers and arrays stand for what they hold.
 package c
@@ -56,6 +56,7 @@ type lowerer struct {
 	stack   []ir.ExprID
 	statics map[string]bool // the functions declared static
 	tags    []ir.DeclID     // the tagged types of the top scope
+	makers  map[string]maker
 	inBody  bool
 }
 
@@ -63,7 +64,8 @@ func lowerFile(path string, src []byte) *ir.File {
 	l := &lowerer{File: lex.Start(path, src, lex.C), statics: map[string]bool{}}
 	var rest lex.Digest
 	directives := l.Directives
-	for item := range outline(l.Code) {
+	l.makers = findMakers(directives)
+	for item := range items(l.Code, l.makers) {
 		for ; len(directives) > 0 && directives[0][0].Start < item.tokens[0].Start; directives = directives[1:] {
 			l.Directive(directives[0], l.macroBody)
 		}
@@ -75,7 +77,7 @@ func lowerFile(path string, src []byte) *ir.File {
 		l.Directive(directive, l.macroBody)
 	}
 	l.offerTags()
-	l.Decl(0).BodyHash = rest.Sum()
+	l.Decl(0).BodyHash = rest.Sum() + l.Settings
 	return l.Finish()
 }
 
@@ -85,6 +87,9 @@ func (l *lowerer) item(it item) {
 		l.function(it)
 	case invocationItem:
 		l.References(it.tokens[1:])
+		if m, ok := l.makers[it.tokens[0].Text]; ok && it.tokens.IsApplied(0) {
+			l.madeFunctions(m, it.tokens)
+		}
 	case declarationItem:
 		l.statements(l.parse("", it.tokens, "", inFile))
 		l.diagnose()

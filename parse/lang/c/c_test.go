@@ -182,3 +182,16 @@ func FuzzLower(f *testing.F) {
 		}
 	})
 }
+
+func TestDirectivesCountInTheModulesHash(t *testing.T) {
+	hash := func(src string) uint64 { return lowerFile("a.c", []byte(src)).Decls[0].BodyHash }
+	const src = "#include <a.h>\n#include <b.h>\n#ifdef X\n#define LIMIT 10\n#endif\n"
+	if hash(src) != hash("#include <b.h>\n#include <a.h>\n#ifdef X\n#  define LIMIT  10 // ten\n#endif\n") {
+		t.Error("layout changed the hash")
+	}
+	for old, replacement := range map[string]string{"10": "11", "ifdef": "ifndef", "b.h": "c.h"} {
+		if hash(src) == hash(strings.Replace(src, old, replacement, 1)) {
+			t.Errorf("changing %s to %s kept the hash", old, replacement)
+		}
+	}
+}

@@ -113,7 +113,7 @@ func lowerFile(path string, src []byte) *ir.File {
 		}
 	}
 	l.items(l.Code)
-	l.Decl(0).BodyHash = l.rest.Sum()
+	l.Decl(0).BodyHash = l.rest.Sum() + l.Settings
 	return l.Finish()
 }
 

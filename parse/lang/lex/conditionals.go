@@ -18,6 +18,11 @@ func (s *scanner) live() bool { return len(s.groups) == 0 || s.groups[len(s.grou
 
 func (s *scanner) directive(d Tokens) {
 	name := d.At(1).Text
+	if isMacro := name == "define" && d.Is(3, "(") && d[3].Start == d[2].End(); strings.HasPrefix(name, "include") {
+		s.Settings += d.Hash()
+	} else if !isMacro {
+		s.Settings += d.Hash() * uint64(2*len(s.groups)+1)
+	}
 	switch name {
 	case "include", "include_next", "define":
 		if s.live() {

@@ -19,7 +19,9 @@ type Source struct {
 	Code       Tokens   // what is neither dead, set aside nor a directive
 	Aside      Tokens   // see setAside
 	Directives []Tokens // each live #include and #define, from its #
-	comments   []comment
+	// Settings digests the includes, in any order, and the directives that have no node.
+	Settings uint64
+	comments []comment
 }
 
 // Dialect is the language that a file is read as.
