@@ -22,10 +22,16 @@ import (
 // languages is every language that has rules. Any other has only its functions named main.
 var languages = []*language{
 	&cRules,
+	&csharpRules,
+	&cppRules,
+	&swiftRules,
 	&ecmascriptRules,
 	&goRules,
 	&javaRules,
+	&kotlinRules,
+	&phpRules,
 	&pythonRules,
+	&rubyRules,
 	&rustRules,
 }
 
@@ -59,8 +65,8 @@ type detector struct {
 	middleware map[graph.NodeID]bool
 }
 
-// Detect sets the Entrypoints and Sinks of a linked graph whose Files are set, and adds
-// edges for the calls that frameworks make. The observations are those that Watcher
+// Detect sets the Entrypoints, Sinks and Requests of a linked graph whose Files are set, and
+// adds edges for requests and for the calls that frameworks make. The observations are those that Watcher
 // asked for, and the manifests are given by path.
 func Detect(data *graph.Data, observations []ir.Observation, manifests map[string][]byte) {
 	d := &detector{
@@ -73,9 +79,13 @@ func Detect(data *graph.Data, observations []ir.Observation, manifests map[strin
 		d.listRoute(&d.routes[i])
 	}
 	d.readDeclarations()
+	d.readControllers(observations)
 	d.readManifests(manifests)
+	d.readPHPRoutes(manifests)
 	data.Entrypoints = d.entrypoints()
 	data.Edges = append(data.Edges, d.edges()...)
+	data.Requests = d.requests(observations)
+	data.Edges = append(data.Edges, Match(data, nil)...)
 }
 
 func (d *detector) add(l layer, c class, e graph.Entrypoint) {
