@@ -116,8 +116,11 @@ func (e *evaluator) callables(v *value) set {
 		return e.constructors(v)
 	case instance:
 		if name := v.file.rules.CallMember; name != "" {
-			if found := e.declaredMember(v, v, name, callSpace); len(found) > 0 {
-				return e.concrete(found).filter(func(m *value) bool { return m.kind == function }).like(v)
+			found := e.memo(calleesOfCall, v.hash, func() set {
+				return e.concrete(e.declaredMember(v, v, name, callSpace)).filter(func(m *value) bool { return m.kind == function }).like(v)
+			})
+			if len(found) > 0 {
+				return found
 			}
 		}
 		if under := e.underlying(v); len(under) > 0 {

@@ -181,10 +181,17 @@ func (e *evaluator) send(into value, values set) {
 			e.send(into, e.bounds(v))
 		case v.kind == flowing:
 			e.emit(flow{to, v.with(0, v.flags)})
+		case v.isPlain() && e.read != (slotMask{}):
+			// It would say only that a call is a library's, and cost a round to say it.
 		case !v.isSignature() && !v.isBuiltin(null):
 			e.emit(flow{to, v.with(inferred|indirect, isSelf|isSuper)})
 		}
 	}
+}
+
+// isPlain reports whether v is a library's value that leads to nothing of ours.
+func (v *value) isPlain() bool {
+	return v.identity == 0 && (v.kind == foreign || v.kind == instance && v.file.prelude) && v.origin.file == nil && len(v.args) == 0
 }
 
 // carries reports whether values of a declared type are told apart by more than

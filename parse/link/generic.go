@@ -145,7 +145,9 @@ func (e *evaluator) substituteEach(s set, env environment) set {
 
 func (e *evaluator) substituteWithin(v *value, env environment) *value {
 	out := *v
-	out.args, out.env = slices.Clone(v.args), slices.Clone(v.env)
+	captures := v.captures()
+	out.args = slices.Clone(v.args)
+	out.env = append(make([]binding, 0, len(v.env)+isOne(captures)*len(env.bindings)), v.env...)
 	for i, arg := range v.args {
 		out.args[i] = e.substitute(arg, env)
 	}
@@ -157,7 +159,7 @@ func (e *evaluator) substituteWithin(v *value, env environment) *value {
 			out.recv = recv[0]
 		}
 	}
-	if v.captures() {
+	if captures {
 		if v.recv == nil && v.isSignature() {
 			out.recv = env.self
 		}

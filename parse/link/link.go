@@ -54,7 +54,7 @@ const Fault = "resolver fault"
 
 // maxRounds bounds how many times flows can reveal further flows. Passing a value
 // along takes no round; only calling a method on it, or storing into it, does.
-const maxRounds = 5
+const maxRounds = 4
 
 // Link resolves a program. It fills the nodes, edges, raises, resolution and diagnostics of the
 // result. Given the state of an earlier Link, it repeats only the work that depends

@@ -108,13 +108,15 @@ func (fn *value) takes(c call) bool {
 
 func (e *evaluator) callCost(fn *value, c call) int {
 	params := fn.file.ParamsOf(fn.id)
-	env := e.environmentOf(fn, nil)
 	total, spread := 0, fn.hasVariadic()
 	for arg, i := range fn.matched(c) {
 		if i < 0 {
 			continue
 		}
-		want := e.substitute(e.typeOf(fn.file, params[i].Type), env)
+		want := e.typeOf(fn.file, params[i].Type)
+		if fn.file.rules.StaticTypes || want.any(func(t *value) bool { return t.kind == typeParam }) { // otherwise only its outer form counts
+			want = e.substitute(want, e.environmentOf(fn, nil))
+		}
 		if name := c.file.impliedMember(arg); name != "" {
 			total += e.costOfImplied(want, name)
 			continue

@@ -1,9 +1,12 @@
 package link
 
+import "slices"
+
 // cellTable finds a number, such as a cell's, by a hash. Unlike a map, it is emptied in no time, however
 // large an earlier pass has made it.
 type cellTable struct {
 	slots      []cellSlot
+	moving     []cellSlot
 	used       int
 	generation uint32
 }
@@ -14,18 +17,31 @@ type cellSlot struct {
 	cell       int32
 }
 
-func (t *cellTable) reset() { t.used, t.generation = 0, t.generation+1 }
+const minTable = 1 << 11
 
-// place returns where the cell of a key is kept, until the next call. It holds zero at first.
+// reset empties the table, and makes it small again so that it stays in the processor's cache.
+func (t *cellTable) reset() {
+	t.slots, t.used, t.generation = t.slots[:min(cap(t.slots), minTable)], 0, t.generation+1
+}
+
+func (t *cellTable) grow() {
+	t.moving = t.moving[:0]
+	for _, s := range t.slots {
+		if s.generation == t.generation {
+			t.moving = append(t.moving, s)
+		}
+	}
+	size := max(minTable, 4*len(t.slots))
+	t.slots, t.used, t.generation = slices.Grow(t.slots, size-len(t.slots))[:size], 0, t.generation+1
+	for _, s := range t.moving {
+		*t.place(s.key) = s.cell
+	}
+}
+
+// place returns where the number of a key is kept, until the next call. It holds zero at first.
 func (t *cellTable) place(key uint64) *int32 {
 	if 2*t.used >= len(t.slots) {
-		old := t.slots
-		t.slots, t.used = make([]cellSlot, max(1<<12, 2*len(old))), 0
-		for _, s := range old {
-			if s.generation == t.generation {
-				*t.place(s.key) = s.cell
-			}
-		}
+		t.grow()
 	}
 	for i := key; ; i++ {
 		s := &t.slots[i&uint64(len(t.slots)-1)]
