@@ -23,3 +23,13 @@ func openLocked(path string, patience time.Duration) (*os.File, error) {
 		}
 	}
 }
+
+// whenFree repeats an operation for as long as another process has its file in use, within reason.
+func whenFree(operation func() error) error {
+	const patience = 5 * time.Second
+	for deadline := time.Now().Add(patience); ; time.Sleep(2 * time.Millisecond) {
+		if err := operation(); !isInUse(err) || time.Now().After(deadline) {
+			return err
+		}
+	}
+}

@@ -9,3 +9,5 @@ import (
 )
 
 func tryLock(f *os.File) error { return unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB) }
+
+func isInUse(error) bool { return false }

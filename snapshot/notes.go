@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -117,7 +118,11 @@ func (s *Store) Notes() (*Notes, error) {
 func (file *notesFile) read(path string) (*Notes, error) {
 	file.mu.Lock()
 	defer file.mu.Unlock()
-	f, err := os.Open(path)
+	var f *os.File
+	err := whenFree(func() (err error) {
+		f, err = os.Open(path)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +188,7 @@ func (file *notesFile) replace(notes *Notes) error {
 		err = fmt.Errorf("they would take over %d MiB", maxNotesSize>>20)
 	}
 	if err == nil {
-		err = os.Rename(aside, filepath.Join(file.dir, notesName))
+		err = whenFree(func() error { return os.Rename(aside, filepath.Join(file.dir, notesName)) })
 	}
 	if err != nil {
 		_ = os.Remove(aside)
@@ -242,8 +247,14 @@ func (s *Store) InheritNotes() (notices []string) {
 			continue
 		}
 		theirs, err := l.notesOf(false)
+		// A note says where it came from, but the nodes and edges of a binary would pass for our own.
+		if err == nil && len(theirs.Artifacts) > 0 && (!recorded || metadata.verify(l.snapshots, l.name, true) != nil) {
+			theirs.Artifacts, theirs.ArtifactRevision = nil, ""
+			theirs.Augmentations = slices.DeleteFunc(theirs.Augmentations, func(name string) bool { return strings.HasPrefix(name, graph.BinaryPrefix) })
+			notices = []string{fmt.Sprintf("the binary graphs of snapshot %s were not taken, as it may be someone else's; import them again", l.name)}
+		}
 		if err == nil && len(theirs.Notes)+len(theirs.Artifacts) == 0 {
-			return nil
+			return notices
 		}
 		if err == nil {
 			err = s.UpdateNotes(func(own *Notes) error {
@@ -256,7 +267,7 @@ func (s *Store) InheritNotes() (notices []string) {
 		if err != nil {
 			return []string{fmt.Sprintf("the notes of snapshot %s were not taken: %v", l.name, err)}
 		}
-		return []string{fmt.Sprintf("this folder had no notes, so it took those of snapshot %s (%d), which may be someone else's", l.name, len(theirs.Notes))}
+		return append(notices, fmt.Sprintf("this folder had no notes, so it took those of snapshot %s (%d), which may be someone else's", l.name, len(theirs.Notes)))
 	}
 	return nil
 }
