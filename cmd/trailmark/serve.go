@@ -16,6 +16,8 @@ import (
 	"github.com/trailmark-mcp/trailmark/tools/rest"
 )
 
+const shutdownLimit = 10 * time.Second
+
 // serveFlags holds the flags of serve.
 type serveFlags struct {
 	transport, addr        string
@@ -58,6 +60,8 @@ func serveCommand(g *globals) *cobra.Command {
 		protocol := cmd.OutOrStdout()
 		os.Stdout = os.Stderr
 		return g.withRegistry(session.Config{Roots: f.roots, Watch: true}, func(registry *session.Registry) error {
+			// Cancelled work stops between files. If one does not end, the process still must.
+			defer func() { time.AfterFunc(shutdownLimit, func() { os.Exit(exitError) }) }()
 			config := mcpserver.Config{Version: version(), Registry: registry, Language: g.language, Tools: listed}
 			if f.transport == "http" {
 				return f.serveHTTP(cmd, config)
