@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"bytes"
 	"fmt"
 	"time"
 
@@ -15,6 +16,10 @@ const (
 	// A larger file goes to a worker in any language. Within the process nothing can stop a
 	// parser, so only the size of its input bounds its stack, memory and time.
 	maxInProcessSize = 256 << 10
+	// Manifests are always parsed in process, by libraries that recurse for each bracket or
+	// compare each key with all others. No ! line lifts these, since a repository can ship one.
+	maxManifestSize  = 1 << 20
+	maxManifestItems = 30_000
 
 	// The linker runs in process too. Each lookup climbs the scopes, and each node's id
 	// repeats the names around it, so past these a small file would take quadratic work.
@@ -23,6 +28,11 @@ const (
 )
 
 var limits = worker.Limits{Time: 20 * time.Second, TimePerMiB: 5 * time.Second, Memory: 1280 << 20}
+
+// manifestItems bounds the depth of JSON and the keys of TOML, whatever their strings and comments hold.
+func manifestItems(text []byte) int {
+	return bytes.Count(text, []byte("[")) + bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("="))
+}
 
 // excess says how facts nest past what the linker is given, if they do.
 func excess(facts *ir.File) string {

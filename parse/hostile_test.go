@@ -63,6 +63,17 @@ func TestHostileSourceIsReportedAndTheRestIsRight(t *testing.T) {
 	}
 }
 
+func TestNestedManifestsCannotOverflowTheStack(t *testing.T) {
+	r := mustScan(t, tree(
+		".trailmarkignore", "!*", "a.ts", "function f() {}",
+		"tsconfig.json", strings.Repeat("[", maxSize), "package.json", strings.Repeat("[", maxManifestSize),
+		"within/package.json", strings.Repeat("[", maxManifestItems),
+	), Options{}, nil)
+	if got := outline(r); got != "f, package.json: too large, tsconfig.json: too large" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestNestingWithinTheLimitsIsRead(t *testing.T) {
 	chain := "class A { void f(int a) { " + strings.Repeat("if (a == 1) { f(1); } else ", 1000) + "{} } }"
 	r := mustScan(t, tree("A.java", chain), Options{}, nil)

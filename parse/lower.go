@@ -36,7 +36,9 @@ func (s *scan) read(f *file, buf *[]byte) []byte {
 		return f.text
 	}
 	limit := int64(maxSize)
-	if f.found.Forced {
+	if f.isManifest {
+		limit = maxManifestSize
+	} else if f.found.Forced {
 		limit = maxForcedSize
 	}
 	content, err := walk.Read(s.fsys, f.found.Name, limit, *buf)
@@ -55,6 +57,8 @@ func (s *scan) read(f *file, buf *[]byte) []byte {
 		f.Skipped = Binary
 	case !f.found.Forced && isMinified(f.Path, text):
 		f.Skipped = Minified
+	case f.isManifest && manifestItems(text) > maxManifestItems:
+		f.Skipped, f.Detail = TooLarge, fmt.Sprintf("a manifest with over %d brackets and keys", maxManifestItems)
 	case f.isManifest:
 		f.text = append([]byte{}, text...)
 	default:
