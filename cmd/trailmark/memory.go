@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -12,8 +13,12 @@ var headroom []byte
 // paceCollector trades the default pace, which collects a small heap too often and lets
 // a large one double, for one that suits a scan. GOGC overrides it.
 func paceCollector() {
-	if os.Getenv("GOGC") == "" {
-		headroom = make([]byte, 192<<20)
-		debug.SetGCPercent(35)
+	if os.Getenv("GOGC") != "" {
+		return
 	}
+	debug.SetGCPercent(-1)
+	headroom = make([]byte, 192<<20)
+	runtime.KeepAlive(headroom)
+	preferLargePages()
+	debug.SetGCPercent(35)
 }

@@ -17,9 +17,9 @@ func dependOn(hash uint64) dependency { return dependency(hash >> (64 - dependen
 
 // Seeds that set the kinds of dependency apart.
 const (
-	unitSeed     = 1
-	attachedSeed = 2
-	functionSeed = 3
+	unitSeed       = 1
+	attachedSeed   = 2
+	vocabularySeed = 3 // and the next
 )
 
 func nameDependency(unit uint64, name string) dependency { return dependOn(mix(unit, hashOf(name))) }

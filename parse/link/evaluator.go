@@ -65,6 +65,7 @@ const (
 	resultOfDecl
 	ancestryOfDecl
 	paramsOfDecl
+	instanceOfDecl
 	partsOfDecl
 	callableOfDecl
 	valueOfArgument

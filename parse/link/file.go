@@ -29,6 +29,7 @@ type file struct {
 	selfNamed map[string]int32  // imports, by the name that they bind
 	outward   []int32           // binds that assign to a variable of another file, or to an inherited one
 
+	words        [2][]string // its part of the vocabulary
 	typeParams   []ir.DeclID // sorted by scope
 	constructors []ir.DeclID // likewise
 	attachments  map[string][]attachment
@@ -97,6 +98,7 @@ func indexFile(in Input, module string, placed placement) *file {
 	f.indexBinds()
 	f.indexDecls()
 	f.indexPlaces()
+	f.indexWords()
 	for i, imported := range f.Imports {
 		if imported.SelfNamed {
 			put(&f.selfNamed, f.targets[i].Name, int32(i))

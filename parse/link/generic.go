@@ -144,33 +144,52 @@ func (e *evaluator) substituteEach(s set, env environment) set {
 }
 
 func (e *evaluator) substituteWithin(v *value, env environment) *value {
-	out := *v
-	captures := v.captures()
-	out.args = slices.Clone(v.args)
-	out.env = append(make([]binding, 0, len(v.env)+isOne(captures)*len(env.bindings)), v.env...)
+	out, changed := *v, false
+	same := func(a, b set) bool { return slices.EqualFunc(a, b, func(x, y *value) bool { return x.hash == y.hash }) }
 	for i, arg := range v.args {
-		out.args[i] = e.substitute(arg, env)
+		if to := e.substitute(arg, env); !same(to, arg) {
+			if !changed {
+				out.args, changed = slices.Clone(v.args), true
+			}
+			out.args[i] = to
+		}
 	}
+	out.env = slices.Clip(v.env)
 	for i, b := range v.env {
-		out.env[i].to = e.substitute(b.to, env)
+		if to := e.substitute(b.to, env); !same(to, b.to) {
+			if &out.env[0] == &v.env[0] {
+				out.env = slices.Clone(v.env)
+			}
+			out.env[i].to, changed = to, true
+		}
 	}
 	if v.recv != nil && v.recv.open {
 		if recv := e.substitute(set{v.recv}, env); len(recv) == 1 {
 			out.recv = recv[0]
 		}
 	}
-	if captures {
+	if v.captures() {
 		if v.recv == nil && v.isSignature() {
 			out.recv = env.self
 		}
 		for _, b := range env.bindings {
-			if b.position == typeBinding && (b.file == v.file || b.file.rules.ImplicitTypeParams) && b.parent() != v.sym &&
-				!slices.ContainsFunc(out.env, func(known binding) bool { return known.sym == b.sym }) {
-				out.env = append(out.env, b)
+			if b.position == typeBinding && v.canMention(b.sym) && !slices.ContainsFunc(out.env, func(known binding) bool { return known.sym == b.sym }) {
+				out.env, changed = append(out.env, b), true
 			}
 		}
 	}
+	if !changed && out.recv == v.recv {
+		return v
+	}
 	return seal(out)
+}
+
+// canMention reports whether a type parameter that is not its own is in scope where s is declared.
+func (s sym) canMention(param sym) bool {
+	if param.file.rules.ImplicitTypeParams && param.parent().id == 0 {
+		return true
+	}
+	return param.file == s.file && s.file.encloses(param.decl().Scope, s.decl().Scope)
 }
 
 // unify infers the type parameters in a pattern from the values that are given for it.

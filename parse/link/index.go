@@ -22,14 +22,14 @@ type index struct {
 
 // family is the part of the index whose files can use each other.
 type family struct {
-	project   ir.Project
-	layout    ir.Layout
-	files     []*file
-	units     map[string]*unit
-	attached  map[string][]attachment // by owner's name, unless Rules.UnitMembers
-	preludes  map[string]*file        // by external name
-	globals   []*file
-	functions map[string]bool // the names that a function goes by, where types are not static
+	project    ir.Project
+	layout     ir.Layout
+	files      []*file
+	units      map[string]*unit
+	attached   map[string][]attachment // by owner's name, unless Rules.UnitMembers
+	preludes   map[string]*file        // by external name
+	globals    []*file
+	vocabulary [2]map[string]bool // by wordKind
 }
 
 // unit is the files that share their top-level names.
@@ -92,7 +92,7 @@ func newIndex(program Program, old *index, workers int) (*index, *changes) {
 	}
 	for description, fam := range x.families {
 		fam.group(old.families[description], workers)
-		fam.nameFunctions(old.families[description], c)
+		fam.listNames(cmp.Or(old.families[description], &family{}), c)
 	}
 	return x, c
 }
@@ -164,41 +164,6 @@ func (fam *family) group(old *family, workers int) {
 			u.index()
 		}
 	})
-}
-
-// nameFunctions gathers the names that are declared or imported as a function may be.
-func (fam *family) nameFunctions(old *family, c *changes) {
-	old = cmp.Or(old, &family{})
-	if slices.Equal(old.files, fam.files) {
-		fam.functions = old.functions
-		return
-	}
-	fam.functions = make(map[string]bool, len(old.functions))
-	for _, f := range fam.files {
-		if f.rules.StaticTypes {
-			continue
-		}
-		for i := range f.Decls {
-			if d := &f.Decls[i]; d.Kind == ir.Function && d.Name != 0 {
-				fam.functions[f.folded(f.Str(d.Name))] = true
-			}
-		}
-		for _, b := range f.Binds {
-			if b.Kind == ir.Link && f.Exprs[b.Value].Kind != ir.Imported {
-				fam.functions[f.folded(f.Str(b.Name))] = true
-			}
-		}
-	}
-	if old.functions == nil {
-		return
-	}
-	for _, pair := range [][2]map[string]bool{{old.functions, fam.functions}, {fam.functions, old.functions}} {
-		for name := range pair[0] {
-			if !pair[1][name] {
-				c.dirty.add(nameDependency(functionSeed, name))
-			}
-		}
-	}
 }
 
 func (u *unit) index() {

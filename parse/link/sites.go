@@ -74,9 +74,7 @@ func (e *evaluator) mayNameFunction(id ir.ExprID) bool {
 				return f.binds[en.bind].Kind == ir.Link || f.Exprs[f.binds[en.bind].Value].Kind == ir.Declared
 			})
 	case x.Kind == ir.Member && !f.rules.StaticTypes:
-		name := f.folded(f.Str(ir.Str(x.B)))
-		e.depend(nameDependency(functionSeed, name))
-		return e.family.functions[name]
+		return e.isWord(functionWord, f.folded(f.Str(ir.Str(x.B))))
 	}
 	return true
 }

@@ -201,12 +201,18 @@ func mentionedParameters(found, in set) set {
 // ownInstance returns a value of a type as its own methods see it.
 func (e *evaluator) ownInstance(s sym) *value {
 	v := value{kind: instance, sym: s}
-	if s.decl().Kind != ir.Function {
-		for _, p := range e.typeParameters(s) {
-			v.args = append(v.args, set{p})
+	made := e.memo(instanceOfDecl, s.key(), func() set {
+		if s.decl().Kind != ir.Function {
+			for _, p := range e.typeParameters(s) {
+				v.args = append(v.args, set{p})
+			}
 		}
+		return one(v)
+	})
+	if len(made) == 0 { // its type parameters are being read from its bases
+		return seal(value{kind: instance, sym: s})
 	}
-	return seal(v)
+	return made[0]
 }
 
 // bounds returns what is known of the values of a type parameter.

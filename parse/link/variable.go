@@ -67,6 +67,9 @@ func (e *evaluator) variable(f *file, entries []entry, u use, sp space) set {
 	if len(binds) == 0 {
 		return nil
 	}
+	if f.Scopes[entries[0].home].Kind == ir.MemberScope && f.binds[binds[0]].Kind == ir.Define || len(binds) > 1 && f.binds[binds[1]].Flags&(ir.Getter|ir.Setter) != 0 {
+		binds = slices.DeleteFunc(binds, func(i int32) bool { return f.binds[i].Kind == ir.Assign }) // assigning a property declares nothing
+	}
 	home, first := entries[0].home, &f.binds[binds[0]]
 	if len(binds) == 1 && (first.Kind == ir.Link || first.Kind == ir.Define) {
 		found := e.bindValue(f, binds[0], sp)
