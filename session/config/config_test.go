@@ -88,6 +88,7 @@ func TestBrokenFileChangesNothing(t *testing.T) {
 		{good + "node = 'a'\nnode = 'b'", ":6: invalid TOML"},
 		{good + "nod = 'a'", `:5: unknown key "nod" (use node,`},
 		{good + "node = 'a'\ntrust = 'full'", `:6: trust cannot be "full" (use untrusted_external,`},
+		{good + "nod = 'a'\nnod = 'b'", `:5: unknown key "nod"`}, // before the library's slow search for repeats
 		{good + "node = 3", ":5: node must be a string"},
 		{good + "name_regex = '('", ":5: name_regex is invalid"},
 		{good + "node = 'a'\nname_regex = 'a'", ":4: an entrypoint needs either node"},

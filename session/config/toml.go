@@ -56,13 +56,6 @@ func readTables(text, name string, keys []key) ([]table, *problem) {
 	if cause, ok := strings.CutPrefix(text, unreadable); ok {
 		return nil, problemAt(1, "it cannot be read (%.100s)", cause)
 	}
-	if err := toml.Unmarshal([]byte(text), &struct{}{}); err != nil {
-		line := 1
-		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = fault.Position()
-		}
-		return nil, problemAt(line, "invalid TOML (%.200s)", strings.TrimPrefix(err.Error(), "toml: "))
-	}
 	r := &tableReader{name: name, keys: keys, text: text, line: 1}
 	var parser unstable.Parser
 	for parser.Reset([]byte(text)); parser.NextExpression(); {
@@ -72,6 +65,14 @@ func readTables(text, name string, keys []key) ([]table, *problem) {
 		if len(r.tables) > maxTables {
 			return nil, problemAt(r.line, "there are over %d tables", maxTables)
 		}
+	}
+	// This comes last, when unknown keys are ruled out: it compares each key with all others.
+	if err := toml.Unmarshal([]byte(text), &struct{}{}); err != nil {
+		line := 1
+		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ = fault.Position()
+		}
+		return nil, problemAt(line, "invalid TOML (%.200s)", strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	return r.tables, nil
 }
