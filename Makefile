@@ -3,7 +3,7 @@
 
 bundle := graph/diagram/engine/bundle
 
-.PHONY: build install engine
+.PHONY: build install engine release
 
 build: engine
 	go build -o trailmark ./cmd/trailmark
@@ -11,8 +11,19 @@ build: engine
 install: engine
 	go install ./cmd/trailmark
 
+# An archive in dist/, for this machine or for another:
+# make release GOOS=windows CC=x86_64-w64-mingw32-gcc
+release: name = trailmark-$(shell GOOS=$(GOOS) GOARCH=$(GOARCH) go env GOOS GOARCH | paste -s -d - -)
+release: export CGO_ENABLED = 1
+release: engine
+	rm -rf dist/$(name) dist/$(name).tar.gz
+	go build -trimpath -ldflags='-s -w' -o dist/$(name)/ ./cmd/trailmark
+	cmd/trailmark/notices.sh >dist/$(name)/THIRD_PARTY_NOTICES
+	cp -R README.md ai-docs .env.example $(wildcard LICENSE) dist/$(name)/
+	tar -czf dist/$(name).tar.gz -C dist $(name)
+
 engine: $(bundle)/mermaid.min.js
 
 $(bundle)/mermaid.min.js: graph/diagram/engine/mermaid.lock
-	go run ./cmd/trailmark setup --into $(bundle)
+	GOOS= GOARCH= CC= go run ./cmd/trailmark setup --into $(bundle)
 	touch $@
