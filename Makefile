@@ -17,7 +17,7 @@ release: name = trailmark-$(shell GOOS=$(GOOS) GOARCH=$(GOARCH) go env GOOS GOAR
 release: export CGO_ENABLED = 1
 release: engine
 	rm -rf dist/$(name) dist/$(name).tar.gz
-	go build -trimpath -ldflags='-s -w' -o dist/$(name)/ ./cmd/trailmark
+	go build -trimpath -buildvcs=auto -ldflags='-s -w' -o dist/$(name)/ ./cmd/trailmark
 	cmd/trailmark/notices.sh >dist/$(name)/THIRD_PARTY_NOTICES
 	cp -R README.md ai-docs .env.example $(wildcard LICENSE) dist/$(name)/
 	tar -czf dist/$(name).tar.gz -C dist $(name)

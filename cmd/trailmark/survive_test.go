@@ -196,3 +196,13 @@ func TestAWorktreeHasItsOwnGraph(t *testing.T) {
 	s.says("open_repository", args{"repo_path": filepath.Join(root, "branch")})
 	s.says("callers_of", args{"name": "save"}, "app:Branch", "!Start")
 }
+
+func TestTheSummaryCountsWhatWasLeftOut(t *testing.T) {
+	isolate(t)
+	root := repository(t, "app.go", goApp)
+	for name, text := range map[string]string{"broken.py": "def f(:\n", "lib.min.js": "", "data.go": "\x00\x00", "main.zig": ""} {
+		write(t, filepath.Join(root, name), text)
+	}
+	opened(t, root).says("graph_summary", nil, "Skipped       3", "lib.min.js: minified", "data.go: binary", "main.zig: unsupported",
+		"Partly parsed 1", "broken.py:1: syntax error")
+}
