@@ -7,6 +7,7 @@ import (
 	"math"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -54,6 +55,19 @@ func (c Caller) env() *Environment { return cmp.Or(c.Environment, processEnviron
 func (c Caller) GitHub() (*source.GitHub, error) { return c.env().github() }
 
 func (e *Environment) get(name string) string { return strings.TrimSpace(e.getenv(name)) }
+
+// credentials returns the tokens and keys that are set, the longest first, since one may hold another.
+func (e *Environment) credentials() []string {
+	const shortest = 8 // local servers take keys such as "x" or "ollama", which are also ordinary words
+	var found []string
+	for _, name := range [...]string{"GITHUB_TOKEN", "OPENAI_API_KEY", "SMART_DRAWIO_API_KEY", "TRAILMARK_TOKEN"} {
+		if value := e.get(name); len(value) >= shortest {
+			found = append(found, value)
+		}
+	}
+	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
+	return found
+}
 
 // positive reads a number above zero.
 func (e *Environment) positive(name string, otherwise float64) (float64, error) {

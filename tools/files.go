@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/source"
@@ -123,6 +125,9 @@ var readFile = define(Spec{
 	Doc:     "Read a text file of the local project or a GitHub repository.",
 	Returns: "The text alone; as an object, `path`, `content` and `truncated`. Text that was cut ends with `...[TRUNCATED]...`.",
 }, func(ctx context.Context, c Caller, in readFileArgs) (Answer, error) {
+	if strings.TrimSpace(in.Path) == "" {
+		return Answer{}, source.Refusal("Missing file path")
+	}
 	if in.MaxChars == 0 {
 		configured, err := c.env().positive("MAX_FILE_CHARS", defaultFileChars)
 		if err != nil {
@@ -139,7 +144,7 @@ var readFile = define(Spec{
 	if err != nil {
 		return Answer{}, err
 	}
-	text, cut, err := source.ReadText(t.FS, name, min(in.MaxChars, mostFileChars))
+	text, cut, err := readMasked(t.FS, name, min(in.MaxChars, mostFileChars), c.env().credentials())
 	if err != nil {
 		return Answer{}, err
 	}
@@ -153,3 +158,22 @@ var readFile = define(Spec{
 		Content   string `json:"content"`
 	}{originOf(t.info), name, cut, text})}, nil
 })
+
+// readMasked is source.ReadText with asterisks for secrets, since the server's env file may
+// lie in the project. It reads past the cut, which may fall within one.
+func readMasked(fsys fs.FS, name string, maxChars int, secrets []string) (text string, cut bool, err error) {
+	margin := 0
+	for _, secret := range secrets {
+		margin = max(margin, len(secret))
+	}
+	text, cut, err = source.ReadText(fsys, name, maxChars+margin)
+	for _, secret := range secrets {
+		text = strings.ReplaceAll(text, secret, strings.Repeat("*", utf8.RuneCountInString(secret)))
+	}
+	for end := range text {
+		if maxChars--; maxChars < 0 {
+			return text[:end], true, err
+		}
+	}
+	return text, cut, err
+}

@@ -86,7 +86,7 @@ func TestListFiles(t *testing.T) {
 func TestReadFile(t *testing.T) {
 	r, outside := project(t, map[string]string{"MAX_FILE_CHARS": "5"}), repository(t, "secret")
 	for name, text := range map[string]string{
-		"five": "héllo", "six": "héllo!", "bom": "\uFEFFhi", "utf16": "\xff\xfeh\x00\xe9\x00", "latin1": "h\xe9", "binary": "\x00\x01", "dir/empty": "",
+		"five": "héllo", "six": "héllo!", "bom": "\uFEFFhi", "utf16": "\xff\xfeh\x00\xe9\x00", "latin1": "h\xe9\xe9", "binary": "\x00\x01", "dir/empty": "",
 	} {
 		r.write(name, text)
 	}
@@ -97,16 +97,30 @@ func TestReadFile(t *testing.T) {
 	const cut = "\n\n...[TRUNCATED]..."
 	for _, c := range [][]string{
 		{"héllo", "path=five"}, {"héllo" + cut, "path=six"}, {"hé" + cut, "path=six", "max_chars=2"}, {"héllo!", "path=six", "max_chars=6"},
-		{"hi", "path=bom"}, {"hé", "path=utf16"}, {"h\uFFFD", "path=latin1"}, {"", `path=dir\empty`},
+		{"hi", "path=bom"}, {"hé", "path=utf16"}, {"h\uFFFD\uFFFD", "path=latin1"}, {"", `path=dir\empty`},
 		{"héllo", "path=alias"}, {"héllo", "path=" + filepath.Join(r.root, "five")},
 		{"binary is not text: it is binary, or UTF-16 with no byte-order mark", "path=binary"},
-		{"Missing file path"}, {"max_chars must be positive", "path=five", "max_chars=0"},
+		{"Missing file path"}, {"Missing file path", "path= "}, {"max_chars must be positive", "path=five", "max_chars=0"},
 		{"File not found: nope", "path=nope"}, {"File not found: five/x", "path=five/x"}, {"Not a file: dir", "path=dir"},
 		{outsideRoot, "path=leak"}, {outsideRoot, "path=out/secret"}, {outsideRoot, "path=out/none"}, {outsideRoot, "path=dangling"},
 		{outsideRoot, "path=../" + filepath.Base(outside) + "/secret"}, {outsideRoot, "path=" + filepath.Join(outside, "secret")},
 	} {
 		if got := r.outcome(append([]string{"read_file"}, c[1:]...)...); got != c[0] {
 			t.Errorf("%v: got %q, want %q", c[1:], got, c[0])
+		}
+	}
+}
+
+func TestReadFileMasksCredentials(t *testing.T) {
+	r := project(t, map[string]string{"GITHUB_TOKEN": "12345678", "TRAILMARK_TOKEN": "12345678ab", "OPENAI_API_KEY": "ollama"})
+	r.write(".env", "A=12345678 B=12345678ab C=ollama")
+	for maxChars, want := range map[int]string{
+		32: "A=******** B=********** C=ollama",
+		9:  "A=*******\n\n...[TRUNCATED]...",
+	} {
+		answer, err := r.try("read_file", "path=.env", fmt.Sprint("max_chars=", maxChars))
+		if err != nil || answer.Text != want || strings.Contains(string(answer.Structured), "=1") {
+			t.Errorf("got %q, %s, %v; want %q", answer.Text, answer.Structured, err, want)
 		}
 	}
 }

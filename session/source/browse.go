@@ -109,7 +109,7 @@ func ReadText(fsys fs.FS, name string, maxChars int) (text string, cut bool, err
 		_, size := utf8.DecodeRune(content[end:])
 		end += size
 	}
-	return strings.ToValidUTF8(string(content[:end]), "\uFFFD"), end < len(content), nil
+	return string(bytes.Runes(content[:end])), end < len(content), nil // one U+FFFD for each bad byte, as they were counted
 }
 
 func readStart(fsys fs.FS, name string, limit int64) ([]byte, error) {
