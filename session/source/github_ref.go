@@ -76,8 +76,6 @@ func (g *GitHub) Resolve(ctx context.Context, repo Repository, ref string) (GitH
 		DefaultBranch string `json:"default_branch"`
 	}](ctx, g, repo.target())
 	switch {
-	case statusOf(err) == http.StatusNotFound && g.token == "":
-		return commit, fmt.Errorf("%w: %s (a private one needs GITHUB_TOKEN)", ErrNoRepository, repo)
 	case statusOf(err) == http.StatusNotFound:
 		return commit, fmt.Errorf("%w: %s", ErrNoRepository, repo)
 	case err != nil:

@@ -179,6 +179,10 @@ func TestGitHubRefusals(t *testing.T) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}
+	f.token = ""
+	if _, err := f.Resolve(t.Context(), Repository{"acme", "gone"}, ""); fmt.Sprint(err) != "Repository not found: acme/gone" {
+		t.Errorf("with no token: %v", err)
+	}
 	for address, valid := range map[string]bool{
 		"https://github.com/acme/shop": true, "https://GitHub.com/acme/shop.git": true, "https://www.github.com/acme/shop/": true,
 		"github.com/acme/shop": false, "https://github.com/acme": false, "https://github.com/acme/shop/tree/dev": false, "https://github.com/acme/..": false,
