@@ -50,7 +50,7 @@ var diffGraphs = define(Spec{
 	}
 	was := map[string]string{"opened": " as it was opened", "snapshot": " as its snapshot has it"}[earlier.Name]
 	l := r.diffList("from " + label(before.Info()) + was)
-	l.subject = before.ID()
+	l.subject = label(before.Info()) + was // not its id, which is new in each command
 	l.about = merge(field("before_session", side(before, earlier.Name)), field("after_session", side(after, later.Name)), l.about)
 	return r.page(in.paged, l)
 })

@@ -61,6 +61,27 @@ func TestDiffGates(t *testing.T) {
 	}
 }
 
+func TestCallOpensTheSidesOfADiff(t *testing.T) {
+	isolate(t)
+	root := repository(t, "app.py", flaskApp)
+	git(t, root, "init")
+	git(t, root, "add", ".")
+	git(t, root, "commit", "-m", "first")
+	prints(t, "Scanned", "scan", root)
+	write(t, filepath.Join(root, "new.py"), "def added(): pass\n")
+	diff := func(before string, more ...string) []string {
+		return append([]string{"call", "diff_graphs", "--repo", root, "before_session_id=" + before, "after_session_id=" + root}, more...)
+	}
+	prints(t, "new:added", diff("HEAD")...)
+	prints(t, "new:added", diff(root)...) // since the snapshot
+	_, rest, _ := strings.Cut(prints(t, "cursor=", diff("HEAD", "limit=1")...), "cursor=")
+	cursor, _, _ := strings.Cut(rest, "\n")
+	prints(t, "showing 2-", diff("HEAD", "cursor="+cursor)...)
+	if _, stderr, status := run(t, diff("nowhere")...); status != 2 || !strings.Contains(stderr, `before_session_id: "nowhere" is not a folder`) {
+		t.Errorf("status %d: %s", status, stderr)
+	}
+}
+
 func TestEntrypointsAndAugment(t *testing.T) {
 	home := isolate(t)
 	root := repository(t, "app.py", flaskApp)

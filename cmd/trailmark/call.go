@@ -14,7 +14,9 @@ import (
 func callCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "call TOOL [KEY=VALUE...]", Short: "Run one tool on a repository",
-		Long: "Run one tool on a repository, and wait for its answer. The tools are:\n\n" + toolTable(), Example: "  trailmark call callers_of name=Store.Save",
+		Long: "Run one tool on a repository, and wait for its answer. The tools are:\n\n" + toolTable(),
+		Example: "  trailmark call callers_of name=Store.Save\n" +
+			"  trailmark call diff_graphs before_session_id=HEAD after_session_id=.  # a side is a folder or a git revision",
 	}
 	options := session.Options{GitHub: tools.Caller{}.GitHub}
 	flags := cmd.Flags()
@@ -40,6 +42,9 @@ func callCommand(g *globals) *cobra.Command {
 			ctx, erase := withProgressBar(cmd.Context())
 			defer erase()
 			if err := with.open(ctx, registry, g.language, tool, args); err != nil {
+				return err
+			}
+			if err := openSides(ctx, registry, options, args); err != nil {
 				return err
 			}
 			if tool.UsesSession() {

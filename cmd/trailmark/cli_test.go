@@ -137,6 +137,7 @@ func TestConfigAndVersion(t *testing.T) {
 	if err := toml.Unmarshal([]byte(prints(t, "stdio", "config", "codex")), &codex); err != nil || len(codex["mcp_servers"]["trailmark"].Args) == 0 {
 		t.Errorf("codex: %v, %v", codex, err)
 	}
+	prints(t, `"mcp_servers": {`, "config", "codex", "--json")
 	prints(t, "mcpServers", "config", "claude")
 	prints(t, prints(t, "trailmark ", "version"), "--version")
 }

@@ -11,7 +11,7 @@ import (
 
 // launch is how a client starts the server.
 type launch struct {
-	Type    string   `json:"type" toml:"-"`
+	Type    string   `json:"type,omitempty" toml:"-"`
 	Command string   `json:"command" toml:"command"`
 	Args    []string `json:"args" toml:"args"`
 }
@@ -43,8 +43,14 @@ func configCommand() *cobra.Command {
 					continue
 				}
 				entry := launch{"stdio", program, []string{"serve", "--transport", "stdio"}}
-				cmd.PrintErrln("Add this to " + c.file + ":")
-				if !strings.HasSuffix(c.file, ".toml") {
+				isTOML := strings.HasSuffix(c.file, ".toml")
+				asJSON, _ := cmd.Flags().GetBool("json") // every command has it
+				if isTOML && asJSON {
+					entry.Type = ""
+				} else {
+					cmd.PrintErrln("Add this to " + c.file + ":")
+				}
+				if !isTOML || asJSON {
 					return printJSON(cmd.OutOrStdout(), map[string]map[string]launch{c.key: {"trailmark": entry}})
 				}
 				// The parent table gets no header, since the file may have one already.

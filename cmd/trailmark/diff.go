@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -64,24 +66,49 @@ func diffCommand(g *globals) *cobra.Command {
 func compare(ctx context.Context, registry *session.Registry, repository session.Options, sides ...string) (*session.Comparison, error) {
 	var states []*session.State
 	for _, side := range sides {
-		options := repository
-		if info, err := os.Stat(side); err == nil && info.IsDir() {
-			options.Path = side
-		} else if options.Ref = side; side == "" {
-			return nil, errors.New("a side of the diff is empty; pass a folder or a git revision")
-		}
 		if states != nil {
-			options.Like = states[0]
+			repository.Like = states[0]
 		}
-		state, err := registry.Analyze(ctx, options)
-		if err != nil && options.Ref != "" {
-			return nil, fmt.Errorf("%q is not a folder, and as a revision: %w", side, err)
-		} else if err != nil {
+		state, err := readSide(repository, side, func(o session.Options) (*session.State, error) { return registry.Analyze(ctx, o) })
+		if err != nil {
 			return nil, err
 		}
 		states = append(states, state)
 	}
 	return session.Compare(ctx, states[0], states[1])
+}
+
+// openSides replaces the sides in the arguments of diff_graphs with sessions of them, since
+// no session outlives a command.
+func openSides(ctx context.Context, registry *session.Registry, repository session.Options, args tools.Arguments) error {
+	repository.Ref, repository.Snapshot = "", ""
+	for _, name := range []string{"before_session_id", "after_session_id"} {
+		var side string
+		if json.Unmarshal(args[name], &side) != nil {
+			continue // another tool
+		}
+		s, err := readSide(repository, side, func(o session.Options) (*session.Session, error) { return registry.Open(ctx, "", o) })
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		args[name] = []byte(strconv.Quote(s.ID()))
+	}
+	return nil
+}
+
+// readSide calls read for a folder, or else for a revision of the repository in options.
+func readSide[T any](options session.Options, side string, read func(session.Options) (T, error)) (result T, err error) {
+	if info, err := os.Stat(side); err == nil && info.IsDir() {
+		options.Path = side
+		return read(options)
+	}
+	if options.Ref = side; side == "" {
+		return result, errors.New("a side of the diff is empty; pass a folder or a git revision")
+	}
+	if result, err = read(options); err != nil {
+		err = fmt.Errorf("%q is not a folder, and as a revision: %w", side, err)
+	}
+	return result, err
 }
 
 func verdict(diff tools.Diff, gates []string) error {
