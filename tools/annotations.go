@@ -37,7 +37,11 @@ var annotationsOf = defineQuery(Spec{
 	}
 	node := q.Nodes[n]
 	all := annotationsOn(node, q.NotesOn(n), in.has)
-	if q.info.PreanalysisRan && (in.Kind == nil || in.Kind.IsGenerated()) {
+	switch {
+	case in.Kind != nil && !in.Kind.IsGenerated():
+	case !q.info.PreanalysisRan:
+		q.warn("Generated ones are left out, since %s.", preanalysisSkipped)
+	default:
 		for _, a := range q.Preanalysis().Annotations(n) {
 			if in.has(a.Kind) {
 				all = append(all, graph.AnnotationJSON{Annotation: a})

@@ -104,6 +104,12 @@ func TestCursorNeverSkipsOrRepeats(t *testing.T) {
 	refused("a row added before it", "start again", "callers_of", "name=target", cursor)
 }
 
+func TestAnAbsolutePathNamesANode(t *testing.T) {
+	r := open(t, []txtar.File{{Name: "src/app.py", Data: []byte("def f():\n    pass\n")}})
+	r.says("callers_of name="+filepath.Join(r.root, "src", "app.py")+":2", "callers of src.app:f")
+	r.says("callers_of name="+filepath.Join(r.root, "app.py")+":2", "error: ", "not found")
+}
+
 func TestAwkwardSourceStaysText(t *testing.T) {
 	long := strings.Repeat("é, ", 2000)
 	r := open(t, []txtar.File{{Name: "m.py", Data: []byte(

@@ -116,7 +116,8 @@ func TestSkippedPreanalysis(t *testing.T) {
 	}
 	r.says("open_repository run_preanalysis=false repo_path="+r.root, "Pre-analysis  skipped")
 	r.says("subgraph name=tainted", "error: ", "call run_preanalysis")
-	r.says("annotations_of name=shell", "0 annotations")
+	r.says("annotations_of name=shell", "0 annotations", "call run_preanalysis")
+	r.says("annotations_of name=shell kind=finding", "!run_preanalysis")
 	if got := subgraphs(); got != "{}\n" {
 		t.Errorf("without pre-analysis, subgraphs.json is %s", got)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -88,6 +89,7 @@ func (q *query) find(name string) (graph.NodeID, error) {
 	if len(name) > maxName {
 		return 0, fmt.Errorf("%q is too long for a name; pass an id from search_nodes", clip(name, maxEcho))
 	}
+	name = q.fromRoot(name)
 	if q.joined != nil {
 		var err error
 		if name, err = q.joined.Expand(name); err != nil {
@@ -113,6 +115,16 @@ func (q *query) find(name string) (graph.NodeID, error) {
 }
 
 const maxName = 1000
+
+// fromRoot makes a name that starts with the absolute path of a source file relative.
+// Editors and stack traces give paths in that form.
+func (q *query) fromRoot(name string) string {
+	rest, within := strings.CutPrefix(filepath.ToSlash(name), filepath.ToSlash(q.info.Root)+"/")
+	if file, _, _ := strings.Cut(rest, ":"); within && len(q.InFile(file)) > 0 {
+		return rest
+	}
+	return name
+}
 
 // sourceLine returns the text around a site, or nothing if its file can no longer be read.
 func (q *query) sourceLine(at site) string {
