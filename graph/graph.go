@@ -15,6 +15,7 @@ type Graph struct {
 	byName, byFile, byCalledName func() *index
 	summary                      func() Summary
 	surface                      func() *surfaceIndex
+	handoffs                     func() map[*Edge]bool
 	preanalysis                  func() *Preanalysis
 	notes                        func() *placement
 }
@@ -37,6 +38,7 @@ func New(data Data) *Graph {
 	})
 	g.summary = sync.OnceValue(g.summarize)
 	g.surface = sync.OnceValue(g.indexSurface)
+	g.handoffs = sync.OnceValue(g.findHandoffs)
 	g.preanalysis = sync.OnceValue(g.preanalyse)
 	g.notes = sync.OnceValue(func() *placement { return g.place(nil) })
 	return g

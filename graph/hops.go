@@ -63,6 +63,7 @@ type stepper struct {
 	g *Graph
 	Filter
 	dir    Direction
+	oneHop bool                  // it may take a handoff
 	ends   []NodeID              // named by the question, so used even if they are tests
 	linked map[NodeID][]dispatch // the results of dispatches
 	// spent, if not nil, keeps a search linear: it holds the confidence at which the calls
@@ -136,7 +137,8 @@ func (s *stepper) backward(n NodeID, soFar Confidence, visit func(Hop)) {
 }
 
 func (s *stepper) follows(e *Edge) bool {
-	return (e.Kind == Calls || e.Kind == References) && e.Confidence <= s.MinConfidence
+	return (e.Kind == Calls || e.Kind == References) && e.Confidence <= s.MinConfidence &&
+		(e.Confidence != Inferred || s.oneHop || !s.g.handoffs()[e])
 }
 
 func (s *stepper) spend(method NodeID, c Confidence) bool {

@@ -16,6 +16,7 @@ type Neighbor struct {
 func (g *Graph) Neighbors(n NodeID, d Direction, f Filter) []Neighbor {
 	var hops []Hop
 	s := g.stepper(d, f)
+	s.oneHop = true
 	for _, start := range g.WithConstructors(n) {
 		s.hops(start, Certain, func(h Hop) { hops = append(hops, h) })
 	}

@@ -66,14 +66,20 @@ var reachableFrom = defineQuery(Spec{
 
 // findEnd resolves the name from which calls are followed. An exact id wins, so "compose"
 // is the module before the function compose:compose. Where that would give an empty
-// answer that is easily taken for the function's, it is an error instead.
+// answer that is easily taken for the function's, the function is meant, if there is one only.
 func (q *query) findEnd(name string, d graph.Direction) (graph.NodeID, error) {
+	warned := len(q.warnings)
 	n, err := q.find(name)
 	if err != nil || q.Nodes[n].Kind != graph.Module {
 		return n, err
 	}
 	others := q.Namesakes(strings.TrimSpace(name), n)
 	if len(others) > 0 && len(q.Neighbors(n, d, graph.Filter{MinConfidence: graph.Uncertain})) == 0 {
+		if functions := slices.DeleteFunc(slices.Clone(others), func(n graph.NodeID) bool { return q.Nodes[n].Kind == graph.Module }); len(functions) == 1 {
+			q.warnings = q.warnings[:warned] // it was not read as the module after all
+			q.warn("The module %s has no calls to report, so %q was read as %s.", q.Nodes[n].File, name, q.Nodes[functions[0]].ID)
+			return functions[0], nil
+		}
 		return 0, fmt.Errorf("%q names the module %s, which has no calls to report; pass one of %s",
 			name, q.Nodes[n].File, q.ListIDs(others, 10))
 	}
