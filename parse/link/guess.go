@@ -1,7 +1,6 @@
 package link
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -42,7 +41,7 @@ func (g *guesser) candidates(from *file, t *target) []sym {
 		sym
 		rank int
 	}
-	var found []ranked
+	found := make([]ranked, 0, maxCandidates)
 	for _, s := range g.namesakes()[t.called] {
 		d := s.decl()
 		local := !s.isMember() && s.file.isLocal(d.Scope) && !d.Is(ir.Unbound) && s.file.Scopes[d.Scope].Decl != 0
@@ -58,10 +57,15 @@ func (g *guesser) candidates(from *file, t *target) []sym {
 		rank += 16 * isOne(s.file == from)
 		rank += 32 * isOne(s.file == from || !s.file.Test)
 		rank += 64 * isOne(s.isMember() == t.member)
-		found = append(found, ranked{s, rank})
+		at := len(found)
+		for at > 0 && found[at-1].rank < rank {
+			at--
+		}
+		if at < maxCandidates {
+			found = slices.Insert(found[:min(len(found), maxCandidates-1)], at, ranked{s, rank})
+		}
 	}
-	slices.SortStableFunc(found, func(a, b ranked) int { return cmp.Compare(b.rank, a.rank) })
-	syms := make([]sym, min(len(found), maxCandidates))
+	syms := make([]sym, len(found))
 	for i := range syms {
 		syms[i] = found[i].sym
 	}

@@ -17,6 +17,7 @@ package link
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -112,16 +113,26 @@ func reusable(last, before *pass, changes *changes, table flows) *pass {
 	return nil
 }
 
-// each calls do for every index below n, on that many workers.
+// each calls do for every index below n, on that many workers. A panic in one of them
+// is raised again on the caller's goroutine, where it can be recovered.
 func each(n, workers int, do func(worker, i int)) {
 	var next atomic.Int64
 	var running sync.WaitGroup
+	var fault atomic.Pointer[string]
 	for worker := range min(workers, n) {
 		running.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					fault.Store(new(fmt.Sprint(cause)))
+				}
+			}()
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				do(worker, i)
 			}
 		})
 	}
 	running.Wait()
+	if cause := fault.Load(); cause != nil {
+		panic(*cause)
+	}
 }

@@ -297,3 +297,14 @@ func f(a A, s S) { a.M(); s.M(); for range a {} }
 		}
 	}
 }
+
+func TestTooManyOverloadsAreUnresolved(t *testing.T) {
+	for overloads, want := range map[int]string{512: "A:A.use A:A.f() certain", 513: "A:A.use proxy.unresolved:f uncertain function_value"} {
+		source := "-- A.java --\nclass A { void use() { f(); } void f() {}\n"
+		for i := range overloads - 1 {
+			source += fmt.Sprintf("void f(T%d t) {}\n", i)
+		}
+		data, _ := mustLink(t, parse(source+"}"), nil)
+		expect(t, edges(data, graph.Calls), want)
+	}
+}

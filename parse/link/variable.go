@@ -170,6 +170,9 @@ func (e *evaluator) declaredType(f *file, b *ir.Bind) set {
 	return e.parameterType(sym{f, ir.DeclID(x.A)}, int(x.B))
 }
 
+// maxOverloads bounds how many declarations of one name in one scope are told apart.
+const maxOverloads = 512
+
 // definitions returns the declarations of a name if they all hold at once, as
 // overloads, accessors and the parts of a merged type do.
 func (e *evaluator) definitions(f *file, binds []int32, home ir.ScopeID, sp space) set {
@@ -186,6 +189,9 @@ func (e *evaluator) definitions(f *file, binds []int32, home ir.ScopeID, sp spac
 	}
 	if !together {
 		return nil
+	}
+	if len(binds) > maxOverloads {
+		return present(nil)
 	}
 	var found set
 	for _, i := range binds {

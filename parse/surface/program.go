@@ -109,13 +109,13 @@ func (p *program) related() *relations {
 	return r
 }
 
-// closure returns a node and all that a relation leads to, depth first.
-func closure(relation map[graph.NodeID][]graph.NodeID, from graph.NodeID) []graph.NodeID {
+// closure returns a node and all that a relation leads to, depth first, up to a number of nodes.
+func closure(relation map[graph.NodeID][]graph.NodeID, from graph.NodeID, limit int) []graph.NodeID {
 	var found []graph.NodeID
 	seen := map[graph.NodeID]bool{}
 	var visit func(graph.NodeID)
 	visit = func(n graph.NodeID) {
-		if !seen[n] {
+		if !seen[n] && len(found) < limit {
 			seen[n], found = true, append(found, n)
 			for _, next := range relation[n] {
 				visit(next)
@@ -126,8 +126,11 @@ func closure(relation map[graph.NodeID][]graph.NodeID, from graph.NodeID) []grap
 	return found
 }
 
+// maxAncestors keeps a long chain of subclasses from taking quadratic time.
+const maxAncestors = 128
+
 func (p *program) ancestry(class graph.NodeID) []graph.NodeID {
-	return closure(p.related().bases, class)
+	return closure(p.related().bases, class, maxAncestors)
 }
 
 // methodsOf returns the methods of a class, its own first, without those that it overrides.

@@ -179,7 +179,7 @@ func (d *detector) mappedEndpoints(fn graph.NodeID) []endpoint {
 	if !ok {
 		return []endpoint{{node: fn, class: root, layer: byUse}}
 	}
-	family := slices.DeleteFunc(closure(related.subtypes, owner), func(c graph.NodeID) bool { return d.Nodes[c].Flags&graph.Test != 0 })
+	family := slices.DeleteFunc(closure(related.subtypes, owner, len(d.Nodes)), func(c graph.NodeID) bool { return d.Nodes[c].Flags&graph.Test != 0 })
 	says := func(c graph.NodeID) router {
 		if r := d.routers[declared(c)]; r != nil {
 			return *r
