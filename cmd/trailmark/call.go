@@ -33,6 +33,9 @@ func callCommand(g *globals) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if tool.SessionOptional && (options.Ref != "" || options.Snapshot != "") {
+			return fmt.Errorf("%s works on the folder as it is, so --ref and --snapshot do not apply; for GitHub, pass source=github, repo_url and ref", tool.Name)
+		}
 		options.Language = g.language
 		args, err := tool.ParseArguments(withOpeningFlags(tool, words[1:], options))
 		if err != nil {

@@ -158,6 +158,7 @@ func TestErrorsGoToStderrWithStatusTwo(t *testing.T) {
 		"not KEY=VALUE":          {"call", "callers_of", "save"},
 		"whole number":           {"call", "callers_of", "name=save", "limit=many"},
 		"near matches: app:save": {"call", "callers_of", "name=svae", "--repo", root},
+		"do not apply":           {"call", "read_file", "path=app.py", "--repo", root, "--ref", "HEAD"},
 		"one of vscode":          {"config", "emacs"},
 	} {
 		if stdout, stderr, status := run(t, args...); status != 2 || stdout != "" || !strings.Contains(stderr, says) {

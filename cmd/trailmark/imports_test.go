@@ -25,6 +25,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse/lang", "parse/ir parse/lang/..."},
 	{"parse/lang/c", "parse/ir parse/syntax parse/lang/lex"},
 	{"parse/lang/cpp", "parse/ir parse/lang/c parse/lang/lex"},
+	{"parse/lang/kotlin", "parse/ir parse/syntax/... parse/lang/lower parse/lang/java"},
 	{"parse/lang/...", "parse/ir parse/syntax/... parse/lang/lower"},
 	{"parse/link/...", "graph parse/ir parse/link/..."},
 	{"parse/surface", "graph parse/ir"},

@@ -21,7 +21,10 @@ import (
 	"github.com/trailmark-mcp/trailmark/session"
 )
 
-const exitGate, exitError = 1, 2
+const (
+	exitGate, exitError = 1, 2
+	stateDirVariable    = "TRAILMARK_STATE_DIR"
+)
 
 func main() {
 	parse.ServeIfWorker()
@@ -64,8 +67,8 @@ func newRootCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVarP(&g.language, "language", "l", "auto", "auto, or a comma list of "+strings.Join(parse.Languages(), ", "))
 	flags.BoolVar(&g.json, "json", false, "print JSON")
-	flags.StringVar(&g.stateDir, "state-dir", os.Getenv("TRAILMARK_STATE_DIR"),
-		"keep snapshots here, not in the repository's .trailmark (or set TRAILMARK_STATE_DIR)")
+	flags.StringVar(&g.stateDir, "state-dir", os.Getenv(stateDirVariable),
+		"keep snapshots here, not in the repository's .trailmark (or set "+stateDirVariable+")")
 	root.AddCommand(serveCommand(g), scanCommand(g), analyzeCommand(g), callCommand(g), configCommand(), versionCommand(g))
 	root.AddCommand(diagramCommand(g), mermaidCommand(g), setupCommand(g))
 	root.AddCommand(entrypointsCommand(g), augmentCommand(g), diffCommand(g))

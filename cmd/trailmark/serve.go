@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"net/http"
 	"os"
@@ -8,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/subosito/gotenv"
 
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/session"
@@ -21,6 +24,7 @@ const shutdownLimit = 10 * time.Second
 // serveFlags holds the flags of serve.
 type serveFlags struct {
 	transport, addr        string
+	envFile                string
 	roots, toolsets, hosts []string
 	idle                   time.Duration
 }
@@ -35,10 +39,15 @@ func serveCommand(g *globals) *cobra.Command {
 	flags.StringVar(&f.addr, "addr", mcpserver.DefaultAddr, "with http, listen at this `address`; any but loopback needs "+mcpserver.TokenVariable)
 	flags.StringSliceVar(&f.hosts, "allow-host", nil, "with http, also accept this `name` as Host and Origin; repeatable")
 	flags.DurationVar(&f.idle, "idle", mcpserver.DefaultIdle, "with http, free the memory of a session unused for this long")
+	flags.StringVar(&f.envFile, "env-file", "", "take settings that the environment lacks from this `file` of KEY=VALUE lines")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := f.check(cmd); err != nil {
 			return err
 		}
+		if err := f.loadSettings(); err != nil {
+			return err
+		}
+		g.stateDir = cmp.Or(g.stateDir, os.Getenv(stateDirVariable))
 		if _, err := parse.Select(g.language); err != nil {
 			return err
 		}
@@ -88,6 +97,21 @@ func (f *serveFlags) check(cmd *cobra.Command) error {
 		if host == "" || strings.ContainsAny(host, "/* ") {
 			return fmt.Errorf("--allow-host cannot be %q; pass a whole name without a scheme, such as graphs.example.com", host)
 		}
+	}
+	return nil
+}
+
+// loadSettings adds the env file to the environment.
+func (f *serveFlags) loadSettings() error {
+	if f.envFile == "" {
+		return nil
+	}
+	text, err := os.ReadFile(f.envFile)
+	if err != nil {
+		return fmt.Errorf("--env-file: %w", err)
+	}
+	if gotenv.Apply(bytes.NewReader(text)) != nil { // its error quotes the line, which may hold a key
+		return fmt.Errorf("--env-file: %s has a line that is not KEY=VALUE, or a quote that is not closed", f.envFile)
 	}
 	return nil
 }

@@ -146,3 +146,26 @@ func TestRootBoundsTheServer(t *testing.T) {
 	a.ask("open_repository", map[string]string{"repo_path": inside})
 	a.seesCallers("", "app:Start")
 }
+
+func TestSettingsComeFromAnEnvFileOnlyWhenAsked(t *testing.T) {
+	isolate(t)
+	inside, outside, state := repository(t, "app.go", goApp), repository(t, "app.go", goApp), t.TempDir()
+	t.Chdir(inside)
+	write(t, ".env", "\ufeff# saved on Windows\r\nPROJECT_ROOT='"+inside+"'\r\nTRAILMARK_STATE_DIR='"+state+"'\r\n")
+	connect(t).ask("open_repository", map[string]string{"repo_path": outside})
+
+	a := connect(t, "--env-file", ".env")
+	a.refuses("outside the allowed roots", "open_repository", map[string]string{"repo_path": outside})
+	a.ask("open_repository", map[string]string{"repo_path": inside})
+	if saved := a.ask("save_snapshot", nil).SnapshotDir; !strings.HasPrefix(saved, state) {
+		t.Errorf("the snapshot is in %s; want it under %s", saved, state)
+	}
+
+	t.Setenv("PROJECT_ROOT", outside)
+	connect(t, "--env-file", ".env").ask("open_repository", map[string]string{"repo_path": outside})
+
+	write(t, ".env", "GITHUB_TOKEN secret\n")
+	if _, stderr, status := run(t, "serve", "--env-file", ".env"); status != exitError || !strings.Contains(stderr, "KEY=VALUE") || strings.Contains(stderr, "secret") {
+		t.Errorf("a bad line gave status %d and %q", status, stderr)
+	}
+}
