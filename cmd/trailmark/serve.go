@@ -110,8 +110,14 @@ func (f *serveFlags) loadSettings() error {
 	if err != nil {
 		return fmt.Errorf("--env-file: %w", err)
 	}
-	if gotenv.Apply(bytes.NewReader(text)) != nil { // its error quotes the line, which may hold a key
+	settings, err := gotenv.StrictParse(bytes.NewReader(text))
+	if err != nil { // its error quotes the line, which may hold a key
 		return fmt.Errorf("--env-file: %s has a line that is not KEY=VALUE, or a quote that is not closed", f.envFile)
+	}
+	for key, value := range settings {
+		if err := os.Setenv(key, cmp.Or(os.Getenv(key), value)); err != nil {
+			return fmt.Errorf("--env-file: setting %s: %w", key, err)
+		}
 	}
 	return nil
 }
