@@ -11,7 +11,7 @@ func (g *Graph) findHandoffs() map[*Edge]bool {
 	}
 	bySite := map[site][]*Edge{}
 	seen := map[NodeID]bool{}
-	for _, entry := range g.Data.Entrypoints {
+	for _, entry := range g.Entrypoints {
 		if entry.Method == "" || seen[entry.Node] {
 			continue
 		}

@@ -160,11 +160,12 @@ func (e *evaluator) implicitReceiver(f *file, scope ir.ScopeID) set {
 func (e *evaluator) onReceiver(f *file, receivers set, name ir.Str, u use, sp space, accept filter) set {
 	var found set
 	for _, r := range e.concrete(receivers) {
-		if r.kind == instance || r.kind == class {
+		switch r.kind {
+		case instance, class:
 			if m := e.visibleMember(r, r, f.Str(name), sp); m != nil {
 				found = present(found.union(m))
 			}
-		} else if r.kind == foreign || r.kind == external {
+		case foreign, external:
 			found = found.union(e.member(r, r, f.Str(name), sp, 0).filter(func(m *value) bool { return m.kind != external }))
 			if len(found) == 0 {
 				found = nil

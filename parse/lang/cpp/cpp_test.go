@@ -5,34 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
+
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-func find(t *testing.T, f *ir.File, name string) (ir.DeclID, *ir.Decl) {
-	t.Helper()
-	for i := range f.Decls {
-		if d := &f.Decls[i]; f.Str(d.Name) == name && d.IsNode() {
-			return ir.DeclID(i), d
-		}
-	}
-	t.Fatalf("no definition of %s", name)
-	return 0, nil
-}
-
 // sites lists those of a kind as holder>name, sorted.
-func sites(f *ir.File, kind ir.SiteKind) string {
-	var found []string
-	for _, s := range f.Sites {
-		if s.Kind == kind {
-			found = append(found, f.Str(f.Decls[f.NodeAround(s.Scope)].Name)+">"+f.LastName(s.Expr))
-		}
-	}
-	slices.Sort(found)
-	return strings.Join(found, " ")
-}
-
 const branching = `int f(Box<int> &&a, int b) {
     auto &&c = a;
     if (b && !c) return 1;
@@ -46,7 +26,7 @@ const branching = `int f(Box<int> &&a, int b) {
 
 func TestDecisionPointsAndRaises(t *testing.T) {
 	f := lowerFile("a.cpp", []byte(branching))
-	id, _ := find(t, f, "f")
+	id, _ := langtest.Node(t, f, "f")
 	var got []string
 	for _, b := range f.BranchesOf(id) {
 		got = append(got, f.Str(b.Condition))
@@ -55,7 +35,7 @@ func TestDecisionPointsAndRaises(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("decision points:\n got %q\nwant %q", got, want)
 	}
-	if got := sites(f, ir.RaiseSite); got != "f> f>Failure" {
+	if got := langtest.Owners(f, ir.RaiseSite); got != "f> f>Failure" {
 		t.Errorf("raises are %q", got)
 	}
 }
@@ -75,14 +55,14 @@ class Store {
 
 func TestSpansDocsAndSignature(t *testing.T) {
 	f := lowerFile("a.hpp", []byte(documented))
-	if _, d := find(t, f, "Store"); d.Span != (ir.Span{Line: 2, EndLine: 11, EndCol: 1}) || f.Str(d.Doc) != "A store." {
+	if _, d := langtest.Node(t, f, "Store"); d.Span != (ir.Span{Line: 2, EndLine: 11, EndCol: 1}) || f.Str(d.Doc) != "A store." {
 		t.Errorf("Store has the span %v and the doc %q", d.Span, f.Str(d.Doc))
 	}
-	id, d := find(t, f, "find")
+	id, d := langtest.Node(t, f, "find")
 	if d.Span != (ir.Span{Line: 7, Col: 2, EndLine: 10, EndCol: 3}) || f.Str(d.Doc) != "Finds one." || f.Str(d.TypeText) != "const T *" {
 		t.Errorf("find has the span %v, the doc %q and the result %q", d.Span, f.Str(d.Doc), f.Str(d.TypeText))
 	}
-	if _, hidden := find(t, f, "hidden"); hidden.Is(ir.Exported) || !d.Is(ir.Exported) {
+	if _, hidden := langtest.Node(t, f, "hidden"); hidden.Is(ir.Exported) || !d.Is(ir.Exported) {
 		t.Error("only the public method is exported")
 	}
 	var params []string
@@ -120,7 +100,7 @@ var awkward = map[string]string{
 func TestAwkwardSource(t *testing.T) {
 	for src, want := range awkward {
 		f := lowerFile("a.cpp", []byte(src))
-		if got := sites(f, ir.CallSite); got != want || len(f.Diagnostics) > 0 {
+		if got := langtest.Owners(f, ir.CallSite); got != want || len(f.Diagnostics) > 0 {
 			t.Errorf("%q has the calls %q and %d errors, want %q and none", src, got, len(f.Diagnostics), want)
 		}
 	}
@@ -128,7 +108,7 @@ func TestAwkwardSource(t *testing.T) {
 
 func TestAnErrorStaysInItsFunction(t *testing.T) {
 	f := lowerFile("a.cpp", []byte("void f()\n{\n  g() @ ] h(;\n}\nvoid next()\n{\n  k();\n}\n"))
-	if got, want := sites(f, ir.CallSite), "f>g f>h next>k"; got != want || len(f.Diagnostics) != 1 {
+	if got, want := langtest.Owners(f, ir.CallSite), "f>g f>h next>k"; got != want || len(f.Diagnostics) != 1 {
 		t.Errorf("calls are %q with %d diagnostics, want %q with 1", got, len(f.Diagnostics), want)
 	}
 }
@@ -149,7 +129,7 @@ func TestPreludeDeclaresThePrimitives(t *testing.T) {
 	}
 	f := lowerFile("global.cpp", []byte(all))
 	for name := range rules.Primitives {
-		find(t, f, name)
+		langtest.Node(t, f, name)
 	}
 	if len(f.Diagnostics) > 0 {
 		t.Errorf("line %d: %s", f.Diagnostics[0].Line, f.Str(f.Diagnostics[0].Message))

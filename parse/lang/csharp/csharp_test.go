@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
+
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -47,31 +49,9 @@ public class Cart<T>(int size) : Base<T>(size) where T : Item
 }
 `
 
-func declNamed(t *testing.T, f *ir.File, name string) (ir.DeclID, *ir.Decl) {
-	t.Helper()
-	i := slices.IndexFunc(f.Decls, func(d ir.Decl) bool { return f.Str(d.Name) == name })
-	if i < 0 {
-		t.Fatalf("no declaration of %s", name)
-	}
-	return ir.DeclID(i), &f.Decls[i]
-}
-
-func sites(f *ir.File, kind ir.SiteKind) []string {
-	var found []string
-	for _, site := range f.Sites {
-		if x := site.Expr; site.Kind == kind {
-			if f.Exprs[x].Kind == ir.Cast {
-				x = f.Exprs[x].Y()
-			}
-			found = append(found, fmt.Sprintf("%s@%d:%d", f.LastName(x), site.Span.Line, site.Span.Col))
-		}
-	}
-	return found
-}
-
 func TestMethod(t *testing.T) {
 	f := lowerFile("Cart.cs", []byte(sample))
-	id, total := declNamed(t, f, "Total")
+	id, total := langtest.Decl(t, f, "Total")
 	if want := (ir.Span{Line: 11, Col: 4, EndLine: 29, EndCol: 5}); total.Span != want {
 		t.Errorf("span = %v, want %v", total.Span, want)
 	}
@@ -86,17 +66,17 @@ func TestMethod(t *testing.T) {
 	if want := []string{"int[] counts 0", fmt.Sprint("string? name ", ir.Omittable), fmt.Sprint("string[] tags ", ir.Variadic)}; !slices.Equal(params, want) {
 		t.Errorf("parameters = %q, want %q", params, want)
 	}
-	if got, want := sites(f, ir.RaiseSite), []string{"InvalidOperationException@24:21", "IOException@27:30"}; !slices.Equal(got, want) {
+	if got, want := langtest.Places(f, ir.RaiseSite), []string{"InvalidOperationException@24:21", "IOException@27:30"}; !slices.Equal(got, want) {
 		t.Errorf("raises = %v, want %v", got, want)
 	}
-	if calls := sites(f, ir.CallSite); !slices.Contains(calls, "ForEach@26:21") {
+	if calls := langtest.Places(f, ir.CallSite); !slices.Contains(calls, "ForEach@26:21") {
 		t.Errorf("no call starts at the name ForEach: %v", calls)
 	}
 }
 
 func TestClass(t *testing.T) {
 	f := lowerFile("Cart.cs", []byte(sample))
-	_, cart := declNamed(t, f, "Cart")
+	_, cart := langtest.Decl(t, f, "Cart")
 	if doc := f.Str(cart.Doc); doc != "Holds Item values." {
 		t.Errorf("doc = %q", doc)
 	}
@@ -111,7 +91,7 @@ func TestClass(t *testing.T) {
 		"Reset":   ir.Exported,
 		"Checks":  ir.Test | ir.Final,
 	} {
-		if _, d := declNamed(t, f, name); d.Flags != want {
+		if _, d := langtest.Decl(t, f, name); d.Flags != want {
 			t.Errorf("%s has flags %b, want %b", name, d.Flags, want)
 		}
 	}
@@ -127,7 +107,7 @@ func TestNewerSyntaxKeepsItsCallsAndLines(t *testing.T) {
 		"class A { void H() { Use(this, [method]); a?.b = s[..n]; }\n          void F() { G(); } }",
 	} {
 		f := lowerFile("A.cs", []byte(src))
-		if calls := sites(f, ir.CallSite); len(f.Diagnostics) > 0 || !slices.Contains(calls, "G@2:21") {
+		if calls := langtest.Places(f, ir.CallSite); len(f.Diagnostics) > 0 || !slices.Contains(calls, "G@2:21") {
 			t.Errorf("%q: calls %v with %d diagnostics", src, calls, len(f.Diagnostics))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
+
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -53,15 +55,6 @@ constructor(private val size: Int) : Base<T>(size) {
 }
 `
 
-func declNamed(t *testing.T, f *ir.File, name string) (ir.DeclID, *ir.Decl) {
-	t.Helper()
-	i := slices.IndexFunc(f.Decls, func(d ir.Decl) bool { return f.Str(d.Name) == name })
-	if i < 0 {
-		t.Fatalf("no declaration of %s", name)
-	}
-	return ir.DeclID(i), &f.Decls[i]
-}
-
 func sites(f *ir.File, kind ir.SiteKind) []string {
 	var found []string
 	for _, site := range f.Sites {
@@ -74,7 +67,7 @@ func sites(f *ir.File, kind ir.SiteKind) []string {
 
 func TestFunction(t *testing.T) {
 	f := lowerFile("Cart.kt", []byte(sample))
-	id, total := declNamed(t, f, "total")
+	id, total := langtest.Decl(t, f, "total")
 	if want := (ir.Span{Line: 14, Col: 4, EndLine: 32, EndCol: 5}); total.Span != want {
 		t.Errorf("span = %v, want %v", total.Span, want)
 	}
@@ -99,7 +92,7 @@ func TestFunction(t *testing.T) {
 
 func TestClass(t *testing.T) {
 	f := lowerFile("Cart.kt", []byte(sample))
-	_, cart := declNamed(t, f, "Cart")
+	_, cart := langtest.Decl(t, f, "Cart")
 	if doc := f.Str(cart.Doc); doc != "Holds items.\nTwice." {
 		t.Errorf("doc = %q", doc)
 	}
@@ -113,7 +106,7 @@ func TestClass(t *testing.T) {
 		"empty":   ir.Static | ir.Final,
 		"checks":  ir.Exported | ir.Test | ir.Final,
 	} {
-		if _, d := declNamed(t, f, name); d.Flags != want {
+		if _, d := langtest.Decl(t, f, name); d.Flags != want {
 			t.Errorf("%s has flags %b, want %b", name, d.Flags, want)
 		}
 	}
@@ -159,7 +152,7 @@ func TestAnnotationsAreNoExpressions(t *testing.T) {
 		"f": "fun f() {\n}", "X": "annotation class X", "I": "interface I {\n  val a: B\n}", "C": "open class C {\n  fun m() {}\n}",
 	} {
 		f := lowerFile("A.kt", []byte("package p\n/** Doc. */\n@A\n@B(\"x\")\n"+declaration+"\n\nclass Next\n"))
-		_, d := declNamed(t, f, name)
+		_, d := langtest.Decl(t, f, name)
 		all := f.List(d.Decorators)
 		if len(all) != 2 || f.Exprs[all[1]].Kind != ir.Call || d.Span.Line != 3 || f.Str(d.Doc) != "Doc." {
 			t.Errorf("%s has annotations %v and doc %q, and starts on line %d", name, all, f.Str(d.Doc), d.Span.Line)

@@ -2,9 +2,10 @@ package php
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
 
 	"golang.org/x/tools/txtar"
 
@@ -40,21 +41,12 @@ final class Cart extends Base implements \Countable {
 enum Size: int { case Small = 1; final public const int BIG = self::Small; public function label() {} }
 `
 
-func declNamed(t *testing.T, f *ir.File, name string) (ir.DeclID, *ir.Decl) {
-	t.Helper()
-	i := slices.IndexFunc(f.Decls, func(d ir.Decl) bool { return f.Str(d.Name) == name })
-	if i < 0 {
-		t.Fatalf("no declaration of %s", name)
-	}
-	return ir.DeclID(i), &f.Decls[i]
-}
-
 func TestMethod(t *testing.T) {
 	f := lowerFile("Cart.php", []byte(sample))
 	if len(f.Diagnostics) > 0 {
 		t.Errorf("line %d: %s", f.Diagnostics[0].Line, f.Str(f.Diagnostics[0].Message))
 	}
-	id, total := declNamed(t, f, "total")
+	id, total := langtest.Decl(t, f, "total")
 	if want := (ir.Span{Line: 14, Col: 4, EndLine: 24, EndCol: 5}); total.Span != want {
 		t.Errorf("span = %v, want %v", total.Span, want)
 	}
@@ -75,10 +67,10 @@ func TestMethod(t *testing.T) {
 	if got := len(f.List(total.Decorators)); got != 2 {
 		t.Errorf("%d decorators, want the annotation and the attribute", got)
 	}
-	if _, hidden := declNamed(t, f, "hidden"); hidden.Is(ir.Exported) || !hidden.Is(ir.Static) || !total.Is(ir.Exported) {
+	if _, hidden := langtest.Decl(t, f, "hidden"); hidden.Is(ir.Exported) || !hidden.Is(ir.Static) || !total.Is(ir.Exported) {
 		t.Errorf("flags of hidden = %b, of total = %b", hidden.Flags, total.Flags)
 	}
-	declNamed(t, f, "label")
+	langtest.Decl(t, f, "label")
 }
 
 func TestSites(t *testing.T) {
@@ -103,7 +95,7 @@ func TestBrokenSource(t *testing.T) {
 		lowerFile("a.php", []byte(sample[:i]+sample[min(i+7, len(sample)):]))
 	}
 	f := lowerFile("a.php", []byte("<?php function a() { $x = ; }\nfunction b() {}"))
-	if declNamed(t, f, "b"); len(f.Diagnostics) == 0 {
+	if langtest.Decl(t, f, "b"); len(f.Diagnostics) == 0 {
 		t.Error("the error is not reported")
 	}
 }
@@ -115,7 +107,7 @@ func TestPreludeParses(t *testing.T) {
 		t.Errorf("line %d: %s", d.Line, f.Str(d.Message))
 	}
 	for _, name := range builtins() {
-		declNamed(t, f, name)
+		langtest.Decl(t, f, name)
 	}
 }
 

@@ -5,21 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
+
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
-
-func find(t *testing.T, f *ir.File, name string) (ir.DeclID, *ir.Decl) {
-	t.Helper()
-	for i := range f.Decls {
-		if d := &f.Decls[i]; f.Str(d.Name) == name {
-			return ir.DeclID(i), d
-		}
-	}
-	t.Fatalf("no declaration of %s", name)
-	return 0, nil
-}
 
 func sites(f *ir.File, kind ir.SiteKind) []string {
 	var names []string
@@ -61,7 +52,7 @@ const branching = `def f(xs, a, b):
 
 func TestDecisionPoints(t *testing.T) {
 	f := lowerFile("a.py", []byte(branching))
-	id, _ := find(t, f, "f")
+	id, _ := langtest.Decl(t, f, "f")
 	var got []string
 	for _, b := range f.BranchesOf(id) {
 		got = append(got, f.Str(b.Condition))
@@ -73,7 +64,7 @@ func TestDecisionPoints(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("decision points of f:\n got %q\nwant %q", got, want)
 	}
-	if named, _ := find(t, f, "g"); len(f.BranchesOf(named)) != 1 {
+	if named, _ := langtest.Decl(t, f, "g"); len(f.BranchesOf(named)) != 1 {
 		t.Errorf("g has %d decision points, want 1", len(f.BranchesOf(named)))
 	}
 }
@@ -94,7 +85,7 @@ class A:
 
 func TestSpansDocsAndSignature(t *testing.T) {
 	f := lowerFile("a.py", []byte(documented))
-	id, get := find(t, f, "get")
+	id, get := langtest.Decl(t, f, "get")
 	if want := (ir.Span{Line: 3, Col: 4, EndLine: 11, EndCol: 16}); get.Span != want {
 		t.Errorf("span is %v, want %v", get.Span, want)
 	}
@@ -145,7 +136,7 @@ func TestFlags(t *testing.T) {
 		"make": ir.Exported | ir.Static, "size": ir.Exported | ir.Getter, "_hook": ir.Abstract, "__mangled": ir.Final,
 		"signature": ir.Exported | ir.Stub, "inner": 0,
 	} {
-		if _, d := find(t, f, name); d.Flags&^ir.Hoisted != want {
+		if _, d := langtest.Decl(t, f, name); d.Flags&^ir.Hoisted != want {
 			t.Errorf("%s has flags %b, want %b", name, d.Flags&^ir.Hoisted, want)
 		}
 	}
@@ -175,7 +166,7 @@ func TestCallsInOddPlaces(t *testing.T) {
 
 func TestBodyHashIgnoresLayoutAndComments(t *testing.T) {
 	hash := func(src string) uint64 {
-		_, d := find(t, lowerFile("a.py", []byte(src)), "f")
+		_, d := langtest.Decl(t, lowerFile("a.py", []byte(src)), "f")
 		return d.BodyHash
 	}
 	plain := hash("def f(a):\n    return g(a)\n")

@@ -2,9 +2,10 @@ package ruby
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
 
 	"golang.org/x/tools/txtar"
 
@@ -50,21 +51,12 @@ end
 Rails.application.routes.draw { resources(:carts, only: :show) { get "a" => "b#c", on: :member } }
 `
 
-func declNamed(t *testing.T, f *ir.File, name string) (ir.DeclID, *ir.Decl) {
-	t.Helper()
-	i := slices.IndexFunc(f.Decls, func(d ir.Decl) bool { return f.Str(d.Name) == name })
-	if i < 0 {
-		t.Fatalf("no declaration of %s", name)
-	}
-	return ir.DeclID(i), &f.Decls[i]
-}
-
 func TestMethod(t *testing.T) {
 	f := lowerFile("cart.rb", []byte(sample))
 	if len(f.Diagnostics) > 0 {
 		t.Errorf("line %d: %s", f.Diagnostics[0].Line, f.Str(f.Diagnostics[0].Message))
 	}
-	id, total := declNamed(t, f, "total")
+	id, total := langtest.Decl(t, f, "total")
 	if want := (ir.Span{Line: 6, Col: 2, EndLine: 18, EndCol: 5}); total.Span != want {
 		t.Errorf("span = %v, want %v", total.Span, want)
 	}
@@ -90,7 +82,7 @@ func TestVisibility(t *testing.T) {
 		"id": ir.Exported, "owner=": ir.Exported, "owner_name": ir.Exported, "boxes": ir.Exported, "open": ir.Exported,
 		"gone": 0, "shut": 0, "make": ir.Static,
 	} {
-		if _, d := declNamed(t, f, name); d.Flags&(ir.Exported|ir.Static) != want {
+		if _, d := langtest.Decl(t, f, name); d.Flags&(ir.Exported|ir.Static) != want {
 			t.Errorf("flags of %s = %b, want %b", name, d.Flags, want)
 		}
 	}
@@ -120,7 +112,7 @@ func TestBrokenSource(t *testing.T) {
 		lowerFile("a.rb", []byte(sample[:i]+sample[min(i+7, len(sample)):]))
 	}
 	f := lowerFile("a.rb", []byte("def a\n  x = )\nend\ndef b; end\n"))
-	if declNamed(t, f, "b"); len(f.Diagnostics) == 0 {
+	if langtest.Decl(t, f, "b"); len(f.Diagnostics) == 0 {
 		t.Error("the error is not reported")
 	}
 }
@@ -131,7 +123,7 @@ func TestPreludeParses(t *testing.T) {
 	for _, d := range f.Diagnostics {
 		t.Errorf("line %d: %s", d.Line, f.Str(d.Message))
 	}
-	declNamed(t, f, "each_with_object")
+	langtest.Decl(t, f, "each_with_object")
 }
 
 func TestLayout(t *testing.T) {

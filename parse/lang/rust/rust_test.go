@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
+
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -42,17 +44,6 @@ mod real {}
 trait Item { fn count(&self); }
 `
 
-func declNamed(t *testing.T, f *ir.File, name string) (ir.DeclID, *ir.Decl) {
-	t.Helper()
-	for i := range f.Decls {
-		if d := &f.Decls[i]; f.Str(d.Name) == name {
-			return ir.DeclID(i), d
-		}
-	}
-	t.Fatalf("no declaration of %s", name)
-	return 0, nil
-}
-
 func sites(f *ir.File, kind ir.SiteKind) string {
 	var found []string
 	for _, site := range f.Sites {
@@ -65,7 +56,7 @@ func sites(f *ir.File, kind ir.SiteKind) string {
 
 func TestFunction(t *testing.T) {
 	f := lowerFile("src/cart.rs", []byte(sample))
-	id, total := declNamed(t, f, "total")
+	id, total := langtest.Decl(t, f, "total")
 	if want := (ir.Span{Line: 9, Col: 4, EndLine: 21, EndCol: 5}); total.Span != want {
 		t.Errorf("span = %v, want %v", total.Span, want)
 	}
@@ -94,7 +85,7 @@ func TestFlags(t *testing.T) {
 	for name, want := range map[string]ir.DeclFlags{
 		"total": ir.Exported, "new": ir.Static, "count": ir.Abstract, "tests": ir.Internal | ir.Test, "real": ir.Internal,
 	} {
-		if _, d := declNamed(t, f, name); d.Flags != want {
+		if _, d := langtest.Decl(t, f, name); d.Flags != want {
 			t.Errorf("%s has flags %b, want %b", name, d.Flags, want)
 		}
 	}

@@ -5,21 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
+
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
-
-func find(t *testing.T, f *ir.File, name string) (ir.DeclID, *ir.Decl) {
-	t.Helper()
-	for i := range f.Decls {
-		if d := &f.Decls[i]; f.Str(d.Name) == name && d.IsNode() {
-			return ir.DeclID(i), d
-		}
-	}
-	t.Fatalf("no definition of %s", name)
-	return 0, nil
-}
 
 // sites lists the names at the sites of a kind, sorted.
 func sites(f *ir.File, kind ir.SiteKind) string {
@@ -44,7 +35,7 @@ const branching = `func f(a: Int?, b: Bool) throws {
 
 func TestDecisionPointsAndRaises(t *testing.T) {
 	f := lowerFile("a.swift", []byte(branching))
-	id, _ := find(t, f, "f")
+	id, _ := langtest.Node(t, f, "f")
 	var got []string
 	for _, b := range f.BranchesOf(id) {
 		got = append(got, f.Str(b.Condition))
@@ -72,15 +63,15 @@ const documented = `public extension Store {
 
 func TestSpansDocsAndFlags(t *testing.T) {
 	f := lowerFile("a.swift", []byte(documented))
-	id, d := find(t, f, "find")
+	id, d := langtest.Node(t, f, "find")
 	if d.Span != (ir.Span{Line: 3, Col: 4, EndLine: 7, EndCol: 5}) || f.Str(d.Doc) != "Finds one." || f.Str(d.TypeText) != "Item?" || d.Flags != ir.Exported {
 		t.Errorf("find has the span %v, the doc %q, the result %q and the flags %b", d.Span, f.Str(d.Doc), f.Str(d.TypeText), d.Flags)
 	}
 	if p := f.ParamsOf(id); len(p) != 2 || f.Str(p[0].Name) != "key" || f.Str(p[1].DefaultText) != "3" {
 		t.Errorf("parameters are %v", p)
 	}
-	_, hidden := find(t, f, "hidden")
-	if _, works := find(t, f, "works"); hidden.Flags != ir.Internal || !works.Is(ir.Test) {
+	_, hidden := langtest.Node(t, f, "hidden")
+	if _, works := langtest.Node(t, f, "works"); hidden.Flags != ir.Internal || !works.Is(ir.Test) {
 		t.Errorf("hidden has the flags %b, and works %b", hidden.Flags, works.Flags)
 	}
 	call := f.Sites[slices.IndexFunc(f.Sites, func(s ir.Site) bool { return s.Kind == ir.CallSite })]
