@@ -15,7 +15,8 @@ type assembler struct {
 	index    *index
 	files    map[*file]*numbering
 	dispatch *dispatch
-	guesser  *guesser
+	guesser  guesser
+	faces    map[*unit]*file
 	proxies  map[proxy]graph.NodeID
 }
 
@@ -45,7 +46,7 @@ type part struct {
 }
 
 func assemble(x *index, passes []*pass, workers int) (graph.Data, []ir.Observation) {
-	a := &assembler{index: x, files: make(map[*file]*numbering, len(x.files)), guesser: newGuesser(x)}
+	a := &assembler{index: x, files: make(map[*file]*numbering, len(x.files))}
 	var data graph.Data
 	total := 0
 	numberings := make([]numbering, len(passes))
@@ -56,7 +57,11 @@ func assemble(x *index, passes []*pass, workers int) (graph.Data, []ir.Observati
 		total += len(numberings[i].nodes)
 		extra = append(extra, numberings[i].syntheticEdges(p.file)...)
 	}
-	a.dispatch = newDispatch(passes)
+	steps := []func(){
+		func() { a.guesser = newGuesser(x) },
+		func() { a.dispatch, a.faces = newDispatch(passes), faces(x) },
+	}
+	each(len(steps), workers, func(_, i int) { steps[i]() })
 	parts := make([]part, 2*len(passes))
 	each(len(parts), workers, func(_, i int) {
 		parts[i] = part{output: passes[i/2].outputs()[i%2], file: passes[i/2].file}
@@ -139,17 +144,27 @@ func (a *assembler) number(p *part) {
 	}
 }
 
-// modules returns the nodes that importing a unit depends on. One file stands for
-// a unit of many, which is the one named like it if there is one.
+// modules returns the nodes that importing a unit depends on.
 func (a *assembler) modules(from *file, key string) []graph.NodeID {
 	u := a.index.families[from.language.Family].units[key]
 	if u == nil || key == from.unit || from.rules.NearestDefinition {
 		return nil
 	}
+	return []graph.NodeID{a.files[a.faces[u]].first}
+}
+
+// faces picks the file that stands for each unit, which is the one named like it if there is one.
+func faces(x *index) map[*unit]*file {
 	rank := func(f *file) int {
 		return 4*isOne(f.Test) + 2*isOne(f.rarity() > 0) + isOne(f.nodes[0].Name != f.Str(f.Package))
 	}
-	return []graph.NodeID{a.files[slices.MinFunc(u.files, func(x, y *file) int { return cmp.Compare(rank(x), rank(y)) })].first}
+	picked := map[*unit]*file{}
+	for _, family := range x.families {
+		for _, u := range family.units {
+			picked[u] = slices.MinFunc(u.files, func(a, b *file) int { return cmp.Compare(rank(a), rank(b)) })
+		}
+	}
+	return picked
 }
 
 func (a *assembler) numberProxies(parts []part, first graph.NodeID) []*graph.Node {

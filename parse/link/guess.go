@@ -2,7 +2,6 @@ package link
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -13,27 +12,22 @@ const (
 )
 
 // guesser finds what an unbound call may mean, by its name alone.
-type guesser struct {
-	index     *index
-	namesakes func() map[string][]sym
-}
+type guesser map[string][]sym
 
-func newGuesser(x *index) *guesser {
-	return &guesser{x, sync.OnceValue(func() map[string][]sym {
-		namesakes := map[string][]sym{}
-		for _, f := range x.files {
-			for i := 1; i < len(f.Decls); i++ {
-				if s := (sym{f, ir.DeclID(i)}); s.decl().IsNode() && s.decl().Kind <= ir.Struct && !s.decl().Is(ir.Constructor|ir.Getter|ir.Setter) {
-					namesakes[s.name()] = append(namesakes[s.name()], s)
-				}
+func newGuesser(x *index) guesser {
+	namesakes := guesser{}
+	for _, f := range x.files {
+		for i := 1; i < len(f.Decls); i++ {
+			if s := (sym{f, ir.DeclID(i)}); s.decl().IsNode() && s.decl().Kind <= ir.Struct && !s.decl().Is(ir.Constructor|ir.Getter|ir.Setter) {
+				namesakes[s.name()] = append(namesakes[s.name()], s)
 			}
 		}
-		return namesakes
-	})}
+	}
+	return namesakes
 }
 
 // candidates returns the namesakes of a target that a file may mean, the likeliest first.
-func (g *guesser) candidates(from *file, t *target) []sym {
+func (g guesser) candidates(from *file, t *target) []sym {
 	if t.called == "" {
 		return nil
 	}
@@ -42,7 +36,7 @@ func (g *guesser) candidates(from *file, t *target) []sym {
 		rank int
 	}
 	found := make([]ranked, 0, maxCandidates)
-	for _, s := range g.namesakes()[t.called] {
+	for _, s := range g[t.called] {
 		d := s.decl()
 		local := !s.isMember() && s.file.isLocal(d.Scope) && !d.Is(ir.Unbound) && s.file.Scopes[d.Scope].Decl != 0
 		switch {
