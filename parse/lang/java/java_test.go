@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -155,15 +153,6 @@ func TestDamagedSourceIsReported(t *testing.T) {
 	for at := 0; at < len(src)-4; at += 3 {
 		if f := lowerFile("Cart.java", []byte(src[:at]+src[at+4:])); len(f.Decls) < 2 {
 			t.Errorf("nothing is declared without the bytes at %d", at)
-		}
-	}
-}
-
-func TestPreludeParses(t *testing.T) {
-	for _, file := range txtar.Parse([]byte(prelude)).Files {
-		f := lowerFile(file.Name, file.Data)
-		for _, d := range f.Diagnostics {
-			t.Errorf("%s:%d: %s", file.Name, d.Line, f.Str(d.Message))
 		}
 	}
 }

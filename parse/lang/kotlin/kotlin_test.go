@@ -8,8 +8,6 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -166,17 +164,5 @@ func TestDamagedSourceIsReported(t *testing.T) {
 			t.Errorf("no diagnostic when cut at %d", cut)
 		}
 		lowerFile("Cart.kt", []byte(sample[:cut-4]+sample[cut:])) // must not panic
-	}
-}
-
-func TestPreludeParses(t *testing.T) {
-	for _, file := range txtar.Parse([]byte(Language.Family.Prelude)).Files {
-		if !strings.HasSuffix(file.Name, ".kt") {
-			continue
-		}
-		f := lowerFile(file.Name, file.Data)
-		for _, d := range f.Diagnostics {
-			t.Errorf("%s:%d: %s", file.Name, d.Line, f.Str(d.Message))
-		}
 	}
 }

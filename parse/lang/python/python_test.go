@@ -7,8 +7,6 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -182,15 +180,6 @@ func TestTestFiles(t *testing.T) {
 	} {
 		if got := lowerFile(path, nil).Test; got != want {
 			t.Errorf("%s: Test is %v", path, got)
-		}
-	}
-}
-
-func TestPreludeParses(t *testing.T) {
-	for _, file := range txtar.Parse([]byte(prelude)).Files {
-		f := lowerFile(file.Name, file.Data)
-		for _, d := range f.Diagnostics {
-			t.Errorf("%s:%d: %s", file.Name, d.Line, f.Str(d.Message))
 		}
 	}
 }

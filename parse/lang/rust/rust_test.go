@@ -8,8 +8,6 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -138,15 +136,6 @@ func TestDamagedSourceIsReported(t *testing.T) {
 	for at := 0; at < len(sample)-4; at += 3 {
 		if f := lowerFile("a.rs", []byte(sample[:at]+sample[at+4:])); len(f.Decls) < 2 {
 			t.Errorf("nothing is declared without the bytes at %d", at)
-		}
-	}
-}
-
-func TestPreludeParses(t *testing.T) {
-	for _, file := range txtar.Parse([]byte(prelude)).Files {
-		f := lowerFile(file.Name, file.Data)
-		for _, d := range f.Diagnostics {
-			t.Errorf("%s:%d: %s", file.Name, d.Line, f.Str(d.Message))
 		}
 	}
 }

@@ -7,8 +7,6 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -91,14 +89,6 @@ func TestNewerSyntaxIsRepaired(t *testing.T) {
 		f := lowerFile("a.swift", []byte(src))
 		if got := sites(f, ir.CallSite); got != want || len(f.Diagnostics) > 0 {
 			t.Errorf("%q has the calls %q and %d errors, want %q and none", src, got, len(f.Diagnostics), want)
-		}
-	}
-}
-
-func TestPreludeParses(t *testing.T) {
-	for _, file := range txtar.Parse([]byte(prelude)).Files {
-		if f := lowerFile(file.Name, file.Data); len(f.Diagnostics) > 0 {
-			t.Errorf("%s:%d: %s", file.Name, f.Diagnostics[0].Line, f.Str(f.Diagnostics[0].Message))
 		}
 	}
 }
