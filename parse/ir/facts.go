@@ -274,7 +274,18 @@ type Import struct {
 	Span Span
 	// SelfNamed imports bind, in the top scope, the name that the module gives itself.
 	SelfNamed bool
+	Kind      ImportKind
 }
+
+// ImportKind is how a module is asked for, where a language has several ways.
+type ImportKind uint8
+
+// The kinds of import.
+const (
+	StaticImport   ImportKind = iota // import x from "m"
+	RequiredImport                   // require("m")
+	DynamicImport                    // import("m")
+)
 
 // Wildcard makes the members of a module, namespace or type visible in a scope,
 // behind the names bound there.

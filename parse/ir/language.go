@@ -17,6 +17,12 @@ type Language struct {
 type Family struct {
 	// IsManifest reports whether Layout needs the content of the file at path.
 	IsManifest func(path string) bool
+	// MayBeIncluded reports whether a manifest could name the file at path as a part of
+	// itself, as `"extends": "./base.json"` does. Such a file is read only once Includes lists it.
+	MayBeIncluded func(path string) bool
+	// Includes lists the paths that some manifests, or the files that they include, name so.
+	// Not all need exist. It is set if MayBeIncluded is.
+	Includes func(manifests map[string][]byte) []string
 	// Layout works out which file an import means.
 	Layout func(Project) Layout
 	// Prelude is a txtar archive of declarations, in the language itself, for what
@@ -28,6 +34,11 @@ type Family struct {
 	// Globals lists the prelude modules whose names are in scope everywhere. The
 	// members of the one named GlobalModule have no qualifier in their external names.
 	Globals []string
+}
+
+// Takes reports whether Layout is given the content of the file at path, if that was read.
+func (f *Family) Takes(path string) bool {
+	return f.IsManifest != nil && f.IsManifest(path) || f.MayBeIncluded != nil && f.MayBeIncluded(path)
 }
 
 // GlobalModule is the prelude module of unqualified builtins.
@@ -69,6 +80,33 @@ type Layout interface {
 type Ambience interface {
 	// Ambient returns the modules whose names file sees, as if by Wildcards. The first wins.
 	Ambient(file Source) []Target
+}
+
+// Conditional is a Layout in which a path may mean one file to `import` and another to `require`.
+type Conditional interface {
+	// ResolveAs is Resolve for an import of any kind; Resolve takes it for a StaticImport.
+	ResolveAs(file Source, path string, kind ImportKind) Target
+}
+
+// ResolveImport says what one of the imports of a file means.
+func ResolveImport(layout Layout, file Source, path string, kind ImportKind) Target {
+	if conditional, ok := layout.(Conditional); ok {
+		return conditional.ResolveAs(file, path, kind)
+	}
+	return layout.Resolve(file, path)
+}
+
+// ManifestReader is a Layout that says which manifests it could not read.
+type ManifestReader interface {
+	// Faults returns at most one fault for each manifest, in any order.
+	Faults() []ManifestFault
+}
+
+// ManifestFault is why a manifest, or the rest of one, was not read.
+type ManifestFault struct {
+	Path  string
+	Line  int // from 1; zero if the fault has no place
+	Cause string
 }
 
 // Target is what an import stands for. The zero Target is nothing known.

@@ -44,7 +44,7 @@ func newLayout(family *ir.Family, whole ir.Project) *layout {
 		projects[name].Sources = append(projects[name].Sources, source)
 	}
 	for qualified, content := range whole.Manifests {
-		if name, path := unqualify(qualified); projects[name] != nil && family.IsManifest != nil && family.IsManifest(path) {
+		if name, path := unqualify(qualified); projects[name] != nil && family.Takes(path) {
 			projects[name].Manifests[path] = content
 		}
 	}
@@ -107,9 +107,9 @@ func (l *layout) split(file ir.Source) (name string, _ publisher, _ ir.Source) {
 	return name, l.parts[name], file
 }
 
-func (l *layout) resolve(file ir.Source, path string) lookup {
+func (l *layout) resolve(file ir.Source, path string, kind ir.ImportKind) lookup {
 	name, part, file := l.split(file)
-	t := within(name, part.Resolve(file, path))
+	t := within(name, ir.ResolveImport(part, file, path, kind))
 	if t.Unit != "" && !l.files[t.Unit] {
 		return l.lookOutside(name, t, path)
 	}
@@ -149,7 +149,14 @@ func (l *layout) Unit(file ir.Source) string {
 }
 
 // Resolve implements ir.Layout.
-func (l *layout) Resolve(file ir.Source, path string) ir.Target { return l.resolve(file, path).Target }
+func (l *layout) Resolve(file ir.Source, path string) ir.Target {
+	return l.ResolveAs(file, path, ir.StaticImport)
+}
+
+// ResolveAs implements ir.Conditional.
+func (l *layout) ResolveAs(file ir.Source, path string, kind ir.ImportKind) ir.Target {
+	return l.resolve(file, path, kind).Target
+}
 
 // Child implements ir.Layout.
 func (l *layout) Child(unit, name string) ir.Target { return l.child(unit, name).Target }
@@ -180,7 +187,7 @@ func (l *layout) lookups(in link.Input, visit func(lookup)) {
 	source, f := sourceOf(in), in.Facts
 	imports := make([]ir.Target, len(f.Imports))
 	for i, imported := range f.Imports {
-		found := l.resolve(source, f.Str(imported.Path))
+		found := l.resolve(source, f.Str(imported.Path), imported.Kind)
 		imports[i] = found.Target
 		visit(found)
 	}

@@ -94,8 +94,9 @@ func (l *Linked) continued(original *ir.Family, preludes []link.Input) *family {
 	joint := *original
 	joint.IsManifest = func(qualified string) bool {
 		_, path := unqualify(qualified)
-		return original.IsManifest != nil && original.IsManifest(path)
+		return original.Takes(path)
 	}
+	joint.MayBeIncluded, joint.Includes = nil, nil
 	joint.Layout = func(project ir.Project) ir.Layout { return newLayout(original, project) }
 	return &family{original: original, joint: &joint, languages: map[*ir.Language]*ir.Language{}, preludes: preludes}
 }

@@ -105,7 +105,7 @@ func sourceOf(in Input) ir.Source {
 func (fam *family) describe(description *ir.Family, program Program, old *family, c *changes) {
 	fam.project.Manifests = map[string][]byte{}
 	for name, content := range program.Manifests {
-		if description.IsManifest != nil && description.IsManifest(name) {
+		if description.Takes(name) {
 			fam.project.Manifests[name] = content
 		}
 	}
@@ -215,7 +215,7 @@ func locate(in Input, layout ir.Layout) placement {
 	source := sourceOf(in)
 	p := placement{unit: layout.Unit(source), targets: make([]ir.Target, len(in.Facts.Imports))}
 	for i, imported := range in.Facts.Imports {
-		p.targets[i] = layout.Resolve(source, in.Facts.Str(imported.Path))
+		p.targets[i] = ir.ResolveImport(layout, source, in.Facts.Str(imported.Path), imported.Kind)
 	}
 	if ambience, ok := layout.(ir.Ambience); ok {
 		p.ambient = ambience.Ambient(source)

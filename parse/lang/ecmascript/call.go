@@ -11,13 +11,13 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	switch callee.Kind() {
 	case "import":
 		if path, ok := importPath(n, "import"); ok {
-			return l.Container(promiseType, l.Import(path, lower.Span(n)))
+			return l.Container(promiseType, l.importAs(ir.DynamicImport, path, n))
 		}
 		l.statements(n.Field("arguments"))
 		return l.Container(promiseType, 0)
 	case "identifier":
 		if path, ok := importPath(n, "require"); ok {
-			return l.Import(path, lower.Span(n))
+			return l.importAs(ir.RequiredImport, path, n)
 		}
 	case "super":
 		super := l.Super()

@@ -116,7 +116,7 @@ func (l *lowerer) operation(n syntax.Node) ir.ExprID {
 		return l.expr(n.Child(0))
 	case "await_expression":
 		if path, ok := importPath(n.Child(0), "import"); ok {
-			return l.Import(path, lower.Span(n.Child(0)))
+			return l.importAs(ir.DynamicImport, path, n.Child(0))
 		}
 		return l.Await(l.expr(n.Child(0)))
 	case "assignment_expression":

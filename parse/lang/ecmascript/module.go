@@ -10,7 +10,7 @@ import (
 
 func (l *lowerer) importStatement(n syntax.Node) {
 	if clause := n.Find("import_require_clause"); clause.Exists() {
-		l.Bind(ir.Link, clause.Child(0).Text(), 0, l.Import(unquote(clause.Field("source")), lower.Span(n)))
+		l.Bind(ir.Link, clause.Child(0).Text(), 0, l.importAs(ir.RequiredImport, unquote(clause.Field("source")), n))
 		return
 	}
 	source := n.Field("source")
@@ -33,6 +33,13 @@ func (l *lowerer) importStatement(n syntax.Node) {
 			}
 		}
 	}
+}
+
+// importAs records an import that is not the usual declaration.
+func (l *lowerer) importAs(kind ir.ImportKind, path string, n syntax.Node) ir.ExprID {
+	module := l.Import(path, lower.Span(n))
+	l.Imports[len(l.Imports)-1].Kind = kind
+	return module
 }
 
 // specified returns both names of `name as alias`, where the alias may be left out.
