@@ -4,6 +4,12 @@ package ir
 type Language struct {
 	Key        string   // as users write it, such as "python"
 	Extensions []string // in lower case, with the dot
+	// Interpreters are the programs, without version, whose name in a #! line means this
+	// language. Words after a program's name must also be in the line, further on.
+	// Lower gets such a script's path with the first of Extensions added; a Layout does not.
+	Interpreters []string
+	// LineFeedOnly: a CR alone ends no line, unless the file has no other line ends.
+	LineFeedOnly bool
 	// Lower turns UTF-8 source into facts. The path is relative to the root, with
 	// slashes. Broken source gives what can be read, and Diagnostics.
 	Lower func(path string, src []byte) *File

@@ -23,10 +23,11 @@ import (
 
 // Language describes C.
 var Language = &ir.Language{
-	Key:        "c",
-	Extensions: []string{".c", ".h"},
-	Lower:      lowerFile,
-	Isolated:   true,
+	Key:          "c",
+	Extensions:   []string{".c", ".h"},
+	Interpreters: []string{"tcc"},
+	Lower:        lowerFile,
+	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: func(string) bool { return false },
 		Layout:     newLayout,

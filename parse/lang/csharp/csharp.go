@@ -23,12 +23,13 @@ import (
 
 // Language is the C# front end.
 var Language = &ir.Language{
-	Key:        "c_sharp",
-	Extensions: []string{".cs"},
-	Lower:      lowerFile,
-	Isolated:   true,
-	Family:     family,
-	Rules:      rules,
+	Key:          "c_sharp",
+	Extensions:   []string{".cs"},
+	Interpreters: []string{"dotnet", "dotnet-script"},
+	Lower:        lowerFile,
+	Isolated:     true,
+	Family:       family,
+	Rules:        rules,
 }
 
 // The whole prelude is global: projects import most of it unasked, and a repository

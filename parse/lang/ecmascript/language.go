@@ -24,22 +24,24 @@ import (
 
 // JavaScript is the language of .js files, typed by flow and by JSDoc.
 var JavaScript = &ir.Language{
-	Key:        "javascript",
-	Extensions: []string{".js", ".jsx", ".mjs", ".cjs"},
-	Lower:      lowerFile,
-	Isolated:   true,
-	Family:     family,
-	Rules:      rules,
+	Key:          "javascript",
+	Extensions:   []string{".js", ".jsx", ".mjs", ".cjs"},
+	Interpreters: []string{"node", "nodejs", "babel-node", "zx", "qjs", "gjs"},
+	Lower:        lowerFile,
+	Isolated:     true,
+	Family:       family,
+	Rules:        rules,
 }
 
 // TypeScript is the language of .ts files, declaration files included.
 var TypeScript = &ir.Language{
-	Key:        "typescript",
-	Extensions: []string{".ts", ".tsx", ".mts", ".cts"},
-	Lower:      lowerFile,
-	Isolated:   true,
-	Family:     family,
-	Rules:      rules,
+	Key:          "typescript",
+	Extensions:   []string{".ts", ".tsx", ".mts", ".cts"},
+	Interpreters: []string{"deno", "bun", "tsx", "ts-node", "ts-node-esm", "ts-node-script", "ts-node-transpile-only", "vite-node", "esno", "jiti", "node tsx", "node ts-node", "node --experimental-strip-types", "node --experimental-transform-types"},
+	Lower:        lowerFile,
+	Isolated:     true,
+	Family:       family,
+	Rules:        rules,
 }
 
 //go:embed prelude.txtar

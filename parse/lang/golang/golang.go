@@ -24,9 +24,11 @@ var prelude string
 
 // Language describes Go.
 var Language = &ir.Language{
-	Key:        "go",
-	Extensions: []string{".go"},
-	Lower:      lowerFile,
+	Key:          "go",
+	Extensions:   []string{".go"},
+	Interpreters: []string{"gorun", "yaegi"},
+	LineFeedOnly: true,
+	Lower:        lowerFile,
 	Family: &ir.Family{
 		IsManifest: func(file string) bool { return path.Base(file) == "go.mod" },
 		Layout:     newLayout,

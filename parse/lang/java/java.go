@@ -24,12 +24,13 @@ import (
 
 // Language is the Java front end.
 var Language = &ir.Language{
-	Key:        "java",
-	Extensions: []string{".java"},
-	Lower:      lowerFile,
-	Isolated:   true,
-	Family:     Family,
-	Rules:      rules,
+	Key:          "java",
+	Extensions:   []string{".java"},
+	Interpreters: []string{"java --source", "jbang"},
+	Lower:        lowerFile,
+	Isolated:     true,
+	Family:       Family,
+	Rules:        rules,
 }
 
 // Family holds the languages that share Java's packages and class library.

@@ -59,7 +59,7 @@ func (packages layout) Root(_ ir.Source, name string) ir.Target {
 
 // Ambient is what Kotlin imports by default.
 func (layout) Ambient(file ir.Source) []ir.Target {
-	if !strings.EqualFold(path.Ext(file.Path), ".kt") {
+	if strings.EqualFold(path.Ext(file.Path), ".java") {
 		return nil
 	}
 	return []ir.Target{

@@ -23,12 +23,13 @@ import (
 
 // Language is the Kotlin front end.
 var Language = &ir.Language{
-	Key:        "kotlin",
-	Extensions: []string{".kt"},
-	Lower:      lowerFile,
-	Isolated:   true,
-	Family:     java.Family,
-	Rules:      newRules(),
+	Key:          "kotlin",
+	Extensions:   []string{".kt"},
+	Interpreters: []string{"kotlin", "kotlinc", "kscript"},
+	Lower:        lowerFile,
+	Isolated:     true,
+	Family:       java.Family,
+	Rules:        newRules(),
 }
 
 // newRules adds to Java's rules, whose builtin types Kotlin shares.

@@ -27,10 +27,11 @@ var prelude string
 
 // Language is the PHP front end.
 var Language = &ir.Language{
-	Key:        "php",
-	Extensions: []string{".php", ".phtml"},
-	Lower:      lowerFile,
-	Isolated:   true,
+	Key:          "php",
+	Extensions:   []string{".php", ".phtml"},
+	Interpreters: []string{"php", "php-cgi", "php-cli"},
+	Lower:        lowerFile,
+	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: holdsRoutes,
 		Layout:     newLayout,

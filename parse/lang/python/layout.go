@@ -53,6 +53,9 @@ func isPackageFile(file string) bool {
 }
 
 func (l *layout) add(file string) {
+	if !slices.Contains([]string{".py", ".pyi"}, strings.ToLower(path.Ext(file))) {
+		return // a script, which no import finds
+	}
 	module := strings.TrimSuffix(file, path.Ext(file))
 	if isPackageFile(file) {
 		module = path.Dir(file)

@@ -27,10 +27,11 @@ var prelude string
 
 // Language describes Python.
 var Language = &ir.Language{
-	Key:        "python",
-	Extensions: []string{".py", ".pyi"},
-	Lower:      lowerFile,
-	Isolated:   true,
+	Key:          "python",
+	Extensions:   []string{".py", ".pyi"},
+	Interpreters: []string{"python", "pythonw", "pypy", "jython", "ipython", "micropython", "graalpy", "platform-python", "vpython", "uv run", "pipx run", "hatch run", "pdm run", "pip-run"},
+	Lower:        lowerFile,
+	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: isManifest,
 		Layout:     newLayout,

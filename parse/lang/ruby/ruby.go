@@ -29,10 +29,12 @@ var prelude string
 
 // Language is the Ruby front end.
 var Language = &ir.Language{
-	Key:        "ruby",
-	Extensions: []string{".rb", ".rake", ".ru"},
-	Lower:      lowerFile,
-	Isolated:   true,
+	Key:          "ruby",
+	Extensions:   []string{".rb", ".rake", ".ru"},
+	Interpreters: []string{"ruby", "jruby", "truffleruby", "mruby", "rake", "rackup", "rails runner"},
+	LineFeedOnly: true,
+	Lower:        lowerFile,
+	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: func(string) bool { return false },
 		Layout:     newLayout,

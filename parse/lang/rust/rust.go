@@ -24,10 +24,12 @@ import (
 
 // Language is the Rust front end.
 var Language = &ir.Language{
-	Key:        "rust",
-	Extensions: []string{".rs"},
-	Lower:      lowerFile,
-	Isolated:   true,
+	Key:          "rust",
+	Extensions:   []string{".rs"},
+	Interpreters: []string{"rust-script", "cargo", "run-cargo-script"},
+	LineFeedOnly: true,
+	Lower:        lowerFile,
+	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: func(file string) bool { return path.Base(file) == manifestName },
 		Layout:     newLayout,

@@ -24,10 +24,11 @@ import (
 
 // Language is the Swift front end.
 var Language = &ir.Language{
-	Key:        "swift",
-	Extensions: []string{".swift"},
-	Lower:      lowerFile,
-	Isolated:   true,
+	Key:          "swift",
+	Extensions:   []string{".swift"},
+	Interpreters: []string{"swift", "swift-sh"},
+	Lower:        lowerFile,
+	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: isManifest,
 		Layout:     newLayout,
