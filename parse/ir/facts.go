@@ -331,5 +331,6 @@ type Branch struct {
 // Diagnostic is a part of the file that could not be read.
 type Diagnostic struct {
 	Line    uint32
+	EndLine uint32 // the last line that the parser gave up on; zero if that is not known
 	Message Str
 }

@@ -104,6 +104,7 @@ func (l *lowerer) diagnose() {
 	for n := range l.tree.Errors() {
 		if t := l.first(n); len(l.Diagnostics) < maxDiagnostics && t.Line > 0 {
 			l.Diagnose(t.Line, "syntax error at "+l.Between(t, l.last(n)))
+			l.Diagnostics[len(l.Diagnostics)-1].EndLine = max(t.Line, l.last(n).Line)
 		}
 		return
 	}

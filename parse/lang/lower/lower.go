@@ -28,6 +28,7 @@ func Start(tree *syntax.Tree) File {
 		} else {
 			f.Diagnose(n.Span().Line, "missing "+n.Kind())
 		}
+		f.Diagnostics[len(f.Diagnostics)-1].EndLine = n.Span().EndLine
 	}
 	f.Generated = ir.LooksGenerated(tree.Root().Text())
 	return f
