@@ -42,6 +42,8 @@ type Config struct {
 	// Watch uses file events, where the system has reliable ones, to spare each
 	// question a walk of the tree. Servers set it; it does not change any answer.
 	Watch bool
+	// AllowSecretFiles lets tools read version-control folders and credential files.
+	AllowSecretFiles bool
 }
 
 // Client tells apart those who share a Registry. Each has its own default session.
