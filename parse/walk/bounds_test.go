@@ -29,7 +29,7 @@ func TestAWalkOfAnEndlessTreeEnds(t *testing.T) {
 	if _, skipped := tree.Files(); len(skipped) != 1 || skipped[0].Reason != TooDeep {
 		t.Errorf("left out %v", skipped)
 	}
-	crowded := slices.Repeat(entries[1:], maxEntries+1)
+	crowded := slices.Repeat(entries[1:], MaxEntries+1)
 	if _, err := Walk(t.Context(), endless{entries: crowded}, nothing, nil, nil); err == nil || !strings.Contains(err.Error(), ".trailmarkignore") {
 		t.Errorf("with too many files: error %v", err)
 	}

@@ -1,3 +1,5 @@
+//go:build unix
+
 package walk
 
 import (
@@ -23,9 +25,6 @@ var (
 
 // Each case is a folder of one repository, so that git is asked only once.
 func TestIgnoreRulesAgreeWithGit(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil || os.PathSeparator != '/' {
-		t.Skip("needs git, and names that Windows forbids")
-	}
 	root, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	pick := func(from []string) string { return from[random.IntN(len(from))] }
 	var paths []string

@@ -18,18 +18,25 @@ const (
 	TooDeep         = "nested too deeply"
 	NestedWorktree  = "nested worktree"
 	AbsentSubmodule = "submodule not checked out"
+	Sparse          = "outside the sparse checkout"
 )
 
 // Checkout is what git knows of a folder, beyond the files within it.
 type Checkout struct {
 	// Prefix holds the names that lead from the top of the work tree to the folder.
 	Prefix []string
-	// Exclude is info/exclude, and Ignores[i] the .gitignore that lies beside Prefix[i].
-	Exclude []byte
-	Ignores [][]byte
+	// GlobalExclude is the user's own ignore file, Exclude is info/exclude, and Ignores[i] the
+	// .gitignore that lies beside Prefix[i]. Each overrides those before it.
+	GlobalExclude, Exclude []byte
+	Ignores                [][]byte
 	// Tracked reports whether a path, from the top of the work tree, is a tracked file
 	// or a folder that holds one. It is called only where the answer matters.
 	Tracked func(path string) (bool, error)
+	// Submodule, if set, returns the commit at which the submodule at such a path stands, if one does.
+	Submodule func(path string) string
+	// Sparse, if set, returns the entries of the folder at such a path that a sparse checkout
+	// may leave off the disk, in whole or in part.
+	Sparse func(path string) []fs.DirEntry
 }
 
 // GitFS is a file system that may lie in a git work tree.
@@ -83,7 +90,7 @@ func (s *scope) adopt(c *Checkout) {
 	if c == nil {
 		return
 	}
-	s.git, s.gitNames = s.git.with(Decode(c.Exclude), 0), c.Prefix
+	s.git, s.gitNames = s.git.with(Decode(c.GlobalExclude), 0).with(Decode(c.Exclude), 0), c.Prefix
 	for depth, content := range c.Ignores {
 		if s.git = s.git.with(Decode(content), depth); s.git.judge(c.Prefix[:depth+1], true) == ignored {
 			s.git = nil
@@ -117,7 +124,7 @@ func (v *visit) judge(s *scope, isDir bool) bool {
 	case ignored:
 		s.excluded = OwnIgnored
 	}
-	if isDir && (s.excluded == "" || s.excluded == GitIgnored) && v.isDependency(s) {
+	if isDir && (s.excluded == "" || s.excluded == GitIgnored) && v.isDependency(s) && !v.keeps(*s) {
 		s.excluded = Dependency
 	}
 	if s.excluded == "" && s.git.judge(s.gitNames, isDir) == ignored {
@@ -135,26 +142,50 @@ func (v *visit) isDependency(s *scope) bool {
 }
 
 // judgeContent returns why the folder being visited is left out, going by what it holds.
-func (v *visit) judgeContent() string {
+func (v *visit) judgeContent() (reason, detail string) {
 	s := &v.scope
 	if len(s.names) == 0 {
-		return ""
+		return "", ""
 	}
-	if len(v.entries) == 0 && slices.Contains(s.submodules, v.name) {
-		return AbsentSubmodule
+	if len(v.entries) == 0 {
+		if s.checkout != nil && s.checkout.Submodule != nil {
+			detail = s.checkout.Submodule(strings.Join(s.gitNames, "/"))
+		}
+		if detail != "" || slices.Contains(s.submodules, v.name) {
+			return AbsentSubmodule, detail
+		}
 	}
 	if s.forced {
-		return ""
+		return "", ""
 	}
 	// The .git of a linked worktree is a file that names <repository>/worktrees/<name>.
 	link := strings.ReplaceAll(strings.TrimSpace(string(v.control(".git"))), `\`, "/")
 	if path.Base(path.Dir(link)) == "worktrees" {
-		return NestedWorktree
+		return NestedWorktree, ""
 	}
-	if v.entries.hasAny(environmentMarks...) && !v.tracked(s) {
-		return Dependency
+	if v.entries.hasAny(environmentMarks...) && !v.tracked(s) && !v.keeps(*s) {
+		return Dependency, ""
 	}
-	return ""
+	return "", ""
+}
+
+// admitSparse reports what the folder would hold, but for a sparse checkout.
+func (v *visit) admitSparse() {
+	checkout := v.scope.checkout
+	if checkout == nil || checkout.Sparse == nil {
+		return
+	}
+	for _, entry := range checkout.Sparse(path.Join(".", strings.Join(v.scope.gitNames, "/"))) {
+		if v.entries.find(entry.Name()) != nil || slices.Contains(housekeeping, entry.Name()) {
+			continue
+		}
+		name := path.Join(v.name, entry.Name())
+		if entry.IsDir() {
+			v.skip(name+"/", Sparse, "")
+		} else if wanted, missed := v.filter(printable(name)); wanted || missed != "" {
+			v.skip(name, Sparse, "")
+		}
+	}
 }
 
 func (v *visit) tracked(s *scope) bool {

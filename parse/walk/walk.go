@@ -1,13 +1,10 @@
 // Package walk decides which files of a repository are read.
 //
-// It follows .gitignore files and info/exclude as git does, so a tracked file stays
-// whatever it matches. It leaves out dependency folders and nested worktrees, and
-// never follows a symbolic link. A .trailmarkignore, in the same syntax, overrides
-// all but the last in either direction. Whatever is left out is reported, except the
-// folders of version control and of tools' caches.
-//
-// Patterns are case-sensitive, and the user's global excludes are not read: a
-// repository gives the same files to everyone.
+// It follows .gitignore files, info/exclude and the global excludes as git does, so a
+// tracked file stays whatever it matches. It leaves out dependency folders and nested
+// worktrees, and never follows a symbolic link. A .trailmarkignore, in the same syntax,
+// overrides all but the last in either direction. Whatever is left out is reported, except
+// the folders of version control and of tools' caches. Patterns are case-sensitive.
 package walk
 
 import (
@@ -87,10 +84,13 @@ func (t *Tree) Files() (files []*File, skipped []graph.Omission) {
 const (
 	maxHelpers     = 4 // goroutines that list folders besides the caller
 	maxControlSize = 1 << 20
-	// A git tree can hold another many times over, or itself, and so name more paths than exist.
-	maxFolders = 1 << 20
-	maxEntries = 4 << 20
-	maxDepth   = 128
+	maxDepth       = 128
+)
+
+// The most that one walk lists. A git tree can hold another many times over, and so name more paths than exist.
+const (
+	MaxFolders = 1 << 20
+	MaxEntries = 4 << 20
 )
 
 type walker struct {
@@ -110,8 +110,8 @@ type walker struct {
 func (w *walker) admit(folders, entries int) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.listed, w.seen = w.listed+folders, w.seen+entries; w.listed > maxFolders || w.seen > maxEntries {
-		w.rootFault = fmt.Errorf("it has over %d folders or %d files; leave some out in .trailmarkignore", maxFolders, maxEntries)
+	if w.listed, w.seen = w.listed+folders, w.seen+entries; w.listed > MaxFolders || w.seen > MaxEntries {
+		w.rootFault = fmt.Errorf("it has over %d folders or %d files; leave some out in .trailmarkignore", MaxFolders, MaxEntries)
 	}
 	return w.rootFault == nil && w.ctx.Err() == nil
 }
@@ -177,8 +177,8 @@ func (v *visit) run(previous *Tree) {
 		}
 		return
 	}
-	if reason := v.judgeContent(); reason != "" {
-		v.skip(v.name+"/", reason, "")
+	if reason, detail := v.judgeContent(); reason != "" {
+		v.skip(v.name+"/", reason, detail)
 		if v.scope.excluded = reason; !v.scope.own.includesBelow(v.scope.names) {
 			return
 		}
@@ -200,6 +200,7 @@ func (v *visit) run(previous *Tree) {
 			folders = append(folders, folder)
 		}
 	}
+	v.admitSparse()
 	if v.indexFault != nil {
 		v.skip(v.name+"/", Unreadable, "git's index, so tracked files that match an ignore rule are left out: "+Cause(v.indexFault))
 	}
@@ -241,7 +242,7 @@ func (v *visit) control(name string) []byte {
 
 // entry records a file, or returns a folder that is yet to be walked.
 func (v *visit) entry(entry fs.DirEntry) *Tree {
-	if slices.Contains(housekeeping, entry.Name()) {
+	if slices.Contains(housekeeping, entry.Name()) && !v.keeps(v.scope.enter(entry.Name())) {
 		return nil
 	}
 	name, isLink := path.Join(v.name, entry.Name()), entry.Type()&fs.ModeSymlink != 0

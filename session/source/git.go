@@ -1,17 +1,12 @@
 package source
 
 import (
-	"bytes"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/go-git/go-git/v5/plumbing/format/config"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
@@ -28,7 +23,7 @@ type gitFiles struct {
 	allowed func(path string) bool
 
 	mu      sync.Mutex
-	probes  map[string]probe
+	probes  map[probed]probe
 	indexes map[string]*tracked // by git folder
 }
 
@@ -38,9 +33,20 @@ type probe struct {
 	stamp         ir.Stamp // of a file
 }
 
-func look(path string) probe {
-	now := time.Now()
-	info, err := os.Lstat(path)
+// probed is a path, and whether a symbolic link there is followed.
+type probed struct {
+	path   string
+	follow bool
+}
+
+func look(path string) probe { return probed{path: path}.look() }
+
+func (at probed) look() probe {
+	now, stat := time.Now(), os.Lstat
+	if at.follow {
+		stat = os.Stat
+	}
+	info, err := stat(at.path)
 	switch {
 	case err != nil:
 		return probe{}
@@ -50,19 +56,19 @@ func look(path string) probe {
 	return probe{exists: true, stamp: walk.StampOf(info, now)}
 }
 
-func (p probe) stillHolds(path string) bool {
-	return (!p.exists || p.isDir || p.stamp != ir.Stamp{}) && look(path) == p
+func (p probe) stillHolds(at probed) bool {
+	return (!p.exists || p.isDir || p.stamp != ir.Stamp{}) && at.look() == p
 }
 
 func newGitFiles(allowed func(string) bool) *gitFiles {
-	return &gitFiles{allowed: allowed, probes: map[string]probe{}, indexes: map[string]*tracked{}}
+	return &gitFiles{allowed: allowed, probes: map[probed]probe{}, indexes: map[string]*tracked{}}
 }
 
 func (g *gitFiles) changed() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for path, p := range g.probes {
-		if !p.stillHolds(path) {
+	for at, p := range g.probes {
+		if !p.stillHolds(at) {
 			return true
 		}
 	}
@@ -75,12 +81,14 @@ func (g *gitFiles) forget() {
 	clear(g.probes)
 }
 
-func (g *gitFiles) probe(path string) probe {
-	p := look(path)
+func (g *gitFiles) probe(path string) probe { return g.record(probed{path: path}) }
+
+func (g *gitFiles) record(at probed) probe {
+	p := at.look()
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if _, seen := g.probes[path]; !seen {
-		g.probes[path] = p
+	if _, seen := g.probes[at]; !seen {
+		g.probes[at] = p
 	}
 	return p
 }
@@ -103,139 +111,51 @@ func readWithin(dir, name string, limit int64) ([]byte, error) {
 	return walk.Read(files, name, limit, nil)
 }
 
-// repository is where a work tree keeps its git data.
-type repository struct {
-	top    string   // of the work tree
-	prefix []string // from there to the folder that was asked about
-	own    string   // the git folder of this work tree
-	common string   // the one that it shares with the repository's other work trees
+// openWithin opens a regular file within dir.
+func openWithin(dir, name string) (*os.File, error) {
+	files, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer files.Close()
+	file, err := files.open(name)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		_ = file.Close()
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	}
+	return file, nil
 }
 
-var (
-	errNoRepository = errors.New("it is not in a git repository")
-	errOutOfBounds  = errors.New("its git data, if it has any, lies outside the allowed roots")
-	errForeignGit   = errors.New("its .git leads to a repository that does not know it as a worktree or a submodule")
-)
-
-// find returns the repository whose work tree holds dir.
-func (g *gitFiles) find(dir string) (repository, error) {
-	for r := (repository{top: dir}); ; r.top = filepath.Dir(r.top) {
-		if !g.allowed(r.top) {
-			return r, errOutOfBounds
-		}
-		r.own = filepath.Join(r.top, ".git")
-		if p := g.probe(r.own); p.isDir {
-			r.common = r.own
-			return r, nil
-		} else if p.exists {
-			return g.follow(r)
-		}
-		if filepath.Dir(r.top) == r.top {
-			return r, errNoRepository
-		}
-		r.prefix = slices.Insert(r.prefix, 0, filepath.Base(r.top))
-	}
-}
-
-// follow reads a .git that is a file. Anyone can ship one that names some other
-// repository on this machine, so the folder that it names must point back.
-func (g *gitFiles) follow(r repository) (repository, error) {
-	link, ok := bytes.CutPrefix(g.read(r.top, ".git"), []byte("gitdir:"))
-	if r.own = resolve(r.top, link); !ok || r.own == "" {
-		return r, errForeignGit
-	}
-	if !g.allowed(r.own) {
-		return r, errOutOfBounds
-	}
-	if resolve(r.own, g.read(r.own, "gitdir")) == filepath.Join(r.top, ".git") {
-		r.common = resolve(r.own, g.read(r.own, "commondir"))
-		if r.common == "" || filepath.Join(r.common, "worktrees") != filepath.Dir(r.own) {
-			return r, errForeignGit
-		}
-		if !g.allowed(r.common) {
-			return r, errOutOfBounds
-		}
-		return r, nil
-	}
-	var settings config.Config
-	err := config.NewDecoder(bytes.NewReader(g.read(r.own, "config"))).Decode(&settings)
-	if err != nil || resolve(r.own, []byte(settings.Section("core").Option("worktree"))) != r.top {
-		return r, errForeignGit
-	}
-	r.common = r.own
-	return r, nil
-}
-
-// resolve returns the real path that a git file in dir names, or nothing.
-func resolve(dir string, content []byte) string {
-	path := filepath.FromSlash(strings.TrimSpace(string(content)))
-	if path == "" {
-		return ""
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	real, _ := filepath.EvalSymlinks(path)
-	return real
-}
-
-func (g *gitFiles) checkout(dir string) *walk.Checkout {
-	r, err := g.find(dir)
+// listWithin returns the names in a folder within dir, or none.
+func listWithin(dir, name string) (names []string) {
+	files, err := Open(dir)
 	if err != nil {
 		return nil
 	}
-	c := &walk.Checkout{Prefix: r.prefix, Exclude: g.read(r.common, "info/exclude")}
-	for depth := range r.prefix {
-		c.Ignores = append(c.Ignores, g.read(filepath.Join(r.top, filepath.Join(r.prefix[:depth]...)), ".gitignore"))
+	defer files.Close()
+	entries, _ := fs.ReadDir(files, name)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
 	}
-	load := sync.OnceValue(func() *tracked { return g.index(r.own) })
-	c.Tracked = func(path string) (bool, error) { return load().holds(path) }
-	return c
+	return names
 }
 
-// tracked is the paths in an index.
-type tracked struct {
-	probe probe
-	paths []string // sorted
-	err   error
+// absolute returns the path that a git file in dir names.
+func absolute(dir, name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
 }
 
-func (t *tracked) holds(path string) (bool, error) {
-	if _, isFile := slices.BinarySearch(t.paths, path); isFile {
-		return true, nil
+// resolve returns the real path that a git file in dir names, or nothing.
+func resolve(dir, name string) string {
+	if name = strings.TrimSpace(name); name == "" {
+		return ""
 	}
-	i, _ := slices.BinarySearch(t.paths, path+"/")
-	return i < len(t.paths) && strings.HasPrefix(t.paths[i], path+"/"), t.err
-}
-
-func (g *gitFiles) index(gitDir string) *tracked {
-	t := &tracked{probe: g.probe(filepath.Join(gitDir, "index"))}
-	g.mu.Lock()
-	old := g.indexes[gitDir]
-	g.mu.Unlock()
-	if old != nil && old.err == nil && old.probe.stillHolds(filepath.Join(gitDir, "index")) {
-		return old
-	}
-	if t.probe.exists && t.add(gitDir, "index") {
-		shared, _ := fs.Glob(os.DirFS(gitDir), "sharedindex.*")
-		for _, name := range shared {
-			t.add(gitDir, name)
-		}
-	}
-	slices.Sort(t.paths)
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.indexes[gitDir] = t
-	return t
-}
-
-// add reads one index file, and reports whether it is split.
-func (t *tracked) add(gitDir, name string) (split bool) {
-	var paths []string
-	content, err := readWithin(gitDir, name, maxIndexSize)
-	if err == nil {
-		paths, split, err = indexPaths(content)
-	}
-	t.paths, t.err = append(t.paths, paths...), errors.Join(t.err, err)
-	return split
+	real, _ := filepath.EvalSymlinks(absolute(dir, name))
+	return real
 }

@@ -18,11 +18,6 @@ func anywhere(string) bool { return true }
 // shell runs a script in dir, or in a new folder that it returns.
 func shell(t *testing.T, dir, script string) string {
 	t.Helper()
-	for _, program := range []string{"sh", "git"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skip("needs " + program)
-		}
-	}
 	if dir == "" {
 		dir, _ = filepath.EvalSymlinks(t.TempDir())
 	}
@@ -106,7 +101,7 @@ func TestGitStateIsFollowed(t *testing.T) {
 	}
 }
 
-const history = `git init -q main; cd main; mkdir sub; echo 1 >sub/a.go; echo top >b.go; commit; git tag -am x v1
+const sampleHistory = `git init -q main; cd main; mkdir sub; echo 1 >sub/a.go; echo top >b.go; commit; git tag -am x v1
 	echo 2 >sub/a.go; ln -s b.go link; commit; git gc -q
 	git worktree add -q ../linked v1; git config core.repositoryformatversion 1; git config extensions.worktreeConfig true
 	git branch $(git rev-parse --short=6 HEAD) v1; git rev-parse --short=6 HEAD >../hexname; git rev-parse --short=7 v1^{} >../short
@@ -115,7 +110,7 @@ const history = `git init -q main; cd main; mkdir sub; echo 1 >sub/a.go; echo to
 	cd ..; mkdir forged plain; echo "gitdir: ../main/.git" >forged/.git`
 
 func TestRevisions(t *testing.T) {
-	dir := shell(t, "", history)
+	dir := shell(t, "", sampleHistory)
 	noted := func(name string) string {
 		content, _ := os.ReadFile(filepath.Join(dir, name))
 		return strings.TrimSpace(string(content))

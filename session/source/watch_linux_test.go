@@ -18,7 +18,7 @@ func watched(t *testing.T) (*walker, string) {
 	w := newWalker(t, dir)
 	w.expect(t, "a/deep/x.go b/y.go")
 	if w.watcher == nil || len(w.watcher.watches) == 0 {
-		t.Skip("the temporary folder gives no events")
+		t.Fatal("the temporary folder gives no events; set TMPDIR to a local file system")
 	}
 	return w, dir
 }
@@ -63,8 +63,8 @@ func TestLostEventsCauseAFullWalk(t *testing.T) {
 	w, dir := watched(t)
 	setting, _ := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
 	capacity, err := strconv.Atoi(strings.TrimSpace(string(setting)))
-	if err != nil || capacity > 1<<17 {
-		t.Skip("the queue is too long to fill")
+	if err != nil {
+		t.Fatal(err)
 	}
 	for i := range capacity + 1 { // equal events in a row would be merged
 		if err := os.Chmod(filepath.Join(dir, []string{"a/deep/x.go", "b/y.go"}[i%2]), 0o644); err != nil {
