@@ -3,13 +3,17 @@
 
 bundle := graph/diagram/engine/bundle
 
-.PHONY: build install engine release
+.PHONY: build install engine test release
 
 build: engine
 	go build -o trailmark ./cmd/trailmark
 
 install: engine
 	go install ./cmd/trailmark
+
+# Every test. Those of Mermaid need the engine.
+test: engine
+	go test ./...
 
 # An archive in dist/, for this machine or for another:
 # make release GOOS=windows CC=x86_64-w64-mingw32-gcc

@@ -78,7 +78,7 @@ func FuzzScan(f *testing.F) {
 		scan := func(fsys fstest.MapFS, previous *Result) (*Result, string) {
 			r, err := Scan(t.Context(), fsys, Options{Cache: cache, Workers: 1}, previous)
 			if errors.Is(err, ErrNoSources) {
-				t.Skip()
+				return nil, ""
 			} else if err != nil {
 				t.Fatal(err)
 			}
@@ -96,7 +96,7 @@ func FuzzScan(f *testing.F) {
 		if _, fresh := scan(after, nil); refreshed != fresh {
 			t.Errorf("a refresh differs from a fresh scan")
 		}
-		if _, _, err := graph.ReadJSON(strings.NewReader(refreshed)); err != nil {
+		if _, _, err := graph.ReadJSON(strings.NewReader(refreshed)); err != nil && refreshed != "" {
 			t.Error(err)
 		}
 	})

@@ -1,4 +1,4 @@
-# Build from the top of the repository. ai-docs/install.md says how to run the image.
+# Build from the top of the repository. ai-docs/release.md says how to run the image.
 #
 #   docker build -f cmd/trailmark/Dockerfile -t trailmark .
 
