@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse"
@@ -60,12 +61,19 @@ type joiner struct {
 	earlier  bool       // it serves the earlier side of comparisons
 	life     context.Context
 	cancel   context.CancelFunc
+	left     atomic.Pointer[joining] // the last whose caller stopped waiting
 
 	// turn holds a token while nobody joins. Whoever takes it may use what follows.
 	turn     chan struct{}
 	programs map[*parse.Result]join.Program
 	linked   *join.Linked
 	latest   *Joined
+}
+
+// joining is one update of a joiner.
+type joining struct {
+	states []*State
+	stop   context.CancelFunc
 }
 
 // Join returns the system as one graph, in which its first session has a given state and
@@ -112,20 +120,36 @@ func (sys System) join(ctx context.Context, own *State, earlier bool) (*Joined, 
 	}
 
 	j, root := sys[0].registry.joinerFor(wanted.Members, earlier), sys[0].Root()
+	return j.run(ctx, root, wanted, j.update)
+}
+
+// run gives update the turn. A join that nobody waits for, of code that has since changed,
+// is stopped first: what made it slow may be gone.
+func (j *joiner) run(ctx context.Context, root string, wanted *Joined, update func(context.Context, *Joined) (*Joined, error)) (*Joined, error) {
+	if left := j.left.Load(); left != nil && !slices.EqualFunc(left.states, wanted.states, func(a, b *State) bool { return a.result.SameGraph(b.result) }) {
+		left.stop()
+	}
 	if err := j.await(ctx, root, j.turn); err != nil {
 		return nil, err
 	}
-	done := make(chan struct{})
+	j.left.Store(nil)
+	working, stop := context.WithCancel(j.life)
+	mine, done := &joining{wanted.states, stop}, make(chan struct{})
 	var failure error
 	go func() {
 		defer close(done)
+		defer stop()
 		defer func() { j.turn <- struct{}{} }()
+		for _, s := range j.sessions { // the registry may have forgotten j by the time that one closes
+			defer context.AfterFunc(s.life, stop)()
+		}
 		failure = guarded(root, func() (err error) {
-			wanted, err = j.update(wanted)
+			wanted, err = update(working, wanted)
 			return err
 		})
 	}()
 	if err := j.await(ctx, root, done); err != nil {
+		j.left.Store(mine)
 		return nil, err
 	}
 	if errors.Is(failure, context.Canceled) {
@@ -184,7 +208,7 @@ func (r *Registry) unjoin(s *Session, stop bool) {
 }
 
 // update fills in the graph of wanted, or returns an equal that has it. The caller has the turn.
-func (j *joiner) update(wanted *Joined) (*Joined, error) {
+func (j *joiner) update(ctx context.Context, wanted *Joined) (*Joined, error) {
 	sameCode := func(a, b *State) bool {
 		return a.result.SameGraph(b.result) && maps.Equal(a.config, b.config) && a.notes.Revision == b.notes.Revision
 	}
@@ -198,7 +222,7 @@ func (j *joiner) update(wanted *Joined) (*Joined, error) {
 		if repositories[i] = (join.Repository{Name: m.Name, Data: &state.withBinaries().Data}); i > 0 {
 			repositories[i].Prefix = m.Prefix()
 		}
-		program, err := j.program(m.Session, state)
+		program, err := j.program(ctx, m.Session, state)
 		if errors.Is(err, parse.ErrChanged) {
 			wanted.Notices = append(wanted.Notices, fmt.Sprintf("Imports to and from %s are not followed: %v. Open it with ref, or live.", m.Name, err))
 			continue
@@ -207,7 +231,7 @@ func (j *joiner) update(wanted *Joined) (*Joined, error) {
 		}
 		programs[m.Name], kept[state.result] = program, program
 	}
-	linked, err := join.Link(j.life, programs, j.linked)
+	linked, err := join.Link(ctx, programs, j.linked)
 	if err != nil {
 		return nil, err
 	}
@@ -228,7 +252,7 @@ func (j *joiner) update(wanted *Joined) (*Joined, error) {
 
 // program returns the facts of a state: the same pointers while its code is the same, so
 // that the linker knows what it need not do again.
-func (j *joiner) program(s *Session, state *State) (join.Program, error) {
+func (j *joiner) program(ctx context.Context, s *Session, state *State) (join.Program, error) {
 	for result, program := range j.programs {
 		if result.SameGraph(state.result) {
 			return program, nil
@@ -242,7 +266,7 @@ func (j *joiner) program(s *Session, state *State) (join.Program, error) {
 		return join.Program{}, err
 	}
 	defer release()
-	return state.result.Program(j.life, files, s.workspace.facts)
+	return state.result.Program(ctx, files, s.workspace.facts)
 }
 
 // addLinks adds the edges that each member's links.toml declares to the others.

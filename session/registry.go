@@ -17,6 +17,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -81,6 +82,7 @@ type Registry struct {
 	sessions   []*Session // oldest first
 	workspaces map[workspaceKey]*workspace
 	joiners    []*joiner
+	closing    []chan struct{} // one for each removed session whose work has yet to end
 }
 
 // NewRegistry returns an empty registry. It only checks that the roots exist.
@@ -169,6 +171,8 @@ func (r *Registry) Sessions(client Client) []*Session {
 
 // Close ends the session that Get would return, and any scan that only it needs.
 // It reports false if there is none. The client's next newest becomes its default.
+// It returns within closeLimit: work that cannot be stopped, such as the writing of a
+// snapshot, then ends in the background.
 func (r *Registry) Close(client Client, id string) (Info, bool) {
 	s, err := r.Get(client, id)
 	if err != nil || !r.remove(s) {
@@ -179,9 +183,11 @@ func (r *Registry) Close(client Client, id string) (Info, bool) {
 
 // CloseClient ends every session of a client that has gone.
 func (r *Registry) CloseClient(client Client) {
+	var closing sync.WaitGroup
 	for _, s := range r.Sessions(client) {
-		r.remove(s)
+		closing.Go(func() { r.remove(s) })
 	}
+	closing.Wait()
 }
 
 // Shutdown ends every session, and waits for workers and cache writes. Call it
@@ -194,7 +200,18 @@ func (r *Registry) Shutdown() {
 	for _, s := range sessions {
 		r.remove(s)
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for len(r.closing) > 0 {
+		ended := r.closing[0]
+		r.mu.Unlock()
+		<-ended
+		r.mu.Lock()
+	}
 }
+
+// closeLimit is how long closing a session waits for its work to end.
+const closeLimit = time.Second
 
 // remove closes s, and reports whether it was open.
 func (r *Registry) remove(s *Session) bool {
@@ -204,6 +221,8 @@ func (r *Registry) remove(s *Session) bool {
 		r.mu.Unlock()
 		return false
 	}
+	ended := make(chan struct{})
+	r.closing = append(r.closing, ended)
 	r.sessions = slices.Delete(r.sessions, i, i+1)
 	w := s.workspace
 	w.users--
@@ -215,12 +234,25 @@ func (r *Registry) remove(s *Session) bool {
 
 	s.cancel()
 	r.unjoin(s, true)
-	<-s.opened
-	r.CloseClient(s.revisionOwner())
 	if unused {
-		w.close()
+		w.cancel()
 	}
-	r.released.Add(1)
+	go func() {
+		<-s.opened
+		r.CloseClient(s.revisionOwner())
+		if unused {
+			w.close()
+		}
+		r.released.Add(1)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.closing = slices.DeleteFunc(r.closing, func(other chan struct{}) bool { return other == ended })
+		close(ended)
+	}()
+	select {
+	case <-ended:
+	case <-time.After(closeLimit):
+	}
 	return true
 }
 

@@ -14,6 +14,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,10 @@ func main() {
 	paceCollector()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	context.AfterFunc(ctx, func() {
+		stop() // a second signal ends the process at once
+		exitSoon()
+	})
 	if err := newRootCommand().ExecuteContext(ctx); err != nil {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")
@@ -42,6 +46,16 @@ func main() {
 		}
 		os.Exit(exitError)
 	}
+}
+
+// exitSoon ends the process after exitLimit, whatever it is doing. Whatever it writes appears
+// whole or not at all, and its workers end with their stdin.
+func exitSoon() {
+	const exitLimit = 3 * time.Second
+	time.AfterFunc(exitLimit, func() {
+		time.AfterFunc(time.Second/10, func() { os.Exit(exitError) }) // stderr may be full
+		fmt.Fprintln(os.Stderr, "trailmark: interrupted; work that did not stop in time is dropped")
+	})
 }
 
 // globals holds the flags of every command.

@@ -81,3 +81,29 @@ func TestAnIdleServerHasNoWorkers(t *testing.T) {
 		t.Errorf("the processes are %v", members)
 	}
 }
+
+// Writing to a pipe that nobody reads stands for any work that ignores its context.
+func TestASignalEndsWorkThatCannotStop(t *testing.T) {
+	isolate(t)
+	var code strings.Builder
+	for i := range 3000 {
+		code.WriteString("def f" + strconv.Itoa(i) + "(): pass\n")
+	}
+	root := repository(t, "app.py", code.String())
+	var stuck []*exec.Cmd
+	for _, signal := range []os.Signal{syscall.SIGTERM, os.Interrupt} {
+		cmd := exec.CommandContext(t.Context(), binary, "analyze", root)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		out, err := cmd.StdoutPipe()
+		check(t, err, cmd.Start())
+		_, err = out.Read(make([]byte, 1))
+		check(t, err, cmd.Process.Signal(signal))
+		stuck = append(stuck, cmd)
+	}
+	for _, cmd := range stuck {
+		eventually(t, "every process ended", func() bool { return group(cmd.Process.Pid) == nil })
+		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitError {
+			t.Errorf("it ended with %v", err)
+		}
+	}
+}
