@@ -1,12 +1,12 @@
 package parse
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang"
 	"github.com/trailmark-mcp/trailmark/parse/worker"
@@ -68,20 +68,21 @@ var codeExtensions = strings.Fields(`.c .cc .cjs .clj .cpp .cs .cts .cxx .dart .
 type roles struct {
 	Selection
 	byExtension map[string]*ir.Language
-	missed      map[string]string // why an extension is not read
+	unread      map[string]string       // why an extension is not read
+	scripts     map[string]*ir.Language // by path: those that are read, as their #! lines say
 	families    []*ir.Family
 }
 
 func (s Selection) roles() *roles {
-	r := &roles{Selection: s, byExtension: map[string]*ir.Language{}, missed: map[string]string{}}
+	r := &roles{Selection: s, byExtension: map[string]*ir.Language{}, unread: map[string]string{}, scripts: map[string]*ir.Language{}}
 	for _, extension := range codeExtensions {
-		r.missed[extension] = Unsupported
+		r.unread[extension] = Unsupported
 	}
 	for _, l := range languages {
 		chosen := s.has(l)
 		for _, extension := range l.Extensions {
 			claimant := lang.Claims[extension].Language
-			if r.missed[extension] = Unselected; chosen || claimant != nil && s.has(claimant) {
+			if r.unread[extension] = Unselected; chosen || claimant != nil && s.has(claimant) {
 				r.byExtension[extension] = l
 			}
 		}
@@ -94,11 +95,18 @@ func (s Selection) roles() *roles {
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
-func (r *roles) language(name string) *ir.Language { return r.byExtension[extension(name)] }
+func (r *roles) language(name string) *ir.Language {
+	return cmp.Or(r.byExtension[extension(name)], r.scripts[name])
+}
 
 // settle sets the language of f, where its text decides that. A file that is not claimed
 // is read even if only the claimant was selected, whose code may include it.
 func (r *roles) settle(f *file, text []byte) {
+	if mayBeScript(f.Path) { // it may have changed since its first line was read
+		said := scriptOf(text)
+		f.language, f.Skipped = said.language, r.missed(said)
+		return
+	}
 	claim, contested := lang.Claims[extension(f.Path)]
 	if f.language = r.language(f.Path); contested && claim.Holds(text) {
 		if f.language = claim.Language; !r.has(claim.Language) {
@@ -114,22 +122,21 @@ func (r *roles) recall(f *file, previous *Result) bool {
 	if !contested {
 		return true
 	}
-	files := previous.Data.Files
-	i, found := slices.BinarySearchFunc(files, f.Path, func(s graph.SourceFile, path string) int { return strings.Compare(s.Path, path) })
-	if found && files[i].Language == claim.Language.Key {
+	settled := previous.languageOf(f.Path)
+	if settled == claim.Language {
 		f.language = claim.Language
 		return r.has(claim.Language)
 	}
-	return found
+	return settled != nil
 }
 
 func (r *roles) isManifest(name string) bool {
-	return slices.ContainsFunc(r.families, func(f *ir.Family) bool { return f.IsManifest != nil && f.IsManifest(name) })
+	return slices.ContainsFunc(r.families, func(f *ir.Family) bool { return f.Takes(name) })
 }
 
 func (r *roles) filter(name string) (wanted bool, reason string) {
-	if r.language(name) != nil || r.isManifest(name) {
+	if r.byExtension[extension(name)] != nil || mayBeScript(name) || r.isManifest(name) {
 		return true, ""
 	}
-	return false, r.missed[extension(name)]
+	return false, r.unread[extension(name)]
 }

@@ -51,11 +51,15 @@ func (s *scan) read(f *file, buf *[]byte) []byte {
 		return nil
 	}
 	*buf, f.Hash = content, sha256.Sum256(content)
-	text := walk.Decode(content)
-	switch {
-	case !f.found.Forced && isBinary(text):
+	s.remember(f)
+	text, whole := walk.Text(content)
+	text, f.lostBytes = withLineFeeds(text, f.language), !whole
+	switch binary := isBinary(text); {
+	case binary && isWide(content):
+		f.Skipped, f.Detail = NotUTF8, wideDetail
+	case binary && !f.found.Forced:
 		f.Skipped = Binary
-	case !f.found.Forced && isMinified(f.Path, text):
+	case !f.found.Forced && isMinified(f.sourceName(), text):
 		f.Skipped = Minified
 	case f.isManifest && manifestItems(text) > maxManifestItems:
 		f.Skipped, f.Detail = TooLarge, fmt.Sprintf("a manifest with over %d brackets and keys", maxManifestItems)
@@ -105,22 +109,28 @@ func (s *scan) fill(files []*file) error {
 
 func (s *scan) lower(f *file, buf *[]byte) (err error) {
 	text := s.read(f, buf)
-	switch {
-	case f.ready():
+	if f.ready() {
 		return nil
-	case f.language.Isolated || len(text) > maxInProcessSize:
-		f.facts, err = s.pool.Lower(f.language, f.Path, text)
-	default:
-		f.facts, err = lowerHere(f.language, f.Path, text)
+	}
+	language, name := f.language, f.sourceName()
+	if mayBeScript(f.Path) {
+		blankFirstLine(text)
+	}
+	if language.Isolated || len(text) > maxInProcessSize {
+		f.facts, err = s.pool.Lower(language, name, text)
+	} else { // once the context ends, nothing else uses buf
+		f.facts, err = abandonable(s.ctx, "parsing "+f.Path, func() (*ir.File, error) { return language.Lower(name, text), nil })
 	}
 	switch {
 	case err == nil:
 		if how := excess(f.facts); how != "" {
 			f.facts, f.Skipped, f.Detail = nil, TooDeep, how
+		} else if f.lostBytes {
+			blameEncoding(f.facts, text)
 		}
 	case errors.Is(err, worker.ErrTooDeep):
 		f.Skipped, f.Detail = TooDeep, err.Error()
-	case errors.Is(err, worker.ErrCrashed):
+	case errors.Is(err, worker.ErrCrashed), errors.Is(err, errFault):
 		f.Skipped, f.Detail = Crashed, err.Error()
 	case errors.Is(err, worker.ErrTimedOut):
 		f.Skipped, f.Detail = TimedOut, err.Error()
@@ -130,15 +140,6 @@ func (s *scan) lower(f *file, buf *[]byte) (err error) {
 		return err
 	}
 	return nil
-}
-
-func lowerHere(language *ir.Language, path string, text []byte) (_ *ir.File, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", worker.ErrCrashed, cause)
-		}
-	}()
-	return language.Lower(path, text), nil
 }
 
 func (s *scan) load(files []*file) {
@@ -210,15 +211,12 @@ func each(ctx context.Context, files []*file, goroutines int, work func(f *file,
 	for range min(goroutines, len(files)) {
 		working.Go(func() {
 			var buf []byte
-			var f *file
-			defer func() { // no caller could recover from it on this goroutine
-				if cause := recover(); cause != nil {
-					fail(fmt.Errorf("reading %s hit a fault in trailmark: %v; leave it out in .trailmarkignore, and report it", f.Path, cause))
-				}
-			}()
 			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				f = files[i]
-				if err := work(f, &buf); err != nil {
+				err := contained("reading "+files[i].Path, func() error { return work(files[i], &buf) })
+				if errors.Is(err, errFault) {
+					err = fmt.Errorf("%w; leave it out in .trailmarkignore, and report it", err)
+				}
+				if err != nil {
 					fail(err)
 				}
 			}

@@ -40,10 +40,12 @@ func (s *scan) borrow(files []*file) {
 		return
 	}
 	d := s.previous.donor
-	d.mu.Lock()
-	lender := d.result
-	d.started, d.result = true, nil
-	d.mu.Unlock()
+	lender, _ := abandonable(s.ctx, "waiting for facts", func() (lender *Result, _ error) { // the scan's next step sees its context's end
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		lender, d.started, d.result = d.result, true, nil
+		return lender, nil
+	})
 	if lender == nil {
 		return
 	}

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -53,7 +54,7 @@ func (r *Result) refill(ctx context.Context, fsys fs.FS, cache Cache) (files, pr
 	defer s.pool.Close()
 	for _, old := range r.files {
 		f := &file{Input: old.Input, found: old.found, language: s.roles.language(old.Path), isManifest: s.roles.isManifest(old.Path)}
-		s.roles.recall(f, r)
+		f.language = cmp.Or(r.languageOf(f.Path), f.language)
 		if f.found == nil {
 			f.found = &walk.File{Path: f.Path, Name: f.Path, Forced: true} // it passed the screens once
 		}

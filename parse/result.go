@@ -23,6 +23,7 @@ type Result struct {
 	files     []*file // sorted by path
 	preludes  []*file
 	tree      *walk.Tree
+	sightings map[string]sighting // of the files that may be scripts, by path
 	state     *link.State
 	donor     *donor // for a result whose Data was restored
 	origin    *byte  // shared by results with equal Data
@@ -35,6 +36,7 @@ type file struct {
 	language *ir.Language // nil unless it is source
 	facts    *ir.File
 
+	lostBytes  bool // its text was not all UTF-8
 	isManifest bool
 	text       []byte // of a manifest or a prelude
 }
@@ -101,10 +103,23 @@ func (r *Result) find(path string) *file {
 	return r.files[i]
 }
 
+// languageOf returns the language in which the graph has a file, or nil.
+func (r *Result) languageOf(path string) *ir.Language {
+	files := r.Data.Files
+	if i, ok := slices.BinarySearchFunc(files, path, func(s graph.SourceFile, path string) int { return strings.Compare(s.Path, path) }); ok {
+		for _, l := range languages {
+			if l.Key == files[i].Language {
+				return l
+			}
+		}
+	}
+	return nil
+}
+
 // ErrChanged says that a file is not as it was scanned.
 var ErrChanged = errors.New("changed since it was scanned")
 
-// Source reads from fsys the decoded text that the scan found at path.
+// Source reads from fsys the text that the scan found at path: UTF-8, with an LF at each line end.
 func (r *Result) Source(fsys fs.FS, path string) ([]byte, error) {
 	f := r.find(path)
 	if f == nil || f.Skipped != "" {
@@ -118,5 +133,6 @@ func (r *Result) Source(fsys fs.FS, path string) ([]byte, error) {
 	if err != nil || sha256.Sum256(content) != f.Hash {
 		return nil, errors.Join(fmt.Errorf("%s has %w", path, ErrChanged), err)
 	}
-	return walk.Decode(content), nil
+	text, _ := walk.Text(content)
+	return withLineFeeds(text, r.languageOf(path)), nil
 }

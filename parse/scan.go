@@ -15,6 +15,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -35,7 +37,9 @@ const (
 	Crashed     = "parser crashed"
 	TimedOut    = "parser timed out"
 	OutOfMemory = "parser out of memory"
-	// PartlyParsed is the reason of every diagnostic: the rest of the file is in the graph.
+	// NotUTF8 is also the reason of a diagnostic, where the encoding costs only part of a file.
+	NotUTF8 = "not UTF-8"
+	// PartlyParsed is the reason of a parser's other diagnostics: the rest of the file is in the graph.
 	PartlyParsed = "syntax error"
 )
 
@@ -90,40 +94,94 @@ func (p Progress) String() string {
 
 // Scan returns the graph of fsys. From previous, which may be nil, it takes whatever
 // still holds: the facts of files with the same content, and the linker's work on them.
+//
+// It returns as soon as ctx ends. If it is slow and one of its files is changed or removed
+// meanwhile, it starts again with what it has, so a slow file holds it only until it is fixed.
 func Scan(ctx context.Context, fsys fs.FS, options Options, previous *Result) (*Result, error) {
-	r := &Result{selection: options.Languages.String()}
+	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
+	if options.Progress == nil {
+		options.Progress = func(Progress) {}
+	}
+	for patience := firstPatience; ; patience *= 2 {
+		s := &scan{ctx: ctx, fsys: fsys, Options: options, previous: previous}
+		r, err := s.run(patience)
+		if err == nil {
+			return r, nil
+		} else if !errors.Is(err, errOutdated) {
+			return nil, err
+		}
+		previous = s.salvage(r)
+	}
+}
+
+// scan is one attempt of Scan.
+type scan struct {
+	Options
+	ctx       context.Context
+	fsys      fs.FS
+	previous  *Result
+	roles     *roles
+	pool      *worker.Pool
+	sightings map[string]sighting
+
+	mu        sync.Mutex
+	unstamped map[string]ir.Hash // by path, as they were read
+}
+
+// run makes the attempt. With errOutdated it returns the part of the result that it has.
+func (s *scan) run(patience time.Duration) (r *Result, err error) {
+	r = &Result{selection: s.Languages.String()}
+	previous := s.previous
 	comparable := previous != nil && previous.selection == r.selection
 	var tree *walk.Tree
 	if comparable {
 		tree = previous.tree
 	}
-	if tree != nil && options.Changes.None() && !options.Retry {
+	if tree != nil && s.Changes.None() && !s.Retry {
 		return previous, nil
 	}
-	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
-	if options.Progress == nil {
-		options.Progress = func(Progress) {}
-	}
-	s := &scan{ctx: ctx, fsys: fsys, Options: options, previous: previous, roles: options.Languages.roles()}
+	s.roles, s.unstamped = s.Languages.roles(), map[string]ir.Hash{}
 
 	s.Progress(Progress{Phase: Walking})
-	var err error
-	if r.tree, err = walk.Walk(ctx, fsys, s.roles.filter, tree, options.Changes); err != nil {
+	if r.tree, err = walk.Walk(s.ctx, s.fsys, s.roles.filter, tree, s.Changes); err != nil {
 		return nil, err
 	}
-	found, skipped := r.tree.Files()
+	found, skipped := s.withScripts(s.withoutUnnamed(r.tree.Files()))
+	if err := s.ctx.Err(); err != nil {
+		return nil, err
+	}
 	var doubtful []*file
 	r.files, doubtful = s.carryOver(found)
+	r.sightings = s.sightings
+	for _, f := range r.files {
+		s.remember(f)
+	}
+
+	ctx, stop := context.WithCancelCause(s.ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stop(nil)
+	s.ctx = ctx
+	watching.Go(func() { // a fault in it is logged, and costs only the watch
+		_ = contained("checking files", func() error {
+			s.watchInputs(found, patience, func() { stop(errOutdated) })
+			return nil
+		})
+	})
 
 	unchanged, err := s.gather(r, doubtful, comparable)
+	if err == nil && !unchanged {
+		err = s.link(r, skipped)
+	}
 	if err != nil {
+		if errors.Is(context.Cause(ctx), errOutdated) {
+			return r, errOutdated
+		}
 		return nil, err
 	}
 	if unchanged {
 		r.Data, r.preludes, r.state, r.origin = previous.Data, previous.preludes, previous.state, previous.origin
 		r.donor = previous.donor
-	} else if err := s.link(r, skipped); err != nil {
-		return nil, err
 	}
 	if skipped = withSkippedFiles(skipped, r.files); !unchanged || !slices.Equal(skipped, r.Data.Skipped) {
 		r.Data.Skipped, r.origin = skipped, new(byte)
@@ -131,14 +189,9 @@ func Scan(ctx context.Context, fsys fs.FS, options Options, previous *Result) (*
 	return r, nil
 }
 
-// scan is one call of Scan.
-type scan struct {
-	Options
-	ctx      context.Context
-	fsys     fs.FS
-	previous *Result
-	roles    *roles
-	pool     *worker.Pool
+// isSame reports whether a file is known, without reading it, to be as an earlier walk found it.
+func isSame(now, then *walk.File, stamp ir.Stamp) bool {
+	return now == then || now.Stamp != ir.Stamp{} && now.Stamp == stamp
 }
 
 // carryOver returns a file for each one found, with what is known of it. Those whose
@@ -147,7 +200,7 @@ func (s *scan) carryOver(found []*walk.File) (files, doubtful []*file) {
 	files = make([]*file, len(found))
 	for i, w := range found {
 		old := s.previous.find(w.Path)
-		known := old != nil && (old.found == w || w.Stamp != ir.Stamp{} && w.Stamp == old.Stamp) &&
+		known := old != nil && isSame(w, old.found, old.Stamp) &&
 			old.Skipped != walk.Unreadable && (!s.Retry || !costItsParser(old))
 		if known && old.found == w && old.ready() {
 			files[i] = old
@@ -213,7 +266,7 @@ func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged b
 }
 
 // link sets the Data of r, all but Skipped.
-func (s *scan) link(r *Result, skipped []graph.Omission) (err error) {
+func (s *scan) link(r *Result, skipped []graph.Omission) error {
 	program := link.Program{Manifests: map[string][]byte{}, Watcher: surface.Watcher{}, Workers: s.Workers}
 	var sources []graph.SourceFile
 	var diagnostics []graph.Omission
@@ -229,7 +282,7 @@ func (s *scan) link(r *Result, skipped []graph.Omission) (err error) {
 		program.Files = append(program.Files, link.Input{Path: f.Path, Language: f.language, Facts: f.facts})
 		sources = append(sources, graph.SourceFile{Path: f.Path, Language: f.language.Key})
 		for _, d := range f.facts.Diagnostics {
-			diagnostics = append(diagnostics, graph.Omission{Path: f.Path, Line: int(d.Line), Reason: PartlyParsed, Detail: f.facts.Str(d.Message)})
+			diagnostics = append(diagnostics, f.omission(d))
 		}
 	}
 	if sources == nil {
@@ -249,12 +302,18 @@ func (s *scan) link(r *Result, skipped []graph.Omission) (err error) {
 	if s.previous != nil {
 		state = s.previous.state
 	}
-	if r.Data, r.state, err = link.Link(s.ctx, program, state); err != nil {
-		return err
+	linked, err := abandonable(s.ctx, "linking", func() (l Result, err error) {
+		if l.Data, l.state, err = link.Link(s.ctx, program, state); err == nil {
+			l.Data.Files, l.Data.Diagnostics = sources, append(diagnostics, l.Data.Diagnostics...)
+			surface.Detect(&l.Data, l.state.Observations, program.Manifests)
+		}
+		return l, err
+	})
+	if errors.Is(err, errFault) {
+		return fmt.Errorf("%w; narrow the scan with language or .trailmarkignore, and report it", err)
 	}
-	r.Data.Files, r.Data.Diagnostics = sources, append(diagnostics, r.Data.Diagnostics...)
-	surface.Detect(&r.Data, r.state.Observations, program.Manifests)
-	return nil
+	r.Data, r.state = linked.Data, linked.state
+	return err
 }
 
 // withSkippedFiles adds the files that gave no facts to what the walk left out.

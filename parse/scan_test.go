@@ -32,6 +32,7 @@ func TestMain(m *testing.M) {
 				panic("asked to")
 			}
 			if bytes.Contains(src, []byte("STALL")) && os.Getenv("STALL") != "" {
+				_ = os.WriteFile(os.Getenv("STALL"), nil, 0o666) // tells the test that it has come this far
 				time.Sleep(time.Hour)
 			}
 			return golang.Language.Lower(path, src)
@@ -198,7 +199,7 @@ func TestATimeoutIsNotKept(t *testing.T) {
 	fsys, cache, usual := tree("a.go", function("A"), "slow.apart", function("STALL")), mapCache{}, limits
 	t.Cleanup(func() { limits = usual })
 	limits.Time = 50 * time.Millisecond
-	t.Setenv("STALL", "1")
+	t.Setenv("STALL", os.DevNull)
 	r := mustScan(t, fsys, Options{Cache: cache}, nil)
 	limits = usual
 	t.Setenv("STALL", "")

@@ -54,6 +54,15 @@ func Decode(content []byte) []byte {
 	return text
 }
 
+// Text is Decode, with U+FFFD for each byte that is not UTF-8. It reports whether there was none.
+func Text(content []byte) (text []byte, whole bool) {
+	if text = Decode(content); utf8.Valid(text) {
+		return text, true
+	}
+	text, _ = unicode.UTF8.NewDecoder().Bytes(text) // it replaces, and never fails
+	return text, false
+}
+
 // Cause returns an error's message without the path, which an omission has already.
 func Cause(err error) string {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {

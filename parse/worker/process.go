@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"strings"
@@ -24,6 +25,7 @@ var errNotReached = errors.New("not reached")
 const (
 	startLimit    = time.Minute
 	maxAnswerSize = 1 << 30
+	maxStderr     = 16 << 10                           // room for the stack of a crash
 	stackExceeded = "runtime: goroutine stack exceeds" // the first words of a Go stack overflow
 )
 
@@ -71,7 +73,7 @@ func launch(ctx context.Context, memoryCap uint64) (*process, error) {
 	p := &process{cmd: exec.CommandContext(ctx, path), sent: done, answered: done}
 	p.cmd.Args[0] = os.Args[0]
 	// A second thread lets the worker watch its stdin and its memory during a parse.
-	p.cmd.Env = append(os.Environ(), fmt.Sprint(marker, "=", memoryCap), "GOMAXPROCS=2", "GOTRACEBACK=none")
+	p.cmd.Env = append(os.Environ(), fmt.Sprint(marker, "=", memoryCap), "GOMAXPROCS=2", "GOTRACEBACK=single")
 	p.cmd.Stderr = &p.stderr
 	if p.requests, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err
@@ -125,6 +127,9 @@ func (p *process) call(r request, limit time.Duration) (*ir.File, error) {
 	case strings.HasPrefix(p.lastWords(), stackExceeded):
 		return nil, ErrTooDeep
 	}
+	if len(p.stderr) > 0 { // one that was killed says nothing
+		slog.Error("a parser worker crashed", "file", r.path, "stack", string(p.stderr))
+	}
 	return nil, fmt.Errorf("%w: %s", ErrCrashed, p.lastWords())
 }
 
@@ -146,7 +151,7 @@ func (p *process) read() (*ir.File, error) {
 // lastWords says how a stopped worker ended.
 func (p *process) lastWords() string {
 	if line, _, _ := strings.Cut(strings.TrimSpace(string(p.stderr)), "\n"); line != "" {
-		return strings.ToValidUTF8(line, "?")
+		return strings.ToValidUTF8(line[:min(len(line), 200)], "?")
 	}
 	return p.cmd.ProcessState.String()
 }
@@ -155,6 +160,6 @@ func (p *process) lastWords() string {
 type head []byte
 
 func (h *head) Write(text []byte) (int, error) {
-	*h = append(*h, text[:min(len(text), 200-len(*h))]...)
+	*h = append(*h, text[:min(len(text), maxStderr-len(*h))]...)
 	return len(text), nil
 }
