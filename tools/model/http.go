@@ -10,9 +10,10 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/trailmark-mcp/trailmark/session/secret"
 )
 
 // Provider names a protocol.
@@ -80,11 +81,7 @@ func (e *endpoint) Complete(ctx context.Context, request Request) (string, error
 	if err != nil {
 		return "", cmp.Or(context.Cause(ctx), err)
 	}
-	const shortestSecret = 8 // local servers take keys such as "x" or "ollama", which a reply may well contain
-	if len(e.config.APIKey) >= shortestSecret {
-		text = strings.ReplaceAll(text, e.config.APIKey, "REDACTED")
-	}
-	return text, nil
+	return secret.NewMask(e.config.APIKey).Text(text), nil
 }
 
 func (e *endpoint) exchange(ctx context.Context, request Request, alive func()) (string, error) {
@@ -153,24 +150,6 @@ func (e *endpoint) post(ctx context.Context, request Request) (*http.Request, er
 		post.Header = header
 	}
 	return post, err
-}
-
-func statusError(response *http.Response) *Error {
-	status, advice, permanent := response.StatusCode, "check the model's name and the base URL", true
-	switch {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		advice = "check the API key"
-	case status == http.StatusTooManyRequests:
-		advice, permanent = "wait, or check the account's quota", false
-	case status >= 500 || status == http.StatusRequestTimeout || status == http.StatusConflict:
-		advice, permanent = "try again", false
-	case status/100 == 3:
-		advice = "redirects are not followed, so set the base URL to the final address"
-	}
-	err := failure(ProviderError, "the provider answered HTTP %d; %s", status, advice)
-	seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16) // zero if there is none
-	err.Permanent, err.RetryAfter = permanent, time.Duration(seconds)*time.Second
-	return err
 }
 
 // watched reports each sign of life from a body.

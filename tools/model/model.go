@@ -57,6 +57,7 @@ type Error struct {
 	Code       Code
 	Message    string
 	Permanent  bool          // the same request would fail again
+	QuotaSpent bool          // so would any other
 	RetryAfter time.Duration // how long the provider asked us to wait, if it did
 }
 

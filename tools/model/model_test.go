@@ -59,7 +59,7 @@ func TestReplies(t *testing.T) {
 		{OpenAI, hello + stop + `data: {"choices":[],"usage":{}}` + "\n\n" + done, "hello<nil>"},
 		{OpenAI, hello + strings.TrimSpace(stop), "hello<nil>"},
 		{OpenAI, `{"choices":[{"message":{"content":"hello"},"finish_reason":"stop"}]}`, "hello<nil>"},
-		{OpenAI, chunk(`{"content":"`+key[:9]+`"}`, "null") + chunk(`{"content":"`+key[9:]+`"}`, `"stop"`), "REDACTED<nil>"},
+		{OpenAI, chunk(`{"content":"`+key[:9]+`"}`, "null") + chunk(`{"content":"`+key[9:]+`"}`, `"stop"`), strings.Repeat("*", len(key)) + "<nil>"},
 		{OpenAI, hello, "PROVIDER_STREAM_INCOMPLETE"},
 		{OpenAI, hello + `data: {"choi`, "PROVIDER_STREAM_INCOMPLETE"},
 		{OpenAI, hello + chunk("{}", `"length"`) + done, "OUTPUT_TRUNCATED"},
@@ -153,6 +153,38 @@ func TestBadSettingsAreRefusedAndNotRepeated(t *testing.T) {
 	} {
 		if _, err := New(c); outcome("", err) != string(ConfigInvalid) || strings.Contains(err.Error(), key) {
 			t.Errorf("%+v gives %v", c, err)
+		}
+	}
+}
+
+func TestSpentQuotasAndRefusalsArePermanent(t *testing.T) {
+	const spent, declined, passing = "PROVIDER_ERROR true true", "PROVIDER_REFUSAL true false", "PROVIDER_ERROR false false"
+	for _, c := range []struct {
+		status     int
+		body, want string
+	}{
+		{429, `{"error":{"type":"insufficient_quota","code":null}}`, spent},
+		{429, `{"error":{"code":"project_spend_limit_exceeded"}}`, spent},
+		{429, `{"error":{"code":429,"type":"insufficient_quota"}}`, spent},
+		{429, `{"type":"error","error":{"type":"rate_limit_error","details":{"error_code":"enforced_spend_limit_reached"}}}`, spent},
+		{400, `{"type":"error","error":{"type":"invalid_request_error","message":"Your credit balance is too low to access the API"}}`, spent},
+		{402, ``, spent},
+		{200, `data: {"error":{"code":"credit_balance_exhausted"}}` + "\n\n", spent},
+		{200, named("error", `,"error":{"type":"billing_error"}`), spent},
+		{400, `{"error":{"code":"content_filter"}}`, declined},
+		{200, chunk(`{"refusal":"no"}`, `"stop"`), declined},
+		{200, anthropic("refusal") + named("message_stop", ""), declined},
+		{429, `{"error":{"code":"rate_limit_exceeded","message":"not insufficient_quota"}}`, passing},
+		{429, `{"type":"error","error":{"type":"rate_limit_error"}}`, passing},
+		{503, `{"error":"busy"}`, passing},
+		{200, named("error", `,"error":{"type":"overloaded_error"}`), passing},
+	} {
+		_, err := fake(t, Config{Provider: OpenAI}, func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(c.status)
+			fmt.Fprint(w, c.body)
+		}).Complete(t.Context(), Request{})
+		if failed, ok := errors.AsType[*Error](err); !ok || fmt.Sprintf("%s %v %v", failed.Code, failed.Permanent, failed.QuotaSpent) != c.want {
+			t.Errorf("%d %s gives %#v, want %s", c.status, c.body, err, c.want)
 		}
 	}
 }

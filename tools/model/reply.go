@@ -112,7 +112,7 @@ func (r *reply) add(data []byte) error {
 		return failure(StreamInvalid, "the reply has an event that is not JSON of the %s protocol; check the base URL and the provider", r.provider)
 	}
 	if e.Type == "error" || e.Error != nil && string(e.Error) != "null" {
-		return failure(ProviderError, "the provider reported an error in its reply; try again")
+		return cmp.Or(lastingFault(e.Error), failure(ProviderError, "the provider reported an error in its reply; try again"))
 	}
 	if len(e.Choices) > 0 {
 		choice := e.Choices[0]
@@ -136,7 +136,7 @@ func (r *reply) outcome() (string, error) {
 	finished := r.ended || r.provider == OpenAI && r.reason != ""
 	switch {
 	case r.refused || r.reason == "content_filter" || r.reason == "refusal":
-		return "", failure(Refusal, "the model declined the request; word it differently")
+		return "", refused()
 	case r.reason == "length" || r.reason == "max_tokens" || r.reason == "model_context_window_exceeded":
 		return "", failure(Truncated, "the model reached its limit of tokens; ask for a smaller diagram")
 	case !finished:
