@@ -176,6 +176,24 @@ func TestServingEndsWithItsInput(t *testing.T) {
 	}
 }
 
+func TestServingEndsThoughACallDoesNot(t *testing.T) {
+	s, started := server.NewMCPServer("test", "1"), make(chan struct{})
+	s.AddTool(mcp.NewTool("stuck"), func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		close(started)
+		<-t.Context().Done()
+		return mcp.NewToolResultText("late"), nil
+	})
+	in, client := io.Pipe()
+	go func() {
+		fmt.Fprintln(client, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"stuck"}}`)
+		<-started
+		client.Close()
+	}()
+	if err := ServeStdio(t.Context(), s, in, io.Discard, io.Discard); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestOrphanStops(t *testing.T) {
 	stopped := false
 	stopWhenOrphaned(t.Context(), os.Getppid()+1, func() { stopped = true })

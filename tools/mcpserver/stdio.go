@@ -6,6 +6,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
@@ -22,10 +23,39 @@ func ServeStdio(ctx context.Context, s *server.MCPServer, in io.Reader, out, log
 	// Calls that wait for one long scan must not hold up those about other repositories.
 	server.WithWorkerPoolSize(32)(stdio)
 	stdio.SetErrorLogger(log.New(logs, "trailmark: ", 0))
-	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
-		return err
+	input := &endingReader{Reader: in, ended: make(chan struct{})}
+	returned := make(chan error, 1)
+	go func() { returned <- stdio.Listen(ctx, input, out); stop() }()
+	select {
+	case <-ctx.Done():
+	case <-input.ended:
+	}
+	select {
+	case err := <-returned:
+		if !errors.Is(err, context.Canceled) {
+			return err
+		}
+	case <-time.After(lastAnswers): // Listen waits for every call, also one that cannot be stopped
 	}
 	return nil
+}
+
+// lastAnswers is how long cancelled calls have to answer.
+const lastAnswers = time.Second
+
+// endingReader closes ended at the end of its input.
+type endingReader struct {
+	io.Reader
+	ended chan struct{}
+	once  sync.Once
+}
+
+func (r *endingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil {
+		r.once.Do(func() { close(r.ended) })
+	}
+	return n, err
 }
 
 // stopWhenOrphaned covers a parent that dies while another process holds our input open.
