@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse"
+	"github.com/trailmark-mcp/trailmark/session/secret"
 )
 
 // bounds holds the canonical allowed roots. With none, every path is allowed.
@@ -53,6 +54,7 @@ func canonical(path string) (string, error) {
 // Resolve returns the absolute form, free of symbolic links, of an existing path
 // within the allowed roots. A leading ~ is the home folder. A relative path starts
 // at the allowed root if there is just one, and otherwise at the working directory.
+// A credential file gives secret.ErrRefused.
 func (r *Registry) Resolve(path string) (string, error) {
 	full := filepath.FromSlash(path)
 	if rest, ok := strings.CutPrefix(full, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
@@ -79,8 +81,22 @@ func (r *Registry) Resolve(path string) (string, error) {
 	case err != nil:
 		return "", fmt.Errorf("%q cannot be read: %w", path, err)
 	}
+	if info, err := os.Stat(resolved); err == nil && !info.IsDir() && !r.config.AllowSecretFiles && isSecret(secret.IsFile, full, resolved) {
+		return "", secret.Refuse(path)
+	}
 	return resolved, nil
 }
+
+// isSecret judges a path both as it was asked for and as its links resolve.
+func isSecret(byName func(path string) bool, asked, resolved string) bool {
+	return byName(asked) || byName(resolved) || secret.InGitStore(resolved)
+}
+
+// AllowsSecretFiles returns Config.AllowSecretFiles.
+func (r *Registry) AllowsSecretFiles() bool { return r != nil && r.config.AllowSecretFiles }
+
+// AllowsSecretFiles returns Config.AllowSecretFiles of the session's registry.
+func (s *Session) AllowsSecretFiles() bool { return s.registry.AllowsSecretFiles() }
 
 func (o Options) frozen() bool { return o.Ref != "" || o.Snapshot != "" }
 
@@ -111,6 +127,12 @@ func (r *Registry) check(o Options) (workspaceKey, error) {
 		return workspaceKey{}, fmt.Errorf("%q is %w: it is the home folder, or lies above it; pass a project's folder, or set force", root, ErrTooBroad)
 	}
 	return workspaceKey{root: root, language: selection.String()}, nil
+}
+
+// TooBroad reports whether a folder is the home folder, or lies above it.
+func TooBroad(folder string) bool {
+	root, err := canonical(folder)
+	return err == nil && tooBroad(root)
 }
 
 func tooBroad(root string) bool {

@@ -6,13 +6,16 @@
 // An Answer says the same thing twice, as text and as a JSON object, since clients
 // show only one of them. Each names the repository, puts totals and warnings first, and
 // fits a budget. A question that cannot be answered is an error, never an empty list.
+// No answer or error holds the caller's own tokens.
 package tools
 
 import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -66,6 +69,7 @@ type Caller struct {
 
 	Environment *Environment // nil means that of the process
 	Folder      string       // the project when nothing else names one; by default the working directory
+	Token       string       // the bearer token of the server, which is masked like those of the environment
 }
 
 // Arguments are a call's values by parameter name.
@@ -83,6 +87,7 @@ type Answer struct {
 type Image struct {
 	MIMEType string
 	Data     []byte
+	Path     string // where it was saved, if it was
 }
 
 // Catalog returns every tool, in the order in which they are listed.
@@ -114,7 +119,18 @@ func Lookup(name string) (*Tool, error) {
 
 // Call validates the arguments and runs the tool. The context is treated as package
 // session says: a passed deadline leaves a scan running.
-func (t *Tool) Call(ctx context.Context, caller Caller, args Arguments) (Answer, error) {
+func (t *Tool) Call(ctx context.Context, caller Caller, args Arguments) (answer Answer, err error) {
+	mask := caller.Mask()
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a tool panicked", "tool", t.Name, "cause", mask.Text(fmt.Sprint(cause)), "stack", string(debug.Stack()))
+			err = fmt.Errorf("%s failed by a fault in trailmark: %v; please report it, with the stack that is in the log", t.Name, cause)
+		}
+		answer.Text, answer.Structured = mask.Text(strings.ToValidUTF8(answer.Text, "\uFFFD")), mask.JSON(answer.Structured)
+		if err = mask.Error(err); answer.Image != nil {
+			answer.Image.Path = mask.Text(answer.Image.Path)
+		}
+	}()
 	valid, err := t.validate(args)
 	if err == nil {
 		err = t.redirect(caller, valid)
@@ -122,9 +138,7 @@ func (t *Tool) Call(ctx context.Context, caller Caller, args Arguments) (Answer,
 	if err != nil {
 		return Answer{}, err
 	}
-	answer, err := t.run(ctx, caller, valid)
-	answer.Text = strings.ToValidUTF8(answer.Text, "\uFFFD")
-	return answer, err
+	return t.run(ctx, caller, valid)
 }
 
 // UsesSession reports whether the tool acts on a session that is already open.

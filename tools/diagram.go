@@ -45,7 +45,7 @@ type drawing struct {
 var drawDiagram = define(Spec{
 	Name: "diagram", Set: Diagrams, ReadOnly: true, OpenWorld: true,
 	Doc: "Draw calls, classes, imports, complexity or entrypoint paths, as text or an image.",
-	Returns: "`source` for every format but png; an image for png and svg; the counts of `nodes` and `edges`. " +
+	Returns: "`source` for every format but png; an image for png, and a resource for svg; the counts of `nodes` and `edges`. " +
 		"What was folded or left out is in `warnings`, and in the picture. See [diagrams.md](diagrams.md).",
 }, func(ctx context.Context, c Caller, in diagramArgs) (Answer, error) {
 	q, err := c.query(ctx, "diagram", in)
@@ -56,6 +56,7 @@ var drawDiagram = define(Spec{
 	if err != nil {
 		return Answer{}, fmt.Errorf("[%s] %w", label(q.info), err)
 	}
+	maskView(c.Mask(), &view)
 
 	if len(view.Spacers) > len(view.Nodes)/3 && len(view.Edges) > len(view.Nodes)/2 && in.Direction == "TB" {
 		q.warn("This is a wide picture; direction=LR may read better.")
@@ -69,7 +70,7 @@ var drawDiagram = define(Spec{
 		if err != nil {
 			return Answer{}, fmt.Errorf("%w. The formats mermaid and dot are text, and need no drawing", err)
 		}
-		answer.Image, d.Warnings = &Image{format.MIMEType(), picture.Data}, append(d.Warnings, picture.Warnings...)
+		answer.Image, d.Warnings = &Image{MIMEType: format.MIMEType(), Data: picture.Data}, append(d.Warnings, picture.Warnings...)
 		if format == render.SVG {
 			d.Source = string(picture.Data)
 		}

@@ -91,7 +91,7 @@ var generateDrawio = define(Spec{
 	client, name, err := c.env().drawingModel()
 	var reply string
 	if err == nil {
-		reply, err = client.Complete(ctx, model.Request{Model: name, System: system, Prompt: in.Prompt, MaxTokens: maxTokens})
+		reply, err = client.Complete(ctx, model.Request{Model: name, System: system, Prompt: c.Mask().Text(in.Prompt), MaxTokens: maxTokens})
 	}
 	switch failed, known := errors.AsType[*model.Error](err); {
 	case ctx.Err() != nil:

@@ -7,7 +7,6 @@ import (
 	"math"
 	"net/http"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -56,19 +55,6 @@ func (c Caller) GitHub() (*source.GitHub, error) { return c.env().github() }
 
 func (e *Environment) get(name string) string { return strings.TrimSpace(e.getenv(name)) }
 
-// credentials returns the tokens and keys that are set, the longest first, since one may hold another.
-func (e *Environment) credentials() []string {
-	const shortest = 8 // local servers take keys such as "x" or "ollama", which are also ordinary words
-	var found []string
-	for _, name := range [...]string{"GITHUB_TOKEN", "OPENAI_API_KEY", "SMART_DRAWIO_API_KEY", "TRAILMARK_TOKEN"} {
-		if value := e.get(name); len(value) >= shortest {
-			found = append(found, value)
-		}
-	}
-	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
-	return found
-}
-
 // positive reads a number above zero.
 func (e *Environment) positive(name string, otherwise float64) (float64, error) {
 	text := e.get(name)
@@ -111,9 +97,9 @@ func (e *Environment) renderer() (render.Renderer, error) {
 
 // inProject is embedded by the arguments of a tool that works within the project's folder.
 type inProject struct {
-	SessionID string `json:"session_id" help:"The session whose repository is the project, if neither PROJECT_ROOT nor --root is set."`
+	SessionID string `json:"session_id" help:"The session whose repository is the project; by default the newest, unless PROJECT_ROOT is set."`
 }
 
-func (c Caller) project(in inProject) (session.Project, error) {
-	return c.Registry.Project(c.Client, session.ProjectOptions{Root: c.env().get("PROJECT_ROOT"), SessionID: in.SessionID, Fallback: c.Folder})
+func (c Caller) project(in inProject, use session.Use) (session.Project, error) {
+	return c.Registry.Project(c.Client, session.ProjectOptions{Root: c.env().get("PROJECT_ROOT"), SessionID: in.SessionID, Fallback: c.Folder, Use: use})
 }

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"path/filepath"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/session/secret"
 	"github.com/trailmark-mcp/trailmark/session/source"
 )
 
@@ -28,9 +30,9 @@ type inTree struct {
 // tree is the files that one call reads.
 type tree struct {
 	fs.FS
-	info  session.Info // only what names it in an answer
-	name  func(path string) (string, error)
-	close func()
+	info         session.Info                      // only what names it in an answer
+	file, folder func(path string) (string, error) // give a name in FS, or refuse the path
+	close        func()
 }
 
 func (c Caller) openTree(ctx context.Context, in inTree) (tree, error) {
@@ -40,7 +42,7 @@ func (c Caller) openTree(ctx context.Context, in inTree) (tree, error) {
 	if in.RepoURL != "" || in.Ref != "" && in.Ref != "main" { // some clients always send the default
 		return tree{}, errors.New("repo_url and ref apply to GitHub, but source is local; pass source=github, or leave them out")
 	}
-	project, err := c.project(in.inProject)
+	project, err := c.project(in.inProject, session.ToRead)
 	if err != nil {
 		return tree{}, err
 	}
@@ -48,7 +50,7 @@ func (c Caller) openTree(ctx context.Context, in inTree) (tree, error) {
 	if err != nil {
 		return tree{}, err
 	}
-	return tree{files, session.Info{Root: project.Root}, project.Name, files.Close}, nil
+	return tree{files, session.Info{Root: project.Root}, project.File, project.Folder, files.Close}, nil
 }
 
 func (c Caller) openGitHub(ctx context.Context, in inTree) (tree, error) {
@@ -64,7 +66,11 @@ func (c Caller) openGitHub(ctx context.Context, in inTree) (tree, error) {
 		return tree{}, err
 	}
 	commit, err := github.Resolve(ctx, repo, in.Ref)
-	return tree{github.Files(ctx, commit), session.Info{Root: repo.String(), Ref: commit.Ref}, source.Within, func() {}}, err
+	t := tree{github.Files(ctx, commit), session.Info{Root: repo.String(), Ref: commit.Ref}, source.Within, source.Within, func() {}}
+	if !c.Registry.AllowsSecretFiles() {
+		t.file, t.folder = func(path string) (string, error) { return source.PublicFile(t.FS, path) }, source.PublicFolder
+	}
+	return t, err
 }
 
 type listFilesArgs struct {
@@ -85,7 +91,7 @@ var listFiles = define(Spec{
 		return Answer{}, err
 	}
 	defer t.close()
-	root, err := t.name(in.Root)
+	root, err := t.folder(in.Root)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -97,6 +103,11 @@ var listFiles = define(Spec{
 		return Answer{}, err
 	}
 	q := &query{tool: "list_files", info: t.info} // with no graph, it serves to head and page the answer
+	if !c.Registry.AllowsSecretFiles() {
+		if n := t.withhold(&found); n > 0 {
+			q.warn("Left out: %s that may hold secrets (credential files, version-control folders). --%s allows them.", count(n, "path"), secret.Flag)
+		}
+	}
 	if len(found.Skipped) > 0 {
 		q.warn("Not entered: %s. Pass one as root to list it.", clip(firstFew(found.Skipped, 3), 300))
 	}
@@ -107,6 +118,14 @@ var listFiles = define(Spec{
 		row: func(i int) row { return row{value: encode(found.Paths[i]), lines: found.Paths[i : i+1]} },
 	})
 })
+
+// withhold takes what is secret out of a listing, and returns how many paths that was.
+func (t tree) withhold(found *source.Listing) int {
+	before := len(found.Paths) + len(found.Skipped)
+	found.Paths = slices.DeleteFunc(found.Paths, func(name string) bool { return secret.IsFile(filepath.Join(t.info.Root, name)) })
+	found.Skipped = slices.DeleteFunc(found.Skipped, secret.IsFolder)
+	return before - len(found.Paths) - len(found.Skipped)
+}
 
 type readFileArgs struct {
 	Path     string `json:"path" required:"true" refusal:"Missing file path" help:"From the project's top."`
@@ -140,11 +159,11 @@ var readFile = define(Spec{
 		return Answer{}, err
 	}
 	defer t.close()
-	name, err := t.name(in.Path)
+	name, err := t.file(in.Path)
 	if err != nil {
 		return Answer{}, err
 	}
-	text, cut, err := readMasked(t.FS, name, min(in.MaxChars, mostFileChars), c.env().credentials())
+	text, cut, err := c.readText(t.FS, name, min(in.MaxChars, mostFileChars))
 	if err != nil {
 		return Answer{}, err
 	}
@@ -159,17 +178,15 @@ var readFile = define(Spec{
 	}{originOf(t.info), name, cut, text})}, nil
 })
 
-// readMasked is source.ReadText with asterisks for secrets, since the server's env file may
-// lie in the project. It reads past the cut, which may fall within one.
-func readMasked(fsys fs.FS, name string, maxChars int, secrets []string) (text string, cut bool, err error) {
-	margin := 0
-	for _, secret := range secrets {
-		margin = max(margin, len(secret))
+// readText is source.ReadText for a file that may be a private key, or hold the caller's tokens.
+// It reads past the cut, since a few characters do not show the one, and may end within the other.
+func (c Caller) readText(fsys fs.FS, name string, maxChars int) (text string, cut bool, err error) {
+	mask := c.Mask()
+	text, cut, err = source.ReadText(fsys, name, max(maxChars+mask.Longest(), secret.KeyLength))
+	if !c.Registry.AllowsSecretFiles() && secret.IsPrivateKey(text) {
+		return "", false, secret.Refuse(name)
 	}
-	text, cut, err = source.ReadText(fsys, name, maxChars+margin)
-	for _, secret := range secrets {
-		text = strings.ReplaceAll(text, secret, strings.Repeat("*", utf8.RuneCountInString(secret)))
-	}
+	text = mask.Text(text)
 	for end := range text {
 		if maxChars--; maxChars < 0 {
 			return text[:end], true, err

@@ -26,7 +26,7 @@ func project(t *testing.T, variables map[string]string) *repo {
 func (r *repo) symlink(name, target string) {
 	r.t.Helper()
 	if err := os.Symlink(target, filepath.Join(r.root, name)); err != nil {
-		r.t.Skip(err)
+		r.t.Fatal(err)
 	}
 }
 
@@ -113,16 +113,47 @@ func TestReadFile(t *testing.T) {
 
 func TestReadFileMasksCredentials(t *testing.T) {
 	r := project(t, map[string]string{"GITHUB_TOKEN": "12345678", "TRAILMARK_TOKEN": "12345678ab", "OPENAI_API_KEY": "ollama"})
-	r.write(".env", "A=12345678 B=12345678ab C=ollama")
+	r.write("settings", "A=12345678 B=12345678ab C=ollama")
 	for maxChars, want := range map[int]string{
 		32: "A=******** B=********** C=ollama",
 		9:  "A=*******\n\n...[TRUNCATED]...",
 	} {
-		answer, err := r.try("read_file", "path=.env", fmt.Sprint("max_chars=", maxChars))
+		answer, err := r.try("read_file", "path=settings", fmt.Sprint("max_chars=", maxChars))
 		if err != nil || answer.Text != want || strings.Contains(string(answer.Structured), "=1") {
 			t.Errorf("got %q, %s, %v; want %q", answer.Text, answer.Structured, err, want)
 		}
 	}
+}
+
+func TestTheOpenRepositoryComesBeforeARoot(t *testing.T) {
+	variables := map[string]string{"KROKI_BASE_URL": echoingKroki(t)}
+	r := project(t, variables)
+	for name, text := range map[string]string{"README": "outer", "shop/README": "inner", "shop/a.py": "x = 1\n", "other/README": "other"} {
+		r.write(name, text)
+	}
+	reads := func(want string, words ...string) {
+		t.Helper()
+		if got := r.outcome(append([]string{"read_file", "path=README"}, words...)...); got != want {
+			t.Errorf("%v: got %s, want %s", words, got, want)
+		}
+	}
+	r.restart(session.Config{Roots: []string{r.root}})
+	reads("outer")
+	var shop struct {
+		ID string `json:"session_id"`
+	}
+	if err := json.Unmarshal(r.ask("open_repository", "repo_path=shop").Structured, &shop); err != nil {
+		t.Fatal(err)
+	}
+	reads("inner")
+	if got := r.outcome("render_mermaid", "mermaid=pie", "format=svg"); !strings.Contains(got, filepath.Join(r.root, "shop", "diagrams")) {
+		t.Errorf("got %s", got)
+	}
+	variables["PROJECT_ROOT"] = r.root
+	reads("outer")
+	reads("inner", "session_id="+shop.ID)
+	variables["PROJECT_ROOT"] = filepath.Join(r.root, "other")
+	reads(outsideRoot, "session_id="+shop.ID)
 }
 
 // repository returns a new folder with one file, which holds its own name.

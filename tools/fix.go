@@ -11,6 +11,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/repair"
+	"github.com/trailmark-mcp/trailmark/session/secret"
 	"github.com/trailmark-mcp/trailmark/tools/journal"
 	"github.com/trailmark-mcp/trailmark/tools/model"
 )
@@ -23,7 +24,7 @@ type fixMermaidArgs struct {
 	Code        string         `json:"code" required:"true" refusal:"Mermaid code is empty" help:"The diagram's text. Markdown around it is removed."`
 	MaxAttempts int            `json:"maxAttempts" default:"10" min:"1" help:"The most calls of the model, up to 100."`
 	Provider    repairProvider `json:"llmProvider" default:"openai" help:"The protocol; OPENAI_BASE_URL may name any server that speaks it."`
-	Model       string         `json:"llmModel" default:"gpt-4o-mini" help:"The model to ask if rules are not enough."`
+	Model       string         `json:"llmModel" help:"The model to ask if rules are not enough; by default TRAILMARK_MODEL. With neither, nothing is sent."`
 }
 
 // fixReport is the structured answer of fix_mermaid.
@@ -53,6 +54,7 @@ var fixMermaid = define(Spec{
 	if err := engine.CheckSize(in.Code); err != nil {
 		return Answer{}, err
 	}
+	in.Code = c.Mask().Text(in.Code) // before it is recorded, or a repair is held to its words
 	start, record := time.Now(), c.beginRecord(in.Code)
 	ask, noModel := c.RepairModel(in.Model)
 	outcome, err := repair.Fixer{Validator: engine.Shared(), Model: ask, MaxAttempts: in.MaxAttempts, Log: record.step}.Fix(ctx, in.Code)
@@ -102,11 +104,12 @@ func (c Caller) Journal() (journal.Journal, error) {
 type fixRecord struct {
 	journal journal.Journal
 	id      journal.ID
+	mask    secret.Mask
 	err     error // the first failure, after which nothing is written
 }
 
 func (c Caller) beginRecord(code string) *fixRecord {
-	r := &fixRecord{id: journal.NewID()}
+	r := &fixRecord{id: journal.NewID(), mask: c.Mask()}
 	if r.journal, r.err = c.Journal(); r.err == nil {
 		r.err = r.journal.Begin(r.id, code)
 	}
@@ -115,7 +118,7 @@ func (c Caller) beginRecord(code string) *fixRecord {
 
 func (r *fixRecord) log(level, category, message string) {
 	if r.err == nil {
-		r.err = r.journal.Log(r.id, level, category, message)
+		r.err = r.journal.Log(r.id, level, category, r.mask.Text(message))
 	}
 }
 
@@ -125,6 +128,6 @@ func (r *fixRecord) step(s repair.Step) {
 		level = "warn"
 	}
 	if r.log(level, s.Category, s.Message); s.Code != "" && r.err == nil {
-		r.err = cmp.Or(r.journal.Update(r.id, s.Code), r.journal.Log(r.id, "info", "file", "Working copy updated"))
+		r.err = cmp.Or(r.journal.Update(r.id, r.mask.Text(s.Code)), r.journal.Log(r.id, "info", "file", "Working copy updated"))
 	}
 }

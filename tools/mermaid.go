@@ -11,6 +11,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/render"
+	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/source"
 )
 
@@ -57,16 +58,16 @@ type renderMermaidArgs struct {
 var renderMermaid = define(Spec{
 	Name: "render_mermaid", Set: Diagrams, Destructive: true, Idempotent: true, OpenWorld: true, SessionOptional: true,
 	Doc:     "Draw Mermaid text as an image, and save it in the project's diagrams folder.",
-	Returns: "The image, and the `path` where it was saved, replacing any file of that name. An invalid diagram saves nothing.",
+	Returns: "The image (SVG as a resource), and the `path` where it was saved, replacing any file of that name. An invalid diagram saves nothing.",
 }, func(ctx context.Context, c Caller, in renderMermaidArgs) (Answer, error) {
 	if strings.TrimSpace(in.Mermaid) == "" {
 		return Answer{}, errNoMermaid
 	}
-	project, err := c.project(in.inProject)
+	project, err := c.project(in.inProject, session.ToSave)
 	if err != nil {
 		return Answer{}, err
 	}
-	folder, err := project.Name(cmp.Or(c.env().get("DIAGRAM_OUT_DIR"), "diagrams"))
+	folder, err := project.Folder(cmp.Or(c.env().get("DIAGRAM_OUT_DIR"), "diagrams"))
 	if errors.Is(err, source.ErrOutside) {
 		err = source.Refusal("DIAGRAM_OUT_DIR must be within PROJECT_ROOT")
 	}
@@ -83,7 +84,7 @@ var renderMermaid = define(Spec{
 	}
 	return Answer{
 		Text:  fmt.Sprintf("Saved %s\n%s", oneLine(saved), warningLines(picture.Warnings)),
-		Image: &Image{in.Format.MIMEType(), picture.Data},
+		Image: &Image{in.Format.MIMEType(), picture.Data, saved},
 		Structured: encode(struct {
 			Path     string        `json:"path"`
 			Format   render.Format `json:"format"`
@@ -97,7 +98,7 @@ func (c Caller) draw(ctx context.Context, code string, format render.Format) (re
 	if err != nil {
 		return render.Picture{}, err
 	}
-	return renderer.Draw(ctx, code, format)
+	return renderer.Draw(ctx, c.Mask().Text(code), format)
 }
 
 // fileName keeps a title's letters, digits, _ and -, with _ for each space.

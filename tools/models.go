@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -14,8 +15,8 @@ import (
 // maxTokens is the most that a model may write in one reply.
 const maxTokens = 16_000
 
-// ErrNoModel is the error for a repair that needs a model, when none is configured.
-var ErrNoModel = errors.New("no model is configured; set OPENAI_API_KEY to let one try")
+// ErrNoModel is the error for a repair that needs a model, when none is named.
+var ErrNoModel = errors.New("no model is named; pass llmModel or set TRAILMARK_MODEL to send the diagram to one, with OPENAI_API_KEY")
 
 func (e *Environment) newModel(provider model.Provider, baseURL, key, settings string) (model.Client, error) {
 	transport, err := e.transport()
@@ -51,14 +52,21 @@ func (e *Environment) drawingModel() (model.Client, string, error) {
 	return client, name, err
 }
 
-// RepairModel returns the model with a name, for the use of one repair at a time. It
-// asks for longer waits as failures repeat.
+// RepairModel returns the model with a name, or else that of TRAILMARK_MODEL. A key alone is
+// not consent: with no name, and no Environment.Model, the error is ErrNoModel.
+//
+// The model serves one repair at a time. It asks for longer waits as failures repeat, and
+// sends nothing more once its quota is spent.
 func (c Caller) RepairModel(name string) (repair.Model, error) {
 	e := c.env()
+	name = cmp.Or(strings.TrimSpace(name), e.get("TRAILMARK_MODEL"))
 	client := e.Model
 	if client == nil {
-		if e.get("OPENAI_API_KEY") == "" {
+		if name == "" {
 			return nil, ErrNoModel
+		}
+		if e.get("OPENAI_API_KEY") == "" {
+			return nil, fmt.Errorf("the model %q has no key; set OPENAI_API_KEY", clip(name, maxEcho))
 		}
 		var err error
 		baseURL := cmp.Or(e.get("OPENAI_BASE_URL"), "https://api.openai.com/v1")
@@ -68,15 +76,22 @@ func (c Caller) RepairModel(name string) (repair.Model, error) {
 	}
 	const firstWait, longestWait, longestAsked = 100 * time.Millisecond, 2 * time.Second, time.Minute
 	var wait time.Duration
+	var spent error
 	return func(ctx context.Context, system, prompt string) (string, error) {
-		reply, err := client.Complete(ctx, model.Request{Model: name, System: system, Prompt: prompt})
+		if spent != nil {
+			return "", spent
+		}
+		reply, err := client.Complete(ctx, model.Request{Model: name, System: system, Prompt: c.Mask().Text(prompt)})
 		if err == nil {
 			return reply, nil
 		}
 		wait = min(max(2*wait, firstWait), longestWait)
 		setback := &repair.Setback{Err: err, Wait: wait}
 		if failed, ok := errors.AsType[*model.Error](err); ok {
-			setback.Final, setback.Wait = failed.Permanent || failed.RetryAfter > longestAsked, max(wait, failed.RetryAfter)
+			setback.Final = failed.Permanent || failed.QuotaSpent || failed.Code == model.Refusal || failed.RetryAfter > longestAsked
+			if setback.Wait = max(wait, failed.RetryAfter); failed.QuotaSpent {
+				spent = setback
+			}
 		}
 		return "", setback
 	}, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/session/secret"
 )
 
 // inSession is embedded by the arguments of a tool that acts on an open session.
@@ -126,12 +127,20 @@ func (q *query) fromRoot(name string) string {
 	return name
 }
 
+// quotableLines returns the lines of a file of the graph, unless it is also a credential file, as .env.js is.
+func (q *query) quotableLines(path string) ([]string, error) {
+	if secret.IsFile(filepath.Join(q.info.Root, path)) && (q.session == nil || !q.session.AllowsSecretFiles()) {
+		return nil, secret.Refuse(path)
+	}
+	return q.linesOf(path)
+}
+
 // sourceLine returns the text around a site, or nothing if its file can no longer be read.
 func (q *query) sourceLine(at site) string {
 	lines, known := q.lines[at.FilePath]
 	if !known {
 		var err error
-		if lines, err = q.linesOf(at.FilePath); err != nil {
+		if lines, err = q.quotableLines(at.FilePath); err != nil {
 			q.warn("Some sites have no text: their files have changed, or cannot be read.")
 		}
 		q.lines[at.FilePath] = lines

@@ -28,7 +28,7 @@ var sourceOf = defineQuery(Spec{
 	if n.File == "" {
 		return Answer{}, fmt.Errorf("%s has no source in this repository; callers_of shows where it is called", n.ID)
 	}
-	all, err := q.state.Lines(n.File)
+	all, err := q.quotableLines(n.File)
 	if err != nil {
 		return Answer{}, err
 	}

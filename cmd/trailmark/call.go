@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/session/secret"
 	"github.com/trailmark-mcp/trailmark/tools"
 )
 
@@ -24,6 +25,8 @@ func callCommand(g *globals) *cobra.Command {
 	flags.StringVar(&options.Ref, "ref", "", "ask about this git `revision`")
 	flags.StringVar(&options.Snapshot, "snapshot", "", "ask about the snapshot with this `timestamp`")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
+	var config session.Config
+	flags.BoolVar(&config.AllowSecretFiles, secret.Flag, false, allowSecretsUsage)
 	with := companionsFlag(flags)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		if len(words) == 0 {
@@ -41,7 +44,7 @@ func callCommand(g *globals) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return g.withRegistry(session.Config{}, func(registry *session.Registry) error {
+		return g.withRegistry(config, func(registry *session.Registry) error {
 			ctx, erase := withProgressBar(cmd.Context())
 			defer erase()
 			if err := with.open(ctx, registry, g.language, tool, args); err != nil {

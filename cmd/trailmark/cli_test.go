@@ -42,6 +42,7 @@ func isolate(t *testing.T) string {
 	}
 	t.Setenv("TRAILMARK_STATE_DIR", "")
 	t.Setenv("PROJECT_ROOT", "")
+	t.Setenv("TRAILMARK_MODEL", "")
 	return home
 }
 

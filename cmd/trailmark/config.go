@@ -11,9 +11,22 @@ import (
 
 // launch is how a client starts the server.
 type launch struct {
-	Type    string   `json:"type,omitempty" toml:"-"`
-	Command string   `json:"command" toml:"command"`
-	Args    []string `json:"args" toml:"args"`
+	Type    string            `json:"type,omitempty" toml:"-"`
+	Command string            `json:"command" toml:"command"`
+	Args    []string          `json:"args" toml:"args"`
+	Env     map[string]string `json:"env,omitempty" toml:"env,inline,omitempty"`
+}
+
+// xdgVariables returns the XDG_* variables that are set. Some clients drop them, and their
+// server would then keep notes and caches apart from those of the shell.
+func xdgVariables() map[string]string {
+	found := map[string]string{}
+	for _, setting := range os.Environ() {
+		if name, value, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "XDG_") && value != "" {
+			found[name] = value
+		}
+	}
+	return found
 }
 
 // clients says where each client keeps its servers.
@@ -42,7 +55,7 @@ func configCommand() *cobra.Command {
 				if c.name != args[0] {
 					continue
 				}
-				entry := launch{"stdio", program, []string{"serve", "--transport", "stdio"}}
+				entry := launch{"stdio", program, []string{"serve", "--transport", "stdio"}, xdgVariables()}
 				isTOML := strings.HasSuffix(c.file, ".toml")
 				asJSON, _ := cmd.Flags().GetBool("json") // every command has it
 				if isTOML && asJSON {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"net/http"
@@ -10,10 +9,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/subosito/gotenv"
 
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/session/secret"
 	"github.com/trailmark-mcp/trailmark/tools"
 	"github.com/trailmark-mcp/trailmark/tools/mcpserver"
 	"github.com/trailmark-mcp/trailmark/tools/rest"
@@ -21,12 +20,15 @@ import (
 
 const shutdownLimit = 10 * time.Second
 
+const allowSecretsUsage = "let tools read version-control folders and credential files, such as .git and .env"
+
 // serveFlags holds the flags of serve.
 type serveFlags struct {
 	transport, addr        string
 	envFile                string
 	roots, toolsets, hosts []string
 	idle                   time.Duration
+	allowSecrets           bool
 }
 
 func serveCommand(g *globals) *cobra.Command {
@@ -40,12 +42,15 @@ func serveCommand(g *globals) *cobra.Command {
 	flags.StringSliceVar(&f.hosts, "allow-host", nil, "with http, also accept this `name` as Host and Origin; repeatable")
 	flags.DurationVar(&f.idle, "idle", mcpserver.DefaultIdle, "with http, free the memory of a session unused for this long")
 	flags.StringVar(&f.envFile, "env-file", "", "take settings that the environment lacks from this `file` of KEY=VALUE lines")
+	flags.BoolVar(&f.allowSecrets, secret.Flag, false, allowSecretsUsage)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := f.check(cmd); err != nil {
 			return err
 		}
-		if err := f.loadSettings(); err != nil {
-			return err
+		if f.envFile != "" {
+			if err := loadEnvFile(f.envFile); err != nil {
+				return err
+			}
 		}
 		g.stateDir = cmp.Or(g.stateDir, os.Getenv(stateDirVariable))
 		if _, err := parse.Select(g.language); err != nil {
@@ -63,12 +68,15 @@ func serveCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("the working directory cannot be the root: %w; pass --root", err)
 			}
+			if session.TooBroad(here) {
+				return fmt.Errorf("the working directory %q cannot be the root: it is the home folder, or lies above it; pass --root with a folder of projects", here)
+			}
 			f.roots = []string{here}
 		}
 		// Whatever else prints to os.Stdout, in any library, must not reach the client.
-		protocol := cmd.OutOrStdout()
+		protocol := os.Stdout // the tools mask their own answers
 		os.Stdout = os.Stderr
-		return g.withRegistry(session.Config{Roots: f.roots, Watch: true}, func(registry *session.Registry) error {
+		return g.withRegistry(session.Config{Roots: f.roots, Watch: true, AllowSecretFiles: f.allowSecrets}, func(registry *session.Registry) error {
 			// Cancelled work stops between files. If one does not end, the process still must.
 			defer func() { time.AfterFunc(shutdownLimit, func() { os.Exit(exitError) }) }()
 			config := mcpserver.Config{Version: version(), Registry: registry, Language: g.language, Tools: listed}
@@ -96,27 +104,6 @@ func (f *serveFlags) check(cmd *cobra.Command) error {
 	for _, host := range f.hosts {
 		if host == "" || strings.ContainsAny(host, "/* ") {
 			return fmt.Errorf("--allow-host cannot be %q; pass a whole name without a scheme, such as graphs.example.com", host)
-		}
-	}
-	return nil
-}
-
-// loadSettings adds the env file to the environment.
-func (f *serveFlags) loadSettings() error {
-	if f.envFile == "" {
-		return nil
-	}
-	text, err := os.ReadFile(f.envFile)
-	if err != nil {
-		return fmt.Errorf("--env-file: %w", err)
-	}
-	settings, err := gotenv.StrictParse(bytes.NewReader(text))
-	if err != nil { // its error quotes the line, which may hold a key
-		return fmt.Errorf("--env-file: %s has a line that is not KEY=VALUE, or a quote that is not closed", f.envFile)
-	}
-	for key, value := range settings {
-		if err := os.Setenv(key, cmp.Or(os.Getenv(key), value)); err != nil {
-			return fmt.Errorf("--env-file: setting %s: %w", key, err)
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/trailmark-mcp/trailmark/parse/walk"
+	"github.com/trailmark-mcp/trailmark/session/secret"
 )
 
 // Listing is the answer of List.
@@ -122,6 +124,40 @@ func readStart(fsys fs.FS, name string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%w: %s", ErrNotFile, name)
 	}
 	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+// PublicFile is Within, with symbolic links followed, for a file that may be shown. It refuses a
+// credential file, and a link to one, since GitHub answers for a link with its target's text.
+func PublicFile(fsys fs.FS, asked string) (string, error) {
+	const mostLinks = 8
+	name, err := Within(asked)
+	for links := 0; err == nil && links <= mostLinks; links++ {
+		if secret.IsFile(name) {
+			return "", secret.Refuse(asked)
+		}
+		info, lookup := fs.Lstat(fsys, name)
+		if isAbsent(lookup) {
+			return "", fmt.Errorf("%w: %s", ErrNoFile, name)
+		} else if lookup != nil || info.Mode().Type() != fs.ModeSymlink {
+			return name, lookup
+		}
+		var target string
+		if target, err = fs.ReadLink(fsys, name); path.IsAbs(target) {
+			err = ErrOutside
+		} else if err == nil {
+			name, err = Within(path.Join(path.Dir(name), target))
+		}
+	}
+	return "", cmp.Or(err, fmt.Errorf("%w: %s", ErrNotFile, asked))
+}
+
+// PublicFolder is Within for a folder that may be listed.
+func PublicFolder(asked string) (string, error) {
+	name, err := Within(asked)
+	if secret.IsFolder(name) {
+		return "", secret.Refuse(asked)
+	}
+	return name, err
 }
 
 // Within returns a user's spelling of a path in a tree that has no place on disk, as a name for fs.FS.

@@ -48,7 +48,7 @@ func ServeHTTP(ctx context.Context, listener net.Listener, config HTTPConfig) er
 	if config.Idle == 0 {
 		config.Idle = DefaultIdle
 	}
-	config.shared = true
+	config.shared, config.bearer = true, config.Token
 	known := &clients{registry: config.Registry}
 	transport := server.NewStreamableHTTPServer(New(config.Config),
 		server.WithSessionIdManager(known), server.WithSessionIdleTTL(max(abandoned, config.Idle)),

@@ -10,12 +10,16 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"net/url"
+	"path"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/trailmark-mcp/trailmark/graph/diagram/render"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools"
 )
@@ -33,7 +37,8 @@ type Config struct {
 	Environment *tools.Environment // nil means that of the process
 	Tools       []*tools.Tool      // those to list; nil means the whole catalog
 
-	shared bool // a request with no MCP session may be anybody's
+	shared bool   // a request with no MCP session may be anybody's
+	bearer string // the token that requests must bear
 }
 
 // New returns a server for the catalog. The catalog validates arguments itself, and not
@@ -68,7 +73,7 @@ func (c Config) call(ctx context.Context, t *tools.Tool, request mcp.CallToolReq
 	if raw, err := json.Marshal(request.GetRawArguments()); err != nil || json.Unmarshal(raw, &args) != nil {
 		return tools.Answer{}, errors.New("the arguments are not a JSON object; pass them by name")
 	}
-	caller := tools.Caller{Registry: c.Registry, Language: c.Language, Environment: c.Environment}
+	caller := tools.Caller{Registry: c.Registry, Language: c.Language, Environment: c.Environment, Token: c.bearer}
 	if client := server.ClientSessionFromContext(ctx); client != nil {
 		caller.Client = session.Client(client.SessionID())
 	}
@@ -93,10 +98,22 @@ func result(answer tools.Answer, err error) *mcp.CallToolResult {
 	}
 	done := mcp.NewToolResultStructured(answer.Structured, answer.Text)
 	done.IsError = answer.Failed
-	if image := answer.Image; image != nil {
-		done.Content = append(done.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIMEType))
+	if answer.Image != nil {
+		done.Content = append(done.Content, picture(answer.Image))
 	}
 	return done
+}
+
+// picture gives SVG as a resource, since model APIs refuse it as an image.
+func picture(image *tools.Image) mcp.Content {
+	if image.MIMEType != render.SVG.MIMEType() {
+		return mcp.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIMEType)
+	}
+	uri := url.URL{Scheme: "trailmark", Host: "pictures", Path: "/diagram.svg"}
+	if image.Path != "" {
+		uri = url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(image.Path))}
+	}
+	return mcp.NewEmbeddedResource(mcp.TextResourceContents{URI: uri.String(), MIMEType: image.MIMEType, Text: string(image.Data)})
 }
 
 // progressSender numbers its reports, since the protocol wants a value that only grows and

@@ -80,7 +80,7 @@ func TestAFixIsRecordedUntilCleanup(t *testing.T) {
 	s.expect("GET", "logs", "", 200, `{"success":true,"logs":[]}`)
 	s.expect("POST", "validate", `{"code":"graph TD\nA -> B"}`, 200, `{"success":true,"validation":{"valid":false,`, `"line":2`)
 	s.expect("POST", "fix", `{"code":"graph TD; A"}`, 200, `"finalCode":"graph TD; A","attempts":0`)
-	s.expect("POST", "fix", `{"code":"graph TD\nA -->"}`, 400, `"success":false`, "OPENAI_API_KEY")
+	s.expect("POST", "fix", `{"code":"graph TD\nA -->"}`, 400, `"success":false`, "TRAILMARK_MODEL")
 
 	var fix struct{ RequestID, FinalCode string }
 	if err := json.Unmarshal([]byte(s.expect("POST", "fix", `{"code":"graph TD\nA -> B"}`, 200)), &fix); err != nil {
@@ -117,7 +117,7 @@ func TestTheModelIsRetriedAndItsKeyStaysSecret(t *testing.T) {
 		}
 	}))
 	defer provider.Close()
-	s := serve(t, map[string]string{"OPENAI_API_KEY": key, "OPENAI_BASE_URL": provider.URL})
+	s := serve(t, map[string]string{"OPENAI_API_KEY": key, "OPENAI_BASE_URL": provider.URL, "TRAILMARK_MODEL": "m"})
 	seen := s.expect("POST", "fix", `{"code":"graph TD\nA -->"}`, 200, `"attempts":2`, `"method":"model"`)
 	failed := s.expect("POST", "fix", `{"code":"graph TD\nA -->","maxAttempts":2}`, 400, `"errors":["Maximum number of attempts reached"`)
 	if seen += failed + s.expect("GET", "logs", "", 200, "HTTP 429"); strings.Contains(seen, key) || strings.Contains(seen, "slow down") || strings.Contains(failed, "finalCode") {
