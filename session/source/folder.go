@@ -2,12 +2,16 @@
 //
 // No path or symbolic link leads a read out of the folder, and no special file makes
 // one wait. Outside the folder, only git's own data is read, where the folder is part
-// of a work tree and the caller allows it. Nothing is written and no command is run.
+// of a work tree and the caller allows it, and the user's own git configuration. Nothing
+// is written and no command is run.
 //
 // Unlike fs.ValidPath, these file systems accept names that are not UTF-8.
 package source
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,6 +21,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 )
@@ -24,13 +29,15 @@ import (
 // Folder is a directory that may be scanned many times. It tells each scan what has
 // changed since the last one that succeeded.
 type Folder struct {
-	path string
-	git  *gitFiles
+	path     string
+	git      *gitFiles
+	activity activity
 
-	mu       sync.Mutex
-	watcher  *watcher      // nil if every scan must check every file
-	identity fs.FileInfo   // of the directory last scanned
-	pending  *walk.Changes // known already, and not yet scanned
+	mu        sync.Mutex
+	watcher   *watcher      // nil if every scan must check every file
+	identity  fs.FileInfo   // of the directory last scanned
+	pending   *walk.Changes // known already, and not yet scanned
+	unsettled string
 }
 
 // NewFolder returns the folder at path, which must be absolute and free of symbolic
@@ -38,6 +45,7 @@ type Folder struct {
 // watch, file events are used where they are reliable.
 func NewFolder(path string, allowed func(path string) bool, watch bool) *Folder {
 	f := &Folder{path: path, git: newGitFiles(allowed), pending: new(walk.Changes)}
+	f.activity = activity{git: f.git, path: path}
 	if watch {
 		f.watcher = newWatcher()
 	}
@@ -56,7 +64,61 @@ func (f *Folder) Close() {
 
 // Scan calls scan with the folder's files, and with where they may differ from what the
 // last successful call read. With everything, that is anywhere. Calls must not overlap.
+//
+// It first waits a little for git, if that is changing the files. If git changes them during
+// the scan, it calls scan once more. Unsettled then tells whether that was enough.
 func (f *Folder) Scan(everything bool, scan func(walk.GitFS, *walk.Changes) error) error {
+	var notice string
+	patience := gitPatience
+	settle := func() {
+		start := time.Now()
+		notice = f.activity.settle(start.Add(patience))
+		patience -= time.Since(start)
+	}
+	settle()
+	for first := true; ; first = false {
+		indexWritten := f.activity.mark()
+		err := f.scanOnce(everything || !first, scan)
+		if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
+		settle()
+		if indexWritten() && f.mayHaveChanged() {
+			if first {
+				continue
+			}
+			notice = cmp.Or(notice, overlapNotice)
+		}
+		f.mu.Lock()
+		f.unsettled = notice
+		f.mu.Unlock()
+		if err != nil && notice != "" {
+			return fmt.Errorf("%w. %s", err, notice)
+		}
+		return err
+	}
+}
+
+// Unsettled returns, as sentences for the user, why the files of the last scan may not be
+// what git will leave. It is empty if git was at rest.
+func (f *Folder) Unsettled() string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.unsettled
+}
+
+// mayHaveChanged reports whether any file may have changed since the last scan began.
+func (f *Folder) mayHaveChanged() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.watcher == nil || f.identity == nil || !f.watcher.drain(f.pending) {
+		f.identity = nil
+		return true
+	}
+	return !f.pending.None()
+}
+
+func (f *Folder) scanOnce(everything bool, scan func(walk.GitFS, *walk.Changes) error) error {
 	files, err := Open(f.path)
 	if err != nil {
 		return err

@@ -15,6 +15,8 @@ import (
 
 func anywhere(string) bool { return true }
 
+func goFiles(path string) (bool, string) { return strings.HasSuffix(path, ".go"), "" }
+
 // shell runs a script in dir, or in a new folder that it returns.
 func shell(t *testing.T, dir, script string) string {
 	t.Helper()
@@ -49,7 +51,7 @@ func (w *walker) expect(t *testing.T, want string) {
 	t.Helper()
 	err := w.Scan(false, func(fsys walk.GitFS, changes *walk.Changes) (err error) {
 		w.changes = changes
-		w.tree, err = walk.Walk(t.Context(), fsys, func(path string) (bool, string) { return strings.HasSuffix(path, ".go"), "" }, w.tree, changes)
+		w.tree, err = walk.Walk(t.Context(), fsys, goFiles, w.tree, changes)
 		return err
 	})
 	if err != nil {
