@@ -36,7 +36,7 @@ func main() {
 		stop() // a second signal ends the process at once
 		exitSoon()
 	})
-	if err := newRootCommand().ExecuteContext(ctx); err != nil {
+	if err := executeMasked(ctx, newRootCommand()); err != nil {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")
 		}
