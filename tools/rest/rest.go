@@ -49,27 +49,27 @@ func Handler(environment *tools.Environment) http.Handler {
 		mux.HandleFunc(route.method+" "+Prefix+route.path, route.handle)
 		mux.HandleFunc(Prefix+route.path, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Allow", route.method)
-			fail(w, http.StatusMethodNotAllowed, fmt.Errorf("this route does not take %.20s; use %s", r.Method, route.method))
+			a.fail(w, http.StatusMethodNotAllowed, fmt.Errorf("this route does not take %.20s; use %s", r.Method, route.method))
 		})
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		fail(w, http.StatusNotFound, fmt.Errorf("there is no route %.100q; use validate, fix, logs or cleanup under %s", r.URL.Path, Prefix))
+		a.fail(w, http.StatusNotFound, fmt.Errorf("there is no route %.100q; use validate, fix, logs or cleanup under %s", r.URL.Path, Prefix))
 	})
 	return mux
 }
 
 func (a api) validate(w http.ResponseWriter, r *http.Request) {
 	if answer, ok := a.call(w, r, "validate_mermaid"); ok {
-		send(w, http.StatusOK, reply{Success: true, Validation: answer.Structured})
+		send(a, w, http.StatusOK, reply{Success: true, Validation: answer.Structured})
 	}
 }
 
 func (a api) fix(w http.ResponseWriter, r *http.Request) {
 	switch answer, ok := a.call(w, r, "fix_mermaid"); {
 	case ok && answer.Failed:
-		send(w, http.StatusBadRequest, answer.Structured)
+		send(a, w, http.StatusBadRequest, answer.Structured)
 	case ok:
-		send(w, http.StatusOK, answer.Structured)
+		send(a, w, http.StatusOK, answer.Structured)
 	}
 }
 
@@ -77,12 +77,12 @@ func (a api) fix(w http.ResponseWriter, r *http.Request) {
 func (a api) call(w http.ResponseWriter, r *http.Request, name string) (answer tools.Answer, ok bool) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		fail(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the body is over %d bytes; a diagram has at most %d characters", maxBody, engine.MaxCharacters))
+		a.fail(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the body is over %d bytes; a diagram has at most %d characters", maxBody, engine.MaxCharacters))
 		return answer, false
 	}
 	var args tools.Arguments
 	if err != nil || json.Unmarshal(body, &args) != nil {
-		fail(w, http.StatusBadRequest, errors.New(`the body is not a JSON object; send one such as {"code": "flowchart LR; A --> B"}`))
+		a.fail(w, http.StatusBadRequest, errors.New(`the body is not a JSON object; send one such as {"code": "flowchart LR; A --> B"}`))
 		return answer, false
 	}
 	tool, err := tools.Lookup(name)
@@ -91,9 +91,9 @@ func (a api) call(w http.ResponseWriter, r *http.Request, name string) (answer t
 	}
 	switch {
 	case errors.Is(err, engine.ErrMissing):
-		fail(w, http.StatusServiceUnavailable, err)
+		a.fail(w, http.StatusServiceUnavailable, err)
 	case err != nil:
-		fail(w, http.StatusBadRequest, err)
+		a.fail(w, http.StatusBadRequest, err)
 	}
 	return answer, err == nil
 }
@@ -103,7 +103,7 @@ func (a api) logs(w http.ResponseWriter, r *http.Request) {
 	if text := r.PathValue("id"); text != "" {
 		id, err := journal.ParseID(text)
 		if err != nil {
-			fail(w, http.StatusBadRequest, err)
+			a.fail(w, http.StatusBadRequest, err)
 			return
 		}
 		read = func(j journal.Journal) ([]journal.Entry, error) { return j.Entries(id) }
@@ -114,16 +114,16 @@ func (a api) logs(w http.ResponseWriter, r *http.Request) {
 		entries, err = read(j)
 	}
 	if err != nil {
-		fail(w, http.StatusInternalServerError, fmt.Errorf("the logs cannot be read: %w", err))
+		a.fail(w, http.StatusInternalServerError, fmt.Errorf("the logs cannot be read: %w", err))
 		return
 	}
-	send(w, http.StatusOK, reply{Success: true, Logs: entries})
+	send(a, w, http.StatusOK, reply{Success: true, Logs: entries})
 }
 
 func (a api) cleanup(w http.ResponseWriter, r *http.Request) {
 	id, err := journal.ParseID(r.PathValue("id"))
 	if err != nil {
-		fail(w, http.StatusBadRequest, err)
+		a.fail(w, http.StatusBadRequest, err)
 		return
 	}
 	j, err := a.caller.Journal()
@@ -131,19 +131,21 @@ func (a api) cleanup(w http.ResponseWriter, r *http.Request) {
 		err = j.Cleanup(id)
 	}
 	if err != nil {
-		fail(w, http.StatusInternalServerError, fmt.Errorf("the copies cannot be removed: %w", err))
+		a.fail(w, http.StatusInternalServerError, fmt.Errorf("the copies cannot be removed: %w", err))
 		return
 	}
-	send(w, http.StatusOK, reply{Success: true, Message: "Cleanup completed"})
+	send(a, w, http.StatusOK, reply{Success: true, Message: "Cleanup completed"})
 }
 
-func fail(w http.ResponseWriter, status int, err error) {
-	send(w, status, reply{Errors: []string{err.Error()}})
+func (a api) fail(w http.ResponseWriter, status int, err error) {
+	send(a, w, status, reply{Errors: []string{err.Error()}})
 }
 
-func send[T reply | json.RawMessage](w http.ResponseWriter, status int, body T) {
+// send masks the body, since logs and refusals come from no tool.
+func send[T reply | json.RawMessage](a api, w http.ResponseWriter, status int, body T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
+	encoded, _ := json.Marshal(body)                            // our own types never fail
+	_, _ = w.Write(append(a.caller.Mask().JSON(encoded), '\n')) // fails only if the client has gone
 }

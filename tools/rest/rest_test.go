@@ -120,6 +120,7 @@ func TestTheModelIsRetriedAndItsKeyStaysSecret(t *testing.T) {
 	s := serve(t, map[string]string{"OPENAI_API_KEY": key, "OPENAI_BASE_URL": provider.URL, "TRAILMARK_MODEL": "m"})
 	seen := s.expect("POST", "fix", `{"code":"graph TD\nA -->"}`, 200, `"attempts":2`, `"method":"model"`)
 	failed := s.expect("POST", "fix", `{"code":"graph TD\nA -->","maxAttempts":2}`, 400, `"errors":["Maximum number of attempts reached"`)
+	seen += s.expect("GET", "logs/"+key, "", 400, "****")
 	if seen += failed + s.expect("GET", "logs", "", 200, "HTTP 429"); strings.Contains(seen, key) || strings.Contains(seen, "slow down") || strings.Contains(failed, "finalCode") {
 		t.Error(seen)
 	}
