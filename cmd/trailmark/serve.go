@@ -18,8 +18,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/tools/rest"
 )
 
-const shutdownLimit = 10 * time.Second
-
 const allowSecretsUsage = "let tools read version-control folders and credential files, such as .git and .env"
 
 // serveFlags holds the flags of serve.
@@ -77,8 +75,7 @@ func serveCommand(g *globals) *cobra.Command {
 		protocol := os.Stdout // the tools mask their own answers
 		os.Stdout = os.Stderr
 		return g.withRegistry(session.Config{Roots: f.roots, Watch: true, AllowSecretFiles: f.allowSecrets}, func(registry *session.Registry) error {
-			// Cancelled work stops between files. If one does not end, the process still must.
-			defer func() { time.AfterFunc(shutdownLimit, func() { os.Exit(exitError) }) }()
+			defer exitSoon() // closing the sessions may wait for work that cannot be stopped
 			config := mcpserver.Config{Version: version(), Registry: registry, Language: g.language, Tools: listed}
 			if f.transport == "http" {
 				return f.serveHTTP(cmd, config)
