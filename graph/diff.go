@@ -2,7 +2,6 @@ package graph
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 )
 
@@ -61,7 +60,8 @@ type NodeDiff struct {
 	Modified       []Modified
 }
 
-// Nodes returns the nodes that differ. Moving one within its file is no change.
+// Nodes returns the nodes that differ. Moving one within its file is no change. One that was
+// renamed, or moved to another file, is both removed and added: see MovedFrom.
 func (c *Comparison) Nodes() NodeDiff {
 	var d NodeDiff
 	for n, was := range c.earlier {
@@ -156,68 +156,4 @@ func (g *Graph) outlets(n NodeID, buf []outlet) []outlet {
 	}
 	slices.SortFunc(buf, compareOutlets)
 	return slices.CompactFunc(buf, func(a, b outlet) bool { return a.to == b.to && a.kind == b.kind })
-}
-
-// EntrypointDiff lists entrypoints by id. Removed ones are of Before.
-type EntrypointDiff struct {
-	Added, Removed []Entrypoint
-	Modified       []Change[Entrypoint]
-}
-
-// Entrypoints returns the entrypoints that differ. Where a node lost one route and gained
-// another, that is a modification.
-func (c *Comparison) Entrypoints() EntrypointDiff {
-	var d EntrypointDiff
-	for _, n := range c.Before.EntryNodes() {
-		if now := c.later[n]; now == absent || c.After.EntrypointsAt(now) == nil {
-			d.Removed = append(d.Removed, c.Before.EntrypointsAt(n)...)
-		}
-	}
-	for _, n := range c.After.EntryNodes() {
-		then := slices.Clone(c.Before.EntrypointsAt(c.earlier[n]))
-		var gained []Entrypoint
-		for _, e := range c.After.EntrypointsAt(n) {
-			i := slices.IndexFunc(then, func(was Entrypoint) bool { return was.Method == e.Method && was.Path == e.Path })
-			if i < 0 {
-				gained = append(gained, e)
-				continue
-			}
-			if len(EntrypointChanges(then[i], e)) > 0 {
-				d.Modified = append(d.Modified, Change[Entrypoint]{then[i], e})
-			}
-			then = slices.Delete(then, i, i+1)
-		}
-		if len(then) == 1 && len(gained) == 1 {
-			d.Modified = append(d.Modified, Change[Entrypoint]{then[0], gained[0]})
-		} else {
-			d.Added, d.Removed = append(d.Added, gained...), append(d.Removed, then...)
-		}
-	}
-	slices.SortStableFunc(d.Added, func(a, b Entrypoint) int { return c.After.compareIDs(a.Node, b.Node) })
-	slices.SortStableFunc(d.Removed, func(a, b Entrypoint) int { return c.Before.compareIDs(a.Node, b.Node) })
-	slices.SortStableFunc(d.Modified, func(a, b Change[Entrypoint]) int { return c.After.compareIDs(a.After.Node, b.After.Node) })
-	return d
-}
-
-// EntrypointChanges returns the values that differ, by their JSON keys.
-func EntrypointChanges(a, b Entrypoint) map[string]Change[string] {
-	changes := map[string]Change[string]{}
-	for _, field := range [][3]string{
-		{"kind", a.Kind, b.Kind}, {"trust_level", fmt.Sprint(a.Trust), fmt.Sprint(b.Trust)}, {"asset_value", a.AssetValue, b.AssetValue},
-		{"framework", a.Framework, b.Framework}, {"method", a.Method, b.Method}, {"path", a.Path, b.Path},
-	} {
-		if field[1] != field[2] {
-			changes[field[0]] = Change[string]{field[1], field[2]}
-		}
-	}
-	return changes
-}
-
-// NewWaysIn counts the entrypoints that were added, got another route, or are less trusted.
-func (d EntrypointDiff) NewWaysIn() int {
-	count := len(d.Added)
-	for _, m := range d.Modified {
-		count += order(m.After.Trust < m.Before.Trust || m.After.Method != m.Before.Method || m.After.Path != m.Before.Path)
-	}
-	return count
 }

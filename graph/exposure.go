@@ -28,42 +28,127 @@ type Exposure struct {
 	FromOutside int
 }
 
-// Exposure compares what entrypoints reach. A dangerous call is known by its function
-// and its callee; where a function makes more of the same call than it did, all count as new.
+// Exposure compares what entrypoints reach, following each through moves and renames.
 func (c *Comparison) Exposure() Exposure {
 	if len(c.Before.Entrypoints)+len(c.After.Entrypoints) == 0 {
 		return Exposure{}
 	}
 	before, after := newReach(c.Before), newReach(c.After)
-	entries := c.After.EntryNodes()
 	before.mark(c.Before.EntryNodes(), before.taintMark)
-	after.mark(entries, after.taintMark)
+	after.mark(c.After.EntryNodes(), after.taintMark)
+	sources, heirs := traceSinks(c.After, c.Before, c.origin, c.fate), traceSinks(c.Before, c.After, c.fate, c.origin)
 	var x Exposure
-	x.NewNodes, x.NewSinks = after.onlyHere(before, c.earlier)
-	x.LostNodes, x.LostSinks = before.onlyHere(after, c.later)
+	x.NewNodes, x.NewSinks = after.onlyHere(before, c.origin, sources)
+	x.LostNodes, x.LostSinks = before.onlyHere(after, c.fate, heirs)
 
 	// Each pass follows 64 entrypoints at once.
-	known := convert(c.After.Sinks, func(s Sink) bool { return c.After.sinkIsIn(c.Before, s, c.earlier[s.Node]) })
-	for batch := range slices.Chunk(entries, 64) {
-		after.mark(batch, func(i int, _ NodeID) uint64 { return 1 << i })
-		before.mark(convert(batch, func(n NodeID) NodeID { return c.earlier[n] }), func(i int, was NodeID) uint64 {
-			if c.Before.EntrypointsAt(was) == nil || c.After.taints(batch[i]) && !c.Before.taints(was) {
-				return 0
-			}
-			return 1 << i
-		})
+	seen := map[SinkRoute]bool{}
+	bit := func(i int, _ NodeID) uint64 { return 1 << i }
+	for batch := range slices.Chunk(c.handlers(), 64) {
+		after.mark(convert(batch, func(h Change[NodeID]) NodeID { return h.After }), bit)
+		before.mark(convert(batch, func(h Change[NodeID]) NodeID { return h.Before }), bit)
 		for i, s := range c.After.Sinks {
-			fresh := after.at(s.Node)
-			if known[i] {
-				fresh &^= before.at(c.earlier[s.Node])
-			}
-			for ; fresh != 0; fresh &= fresh - 1 {
-				x.NewRoutes = append(x.NewRoutes, SinkRoute{batch[bits.TrailingZeros64(fresh)], s})
+			for fresh := after.at(s.Node) &^ before.atAny(sources[i]); fresh != 0; fresh &= fresh - 1 {
+				if route := (SinkRoute{batch[bits.TrailingZeros64(fresh)].After, s}); !seen[route] {
+					seen[route], x.NewRoutes = true, append(x.NewRoutes, route)
+				}
 			}
 		}
 	}
 	x.rankRoutes(c.After)
 	return x
+}
+
+// handlers returns the node of each entrypoint, with the one at which the same input arrived before, if any.
+func (c *Comparison) handlers() []Change[NodeID] {
+	pairs, added, _ := c.matchEntrypoints()
+	for _, e := range added {
+		pairs = append(pairs, Change[Entrypoint]{Entrypoint{Node: absent}, e})
+	}
+	var handlers []Change[NodeID]
+	for _, p := range pairs {
+		was, now := p.Before, p.After
+		if now.Trust.Taints() != c.After.taints(now.Node) {
+			continue // the node's less trusted entrypoints stand for it
+		}
+		// With neither its route nor its name left, it may as well be another.
+		if was.Node != absent && (now.Trust.Taints() && !was.Trust.Taints() ||
+			!was.sameAddress(now) && c.Before.Nodes[was.Node].Name != c.After.Nodes[now.Node].Name && !c.After.Nodes[now.Node].Is(Synthetic)) {
+			was.Node = absent
+		}
+		handlers = append(handlers, Change[NodeID]{was.Node, now.Node})
+	}
+	slices.SortFunc(handlers, func(a, b Change[NodeID]) int {
+		return cmp.Or(cmp.Compare(a.After, b.After), cmp.Compare(a.Before, b.Before))
+	})
+	return slices.Compact(handlers)
+}
+
+// traceSinks returns, for each sink of g, the nodes of another graph that make the same call.
+// A dangerous call is known by its function and its callee; where a function makes more of the
+// same call than its counterpart, none of them is known. A call may also have changed functions,
+// if one gave it up: when a helper is extracted or inlined, or moves away from a name that stays.
+func traceSinks(g, other *Graph, there, back []NodeID) [][]NodeID {
+	type call struct {
+		node          NodeID
+		class, callee string
+	}
+	own, spare := map[call]int{}, map[call]int{} // spare is the calls of other that their own nodes lack in g
+	for _, s := range g.Sinks {
+		own[call{s.Node, s.Class, s.Callee}]++
+		spare[call{there[s.Node], s.Class, s.Callee}]--
+	}
+	byCode := map[uint64][]NodeID{}
+	for _, s := range other.Sinks {
+		spare[call{s.Node, s.Class, s.Callee}]++
+		if hash := other.Nodes[s.Node].BodyHash; hash != 0 && len(byCode[hash]) < maxNamesakes {
+			byCode[hash] = append(byCode[hash], s.Node)
+		}
+	}
+	donors := func(n NodeID) (found []NodeID) {
+		if there[n] == absent {
+			for e := range g.In(n) {
+				if e.Kind == Calls && e.Confidence != Uncertain && there[e.From] != absent {
+					found = append(found, there[e.From])
+				}
+			}
+			return append(found, byCode[g.Nodes[n].BodyHash]...)
+		}
+		for e := range other.Out(there[n]) {
+			if e.Kind == Calls && e.Confidence != Uncertain && back[e.To] == absent {
+				found = append(found, e.To)
+			}
+		}
+		return found
+	}
+	traced := map[call][]NodeID{}
+	return convert(g.Sinks, func(s Sink) []NodeID {
+		key := call{s.Node, s.Class, s.Callee}
+		if nodes, done := traced[key]; done {
+			return nodes
+		}
+		var nodes []NodeID
+		lacking := own[key]
+		if there[s.Node] != absent {
+			lacking = -spare[call{there[s.Node], s.Class, s.Callee}]
+		}
+		if lacking > 0 {
+			supplied := 0
+			for _, donor := range donors(s.Node) {
+				if from := (call{donor, s.Class, s.Callee}); spare[from] > 0 && !slices.Contains(nodes, donor) {
+					taken := min(spare[from], lacking)
+					spare[from], supplied, nodes = spare[from]-taken, supplied+taken, append(nodes, donor)
+				}
+			}
+			if supplied < lacking {
+				nodes = nil
+			}
+		} else {
+			nodes = []NodeID{there[s.Node]}
+		}
+		traced[key] = nodes
+		return nodes
+	})
 }
 
 func (x *Exposure) rankRoutes(g *Graph) {
@@ -84,12 +169,6 @@ func (x *Exposure) rankRoutes(g *Graph) {
 
 func (g *Graph) compareSinks(a, b Sink) int {
 	return cmp.Or(g.compareIDs(a.Node, b.Node), cmp.Compare(a.Site.Line, b.Site.Line), cmp.Compare(a.Site.Col, b.Site.Col), cmp.Compare(a.Class, b.Class))
-}
-
-// sinkIsIn reports whether a node of another graph makes the call of s at least as often as its own does.
-func (g *Graph) sinkIsIn(other *Graph, s Sink, counterpart NodeID) bool {
-	alike := func(t Sink) bool { return t.Class == s.Class && t.Callee == s.Callee }
-	return len(positions(other.SinksIn(counterpart), alike)) >= len(positions(g.SinksIn(s.Node), alike))
 }
 
 // RouteFinder returns a function that gives the shortest path of a route of the graph.
@@ -145,12 +224,21 @@ func (r *reach) at(n NodeID) uint64 {
 	return r.marks[r.flow.component[n]]
 }
 
+func (r *reach) atAny(nodes []NodeID) (marks uint64) {
+	for _, n := range nodes {
+		marks |= r.at(n)
+	}
+	return marks
+}
+
 // onlyHere returns the marked nodes and sinks whose counterparts are missing or unmarked.
-func (r *reach) onlyHere(other *reach, counterpart []NodeID) ([]NodeID, []Sink) {
-	nodes := r.g.where(func(n NodeID) bool { return r.at(n) != 0 && other.at(counterpart[n]) == 0 })
-	sinks := slices.DeleteFunc(slices.Clone(r.g.Sinks), func(s Sink) bool {
-		return r.at(s.Node) == 0 || other.at(counterpart[s.Node]) != 0 && r.g.sinkIsIn(other.g, s, counterpart[s.Node])
-	})
+func (r *reach) onlyHere(other *reach, counterpart []NodeID, traced [][]NodeID) (nodes []NodeID, sinks []Sink) {
+	nodes = r.g.where(func(n NodeID) bool { return r.at(n) != 0 && other.at(counterpart[n]) == 0 })
+	for i, s := range r.g.Sinks {
+		if r.at(s.Node) != 0 && other.atAny(traced[i]) == 0 {
+			sinks = append(sinks, s)
+		}
+	}
 	slices.SortFunc(nodes, r.g.compareIDs)
 	slices.SortFunc(sinks, r.g.compareSinks)
 	return nodes, sinks

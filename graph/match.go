@@ -8,14 +8,20 @@ const absent NodeID = -1
 // Comparison is two graphs, and which node of one is which of the other.
 type Comparison struct {
 	Before, After *Graph
-	later         []NodeID // by node of Before
-	earlier       []NodeID // by node of After
+	// These go by file and name.
+	later   []NodeID // by node of Before
+	earlier []NodeID // by node of After
+	// These also follow moves and renames.
+	fate   []NodeID // by node of Before
+	origin []NodeID // by node of After
 }
 
 // Compare pairs the nodes of two graphs by id. Definitions that share a name in a file are
-// paired by their code first, so that reordering them, or adding one, changes no other.
+// paired by their code first, so that reordering them, or adding one, changes no other. Among
+// the rest it finds what was moved or renamed.
 func Compare(before, after *Graph) *Comparison {
-	c := &Comparison{before, after, slices.Repeat([]NodeID{absent}, len(before.Nodes)), slices.Repeat([]NodeID{absent}, len(after.Nodes))}
+	c := &Comparison{Before: before, After: after}
+	c.later, c.earlier = slices.Repeat([]NodeID{absent}, len(before.Nodes)), slices.Repeat([]NodeID{absent}, len(after.Nodes))
 	type name struct{ file, member string }
 	groups := make(map[name][2][]NodeID, len(after.Nodes))
 	for side, g := range []*Graph{before, after} {
@@ -39,6 +45,8 @@ func Compare(before, after *Graph) *Comparison {
 			c.pair(then, now, func(g *Graph, n NodeID) Digest { return digestOf(g.Nodes[n].ID) })
 		}
 	}
+	c.findMoves()
+	c.carryDeclarations()
 	return c
 }
 
