@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 	"github.com/trailmark-mcp/trailmark/session/config"
 	"github.com/trailmark-mcp/trailmark/session/source"
@@ -19,36 +21,28 @@ import (
 // a change cannot hide itself by editing that. Notes and imported binaries play no part.
 type Comparison struct {
 	*graph.Comparison
-	Later         *State // that After was built from, for the text of its files
-	Configuration []config.Change
-	Notices       []string
+	Earlier, Later *State // that the graphs were built from, for the text of their files
+	Configuration  []config.Change
+	Unread         []Unread
+	Notices        []string
 }
 
-// Compare compares two states. If they ignore different files, it scans the later again.
+// Compare compares two states. It scans a side again where that is needed for both to
+// cover the same paths, and all the code that changed.
 func Compare(ctx context.Context, before, after *State) (*Comparison, error) {
-	c := &Comparison{Later: after, Configuration: before.config.Changes(after.config)}
+	c := &Comparison{}
 	if before.Language != after.Language {
 		c.notice("The sides were opened with different languages (%s and %s).", before.Language, after.Language)
 	}
-	ignores, result := c.commonIgnores(before, after), after.result
-	switch same := maps.Equal(ignores, after.config.Ignores()); {
-	case !same && after.tree == nil:
-		c.notice("The later side is a snapshot, so it lacks the files that its own %s hid.", config.IgnoreName)
-	case !same:
-		var err error
-		if result, err = after.scanWith(ctx, ignores); err != nil {
-			return nil, err
-		}
+	err := withView(before, func(earlier *view) error {
+		return withView(after, func(later *view) error {
+			return (&pairing{Comparison: c, earlier: earlier, later: later}).run(ctx)
+		})
+	})
+	if err != nil {
+		return nil, err
 	}
-	switch {
-	case result == after.result && len(c.Configuration) == 0:
-	case after.finished:
-		c.notice("The later side was read from a snapshot's graph.json, so it keeps its own configuration.")
-	default:
-		c.Later = newState(workspaceKey{after.Root, after.Language}, result, before.config, after.files, after.ScannedAt)
-	}
-	c.Comparison = graph.Compare(before.configured(), c.Later.configured())
-	c.admitSkipped()
+	c.Comparison = graph.Compare(c.Earlier.configured(), c.Later.configured())
 	return c, nil
 }
 
@@ -56,47 +50,148 @@ func (c *Comparison) notice(format string, args ...any) {
 	c.Notices = append(c.Notices, fmt.Sprintf(format, args...))
 }
 
-// admitSkipped tells of files that only the later side could not read, since a change may lie in them.
-func (c *Comparison) admitSkipped() {
-	known := map[string]bool{}
-	for _, o := range c.Before.Skipped {
-		known[o.Path] = true
-	}
-	usual := []string{walk.GitIgnored, walk.OwnIgnored, walk.Dependency, walk.NestedWorktree, parse.Unselected}
-	fresh := slices.DeleteFunc(slices.Clone(c.After.Skipped), func(o graph.Omission) bool { return known[o.Path] || slices.Contains(usual, o.Reason) })
-	if len(fresh) > 0 {
-		c.notice("The later side skips paths that the earlier did not (%d), such as %s: %s.", len(fresh), fresh[0].Path, fresh[0].Reason)
-	}
+// pairing is a Comparison in the making.
+type pairing struct {
+	*Comparison
+	earlier, later *view
+	inputs         [2]func() map[string]ir.Input // of each side, by path
 }
 
-// commonIgnores returns the earlier side's ignore files. They also hide the submodules that
-// only the later side holds, which would otherwise count as added: a revision has none.
-func (c *Comparison) commonIgnores(before, after *State) config.Files {
-	ignores := before.config.Ignores()
-	for _, o := range before.result.Data.Skipped {
-		if o.Reason == walk.AbsentSubmodule && after.tree != nil &&
-			slices.ContainsFunc(after.result.Data.Files, func(f graph.SourceFile) bool { return strings.HasPrefix(f.Path, o.Path) }) {
-			ignores[config.IgnoreName] += "\n/" + o.Path
-			c.notice("The submodule %s is left out, since the earlier side lacks its files.", o.Path)
+func (p *pairing) run(ctx context.Context) error {
+	if p.earlier.isFolder() && p.later.isFolder() && p.earlier.state.Root == p.later.state.Root {
+		p.earlier.raw = nil // it stands for how the folder was
+	}
+	for i, v := range p.views() {
+		p.inputs[i] = sync.OnceValue(func() map[string]ir.Input {
+			byPath := map[string]ir.Input{}
+			for _, input := range v.result.Inputs() {
+				byPath[input.Path] = input
+			}
+			return byPath
+		})
+	}
+	for _, step := range []func(context.Context) error{p.fillIn, p.shareIgnores, p.shareGitIgnores, p.settleSubmodules, p.readVendored, p.findUnread} {
+		if err := step(ctx); err != nil {
+			return err
 		}
 	}
-	return ignores
+	if p.later.state.finished && len(p.Configuration) > 0 {
+		p.notice("The later side was read from a snapshot's graph.json, so it keeps its own configuration.")
+	}
+	p.Earlier, p.Later = p.earlier.configuredBy(p.earlier.settings), p.later.configuredBy(p.earlier.settings)
+	return nil
 }
 
-// scanWith scans the state's files as if they had these ignore files in place of their own.
-func (s *State) scanWith(ctx context.Context, ignores config.Files) (result *parse.Result, err error) {
-	languages, err := parse.Select(s.Language)
-	if err != nil {
-		return nil, err
+func (p *pairing) views() []*view { return []*view{p.earlier, p.later} }
+
+func (p *pairing) fillIn(ctx context.Context) error {
+	if !p.haveFiles() {
+		return nil
 	}
-	err = s.tree(func(files walk.GitFS) (err error) {
-		result, err = parse.Scan(ctx, config.Overlay(files, s.config.Ignores(), ignores), parse.Options{Languages: languages}, s.result)
-		return err
-	})
-	if errors.Is(err, parse.ErrNoSources) {
-		return parse.Restore(s.Language, graph.Data{}, nil), nil
+	return errors.Join(p.earlier.fillIn(ctx), p.later.fillIn(ctx))
+}
+
+// shareIgnores gives the later side the earlier's ignore files.
+func (p *pairing) shareIgnores(ctx context.Context) error {
+	p.Configuration = p.earlier.settings.Changes(p.later.settings)
+	if maps.Equal(p.earlier.ignores, p.later.ignores) {
+		return nil
+	} else if p.later.raw == nil {
+		p.notice("The later side is a snapshot, so it lacks the files that its own %s hid.", config.IgnoreName)
+		return nil
 	}
-	return result, err
+	p.later.ignores = maps.Clone(p.earlier.ignores)
+	return p.later.rescan(ctx)
+}
+
+// shareGitIgnores does the same for .gitignore, if the later side is a plain folder. Within git,
+// what is committed is read whatever that says.
+func (p *pairing) shareGitIgnores(ctx context.Context) error {
+	if !p.haveFiles() || p.later.raw.Checkout(".").Governs() {
+		return nil
+	}
+	known, differs := map[graph.Omission]bool{}, false
+	for _, o := range p.earlier.result.Data.Skipped {
+		known[o] = true
+	}
+	for _, o := range p.later.result.Data.Skipped {
+		if o.Reason == walk.GitIgnored && !known[o] {
+			differs = true
+			for _, f := range p.earlier.under(o.Path) {
+				p.later.addRule("!", f.Path)
+			}
+		}
+	}
+	// The survey of dependency folders obeys it too, so it holds even if the scan is the same.
+	if p.later.walked = (borrowedIgnores{p.later.raw, p.earlier.raw}); !differs {
+		return nil
+	}
+	return p.later.rescan(ctx)
+}
+
+// settleSubmodules surveys both sides. A submodule whose files only one has is left out of that too.
+func (p *pairing) settleSubmodules(ctx context.Context) error {
+	var dirs []string
+	for _, v := range p.views() {
+		if err := p.survey(ctx, v); err != nil {
+			return err
+		}
+		for _, o := range v.survey.Skipped {
+			if o.Reason == walk.AbsentSubmodule && !slices.Contains(dirs, o.Path) {
+				dirs = append(dirs, o.Path)
+			}
+		}
+	}
+	for _, dir := range dirs {
+		p.judgeSubmodule(dir)
+	}
+	for _, v := range p.views() {
+		hidden := false
+		for _, dir := range dirs {
+			absent := func(o graph.Omission) bool { return o.Path == dir && o.Reason == walk.AbsentSubmodule }
+			if v.raw != nil && v.submodule(dir) != "" && !slices.ContainsFunc(v.survey.Skipped, absent) {
+				v.addRule("", dir)
+				hidden = true
+				p.notice("The submodule %s is left out, since one side lacks its files.", dir)
+			}
+		}
+		if !hidden {
+			continue
+		}
+		if err := v.rescan(ctx); err != nil {
+			return err
+		}
+		if err := p.survey(ctx, v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pairing) survey(ctx context.Context, v *view) (err error) {
+	if v.survey.Skipped = v.result.Data.Skipped; p.haveFiles() {
+		v.survey, err = v.result.Survey(ctx, v.files())
+	}
+	return err
+}
+
+// readVendored adds the committed dependency folders to both sides, if anything in them changed.
+func (p *pairing) readVendored(ctx context.Context) error {
+	then, now := p.earlier.survey.Vendored, p.later.survey.Vendored
+	if slices.Equal(then, now) && !slices.ContainsFunc(now, func(name string) bool {
+		return ctx.Err() == nil && !sameContent(p.earlier.raw, path.Clean(name), p.later.raw, path.Clean(name))
+	}) {
+		return ctx.Err()
+	}
+	like := p.earlier.result
+	for _, v := range p.views() {
+		wide, err := v.scan(ctx, walk.WithDependencies(v.files()), like)
+		if err != nil {
+			return err
+		}
+		v.result, like = wide.Grafted(v.result), wide
+	}
+	return nil
 }
 
 // Side is a state to compare, and which of its session's it is.
@@ -149,10 +244,23 @@ func (s *Session) Revision(ctx context.Context, ref string) (_ *State, commit st
 	if errors.Is(err, parse.ErrNoSources) {
 		defer revision.Close()
 		settings := config.Read(revision, config.ReadIgnores(revision, nil))
-		return newState(workspaceKey{s.Root(), language}, parse.Restore(language, graph.Data{}, nil), settings, nil, s.Info().LastScanAt), commit, nil
+		state, err = newState(workspaceKey{s.Root(), language}, parse.Restore(language, graph.Data{}, nil), settings, revisionOpener(revision), s.Info().LastScanAt), nil
+		state.tree = func(scan func(walk.GitFS) error) error {
+			defer revision.Close()
+			return scan(revision)
+		}
 	}
 	return state, commit, err
 }
 
 // revisionOwner is the client to whom the session's revision belongs, so that no real one sees it.
 func (s *Session) revisionOwner() Client { return Client("revision of " + s.id) }
+
+// NamesRevision reports whether git has a revision of this name for the folder at path.
+func (r *Registry) NamesRevision(path, name string) bool {
+	root, err := r.Resolve(path)
+	if err == nil {
+		_, err = source.OpenRevision(root, name, r.bounds.allows)
+	}
+	return err == nil
+}

@@ -100,8 +100,8 @@ func newReview(c *session.Comparison, tool string, info session.Info) *review {
 	if problems := c.Before.Configuration.Problems; len(problems) > 0 {
 		q.warn("%s", firstFew(problems, 1))
 	}
-	if more := len(c.After.Diagnostics) - len(c.Before.Diagnostics); more > 0 {
-		q.warn("The later side has %s more, around which code may be missing.", count(more, "syntax error"))
+	if len(c.Unread) > 0 {
+		q.warn("Incomplete: changed code could not be read in %s; review that by hand.", count(len(c.Unread), "path"))
 	}
 	return &review{q, c, c.Entrypoints(), c.Exposure()}
 }
@@ -111,11 +111,11 @@ func (r *review) diffList(from string) list {
 	added, removed := r.c.Edges()
 	deltas := r.c.SummaryDelta()
 	sections := slices.Concat([]section{
-		r.configurationSection(), r.routeSection("reachability.new_sink_paths", x.NewRoutes[:x.FromOutside]),
+		r.unreadSection(), r.configurationSection(), r.routeSection("reachability.new_sink_paths", x.NewRoutes[:x.FromOutside]),
 	}, r.entrypointSections("entrypoints."), []section{
 		sectionOf("nodes.modified", "nodes modified", nodes.Modified, r.modifiedRow),
-		sectionOf("nodes.added", "nodes added", nodes.Added, nodeRows(after)),
-		sectionOf("nodes.removed", "nodes removed", nodes.Removed, nodeRows(before)),
+		sectionOf("nodes.added", "nodes added", nodes.Added, func(n graph.NodeID) row { return definitionRow(after.Nodes[n], r.arrival(n)) }),
+		sectionOf("nodes.removed", "nodes removed", nodes.Removed, func(n graph.NodeID) row { return definitionRow(before.Nodes[n], r.departure(n)) }),
 		sectionOf("reachability.newly_reachable_sinks", "sinks newly reachable", x.NewSinks, sinkRows(after)),
 		sectionOf("reachability.no_longer_reachable_sinks", "sinks no longer reachable", x.LostSinks, sinkRows(before)),
 		sectionOf("reachability.newly_reachable", "nodes newly reachable", x.NewNodes, idRows(after)),
@@ -135,6 +135,20 @@ func (r *review) diffList(from string) list {
 		l.preface += "Totals: " + strings.Join(totals, ", ") + "\n"
 	}
 	return l
+}
+
+func (r *review) unreadSection() section {
+	return sectionOf("unread", "changed but not read", r.c.Unread, func(u session.Unread) row {
+		line := u.Path
+		if u.Line > 0 {
+			line += fmt.Sprint(":", u.Line)
+		}
+		line += " (" + u.Side + "): " + u.Reason
+		if u.Detail != "" {
+			line += " [" + u.Detail + "]"
+		}
+		return row{value: encode(u), lines: []string{line}}
+	})
 }
 
 func (r *review) configurationSection() section {
@@ -168,6 +182,11 @@ func (r *review) entrypointSections(prefix string) []section {
 			return row{value: merge(field("node_id", id), field("changes", changes)), lines: []string{m.After.Label() + ": " + id + bracketed(remarks)}}
 		}),
 		sectionOf(prefix+"removed", "entrypoints removed", d.Removed, func(e graph.Entrypoint) row { return entrypointRow(r.c.Before, e) }),
+		sectionOf(prefix+"moved", "entrypoints moved", d.Moved, func(m graph.Change[graph.Entrypoint]) row {
+			was := r.c.Before.Nodes[m.Before.Node].ID
+			return row{value: merge(encode(r.EntrypointJSON(m.After)), field(movedFrom, was)),
+				lines: []string{m.After.Label() + ": " + r.Nodes[m.After.Node].ID + " [moved from " + was + "]"}}
+		}),
 	}
 }
 
@@ -192,12 +211,37 @@ func changeRemark[T any](name string, c *graph.Change[T]) []string {
 	return []string{fmt.Sprintf("%s was %v, now %v", name, c.Before, c.After)}
 }
 
-func nodeRows(g *graph.Graph) func(graph.NodeID) row {
-	return func(id graph.NodeID) row {
-		n := g.Nodes[id]
-		return row{value: merge(field("id", n.ID), field("name", n.Name), field("kind", n.Kind), field("file", n.File)),
-			lines: []string{strings.TrimSpace(n.ID + " " + place(n))}}
+const movedFrom, movedTo = "moved_from", "moved_to"
+
+// move says where an added definition came from, or a removed one went. It is zero for any other.
+type move struct{ key, id string }
+
+func (r *review) arrival(now graph.NodeID) move {
+	if was, moved := r.c.MovedFrom(now); moved {
+		return move{movedFrom, r.c.Before.Nodes[was].ID}
 	}
+	return move{}
+}
+
+func (r *review) departure(was graph.NodeID) move {
+	if now, moved := r.c.MovedTo(was); moved {
+		return move{movedTo, r.c.After.Nodes[now].ID}
+	}
+	return move{}
+}
+
+// mark adds the move to a row of one line.
+func (m move) mark(r row) row {
+	if m.key != "" {
+		r.value = merge(r.value, field(m.key, m.id))
+		r.lines[0] += " [" + strings.ReplaceAll(m.key, "_", " ") + " " + m.id + "]"
+	}
+	return r
+}
+
+func definitionRow(n *graph.Node, m move) row {
+	return m.mark(row{value: merge(field("id", n.ID), field("name", n.Name), field("kind", n.Kind), field("file", n.File)),
+		lines: []string{strings.TrimSpace(n.ID + " " + place(n))}})
 }
 
 func idRows(g *graph.Graph) func(graph.NodeID) row {

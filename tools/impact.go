@@ -19,7 +19,7 @@ type impactArgs struct {
 var changeImpact = defineAction(Spec{
 	Name: "change_impact", Set: Review, ReadOnly: true,
 	Doc: "What changed since a git revision: functions, their callers, the entrypoints and tests affected, new paths to sinks.",
-	Returns: "`configuration`, `new_sink_paths`, `entrypoint_changes`, `changed`, `entrypoints`, `callers` and `tests`, paged as a whole; " +
+	Returns: "`unread`, `configuration`, `new_sink_paths`, `entrypoint_changes`, `changed`, `entrypoints`, `callers` and `tests`, paged as a whole; " +
 		"`counts`, their full sizes; `base_commit`; `transitive_callers`, a count; `may_be_missing`. See [review.md](review.md).",
 }, func(ctx context.Context, q *query, in impactArgs) (Answer, error) {
 	base, commit, err := q.session.Revision(ctx, in.Base)
@@ -39,11 +39,11 @@ var changeImpact = defineAction(Spec{
 		r.warn("May be incomplete: the changed functions may also be the target of %s and %s; see unresolved_calls.",
 			count(gaps.Unresolved, "unresolved call"), count(gaps.LessSure, "less sure call"))
 	}
-	changed := changesOf(im.NodeDiff, comparison.Comparison)
+	changed := r.changesOf(im.NodeDiff)
 	l := sectioned(fmt.Sprintf("%s changed since %s (%.12s), with %s outside tests",
 		count(len(changed), "definition"), clip(in.Base, maxEcho), commit, count(im.Upstream, "transitive caller")),
 		slices.Concat(
-			[]section{r.configurationSection(), r.routeSection("new_sink_paths", r.exposure.NewRoutes)},
+			[]section{r.unreadSection(), r.configurationSection(), r.routeSection("new_sink_paths", r.exposure.NewRoutes)},
 			r.entrypointSections("entrypoint_changes."),
 			[]section{
 				sectionOf("changed", "changed", changed, change.row),
@@ -62,26 +62,27 @@ type change struct {
 	node    *graph.Node
 	how     string
 	changes graph.NodeChanges
+	move    move
 }
 
 // changesOf lists a difference by definition, with test code last.
-func changesOf(d graph.NodeDiff, c *graph.Comparison) []change {
+func (r *review) changesOf(d graph.NodeDiff) []change {
 	var code, tests []change
-	add := func(n *graph.Node, how string, changes graph.NodeChanges) {
-		if n.Is(graph.Test) {
-			tests = append(tests, change{n, how, changes})
+	add := func(c change) {
+		if c.node.Is(graph.Test) {
+			tests = append(tests, c)
 		} else {
-			code = append(code, change{n, how, changes})
+			code = append(code, c)
 		}
 	}
 	for _, m := range d.Modified {
-		add(c.After.Nodes[m.Node], "modified", m.Changes)
+		add(change{node: r.c.After.Nodes[m.Node], how: "modified", changes: m.Changes})
 	}
 	for _, n := range d.Added {
-		add(c.After.Nodes[n], "added", graph.NodeChanges{})
+		add(change{node: r.c.After.Nodes[n], how: "added", move: r.arrival(n)})
 	}
 	for _, n := range d.Removed {
-		add(c.Before.Nodes[n], "removed", graph.NodeChanges{})
+		add(change{node: r.c.Before.Nodes[n], how: "removed", move: r.departure(n)})
 	}
 	return append(code, tests...)
 }
@@ -92,7 +93,7 @@ func (c change) row() row {
 	if remarks != nil {
 		value = merge(value, field("changes", remarks))
 	}
-	return row{value: value, lines: []string{c.how + " " + c.node.ID + " " + place(c.node) + bracketed(remarks)}}
+	return c.move.mark(row{value: value, lines: []string{c.how + " " + c.node.ID + " " + place(c.node) + bracketed(remarks)}})
 }
 
 func (r *review) affectedRow(a graph.Affected) row {

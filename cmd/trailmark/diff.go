@@ -1,15 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 
 	"github.com/trailmark-mcp/trailmark/session"
@@ -23,17 +26,28 @@ const newEntrypoint, newSinkPath = "new-entrypoint", "new-sink-path"
 
 func diffCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "diff BEFORE AFTER", Short: "Compare two folders or git revisions, and write nothing",
-		Example: "  trailmark diff main HEAD --fail-on new-entrypoint,new-sink-path\n  trailmark diff HEAD .",
+		Use: "diff BEFORE AFTER | diff BASE...AFTER", Short: "Compare two folders or git revisions, and write nothing",
+		Example: "  trailmark diff main...HEAD --fail-on new-entrypoint,new-sink-path\n  trailmark diff HEAD .",
 	}
 	var options session.Options
 	flags := cmd.Flags()
 	flags.StringVar(&options.Path, "repo", ".", "the `folder` whose revisions are meant")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
 	gates := flags.StringSlice("fail-on", nil, "exit with status 1 on any of these `changes`: "+newEntrypoint+", "+newSinkPath)
+	allowed := flags.StringArray("allow-unread", nil, "let --fail-on pass changed code that cannot be read, at paths that match this `glob`; repeatable")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		isRange := len(args) == 1 && strings.Contains(args[0], "...")
+		if isRange {
+			_, head, _ := strings.Cut(args[0], "...")
+			args = append(args, cmp.Or(head, "HEAD"))
+		}
 		if len(args) != 2 {
-			return fmt.Errorf("diff takes two folders or git revisions, but got %d; see trailmark diff --help", len(args))
+			return fmt.Errorf("diff takes two folders or git revisions, or one BASE...AFTER, but got %d arguments; see trailmark diff --help", len(args))
+		}
+		for _, glob := range *allowed {
+			if glob == "" || !doublestar.ValidatePattern(glob) {
+				return fmt.Errorf("--allow-unread %q is not a glob; pass a path, or a pattern such as '*.min.js' or 'third_party/**'", glob)
+			}
 		}
 		for _, gate := range *gates {
 			if gate != newEntrypoint && gate != newSinkPath {
@@ -43,7 +57,7 @@ func diffCommand(g *globals) *cobra.Command {
 		options.Language = g.language
 		return g.withRegistry(session.Config{}, func(registry *session.Registry) error {
 			ctx, erase := withProgressBar(cmd.Context())
-			comparison, err := compare(ctx, registry, options, args[0], args[1])
+			comparison, err := compare(ctx, registry, options, args, isRange)
 			if erase(); err != nil {
 				return err
 			}
@@ -56,24 +70,27 @@ func diffCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return verdict(diff, *gates)
+			return verdict(diff, *gates, notAllowed(comparison.Unread, *allowed))
 		})
 	}
 	return cmd
 }
 
-// compare scans two sides, each a folder or else a revision of the repository in options.
-func compare(ctx context.Context, registry *session.Registry, repository session.Options, sides ...string) (*session.Comparison, error) {
-	var states []*session.State
-	for _, side := range sides {
-		if states != nil {
-			repository.Like = states[0]
+// compare scans two sides, each a folder or a revision of the repository in options.
+func compare(ctx context.Context, registry *session.Registry, repository session.Options, sides []string, onlyRevisions bool) (*session.Comparison, error) {
+	analyze := func(o session.Options) (*session.State, error) { return registry.Analyze(ctx, o) }
+	var states [2]*session.State
+	for i, side := range sides {
+		var err error
+		if repository.Like = states[0]; onlyRevisions {
+			repository.Ref = side
+			states[i], err = analyze(repository)
+		} else {
+			states[i], err = readSide(registry, repository, side, analyze)
 		}
-		state, err := readSide(repository, side, func(o session.Options) (*session.State, error) { return registry.Analyze(ctx, o) })
 		if err != nil {
 			return nil, err
 		}
-		states = append(states, state)
 	}
 	return session.Compare(ctx, states[0], states[1])
 }
@@ -87,7 +104,7 @@ func openSides(ctx context.Context, registry *session.Registry, repository sessi
 		if json.Unmarshal(args[name], &side) != nil {
 			continue // another tool
 		}
-		s, err := readSide(repository, side, func(o session.Options) (*session.Session, error) { return registry.Open(ctx, "", o) })
+		s, err := readSide(registry, repository, side, func(o session.Options) (*session.Session, error) { return registry.Open(ctx, "", o) })
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -96,9 +113,12 @@ func openSides(ctx context.Context, registry *session.Registry, repository sessi
 	return nil
 }
 
-// readSide calls read for a folder, or else for a revision of the repository in options.
-func readSide[T any](options session.Options, side string, read func(session.Options) (T, error)) (result T, err error) {
+// readSide calls read for a folder, or for a revision of the repository in options. It does not guess which.
+func readSide[T any](registry *session.Registry, options session.Options, side string, read func(session.Options) (T, error)) (result T, err error) {
 	if info, err := os.Stat(side); err == nil && info.IsDir() {
+		if registry.NamesRevision(options.Path, side) {
+			return result, fmt.Errorf("%q is both a folder and a revision; write ./%[1]s for the folder, or %s for the revision", side, fullName(registry, options.Path, side))
+		}
 		options.Path = side
 		return read(options)
 	}
@@ -111,14 +131,50 @@ func readSide[T any](options session.Options, side string, read func(session.Opt
 	return result, err
 }
 
-func verdict(diff tools.Diff, gates []string) error {
+// fullName spells a revision so that no folder is mistaken for it.
+func fullName(registry *session.Registry, repository, name string) string {
+	for _, kind := range []string{"refs/tags/", "refs/heads/", "refs/remotes/"} { // in git's order
+		if registry.NamesRevision(repository, kind+name) {
+			return kind + name
+		}
+	}
+	return name + "~0"
+}
+
+// notAllowed returns what no glob covers. As in an ignore file, a glob covers all within a folder
+// that it matches, and one without a slash matches a name at any depth.
+func notAllowed(unread []session.Unread, globs []string) []session.Unread {
+	for _, glob := range globs {
+		if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
+			glob = "**/" + glob
+		}
+		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+		unread = slices.DeleteFunc(slices.Clone(unread), func(u session.Unread) bool {
+			name := path.Clean(u.Path)
+			return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+		})
+	}
+	return unread
+}
+
+// verdict judges a diff. Unread code is an error, not a verdict, whatever else was found.
+func verdict(diff tools.Diff, gates []string, unread []session.Unread) error {
 	var failed []string
 	for gate, found := range map[string]int{newEntrypoint: diff.NewEntrypoints, newSinkPath: diff.NewSinkPaths} {
 		if found > 0 && slices.Contains(gates, gate) {
 			failed = append(failed, fmt.Sprintf("%s (%d)", gate, found))
 		}
 	}
-	if slices.Sort(failed); failed != nil {
+	slices.Sort(failed)
+	if len(gates) > 0 && len(unread) > 0 {
+		what := fmt.Sprintf("%q (%s)", unread[0].Path, unread[0].Reason)
+		if len(unread) > 1 {
+			what += fmt.Sprintf(" and %d more", len(unread)-1)
+		}
+		failed = append(failed, "changed code could not be read in "+what)
+		return fmt.Errorf("--fail-on: %s; make it readable, or review it by hand and pass --allow-unread GLOB", strings.Join(failed, ", "))
+	}
+	if failed != nil {
 		return fmt.Errorf("%w: %s", errGate, strings.Join(failed, ", "))
 	}
 	return nil
