@@ -75,7 +75,7 @@ func (a *activity) check() (notice string, fresh map[string]time.Time) {
 		for _, sign := range signs {
 			path := filepath.Join(dir, sign.name)
 			info, err := os.Lstat(path)
-			if err != nil {
+			if err != nil || runByGitOf(dir) {
 				continue
 			}
 			text, patience := fmt.Sprintf(lockNotice, path), gitPatience
@@ -91,6 +91,13 @@ func (a *activity) check() (notice string, fresh map[string]time.Time) {
 		}
 	}
 	return notice, fresh
+}
+
+// runByGitOf reports whether this process is a commit hook of the work tree with that git
+// folder. Git then holds its lock, and waits for us.
+func runByGitOf(dir string) bool {
+	index, err := filepath.Abs(os.Getenv("GIT_INDEX_FILE"))
+	return err == nil && filepath.Ext(index) == ".lock" && resolve("", filepath.Dir(index)) == dir
 }
 
 // mark returns a function that reports whether git has since written an index, as it does at

@@ -90,3 +90,12 @@ func TestAScanThatACheckoutOverlapsIsRepeated(t *testing.T) {
 		}
 	}
 }
+
+func TestACommitHookDoesNotWaitForItsOwnGit(t *testing.T) {
+	dir := shell(t, "", "git init -q; touch a.go .git/index.lock")
+	t.Setenv("GIT_INDEX_FILE", filepath.Join(dir, ".git", "index.lock"))
+	w := newWalker(t, dir)
+	if w.expect(t, "a.go"); w.Unsettled() != "" {
+		t.Error(w.Unsettled())
+	}
+}

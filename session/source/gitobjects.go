@@ -1,13 +1,13 @@
 package source
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -41,7 +41,7 @@ type objects struct {
 
 	dirs    []string // nil until the first read
 	packs   []*pack
-	indexed map[string]bool // the packs' paths
+	indexed map[string]bool // the packs whose indexes have been read, or found damaged
 	opened  []*pack
 	recent  cache.Buffer
 	// Why an object may be missing.
@@ -106,7 +106,6 @@ func (o *objects) addFolder(from, name string) {
 // findPacks adds the packs that are new, and reports whether there were any. As in git, one
 // counts only once its index is there. A multi-pack-index tells nothing that those do not.
 func (o *objects) findPacks() (found bool) {
-	o.packFault = ""
 	for _, dir := range o.dirs {
 		for _, name := range listWithin(dir, "pack") {
 			stem, isPack := strings.CutSuffix(path.Join("pack", name), ".pack")
@@ -117,6 +116,7 @@ func (o *objects) findPacks() (found bool) {
 			case errors.Is(err, fs.ErrNotExist):
 				o.packFault = fmt.Sprintf("the pack %s has no index yet; wait for git to finish, or run git index-pack on it", name)
 			case err != nil:
+				o.indexed[filepath.Join(dir, stem)] = true
 				o.packFault = fmt.Sprintf("the index of the pack %s cannot be read (%s); run git index-pack on it", name, walk.Cause(err))
 			default:
 				o.indexed[filepath.Join(dir, stem)], found = true, true
@@ -128,7 +128,7 @@ func (o *objects) findPacks() (found bool) {
 }
 
 // visit calls one of two functions on each copy of an object, until one succeeds.
-func (o *objects) visit(id plumbing.Hash, packed func(*pack, int64) error, loose func(*objfile.Reader) error) error {
+func (o *objects) visit(id plumbing.Hash, packed func(*pack, int64) error, loose looseReader) error {
 	if o.format.fault != nil {
 		return fmt.Errorf("the repository cannot be read: %w", o.format.fault)
 	}
@@ -178,27 +178,36 @@ func (o *objects) open(p *pack) error {
 	return err
 }
 
-func visitLoose(dir, id string, use func(*objfile.Reader) error) error {
+// looseReader is given a loose object, as its header describes it.
+type looseReader func(kind plumbing.ObjectType, size int64, content io.Reader) error
+
+func visitLoose(dir, id string, use looseReader) error {
 	file, err := openWithin(dir, id[:2]+"/"+id[2:])
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	reader, err := objfile.NewReader(bufio.NewReader(file))
+	limited := &io.LimitedReader{R: file, N: 64 << 10} // the library would read a header without end
+	reader, err := objfile.NewReader(limited)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = reader.Close() }()
-	return use(reader)
+	kind, size, err := reader.Header()
+	if err != nil {
+		return err
+	}
+	limited.N = math.MaxInt64
+	return use(kind, size, reader)
 }
 
 func (o *objects) size(id plumbing.Hash) (size int64, err error) {
 	err = o.visit(id, func(p *pack, offset int64) (err error) {
 		size, err = p.size(offset)
 		return err
-	}, func(r *objfile.Reader) (err error) {
-		_, size, err = r.Header()
-		return err
+	}, func(_ plumbing.ObjectType, declared int64, _ io.Reader) error {
+		size = declared
+		return nil
 	})
 	return size, err
 }
@@ -217,13 +226,12 @@ func (o *objects) read(id plumbing.Hash) (kind plumbing.ObjectType, data []byte,
 	err = o.visit(id, func(p *pack, offset int64) (err error) {
 		kind, data, err = p.read(offset, o.recent)
 		return check(err)
-	}, func(r *objfile.Reader) (err error) {
-		var size int64
-		if kind, size, err = r.Header(); err != nil || size < 0 || size > maxObjectSize {
-			return cmp.Or(err, errHugeObject)
+	}, func(declared plumbing.ObjectType, size int64, content io.Reader) error {
+		if size < 0 || size > maxObjectSize {
+			return errHugeObject
 		}
-		data = make([]byte, size)
-		_, err = io.ReadFull(r, data)
+		kind, data = declared, make([]byte, size)
+		_, err := io.ReadFull(content, data)
 		return check(err)
 	})
 	return kind, data, err

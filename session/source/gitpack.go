@@ -38,8 +38,29 @@ func readPackIndex(dir, name string) (*idxfile.MemoryIndex, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !bytes.HasPrefix(content, []byte("\xfftOc")) {
+		return decodeFirstPackIndex(content)
+	}
 	index := idxfile.NewMemoryIndex()
 	return index, idxfile.NewDecoder(sizedReader{bytes.NewReader(content)}).Decode(index)
+}
+
+// decodeFirstPackIndex reads version 1, which the library does not: a table of counts, then
+// an offset and a hash for each object, then two checksums.
+func decodeFirstPackIndex(content []byte) (*idxfile.MemoryIndex, error) {
+	const tableSize, entrySize, trailerSize = 1024, 24, 40
+	size := len(content) - tableSize - trailerSize
+	if size < 0 || int64(size) != entrySize*int64(binary.BigEndian.Uint32(content[tableSize-4:])) {
+		return nil, errBadIndex
+	}
+	var w idxfile.Writer
+	for e := range slices.Chunk(content[tableSize:][:size], entrySize) {
+		w.Add(plumbing.Hash(e[4:]), uint64(binary.BigEndian.Uint32(e)), 0)
+	}
+	if err := w.OnFooter(plumbing.ZeroHash); err != nil {
+		return nil, err
+	}
+	return w.Index()
 }
 
 // sizedReader lets the decoder check an index's counts against its length before it allocates.
