@@ -234,7 +234,7 @@ func TestADeltaOfItselfIsRefused(t *testing.T) {
 	id := emptyTree
 	var writer idxfile.Writer
 	writer.Add(id, 12, 0)
-	if err := errors.Join(writer.OnHeader(1), writer.OnFooter(id)); err != nil {
+	if err := writer.OnFooter(id); err != nil {
 		t.Fatal(err)
 	}
 	index, _ := writer.Index()
