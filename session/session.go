@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -194,6 +196,7 @@ func (s *Session) awaitOpen(ctx context.Context) error {
 func guarded(root string, work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			slog.Error("panic", "while", "scanning "+root, "cause", cause, "stack", string(debug.Stack()))
 			err = fmt.Errorf("scanning %s hit a fault in trailmark: %v; narrow the scan with language or .trailmarkignore, and report it", root, cause)
 		}
 	}()

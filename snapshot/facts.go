@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -20,6 +21,7 @@ import (
 const (
 	factsName    = "facts.db"
 	sealName     = "facts.seal"
+	factsLock    = "facts.lock"
 	maxFactsSize = 1 << 30
 	batchSize    = 8 << 20 // of one transaction, which is held in memory twice
 	loadBatch    = 512     // keys; pages stay resident until the database is closed
@@ -31,8 +33,8 @@ var factsBucket = []byte("facts")
 // Facts is a repository's cache of lowered files: a bbolt database in the user's cache
 // folder. No method fails: a cache that is busy, damaged or absent has nothing.
 //
-// bbolt can crash or loop on a damaged file, so it is opened only under a seal: a file
-// that is locked for the time, and holds the build and the database's size and time as of
+// bbolt can crash or loop on a damaged file, so it is opened only under a lock and a
+// seal: a file that holds the build and the database's size and time as of
 // the last clean close. A database that does not fit its seal is deleted unread.
 type Facts struct {
 	dir     string
@@ -128,7 +130,12 @@ func (c *Facts) transact(write bool, growth int, work func(*bolt.Bucket) error) 
 	if err := os.MkdirAll(c.dir, 0o700); err != nil {
 		return err
 	}
-	seal, err := openLocked(filepath.Join(c.dir, sealName), lockPatience)
+	unlock, err := lock(filepath.Join(c.dir, factsLock), lockPatience)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	seal, err := os.OpenFile(filepath.Join(c.dir, sealName), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
@@ -171,6 +178,7 @@ func transactIn(path string, write bool, mapSize int, work func(*bolt.Bucket) er
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
+			slog.Error("panic", "while", "using the cache "+path+", which will be rebuilt", "cause", cause, "stack", string(debug.Stack()))
 			err = fmt.Errorf("damaged database: %v", cause)
 		}
 	}()

@@ -94,10 +94,10 @@ func TestABusyCacheIsLeftAlone(t *testing.T) {
 	c := newStore(t).Facts()
 	keys, facts := sampleFacts(1, 1)
 	store(c, keys, facts)
-	held, err := openLocked(filepath.Join(c.dir, sealName), 0)
+	unlock, err := lock(filepath.Join(c.dir, factsLock), lockPatience)
 	check(t, err)
 	while := hits(t, c, keys, facts)
-	check(t, held.Close())
+	unlock()
 	if after := hits(t, c, keys, facts); while != 0 || after != 1 {
 		t.Errorf("%d hits while locked and %d after", while, after)
 	}

@@ -156,11 +156,11 @@ func (s *Store) UpdateNotes(change func(*Notes) error) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return unsaved(err)
 	}
-	lock, err := openLocked(filepath.Join(dir, "lock"), notesPatience)
+	unlock, err := lock(filepath.Join(dir, "lock"), notesPatience)
 	if err != nil {
 		return unsaved(err)
 	}
-	defer func() { _ = lock.Close() }()
+	defer unlock()
 	notes, err := s.Notes()
 	if err == nil {
 		notes, err = notes.Edited(change)
