@@ -62,6 +62,27 @@ func (r *remoteFS) Open(name string) (fs.File, error) {
 	return &remoteFile{fsys: r, entry: e, unlisted: unlisted}, nil
 }
 
+// Lstat implements fs.ReadLinkFS. Open follows no link either.
+func (r *remoteFS) Lstat(name string) (fs.FileInfo, error) { return fs.Stat(r, name) }
+
+// ReadLink implements fs.ReadLinkFS. It asks for the blob, since contents would give the target's text.
+func (r *remoteFS) ReadLink(name string) (string, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	e, err := r.lookup(name)
+	if err == nil && e.mode != fs.ModeSymlink {
+		err = fs.ErrInvalid
+	}
+	var target []byte
+	if err == nil {
+		target, err = r.github.get(r.ctx, r.commit.Repository.target()+"/git/blobs/"+url.PathEscape(e.sha), acceptRaw)
+	}
+	if err != nil {
+		return "", &fs.PathError{Op: "readlink", Path: name, Err: err}
+	}
+	return string(target), nil
+}
+
 func (r *remoteFS) lookup(name string) (*remoteEntry, error) {
 	if !validName(name) {
 		return nil, fs.ErrInvalid
@@ -114,7 +135,7 @@ func (r *remoteFS) list(dir *remoteEntry) error {
 		case item.Type != "blob":
 			e.sha, e.listed = item.SHA, whole || item.Type != "tree"
 		case item.Mode == "120000":
-			e.mode, e.size = fs.ModeSymlink, item.Size
+			e.mode, e.size, e.sha = fs.ModeSymlink, item.Size, item.SHA
 		default:
 			e.mode, e.size = 0, item.Size
 		}
