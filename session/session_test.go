@@ -93,9 +93,6 @@ func (f *fixture) snapshots() int {
 
 func (f *fixture) git(args ...string) string {
 	f.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		f.Skip("needs git")
-	}
 	cmd := exec.Command("git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, args...)...)
 	cmd.Dir, cmd.Env = f.root, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + f.config.CacheDir, "GIT_CONFIG_NOSYSTEM=1"}
 	out, err := cmd.Output()

@@ -95,8 +95,8 @@ func (s *State) noted(notes *snapshot.Notes, fault error) *State {
 func (s *State) Graph() *graph.Graph { return s.withNotes() }
 
 // Lines returns the text from which the nodes of a file were parsed: line n is at
-// index n-1, without its line end. Columns count its bytes, so it is decoded but may
-// hold invalid UTF-8. Each call reads the file, and fails with ErrSourceChanged
+// index n-1, without its line end. Columns count its bytes, which are
+// valid UTF-8. Each call reads the file, and fails with ErrSourceChanged
 // rather than return any other text.
 func (s *State) Lines(path string) ([]string, error) {
 	files, release, err := s.files()
