@@ -30,14 +30,14 @@ var (
 
 // locate returns the bare repository at dir, or else the one whose work tree holds it.
 func (g *gitFiles) locate(dir string) (repository, error) {
-	if r := (repository{top: dir, own: dir, common: dir}); !look(filepath.Join(dir, ".git")).exists && g.isGitFolder(dir) && g.format(r).bare {
-		return r, nil
+	if !look(filepath.Join(dir, ".git")).exists && g.isGitFolder(dir) {
+		return repository{top: dir, own: dir, common: dir}, nil
 	}
 	return g.find(dir)
 }
 
 func (g *gitFiles) isGitFolder(dir string) bool {
-	return g.read(dir, "HEAD") != nil && g.probe(filepath.Join(dir, "objects")).exists
+	return g.read(dir, "HEAD") != nil && g.probe(filepath.Join(dir, "objects")).exists && g.probe(filepath.Join(dir, "refs")).exists
 }
 
 // find returns the repository whose work tree holds dir.

@@ -65,7 +65,7 @@ func TestEveryHealthyRepositoryIsRead(t *testing.T) {
 		"a cycle of alternates":    "git clone -q --shared o r; echo $PWD/r/.git/objects >o/.git/objects/info/alternates",
 		"linked objects":           "mv o r; mv r/.git/objects pool; ln -s ../../pool r/.git/objects",
 		"a shallow clone":          "git clone -q --depth 2 $url r",
-		"a bare repository":        "git clone -q --bare o r",
+		"a bare repository":        "git clone -q --bare o r; rm r/config",
 		"a worktree of a bare one": "git clone -q --bare o b; git -C b worktree add -q ../r",
 		"a bare one within":        "git clone -q --bare o r/.bare; echo gitdir: ./.bare >r/.git",
 		"--separate-git-dir":       "git clone -q --separate-git-dir=data o r",
