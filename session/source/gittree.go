@@ -23,9 +23,12 @@ type store struct {
 	mu      sync.Mutex
 	objects *objects
 	trees   map[plumbing.Hash][]*entry
+	sizes   map[plumbing.Hash]int64
 }
 
-func newStore(o *objects) *store { return &store{objects: o, trees: map[plumbing.Hash][]*entry{}} }
+func newStore(o *objects) *store {
+	return &store{objects: o, trees: map[plumbing.Hash][]*entry{}, sizes: map[plumbing.Hash]int64{}}
+}
 
 func (s *store) close() {
 	s.mu.Lock()
@@ -61,8 +64,15 @@ func (e *entry) Info() (fs.FileInfo, error) {
 	}
 	e.store.mu.Lock()
 	defer e.store.mu.Unlock()
-	size, err := e.store.objects.size(e.hash)
-	return info{e, size}, err
+	size, known := e.store.sizes[e.hash]
+	if !known {
+		var err error
+		if size, err = e.store.objects.size(e.hash); err != nil {
+			return nil, err
+		}
+		e.store.sizes[e.hash] = size
+	}
+	return info{e, size}, nil
 }
 
 func (e *entry) children() ([]*entry, error) {
