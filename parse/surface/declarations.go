@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 )
 
 // sieve lets few names through to the patterns of some rules.
@@ -13,8 +14,8 @@ type sieve struct {
 	suffixes []string      // of the patterns that are open at the start
 }
 
-func (s *sieve) admit(patterns words) {
-	for _, pattern := range patterns.list() {
+func (s *sieve) admit(patterns framework.Words) {
+	for _, pattern := range patterns.List() {
 		fixed, _, open := strings.Cut(pattern, "*")
 		if fixed == "" {
 			s.suffixes = append(s.suffixes, pattern[strings.LastIndexByte(pattern, '*')+1:])
@@ -39,34 +40,31 @@ func (s *sieve) passes(name string) bool {
 // plan is the declaration rules of a language that can match in this graph, by what
 // finds their candidates.
 type plan struct {
-	byName, byImport, byBase []*declaration
+	byName, byImport, byBase []declaration
 	names                    sieve
 }
 
-func (d *detector) planFor(l *language) *plan {
+func (d *detector) planFor(book *rulebook) *plan {
 	p := &plan{}
 	p.names.admit("main")
-	if l == nil {
-		return p
-	}
-	for i := range l.declarations {
-		switch rule := &l.declarations[i]; {
-		case rule.imports != "" && !d.usesAny(rule.imports):
-		case rule.bases != "":
+	for _, rule := range book.declarations {
+		switch {
+		case rule.Imports != "" && !d.usesAny(rule.Imports):
+		case rule.Bases != "":
 			p.byBase = append(p.byBase, rule)
-		case rule.names == "":
+		case rule.Names == "":
 			p.byImport = append(p.byImport, rule)
 		default:
 			p.byName = append(p.byName, rule)
-			p.names.admit(rule.names)
+			p.names.admit(rule.Names)
 		}
 	}
 	return p
 }
 
 // usesAny reports whether the graph has a proxy for one of some modules, or for a name in one.
-func (p *program) usesAny(modules words) bool {
-	return slices.ContainsFunc(modules.list(), func(module string) bool {
+func (p *program) usesAny(modules framework.Words) bool {
+	return slices.ContainsFunc(modules.List(), func(module string) bool {
 		n, _ := p.proxy(module)
 		return int(n) < len(p.Nodes) && strings.HasPrefix(p.Nodes[n].ID, graph.ExternalPrefix+module)
 	})
@@ -74,12 +72,12 @@ func (p *program) usesAny(modules words) bool {
 
 // readDeclarations lists the functions that are entrypoints by how they are declared.
 func (d *detector) readDeclarations() {
-	plans := map[*language]*plan{}
+	plans := map[*rulebook]*plan{}
 	for _, s := range d.sources {
-		p := plans[s.rules]
+		p := plans[s.book]
 		if p == nil {
-			p = d.planFor(s.rules)
-			plans[s.rules] = p
+			p = d.planFor(s.book)
+			plans[s.book] = p
 		}
 		if d.Nodes[s.module].Flags&graph.Test != 0 {
 			continue
@@ -87,7 +85,7 @@ func (d *detector) readDeclarations() {
 		for n := s.module + 1; n < s.end; n++ {
 			if node := d.Nodes[n]; p.names.passes(node.Name) && d.isCallable(n) {
 				if node.Name == "main" {
-					d.add(byName, start, graph.Entrypoint{Node: n, Description: "main function"})
+					d.add(byName, framework.Start, graph.Entrypoint{Node: n, Description: "main function"})
 				}
 				d.listDeclared(p.byName, n)
 			} else if p.byBase != nil && d.isType(n) {
@@ -95,7 +93,7 @@ func (d *detector) readDeclarations() {
 			}
 		}
 		for i, rule := range p.byImport {
-			for n := s.module + 1; n < s.end && d.importsAny(s.module, rule.imports); n++ {
+			for n := s.module + 1; n < s.end && d.importsAny(s.module, rule.Imports); n++ {
 				d.listDeclared(p.byImport[i:i+1], n)
 			}
 		}
@@ -103,14 +101,17 @@ func (d *detector) readDeclarations() {
 }
 
 // listSubclass lists the methods of a class that its bases make entrypoints.
-func (d *detector) listSubclass(rules []*declaration, class graph.NodeID) {
+//
+//	class Greeter(GreeterServicer):
+//	    def SayHello(self, request, context): ...
+func (d *detector) listSubclass(rules []declaration, class graph.NodeID) {
 	if d.related().bases[class] == nil {
 		return
 	}
 	ancestors := d.ancestry(class)[1:]
 	for i, rule := range rules {
 		at := slices.IndexFunc(ancestors, func(a graph.NodeID) bool {
-			return rule.bases.matches(d.Nodes[a].Name) || a >= d.firstProxy && rule.bases.matches(d.qualifiedName(a))
+			return rule.Bases.Matches(d.Nodes[a].Name) || a >= d.firstProxy && rule.Bases.Matches(d.qualifiedName(a))
 		})
 		if at < 0 {
 			continue
@@ -119,7 +120,7 @@ func (d *detector) listSubclass(rules []*declaration, class graph.NodeID) {
 		contract := d.methodsOf(ancestors[at])
 		for _, m := range d.related().members[class] {
 			sameName := func(c graph.NodeID) bool { return d.Nodes[c].Name == d.Nodes[m].Name }
-			if rule.names != "" || contract == nil || slices.ContainsFunc(contract, sameName) {
+			if rule.Names != "" || contract == nil || slices.ContainsFunc(contract, sameName) {
 				d.listDeclared(rules[i:i+1], m)
 			}
 		}
@@ -127,29 +128,30 @@ func (d *detector) listSubclass(rules []*declaration, class graph.NodeID) {
 }
 
 // listDeclared lists a function under the first rule whose other conditions it meets.
-func (d *detector) listDeclared(rules []*declaration, fn graph.NodeID) {
+func (d *detector) listDeclared(rules []declaration, fn graph.NodeID) {
 	n := d.Nodes[fn]
 	if !d.isCallable(fn) || n.Flags&(graph.Abstract|graph.Generated|graph.Constructor|graph.Synthetic) != 0 {
 		return
 	}
 	for _, rule := range rules {
-		_, _, placed := below(rule.under, n.File)
+		_, _, placed := below(rule.Under, n.File)
 		switch {
-		case !placed, rule.names != "" && !rule.names.matches(n.Name), rule.exported && n.Flags&graph.Exported == 0,
-			rule.unlessUsed && d.middleware[fn], !takes(n, rule.parameters):
+		case !placed, rule.Names != "" && !rule.Names.Matches(n.Name), rule.Exported && n.Flags&graph.Exported == 0,
+			rule.UnlessUsed && d.middleware[fn], !takes(n, rule.Parameters):
 			continue
 		}
-		d.add(byDeclaration, rule.class, graph.Entrypoint{Node: fn, Framework: rule.framework, Description: rule.framework + " " + rule.what})
+		d.add(byDeclaration, rule.Class, graph.Entrypoint{Node: fn, Framework: rule.framework, Description: describe(rule.framework, rule.What)})
 		return
 	}
 }
 
-// takes reports whether the last parameters of a function have types that fit some patterns.
-func takes(n *graph.Node, patterns words) bool {
+// takes reports whether the last parameters of a function have types that fit some patterns:
+// "*ResponseWriter *Request" fits `func (s *S) ServeHTTP(w http.ResponseWriter, r *http.Request)`.
+func takes(n *graph.Node, patterns framework.Words) bool {
 	if patterns == "" {
 		return true
 	}
-	wanted := patterns.list()
+	wanted := patterns.List()
 	if n.Describe == nil {
 		return false
 	}
@@ -162,7 +164,7 @@ func takes(n *graph.Node, patterns words) bool {
 		if p.Type != nil {
 			written = p.Type.Name
 		}
-		if !words(wanted[i]).matches(written) {
+		if !framework.Words(wanted[i]).Matches(written) {
 			return false
 		}
 	}

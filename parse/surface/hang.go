@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -29,7 +30,8 @@ func (d *detector) routersAmong(things []ir.Thing) []routerID {
 	return ids
 }
 
-// functionsAmong returns the functions that some things are, or are wrapped in.
+// functionsAmong returns the functions that some things are, or are wrapped in: of
+// `cached(show)`, both.
 func functionsAmong(things []ir.Thing) []graph.NodeID {
 	var nodes []graph.NodeID
 	for _, t := range things {
@@ -44,29 +46,33 @@ func functionsAmong(things []ir.Thing) []graph.NodeID {
 }
 
 // hang puts the target of a use under some routers.
+//
+//	app.get("/a", check, show)  // a route of show, behind check
+//	app.use("/b", check, other) // a mount of other, behind check
+//	app.use("/c", check)        // middleware
 func (d *detector) hang(u use, under []routerID, paths, methods []string) {
-	if inner := d.routersAmong(leaves(u.through.find(u.Args))); inner != nil {
-		d.mountAll(inner, under, mount{style: u.style})
+	if inner := d.routersAmong(leaves(find(u.Through, u.Args))); inner != nil {
+		d.mountAll(inner, under, mount{style: u.Style})
 		under = inner
 	}
-	if u.Decorated != nil && u.role == installs {
+	if u.Decorated != nil && u.Role == framework.Installs {
 		d.addMiddleware(under, []graph.NodeID{graph.NodeID(u.Decorated.Node)}, nil)
 		return
 	}
-	target := u.target.find(u.Args)
+	target := find(u.Target, u.Args)
 	if u.Decorated != nil {
 		target = []ir.Arg{{Things: []ir.Thing{*u.Decorated}}}
 	} else if pathArgs := u.pathArgs(); len(target) == 0 || len(target) == 1 && len(pathArgs) == 1 && &target[0] == &pathArgs[0] {
 		return
 	}
-	if u.trait&keyedByPath != 0 {
+	if u.has(framework.KeyedByPath) {
 		d.hangRecord(u, under, target)
 		return
 	}
 	var mounted []routerID
 	var handlers []ir.Thing
 	for _, t := range leaves(target) {
-		if id, ok := d.routerOf(t); ok && (t.Kind != ir.FunctionThing || u.trait&onlyRouters != 0) {
+		if id, ok := d.routerOf(t); ok && (t.Kind != ir.FunctionThing || u.has(framework.OnlyRouters)) {
 			mounted = append(mounted, id)
 		} else if t.Kind != ir.TextThing {
 			handlers = append(handlers, t)
@@ -76,40 +82,41 @@ func (d *detector) hang(u use, under []routerID, paths, methods []string) {
 		paths, methods = []string{ir.Hole}, nil
 	}
 	around := functionsAmong(leaves(u.Args))
-	m := mount{paths: paths, style: u.style, overrides: u.trait&overridesPath != 0 && paths != nil}
-	if u.trait&fullPaths != 0 {
+	m := mount{paths: paths, style: u.Style, overrides: u.has(framework.OverridesPath) && paths != nil}
+	if u.has(framework.FullPaths) {
 		m.paths = nil
 	}
 	m.middleware = slices.DeleteFunc(slices.Clone(around), func(n graph.NodeID) bool {
-		return slices.Contains(mounted, declared(n)) || u.trait&onlyRouters != 0 && slices.Contains(functionsAmong(handlers), n)
+		return slices.Contains(mounted, declared(n)) || u.has(framework.OnlyRouters) && slices.Contains(functionsAmong(handlers), n)
 	})
 	d.mountAll(mounted, under, m)
 	switch {
-	case u.trait&onlyRouters != 0, mounted != nil && (u.role == installs || functionsAmong(handlers) == nil):
-	case u.role == installs:
+	case u.has(framework.OnlyRouters), mounted != nil && (u.Role == framework.Installs || functionsAmong(handlers) == nil):
+	case u.Role == framework.Installs:
 		d.addMiddleware(under, around, paths)
 	default:
 		d.addRoute(route{use: u, routers: under, paths: paths, methods: methods, handlers: handlers, middleware: around})
 	}
 }
 
-// isTable reports whether both a path and a target vary, as in a loop over rows. Which
-// goes with which is then not known.
+// isTable reports whether both a path and a target vary. Which goes with which is then not known.
+//
+//	for path, view in load_routes(): app.add_url_rule(path, view_func=view)
 func isTable(path, target []ir.Arg) bool {
 	varies := func(a ir.Arg) bool { return len(a.Things) > 1 }
 	return slices.ContainsFunc(path, varies) && slices.ContainsFunc(target, varies)
 }
 
 func (d *detector) addRoute(r route) {
-	if r.paths == nil && r.trait&repeatsPath != 0 && len(d.routes) > 0 {
+	if r.paths == nil && r.has(framework.RepeatsPath) && len(d.routes) > 0 {
 		if before := &d.routes[len(d.routes)-1]; slices.Equal(before.routers, r.routers) {
 			r.paths = before.paths
 		}
 	}
-	if r.trait&subtree != 0 {
+	if r.has(framework.Subtree) {
 		r.paths = orEmpty(r.paths)
 		for i, p := range r.paths {
-			r.paths[i] = slashed.join(p, "*")
+			r.paths[i] = framework.Slashed.Join(p, "*")
 		}
 	}
 	d.routes = append(d.routes, r)
@@ -149,6 +156,10 @@ func (d *detector) mountAll(routers, under []routerID, m mount) {
 	}
 }
 
+// addMiddleware has some functions run for the routes of some routers that are under the
+// constant start of a path.
+//
+//	app.use("/admin/*", check) // for /admin/users, not for /login
 func (d *detector) addMiddleware(routers []routerID, nodes []graph.NodeID, paths []string) {
 	for _, id := range routers {
 		r := d.router(id)
@@ -165,8 +176,11 @@ func (d *detector) addMiddleware(routers []routerID, nodes []graph.NodeID, paths
 
 // mountModules mounts the routers of the modules that a target names: those that a module
 // exports, and those that it makes and hangs nowhere.
+//
+//	include("shop.urls")
+//	include((shop.urls, "shop"))
 func (d *detector) mountModules(u use, exports []*ir.Observation) {
-	target := u.target.find(u.Args)
+	target := find(u.Target, u.Args)
 	if things := thingsOf(target); len(things) == 1 && len(things[0].Items) > 0 && len(d.routersAmong(leaves(target))) == 0 {
 		target = things[0].Items[:1] // a module and its namespace
 	}
@@ -189,6 +203,6 @@ func (d *detector) mountModules(u use, exports []*ir.Observation) {
 				routers = append(routers, id)
 			}
 		}
-		d.mountAll(routers, u.subjects(), mount{style: u.style})
+		d.mountAll(routers, u.subjects(), mount{style: u.Style})
 	}
 }

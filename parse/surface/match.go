@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework/all"
+	"github.com/trailmark-mcp/trailmark/parse/surface/urls"
 )
 
 // maxHandlers is the most handlers that an ambiguous request is linked to.
@@ -16,7 +18,7 @@ const maxHandlers = 5
 // served is a route that requests may reach.
 type served struct {
 	*graph.Entrypoint
-	pattern
+	path    urls.Pattern
 	service string
 }
 
@@ -27,7 +29,7 @@ func (s *served) answers(method string) bool {
 
 type candidate struct {
 	*served
-	fit
+	urls.Fit
 }
 
 type matcher struct {
@@ -68,48 +70,59 @@ func Match(data *graph.Data, repository func(graph.NodeID) string) []graph.Edge 
 	return edges
 }
 
+// subtreeFrameworks holds the names of those whose "/static/" also serves "/static/a".
+var subtreeFrameworks = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for _, f := range all.Frameworks {
+		if f.SlashMatchesSubtree {
+			names[f.Name] = true
+		}
+	}
+	return names
+})
+
 func (m *matcher) addRoute(e *graph.Entrypoint) {
 	if e.Method == "" || m.data.Nodes[e.Node].Kind == graph.Proxy {
 		return
 	}
 	path := e.Path
-	if e.Framework == "net/http" && strings.HasSuffix(path, "/") { // its patterns that end in a slash match a subtree
+	if strings.HasSuffix(path, "/") && subtreeFrameworks()[e.Framework] {
 		path += "*"
 	}
 	if strings.Contains(e.Description, untracedRouter) {
-		path = gap + path
+		path = urls.Gap + path
 	}
-	route := &served{e, parseRoute(path), m.repository(e.Node)}
-	for _, s := range route.segments {
-		if list := m.byConstant[s.before]; !s.variable && (len(list) == 0 || list[len(list)-1] != route) {
-			m.byConstant[s.before] = append(list, route)
+	route := &served{e, urls.ParseRoute(path), m.repository(e.Node)}
+	for _, s := range route.path.Segments {
+		if list := m.byConstant[s.Before]; !s.Variable && (len(list) == 0 || list[len(list)-1] != route) {
+			m.byConstant[s.Before] = append(list, route)
 		}
 	}
 }
 
 // candidates returns the routes that a request fits, the best first.
-func (m *matcher) candidates(r graph.Request, to target) []candidate {
+func (m *matcher) candidates(r graph.Request, to urls.Target) []candidate {
 	var found []candidate
 	tried := map[*served]bool{}
-	for _, s := range to.segments {
-		for _, route := range m.byConstant[s.before] {
+	for _, s := range to.Segments {
+		for _, route := range m.byConstant[s.Before] {
 			if tried[route] || !route.answers(r.Method) {
 				continue
 			}
 			tried[route] = true
-			if f, ok := to.fits(route.pattern); ok {
+			if f, ok := to.Fits(route.path); ok {
 				found = append(found, candidate{route, f})
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), compareWithinService(a, b, r)) })
+	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Or(a.Tier()-b.Tier(), compareWithinService(a, b, r)) })
 	return found
 }
 
 // compareWithinService puts first the route that a router would choose.
 func compareWithinService(a, b candidate, r graph.Request) int {
 	loose := func(c candidate) (n int) {
-		if c.rest {
+		if c.Rest {
 			n += 2
 		}
 		if r.Method != "" && c.Method != r.Method {
@@ -117,34 +130,34 @@ func compareWithinService(a, b candidate, r graph.Request) int {
 		}
 		return n
 	}
-	return cmp.Or(cmp.Compare(b.constants, a.constants), loose(a)-loose(b))
+	return cmp.Or(cmp.Compare(b.Constants, a.Constants), loose(a)-loose(b))
 }
 
 func (m *matcher) handlers(r graph.Request) ([]graph.NodeID, graph.Confidence) {
-	to := parseTarget(r.URL)
+	to := urls.ParseTarget(r.URL)
 	found := m.withoutLoops(r, m.candidates(r, to))
-	isNamed := func(c candidate) bool { return namesService(to.host, m.serviceOf(c, to.host)) }
+	isNamed := func(c candidate) bool { return urls.NamesService(to.Host, m.serviceOf(c, to.Host)) }
 	named := slices.ContainsFunc(found, isNamed)
 	if named {
 		found = slices.DeleteFunc(found, func(c candidate) bool { return !isNamed(c) })
 	}
 
 	var handlers []graph.NodeID
-	doubtful := !named && isPublic(to.host)
+	doubtful := !named && urls.IsPublic(to.Host)
 	type group struct {
 		service string
 		partial bool
 	}
 	best := map[group]candidate{}
 	for _, c := range found {
-		own := group{c.service, c.partial}
+		own := group{c.service, c.Partial}
 		if _, known := best[own]; !known {
 			best[own] = c
 		}
-		competes := c.tier() == found[0].tier() || c.usual && c.guessed == found[0].guessed
+		competes := c.Tier() == found[0].Tier() || c.Usual && c.Guessed == found[0].Guessed
 		if competes && compareWithinService(best[own], c, r) == 0 && !slices.Contains(handlers, c.Node) {
 			handlers = append(handlers, c.Node)
-			doubtful = doubtful || c.guessed || strings.Contains(c.Description, unresolvedHandler)
+			doubtful = doubtful || c.Guessed || strings.Contains(c.Description, unresolvedHandler)
 		}
 	}
 	if doubtful || len(handlers) > 1 {
@@ -157,7 +170,7 @@ func (m *matcher) handlers(r graph.Request) ([]graph.NodeID, graph.Confidence) {
 func (m *matcher) serviceOf(c candidate, host string) string {
 	folders := strings.Split(m.data.Nodes[c.Node].File, "/")
 	for _, folder := range folders[:min(len(folders)-1, 2)] { // billing/, or services/billing/
-		if !isPublic(host) && namesService(host, folder) {
+		if !urls.IsPublic(host) && urls.NamesService(host, folder) {
 			return folder
 		}
 	}

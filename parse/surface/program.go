@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 )
 
 // program is a graph without an index. What needs a pass over all edges is found on demand.
 type program struct {
 	*graph.Data
-	sources    []source
+	sources    []source // sorted by path
 	firstProxy graph.NodeID
 	relations  *relations
 }
@@ -19,7 +20,7 @@ type program struct {
 // source is a file, whose nodes start with its module and stop before end.
 type source struct {
 	module, end graph.NodeID
-	rules       *language // may be nil
+	book        *rulebook
 }
 
 // relations are the edges between declarations.
@@ -31,19 +32,13 @@ type relations struct {
 func newProgram(data *graph.Data) *program {
 	p := &program{Data: data, sources: make([]source, 0, len(data.Files))}
 	p.firstProxy = graph.NodeID(sort.Search(len(data.Nodes), func(i int) bool { return data.Nodes[i].Kind == graph.Proxy }))
-	var key string
-	var rules *language
 	for at := graph.NodeID(0); at < p.firstProxy; {
 		path := data.Nodes[at].File
 		i := len(p.sources)
 		if i >= len(data.Files) || data.Files[i].Path != path {
 			i, _ = slices.BinarySearchFunc(data.Files, path, func(f graph.SourceFile, path string) int { return strings.Compare(f.Path, path) })
 		}
-		if data.Files[i].Language != key {
-			key = data.Files[i].Language
-			rules = languageOf(key)
-		}
-		s := source{module: at, end: p.endOfFile(at), rules: rules}
+		s := source{module: at, end: p.endOfFile(at), book: rulebookOf(data.Files[i].Language)}
 		p.sources, at = append(p.sources, s), s.end
 	}
 	return p
@@ -164,7 +159,7 @@ func (p *program) implementations(fn graph.NodeID) []graph.NodeID {
 }
 
 // importsAny reports whether a module imports one of some external modules, or a part of one.
-func (p *program) importsAny(module graph.NodeID, modules words) bool {
+func (p *program) importsAny(module graph.NodeID, modules framework.Words) bool {
 	return slices.ContainsFunc(p.related().imports[module], func(n graph.NodeID) bool {
 		_, ok := within(modules, p.qualifiedName(n))
 		return ok && n >= p.firstProxy

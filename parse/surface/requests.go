@@ -5,18 +5,10 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/urls"
 )
-
-func clientInterest(language, name string) ir.Interest {
-	switch r, _, found := clientRuleFor(language, name); {
-	case !found:
-		return 0
-	case r.errand == creates:
-		return ir.Observed | ir.Fresh
-	}
-	return ir.Observed
-}
 
 // clientUse is an observation, with the rule of a client that it falls under.
 type clientUse struct {
@@ -31,22 +23,22 @@ func (p *program) requests(observations []ir.Observation) []graph.Request {
 	bases := map[routerID][]string{}
 	for i := range observations {
 		o := &observations[i]
-		r, before, found := clientRuleFor(o.Language, o.Name)
-		if !found || (o.Decorated != nil) != (r.errand >= declares) {
+		r, before, found := rulebookOf(o.Language).clientRuleFor(o.Name)
+		if !found || (o.Decorated != nil) != r.Errand.Decorates() {
 			continue
 		}
-		given := texts(r.url.find(o.Args))
-		switch r.errand {
-		case creates:
+		given := texts(find(r.URL, o.Args))
+		switch r.Errand {
+		case framework.Creates:
 			bases[routerID{object: o.Result}] = append(bases[routerID{object: o.Result}], given...)
-		case configures:
+		case framework.Configures:
 			for _, object := range o.Receivers {
 				bases[routerID{object: object}] = append(bases[routerID{object: object}], given...)
 			}
-		case declares:
+		case framework.Declares:
 			for _, prefix := range orEmpty(given) {
 				class := declared(graph.NodeID(o.Decorated.Node))
-				bases[class] = append(bases[class], serviceURL(texts(r.host.find(o.Args)), prefix))
+				bases[class] = append(bases[class], serviceURL(texts(find(r.Host, o.Args)), prefix))
 			}
 		default:
 			uses = append(uses, clientUse{o, r, before})
@@ -58,7 +50,7 @@ func (p *program) requests(observations []ir.Observation) []graph.Request {
 	for _, u := range uses {
 		for _, url := range p.urlsOf(u, bases) {
 			for _, method := range orEmpty(u.httpMethods()) {
-				r := graph.Request{Node: graph.NodeID(u.Node), Site: graph.Span(u.Span), Method: method, URL: strings.ReplaceAll(url, ir.Hole, gap)}
+				r := graph.Request{Node: graph.NodeID(u.Node), Site: graph.Span(u.Span), Method: method, URL: strings.ReplaceAll(url, ir.Hole, urls.Gap)}
 				if !seen[r] && strings.Trim(url, ir.Hole+"/") != "" {
 					seen[r], requests = true, append(requests, r)
 				}
@@ -71,64 +63,64 @@ func (p *program) requests(observations []ir.Observation) []graph.Request {
 // serviceURL returns the base of a service that is known by a name, or else not at all.
 func serviceURL(names []string, prefix string) string {
 	switch {
-	case hasHost(prefix):
+	case urls.HasHost(prefix):
 		return prefix
 	case len(names) == 1 && !strings.ContainsAny(names[0], ir.Hole+"$"):
-		return slashed.join("//"+names[0], prefix)
+		return framework.Slashed.Join("//"+names[0], prefix)
 	}
-	return slashed.join(ir.Hole, prefix)
-}
-
-func hasHost(url string) bool {
-	scheme, _, found := strings.Cut(url, "//")
-	return found && (scheme == "" || strings.HasSuffix(scheme, ":") && !strings.ContainsAny(scheme, "/?"))
+	return framework.Slashed.Join(ir.Hole, prefix)
 }
 
 // urlsOf returns the URLs that a use may ask for, each under the base of its client.
+//
+//	const api = axios.create({baseURL: "/api"})
+//	api.get("/users") // /api/users
 func (p *program) urlsOf(u clientUse, bases map[routerID][]string) []string {
 	var prefixes []string
 	for _, object := range u.Receivers {
 		prefixes = append(prefixes, bases[routerID{object: object}]...)
 	}
-	paths := texts(u.url.find(u.Args))
+	paths := texts(find(u.URL, u.Args))
 	if u.Decorated != nil {
 		owner, isMethod := p.related().owner[graph.NodeID(u.Node)]
-		if prefixes, paths = bases[declared(owner)], orEmpty(paths); !isMethod || prefixes == nil && u.errand == describes {
+		if prefixes, paths = bases[declared(owner)], orEmpty(paths); !isMethod || prefixes == nil && u.Errand == framework.Describes {
 			return nil
 		}
 	}
-	if prefixes == nil && (u.based || u.Decorated != nil) {
+	if prefixes == nil && (u.Based || u.Decorated != nil) {
 		prefixes = []string{ir.Hole}
 	}
-	var urls []string
+	var whole []string
 	for _, path := range paths {
-		if hasHost(path) || strings.HasPrefix(path, ir.Hole) {
-			urls = append(urls, path)
+		if urls.HasHost(path) || strings.HasPrefix(path, ir.Hole) {
+			whole = append(whole, path)
 			continue
 		}
 		for _, prefix := range orEmpty(prefixes) {
-			urls = append(urls, slashed.join(prefix, path))
+			whole = append(whole, framework.Slashed.Join(prefix, path))
 		}
 	}
-	return urls
+	return whole
 }
 
 // httpMethods returns the methods that a use may have, or none if it may have any.
+//
+//	fetch(url, {method: "PUT"}) // PUT
+//	fetch(url, {headers})       // GET
+//	fetch(url, options)         // any
 func (u clientUse) httpMethods() []string {
-	if given := u.methods.find(u.Args); given != nil {
+	if given := find(u.Methods, u.Args); given != nil {
 		return methodsAmong(given)
 	}
 	isRecord := func(t ir.Thing) bool {
 		return t.Kind == ir.ListThing && !slices.ContainsFunc(t.Items, func(item ir.Arg) bool { return item.Name == "" })
 	}
-	options := u.options.find(u.Args)
+	options := find(u.Options, u.Args)
 	switch {
 	case options != nil && !slices.ContainsFunc(thingsOf(options), isRecord):
 		return nil
-	case u.fixed == named:
-		return strings.Fields(methodIn(u.Name))
-	case u.fixed == chained:
+	case u.Method == framework.Chained:
 		return strings.Fields(methodIn(u.before[len(u.before)-1]))
 	}
-	return strings.Fields(u.fixed)
+	return fixedMethods(u.Method, u.Name)
 }

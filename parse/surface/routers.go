@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -25,7 +26,7 @@ func declared(n graph.NodeID) routerID { return routerID{node: n} }
 type router struct {
 	paths      []string // its own prefix; none is the empty one
 	methods    []string
-	style      style
+	style      framework.Style
 	mounts     []mount
 	middleware []middleware
 	madeIn     graph.NodeID // the module, for an object
@@ -39,7 +40,7 @@ type router struct {
 type mount struct {
 	parent     routerID
 	paths      []string
-	style      style
+	style      framework.Style
 	overrides  bool // paths replaces the router's own
 	middleware []graph.NodeID
 }
@@ -138,25 +139,9 @@ func orEmpty(paths []string) []string {
 	return paths
 }
 
-func (a address) below(prefix string, s style) address {
-	a.path = s.join(prefix, a.path)
+func (a address) below(prefix string, s framework.Style) address {
+	a.path = s.Join(prefix, a.path)
 	return a
-}
-
-func (s style) join(prefix, rest string) string {
-	switch {
-	case s == concatenated:
-		return unanchored(prefix) + unanchored(rest)
-	case prefix == "":
-		return rest
-	case rest == "", s == trimmed && rest == "/":
-		return prefix
-	}
-	return strings.TrimSuffix(prefix, "/") + "/" + strings.TrimPrefix(rest, "/")
-}
-
-func unanchored(pattern string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$"), `\Z`)
 }
 
 // shown returns a whole path as users see it.
@@ -170,8 +155,9 @@ func shown(path string) string {
 	return strings.ReplaceAll(path, ir.Hole, "…")
 }
 
-// withoutVariants drops each address that is another with an optional prefix, such as a
-// base path from the settings, before it.
+// withoutVariants drops each address that is another with an optional prefix before it.
+//
+//	app.use(config.base || "", api) // /users, and not …/users too
 func withoutVariants(addresses []address) []address {
 	if len(addresses) < 2 {
 		return addresses

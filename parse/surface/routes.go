@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -40,14 +41,14 @@ func (d *detector) listRoute(r *route) {
 	var addresses []address
 	for _, id := range r.routers {
 		for _, p := range orEmpty(r.paths) {
-			addresses = append(addresses, d.addresses(id, address{path: r.style.join("", p), methods: r.methods, middleware: r.middleware})...)
+			addresses = append(addresses, d.addresses(id, address{path: r.Style.Join("", p), methods: r.methods, middleware: r.middleware})...)
 		}
 	}
 	addresses = withoutVariants(addresses)
 	endpoints := d.endpoints(r)
 	for _, e := range endpoints {
 		for _, a := range addresses {
-			if r.resource != nil {
+			if r.Resource != nil {
 				a.path = d.resourcePath(r, a.path, e.suffix)
 			}
 			for _, whole := range d.rebased(r, e, d.addresses(e.class, a)) {
@@ -60,13 +61,13 @@ func (d *detector) listRoute(r *route) {
 // rebased puts the project's prefix before the addresses of a mapped route.
 func (d *detector) rebased(r *route, e endpoint, addresses []address) []address {
 	for _, b := range d.bases {
-		if r.role != annotates || b.framework != r.framework || !strings.HasPrefix(d.Nodes[e.node].File, b.project) {
+		if r.Role != framework.Annotates || b.framework != r.framework || !strings.HasPrefix(d.Nodes[e.node].File, b.project) {
 			continue
 		}
 		var whole []address
 		for _, a := range addresses {
 			for _, p := range orEmpty(b.paths) {
-				whole = append(whole, a.below(p, r.style))
+				whole = append(whole, a.below(p, r.Style))
 			}
 		}
 		return whole
@@ -79,7 +80,7 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 	switch {
 	case methods == nil && e.methods == nil:
 		methods = []string{anyMethod}
-	case methods == nil, e.methods != nil && r.use.methods.find(r.Args) == nil && r.method != named:
+	case methods == nil, e.methods != nil && find(r.Methods, r.Args) == nil && r.Method != framework.Named:
 		methods = e.methods // a view's own methods come before a default
 	case e.methods != nil:
 		methods = slices.DeleteFunc(slices.Clone(methods), func(m string) bool { return !slices.Contains(e.methods, m) })
@@ -92,8 +93,8 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 		e.note += untracedRouter
 	}
 	for _, entry.Method = range methods {
-		entry.Description = r.framework + " route " + entry.Method + " " + entry.Path + e.note
-		d.add(e.layer, network, entry)
+		entry.Description = describeRoute(entry) + e.note
+		d.add(e.layer, framework.Network, entry)
 	}
 	if len(methods) == 0 {
 		return
@@ -116,7 +117,7 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 // endpoints returns the nodes that handle a route. There is always one, unless the route
 // is another service's.
 func (d *detector) endpoints(r *route) []endpoint {
-	if r.role == annotates {
+	if r.Role == framework.Annotates {
 		return d.mappedEndpoints(graph.NodeID(r.Decorated.Node))
 	}
 	var found []endpoint
@@ -149,6 +150,9 @@ const (
 )
 
 // standIn returns the best node for a handler that is not the repository's, or not known.
+//
+//	mux.Handle("/metrics", promhttp.Handler()) // the library's proxy
+//	mux.Handle("/a", lookUp("a"))              // the code around it, if that gives nothing known
 func (d *detector) standIn(r *route) endpoint {
 	e := endpoint{node: r.node(), class: root, layer: standIn, note: unresolvedHandler}
 	for _, t := range r.handlers {
@@ -170,6 +174,9 @@ func (d *detector) standIn(r *route) endpoint {
 
 // mappedEndpoints returns the method that runs for an annotated one in each class that
 // serves it, with the nearest class above that has a prefix.
+//
+//	interface Crud { @GetMapping("/{id}") Item find(long id); }
+//	@RestController @RequestMapping("/users") class Users implements Crud { … } // /users/{id} is Users.find
 func (d *detector) mappedEndpoints(fn graph.NodeID) []endpoint {
 	if d.Nodes[fn].Kind != graph.Method {
 		return []endpoint{{node: fn, class: root, layer: byUse}}
@@ -223,7 +230,7 @@ func (d *detector) isMapped(fn graph.NodeID) bool {
 	return r != nil && r.handled
 }
 
-// projectOf returns the folder that holds a file's source tree.
+// projectOf returns the folder that holds a file's source tree: billing/ for billing/src/main.ts.
 func projectOf(file string) string {
 	if at := strings.LastIndex("/"+file, "/src/"); at >= 0 {
 		return file[:at]

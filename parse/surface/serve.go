@@ -9,11 +9,13 @@ import (
 )
 
 // inject links a dependency to the function in whose signature it is named.
+//
+//	def me(user=Depends(current_user)): ... # me refers to current_user
 func (d *detector) inject(u use) {
 	s := d.sourceOf(u.node())
 	for n := s.end - 1; n > s.module; n-- {
 		if span := d.Nodes[n].Span; d.isCallable(n) && span.Line <= u.Span.Line && u.Span.Line <= span.EndLine {
-			for _, dependency := range functionsAmong(leaves(u.target.find(u.Args))) {
+			for _, dependency := range functionsAmong(leaves(find(u.Target, u.Args))) {
 				d.refer(n, dependency)
 			}
 			return
@@ -22,17 +24,20 @@ func (d *detector) inject(u use) {
 }
 
 // serve lists handlers that are no routes.
+//
+//	ipcMain.handle("save", save)  // the target
+//	@shared_task def sync(): ...  # what is decorated
 func (d *detector) serve(u use, labels []string) {
-	e := graph.Entrypoint{Framework: u.framework, Description: strings.TrimSpace(u.framework + " " + u.what)}
+	e := graph.Entrypoint{Framework: u.framework, Description: describe(u.framework, u.What)}
 	if labels = slices.DeleteFunc(labels, func(l string) bool { return l == "" || l == ir.Hole }); len(labels) > 0 {
 		e.Description += " " + strings.ReplaceAll(strings.Join(labels, ", "), ir.Hole, "…")
 	}
-	things := leaves(u.target.find(u.Args))
+	things := leaves(find(u.Target, u.Args))
 	if u.Decorated != nil {
 		things = []ir.Thing{*u.Decorated}
 	} else {
 		e.File, e.Line = d.Nodes[u.Node].File, u.Span.Line
-		if u.target == "" { // the call marks the code around it
+		if u.Target == "" { // the call marks the code around it
 			things = []ir.Thing{{Kind: ir.FunctionThing, Node: u.Node}}
 		}
 	}
@@ -45,7 +50,7 @@ func (d *detector) serve(u use, labels []string) {
 			nodes = d.offeredBy(n)
 		}
 		for _, e.Node = range nodes {
-			d.add(byUse, u.class, e)
+			d.add(byUse, u.Class, e)
 			for _, wrapper := range t.Wrappers {
 				d.refer(e.Node, graph.NodeID(wrapper))
 			}
@@ -54,6 +59,8 @@ func (d *detector) serve(u use, labels []string) {
 }
 
 // offeredBy returns the exported functions of a type or a namespace, or else that itself.
+//
+//	#[program] mod bank { pub fn deposit() {} fn check() {} } // deposit
 func (p *program) offeredBy(class graph.NodeID) []graph.NodeID {
 	var methods []graph.NodeID
 	for n, end := class+1, p.sourceOf(class).end; n < end; n++ {

@@ -7,23 +7,13 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 )
 
-// The classes of sink.
-const (
-	runsCommand  = "exec"
-	runsSQL      = "sql"
-	runsCode     = "eval"
-	deserializes = "deserialize"
-	touchesFile  = "file"
-	connects     = "network"
-)
-
 // sinks returns the calls of dangerous external names. A name is judged by the language
 // of its caller, since several languages share a proxy such as `open`.
 func (p *program) sinks() []graph.Sink {
-	var inUse []*language
+	var inUse []*rulebook
 	for _, s := range p.sources {
-		if s.rules != nil && !slices.Contains(inUse, s.rules) {
-			inUse = append(inUse, s.rules)
+		if !slices.Contains(inUse, s.book) {
+			inUse = append(inUse, s.book)
 		}
 	}
 	proxies := p.Nodes[p.firstProxy:]
@@ -33,7 +23,7 @@ func (p *program) sinks() []graph.Sink {
 		if !external {
 			break
 		}
-		dangerous[i] = slices.ContainsFunc(inUse, func(l *language) bool { return l.sinkClass(name) != "" })
+		dangerous[i] = slices.ContainsFunc(inUse, func(b *rulebook) bool { return b.sinkClass(name) != "" })
 		some = some || dangerous[i]
 	}
 	if !some {
@@ -45,11 +35,9 @@ func (p *program) sinks() []graph.Sink {
 		if at := uint(e.To - p.firstProxy); at >= uint(len(dangerous)) || !dangerous[at] || e.Kind != graph.Calls {
 			continue
 		}
-		if rules := p.sourceOf(e.From).rules; rules != nil {
-			name := p.qualifiedName(e.To)
-			if class := rules.sinkClass(name); class != "" {
-				sinks = append(sinks, graph.Sink{Node: e.From, Class: class, Callee: name, Site: e.Site})
-			}
+		name := p.qualifiedName(e.To)
+		if class := p.sourceOf(e.From).book.sinkClass(name); class != "" {
+			sinks = append(sinks, graph.Sink{Node: e.From, Class: string(class), Callee: name, Site: e.Site})
 		}
 	}
 	return sinks

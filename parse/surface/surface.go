@@ -1,13 +1,30 @@
-// Package surface finds where outside input enters a repository, and where it calls
-// something dangerous. Its rules are data over resolved names, one file a language.
+// Package surface finds where outside input enters a repository, where it calls something
+// dangerous, and which routes its own HTTP requests reach. It names no framework: it applies
+// the values of package framework, whose comment defines external name, router, handler and view.
 //
-// A route is listed once for each method and full path. Routers form a graph of
-// prefixes, so a router that is mounted twice gives each route twice, and one whose
-// mount is not seen gives paths that start at itself. Middleware is not listed: each
-// handler behind it gets an inferred reference to it, whatever the order of registration.
+// Its own words:
 //
-// Routes that come from configuration files or reflection are not seen, nor are sinks
-// called on a value whose type is unknown. Test code yields no entrypoints.
+//	rulebook   all the frameworks of one language, indexed by the names in their rules
+//	use        a call or a decorator that the linker observed, with the rule that fits it
+//	mount      a place where one router hangs under another, at a path
+//	route      one registration of handlers on some routers
+//	address    a whole path of a route, found by following mounts up to a root
+//	endpoint   a node that runs for a route: a function, or one method of a view
+//	stand-in   the node that is listed for a handler that was not resolved
+//	layer      how an entrypoint was found. A node keeps those of its highest layer
+//
+// Watcher tells the linker what to observe. Detect then turns uses into routers and routes
+// (uses.go, hang.go), lists each endpoint at each address (routers.go, routes.go, views.go),
+// and adds what needs no router (serve.go, exports.go, declarations.go, controllers.go,
+// manifests.go). Sinks and requests (sinks.go, requests.go, match.go) stand apart from that.
+//
+// A route is listed once for each method and address, so a router that is mounted twice
+// gives each route twice, and one whose mount is not seen gives paths that start at itself.
+// Middleware is not listed: each handler behind it gets an inferred reference to it,
+// whatever the order of registration.
+//
+// Routes that come from reflection are not seen, nor are sinks called on a value whose type
+// is unknown. Test code yields no entrypoints.
 package surface
 
 import (
@@ -16,26 +33,10 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-// languages is every language that has rules. Any other has only its functions named main.
-var languages = []*language{
-	&cRules,
-	&csharpRules,
-	&cppRules,
-	&swiftRules,
-	&ecmascriptRules,
-	&goRules,
-	&javaRules,
-	&kotlinRules,
-	&phpRules,
-	&pythonRules,
-	&rubyRules,
-	&rustRules,
-}
-
-// layer ranks the sources of entrypoints. A node keeps those of its highest layer.
 type layer uint8
 
 const (
@@ -81,17 +82,49 @@ func Detect(data *graph.Data, observations []ir.Observation, manifests map[strin
 	d.readDeclarations()
 	d.readControllers(observations)
 	d.readManifests(manifests)
-	d.readPHPRoutes(manifests)
 	data.Entrypoints = d.entrypoints()
 	data.Edges = append(data.Edges, d.edges()...)
 	data.Requests = d.requests(observations)
 	data.Edges = append(data.Edges, Match(data, nil)...)
 }
 
-func (d *detector) add(l layer, c class, e graph.Entrypoint) {
+func (d *detector) add(l layer, c framework.Class, e graph.Entrypoint) {
 	if d.Nodes[e.Node].Flags&graph.Test == 0 {
-		e.Kind, e.Trust, e.AssetValue = c.values()
+		e.Kind, e.Trust, e.AssetValue = valuesOf(c)
 		d.found = append(d.found, finding{e, l})
+	}
+}
+
+func valuesOf(c framework.Class) (kind string, trust graph.Trust, asset string) {
+	switch c {
+	case framework.Server:
+		return "user_input", graph.UntrustedExternal, "high"
+	case framework.Command:
+		return "user_input", graph.UntrustedExternal, "medium"
+	case framework.Consumer:
+		return "third_party", graph.SemiTrustedExternal, "medium"
+	case framework.Start:
+		return "user_input", graph.TrustedInternal, "low"
+	}
+	return "api", graph.UntrustedExternal, "high"
+}
+
+func describe(frameworkName, what string) string {
+	return strings.TrimSpace(frameworkName + " " + what)
+}
+
+func describeRoute(e graph.Entrypoint) string {
+	return describe(e.Framework, "route "+e.Method+" "+e.Path)
+}
+
+// addForMethods lists a route for each of some methods, or else for any, with a note after its description.
+func (d *detector) addForMethods(e graph.Entrypoint, methods []string, note string) {
+	if len(methods) == 0 {
+		methods = []string{anyMethod}
+	}
+	for _, e.Method = range methods {
+		e.Description = describeRoute(e) + note
+		d.add(byUse, framework.Network, e)
 	}
 }
 

@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-// use is an observation, with the rule that it falls under.
 type use struct {
 	*ir.Observation
-	libraryRule
-	language *language
+	apiRule
+	book *rulebook
 }
 
 // readUses builds the graph of routers, and lists the entrypoints that are no routes.
@@ -21,15 +21,15 @@ func (d *detector) readUses(observations []ir.Observation) {
 	var exports []*ir.Observation
 	for i := range observations {
 		o := &observations[i]
-		l := languageOf(o.Language)
+		book := rulebookOf(o.Language)
 		if strings.HasPrefix(o.Name, ir.ExportPrefix) {
 			exports = append(exports, o)
 			continue
 		}
 		taken := false
-		for _, r := range l.rulesFor(o.Name) {
-			if (!taken || r.trait&also != 0) && d.fits(o, r) {
-				uses, taken = append(uses, use{o, r, l}.split()...), true
+		for _, r := range book.rulesFor(o.Name) {
+			if (!taken || r.has(framework.Also)) && r.fits(o) {
+				uses, taken = append(uses, use{o, r, book}.split()...), true
 			}
 		}
 	}
@@ -41,7 +41,7 @@ func (d *detector) readUses(observations []ir.Observation) {
 		d.apply(d.withoutStrangers(u))
 	}
 	for _, u := range uses {
-		if u.trait&namesModules != 0 {
+		if u.has(framework.NamesModules) {
 			d.mountModules(u, exports)
 		}
 	}
@@ -50,41 +50,47 @@ func (d *detector) readUses(observations []ir.Observation) {
 	}
 }
 
-func (d *detector) fits(o *ir.Observation, r libraryRule) bool {
-	switch r.on {
-	case inCall:
+func (r apiRule) fits(o *ir.Observation) bool {
+	switch r.On {
+	case framework.InCall:
 		return o.Decorated == nil
-	case onFunction:
+	case framework.OnFunction:
 		return o.Decorated != nil && o.Decorated.Kind == ir.FunctionThing
-	case onClass:
+	case framework.OnClass:
 		return o.Decorated != nil && o.Decorated.Kind != ir.FunctionThing
-	case onDeclaration:
+	case framework.OnDeclaration:
 		return o.Decorated != nil
 	}
 	return true
 }
 
 // split returns a use for each item, where a list of them is given in the place of one.
+//
+//	server.route([{path: "/a", handler: a}, {path: "/b", handler: b}])
 func (u use) split() []use {
-	lists := thingsOf(slot("0").find(u.Args))
-	if u.trait&perItem == 0 || len(lists) != 1 || len(lists[0].Items) == 0 || lists[0].Items[0].Name != "" {
+	lists := thingsOf(find("0", u.Args))
+	if !u.has(framework.PerItem) || len(lists) != 1 || len(lists[0].Items) == 0 || lists[0].Items[0].Name != "" {
 		return []use{u}
 	}
 	var each []use
 	for _, item := range lists[0].Items {
 		o := *u.Observation
 		o.Args = []ir.Arg{item}
-		each = append(each, use{&o, u.libraryRule, u.language}.split()...)
+		each = append(each, use{&o, u.apiRule, u.book}.split()...)
 	}
 	return each
 }
 
 func (u use) node() graph.NodeID { return graph.NodeID(u.Node) }
 
+// receivers returns the routers that a use is called on.
+//
+//	http.HandleFunc("/a", a)                          // root
+//	func add(g *gin.RouterGroup) { g.GET("/a", a) }   // untraced, if no caller is seen
 func (u use) receivers() []routerID {
 	if len(u.Receivers) == 0 {
-		rest, _ := within(u.modules, u.Name)
-		if slices.ContainsFunc(qualifiers(rest), func(q string) bool { return u.types.has(q) && !u.roots.has(q) }) {
+		rest, _ := within(u.Modules, u.Name)
+		if slices.ContainsFunc(u.book.qualifiers(rest), func(q string) bool { return u.Types.Has(q) && !u.Roots.Has(q) }) {
 			return []routerID{untraced}
 		}
 		return []routerID{root}
@@ -99,18 +105,22 @@ func (u use) receivers() []routerID {
 // subjects returns the routers that a use is about.
 func (u use) subjects() []routerID {
 	switch {
-	case u.role == makes || u.role == derives:
+	case u.Role == framework.Makes || u.Role == framework.Derives:
 		return []routerID{{object: u.Result}}
-	case u.Decorated != nil && u.role != routes && u.role != installs:
+	case u.Decorated != nil && u.Role != framework.Routes && u.Role != framework.Installs:
 		return []routerID{declared(graph.NodeID(u.Decorated.Node))}
 	}
 	return u.receivers()
 }
 
 // pathArgs returns the arguments that give the path, if there are any.
+//
+//	app.use("/admin", check) // the first
+//	app.use(prefix, check)   // the first, whose text is unknown
+//	app.use(cors(), check)   // none
 func (u use) pathArgs() []ir.Arg {
-	args := u.path.find(u.Args)
-	if u.trait&optionalPath == 0 {
+	args := find(u.Path, u.Args)
+	if !u.has(framework.OptionalPath) {
 		return args
 	}
 	things := leaves(args)
@@ -128,17 +138,11 @@ func (u use) pathArgs() []ir.Arg {
 
 // pathsAndMethods returns what a use says of its routes. Either may be nil.
 func (u use) pathsAndMethods() (paths, methods []string) {
-	if given := u.methods.find(u.Args); given != nil {
-		methods = methodsAmong(given)
-	} else if u.method != named {
-		methods = append(methods, words(u.method).list()...)
-	} else if method := methodIn(u.Name); method != "" {
-		methods = []string{method}
-	}
-	if paths = texts(u.pathArgs()); u.trait&segmented != 0 {
+	methods = methodsOfCall(u.Observation, u.Methods, u.Method)
+	if paths = texts(u.pathArgs()); u.has(framework.Segmented) {
 		paths = joined(u.pathArgs())
 	}
-	if u.trait&methodInPath != 0 {
+	if u.has(framework.MethodInPath) {
 		for i, pattern := range paths {
 			if method, rest, ok := strings.Cut(pattern, " "); ok && !strings.Contains(method, "/") {
 				if paths[i] = strings.TrimSpace(rest); !strings.Contains(method, ir.Hole) {
@@ -151,15 +155,15 @@ func (u use) pathsAndMethods() (paths, methods []string) {
 }
 
 func (d *detector) declare(u use) {
-	switch u.role {
-	case makes, derives:
+	switch u.Role {
+	case framework.Makes, framework.Derives:
 		r := d.router(routerID{object: u.Result})
-		r.madeIn, r.style = d.sourceOf(u.node()).module, u.style
-		r.handled = u.trait&onlyRouters == 0 && u.target.find(u.Args) != nil
-		r.slashless = slices.ContainsFunc(texts(u.flag.find(u.Args)), func(t string) bool { return t == "0" || t == "" })
-	case routes, annotates, installs:
+		r.madeIn, r.style = d.sourceOf(u.node()).module, u.Style
+		r.handled = !u.has(framework.OnlyRouters) && find(u.Target, u.Args) != nil
+		r.slashless = slices.ContainsFunc(texts(find(u.Flag, u.Args)), func(t string) bool { return t == "0" || t == "" })
+	case framework.Routes, framework.Annotates, framework.Installs:
 		for _, id := range u.subjects() {
-			if r := d.router(id); u.role == annotates {
+			if r := d.router(id); u.Role == framework.Annotates {
 				r.handled = true
 			}
 		}
@@ -167,6 +171,8 @@ func (d *detector) declare(u use) {
 }
 
 // withoutStrangers drops the receivers that only tests make, unless there are no others.
+//
+//	func add(r chi.Router) { r.Get("/a", a) } // main passes a group, and a test a bare router
 func (d *detector) withoutStrangers(u use) use {
 	known := slices.DeleteFunc(slices.Clone(u.Receivers), func(object ir.Identity) bool {
 		r := d.routers[routerID{object: object}]
@@ -181,46 +187,49 @@ func (d *detector) withoutStrangers(u use) use {
 
 func (d *detector) apply(u use) {
 	paths, methods := u.pathsAndMethods()
-	switch u.role {
-	case routes, installs:
+	switch u.Role {
+	case framework.Routes, framework.Installs:
 		d.hang(u, u.receivers(), paths, methods)
-	case makes, derives:
+	case framework.Makes, framework.Derives:
 		d.build(u, paths, methods)
-	case narrows:
+	case framework.Narrows:
 		for _, id := range u.subjects() {
 			if id != root && id != untraced {
 				r := d.router(id)
 				r.paths, r.methods = append(r.paths, paths...), append(r.methods, methods...)
-				r.style, r.marked = u.style, true
+				r.style, r.marked = u.Style, true
 			}
 		}
-	case annotates:
+	case framework.Annotates:
 		d.routes = append(d.routes, route{use: u, routers: u.subjects(), paths: paths, methods: methods, handlers: []ir.Thing{*u.Decorated}})
-	case disowns:
+	case framework.Disowns:
 		d.router(u.subjects()[0]).disowned = true
-	case rebases:
+	case framework.Rebases:
 		d.bases = append(d.bases, base{u.framework, projectOf(d.Nodes[u.Node].File), paths})
-	case extends:
+	case framework.Extends:
 		fn := graph.NodeID(u.Decorated.Node)
-		d.actions[fn] = append(d.actions[fn], action{paths, methods, u.trait&onItem != 0 || slices.Contains(texts(u.flag.find(u.Args)), "1")})
-	case injects:
+		d.actions[fn] = append(d.actions[fn], action{paths, methods, u.has(framework.OnItem) || slices.Contains(texts(find(u.Flag, u.Args)), "1")})
+	case framework.Injects:
 		d.inject(u)
-	case serves:
+	case framework.Serves:
 		d.serve(u, paths)
 	}
 }
 
 // build gives a new router its place, its prefix and what it is made with.
+//
+//	admin := r.Group("/admin", check) // a prefix and middleware
+//	path("users/", views.users)       // a router that holds one route
 func (d *detector) build(u use, paths, methods []string) {
 	id := routerID{object: u.Result}
 	r := d.routers[id]
-	parents := d.routersAmong(leaves(u.parent.find(u.Args)))
-	if u.role == derives {
+	parents := d.routersAmong(leaves(find(u.Parent, u.Args)))
+	if u.Role == framework.Derives {
 		parents = u.receivers()
 	}
 	for _, parent := range parents {
 		r.mounts = append(r.mounts, mount{parent: parent})
-		if above := d.routers[parent]; u.trait&afterwards != 0 && above != nil && above.handled {
+		if above := d.routers[parent]; u.has(framework.Afterwards) && above != nil && above.handled {
 			above.methods = append(above.methods, methods...)
 		}
 	}
@@ -228,16 +237,16 @@ func (d *detector) build(u use, paths, methods []string) {
 		d.hang(u, []routerID{id}, paths, methods)
 		return
 	}
-	if u.trait&fullPaths == 0 {
+	if !u.has(framework.FullPaths) {
 		r.paths = append(r.paths, paths...)
 	}
 	r.methods = append(r.methods, methods...)
 	d.hang(u, []routerID{id}, nil, nil)
-	if u.trait&lends == 0 && !r.handled {
+	if !u.has(framework.Lends) && !r.handled {
 		d.addMiddleware([]routerID{id}, functionsAmong(leaves(u.Args)), nil)
 	}
 }
 
 func (d *detector) hasRouterTarget(u use) bool {
-	return d.routersAmong(leaves(u.target.find(u.Args))) != nil
+	return d.routersAmong(leaves(find(u.Target, u.Args))) != nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 )
 
 // action is a route that a method adds to a resource.
@@ -13,7 +14,7 @@ type action struct {
 	onItem         bool
 }
 
-// view is a class that handles requests.
+// view is a class, with its methods by what they are to the frameworks.
 type view struct {
 	class     graph.NodeID
 	methods   map[string]graph.NodeID
@@ -22,23 +23,23 @@ type view struct {
 	delegates []graph.NodeID
 }
 
-func (d *detector) viewOf(class graph.NodeID, rules *views) view {
+func (d *detector) viewOf(class graph.NodeID, rules *framework.Views) view {
 	v := view{class: class, methods: map[string]graph.NodeID{}}
 	for _, m := range d.methodsOf(class) {
 		n := d.Nodes[m]
 		if _, ok := v.methods[n.Name]; !ok {
 			v.methods[n.Name] = m
 		}
-		if rules.hooks.matches(n.Name) {
+		if rules.Hooks.Matches(n.Name) {
 			v.hooks = append(v.hooks, m)
-		} else if rules.delegates.has(n.Name) {
+		} else if rules.Delegates.Has(n.Name) {
 			v.delegates = append(v.delegates, m)
 		}
 	}
 	for _, a := range d.ancestry(class) {
-		for _, p := range rules.provided {
-			if a >= d.firstProxy && p.bases.has(d.Nodes[a].Name) {
-				v.provided = append(v.provided, p.members.list()...)
+		for _, p := range rules.Provided {
+			if a >= d.firstProxy && p.Bases.Has(d.Nodes[a].Name) {
+				v.provided = append(v.provided, p.Members.List()...)
 			}
 		}
 	}
@@ -47,9 +48,9 @@ func (d *detector) viewOf(class graph.NodeID, rules *views) view {
 
 // endpointsOf returns one for each of some members (name=METHOD) that the view has. The
 // class stands for one that it inherits from a library.
-func (d *detector) endpointsOf(v view, members words, suffix string) []endpoint {
+func (d *detector) endpointsOf(v view, members framework.Words, suffix string) []endpoint {
 	var found []endpoint
-	for _, member := range members.list() {
+	for _, member := range members.List() {
 		name, method, _ := strings.Cut(member, "=")
 		e := endpoint{node: v.class, suffix: suffix, class: root, layer: byUse, hooks: v.hooks}
 		if method != anyMethod {
@@ -68,12 +69,12 @@ func (d *detector) endpointsOf(v view, members words, suffix string) []endpoint 
 }
 
 func (d *detector) viewEndpoints(r *route, class graph.NodeID) []endpoint {
-	v := d.viewOf(class, &r.language.views)
+	v := d.viewOf(class, &r.book.views)
 	var found []endpoint
-	if r.resource == nil {
-		found = d.endpointsOf(v, r.language.views.members, "")
+	if r.Resource == nil {
+		found = d.endpointsOf(v, r.book.views.Members, "")
 	} else {
-		found = d.resourceEndpoints(v, r.resource)
+		found = d.resourceEndpoints(v, r.Resource)
 	}
 	if found == nil { // any of its methods may run
 		return []endpoint{{node: class, class: root, layer: byUse, hooks: d.methodsOf(class)}}
@@ -81,8 +82,8 @@ func (d *detector) viewEndpoints(r *route, class graph.NodeID) []endpoint {
 	return found
 }
 
-func (d *detector) resourceEndpoints(v view, r *resource) []endpoint {
-	found := append(d.endpointsOf(v, r.collection, ""), d.endpointsOf(v, r.item, r.key)...)
+func (d *detector) resourceEndpoints(v view, r *framework.Resource) []endpoint {
+	found := append(d.endpointsOf(v, r.Collection, ""), d.endpointsOf(v, r.Item, r.Key)...)
 	for _, fn := range d.methodsOf(v.class) {
 		for _, a := range d.actions[fn] {
 			for _, suffix := range a.paths {
@@ -96,9 +97,9 @@ func (d *detector) resourceEndpoints(v view, r *resource) []endpoint {
 	return found
 }
 
-func (a action) endpoint(v view, fn graph.NodeID, r *resource, suffix string) endpoint {
+func (a action) endpoint(v view, fn graph.NodeID, r *framework.Resource, suffix string) endpoint {
 	if a.onItem {
-		suffix = slashed.join(r.key, suffix)
+		suffix = framework.Slashed.Join(r.Key, suffix)
 	}
 	return endpoint{node: fn, methods: a.methods, suffix: suffix, class: root, layer: byUse, hooks: v.hooks}
 }
@@ -106,7 +107,7 @@ func (a action) endpoint(v view, fn graph.NodeID, r *resource, suffix string) en
 // resourcePath returns the path of an endpoint within a resource. It ends in a slash,
 // unless the router was made without.
 func (d *detector) resourcePath(r *route, collection, suffix string) string {
-	whole := strings.TrimSuffix(slashed.join(collection, suffix), "/")
+	whole := strings.TrimSuffix(framework.Slashed.Join(collection, suffix), "/")
 	if own := d.routers[r.routers[0]]; own != nil && own.slashless {
 		return whole
 	}

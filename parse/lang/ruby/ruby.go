@@ -12,6 +12,7 @@
 package ruby
 
 import (
+	"bytes"
 	_ "embed"
 	"path"
 	"slices"
@@ -26,6 +27,9 @@ import (
 
 //go:embed prelude.txtar
 var prelude string
+
+// coreClasses starts the prelude's one file, which frameworks continue.
+var _, coreClasses, _ = strings.Cut(prelude, "-- "+ir.GlobalModule+".rb --\n")
 
 // Language is the Ruby front end.
 var Language = &ir.Language{
@@ -100,7 +104,7 @@ type frame struct {
 func lowerFile(file string, src []byte) *ir.File {
 	l := &lowerer{
 		File: lower.Start(parse(src)), frame: frame{locals: map[string]ir.DeclID{}}, class: &class{},
-		isPrelude: file == ir.GlobalModule+".rb" && strings.HasSuffix(prelude, "--\n"+string(src)),
+		isPrelude: file == ir.GlobalModule+".rb" && bytes.HasPrefix(src, []byte(coreClasses)),
 	}
 	l.Test = isTestFile(file)
 	l.statements(l.Tree.Root())

@@ -1,0 +1,171 @@
+package framework
+
+import "strings"
+
+// API is the calls and decorators by which code hands its handlers to a framework.
+type API struct {
+	Modules Words // none: the names have no qualifier
+	// Types are those whose values are routers, and the functions that make one. If there are
+	// any, a method counts only on a chain of calls from one: `Router().get`, but not `Request.get`.
+	Types Words
+	// Roots are those of the Types that are a whole application, and so have no prefix.
+	Roots Words
+	Style Style
+	Rules []Rule // the first that fits is taken
+}
+
+// Rule says what some names of an API do.
+type Rule struct {
+	Names Words
+	Via   Words // none means any
+	On    Placement
+	Role  Role
+	Trait Trait
+
+	Path    Slot
+	Target  Slot // the handler, or the router to mount. A decorator's is what it decorates
+	Methods Slot
+	Method  Method // where Methods is not filled
+	Parent  Slot   // for Makes, the router that the new one is under: `Api(blueprint)`
+	Through Slot   // a router to mount, on which the target is hung: `app.openapi(route, handler)`
+	// Flag is a truth value. For Makes, whether the paths of its resources end in a slash;
+	// for Extends, whether the route is an item's.
+	Flag Slot
+
+	Resource *Resource // the target is a class with a route for each action
+
+	What  string // for Serves, what the target is
+	Class Class  // for Serves
+}
+
+// Role is what a call or a decorator does.
+type Role uint8
+
+// The roles of a rule.
+const (
+	// Routes hangs the target under the receiver at the path: a router is mounted, and
+	// anything else is a handler.
+	//	app.get("/users", list)
+	Routes Role = iota
+	// Installs is like Routes, but functions are middleware.
+	//	app.use("/admin", checkLogin, adminRouter)
+	Installs
+	// Makes gives a new router with its own path and methods, and hangs the target on it.
+	//	users = Blueprint("users", __name__, url_prefix="/users")
+	Makes
+	// Derives is like Makes, and the new router is under the receiver.
+	//	v1 := engine.Group("/v1")
+	Derives
+	// Narrows sets the path or the methods of the receiver, or of what it decorates.
+	//	@RequestMapping("/users") class Users {}
+	Narrows
+	// Annotates makes a route of the function that it decorates, under the path of its class.
+	//	@GetMapping("/{id}") User find(long id) {}
+	Annotates
+	// Disowns says that the class that it decorates describes another service's routes.
+	//	@FeignClient("billing") interface Billing {}
+	Disowns
+	// Rebases sets a prefix for all the framework's annotated routes in its project.
+	//	app.setGlobalPrefix("api")
+	Rebases
+	// Extends adds the method that it decorates to the routes of a resource.
+	//	@action(detail=True) def archive(self, request, pk): ...
+	Extends
+	// Injects says that the framework calls the target for the function whose signature holds the call.
+	//	def me(user=Depends(current_user)): ...
+	Injects
+	// Serves makes an entrypoint of the target that is no route. Its path is a label.
+	//	@click.command("sync") def sync(): ...
+	Serves
+)
+
+// Placement restricts where a rule applies.
+type Placement uint8
+
+// The placements of a rule. Those that start with On are of decorators, annotations and attributes.
+const (
+	Anywhere Placement = iota
+	InCall
+	OnFunction
+	OnClass
+	OnDeclaration // on either
+)
+
+// Trait is a set of variations of a role.
+type Trait uint16
+
+// The traits of a rule.
+const (
+	// Lends passes the router to the functions among the arguments.
+	//	r.Route("/users", func(r chi.Router) { r.Get("/", list) })
+	Lends Trait = 1 << iota
+	// OptionalPath says that the argument in the path's place may be the first handler.
+	//	app.use(checkLogin)
+	OptionalPath
+	// RepeatsPath says that a path that is left out is that of the route before.
+	//	app.get("/users", list).post(create)
+	RepeatsPath
+	// MethodInPath says that the path may start with a method.
+	//	mux.HandleFunc("GET /users", list)
+	MethodInPath
+	// FullPaths says that a mounted router's paths already hold this prefix.
+	//	api.HandleFunc("/api/users", list); mux.Handle("/api/", api)
+	FullPaths
+	// Subtree says that a handler also gets the paths below its own.
+	//	r.Mount("/files", serveFiles)
+	Subtree
+	// OverridesPath says that the path takes the place of the mounted router's own.
+	//	app.register_blueprint(users, url_prefix="/people")
+	OverridesPath
+	// Afterwards says that the methods also hold for a handler that the receiver was made with.
+	//	r.HandleFunc("/users", list).Methods("GET")
+	Afterwards
+	// NamesModules says that text in the target names a module, whose routers are meant.
+	//	include("shop.urls")
+	NamesModules
+	// OnlyRouters says that nothing in the target is a handler.
+	//	app.include_router(users)
+	OnlyRouters
+	// KeyedByPath says that the target holds handlers by path.
+	//	Application([("/users", Users)])
+	KeyedByPath
+	// PerItem says that the argument may be a list, each of whose items is read as the argument.
+	//	server.route([{path: "/a", handler: a}, {path: "/b", handler: b}])
+	PerItem
+	// OnItem says that the route that extends a resource is always an item's.
+	//	@detail_route() def archive(self, request, pk): ...
+	OnItem
+	// Segmented says that the arguments in the path's place that are text are its segments.
+	//	app.get("users", ":id", use: show)
+	Segmented
+	// Also says that the rule holds beside the first that fits.
+	//	Bun.serve({fetch: fallback, routes: {"/users": list}})
+	Also
+)
+
+// Style is how a framework joins the parts of a path.
+type Style uint8
+
+// The styles of an API.
+const (
+	Slashed      Style = iota // one slash between parts: "/a" and "/" give "/a/"
+	Trimmed                   // the same, but "/a" and "/" give "/a"
+	Concatenated              // nothing between parts, and no anchors: "^a/" and "^b$" give "a/b"
+)
+
+// Join puts a prefix before the rest of a path.
+func (s Style) Join(prefix, rest string) string {
+	switch {
+	case s == Concatenated:
+		return unanchored(prefix) + unanchored(rest)
+	case prefix == "":
+		return rest
+	case rest == "", s == Trimmed && rest == "/":
+		return prefix
+	}
+	return strings.TrimSuffix(prefix, "/") + "/" + strings.TrimPrefix(rest, "/")
+}
+
+func unanchored(pattern string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$"), `\Z`)
+}

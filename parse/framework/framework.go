@@ -1,0 +1,57 @@
+// Package framework is the vocabulary in which we write down what we know of code that
+// lies outside a repository. It holds no knowledge itself: each sub-package has the values
+// of one ecosystem, package all lists them, and package surface applies them.
+//
+// A framework is any such code: a web framework, a library, a language's standard library
+// or a packaging tool. An external name is what the linker calls something of a
+// framework's. It spells the calls that led to it, as in `express.Router().route().get`, so
+// rules match its two ends: it starts with one of their Modules, its last segment is one of
+// their Names, and the segment before that is one of their Via.
+//
+// A router is anything that routes hang under, and gives them a prefix: an application, a
+// group, a controller class. A handler is the repository's function that a framework calls
+// with outside input. A view is a class whose methods are handlers.
+//
+// See ai-docs/adding-a-framework.md.
+package framework
+
+// Framework is all that we know of one framework. Only Name and Languages must be set.
+// It is never changed.
+type Framework struct {
+	// Name is how its entrypoints name it, as in "Flask route GET /users".
+	Name string
+	// Unnamed leaves the name out of them, as in "__main__ block".
+	Unnamed   bool
+	Languages Words // the keys of those whose code can use it
+
+	// Prelude declares its types, where a result's type is needed to follow a value. It
+	// has the form of ir.Family.Prelude. A file that is named like one of the family's continues it.
+	Prelude string
+	// Transparent lists segments that only unwrap a value, and so are passed over in any
+	// external name: `connect().__enter__().execute` comes via `connect`.
+	Transparent Words
+
+	APIs         []API
+	Controllers  *Controllers
+	Views        Views
+	Declarations []Declaration
+	Exports      []Export
+	Manifests    []Manifest
+	// SlashMatchesSubtree says that a route such as "/static/" also serves "/static/a/b".
+	SlashMatchesSubtree bool
+
+	Sinks   []Sink
+	Clients []Client
+}
+
+// Class is the kind, the trust and the value of an entrypoint.
+type Class uint8
+
+// The classes of entrypoint.
+const (
+	Network  Class = iota // a handler of requests, or a function offered to foreign code
+	Server                // the start of a program that serves
+	Command               // a command that a user runs
+	Consumer              // a reader of a queue or a schedule
+	Start                 // a plain main
+)

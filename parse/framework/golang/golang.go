@@ -1,0 +1,28 @@
+// Package golang holds the frameworks of Go.
+package golang
+
+import (
+	"slices"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+)
+
+// All lists them.
+var All = slices.Concat([]*fw.Framework{
+	standard,
+	netHTTP,
+	gin,
+	echo,
+	chi,
+	gorillaMux,
+	fiber,
+	httpRouter,
+	cobra,
+	urfaveCLI,
+	lambda,
+	mcp,
+	connect,
+	grpc,
+}, databases, interpreters, formats, processes, network)
+
+const golang fw.Words = "go"

@@ -1,0 +1,13 @@
+package javascript
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+var svelteKit = &fw.Framework{
+	Name:      "SvelteKit",
+	Languages: scripts,
+	Exports: []fw.Export{
+		{Names: fw.UpperVerbs, Under: "routes", Stems: "+server", Method: fw.Named, Route: folderRoute},
+		{Names: "load", Under: "routes", Stems: "+page.server +layout.server", Method: "GET", Route: folderRoute},
+		{Names: "actions", Under: "routes", Stems: "+page.server", Member: "0.*", Method: "POST", Route: folderRoute},
+	},
+}

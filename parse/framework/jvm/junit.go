@@ -1,0 +1,14 @@
+package jvm
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+var junit = &fw.Framework{
+	Name:      "JUnit",
+	Languages: both,
+	Prelude: `
+-- org.junit.java --
+class Assert { static <T> T assertThrows(Class<T> c, Runnable r); static <T> T assertThrows(String s, Class<T> c, Runnable r); }
+-- org.junit.jupiter.api.java --
+class Assertions { static <T> T assertThrows(Class<T> c, Runnable r, Object... why); static <T> T assertInstanceOf(Class<T> c, Object... a); }
+`,
+}

@@ -1,0 +1,45 @@
+package jvm
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+var spring = &fw.Framework{
+	Name:      "Spring",
+	Languages: both,
+	APIs: []fw.API{
+		{Modules: "org.springframework.web.bind.annotation org.springframework.stereotype org.springframework.cloud", Rules: []fw.Rule{
+			{Names: "Controller RestController", On: fw.OnClass, Role: fw.Narrows},
+			{Names: "RequestMapping", On: fw.OnClass, Role: fw.Narrows, Path: "0 value path", Methods: "method"},
+			{Names: "FeignClient", On: fw.OnClass, Role: fw.Disowns},
+			{Names: "RequestMapping", On: fw.OnFunction, Role: fw.Annotates, Path: "0 value path", Methods: "method"},
+			{Names: "GetMapping PostMapping PutMapping PatchMapping DeleteMapping", On: fw.OnFunction, Role: fw.Annotates, Path: "0 value path", Method: fw.Named},
+		}},
+		{Modules: "org.springframework.kafka org.springframework.amqp org.springframework.jms org.springframework.messaging org.springframework.graphql io.awspring.cloud", Rules: []fw.Rule{
+			{Names: "KafkaListener RabbitListener JmsListener SqsListener KafkaHandler RabbitHandler", On: fw.OnFunction, Role: fw.Serves, Class: fw.Consumer, What: "listener", Path: "topics queues destination 0"},
+			{Names: "MessageMapping SubscribeMapping", On: fw.OnFunction, Role: fw.Serves, What: "message handler", Path: "0 value"},
+			{Names: "QueryMapping MutationMapping SubscriptionMapping SchemaMapping BatchMapping", On: fw.OnFunction, Role: fw.Serves, What: "GraphQL resolver"},
+		}},
+	},
+	Sinks: []fw.Sink{
+		{Class: fw.RunsSQL, Modules: "org.springframework.jdbc org.springframework.r2dbc", Names: "query queryForObject queryForList queryForMap queryForRowSet queryForStream update batchUpdate execute sql"},
+		{Class: fw.RunsCode, Modules: "org.springframework.expression", Names: "parseExpression"},
+		{Class: fw.TouchesFile, Modules: "org.springframework.web.multipart", Names: "transferTo"},
+		{Class: fw.Connects, Modules: "org.springframework.web.client", Names: "getForObject getForEntity postForObject postForEntity exchange execute retrieve"},
+		{Class: fw.Connects, Modules: "org.springframework.web.reactive.function.client", Names: "retrieve exchange"},
+	},
+	Clients: []fw.Client{
+		{Modules: "org.springframework.web.client org.springframework.web.reactive.function.client", Types: "WebClient RestClient", Based: true, Calls: []fw.ClientCall{
+			{Names: "create builder", Via: "WebClient RestClient", Errand: fw.Creates, URL: "0"},
+			{Names: "baseUrl", Errand: fw.Configures, URL: "0"},
+			{Names: "uri", Via: fw.LowerVerbs + " method", URL: "0", Method: fw.Chained},
+			{Names: "exchange execute", Via: "RestTemplate RestOperations", URL: "0", Methods: "1"},
+			{Names: "getForObject getForEntity postForObject postForEntity postForLocation patchForObject put delete headForHeaders", Via: "RestTemplate RestOperations", URL: "0", Method: fw.Named},
+		}},
+		{Modules: "org.springframework.cloud org.springframework.web", Calls: []fw.ClientCall{
+			{Names: "FeignClient", Errand: fw.Declares, URL: "path", Host: "0 name value"},
+			{Names: "HttpExchange", Errand: fw.Declares, URL: "0 value url"},
+			{Names: "GetMapping PostMapping PutMapping PatchMapping DeleteMapping", Errand: fw.Describes, URL: "0 value path", Method: fw.Named},
+			{Names: "RequestMapping", Errand: fw.Describes, URL: "0 value path", Methods: "method", Method: "GET"},
+			{Names: "GetExchange PostExchange PutExchange PatchExchange DeleteExchange", Errand: fw.Binds, URL: "0 value url", Method: fw.Named},
+		}},
+	},
+}

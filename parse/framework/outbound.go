@@ -1,0 +1,73 @@
+package framework
+
+// Sink names dangerous functions of a framework.
+type Sink struct {
+	Class   SinkClass
+	Modules Words // none: the names have no qualifier
+	Via     Words // none means any
+	Names   Words
+}
+
+// SinkClass is the harm that a sink can do. Its values are among graph.SinkClasses.
+type SinkClass string
+
+// The classes of sink.
+const (
+	RunsCommand  SinkClass = "exec"
+	RunsSQL      SinkClass = "sql"
+	RunsCode     SinkClass = "eval"
+	Deserializes SinkClass = "deserialize"
+	TouchesFile  SinkClass = "file"
+	Connects     SinkClass = "network"
+)
+
+// Client is the calls by which code sends HTTP requests.
+type Client struct {
+	Modules Words // none: the names have no qualifier
+	Types   Words // whose values may have a base URL
+	// Based says that a base URL may be set out of sight, so that a path need not be whole.
+	Based bool
+	Calls []ClientCall // the first that fits is taken
+}
+
+// ClientCall says what some names of a client do.
+type ClientCall struct {
+	Names   Words
+	Via     Words // none means any
+	Errand  Errand
+	URL     Slot
+	Host    Slot // for Declares, the service's name
+	Methods Slot
+	Method  Method // where Methods is not filled
+	// Options is where the method could be. If it is filled with something unknown, as in
+	// `fetch(url, options)`, the method may be any.
+	Options Slot
+}
+
+// Errand is what a call of a client does.
+type Errand uint8
+
+// The errands of a client's call.
+const (
+	// Sends sends a request.
+	//	requests.get("http://billing/invoices")
+	Sends Errand = iota
+	// Creates gives a new client, whose base is the URL.
+	//	axios.create({baseURL: "/api"})
+	Creates
+	// Configures sets the base URL of its receiver.
+	//	builder.baseUrl("http://billing")
+	Configures
+	// Declares says that the class that it decorates stands for a service at the URL.
+	//	@FeignClient(name = "billing", path = "/api") interface Billing {}
+	Declares
+	// Describes says that the method that it decorates sends a request, if its class stands for a service.
+	//	@GetMapping("/invoices") List<Invoice> list();
+	Describes
+	// Binds is like Describes, in any class.
+	//	@GetExchange("/invoices") List<Invoice> list();
+	Binds
+)
+
+// Decorates reports whether the errand is that of a decorator.
+func (e Errand) Decorates() bool { return e >= Declares }

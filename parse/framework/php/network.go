@@ -1,0 +1,9 @@
+package php
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+// network reach the network.
+var network = []*fw.Framework{
+	{Name: "Guzzle", Languages: php, Sinks: []fw.Sink{{Class: fw.Connects, Modules: "GuzzleHttp", Via: ". Client ClientInterface", Names: "get post put patch delete request send sendRequest"}}},
+	{Name: "PSR-18", Languages: php, Sinks: []fw.Sink{{Class: fw.Connects, Modules: `Psr\Http\Client`, Via: ". ClientInterface", Names: "sendRequest"}}},
+}

@@ -1,0 +1,25 @@
+package php
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+var standard = &fw.Framework{
+	Name:      "PHP",
+	Languages: php,
+	APIs: []fw.API{{Rules: []fw.Rule{
+		{Names: "superglobals", Role: fw.Serves, What: "script that reads the request"},
+	}}},
+	Views: fw.Views{Members: "__invoke=ANY"},
+	Sinks: []fw.Sink{
+		{Class: fw.RunsCommand, Names: "exec shell_exec system passthru popen proc_open pcntl_exec"},
+		{Class: fw.RunsSQL, Names: "mysql_query mysqli_query mysqli_real_query mysqli_multi_query mysqli_prepare " +
+			"mysqli_execute_query pg_query pg_query_params pg_prepare sqlsrv_query oci_parse odbc_exec"},
+		{Class: fw.RunsSQL, Modules: "PDO mysqli SQLite3", Via: fw.Direct, Names: "query exec prepare real_query multi_query execute_query querySingle"},
+		{Class: fw.RunsCode, Names: "eval create_function include include_once require require_once"},
+		{Class: fw.Deserializes, Names: "unserialize yaml_parse simplexml_load_string simplexml_load_file SimpleXMLElement"},
+		{Class: fw.Deserializes, Modules: "DOMDocument", Via: fw.Direct, Names: "load loadXML"},
+		{Class: fw.TouchesFile, Names: "fopen file file_get_contents file_put_contents readfile unlink rename copy mkdir " +
+			"rmdir chmod chown symlink move_uploaded_file opendir scandir SplFileObject"},
+		{Class: fw.TouchesFile, Modules: "ZipArchive PharData", Names: "extractTo delete copy"},
+		{Class: fw.Connects, Names: "curl_exec curl_multi_exec fsockopen stream_socket_client ftp_connect mail"},
+	},
+}

@@ -1,0 +1,24 @@
+package python
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+// dbAPI are the methods of a connection or a cursor that run a statement.
+const dbAPI fw.Words = "execute executemany executescript callproc"
+
+// databases reach a database.
+var databases = []*fw.Framework{
+	{Name: "aiosqlite", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "aiosqlite", Names: dbAPI}}},
+	{Name: "Psycopg", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "psycopg psycopg2 psycopg_pool", Names: dbAPI}}},
+	{Name: "aiopg", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "aiopg", Names: dbAPI}}},
+	{Name: "PyMySQL", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "pymysql", Names: dbAPI}}},
+	{Name: "mysqlclient", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "MySQLdb", Names: dbAPI}}},
+	{Name: "MySQL Connector", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "mysql.connector", Names: dbAPI}}},
+	{Name: "aiomysql", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "aiomysql", Names: dbAPI}}},
+	{Name: "pyodbc", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "pyodbc", Names: dbAPI}}},
+	{Name: "pymssql", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "pymssql", Names: dbAPI}}},
+	{Name: "python-oracledb", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "oracledb cx_Oracle", Names: dbAPI}}},
+	{Name: "DuckDB", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "duckdb", Names: dbAPI}}},
+	{Name: "asyncpg", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "asyncpg", Names: "execute executemany fetch fetchrow fetchval"}}},
+	{Name: "Databases", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "databases", Names: "execute execute_many fetch_all fetch_one fetch_val"}}},
+	{Name: "peewee", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "peewee", Names: "execute executemany execute_sql"}}},
+}

@@ -1,0 +1,23 @@
+package python
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+var flask = &fw.Framework{
+	Name:      "Flask",
+	Languages: python,
+	APIs: []fw.API{{Modules: "flask quart apiflask flask_smorest", Types: "Flask Blueprint Quart APIFlask APIBlueprint Api", Roots: "Flask Quart", Rules: []fw.Rule{
+		{Names: "Flask Quart APIFlask", Role: fw.Makes},
+		{Names: "Blueprint APIBlueprint", Role: fw.Makes, Path: "url_prefix"},
+		{Names: "register_blueprint", Trait: fw.OnlyRouters | fw.OverridesPath, Path: "url_prefix", Target: "0 blueprint"},
+		{Names: "route websocket", On: fw.OnDeclaration, Path: "0 rule", Methods: "methods", Method: "GET"},
+		{Names: fw.LowerVerbs, On: fw.OnDeclaration, Path: "0 rule", Method: fw.Named},
+		{Names: "add_url_rule", Path: "0 rule", Target: "view_func 2", Methods: "methods", Method: "GET"},
+		{Names: "before_request after_request teardown_request errorhandler url_value_preprocessor", Role: fw.Installs, Target: "last"},
+		{Names: "command", Via: "cli AppGroup group group()", On: fw.OnFunction, Role: fw.Serves, Class: fw.Command, What: "command", Path: "0"},
+	}}},
+	Views: fw.Views{Members: viewMethods, Hooks: "dispatch_request"},
+	Sinks: []fw.Sink{
+		{Class: fw.RunsCode, Modules: "flask", Names: "render_template_string from_string"},
+		{Class: fw.TouchesFile, Modules: "flask", Names: "send_file send_from_directory"},
+	},
+}

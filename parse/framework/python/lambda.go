@@ -1,0 +1,11 @@
+package python
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+var lambda = &fw.Framework{
+	Name:      "Lambda",
+	Languages: python,
+	Declarations: []fw.Declaration{
+		{What: "handler", Names: "lambda_handler"},
+	},
+}

@@ -1,0 +1,12 @@
+package python
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+var pandas = &fw.Framework{
+	Name:      "pandas",
+	Languages: python,
+	Sinks: []fw.Sink{
+		{Class: fw.RunsSQL, Modules: "pandas", Via: fw.Direct, Names: "read_sql read_sql_query"},
+		{Class: fw.Deserializes, Modules: "pandas", Via: fw.Direct, Names: "read_pickle"},
+	},
+}

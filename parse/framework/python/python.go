@@ -1,0 +1,42 @@
+// Package python holds the frameworks of Python.
+package python
+
+import (
+	"slices"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+)
+
+// All lists them.
+var All = slices.Concat([]*fw.Framework{
+	standard,
+	packaging,
+	flask,
+	flaskRESTful,
+	fastAPI,
+	starlette,
+	django,
+	restFramework,
+	ninja,
+	aiohttp,
+	sanic,
+	tornado,
+	falcon,
+	click,
+	typer,
+	celery,
+	dramatiq,
+	mcp,
+	lambda,
+	graphene,
+	grpc,
+	requests,
+	httpx,
+	sqlAlchemy,
+	pandas,
+}, databases, processes, templates, formats, files, network)
+
+const python fw.Words = "python"
+
+// viewMethods are the handlers of a class-based view, in most frameworks.
+const viewMethods fw.Words = "get=GET post=POST put=PUT patch=PATCH delete=DELETE head=HEAD options=OPTIONS"

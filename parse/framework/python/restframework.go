@@ -1,0 +1,38 @@
+package python
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+// restResource is the routes of a view set.
+var restResource = fw.Resource{Collection: "list=GET create=POST", Item: "retrieve=GET update=PUT partial_update=PATCH destroy=DELETE", Key: "{pk}"}
+
+var restFramework = &fw.Framework{
+	Name:      "Django REST Framework",
+	Languages: python,
+	APIs: []fw.API{
+		{Modules: "rest_framework.routers", Rules: []fw.Rule{
+			{Names: "DefaultRouter SimpleRouter", Role: fw.Makes, Flag: "trailing_slash"},
+			{Names: "register", Path: "0 prefix", Target: "1 viewset", Resource: &restResource},
+		}},
+		{Modules: "rest_framework.decorators", Rules: []fw.Rule{
+			{Names: "api_view", On: fw.OnFunction, Role: fw.Narrows, Methods: "0 http_method_names", Method: "GET"},
+			{Names: "action list_route", On: fw.OnFunction, Role: fw.Extends, Path: "url_path", Methods: "methods 0", Method: "GET", Flag: "detail 1"},
+			{Names: "detail_route", On: fw.OnFunction, Role: fw.Extends, Trait: fw.OnItem, Path: "url_path", Methods: "methods 0", Method: "GET"},
+		}},
+	},
+	Views: fw.Views{
+		Members:   viewMethods,
+		Hooks:     "dispatch initial get_* perform_* check_* filter_queryset paginate_queryset finalize_response",
+		Delegates: "list create retrieve update partial_update destroy",
+		Provided: []fw.Provision{
+			{Bases: "ListAPIView ListCreateAPIView RetrieveAPIView RetrieveUpdateAPIView RetrieveDestroyAPIView RetrieveUpdateDestroyAPIView", Members: "get"},
+			{Bases: "CreateAPIView ListCreateAPIView", Members: "post"},
+			{Bases: "UpdateAPIView RetrieveUpdateAPIView RetrieveUpdateDestroyAPIView", Members: "put patch"},
+			{Bases: "DestroyAPIView RetrieveDestroyAPIView RetrieveUpdateDestroyAPIView", Members: "delete"},
+			{Bases: "ModelViewSet ReadOnlyModelViewSet ListModelMixin", Members: "list"},
+			{Bases: "ModelViewSet ReadOnlyModelViewSet RetrieveModelMixin", Members: "retrieve"},
+			{Bases: "ModelViewSet CreateModelMixin", Members: "create"},
+			{Bases: "ModelViewSet UpdateModelMixin", Members: "update partial_update"},
+			{Bases: "ModelViewSet DestroyModelMixin", Members: "destroy"},
+		},
+	},
+}

@@ -1,0 +1,20 @@
+// Package swift holds the frameworks of Swift.
+package swift
+
+import (
+	"slices"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+)
+
+// All lists them.
+var All = slices.Concat([]*fw.Framework{
+	standard,
+	foundation,
+	vapor,
+	swiftUI,
+	uiKit,
+	argumentParser,
+}, databases, interpreters)
+
+const swift fw.Words = "swift"

@@ -1,0 +1,11 @@
+package swift
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+var swiftUI = &fw.Framework{
+	Name:      "SwiftUI",
+	Languages: swift,
+	Declarations: []fw.Declaration{
+		{What: "app", Class: fw.Server, Imports: "SwiftUI", Bases: "App", Names: "body"},
+	},
+}

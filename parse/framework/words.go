@@ -1,0 +1,66 @@
+package framework
+
+import (
+	"path"
+	"strings"
+)
+
+// Words is a list, written with spaces between its items.
+type Words string
+
+// List returns the items.
+func (w Words) List() []string { return strings.Fields(string(w)) }
+
+// Has reports whether word is one of the items.
+func (w Words) Has(word string) bool {
+	for each := range strings.FieldsSeq(string(w)) {
+		if each == word {
+			return true
+		}
+	}
+	return false
+}
+
+// Matches takes each item for a pattern in which `*` is any text without a slash.
+func (w Words) Matches(text string) bool {
+	for pattern := range strings.FieldsSeq(string(w)) {
+		if ok, _ := path.Match(pattern, text); ok { // a test checks the patterns
+			return true
+		}
+	}
+	return false
+}
+
+// The HTTP methods, as frameworks spell them.
+const (
+	UpperVerbs Words = "GET POST PUT PATCH DELETE HEAD OPTIONS TRACE CONNECT"
+	TitleVerbs Words = "Get Post Put Patch Delete Head Options Trace Connect"
+	LowerVerbs Words = "get post put patch delete head options trace"
+)
+
+// Direct, in a Via, stands for the module itself: `os.system` is direct, and `os.path.join` is not.
+const Direct Words = "."
+
+// Method is the HTTP methods of a call whose arguments do not give them: some of
+// UpperVerbs, Named or Chained. None means any.
+type Method Words
+
+// The methods that stand for where to look.
+const (
+	Named   Method = "named"   // the name holds it: `app.get(…)`, `@PostMapping`
+	Chained Method = "chained" // for a client, the call before does: `client.get().uri(…)`
+)
+
+// Slot says where among the arguments of a call something is. It lists places, of which
+// the first that is filled counts. A place is steps joined by dots, each within the list
+// or record that the one before found:
+//
+//	2      the argument at that position
+//	1+     all from that position on
+//	last   the last one, or its last item if it is a list
+//	name   the one given by that name
+//	*      all, named or not
+//
+// So "0 rule" finds the path in both `route("/a")` and `route(rule="/a")`, and "0.url" in
+// `route({url: "/a"})`.
+type Slot string

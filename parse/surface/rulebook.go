@@ -1,0 +1,208 @@
+package surface
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/all"
+)
+
+// rulebook has its tables keyed by the last segment of a name. It never changes once it is built.
+type rulebook struct {
+	language    string
+	rules       map[string][]apiRule
+	attributes  map[string][]attribute
+	exports     map[string][]export
+	sinks       map[string][]*framework.Sink
+	clientCalls map[string][]clientRule
+	tracked     map[string][]framework.Words // the modules in which it is a type of router or client
+
+	declarations []declaration
+	controllers  []controllers
+	views        framework.Views
+	transparent  []string
+}
+
+// These are the parts of a framework, each with what it lies in. The field framework is
+// the name for entrypoints to show.
+type (
+	apiRule struct {
+		framework string
+		*framework.API
+		*framework.Rule
+	}
+	export struct {
+		framework string
+		*framework.Export
+	}
+	declaration struct {
+		framework string
+		*framework.Declaration
+	}
+	controllers struct {
+		framework string
+		*framework.Controllers
+	}
+	attribute struct {
+		*framework.Controllers
+		*framework.Attribute
+	}
+	clientRule struct {
+		*framework.Client
+		*framework.ClientCall
+	}
+)
+
+func (r apiRule) has(t framework.Trait) bool { return r.Trait&t != 0 }
+
+var (
+	// rulebooks builds each language's when it is first needed.
+	rulebooks = sync.OnceValue(func() map[string]func() *rulebook {
+		books := map[string]func() *rulebook{}
+		for _, f := range all.Frameworks {
+			for _, key := range f.Languages.List() {
+				if books[key] == nil {
+					books[key] = sync.OnceValue(func() *rulebook { return newRulebook(key) })
+				}
+			}
+		}
+		return books
+	})
+	noRules = &rulebook{}
+)
+
+// rulebookOf takes a language's key. One without frameworks has only its functions named main.
+func rulebookOf(language string) *rulebook {
+	if book := rulebooks()[language]; book != nil {
+		return book()
+	}
+	return noRules
+}
+
+func shownName(f *framework.Framework) string {
+	if f.Unnamed {
+		return ""
+	}
+	return f.Name
+}
+
+func newRulebook(language string) *rulebook {
+	b := &rulebook{
+		language: language, rules: map[string][]apiRule{}, attributes: map[string][]attribute{}, exports: map[string][]export{},
+		sinks: map[string][]*framework.Sink{}, clientCalls: map[string][]clientRule{}, tracked: map[string][]framework.Words{},
+	}
+	for _, f := range all.Of(language) {
+		b.addEntrypoints(f)
+		b.addViews(f.Views)
+		b.addOutbound(f)
+		b.transparent = append(b.transparent, f.Transparent.List()...)
+	}
+	for _, exports := range b.exports { // those that name a folder come first
+		slices.SortStableFunc(exports, func(x, y export) int { return min(len(y.Under), 1) - min(len(x.Under), 1) })
+	}
+	return b
+}
+
+func (b *rulebook) addEntrypoints(f *framework.Framework) {
+	name := shownName(f)
+	for i := range f.APIs {
+		api := &f.APIs[i]
+		for j, rule := range api.Rules {
+			file(b.rules, rule.Names, apiRule{name, api, &api.Rules[j]})
+		}
+		file(b.tracked, api.Types, api.Modules)
+	}
+	if c := f.Controllers; c != nil {
+		b.controllers = append(b.controllers, controllers{name, c})
+		for i, a := range c.Attributes {
+			file(b.attributes, a.Names, attribute{c, &c.Attributes[i]})
+		}
+	}
+	for i, e := range f.Exports {
+		file(b.exports, e.Names, export{name, &f.Exports[i]})
+	}
+	for i := range f.Declarations {
+		b.declarations = append(b.declarations, declaration{name, &f.Declarations[i]})
+	}
+}
+
+func (b *rulebook) addViews(v framework.Views) {
+	merge := func(into *framework.Words, more framework.Words) {
+		for _, word := range more.List() {
+			if !into.Has(word) {
+				*into += " " + framework.Words(word)
+			}
+		}
+	}
+	merge(&b.views.Members, v.Members)
+	merge(&b.views.Hooks, v.Hooks)
+	merge(&b.views.Delegates, v.Delegates)
+	b.views.Provided = append(b.views.Provided, v.Provided...)
+}
+
+func (b *rulebook) addOutbound(f *framework.Framework) {
+	for i, s := range f.Sinks {
+		file(b.sinks, s.Names, &f.Sinks[i])
+	}
+	for i := range f.Clients {
+		client := &f.Clients[i]
+		for j, call := range client.Calls {
+			file(b.clientCalls, call.Names, clientRule{client, &client.Calls[j]})
+		}
+		file(b.tracked, client.Types, client.Modules)
+	}
+}
+
+func file[T any](table map[string][]T, names framework.Words, entry T) {
+	for _, name := range names.List() {
+		table[name] = append(table[name], entry)
+	}
+}
+
+// rulesFor returns the rules of APIs that an external name has.
+func (b *rulebook) rulesFor(name string) []apiRule {
+	var found []apiRule
+	for _, r := range b.rules[lastSegment(name)] {
+		rest, ok := within(r.Modules, name)
+		if !ok {
+			continue
+		}
+		if q := b.qualifiers(rest); comesVia(r.Via, q) && (r.Via != "" || r.Role == framework.Makes || isOnRouter(r.Types, q)) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// attributeFor returns what an external name means on a controller.
+func (b *rulebook) attributeFor(name string) (_ attribute, found bool) {
+	for _, a := range b.attributes[lastSegment(name)] {
+		if _, ok := within(a.Modules, name); ok {
+			return a, true
+		}
+	}
+	return attribute{}, false
+}
+
+// sinkClass returns the class of sink that an external name is, if any.
+func (b *rulebook) sinkClass(name string) framework.SinkClass {
+	for _, s := range b.sinks[lastSegment(name)] {
+		if rest, ok := within(s.Modules, name); ok && comesVia(s.Via, b.qualifiers(rest)) {
+			return s.Class
+		}
+	}
+	return ""
+}
+
+// clientRuleFor returns the client's rule that an external name has, and the qualifiers before its last segment.
+func (b *rulebook) clientRuleFor(name string) (_ clientRule, before []string, found bool) {
+	for _, r := range b.clientCalls[lastSegment(name)] {
+		if rest, ok := within(r.Modules, name); ok {
+			if before := b.qualifiers(rest); comesVia(r.Via, before) {
+				return r, before, true
+			}
+		}
+	}
+	return clientRule{}, nil, false
+}

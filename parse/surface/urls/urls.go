@@ -1,0 +1,222 @@
+// Package urls compares the URL of a request with the path of a route. Either may have
+// gaps, and a route may spell its parameters in any framework's way.
+package urls
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/framework"
+)
+
+// Gap stands for a part of a URL or of a route that is not constant.
+const Gap = "…"
+
+// Segment is the text between two slashes: a constant, or else a variable between two.
+type Segment struct {
+	Before, after string
+	Variable      bool
+	numeric       bool // the variable takes only digits
+	Rest          bool // it takes all further segments too
+	optional      bool
+}
+
+// Pattern is the path of a request or of a route.
+type Pattern struct {
+	Segments []Segment
+	open     bool // something unknown may come before it
+}
+
+// Target is where a request goes.
+type Target struct {
+	Pattern
+	Host string // in lower case, without the port; empty if it is not known
+}
+
+// HasHost reports whether a URL starts with a host: `https://a/b` or `//a/b`.
+func HasHost(url string) bool {
+	scheme, _, found := strings.Cut(url, "//")
+	return found && (scheme == "" || strings.HasSuffix(scheme, ":") && !strings.ContainsAny(scheme, "/?"))
+}
+
+// ParseTarget reads the URL of a request.
+func ParseTarget(url string) Target {
+	var t Target
+	if end := strings.IndexAny(url, "?#"); end >= 0 {
+		url = url[:end]
+	}
+	if HasHost(url) {
+		_, url, _ = strings.Cut(url, "//")
+		t.Host, url, _ = strings.Cut(url, "/")
+		t.open = strings.HasSuffix(t.Host, Gap) && !strings.HasSuffix(t.Host, ":"+Gap)
+		t.Host = strings.ToLower(t.Host[strings.LastIndexByte(t.Host, '@')+1:])
+		if colon := strings.LastIndexByte(t.Host, ':'); colon > strings.LastIndexByte(t.Host, ']') {
+			t.Host = t.Host[:colon]
+		}
+		t.Host = strings.Trim(t.Host, Gap+"[]")
+	} else {
+		t.open = !strings.HasPrefix(url, "/")
+		for trimmed := ""; trimmed != url; { // a base that is put together from several parts
+			trimmed, url = url, strings.TrimLeft(strings.TrimPrefix(url, Gap), "./")
+		}
+	}
+	for _, text := range splitPath(url) {
+		t.Segments = append(t.Segments, between(text, Gap+"{", Gap+"}"))
+	}
+	return t
+}
+
+// between reads a segment whose variable part runs from the first opener to the last closer.
+func between(text, openers, closers string) Segment {
+	start := strings.IndexAny(text, openers)
+	if start < 0 {
+		return Segment{Before: text}
+	}
+	s := Segment{Before: text[:start], Variable: true}
+	if end := strings.LastIndexAny(text, closers); end >= start {
+		s.after = strings.TrimLeft(text[end:], closers)
+	}
+	return s
+}
+
+// splitPath cuts at the slashes that are outside brackets, where a regular expression may have some.
+func splitPath(path string) []string {
+	depth := 0
+	marked := strings.Map(func(c rune) rune {
+		switch {
+		case strings.ContainsRune("{[(<", c):
+			depth++
+		case strings.ContainsRune("}])>", c):
+			depth = max(depth-1, 0)
+		case c == '/' && depth == 0:
+			return 0
+		}
+		return c
+	}, path)
+	return strings.FieldsFunc(marked, func(c rune) bool { return c == 0 })
+}
+
+// ParseRoute reads the ways in which frameworks spell a parameter: `:id`, `{id}`, `<int:id>`,
+// `[id]`, `(?P<id>\d+)`, and for the rest of a path `*`, `{rest...}`, `<path:rest>`, `[...rest]`.
+func ParseRoute(path string) Pattern {
+	path = strings.TrimSuffix(path, "{$}")
+	p := Pattern{open: strings.HasPrefix(path, Gap)}
+	parts := splitPath(strings.TrimLeft(path, Gap))
+	for i, text := range parts {
+		s := between(text, Gap+"{<[(*:", Gap+"}>])*+?")
+		variable := strings.TrimSuffix(strings.TrimPrefix(text, s.Before), s.after)
+		if name, isNamed := strings.CutPrefix(variable, ":"); isNamed && s.Before != "" && !strings.ContainsAny(s.Before, "-.@") {
+			s = Segment{Before: text} // a custom verb, as in books:search
+		} else if _, extension, found := strings.Cut(name, "."); isNamed && found && !strings.ContainsAny(name, "({") && !strings.Contains(extension, ":") {
+			s.after = "." + extension
+		}
+		has := func(marks framework.Words) bool {
+			return slices.ContainsFunc(marks.List(), func(mark string) bool { return strings.Contains(variable, mark) })
+		}
+		s.numeric = has(`<int: :int} \d+ [0-9]+`) && !has("| a-")
+		s.Rest = i == len(parts)-1 && has("* ... <path: :path} .+ ..>")
+		s.optional = s.Before == "" && (s.Rest || strings.HasSuffix(variable, "?") || has("?} [["))
+		p.Segments = append(p.Segments, s)
+	}
+	return p
+}
+
+// Fit is how well a request's path fits a route's.
+type Fit struct {
+	// Constants has a bit for each constant segment that both have, the first the highest,
+	// so that of two routes of one service the greater is the more particular.
+	Constants uint64
+	Partial   bool // it takes a prefix that one side does not show
+	Usual     bool // and that prefix is one at which base URLs often end, such as /api/v1
+	Guessed   bool // a variable of the request has to be a constant of the route
+	Rest      bool // the route ends in a variable that takes several segments
+}
+
+// Tier is 0 for a whole fit, and greater for a more doubtful one.
+func (f Fit) Tier() int {
+	tier := 0
+	if f.Guessed {
+		tier += 2
+	}
+	if f.Partial {
+		tier++
+	}
+	return tier
+}
+
+// Fits compares a request with a route. They must share some constant text.
+func (request Pattern) Fits(route Pattern) (Fit, bool) {
+	if f, ok := align(request.Segments, route.Segments); ok {
+		return f, true
+	}
+	for skip := 1; request.open && skip < len(route.Segments) && !route.Segments[skip-1].Variable; skip++ {
+		if f, ok := align(request.Segments, route.Segments[skip:]); ok && f.Constants>>63 == 1 {
+			f.Partial = true
+			f.Usual = !slices.ContainsFunc(route.Segments[:skip], func(s Segment) bool { return !framework.Words("api rest v[0-9]*").Matches(s.Before) })
+			return f, true
+		}
+	}
+	for skip := 1; route.open && skip < len(request.Segments); skip++ {
+		if f, ok := align(request.Segments[skip:], route.Segments); ok {
+			f.Partial = true
+			return f, true
+		}
+	}
+	return Fit{}, false
+}
+
+func align(request, route []Segment) (f Fit, ok bool) {
+	swallowed := false                                       // a variable of the route took a constant
+	defer func() { ok = ok && (!f.Guessed || !swallowed) }() // guesses on both sides would fit anything
+	for i, want := range route {
+		if i == len(request) {
+			return f, want.optional && f.Constants != 0
+		}
+		have, bit := request[i], uint64(1)<<(63-min(i, 63))
+		switch {
+		case want.Rest:
+			f.Rest = true
+			return f, f.Constants != 0 && strings.HasPrefix(have.Before, want.Before)
+		case !want.Variable && have.Before == want.Before && (!have.Variable || have.after == "" && i == len(request)-1):
+			f.Constants |= bit // what is glued to the end is most often the query
+		case !want.Variable && have.Variable && have.takes(want.Before):
+			f.Guessed = true
+		case !want.Variable, !have.Variable && !want.takes(have.Before), have.Variable && !want.overlaps(have):
+			return f, false
+		default:
+			swallowed = swallowed || !have.Variable
+		}
+	}
+	return f, len(request) == len(route) && f.Constants != 0
+}
+
+func (s Segment) takes(text string) bool {
+	text, starts := strings.CutPrefix(text, s.Before)
+	text, ends := strings.CutSuffix(text, s.after)
+	return starts && ends && text != "" && (!s.numeric || strings.Trim(text, "0123456789") == "")
+}
+
+func (s Segment) overlaps(other Segment) bool {
+	return (strings.HasPrefix(s.Before, other.Before) || strings.HasPrefix(other.Before, s.Before)) &&
+		(strings.HasSuffix(s.after, other.after) || strings.HasSuffix(other.after, s.after))
+}
+
+// IsPublic reports whether a host is on the internet, and so most likely somebody else's.
+func IsPublic(host string) bool {
+	if _, err := netip.ParseAddr(host); err == nil {
+		return false
+	}
+	dot := strings.LastIndexByte(host, '.')
+	return dot >= 0 && !framework.Words("local localhost internal svc consul lan test").Has(host[dot+1:])
+}
+
+// NamesService reports whether a host, such as billing-api.acme.com, has the name of a service.
+func NamesService(host, service string) bool {
+	core := func(name string) string {
+		parts := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return c == '-' || c == '_' })
+		return strings.Join(slices.DeleteFunc(parts, framework.Words("api service svc server backend app www").Has), "-")
+	}
+	first, _, _ := strings.Cut(host, ".")
+	return core(first) != "" && core(first) == core(service)
+}
