@@ -8,51 +8,76 @@ import (
 	"unicode/utf8"
 )
 
-// Builder collects the facts of one file. A front end walks its tree once, in
-// evaluation order: the value of an assignment first, then the Bind. The linker
-// relies on that order to tell which assignments reach a use.
+// Builder collects the facts of one file. A front end walks its tree once, in the order
+// that the code runs: the value of an assignment first, then the Bind. The Builder
+// owns what follows from that walk: scopes, complexity, exits and narrowing.
 //
-// Strings are copied, so they may point into the source. Header fields and those
-// of Decl(d) are set directly.
+// Strings are copied, so they may point into the source, and should: see PosOf. Header
+// fields and those of Decl(d) are set directly.
 type Builder struct {
 	File
-	scope      ScopeID
+	// FunctionScoped says that arms and loops have no scope of their own, as in Python.
+	FunctionScoped bool
+	// Copy is set while a part of the source is read from a copy of it.
+	Copy Quotation
+
+	source    Quotation
+	statement Extent
+	scope     ScopeID
+	frames    []frame
+	label     Str  // for the next construct
+	exited    bool // nothing runs on into the current place
+
 	text       []byte
 	strs       map[string]Str
-	constants  map[uint64]ExprID
+	constants  map[Expr]ExprID
+	proofs     map[ExprID][2]Finding // where a condition fails, and where it holds
 	narrowings []narrowing
 }
 
 var builders = sync.Pool{New: func() any {
-	return &Builder{strs: map[string]Str{}, constants: map[uint64]ExprID{}}
+	return &Builder{strs: map[string]Str{}, constants: map[Expr]ExprID{}, proofs: map[ExprID][2]Finding{}}
 }}
 
-// NewBuilder starts the facts of a file that covers span.
-func NewBuilder(span Span) *Builder {
+// NewBuilder starts the facts of a file.
+func NewBuilder(src string) *Builder {
 	b := builders.Get().(*Builder)
+	b.source = Quotation{src, 1}
+	b.indexLines(src)
 	b.Offsets = append(b.Offsets, 0, 0)
-	b.Exprs = append(b.Exprs, Expr{})
+	b.Exprs, b.Positions = append(b.Exprs, Expr{}), append(b.Positions, 0)
 	b.Lists = append(b.Lists, 0)
 	b.Scopes = append(b.Scopes, Scope{})
-	b.Decls = append(b.Decls, Decl{Span: span})
+	b.Decls = append(b.Decls, Decl{Span: b.SpanOf(Extent{1, Pos(1 + len(strings.TrimRight(src, "\r\n")))})})
+	b.push(BodyStmt, b.emit(BodyStmt, 0))
 	return b
 }
 
 // Finish returns the facts. The Builder must not be used again.
 func (b *Builder) Finish() *File {
+	for len(b.frames) > 0 {
+		if f := b.top(); f.kind == BodyStmt || f.start == Nowhere {
+			b.Leave()
+		} else {
+			b.End()
+		}
+	}
 	groupByDecl(b.Params, func(p Param) DeclID { return p.Decl }, func(d DeclID) *Range { return &b.Decls[d].Params })
 	groupByDecl(b.Returns, func(r Return) DeclID { return r.Decl }, func(d DeclID) *Range { return &b.Decls[d].Returns })
 	groupByDecl(b.Branches, func(r Branch) DeclID { return r.Decl }, func(d DeclID) *Range { return &b.Decls[d].Branches })
 	f := &File{
-		Header: b.Header, Text: string(b.text), Offsets: take(&b.Offsets), Exprs: take(&b.Exprs),
-		Lists: take(&b.Lists), Scopes: take(&b.Scopes), Decls: take(&b.Decls), Params: take(&b.Params),
+		Header: b.Header, Text: string(b.text), Offsets: take(&b.Offsets), Lines: take(&b.Lines),
+		Exprs: take(&b.Exprs), Positions: take(&b.Positions), Lists: take(&b.Lists), Stmts: take(&b.Stmts),
+		Scopes: take(&b.Scopes), Decls: take(&b.Decls), Params: take(&b.Params),
 		Binds: take(&b.Binds), Stores: take(&b.Stores), Returns: take(&b.Returns), Imports: take(&b.Imports),
 		Wildcards: take(&b.Wildcards), Sites: take(&b.Sites), Branches: take(&b.Branches),
-		Diagnostics: take(&b.Diagnostics),
+		Marks: take(&b.Marks), Hints: take(&b.Hints), Diagnostics: take(&b.Diagnostics),
 	}
-	b.Header, b.scope, b.text, b.narrowings = Header{}, 0, b.text[:0], b.narrowings[:0]
 	clear(b.strs)
 	clear(b.constants)
+	clear(b.proofs)
+	b.Header = Header{}
+	*b = Builder{File: b.File, frames: b.frames, text: b.text[:0], strs: b.strs, constants: b.constants, proofs: b.proofs, narrowings: b.narrowings[:0]}
 	builders.Put(b)
 	return f
 }
@@ -143,21 +168,10 @@ func (b *Builder) List(items ...ExprID) List {
 // Scope returns the current scope.
 func (b *Builder) Scope() ScopeID { return b.scope }
 
-// Enter starts a BlockScope or a LoopScope, to be ended by Leave. Every branch
-// needs one, even in a language without block scope: it marks assignments as
-// conditional and bounds narrowing.
-func (b *Builder) Enter(kind ScopeKind) ScopeID { return b.enter(kind, b.Current()) }
-
 func (b *Builder) enter(kind ScopeKind, d DeclID) ScopeID {
 	b.Scopes = append(b.Scopes, Scope{Parent: b.scope, Decl: d, Kind: kind})
 	b.scope = ScopeID(len(b.Scopes) - 1)
 	return b.scope
-}
-
-// Leave ends the scope that Enter or Open started.
-func (b *Builder) Leave() {
-	b.forget(func(n narrowing) bool { return n.scope == b.scope })
-	b.scope = b.Scopes[b.scope].Parent
 }
 
 // SeparateExports gives the file an ExportScope. Importers then see only what
@@ -169,7 +183,7 @@ func (b *Builder) SeparateExports() {
 
 // Export offers value to importers under name.
 func (b *Builder) Export(name string, value ExprID) {
-	b.Binds = append(b.Binds, Bind{Kind: Link, Name: b.Str(name), Scope: b.Exports, Value: value})
+	b.Binds = append(b.Binds, Bind{Kind: Link, Name: b.Str(name), Pos: b.PosOf(name), Extent: b.statement, Scope: b.Exports, Value: value})
 }
 
 // Current returns the innermost open declaration.
@@ -186,7 +200,7 @@ func (b *Builder) Open(d Decl) DeclID {
 	id := DeclID(len(b.Decls))
 	d.Scope = b.scope
 	if d.Name != 0 && d.Owner == 0 && !d.Is(Unbound) && d.Kind != Object && d.Kind != Extension {
-		b.bind(Bind{Kind: Define, Name: d.Name, Value: b.Declared(id), Flags: d.Flags})
+		b.bind(Bind{Kind: Define, Name: d.Name, Pos: d.Pos, Value: b.Declared(id), Flags: d.Flags})
 	}
 	kind := MemberScope
 	switch d.Kind {
@@ -195,7 +209,8 @@ func (b *Builder) Open(d Decl) DeclID {
 	case Namespace:
 		kind = NamespaceScope
 	}
-	d.Body = b.enter(kind, id)
+	b.push(BodyStmt, b.emit(BodyStmt, int32(id)))
+	d.Body, d.Code.Start, b.exited = b.enter(kind, id), int32(len(b.Stmts)-1), false
 	b.Decls = append(b.Decls, d)
 	return id
 }
@@ -214,7 +229,7 @@ func (b *Builder) Param(p Param) ExprID {
 	b.Params = append(b.Params, p)
 	value := b.add(Argument, int32(p.Decl), position)
 	if p.Name != 0 {
-		b.bind(Bind{Kind: Parameter, Name: p.Name, Value: value})
+		b.bind(Bind{Kind: Parameter, Name: p.Name, Pos: p.Pos, Value: value})
 	}
 	return value
 }
@@ -222,36 +237,54 @@ func (b *Builder) Param(p Param) ExprID {
 // Bind binds name in the current scope. Either of typ and value may be unknown.
 // The result lets the caller set Flags at once.
 func (b *Builder) Bind(kind BindKind, name string, typ, value ExprID) *Bind {
-	return b.bind(Bind{Kind: kind, Name: b.Str(name), Type: typ, Value: value})
+	return b.bind(Bind{Kind: kind, Name: b.Str(name), Pos: b.PosOf(name), Type: typ, Value: value})
 }
 
 func (b *Builder) bind(bind Bind) *Bind {
 	b.forgetName(bind.Name)
-	bind.Scope, bind.At = b.scope, ExprID(len(b.Exprs))
+	bind.Scope, bind.At, bind.Extent = b.scope, ExprID(len(b.Exprs)), b.statement
+	bind.Stmt = b.emit(BindStmt, int32(len(b.Binds)))
 	b.Binds = append(b.Binds, bind)
 	return &b.Binds[len(b.Binds)-1]
 }
 
-// Store records an assignment to a Member or an Index, with its annotation if any.
-// Where Rules.OpenFields holds, one to a member of Self declares that field.
-func (b *Builder) Store(target, typ, value ExprID) {
+// Assign gives a value to a target that has been lowered as an expression: a variable
+// that is declared elsewhere, or whatever Store takes. For `x += y`, op is Add and the
+// value is the whole of `x + y`; for `x = y`, op is NoOp.
+func (b *Builder) Assign(target ExprID, op Op, value ExprID) {
 	target = b.Plain(target)
-	b.forget(func(n narrowing) bool { return b.samePlace(n.Subject, target) })
-	if kind := b.Exprs[target].Kind; kind == Member || kind == Index {
-		b.Stores = append(b.Stores, Store{Target: target, Type: typ, Value: value})
+	if x := b.Exprs[target]; x.Kind == Name {
+		b.bind(Bind{Kind: Assign, Name: Str(x.A), Pos: b.Positions[target], Op: op, Value: value})
+	} else {
+		b.storeIn(Store{Target: target, Op: op, Value: value})
 	}
 }
 
-// Return records a value that the current function returns.
-func (b *Builder) Return(value ExprID) {
-	if value != 0 {
-		b.Returns = append(b.Returns, Return{Decl: b.Current(), Value: value})
-	}
+// Store records an assignment to a Member, an Index or a Dereference, with its annotation
+// if any. Where fields are open, one to a member of Self declares that field.
+func (b *Builder) Store(target, typ, value ExprID) {
+	b.storeIn(Store{Target: b.Plain(target), Type: typ, Value: value})
 }
 
-// Yield records a value that the current function yields.
-func (b *Builder) Yield(value ExprID) {
-	b.Returns = append(b.Returns, Return{Decl: b.Current(), Value: value, Yield: true})
+func (b *Builder) storeIn(s Store) {
+	if s.Target == 0 {
+		b.Eval(s.Value)
+		return
+	}
+	b.forget(func(n narrowing) bool { return b.samePlace(n.Subject, s.Target) })
+	s.Extent = b.statement
+	b.emit(StoreStmt, int32(len(b.Stores)))
+	b.Stores = append(b.Stores, s)
+}
+
+// Mark gives a role to the code of a declaration.
+func (b *Builder) Mark(kind MarkKind, d DeclID, span Span) {
+	b.Marks = append(b.Marks, Mark{Kind: kind, Decl: d, Span: span})
+}
+
+// Hint tells the Layout something about the file.
+func (b *Builder) Hint(kind HintKind, name, value string) {
+	b.Hints = append(b.Hints, HintRow{Kind: kind, Name: b.Str(name), Value: b.Str(value)})
 }
 
 // Import records a dependency on path, as the language's Layout reads it, and

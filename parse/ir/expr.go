@@ -25,15 +25,18 @@ const (
 	String            // A: Str
 	Integer           // A: the number
 	Literal           // A: Str naming a builtin type, B: List of items
+	Scalar            // A: Str naming a builtin type, B: Str that spells the value
+	Text              // B: List of parts
 	Tuple             // B: List of items
-	Union             // B: List of alternatives
+	Union             // B: List of alternatives; A: the StmtID of the construct that gives them, if any
 	Index             // A: container, B: key
 	Part              // A: operand, B: position
 	Elem              // A: container
 	Key               // A: container
 	Await             // A: operand
 	Payload           // A: subject, B: List of variant and key
-	Operator          // A, B: operands
+	Binary            // A, B: operands of Op
+	Unary             // A: operand of Op
 	Cast              // A: value, B: type
 	Narrowed          // A: value, B: type
 	Excluded          // A: value, B: type
@@ -47,6 +50,7 @@ const (
 type Expr struct {
 	A, B int32
 	Kind ExprKind
+	Op   Op
 }
 
 // X returns operand A as an expression.
@@ -87,7 +91,7 @@ func (f *File) LastName(id ExprID) string {
 
 // Name is an identifier, looked up from the current scope. Any narrowing in force applies.
 func (b *Builder) Name(name string) ExprID {
-	return b.narrow(b.add(Name, int32(b.Str(name)), int32(b.scope)))
+	return b.narrow(b.Place(b.add(Name, int32(b.Str(name)), int32(b.scope)), name))
 }
 
 // Builtin is a name of the prelude's global modules, which user code cannot shadow.
@@ -95,13 +99,20 @@ func (b *Builder) Builtin(name string) ExprID { return b.shared(Builtin, int32(b
 
 // Member is `object.name`, as a value or as a qualified type. Any narrowing in force applies.
 func (b *Builder) Member(object ExprID, name string) ExprID {
-	return b.narrow(b.add(Member, int32(object), int32(b.Str(name))))
+	return b.narrow(b.Place(b.add(Member, int32(object), int32(b.Str(name))), name))
 }
 
 // Path is `qualifier::name`, where the qualifier is a type or a module even if a
 // variable shares its name.
 func (b *Builder) Path(qualifier ExprID, name string) ExprID {
-	return b.add(Path, int32(qualifier), int32(b.Str(name)))
+	return b.Place(b.add(Path, int32(qualifier), int32(b.Str(name))), name)
+}
+
+// Place gives x the position of a slice of the source, and returns x. Name, Member, Path
+// and Named do so themselves; this is for a name that the front end has respelled.
+func (b *Builder) Place(x ExprID, written string) ExprID {
+	b.Positions[b.Plain(x)] = b.PosOf(written)
+	return x
 }
 
 // Declared is the function, object or type that d declares. As a type it is a
@@ -133,21 +144,32 @@ func (b *Builder) New(typ ExprID, args ...ExprID) ExprID {
 func (b *Builder) Pair(key, value ExprID) ExprID { return b.add(Pair, int32(key), int32(value)) }
 
 // Named is a Pair whose key is a name.
-func (b *Builder) Named(name string, value ExprID) ExprID { return b.Pair(b.String(name), value) }
+func (b *Builder) Named(name string, value ExprID) ExprID {
+	return b.Place(b.Pair(b.String(name), value), name)
+}
 
 // Spread stands for all the elements of x, among arguments or items. Among the
 // Bases of an Object, it copies the members of x.
 func (b *Builder) Spread(x ExprID) ExprID { return b.add(Spread, int32(x), 0) }
 
-// maxConstant bounds the strings that are worth keeping: keys, paths and routes.
-const maxConstant = 160
+// String is a string constant, without its quotes.
+func (b *Builder) String(text string) ExprID { return b.shared(String, int32(b.Str(text))) }
 
-// String is a string constant, without its quotes. A long one keeps only its type.
-func (b *Builder) String(text string) ExprID {
-	if len(text) > maxConstant {
-		return b.SomeString()
+// Joined is a Text: a string made of parts, as by interpolation. A part that is no string is shown as one.
+func (b *Builder) Joined(parts ...ExprID) ExprID {
+	switch {
+	case len(parts) == 0:
+		return b.String("")
+	case len(parts) == 1 && b.Exprs[parts[0]].Kind == String:
+		return parts[0]
 	}
-	return b.shared(String, int32(b.Str(text)))
+	return b.add(Text, 0, int32(b.List(parts...)))
+}
+
+// Scalar is a number, a character, a truth value or a null, as it is written. Its type is
+// a builtin, or unknown if that is empty.
+func (b *Builder) Scalar(builtin, written string) ExprID {
+	return b.intern(Expr{Kind: Scalar, A: int32(b.Str(builtin)), B: int32(b.Str(written))})
 }
 
 // SomeString is a string whose text is not known.
@@ -209,9 +231,19 @@ func (b *Builder) Payload(subject, variant, key ExprID) ExprID {
 	return b.add(Payload, int32(subject), int32(b.List(variant, key)))
 }
 
-// Operator is arithmetic or concatenation: constant strings are joined; otherwise
-// it is a string if either operand is, else of the wider operand's type.
-func (b *Builder) Operator(x, y ExprID) ExprID { return b.add(Operator, int32(x), int32(y)) }
+// Operator is the old way to write arithmetic.
+func (b *Builder) Operator(x, y ExprID) ExprID { return b.Binary(Add, x, y) }
+
+// Binary applies an operator to two operands. For one that may skip the second, use
+// ShortCircuit. Where the language gives the result another type than Op says, Cast it.
+func (b *Builder) Binary(op Op, x, y ExprID) ExprID {
+	return b.addExpr(Expr{Kind: Binary, Op: op, A: int32(x), B: int32(y)})
+}
+
+// Unary applies an operator to one operand.
+func (b *Builder) Unary(op Op, x ExprID) ExprID {
+	return b.addExpr(Expr{Kind: Unary, Op: op, A: int32(x)})
+}
 
 // Cast is x seen as typ; with an unknown x, just some value of typ. It also tells a
 // function or object literal x which type is expected of it, even if the Cast is unused.
@@ -231,17 +263,22 @@ func (b *Builder) TypeOf(x ExprID) ExprID { return b.add(TypeOf, int32(x), 0) }
 func (b *Builder) Meta(typ ExprID) ExprID { return b.add(Meta, int32(typ), 0) }
 
 func (b *Builder) add(kind ExprKind, x, y int32) ExprID {
-	b.Exprs = append(b.Exprs, Expr{Kind: kind, A: x, B: y})
+	return b.addExpr(Expr{Kind: kind, A: x, B: y})
+}
+
+func (b *Builder) addExpr(x Expr) ExprID {
+	b.Exprs, b.Positions = append(b.Exprs, x), append(b.Positions, 0)
 	return ExprID(len(b.Exprs) - 1)
 }
 
-// shared returns one id for every use of a constant.
-func (b *Builder) shared(kind ExprKind, x int32) ExprID {
-	key := uint64(kind)<<32 | uint64(uint32(x))
-	id, ok := b.constants[key]
+func (b *Builder) shared(kind ExprKind, x int32) ExprID { return b.intern(Expr{Kind: kind, A: x}) }
+
+// intern returns one id for every use of a constant.
+func (b *Builder) intern(x Expr) ExprID {
+	id, ok := b.constants[x]
 	if !ok {
-		id = b.add(kind, x, 0)
-		b.constants[key] = id
+		id = b.addExpr(x)
+		b.constants[x] = id
 	}
 	return id
 }

@@ -4,6 +4,19 @@
 // Facts describe syntax, never meaning: types and receivers are expression
 // trees, and no name in them is resolved. They depend on their file alone, hold
 // no pointers, and never change once a Builder has finished them.
+//
+// Facts record what the code does, whatever their readers need: every assignment, part
+// of a string, returned value and jump. A front end drops none of them.
+//
+// The words of this package:
+//
+//   - A declaration (Decl) is a function, a type or a namespace; the file itself is the module.
+//   - A bind (Bind) gives a name a type or a value in a scope. Variables and fields are binds.
+//   - A store (Store) assigns to anything but a name: `a.b = c`, `a[i] = c`.
+//   - A site (Site) is a place that may give an edge: a call, a reference or a raise.
+//   - A statement (Stmt) is one step of the code. Statements put all the above in order.
+//   - A unit is the set of files that share their top-level names: a file, or a package.
+//   - A prelude is source that declares what lies outside the repository, such as `list`.
 package ir
 
 // Indexes into the tables of a File. Each zero value has a meaning of its own.
@@ -20,7 +33,10 @@ type File struct {
 	Header
 	Text        string   // every string, end to end
 	Offsets     []uint32 // string s is Text[Offsets[s]:Offsets[s+1]]
+	Lines       []Pos    // where each line starts
 	Exprs       []Expr
+	Positions   []Pos // by ExprID: where a Name, or the name in a Member, a Path or a Pair, is written
+	Stmts       []Stmt
 	Lists       []ExprID // each list is its length, then its items
 	Scopes      []Scope
 	Decls       []Decl
@@ -32,6 +48,8 @@ type File struct {
 	Wildcards   []Wildcard
 	Sites       []Site
 	Branches    []Branch // sorted by Decl
+	Marks       []Mark
+	Hints       []HintRow
 	Diagnostics []Diagnostic
 }
 
@@ -41,7 +59,7 @@ type Header struct {
 	// independent axes (such as system and processor) that the language numbers.
 	// Files that share no configuration do not see each other.
 	Excluded [2]uint64
-	// Package is the declared package or namespace, for the Layout.
+	// Package is the name of the declared package or namespace, for the Layout.
 	Package Str
 	// Exports is the scope that importers see: the top scope unless the language
 	// lists its exports apart.
@@ -77,9 +95,6 @@ func (f *File) BranchesOf(d DeclID) []Branch {
 	return f.Branches[r.Start:r.End]
 }
 
-// Span is a stretch of source. Lines count from 1; columns are bytes, from 0.
-type Span struct{ Line, Col, EndLine, EndCol uint32 }
-
 // Range is a half-open run of rows in a table.
 type Range struct{ Start, End int32 }
 
@@ -92,7 +107,7 @@ const (
 	NamespaceScope           // the body of a Namespace: visible to the code within
 	MemberScope              // the body of a type: visible through a receiver (see Rules.ImplicitSelf)
 	FunctionScope            // parameters and locals; also the type parameters of an Alias
-	BlockScope               // code that may or may not run: a branch, a case, a handler
+	BlockScope               // a block, an arm or a loop
 	LoopScope                // a block that may run again
 	ExportScope              // names seen by importers only (see Header.Exports)
 )
@@ -172,6 +187,8 @@ const (
 	// declaration, are one: each part has the members and the bases of all. A part with
 	// an Owner is a member of that Owner, even if nothing declares it.
 	Partial
+	// Constant binds are fixed when the program is written: a `const`, an enum's member.
+	Constant
 )
 
 // Decl is a function, a type or a namespace. Variables and fields are Binds.
@@ -179,6 +196,7 @@ type Decl struct {
 	BodyHash uint64 // ignores comments, layout and the named declarations within
 	Span     Span   // from its decorators to its end, without its doc comment
 	Name     Str
+	Pos      Pos // of its name
 	Doc      Str
 	Scope    ScopeID // where it is declared
 	Body     ScopeID // its parameters, type parameters and members
@@ -197,6 +215,7 @@ type Decl struct {
 	Params     Range
 	Returns    Range
 	Branches   Range
+	Code       Range // in Stmts, from its BodyStmt up to its EndStmt
 	Flags      DeclFlags
 	Kind       DeclKind
 }
@@ -223,6 +242,7 @@ const (
 type Param struct {
 	Decl        DeclID
 	Name        Str // empty for a pattern
+	Pos         Pos // of its name
 	Type        ExprID
 	Default     ExprID
 	TypeText    Str // Type as written
@@ -245,21 +265,29 @@ const (
 
 // Bind gives a name a type, a value or both.
 type Bind struct {
-	Name  Str
-	Scope ScopeID // where it is written
-	Type  ExprID
-	Value ExprID
-	At    ExprID    // expressions from this id on run after it
-	Flags DeclFlags // Static, Optional, Internal; Hoisted for a Define
-	Kind  BindKind
+	Name   Str
+	Pos    Pos     // of its name; zero if that is not written
+	Extent Extent  // the statement that it is written in
+	Scope  ScopeID // where it is written
+	Type   ExprID
+	Value  ExprID
+	At     ExprID    // expressions from this id on run after it
+	Stmt   StmtID    // zero for an export
+	Flags  DeclFlags // Static, Optional, Internal, Constant; Hoisted for a Define
+	Kind   BindKind
+	Op     Op // of a compound assignment, whose Value includes the operation
 }
 
 // WholeModule is the name under which a file exports the value that stands for
 // the module itself, as with `module.exports = f`.
 const WholeModule = "="
 
-// Store is an assignment to a Member or an Index.
-type Store struct{ Target, Type, Value ExprID }
+// Store is an assignment to anything but a name: mostly a Member or an Index.
+type Store struct {
+	Target, Type, Value ExprID
+	Extent              Extent // the statement that it is written in
+	Op                  Op     // as in a Bind
+}
 
 // Return is one value that a function returns or yields.
 type Return struct {

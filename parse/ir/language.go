@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // Language is everything that trailmark knows of one language.
 type Language struct {
 	Key        string   // as users write it, such as "python"
@@ -64,6 +66,12 @@ type Project struct {
 type Source struct {
 	Path    string
 	Package string // Header.Package
+	Hints   []Hint
+}
+
+// Equal reports whether a Layout cannot tell two files apart.
+func (s Source) Equal(other Source) bool {
+	return s.Path == other.Path && s.Package == other.Package && slices.Equal(s.Hints, other.Hints)
 }
 
 // A Layout groups files into units and resolves imports to them. A unit is the set
@@ -233,11 +241,14 @@ type Rules struct {
 	// ClosedLibraries: what a library function returns is of a library's type, whatever
 	// it was given.
 	ClosedLibraries bool
+	// OperandsAsResults: `a && b` and `a || b` give one of their operands, not a Boolean.
+	OperandsAsResults bool
 	// LooseArity: a call may pass more or fewer arguments than there are parameters.
 	LooseArity bool
 
 	// Builtin types, by name. An empty name means that the language has none.
 	String, Integer string
+	Boolean         string // what a comparison gives
 	Null            string // has no members and fits any parameter that Primitives does not list
 	Top             string // fits every value; its members belong to every type
 	Sequence        string // what a Variadic parameter holds, and what lends tuples their methods

@@ -3,31 +3,113 @@ package ir
 import "slices"
 
 // A Finding is what a condition tells about a variable, or a chain of members
-// that starts at a variable or at Self.
+// that starts at a variable or at Self. The zero Finding tells nothing.
 type Finding struct {
 	Kind    ExprKind // Narrowed, Excluded or Guarded
 	Subject ExprID
 	By      ExprID // the type; for Guarded, the Call that took Subject first
 }
 
-// narrowing is a Finding in force until its scope closes.
+// narrowing is a Finding in force until the arm or the block that it was made in ends.
 type narrowing struct {
 	Finding
-	scope ScopeID
+	depth int // how many frames were open
 }
 
-// maxNarrowings keeps a long run of early exits from making every name slow to lower.
-const maxNarrowings = 32
+// Bounds that keep a long run of early exits, or a long condition, from making every name
+// slow to lower. Past them a name keeps its wider type, which loses no callee.
+const (
+	maxNarrowings     = 32
+	maxConditionDepth = 16
+)
 
-// Assume applies findings to each later use of their subjects, until the current
-// scope is left or the subject is assigned. Other kinds of subject are ignored.
+// Proves says what follows where a condition holds, and where it fails, and returns the
+// condition. When and ShortCircuit carry that through `!`, `&&` and `||`.
+func (b *Builder) Proves(cond ExprID, ifTrue, ifFalse Finding) ExprID {
+	if cond != 0 {
+		b.proofs[cond] = [2]Finding{ifFalse, ifTrue}
+	}
+	return cond
+}
+
+// ProvesType says that cond holds just if subject has a type: `isinstance(x, T)`.
+func (b *Builder) ProvesType(cond, subject, typ ExprID) ExprID {
+	return b.Proves(cond, Finding{Narrowed, subject, typ}, Finding{Excluded, subject, typ})
+}
+
+// MayGuard says that a call narrows its first argument, should its callee be a Guard.
+func (b *Builder) MayGuard(call ExprID) ExprID {
+	if x := b.Exprs[call]; x.Kind == Call && x.Items() != 0 {
+		b.Proves(call, Finding{Guarded, b.File.List(x.Items())[0], call}, Finding{})
+	}
+	return call
+}
+
+// Assert narrows by a condition that must hold for the code to go on: `assert isinstance(x, T)`.
+func (b *Builder) Assert(cond ExprID) {
+	b.Eval(cond)
+	b.Assume(b.proved(cond, true, 0)...)
+}
+
+// proved returns what follows from an outcome of a condition.
+func (b *Builder) proved(cond ExprID, outcome bool, depth int) []Finding {
+	if len(b.proofs) == 0 || depth > maxConditionDepth {
+		return nil
+	}
+	if proof, ok := b.proofs[cond]; ok {
+		found := proof[0]
+		if outcome {
+			found = proof[1]
+		}
+		if found.Subject = b.Plain(found.Subject); found.By == 0 {
+			return nil
+		}
+		return []Finding{found}
+	}
+	switch x := b.Exprs[cond]; {
+	case x.Kind == Unary && x.Op == Not:
+		return b.proved(x.X(), !outcome, depth+1)
+	case x.Kind == Binary && (x.Op == And || x.Op == Or):
+		first, second := b.proved(x.X(), outcome, depth+1), b.proved(x.Y(), outcome, depth+1)
+		if outcome == (x.Op == And) {
+			return append(first, second...)
+		}
+		return b.either(first, second)
+	}
+	return nil
+}
+
+// either joins `x instanceof A || x instanceof B`.
+func (b *Builder) either(xs, ys []Finding) []Finding {
+	if len(xs) != 1 || len(ys) != 1 || xs[0].Kind != Narrowed || ys[0].Kind != Narrowed || !b.samePlace(xs[0].Subject, ys[0].Subject) {
+		return nil
+	}
+	return []Finding{{Narrowed, xs[0].Subject, b.Union(xs[0].By, ys[0].By)}}
+}
+
+// Assume applies findings to each later use of their subjects, until the current arm or
+// block ends or the subject is assigned. Other kinds of subject are ignored.
 func (b *Builder) Assume(findings ...Finding) {
 	for _, f := range findings {
 		f.Subject = b.Plain(f.Subject)
 		if f.By != 0 && b.root(f.Subject) != 0 && len(b.narrowings) < maxNarrowings {
-			b.narrowings = append(b.narrowings, narrowing{f, b.scope})
+			b.narrowings = append(b.narrowings, narrowing{f, len(b.frames)})
 		}
 	}
+}
+
+// foundWithin returns the findings in force that were made in the current frame.
+func (b *Builder) foundWithin() (found []Finding) {
+	for _, n := range b.narrowings {
+		if n.depth == len(b.frames) {
+			found = append(found, n.Finding)
+		}
+	}
+	return found
+}
+
+func (b *Builder) forgetWithin() {
+	b.forget(func(n narrowing) bool { return n.depth >= len(b.frames) })
 }
 
 // Plain returns x without the narrowings that wrap it.

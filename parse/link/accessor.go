@@ -80,7 +80,7 @@ func (f *file) accessorsRun(members set, id ir.ExprID) set {
 	switch {
 	case !assigned:
 		return members.filter(func(v *value) bool { return !isSetter(v) })
-	case i < 0 || f.Stores[i].Value == 0 || f.Exprs[f.Stores[i].Value].Kind == ir.Operator: // it may be read too, as by `+=`
+	case i < 0 || f.Stores[i].Value == 0 || f.Stores[i].Op != ir.NoOp || f.Exprs[f.Stores[i].Value].Kind == ir.Binary: // it may be read too, as by `+=`
 		return members
 	}
 	return members.filter(isSetter)

@@ -46,7 +46,7 @@ type question struct {
 
 func (q question) put(layout ir.Layout) ir.Target {
 	if q.unit == "" {
-		return layout.Root(ir.Source{Path: q.asker.path, Package: q.asker.Str(q.asker.Package)}, q.name)
+		return layout.Root(q.asker.Source(q.asker.path), q.name)
 	}
 	return layout.Child(q.unit, q.name)
 }

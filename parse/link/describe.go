@@ -51,7 +51,7 @@ func (e *evaluator) describeTerm(o *observation, t term, depth int) []ir.Thing {
 	}
 	defined := e.followed(t, 0)
 	switch x := defined.expr(); x.Kind {
-	case ir.Cast, ir.Await, ir.Spread:
+	case ir.Cast, ir.Await, ir.Spread, ir.Unary:
 		if things := e.describeTerm(o, defined.part(x.X()), depth+1); len(things) > 0 {
 			return things
 		}
@@ -210,19 +210,32 @@ func (e *evaluator) texts(t term, depth int) []string {
 		return e.texts(e.initialiser(t), depth+maxThingDepth)
 	case x.Kind == ir.Name: // assigned more than once
 		entries := f.entriesOf(x)
-		for _, en := range entries[:min(len(entries), maxTexts/2)] {
-			if b := &f.binds[en.bind]; b.At <= t.id && b.Kind != ir.Parameter {
-				texts = append(texts, e.texts(t.part(b.Value), depth+maxThingDepth)...)
-			} else if b.Kind == ir.Parameter {
+		if len(entries) == 0 {
+			break
+		}
+		u := use{scope: ir.ScopeID(x.B), at: t.id}
+		for _, i := range e.reaching(e.variableAt(f, entries, u, valueSpace), u) {
+			if b := &f.binds[i]; b.Kind == ir.Parameter || b.At > t.id && f.Scopes[b.Scope].Decl == f.Scopes[u.scope].Decl {
 				texts = append(texts, ir.Hole)
+			} else {
+				texts = append(texts, e.texts(t.part(b.Value), depth+maxThingDepth)...)
 			}
 		}
 		texts = slices.Compact(texts[:min(len(texts), maxTexts)])
-	case x.Kind == ir.Operator:
-		right := e.texts(t.part(x.Y()), depth+1)
-		for _, left := range e.texts(t.part(x.X()), depth+1) {
-			for _, r := range right[:min(len(right), max(1, maxTexts-len(texts)))] {
-				texts = append(texts, left+r)
+	case x.Kind == ir.Binary && x.Op == ir.Add || x.Kind == ir.Text:
+		parts := []ir.ExprID{x.X(), x.Y()}
+		if x.Kind == ir.Text {
+			parts = f.List(x.Items())
+		}
+		texts = []string{""}
+		for _, part := range parts {
+			before := texts
+			texts = nil
+			right := e.texts(t.part(part), depth+1)
+			for _, left := range before {
+				for _, r := range right[:min(len(right), max(1, maxTexts-len(texts)))] {
+					texts = append(texts, left+r)
+				}
 			}
 		}
 	case (x.Kind == ir.Call || x.Kind == ir.New) && slices.Contains(f.rules.Formatters, f.LastName(x.X())):

@@ -48,7 +48,7 @@ func (e *evaluator) evalOnce(f *file, id ir.ExprID) set {
 	case ir.Key:
 		return e.keys(e.eval(f, x.X()))
 	case ir.String:
-		if x.A < 0 {
+		if x.A < 0 || len(f.Str(ir.Str(x.A))) > maxConstant {
 			return e.builtinInstance(f.rules.String)
 		}
 		return one(value{kind: constant, name: f.Str(ir.Str(x.A))})
@@ -68,8 +68,12 @@ func (e *evaluator) evalOnce(f *file, id ir.ExprID) set {
 		return e.unwrap(e.eval(f, x.X()))
 	case ir.Payload:
 		return e.payload(f, x)
-	case ir.Operator:
-		return e.operator(e.eval(f, x.X()), e.eval(f, x.Y()))
+	case ir.Scalar:
+		return e.builtinInstance(f.Str(ir.Str(x.A)))
+	case ir.Text:
+		return e.joined(f, x.Items())
+	case ir.Binary, ir.Unary:
+		return e.operation(f, x)
 	case ir.Cast:
 		return e.typed(e.typeOf(f, x.Y()), func() set { return e.eval(f, x.X()) })
 	case ir.Narrowed:
@@ -285,32 +289,6 @@ func (e *evaluator) guardedType(c call) set {
 		}
 		return e.substitute(e.typeOf(fn.file, fn.decl().Type), e.bindCall(fn, c, -1))
 	})
-}
-
-// operator returns the result of arithmetic or concatenation.
-func (e *evaluator) operator(left, right set) set {
-	rules := e.pass.file.rules
-	isText := func(v *value) bool { return v.kind == constant && !v.is(numeric) }
-	own := func(v *value) bool { return v.kind != flowing || v.index != fieldSlot } // what others may store is rarely text
-	if l, r := left.filter(own), right.filter(own); len(l) == 1 && len(r) == 1 && isText(l[0]) && isText(r[0]) && len(l[0].name) < 400 {
-		return one(value{kind: constant, name: l[0].name + r[0].name})
-	}
-	left, right = left.flatMap(e.widen), right.flatMap(e.widen)
-	isOurs := func(v *value) bool { return v.kind == instance && !v.file.prelude }
-	isString := func(v *value) bool { return v.isBuiltin(rules.String) }
-	switch {
-	case left.any(isOurs) && len(rules.Primitives) == 0:
-		return left.with(0, exact)
-	case right.any(isOurs) && rules.StaticTypes && len(rules.Primitives) == 0: // the left is a bare constant
-		return right
-	case right.any(isString) && !left.any(func(v *value) bool { return v.kind == foreign || len(v.args) > 0 }) && (len(left) == 0 || rules.StaticTypes):
-		return e.builtinInstance(rules.String)
-	case len(left) == 1 && len(right) == 1 && slices.Contains(rules.Primitives[left[0].typeName()], right[0].typeName()):
-		return right
-	case left.any(func(v *value) bool { return v.origin.file != nil }):
-		return slices.Clip(left).union(right)
-	}
-	return left
 }
 
 // widen turns a constant into a value of its type.

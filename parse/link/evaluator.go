@@ -3,6 +3,7 @@ package link
 import (
 	"math"
 
+	"github.com/trailmark-mcp/trailmark/parse/cfg"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -22,6 +23,8 @@ type evaluator struct {
 	read        slotMask // the slots that the current work has read
 	fuel        int
 
+	variables     map[variableKey]*variable
+	graphs        map[sym]*cfg.Graph
 	depended      *dependencySet
 	found         pending
 	names         map[sym]string // external ones, kept between passes
@@ -32,7 +35,7 @@ type evaluator struct {
 func newEvaluator(x *index) *evaluator {
 	return &evaluator{
 		index: x, depended: new(dependencySet),
-		names: map[sym]string{},
+		names: map[sym]string{}, variables: map[variableKey]*variable{}, graphs: map[sym]*cfg.Graph{},
 	}
 }
 
@@ -70,6 +73,8 @@ const (
 	callableOfDecl
 	valueOfArgument
 	contentOfSlot
+	assignedToVariable
+	definedAsVariable
 	valueOfBind    // and the two that follow, by space
 	memberByName   = valueOfBind + spaces
 	outerByName    = memberByName + spaces

@@ -48,6 +48,11 @@ func (f *file) indexPlaces() {
 			wants[i] = wants[i] || x.Kind == ir.New && x.A == 0
 		case ir.Pair:
 			wants[i] = record(x.Y(), here)
+		case ir.Binary:
+			if x.Op.IsShortCircuit() { // `options ?? {…}`
+				first := record(x.X(), here)
+				wants[i] = record(x.Y(), here) || first
+			}
 		case ir.Cast:
 			record(x.X(), here)
 		}
@@ -137,7 +142,7 @@ func (e *evaluator) expectedWithin(f *file, parent, child ir.ExprID) set {
 	switch x := f.Exprs[parent]; x.Kind {
 	case ir.Cast:
 		return e.typeOf(f, x.Y())
-	case ir.Union, ir.Pair:
+	case ir.Union, ir.Pair, ir.Binary:
 		return e.expected(f, parent)
 	case ir.Literal:
 		whole := e.expected(f, parent)

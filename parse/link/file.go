@@ -44,6 +44,8 @@ type file struct {
 type entry struct {
 	home ir.ScopeID
 	bind int32
+	// sinceDeclared is how many entries back the last declaration in its scope is, or else past the first.
+	sinceDeclared int32
 }
 
 // sym is a declaration.

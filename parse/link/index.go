@@ -56,7 +56,7 @@ func newIndex(program Program, old *index, workers int) (*index, *changes) {
 			x.families[in.Language.Family] = &family{}
 		}
 		p := &x.families[in.Language.Family].project
-		p.Sources = append(p.Sources, sourceOf(in))
+		p.Sources = append(p.Sources, in.Facts.Source(in.Path))
 	}
 	for description, fam := range x.families {
 		fam.describe(description, program, old.families[description], c)
@@ -97,10 +97,6 @@ func newIndex(program Program, old *index, workers int) (*index, *changes) {
 	return x, c
 }
 
-func sourceOf(in Input) ir.Source {
-	return ir.Source{Path: in.Path, Package: in.Facts.Str(in.Facts.Package)}
-}
-
 // describe sets the layout and the prelude.
 func (fam *family) describe(description *ir.Family, program Program, old *family, c *changes) {
 	fam.project.Manifests = map[string][]byte{}
@@ -113,7 +109,7 @@ func (fam *family) describe(description *ir.Family, program Program, old *family
 		old = &family{}
 	}
 	fam.layout = old.layout
-	if !slices.Equal(fam.project.Sources, old.project.Sources) ||
+	if !slices.EqualFunc(fam.project.Sources, old.project.Sources, ir.Source.Equal) ||
 		!maps.EqualFunc(fam.project.Manifests, old.project.Manifests, bytes.Equal) {
 		fam.layout = description.Layout(fam.project)
 		c.layouts[description] = fam.layout
@@ -212,7 +208,7 @@ type placement struct {
 }
 
 func locate(in Input, layout ir.Layout) placement {
-	source := sourceOf(in)
+	source := in.Facts.Source(in.Path)
 	p := placement{unit: layout.Unit(source), targets: make([]ir.Target, len(in.Facts.Imports))}
 	for i, imported := range in.Facts.Imports {
 		p.targets[i] = ir.ResolveImport(layout, source, in.Facts.Str(imported.Path), imported.Kind)

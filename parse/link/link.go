@@ -100,6 +100,7 @@ func Link(ctx context.Context, program Program, previous *State) (graph.Data, *S
 	}
 	var data graph.Data
 	data, state.Observations = assemble(x, latest, workers)
+	data.Diagnostics = append(data.Diagnostics, x.manifestFaults()...)
 	return data, state, nil
 }
 

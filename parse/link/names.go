@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -12,10 +13,10 @@ import (
 func (f *file) indexBinds() {
 	f.binds = slices.Clip(f.Binds)
 	for _, store := range f.Stores {
-		if owner := f.selfField(store.Target); owner != 0 {
+		if owner := f.selfField(store.Target); owner != 0 && !store.Op.IsArithmetic() {
 			f.binds = append(f.binds, ir.Bind{
 				Kind: ir.Declare, Name: ir.Str(f.Exprs[store.Target].B), Scope: f.Decls[owner].Body,
-				Type: store.Type, Value: store.Value, At: store.Target,
+				Type: store.Type, Value: store.Value, At: store.Target, Pos: f.Positions[store.Target], Extent: store.Extent,
 			})
 		}
 	}
@@ -31,14 +32,19 @@ func (f *file) indexBinds() {
 	for i := range f.binds {
 		b := &f.binds[i]
 		next := &f.first[f.canonical(b.Name)+1]
-		f.entries[*next] = entry{f.home(b), int32(i)}
+		f.entries[*next] = entry{home: f.home(b), bind: int32(i)}
 		*next++
 	}
 	f.names = map[string]ir.Str{}
 	for name := range ir.Str(len(f.Offsets) - 1) {
 		group := f.entries[f.first[name]:f.first[name+1]]
 		f.settle(group)
-		for _, en := range group {
+		for i, en := range group {
+			if kind := f.binds[en.bind].Kind; kind != ir.Declare && kind != ir.Parameter {
+				if group[i].sinceDeclared = 1; i > 0 && group[i-1].home == en.home {
+					group[i].sinceDeclared += group[i-1].sinceDeclared
+				}
+			}
 			if en.home < 0 {
 				continue
 			}
@@ -122,10 +128,10 @@ func inScope(group []entry, scope ir.ScopeID) []entry {
 			end = middle
 		}
 	}
-	for end < len(group) && group[end].home == scope {
-		end++
+	if group = group[start:]; len(group) == 0 || group[len(group)-1].home == scope {
+		return group
 	}
-	return group[start:end]
+	return group[:sort.Search(len(group), func(i int) bool { return group[i].home > scope })]
 }
 
 func (f *file) group(name ir.Str) []entry {

@@ -3,10 +3,12 @@ package link
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/cfg"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -264,4 +266,6 @@ func (e *evaluator) finish() {
 	slices.SortFunc(p.readings, func(a, b reading) int { return cmp.Compare(a.slot, b.slot) })
 	p.readings = slices.Clone(slices.Compact(p.readings))
 	clear(e.cells)
+	clear(e.variables)
+	maps.DeleteFunc(e.graphs, func(s sym, _ *cfg.Graph) bool { return s.id != 0 })
 }

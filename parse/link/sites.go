@@ -69,7 +69,7 @@ func (e *evaluator) mayNameFunction(id ir.ExprID) bool {
 	switch x := f.Exprs[id]; {
 	case x.Kind == ir.Name && !f.rules.ImplicitSelf:
 		entries := f.entriesOf(x)
-		return len(entries) == 0 || !f.isLocal(entries[0].home) || f.rules.DeclareBeforeUse && f.binds[entries[0].bind].At > id ||
+		return len(entries) == 0 || !f.isLocal(entries[0].home) || f.rules.DeclareBeforeUse && f.binds[entries[0].bind].At > id || len(entries) > 8 ||
 			slices.ContainsFunc(entries, func(en entry) bool {
 				return f.binds[en.bind].Kind == ir.Link || f.Exprs[f.binds[en.bind].Value].Kind == ir.Declared
 			})

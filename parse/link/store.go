@@ -101,6 +101,9 @@ func (e *evaluator) store(f *file, target, source ir.ExprID) {
 		}
 		return
 	}
+	if x.Kind != ir.Member && x.Kind != ir.Index {
+		return
+	}
 	for _, holder := range e.concrete(e.eval(f, x.X())) {
 		if x.Kind == ir.Member {
 			e.storeMember(holder, f.Str(ir.Str(x.B)), values)

@@ -111,11 +111,11 @@ func (f *file) variables(found []ir.ExprID, id ir.ExprID, depth int) []ir.ExprID
 		return append(found, f.Plain(id))
 	case x.Kind == ir.Name:
 		return f.variables(found, f.only(x), depth+1)
-	case x.Kind == ir.Member || x.Kind == ir.Part || x.Kind == ir.Cast || x.Kind == ir.Spread:
+	case x.Kind == ir.Member || x.Kind == ir.Part || x.Kind == ir.Cast || x.Kind == ir.Spread || x.Kind == ir.Unary:
 		return f.variables(found, x.X(), depth+1)
-	case x.Kind == ir.Operator || x.Kind == ir.Pair:
+	case x.Kind == ir.Binary || x.Kind == ir.Pair:
 		return f.variables(f.variables(found, x.X(), depth+1), x.Y(), depth+1)
-	case x.Kind == ir.Call || x.Kind == ir.Union:
+	case x.Kind == ir.Call || x.Kind == ir.Union || x.Kind == ir.Text:
 		for _, item := range f.List(x.Items()) {
 			found = f.variables(found, item, depth+2)
 		}
@@ -216,8 +216,10 @@ func (e *evaluator) isPath(t term) bool {
 	case ir.String:
 		text := t.file.keyText(t.id)
 		return text != "" && text[0] == '/'
-	case ir.Operator:
+	case ir.Binary:
 		return e.isPath(t.part(x.X())) || e.isPath(t.part(x.Y()))
+	case ir.Text:
+		return slices.ContainsFunc(t.file.List(x.Items()), func(part ir.ExprID) bool { return e.isPath(t.part(part)) })
 	}
 	return false
 }

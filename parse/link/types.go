@@ -23,7 +23,7 @@ func (e *evaluator) typeOf(f *file, id ir.ExprID) set {
 			return e.selfType(f, ir.ScopeID(x.A)).flatMap(e.superclass)
 		case ir.Union:
 			return e.unionOf(f, x.Items(), e.typeOf)
-		case ir.Operator:
+		case ir.Binary:
 			return slices.Clip(e.typeOf(f, x.X())).union(e.typeOf(f, x.Y()))
 		case ir.Tuple:
 			return e.tupleOf(f, x.Items(), e.typeOf)
@@ -35,7 +35,7 @@ func (e *evaluator) typeOf(f *file, id ir.ExprID) set {
 			return e.eval(f, x.X()).with(0, exact)
 		case ir.Meta:
 			return classesOf(e.typeOf(f, x.X()))
-		case ir.String, ir.Integer, ir.Literal:
+		case ir.String, ir.Integer, ir.Literal, ir.Scalar, ir.Text:
 			return e.eval(f, id)
 		}
 		return e.instances(e.concrete(e.eval(f, id)))

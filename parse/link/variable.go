@@ -62,15 +62,20 @@ func (e *evaluator) variable(f *file, entries []entry, u use, sp space) set {
 	if len(entries) == 0 {
 		return nil
 	}
-	var buffer [8]int32
-	binds := f.applicable(buffer[:0], entries, u, sp)
+	if len(entries) > 1 {
+		return e.valueOf(e.variableAt(f, entries, u, sp), u, sp)
+	}
+	var buffer [1]int32
+	v := f.newVariable(f.applicable(buffer[:0], entries, u, sp), entries[0].home)
+	return e.valueOf(&v, u, sp)
+}
+
+func (e *evaluator) valueOf(v *variable, u use, sp space) set {
+	f, binds, home := v.file, v.binds, v.home
 	if len(binds) == 0 {
 		return nil
 	}
-	if f.Scopes[entries[0].home].Kind == ir.MemberScope && f.binds[binds[0]].Kind == ir.Define || len(binds) > 1 && f.binds[binds[1]].Flags&(ir.Getter|ir.Setter) != 0 {
-		binds = slices.DeleteFunc(binds, func(i int32) bool { return f.binds[i].Kind == ir.Assign }) // assigning a property declares nothing
-	}
-	home, first := entries[0].home, &f.binds[binds[0]]
+	first := &f.binds[binds[0]]
 	if len(binds) == 1 && (first.Kind == ir.Link || first.Kind == ir.Define) {
 		found := e.bindValue(f, binds[0], sp)
 		if len(found) == 0 && first.Kind == ir.Link && f.rules.StaticTypes && len(f.Wildcards) > 0 {
@@ -78,18 +83,13 @@ func (e *evaluator) variable(f *file, entries []entry, u use, sp space) set {
 		}
 		return present(found)
 	}
-	if found := e.definitions(f, binds, home, sp); found != nil {
-		return found
-	}
-	var declared set
-	var annotated *ir.Bind
-	if !f.rules.StaticTypes {
-		for _, i := range binds {
-			if annotated == nil && f.isAnnotated(&f.binds[i]) {
-				annotated = &f.binds[i]
-			}
+	if v.definesOnly {
+		if found := e.memo(definedAsVariable, v.key(sp), func() set { return e.definitions(f, binds, home, sp) }); found != nil {
+			return found
 		}
 	}
+	var declared set
+	annotated := v.annotated
 	shared := func() set { // what other code stores in it
 		if f.isLocal(home) {
 			return nil
@@ -97,14 +97,14 @@ func (e *evaluator) variable(f *file, entries []entry, u use, sp space) set {
 		return one(value{kind: flowing, sym: sym{f, f.Scopes[home].Decl}, index: fieldSlot, name: f.Str(first.Name)})
 	}
 	if f.rules.StaticTypes {
-		return present(e.staticVariable(f, binds, sp, shared))
+		return present(e.staticVariable(v, u, sp, shared))
 	}
-	reaching := f.reaching(binds, home, u)
+	reaching := e.reaching(v, u)
 	if len(reaching) == 0 {
 		if f.rules.TypesAreValues && !f.isLocal(home) && sp != typeSpace {
 			return nil // not yet assigned, so the name still has its outer meaning
 		}
-		reaching = binds
+		reaching = binds[:min(len(binds), maxAssignments+1)]
 	}
 	assigned := func() set { return e.assigned(f, reaching, sp) }
 	if annotated != nil && sp != typeSpace {
@@ -245,8 +245,9 @@ func (s sym) implementation() sym {
 	return s
 }
 
-// staticVariable has the type of its declaration, and the functions ever assigned to it.
-func (e *evaluator) staticVariable(f *file, binds []int32, sp space, shared func() set) set {
+// staticVariable has the type of its declaration, and the text or the functions assigned to it.
+func (e *evaluator) staticVariable(v *variable, u use, sp space, shared func() set) set {
+	f, binds := v.file, v.binds
 	first := &f.binds[binds[0]]
 	var declared set
 	if first.Type != 0 {
@@ -257,10 +258,12 @@ func (e *evaluator) staticVariable(f *file, binds []int32, sp space, shared func
 			declared = e.bindValue(f, i, sp)
 		}
 	}
-	if len(binds) == 1 && first.Type != 0 && first.Value != 0 && len(declared) == 1 && declared[0].isBuiltin(f.rules.String) {
-		if text := e.eval(f, first.Value); len(text) == 1 && text[0].kind == constant {
+	if len(declared) == 1 && (declared[0].kind == constant || declared[0].isBuiltin(f.rules.String)) && (len(binds) > 1 || first.Type != 0 && first.Value != 0) {
+		// p := "/users"; p = "/orders"; route(p)
+		if text := e.assignedConstants(f, e.reaching(v, u)); text != nil {
 			return text
 		}
+		declared = e.widen(declared[0])
 	}
 	if len(binds) > 1 || !f.isLocal(first.Scope) {
 		declared = declared.with(0, exact)
@@ -271,54 +274,19 @@ func (e *evaluator) staticVariable(f *file, binds []int32, sp space, shared func
 	if !e.carries(declared) {
 		return declared
 	}
-	return slices.Clip(declared).union(e.carried(e.assigned(f, binds, sp))).union(shared())
+	return slices.Clip(declared).union(e.carried(e.assigned(f, e.reaching(v, u), sp))).union(shared())
 }
 
-// reaching returns the binds whose value a use may see.
-func (f *file) reaching(binds []int32, home ir.ScopeID, u use) []int32 {
-	owner := f.Scopes[home].Decl
-	if len(binds) == 1 && (u.at == 0 || f.binds[binds[0]].At <= u.at) {
-		return binds
-	}
-	if u.at == 0 || f.Scopes[u.scope].Decl != owner {
-		if f.Scopes[home].Kind == ir.MemberScope {
-			return binds
-		}
-		if u.at != 0 && slices.ContainsFunc(binds, func(i int32) bool {
-			b := &f.binds[i]
-			return b.At <= u.at && f.Scopes[b.Scope].Decl == f.Scopes[u.scope].Decl && f.encloses(b.Scope, u.scope)
-		}) {
-			owner = f.Scopes[u.scope].Decl // assigned on the way, in this very function
-		} else if f.isLocal(home) {
-			return binds
-		} else {
-			u = use{scope: home, at: ir.ExprID(len(f.Exprs))} // functions run once the module has
-		}
-	}
-	var reaching []int32
-	barrier := ir.ScopeID(-1) // the scope of the last bind that always runs before the use
-	for _, i := range slices.Backward(binds) {
-		b := &f.binds[i]
-		if b.At <= u.at && f.Scopes[b.Scope].Decl == owner && barrier < 0 && (b.Value != 0 || b.Type == 0) {
-			if reaching = append(reaching, i); f.encloses(b.Scope, u.scope) {
-				barrier = b.Scope
-			}
-		}
-	}
-	loop := ir.ScopeID(-1) // the outermost loop that can come round to the use again
-	for s := u.scope; s > barrier && s != 0 && f.Scopes[s].Decl == owner; s = f.Scopes[s].Parent {
-		if f.Scopes[s].Kind == ir.LoopScope {
-			loop = s
-		}
-	}
+// assignedConstants returns the constants that some binds assign, or nil unless each assigns one.
+func (e *evaluator) assignedConstants(f *file, binds []int32) (found set) {
 	for _, i := range binds {
-		b := &f.binds[i]
-		elsewhere := f.Scopes[b.Scope].Decl != owner && owner == f.Scopes[home].Decl
-		if elsewhere || b.At > u.at && loop > 0 && f.encloses(loop, b.Scope) {
-			reaching = append(reaching, i)
+		values := e.eval(f, f.binds[i].Value)
+		if len(values) == 0 || values.any(func(v *value) bool { return v.kind != constant }) {
+			return nil
 		}
+		found = found.union(values)
 	}
-	return reaching
+	return found
 }
 
 func (f *file) encloses(outer, inner ir.ScopeID) bool {
@@ -370,7 +338,7 @@ func (e *evaluator) bindValue(f *file, i int32, sp space) set {
 		return e.eval(f, b.Value)
 	case b.Kind == ir.Link || sp == typeSpace:
 		return e.memo(valueOfBind+topic(sp), mix(f.hash, uint64(i)), func() set {
-			if b.Kind != ir.Link && (x.Kind == ir.Index || x.Kind == ir.Operator) {
+			if b.Kind != ir.Link && (x.Kind == ir.Index || x.Kind == ir.Binary) {
 				return classesOf(e.typeOf(f, b.Value))
 			}
 			return e.resolve(f, b.Value, sp)

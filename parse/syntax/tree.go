@@ -47,8 +47,8 @@ func (t *Tree) SpanOf(start, end uint32) Span {
 	return Span{uint32(first), start - t.lines[first-1], uint32(last), end - t.lines[last-1]}
 }
 
-// FileSpan returns the span of the whole source.
-func (t *Tree) FileSpan() Span { return t.SpanOf(0, uint32(len(t.src))) }
+// Source returns the whole source, of which the Text of each node is a slice.
+func (t *Tree) Source() string { return t.src }
 
 // Root returns the node of the whole file.
 func (t *Tree) Root() Node { return Node{t, 0} }
@@ -98,6 +98,9 @@ func (n Node) Kind() string {
 
 // IsNamed reports whether n is a rule of the grammar, not a keyword or punctuation.
 func (n Node) IsNamed() bool { return n.flat().flags&isNamed != 0 }
+
+// IsChild reports whether n is among the Children of its parent: named, and no comment.
+func (n Node) IsChild() bool { return n.flat().flags&(isNamed|isExtra) == isNamed }
 
 // HasError reports whether n holds text that did not parse.
 func (n Node) HasError() bool { return n.flat().flags&hasError != 0 }

@@ -85,7 +85,7 @@ func lowerFile(name string, src []byte) *ir.File {
 	if len(l.lines) == 0 {
 		l.lines = []int{0}
 	}
-	l.Builder = ir.NewBuilder(l.spanOf(0, len(strings.TrimRight(l.src, "\r\n"))))
+	l.Builder = ir.NewBuilder(l.src)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		for _, e := range list[:min(len(list), maxDiagnostics)] {
 			l.Diagnose(uint32(l.lineOf(e.Pos.Offset)+1), e.Msg)

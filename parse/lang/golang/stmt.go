@@ -217,7 +217,7 @@ func (l *lowerer) target(target ast.Expr, tok token.Token, value ir.ExprID) {
 // only what may be or hold a function or a router matters once it is stored.
 func (l *lowerer) mayHoldFunction(value ir.ExprID) bool {
 	switch l.Exprs[value].Kind {
-	case ir.Unknown, ir.String, ir.Integer, ir.Literal, ir.Operator:
+	case ir.Unknown, ir.String, ir.Integer, ir.Literal, ir.Binary:
 		return false
 	}
 	return true

@@ -23,7 +23,7 @@ const TagNamespace = "struct *"
 // Start begins the facts of a file.
 func Start(path string, src []byte, dialect Dialect) File {
 	s := Scan(src, dialect)
-	f := File{ir.NewBuilder(s.Span), s, map[string]bool{}, map[string]bool{"static": true, "STATIC": true}}
+	f := File{ir.NewBuilder(s.Text), s, map[string]bool{}, map[string]bool{"static": true, "STATIC": true}}
 	f.Test, f.Generated = isTest(path), ir.LooksGenerated(s.Text)
 	return f
 }

@@ -1,4 +1,14 @@
-// Package lower holds what the front ends built on tree-sitter have in common.
+// Package lower turns the syntax that most languages share into facts, for the front ends
+// built on tree-sitter.
+//
+// A form is a piece of syntax with a common meaning, such as If or Loop, and a part picks
+// the child of a node that plays a role in it. A front end lists its grammar's forms:
+//
+//	"while_statement": lower.Loop{Cond: lower.Field("condition"), Body: lower.Field("body")},
+//
+// The front end is the host. Its own switch takes the nodes that are particular to its
+// language, and leaves the rest to File.Lower, whose forms hand their parts back to it.
+// Odd syntax stays a function of the host, written with the same calls of ir.Builder.
 package lower
 
 import (
@@ -11,14 +21,86 @@ import (
 // File is a tree and the facts being made from it. Front ends embed it.
 type File struct {
 	*ir.Builder
-	Tree *syntax.Tree
+	Tree  *syntax.Tree
+	Forms Forms
+	Host  Host
+
+	stack []ir.ExprID // the items of the lists being built
+}
+
+// Host is what the forms ask of a front end. Each method takes absent nodes too.
+type Host interface {
+	// Node lowers any declaration, statement or expression, and returns its value, if any.
+	Node(n syntax.Node) ir.ExprID
+	// Value is Node for an expression whose value is passed on, and which may so refer to a function.
+	Value(n syntax.Node) ir.ExprID
+	// Receive gives a value to the target of `=`, of a loop or of a handler, which may be a pattern.
+	Receive(target syntax.Node, value ir.ExprID)
+	// Match lowers the label of a case: it binds the names in it, and returns the test that it makes.
+	Match(label syntax.Node, subject ir.ExprID) ir.ExprID
+}
+
+// Form is a piece of syntax whose meaning languages share.
+type Form interface {
+	// Lower records what n does, and returns its value, if any.
+	Lower(f *File, n syntax.Node) ir.ExprID
+}
+
+// Forms gives the form of some kinds of node.
+type Forms map[string]Form
+
+// Lower lowers n by its form. Of a node that has none, such as an ERROR, it lowers the children.
+func (f *File) Lower(n syntax.Node) ir.ExprID {
+	if form, ok := f.Forms[n.Kind()]; ok {
+		return form.Lower(f, n)
+	}
+	f.Statements(n)
+	return 0
+}
+
+// Statement lowers a node whose value is dropped.
+func (f *File) Statement(n syntax.Node) {
+	if n.Exists() {
+		outer := f.Within(n.Text())
+		f.Eval(f.Host.Node(n))
+		f.Resume(outer)
+	}
+}
+
+// Statements lowers each named child of n as a statement.
+func (f *File) Statements(n syntax.Node) {
+	for child := range n.Children() {
+		f.Statement(child)
+	}
+}
+
+// Height returns the mark for Pop.
+func (f *File) Height() int { return len(f.stack) }
+
+// Push adds an item to the list being built.
+func (f *File) Push(x ir.ExprID) { f.stack = append(f.stack, x) }
+
+// Pop removes what was pushed since the stack had a Height. The result is valid until the next Push.
+func (f *File) Pop(height int) []ir.ExprID {
+	items := f.stack[height:]
+	f.stack = f.stack[:height]
+	return items
+}
+
+// Values lowers each named child of n as a value. The result is valid until the next Push.
+func (f *File) Values(n syntax.Node) []ir.ExprID {
+	height := f.Height()
+	for child := range n.Children() {
+		f.Push(f.Host.Value(child))
+	}
+	return f.Pop(height)
 }
 
 const maxDiagnostics = 20
 
 // Start begins the facts of a tree, with its syntax errors as diagnostics.
 func Start(tree *syntax.Tree) File {
-	f := File{ir.NewBuilder(ir.Span(tree.FileSpan())), tree}
+	f := File{Builder: ir.NewBuilder(tree.Source()), Tree: tree}
 	for n := range tree.Errors() {
 		if len(f.Diagnostics) == maxDiagnostics {
 			break
@@ -35,7 +117,7 @@ func Start(tree *syntax.Tree) File {
 }
 
 // Done returns the facts.
-func (f File) Done() *ir.File {
+func (f *File) Done() *ir.File {
 	f.Decl(0).BodyHash = f.Tree.Root().Hash()
 	return f.Finish()
 }
@@ -44,7 +126,7 @@ func (f File) Done() *ir.File {
 func Span(n syntax.Node) ir.Span { return ir.Span(n.Span()) }
 
 // Between returns the span from the start of first to the end of last.
-func (f File) Between(first, last syntax.Node) ir.Span {
+func (f *File) Between(first, last syntax.Node) ir.Span {
 	if !first.Exists() {
 		return Span(last)
 	}
@@ -52,7 +134,7 @@ func (f File) Between(first, last syntax.Node) ir.Span {
 }
 
 // Close leaves the current declaration, whose source is n.
-func (f File) Close(n syntax.Node) {
+func (f *File) Close(n syntax.Node) {
 	if d := f.Decl(f.Current()); d.IsNode() {
 		d.BodyHash = n.Hash()
 	} else if d.Kind == ir.Function && !d.Is(ir.Abstract) && !f.Test {
@@ -62,7 +144,7 @@ func (f File) Close(n syntax.Node) {
 }
 
 // DocComment stores the comments that end on the lines just above n, without their markers.
-func (f File) DocComment(n syntax.Node) ir.Str {
+func (f *File) DocComment(n syntax.Node) ir.Str {
 	var text string
 	for c := n.Previous(); strings.HasSuffix(c.Kind(), "comment"); n, c = c, c.Previous() {
 		span := c.Span()

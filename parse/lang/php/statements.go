@@ -263,7 +263,7 @@ func (l *lowerer) binary(n syntax.Node) test {
 	x, y := l.expr(left), l.expr(right)
 	switch {
 	case operator.Kind() == ".":
-		if l.Exprs[x].Kind != ir.String && l.Exprs[x].Kind != ir.Operator {
+		if l.Exprs[x].Kind != ir.String && l.Exprs[x].Kind != ir.Binary {
 			x = l.Operator(l.String(""), x)
 		}
 		return test{value: l.Operator(x, y)}

@@ -1,0 +1,126 @@
+package cfg
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// Reach is the assignments whose value a variable may have at some place.
+type Reach struct {
+	// Binds are rows of ir.File.Binds, the latest first.
+	Binds []int32
+	// Outer says that some way from the start of the function assigns nothing.
+	Outer bool
+	// Cut says that there are more than the limit, and that only the nearest are listed.
+	Cut bool
+}
+
+// Variable answers for the assignments to one variable in one function. It remembers its
+// answers, so it is not safe for concurrent use.
+type Variable struct {
+	graph   *Graph
+	binds   []int32
+	limit   int
+	entries map[BlockID]Reach
+}
+
+// Variable takes the binds that a function's own code gives one variable, in order. An
+// answer lists at most limit of them.
+func (g *Graph) Variable(binds []int32, limit int) *Variable {
+	return &Variable{graph: g, binds: binds, limit: limit}
+}
+
+// maxVisits bounds the blocks that one search visits, so that a huge function takes time
+// in proportion to its size. Past it, any assignment is taken to reach the use.
+const maxVisits = 2048
+
+// At returns the assignments that reach an expression of the function:
+//
+//	p = "/a"             // overwritten on every way, so it does not
+//	if ok { p = "/b" } else { p = "/c" }
+//	use(p)               // "/b" and "/c" do
+func (v *Variable) At(x ir.ExprID) Reach {
+	block, all := v.graph.BlockOf(x), v.graph.file.Binds
+	var r Reach
+	end := sort.Search(len(v.binds), func(i int) bool { return all[v.binds[i]].At > x })
+	if !v.scan(&r, block, end) {
+		v.merge(&r, v.entry(block))
+	}
+	return r
+}
+
+// scan adds the assignments in a block that come before binds[end], the last first, and
+// reports whether one of them hides all before it.
+func (v *Variable) scan(r *Reach, block BlockID, end int) (hidden bool) {
+	all, start := v.graph.file.Binds, v.graph.Blocks[block].Start
+	for i := end - 1; i >= 0 && all[v.binds[i]].Stmt >= start && !r.Cut; i-- {
+		if v.add(r, v.binds[i]); all[v.binds[i]].Op != ir.Into {
+			return true
+		}
+	}
+	return r.Cut
+}
+
+func (v *Variable) add(r *Reach, bind int32) {
+	if slices.Contains(r.Binds, bind) {
+		return
+	}
+	if r.Cut = r.Cut || len(r.Binds) == v.limit; !r.Cut {
+		r.Binds = append(r.Binds, bind)
+	}
+}
+
+func (v *Variable) merge(r *Reach, other Reach) {
+	for _, bind := range other.Binds {
+		v.add(r, bind)
+	}
+	r.Outer, r.Cut = r.Outer || other.Outer, r.Cut || other.Cut
+}
+
+// entry returns what reaches the start of a block, by a search back from it.
+func (v *Variable) entry(block BlockID) Reach {
+	if known, ok := v.entries[block]; ok || block == 0 {
+		known.Outer = known.Outer || block == 0
+		return known
+	}
+	r, whole := v.search(block)
+	if !whole || len(r.Binds) == 0 && !r.Outer { // in code that never runs, names still mean something
+		r = Reach{Outer: true}
+		for i := len(v.binds) - 1; i >= 0 && !r.Cut; i-- {
+			v.add(&r, v.binds[i])
+		}
+	}
+	slices.SortFunc(r.Binds, func(a, b int32) int { return int(b - a) })
+	if v.entries == nil {
+		v.entries = map[BlockID]Reach{}
+	}
+	v.entries[block] = r
+	return r
+}
+
+func (v *Variable) search(from BlockID) (r Reach, whole bool) {
+	blocks, all := v.graph.Blocks, v.graph.file.Binds
+	seen := map[BlockID]bool{}
+	for queue := []BlockID{from}; len(queue) > 0 && !r.Cut; queue = queue[1:] {
+		if known, ok := v.entries[queue[0]]; ok {
+			v.merge(&r, known)
+			continue
+		}
+		r.Outer = r.Outer || queue[0] == 0
+		for _, p := range slices.Backward(blocks[queue[0]].Preds) {
+			if r.Cut || seen[p] {
+				continue
+			}
+			if seen[p] = true; len(seen) > maxVisits {
+				return r, false
+			}
+			end := sort.Search(len(v.binds), func(i int) bool { return all[v.binds[i]].Stmt >= blocks[p+1].Start })
+			if !v.scan(&r, p, end) {
+				queue = append(queue, p)
+			}
+		}
+	}
+	return r, true
+}

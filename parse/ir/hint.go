@@ -1,0 +1,45 @@
+package ir
+
+// HintKind is what a file tells its Layout.
+type HintKind uint8
+
+// The kinds of hint.
+const (
+	// RunsAsScript: the file tests whether it is the main program.
+	RunsAsScript HintKind = iota + 1
+	// ImportsRelatively: the file has an import that starts at its own folder.
+	ImportsRelatively
+	// ImportsByName: the file imports the module Name from the root of the search path.
+	ImportsByName
+	// DeclaresNamespace: the file adds to the namespace Name.
+	DeclaresNamespace
+	// DeclaresModule: the file has the child module Name, whose file is Value if that is given.
+	DeclaresModule
+	// SharesNamespace: every file of the project sees the members of the namespace Name.
+	SharesNamespace
+	// SharesMembers: every file of the project sees the static members of the type Name.
+	SharesMembers
+	// SharesAlias: in every file of the project, Name stands for Value.
+	SharesAlias
+)
+
+// Hint is something that a Layout must know of a file before any import is resolved.
+type Hint struct {
+	Kind        HintKind
+	Name, Value string
+}
+
+// HintRow is a Hint as facts hold it.
+type HintRow struct {
+	Name, Value Str
+	Kind        HintKind
+}
+
+// Source returns the file at path as a Layout sees it.
+func (f *File) Source(path string) Source {
+	s := Source{Path: path, Package: f.Str(f.Package)}
+	for _, h := range f.Hints {
+		s.Hints = append(s.Hints, Hint{h.Kind, f.Str(h.Name), f.Str(h.Value)})
+	}
+	return s
+}

@@ -1,0 +1,303 @@
+package lower
+
+import (
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
+
+// Decide lowers a condition as the Test of the current arm or loop, and returns its value.
+// If negated, the code goes on where the condition fails.
+func (f *File) Decide(cond syntax.Node, negated bool) ir.ExprID {
+	x := f.Host.Node(cond)
+	f.test(x, cond, negated)
+	return x
+}
+
+func (f *File) test(x ir.ExprID, cond syntax.Node, negated bool) {
+	if negated {
+		x = f.Unary(ir.Not, x)
+	}
+	f.When(x, f.Unwrapped(cond).Text())
+}
+
+// If is `if c then a else b`, as a statement or as an expression. An Else that is itself
+// an If, within Inner forms or not, is a further arm.
+type If struct {
+	Cond, Then, Else Part
+	Negated          bool // `unless`
+	Valued           bool // its value is that of the arm that runs
+	Elvis            bool // with no Then, as in `c ?: b`, that arm's value is the condition's
+	// Leaks says whether the names that a condition binds outlast its arm:
+	//
+	//	if (!int.TryParse(text, out var n)) return;
+	Leaks func(cond syntax.Node) bool
+}
+
+// Lower implements Form.
+func (form If) Lower(f *File, n syntax.Node) ir.ExprID {
+	f.If(0)
+	for valued := form.Valued; ; {
+		cond, then := form.Cond.Of(n), form.Then.Of(n)
+		var x ir.ExprID
+		if form.Leaks != nil && form.Leaks(cond) {
+			f.BareArm()
+			x = f.Decide(cond, form.Negated)
+			f.ArmScope()
+		} else {
+			f.Arm()
+			x = f.Decide(cond, form.Negated)
+		}
+		if then.Exists() {
+			f.arm(then, valued)
+		} else if form.Elvis {
+			f.Give(x)
+		}
+		n = f.Unwrapped(form.Else.Of(n))
+		next, chained := f.Forms[n.Kind()].(If)
+		if !chained {
+			if n.Exists() {
+				f.Arm()
+				f.arm(n, valued)
+			}
+			return f.End()
+		}
+		form = next
+	}
+}
+
+// Loop is a loop with a condition: `while`, `do … while`, `for (init; cond; post)`.
+type Loop struct {
+	Label, Init, Cond, Body, Post Part
+	Else                          Part // runs unless a `break` leaves the loop
+	Negated                       bool // `until`
+	TestsLast                     bool // `do … while`
+}
+
+// Lower implements Form.
+func (form Loop) Lower(f *File, n syntax.Node) ir.ExprID {
+	f.label(form.Label, n)
+	if form.Init.Of(n).Exists() {
+		f.Block()
+		defer f.Leave()
+		f.each(form.Init, n)
+	}
+	cond, body := form.Cond.Of(n), form.Body.Of(n)
+	_, isEmpty := f.Forms[cond.Kind()].(Skip)
+	endless := isEmpty || !cond.IsNamed()
+	f.Loop()
+	if endless {
+		f.Decision(f.head(n, body))
+	} else if !form.TestsLast {
+		f.Decide(cond, form.Negated)
+	}
+	f.arm(body, false)
+	f.Next()
+	f.each(form.Post, n)
+	if form.TestsLast && !endless {
+		f.Decide(cond, form.Negated)
+	}
+	return f.endLoop(form.Else.Of(n))
+}
+
+func (f *File) label(p Part, n syntax.Node) {
+	if label := p.Of(n); label.Exists() {
+		f.Label(label.Text())
+	}
+}
+
+func (f *File) endLoop(otherwise syntax.Node) ir.ExprID {
+	if otherwise.Exists() {
+		f.Arm()
+		f.arm(f.Unwrapped(otherwise), false)
+	}
+	return f.End()
+}
+
+// head returns the source of n that comes before its body.
+func (f *File) head(n, body syntax.Node) string {
+	last := body.Previous()
+	if !last.Exists() || body.Parent() != n {
+		return n.Text()
+	}
+	return n.Text()[:last.End()-n.Start()]
+}
+
+// ForEach is `for target in items`.
+type ForEach struct {
+	Label, Target, Items, Body Part
+	Else                       Part // as in a Loop
+}
+
+// Lower implements Form.
+func (form ForEach) Lower(f *File, n syntax.Node) ir.ExprID {
+	return form.Over(f, n, f.Elem(f.Host.Node(form.Items.Of(n))))
+}
+
+// Over lowers the loop, given what its target is in each round.
+func (form ForEach) Over(f *File, n syntax.Node, each ir.ExprID) ir.ExprID {
+	body := form.Body.Of(n)
+	f.label(form.Label, n)
+	f.Loop()
+	f.When(0, f.head(n, body))
+	f.Host.Receive(form.Target.Of(n), each)
+	f.arm(body, false)
+	return f.endLoop(form.Else.Of(n))
+}
+
+// Switch is a choice among cases by a subject: `switch`, `match`, `when`. Its cases are the
+// children of Cases whose form is a Case.
+type Switch struct {
+	Subject, Cases Part
+	Breaks         bool // a `break` leaves it
+}
+
+// Lower implements Form.
+func (form Switch) Lower(f *File, n syntax.Node) ir.ExprID {
+	return form.On(f, n, f.Host.Node(form.Subject.Of(n)))
+}
+
+// On lowers the cases, given the subject.
+func (form Switch) On(f *File, n syntax.Node, subject ir.ExprID) ir.ExprID {
+	if form.Breaks {
+		f.Switch(subject)
+	} else {
+		f.If(subject)
+	}
+	cases := form.Cases.Of(n)
+	for child := range cases.Children() {
+		if arm, ok := f.Forms[child.Kind()].(Case); ok {
+			arm.match(f, child, subject)
+		} else if child.Kind() == syntax.ErrorKind {
+			f.Statement(child)
+		}
+	}
+	return f.End()
+}
+
+// Case is an arm of a Switch. It runs if any of its labels matches, and its guard holds.
+// Its other named children are its code.
+type Case struct {
+	Label, Guard Part
+	// IsDefault, if set, says whether a label matches every value, as `_` does.
+	IsDefault    func(label syntax.Node) bool
+	Valued       bool // its last statement gives the value of the Switch
+	FallsThrough bool // the next arm's code follows, unless this one exits
+}
+
+// Lower implements Form, for a case that broken source has left outside its Switch.
+func (form Case) Lower(f *File, n syntax.Node) ir.ExprID {
+	f.If(0)
+	form.match(f, n, 0)
+	return f.End()
+}
+
+func (form Case) match(f *File, n syntax.Node, subject ir.ExprID) {
+	defer f.Resume(f.Within(n.Text()))
+	f.Arm()
+	var test ir.ExprID
+	var written string
+	isDefault := false
+	for child := range n.Children() {
+		if !form.Label.picks(n, child) {
+			continue
+		}
+		x := f.Host.Match(child, subject)
+		isDefault = isDefault || form.IsDefault != nil && form.IsDefault(child)
+		if written != "" {
+			x = f.Binary(ir.Or, test, x)
+		}
+		test, written = x, f.Through(written, child.Text())
+	}
+	if written != "" && !isDefault {
+		f.When(test, written)
+	}
+	if guard := form.Guard.Of(n); guard.Exists() {
+		f.Decide(guard, false)
+	}
+	f.rest(n, form.Valued, form.Label, form.Guard)
+	if form.FallsThrough {
+		f.FallThrough()
+	}
+}
+
+// rest lowers, as the code of an arm, the named children of n that neither of two parts picks.
+func (f *File) rest(n syntax.Node, valued bool, first, second Part) {
+	var last syntax.Node
+	for child := range n.Children() {
+		if !first.picks(n, child) && !second.picks(n, child) {
+			f.Statement(last)
+			last = child
+		}
+	}
+	if last.Exists() {
+		f.arm(last, valued)
+	}
+}
+
+// Try is code with handlers. Its children whose form is a Catch or a Finally are those,
+// and the others are the code, wherever they stand: so is an `else` that follows the handlers.
+type Try struct {
+	Valued bool // its value is that of its code, or of a handler
+}
+
+// Lower implements Form.
+func (form Try) Lower(f *File, n syntax.Node) ir.ExprID {
+	f.Try()
+	var last syntax.Node
+	for child := range n.Children() {
+		switch f.Forms[child.Kind()].(type) {
+		case Catch, Finally:
+		default:
+			f.Statement(last)
+			last = child
+		}
+	}
+	f.arm(last, form.Valued)
+	for child := range n.Children() {
+		switch clause := f.Forms[child.Kind()].(type) {
+		case Catch:
+			clause.handle(f, child, form.Valued)
+		case Finally:
+			f.Finally()
+			f.Statements(child)
+		}
+	}
+	return f.End()
+}
+
+// Catch is a handler of a Try.
+type Catch struct {
+	// Body is its code, and all before that is its head.
+	Body Part
+	// Head, if set, lowers the head: it declares the variable, and returns the filter, if any.
+	Head func(host Host, clause syntax.Node) (filter syntax.Node)
+}
+
+// Lower implements Form, for a handler that broken source has left outside its Try.
+func (form Catch) Lower(f *File, n syntax.Node) ir.ExprID {
+	f.Try()
+	form.handle(f, n, false)
+	return f.End()
+}
+
+func (form Catch) handle(f *File, n syntax.Node, valued bool) {
+	defer f.Resume(f.Within(n.Text()))
+	body := form.Body.Of(n)
+	f.Arm()
+	f.When(0, f.head(n, body))
+	if form.Head != nil {
+		if filter := form.Head(f.Host, n); filter.Exists() {
+			f.When(f.Host.Node(filter), "")
+		}
+	}
+	f.arm(body, valued)
+}
+
+// Finally is the part of a Try that always runs: its named children.
+type Finally struct{}
+
+// Lower implements Form, for a clause that broken source has left outside its Try.
+func (Finally) Lower(f *File, n syntax.Node) ir.ExprID {
+	f.Statements(n)
+	return 0
+}
