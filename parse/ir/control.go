@@ -243,9 +243,10 @@ func (b *Builder) ShortCircuit(op Op, x ExprID, written string, second func() Ex
 	return b.Binary(op, x, y)
 }
 
-// Eval records that the value of x is dropped.
+// Eval records that the value of x is dropped, unless it is that of an assignment just made.
 func (b *Builder) Eval(x ExprID) {
-	if x != 0 {
+	last := b.Stmts[len(b.Stmts)-1]
+	if assigned := last.Kind == BindStmt || last.Kind == StoreStmt; x != 0 && (!assigned || int(last.At) < len(b.Exprs)) {
 		b.emit(EvalStmt, int32(x))
 	}
 }

@@ -255,6 +255,8 @@ type Rules struct {
 	Mapping         string // what a KeywordRest parameter holds
 	Promise         string // wraps the inferred result of an Async function
 	Generator       string // wraps what a function yields
+	// Promoted lists the builtin types of which arithmetic gives an Integer: `-b` of a byte.
+	Promoted []string
 	// Primitives maps a builtin type to those that it converts to unasked, best first.
 	Primitives map[string][]string
 

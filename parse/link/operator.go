@@ -22,7 +22,7 @@ func (e *evaluator) operation(f *file, x ir.Expr) set {
 	case x.Op == ir.AddressOf || x.Op == ir.Dereference: // pointers are erased
 		return e.eval(f, x.X())
 	case x.Kind == ir.Unary || x.Op == ir.ShiftLeft || x.Op == ir.ShiftRight:
-		return e.eval(f, x.X()).flatMap(e.widen)
+		return e.eval(f, x.X()).flatMap(e.promoted)
 	}
 	left, right := e.eval(f, x.X()), e.eval(f, x.Y())
 	if x.Op == ir.Add {
@@ -31,7 +31,7 @@ func (e *evaluator) operation(f *file, x ir.Expr) set {
 			return one(value{kind: constant, name: l + r})
 		}
 	}
-	return e.arithmetic(left.flatMap(e.widen), right.flatMap(e.widen))
+	return e.arithmetic(left.flatMap(e.promoted), right.flatMap(e.promoted))
 }
 
 // soleText returns the one string that some values are. What other code may store in a
@@ -74,4 +74,12 @@ func (e *evaluator) arithmetic(left, right set) set {
 		return slices.Clip(left).union(right)
 	}
 	return left
+}
+
+// promoted returns what v is as an operand of arithmetic.
+func (e *evaluator) promoted(v *value) set {
+	if rules := e.pass.file.rules; v.isOutside() && slices.Contains(rules.Promoted, v.typeName()) {
+		return e.builtinInstance(rules.Integer).like(v)
+	}
+	return e.widen(v)
 }

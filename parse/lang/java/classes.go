@@ -19,29 +19,25 @@ func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
 		flags |= ir.Final
 	}
 	// The names of bases are looked up outside the class, and their arguments inside.
-	mark := len(l.stack)
+	var types []ir.ExprID
 	for base := range bases(n) {
-		l.push(l.rawType(base))
+		types = append(types, l.rawType(base))
 	}
 	d := l.Open(ir.Decl{
-		Kind: kind, Name: l.Str(n.Field("name").Text()), Flags: flags,
+		Kind: kind, Name: l.Str(n.Field("name").Text()), Pos: l.PosOf(n.Field("name").Text()), Flags: flags,
 		Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.annotations(n),
 	})
 	l.typeParameters(n)
-	i := mark
+	i := 0
 	for base := range bases(n) {
-		applied := l.applied(l.stack[i], base.Find("type_arguments"))
-		l.stack[i] = applied
+		types[i] = l.applied(types[i], base.Find("type_arguments"))
 		i++
 	}
 	if kind == ir.Enum {
-		l.push(l.Apply(l.Builtin("Enum"), l.Declared(d)))
+		types = append(types, l.Apply(l.Builtin("Enum"), l.Declared(d)))
 	}
-	l.Decl(d).Bases = l.List(l.pop(mark)...)
-
-	for member := range n.Field("body").Children() {
-		l.statement(member)
-	}
+	l.Decl(d).Bases = l.List(types...)
+	l.Statements(n.Field("body"))
 	switch {
 	case kind == ir.Enum:
 		l.enumMembers(d)
@@ -78,9 +74,7 @@ func (l *lowerer) anonymousClass(base ir.ExprID, name string, body syntax.Node) 
 		Kind: ir.Class, Name: l.Str(name), Flags: ir.Anonymous | ir.Unbound | ir.Final,
 		Span: lower.Span(body), Bases: l.List(base),
 	})
-	for member := range body.Children() {
-		l.statement(member)
-	}
+	l.Statements(body)
 	l.Leave()
 	return l.Cast(0, l.Declared(d))
 }
@@ -88,14 +82,14 @@ func (l *lowerer) anonymousClass(base ir.ExprID, name string, body syntax.Node) 
 func (l *lowerer) enumConstant(n syntax.Node) {
 	enum, name := l.Declared(l.Current()), n.Field("name")
 	if n.Parent().Find("enum_body_declarations").Has("constructor_declaration") {
-		l.Site(ir.ImpliedSite, l.New(enum, l.arguments(n.Field("arguments"))...), l.Between(name, n.Field("arguments")))
+		l.Site(ir.ImpliedSite, l.New(enum, l.Values(n.Field("arguments"))...), l.Between(name, n.Field("arguments")))
 	} else {
-		l.arguments(n.Field("arguments"))
+		l.Values(n.Field("arguments"))
 	}
 	if body := n.Field("body"); body.Exists() {
 		l.anonymousClass(enum, name.Text(), body)
 	}
-	l.Bind(ir.Declare, name.Text(), enum, 0).Flags = ir.Static
+	l.Bind(ir.Declare, name.Text(), enum, 0).Flags = ir.Static | ir.Constant
 }
 
 // method lowers a method, or an element of an annotation type.
@@ -114,7 +108,7 @@ func (l *lowerer) method(n syntax.Node) {
 	result := l.arrayOf(l.typ(n.Field("type")), n.Field("dimensions"))
 	l.Decl(d).Type, l.Decl(d).TypeText = result, l.typeText(n.Field("type"), n.Field("dimensions"))
 	l.parameters(n.Field("parameters"))
-	l.statements(body)
+	l.Statements(body)
 	l.Close(n)
 }
 
@@ -129,13 +123,13 @@ func (l *lowerer) constructor(n syntax.Node) {
 	if class.Field("superclass").Exists() && !body.Has("explicit_constructor_invocation") {
 		l.Site(ir.ImpliedSite, l.New(l.Super()), lower.Span(n.Field("name")))
 	}
-	l.statements(body)
+	l.Statements(body)
 	l.Close(n)
 }
 
 func (l *lowerer) openFunction(n syntax.Node, flags ir.DeclFlags) ir.DeclID {
 	d := l.Open(ir.Decl{
-		Kind: ir.Function, Name: l.Str(n.Field("name").Text()), Flags: flags,
+		Kind: ir.Function, Name: l.Str(n.Field("name").Text()), Pos: l.PosOf(n.Field("name").Text()), Flags: flags,
 		Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.annotations(n),
 	})
 	l.typeParameters(n)
@@ -156,7 +150,7 @@ func (l *lowerer) parameter(n syntax.Node) (ir.Param, bool) {
 	var flags ir.ParamFlags
 	switch n.Kind() {
 	case "identifier":
-		return ir.Param{Name: l.Str(n.Text())}, true
+		return ir.Param{Name: l.Str(n.Text()), Pos: l.PosOf(n.Text())}, true
 	case "spread_parameter":
 		typ, declarator, flags = firstType(n), n.Find("variable_declarator"), ir.Variadic
 	case "formal_parameter":
@@ -165,7 +159,7 @@ func (l *lowerer) parameter(n syntax.Node) (ir.Param, bool) {
 	}
 	dimensions := declarator.Field("dimensions")
 	return ir.Param{
-		Name: l.Str(declarator.Field("name").Text()), Flags: flags,
+		Name: l.Str(declarator.Field("name").Text()), Pos: l.PosOf(declarator.Field("name").Text()), Flags: flags,
 		Type: l.arrayOf(l.typ(typ), dimensions), TypeText: l.typeText(typ, dimensions),
 	}, true
 }
@@ -181,23 +175,19 @@ func firstType(n syntax.Node) syntax.Node {
 // variables lowers a declaration of fields or of local variables.
 func (l *lowerer) variables(n syntax.Node) {
 	flags := modifiers(n) & (ir.Static | ir.Internal)
-	if n.Kind() == "constant_declaration" {
-		flags |= ir.Static
+	if n.Kind() == "constant_declaration" || flags&ir.Static != 0 && n.Find("modifiers").Has("final") {
+		flags |= ir.Static | ir.Constant
 	}
 	typ := l.typ(n.Field("type"))
 	for declarator := range n.Fields("declarator") {
-		value := l.expr(declarator.Field("value"))
-		bind := l.Bind(ir.Declare, declarator.Field("name").Text(), l.arrayOf(typ, declarator.Field("dimensions")), value)
-		bind.Flags = flags
-		if n.Parent().Kind() == "switch_block_statement_group" { // later cases see it too
-			bind.Scope = l.Scopes[bind.Scope].Parent
-		}
+		value := l.Node(declarator.Field("value"))
+		l.Bind(ir.Declare, declarator.Field("name").Text(), l.arrayOf(typ, declarator.Field("dimensions")), value).Flags = flags
 	}
 }
 
 // initializer lowers a static or instance initialiser. Its calls belong to the class.
 func (l *lowerer) initializer(block syntax.Node, flags ir.DeclFlags) {
 	l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | flags, Span: lower.Span(block)})
-	l.statements(block)
+	l.Statements(block)
 	l.Leave()
 }

@@ -1,7 +1,6 @@
 package java
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -12,8 +11,6 @@ import (
 // expr lowers an expression, with the sites in it.
 func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
-	case "":
-		return 0
 	case "identifier":
 		return l.Name(n.Text())
 	case "this":
@@ -29,72 +26,33 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "array_creation_expression":
 		return l.arrayCreation(n)
 	case "array_initializer":
-		return l.Literal(arrayType, l.arguments(n)...)
+		return l.Literal(arrayType, l.Values(n)...)
 	case "array_access":
-		return l.Index(l.expr(n.Field("array")), l.expr(n.Field("index")))
-	case "parenthesized_expression", "update_expression":
-		return l.expr(n.Child(0))
+		return l.Index(l.Node(n.Field("array")), l.Node(n.Field("index")))
 	case "cast_expression":
-		return l.Cast(l.expr(n.Field("value")), l.anyOf(n))
-	case "assignment_expression":
-		return l.assignment(n)
-	case "binary_expression":
-		return l.binary(n)
-	case "unary_expression":
-		operand := l.expr(n.Field("operand"))
-		if n.Has("!") {
-			return l.Literal("boolean")
-		}
-		return l.Operator(operand, l.Literal("int"))
+		return l.Cast(l.Node(n.Field("value")), l.anyOf(n))
 	case "instanceof_expression":
 		return l.instanceOf(n)
-	case "ternary_expression":
-		return l.ternary(n)
-	case "switch_expression":
-		return l.switchValue(n)
 	case "lambda_expression":
 		return l.lambda(n)
 	case "method_reference":
 		return l.methodReference(n)
 	case "class_literal":
 		return l.classLiteral(n.Child(0))
+	case "decimal_integer_literal", "hex_integer_literal", "octal_integer_literal", "binary_integer_literal":
+		return l.number(n.Text(), "int", "long")
+	case "decimal_floating_point_literal", "hex_floating_point_literal":
+		return l.number(n.Text(), "double", "float")
 	}
-	if x := l.literal(n); x != 0 {
-		return x
-	}
-	l.statements(n) // such as an ERROR
-	return 0
+	return l.Lower(n)
 }
 
-func (l *lowerer) literal(n syntax.Node) ir.ExprID {
-	text := n.Text()
-	switch n.Kind() {
-	case "string_literal":
-		if len(text) < 2 || strings.HasPrefix(text, `"""`) {
-			return l.SomeString()
-		}
-		if unquoted, err := strconv.Unquote(text); err == nil {
-			return l.String(unquoted)
-		}
-		return l.SomeString()
-	case "decimal_integer_literal", "hex_integer_literal", "octal_integer_literal", "binary_integer_literal":
-		if strings.ContainsAny(text, "lL") {
-			return l.Literal("long")
-		}
-		return l.Literal("int")
-	case "decimal_floating_point_literal", "hex_floating_point_literal":
-		if strings.HasSuffix(text, "f") || strings.HasSuffix(text, "F") {
-			return l.Literal("float")
-		}
-		return l.Literal("double")
-	case "character_literal":
-		return l.Literal("char")
-	case "true", "false":
-		return l.Literal("boolean")
-	case "null_literal":
-		return l.Literal("null")
+// number lowers a literal of the usual type, or of the other if it ends in that one's initial: `1L`, `1f`.
+func (l *lowerer) number(written, usual, other string) ir.ExprID {
+	if strings.HasSuffix(strings.ToLower(written), other[:1]) {
+		return l.Scalar(other, written)
 	}
-	return 0
+	return l.Scalar(usual, written)
 }
 
 var boxes = map[string]string{
@@ -112,15 +70,6 @@ func (l *lowerer) classLiteral(typ syntax.Node) ir.ExprID {
 	return l.Cast(0, l.Apply(l.Builtin("Class"), argument))
 }
 
-// arguments lowers the children of n. The result is valid until the next push.
-func (l *lowerer) arguments(n syntax.Node) []ir.ExprID {
-	mark := len(l.stack)
-	for argument := range n.Children() {
-		l.push(l.expr(argument))
-	}
-	return l.pop(mark)
-}
-
 func (l *lowerer) fieldAccess(n syntax.Node) ir.ExprID {
 	field := n.Field("field")
 	if field.Kind() == "this" {
@@ -135,7 +84,7 @@ func (l *lowerer) receiver(n syntax.Node) ir.ExprID {
 	if object.Kind() != "super" && n.Has("super") {
 		return l.qualified(l.Super(), object)
 	}
-	return l.expr(object)
+	return l.Node(object)
 }
 
 // qualified moves x, a new Self or Super, out to the class around that has the given
@@ -155,7 +104,7 @@ func (l *lowerer) qualified(x ir.ExprID, class syntax.Node) ir.ExprID {
 			return x
 		}
 	}
-	return l.expr(class)
+	return l.Node(class)
 }
 
 func (l *lowerer) invocation(n syntax.Node) ir.ExprID {
@@ -170,7 +119,7 @@ func (l *lowerer) invocation(n syntax.Node) ir.ExprID {
 		callee = l.Name(name.Text())
 	}
 	callee = l.applied(callee, n.Field("type_arguments"))
-	return l.Site(ir.CallSite, l.Call(callee, l.arguments(n.Field("arguments"))...), l.Between(name, n))
+	return l.Site(ir.CallSite, l.Call(callee, l.Values(n.Field("arguments"))...), l.Between(name, n))
 }
 
 // isObjectMethod reports whether every class has a method of this name, so that a
@@ -187,11 +136,11 @@ func (l *lowerer) creation(n syntax.Node) ir.ExprID {
 	typ, arguments := n.Field("type"), n.Field("arguments")
 	var class ir.ExprID
 	if n.Has(".") { // outer.new Inner()
-		class = l.Member(l.TypeOf(l.expr(n.Child(0))), simpleName(typ).Text())
+		class = l.Member(l.TypeOf(l.Node(n.Child(0))), simpleName(typ).Text())
 	} else {
 		class = l.typ(typ)
 	}
-	made := l.Site(ir.CallSite, l.New(class, l.arguments(arguments)...), l.Between(simpleName(typ), arguments))
+	made := l.Site(ir.CallSite, l.New(class, l.Values(arguments)...), l.Between(simpleName(typ), arguments))
 	if body := n.Find("class_body"); body.Exists() {
 		return l.anonymousClass(class, variableName(n), body)
 	}
@@ -210,74 +159,36 @@ func (l *lowerer) arrayCreation(n syntax.Node) ir.ExprID {
 	typ := l.typ(n.Field("type"))
 	for dimensions := range n.Fields("dimensions") {
 		if dimensions.Kind() == "dimensions_expr" {
-			l.expr(dimensions.Last())
+			l.Node(dimensions.Last())
 		}
 		typ = l.arrayOf(typ, dimensions)
 	}
-	return l.Cast(l.expr(n.Field("value")), typ)
-}
-
-// assignment has the value of its target, whose static type it keeps.
-func (l *lowerer) assignment(n syntax.Node) ir.ExprID {
-	left := n.Field("left")
-	target, value := l.expr(left), l.expr(n.Field("right"))
-	switch {
-	case !n.Has("="):
-	case left.Kind() == "identifier":
-		l.Bind(ir.Assign, left.Text(), 0, value)
-	default:
-		l.Store(target, 0, value)
-	}
-	return target
-}
-
-func (l *lowerer) binary(n syntax.Node) ir.ExprID {
-	operator := n.Field("operator").Kind()
-	if operator == "&&" || operator == "||" {
-		l.branch(n, n)
-	}
-	left, right := l.expr(n.Field("left")), l.expr(n.Field("right"))
-	switch operator {
-	case "&&", "||", "==", "!=", "<", ">", "<=", ">=":
-		return l.Literal("boolean")
-	case "<<", ">>", ">>>":
-		return l.Operator(left, l.Literal("int"))
-	case "-", "*", "/", "%": // never narrower than int
-		return l.Operator(l.Operator(left, right), l.Literal("int"))
-	}
-	return l.Operator(left, right)
+	return l.Cast(l.Node(n.Field("value")), typ)
 }
 
 func (l *lowerer) instanceOf(n syntax.Node) ir.ExprID {
-	subject := l.expr(n.Field("left"))
+	subject := l.Node(n.Field("left"))
+	if pattern := n.Field("pattern"); pattern.Exists() {
+		return l.pattern(pattern, subject)
+	}
+	typ := l.typ(n.Field("right"))
 	if name := n.Field("name"); name.Exists() {
-		l.Bind(ir.Declare, name.Text(), l.typ(n.Field("right")), subject)
+		l.Bind(ir.Declare, name.Text(), typ, subject)
 	}
-	l.pattern(n.Field("pattern"), subject)
-	return l.Literal("boolean")
-}
-
-func (l *lowerer) ternary(n syntax.Node) ir.ExprID {
-	l.branch(n, n.Field("condition"))
-	if l.Scopes[l.Scope()].Kind != ir.MemberScope {
-		l.Enter(ir.BlockScope)
-		defer l.Leave()
-	}
-	l.expr(n.Field("condition"))
-	return l.Union(l.expr(n.Field("consequence")), l.expr(n.Field("alternative")))
+	return l.Binary(ir.IsA, subject, typ)
 }
 
 func (l *lowerer) lambda(n syntax.Node) ir.ExprID {
 	d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous, Span: lower.Span(n)})
 	if parameters := n.Field("parameters"); parameters.Kind() == "identifier" {
-		l.Param(ir.Param{Name: l.Str(parameters.Text())})
+		l.Param(ir.Param{Name: l.Str(parameters.Text()), Pos: l.PosOf(parameters.Text())})
 	} else {
 		l.parameters(parameters)
 	}
 	if body := n.Field("body"); body.Kind() == "block" {
-		l.statements(body)
+		l.Statements(body)
 	} else {
-		l.Return(l.expr(body))
+		l.Return(l.Node(body))
 	}
 	l.Leave()
 	return l.Declared(d)
@@ -287,7 +198,7 @@ func (l *lowerer) methodReference(n syntax.Node) ir.ExprID {
 	qualifier := n.Child(0)
 	owner := l.typ(qualifier)
 	if owner == 0 {
-		owner = l.expr(qualifier)
+		owner = l.Node(qualifier)
 	}
 	if !n.Has("new") {
 		return l.Site(ir.ReferenceSite, l.Member(owner, n.Last().Text()), lower.Span(n.Last()))

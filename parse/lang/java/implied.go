@@ -35,7 +35,8 @@ func (l *lowerer) recordMembers(record syntax.Node) {
 			p.Type = l.Apply(l.Builtin(arrayType), p.Type)
 		}
 		name := l.Spelling(p.Name)
-		l.Bind(ir.Declare, name, p.Type, 0)
+		field := l.Bind(ir.Declare, name, p.Type, 0)
+		field.Pos, field.Extent = p.Pos, l.ExtentOf(component.Text())
 		if !written[signature{name, 0}] {
 			l.imply(name, 0, p.Type)
 		}

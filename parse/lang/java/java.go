@@ -67,11 +67,13 @@ var rules = &ir.Rules{
 	FunctionalInterfaces: true,
 	String:               "String",
 	Integer:              "int",
+	Boolean:              "boolean",
 	Null:                 "null",
 	Top:                  "Object",
 	Sequence:             arrayType,
 	IterateMember:        "iterator",
 	NextMember:           "next",
+	Promoted:             []string{"byte", "short", "char", "Byte", "Short", "Character", "Integer"},
 	// Widening comes before boxing, and a box's supertypes before unboxing.
 	Primitives: map[string][]string{
 		"boolean":   {"Boolean", "Comparable", "Object"},
@@ -98,28 +100,15 @@ var parser = syntax.Bundled(grammar.GetLanguage)
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
-	stack  []ir.ExprID // the items of the lists being built
-	yields []ir.ExprID // the values of the switches being lowered
-	lombok bool        // the file imports Lombok
+	lombok bool // the file imports Lombok
 }
 
 func lowerFile(file string, src []byte) *ir.File {
 	l := &lowerer{File: lower.Start(parser.Parse(src))}
 	l.Test = IsTestFile(file)
-	for n := range l.Tree.Root().Children() {
-		l.statement(n)
-	}
+	l.Forms, l.Host = forms, l
+	l.Statements(l.Tree.Root())
 	return l.Done()
-}
-
-func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
-
-// pop removes what was pushed since the stack had the length mark. The result is
-// valid until the next push.
-func (l *lowerer) pop(mark int) []ir.ExprID {
-	items := l.stack[mark:]
-	l.stack = l.stack[:mark]
-	return items
 }
 
 // IsTestFile follows the source sets of Maven and Gradle, then the names that

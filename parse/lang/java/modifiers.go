@@ -35,11 +35,11 @@ func annotationName(n syntax.Node) string { return simpleName(n.Field("name")).T
 
 // annotations lowers the annotations of declaration n.
 func (l *lowerer) annotations(n syntax.Node) ir.List {
-	mark := len(l.stack)
+	mark := l.Height()
 	for annotation := range n.Find("modifiers").Children() {
-		l.push(l.annotationValue(annotation))
+		l.Push(l.annotationValue(annotation))
 	}
-	return l.List(l.pop(mark)...)
+	return l.List(l.Pop(mark)...)
 }
 
 func (l *lowerer) annotationValue(n syntax.Node) ir.ExprID {
@@ -54,13 +54,13 @@ func (l *lowerer) annotationValue(n syntax.Node) ir.ExprID {
 	case "element_value_array_initializer":
 		return l.Literal(arrayType, l.annotationValues(n)...)
 	}
-	return l.expr(n)
+	return l.Node(n)
 }
 
 func (l *lowerer) annotationValues(n syntax.Node) []ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	for value := range n.Children() {
-		l.push(l.annotationValue(value))
+		l.Push(l.annotationValue(value))
 	}
-	return l.pop(mark)
+	return l.Pop(mark)
 }

@@ -8,14 +8,50 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-func (l *lowerer) statements(block syntax.Node) {
-	for n := range block.Children() {
-		l.statement(n)
-	}
+var (
+	condition, body = lower.Field("condition"), lower.Field("body")
+	left, right     = lower.Field("left"), lower.Field("right")
+	then, otherwise = lower.Field("consequence"), lower.Field("alternative")
+	caseLabel       = lower.Kind("switch_label")
+)
+
+var forms = lower.Forms{
+	"block":                        lower.Block{Scoped: true},
+	"expression_statement":         lower.Inner(lower.First),
+	"parenthesized_expression":     lower.Inner(lower.First),
+	"if_statement":                 lower.If{Cond: condition, Then: then, Else: otherwise, Leaks: bindsWhenFalse},
+	"ternary_expression":           lower.If{Cond: condition, Then: then, Else: otherwise, Valued: true},
+	"while_statement":              lower.Loop{Cond: condition, Body: body},
+	"do_statement":                 lower.Loop{Cond: condition, Body: body, TestsLast: true},
+	"for_statement":                lower.Loop{Init: lower.Field("init"), Cond: condition, Post: lower.Field("update"), Body: body},
+	"enhanced_for_statement":       lower.ForEach{Target: lower.Itself, Items: lower.Field("value"), Body: body},
+	"switch_expression":            lower.Switch{Subject: condition, Cases: body, Breaks: true},
+	"switch_block_statement_group": lower.Case{Label: caseLabel, IsDefault: isDefault, FallsThrough: true},
+	"switch_rule":                  lower.Case{Label: caseLabel, IsDefault: isDefault, Valued: true},
+	"try_statement":                lower.Try{},
+	"try_with_resources_statement": lower.Try{},
+	"catch_clause":                 lower.Catch{Target: lower.Kind("catch_formal_parameter"), Body: body},
+	"finally_clause":               lower.Finally{},
+	"return_statement":             lower.Return{Value: lower.First},
+	"throw_statement":              lower.Raise{Value: lower.First},
+	"break_statement":              lower.Break{Label: lower.First},
+	"continue_statement":           lower.Continue{Label: lower.First},
+	"labeled_statement":            lower.Labelled{Label: lower.First, Body: lower.Last, Breakable: true},
+	"binary_expression":            lower.Binary{Left: left, Right: right},
+	"unary_expression":             lower.Unary{Operand: lower.Field("operand")},
+	"update_expression":            lower.Step{Operand: lower.First},
+	"assignment_expression":        lower.Assign{Left: left, Right: right, GivesTarget: true},
+	"string_literal":               lower.Text{Delimiters: lower.Quoted, Unescape: lower.Backslashed},
+	"character_literal":            lower.Scalar("char"),
+	"true":                         lower.Scalar("boolean"),
+	"false":                        lower.Scalar("boolean"),
+	"null_literal":                 lower.Scalar("null"),
+	"module_declaration":           lower.Skip{},
+	"modifiers":                    lower.Skip{},
 }
 
-// statement lowers a statement or a declaration. Broken source can put either anywhere.
-func (l *lowerer) statement(n syntax.Node) {
+// Node implements lower.Host. Broken source can put a declaration or a statement anywhere.
+func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "package_declaration":
 		l.packageClause(n)
@@ -38,93 +74,73 @@ func (l *lowerer) statement(n syntax.Node) {
 	case "static_initializer":
 		l.initializer(n.Last(), ir.Static)
 	case "block":
-		if l.Scopes[l.Scope()].Kind == ir.MemberScope {
-			l.initializer(n, 0)
-		} else {
-			l.scoped(ir.BlockScope, n)
+		if l.Scopes[l.Scope()].Kind != ir.MemberScope {
+			return l.Lower(n)
 		}
-	case "if_statement":
-		l.guarded(ir.BlockScope, n, n.Field("consequence"))
-		if alternative := n.Field("alternative"); alternative.Exists() {
-			l.scoped(ir.BlockScope, alternative)
-		}
-	case "while_statement":
-		l.guarded(ir.LoopScope, n, n.Field("body"))
-	case "do_statement":
-		l.scoped(ir.LoopScope, n.Field("body"))
-		l.branch(n, n.Field("condition"))
-		l.expr(n.Field("condition"))
-	case "for_statement":
-		l.branch(n, n.Field("condition"))
-		l.Enter(ir.LoopScope)
-		l.statements(n)
-		l.Leave()
-	case "enhanced_for_statement":
-		l.forEach(n)
-	case "try_statement", "try_with_resources_statement":
-		l.try(n)
+		l.initializer(n, 0)
 	case "resource":
-		if value := l.expr(n.Field("value")); n.Field("name").Exists() {
-			l.Bind(ir.Declare, n.Field("name").Text(), l.typ(n.Field("type")), value)
+		if !n.Field("name").Exists() {
+			return l.Node(n.Child(0))
 		}
-	case "catch_clause":
-		l.catch(n)
-	case "return_statement":
-		l.Return(l.expr(n.Child(0)))
+		l.Receive(n, l.Node(n.Field("value")))
 	case "yield_statement":
-		l.yield(n.Child(0))
-	case "throw_statement":
-		l.Site(ir.RaiseSite, l.expr(n.Child(0)), lower.Span(n))
+		l.Result(l.Node(n.Child(0)))
 	case "explicit_constructor_invocation":
 		l.delegation(n)
-	case "expression_statement", "labeled_statement", "assert_statement", "synchronized_statement",
-		"finally_clause", "enum_body_declarations":
-		l.statements(n)
-	case "identifier", "break_statement", "continue_statement", "module_declaration", "modifiers":
 	default:
-		l.expr(n)
+		return l.expr(n)
+	}
+	return 0
+}
+
+// Value implements lower.Host. Only a method reference names a function.
+func (l *lowerer) Value(n syntax.Node) ir.ExprID { return l.Node(n) }
+
+// Receive implements lower.Host.
+func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
+	switch name := target.Field("name").Text(); target.Kind() {
+	case "enhanced_for_statement", "resource":
+		l.Bind(ir.Declare, name, l.arrayOf(l.typ(target.Field("type")), target.Field("dimensions")), value)
+	case "catch_formal_parameter":
+		l.Bind(ir.Declare, name, l.anyOf(target.Find("catch_type")), value)
+	default:
+		l.Assign(l.Node(target), ir.NoOp, value)
 	}
 }
 
-// scoped lowers a statement in a scope of its own.
-func (l *lowerer) scoped(kind ir.ScopeKind, n syntax.Node) {
-	l.Enter(kind)
-	l.body(n)
-	l.Leave()
-}
-
-// body lowers a statement whose scope is already open.
-func (l *lowerer) body(n syntax.Node) {
-	if n.Kind() == "block" {
-		l.statements(n)
-	} else {
-		l.statement(n)
+// Match implements lower.Host.
+func (l *lowerer) Match(label syntax.Node, subject ir.ExprID) (test ir.ExprID) {
+	for part := range label.Children() {
+		switch {
+		case part.Kind() == "pattern":
+			test = l.pattern(part.Child(0), subject)
+		case part.Kind() == "guard":
+			test = l.Binary(ir.And, test, l.Node(part.Child(0)))
+		case part.Text() == "default":
+		case test == 0:
+			test = l.Binary(ir.Equal, subject, l.constant(part, subject))
+		default:
+			test = l.Binary(ir.Or, test, l.Binary(ir.Equal, subject, l.constant(part, subject)))
+		}
 	}
+	return test
 }
 
-func (l *lowerer) branch(n, condition syntax.Node) {
-	if condition.Kind() == "parenthesized_expression" {
-		condition = condition.Child(0)
+// constant lowers the constant of a case. A bare name may be a member of the subject's enum.
+func (l *lowerer) constant(n syntax.Node, subject ir.ExprID) ir.ExprID {
+	if n.Kind() != "identifier" {
+		return l.Node(n)
 	}
-	l.Branch(lower.Span(n), condition.Text())
+	return l.Union(l.Member(subject, n.Text()), l.Name(n.Text()))
 }
 
-// guarded lowers the condition of n and the body that it guards. Pattern variables
-// belong to the body, unless they are bound when the condition fails.
-func (l *lowerer) guarded(kind ir.ScopeKind, n, body syntax.Node) {
-	condition := n.Field("condition")
-	l.branch(n, condition)
-	if bindsWhenFalse(condition) {
-		l.expr(condition)
-		l.Enter(kind)
-	} else {
-		l.Enter(kind)
-		l.expr(condition)
-	}
-	l.body(body)
-	l.Leave()
+func isDefault(label syntax.Node) bool {
+	return label.Has("default") || label.Last().Text() == "default"
 }
 
+// bindsWhenFalse reports whether a condition's pattern variables are for the code after it:
+//
+//	if (!(shape instanceof Circle c)) return;
 func bindsWhenFalse(n syntax.Node) bool {
 	switch n.Kind() {
 	case "parenthesized_expression":
@@ -137,40 +153,9 @@ func bindsWhenFalse(n syntax.Node) bool {
 	return false
 }
 
-func (l *lowerer) forEach(n syntax.Node) {
-	l.branch(n, n.Field("value"))
-	element := l.Elem(l.expr(n.Field("value")))
-	l.Enter(ir.LoopScope)
-	l.Bind(ir.Declare, n.Field("name").Text(), l.arrayOf(l.typ(n.Field("type")), n.Field("dimensions")), element)
-	l.body(n.Field("body"))
-	l.Leave()
-}
-
-func (l *lowerer) try(n syntax.Node) {
-	l.Enter(ir.BlockScope)
-	l.statements(n.Field("resources"))
-	l.body(n.Field("body"))
-	l.Leave()
-	for clause := range n.Children() {
-		if clause.FieldName() == "" {
-			l.statement(clause)
-		}
-	}
-}
-
-func (l *lowerer) catch(n syntax.Node) {
-	parameter := n.Find("catch_formal_parameter")
-	caught := parameter.Find("catch_type")
-	l.branch(n, caught)
-	l.Enter(ir.BlockScope)
-	l.Bind(ir.Declare, parameter.Field("name").Text(), l.anyOf(caught), 0)
-	l.body(n.Field("body"))
-	l.Leave()
-}
-
 // delegation lowers `this(…)` and `super(…)`.
 func (l *lowerer) delegation(n syntax.Node) {
-	l.expr(n.Field("object"))
+	l.Node(n.Field("object"))
 	keyword := n.Field("constructor")
 	var class ir.ExprID
 	if keyword.Kind() == "super" {
@@ -178,66 +163,21 @@ func (l *lowerer) delegation(n syntax.Node) {
 	} else {
 		class = l.SelfType()
 	}
-	l.Site(ir.CallSite, l.New(class, l.arguments(n.Field("arguments"))...), l.Between(keyword, n.Field("arguments")))
+	l.Site(ir.CallSite, l.New(class, l.Values(n.Field("arguments"))...), l.Between(keyword, n.Field("arguments")))
 }
 
-// switchValue lowers a switch, as a statement or as an expression.
-func (l *lowerer) switchValue(n syntax.Node) ir.ExprID {
-	subject, mark := l.expr(n.Field("condition")), len(l.yields)
-	l.Enter(ir.BlockScope)
-	for arm := range n.Field("body").Children() {
-		l.Enter(ir.BlockScope)
-		for part := range arm.Children() {
-			switch {
-			case part.Kind() == "switch_label":
-				l.label(part, subject)
-			case part.Kind() == "expression_statement" && arm.Kind() == "switch_rule":
-				l.yield(part.Child(0))
-			default:
-				l.statement(part)
-			}
-		}
-		l.Leave()
-	}
-	l.Leave()
-	values := l.yields[mark:]
-	l.yields = l.yields[:mark]
-	if len(values) == 0 {
-		return 0
-	}
-	return l.Union(values...)
-}
-
-func (l *lowerer) yield(n syntax.Node) {
-	if value := l.expr(n); value != 0 {
-		l.yields = append(l.yields, value)
-	}
-}
-
-func (l *lowerer) label(n syntax.Node, subject ir.ExprID) {
-	if !n.Has("default") && n.Last().Text() != "default" {
-		l.Branch(lower.Span(n), n.Text())
-	}
-	for part := range n.Children() {
-		switch part.Kind() {
-		case "pattern":
-			l.pattern(part.Child(0), subject)
-		case "guard":
-			l.expr(part.Child(0))
-		}
-	}
-}
-
-// pattern declares the variables that matching subject binds.
-func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) {
+// pattern declares the variables that matching subject binds, and returns the test.
+func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) ir.ExprID {
+	typ := l.typ(n.Child(0))
 	switch n.Kind() {
 	case "type_pattern", "record_pattern_component":
-		l.Bind(ir.Declare, n.Last().Text(), l.typ(n.Child(0)), subject)
+		l.Bind(ir.Declare, n.Last().Text(), typ, subject)
 	case "record_pattern":
-		record, position := l.Cast(subject, l.typ(n.Child(0))), 0
+		record, position := l.Cast(subject, typ), 0
 		for component := range n.Last().Children() {
 			l.pattern(component, l.Part(record, position))
 			position++
 		}
 	}
+	return l.Binary(ir.IsA, subject, typ)
 }

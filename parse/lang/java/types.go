@@ -42,14 +42,14 @@ func (l *lowerer) rawType(n syntax.Node) ir.ExprID {
 
 // applied gives generic its type arguments. A diamond leaves them to inference.
 func (l *lowerer) applied(generic ir.ExprID, arguments syntax.Node) ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	for argument := range arguments.Children() {
-		l.push(l.typ(argument))
+		l.Push(l.typ(argument))
 	}
-	if len(l.stack) == mark {
+	if l.Height() == mark {
 		return generic
 	}
-	return l.Apply(generic, l.pop(mark)...)
+	return l.Apply(generic, l.Pop(mark)...)
 }
 
 // arrayOf wraps element once for each pair of brackets in dimensions.
@@ -64,13 +64,13 @@ func (l *lowerer) arrayOf(element ir.ExprID, dimensions syntax.Node) ir.ExprID {
 
 // anyOf lowers the types among the children of n, as in `A | B` and `A & B`.
 func (l *lowerer) anyOf(n syntax.Node) ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	for child := range n.Children() {
 		if child.FieldName() != "value" {
-			l.push(l.typ(child))
+			l.Push(l.typ(child))
 		}
 	}
-	return l.Union(l.pop(mark)...)
+	return l.Union(l.Pop(mark)...)
 }
 
 // typeText is a type as written, with the brackets that follow its variable's name.
@@ -81,12 +81,13 @@ func (l *lowerer) typeText(typ, dimensions syntax.Node) ir.Str {
 // typeParameters declares the type parameters of the declaration n.
 func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Field("type_parameters").Children() {
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(parameter.Find("type_identifier").Text())})
-		mark := len(l.stack)
+		name := parameter.Find("type_identifier").Text()
+		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name), Pos: l.PosOf(name)})
+		mark := l.Height()
 		for bound := range parameter.Find("type_bound").Children() {
-			l.push(l.typ(bound))
+			l.Push(l.typ(bound))
 		}
-		l.Decl(d).Bases = l.List(l.pop(mark)...)
+		l.Decl(d).Bases = l.List(l.Pop(mark)...)
 		l.Leave()
 	}
 }

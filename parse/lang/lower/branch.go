@@ -158,6 +158,10 @@ func (form Switch) Lower(f *File, n syntax.Node) ir.ExprID {
 
 // On lowers the cases, given the subject.
 func (form Switch) On(f *File, n syntax.Node, subject ir.ExprID) ir.ExprID {
+	if form.Breaks && !f.FunctionScoped {
+		f.Block()
+		defer f.Leave()
+	}
 	if form.Breaks {
 		f.Switch(subject)
 	} else {
@@ -181,7 +185,7 @@ type Case struct {
 	// IsDefault, if set, says whether a label matches every value, as `_` does.
 	IsDefault    func(label syntax.Node) bool
 	Valued       bool // its last statement gives the value of the Switch
-	FallsThrough bool // the next arm's code follows, unless this one exits
+	FallsThrough bool // the next arm's code follows, unless this one exits, and sees its names
 }
 
 // Lower implements Form, for a case that broken source has left outside its Switch.
@@ -193,22 +197,33 @@ func (form Case) Lower(f *File, n syntax.Node) ir.ExprID {
 
 func (form Case) match(f *File, n syntax.Node, subject ir.ExprID) {
 	defer f.Resume(f.Within(n.Text()))
-	f.Arm()
+	if f.BareArm(); !form.FallsThrough {
+		f.ArmScope()
+	}
 	var test ir.ExprID
 	var written string
 	isDefault := false
-	for child := range n.Children() {
-		if !form.Label.picks(n, child) {
+	for label := range n.Children() {
+		if !form.Label.picks(n, label) {
 			continue
 		}
-		x := f.Host.Match(child, subject)
-		isDefault = isDefault || form.IsDefault != nil && form.IsDefault(child)
+		x := f.Host.Match(label, subject)
+		if form.IsDefault != nil && form.IsDefault(label) {
+			isDefault = true
+			continue
+		}
 		if written != "" {
 			x = f.Binary(ir.Or, test, x)
 		}
-		test, written = x, f.Through(written, child.Text())
+		if form.FallsThrough { // `case 1: case 2:` is two arms, however the grammar groups them
+			f.Decision(written)
+			written = ""
+		}
+		test, written = x, f.Through(written, label.Text())
 	}
-	if written != "" && !isDefault {
+	if isDefault {
+		f.Decision(written)
+	} else if written != "" {
 		f.When(test, written)
 	}
 	if guard := form.Guard.Of(n); guard.Exists() {
@@ -267,10 +282,11 @@ func (form Try) Lower(f *File, n syntax.Node) ir.ExprID {
 
 // Catch is a handler of a Try.
 type Catch struct {
-	// Body is its code, and all before that is its head.
-	Body Part
-	// Head, if set, lowers the head: it declares the variable, and returns the filter, if any.
-	Head func(host Host, clause syntax.Node) (filter syntax.Node)
+	// Target, if it picks anything, is given to Host.Receive with an unknown value. That
+	// declares the variable, and lowers the types that are caught.
+	Target Part
+	Filter Part // `when (e.Code == 1)`
+	Body   Part
 }
 
 // Lower implements Form, for a handler that broken source has left outside its Try.
@@ -285,10 +301,11 @@ func (form Catch) handle(f *File, n syntax.Node, valued bool) {
 	body := form.Body.Of(n)
 	f.Arm()
 	f.When(0, f.head(n, body))
-	if form.Head != nil {
-		if filter := form.Head(f.Host, n); filter.Exists() {
-			f.When(f.Host.Node(filter), "")
-		}
+	if target := form.Target.Of(n); target.Exists() {
+		f.Host.Receive(target, 0)
+	}
+	if filter := form.Filter.Of(n); filter.Exists() {
+		f.When(f.Host.Node(filter), "")
 	}
 	f.arm(body, valued)
 }

@@ -81,6 +81,9 @@ func (form Step) Lower(f *File, n syntax.Node) ir.ExprID {
 type Assign struct {
 	Left, Right Part
 	Ops         map[string]ir.Op // as in a Binary, without the `=`
+	// GivesTarget says that its value has the type of its target, not of what is assigned. The
+	// target is then an expression, and never a pattern.
+	GivesTarget bool
 }
 
 // Lower implements Form.
@@ -88,14 +91,22 @@ func (form Assign) Lower(f *File, n syntax.Node) ir.ExprID {
 	left, right := form.Left.Of(n), form.Right.Of(n)
 	token := operatorAfter(left)
 	spelling := strings.TrimSuffix(token.Text(), "=")
-	if spelling == "" {
+	if spelling == "" && !form.GivesTarget {
 		value := f.Host.Value(right)
 		f.Host.Receive(left, value)
 		return value
 	}
-	op, target := Binary(form).op(spelling), f.Host.Node(left)
-	value := f.Operate(op, target, token, right)
-	f.Assign(target, op, value)
+	target, op := f.Host.Node(left), ir.NoOp
+	var value ir.ExprID
+	if spelling == "" {
+		value = f.Host.Value(right)
+	} else {
+		op = Binary{Ops: form.Ops}.op(spelling)
+		value = f.Operate(op, target, token, right)
+	}
+	if f.Assign(target, op, value); form.GivesTarget {
+		return target
+	}
 	return value
 }
 
