@@ -96,6 +96,7 @@ type construct struct {
 	untested BlockID
 	entered  []BlockID
 	finally  ir.StmtID
+	dead     bool // it never runs
 }
 
 func (b *builder) current() BlockID {
@@ -179,7 +180,7 @@ func (b *builder) jump(s ir.Stmt) {
 }
 
 func (b *builder) begin(s ir.Stmt) {
-	c := &construct{Stmt: s, row: b.row, untested: none}
+	c := &construct{Stmt: s, row: b.row, untested: none, dead: b.dead}
 	b.open = append(b.open, c)
 	switch s.Kind {
 	case ir.LoopStmt:

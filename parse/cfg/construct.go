@@ -44,7 +44,7 @@ func (b *builder) arm(c *construct) {
 	c.entered, c.fallen = c.fallen, nil
 	if c.Kind == ir.SwitchStmt && !b.hasTest() { // `default:` waits for the tests of the arms after it
 		c.untested = b.start()
-		b.dead = false
+		b.dead = c.dead
 	} else {
 		b.start(c.failed...)
 		c.failed = nil
