@@ -93,7 +93,7 @@ func (sys System) Compare(ctx context.Context, before, after *State) (*Compariso
 	if err != nil {
 		return nil, nil, err
 	}
-	earlier, err := sys.join(ctx, before, true)
+	earlier, err := sys.join(ctx, c.Earlier, true)
 	if err != nil {
 		return nil, nil, err
 	}
