@@ -21,7 +21,6 @@ var All = slices.Concat([]*fw.Framework{
 	aiohttp,
 	sanic,
 	tornado,
-	falcon,
 	click,
 	typer,
 	celery,
