@@ -20,6 +20,7 @@ var All = slices.Concat([]*fw.Framework{
 	ninja,
 	aiohttp,
 	sanic,
+	bottle,
 	tornado,
 	click,
 	typer,
