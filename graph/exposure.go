@@ -61,9 +61,17 @@ func (c *Comparison) Exposure() Exposure {
 
 // handlers returns the node of each entrypoint, with the one at which the same input arrived before, if any.
 func (c *Comparison) handlers() []Change[NodeID] {
-	pairs, added, _ := c.matchEntrypoints()
+	pairs, added, removed := c.matchEntrypoints()
+	given := map[NodeID][]Entrypoint{} // the routes that a node gave up, which as many others may replace
+	for _, e := range removed {
+		given[c.fate[e.Node]] = append(given[c.fate[e.Node]], e)
+	}
 	for _, e := range added {
-		pairs = append(pairs, Change[Entrypoint]{Entrypoint{Node: absent}, e})
+		was := Entrypoint{Node: absent}
+		if old := given[e.Node]; len(old) > 0 {
+			was, given[e.Node] = old[0], old[1:]
+		}
+		pairs = append(pairs, Change[Entrypoint]{was, e})
 	}
 	var handlers []Change[NodeID]
 	for _, p := range pairs {

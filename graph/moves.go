@@ -110,9 +110,18 @@ func profiles(g *Graph, nodes []NodeID, nameOf func(NodeID) string) []*profile {
 			files[node.File] = nameOf(NodeID(n))
 		}
 	}
+	held := map[string][]string{} // a file may hold nothing but methods of a type that another has
+	for n, node := range g.Nodes {
+		if name := nameOf(NodeID(n)); name != "" && node.Kind == Method && files[node.File] == "" {
+			held[node.File] = append(held[node.File], name)
+		}
+	}
 	return convert(nodes, func(n NodeID) *profile {
 		node := g.Nodes[n]
 		p := &profile{Node: node, at: n, file: files[node.File], arity: len(node.Detail().Parameters)}
+		if node.Kind == Module {
+			p.uses = held[node.File]
+		}
 		for e := range g.Out(n) {
 			switch to := g.Nodes[e.To]; {
 			case e.To == n || e.Confidence == Uncertain || e.Kind != Calls && e.Kind != References && e.Kind != Contains:

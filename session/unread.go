@@ -126,7 +126,7 @@ func (v *view) linksToCode(name string) bool {
 // not parsed before either, there or in a file that it may have moved from.
 func (p *pairing) findBroken(ctx context.Context) error {
 	changed := p.later.result.ChangedSince(p.earlier.result)
-	now, _, err := p.later.stretches(ctx, changed)
+	now, exact, err := p.later.stretches(ctx, changed)
 	if err != nil || len(now) == 0 {
 		return err
 	}
@@ -135,8 +135,13 @@ func (p *pairing) findBroken(ctx context.Context) error {
 	for _, s := range then {
 		old[s.Text]++
 	}
+	noticed := false
 	for _, s := range now {
-		if old[s.Text]--; old[s.Text] >= 0 && s.Text != "" {
+		if old[s.Text]--; old[s.Text] >= 0 && known && exact {
+			if !noticed {
+				p.notice("Changed files have older errors, such as at %s:%d. Routes and calls there may be missing from both sides.", s.Path, s.Line)
+			}
+			noticed = true
 			continue
 		}
 		if !known {
