@@ -13,6 +13,7 @@ import (
 // What is left unpaired counts as new, so each bound errs towards reporting a change.
 const (
 	maxMoveRounds = 32
+	maxAddedCalls = 4  // that an edit may add or drop and still be small
 	maxNamesakes  = 64 // a trait that more definitions share suggests none of them
 )
 
@@ -91,11 +92,11 @@ func (c *Comparison) presentName(now NodeID) string {
 	return c.Before.Nodes[c.origin[now]].ID
 }
 
-// profile is what an unpaired definition can be recognised by. Its lists are sorted sets.
+// profile is what an unpaired definition can be recognised by. Its lists are sorted.
 type profile struct {
 	*Node
 	at           NodeID
-	arity        int
+	parameters   []string
 	routes       []string
 	uses         []string // the paired or external things that it calls or contains
 	pending      []string // the bare names of the others
@@ -118,7 +119,8 @@ func profiles(g *Graph, nodes []NodeID, nameOf func(NodeID) string) []*profile {
 	}
 	return convert(nodes, func(n NodeID) *profile {
 		node := g.Nodes[n]
-		p := &profile{Node: node, at: n, file: files[node.File], arity: len(node.Detail().Parameters)}
+		p := &profile{Node: node, at: n, file: files[node.File], parameters: convert(node.Detail().Parameters, func(p Parameter) string { return p.Name })}
+		slices.Sort(p.parameters)
 		if node.Kind == Module {
 			p.uses = held[node.File]
 		}
@@ -183,13 +185,17 @@ func (a *profile) resembles(b *profile) (likeness, bool) {
 	sameParent := a.parent != "" && a.parent == b.parent
 	near := users > 0 || sameParent || a.file != "" && a.file == b.file
 
-	shared, total := inCommon(a.uses, b.uses), len(a.uses)+len(a.pending)+len(b.uses)+len(b.pending)
+	aSize, bSize := len(a.uses)+len(a.pending), len(b.uses)+len(b.pending)
+	shared, total := inCommon(a.uses, b.uses), aSize+bSize
 	if users > 0 && a.Kind.IsCallable() { // what they call may have been renamed with them
 		shared += min(len(a.pending), len(b.pending))
 	} else if near || a.Kind.IsCallable() {
 		shared += inCommon(a.pending, b.pending)
 	}
 	percent := 200 * shared / max(total, 1)
+	// In a short function, one more line may be most of the calls.
+	grown := shared > 0 && shared == min(aSize, bSize) && total-2*shared <= maxAddedCalls
+	sameInputs := len(a.parameters) == len(b.parameters) || inCommon(a.parameters, b.parameters) > 0
 
 	var same bool
 	switch {
@@ -198,9 +204,9 @@ func (a *profile) resembles(b *profile) (likeness, bool) {
 	case !a.Kind.IsCallable():
 		same = percent >= 50 || sameCode && sameName
 	case sameName || sameCode:
-		same = percent >= 50 || sameCode
+		same = percent >= 50 || grown || sameCode
 	case near:
-		same = a.arity == b.arity && (percent >= 50 || total == 0 && users > 0) || shared >= 2 && percent >= 80
+		same = sameInputs && (percent >= 50 || users > 0 && (grown || total == 0)) || shared >= 2 && percent >= 80
 	default:
 		same = shared >= 3 && percent >= 80
 	}

@@ -177,7 +177,7 @@ func (v *view) stretches(ctx context.Context, paths []string) (found []parse.Str
 // judgeSubmodule lists a submodule whose files a side lacks, if its code is not the same on both.
 func (p *pairing) judgeSubmodule(dir string) {
 	was, is := p.earlier.submodule(dir), p.later.submodule(dir)
-	detail := ""
+	var detail string
 	switch {
 	case is == "":
 		return
