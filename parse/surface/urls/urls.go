@@ -97,7 +97,7 @@ func splitPath(path string) []string {
 	return strings.FieldsFunc(marked, func(c rune) bool { return c == 0 })
 }
 
-// ParseRoute reads the ways in which frameworks spell a parameter: `:id`, `{id}`, `<int:id>`,
+// ParseRoute reads the ways in which frameworks spell a parameter: `:id`, `{id}`, `<int:id>`, `<id:int>`,
 // `[id]`, `(?P<id>\d+)`, and for the rest of a path `*`, `{rest...}`, `<path:rest>`, `[...rest]`.
 func ParseRoute(path string) Pattern {
 	path = strings.TrimSuffix(path, "{$}")
@@ -114,8 +114,8 @@ func ParseRoute(path string) Pattern {
 		has := func(marks framework.Words) bool {
 			return slices.ContainsFunc(marks.List(), func(mark string) bool { return strings.Contains(variable, mark) })
 		}
-		s.numeric = has(`<int: :int} \d+ [0-9]+`) && !has("| a-")
-		s.Rest = i == len(parts)-1 && has("* ... <path: :path} .+ ..>")
+		s.numeric = has(`<int: :int} :int> \d+ [0-9]+`) && !has("| a-")
+		s.Rest = i == len(parts)-1 && has("* ... <path: :path} :path> .+ ..>")
 		s.optional = s.Before == "" && (s.Rest || strings.HasSuffix(variable, "?") || has("?} [["))
 		p.Segments = append(p.Segments, s)
 	}

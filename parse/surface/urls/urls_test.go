@@ -18,6 +18,8 @@ func TestRequestsFitRoutes(t *testing.T) {
 		{"/users", "/users/:id", never},
 		{"/users/7/posts", "/users/:id", never},
 		{"/files/a/b", "/files/<path:name>", whole},
+		{"/files/a/b", "/files/<name:path>", whole},
+		{"/users/me", "/users/<id:int>", never},
 		{"/files/a/b", "/files/{name...}", whole},
 		{"/files/a/b", "/files/[...name]", whole},
 		{"/files/a", "/*", never},
