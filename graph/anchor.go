@@ -20,8 +20,9 @@ func (d *Digest) UnmarshalText(text []byte) error {
 	return err
 }
 
-// Anchor finds a node again in a later graph. An id is not enough: where a file
-// defines a name several times, adding or removing one changes the ids of the others.
+// Anchor finds a node again in a later graph. An id is not enough: where a file defines
+// a name several times, adding or removing one changes the ids of the others; and a
+// function that moves to another file must be told from one that was there before.
 type Anchor struct {
 	ID   string `json:"id"`
 	File string `json:"file_path,omitempty"`
@@ -29,6 +30,33 @@ type Anchor struct {
 	// Position says which of them is meant.
 	Repeats  []Fingerprint `json:"repeats,omitempty"`
 	Position int           `json:"position,omitempty"`
+
+	// Namesakes counts the other files that define the name. Twins lists those in which it
+	// also has the same code, unless there are ManyTwins.
+	Namesakes int        `json:"namesakes,omitempty"`
+	Twins     []string   `json:"twins,omitempty"`
+	ManyTwins bool       `json:"many_twins,omitempty"`
+	Landmarks []Landmark `json:"landmarks,omitempty"`
+
+	// Tree and Within are empty if the anchor was made at this root. Otherwise they name
+	// the work tree, and the folder that was its root.
+	Tree   string `json:"tree,omitempty"`
+	Within string `json:"within,omitempty"`
+}
+
+func (a Anchor) equal(b Anchor) bool {
+	return a.ID == b.ID && a.File == b.File && a.Position == b.Position && a.Tree == b.Tree && a.Within == b.Within &&
+		a.Namesakes == b.Namesakes && a.ManyTwins == b.ManyTwins &&
+		slices.Equal(a.Repeats, b.Repeats) && slices.Equal(a.Twins, b.Twins) && slices.Equal(a.Landmarks, b.Landmarks)
+}
+
+// Member returns the node's name within its file, as in Store.save, which no move changes.
+func (a Anchor) Member() string { return plainMember(a.ID) }
+
+// Landmark is a declaration that only one file has, by which the file is known under another name.
+type Landmark struct {
+	Member string `json:"member"`
+	Body   Digest `json:"body"`
 }
 
 // Fingerprint tells definitions of one name apart.
@@ -37,36 +65,11 @@ type Fingerprint struct {
 	Signature Digest `json:"signature"`
 }
 
-// AnchorOf returns the anchor of a node.
-func (g *Graph) AnchorOf(n NodeID) Anchor {
-	a := Anchor{ID: g.Nodes[n].ID, File: g.Nodes[n].File}
-	if a.File != "" {
-		repeats := g.repeats(a.File, a.ID)
-		a.Repeats, a.Position = convert(repeats, g.fingerprint), slices.Index(repeats, n)
-	}
-	return a
-}
+// AnchorOf returns the anchor of a node. For many, use a Finder.
+func (g *Graph) AnchorOf(n NodeID) Anchor { return g.Finder().AnchorOf(n) }
 
-// Locate returns the node that an anchor means. In doubt it returns none.
-func (g *Graph) Locate(a Anchor) (NodeID, bool) {
-	if a.File == "" {
-		if found := g.withID(a.ID); len(found) == 1 {
-			return found[0], true
-		}
-		return 0, false
-	}
-	repeats := g.repeats(a.File, a.ID)
-	if len(repeats) == 0 || a.Position < 0 || a.Position >= len(a.Repeats) {
-		return 0, false
-	}
-	if len(repeats) == 1 && len(a.Repeats) == 1 {
-		return repeats[0], true
-	}
-	if i := successor(a.Repeats, convert(repeats, g.fingerprint), a.Position); i >= 0 {
-		return repeats[i], true
-	}
-	return 0, false
-}
+// Locate returns the node that an anchor means. In doubt it returns none. For many, use a Finder.
+func (g *Graph) Locate(a Anchor) (NodeID, bool) { return g.Finder().Locate(a) }
 
 // successor returns the position in now of what was at a position in then, or -1.
 func successor(then, now []Fingerprint, position int) int {
@@ -96,17 +99,6 @@ func positions[T any](items []T, keep func(T) bool) []int {
 		}
 	}
 	return found
-}
-
-// repeats returns the definitions in a file that have the name that id has. It goes by
-// the file, since a module's id changes when another file comes to collide with it.
-func (g *Graph) repeats(file, id string) []NodeID {
-	member := plainMember(id)
-	candidates := g.byFile().get(file)
-	return slices.DeleteFunc(candidates, func(n NodeID) bool {
-		other := g.Nodes[n].ID
-		return !strings.Contains(other, member) || plainMember(other) != member
-	})
 }
 
 // plainMember returns what follows the module in a plain id; for a module, nothing.

@@ -14,6 +14,7 @@ type Artifact struct {
 	Architecture string           `json:"architecture,omitempty"`
 	Hash         string           `json:"hash,omitempty"`
 	Path         string           `json:"path,omitempty"`
+	Root         string           `json:"root,omitempty"` // the folder of the work tree that it was imported into
 	Functions    []BinaryFunction `json:"functions"`
 	Calls        []BinaryCall     `json:"calls"`
 }

@@ -65,12 +65,75 @@ type Note struct {
 	Subgraphs []string `json:"subgraphs,omitempty"` // that it puts its node in
 	Resolved  bool     `json:"resolved,omitempty"`
 	Origin    string   `json:"origin,omitempty"` // the snapshot that it was taken from, if it was not made here
+
+	// Others says where the node is in other work trees, and where it was before; the latest first.
+	Others []Anchor `json:"other_anchors,omitempty"`
+	// Category is that of the SARIF run that gave the note, with a slash at its end even if it is empty.
+	Category string `json:"category,omitempty"`
+	// ImportedFrom is the weAudit file that gave the note: from the root if it is within, else absolute.
+	ImportedFrom string `json:"imported_from,omitempty"`
+}
+
+// Anchors returns a new list of the note's Anchor and Others.
+func (note *Note) Anchors() []Anchor { return append([]Anchor{note.Anchor}, note.Others...) }
+
+// MoveTo gives the note another anchor. Of the earlier ones it keeps the latest for each place.
+func (note *Note) MoveTo(now Anchor) {
+	const maxOthers = 12
+	others := slices.DeleteFunc(note.Anchors(), func(a Anchor) bool {
+		return a.Tree == now.Tree && a.File == now.File && a.Position == now.Position && len(a.Repeats) == len(now.Repeats)
+	})
+	note.Anchor, note.Others = now, others[:min(len(others), maxOthers)]
+}
+
+// Place returns the node that a note is on. Its other anchors count only where they find
+// the very code that they recorded, as on going back to another branch.
+func (f *Finder) Place(note *Note) (NodeID, bool) {
+	latest := note.Anchor
+	n, found := f.Locate(latest)
+	if found && (latest.Tree == "" || f.Unchanged(latest, n)) {
+		return n, true
+	}
+	for _, a := range note.Others {
+		if other, ok := f.Locate(a); ok && f.Unchanged(a, other) && (latest.Tree != "" || !f.stoodBeside(latest, other)) {
+			return other, true
+		}
+	}
+	return n, found
+}
+
+// stoodBeside reports whether an anchor knows a node to be another than its own.
+func (f *Finder) stoodBeside(a Anchor, n NodeID) bool {
+	node := f.g.Nodes[n]
+	if node.File != a.File {
+		return slices.Contains(a.Twins, node.File) || a.ManyTwins && f.Unchanged(a, n)
+	}
+	return slices.ContainsFunc(a.Repeats, func(r Fingerprint) bool { return r.Body == Digest(node.BodyHash) })
+}
+
+// Reanchor records what a note's node looks like now, and reports whether that is news.
+func (f *Finder) Reanchor(note *Note) bool {
+	n, found := f.Place(note)
+	if !found {
+		return false
+	}
+	now := f.AnchorOf(n)
+	if now.equal(note.Anchor) {
+		return false
+	}
+	note.MoveTo(now)
+	return true
 }
 
 // NewNote returns a note on a node. Its line is one of the file, or zero.
 func (g *Graph) NewNote(n NodeID, a Annotation, line uint32) Note {
-	node := g.Nodes[n]
-	note := Note{Annotation: a, Anchor: g.AnchorOf(n), BodyHash: Digest(node.BodyHash)}
+	return g.Finder().NewNote(n, a, line)
+}
+
+// NewNote is Graph.NewNote for one of many.
+func (f *Finder) NewNote(n NodeID, a Annotation, line uint32) Note {
+	node := f.g.Nodes[n]
+	note := Note{Annotation: a, Anchor: f.AnchorOf(n), BodyHash: Digest(node.BodyHash)}
 	if line > 0 {
 		note.Line = max(line, node.Span.Line) - node.Span.Line + 1
 	}
@@ -94,11 +157,24 @@ func (g *Graph) WithNotes(notes []Note) *Graph {
 
 func (g *Graph) place(notes []Note) *placement {
 	p := &placement{byNode: map[NodeID][]*Note{}}
+	type statement struct {
+		Annotation
+		on       NodeID
+		line     uint32
+		resolved bool
+	}
+	finder, categories := g.Finder(), map[statement]string{}
 	for i := range notes {
-		if n, found := g.Locate(notes[i].Anchor); found {
-			p.byNode[n] = append(p.byNode[n], &notes[i])
-		} else {
-			p.orphans = append(p.orphans, &notes[i])
+		note := &notes[i]
+		n, found := finder.Place(note)
+		if !found {
+			p.orphans = append(p.orphans, note)
+			continue
+		}
+		// What several categories report is kept for each, and shown once.
+		said := statement{note.Annotation, n, note.Line, note.Resolved}
+		if first, repeated := categories[said]; !repeated || first == note.Category {
+			p.byNode[n], categories[said] = append(p.byNode[n], note), note.Category
 		}
 	}
 	p.subgraphs = g.importedSubgraphs(p.byNode)

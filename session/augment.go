@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -36,6 +37,8 @@ type FindingsResult struct {
 	Path    string   `json:"path"`
 	Sources []string `json:"sources"`
 	notes   []graph.Note
+	runs    map[imports.Run]bool // of a SARIF file
+	file    string               // of a weAudit file, as its notes name it
 }
 
 // BinaryResult says what a binary graph added.
@@ -59,14 +62,14 @@ func (s *Session) Augment(ctx context.Context, in Imports) (Imported, error) {
 		return Imported{}, err
 	}
 	g := state.configured()
-	target := imports.Target{Graph: g, Root: state.Root, LineCount: state.lineCounter()}
+	target := imports.Target{Graph: g, Root: state.Root, LineCount: state.lineCounter(), Content: state.stored}
 	findings := func(read func([]byte, imports.Target) (*imports.Findings, error)) func(string, []byte) (*FindingsResult, error) {
 		return func(path string, content []byte) (*FindingsResult, error) {
 			f, err := read(content, target)
 			if err != nil {
 				return nil, err
 			}
-			return &FindingsResult{f.Result, path, append([]string{}, f.Sources...), f.Notes}, nil
+			return &FindingsResult{f.Result, path, append([]string{}, f.Sources...), f.Notes, f.Runs, ""}, nil
 		}
 	}
 	var out Imported
@@ -75,6 +78,15 @@ func (s *Session) Augment(ctx context.Context, in Imports) (Imported, error) {
 	}
 	if out.WeAudit, err = readEach(s, in.WeAudit, findings(imports.WeAudit)); err != nil {
 		return Imported{}, err
+	}
+	for _, r := range out.WeAudit {
+		r.file = r.Path
+		if rel, err := filepath.Rel(s.Root(), r.Path); err == nil && filepath.IsLocal(rel) {
+			r.file = filepath.ToSlash(rel)
+		}
+		for i := range r.notes {
+			r.notes[i].ImportedFrom = r.file
+		}
 	}
 	out.Binaries, err = readEach(s, in.Binaries, func(path string, content []byte) (*BinaryResult, error) {
 		a, err := imports.Binary(content, path, target)
@@ -101,6 +113,20 @@ func (s *State) lineCounter() func(path string) int {
 		}
 		return counts[path]
 	}
+}
+
+// stored returns the bytes of a source file, or nil if they are not those of the graph.
+func (s *State) stored(path string) []byte {
+	files, release, err := s.files()
+	if err != nil {
+		return nil
+	}
+	defer release()
+	content, err := walk.Read(files, path, maxImportSize, nil)
+	if _, changed := s.result.Source(files, path); err != nil || changed != nil {
+		return nil
+	}
+	return content
 }
 
 func readEach[T any](s *Session, paths []string, read func(path string, content []byte) (T, error)) ([]T, error) {
@@ -139,30 +165,73 @@ func (s *Session) readImport(path string) (resolved string, content []byte, err 
 	return resolved, walk.Decode(content), nil
 }
 
+// replaces reports whether a file takes the place of an earlier note. Incomplete holds
+// the runs that some file of the import does not have whole.
+func (r *FindingsResult) replaces(note *graph.Note, incomplete map[imports.Run]bool) bool {
+	if r.file == "" {
+		run := imports.Run{Source: note.Source, Category: cmp.Or(note.Category, "/")}
+		return r.runs[run] && !incomplete[run]
+	}
+	// A note that does not name its file came from the one that weAudit names for its author.
+	author := strings.TrimSuffix(filepath.Base(r.Path), ".weaudit")
+	return note.ImportedFrom == r.file || slices.Contains(r.Sources, note.Source) || note.ImportedFrom == "" && note.Source == imports.WeAuditPrefix+author
+}
+
+// dropReplaced removes the notes that the files replace, and the names of the imports that are then gone.
+func (out Imported) dropReplaced(all *snapshot.Notes) {
+	incomplete, emptied := map[imports.Run]bool{}, map[string]bool{}
+	for _, r := range out.SARIF {
+		for run, complete := range r.runs {
+			incomplete[run] = incomplete[run] || !complete
+		}
+	}
+	for _, r := range slices.Concat(out.SARIF, out.WeAudit) {
+		r.Replaced = remove(all, func(note *graph.Note) bool {
+			goes := r.replaces(note, incomplete)
+			emptied[note.Source] = emptied[note.Source] || goes
+			return goes
+		})
+	}
+	for _, note := range all.Notes {
+		delete(emptied, note.Source)
+	}
+	all.Augmentations = slices.DeleteFunc(all.Augmentations, func(name string) bool { return emptied[name] })
+}
+
+// addFindings adds a file's notes. One that is there already is brought up to date.
+func addFindings(all *snapshot.Notes, notes []graph.Note) {
+	type identity struct {
+		graph.Annotation
+		id, category string
+		line         uint32
+	}
+	had := map[identity]int{}
+	for i, note := range all.Notes {
+		had[identity{note.Annotation, note.Anchor.ID, note.Category, note.Line}] = i
+	}
+	for _, note := range notes {
+		i, found := had[identity{note.Annotation, note.Anchor.ID, note.Category, note.Line}]
+		if !found { // it may be from before categories were kept
+			i, found = had[identity{note.Annotation, note.Anchor.ID, "", note.Line}]
+			delete(had, identity{note.Annotation, note.Anchor.ID, "", note.Line})
+		}
+		if found {
+			all.Notes[i] = note
+		} else {
+			all.Notes = append(all.Notes, note)
+		}
+	}
+}
+
 // store puts the imports into the notes. All earlier findings go before any is added, so
 // that two files of one tool do not replace each other.
 func (out Imported) store(all *snapshot.Notes, keep bool) error {
-	results := slices.Concat(out.SARIF, out.WeAudit)
-	for _, r := range results {
-		if all.Augmentations = append(all.Augmentations, r.Sources...); !keep {
-			r.Replaced = remove(all, func(note *graph.Note) bool { return slices.Contains(r.Sources, note.Source) })
-		}
+	if !keep {
+		out.dropReplaced(all)
 	}
-	type identity struct {
-		graph.Annotation
-		id   string
-		line uint32
-	}
-	had := map[identity]bool{}
-	for _, r := range results {
-		for _, note := range all.Notes {
-			had[identity{note.Annotation, note.Anchor.ID, note.Line}] = true
-		}
-		for _, note := range r.notes {
-			if !had[identity{note.Annotation, note.Anchor.ID, note.Line}] {
-				all.Notes = append(all.Notes, note)
-			}
-		}
+	for _, r := range slices.Concat(out.SARIF, out.WeAudit) {
+		all.Augmentations = append(all.Augmentations, r.Sources...)
+		addFindings(all, r.notes)
 	}
 	for _, r := range out.Binaries {
 		if err := putArtifact(all, r.artifact); err != nil {

@@ -3,9 +3,11 @@ package session
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/session/source"
 	"github.com/trailmark-mcp/trailmark/snapshot"
 )
 
@@ -26,39 +28,41 @@ func (s *Session) updateNotes(change func(*snapshot.Notes) error) error {
 
 // Annotate adds a note to a node of g, a graph of the session. It reports false if the node has it already.
 func (s *Session) Annotate(g *graph.Graph, n graph.NodeID, a graph.Annotation) (added bool, err error) {
-	note := g.NewNote(n, a, 0)
+	finder := g.Finder()
+	note := finder.NewNote(n, a, 0)
 	err = s.updateNotes(func(all *snapshot.Notes) error {
-		i := slices.IndexFunc(all.Notes, func(other graph.Note) bool { return other.Annotation == a && isOn(g, &other, n) })
+		i := slices.IndexFunc(all.Notes, func(other graph.Note) bool { return other.Annotation == a && isOn(finder, &other, n) })
 		if added = i < 0; added {
 			all.Notes = append(all.Notes, note)
-		} else {
-			all.Notes[i] = note // it now speaks of the code as it is
+			return nil
 		}
+		all.Notes[i].MoveTo(note.Anchor)
+		note.Others = all.Notes[i].Others
+		all.Notes[i] = note // it now speaks of the code as it is
 		return nil
 	})
 	return added, err
 }
 
-func isOn(g *graph.Graph, note *graph.Note, n graph.NodeID) bool {
-	if note.Anchor.File != g.Nodes[n].File {
-		return false
-	}
-	at, found := g.Locate(note.Anchor)
+func isOn(finder *graph.Finder, note *graph.Note, n graph.NodeID) bool {
+	at, found := finder.Place(note)
 	return found && at == n
 }
 
 // ClearNode removes the notes on a node of g that pass a test, and counts them.
 func (s *Session) ClearNode(g *graph.Graph, n graph.NodeID, match func(*graph.Note) bool) (int, error) {
-	return s.clear(func(note *graph.Note) bool { return match(note) && isOn(g, note, n) })
+	finder := g.Finder()
+	return s.clear(func(note *graph.Note) bool { return match(note) && isOn(finder, note, n) })
 }
 
 // ClearOrphans removes the notes that pass a test and are on no node of g, and counts them.
 func (s *Session) ClearOrphans(g *graph.Graph, match func(*graph.Note) bool) (int, error) {
+	finder := g.Finder()
 	return s.clear(func(note *graph.Note) bool {
 		if !match(note) {
 			return false
 		}
-		_, found := g.Locate(note.Anchor)
+		_, found := finder.Place(note)
 		return !found
 	})
 }
@@ -103,30 +107,51 @@ func (s *Session) Preanalyse(ctx context.Context) (graph.PreanalysisReport, erro
 	return state.Graph().Preanalysis().Report(), nil
 }
 
+// withNotes returns a state of the work tree with the repository's notes. On opening it looks
+// afresh for whose they are, and the notices say what it found. The caller has the turn.
+func (w *workspace) withNotes(state *State, opening bool) (_ *State, notices []string) {
+	code := snapshot.Code{Graph: state.configured, Inputs: state.result.Inputs}
+	if notices = w.store.Recognise(code, opening); opening {
+		notices = append(notices, w.store.InheritNotes(code)...)
+	}
+	// Half a checkout is no state of the code, so anchors wait for its end.
+	earlier := w.current.Load()
+	all := opening || earlier != nil && earlier.Unsettled != ""
+	if state = state.noted(w.store.Notes()); state.Unsettled == "" && (all || !state.result.SameGraph(w.latest)) {
+		w.reanchor(state, all)
+		state = state.noted(w.store.Notes())
+	}
+	return state, notices
+}
+
 var errAnchorsHold = errors.New("no anchor has moved")
 
-// reanchor records what annotated nodes look like now, where their files have changed since
-// an earlier state. Notes then follow a series of edits that they could not follow in one step.
-func (w *workspace) reanchor(state, earlier *State) {
+// reanchor records what annotated nodes look like now: all, or those that the files changed
+// since the last scan may bear on. Notes then follow a series of edits that they could not follow in one step.
+func (w *workspace) reanchor(state *State, all bool) {
 	if len(state.notes.Notes) == 0 {
 		return
 	}
-	var changed []string
-	everything := earlier == nil || earlier.result == nil
-	if !everything {
-		changed = state.result.ChangedSince(earlier.result)
+	g := state.configured()
+	touched := func(graph.Anchor) bool { return true }
+	if !all && w.latest != nil {
+		files, members := map[string]bool{}, map[string]bool{}
+		for _, file := range state.result.ChangedSince(w.latest) {
+			files[file] = true
+			for _, n := range g.InFile(file) {
+				members[graph.Anchor{ID: g.Nodes[n].ID}.Member()] = true
+			}
+		}
+		touched = func(a graph.Anchor) bool {
+			return files[a.File] || members[a.Member()] || a.Tree != "" || slices.ContainsFunc(a.Twins, func(twin string) bool { return files[twin] })
+		}
 	}
+	finder := g.Finder()
 	move := func(all *snapshot.Notes) error {
 		outcome := errAnchorsHold
 		for i := range all.Notes {
-			old := &all.Notes[i].Anchor
-			if _, touched := slices.BinarySearch(changed, old.File); !touched && !everything {
-				continue
-			}
-			if n, found := state.configured().Locate(*old); found {
-				if now := state.configured().AnchorOf(n); now.ID != old.ID || now.Position != old.Position || !slices.Equal(now.Repeats, old.Repeats) {
-					*old, outcome = now, nil
-				}
+			if touched(all.Notes[i].Anchor) && finder.Reanchor(&all.Notes[i]) {
+				outcome = nil
 			}
 		}
 		return outcome
@@ -134,4 +159,13 @@ func (w *workspace) reanchor(state, earlier *State) {
 	if _, err := state.notes.Edited(move); err == nil { // a trial, so that the lock is seldom taken
 		_ = w.store.UpdateNotes(move) // the old anchors still hold
 	}
+}
+
+// identify says what the workspace's root is part of.
+func (w *workspace) identify() snapshot.Identity {
+	if w.address == "" {
+		return source.Identify(w.root, w.bounds.allows)
+	}
+	manifest, _ := source.ReadManifest(w.root)
+	return snapshot.Identity{Address: w.address, Number: manifest.Repository, Tree: filepath.Base(w.root)}
 }

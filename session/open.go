@@ -30,21 +30,22 @@ func (w *workspace) open(ctx context.Context, options Options, relative *State) 
 	} else if relative != nil {
 		previous = relative.result
 	}
+	if w.address != "" {
+		if manifest, found := source.ReadManifest(w.root); found {
+			w.lacking = newLacking(manifest, w.language)
+		}
+	}
 	switch {
 	case options.Snapshot != "":
 		return w.openSnapshot(options.Snapshot)
 	case options.Ref != "":
 		return w.openRevision(ctx, options.Ref, scan, previous)
 	}
-	var notices []string
-	if options.remote != nil {
-		var err error
-		if notices, err = w.fetch(ctx, options.remote); err != nil {
-			return opening{}, err
-		}
+	if err := w.fetch(ctx, options.remote); err != nil {
+		return opening{}, err
 	}
 	o, err := w.openLive(ctx, options, scan, previous)
-	o.notices = append(notices, o.notices...)
+	o.notices, o.missing = slices.Concat(w.lacking.notices, o.notices), w.lacking.code
 	if err == nil && w.watch && o.loaded {
 		w.prime(o.state.result)
 	}
@@ -87,10 +88,12 @@ func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Op
 			previous = w.latest
 		}
 	}
-	o.notices = append(o.notices, w.store.InheritNotes()...)
-	if o.state, err = w.refresh(ctx, scan, previous); err != nil {
+	state, result, err := w.rescan(ctx, scan, previous)
+	if err != nil {
 		return o, err
 	}
+	state, notices := w.withNotes(state, true)
+	o.state, o.notices = w.publish(state, result), append(o.notices, notices...)
 	if o.loaded {
 		o.refreshed = o.state.result.ChangedSince(o.baseline.result)
 		if !options.Save || o.refreshed == nil && o.isHeldBy(newest.Metadata, options) {
@@ -114,7 +117,7 @@ func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Op
 // isHeldBy reports whether a snapshot of the same files has all else that a new one would.
 func (o opening) isHeldBy(m snapshot.Metadata, options Options) bool {
 	return slices.Equal(o.state.result.Data.Skipped, o.baseline.result.Data.Skipped) && maps.Equal(o.state.config, o.baseline.config) &&
-		m.NotesRevision == o.state.notes.Revision && (m.PreanalysisRan || options.SkipPreanalysis)
+		(m.PreanalysisRan || options.SkipPreanalysis)
 }
 
 // restore returns the state that a snapshot holds. Its source is sought in the work tree.
@@ -122,7 +125,7 @@ func (w *workspace) restore(s *snapshot.Snapshot) *State {
 	result := parse.Restore(s.Metadata.Language, s.Data, s.Inputs)
 	return State{
 		Root: w.root, Language: s.Metadata.Language, ScannedAt: s.Metadata.Created(),
-		config: s.Metadata.Configuration, finished: s.Finished, files: w.openFolder,
+		config: s.Metadata.Configuration, finished: s.Finished, files: w.openFolder, lacking: w.lacking,
 	}.built(result)
 }
 
@@ -139,7 +142,7 @@ func (w *workspace) openSnapshot(name string) (opening, error) {
 		}
 	}
 	w.current.Store(state)
-	return opening{state: state, baseline: state, snapshotDir: s.Dir, commit: s.Metadata.Commit, loaded: true, unverified: !s.Verified}, nil
+	return opening{state: state, baseline: state, snapshotDir: s.Dir, commit: s.Metadata.Commit, loaded: true, unverified: !s.Verified, missing: w.lacking.code}, nil
 }
 
 func (w *workspace) openRevision(ctx context.Context, ref string, scan parse.Options, previous *parse.Result) (opening, error) {

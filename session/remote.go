@@ -14,13 +14,14 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/session/source"
+	"github.com/trailmark-mcp/trailmark/snapshot"
 )
 
 // Downloading is the phase before those of a scan, in which a repository comes from GitHub.
 const Downloading parse.Phase = "downloading"
 
 // remote is a commit on GitHub. Its session is a live one of a folder in the cache, which
-// nothing edits; so it has snapshots and lasting notes like any other.
+// nothing edits; so it has snapshots like any other, and the notes of its repository.
 type remote struct {
 	github *source.GitHub
 	commit source.GitHubCommit
@@ -82,42 +83,64 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// downloads returns the canonical folder in which commits are kept, as HOST/OWNER/REPO/HASH.
-func (r *Registry) downloads() (string, error) {
-	cache := r.config.CacheDir
-	if cache == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return "", err
-		}
-		cache = filepath.Join(user, "trailmark")
+// downloads returns the folder in which commits are kept, as HOST/OWNER/REPO/HASH.
+func (c Config) downloads() (string, error) {
+	if c.CacheDir != "" {
+		return filepath.Join(c.CacheDir, "github"), nil
 	}
-	folder := filepath.Join(cache, "github")
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	user, err := os.UserCacheDir()
+	return filepath.Join(user, "trailmark", "github"), err
+}
+
+// downloads makes that folder, and returns its canonical path.
+func (r *Registry) downloads() (string, error) {
+	folder, err := r.config.downloads()
+	if err == nil {
+		err = os.MkdirAll(folder, 0o700)
+	}
+	if err != nil {
 		return "", err
 	}
 	return canonical(folder)
 }
 
-// fetch fills the workspace's folder, unless an earlier session has.
-func (w *workspace) fetch(ctx context.Context, from *remote) (notices []string, err error) {
-	if os.Chtimes(w.root, time.Now(), time.Now()) == nil {
-		return nil, nil
+// addressOf returns HOST/OWNER/REPO if a root is a download, whether it was asked for by URL or by path.
+func (c Config) addressOf(root string) string {
+	if !isCommitHash(filepath.Base(root)) {
+		return ""
 	}
-	w.set(Progress{Phase: Downloading})
-	pruneDownloads(filepath.Join(w.root, "../../../.."), time.Now())
-	if err := os.MkdirAll(filepath.Dir(w.root), 0o700); err != nil {
-		return nil, err
+	folder, err := c.downloads()
+	if err == nil {
+		folder, err = canonical(folder)
 	}
-	unpacked, err := from.github.Download(ctx, from.commit, w.root)
-	if names := unpacked.LeftOut; len(names) > 0 {
-		notices = []string{fmt.Sprintf("links, special files and clashing names in the archive were left out (%d, such as %.200s)", len(names), names[0])}
+	if err != nil || folder != filepath.Join(root, "../../../..") {
+		return ""
 	}
-	return notices, err
+	return filepath.ToSlash(filepath.Dir(root)[len(folder)+1:])
 }
 
-// pruneDownloads keeps the commits opened in the last day, and the newest few of the last month.
-// What a killed process left half unpacked ages in the same way.
+// fetch fills the folder of a download, unless an earlier session has, and learns what it lacks.
+func (w *workspace) fetch(ctx context.Context, from *remote) (err error) {
+	if from == nil {
+		return nil
+	}
+	var unpacked source.Unpacked
+	if os.Chtimes(w.root, time.Now(), time.Now()) != nil {
+		w.set(Progress{Phase: Downloading})
+		pruneDownloads(filepath.Join(w.root, "../../../.."), time.Now())
+		if err := os.MkdirAll(filepath.Dir(w.root), 0o700); err != nil {
+			return err
+		}
+		if unpacked, err = from.github.Download(ctx, from.commit, w.root); err != nil {
+			return err
+		}
+	}
+	w.lacking = newLacking(from.github.Survey(ctx, from.commit, w.root, unpacked), w.language)
+	return nil
+}
+
+// pruneDownloads keeps the commits opened in the last day, the newest few of the last month,
+// and those with a saved snapshot. What a killed process left half unpacked ages in the same way.
 func pruneDownloads(downloads string, now time.Time) {
 	const newest, day = 20, 24 * time.Hour
 	root, err := os.OpenRoot(downloads)
@@ -134,7 +157,7 @@ func pruneDownloads(downloads string, now time.Time) {
 	}
 	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(ages[a], ages[b]) })
 	for i, name := range names {
-		if ages[name] > 30*day || i >= newest && ages[name] > day {
+		if old := ages[name] > 30*day || i >= newest && ages[name] > day; old && !snapshot.HoldsSaved(filepath.Join(downloads, name)) {
 			// It goes aside first, so that a part of it is never taken for the whole.
 			if aside := name + ".old"; root.Rename(name, aside) == nil {
 				_ = root.RemoveAll(aside) // the next download tries again

@@ -46,6 +46,7 @@ type opening struct {
 	unverified      bool
 	refreshed       []string
 	notices         []string
+	missing         string
 }
 
 // Info describes a session. While Scanning, only what Options gave is set.
@@ -54,6 +55,7 @@ type Info struct {
 	Root     string // absolute, free of symbolic links
 	Language string // "auto", or keys joined by commas
 	URL      string // of a repository on GitHub; Root is then its copy in the cache
+	Missing  string // a sentence on the code that such a copy lacks, if any
 	Scanning bool   // the first graph is not ready
 
 	Frozen     bool
@@ -97,7 +99,7 @@ func (s *Session) Info() Info {
 		return info
 	}
 	o, state := &s.opening, s.workspace.current.Load()
-	info.Commit, info.Unverified = cmp.Or(o.commit, info.Commit), o.unverified
+	info.Commit, info.Unverified, info.Missing = cmp.Or(o.commit, info.Commit), o.unverified, o.missing
 	info.Language, info.LastScanAt, info.Augmentations = state.Language, state.ScannedAt, state.notes.Augmentations
 	info.LoadedFromSnapshot, info.RefreshedFiles, info.Notices = o.loaded, o.refreshed, o.notices
 	s.mu.Lock()

@@ -22,12 +22,15 @@ type State struct {
 	ScannedAt time.Time
 	// NotesFault says why the graph has no notes, if they could not be read.
 	NotesFault error
+	// Unsettled says that git was changing the files when they were read. It is empty if git was at rest.
+	Unsettled string
 
 	result *parse.Result
 	config config.Files
 	notes  *snapshot.Notes
 	// finished says that result came from graph.json, so it is configured and has its binaries already.
 	finished bool
+	lacking  lacking
 	// Each graph adds to the last, and is built when first needed.
 	configured, withBinaries, withNotes func() *graph.Graph
 
@@ -49,12 +52,12 @@ func newState(key workspaceKey, result *parse.Result, settings config.Files, fil
 
 // built returns s with the graph of a result, and no notes.
 func (s State) built(result *parse.Result) *State {
-	settings := s.config
+	settings, missing := s.config, s.lacking
 	if s.finished {
-		settings = nil
+		settings, missing = nil, lacking{}
 	}
 	s.result, s.shelf, s.notes, s.NotesFault = result, nil, new(snapshot.Notes), nil
-	s.configured = sync.OnceValue(func() *graph.Graph { return graph.New(settings.Apply(result.Data)) })
+	s.configured = sync.OnceValue(func() *graph.Graph { return graph.New(missing.addTo(settings.Apply(result.Data))) })
 	s.withBinaries, s.withNotes = s.configured, s.configured
 	return &s
 }

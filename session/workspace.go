@@ -25,6 +25,7 @@ type workspace struct {
 	workspaceKey
 	meter
 	version string
+	address string // HOST/OWNER/REPO, if the root is a download
 	bounds  bounds
 	watch   bool
 	store   *snapshot.Store
@@ -44,14 +45,16 @@ type workspace struct {
 	// stored is the state of the snapshot called storedName, the last one loaded or written.
 	stored     *State
 	storedName string
+	lacking    lacking // if the root is a download
 }
 
 func newWorkspace(key workspaceKey, c Config, bounds bounds) *workspace {
 	w := &workspace{
 		workspaceKey: key, version: c.Version, bounds: bounds, watch: c.Watch, turn: make(chan struct{}, 1),
-		store:  snapshot.NewStore(key.root, snapshot.Config{StateDir: c.StateDir, CacheDir: c.CacheDir, DataDir: c.DataDir}),
-		folder: source.NewFolder(key.root, bounds.allows, c.Watch),
+		address: c.addressOf(key.root),
+		folder:  source.NewFolder(key.root, bounds.allows, c.Watch),
 	}
+	w.store = snapshot.NewStore(key.root, snapshot.Config{StateDir: c.StateDir, CacheDir: c.CacheDir, DataDir: c.DataDir, Identify: w.identify})
 	w.facts = w.store.Facts()
 	w.life, w.cancel = context.WithCancel(context.Background())
 	w.release()
@@ -100,8 +103,26 @@ func (w *workspace) present(ctx context.Context) (*State, error) {
 
 // refresh scans the folder and publishes its state. The caller has the turn.
 func (w *workspace) refresh(ctx context.Context, options parse.Options, previous *parse.Result) (*State, error) {
-	if err := ctx.Err(); err != nil {
+	state, result, err := w.rescan(ctx, options, previous)
+	if err != nil {
 		return nil, err
+	}
+	if !w.noNotes {
+		state, _ = w.withNotes(state, false)
+	}
+	return w.publish(state, result), nil
+}
+
+func (w *workspace) publish(state *State, result *parse.Result) *State {
+	w.latest = result
+	w.current.Store(state)
+	return state
+}
+
+// rescan returns the state of the folder, with the notes that it last had, and the scan behind it.
+func (w *workspace) rescan(ctx context.Context, options parse.Options, previous *parse.Result) (*State, *parse.Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
 	}
 	var result *parse.Result
 	err := w.folder.Scan(previous == nil || previous != w.latest, func(files walk.GitFS, changes *walk.Changes) (err error) {
@@ -110,12 +131,12 @@ func (w *workspace) refresh(ctx context.Context, options parse.Options, previous
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	earlier := w.current.Load()
 	settings, err := w.settings(result, earlier)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	state := earlier
 	switch {
@@ -124,18 +145,14 @@ func (w *workspace) refresh(ctx context.Context, options parse.Options, previous
 		state = w.stored.withResult(result)
 		state.tree = w.walkFolder
 	default:
-		state = newState(w.workspaceKey, result, settings, w.openFolder, time.Now())
+		state = State{Root: w.root, Language: w.language, ScannedAt: time.Now(), config: settings, files: w.openFolder, lacking: w.lacking}.built(result)
 		state.tree = w.walkFolder
 	}
-	if !w.noNotes {
-		if state = state.noted(w.store.Notes()); !result.SameGraph(w.latest) {
-			w.reanchor(state, earlier)
-			state = state.noted(w.store.Notes())
-		}
+	if unsettled := w.folder.Unsettled(); unsettled != state.Unsettled {
+		marked := *state
+		marked.Unsettled, state = unsettled, &marked
 	}
-	w.latest = result
-	w.current.Store(state)
-	return state, nil
+	return state, result, nil
 }
 
 // settings reads the folder's configuration. The walk does not look into .trailmark, so its
@@ -179,5 +196,9 @@ func (w *workspace) openFolder() (fs.FS, func(), error) {
 
 func (w *workspace) save(state *State, metadata snapshot.Metadata) (snapshot.Written, error) {
 	metadata.Version, metadata.Language, metadata.Configuration = w.version, state.Language, state.config
-	return w.store.Write(snapshot.Content{Graph: state.Graph(), Scanned: &state.result.Data, Inputs: state.result.Inputs(), Notes: state.notes}, metadata)
+	content := snapshot.Content{Graph: state.configured(), Scanned: &state.result.Data, Inputs: state.result.Inputs()}
+	if metadata.Saved { // no other may copy the user's data into the work tree
+		content.Graph, content.Notes = state.Graph(), state.notes
+	}
+	return w.store.Write(content, metadata)
 }

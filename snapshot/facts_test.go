@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -113,5 +114,17 @@ func TestTrimDropsTheOldestBulk(t *testing.T) {
 	write(t, current, Metadata{})
 	if got := names(t, old.cache); len(got) != 1 || got[0] != w.Name+receiptSuffix || len(names(t, current.cache)) != 4 {
 		t.Errorf("left %q and %q", got, names(t, current.cache))
+	}
+}
+
+func TestTrimKeepsTheReceiptOfASavedSnapshot(t *testing.T) {
+	config := Config{CacheDir: t.TempDir()}
+	old := NewStore(t.TempDir(), config)
+	saved, long := write(t, old, Metadata{Saved: true}), time.Now().Add(-2*unusedAfter)
+	write(t, old, Metadata{})
+	check(t, os.Chtimes(old.cache, long, long))
+	write(t, NewStore(t.TempDir(), config), Metadata{})
+	if loaded, err := old.Load(saved.Name); err != nil || !loaded.Verified || len(names(t, old.cache)) != 1 {
+		t.Errorf("the cache holds %q, and the snapshot is %+v, %v", names(t, old.cache), loaded, err)
 	}
 }

@@ -60,7 +60,7 @@ func (s *Store) isAutomatic(snapshots *os.Root, name string) bool {
 }
 
 // trimCache bounds the cache folder. Receipts are small, and go only with a repository
-// that is long unused.
+// that is long unused, unless they vouch for a saved snapshot.
 func (s *Store) trimCache() {
 	if s.cache == "" {
 		return
@@ -75,7 +75,7 @@ func (s *Store) trimCache() {
 	for _, repository := range repositories {
 		dir := filepath.Join(all, repository.Name())
 		if info, err := repository.Info(); err == nil && time.Since(info.ModTime()) > unusedAfter && dir != s.cache {
-			_ = os.RemoveAll(dir)
+			removeUnused(dir)
 		}
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
@@ -99,4 +99,36 @@ func (s *Store) trimCache() {
 			_ = os.Remove(f.path)
 		}
 	}
+}
+
+// removeUnused removes a repository's part of the cache folder, but for the receipts of saved snapshots.
+func removeUnused(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name, isReceipt := strings.CutSuffix(entry.Name(), receiptSuffix); isReceipt {
+			if r, _ := (&Store{cache: dir}).receipt(name); r.Metadata.Saved {
+				continue
+			}
+		}
+		_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+	}
+	_ = os.Remove(dir)
+}
+
+// HoldsSaved reports whether removing a root would take with it a snapshot that the user
+// saved there, or one that cannot be told from such.
+func HoldsSaved(root string) bool {
+	snapshots, err := place{root, stateName}.open()
+	if err != nil {
+		return false
+	}
+	defer closeRoot(snapshots)
+	return slices.ContainsFunc(folders(snapshots), func(name string) bool {
+		if !isName(name) {
+			return false
+		}
+		file, err := readMetadata(snapshots, name)
+		// A download can ship snapshots, but none that was saved under its own hash.
+		return err != nil || file.Saved && filepath.Base(file.RepoPath) == filepath.Base(root)
+	})
 }

@@ -9,6 +9,8 @@
 // Everything in the cache folder may be lost or damaged; that costs only time, and the
 // proof that a snapshot is ours. Any number of processes may share either place.
 // Notes cannot be rebuilt, so they lie in the data folder, and are never overwritten unread.
+// They are filed by repository, not by path (see Store.Recognise), and only a snapshot that
+// the user saves holds a copy.
 package snapshot
 
 import (
@@ -46,6 +48,8 @@ type Config struct {
 	StateDir string // if set, holds each repository's state in place of its .trailmark
 	CacheDir string // default: trailmark in the user's cache folder
 	DataDir  string // holds notes; default: trailmark in the user's data folder
+	// Identify says what the root is part of now. By default it is a folder by itself.
+	Identify func() Identity
 }
 
 // Store is the state of one repository. Making one touches no file.
@@ -53,19 +57,22 @@ type Store struct {
 	root   string
 	cache  string  // this repository's part of the cache folder; empty if there is none
 	places []place // where snapshots go, in order of preference
-	notes  notesFile
+	notes  notebook
 }
 
 // NewStore returns the store of the repository at root, a canonical path.
 func NewStore(root string, config Config) *Store {
-	sum := sha256.Sum256([]byte(root))
-	key := fmt.Sprintf("%x", sum[:12])
-	s := &Store{root: root, places: []place{{root, ".trailmark"}}}
+	key := keyOf(root)
+	s := &Store{root: root, places: []place{{root, stateName}}}
+	s.notes.root, s.notes.identify, s.notes.mayMark = root, config.Identify, config.StateDir == ""
+	if config.Identify == nil {
+		s.notes.identify = func() Identity { return Identity{} }
+	}
 	if config.StateDir != "" {
 		s.places[0] = place{absolute(config.StateDir), key}
 	}
 	if dir := cmp.Or(config.DataDir, userDataDir()); dir != "" {
-		s.notes.dir = filepath.Join(absolute(dir), "repositories", key)
+		s.notes.dir = filepath.Join(absolute(dir), "repositories")
 	}
 	if user, err := os.UserCacheDir(); config.CacheDir == "" && err == nil {
 		config.CacheDir = filepath.Join(user, "trailmark")
@@ -75,6 +82,12 @@ func NewStore(root string, config Config) *Store {
 		s.places = append(s.places, place{filepath.Join(absolute(config.CacheDir), "state"), key})
 	}
 	return s
+}
+
+// keyOf names the folders that belong to a path.
+func keyOf(root string) string {
+	sum := sha256.Sum256([]byte(root))
+	return fmt.Sprintf("%x", sum[:12])
 }
 
 func absolute(path string) string {
@@ -87,7 +100,7 @@ func absolute(path string) string {
 // place is a state folder. Only the folder that holds it is trusted.
 type place struct{ parent, name string }
 
-const snapshotsName = "snapshots"
+const stateName, snapshotsName = ".trailmark", "snapshots"
 
 func (p place) snapshots() string { return filepath.Join(p.parent, p.name, snapshotsName) }
 

@@ -34,7 +34,7 @@ type Content struct {
 	Graph   *graph.Graph // as questions see it
 	Scanned *graph.Data  // as the scan gave it, for reopening
 	Inputs  []ir.Input
-	Notes   *Notes // nil if there are none
+	Notes   *Notes // nil if there are none; only a Saved snapshot holds them
 }
 
 // Write makes a snapshot, and prunes old automatic ones. It sets the time, schema, build
@@ -43,7 +43,9 @@ type Content struct {
 // a damaged one is only passed over.
 func (s *Store) Write(c Content, metadata Metadata) (Written, error) {
 	metadata.SchemaVersion, metadata.Build, metadata.RepoPath = graph.SchemaVersion, ir.Build(), s.root
-	c.Notes = cmp.Or(c.Notes, &noNotes)
+	if c.Notes = cmp.Or(c.Notes, &noNotes); !metadata.Saved {
+		c.Graph, c.Notes = c.Graph.WithNotes(nil), &noNotes
+	}
 	metadata.Augmentations, metadata.NotesRevision = append([]string{}, c.Notes.Augmentations...), c.Notes.Revision
 	var faults []error
 	for _, p := range s.places {

@@ -50,7 +50,7 @@ var annotateNode = defineAction(Spec{
 })
 
 func (q *query) admitFrozenNotes() {
-	if q.info.Frozen {
+	if q.info.Frozen && q.info.URL == "" { // one from GitHub has its repository's
 		q.warn("A frozen session has notes of its own, apart from the repository's. They end with it, unless save_snapshot keeps them.")
 	}
 }

@@ -21,7 +21,7 @@ type augmentArgs struct {
 var augmentFindings = defineAction(Spec{
 	Name: "augment_findings", Set: Notes, Destructive: true, Idempotent: true,
 	Doc: "Import SARIF or weAudit findings onto functions, or a binary's call graph. Pass at least one path.",
-	Returns: "`sarif` and `weaudit`: `matched_findings`, `unmatched_findings`, `unmatched` (the first ten), `replaced_annotations`, `subgraphs_created`. " +
+	Returns: "`sarif` and `weaudit`: `matched_findings`, `unmatched_findings`, `unmatched` (the first ten), `replaced_annotations`, `subgraphs_created`, and where they apply `ignored_results` and `warnings`. " +
 		"`binary`: `artifact`, `binary_nodes`, `call_edges`, `external_proxies`, `correspondences`, `subgraphs_created`. See [notes.md](notes.md).",
 }, func(ctx context.Context, q *query, in augmentArgs) (Answer, error) {
 	if in.SARIFPath+in.WeAuditPath+in.BinaryGraphPath == "" {
@@ -55,12 +55,21 @@ func ImportText(out session.Imported) string {
 	for _, r := range slices.Concat(out.SARIF, out.WeAudit) {
 		line("%s%s: %d matched, %d unmatched; replaced %s",
 			r.Path, parenthesized(firstFew(r.Sources, 5)), r.Matched, r.UnmatchedCount, count(r.Replaced, "earlier annotation"))
+		for _, warning := range r.Warnings {
+			line("  warning: %s", warning)
+		}
+		if r.Ignored > 0 {
+			line("  ignored %s that passed, did not apply or had gone", count(r.Ignored, "result"))
+		}
 		if len(r.Subgraphs) > 0 {
 			line("  subgraphs: %s", firstFew(r.Subgraphs, 20))
 		}
 		for _, u := range r.Unmatched {
+			if u.Line != 0 {
+				u.Path += fmt.Sprint(":", u.Line)
+			}
 			if u.Path != "" {
-				u.Reason = fmt.Sprintf("%s:%d: %s", u.Path, u.Line, u.Reason)
+				u.Reason = u.Path + ": " + u.Reason
 			}
 			line("  unmatched %s: %s", u.Reason, u.Description)
 		}

@@ -61,6 +61,8 @@ func TestTheFirstFormatOfNotesOpens(t *testing.T) {
 	r.says("callers_of name=memcpy", "bin.app:order")
 }
 
+var repoPathField = regexp.MustCompile(`"repo_path":"[^"]*"`)
+
 var jsonField = regexp.MustCompile(`("\w+"):\s*("[^"\\]*"|\d+)`)
 
 // forge gives a few fields of a JSON document an extreme number, or the value of a namesake,

@@ -208,8 +208,12 @@ var saveSnapshot = define(Spec{
 		return Answer{}, err
 	}
 	stamp := filepath.Base(dir)
+	arguments := "snapshot=" + stamp
+	if s.Info().URL != "" {
+		arguments += " and repo_path=" + oneLine(s.Root())
+	}
 	return Answer{
-		Text:       heading(s.Info(), "saved "+dir, nil) + "To reopen it, pass snapshot=" + stamp + " to open_repository.\n",
+		Text:       heading(s.Info(), "saved "+dir, nil) + "To reopen it, pass " + arguments + " to open_repository.\n",
 		Structured: merge(field("repo_path", s.Root()), field("snapshot_dir", dir), field("snapshot", stamp), field("metadata", metadata)),
 	}, nil
 })

@@ -61,6 +61,7 @@ func (g *GitHub) Download(ctx context.Context, commit GitHubCommit, dir string) 
 // Unpacked says what an archive held that was not written.
 type Unpacked struct {
 	LeftOut []string // links, special files, and names that clash on this file system
+	Empty   []string // folders; only a submodule, or one whose files are all export-ignored, can be
 }
 
 func unpack(compressed io.Reader, dir string, limits archiveLimits) (u Unpacked, err error) {
@@ -81,9 +82,11 @@ func unpack(compressed io.Reader, dir string, limits archiveLimits) (u Unpacked,
 		}
 	}()
 	archive, folders := tar.NewReader(stream), map[string]bool{".": true}
+	var listed []string
 	for entries, declared := 1, int64(0); ; entries++ {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
+			u.Empty = slices.DeleteFunc(listed, func(name string) bool { return folders[name] })
 			_, err = io.Copy(io.Discard, stream) // gzip's checksum comes last
 			return u, err
 		} else if err != nil {
@@ -101,7 +104,9 @@ func unpack(compressed io.Reader, dir string, limits archiveLimits) (u Unpacked,
 			return u, tooLarge
 		}
 		switch {
-		case name == "." || header.Typeflag == tar.TypeDir || path.Base(name) == ".gitignore":
+		case name == "." || isLeftOut(name):
+		case header.Typeflag == tar.TypeDir:
+			listed = append(listed, name)
 		case header.Typeflag != tar.TypeReg:
 			u.LeftOut = append(u.LeftOut, name)
 		default:
@@ -112,6 +117,11 @@ func unpack(compressed io.Reader, dir string, limits archiveLimits) (u Unpacked,
 			}
 		}
 	}
+}
+
+// isLeftOut reports whether a file is one that Download never writes.
+func isLeftOut(name string) bool {
+	return path.Base(name) == ".gitignore" || strings.EqualFold(name, manifestName)
 }
 
 // archivedName returns an entry's path below the archive's one top folder. It refuses a

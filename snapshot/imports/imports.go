@@ -1,7 +1,7 @@
 // Package imports reads what other tools wrote: SARIF, weAudit files and the call
 // graphs of binaries. It does no I/O, and an input that fails gives nothing.
 //
-// Findings are placed by their lines alone, so a report must be of the code as it is now.
+// Findings are placed by their lines or offsets alone, so a report must be of the code as it is now.
 package imports
 
 import (
@@ -18,16 +18,23 @@ import (
 type Target struct {
 	Graph *graph.Graph
 	Root  string
-	// LineCount is asked only for a finding that lies after a file's last code.
+	// LineCount is asked only for a finding that lies after a file's last code, or at an offset.
 	LineCount func(path string) int
+	// Content returns a file as it is stored, or nil. It is asked only for a finding at an offset.
+	Content func(path string) []byte
 }
 
 // Findings is a file of findings, placed on a graph.
 type Findings struct {
 	Notes   []graph.Note
 	Sources []string // sorted; with those of tools that found nothing
+	// Runs says of each SARIF run in the file whether its results are complete.
+	Runs map[Run]bool
 	Result
 }
+
+// Run stands for the SARIF runs of one tool in one category, each of which replaces the last.
+type Run struct{ Source, Category string }
 
 // Result says what became of the findings of a file.
 type Result struct {
@@ -35,7 +42,9 @@ type Result struct {
 	UnmatchedCount int         `json:"unmatched_findings"`
 	Unmatched      []Unmatched `json:"unmatched"` // the first few
 	Subgraphs      []string    `json:"subgraphs_created"`
-	Replaced       int         `json:"replaced_annotations"` // set by whoever stores the notes
+	Replaced       int         `json:"replaced_annotations"`      // set by whoever stores the notes
+	Ignored        int         `json:"ignored_results,omitempty"` // that passed, do not apply or are gone
+	Warnings       []string    `json:"warnings,omitempty"`
 }
 
 // Unmatched is a finding that is on no node.
@@ -54,12 +63,15 @@ type finding struct {
 	locations []location
 	subgraphs []string
 	resolved  bool
+	category  string
 }
 
-// location is a range of lines, from 1, or else the reason why there is none.
+// location is a range in a file, both ends included, or else the reason why there is none.
 type location struct {
 	path        string
+	based       string // the end of path that the report gave relative to a base
 	first, last int
+	unit        unit
 	fault       string
 }
 
@@ -67,25 +79,29 @@ type location struct {
 type placer struct {
 	Findings
 	Target
-	files *fileIndex
+	files  *fileIndex
+	finder *graph.Finder
+	starts map[measured][]int
 }
 
 func newPlacer(t Target) *placer {
-	return &placer{Target: t, files: newFileIndex(t)}
+	return &placer{Target: t, files: newFileIndex(t), finder: t.Graph.Finder(), starts: map[measured][]int{}}
 }
 
 func (p *placer) add(f finding) {
 	var placed []graph.NodeID
 	miss := Unmatched{Description: fmt.Sprintf("%.160s", f.Description), Reason: "it has no location"}
 	for _, at := range f.locations {
-		nodes, reason := p.nodesAt(at)
+		nodes, reason := p.nodesAt(&at)
 		if miss.Path == "" {
-			miss.Path, miss.Line, miss.Reason = fmt.Sprintf("%.200s", at.path), at.first, reason
+			if miss.Path, miss.Reason = fmt.Sprintf("%.200s", at.path), reason; at.unit == inLines {
+				miss.Line = at.first
+			}
 		}
 		for _, n := range nodes {
 			if !slices.Contains(placed, n) {
-				note := p.Graph.NewNote(n, f.Annotation, uint32(at.first))
-				note.Subgraphs, note.Resolved = f.subgraphs, f.resolved
+				note := p.finder.NewNote(n, f.Annotation, uint32(at.first))
+				note.Subgraphs, note.Resolved, note.Category = f.subgraphs, f.resolved, f.category
 				placed, p.Notes = append(placed, n), append(p.Notes, note)
 			}
 		}
@@ -97,12 +113,16 @@ func (p *placer) add(f finding) {
 	}
 }
 
-func (p *placer) nodesAt(at location) (nodes []graph.NodeID, reason string) {
+// nodesAt also turns a location's offsets into lines.
+func (p *placer) nodesAt(at *location) (nodes []graph.NodeID, reason string) {
 	if at.fault != "" {
 		return nil, at.fault
 	}
-	file, reason := p.files.match(at.path)
-	if file == "" {
+	file, reason := p.files.matchBased(at.path, at.based)
+	if file != "" && at.unit != inLines {
+		*at, reason = p.toLines(file, *at)
+	}
+	if reason != "" {
 		return nil, reason
 	}
 	const lastLine = 1 << 30

@@ -25,7 +25,7 @@ func target() Target {
 	add("src.a:C.f", "src/a.py", graph.Method, 4, 6)
 	add("src.a:C.g", "src/a.py", graph.Method, 8, 12)
 	d.Skipped = []graph.Omission{{Path: "node_modules/", Reason: "dependency folder"}}
-	return Target{graph.New(d), "/home/me/repo", func(string) int { return 14 }}
+	return Target{graph.New(d), "/home/me/repo", func(string) int { return 14 }, func(string) []byte { return nil }}
 }
 
 // outcome spells the nodes that have notes, or else why there are none.

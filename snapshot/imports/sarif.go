@@ -22,16 +22,21 @@ type sarifRun struct {
 		Driver     sarifComponent
 		Extensions []sarifComponent
 	}
-	OriginalURIBaseIDs map[string]sarifFile
-	Artifacts          []struct{ Location sarifFile }
-	Results            []sarifResult
+	OriginalURIBaseIDs             map[string]sarifFile
+	Artifacts                      []struct{ Location sarifFile }
+	Results                        []sarifResult
+	AutomationDetails              struct{ ID string }
+	Invocations                    []sarifInvocation
+	ColumnKind                     string
+	ExternalPropertyFileReferences struct{ Results []struct{} }
 
 	rules map[string]*sarifRule // by id
 }
 
 type sarifComponent struct {
-	Name  string
-	Rules []sarifRule
+	Name                 string
+	Rules                []sarifRule
+	GlobalMessageStrings map[string]struct{ Text string }
 }
 
 type sarifRule struct {
@@ -46,21 +51,18 @@ type sarifFile struct {
 }
 
 type sarifResult struct {
-	RuleID, Level string
-	RuleIndex     *int
-	Rule          struct {
-		ID            string
-		Index         *int
-		ToolComponent struct{ Index *int }
-	}
-	Message struct {
+	RuleID, Level, Kind, BaselineState string
+	RuleIndex                          *int
+	Rule                               sarifReference
+	Provenance                         struct{ InvocationIndex *int }
+	Message                            struct {
 		Text, ID  string
 		Arguments []string
 	}
 	Locations []struct {
 		PhysicalLocation *struct {
 			ArtifactLocation sarifFile
-			Region           struct{ StartLine, EndLine int }
+			Region           sarifRegion
 		}
 	}
 	Suppressions []sarifSuppression
@@ -68,7 +70,14 @@ type sarifResult struct {
 
 type sarifSuppression struct{ Status string }
 
-// SARIF places the results of a SARIF 2.1.0 log. A suppressed one is marked as resolved.
+type sarifRegion struct {
+	StartLine, EndLine, EndColumn int
+	CharOffset, ByteOffset        *int // -1 also means none
+	CharLength, ByteLength        int
+}
+
+// SARIF places the results of a SARIF 2.1.0 log. A suppressed one is marked as resolved; one
+// that passed, does not apply or has gone since the baseline is ignored.
 func SARIF(content []byte, t Target) (*Findings, error) {
 	log, err := decode[struct {
 		Version string
@@ -83,24 +92,37 @@ func SARIF(content []byte, t Target) (*Findings, error) {
 		return nil, fmt.Errorf(`its "version" is %.20q, and only SARIF 2.1 is read`, log.Version)
 	}
 	p := newPlacer(t)
+	p.Runs = map[Run]bool{}
 	for i := range log.Runs {
-		run := &log.Runs[i]
-		run.indexRules()
-		tool := cmp.Or(run.Tool.Driver.Name, "unknown")
-		p.Sources = append(p.Sources, SARIFPrefix+tool)
-		for j := range run.Results {
-			p.add(run.finding(&run.Results[j], tool))
-		}
+		p.addRun(&log.Runs[i])
 	}
 	return p.done(), nil
 }
 
-func (run *sarifRun) indexRules() {
-	run.rules = map[string]*sarifRule{}
-	for _, component := range append(slices.Clip(run.Tool.Extensions), run.Tool.Driver) {
-		for i := range component.Rules {
-			run.rules[component.Rules[i].ID] = &component.Rules[i]
+func (p *placer) addRun(run *sarifRun) {
+	run.indexRules()
+	tool := cmp.Or(run.Tool.Driver.Name, "unknown")
+	key, why := Run{SARIFPrefix + tool, run.category()}, run.whyIncomplete()
+	if complete, seen := p.Runs[key]; complete || !seen {
+		p.Runs[key] = why == ""
+	}
+	if why != "" && len(p.Warnings) < listedUnmatched {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("the run of %.100s %s, so its earlier findings were kept; to drop them, call clear_annotations with name=%.110s", tool, why, key.Source))
+	}
+	if why == "" || len(run.Results) > 0 {
+		p.Sources = append(p.Sources, key.Source)
+	}
+	var found []finding
+	for i := range run.Results {
+		if r := &run.Results[i]; r.Kind == "pass" || r.Kind == "notApplicable" || r.BaselineState == "absent" {
+			p.Ignored++
+		} else {
+			found = append(found, run.finding(r, tool))
 		}
+	}
+	p.files.learnCheckouts(found)
+	for _, f := range found {
+		p.add(f)
 	}
 }
 
@@ -113,13 +135,13 @@ func item[T any](items []T, index *int) *T {
 }
 
 func (run *sarifRun) finding(r *sarifResult, tool string) finding {
-	id := cmp.Or(r.RuleID, r.Rule.ID)
-	component := cmp.Or(item(run.Tool.Extensions, r.Rule.ToolComponent.Index), &run.Tool.Driver)
-	rule := cmp.Or(run.rules[id], item(component.Rules, cmp.Or(r.RuleIndex, r.Rule.Index)), &sarifRule{})
-	level := strings.ToLower(cmp.Or(r.Level, rule.DefaultConfiguration.Level, "warning"))
-	message := cmp.Or(r.Message.Text, rule.MessageStrings[r.Message.ID].Text)
+	reference := r.Rule
+	reference.ID, reference.Index = cmp.Or(r.RuleID, r.Rule.ID), cmp.Or(r.RuleIndex, r.Rule.Index)
+	rule := run.rule(reference)
+	level := strings.ToLower(run.level(r, rule))
+	message := cmp.Or(r.Message.Text, rule.MessageStrings[r.Message.ID].Text, run.component(reference).GlobalMessageStrings[r.Message.ID].Text)
 	if r.Message.Arguments != nil {
-		var pairs []string
+		pairs := []string{"{{", "{", "}}", "}"}
 		for i, argument := range r.Message.Arguments {
 			pairs = append(pairs, "{"+strconv.Itoa(i)+"}", fmt.Sprintf("%.500s", argument))
 		}
@@ -128,47 +150,79 @@ func (run *sarifRun) finding(r *sarifResult, tool string) finding {
 	f := finding{
 		Annotation: graph.Annotation{
 			Kind: graph.Finding, Source: SARIFPrefix + tool,
-			Description: fmt.Sprintf("[%s] %s: %.4000s (%s)", strings.ToUpper(level), cmp.Or(id, rule.ID, "unknown"), message, tool),
+			Description: fmt.Sprintf("[%s] %s: %.4000s (%s)", strings.ToUpper(level), cmp.Or(reference.ID, rule.ID, "unknown"), message, tool),
 		},
 		subgraphs: []string{SARIFPrefix + level, SARIFPrefix + tool},
-		resolved:  slices.ContainsFunc(r.Suppressions, func(s sarifSuppression) bool { return s.Status == "" || s.Status == "accepted" }),
+		resolved:  r.isSuppressed(), category: run.category(),
+	}
+	if r.Kind == "informational" {
+		f.Kind = graph.AuditNote
 	}
 	for _, l := range r.Locations {
-		if at := l.PhysicalLocation; at != nil {
-			name, fault := run.path(at.ArtifactLocation)
-			f.locations = append(f.locations, location{name, cmp.Or(at.Region.StartLine, 1), at.Region.EndLine, fault})
+		if physical := l.PhysicalLocation; physical != nil {
+			at := run.span(physical.Region)
+			at.path, at.based, at.fault = run.path(physical.ArtifactLocation)
+			f.locations = append(f.locations, at)
 		}
 	}
 	return f
 }
 
-// path returns an absolute path or one from the root. With a fault it is only for showing.
-func (run *sarifRun) path(file sarifFile) (name, fault string) {
+// isSuppressed reports whether someone suppressed the result, and nobody disputes that.
+func (r *sarifResult) isSuppressed() bool {
+	disputed := func(s sarifSuppression) bool { return s.Status != "" && s.Status != "accepted" }
+	return len(r.Suppressions) > 0 && !slices.ContainsFunc(r.Suppressions, disputed)
+}
+
+// span returns the range of a region. One with no start is the whole file, and stands on its first line.
+func (run *sarifRun) span(r sarifRegion) location {
+	given := func(offset *int) bool { return r.StartLine == 0 && offset != nil && *offset >= 0 }
+	switch {
+	case given(r.CharOffset):
+		at := location{first: *r.CharOffset, last: *r.CharOffset + r.CharLength - 1, unit: inUTF16}
+		if run.ColumnKind == "unicodeCodePoints" {
+			at.unit = inCodePoints
+		}
+		return at
+	case given(r.ByteOffset):
+		return location{first: *r.ByteOffset, last: *r.ByteOffset + r.ByteLength - 1, unit: inBytes}
+	case r.EndColumn == 1: // the end itself is not included
+		r.EndLine--
+	}
+	return location{first: cmp.Or(r.StartLine, 1), last: r.EndLine}
+}
+
+// path returns an absolute path or one from the root, and its part below the outermost base,
+// if that is a folder. With a fault it is only for showing.
+func (run *sarifRun) path(file sarifFile) (name, based, fault string) {
 	if artifact := item(run.Artifacts, file.Index); file.URI == "" && artifact != nil {
 		file = sarifFile{URI: artifact.Location.URI, URIBaseID: cmp.Or(artifact.Location.URIBaseID, file.URIBaseID)}
 	}
 	if file.URI == "" {
-		return "", "it names no file"
+		return "", "", "it names no file"
 	}
 	for range maxBaseHops + 1 {
 		part, local := localPath(file.URI)
 		switch {
 		case !local:
-			return file.URI, "it is not a local file"
+			return file.URI, "", "it is not a local file"
 		case name == "":
 			name = part
 		case part != "":
+			if isAbsolute(part) && strings.Trim(part, "/") != "" {
+				based = name
+			}
 			name = strings.TrimSuffix(part, "/") + "/" + name
 		}
 		if isAbsolute(name) || file.URIBaseID == "" {
-			return name, ""
+			return name, based, ""
 		}
 		if climbs(name) {
-			return name, "the path climbs above its base"
+			return name, "", "the path climbs above its base"
 		}
 		file = run.OriginalURIBaseIDs[file.URIBaseID] // one that is not defined is the root
 	}
-	return name, "its bases form a loop, or too long a chain"
+	return name, "", "its bases form a loop, or too long a chain"
 }
 
 // localPath decodes a file: URI or a relative one. Tools also write plain paths here.

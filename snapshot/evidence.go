@@ -1,0 +1,91 @@
+package snapshot
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// Code is what a root holds now, by which it is told from another project. Each part is
+// asked for only if it is needed. The zero value resembles nothing.
+type Code struct {
+	Graph  func() *graph.Graph
+	Inputs func() []ir.Input
+}
+
+const sampleSize = 16
+
+// hashes returns those of the source files, sorted.
+func (c Code) hashes() []graph.Digest {
+	if c.Inputs == nil {
+		return nil
+	}
+	var all []graph.Digest
+	for _, input := range c.Inputs() {
+		if input.Skipped == "" {
+			all = append(all, graph.Digest(binary.BigEndian.Uint64(input.Hash[:])))
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (c Code) sample() []graph.Digest {
+	all := c.hashes()
+	return slices.Clone(all[:min(len(all), sampleSize)])
+}
+
+// hasMostOf reports whether over half of a sample's files are here.
+func (c Code) hasMostOf(sample []graph.Digest) bool {
+	all, here := c.hashes(), 0
+	for _, hash := range sample {
+		if _, found := slices.BinarySearch(all, hash); found {
+			here++
+		}
+	}
+	return 2*here > len(sample)
+}
+
+// fit counts the notes that are on source code, those of them whose node is here, and
+// those whose node also has the same code.
+type fit struct{ total, placed, unchanged int }
+
+func (c Code) fit(notes *Notes) (f fit) {
+	var finder *graph.Finder
+	if c.Graph != nil {
+		finder = c.Graph().Finder()
+	}
+	for i := range notes.Notes {
+		note := &notes.Notes[i]
+		if note.Anchor.File == "" {
+			continue
+		}
+		if f.total++; finder == nil {
+			continue
+		}
+		if n, found := finder.Place(note); found {
+			if f.placed++; slices.ContainsFunc(note.Anchors(), func(a graph.Anchor) bool { return finder.Unchanged(a, n) }) {
+				f.unchanged++
+			}
+		}
+	}
+	return f
+}
+
+// resembles reports whether the code is that of a record: most of its files are here, or
+// half of the code that it has notes on.
+func (c Code) resembles(r *record, v view) bool {
+	if c.hasMostOf(r.Sample) {
+		return true
+	}
+	f := c.fit(peek(r.dir, v))
+	return f.unchanged > 0 && 2*f.unchanged >= f.total
+}
+
+// peek returns the notes in a folder, or none if they cannot be read.
+func peek(dir string, v view) *Notes {
+	notes, _ := new(notesFile).read(dir)
+	return v.show(notes)
+}
