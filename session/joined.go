@@ -112,6 +112,9 @@ func (sys System) join(ctx context.Context, own *State, earlier bool) (*Joined, 
 			wanted.Notices = append(wanted.Notices, fmt.Sprintf("%s is not joined, since it shares files with %s.", m.Root(), wanted.Members[i].Root()))
 			continue
 		}
+		if state.Unsettled != "" {
+			wanted.Notices = append(wanted.Notices, m.Root()+": "+state.Unsettled)
+		}
 		wanted.Members, wanted.states = append(wanted.Members, m), append(wanted.states, state)
 	}
 	if len(wanted.states) == 1 {
@@ -210,7 +213,7 @@ func (r *Registry) unjoin(s *Session, stop bool) {
 // update fills in the graph of wanted, or returns an equal that has it. The caller has the turn.
 func (j *joiner) update(ctx context.Context, wanted *Joined) (*Joined, error) {
 	sameCode := func(a, b *State) bool {
-		return a.result.SameGraph(b.result) && maps.Equal(a.config, b.config) && a.notes.Revision == b.notes.Revision
+		return a.result.SameGraph(b.result) && maps.Equal(a.config, b.config) && a.notes.Revision == b.notes.Revision && a.Unsettled == b.Unsettled
 	}
 	if last := j.latest; last != nil && slices.Equal(last.Members, wanted.Members) && slices.EqualFunc(last.states, wanted.states, sameCode) {
 		return last, nil

@@ -116,6 +116,9 @@ func (g *globals) withSession(cmd *cobra.Command, options session.Options, work 
 		for _, notice := range s.Info().Notices {
 			cmd.PrintErrln("trailmark:", notice)
 		}
+		if state.Unsettled != "" {
+			cmd.PrintErrln("trailmark:", state.Unsettled)
+		}
 		return work(s, state)
 	})
 }
