@@ -47,6 +47,9 @@ func defineAction[Args interface{ sessionID() string }](spec Spec, handle func(c
 			return Answer{}, err
 		}
 		answer, err := handle(ctx, q, in)
+		if err != nil && q.state.Unsettled != "" {
+			err = fmt.Errorf("%w. %s", err, q.state.Unsettled)
+		}
 		if err != nil {
 			return Answer{}, fmt.Errorf("[%s] %w", label(q.info), err)
 		}
@@ -60,6 +63,9 @@ func newQuery(ctx context.Context, s *session.Session, tool string) (*query, err
 		return nil, err
 	}
 	q := &query{Graph: state.Graph(), tool: tool, session: s, state: state, info: s.Info(), lines: map[string][]string{}}
+	if state.Unsettled != "" {
+		q.warn("%s", state.Unsettled)
+	}
 	if q.info.Unverified {
 		q.warn("This snapshot is unverified: there is no record that trailmark wrote it here, so it may be forged.")
 	}
