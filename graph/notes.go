@@ -79,7 +79,10 @@ func (note *Note) Anchors() []Anchor { return append([]Anchor{note.Anchor}, note
 
 // MoveTo gives the note another anchor. Of the earlier ones it keeps the latest for each place.
 func (note *Note) MoveTo(now Anchor) {
-	const maxOthers = 12
+	maxOthers := 12
+	if note.Category != "" { // a scanner's findings come in thousands, and can be imported again
+		maxOthers = 3
+	}
 	others := slices.DeleteFunc(note.Anchors(), func(a Anchor) bool {
 		return a.Tree == now.Tree && a.File == now.File && a.Position == now.Position && len(a.Repeats) == len(now.Repeats)
 	})

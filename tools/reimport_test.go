@@ -79,3 +79,12 @@ func TestAnImportIntoASubfolderLeavesTheRestAlone(t *testing.T) {
 	q.says("clear_annotations name=sarif:T", "cleared 1")
 	d.open("m").says("clear_annotations name=sarif:T", "cleared 1")
 }
+
+func TestImportsFromBeforeFilesAndCategoriesWereKept(t *testing.T) {
+	r := inits(t)
+	r.says("annotate_node name=f kind=finding description=old source=weaudit:al", "annotated")
+	r.says("annotate_node name=f kind=finding description=stale source=sarif:T", "annotated")
+	r.imports("al.weaudit", `{"treeEntries":[]}`, "replaced 1")
+	r.imports("r.sarif", sarifRun(`,"automationDetails":{"id":"go/"}`), "replaced 0")
+	r.imports("r.sarif", sarifRun(""), "replaced 1")
+}
