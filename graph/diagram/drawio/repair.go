@@ -2,29 +2,52 @@ package drawio
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// Repair mends a document that was cut off or lacks end tags. It drops no more than the
-// last, unfinished element, and invents nothing. A valid document comes back as it is.
+// fenced is a document in a Markdown fence, as models give it.
+var fenced = regexp.MustCompile("(?s)\\A\\s*```+\\w*\\s*(<.*?)(?:\\s*```+\\s*)?\\z")
+
+// Repair mends a document that was cut off, lacks end tags, or has text that is not escaped.
+// It drops no more than the last, unfinished element, and invents nothing. A valid document
+// comes back as it is.
 func Repair(text string) Result {
 	text, faults := admit(text)
 	if faults != nil {
 		return repairFailed(Report(faults...))
 	}
+	var notes []Diagnostic
+	if m := fenced.FindStringSubmatch(text); m != nil {
+		text, notes = m[1], append(notes, repaired("the Markdown fence around the document was removed"))
+	}
 	p := parser{source: text, count: new(int), lenient: true}
-	if _, err := p.parse(); err != nil && !p.cut {
+	_, err := p.parse()
+	var found slips
+	if err != nil {
+		found = findSlips(text)
+	}
+	if found != nil {
+		notes = append(notes, repaired("slips in escaping and quoting corrected: %d, the first on line %d", len(found), 1+strings.Count(text[:found[0].start], "\n")))
+		p = parser{source: found.apply(text), count: new(int), lenient: true}
+		_, err = p.parse()
+	}
+	if err != nil && !p.cut {
 		return repairFailed(Report(parseFault(err, false)))
 	}
 	var r Result
 	for _, end := range p.cutPoints() {
-		if r = repairUpTo(text, end); r.OK {
+		if r = repairPrefix(p.source[:end], text[found.origin(end):], notes); r.OK {
 			return r
 		}
 	}
 	return repairFailed(r)
+}
+
+func repaired(format string, args ...any) Diagnostic {
+	return Diagnostic{Code: XMLRepaired, Severity: Info, Message: fmt.Sprintf(format, args...)}
 }
 
 // cutPoints returns where the text might end, keeping the most first: after the last
@@ -46,9 +69,10 @@ func (p *parser) cutPoints() []int {
 	return points
 }
 
-func repairUpTo(text string, end int) Result {
+// repairPrefix closes and validates what is kept of a document. notes tell of earlier corrections.
+func repairPrefix(kept, dropped string, notes []Diagnostic) Result {
 	d := &document{}
-	p := parser{source: text[:end], count: &d.nodeCount, lenient: true}
+	p := parser{source: kept, count: &d.nodeCount, lenient: true}
 	tree, _ := p.parse() // a prefix that ends between tokens can only lack end tags
 	p.closeDownTo(1)
 	d.read(tree)
@@ -56,19 +80,20 @@ func repairUpTo(text string, end int) Result {
 	if !r.OK {
 		return r
 	}
-	discarded := utf8.RuneCountInString(text[end:])
+	r.Diagnostics = append(r.Diagnostics, notes...)
+	discarded := utf8.RuneCountInString(dropped)
 	if discarded > 0 {
 		r.Diagnostics = append(r.Diagnostics, Diagnostic{Code: XMLTailDiscarded, Severity: Warning,
-			Message: fmt.Sprintf("the last element was cut off; its %d characters were dropped, from %.60q", discarded, strings.TrimSpace(text[end:]))})
+			Message: fmt.Sprintf("the last element was cut off; its %d characters were dropped, from %.60q", discarded, strings.TrimSpace(dropped))})
 	}
 	if p.closed > 0 {
-		r.Diagnostics = append(r.Diagnostics, Diagnostic{Code: XMLRepaired, Severity: Info, Message: fmt.Sprintf("end tags added: %d", p.closed)})
+		r.Diagnostics = append(r.Diagnostics, repaired("end tags added: %d", p.closed))
 	}
-	r.XML, r.Stats.RepairStats = tree.String(), &RepairStats{discarded > 0 || p.closed > 0, discarded}
+	r.XML, r.Stats.RepairStats = tree.String(), &RepairStats{discarded > 0 || p.closed > 0 || notes != nil, discarded}
 	return r
 }
 
 func repairFailed(r Result) Result {
-	r.Diagnostics = append(r.Diagnostics, Errorf(RepairFailed, "dropping a cut-off element and closing tags does not make the document valid; fix the other errors"))
+	r.Diagnostics = append(r.Diagnostics, Errorf(RepairFailed, "escaping text, dropping a cut-off element and closing tags does not make the document valid; fix the other errors"))
 	return r
 }
