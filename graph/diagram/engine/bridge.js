@@ -4,9 +4,9 @@
 /**
  * @typedef {{line: number, column: number, message: string}} Problem
  * @typedef {{start: number, end: number}} Range
- * @typedef {{type: string, range: Range}} Label
- * @typedef {{type: string, label?: Label, title?: Label, children?: Syntax[]}} Syntax
- * @typedef {{diagramType: string, errors: Problem[], warnings: string[], svg?: string, failure?: string}} Reply
+ * @typedef {{type: string, text: string, range: Range}} Label
+ * @typedef {{type: string, range: Range, name?: string, nameRange?: Range, dataRange?: Range, edgeId?: string, label?: Label, title?: Label, children?: Syntax[]}} Syntax
+ * @typedef {{diagramType: string, errors: Problem[], warnings: string[], mend?: {code: string, changes: string[]}, svg?: string, failure?: string}} Reply
  */
 
 /** @param {number} maxCharacters @param {number} maxEdges */
@@ -68,15 +68,22 @@ async function svgOf(code) {
   return svg.replace(/^(<svg[^>]*? style=")/, `$1background-color:${dark ? '#1e1e24' : '#ffffff'};`);
 }
 
+/** The types whose data is worked out, and refused, only while they are drawn. */
+const CHECKED_BY_DRAWING = /^(gantt|quadrant|radar)/;
+
 /** @param {string} code @param {boolean} draw @returns {Promise<Reply>} */
 async function check(code, draw) {
   try {
     const { diagramType, warnings } = await mermaid.parse(code);
-    const reply = { diagramType, errors: [], warnings: warnings.map((w) => w.message) };
-    if (diagramType.startsWith('flowchart') && code.includes('@')) {
-      reply.errors = strayAtSigns(code, (await mermaid.prepare(code)).parse.ast);
-      reply.errors.sort((a, b) => a.line - b.line || a.column - b.column);
+    const { parse } = await mermaid.prepare(code);
+    const losses = lossesOf(code, diagramType, parse);
+    const reply = { diagramType, errors: losses.map((l) => problemAt(code, l.at, l.message)), warnings: [], mend: mendOf(code, losses) };
+    if (diagramType.startsWith('flowchart') && code.includes('@')) reply.errors.push(...strayAtSigns(code, parse.ast));
+    for (const { code: kind, message, range } of CHECKED_BY_DRAWING.test(diagramType) ? (await mermaid.render('trial', code)).warnings : warnings) {
+      if (OMISSIONS.has(kind)) reply.errors.push(problemAt(code, range?.start ?? 0, message));
+      else reply.warnings.push(message);
     }
+    reply.errors.sort((a, b) => a.line - b.line || a.column - b.column);
     if (draw && reply.errors.length === 0) reply.svg = await svgOf(code);
     return reply;
   } catch (error) {

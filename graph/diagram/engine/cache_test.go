@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,29 +13,28 @@ import (
 )
 
 func TestDamagedBytecodeIsReplacedNotRun(t *testing.T) {
-	validate(t, enginetest.Engine(t), "graph TD\na")
+	enginetest.Engine(t)
 	script, _ := engine.Script()
-	bytecodePath := func() string {
-		dir, err := engine.CacheDir()
-		if err != nil {
-			t.Skip(err)
-		}
-		return filepath.Join(dir, "bytecode")
-	}
-	sound, err := os.ReadFile(bytecodePath())
-	if err != nil {
-		t.Skip("the user's cache is not writable")
-	}
 	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(variable, t.TempDir())
 	}
+	start := func() engine.Verdict {
+		return validate(t, engine.New(func() ([]byte, error) { return script, nil }, time.Minute), "graph TD\na")
+	}
+	dir, err := engine.CacheDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(dir, "bytecode")
+	start()
+	sound, err := os.ReadFile(path)
 	damaged := sound[:len(sound)/2]
-	if err := os.MkdirAll(filepath.Dir(bytecodePath()), 0o755); err != nil || os.WriteFile(bytecodePath(), damaged, 0o644) != nil {
-		t.Fatal("cannot write the cache", err)
+	if err := errors.Join(err, os.WriteFile(path, damaged, 0o644)); err != nil {
+		t.Fatal(err)
 	}
 
-	v := validate(t, engine.New(func() ([]byte, error) { return script, nil }, time.Minute), "graph TD\na")
-	if kept, _ := os.ReadFile(bytecodePath()); !v.Valid || bytes.Equal(kept, damaged) {
+	v := start()
+	if kept, _ := os.ReadFile(path); !v.Valid || bytes.Equal(kept, damaged) {
 		t.Errorf("got %+v, and %d bytes in the cache", v, len(kept))
 	}
 }

@@ -5,7 +5,8 @@
 // never guessed. It is loaded on first use, and can reach neither files nor the network.
 //
 // The script is Mermaid 13, held to the limits of Mermaid 11 and to its reading of "@"
-// in labels. Other syntax that only 13 knows is accepted.
+// in labels. Other syntax that only 13 knows is accepted. Text that parses is still
+// invalid if either release is known not to draw it whole: see losses.js.
 package engine
 
 import (

@@ -110,7 +110,7 @@ func TestSVG(t *testing.T) {
 }
 
 // unruly stands in for Mermaid, and does what the diagram says.
-const unruly = `globalThis.mermaid = { initialize() {}, async parse(code) {
+const unruly = `globalThis.mermaid = { initialize() {}, prepare: () => ({ parse: {} }), async parse(code) {
 	if (code === 'spin') for (;;) try { for (;;); } catch {}
 	if (code === 'backtrack') /^(a+)+$/.test('a'.repeat(99) + 'b');
 	if (code === 'wait') await new Promise(() => {});

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
 	"time"
 
 	"modernc.org/quickjs"
@@ -14,6 +16,8 @@ import (
 var (
 	//go:embed host.js
 	hostScript string
+	//go:embed losses.js
+	lossesScript string
 	//go:embed bridge.js
 	bridgeScript string
 )
@@ -26,6 +30,7 @@ type machine struct{ vm *quickjs.VM }
 // reply is what bridge.js answers.
 type reply struct {
 	Verdict
+	Mend    *Mend  `json:"mend"`
 	SVG     string `json:"svg"`
 	Failure string `json:"failure"` // the engine's own trouble, rather than the diagram's
 }
@@ -57,7 +62,7 @@ func (m *machine) load(script []byte) error {
 		return err
 	}
 	result.Free()
-	return m.eval(fmt.Sprintf("%s\nconfigure(%d, %d);", bridgeScript, MaxCharacters, MaxEdges))
+	return m.eval(fmt.Sprintf("%s\n%s\nconfigure(%d, %d);", lossesScript, bridgeScript, MaxCharacters, MaxEdges))
 }
 
 func (m *machine) eval(script string) error {
@@ -75,6 +80,7 @@ func (m *machine) check(ctx context.Context, code string, draw bool) (r reply, e
 	defer context.AfterFunc(ctx, func() { m.interruptUntil(finished) })()
 	defer func() {
 		if cause := recover(); cause != nil {
+			slog.Error("the Mermaid engine panicked", "cause", cause, "stack", string(debug.Stack()))
 			err = fmt.Errorf("%v", cause)
 		}
 		if ctx.Err() != nil {
@@ -104,7 +110,7 @@ func (m *machine) check(ctx context.Context, code string, draw bool) (r reply, e
 	if r.Failure != "" {
 		return r, errors.New(r.Failure)
 	}
-	r.Valid = len(r.Errors) == 0
+	r.Valid, r.Verdict.Mend = len(r.Errors) == 0, r.Mend
 	return r, nil
 }
 

@@ -18,6 +18,13 @@ type Verdict struct {
 	DiagramType string    `json:"diagramType"` // such as flowchart-v2; empty if none was detected
 	Errors      []Problem `json:"errors"`      // never nil
 	Warnings    []string  `json:"warnings,omitempty"`
+	Mend        *Mend     `json:"-"` // nil unless the text parses, and some of its errors have a known cure
+}
+
+// Mend is a text edited so that more of it is drawn. It may still be invalid.
+type Mend struct {
+	Code    string   `json:"code"` // with \n for line ends
+	Changes []string `json:"changes"`
 }
 
 // Problem is one reason why a text is invalid. Lines and columns count from 1, columns in UTF-16 units.

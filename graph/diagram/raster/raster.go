@@ -18,7 +18,9 @@ import (
 	"image/color"
 	"image/draw"
 	"image/png"
+	"log/slog"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -62,6 +64,7 @@ func Draw(ctx context.Context, svg []byte) (picture Picture, err error) {
 	}
 	defer func() {
 		if cause := recover(); cause != nil { // fixed-point geometry overflows on absurd coordinates
+			slog.Error("drawing a PNG panicked", "cause", cause, "stack", string(debug.Stack()))
 			picture, err = Picture{}, fmt.Errorf("the diagram cannot be drawn as PNG (%v); use svg", cause)
 		}
 	}()

@@ -54,6 +54,11 @@ var lastResorts = [...]struct{ pattern, with, change string }{
 func (f *fixing) byRules(ctx context.Context, code string) (*draft, string, engine.Verdict, error) {
 	const mostResorts = 30
 	d, text := rewrite(ctx, code)
+	if first, err := f.Validator.Validate(ctx, code); err != nil {
+		return nil, "", first, err
+	} else if first.Mend != nil { // it parses, so the rest is as its author meant
+		text, d.changes = code, nil
+	}
 	if text == "" {
 		text = code
 	}
@@ -61,6 +66,13 @@ func (f *fixing) byRules(ctx context.Context, code string) (*draft, string, engi
 		verdict, err := f.Validator.Validate(ctx, text)
 		if err != nil || verdict.Valid || resorts == mostResorts {
 			return d, text, verdict, err
+		}
+		if verdict.Mend != nil {
+			for _, change := range verdict.Mend.Changes {
+				d.note(change)
+			}
+			text = verdict.Mend.Code
+			continue
 		}
 		lines, at := strings.Split(text, "\n"), verdict.Errors[0].Line-1
 		if at < 0 || at >= len(lines) {

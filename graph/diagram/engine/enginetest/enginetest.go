@@ -2,21 +2,16 @@
 package enginetest
 
 import (
-	"os"
 	"testing"
 
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 )
 
-// Engine returns the shared engine. Where there is none it skips the test or, if
-// TRAILMARK_REQUIRE_ENGINE is set, as it is in CI, fails it.
+// Engine returns the shared engine, and fails the test if there is none.
 func Engine(t testing.TB) *engine.Engine {
 	t.Helper()
 	if _, err := engine.Script(); err != nil {
-		if os.Getenv("TRAILMARK_REQUIRE_ENGINE") != "" {
-			t.Fatal("TRAILMARK_REQUIRE_ENGINE is set, but there is no Mermaid engine; run `make engine`")
-		}
-		t.Skip("no Mermaid engine; run `make engine`")
+		t.Fatal("this test needs the Mermaid engine; run `make test`, which gets it first")
 	}
 	return engine.Shared()
 }
