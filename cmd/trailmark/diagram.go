@@ -31,7 +31,7 @@ func diagramCommand(g *globals) *cobra.Command {
 	options := session.Options{GitHub: tools.Caller{}.GitHub}
 	flags := cmd.Flags()
 	words := parameterFlags(flags, tool)
-	output := flags.StringP("output", "o", "", "write this `file`, in the format of its extension")
+	output := flags.StringP("output", "o", "", "write this `file`, in the format of its extension; it is replaced only if it holds just a diagram")
 	flags.StringVar(&options.Ref, "ref", "", "draw this git `revision`")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
 	with := companionsFlag(flags)
@@ -39,7 +39,10 @@ func diagramCommand(g *globals) *cobra.Command {
 		if err := chooseFormat(flags, *output); err != nil {
 			return err
 		}
-		if file, ok := cmd.OutOrStdout().(*os.File); flags.Lookup("format").Value.String() == "png" && *output == "" && (g.json || ok && term.IsTerminal(int(file.Fd()))) {
+		if _, err := replaceable(*output); err != nil { // before the scan, which may be long
+			return err
+		}
+		if flags.Lookup("format").Value.String() == "png" && *output == "" && (g.json || term.IsTerminal(int(os.Stdout.Fd()))) {
 			return errors.New("a PNG is not text; pass -o FILE.png")
 		}
 		args, err := tool.ParseArguments(words())
@@ -125,13 +128,13 @@ func deliver(cmd *cobra.Command, answer tools.Answer, output string, asJSON bool
 	}
 	content := []byte(drawn.Source)
 	if answer.Image != nil {
-		content = answer.Image.Data
+		content = signed(answer.Image.Data)
 	} else if strings.EqualFold(filepath.Ext(output), ".md") {
 		content = fmt.Appendf(nil, "```mermaid\n%s```\n", content)
 	}
 	if output != "" {
-		if err := os.WriteFile(output, content, 0o644); err != nil {
-			return fmt.Errorf("the diagram cannot be saved: %w", err)
+		if err := saveDiagram(output, content); err != nil {
+			return err
 		}
 	}
 	if asJSON {

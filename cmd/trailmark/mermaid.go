@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trailmark-mcp/trailmark/graph/diagram"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
+	"github.com/trailmark-mcp/trailmark/graph/diagram/markdown"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/repair"
 	"github.com/trailmark-mcp/trailmark/tools"
 )
@@ -27,9 +29,11 @@ type checkedDiagram struct {
 	Line     int              `json:"line"`
 	Status   string           `json:"status"` // valid, fixed or invalid
 	Errors   []engine.Problem `json:"errors,omitempty"`
+	Warnings []engine.Problem `json:"warnings,omitempty"`
 	Changes  []string         `json:"changes,omitempty"`
 	Fixable  bool             `json:"fixable,omitempty"` // by --fix, with no model
 	Failures []string         `json:"failures,omitempty"`
+	unclosed bool
 }
 
 type mermaidRun struct {
@@ -44,17 +48,17 @@ func mermaidCommand(g *globals) *cobra.Command {
 		Long:    "Check or fix Mermaid files, and the Mermaid blocks of Markdown. A PATH is a file, a folder, or - for one diagram\non standard input. The exit status is 1 if an invalid diagram remains.",
 		Example: "  trailmark mermaid README.md docs\n  trailmark mermaid --fix flow.mmd",
 	}
-	run := &mermaidRun{fixer: repair.Fixer{MaxAttempts: 10}, diagrams: []checkedDiagram{}}
+	run := &mermaidRun{fixer: repair.Fixer{MaxAttempts: 10, KeepAsides: true}, diagrams: []checkedDiagram{}}
 	cmd.Flags().BoolVar(&run.fix, "fix", false, "repair the files in place; with -, print the diagram")
-	model := cmd.Flags().String("model", "", "with --fix, send what rules cannot repair to the model with this `name` (needs OPENAI_API_KEY)")
+	model := cmd.Flags().String("model", "", "with --fix, send what rules cannot repair to the model with this `name` (or set TRAILMARK_MODEL); needs OPENAI_API_KEY")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
 		switch {
 		case len(paths) == 0:
 			return errors.New("mermaid needs a file, a folder or -; see trailmark mermaid --help")
 		case *model != "" && !run.fix:
 			return errors.New("--model does not apply to a check; add --fix")
-		case *model != "":
-			if run.fixer.Model, err = (tools.Caller{}).RepairModel(*model); err != nil {
+		case run.fix:
+			if run.fixer.Model, err = (tools.Caller{}).RepairModel(*model); err != nil && !errors.Is(err, tools.ErrNoModel) {
 				return err
 			}
 		}
@@ -89,28 +93,19 @@ func (r *mermaidRun) file(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	blocks := []repair.Block{{Line: 1, Code: file.text, End: len(file.text)}}
-	if isMarkdown(name) {
-		blocks = repair.Blocks(file.text)
-	}
-	var text strings.Builder
 	var found []checkedDiagram
-	copied := 0
-	for _, b := range blocks {
-		checked, code, err := r.diagram(cmd.Context(), name, b)
-		if err != nil {
-			return err
-		}
-		if found = append(found, checked); checked.Status == "fixed" {
-			text.WriteString(file.text[copied:b.Start] + b.Text(code, file.lineEnd()))
-			copied = b.End
-		}
+	var text string
+	if isMarkdown(name) {
+		found, text, err = r.markdown(cmd.Context(), file)
+	} else {
+		found, text, err = r.whole(cmd.Context(), file)
 	}
-	text.WriteString(file.text[copied:])
-	if name == "-" && r.fix {
-		err = printText(cmd.OutOrStdout(), text.String())
-	} else if text.String() != file.text {
-		err = file.replace(text.String())
+	switch {
+	case err != nil:
+	case name == "-" && r.fix:
+		err = printText(cmd.OutOrStdout(), text)
+	case text != file.text:
+		err = file.replace(text)
 	}
 	if err == nil {
 		r.diagrams = append(r.diagrams, found...)
@@ -118,15 +113,62 @@ func (r *mermaidRun) file(cmd *cobra.Command, name string) error {
 	return err
 }
 
-func (r *mermaidRun) diagram(ctx context.Context, name string, b repair.Block) (checkedDiagram, string, error) {
+// whole checks a file that is one diagram, and returns what it should hold.
+func (r *mermaidRun) whole(ctx context.Context, file textFile) ([]checkedDiagram, string, error) {
+	checked, code, err := r.diagram(ctx, file.name, markdown.Block{Code: file.text})
+	if checked.Status != "fixed" {
+		return []checkedDiagram{checked}, file.text, err
+	}
+	return []checkedDiagram{checked}, file.withLineEnds(code), err
+}
+
+// markdown checks a file's blocks, and returns what it should hold.
+func (r *mermaidRun) markdown(ctx context.Context, file textFile) (found []checkedDiagram, text string, err error) {
+	document, codes := markdown.Parse(file.text, dialectOf(file.name)), map[int]string{}
+	for i, b := range document.Blocks {
+		checked, code, err := r.diagram(ctx, file.name, b)
+		if err != nil {
+			return nil, "", err
+		}
+		if found = append(found, checked); checked.Status == "fixed" {
+			codes[i] = code
+		}
+	}
+	if len(codes) == 0 {
+		return found, file.text, nil
+	}
+	text, err = document.Replace(codes)
+	return found, text, err
+}
+
+// diagram checks a block, and returns its repair. A block at line 0 is a whole file.
+func (r *mermaidRun) diagram(ctx context.Context, name string, b markdown.Block) (checkedDiagram, string, error) {
+	checked := checkedDiagram{File: name, Line: b.Line + 1, Status: "invalid"}
+	if b.Unclosed != "" { // it may hold prose, which neither rules nor a model must see
+		verdict, err := r.fixer.Validator.Validate(ctx, b.Code)
+		problem := []engine.Problem{{Line: b.Line, Column: len(b.Prefix) + 1, Message: b.Unclosed}}
+		if checked.unclosed = true; verdict.Valid {
+			checked.Status, checked.Warnings = "valid", problem
+		} else {
+			checked.Errors = problem
+		}
+		return checked, "", err
+	}
 	outcome, err := r.fixer.Fix(ctx, b.Code)
-	checked := checkedDiagram{File: name, Line: b.Line, Status: "invalid"}
 	for _, p := range outcome.Problems {
-		checked.Errors = append(checked.Errors, engine.Problem{Line: p.Line + b.Line - 1, Column: p.Column + len(b.Prefix), Message: p.Message})
+		checked.Errors = append(checked.Errors, engine.Problem{Line: p.Line + b.Line, Column: p.Column + len(b.Prefix), Message: p.Message})
+	}
+	var unfit error
+	if strings.Count(outcome.Code, "\uFFFD") > strings.Count(b.Code, "\uFFFD") {
+		unfit = errors.New("the repair would lose characters that are not UTF-8; save the file as UTF-8")
+	} else if b.Line > 0 {
+		unfit = b.Accepts(outcome.Code)
 	}
 	switch {
 	case outcome.Method == repair.Unchanged:
 		checked.Status = "valid"
+	case unfit != nil:
+		checked.Failures = []string{unfit.Error()}
 	case !r.fix:
 		checked.Fixable = outcome.Fixed
 	case outcome.Method == repair.ByModel:
@@ -151,7 +193,7 @@ func (r *mermaidRun) report(out io.Writer, files int, asJSON bool) error {
 			fmt.Fprintf(&text, "%s:%d: fixed: %s\n", d.File, d.Line, strings.Join(d.Changes, "; "))
 			continue
 		}
-		for _, p := range d.Errors {
+		for _, p := range slices.Concat(d.Errors, d.Warnings) {
 			fmt.Fprintf(&text, "%s:%d:%d: %s\n", d.File, p.Line, p.Column, diagram.OneLine(p.Message))
 		}
 		for _, failure := range d.Failures {
@@ -172,6 +214,8 @@ func (r *mermaidRun) report(out io.Writer, files int, asJSON bool) error {
 		return err
 	case fixable > 0:
 		return invalidDiagrams(fmt.Sprintf("there is invalid Mermaid; --fix would repair %d of %d", fixable, tally["invalid"]))
+	case slices.ContainsFunc(r.diagrams, func(d checkedDiagram) bool { return d.unclosed && d.Status == "invalid" }):
+		return invalidDiagrams("there is Mermaid whose fence is not closed, which was left alone; close it")
 	case r.fixer.Model == nil:
 		return invalidDiagrams("there is invalid Mermaid that rules cannot repair; edit it, or pass --fix --model NAME")
 	}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/trailmark-mcp/trailmark/graph/diagram/markdown"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 )
 
@@ -24,6 +25,13 @@ func hasExtension(name string, extensions ...string) bool {
 }
 
 func isMarkdown(name string) bool { return hasExtension(name, ".md", ".markdown", ".mdx") }
+
+func dialectOf(name string) markdown.Dialect {
+	if hasExtension(name, ".mdx") {
+		return markdown.MDX
+	}
+	return markdown.CommonMark
+}
 
 func holdsDiagrams(name string) bool {
 	return isMarkdown(name) || hasExtension(name, ".mmd", ".mermaid")
@@ -64,6 +72,8 @@ func diagramFiles(paths []string) (files []string, err error) {
 type textFile struct {
 	name, text string
 	content    []byte
+	mark       string // of byte order
+	encoding   encoding.Encoding
 }
 
 func readTextFile(name string, stdin io.Reader) (textFile, error) {
@@ -77,51 +87,79 @@ func readTextFile(name string, stdin io.Reader) (textFile, error) {
 	if errors.Is(err, walk.ErrTooLarge) || len(content) > maxTextFile {
 		err = fmt.Errorf("it is over %d MiB; split it", maxTextFile>>20)
 	}
-	return textFile{name, string(walk.Decode(content)), content}, err
-}
-
-func (f textFile) lineEnd() string {
-	if strings.Contains(f.text, "\r\n") {
-		return "\r\n"
+	if err != nil {
+		return textFile{}, err
 	}
-	return "\n"
+	return decodeText(name, content)
 }
 
-// replace writes aside and renames, so that a failure leaves the file as it was.
-func (f textFile) replace(text string) error {
-	content := []byte(text)
-	for mark, original := range map[string]encoding.Encoding{
-		"\xEF\xBB\xBF": unicode.UTF8BOM, "\xFF\xFE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "\xFE\xFF": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+// decodeText leaves every byte as it is, unless a byte-order mark says UTF-16.
+func decodeText(name string, content []byte) (textFile, error) {
+	f := textFile{name: name, content: content, encoding: encoding.Nop}
+	for mark, marked := range map[string]encoding.Encoding{
+		"\xEF\xBB\xBF": encoding.Nop, "\xFF\xFE": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "\xFE\xFF": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 	} {
-		if bytes.HasPrefix(f.content, []byte(mark)) {
-			var err error
-			if content, err = original.NewEncoder().Bytes(content); err != nil {
-				return err
-			}
+		if bytes.HasPrefix(content, []byte(mark)) {
+			f.mark, f.encoding = mark, marked
 		}
 	}
-	target, err := filepath.EvalSymlinks(f.name)
+	var err error
+	if f.text, err = f.encoding.NewDecoder().String(string(content[len(f.mark):])); strings.Contains(f.text[:min(len(f.text), 64)], "\x00") {
+		err = errors.New("it has zero bytes, as UTF-32 and unmarked UTF-16 do; save it as UTF-8")
+	}
+	return f, err
+}
+
+// withLineEnds gives a text the line ends that the file starts with.
+func (f textFile) withLineEnds(text string) string {
+	end := "\n"
+	if at := strings.IndexAny(f.text, "\r\n"); at >= 0 && strings.HasPrefix(f.text[at:], "\r\n") {
+		end = "\r\n"
+	} else if at >= 0 {
+		end = f.text[at : at+1]
+	}
+	return strings.NewReplacer("\r\n", end, "\n", end).Replace(strings.TrimRight(text, "\r\n") + "\n")
+}
+
+func (f textFile) replace(text string) error {
+	if again, err := f.encoding.NewEncoder().String(f.text); err != nil || f.mark+again != string(f.content) {
+		return errors.New("it is not well-formed UTF-16, so it was not fixed; save it as UTF-8")
+	}
+	encoded, err := f.encoding.NewEncoder().String(text)
 	if err != nil {
 		return err
 	}
-	info, err := os.Stat(target)
+	return overwrite(f.name, f.content, []byte(f.mark+encoded))
+}
+
+// overwrite replaces the content that a file was read with. It writes in place, which keeps
+// the file's links, owner and mode; until that is done, a copy lies beside it.
+func overwrite(name string, old, content []byte) error {
+	if info, err := os.Stat(name); err == nil && info.Mode().Perm()&0o222 == 0 {
+		return errors.New("it is read-only, so it was not changed; make it writable")
+	}
+	file, err := os.OpenFile(name, os.O_RDWR, 0)
 	if err != nil {
 		return err
 	}
-	if info.Mode().Perm()&0o200 == 0 {
-		return errors.New("it is read-only, so it was not fixed; make it writable")
+	defer file.Close()
+	if now, err := io.ReadAll(file); err != nil || !bytes.Equal(now, old) {
+		return errors.New("it changed meanwhile; run the command again")
 	}
-	if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, f.content) {
-		return errors.New("it changed while it was being fixed; run the command again")
-	}
-	aside, err := os.CreateTemp(filepath.Dir(target), ".trailmark-*")
+	backup, err := os.CreateTemp(filepath.Dir(name), ".trailmark-*")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(aside.Name())
-	_, err = aside.Write(content)
-	if err := errors.Join(err, aside.Chmod(info.Mode().Perm()), aside.Close()); err != nil {
-		return err
+	put := func(to *os.File, content []byte) error {
+		if _, err := to.WriteAt(content, 0); err != nil {
+			return err
+		}
+		return errors.Join(to.Truncate(int64(len(content))), to.Sync())
 	}
-	return os.Rename(aside.Name(), target)
+	if err = errors.Join(put(backup, old), backup.Close()); err == nil {
+		if err = put(file, content); err != nil && put(file, old) != nil {
+			return fmt.Errorf("%w; its old content is in %s", err, backup.Name())
+		}
+	}
+	return errors.Join(err, os.Remove(backup.Name()))
 }

@@ -96,12 +96,16 @@ func (d *draft) unwrap(code string) []string {
 
 const unfenced = "removed the Markdown around the diagram"
 
+func isFence(raw string) bool {
+	return is("^\\s*(```+|~~~+|:::)\\s*[\\w{}]*\\s*$|^\\s*```+\\s*mermaid\\b", raw)
+}
+
 // unfence picks the part between fences that has a header. Several diagrams stay as they
 // are, since all but one would be lost.
 func (d *draft) unfence(lines []string) []string {
 	parts := [][]string{nil}
 	for _, raw := range lines {
-		if is("^\\s*(```+|~~~+|:::)\\s*[\\w{}]*\\s*$|^\\s*```+\\s*mermaid\\b", raw) {
+		if isFence(raw) {
 			parts = append(parts, nil)
 		} else {
 			parts[len(parts)-1] = append(parts[len(parts)-1], raw)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -95,20 +94,6 @@ func TestLineEndsDoNotMatter(t *testing.T) {
 		if _, got := rewrite(t.Context(), "\uFEFF"+strings.ReplaceAll(s.code, "\n", "\r\n")); got != want {
 			t.Errorf("%s:\n%s", s.name, got)
 		}
-	}
-}
-
-func TestBlocks(t *testing.T) {
-	const markdown = "````md\n```mermaid\nexample\n```\n````\n- item\n  ```Mermaid\n  a\n\n    b\n  ```\n> ~~~mermaid\r\n> c\r\n> ~~~\r\n```mermaidish\nx\n```\n```mermaid\nopen"
-	var got []string
-	for _, b := range Blocks(markdown) {
-		got = append(got, b.Code)
-		if source := strings.ReplaceAll(markdown[b.Start:b.End], "\r", ""); strings.TrimSpace(b.Text(b.Code, "\n")) != strings.TrimSpace(source) || strings.Count(markdown[:b.Start], "\n")+1 != b.Line {
-			t.Errorf("%+v is not %q", b, source)
-		}
-	}
-	if !slices.Equal(got, []string{"a\n\n  b\n", "c\n", "open\n"}) {
-		t.Errorf("%q", got)
 	}
 }
 
