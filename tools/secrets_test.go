@@ -102,7 +102,7 @@ func TestSecretFilesOnGitHubAreRefused(t *testing.T) {
 		return r.outcome(append(strings.Fields(call), "source=github", "repo_url=https://github.com/acme/shop")...)
 	}
 	for call, want := range map[string]string{
-		"read_file path=.env": refusal, "read_file path=docs/bad": "docs/bad",
+		"read_file path=.env": refusal, "read_file path=docs/bad": refusal, "read_file path=docs/good": "prose",
 		"list_files root=.ssh": refusal, "list_files": "Left out: 2 paths",
 	} {
 		if got := ask(call); !strings.Contains(got, want) || strings.Contains(got, "madeup") {

@@ -4,12 +4,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/trailmark-mcp/trailmark/graph/diagram/engine/enginetest"
 )
 
 func TestEnvFileValuesAreLiteral(t *testing.T) {
@@ -58,6 +63,40 @@ func TestAFlagAllowsSecretFiles(t *testing.T) {
 		t.Errorf("call gave status %d, and %s", status, stdout)
 	}
 	prints(t, "DB=madeup", "call", "read_file", "path=.env", "--repo", root, "--allow-secret-files")
+}
+
+func TestCommandsMaskTheUsersTokens(t *testing.T) {
+	isolate(t)
+	const token = "madeup-token"
+	t.Setenv("GITHUB_TOKEN", token)
+	root := repository(t, "app.js", "const app = require('express')()\napp.get('/"+token+"', (req, res) => res.end())\n")
+	for _, args := range [][]string{{"analyze", root}, {"entrypoints", root}, {"entrypoints", root, "--json"}, {"scan", filepath.Join(root, token)}} {
+		if stdout, stderr, _ := run(t, args...); strings.Contains(stdout+stderr, token) || !strings.Contains(stdout+stderr, "************") {
+			t.Errorf("%v printed %s%s", args, stdout, stderr)
+		}
+	}
+}
+
+func TestMermaidCommandAsksOnlyANamedModel(t *testing.T) {
+	enginetest.Engine(t)
+	var calls atomic.Int32
+	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		calls.Add(1)
+		http.Error(w, `{"error":{"type":"insufficient_quota"}}`, http.StatusTooManyRequests)
+	}))
+	defer provider.Close()
+	t.Setenv("OPENAI_BASE_URL", provider.URL)
+	t.Setenv("OPENAI_API_KEY", "sk-madeup")
+	root := repository(t, "two.md", strings.Repeat("```mermaid\nflowchart LR\n A -->\n```\n", 2))
+	for _, c := range []struct {
+		model, flag string
+		calls       int32
+	}{{"", "--fix", 0}, {"mine", "--json", 0}, {"mine", "--fix", 1}} {
+		t.Setenv("TRAILMARK_MODEL", c.model)
+		if stdout, stderr, status := run(t, "mermaid", c.flag, root); status != exitGate || calls.Load() != c.calls {
+			t.Errorf("%+v: status %d after %d calls\n%s%s", c, status, calls.Load(), stdout, stderr)
+		}
+	}
 }
 
 func TestConfigPassesOnXDGVariables(t *testing.T) {
