@@ -69,6 +69,9 @@ func newQuery(ctx context.Context, s *session.Session, tool string) (*query, err
 	if q.info.Unverified {
 		q.warn("This snapshot is unverified: there is no record that trailmark wrote it here, so it may be forged.")
 	}
+	if q.info.Missing != "" {
+		q.warn("%s", q.info.Missing)
+	}
 	if problems := q.Configuration.Problems; len(problems) > 0 {
 		q.warn("%s", firstFew(problems, 1))
 	}
