@@ -34,6 +34,11 @@ func Compare(ctx context.Context, before, after *State) (*Comparison, error) {
 	if before.Language != after.Language {
 		c.notice("The sides were opened with different languages (%s and %s).", before.Language, after.Language)
 	}
+	for _, unsettled := range slices.Compact([]string{before.Unsettled, after.Unsettled}) {
+		if unsettled != "" {
+			c.notice("%s", unsettled)
+		}
+	}
 	err := withView(before, func(earlier *view) error {
 		return withView(after, func(later *view) error {
 			return (&pairing{Comparison: c, earlier: earlier, later: later}).run(ctx)

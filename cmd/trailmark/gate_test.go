@@ -280,7 +280,7 @@ func TestToolsReadVendoredChanges(t *testing.T) {
 	c.write("broken.py", "def old(:\n    pass\n\ndef sound():\n    return 2\n")
 	prints(t, "Scanned", "scan", c.root) // so that the graph is restored, without facts
 	for _, args := range [][]string{
-		{"change_impact"},
+		{"change_impact"}, {"change_impact", "--with", repository(t, "app.go", goApp)},
 		{"diff_graphs", "before_session_id=HEAD", "after_session_id=" + c.root},
 	} {
 		out := prints(t, "vendor/h.py:2: def go(c): os.system(c)", append([]string{"call", "--repo", c.root}, args...)...)
