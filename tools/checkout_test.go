@@ -41,7 +41,7 @@ func TestAnAnswerSaysThatGitIsAtWork(t *testing.T) {
 	if err := os.Chtimes(filepath.Join(r.root, ".git", "index.lock"), time.Time{}, time.Now().Add(-time.Hour)); err != nil {
 		t.Fatal(err)
 	}
-	for _, question := range []string{"callers_of name=Work", "callees_of name=Serve"} {
+	for _, question := range []string{"callers_of name=Work", "callees_of name=Serve", "change_impact", r.sinceOpened()} {
 		r.says(question, "middle of a checkout", "index.lock")
 	}
 	run("rm .git/index.lock; git checkout -q svc")
