@@ -64,6 +64,9 @@ func (b *Builder) Finish() *File {
 	}
 	groupByDecl(b.Params, func(p Param) DeclID { return p.Decl }, func(d DeclID) *Range { return &b.Decls[d].Params })
 	groupByDecl(b.Returns, func(r Return) DeclID { return r.Decl }, func(d DeclID) *Range { return &b.Decls[d].Returns })
+	slices.SortStableFunc(b.Branches, func(x, y Branch) int {
+		return cmp.Or(cmp.Compare(x.Decl, y.Decl), cmp.Compare(x.Span.Line, y.Span.Line), cmp.Compare(x.Span.Col, y.Span.Col))
+	})
 	groupByDecl(b.Branches, func(r Branch) DeclID { return r.Decl }, func(d DeclID) *Range { return &b.Decls[d].Branches })
 	f := &File{
 		Header: b.Header, Text: string(b.text), Offsets: take(&b.Offsets), Lines: take(&b.Lines),

@@ -336,11 +336,12 @@ func (b *Builder) Result(value ExprID) {
 	}
 }
 
+// aimedAt returns the construct that a jump is for. The `else` of a loop lies outside it.
 func (b *Builder) aimedAt(to Aim, switches bool) *frame {
 	label := b.Str(to.Label)
 	for i := len(b.frames) - 1; i > 0 && b.frames[i].kind != BodyStmt; i-- {
 		f := &b.frames[i]
-		if fits := f.kind == LoopStmt || f.kind == SwitchStmt && switches; fits && (label == 0 || label == f.label) {
+		if fits := f.kind == LoopStmt && f.arms == 0 || f.kind == SwitchStmt && switches; fits && (label == 0 || label == f.label) {
 			if to.Skip--; to.Skip < 0 {
 				return f
 			}

@@ -47,7 +47,7 @@ type File struct {
 	Imports     []Import
 	Wildcards   []Wildcard
 	Sites       []Site
-	Branches    []Branch // sorted by Decl
+	Branches    []Branch // sorted by Decl, then as they are written
 	Marks       []Mark
 	Hints       []HintRow
 	Diagnostics []Diagnostic

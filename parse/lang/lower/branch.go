@@ -113,9 +113,12 @@ func (f *File) endLoop(otherwise syntax.Node) ir.ExprID {
 	return f.End()
 }
 
-// head returns the source of n that comes before its body.
+// head returns the source of n that comes before its body, and before any colon that opens that.
 func (f *File) head(n, body syntax.Node) string {
 	last := body.Previous()
+	for last.Kind() == ":" || last.IsNamed() && !last.IsChild() {
+		last = last.Previous()
+	}
 	if !last.Exists() || body.Parent() != n {
 		return n.Text()
 	}
@@ -218,6 +221,9 @@ func (form Case) match(f *File, n syntax.Node, subject ir.ExprID) {
 		if form.FallsThrough { // `case 1: case 2:` is two arms, however the grammar groups them
 			f.Decision(written)
 			written = ""
+		}
+		if keyword := label.Previous(); written == "" && keyword.Kind() == "case" {
+			written = keyword.Text()
 		}
 		test, written = x, f.Through(written, label.Text())
 	}

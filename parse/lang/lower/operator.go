@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -47,12 +46,7 @@ func (f *File) Operate(op ir.Op, x ir.ExprID, token, right syntax.Node) ir.ExprI
 	if !op.IsShortCircuit() {
 		return f.Binary(op, x, f.Host.Node(right))
 	}
-	return f.ShortCircuit(op, x, f.Through(token.Text(), right.Text()), func() ir.ExprID {
-		if op == ir.And {
-			return f.Host.Node(right)
-		}
-		return f.Host.Value(right)
-	})
+	return f.ShortCircuit(op, x, f.Through(token.Text(), right.Text()), func() ir.ExprID { return f.Host.Value(right) })
 }
 
 // Unary is `op x`, whose operator is its first token.
@@ -108,85 +102,4 @@ func (form Assign) Lower(f *File, n syntax.Node) ir.ExprID {
 		return target
 	}
 	return value
-}
-
-// Text is a string whose parts are its children. The source between its opening and its
-// closing delimiter is constant, but for the children that Hole gives an expression for.
-type Text struct {
-	// Delimiters returns how many bytes open and close the string.
-	Delimiters func(written string) (opening, closing int)
-	// Hole returns the expression that a child shows, or none if the child is constant text.
-	Hole func(child syntax.Node) syntax.Node
-	// Unescape returns what a stretch of constant text stands for, in the string written.
-	Unescape func(text, written string) string
-}
-
-// Lower implements Form.
-func (form Text) Lower(f *File, n syntax.Node) ir.ExprID {
-	written, height := n.Text(), f.Height()
-	at, closing := form.Delimiters(written)
-	constant := func(end int) {
-		if end > at {
-			f.Push(f.String(form.Unescape(written[at:end], written)))
-		}
-	}
-	for child := range n.Children() {
-		if form.Hole == nil {
-			break
-		}
-		if shown := form.Hole(child); shown.Exists() {
-			constant(int(child.Start() - n.Start()))
-			f.Push(f.Host.Node(shown))
-			at = int(child.End() - n.Start())
-		}
-	}
-	constant(len(written) - closing)
-	return f.Joined(f.Pop(height)...)
-}
-
-// Quoted is the Delimiters of a string that may have a prefix, and one or three quotes: `f"…"`, `"""…"""`.
-func Quoted(written string) (opening, closing int) {
-	start := strings.IndexAny(written, "\"'`")
-	if start < 0 {
-		return 0, 0
-	}
-	quotes := 1
-	if rest := written[start:]; len(rest) >= 6 && rest[1] == rest[0] && rest[2] == rest[0] {
-		quotes = 3
-	}
-	return start + quotes, quotes
-}
-
-// Backslashed is the Unescape of a string with C's escapes. One that is not known stands as written.
-func Backslashed(text, _ string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	var plain strings.Builder
-	for text != "" {
-		before, rest, escaped := strings.Cut(text, `\`)
-		plain.WriteString(before)
-		if !escaped || rest == "" {
-			break
-		}
-		if char, _, tail, err := strconv.UnquoteChar(text[len(before):], 0); err == nil {
-			plain.WriteRune(char)
-			text = tail
-			continue
-		}
-		if !strings.Contains("\"'`$/#{", rest[:1]) {
-			plain.WriteByte('\\')
-		}
-		plain.WriteByte(rest[0])
-		text = rest[1:]
-	}
-	return plain.String()
-}
-
-// Scalar is a number, a truth value or a null of the builtin type that it names.
-type Scalar string
-
-// Lower implements Form.
-func (builtin Scalar) Lower(f *File, n syntax.Node) ir.ExprID {
-	return f.Scalar(string(builtin), n.Text())
 }

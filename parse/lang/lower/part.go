@@ -34,7 +34,12 @@ var (
 	// Itself picks the node itself.
 	Itself = By(func(n syntax.Node) syntax.Node { return n })
 	// Following picks the next sibling, as the `else` of an `elif` is.
-	Following = By(nextNamed)
+	Following = By(func(n syntax.Node) syntax.Node {
+		if n.Parent().Kind() == syntax.ErrorKind { // which lowers each of its children itself
+			return syntax.Node{}
+		}
+		return nextNamed(n)
+	})
 )
 
 func nextNamed(n syntax.Node) syntax.Node {
