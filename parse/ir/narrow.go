@@ -26,7 +26,7 @@ const (
 // Proves says what follows where a condition holds, and where it fails, and returns the
 // condition. When and ShortCircuit carry that through `!`, `&&` and `||`.
 func (b *Builder) Proves(cond ExprID, ifTrue, ifFalse Finding) ExprID {
-	if cond != 0 {
+	if cond != 0 && (ifTrue.By != 0 || ifFalse.By != 0) {
 		b.proofs[cond] = [2]Finding{ifFalse, ifTrue}
 	}
 	return cond

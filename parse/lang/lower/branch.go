@@ -259,18 +259,23 @@ func (f *File) rest(n syntax.Node, valued bool, first, second Part) {
 // and the others are the code, wherever they stand: so is an `else` that follows the handlers.
 type Try struct {
 	Valued bool // its value is that of its code, or of a handler
+	// StaysAfter, if set, picks code that is lowered where it stands, as if it were one more handler.
+	StaysAfter func(child syntax.Node) bool
 }
 
 // Lower implements Form.
 func (form Try) Lower(f *File, n syntax.Node) ir.ExprID {
+	stays := func(child syntax.Node) bool { return form.StaysAfter != nil && form.StaysAfter(child) }
 	f.Try()
 	var last syntax.Node
 	for child := range n.Children() {
 		switch f.Forms[child.Kind()].(type) {
 		case Catch, Finally:
 		default:
-			f.Statement(last)
-			last = child
+			if !stays(child) {
+				f.Statement(last)
+				last = child
+			}
 		}
 	}
 	f.arm(last, form.Valued)
@@ -281,6 +286,12 @@ func (form Try) Lower(f *File, n syntax.Node) ir.ExprID {
 		case Finally:
 			f.Finally()
 			f.Statements(child)
+		default:
+			if stays(child) {
+				f.Arm()
+				f.When(0, "")
+				f.arm(child, form.Valued)
+			}
 		}
 	}
 	return f.End()

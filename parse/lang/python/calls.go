@@ -1,6 +1,8 @@
 package python
 
 import (
+	"strings"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
@@ -10,7 +12,7 @@ func (l *lowerer) callee(n syntax.Node) ir.ExprID {
 	if n.Kind() == "attribute" {
 		return l.attribute(n)
 	}
-	return l.expr(n)
+	return l.Node(n)
 }
 
 // calleeName returns the node at which the site of a call, or of calling n, starts.
@@ -37,23 +39,31 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	}
 	callee, span := l.callee(function), l.Between(calleeName(n), n)
 	if arguments.Kind() == "generator_expression" {
-		return l.Site(ir.CallSite, l.Call(callee, l.expr(arguments)), span)
+		return l.Site(ir.CallSite, l.Call(callee, l.Node(arguments)), span)
 	}
 	if l.originalName(function) == "cast" && l.typingName(text) == "cast" && arguments.Child(1).Exists() {
-		typ, value := l.annotation(arguments.Child(0)), l.value(arguments.Child(1))
+		typ, value := l.annotation(arguments.Child(0)), l.Value(arguments.Child(1))
 		l.Site(ir.CallSite, l.Call(callee), span)
 		return l.Cast(value, typ)
 	}
-	height := len(l.stack)
+	height := l.Height()
 	for arg := range arguments.Children() {
 		if arg.Kind() == "dictionary_splat" {
-			l.push(l.Spread(l.expr(arg)))
+			l.Push(l.Spread(l.Node(arg)))
 		} else {
-			l.push(l.item(arg))
+			l.Push(l.item(arg))
 		}
 	}
-	args := l.pop(height)
+	args := l.Pop(height)
 	call := l.Site(ir.CallSite, l.Call(callee, args...), span)
+	if len(args) > 0 {
+		l.noteTest(n, call, args)
+	}
+	if l.halts(text) {
+		l.Eval(call)
+		l.Halt()
+		return 0
+	}
 	switch text {
 	case "type":
 		if len(args) == 1 {
@@ -71,6 +81,19 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 		l.offer(arguments)
 	}
 	return call
+}
+
+// halts reports whether the callee, as it is written, ends the program.
+func (l *lowerer) halts(callee string) bool {
+	first, member, _ := strings.Cut(callee, ".")
+	origin, bound := l.origins[first]
+	if !bound {
+		return callee == "exit" || callee == "quit"
+	}
+	if member == "" {
+		origin, member, _ = strings.Cut(origin, ".")
+	}
+	return origin == "sys" && member == "exit" || origin == "os" && (member == "_exit" || member == "abort")
 }
 
 // namedMember returns the member that arguments such as `(x, "name")` stand for, if any.

@@ -40,6 +40,7 @@ func (l *lowerer) decorated(n syntax.Node) {
 		}
 		value = l.Site(kind, l.Call(values[i], value), l.Between(calleeName(x), x))
 	}
+	l.Eval(value)
 }
 
 // marks is what the well-known decorators say of a function.
@@ -81,17 +82,18 @@ func (m *marks) note(name string, isMember bool) bool {
 
 // open declares a name as the body being lowered demands, and enters the declaration.
 func (l *lowerer) open(kind ir.DeclKind, name string, flags ir.DeclFlags, whole syntax.Node) ir.DeclID {
-	flags |= ir.Hoisted | l.privacy(name)
+	flags |= l.privacy(name)
 	if l.public && (!strings.HasPrefix(name, "_") || strings.HasSuffix(name, "__")) {
 		flags |= ir.Exported
 	}
 	if slices.Contains(l.outer, name) {
 		flags |= ir.Unbound
 	}
-	if l.Scope() == 0 && isClassName(name) {
-		l.origins[name] = "" // it is not typing's, whatever was imported
+	span := l.extent(whole)
+	if span.Col == 0 && (isClassName(name) || l.halts(name)) {
+		l.origins[name] = "" // it is not the library's, whatever was imported
 	}
-	return l.Open(ir.Decl{Kind: kind, Name: l.Str(name), Flags: flags, Span: l.extent(whole)})
+	return l.Open(ir.Decl{Kind: kind, Name: l.Str(name), Pos: l.PosOf(name), Flags: flags, Span: span})
 }
 
 // extent is the span of a definition, without the comments that trail its body.
@@ -150,7 +152,7 @@ func (l *lowerer) function(n, whole syntax.Node, marks marks) ir.DeclID {
 	}
 	around := l.enterFunction(params, l.inClass() && !marks.noReceiver)
 	body := n.Field("body")
-	l.statements(body)
+	l.Statements(body)
 	if flags&ir.Async != 0 && typ != 0 && !l.yields {
 		typ = l.Apply(l.Builtin(coroutineType), typ)
 	}
@@ -202,7 +204,7 @@ func (l *lowerer) lambda(n syntax.Node, name string, whole syntax.Node) ir.ExprI
 		d = l.open(ir.Function, name, 0, whole)
 	}
 	around := l.enterFunction(params, name != "" && l.inClass())
-	l.Return(l.value(n.Field("body")))
+	l.Return(l.Value(n.Field("body")))
 	l.finish(d, name, whole, around)
 	return l.Declared(d)
 }
@@ -228,7 +230,7 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 			typ := n.Field("type")
 			p.Type, p.TypeText = l.annotation(typ), l.Excerpt(typ.Text())
 			if value := n.Field("value"); value.Exists() {
-				p.Default, p.DefaultText, p.Flags = l.value(value), l.Excerpt(value.Text()), p.Flags|ir.Omittable
+				p.Default, p.DefaultText, p.Flags = l.Value(value), l.Excerpt(value.Text()), p.Flags|ir.Omittable
 			}
 		}
 		switch name.Kind() {
@@ -237,7 +239,7 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 		case "dictionary_splat_pattern":
 			name, p.Flags = name.Child(0), ir.KeywordRest
 		}
-		p.Name = l.Str(name.Text())
+		p.Name, p.Pos = l.Str(name.Text()), l.PosOf(name.Text())
 		params = append(params, parameter{p, name.Text()})
 	}
 	return params
@@ -282,26 +284,26 @@ func (l *lowerer) class(n, whole syntax.Node) ir.DeclID {
 	around, decl := l.frame, l.Decl(d)
 	decl.Bases, decl.Doc = bases, l.docstring(n.Field("body"))
 	l.frame = frame{body: body, className: name, public: decl.Is(ir.Exported)}
-	l.statements(n.Field("body"))
+	l.Statements(n.Field("body"))
 	l.finish(d, name, whole, around)
 	return d
 }
 
 func (l *lowerer) bases(list syntax.Node) ir.List {
-	height := len(l.stack)
+	height := l.Height()
 	for base := range list.Children() {
 		switch base.Kind() {
 		case "keyword_argument", "dictionary_splat":
-			l.expr(base.Last())
+			l.Node(base.Last())
 		case "identifier", "attribute", "subscript":
 			if base.Text() != "object" {
-				l.push(l.annotation(base))
+				l.Push(l.annotation(base))
 			}
 		default:
-			l.push(l.expr(base))
+			l.Push(l.Node(base))
 		}
 	}
-	return l.List(l.pop(height)...)
+	return l.List(l.Pop(height)...)
 }
 
 // typeParams declares the parameters in `[T, U: Bound, *Ts]`.
@@ -315,7 +317,8 @@ func (l *lowerer) typeParams(list syntax.Node) {
 		} else if bound != "" {
 			bounds = l.List(r.union())
 		}
-		l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(strings.Trim(name, "* ")), Bases: bounds, Span: lower.Span(n)})
+		name = strings.Trim(name, "* ")
+		l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name), Pos: l.PosOf(name), Bases: bounds, Span: lower.Span(n)})
 		l.Leave()
 	}
 }
@@ -343,18 +346,18 @@ func (l *lowerer) typeAssignment(name string, n syntax.Node) bool {
 
 // madeType declares the result of TypeVar or NewType, whose arguments give its bases.
 func (l *lowerer) madeType(kind ir.DeclKind, name string, flags ir.DeclFlags, n syntax.Node) {
-	call, height := n.Field("right"), len(l.stack)
+	call, height := n.Field("right"), l.Height()
 	l.Site(ir.CallSite, l.Call(l.callee(call.Field("function"))), l.Between(calleeName(call), call))
 	args := call.Field("arguments")
 	for arg := range args.Children() {
 		if arg.Kind() != "keyword_argument" && arg != args.Child(0) {
-			l.push(l.annotation(arg))
+			l.Push(l.annotation(arg))
 		} else if arg.Field("name").Text() == "bound" {
-			l.push(l.annotation(arg.Field("value")))
+			l.Push(l.annotation(arg.Field("value")))
 		}
 	}
 	var bases ir.List
-	if bounds := l.pop(height); len(bounds) > 0 {
+	if bounds := l.Pop(height); len(bounds) > 0 {
 		bases = l.List(l.Union(bounds...))
 	}
 	l.Decl(l.open(kind, name, flags, n)).Bases = bases

@@ -9,17 +9,12 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// value lowers an expression whose value is passed, stored or returned.
-func (l *lowerer) value(n syntax.Node) ir.ExprID {
-	switch n.Kind() {
-	case "identifier":
-		if n.Text() != l.receiver {
-			return l.Site(ir.ReferenceSite, l.name(n.Text()), lower.Span(n))
-		}
-	case "parenthesized_expression":
-		return l.value(n.Child(0))
+// Value implements lower.Host.
+func (l *lowerer) Value(n syntax.Node) ir.ExprID {
+	if n = l.Unwrapped(n); n.Kind() == "identifier" && n.Text() != l.receiver {
+		return l.Site(ir.ReferenceSite, l.Name(n.Text()), lower.Span(n))
 	}
-	return l.expr(n)
+	return l.Node(n)
 }
 
 func (l *lowerer) name(name string) ir.ExprID {
@@ -41,28 +36,18 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return x
 	case "call":
 		return l.call(n)
-	case "string":
+	case "string", "concatenated_string":
 		return l.stringLiteral(n)
-	case "concatenated_string":
-		joined := l.String("")
-		for part := range n.Children() {
-			joined = l.Operator(joined, l.stringLiteral(part))
-		}
-		return joined
-	case "integer":
-		return l.integer(n.Text())
-	case "float":
-		return l.Literal("float")
-	case "true", "false":
-		return l.Literal("bool")
-	case "none":
-		return l.Literal(noneType)
+	case "interpolation", "format_expression":
+		return l.interpolation(n)
+	case "integer", "float":
+		return l.number(n.Kind(), n.Text())
 	case "assignment":
 		return l.assignment(n)
 	case "augmented_assignment":
 		l.augmented(n)
 	case "named_expression":
-		value := l.value(n.Field("value"))
+		value := l.Value(n.Field("value"))
 		l.assign(n.Field("name"), ir.Hoist, 0, value)
 		return value
 	case "subscript":
@@ -81,58 +66,60 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return l.comprehension(n, "dict")
 	case "generator_expression":
 		return l.comprehension(n, generatorType)
-	case "parenthesized_expression", "list_splat", "dictionary_splat", "parenthesized_list_splat":
-		return l.expr(n.Child(0))
-	case "boolean_operator":
-		return l.shortCircuit(n, true).value
-	case "not_operator", "comparison_operator":
-		return l.condition(n).value
-	case "conditional_expression":
-		return l.conditional(n)
+	case "list_splat", "dictionary_splat", "parenthesized_list_splat":
+		return l.Node(n.Child(0))
+	case "comparison_operator":
+		return l.comparison(n)
 	case "binary_operator":
 		return l.binary(n)
 	case "unary_operator":
-		if n.Child(0).Kind() == "integer" {
-			return l.integer(n.Text())
+		if n.Child(0).Kind() == "integer" && !n.Has("~") {
+			return l.number("integer", n.Text())
 		}
-		return l.expr(n.Child(0))
+		return l.Lower(n)
+	case "slice":
+		return l.Literal("slice", l.Values(n)...)
 	case "lambda":
 		return l.lambda(n, "", n)
 	case "await":
-		return l.Await(l.expr(n.Child(0)))
+		return l.Await(l.Node(n.Child(0)))
 	case "yield":
 		l.yield(n)
 	case "as_pattern":
 		l.withItem(n)
-	case "ellipsis", "":
 	default:
-		l.statements(n)
+		return l.Lower(n)
 	}
 	return 0
 }
 
-func (l *lowerer) integer(text string) ir.ExprID {
-	if number, err := strconv.ParseInt(text, 0, 32); err == nil {
+func (l *lowerer) number(kind, text string) ir.ExprID {
+	switch number, err := strconv.ParseInt(text, 0, 32); {
+	case err == nil:
 		return l.Integer(int32(number))
+	case strings.ContainsAny(text, "jJ"):
+		return l.Scalar("complex", text)
+	case kind == "float":
+		return l.Scalar("float", text)
 	}
-	return l.Literal("int")
+	return l.Scalar("int", text)
 }
 
 func (l *lowerer) attribute(n syntax.Node) ir.ExprID {
-	object, name := l.expr(n.Field("object")), n.Field("attribute").Text()
+	object, name := l.Node(n.Field("object")), n.Field("attribute").Text()
 	if name == "__class__" {
 		return l.Meta(l.TypeOf(object))
 	}
 	return l.Member(object, name)
 }
 
-// items lowers arguments or the items of a container. They last until the next push.
+// items lowers arguments or the items of a container. They last until the next Push.
 func (l *lowerer) items(list syntax.Node) []ir.ExprID {
-	height := len(l.stack)
+	height := l.Height()
 	for n := range list.Children() {
-		l.push(l.item(n))
+		l.Push(l.item(n))
 	}
-	return l.pop(height)
+	return l.Pop(height)
 }
 
 func (l *lowerer) item(n syntax.Node) ir.ExprID {
@@ -140,14 +127,14 @@ func (l *lowerer) item(n syntax.Node) ir.ExprID {
 	case kind == "keyword_argument":
 		return l.Named(n.Field("name").Text(), l.option(n.Field("value")))
 	case kind == "pair":
-		return l.Pair(l.value(n.Field("key")), l.value(n.Field("value")))
+		return l.Pair(l.Value(n.Field("key")), l.Value(n.Field("value")))
 	case kind == "dictionary_splat":
-		mapping := l.expr(n)
+		mapping := l.Node(n)
 		return l.Pair(l.Key(mapping), l.Index(mapping, 0))
 	case strings.HasPrefix(n.Text(), "*"): // the grammar may bind the star tighter than a call
-		return l.Spread(l.expr(n))
+		return l.Spread(l.Node(n))
 	}
-	return l.value(n)
+	return l.Value(n)
 }
 
 // option lowers a named argument. A truth value is kept, as the number that it equals.
@@ -158,7 +145,7 @@ func (l *lowerer) option(n syntax.Node) ir.ExprID {
 	case "false":
 		return l.Integer(0)
 	}
-	return l.value(n)
+	return l.Value(n)
 }
 
 func (l *lowerer) tuple(n syntax.Node) ir.ExprID {
@@ -171,19 +158,27 @@ func (l *lowerer) tuple(n syntax.Node) ir.ExprID {
 	return l.Tuple(items...)
 }
 
+// row lowers the children that fill a field, as a tuple unless there is just one.
+func (l *lowerer) row(n syntax.Node, field string) ir.ExprID {
+	height := l.Height()
+	for item := range n.Fields(field) {
+		if item.IsNamed() {
+			l.Push(l.Node(item))
+		}
+	}
+	items := l.Pop(height)
+	if len(items) == 1 {
+		return items[0]
+	}
+	return l.Tuple(items...)
+}
+
 func (l *lowerer) subscript(n syntax.Node) ir.ExprID {
-	container, height := l.expr(n.Field("value")), len(l.stack)
-	for key := range n.Fields("subscript") {
-		l.push(l.expr(key))
+	container, key := l.Node(n.Field("value")), l.row(n, "subscript")
+	if n.Has("slice") && l.Exprs[key].Kind != ir.Tuple {
+		return l.Call(l.Member(container, "__getitem__"), key)
 	}
-	switch keys := l.pop(height); {
-	case len(keys) != 1:
-		return l.Index(container, l.Tuple(keys...))
-	case n.Has("slice"):
-		return l.Call(l.Member(container, "__getitem__"), l.Literal("slice"))
-	default:
-		return l.Index(container, keys[0])
-	}
+	return l.Index(container, key)
 }
 
 var operatorMethods = map[string]string{
@@ -191,46 +186,53 @@ var operatorMethods = map[string]string{
 	"**": "__pow__", "@": "__matmul__", "&": "__and__", "|": "__or__", "^": "__xor__", "<<": "__lshift__", ">>": "__rshift__",
 }
 
-// binary lowers an operator as the method that gives its result, but makes no site.
+// binary lowers an operator. Unless it joins text or lists, that is the method which gives its result.
 func (l *lowerer) binary(n syntax.Node) ir.ExprID {
-	left, operator := n.Field("left"), n.Field("operator").Kind()
-	x, y := l.expr(left), l.expr(n.Field("right"))
-	isString := l.Exprs[x].Kind == ir.String
+	operator := n.Field("operator").Kind()
+	x, y := l.Node(n.Field("left")), l.Node(n.Field("right"))
+	isText := func(x ir.ExprID) bool { return l.Exprs[x].Kind == ir.String || l.Exprs[x].Kind == ir.Text }
 	switch {
-	case operator == "+" && (isString || l.Exprs[y].Kind == ir.String):
-		return l.Operator(x, y)
-	case isString && operator != "/":
-		return l.SomeString()
-	case operator == "+" && left.Kind() == "list":
-		return l.Container("list", l.Spread(x), l.Spread(y))
-	case operator == "|" && l.looksLikeType(n):
+	case operator == "+" && (isText(y) || n.Field("left").Kind() == "list"), isText(x) && operator != "/":
+		return l.Binary(ir.BinaryOp(operator), x, y)
+	case l.looksLikeType(n):
 		return l.Union(x, y)
 	}
 	return l.Call(l.Member(x, operatorMethods[operator]), y)
 }
 
+// comprehension lowers each clause as a construct around the next, in a scope for its variables.
 func (l *lowerer) comprehension(n syntax.Node, builtin string) ir.ExprID {
-	receiver, depth := l.receiver, 0
+	receiver, constructs, blocks := l.receiver, 0, 0
 	for clause := range n.Children() {
 		switch clause.Kind() {
 		case "for_in_clause":
-			l.Branch(lower.Span(clause), l.textBetween(clause.Field("left"), clause))
-			items := l.expr(clause.Field("right"))
+			items := l.Node(clause.Field("right"))
 			// In `f(x for x in xs, y)` the grammar gives the clause more than one.
 			for extra := range clause.Fields("right") {
 				if extra != clause.Field("right") {
-					l.expr(extra)
+					l.Statement(extra)
 				}
 			}
-			depth++
-			l.Enter(ir.LoopScope)
+			if constructs == 0 { // the first iterable is sought in the scope around
+				l.Block()
+				blocks++
+			}
+			constructs++
+			l.Loop()
+			l.When(0, clause.Text())
 			l.assign(clause.Field("left"), ir.Declare, 0, l.Elem(items))
 		case "if_clause":
-			l.Assume(l.decision(clause.Child(0)).ifTrue...)
+			constructs++
+			l.If(0)
+			l.Arm()
+			l.Decide(clause, false)
 		}
 	}
 	item := l.item(n.Field("body"))
-	for range depth {
+	for range constructs {
+		l.End()
+	}
+	for range blocks {
 		l.Leave()
 	}
 	l.receiver = receiver
@@ -240,15 +242,15 @@ func (l *lowerer) comprehension(n syntax.Node, builtin string) ir.ExprID {
 func (l *lowerer) yield(n syntax.Node) {
 	l.yields = true
 	if n.Has("from") {
-		l.Yield(l.Elem(l.expr(n.Child(0))))
+		l.Yield(l.Elem(l.Node(n.Child(0))))
 	} else {
-		l.Yield(l.value(n.Child(0)))
+		l.Yield(l.Value(n.Child(0)))
 	}
 }
 
 // withItem lowers `manager as target`.
 func (l *lowerer) withItem(n syntax.Node) {
-	manager := l.expr(n.Child(0))
+	manager := l.Node(n.Child(0))
 	var value ir.ExprID
 	if l.asyncWith {
 		value = l.Await(l.Call(l.Member(manager, "__aenter__")))

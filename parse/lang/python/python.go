@@ -51,9 +51,11 @@ var Language = &ir.Language{
 		MemberOrder:        ir.Linearized,
 		Overriding:         true,
 		OpenFields:         true,
+		OperandsAsResults:  true,
 		ImplicitTypeParams: true,
 		String:             "str",
 		Integer:            "int",
+		Boolean:            "bool",
 		Null:               noneType,
 		Top:                "object",
 		Sequence:           "tuple",
@@ -87,9 +89,9 @@ type lowerer struct {
 	lower.File
 	frame
 	path    string
-	origins map[string]string // the qualified name behind each imported name
-	stack   []ir.ExprID       // the items of the lists being lowered
-	offered []ir.ExprID       // the names in __all__
+	origins map[string]string         // the qualified name behind each imported name
+	caught  map[syntax.Node]ir.ExprID // by `except` clause, what a bare `raise` raises
+	offered []ir.ExprID               // the names in __all__
 	hints   hints
 
 	offersUnknown bool // __all__ has a part that is not spelled out
@@ -100,11 +102,10 @@ type lowerer struct {
 // frame is what holds within one module, class or function body.
 type frame struct {
 	body      bodyKind
-	className string    // of the innermost class
-	receiver  string    // the name that means Self, if any
-	outer     []string  // names declared global or nonlocal
-	caught    ir.ExprID // what a bare `raise` raises
-	public    bool      // public names declared here can be used by other modules
+	className string   // of the innermost class
+	receiver  string   // the name that means Self, if any
+	outer     []string // names declared global or nonlocal
+	public    bool     // public names declared here can be used by other modules
 	yields    bool
 }
 
@@ -122,10 +123,11 @@ func (f *frame) inClass() bool { return f.body >= classBody }
 
 func lowerFile(path string, src []byte) *ir.File {
 	tree := parser.Parse(src)
-	l := &lowerer{File: lower.Start(tree), path: path, origins: map[string]string{}, frame: frame{public: true}}
+	l := &lowerer{File: lower.Start(tree), path: path, origins: map[string]string{}, caught: map[syntax.Node]ir.ExprID{}, frame: frame{public: true}}
+	l.Forms, l.Host, l.FunctionScoped = forms, l, true
 	l.Test = isTest(path)
 	l.Decl(0).Doc = l.docstring(tree.Root())
-	l.statements(tree.Root())
+	l.Statements(tree.Root())
 	if !l.offersUnknown {
 		l.Offered = l.List(l.offered...)
 	}
@@ -140,15 +142,6 @@ func isTest(file string) bool {
 		name == "conftest.py" || name == "tests.py" ||
 		strings.Contains(dir, "/tests/") || strings.HasPrefix(dir, "/test/")
 }
-
-// pop takes the items pushed since the stack had a height. They last until the next push.
-func (l *lowerer) pop(height int) []ir.ExprID {
-	items := l.stack[height:]
-	l.stack = l.stack[:height]
-	return items
-}
-
-func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
 
 // list returns the items of a list made earlier.
 func (l *lowerer) list(list ir.List) []ir.ExprID { return l.Builder.File.List(list) }

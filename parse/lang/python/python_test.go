@@ -56,8 +56,8 @@ func TestDecisionPoints(t *testing.T) {
 		got = append(got, f.Str(b.Condition))
 	}
 	want := []string{
-		"a and b or xs", "and b", "or xs", "b", "x in xs", "x", "except ValueError", "except", "or b",
-		"case 1 | 2", "case [y]", "y", "x in xs", "x",
+		"a and b or xs", "and b", "or xs", "b", "for x in xs", "x", "except ValueError", "except", "or b",
+		"case 1 | 2", "case [y]", "y", "for x in xs", "x",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("decision points of f:\n got %q\nwant %q", got, want)
@@ -134,8 +134,8 @@ func TestFlags(t *testing.T) {
 		"make": ir.Exported | ir.Static, "size": ir.Exported | ir.Getter, "_hook": ir.Abstract, "__mangled": ir.Final,
 		"signature": ir.Exported | ir.Stub, "inner": 0,
 	} {
-		if _, d := langtest.Decl(t, f, name); d.Flags&^ir.Hoisted != want {
-			t.Errorf("%s has flags %b, want %b", name, d.Flags&^ir.Hoisted, want)
+		if _, d := langtest.Decl(t, f, name); d.Flags != want {
+			t.Errorf("%s has flags %b, want %b", name, d.Flags, want)
 		}
 	}
 }

@@ -4,53 +4,56 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// stringText returns what lies between the quotes of a string, and its prefix.
-func stringText(n syntax.Node) (text, prefix string) {
-	opening := n.Child(0).Text()
-	prefix = strings.TrimRight(opening, `"'`)
-	return strings.TrimSuffix(strings.TrimPrefix(n.Text(), opening), opening[len(prefix):]), prefix
+// stringText returns what lies between the quotes of a string.
+func stringText(n syntax.Node) string {
+	opening, closing := lower.Quoted(n.Text())
+	return n.Text()[opening:max(opening, len(n.Text())-closing)]
 }
 
+// prefixOf returns the letters before the quotes of a string.
+func prefixOf(written string) string { return written[:max(0, strings.IndexAny(written, `"'`))] }
+
+func hole(child syntax.Node) syntax.Node {
+	if child.Kind() != "interpolation" {
+		return syntax.Node{}
+	}
+	return child
+}
+
+func unescape(text, written string) string {
+	prefix := prefixOf(written)
+	if strings.ContainsAny(prefix, "fFtT") {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "{{", "{"), "}}", "}")
+	}
+	if strings.ContainsAny(prefix, "rR") {
+		return text
+	}
+	return lower.Unescaped(text, func(c byte) bool { return c == '"' || c == '\'' })
+}
+
+// stringLiteral lowers a string, or several that stand side by side.
 func (l *lowerer) stringLiteral(n syntax.Node) ir.ExprID {
-	text, prefix := stringText(n)
-	switch {
-	case strings.ContainsAny(prefix, "bB"):
-		return l.Literal("bytes")
-	case strings.ContainsAny(prefix, "fFtT"):
-		if !strings.ContainsAny(text, " \n") {
-			return l.joinedParts(n)
-		}
-		l.interpolations(n)
-		return l.SomeString()
+	if strings.ContainsAny(prefixOf(n.Text()), "bB") {
+		return l.Scalar("bytes", n.Text())
 	}
-	return l.String(text)
+	if n.Kind() == "string" {
+		return l.Lower(n)
+	}
+	return l.Joined(l.Values(n)...)
 }
 
-// joinedParts lowers a formatted string that may be a path or a key as the sum of its parts.
-func (l *lowerer) joinedParts(n syntax.Node) ir.ExprID {
-	joined := l.String("")
-	for part := range n.Children() {
-		switch part.Kind() {
-		case "string_content":
-			joined = l.Operator(joined, l.String(strings.ReplaceAll(strings.ReplaceAll(part.Text(), "{{", "{"), "}}", "}")))
-		case "interpolation":
-			joined = l.Operator(joined, l.expr(part.Field("expression")))
-			l.interpolations(part.Field("format_specifier"))
-		}
+// interpolation lowers `{x}`. Under a format or a conversion, the text is no longer that of x.
+func (l *lowerer) interpolation(n syntax.Node) ir.ExprID {
+	x := l.Node(n.Field("expression"))
+	l.Statements(n.Field("format_specifier"))
+	if n.Child(1).Exists() || n.Has("=") {
+		return l.Cast(x, l.Builtin("str"))
 	}
-	return joined
-}
-
-func (l *lowerer) interpolations(n syntax.Node) {
-	for part := range n.Children() {
-		if kind := part.Kind(); kind == "interpolation" || kind == "format_expression" {
-			l.expr(part.Field("expression"))
-			l.interpolations(part.Field("format_specifier"))
-		}
-	}
+	return x
 }
 
 // docstring stores the string that opens a body, without its indentation.
@@ -59,8 +62,8 @@ func (l *lowerer) docstring(body syntax.Node) ir.Str {
 	if first.Kind() != "expression_statement" || first.Child(0).Kind() != "string" {
 		return 0
 	}
-	text, prefix := stringText(first.Child(0))
-	if strings.ContainsAny(prefix, "bBfF") {
+	text := stringText(first.Child(0))
+	if strings.ContainsAny(prefixOf(first.Text()), "bBfF") {
 		return 0
 	}
 	_, rest, _ := strings.Cut(text, "\n")

@@ -25,7 +25,7 @@ func (l *lowerer) annotation(n syntax.Node) ir.ExprID {
 // callsWithin lowers the calls in a type, such as the metadata of Annotated.
 func (l *lowerer) callsWithin(n syntax.Node) {
 	if n.Kind() == "call" {
-		l.expr(n)
+		l.Node(n)
 		return
 	}
 	for child := range n.Children() {
@@ -70,12 +70,12 @@ func (r *typeReader) union() ir.ExprID {
 		return 0
 	}
 	r.depth++
-	height := len(r.stack)
+	height := r.Height()
 	for more := true; more; more = r.accept('|') {
-		r.push(r.primary())
+		r.Push(r.primary())
 	}
 	r.depth--
-	return r.Union(r.pop(height)...)
+	return r.Union(r.Pop(height)...)
 }
 
 func (r *typeReader) primary() ir.ExprID {
@@ -167,19 +167,28 @@ func (r *typeReader) first() ir.ExprID {
 	return typ
 }
 
+// close skips the rest of the open bracket, but for the names that its items are.
 func (r *typeReader) close() {
-	for more := true; more; {
-		more = r.next()
+	for r.next() {
+		r.mention()
 	}
 }
 
-// arguments reads the items of the open bracket. They last until the next push.
-func (r *typeReader) arguments() []ir.ExprID {
-	height := len(r.stack)
-	for more := true; more; more = r.next() {
-		r.push(r.union())
+// mention lowers a name that is no type, as in `Literal[Color.RED]`. callsWithin lowers calls.
+func (r *typeReader) mention() {
+	r.peek()
+	if dotted := r.dotted(); dotted != "" && (r.peek() == ',' || r.peek() == ']') && dotted != "None" && dotted != "True" && dotted != "False" {
+		r.named(dotted)
 	}
-	return r.pop(height)
+}
+
+// arguments reads the items of the open bracket. They last until the next Push.
+func (r *typeReader) arguments() []ir.ExprID {
+	height := r.Height()
+	for more := true; more; more = r.next() {
+		r.Push(r.union())
+	}
+	return r.Pop(height)
 }
 
 // named lowers a dotted name.
@@ -231,6 +240,7 @@ func (r *typeReader) specialForm(form string, applied bool) (typ ir.ExprID, ok b
 			if c := r.peek(); c == '"' || c == '\'' {
 				typ = r.Builtin("str")
 			}
+			r.mention()
 			r.close()
 		}
 	default:
@@ -240,15 +250,15 @@ func (r *typeReader) specialForm(form string, applied bool) (typ ir.ExprID, ok b
 }
 
 func (r *typeReader) tuple() ir.ExprID {
-	height := len(r.stack)
+	height := r.Height()
 	for more := true; more; more = r.next() {
 		if r.peek() == '.' {
 			r.close()
-			return r.Apply(r.Builtin("tuple"), r.pop(height)...)
+			return r.Apply(r.Builtin("tuple"), r.Pop(height)...)
 		}
-		r.push(r.union())
+		r.Push(r.union())
 	}
-	return r.Tuple(r.pop(height)...)
+	return r.Tuple(r.Pop(height)...)
 }
 
 func (r *typeReader) callable(applied bool) ir.ExprID {
