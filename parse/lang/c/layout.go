@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 // unit holds every file, as any may be linked with any other.
@@ -13,13 +14,13 @@ const unit = "c"
 
 // layout finds included files without knowing the include path.
 type layout struct {
-	byName map[string][]string // paths by their last segment, sorted
+	byName map[string][]string // paths by their last segment in lower case, sorted
 }
 
 func newLayout(project ir.Project) ir.Layout {
 	l := layout{byName: map[string][]string{}}
 	for _, source := range project.Sources {
-		name := path.Base(source.Path)
+		name := strings.ToLower(path.Base(source.Path))
 		l.byName[name] = append(l.byName[name], source.Path)
 	}
 	return l
@@ -40,22 +41,37 @@ func (layout) Root(_ ir.Source, name string) ir.Target {
 	return ir.Target{}
 }
 
-// Resolve implements ir.Layout. A quoted path is sought beside the file; then either
-// kind is sought among the ends of all paths, and the nearest wins.
+// Resolve implements ir.Layout. A path whose letter case fits no file is taken as Windows and macOS take it.
 func (l layout) Resolve(file ir.Source, included string) ir.Target {
 	included, angled := strings.CutPrefix(strings.ReplaceAll(included, `\`, "/"), "<")
-	beside, tail := path.Join(path.Dir(file.Path), included), path.Clean("/"+included)
+	found := l.search(file.Path, included, angled, func(name string) string { return name })
+	if found == "" && !angled {
+		found = l.search(file.Path, included, angled, strings.ToLower)
+	}
+	if found == "" {
+		return ir.Target{External: included}
+	}
+	return ir.Target{Unit: unit, File: found}
+}
+
+// search seeks a quoted path beside the file; then either kind among the ends of all paths,
+// where the nearest wins. Only tests have the folders of tests and mocks on their include path.
+func (l layout) search(file, included string, angled bool, spell func(string) string) string {
+	beside, tail := spell(path.Join(path.Dir(file), included)), spell(path.Clean("/"+included))
 	best, bestScore := "", 0
-	for _, candidate := range l.byName[path.Base(included)] {
-		if candidate == beside && !angled {
-			return ir.Target{Unit: unit, File: candidate}
+	for _, candidate := range l.byName[strings.ToLower(path.Base(included))] {
+		if spell(candidate) == beside && !angled && candidate != file {
+			return candidate
 		}
-		root, ok := strings.CutSuffix("/"+candidate, tail)
-		if !ok || candidate == file.Path || angled && isSystemHeader(included) && !isIncludeFolder(root) {
+		root, ok := strings.CutSuffix("/"+spell(candidate), tail)
+		if !ok || candidate == file || angled && isSystemHeader(included) && !isIncludeFolder(root) {
+			continue
+		}
+		if manifest.IsFixture(strings.TrimPrefix(root, "/"), spell(file)) && !manifest.MayBeTest(file) {
 			continue
 		}
 		// Nearest first, then an include folder, then the shallowest.
-		score := sharedFolders(candidate, file.Path)<<16 + 1<<8 - strings.Count(root, "/")
+		score := manifest.Shared(candidate, file)<<16 + 1<<8 - strings.Count(root, "/")
 		if path.Base(root) == "include" {
 			score += 1 << 10
 		}
@@ -63,10 +79,7 @@ func (l layout) Resolve(file ir.Source, included string) ir.Target {
 			best, bestScore = candidate, score
 		}
 	}
-	if best == "" {
-		return ir.Target{External: included}
-	}
-	return ir.Target{Unit: unit, File: best}
+	return best
 }
 
 // isIncludeFolder reports whether a folder is where a freestanding project keeps its own system headers.
@@ -83,15 +96,4 @@ func isSystemHeader(included string) bool {
 		return folder == "sys" || folder == "arpa" || folder == "netinet"
 	}
 	return slices.Contains(systemHeaders, strings.TrimSuffix(included, ".h"))
-}
-
-// sharedFolders counts the leading folders that two paths share.
-func sharedFolders(a, b string) int {
-	count := 0
-	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
-		if a[i] == '/' {
-			count++
-		}
-	}
-	return count
 }

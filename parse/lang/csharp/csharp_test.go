@@ -170,7 +170,7 @@ func TestLayout(t *testing.T) {
 			t.Errorf("case %d = %+v, want %+v", i, c.got, c.want)
 		}
 	}
-	want := []ir.Target{{Unit: "Shop", Near: true}, {External: "Vendor"}, {Unit: "Shop.Util", Member: "Checks"}, {External: "Everywhere"}, {Unit: globalUnit},
+	want := []ir.Target{{Unit: "Shop", Near: true}, {External: "Everywhere"}, {External: "Vendor"}, {Unit: "Shop.Util", Member: "Checks"}, {Unit: globalUnit},
 		{External: "System"}, {External: "System.Collections.Generic"}}
 	if got := l.(ir.Ambience).Ambient(cart); !slices.Equal(got, want) {
 		t.Errorf("ambient = %+v, want %+v", got, want)

@@ -1,16 +1,14 @@
 package csharp
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/xml"
-	"io"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 // header is what the layout must know of a file. It travels as Header.Package.
@@ -42,23 +40,23 @@ func sharedUsing(alias, target string, static bool) string {
 // globalUnit is the key of the namespace that has no name.
 const globalUnit = "global::"
 
-func isManifest(file string) bool {
-	name := strings.ToLower(path.Base(file))
-	return path.Ext(name) == ".csproj" || name == "directory.build.props" || name == "directory.build.targets"
-}
-
 type layout struct {
-	spaces   map[string]bool     // every namespace: true if it holds types, false if only namespaces
-	projects map[string]bool     // the folders that hold a project file
-	shared   map[string][]string // the global usings of the project, or of all the projects, in a folder
+	manifest.Report
+	spaces map[string]bool     // every namespace: true if it holds types, false if only namespaces
+	shared map[string][]string // the global usings of each folder that holds a project file, and of the root
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := &layout{spaces: map[string]bool{}, projects: map[string]bool{}, shared: map[string][]string{}}
+	l := &layout{spaces: map[string]bool{}, shared: map[string][]string{}}
+	projects := map[string][]string{".": nil}
 	for _, file := range sortedKeys(project.Manifests) {
-		dir := path.Dir(file)
-		l.projects[dir] = l.projects[dir] || strings.EqualFold(path.Ext(file), ".csproj")
-		l.shared[dir] = append(l.shared[dir], projectUsings(project.Manifests[file])...)
+		if strings.EqualFold(path.Ext(file), ".csproj") {
+			projects[path.Dir(file)] = append(projects[path.Dir(file)], file)
+		}
+	}
+	b := newBuild(project.Manifests, &l.Report)
+	for dir, files := range projects {
+		l.shared[dir] = b.usings(dir, files)
 	}
 	for _, file := range project.Sources {
 		h := headerOf(file)
@@ -80,49 +78,18 @@ func newLayout(project ir.Project) ir.Layout {
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
-// projectUsings reads the Using items of an MSBuild file, as far as it is well formed.
-func projectUsings(manifest []byte) []string {
-	var usings []string
-	decoder := xml.NewDecoder(bytes.NewReader(manifest))
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	for {
-		token, err := decoder.Token()
-		if err != nil {
-			return usings
-		}
-		if item, ok := token.(xml.StartElement); ok && item.Name.Local == "Using" {
-			attributes := map[string]string{}
-			for _, attribute := range item.Attr {
-				attributes[attribute.Name.Local] = strings.TrimSpace(attribute.Value)
-			}
-			for target := range strings.FieldsFuncSeq(attributes["Include"], func(r rune) bool { return r == ';' || r == ' ' }) {
-				usings = append(usings, sharedUsing(attributes["Alias"], target, strings.EqualFold(attributes["Static"], "true")))
-			}
-		}
-	}
-}
-
 // projectOf returns the folder of the nearest project file above a file, or the root.
 func (l *layout) projectOf(file string) string {
-	dir := path.Dir(file)
-	for dir != "." && !l.projects[dir] {
-		dir = path.Dir(dir)
-	}
-	return dir
-}
-
-// usingsOf returns the global usings that hold for a file: its project's, and those
-// of the folders above that are no projects themselves.
-func (l *layout) usingsOf(file ir.Source) []string {
-	dir := l.projectOf(file.Path)
-	usings := slices.Clip(l.shared[dir])
-	for dir != "." {
-		if dir = path.Dir(dir); !l.projects[dir] {
-			usings = append(usings, l.shared[dir]...)
+	for dir := range manifest.Upward(path.Dir(file)) {
+		if _, ok := l.shared[dir]; ok {
+			return dir
 		}
 	}
-	return usings
+	return "."
 }
+
+// usingsOf returns the global usings that hold for a file.
+func (l *layout) usingsOf(file ir.Source) []string { return l.shared[l.projectOf(file.Path)] }
 
 // Unit is the file's namespace.
 func (*layout) Unit(file ir.Source) string {

@@ -48,10 +48,12 @@ var TypeScript = &ir.Language{
 var prelude string
 
 var family = &ir.Family{
-	IsManifest: isManifest,
-	Layout:     newLayout,
-	Prelude:    prelude,
-	Globals:    []string{ir.GlobalModule},
+	IsManifest:    isManifest,
+	MayBeIncluded: mayBeExtended,
+	Includes:      extendedFiles,
+	Layout:        newLayout,
+	Prelude:       prelude,
+	Globals:       []string{ir.GlobalModule},
 }
 
 // Names that the lowering and the prelude agree on.

@@ -1,76 +1,31 @@
 package ecmascript
 
 import (
-	"iter"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 // layout resolves imports as Node and TypeScript would, were the repository
 // installed and built. Each file is a unit, keyed by its path.
 type layout struct {
-	manifests  map[string][]byte
-	sources    map[string]bool
-	packages   map[string]*pkg      // by folder
-	named      map[string][]*pkg    // by name, in order of folder
-	workspaces []string             // patterns for the folders of linked packages
-	configs    map[string][]*config // by folder: its own, then those that it refers to within it
+	manifest.Report
+	sources  map[string]bool
+	packages *packages
+	projects *projects
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := &layout{
-		manifests: project.Manifests, sources: make(map[string]bool, len(project.Sources)),
-		packages: map[string]*pkg{}, named: map[string][]*pkg{}, configs: map[string][]*config{},
-	}
+	l := &layout{sources: make(map[string]bool, len(project.Sources))}
 	for _, source := range project.Sources {
 		l.sources[source.Path] = true
 	}
-	files := slices.Sorted(maps.Keys(project.Manifests))
-	for _, file := range files {
-		l.readPackage(file)
-	}
-	for _, file := range files {
-		if name := path.Base(file); name == "tsconfig.json" || name == "jsconfig.json" {
-			l.addConfig(file)
-		}
-	}
+	l.packages = readPackages(project.Manifests, &l.Report)
+	l.projects = newProjects(readConfigs(project.Manifests, &l.Report, func() *packages { return l.packages }))
 	return l
-}
-
-func (l *layout) readPackage(file string) {
-	dir := path.Dir(file)
-	var patterns []string
-	switch path.Base(file) {
-	case workspaceFile:
-		patterns = workspacePatterns(l.manifests[file])
-	case packageFile:
-		p := &pkg{dir: dir}
-		if !decode(l.manifests[file], p) {
-			return
-		}
-		l.packages[dir], l.named[p.Name] = p, append(l.named[p.Name], p)
-		patterns = leaves(p.Workspaces)
-	}
-	for _, pattern := range patterns {
-		l.workspaces = append(l.workspaces, path.Join(dir, pattern))
-	}
-}
-
-func (l *layout) addConfig(file string) {
-	dir, own := path.Dir(file), &config{}
-	l.readConfig(own, file, nil)
-	l.configs[dir] = append(l.configs[dir], own)
-	for _, reference := range own.references {
-		if reference != "" && path.Dir(reference) == dir {
-			referred := &config{}
-			l.readConfig(referred, reference, nil)
-			l.configs[dir] = append(l.configs[dir], referred)
-		}
-	}
 }
 
 func (*layout) Unit(file ir.Source) string       { return file.Path }
@@ -78,124 +33,166 @@ func (*layout) Child(_, _ string) ir.Target      { return ir.Target{} }
 func (*layout) Root(ir.Source, string) ir.Target { return ir.Target{} }
 
 // nodeModules are built into Node, and so come before any package of their name.
-var nodeModules = set(`assert async_hooks buffer child_process cluster console constants crypto dgram dns domain
-	events fs http http2 https inspector module net os path perf_hooks process querystring readline repl stream
-	string_decoder timers tls tty url util v8 vm worker_threads zlib`)
+var nodeModules = set(`assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel
+	dns domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline
+	repl stream string_decoder timers tls trace_events tty url util v8 vm wasi worker_threads zlib`)
+
+// request is what, besides its specifier, decides the meaning of an import.
+type request struct {
+	typed    bool    // the importer is TypeScript
+	required bool    // it runs as require, not as import
+	config   *config // never nil
+}
+
+// unconfigured stands in for the configuration of a file that has none.
+var unconfigured = &config{}
+
+// holds reports whether a condition of `exports` or `imports` holds.
+func (r request) holds(condition string) bool {
+	switch condition {
+	case "default", "node", "node-addons", "module-sync":
+		return true
+	case "import", "require":
+		return r.required == (condition == "require")
+	}
+	return slices.Contains(r.config.conditions, condition)
+}
 
 func (l *layout) Resolve(file ir.Source, specifier string) ir.Target {
-	if builtin, ok := strings.CutPrefix(specifier, "node:"); ok {
-		return ir.Target{External: builtin}
-	}
+	return l.ResolveAs(file, specifier, ir.StaticImport)
+}
+
+// ResolveAs implements ir.Conditional.
+func (l *layout) ResolveAs(file ir.Source, specifier string, kind ir.ImportKind) ir.Target {
 	specifier, _, _ = strings.Cut(specifier, "?")
-	dir, typed := path.Dir(file.Path), isTypeScript(file.Path)
+	dir, configs := path.Dir(file.Path), l.projects.of(file.Path)
+	r := request{typed: isTypeScript(file.Path), required: kind == ir.RequiredImport, config: unconfigured}
+	if len(configs) > 0 {
+		r.config = configs[0]
+	}
+	if ending := strings.ToLower(path.Ext(file.Path)); kind == ir.StaticImport && ending != ".mts" {
+		r.required = ending == ".cts" || r.typed && r.config.compilesToRequire(l.packages.around(dir))
+	}
 	if isRelative(specifier) {
-		return ir.Target{Unit: l.relative(dir, specifier, typed)}
+		return ir.Target{Unit: l.relative(dir, specifier, r)}
 	}
-	if unit := l.configured(dir, specifier, typed); unit != "" {
-		return ir.Target{Unit: unit}
-	}
-	if strings.HasPrefix(specifier, "#") {
-		return ir.Target{Unit: l.privateImport(dir, specifier)}
-	}
-	if rest, aliased := cutSourceAlias(specifier); aliased {
-		return ir.Target{Unit: l.inSourceFolder(dir, rest, typed)}
-	}
-	name, subpath := splitPackage(specifier)
-	if p := l.findPackage(dir, name); p != nil && !nodeModules[name] {
-		if unit := l.inPackage(p, subpath); unit != "" && unit != file.Path {
+	mapped := false
+	for i := 0; i < len(configs) && !mapped && !strings.HasPrefix(specifier, "node:"); i++ {
+		var unit string
+		if unit, mapped = l.configured(configs[i], specifier, r); unit != "" {
 			return ir.Target{Unit: unit}
 		}
 	}
-	return ir.Target{External: specifier}
+	if strings.HasPrefix(specifier, "#") {
+		return l.privateImport(file.Path, specifier, r)
+	}
+	if rest, aliased := cutSourceAlias(specifier); aliased && mapped {
+		return ir.Target{}
+	} else if aliased {
+		return ir.Target{Unit: l.inSourceFolder(dir, rest, r)}
+	}
+	return l.installed(file.Path, specifier, r)
 }
 
 func isRelative(specifier string) bool {
 	return specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../")
 }
 
-// splitPackage cuts "@scope/name/x" into "@scope/name" and "./x".
-func splitPackage(specifier string) (name, subpath string) {
-	name, rest, _ := strings.Cut(specifier, "/")
-	if strings.HasPrefix(name, "@") {
-		second, after, _ := strings.Cut(rest, "/")
-		name, rest = name+"/"+second, after
+// installed resolves a specifier that starts with the name of a package.
+func (l *layout) installed(importer, specifier string, r request) ir.Target {
+	if builtin, ok := strings.CutPrefix(specifier, "node:"); ok {
+		return ir.Target{External: builtin}
 	}
-	if rest == "" {
-		return name, "."
+	name, subpath := splitPackage(specifier)
+	if nodeModules[name] || name == "" {
+		return ir.Target{External: specifier}
 	}
-	return name, "./" + rest
+	p, library := l.packages.find(path.Dir(importer), name)
+	if p == nil {
+		return ir.Target{External: library + specifier[len(name):]}
+	}
+	if unit := l.inPackage(p, subpath, r); unit != "" && unit != importer {
+		return ir.Target{Unit: unit}
+	}
+	return ir.Target{External: specifier}
 }
 
-// upward yields dir and each folder above it.
-func upward(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != "." && dir != "/" {
-			dir = path.Dir(dir)
-		}
-	}
-}
-
-func (l *layout) packageAround(dir string) *pkg {
-	for above := range upward(dir) {
-		if p := l.packages[above]; p != nil {
-			return p
-		}
-	}
-	return nil
-}
-
-func (l *layout) relative(dir, specifier string, typed bool) string {
+// relative resolves a path from dir. The `rootDirs` of a project are as one folder.
+func (l *layout) relative(dir, specifier string, r request) string {
 	target := path.Join(dir, specifier)
-	if last := specifier[strings.LastIndexByte(specifier, '/')+1:]; last != "" && last != "." && last != ".." {
-		if unit := l.file(target, typed); unit != "" {
+	last := specifier[strings.LastIndexByte(specifier, '/')+1:]
+	onlyFolder := last == "" || last == "." || last == ".."
+	if unit := l.at(target, onlyFolder, r); unit != "" {
+		return unit
+	}
+	within, rest := "", ""
+	for _, root := range r.config.rootDirs {
+		if below, ok := manifest.Below(root, target); ok && (within == "" || len(below) < len(rest)) {
+			within, rest = root, below
+		}
+	}
+	for _, root := range r.config.rootDirs {
+		if within == "" {
+			break
+		}
+		if unit := l.at(path.Join(root, rest), onlyFolder, r); unit != "" {
 			return unit
 		}
 	}
-	if unit := l.folder(target, typed); unit != "" {
-		return unit
-	}
-	if p := l.packageAround(target); p != nil {
-		return l.sourceOf(p, target)
-	}
-	return ""
+	return l.unbuilt(target)
 }
 
-// configured applies the `paths` and `baseUrl` of the nearest configuration.
-func (l *layout) configured(dir, specifier string, typed bool) string {
-	var configs []*config
-	for above := range upward(dir) {
-		if configs = l.configs[above]; configs != nil {
+// configured applies the `paths` of a project, or if none fits its `baseUrl`. It also
+// reports whether a key other than "*" fits.
+func (l *layout) configured(c *config, specifier string, r request) (unit string, mapped bool) {
+	entry := c.paths.lookup(specifier)
+	if entry.key == "" && c.baseURL != "" {
+		return l.at(path.Join(c.baseURL, specifier), false, r), false
+	}
+	for _, written := range entry.all() {
+		target := c.place(c.pathsBase, written)
+		if unit = l.at(target, strings.HasSuffix(written, "/"), r); unit == "" {
+			unit = l.unbuilt(target)
+		}
+		if unit != "" {
 			break
 		}
 	}
-	for _, c := range configs {
-		base := c.baseURL
-		if base == "" {
-			base = c.pathsDir
-		}
-		for _, target := range substitute(c.paths, specifier) {
-			if unit := l.relative(base, target, typed); unit != "" {
-				return unit
-			}
-		}
-		if c.baseURL != "" {
-			target := path.Join(c.baseURL, specifier)
-			if unit := l.module(target, typed); unit != "" {
-				return unit
-			}
-		}
-	}
-	return ""
+	return unit, entry.key != "" && entry.key != "*"
 }
 
-func (l *layout) privateImport(dir, specifier string) string {
-	p := l.packageAround(dir)
+// privateImport follows the `imports` of the package around a file, to a file or to another package.
+func (l *layout) privateImport(importer, specifier string, r request) ir.Target {
+	p := l.packages.around(path.Dir(importer))
 	if p == nil {
-		return ""
+		return ir.Target{}
 	}
-	table, _ := p.Imports.(map[string]any)
-	return l.firstBuilt(p, substitute(table, specifier))
+	entry := p.Imports.lookup(specifier)
+	if chosen, _ := entry.targets(r.holds); len(chosen) > 0 && !isRelative(chosen[0]) {
+		return l.installed(importer, chosen[0], r)
+	}
+	files, _ := l.offered(p, entry, r)
+	return ir.Target{Unit: l.firstBuilt(p, slices.DeleteFunc(files, func(file string) bool { return !isRelative(file) }))}
 }
+
+// offered lists the files of an entry of `exports` or `imports`, best first. Those that the
+// request's conditions choose come first, unless they are built and others name their source.
+func (l *layout) offered(p *pkg, entry match, r request) (files []string, blocked bool) {
+	chosen, blocked := entry.targets(r.holds)
+	if blocked {
+		return nil, true
+	}
+	if len(chosen) == 0 || isBuilt(chosen[0]) || l.fileOrIndex(path.Join(p.dir, chosen[0])) == "" {
+		for _, names := range [...]func(string) bool{isSourceCondition, func(c string) bool { return c == "development" }} {
+			sources, _ := entry.targets(func(condition string) bool { return r.holds(condition) || names(condition) })
+			files = append(files, slices.DeleteFunc(sources, func(file string) bool { return slices.Contains(chosen, file) })...)
+		}
+	}
+	return slices.Concat(files, chosen, entry.all()), false
+}
+
+// isSourceCondition reports whether a condition is like "source" or "@shop/source".
+func isSourceCondition(condition string) bool { return strings.HasSuffix(condition, "source") }
 
 // cutSourceAlias removes a prefix by which frameworks name the source folder.
 func cutSourceAlias(specifier string) (rest string, ok bool) {
@@ -205,59 +202,27 @@ func cutSourceAlias(specifier string) (rest string, ok bool) {
 	return strings.TrimPrefix(specifier, "$"), specifier == "$lib" || strings.HasPrefix(specifier, "$lib/")
 }
 
-func (l *layout) inSourceFolder(dir, rest string, typed bool) string {
+func (l *layout) inSourceFolder(dir, rest string, r request) string {
 	root := "."
-	if p := l.packageAround(dir); p != nil {
+	if p := l.packages.around(dir); p != nil {
 		root = p.dir
 	}
-	if unit := l.module(path.Join(root, "src", rest), typed); unit != "" {
+	if unit := l.at(path.Join(root, "src", rest), false, r); unit != "" {
 		return unit
 	}
-	return l.module(path.Join(root, rest), typed)
+	return l.at(path.Join(root, rest), false, r)
 }
 
-// findPackage returns the package of the repository that code in dir gets by name.
-// One that merely shares its name with a dependency, as a fixture may, is passed over.
-func (l *layout) findPackage(dir, name string) *pkg {
-	for above := range upward(dir) {
-		p := l.packages[above]
-		if p == nil {
-			continue
-		}
-		if protocol, place, _ := strings.Cut(p.dependency(name), ":"); protocol == "file" || protocol == "link" {
-			return l.packages[path.Join(above, place)]
-		}
-		if p.Name == name && p.dependency(name) == "" {
-			return p
-		}
-	}
-	var best *pkg
-	for _, p := range l.named[name] {
-		linked := slices.ContainsFunc(l.workspaces, func(pattern string) bool { return matchesGlob(pattern, p.dir) })
-		if !linked && (len(l.workspaces) > 0 || !strings.HasPrefix(name, "@") || isTest(p.dir+"/")) {
-			continue
-		}
-		if best == nil || sharedPrefix(p.dir, dir) > sharedPrefix(best.dir, dir) {
-			best = p
-		}
-	}
-	return best
-}
-
-func sharedPrefix(a, b string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-func (l *layout) inPackage(p *pkg, subpath string) string {
-	if unit := l.firstBuilt(p, p.exported(subpath)); unit != "" {
+func (l *layout) inPackage(p *pkg, subpath string, r request) string {
+	files, blocked := l.offered(p, p.exported(subpath), r)
+	if unit := l.firstBuilt(p, files); unit != "" || blocked {
 		return unit
 	}
 	if subpath == "." {
-		return l.firstBuilt(p, p.entries())
+		return l.firstBuilt(p, p.entries(r.required))
+	}
+	if inner := l.packages.at[path.Join(p.dir, subpath)]; inner != nil && l.file(inner.dir, true) == "" {
+		return l.firstBuilt(inner, inner.entries(r.required))
 	}
 	return l.firstBuilt(p, []string{subpath})
 }
@@ -266,12 +231,12 @@ func (l *layout) inPackage(p *pkg, subpath string) string {
 // repository needs a scope, since plain names such as "utils" are anybody's.
 func (l *layout) Publishes(specifier string) ir.Target {
 	name, subpath := splitPackage(specifier)
-	for _, p := range l.named[name] {
-		hidden := p.Private == true && p.dir != "." && !strings.HasPrefix(name, "@")
-		if name == "" || nodeModules[name] || hidden || isTest(p.dir+"/") {
+	for _, p := range l.packages.named[name] {
+		hidden := p.Private && p.dir != "." && !strings.HasPrefix(name, "@")
+		if name == "" || nodeModules[name] || hidden || isTest(p.dir+"/") || manifest.IsFixture(p.dir, "") {
 			continue
 		}
-		if unit := l.inPackage(p, subpath); unit != "" {
+		if unit := l.inPackage(p, subpath, request{config: unconfigured}); unit != "" {
 			return ir.Target{Unit: unit}
 		}
 	}

@@ -2,217 +2,194 @@ package ecmascript
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
-	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/tailscale/hujson"
 )
 
 const (
-	packageFile   = "package.json"
-	workspaceFile = "pnpm-workspace.yaml"
+	packageFile = "package.json"
+	pnpmFile    = "pnpm-workspace.yaml"
+	lernaFile   = "lerna.json"
 )
 
 func isManifest(file string) bool {
 	name := path.Base(file)
-	return name == packageFile || name == workspaceFile ||
-		strings.HasSuffix(name, ".json") && (strings.Contains(file, "tsconfig") || strings.HasPrefix(name, "jsconfig"))
+	return name == packageFile || name == pnpmFile || name == lernaFile || isConfig(name)
 }
 
-// decode reads JSON with comments. Fields of the wrong type are left empty.
-func decode(content []byte, into any) bool {
-	content = append(bytes.Clone(bytes.TrimPrefix(content, []byte("\ufeff"))), '\n')
-	standard, err := hujson.Standardize(content)
-	if err != nil {
-		return false
-	}
-	var mismatch *json.UnmarshalTypeError
-	err = json.Unmarshal(standard, into)
-	return err == nil || errors.As(err, &mismatch)
+// isConfig reports whether a file's name is like tsconfig.json, tsconfig.app.json or jsconfig.json.
+func isConfig(name string) bool {
+	return strings.HasSuffix(name, ".json") && (strings.HasPrefix(name, "tsconfig") || strings.HasPrefix(name, "jsconfig"))
+}
+
+// mayBeExtended reports whether a configuration could extend a file, or refer to it.
+func mayBeExtended(file string) bool {
+	ending, name := path.Ext(file), path.Base(file)
+	return ending == ".json" || ending == ".jsonc" || ending == ".json5" || ending == ".tsconfig" || name == "tsconfig" || name == "tsconfig.base"
 }
 
 // pkg is a package.json.
 type pkg struct {
 	dir string
 
-	Name                                  string
-	Source, Main, Module, Types, Typings  string
-	Exports, Imports, Workspaces, Private any
-	Dependencies, DevDependencies         map[string]string
+	Name, Version, Type                            string
+	Source, Main, Module, Types, Typings, Tsconfig string
+	Private                                        bool
+	Exports, Imports, Workspaces                   value
+
+	Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]string
+
+	Overrides, Resolutions map[string]string
+	Pnpm                   struct{ Overrides map[string]string }
 }
 
 // entries lists the files that the package may start at, best first.
-func (p *pkg) entries() []string {
-	return slices.DeleteFunc([]string{p.Source, p.Module, p.Main, p.Types, p.Typings, "index"}, func(s string) bool { return s == "" })
+func (p *pkg) entries(required bool) []string {
+	files := []string{p.Source, p.Module, p.Main, p.Types, p.Typings, "index"}
+	if required { // only bundlers read Module, and for `import`
+		files[1], files[2] = p.Main, p.Module
+	}
+	return slices.DeleteFunc(files, func(s string) bool { return s == "" })
 }
 
 // dependency returns the version or the place that the package asks for name at.
-func (p *pkg) dependency(name string) string {
-	if wanted, ok := p.Dependencies[name]; ok {
-		return wanted
+func (p *pkg) dependency(name string) (wanted string, declared bool) {
+	for _, table := range [...]map[string]string{p.OptionalDependencies, p.Dependencies, p.DevDependencies, p.PeerDependencies} {
+		if wanted, declared = table[name]; declared {
+			break
+		}
 	}
-	return p.DevDependencies[name]
+	return wanted, declared
 }
 
-// conditions are those of package exports that are tried first, in this order.
-var conditions = []string{"source", "development", "import", "node", "default", "require"}
+// exported returns what `exports` offers for a subpath such as "." or "./x".
+func (p *pkg) exported(subpath string) match {
+	if len(p.Exports.items) > 0 && strings.HasPrefix(p.Exports.items[0].key, ".") {
+		return p.Exports.lookup(subpath)
+	} else if subpath == "." && !p.Exports.null {
+		return match{value: p.Exports}
+	}
+	return match{}
+}
 
-// leaves lists the strings in a JSON value, such as the files of an export under all conditions.
-func leaves(value any) []string {
-	var found []string
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case []any:
-		for _, item := range value {
-			found = append(found, leaves(item)...)
-		}
-	case map[string]any:
-		for _, key := range conditions {
-			found = append(found, leaves(value[key])...)
-		}
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if !slices.Contains(conditions, key) {
-				found = append(found, leaves(value[key])...)
+// value is JSON whose objects keep their order, as conditions need. Numbers and booleans are empty.
+type value struct {
+	key   string // within an object
+	text  string
+	null  bool
+	items []value        // of an array or an object
+	exact map[string]int // the items of an object, by key
+	stars []int          // those whose key has a `*`
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *value) UnmarshalJSON(data []byte) error {
+	*v = value{}
+	return v.read(json.NewDecoder(bytes.NewReader(data)))
+}
+
+func (v *value) read(d *json.Decoder) error {
+	token, err := d.Token()
+	opening, nested := token.(json.Delim)
+	if v.text, _ = token.(string); err != nil || !nested {
+		v.null = token == nil
+		return err
+	}
+	if opening == '{' {
+		v.exact = map[string]int{}
+	}
+	for d.More() {
+		var item value
+		if opening == '{' {
+			if token, err = d.Token(); err != nil {
+				return err
+			}
+			item.key, _ = token.(string)
+			if v.exact[item.key] = len(v.items); strings.Contains(item.key, "*") {
+				v.stars = append(v.stars, len(v.items))
 			}
 		}
+		if err := item.read(d); err != nil {
+			return err
+		}
+		v.items = append(v.items, item)
+	}
+	_, err = d.Token()
+	return err
+}
+
+// field returns the item of an object under a key, or an empty value.
+func (v value) field(key string) value {
+	if i, ok := v.exact[key]; ok {
+		return v.items[i]
+	}
+	return value{}
+}
+
+// match is an entry of `paths`, `exports` or `imports`, and what its `*` stands for.
+type match struct {
+	value
+	star string
+}
+
+// lookup finds a specifier in a table whose keys may hold one `*`. An exact key wins, then
+// the longest prefix, then the longest key.
+func (v value) lookup(specifier string) match {
+	if i, ok := v.exact[specifier]; ok {
+		return match{value: v.items[i]}
+	}
+	var best match
+	longest := -1
+	for _, i := range v.stars {
+		entry := v.items[i]
+		prefix, suffix, _ := strings.Cut(entry.key, "*")
+		rest, starts := strings.CutPrefix(specifier, prefix)
+		rest, ends := strings.CutSuffix(rest, suffix)
+		if starts && ends && cmp.Or(len(prefix)-longest, len(entry.key)-len(best.key)) > 0 {
+			best, longest = match{entry, rest}, len(prefix)
+		}
+	}
+	return best
+}
+
+// targets lists in order the strings under the conditions that hold, up to a null.
+func (m match) targets(holds func(condition string) bool) (found []string, blocked bool) {
+	var visit func(v value) bool
+	visit = func(v value) (more bool) {
+		if v.text != "" {
+			found = append(found, strings.ReplaceAll(v.text, "*", m.star))
+		}
+		for _, item := range v.items {
+			if (v.exact == nil || holds(item.key)) && !visit(item) {
+				return false
+			}
+		}
+		return !v.null
+	}
+	return found, !visit(m.value) && found == nil
+}
+
+// all lists the strings under every condition, in order.
+func (m match) all() []string {
+	found := m.leaves()
+	for i, target := range found {
+		found[i] = strings.ReplaceAll(target, "*", m.star)
 	}
 	return found
 }
 
-// substitute looks a specifier up in a table whose keys may hold one `*`, as those
-// of `paths`, `exports` and `imports` do. An exact key wins, then the longest prefix.
-func substitute(table map[string]any, specifier string) []string {
-	if exact, ok := table[specifier]; ok {
-		return leaves(exact)
-	}
-	best, bestPrefix, middle := "", -1, ""
-	for key := range table {
-		prefix, suffix, starred := strings.Cut(key, "*")
-		rest, starts := strings.CutPrefix(specifier, prefix)
-		rest, ends := strings.CutSuffix(rest, suffix)
-		if !starred || !starts || !ends {
-			continue
-		}
-		if len(prefix) > bestPrefix || len(prefix) == bestPrefix && len(key) > len(best) {
-			best, bestPrefix, middle = key, len(prefix), rest
-		}
-	}
-	if bestPrefix < 0 {
-		return nil
-	}
-	targets := leaves(table[best])
-	for i, target := range targets {
-		targets[i] = strings.ReplaceAll(target, "*", middle)
-	}
-	return targets
-}
+// leaves lists the strings in v.
+func (v value) leaves() []string { return v.appendLeaves(nil) }
 
-// exported lists the files that `exports` offers for a subpath such as "." or "./x".
-func (p *pkg) exported(subpath string) []string {
-	table, _ := p.Exports.(map[string]any)
-	for key := range table {
-		if strings.HasPrefix(key, ".") {
-			return substitute(table, subpath)
-		}
+func (v value) appendLeaves(found []string) []string {
+	if v.text != "" {
+		found = append(found, v.text)
 	}
-	if subpath == "." {
-		return leaves(p.Exports)
+	for _, item := range v.items {
+		found = item.appendLeaves(found)
 	}
-	return nil
-}
-
-// workspacePatterns reads the list under `packages:` in pnpm's workspace file.
-func workspacePatterns(content []byte) []string {
-	var patterns []string
-	listing := false
-	for line := range strings.Lines(string(content)) {
-		line, _, _ = strings.Cut(line, "#")
-		if item, ok := strings.CutPrefix(strings.TrimSpace(line), "-"); ok && listing {
-			patterns = append(patterns, strings.Trim(item, ` "'`))
-		} else if key, inline, ok := strings.Cut(line, ":"); ok {
-			if listing = key == "packages"; listing {
-				patterns = strings.FieldsFunc(inline, func(r rune) bool { return strings.ContainsRune("[], \"'\r\n", r) })
-			}
-		}
-	}
-	return patterns
-}
-
-// matchesGlob reports whether a folder fits a workspace pattern.
-func matchesGlob(pattern, dir string) bool {
-	if prefix, _, deep := strings.Cut(pattern, "**"); deep {
-		return strings.HasPrefix(dir, prefix)
-	}
-	matched, err := path.Match(pattern, dir)
-	return err == nil && matched
-}
-
-// config is what a tsconfig.json says of modules, with what it extends. Its folders
-// are relative to the root, and empty when not set.
-type config struct {
-	baseURL, outDir, rootDir string
-	paths                    map[string]any
-	pathsDir                 string // the folder of the file that set paths
-	references               []string
-}
-
-// maxExtends bounds a chain of configurations, which may be circular.
-const maxExtends = 8
-
-// readConfig lays the configuration in file over c. seen holds the files on the way to it.
-func (l *layout) readConfig(c *config, file string, seen []string) {
-	var raw struct {
-		Extends         any
-		References      []struct{ Path string }
-		CompilerOptions struct {
-			BaseURL, OutDir, RootDir *string
-			Paths                    map[string]any
-		}
-	}
-	if len(seen) == maxExtends || slices.Contains(seen, file) || !decode(l.manifests[file], &raw) {
-		return
-	}
-	dir := path.Dir(file)
-	for _, parent := range leaves(raw.Extends) {
-		l.readConfig(c, l.findConfig(dir, parent), append(seen, file))
-	}
-	setFolder := func(folder, written *string) {
-		if written != nil {
-			*folder = path.Join(dir, *written)
-		}
-	}
-	setFolder(&c.baseURL, raw.CompilerOptions.BaseURL)
-	setFolder(&c.outDir, raw.CompilerOptions.OutDir)
-	setFolder(&c.rootDir, raw.CompilerOptions.RootDir)
-	if raw.CompilerOptions.Paths != nil {
-		c.paths, c.pathsDir = raw.CompilerOptions.Paths, dir
-	}
-	c.references = nil
-	for _, reference := range raw.References {
-		c.references = append(c.references, l.findConfig(dir, "./"+reference.Path))
-	}
-}
-
-// findConfig returns the file that a configuration in dir means by name, or "".
-func (l *layout) findConfig(dir, name string) string {
-	base := path.Join(dir, name)
-	if !isRelative(name) {
-		packageName, subpath := splitPackage(name)
-		p := l.findPackage(dir, packageName)
-		if p == nil {
-			return ""
-		}
-		base = path.Join(p.dir, subpath)
-	}
-	for _, file := range [...]string{base, base + ".json", path.Join(base, "tsconfig.json")} {
-		if l.manifests[file] != nil {
-			return file
-		}
-	}
-	return ""
+	return found
 }

@@ -24,7 +24,7 @@ func (l *layout) file(target string, typed bool) string {
 			return unit
 		}
 	}
-	if l.sources[target] {
+	if l.sources[target] && (ending != "" || !typed) { // TypeScript loads no script without an ending
 		return target
 	}
 	if compiledFrom[ending] != nil {
@@ -45,22 +45,46 @@ func (l *layout) withEnding(stem string, endings []string) string {
 	return ""
 }
 
-// folder returns the source that importing a folder runs, or "".
-func (l *layout) folder(dir string, typed bool) string {
-	if p := l.packages[dir]; p != nil {
-		return l.inPackage(p, ".")
+// at returns the source that importing a file or a folder runs, or "".
+func (l *layout) at(target string, onlyFolder bool, r request) string {
+	if !onlyFolder {
+		if unit := l.variant(target, r); unit != "" {
+			return unit
+		}
 	}
-	return l.file(path.Join(dir, "index"), typed)
+	if p := l.packages.at[target]; p != nil {
+		// A path ignores `exports`, which serves only where nothing else leads to source.
+		if unit := l.firstBuilt(p, p.entries(r.required)); unit != "" && !isDeclarationFile(unit) {
+			return unit
+		}
+		return l.inPackage(p, ".", r)
+	}
+	return l.variant(path.Join(target, "index"), r)
 }
 
-func (l *layout) module(target string, typed bool) string {
-	if unit := l.file(target, typed); unit != "" {
-		return unit
+// variant is file, with the first of the project's `moduleSuffixes` that exists.
+func (l *layout) variant(target string, r request) string {
+	stem, ending := target, path.Ext(target)
+	if compiledFrom[ending] != nil {
+		stem = strings.TrimSuffix(target, ending)
 	}
-	return l.folder(target, typed)
+	for _, suffix := range r.config.suffixes {
+		if unit := l.file(stem+suffix+target[len(stem):], r.typed); unit != "" {
+			return unit
+		}
+	}
+	return l.file(target, r.typed)
 }
 
-// fileOrIndex is module without regard to package.json, which could lead in a circle.
+// unbuilt returns the source of a path that a build has yet to write, or "".
+func (l *layout) unbuilt(target string) string {
+	if p := l.packages.around(target); p != nil {
+		return l.sourceOf(p, target)
+	}
+	return ""
+}
+
+// fileOrIndex is at without regard to package.json, which could lead in a circle.
 func (l *layout) fileOrIndex(target string) string {
 	if unit := l.file(target, true); unit != "" {
 		return unit
@@ -74,7 +98,7 @@ func (l *layout) firstBuilt(p *pkg, files []string) string {
 	for _, file := range files {
 		target := path.Join(p.dir, file)
 		unit := l.fileOrIndex(target)
-		if first, _, _ := strings.Cut(path.Clean(file), "/"); unit == "" || isDeclarationFile(unit) || outputFolders[first] && first != "lib" {
+		if unit == "" || isDeclarationFile(unit) || isBuilt(file) {
 			if source := l.sourceOf(p, target); source != "" {
 				unit = source
 			}
@@ -91,6 +115,12 @@ func (l *layout) firstBuilt(p *pkg, files []string) string {
 // outputFolders are where builds usually write, at one level or two.
 var outputFolders = set("dist lib build out esm cjs es es6 mjs umd commonjs module types typings dist-cjs dist-es dist-esm dist-types")
 
+// isBuilt reports whether a file of a package lies where only builds write.
+func isBuilt(file string) bool {
+	first, _, _ := strings.Cut(path.Clean(file), "/")
+	return outputFolders[first] && first != "lib"
+}
+
 // sourceOf returns the source from which a build of p would write target, or "".
 func (l *layout) sourceOf(p *pkg, target string) string {
 	if ending := path.Ext(target); compiledFrom[ending] != nil || isTypeScript(target) {
@@ -102,7 +132,7 @@ func (l *layout) sourceOf(p *pkg, target string) string {
 	roots := []string{path.Join(p.dir, "src"), path.Join(p.dir, "source"), path.Join(p.dir, "lib"), p.dir}
 	segments := strings.Split(strings.TrimPrefix(target, p.dir+"/"), "/")
 	var tails []string
-	for _, c := range l.configs[p.dir] {
+	for _, c := range l.projects.in[p.dir] {
 		if tail, ok := strings.CutPrefix(target, c.outDir+"/"); ok {
 			tails = append(tails, tail)
 			if c.rootDir != "" {

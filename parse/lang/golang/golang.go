@@ -12,7 +12,6 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"path"
 	"strings"
 	"unsafe"
 
@@ -30,7 +29,7 @@ var Language = &ir.Language{
 	LineFeedOnly: true,
 	Lower:        lowerFile,
 	Family: &ir.Family{
-		IsManifest: func(file string) bool { return path.Base(file) == "go.mod" },
+		IsManifest: isManifest,
 		Layout:     newLayout,
 		Prelude:    prelude,
 		Globals:    []string{ir.GlobalModule},

@@ -7,51 +7,46 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
-// layout maps import paths to folders through the module line of each go.mod.
+// layout maps import paths to folders as the go command does, through go.mod and go.work.
 type layout struct {
-	packages map[string]string   // folder → the package that importing it gives
-	folders  map[string][]string // import path → folders, when a go.mod covers them
-	loose    map[string]bool     // folders under no go.mod
-	modules  map[string]string   // folder → the module line of its go.mod
+	manifest.Report
+	packages map[string]string    // folder → the package that importing it gives
+	modules  map[string]*goModule // by folder
+	folders  map[string][]string  // import path → the folders that their own module line puts there
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := &layout{packages: map[string]string{}, folders: map[string][]string{}, loose: map[string]bool{}}
+	l := &layout{packages: map[string]string{}, folders: map[string][]string{}}
 	for _, source := range project.Sources {
 		dir := path.Dir(source.Path)
 		if known, ok := l.packages[dir]; !ok || importRank(source.Package, dir) < importRank(known, dir) {
 			l.packages[dir] = source.Package
 		}
 	}
-	l.modules = map[string]string{}
-	for file, content := range project.Manifests {
-		if path.Base(file) == "go.mod" {
-			l.modules[path.Dir(file)] = modfile.ModulePath(content)
-		}
-	}
-	roots := moduleRoots(project.Manifests)
+	l.modules = readModules(project.Manifests, &l.Report)
 	for _, dir := range slices.Sorted(maps.Keys(l.packages)) {
-		root := dir
-		for roots[root] == nil && root != "." {
-			root = path.Dir(root)
-		}
-		l.loose[dir] = roots[root] == nil
-		below := dir
-		if root != "." {
-			below = strings.TrimPrefix(dir, root)
-		}
-		for _, name := range roots[root] {
-			imported := strings.TrimPrefix(path.Join(name, below), "/")
+		if m := l.moduleOf(dir); m != nil {
+			imported := m.importPath(dir)
 			l.folders[imported] = append(l.folders[imported], dir)
 		}
 	}
 	return l
+}
+
+// moduleOf returns the module that a folder belongs to, or nil.
+func (l *layout) moduleOf(dir string) *goModule {
+	for above := range manifest.Upward(dir) {
+		if m := l.modules[above]; m != nil {
+			return m
+		}
+	}
+	return nil
 }
 
 // importRank orders the packages of one folder by how likely an import means them.
@@ -67,79 +62,75 @@ func importRank(pkg, dir string) int {
 	return 0
 }
 
-// moduleRoots returns the module paths that each folder answers to: its own, and
-// those that a replace directive points at it.
-func moduleRoots(manifests map[string][]byte) map[string][]string {
-	roots := map[string][]string{}
-	add := func(dir, name string) {
-		if !slices.Contains(roots[dir], name) {
-			roots[dir] = append(roots[dir], name)
-		}
-	}
-	for _, file := range slices.Sorted(maps.Keys(manifests)) {
-		dir := path.Dir(file)
-		switch name := modfile.ModulePath(manifests[file]); name {
-		case "":
-		case "std": // the standard library's packages have no prefix
-			add(dir, "")
-		default:
-			add(dir, name)
-		}
-		if parsed, err := modfile.Parse(file, manifests[file], nil); err == nil {
-			for _, r := range parsed.Replace {
-				if modfile.IsDirectoryPath(r.New.Path) {
-					add(path.Join(dir, r.New.Path), r.Old.Path)
-				}
-			}
-		}
-	}
-	return roots
-}
-
 func (l *layout) Unit(file ir.Source) string { return path.Dir(file.Path) + ":" + file.Package }
 
 func (l *layout) Resolve(file ir.Source, imported string) ir.Target {
-	from := path.Dir(file.Path)
-	folders := l.folders[imported]
-	if strings.HasPrefix(imported, ".") {
-		folders = []string{path.Join(from, imported)}
-	} else if len(folders) == 0 && l.loose[from] {
-		folders = l.byTail(imported)
-	}
-	if len(folders) > 0 {
-		dir := slices.MaxFunc(folders, func(a, b string) int { return cmp.Compare(shared(a, from), shared(b, from)) })
-		if pkg, ok := l.packages[dir]; ok {
-			return ir.Target{Unit: dir + ":" + pkg, Name: pkg}
-		}
+	dir := l.folder(path.Dir(file.Path), imported)
+	if pkg, ok := l.packages[dir]; ok {
+		return ir.Target{Unit: dir + ":" + pkg, Name: pkg}
 	}
 	return ir.Target{External: imported, Name: usualName(imported)}
+}
+
+// folder returns where code in from finds a package, or "".
+func (l *layout) folder(from, imported string) string {
+	if strings.HasPrefix(imported, ".") {
+		return path.Join(from, imported)
+	}
+	m := l.moduleOf(from)
+	if m == nil {
+		return cmp.Or(l.namesake(nil, from, imported), l.byTail(imported))
+	}
+	// The longest module path that has the package wins.
+	for prefix := range manifest.Upward(imported) {
+		root, source := m.provider(prefix)
+		dir := path.Join(root, strings.TrimPrefix(imported, prefix))
+		switch _, exists := l.packages[dir]; {
+		case source == fromFolder && exists && l.moduleOf(dir) == l.moduleOf(root):
+			return dir
+		case source == fromElsewhere:
+			return ""
+		case source == fromProxy:
+			return l.namesake(m, from, imported)
+		}
+	}
+	return l.namesake(nil, from, imported)
+}
+
+// namesake finds a package by its module line alone. If a module downloads it, that
+// line must show it to be the source of what is downloaded.
+func (l *layout) namesake(downloader *goModule, from, imported string) (best string) {
+	for _, dir := range l.folders[imported] {
+		m := l.moduleOf(dir)
+		fits := !manifest.IsFixture(m.dir, from) && (!isStandard(imported) || m.path == "std" || m.path == "cmd" || m == l.moduleOf(from))
+		if downloader != nil {
+			fits = fits && (manifest.Holds(m.dir, from) || m.isBeside(downloader) || m.isBeside(l.modules["."]))
+		}
+		if fits && (best == "" || manifest.Shared(dir, from) > manifest.Shared(best, from)) {
+			best = dir
+		}
+	}
+	return best
 }
 
 // byTail finds a package with no go.mod in sight, as when a part of a module is
 // scanned: the longest folder that the import path ends in, if the package there
 // has the expected name. A path with no host is the standard library's.
-func (l *layout) byTail(imported string) []string {
+func (l *layout) byTail(imported string) string {
 	host, tail, _ := strings.Cut(imported, "/")
 	if !strings.Contains(host, ".") {
-		return nil
+		return ""
 	}
 	if host == "github.com" || host == "golang.org" { // these end in a repository's name, not in a folder
 		_, tail, _ = strings.Cut(tail, "/")
 		_, tail, _ = strings.Cut(tail, "/")
 	}
 	for ; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
-		if l.loose[tail] && l.packages[tail] == usualName(imported) {
-			return []string{tail}
+		if l.packages[tail] == usualName(imported) && l.moduleOf(tail) == nil {
+			return tail
 		}
 	}
-	return nil
-}
-
-func shared(a, b string) (n int) {
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
+	return ""
 }
 
 // usualName is the name that a package at this path has by convention.

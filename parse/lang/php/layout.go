@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 // The first byte of an import's path says what the rest is.
@@ -17,16 +18,21 @@ const (
 )
 
 type layout struct {
+	manifest.Report
 	namespaces map[string]string // the units that have files, by their lower-case keys
+	loaded     map[string]bool   // the keys of those that have more than stand-ins for tests
 	byName     map[string][]ir.Source
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := &layout{namespaces: map[string]string{}, byName: map[string][]ir.Source{}}
+	l := &layout{namespaces: map[string]string{}, loaded: map[string]bool{}, byName: map[string][]ir.Source{}}
+	autoloaded := readManifests(project.Manifests, &l.Report)
 	for _, source := range project.Sources {
-		if key := strings.ToLower(namespaceImport + source.Package); l.namespaces[key] == "" {
+		key := strings.ToLower(namespaceImport + source.Package)
+		if l.namespaces[key] == "" {
 			l.namespaces[key] = namespaceImport + source.Package
 		}
+		l.loaded[key] = l.loaded[key] || source.Package == "" || !isStandIn(source.Path, autoloaded)
 		name := path.Base(source.Path)
 		l.byName[name] = append(l.byName[name], source)
 	}
@@ -43,13 +49,22 @@ func (l *layout) unit(namespace string) string {
 	return namespaceImport + namespace
 }
 
+// sees reports whether a file can use the repository's files of a namespace. Where these
+// are all stand-ins for a library, only tests can.
+func (l *layout) sees(file ir.Source, namespace string) bool {
+	loaded, exists := l.loaded[strings.ToLower(namespaceImport+namespace)]
+	return loaded || exists && manifest.MayBeTest(file.Path)
+}
+
 // Resolve takes any of the kinds of import.
 func (l *layout) Resolve(file ir.Source, imported string) ir.Target {
 	if imported == "" {
 		return ir.Target{}
 	}
 	kind, rest := imported[:1], imported[1:]
-	switch ours := l.namespaces[strings.ToLower(namespaceImport+rest)] != ""; {
+	switch ours := l.sees(file, rest); {
+	case kind == namespaceImport && !ours && l.namespaces[strings.ToLower(imported)] != "":
+		return ir.Target{Unit: namespaceImport + imported} // a key with no files, whose Child is the same
 	case kind == namespaceImport, kind == ownImport && ours:
 		return ir.Target{Unit: l.unit(rest)}
 	case kind == libraryImport && !ours:
@@ -93,13 +108,13 @@ func (*layout) Child(unit, name string) ir.Target {
 const preludeRoot = "?"
 
 // Root knows only such names: the front end spells out all others.
-func (l *layout) Root(_ ir.Source, name string) ir.Target {
+func (l *layout) Root(file ir.Source, name string) ir.Target {
 	namespace, ok := strings.CutPrefix(name, preludeRoot)
 	if !ok {
 		return ir.Target{}
 	}
-	if unit := l.namespaces[strings.ToLower(namespaceImport+namespace)]; unit != "" {
-		return ir.Target{Unit: unit}
+	if l.sees(file, namespace) {
+		return ir.Target{Unit: l.unit(namespace)}
 	}
 	return ir.Target{External: ir.GlobalModule}
 }

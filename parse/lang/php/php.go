@@ -33,7 +33,7 @@ var Language = &ir.Language{
 	Lower:        lowerFile,
 	Isolated:     true,
 	Family: &ir.Family{
-		IsManifest: holdsRoutes,
+		IsManifest: isManifest,
 		Layout:     newLayout,
 		Prelude:    prelude,
 		Globals:    []string{ir.GlobalModule},

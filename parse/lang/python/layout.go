@@ -8,17 +8,26 @@ import (
 	"sync"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
-// layout guesses sys.path from the shape of a repository. A unit is one file, keyed
+// layout takes sys.path from the manifests and the shape of a repository.
+// A unit is one file, keyed
 // by its path, or a namespace package, keyed by namespaceKey.
 type layout struct {
-	modules      map[string]string   // the file behind each path without extension; a package's is its folder
-	packages     map[string]bool     // folders with an __init__ file
-	folders      map[string]bool     // folders with source anywhere below
-	roots        []string            // folders whose modules any file may import, sorted
-	strays       map[string][]string // by name, the folders that hold an outermost package of it
-	dependencies map[string]bool     // names that the manifests say are installed
+	manifest.Report
+	modules  map[string]string   // the file behind each path without extension; a package's is its folder
+	packages map[string]bool     // folders with an __init__ file
+	folders  map[string]bool     // folders with source anywhere below
+	roots    []string            // folders whose modules other files may import, sorted
+	strays   map[string][]string // by name, the folders that hold an outermost package of it
+
+	projects      map[string]*project // by folder; the root is always one
+	owners        map[string]*project // by root
+	declared      map[string]bool     // the roots that a manifest names
+	mounts        map[string][]mount  // by the first part of their names
+	mountAt       map[string]mount    // by folder
+	distributions map[string]bool     // the names that the projects are published under
 
 	rootName      string // the name of the package that the root is, if that shows
 	rootIsPackage bool   // the root is not on sys.path
@@ -26,12 +35,12 @@ type layout struct {
 	publications func() map[string]string // see published
 }
 
-func newLayout(project ir.Project) ir.Layout {
+func newLayout(repository ir.Project) ir.Layout {
 	l := &layout{
 		modules: map[string]string{}, packages: map[string]bool{}, folders: map[string]bool{".": true},
-		strays: map[string][]string{}, dependencies: map[string]bool{},
+		strays: map[string][]string{},
 	}
-	for _, source := range project.Sources {
+	for _, source := range repository.Sources {
 		l.add(source.Path)
 	}
 	for folder := range l.packages {
@@ -39,10 +48,11 @@ func newLayout(project ir.Project) ir.Layout {
 			l.strays[path.Base(folder)] = append(l.strays[path.Base(folder)], parent)
 		}
 	}
-	l.findRoots(project.Manifests)
-	l.publications = sync.OnceValue(func() map[string]string { return l.published(project.Manifests) })
+	l.projects = readProjects(repository.Manifests, &l.Report)
+	l.install()
+	l.publications = sync.OnceValue(l.published)
 	if l.packages["."] {
-		l.nameRoot(project.Sources)
+		l.nameRoot(repository.Sources)
 	}
 	return l
 }
@@ -81,28 +91,6 @@ func precedence(file string) int {
 	return rank
 }
 
-// sourceFolders are the usual names of folders that are put on sys.path.
-var sourceFolders = []string{"src", "lib", "Lib", "python"}
-
-func (l *layout) findRoots(manifests map[string][]byte) {
-	roots := slices.Clone(sourceFolders)
-	for file, content := range manifests {
-		if !isManifest(file) {
-			continue
-		}
-		m := readManifest(path.Base(file), string(content))
-		for _, root := range m.roots {
-			roots = append(roots, path.Join(path.Dir(file), root))
-		}
-		for _, name := range m.dependencies {
-			l.dependencies[name] = true
-		}
-	}
-	roots = slices.DeleteFunc(roots, func(root string) bool { return !l.folders[root] || l.packages[root] })
-	slices.Sort(roots)
-	l.roots = slices.Compact(roots)
-}
-
 // nameRoot finds the name by which a root that is a package imports its own modules.
 func (l *layout) nameRoot(sources []ir.Source) {
 	hits := map[string]map[string]bool{}
@@ -110,7 +98,7 @@ func (l *layout) nameRoot(sources []ir.Source) {
 		for hint := range strings.FieldsSeq(source.Package) {
 			l.rootIsPackage = l.rootIsPackage || hint == relativeHint
 			name, child, _ := strings.Cut(hint, ".")
-			if name == "" || child == "" || !l.has(child) || l.dependencies[name] || l.has(name) && child != name {
+			if name == "" || child == "" || !l.has(child) || l.projects["."].installs(name) || l.has(name) && child != name {
 				continue
 			}
 			if hits[name] == nil {
@@ -160,12 +148,17 @@ func (l *layout) find(module, dotted string) ir.Target {
 // Child implements ir.Layout.
 func (l *layout) Child(unit, name string) ir.Target {
 	folder, dotted, isNamespace := strings.Cut(unit, "/\x00")
-	switch {
-	case !isNamespace && isPackageFile(unit):
-		return l.find(path.Join(path.Dir(unit), name), "")
-	case !isNamespace:
+	if !isNamespace && !isPackageFile(unit) {
 		return ir.Target{}
-	case dotted == "":
+	} else if !isNamespace {
+		folder = path.Dir(unit)
+	}
+	if parent := cmp.Or(dotted, l.nameOf(folder)); parent != "" {
+		if target := l.mounted(l.seeker(folder+"/_", ""), parent+"."+name, own); target.Unit != "" {
+			return target
+		}
+	}
+	if dotted == "" {
 		return l.find(path.Join(folder, name), "")
 	}
 	dotted += "." + name
@@ -177,7 +170,7 @@ func (l *layout) Child(unit, name string) ir.Target {
 			return target
 		}
 	}
-	return ir.Target{External: dotted}
+	return cmp.Or(l.mounted(l.seeker(folder+"/_", ""), dotted, possible), ir.Target{External: dotted})
 }
 
 func slashed(dotted string) string { return strings.ReplaceAll(dotted, ".", "/") }
@@ -185,25 +178,32 @@ func slashed(dotted string) string { return strings.ReplaceAll(dotted, ".", "/")
 // Resolve implements ir.Layout.
 func (l *layout) Resolve(file ir.Source, dotted string) ir.Target {
 	if rest := strings.TrimLeft(dotted, "."); rest != dotted {
-		up := strings.Repeat("../", len(dotted)-len(rest)-1)
-		return l.find(path.Join(path.Dir(file.Path), up, slashed(rest)), "")
+		return l.relative(file, len(dotted)-len(rest)-1, rest)
 	}
 	first, rest, _ := strings.Cut(dotted, ".")
+	s := l.seeker(file.Path, first)
+	if target := l.mounted(s, dotted, linked); target.Unit != "" && !standardLibrary[first] {
+		return target
+	}
 	if first == l.rootName && first != "" {
 		return l.find(path.Join(".", slashed(rest)), "")
 	}
-	// A module or a regular package anywhere on the path beats a namespace package.
+	// A module or a regular package anywhere on the path beats a namespace package, and so does a library's.
 	var namespace ir.Target
-	for _, root := range l.searchPath(file, first, rest != "") {
+	library := standardLibrary[first] || s.installed && !l.distributions[plainName(first)]
+	for _, root := range l.searchPath(file, s, first, rest != "") {
 		top := l.modules[path.Join(root, first)]
 		target := l.find(path.Join(root, slashed(dotted)), dotted)
 		switch {
 		case target.Unit == "" || top == file.Path && !isPackageFile(top):
 		case top != "":
 			return target
-		case namespace.Unit == "" && !standardLibrary[first]:
+		case namespace.Unit == "" && (!library || l.declared[root] && !standardLibrary[first]):
 			namespace = target
 		}
+	}
+	if namespace.Unit == "" && !standardLibrary[first] {
+		namespace = l.mounted(s, dotted, possible)
 	}
 	if namespace.Unit != "" {
 		return namespace
@@ -214,9 +214,22 @@ func (l *layout) Resolve(file ir.Source, dotted string) ir.Target {
 	return ir.Target{External: dotted}
 }
 
+// relative resolves an import that starts some packages above the file's. Under a mount,
+// those are the packages of its name, wherever they lie.
+func (l *layout) relative(file ir.Source, up int, rest string) ir.Target {
+	dir := path.Dir(file.Path)
+	if parts := strings.Split(l.nameOf(dir), "."); parts[0] != "" && up < len(parts) {
+		name := strings.TrimSuffix(strings.Join(parts[:len(parts)-up], ".")+"."+rest, ".")
+		if target := l.Resolve(file, name); target.Unit != "" {
+			return target
+		}
+	}
+	return l.find(path.Join(dir, strings.Repeat("../", up), slashed(rest)), "")
+}
+
 // searchPath returns the folders in which file may find the top-level name, best first.
 // The less sure it is that a folder is on sys.path, the more it takes to match there.
-func (l *layout) searchPath(file ir.Source, name string, hasSubmodule bool) []string {
+func (l *layout) searchPath(file ir.Source, s seeker, name string, hasSubmodule bool) []string {
 	var found []string
 	try := func(root string) {
 		if l.has(path.Join(root, name)) {
@@ -229,40 +242,52 @@ func (l *layout) searchPath(file ir.Source, name string, hasSubmodule bool) []st
 		}
 		return found
 	}
-	own, installed := path.Dir(file.Path), l.dependencies[strings.ToLower(name)]
-	isScript := strings.HasSuffix(file.Package, scriptHint)
-	for folder := own; folder != "."; folder = path.Dir(folder) {
-		if l.packages[folder] || installed && !slices.Contains(l.roots, folder) {
-			continue
+	home, isScript := path.Dir(file.Path), strings.HasSuffix(file.Package, scriptHint)
+	for folder := range manifest.Upward(home) {
+		onPath := !l.packages[folder] && (!s.installed || l.owners[folder] != nil)
+		near := onPath && (!l.withinPackage(folder) || l.packages[path.Join(folder, name)] || folder == home && (isScript || isTest(file.Path)))
+		if folder == "." {
+			near = !l.rootIsPackage
 		}
-		if !l.withinPackage(folder) || l.packages[path.Join(folder, name)] || folder == own && (isScript || isTest(file.Path)) {
+		if near && folder == home { // a script's own folder comes first
 			try(folder)
 		}
-		if src := path.Join(folder, "src"); !l.packages[src] {
+		if p := l.projects[folder]; p != nil {
+			for _, root := range p.roots {
+				try(root)
+			}
+		}
+		if near {
+			try(folder)
+		}
+		if src := path.Join(folder, "src"); onPath && folder != "." && !l.packages[src] {
 			try(src)
 		}
-	}
-	if !l.rootIsPackage {
-		try(".")
 	}
 	shared := len(found)
 	for _, root := range l.roots {
 		// Other projects lend their packages, and only a source folder its loose modules.
-		if module := path.Join(root, name); l.folders[module] || slices.Contains(sourceFolders, path.Base(root)) {
-			try(root)
+		if module := path.Join(root, name); l.has(module) && l.owners[root].mounts[name] == "" {
+			t := s.tieTo(l.owners[root])
+			if t == linked || t != unrelated && (l.folders[module] || l.declared[root] && root != l.owners[root].dir || slices.Contains(sourceFolders, path.Base(root))) {
+				try(root)
+			}
 		}
 	}
-	slices.SortStableFunc(found[shared:], func(a, b string) int { return cmp.Compare(closeness(b, own), closeness(a, own)) })
-	if installed {
+	slices.SortStableFunc(found[shared:], func(a, b string) int {
+		return cmp.Or(cmp.Compare(s.tieTo(l.owners[b]), s.tieTo(l.owners[a])), cmp.Compare(manifest.Shared(b, home), manifest.Shared(a, home)))
+	})
+	if s.installed {
 		return found
 	}
 	if isScript {
-		try(own)
+		try(home)
 	}
 	// Something unseen may put the folder of a lone package on the path.
-	if roots := l.strays[name]; len(roots) == 1 {
-		nearby := own != "." && strings.HasPrefix(roots[0], own+"/") && isTest(file.Path)
-		if nearby || hasSubmodule && !l.withinPackage(roots[0]) {
+	if roots := l.strays[name]; len(roots) == 1 && l.mounts[name] == nil {
+		nearby := home != "." && strings.HasPrefix(roots[0], home+"/") && isTest(file.Path)
+		hidden := manifest.IsFixture(roots[0], file.Path) && !manifest.MayBeTest(file.Path)
+		if nearby || hasSubmodule && !l.withinPackage(roots[0]) && !hidden {
 			try(roots[0])
 		}
 	}
@@ -277,16 +302,4 @@ func (l *layout) withinPackage(folder string) bool {
 		}
 	}
 	return l.rootIsPackage
-}
-
-// closeness counts the leading folders that two paths share.
-func closeness(a, b string) int {
-	a, b = a+"/", b+"/"
-	count := 0
-	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
-		if a[i] == '/' {
-			count++
-		}
-	}
-	return count
 }

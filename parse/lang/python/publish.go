@@ -2,12 +2,11 @@ package python
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 // commonplace are the names that any project may give a package of its own.
@@ -15,22 +14,12 @@ const commonplace = `api app apps backend base benchmarks bin build client commo
  helpers lib libs main migrations models pkg plugins scripts server service services settings shared src tasks test testing
  tests tools util utilities utils web`
 
-var distributionName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?ms)(?:^\[(?:project|tool\.poetry|metadata)\].*?^|\bsetup\(.*?\b)name[ \t]*=[ \t]*["']?([\w.-]+)`)
-})
-
 // published returns the folder from which other projects import each package or module,
 // by its dotted name. That is whatever has the name of a distribution, and else the one
 // package of a source folder whose name is not commonplace.
-func (l *layout) published(manifests map[string][]byte) map[string]string {
-	var distributions []string
-	for file, content := range manifests {
-		if match := distributionName().FindSubmatch(content); match != nil && !isTest(file) {
-			distributions = append(distributions, plainName(string(match[1])))
-		}
-	}
+func (l *layout) published() map[string]string {
 	roots := slices.DeleteFunc(append([]string{"."}, l.roots...), func(root string) bool {
-		return root == "." && l.rootIsPackage || isTest(root+"/x.py")
+		return root == "." && l.rootIsPackage || isTest(root+"/x.py") || manifest.IsFixture(root, "")
 	})
 	found := map[string]string{}
 	for _, root := range slices.Backward(roots) {
@@ -40,7 +29,7 @@ func (l *layout) published(manifests map[string][]byte) map[string]string {
 			if !within || module == "." || l.withinPackage(module) && path.Dir(module) != root {
 				continue
 			}
-			if slices.Contains(distributions, plainName(below)) {
+			if l.distributions[plainName(below)] {
 				found[strings.ReplaceAll(below, "/", ".")] = root
 			}
 			if l.packages[module] && path.Dir(module) == root && !slices.Contains(strings.Fields(commonplace), below) {
@@ -57,15 +46,16 @@ func (l *layout) published(manifests map[string][]byte) map[string]string {
 	return found
 }
 
-// plainName drops the differences between the name of a distribution and that of its package.
-func plainName(name string) string {
-	return strings.NewReplacer("-", "_", ".", "_", "/", "_").Replace(strings.ToLower(name))
-}
-
 // Publishes gives another repository a published package, a module in one, or a namespace above one.
 func (l *layout) Publishes(dotted string) ir.Target {
-	if first, _, _ := strings.Cut(dotted, "."); first == "" || standardLibrary[first] {
+	first, _, _ := strings.Cut(dotted, ".")
+	if first == "" || standardLibrary[first] {
 		return ir.Target{}
+	}
+	if l.distributions[plainName(first)] || !slices.Contains(strings.Fields(commonplace), first) {
+		if target := l.mounted(seeker{}, dotted, possible); target.Unit != "" {
+			return target
+		}
 	}
 	var namespace ir.Target
 	for name, root := range l.publications() {

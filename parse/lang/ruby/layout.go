@@ -1,48 +1,87 @@
 package ruby
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 // program is the one unit.
 const program = "ruby"
 
-// layout holds the paths of the files, by their base names.
-type layout map[string][]string
+type layout struct {
+	byName   map[string][]string        // the paths of the files, by their base names
+	loadPath map[string]bool            // the folders that gemspecs put on it
+	fetched  map[string]map[string]bool // see fetchedGems; by the folder of the Gemfile
+}
 
 func newLayout(project ir.Project) ir.Layout {
-	files := layout{}
+	l := layout{map[string][]string{}, map[string]bool{}, map[string]map[string]bool{}}
 	for _, source := range project.Sources {
 		name := path.Base(source.Path)
-		files[name] = append(files[name], source.Path)
+		l.byName[name] = append(l.byName[name], source.Path)
 	}
-	return files
+	for _, file := range slices.Sorted(maps.Keys(project.Manifests)) {
+		if path.Ext(file) != ".gemspec" {
+			l.fetched[path.Dir(file)] = fetchedGems(project.Manifests[file])
+		}
+		for _, folder := range loadPath(file, project.Manifests[file]) {
+			l.loadPath[folder] = true
+		}
+	}
+	return l
 }
 
 // Unit is the same for every file.
 func (layout) Unit(ir.Source) string { return program }
 
 // Resolve takes a path that is relative to the file if it starts with a dot, and else
-// to a folder that is usually on the load path.
-func (files layout) Resolve(file ir.Source, required string) ir.Target {
+// to the nearest folder that is on the load path.
+func (l layout) Resolve(file ir.Source, required string) ir.Target {
 	name := strings.TrimSuffix(required, ".rb") + ".rb"
-	relative, beside := strings.HasPrefix(name, "."), path.Join(path.Dir(file.Path), name)
-	for _, candidate := range files[path.Base(name)] {
-		folder, ends := strings.CutSuffix("/"+candidate, "/"+name)
-		if relative && candidate == beside || !relative && ends && candidate != file.Path && isOnLoadPath(folder) {
-			return ir.Target{Unit: program, File: candidate}
+	candidates := l.byName[path.Base(name)]
+	if beside := path.Join(path.Dir(file.Path), name); strings.HasPrefix(name, ".") {
+		if slices.Contains(candidates, beside) {
+			return ir.Target{Unit: program, File: beside}
 		}
-	}
-	if relative {
 		return ir.Target{}
 	}
-	return ir.Target{External: required}
+	best := ""
+	for _, candidate := range candidates {
+		folder, ends := strings.CutSuffix("./"+candidate, "/"+name)
+		if ends && candidate != file.Path && l.loads(file.Path, path.Clean(folder), required) &&
+			(best == "" || manifest.Shared(candidate, file.Path) > manifest.Shared(best, file.Path)) {
+			best = candidate
+		}
+	}
+	if best == "" {
+		return ir.Target{External: required}
+	}
+	return ir.Target{Unit: program, File: best}
 }
 
-func isOnLoadPath(folder string) bool {
+// loads reports whether a file may find what it requires in a folder.
+func (l layout) loads(file, folder, required string) bool {
+	if !l.loadPath[folder] && !isUsuallyLoaded(folder) || manifest.IsFixture(folder, file) && !manifest.MayBeTest(file) {
+		return false
+	}
+	if manifest.Holds(path.Dir(folder), file) {
+		return true
+	}
+	gem, _, _ := strings.Cut(required, "/")
+	for dir := range manifest.Upward(path.Dir(file)) {
+		if gems := l.fetched[dir]; gems != nil {
+			return !gems[gem] && !gems[strings.ReplaceAll(required, "/", "-")]
+		}
+	}
+	return true
+}
+
+func isUsuallyLoaded(folder string) bool {
 	switch path.Base(folder) {
 	case ".", "lib", "test", "spec", "src":
 		return true

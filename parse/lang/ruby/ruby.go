@@ -40,7 +40,7 @@ var Language = &ir.Language{
 	Lower:        lowerFile,
 	Isolated:     true,
 	Family: &ir.Family{
-		IsManifest: func(string) bool { return false },
+		IsManifest: isManifest,
 		Layout:     newLayout,
 		Prelude:    prelude,
 		Globals:    []string{ir.GlobalModule},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 // childPrefix starts the import path of a `mod x;` item.
@@ -23,8 +24,13 @@ func childModule(within, name, file string) string {
 	return within + name + "=" + file
 }
 
-// layout is the module tree of each crate. A unit's key is its file's path.
-type layout map[string]*sourceFile
+type layout struct {
+	tree
+	manifest.Report
+}
+
+// tree is the module tree of each crate. A unit's key is its file's path.
+type tree map[string]*sourceFile
 
 // sourceFile is a place in the module tree. A file that several crates declare
 // belongs to the first.
@@ -39,7 +45,7 @@ type sourceFile struct {
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	files := make(layout, len(project.Sources))
+	files := make(tree, len(project.Sources))
 	for _, source := range project.Sources {
 		f := &sourceFile{path: source.Path}
 		if source.Package != "" {
@@ -47,7 +53,8 @@ func newLayout(project ir.Project) ir.Layout {
 		}
 		files[source.Path] = f
 	}
-	w := readManifests(project.Manifests)
+	l := &layout{tree: files}
+	w := readManifests(project.Manifests, &l.Report)
 	files.assignPackages(w)
 	for _, m := range w.packages() {
 		for _, root := range m.roots() {
@@ -61,11 +68,11 @@ func newLayout(project ir.Project) ir.Layout {
 		files.placeUndeclared(files[source.Path])
 	}
 	for _, m := range w.packages() {
-		if key := publishedPrefix + crateName(m.Package.Name); files[key] == nil && files[m.library()] != nil && !strings.Contains("/"+m.dir+"/", "/tests/") {
+		if key := publishedPrefix + crateName(m.Package.Name); files[key] == nil && files[m.library()] != nil && !manifest.IsFixture(m.dir, "") {
 			files[key] = files[m.library()]
 		}
 	}
-	return files
+	return l
 }
 
 func claimOrder(source ir.Source) int {
@@ -79,18 +86,13 @@ func claimOrder(source ir.Source) int {
 	return order + 2
 }
 
-func (files layout) assignPackages(w workspace) {
-	libraries, packages := map[string][]*manifest{}, map[string]*cargoPackage{}
+func (files tree) assignPackages(w workspace) {
+	packages := map[string]*cargoPackage{}
 	for _, m := range w.packages() {
-		if files[m.library()] != nil {
-			libraries[m.Package.Name] = append(libraries[m.Package.Name], m)
-		}
-	}
-	for _, m := range w.packages() {
-		packages[m.dir] = w.describe(m, libraries)
+		packages[m.dir] = w.describe(m, files)
 	}
 	for _, f := range files {
-		for dir := range ancestors(path.Dir(f.path)) {
+		for dir := range manifest.Upward(path.Dir(f.path)) {
 			if f.pkg = packages[dir]; f.pkg != nil {
 				break
 			}
@@ -98,14 +100,14 @@ func (files layout) assignPackages(w workspace) {
 	}
 }
 
-func (files layout) placeRoot(f *sourceFile) {
+func (files tree) placeRoot(f *sourceFile) {
 	if f != nil && f.root == nil {
 		files.place(f, f, nil, true)
 	}
 }
 
 // place puts f in the tree, with the modules that it declares.
-func (files layout) place(f, root, parent *sourceFile, ownsDir bool) {
+func (files tree) place(f, root, parent *sourceFile, ownsDir bool) {
 	f.root, f.parent, f.dir = root, parent, strings.TrimSuffix(f.path, ".rs")
 	if ownsDir || path.Base(f.path) == "mod.rs" {
 		f.dir = path.Dir(f.path)
@@ -128,7 +130,7 @@ func (files layout) place(f, root, parent *sourceFile, ownsDir bool) {
 }
 
 // declaredBy returns the file that a `mod` item of f loads.
-func (files layout) declaredBy(f *sourceFile, item string) *sourceFile {
+func (files tree) declaredBy(f *sourceFile, item string) *sourceFile {
 	name, file, explicit := strings.Cut(item, "=")
 	switch {
 	case explicit && strings.Contains(name, "/"):
@@ -144,7 +146,7 @@ func (files layout) declaredBy(f *sourceFile, item string) *sourceFile {
 
 // placeUndeclared places a file that no visible `mod` item loads. Where its directory
 // belongs to a module, a macro presumably declares it there. Otherwise it is a crate.
-func (files layout) placeUndeclared(f *sourceFile) {
+func (files tree) placeUndeclared(f *sourceFile) {
 	if f.root != nil {
 		return
 	}
@@ -152,7 +154,7 @@ func (files layout) placeUndeclared(f *sourceFile) {
 	if name == "mod" {
 		dir, name = path.Dir(dir), path.Base(dir)
 	}
-	if name != "lib" && name != "main" {
+	if name != "lib" && name != "main" && path.Ext(f.path) == ".rs" { // a script is no module
 		for _, owner := range []string{dir + ".rs", dir + "/mod.rs", dir + "/lib.rs", dir + "/main.rs"} {
 			if parent := files[path.Clean(owner)]; parent != nil && parent.root != nil && parent.dir == dir {
 				if parent.children[name] == nil {
@@ -174,11 +176,11 @@ func (f *sourceFile) target() ir.Target {
 }
 
 // Unit is the file itself.
-func (layout) Unit(file ir.Source) string { return file.Path }
+func (tree) Unit(file ir.Source) string { return file.Path }
 
 // Resolve takes a `mod` item, or a path. Of a path it gives the last module that has
 // a file, or else the external crate.
-func (files layout) Resolve(file ir.Source, name string) ir.Target {
+func (files tree) Resolve(file ir.Source, name string) ir.Target {
 	f := files[file.Path]
 	if f == nil {
 		return ir.Target{}
@@ -211,7 +213,7 @@ func (files layout) Resolve(file ir.Source, name string) ir.Target {
 }
 
 // Child is a module whose `mod` item a macro hides.
-func (files layout) Child(unit, name string) ir.Target {
+func (files tree) Child(unit, name string) ir.Target {
 	if f := files[unit]; f != nil {
 		return f.children[name].target()
 	}
@@ -219,7 +221,7 @@ func (files layout) Child(unit, name string) ir.Target {
 }
 
 // Root takes `crate`, a run of `super` joined by `::`, or the name of a crate.
-func (files layout) Root(file ir.Source, name string) ir.Target {
+func (files tree) Root(file ir.Source, name string) ir.Target {
 	f := files[file.Path]
 	switch {
 	case name == "std" || name == "core" || name == "alloc":
@@ -246,7 +248,7 @@ func (files layout) Root(file ir.Source, name string) ir.Target {
 }
 
 // Publishes gives another repository the library of a package that it depends on.
-func (files layout) Publishes(crate string) ir.Target {
+func (files tree) Publishes(crate string) ir.Target {
 	if crate == "std" {
 		return ir.Target{}
 	}

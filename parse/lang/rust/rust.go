@@ -12,7 +12,6 @@ package rust
 
 import (
 	_ "embed"
-	"path"
 	"strings"
 
 	grammar "github.com/tree-sitter/tree-sitter-rust/bindings/go"
@@ -31,7 +30,7 @@ var Language = &ir.Language{
 	Lower:        lowerFile,
 	Isolated:     true,
 	Family: &ir.Family{
-		IsManifest: func(file string) bool { return path.Base(file) == manifestName },
+		IsManifest: isManifest,
 		Layout:     newLayout,
 		Prelude:    prelude,
 		Globals:    []string{ir.GlobalModule},
