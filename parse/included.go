@@ -14,7 +14,7 @@ const maxIncludeDepth = 32
 // onlyIfNamed reports whether a file matters only where a manifest includes it.
 func (r *roles) onlyIfNamed(name string) bool {
 	byName := func(f *ir.Family) bool { return f.IsManifest != nil && f.IsManifest(name) }
-	return r.language(name) == nil && r.isManifest(name) && !slices.ContainsFunc(r.families, byName)
+	return r.language(name) == nil && r.isManifest(name) && !r.listsEntry(name) && !slices.ContainsFunc(r.families, byName)
 }
 
 // withoutUnnamed drops from a walk the files that a manifest could include, but none does.

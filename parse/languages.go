@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang"
 	"github.com/trailmark-mcp/trailmark/parse/worker"
@@ -71,6 +72,7 @@ type roles struct {
 	unread      map[string]string       // why an extension is not read
 	scripts     map[string]*ir.Language // by path: those that are read, as their #! lines say
 	families    []*ir.Family
+	listsEntry  func(path string) bool // a framework reads the file for the entrypoints that it lists
 }
 
 func (s Selection) roles() *roles {
@@ -78,8 +80,12 @@ func (s Selection) roles() *roles {
 	for _, extension := range codeExtensions {
 		r.unread[extension] = Unsupported
 	}
+	var keys []string
 	for _, l := range languages {
 		chosen := s.has(l)
+		if chosen {
+			keys = append(keys, l.Key)
+		}
 		for _, extension := range l.Extensions {
 			claimant := lang.Claims[extension].Language
 			if r.unread[extension] = Unselected; chosen || claimant != nil && s.has(claimant) {
@@ -90,6 +96,7 @@ func (s Selection) roles() *roles {
 			r.families = append(r.families, l.Family)
 		}
 	}
+	r.listsEntry = all.Manifests(keys...)
 	return r
 }
 
@@ -131,7 +138,7 @@ func (r *roles) recall(f *file, previous *Result) bool {
 }
 
 func (r *roles) isManifest(name string) bool {
-	return slices.ContainsFunc(r.families, func(f *ir.Family) bool { return f.Takes(name) })
+	return slices.ContainsFunc(r.families, func(f *ir.Family) bool { return f.Takes(name) }) || r.listsEntry(name)
 }
 
 func (r *roles) filter(name string) (wanted bool, reason string) {

@@ -10,8 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/tools/txtar"
-
+	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 	"github.com/trailmark-mcp/trailmark/parse/worker"
@@ -186,7 +185,7 @@ func (s *scan) preludesOf(files []*file) ([]*file, error) {
 			}
 			continue
 		}
-		for _, member := range txtar.Parse([]byte(family.Prelude)).Files {
+		for _, member := range all.Prelude(family, languages) {
 			i := slices.IndexFunc(languages, func(l *ir.Language) bool {
 				return l.Family == family && slices.Contains(l.Extensions, extension(member.Name))
 			})
