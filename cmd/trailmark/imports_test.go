@@ -38,7 +38,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse/link/value", "parse/ir parse/link/index"},
 	{"parse/link/memo", "parse/ir parse/link/index parse/link/value"},
 	{"parse/link/resolve", "graph parse/ir parse/cfg parse/link/index parse/link/value parse/link/memo"},
-	{"parse/link", "graph parse/ir parse/link/..."},
+	{"parse/link", "graph parse/ir parse/cfg parse/link/..."},
 	{"parse/framework", "parse/ir"},
 	{"parse/framework/...", "parse/ir parse/framework/... parse/lang/manifest"},
 	{"parse/surface/...", "graph parse/ir parse/cfg parse/link/resolve parse/link/index parse/link/value parse/framework/... parse/surface/..."},
