@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"strconv"
@@ -9,22 +10,23 @@ import (
 )
 
 func (l *lowerer) decl(decl ast.Decl) {
+	defer l.Resume(l.Within(l.text(decl)))
 	switch d := decl.(type) {
 	case *ast.FuncDecl:
 		l.funcDecl(d)
 	case *ast.GenDecl:
-		var repeated *ast.ValueSpec // a constant with no value repeats the one before
+		var repeated ir.ExprID
 		for _, spec := range d.Specs {
+			if d.Lparen.IsValid() {
+				l.Within(l.text(spec))
+			}
 			switch s := spec.(type) {
 			case *ast.ImportSpec:
 				l.importSpec(s)
 			case *ast.TypeSpec:
 				l.typeSpec(s, d)
 			case *ast.ValueSpec:
-				if d.Tok == token.VAR || len(s.Values) > 0 || repeated == nil {
-					repeated = s
-				}
-				l.valueSpec(s, repeated, d.Doc)
+				repeated = l.valueSpec(s, d, repeated)
 			}
 		}
 	}
@@ -38,39 +40,48 @@ func (l *lowerer) importSpec(s *ast.ImportSpec) {
 	module := l.Import(path, l.span(s))
 	switch {
 	case s.Name == nil:
-		l.Imports[len(l.Imports)-1].SelfNamed = true
+		l.Imports[len(l.Imports)-1].SelfNamed, l.imported[path] = true, true
 	case s.Name.Name == ".":
 		l.Wildcard(module)
 	case s.Name.Name != "_":
-		l.Bind(ir.Link, s.Name.Name, 0, module).Flags = ir.Internal
+		l.Bind(ir.Link, l.written(s.Name), 0, module).Flags = ir.Internal
 	}
 }
 
-func (l *lowerer) valueSpec(s, like *ast.ValueSpec, doc *ast.CommentGroup) {
-	typ := l.typ(like.Type)
+// valueSpec declares variables or constants. A constant with no value repeats the one before,
+// and so has the type that valueSpec returned for that.
+func (l *lowerer) valueSpec(s *ast.ValueSpec, group *ast.GenDecl, repeated ir.ExprID) ir.ExprID {
+	typ, isConstant, height := l.typ(s.Type), group.Tok == token.CONST, len(l.stack)
+	if isConstant && len(s.Values) == 0 {
+		typ = repeated
+	}
 	names := make([]ast.Expr, len(s.Names))
 	for i, name := range s.Names {
 		names[i] = name
 	}
-	if s.Doc != nil {
-		doc = s.Doc
-	}
-	values := l.assigned(names, s.Values, doc)
-	if s != like && typ == 0 && len(like.Values) == 1 {
-		if call, ok := like.Values[0].(*ast.CallExpr); ok { // Kind(iota)
-			typ = l.typ(call.Fun)
-		}
-	}
+	l.pushAssigned(names, s.Values, cmp.Or(s.Doc, group.Doc))
+	values := l.pop(height)
 	for i, name := range s.Names {
-		if name.Name != "_" {
-			l.Bind(ir.Declare, name.Name, typ, values[i])
+		switch {
+		case isBlank(name):
+			l.Eval(values[i])
+		case isConstant:
+			l.Bind(ir.Declare, l.written(name), typ, values[i]).Flags = ir.Constant
+		case len(s.Values) == 0:
+			l.declareZero(name, typ)
+		default:
+			l.Bind(ir.Declare, l.written(name), typ, values[i])
 		}
 	}
+	if typ == 0 && len(values) == 1 && l.Exprs[values[0]].Kind == ir.Call { // Kind(iota)
+		return l.Exprs[values[0]].X()
+	}
+	return typ
 }
 
 // named starts the declaration of a name.
 func (l *lowerer) named(kind ir.DeclKind, name *ast.Ident, whole ast.Node, doc *ast.CommentGroup) ir.Decl {
-	d := ir.Decl{Kind: kind, Name: l.Str(name.Name), Span: l.span(whole), Doc: l.doc(doc)}
+	d := ir.Decl{Kind: kind, Name: l.Str(name.Name), Pos: l.PosOf(l.written(name)), Span: l.span(whole), Doc: l.doc(doc)}
 	if name.IsExported() {
 		d.Flags |= ir.Exported
 	}
@@ -95,12 +106,20 @@ func (l *lowerer) funcDecl(fn *ast.FuncDecl) {
 	}
 	l.signature(fn.Type, true)
 	if receiver != nil && len(receiver.Names) > 0 {
-		l.Bind(ir.Declare, receiver.Names[0].Name, l.Decl(id).Owner, 0)
+		l.Bind(ir.Declare, l.written(receiver.Names[0]), l.Decl(id).Owner, 0)
 	}
-	if fn.Body != nil {
-		l.stmts(fn.Body.List)
-	}
+	l.body(fn.Type, fn.Body)
 	l.close(fn)
+}
+
+// body lowers the code of the current function, which shares a scope with its parameters.
+func (l *lowerer) body(t *ast.FuncType, code *ast.BlockStmt) {
+	if code != nil {
+		outer := l.results
+		l.results = t.Results
+		l.stmts(code.List)
+		l.results = outer
+	}
 }
 
 func (l *lowerer) receiverTypeParams(receiver ast.Expr) {
@@ -115,7 +134,7 @@ func (l *lowerer) receiverTypeParams(receiver ast.Expr) {
 	}
 	for _, param := range params {
 		if name, ok := param.(*ast.Ident); ok {
-			l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name.Name)})
+			l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name.Name), Pos: l.PosOf(l.written(name))})
 			l.Leave()
 		}
 	}
@@ -129,7 +148,7 @@ func (l *lowerer) typeParams(list *ast.FieldList) {
 	next := ir.DeclID(len(l.Decls))
 	for _, field := range list.List {
 		for _, name := range field.Names {
-			l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name.Name)})
+			l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name.Name), Pos: l.PosOf(l.written(name))})
 			l.Leave()
 		}
 	}
@@ -163,9 +182,12 @@ func (l *lowerer) signature(t *ast.FuncType, hasBody bool) {
 	for _, p := range params {
 		l.Param(p)
 	}
-	for _, r := range results {
-		if r.Name != 0 && hasBody {
-			l.Bind(ir.Declare, l.Spelling(r.Name), r.Type, 0)
+	if hasBody && t.Results != nil {
+		for _, field := range t.Results.List {
+			for _, name := range field.Names {
+				l.declareZero(name, results[0].Type)
+				results = results[1:]
+			}
 		}
 	}
 }
@@ -186,7 +208,7 @@ func (l *lowerer) fields(list *ast.FieldList) []ir.Param {
 			params = append(params, p)
 		}
 		for _, name := range field.Names {
-			p.Name = l.Str(name.Name)
+			p.Name, p.Pos = l.Str(name.Name), l.PosOf(l.written(name))
 			params = append(params, p)
 		}
 	}
@@ -197,7 +219,7 @@ func (l *lowerer) fields(list *ast.FieldList) []ir.Param {
 func (l *lowerer) funcLit(fn *ast.FuncLit, d ir.Decl) ir.ExprID {
 	id := l.Open(d)
 	l.signature(fn.Type, true)
-	l.stmts(fn.Body.List)
+	l.body(fn.Type, fn.Body)
 	l.close(fn)
 	return l.Declared(id)
 }

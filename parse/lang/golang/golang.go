@@ -46,6 +46,7 @@ var Language = &ir.Language{
 		ClosedLibraries:   true,
 		String:            "string",
 		Integer:           "int",
+		Boolean:           "bool",
 		Sequence:          sliceType,
 		Collectors:        []string{"append"},
 		Formatters:        []string{"Sprintf"},
@@ -72,13 +73,19 @@ type lowerer struct {
 	nested []extent
 	tokens []byte
 	depth  int
+
+	stack    []ir.ExprID // the items of the lists being built
+	varying  int         // how many elements of literals were no constants
+	declared declarations
+	imported map[string]bool // the paths that are imported under their own name
+	results  *ast.FieldList  // of the function around
 }
 
 func lowerFile(name string, src []byte) *ir.File {
 	files := token.NewFileSet()
 	base := files.Base()
 	tree, err := parser.ParseFile(files, name, src, parser.ParseComments|parser.SkipObjectResolution)
-	l := &lowerer{src: unsafe.String(unsafe.SliceData(src), len(src)), base: base}
+	l := &lowerer{src: unsafe.String(unsafe.SliceData(src), len(src)), base: base, imported: map[string]bool{}}
 	file := files.File(token.Pos(base))
 	l.lines = file.Lines()
 	if len(l.lines) == 0 {

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -44,6 +45,14 @@ func (l *lowerer) slice(start, end token.Pos) string {
 }
 
 func (l *lowerer) text(n ast.Node) string { return l.slice(n.Pos(), n.End()) }
+
+// written returns a name as a slice of the source, which gives it a position. The parser's is a copy.
+func (l *lowerer) written(name *ast.Ident) string {
+	if rest := l.src[l.offset(name.NamePos):]; strings.HasPrefix(rest, name.Name) {
+		return rest[:len(name.Name)]
+	}
+	return name.Name
+}
 
 // close leaves the current declaration, whose source is n.
 func (l *lowerer) close(n ast.Node) {

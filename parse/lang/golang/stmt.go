@@ -3,6 +3,8 @@ package golang
 import (
 	"go/ast"
 	"go/token"
+	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -17,208 +19,285 @@ func (l *lowerer) stmt(stmt ast.Stmt) {
 	if !l.descend(stmt) {
 		return
 	}
-	defer l.ascend()
+	outer := l.Within(l.text(stmt))
 	switch s := stmt.(type) {
 	case *ast.ExprStmt:
-		l.expr(s.X)
+		l.run(s.X)
 	case *ast.AssignStmt:
 		l.assign(s)
 	case *ast.DeclStmt:
 		l.decl(s.Decl)
 	case *ast.ReturnStmt:
-		if values := l.values(s.Results); len(values) == 1 {
-			l.Return(values[0])
-		}
+		l.returnStmt(s)
 	case *ast.BlockStmt:
-		l.Enter(ir.BlockScope)
+		l.Block()
 		l.stmts(s.List)
 		l.Leave()
 	case *ast.IfStmt:
-		l.ifStmt(s)
+		l.after(s.Init, func() { l.ifStmt(s) })
 	case *ast.ForStmt:
-		l.Enter(ir.LoopScope)
-		l.stmt(s.Init)
-		l.branch(s.For, s.Body.Lbrace)
-		l.expr(s.Cond)
-		l.stmt(s.Post)
-		l.stmt(s.Body)
-		l.Leave()
+		l.after(s.Init, func() { l.forStmt(s) })
 	case *ast.RangeStmt:
 		l.rangeStmt(s)
 	case *ast.SwitchStmt:
-		l.Enter(ir.BlockScope)
-		l.stmt(s.Init)
-		l.expr(s.Tag)
-		l.stmts(s.Body.List)
-		l.Leave()
-	case *ast.CaseClause:
-		l.Enter(ir.BlockScope)
-		if s.List != nil {
-			l.branch(s.Case, s.Colon)
-		}
-		for _, e := range s.List {
-			l.expr(e)
-		}
-		l.stmts(s.Body)
-		l.Leave()
+		l.after(s.Init, func() { l.switchStmt(s) })
 	case *ast.TypeSwitchStmt:
-		l.typeSwitch(s)
+		l.after(s.Init, func() { l.typeSwitch(s) })
 	case *ast.SelectStmt:
-		l.stmts(s.Body.List)
-	case *ast.CommClause:
-		l.Enter(ir.BlockScope)
-		if s.Comm != nil {
-			l.branch(s.Case, s.Colon)
-		}
-		l.stmt(s.Comm)
-		l.stmts(s.Body)
-		l.Leave()
+		l.selectStmt(s)
 	case *ast.GoStmt:
-		l.expr(s.Call)
+		l.runLater(s.Call)
 	case *ast.DeferStmt:
-		l.expr(s.Call)
+		l.runLater(s.Call)
 	case *ast.SendStmt:
-		channel := l.expr(s.Chan)
-		l.Store(l.Index(channel, 0), 0, l.value(s.Value))
+		l.Store(l.Index(l.expr(s.Chan), 0), 0, l.value(s.Value))
 	case *ast.IncDecStmt:
-		l.expr(s.X)
+		target, op := l.expr(s.X), operators[s.Tok]
+		l.Assign(target, op, l.Binary(op, target, l.Scalar(untyped, "1")))
 	case *ast.LabeledStmt:
+		l.Label(s.Label.Name)
 		l.stmt(s.Stmt)
+	case *ast.BranchStmt:
+		l.jump(s)
+	}
+	l.Resume(outer)
+	l.ascend()
+}
+
+// after lowers a construct in the scope of the simple statement that heads it, if any.
+func (l *lowerer) after(head ast.Stmt, construct func()) {
+	if head != nil {
+		l.Block()
+		defer l.Leave()
+		l.stmt(head)
+	}
+	construct()
+}
+
+// run lowers an expression whose value is dropped.
+func (l *lowerer) run(e ast.Expr) {
+	x := l.expr(e)
+	l.Eval(x)
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	switch {
+	case !ok || l.Exprs[x].Kind != ir.Call:
+	case l.panics(call):
+		l.Raise(l.File.List(l.Exprs[x].Items())[0], l.span(call))
+	case l.halts(call):
+		l.Halt()
 	}
 }
 
-// branch records the head of a loop or a case, which ends before the given position.
-func (l *lowerer) branch(start, end token.Pos) {
-	for end > start && l.slice(end-1, end) == " " {
-		end--
+// runLater lowers the call of a `go` or a `defer`. Even if it panics, the next statement runs.
+func (l *lowerer) runLater(call *ast.CallExpr) {
+	if !l.panics(call) {
+		l.Eval(l.expr(call))
+		return
 	}
-	l.Branch(l.between(start, end), l.slice(start, end))
+	l.If(0)
+	l.BareArm()
+	l.When(0, "")
+	l.run(call)
+	l.End()
+}
+
+func (l *lowerer) panics(call *ast.CallExpr) bool {
+	name, ok := call.Fun.(*ast.Ident)
+	return ok && name.Name == "panic" && len(call.Args) == 1 && l.declaration(name.Name) == nil
+}
+
+// halts reports whether a call is of a function of the standard library that never returns.
+func (l *lowerer) halts(call *ast.CallExpr) bool {
+	callee, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return false
+	}
+	var path string
+	switch callee.Sel.Name {
+	case "Exit":
+		path = "os"
+	case "Goexit":
+		path = "runtime"
+	case "Fatal", "Fatalf", "Fatalln", "Panic", "Panicf", "Panicln":
+		path = "log"
+	}
+	pkg, ok := callee.X.(*ast.Ident)
+	return ok && pkg.Name == path && l.declaration(path) == nil && l.imported[path]
+}
+
+func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
+	height := len(l.stack)
+	l.pushValues(s.Results)
+	if len(s.Results) == 0 && l.results != nil {
+		for _, field := range l.results.List {
+			for _, name := range field.Names {
+				l.push(l.Name(name.Name))
+			}
+		}
+	}
+	switch values := l.pop(height); len(values) {
+	case 0:
+		l.Return(0)
+	case 1:
+		l.Return(values[0])
+	default:
+		l.Return(l.Tuple(values...))
+	}
+}
+
+func (l *lowerer) jump(s *ast.BranchStmt) {
+	var to ir.Aim
+	if s.Label != nil {
+		to.Label = s.Label.Name
+	}
+	switch s.Tok {
+	case token.BREAK:
+		l.Break(to, 0)
+	case token.CONTINUE:
+		l.Continue(to)
+	case token.GOTO:
+		l.Goto(to.Label)
+	default:
+		l.FallThrough()
+	}
+}
+
+// head returns the source that opens a loop or a case, up to its brace or its colon.
+func (l *lowerer) head(start, end token.Pos) string {
+	return strings.TrimRight(l.slice(start, end), " ")
 }
 
 // ifStmt walks a chain of else-ifs in a loop, so that a long one is not deep.
 func (l *lowerer) ifStmt(s *ast.IfStmt) {
-	for s != nil {
-		if s.Init != nil {
-			l.Enter(ir.BlockScope)
-			defer l.Leave()
-			l.stmt(s.Init)
-		}
-		l.Branch(l.span(s.Cond), l.text(s.Cond))
-		l.expr(s.Cond)
-		l.stmt(s.Body)
+	l.If(0)
+	for {
+		l.Arm()
+		l.When(l.expr(s.Cond), l.text(s.Cond))
+		l.stmts(s.Body.List)
 		next, chained := s.Else.(*ast.IfStmt)
-		if !chained {
-			l.stmt(s.Else)
+		if !chained || next.Init != nil {
+			break
 		}
 		s = next
 	}
+	if s.Else != nil {
+		l.BareArm()
+		l.stmt(s.Else)
+	}
+	l.End()
+}
+
+func (l *lowerer) forStmt(s *ast.ForStmt) {
+	l.Loop()
+	if head := l.head(s.For, s.Body.Lbrace); s.Cond == nil {
+		l.Decision(head)
+	} else {
+		l.When(l.expr(s.Cond), head)
+	}
+	l.stmt(s.Body)
+	l.Next()
+	l.stmt(s.Post)
+	l.End()
 }
 
 func (l *lowerer) rangeStmt(s *ast.RangeStmt) {
-	l.branch(s.For, s.Body.Lbrace)
 	container := l.expr(s.X)
-	l.Enter(ir.LoopScope)
-	if s.Key != nil {
-		l.target(s.Key, s.Tok, l.Key(container))
+	l.Loop()
+	l.When(0, l.head(s.For, s.Body.Lbrace))
+	if s.Key != nil && !isBlank(s.Key) {
+		l.receive(s.Key, s.Tok, l.Key(container))
 	}
-	if s.Value != nil {
-		l.target(s.Value, s.Tok, l.Elem(container))
+	if s.Value != nil && !isBlank(s.Value) {
+		l.receive(s.Value, s.Tok, l.Elem(container))
 	}
 	l.stmt(s.Body)
-	l.Leave()
+	l.End()
+}
+
+func (l *lowerer) switchStmt(s *ast.SwitchStmt) {
+	subject := l.expr(s.Tag)
+	l.cases(subject, s.Body, func(label ast.Expr) ir.ExprID {
+		if s.Tag == nil {
+			return l.expr(label)
+		}
+		return l.Binary(ir.Equal, subject, l.expr(label))
+	}, nil)
 }
 
 func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) {
-	l.Enter(ir.BlockScope)
-	defer l.Leave()
-	l.stmt(s.Init)
 	var name *ast.Ident
 	var subject ir.ExprID
-	if assign, ok := s.Assign.(*ast.AssignStmt); ok {
-		name, _ = assign.Lhs[0].(*ast.Ident)
-		subject = l.expr(assign.Rhs[0])
-	} else {
-		l.stmt(s.Assign)
+	switch guard := s.Assign.(type) {
+	case *ast.AssignStmt:
+		name, _ = guard.Lhs[0].(*ast.Ident)
+		subject = l.expr(guard.Rhs[0])
+	case *ast.ExprStmt:
+		subject = l.expr(guard.X)
 	}
-	for _, stmt := range s.Body.List {
+	l.cases(subject, s.Body, func(label ast.Expr) ir.ExprID {
+		if name, ok := label.(*ast.Ident); ok && name.Name == "nil" {
+			return l.Binary(ir.Equal, subject, l.expr(label))
+		}
+		return l.Binary(ir.IsA, subject, l.typ(label))
+	}, name)
+}
+
+// cases lowers the clauses of a switch. Each declares the variable, if there is one, as the
+// subject: with the type of the clause, if that has just one.
+func (l *lowerer) cases(subject ir.ExprID, body *ast.BlockStmt, match func(label ast.Expr) ir.ExprID, variable *ast.Ident) {
+	l.Switch(subject)
+	for _, stmt := range body.List {
 		clause, ok := stmt.(*ast.CaseClause)
 		if !ok {
 			continue
 		}
-		l.Enter(ir.BlockScope)
-		if clause.List != nil {
-			l.branch(clause.Case, clause.Colon)
-		}
-		value := subject
-		if types := l.types(clause.List); len(types) == 1 {
-			value = l.Cast(subject, types[0])
-		}
-		if name != nil {
-			l.Bind(ir.Declare, name.Name, 0, value)
-		}
-		l.stmts(clause.Body)
-		l.Leave()
-	}
-}
-
-func (l *lowerer) assign(s *ast.AssignStmt) {
-	if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
-		l.expr(s.Lhs[0])
-		l.expr(s.Rhs[0])
-		return
-	}
-	for i, value := range l.assigned(s.Lhs, s.Rhs, nil) {
-		l.target(s.Lhs[i], s.Tok, value)
-	}
-}
-
-// assigned returns the value that each target gets. A function literal takes the
-// name of its target.
-func (l *lowerer) assigned(targets, sources []ast.Expr, doc *ast.CommentGroup) []ir.ExprID {
-	values := make([]ir.ExprID, max(len(targets), len(sources)))
-	for i, source := range sources {
-		fn, isFunc := source.(*ast.FuncLit)
-		name, isName := targets[min(i, len(targets)-1)].(*ast.Ident)
-		if !isFunc || !isName || name.Name == "_" {
-			values[i] = l.value(source)
-			continue
-		}
-		d := l.named(ir.Function, name, fn, doc)
-		d.Span, d.Flags = l.between(name.Pos(), fn.End()), d.Flags|ir.Unbound
-		values[i] = l.funcLit(fn, d)
-	}
-	if len(sources) == 1 && len(targets) > 1 {
-		if _, ok := ast.Unparen(sources[0]).(*ast.CallExpr); ok {
-			results := values[0]
-			for i := range targets {
-				values[i] = l.Part(results, i)
+		l.Arm()
+		head := l.head(clause.Case, clause.Colon)
+		outer := l.Within(head)
+		var test ir.ExprID
+		for i, label := range clause.List {
+			if x := match(label); i == 0 {
+				test = x
+			} else {
+				test = l.Binary(ir.Or, test, x)
 			}
 		}
-	}
-	return values[:len(targets)]
-}
-
-func (l *lowerer) target(target ast.Expr, tok token.Token, value ir.ExprID) {
-	name, ok := target.(*ast.Ident)
-	switch {
-	case !ok:
-		if place := l.expr(target); l.mayHoldFunction(value) {
-			l.Store(place, 0, value)
+		if clause.List != nil {
+			l.When(test, head)
 		}
-	case name.Name == "_":
-	case tok == token.DEFINE:
-		l.Bind(ir.Declare, name.Name, 0, value)
-	case l.mayHoldFunction(value):
-		l.Bind(ir.Assign, name.Name, 0, value)
+		if variable != nil {
+			value := subject
+			if x := l.Exprs[test]; x.Op == ir.IsA {
+				value = l.Cast(subject, x.Y())
+			}
+			l.Bind(ir.Declare, l.written(variable), 0, value)
+		}
+		l.Resume(outer)
+		l.stmts(clause.Body)
 	}
+	l.End()
 }
 
-// mayHoldFunction reports whether a value is worth following: types are static, so
-// only what may be or hold a function or a router matters once it is stored.
-func (l *lowerer) mayHoldFunction(value ir.ExprID) bool {
-	switch l.Exprs[value].Kind {
-	case ir.Unknown, ir.String, ir.Integer, ir.Literal, ir.Binary:
-		return false
+// selectStmt lowers a `select`. One with no default waits, so its last case runs if no other does.
+func (l *lowerer) selectStmt(s *ast.SelectStmt) {
+	waits := !slices.ContainsFunc(s.Body.List, func(stmt ast.Stmt) bool {
+		clause, ok := stmt.(*ast.CommClause)
+		return ok && clause.Comm == nil
+	})
+	l.Switch(0)
+	for i, stmt := range s.Body.List {
+		clause, ok := stmt.(*ast.CommClause)
+		if !ok {
+			continue
+		}
+		l.Arm()
+		if head := l.head(clause.Case, clause.Colon); waits && i == len(s.Body.List)-1 {
+			l.Decision(head)
+		} else if clause.Comm != nil {
+			l.When(0, head)
+		}
+		l.stmt(clause.Comm)
+		l.stmts(clause.Body)
 	}
-	return true
+	l.End()
 }

@@ -40,14 +40,16 @@ func (l *lowerer) members(t ast.Expr) bool {
 	switch t := t.(type) {
 	case *ast.StructType:
 		for _, field := range t.Fields.List {
+			outer := l.Within(l.text(field))
 			typ := l.typ(field.Type)
 			for _, name := range field.Names {
-				l.Bind(ir.Declare, name.Name, typ, 0)
+				l.Bind(ir.Declare, l.written(name), typ, 0)
 			}
 			if name := calleeName(field.Type); len(field.Names) == 0 && name != nil {
 				embedded = append(embedded, typ)
-				l.Bind(ir.Declare, name.Name, typ, 0)
+				l.Bind(ir.Declare, l.written(name), typ, 0)
 			}
+			l.Resume(outer)
 		}
 	case *ast.InterfaceType:
 		for _, field := range t.Methods.List {
@@ -58,9 +60,11 @@ func (l *lowerer) members(t ast.Expr) bool {
 			}
 			d := l.named(ir.Function, field.Names[0], field, field.Doc)
 			d.Flags |= ir.Abstract
+			outer := l.Within(l.text(field))
 			l.Open(d)
 			l.signature(signature, false)
 			l.close(field)
+			l.Resume(outer)
 		}
 	default:
 		return false
@@ -77,16 +81,20 @@ func (l *lowerer) typ(e ast.Expr) ir.ExprID {
 	defer l.ascend()
 	switch t := e.(type) {
 	case *ast.Ident:
-		return l.Name(t.Name)
+		return l.Name(l.written(t))
 	case *ast.SelectorExpr:
-		return l.Path(l.typ(t.X), t.Sel.Name)
+		return l.Path(l.typ(t.X), l.written(t.Sel))
 	case *ast.StarExpr:
 		return l.typ(t.X)
 	case *ast.ParenExpr:
 		return l.typ(t.X)
 	case *ast.UnaryExpr: // ~T
 		return l.typ(t.X)
+	case *ast.BinaryExpr: // `A | B` has no methods of its own
+		l.typ(t.X)
+		l.typ(t.Y)
 	case *ast.ArrayType:
+		l.expr(t.Len)
 		return l.Apply(l.Builtin(sliceType), l.typ(t.Elt))
 	case *ast.MapType:
 		return l.Apply(l.Builtin(mapType), l.typ(t.Key), l.typ(t.Value))
