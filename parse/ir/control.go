@@ -69,6 +69,9 @@ func (b *Builder) Leave() {
 
 func (b *Builder) pop() {
 	b.forgetWithin()
+	if f := b.top(); f.kind == IfStmt || f.kind == TryStmt || f.kind == BodyStmt { // `outer: for (x of xs.map(f => …))` labels the loop
+		b.label = f.label
+	}
 	b.scope = b.top().outer
 	b.frames = b.frames[:len(b.frames)-1]
 }
