@@ -24,8 +24,16 @@ func (l *lowerer) declarator(n syntax.Node, kind ir.BindKind) {
 	if l.isAlias(n, value) {
 		kind = ir.Link
 	}
+	isConstant := n.Parent().Field("kind").Kind() == "const" && kind != ir.Link
 	if target.Kind() != "identifier" {
-		l.pattern(target, kind, l.cast(l.expr(value), typ))
+		x := l.cast(l.Node(value), typ)
+		first := len(l.Binds)
+		l.pattern(target, kind, x)
+		for i := first; isConstant && i < len(l.Binds); i++ {
+			if b := &l.Binds[i]; b.Kind == kind && b.Scope == l.Scope() {
+				b.Flags |= ir.Constant
+			}
+		}
 		return
 	}
 	name := target.Text()
@@ -43,8 +51,8 @@ func (l *lowerer) declarator(n syntax.Node, kind ir.BindKind) {
 		l.cast(x, typ)
 	} else if kind == ir.Link {
 		l.Bind(kind, name, 0, x)
-	} else {
-		l.Bind(kind, name, typ, x)
+	} else if bind := l.Bind(kind, name, typ, x); isConstant {
+		bind.Flags = ir.Constant
 	}
 }
 
@@ -57,8 +65,7 @@ func (l *lowerer) isAlias(n, value syntax.Node) bool {
 	if _, ok := importPath(value, "require"); !ok {
 		return false
 	}
-	scope := l.Scopes[l.Scope()].Kind
-	return scope != ir.BlockScope && scope != ir.LoopScope && n.Parent().Field("kind").Kind() != "let"
+	return l.Scopes[l.Scope()].Kind != ir.BlockScope && n.Parent().Field("kind").Kind() != "let"
 }
 
 // pattern binds or stores the parts of value, as a declaration or an assignment does.
@@ -72,7 +79,7 @@ func (l *lowerer) pattern(n syntax.Node, kind ir.BindKind, value ir.ExprID) {
 	case "member_expression", "subscript_expression":
 		l.Store(l.read(n), 0, value)
 	case "assignment_pattern", "object_assignment_pattern":
-		l.pattern(n.Field("left"), kind, l.Union(value, l.value(n.Field("right"))))
+		l.pattern(n.Field("left"), kind, l.Union(value, l.Value(n.Field("right"))))
 	case "rest_pattern":
 		l.pattern(n.Child(0), kind, value)
 	case "object_pattern":
@@ -98,7 +105,7 @@ func (l *lowerer) propertyPattern(n syntax.Node, kind ir.BindKind, object ir.Exp
 	}
 	name := l.keyName(key)
 	if name == "" {
-		l.pattern(target, kind, l.Index(object, l.expr(key.Child(0))))
+		l.pattern(target, kind, l.Index(object, l.Node(key.Child(0))))
 		return
 	}
 	member := l.Member(object, name)
@@ -129,7 +136,7 @@ func (l *lowerer) assignment(n syntax.Node) ir.ExprID {
 		return l.memberAssignment(left, right)
 	case "identifier":
 		if l.isExports(left) {
-			return l.value(right)
+			return l.Value(right)
 		}
 		kind := ir.Assign
 		if n.Has("using") {
@@ -139,7 +146,7 @@ func (l *lowerer) assignment(n syntax.Node) ir.ExprID {
 		l.Bind(kind, left.Text(), 0, x)
 		return x
 	}
-	x := l.expr(right)
+	x := l.Node(right)
 	l.pattern(left, ir.Assign, x)
 	return x
 }
@@ -156,7 +163,7 @@ func (l *lowerer) memberAssignment(left, right syntax.Node) ir.ExprID {
 	}
 	target := l.read(left)
 	if l.Exprs[l.Plain(target)].Kind != ir.Member {
-		x := l.value(right)
+		x := l.Value(right)
 		l.Store(target, 0, x)
 		return x
 	}
@@ -173,31 +180,4 @@ func (l *lowerer) memberAssignment(left, right syntax.Node) ir.ExprID {
 		l.Store(target, l.docType(left.Parent()), x)
 	}
 	return x
-}
-
-func (l *lowerer) augmentedAssignment(n syntax.Node) ir.ExprID {
-	left, right := bare(n.Field("left")), n.Field("right")
-	old := l.expr(left)
-	switch n.Field("operator").Kind() {
-	case "||=", "&&=", "??=":
-	case "+=":
-		sum := l.Operator(old, l.expr(right))
-		if left.Kind() == "identifier" { // it no longer holds the constant that it began as
-			l.Bind(ir.Assign, left.Text(), 0, sum)
-		}
-		return sum
-	default:
-		l.expr(right)
-		return l.Literal(numberType)
-	}
-	l.Branch(lower.Span(n), n.Text())
-	l.Enter(ir.BlockScope)
-	defer l.Leave()
-	x := l.value(right)
-	if left.Kind() == "identifier" {
-		l.Bind(ir.Assign, left.Text(), 0, x)
-	} else {
-		l.Store(old, 0, x)
-	}
-	return l.Union(old, x)
 }

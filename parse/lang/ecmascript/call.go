@@ -13,7 +13,7 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 		if path, ok := importPath(n, "import"); ok {
 			return l.Container(promiseType, l.importAs(ir.DynamicImport, path, n))
 		}
-		l.statements(n.Field("arguments"))
+		l.Statements(n.Field("arguments"))
 		return l.Container(promiseType, 0)
 	case "identifier":
 		if path, ok := importPath(n, "require"); ok {
@@ -50,7 +50,7 @@ func (l *lowerer) rejoin(call, operation syntax.Node) ir.ExprID {
 	outer := l.detached
 	l.detached = detachedCall{call, callee}
 	defer func() { l.detached = outer }()
-	return l.expr(operation)
+	return l.Node(operation)
 }
 
 func (l *lowerer) attach() ir.ExprID {
@@ -62,7 +62,7 @@ func (l *lowerer) attach() ir.ExprID {
 func (l *lowerer) invoke(n, written syntax.Node) ir.ExprID {
 	inner := bare(written)
 	if isFunction(inner) {
-		function := l.expr(written)
+		function := l.Node(written)
 		return l.Site(ir.ImpliedSite, l.Call(function, l.arguments(n)...), lower.Span(n))
 	}
 	if l.objectHelper(n, inner) {
@@ -73,6 +73,11 @@ func (l *lowerer) invoke(n, written syntax.Node) ir.ExprID {
 	applied := l.apply(callee, n.Field("type_arguments"))
 	call := l.Site(ir.CallSite, l.Call(applied, l.arguments(n)...), span)
 	if member := l.Exprs[l.Plain(callee)]; member.Kind == ir.Member && inner.Kind() == "member_expression" {
+		if name := inner.Text(); name == "process.exit" || name == "process.abort" || name == "Deno.exit" {
+			l.Eval(call)
+			l.Halt()
+			return 0
+		}
 		if object := inner.Field("object").Text(); object == objectType || object == promiseType {
 			return l.reshaped(call, inner)
 		}
@@ -96,11 +101,11 @@ func (l *lowerer) reshaped(call ir.ExprID, callee syntax.Node) ir.ExprID {
 	case "Promise.all":
 		list := callee.Parent().Field("arguments").Child(0)
 		if list.Kind() == "array" && l.Exprs[args[0]].Kind == ir.Literal && !list.Has("spread_element") {
-			mark := len(l.stack)
+			mark := l.Height()
 			for _, item := range l.Builder.File.List(l.Exprs[args[0]].Items()) {
-				l.push(l.Await(item))
+				l.Push(l.Await(item))
 			}
-			return l.Container(promiseType, l.Tuple(l.pop(mark)...))
+			return l.Container(promiseType, l.Tuple(l.Pop(mark)...))
 		}
 	}
 	return call
@@ -114,7 +119,7 @@ func (l *lowerer) callee(n syntax.Node) ir.ExprID {
 	if n.Kind() == "member_expression" || n.Kind() == "subscript_expression" {
 		return l.access(n)
 	}
-	return l.expr(n)
+	return l.Node(n)
 }
 
 // calleeName returns the part of a callee at which its site starts.
@@ -153,22 +158,28 @@ func (l *lowerer) reflective(call, function ir.ExprID, callee syntax.Node) ir.Ex
 }
 
 // arguments lowers those of a call or a tagged template. The result is valid until
-// the next push.
+// the next Push.
 func (l *lowerer) arguments(call syntax.Node) []ir.ExprID {
-	mark, list := len(l.stack), call.Field("arguments")
+	mark, list := l.Height(), call.Field("arguments")
 	if list.Kind() != "template_string" {
-		for argument := range list.Children() {
-			l.push(l.value(argument))
-		}
-		return l.pop(mark)
+		return l.Values(list)
 	}
-	l.push(l.Literal(arrayType, l.SomeString()))
+	written, at := list.Text(), 1
+	constant := func(end int) { l.Push(l.String(unescape(written[min(at, end):end], ""))) }
 	for part := range list.Children() {
-		if part.Kind() == "template_substitution" {
-			l.push(l.value(part.Child(0)))
+		if substituted(part).Exists() {
+			constant(int(part.Start() - list.Start()))
+			at = int(part.End() - list.Start())
 		}
 	}
-	return l.pop(mark)
+	constant(max(0, len(written)-1))
+	l.Push(l.Literal(arrayType, l.Pop(mark)...))
+	for part := range list.Children() {
+		if shown := substituted(part); shown.Exists() {
+			l.Push(l.Value(shown))
+		}
+	}
+	return l.Pop(mark)
 }
 
 func (l *lowerer) construct(n syntax.Node) ir.ExprID {
@@ -204,16 +215,16 @@ func (l *lowerer) decorate(decorators []decorator, d ir.DeclID) {
 	if d != 0 {
 		target = l.Declared(d)
 	}
-	mark := len(l.stack)
+	mark := l.Height()
 	for _, each := range decorators {
 		written, kind := each.node.Child(0), ir.CallSite
 		if written.Kind() == "call_expression" {
 			kind = ir.ImpliedSite
 		}
 		l.Site(kind, l.Call(each.value, target), l.Between(calleeName(written), written))
-		l.push(each.value)
+		l.Push(each.value)
 	}
-	if values := l.pop(mark); d != 0 {
+	if values := l.Pop(mark); d != 0 {
 		l.Decl(d).Decorators = l.List(values...)
 	}
 }

@@ -23,14 +23,14 @@ func (l *lowerer) class(n syntax.Node, as naming) ir.DeclID {
 
 	d := l.open(ir.Class, n, as)
 	l.typeParameters(n)
-	mark := len(l.stack)
+	mark := l.Height()
 	if base != 0 {
-		l.push(l.apply(base, extends.Field("type_arguments")))
+		l.Push(l.apply(base, extends.Field("type_arguments")))
 	}
 	for implemented := range heritage.Find("implements_clause").Children() {
-		l.push(l.typ(implemented))
+		l.Push(l.typ(implemented))
 	}
-	l.Decl(d).Bases = l.List(l.pop(mark)...)
+	l.Decl(d).Bases = l.List(l.Pop(mark)...)
 	outerThis := l.this
 	l.this = 0
 	l.members(n.Field("body"))
@@ -44,7 +44,9 @@ func (l *lowerer) class(n syntax.Node, as naming) ir.DeclID {
 func (l *lowerer) members(body syntax.Node) {
 	l.noteSymbolKeys(body)
 	var decorators []decorator
+	defer l.Resume(l.Within(body.Text()))
 	for member := range body.Children() {
+		l.Within(member.Text())
 		switch member.Kind() {
 		case "decorator":
 			decorators = append(decorators, l.decorator(member))
@@ -61,7 +63,7 @@ func (l *lowerer) members(body syntax.Node) {
 			l.indexSignature(member)
 		case "class_static_block":
 			l.open(ir.Function, member, naming{flags: ir.Anonymous | ir.Static | ir.OwnSelf})
-			l.body(member.Field("body"))
+			l.Statements(member.Field("body"))
 			l.Leave()
 		case syntax.ErrorKind:
 			l.salvage(member)
@@ -94,7 +96,7 @@ func (l *lowerer) noteSymbolKey(name string) {
 func (l *lowerer) memberNaming(n, key syntax.Node) naming {
 	as := naming{name: l.keyName(key), first: n}
 	if as.name == "" {
-		l.expr(key.Child(0))
+		l.Node(key.Child(0))
 		as.name = "[" + strings.ReplaceAll(l.Spelling(l.Excerpt(key.Child(0).Text())), ".", "·") + "]"
 	}
 	if key.Kind() == "private_property_identifier" {
@@ -207,12 +209,14 @@ func (l *lowerer) field(n syntax.Node) {
 
 func (l *lowerer) enum(n syntax.Node) {
 	l.open(ir.Enum, n, declared(n, 0))
+	defer l.Resume(l.Within(n.Text()))
 	for member := range n.Field("body").Children() {
+		l.Within(member.Text())
 		key, value := member, l.Literal(numberType)
 		if member.Kind() == "enum_assignment" {
-			key, value = member.Field("name"), l.expr(member.Field("value"))
+			key, value = member.Field("name"), l.Node(member.Field("value"))
 		}
-		l.Bind(ir.Declare, unquote(key), 0, value).Flags = ir.Static
+		l.Bind(ir.Declare, unquote(key), 0, value).Flags = ir.Static | ir.Constant
 	}
 	l.Close(n)
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// value lowers an expression that is passed, stored or returned.
-func (l *lowerer) value(n syntax.Node) ir.ExprID {
-	x := l.expr(n)
+// Value implements lower.Host.
+func (l *lowerer) Value(n syntax.Node) ir.ExprID {
+	x := l.Node(n)
 	l.reference(n, x)
 	return x
 }
@@ -46,20 +46,6 @@ func bare(n syntax.Node) syntax.Node {
 }
 
 func (l *lowerer) expr(n syntax.Node) ir.ExprID {
-	if !l.descend(n) {
-		return 0
-	}
-	var x ir.ExprID
-	if n == l.detached.callee {
-		x = l.attach()
-	} else {
-		x = l.form(n)
-	}
-	l.depth--
-	return x
-}
-
-func (l *lowerer) form(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "identifier", "shorthand_property_identifier":
 		if l.isExports(n) {
@@ -69,6 +55,9 @@ func (l *lowerer) form(n syntax.Node) ir.ExprID {
 	case "member_expression", "subscript_expression":
 		return l.read(n)
 	case "call_expression":
+		if isTested(n) {
+			return l.MayGuard(l.call(n))
+		}
 		return l.call(n)
 	case "new_expression":
 		return l.construct(n)
@@ -79,21 +68,13 @@ func (l *lowerer) form(n syntax.Node) ir.ExprID {
 		return l.Self()
 	case "super":
 		return l.Super()
-	case "string":
-		return l.stringLiteral(n)
-	case "template_string":
-		return l.template(n)
 	case "number":
 		if i, err := strconv.ParseInt(n.Text(), 10, 32); err == nil {
 			return l.Integer(int32(i))
+		} else if strings.HasSuffix(n.Text(), "n") {
+			return l.Scalar("BigInt", n.Text())
 		}
-		return l.Literal(numberType)
-	case "true", "false":
-		return l.Literal(booleanType)
-	case "null", "undefined":
-		return l.Literal(nullType)
-	case "regex":
-		return l.Literal("RegExp")
+		return l.Scalar(numberType, n.Text())
 	case "array":
 		return l.array(n)
 	case "object":
@@ -101,8 +82,7 @@ func (l *lowerer) form(n syntax.Node) ir.ExprID {
 	case "arrow_function", "function_expression", "generator_function", "class":
 		return l.literal(n)
 	case "jsx_element", "jsx_self_closing_element":
-		l.element(n)
-		return 0
+		return l.element(n)
 	case syntax.ErrorKind:
 		l.salvage(n)
 		return 0
@@ -112,33 +92,27 @@ func (l *lowerer) form(n syntax.Node) ir.ExprID {
 
 func (l *lowerer) operation(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
-	case "parenthesized_expression", "non_null_expression":
-		return l.expr(n.Child(0))
 	case "await_expression":
 		if path, ok := importPath(n.Child(0), "import"); ok {
 			return l.importAs(ir.DynamicImport, path, n.Child(0))
 		}
-		return l.Await(l.expr(n.Child(0)))
+		return l.Await(l.Node(n.Child(0)))
 	case "assignment_expression":
 		return l.assignment(n)
 	case "augmented_assignment_expression":
 		return l.augmentedAssignment(n)
 	case "binary_expression":
-		x, _ := l.binary(n)
-		return x
-	case "ternary_expression":
-		return l.ternary(n)
-	case "unary_expression", "update_expression":
-		l.expr(n.Field("argument"))
-		return l.Literal(unaryType(n.Field("operator").Kind()))
+		return l.binary(n)
+	case "unary_expression":
+		return l.unary(n)
 	case "as_expression":
-		x := l.expr(n.Child(0))
+		x := l.Node(n.Child(0))
 		return l.cast(x, l.typ(n.Child(1)))
 	case "type_assertion":
-		x := l.expr(n.Last())
+		x := l.Node(n.Last())
 		return l.cast(x, l.typ(n.Child(0).Child(0)))
 	case "satisfies_expression":
-		x := l.expr(n.Child(0))
+		x := l.Node(n.Child(0))
 		expected := x
 		if e := l.Exprs[x]; e.Kind == ir.Declared { // x has a place of its own, where it is used
 			expected = l.Declared(ir.DeclID(e.A))
@@ -146,11 +120,11 @@ func (l *lowerer) operation(n syntax.Node) ir.ExprID {
 		l.cast(expected, l.typ(n.Child(1)))
 		return x
 	case "instantiation_expression":
-		return l.apply(l.expr(n.Child(0)), n.Field("type_arguments"))
+		return l.apply(l.Node(n.Child(0)), n.Field("type_arguments"))
 	case "spread_element":
-		return l.Spread(l.expr(n.Child(0)))
+		return l.Spread(l.Node(n.Child(0)))
 	case "yield_expression":
-		x := l.value(n.Child(0))
+		x := l.Value(n.Child(0))
 		if n.Has("*") {
 			x = l.Elem(x)
 		}
@@ -159,24 +133,12 @@ func (l *lowerer) operation(n syntax.Node) ir.ExprID {
 	case "sequence_expression":
 		var last ir.ExprID
 		for child := range n.Children() {
-			last = l.expr(child)
+			l.Eval(last)
+			last = l.Node(child)
 		}
 		return last
 	}
-	l.statements(n)
-	return 0
-}
-
-func unaryType(operator string) string {
-	switch operator {
-	case "!", "delete":
-		return booleanType
-	case "typeof":
-		return stringType
-	case "void":
-		return nullType
-	}
-	return numberType
+	return l.Lower(n)
 }
 
 // cast is x seen as typ. A cast to `any` hides nothing.
@@ -201,10 +163,10 @@ func (l *lowerer) access(n syntax.Node) ir.ExprID {
 	if l.isExports(n) {
 		return l.ownExports()
 	}
-	object := l.expr(n.Field("object"))
+	object := l.Node(n.Field("object"))
 	switch name := l.accessedName(n); name {
 	case "":
-		return l.Index(object, l.expr(n.Field("index")))
+		return l.Index(object, l.Node(n.Field("index")))
 	case "prototype":
 		return l.Cast(0, object)
 	default:
@@ -231,6 +193,7 @@ func (l *lowerer) computedName(key syntax.Node) string {
 		}
 	case "identifier":
 		if l.symbolKeys[key.Text()] {
+			l.Name(key.Text()) // it is used all the same
 			return "[" + key.Text() + "]"
 		}
 	}
@@ -257,45 +220,21 @@ func unquote(n syntax.Node) string {
 	return text
 }
 
-func (l *lowerer) stringLiteral(n syntax.Node) ir.ExprID {
-	text := unquote(n)
-	if strings.Contains(text, `\`) {
-		return l.SomeString()
-	}
-	return l.String(text)
-}
+func unescape(text, _ string) string { return lower.Unescaped(text, func(byte) bool { return true }) }
 
-func (l *lowerer) template(n syntax.Node) ir.ExprID {
-	if !n.Has("template_substitution") {
-		return l.stringLiteral(n)
+// substituted returns the expression of a `${…}`.
+func substituted(part syntax.Node) syntax.Node {
+	if part.Kind() != "template_substitution" {
+		return syntax.Node{}
 	}
-	var joined ir.ExprID
-	for part := range n.Children() {
-		var x ir.ExprID
-		if part.Kind() == "template_substitution" {
-			if x = l.expr(part.Child(0)); joined == 0 {
-				joined = l.String("")
-			}
-		} else {
-			x = l.stringLiteral(part)
-		}
-		if joined != 0 {
-			x = l.Operator(joined, x)
-		}
-		joined = x
-	}
-	return joined
+	return part.Child(0)
 }
 
 func (l *lowerer) array(n syntax.Node) ir.ExprID {
 	if isBulkData(n) {
 		return l.Container(arrayType, 0)
 	}
-	mark := len(l.stack)
-	for item := range n.Children() {
-		l.push(l.value(item))
-	}
-	return l.Container(arrayType, l.pop(mark)...)
+	return l.Container(arrayType, l.Values(n)...)
 }
 
 // maxDataBytes is the size up to which a literal of constants may be options or routes.

@@ -30,12 +30,12 @@ func (l *lowerer) function(n syntax.Node, as naming) ir.DeclID {
 	}
 	l.result(n, d, doc)
 	if body.Kind() == "statement_block" {
-		l.statements(body)
+		l.Statements(body)
 		if runsOnServer(body) {
 			l.markServerFunction(d)
 		}
-	} else {
-		l.Return(l.value(body))
+	} else if body.Exists() {
+		l.Return(l.Value(body))
 	}
 	l.Close(n)
 	l.this = outerThis
@@ -96,10 +96,10 @@ func (l *lowerer) parameter(n syntax.Node, doc jsdoc) {
 	if initial.Exists() || n.Kind() == "optional_parameter" {
 		p.Flags |= ir.Omittable
 	}
-	p.Default = l.value(initial)
+	p.Default = l.Value(initial)
 	p.TypeText, p.DefaultText = l.Excerpt(written.Text()), l.Excerpt(initial.Text())
 	if target.Kind() == "identifier" {
-		p.Name = l.Str(target.Text())
+		p.Name, p.Pos = l.Str(target.Text()), l.PosOf(target.Text())
 	}
 	if argument := l.Param(p); p.Name == 0 {
 		l.pattern(target, ir.Declare, argument)

@@ -73,27 +73,29 @@ const (
 )
 
 var rules = &ir.Rules{
-	Reexports:      true,
-	IndexedMembers: true,
-	Formatters:     []string{"URL"},
-	OpenSelf:       true,
-	Separator:      ".",
-	MemberOrder:    ir.ClassesFirst,
-	Overriding:     true,
-	OpenFields:     true,
-	LooseArity:     true,
-	String:         stringType,
-	Integer:        numberType,
-	Null:           nullType,
-	Top:            objectType,
-	Sequence:       arrayType,
-	Promise:        promiseType,
-	Generator:      "Generator",
-	CallMember:     callMember,
-	IterateMember:  symbolPrefix + "iterator",
-	NextMember:     "next",
-	DefaultExport:  defaultExport,
-	Collectors:     []string{"push", "unshift", "add", "set"},
+	Reexports:         true,
+	IndexedMembers:    true,
+	Formatters:        []string{"URL"},
+	OpenSelf:          true,
+	Separator:         ".",
+	MemberOrder:       ir.ClassesFirst,
+	Overriding:        true,
+	OpenFields:        true,
+	LooseArity:        true,
+	OperandsAsResults: true,
+	String:            stringType,
+	Integer:           numberType,
+	Boolean:           booleanType,
+	Null:              nullType,
+	Top:               objectType,
+	Sequence:          arrayType,
+	Promise:           promiseType,
+	Generator:         "Generator",
+	CallMember:        callMember,
+	IterateMember:     symbolPrefix + "iterator",
+	NextMember:        "next",
+	DefaultExport:     defaultExport,
+	Collectors:        []string{"push", "unshift", "add", "set"},
 }
 
 // lowerer walks one tree, in evaluation order.
@@ -106,7 +108,6 @@ type lowerer struct {
 	naming   naming       // the literal that is about to get a name
 	detached detachedCall // see rejoin
 	this     ir.ExprID    // what `this` is, where it is not the receiver
-	stack    []ir.ExprID  // the items of the lists being built
 
 	placeholders   []placeholder        // type names that no declaration binds
 	symbolKeys     map[string]bool      // each k of `const k = Symbol()` or a class's `[k]() {}`
@@ -119,11 +120,11 @@ type lowerer struct {
 func lowerFile(file string, src []byte) *ir.File {
 	tree := parse(file, src)
 	l := &lowerer{File: lower.Start(tree), untyped: !isTypeScript(file), ambient: isDeclarationFile(file)}
-	l.Test = isTest(file)
+	l.Test, l.Forms, l.Host = isTest(file), forms, l
 	if l.untyped {
 		l.importedTypedefs(tree.Root())
 	}
-	l.statements(tree.Root())
+	l.Statements(tree.Root())
 	l.markExported()
 	if runsOnServer(tree.Root()) {
 		l.markServerFunctions()
@@ -147,17 +148,6 @@ func (l *lowerer) descend(n syntax.Node) bool {
 	}
 	l.depth++
 	return true
-}
-
-// push adds an item to the list being built.
-func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
-
-// pop ends the list that began when the stack had the height mark. The items are
-// valid until the next push.
-func (l *lowerer) pop(mark int) []ir.ExprID {
-	items := l.stack[mark:]
-	l.stack = l.stack[:mark]
-	return items
 }
 
 func isTypeScript(file string) bool {

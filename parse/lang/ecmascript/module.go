@@ -62,8 +62,8 @@ func (l *lowerer) exportStatement(n syntax.Node) {
 	declaration := n.Field("declaration")
 	if l.Current() != 0 { // the members of a namespace are all visible through it
 		first := len(l.Decls)
-		l.statement(declaration)
-		l.expr(n.Field("value"))
+		l.Statement(declaration)
+		l.Node(n.Field("value"))
 		for i := first; i < len(l.Decls); i++ {
 			if l.Decls[i].Scope == l.Scope() {
 				l.Decls[i].Flags |= ir.Exported
@@ -93,7 +93,7 @@ func (l *lowerer) exportStatement(n syntax.Node) {
 // exportDeclaration exports each name that a declaration binds.
 func (l *lowerer) exportDeclaration(n syntax.Node, isDefault bool) {
 	first, scope := len(l.Binds), l.Scope()
-	l.statement(n)
+	l.Statement(n)
 	for _, bind := range l.Binds[first:] {
 		if bind.Scope != scope || bind.Kind == ir.Assign {
 			continue
@@ -174,13 +174,13 @@ func (l *lowerer) exportValue(name string, first, value syntax.Node) ir.ExprID {
 	switch {
 	case inner.Kind() == "identifier":
 		l.noteExported(inner.Text())
-		x = l.expr(value)
+		x = l.Node(value)
 	case inner.Kind() == "object" && name == ir.WholeModule:
 		x = l.exportObject(inner)
 	default:
 		x = l.exportDefinition(value, as)
 	}
-	if x != l.Literal(nullType) { // compilers first set every export to undefined
+	if e := l.Exprs[x]; e.Kind != ir.Scalar || ir.Str(e.A) != l.Str(nullType) { // compilers first set every export to undefined
 		l.Export(name, x)
 	}
 	return x
@@ -244,7 +244,7 @@ func (l *lowerer) namespace(n syntax.Node) {
 		as.name = strings.TrimSpace(name)
 		l.open(ir.Namespace, n, as)
 	}
-	l.statements(n.Field("body"))
+	l.Statements(n.Field("body"))
 	for range names {
 		l.Close(n)
 	}
@@ -255,10 +255,10 @@ func (l *lowerer) ambientDeclaration(n syntax.Node) {
 	l.ambient = true
 	if n.Has("global") {
 		l.open(ir.Namespace, n, naming{name: "global", flags: ir.Unbound})
-		l.statements(n.Last())
+		l.Statements(n.Last())
 		l.Close(n)
 	} else {
-		l.statement(n.Child(0))
+		l.Statement(n.Child(0))
 	}
 	l.ambient = outer
 }

@@ -41,7 +41,7 @@ func outermost(n syntax.Node) syntax.Node {
 
 // open declares n and enters its body.
 func (l *lowerer) open(kind ir.DeclKind, n syntax.Node, as naming) ir.DeclID {
-	d := ir.Decl{Kind: kind, Name: l.Str(as.name), Flags: as.flags, Owner: as.owner, Span: l.Between(as.first, n)}
+	d := ir.Decl{Kind: kind, Name: l.Str(as.name), Pos: l.PosOf(as.name), Flags: as.flags, Owner: as.owner, Span: l.Between(as.first, n)}
 	if as.first.Exists() && d.IsNode() {
 		d.Doc = l.DocComment(outermost(as.first))
 	}
@@ -65,11 +65,11 @@ func (l *lowerer) define(value syntax.Node, as naming) (x ir.ExprID, defined boo
 		as.literal = l.wrapped(inner, as)
 	}
 	if !as.literal.Exists() {
-		return l.value(value), false
+		return l.Value(value), false
 	}
 	outer := l.naming
 	l.naming = as
-	x = l.expr(value)
+	x = l.Node(value)
 	d := l.naming.decl
 	l.naming = outer
 	if d != 0 && as.literal != inner {
@@ -90,7 +90,7 @@ func (l *lowerer) literal(n syntax.Node) ir.ExprID {
 	// A literal's own name is seen only from within.
 	enclosed := n.Kind() == "class" && own == as.name && as.flags&ir.Unbound != 0
 	if enclosed {
-		l.Enter(ir.BlockScope)
+		l.Block()
 		defer l.Leave()
 		as.flags &^= ir.Unbound
 	}

@@ -22,24 +22,26 @@ func (l *lowerer) object(n syntax.Node) ir.ExprID {
 // properties declares those of an object literal as the members of d. Those whose
 // value is a plain name or an import are bound as byName says.
 func (l *lowerer) properties(n syntax.Node, d ir.DeclID, byName ir.BindKind) {
-	mark := len(l.stack)
+	mark := l.Height()
+	defer l.Resume(l.Within(n.Text()))
 	for property := range n.Children() {
+		l.Within(property.Text())
 		switch property.Kind() {
 		case "pair":
 			l.pair(property, byName)
 		case "shorthand_property_identifier":
-			l.Bind(byName, property.Text(), 0, l.value(property))
+			l.Bind(byName, property.Text(), 0, l.Value(property))
 		case "method_definition":
 			if method := l.method(property, nil, 0); l.keyName(property.Field("name")) == "" {
 				l.Bind(ir.Declare, ir.ItemField, 0, l.Declared(method))
 			}
 		case "spread_element":
-			l.push(l.expr(property))
+			l.Push(l.Node(property))
 		default:
-			l.expr(property)
+			l.Node(property)
 		}
 	}
-	l.Decl(d).Bases = l.List(l.pop(mark)...)
+	l.Decl(d).Bases = l.List(l.Pop(mark)...)
 }
 
 func (l *lowerer) pair(n syntax.Node, byName ir.BindKind) {
@@ -74,9 +76,9 @@ func (l *lowerer) prototypeAssignment(class, value syntax.Node) bool {
 	case inner.Kind() == "object":
 		l.extend(class, inner)
 	case inner.Kind() == "new_expression":
-		l.inherit(class, l.Exprs[l.expr(inner)].X())
+		l.inherit(class, l.Exprs[l.Node(inner)].X())
 	case inner.Field("function").Text() == "Object.create" && isPrototype(inner.Field("arguments").Child(0)):
-		l.expr(inner)
+		l.Node(inner)
 		l.inherit(class, l.className(inner.Field("arguments").Child(0).Field("object")))
 	default:
 		return false

@@ -181,7 +181,7 @@ func (l *lowerer) salvage(n syntax.Node) {
 		l.salvaged = map[syntax.Node]bool{}
 	}
 	l.salvaged[n] = true
-	l.statements(n)
+	l.Statements(n)
 }
 
 // salvageWithin lowers the ERROR nodes in n that lay where the walk did not look.

@@ -1,58 +1,77 @@
 package ecmascript
 
 import (
+	"strings"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-func (l *lowerer) statements(n syntax.Node) {
-	for child := range n.Children() {
-		l.statement(child)
-	}
+var condition, body = lower.Field("condition"), lower.Field("body")
+
+var forms = lower.Forms{
+	"statement_block":          lower.Block{Scoped: true},
+	"empty_statement":          lower.Skip{},
+	"expression_statement":     lower.Inner(lower.First),
+	"parenthesized_expression": lower.Inner(lower.First),
+	"non_null_expression":      lower.Inner(lower.First),
+	"else_clause":              lower.Inner(lower.First),
+	"if_statement":             lower.If{Cond: condition, Then: lower.Field("consequence"), Else: lower.Field("alternative")},
+	"ternary_expression":       lower.If{Cond: condition, Then: lower.Field("consequence"), Else: lower.Field("alternative"), Valued: true},
+	"while_statement":          lower.Loop{Cond: condition, Body: body},
+	"do_statement":             lower.Loop{Cond: condition, Body: body, TestsLast: true},
+	"for_statement":            lower.Loop{Init: lower.Field("initializer"), Cond: condition, Post: lower.Field("increment"), Body: body},
+	"switch_statement":         lower.Switch{Subject: lower.Field("value"), Cases: body, Breaks: true},
+	"switch_case":              lower.Case{Label: lower.Field("value"), FallsThrough: true},
+	"switch_default":           lower.Case{FallsThrough: true},
+	"try_statement":            lower.Try{},
+	"catch_clause":             lower.Catch{Target: lower.Field("parameter"), Body: body},
+	"finally_clause":           lower.Finally{},
+	"return_statement":         lower.Return{Value: lower.First},
+	"throw_statement":          lower.Raise{Value: lower.First},
+	"break_statement":          lower.Break{Label: lower.First},
+	"continue_statement":       lower.Continue{Label: lower.First},
+	"labeled_statement":        lower.Labelled{Label: lower.Field("label"), Body: body, Breakable: true},
+	"binary_expression":        lower.Binary{Left: lower.Field("left"), Right: lower.Field("right"), Ops: map[string]ir.Op{"instanceof": ir.IsA}},
+	"update_expression":        lower.Step{Operand: lower.By(func(n syntax.Node) syntax.Node { return bare(n.Field("argument")) })},
+	"string":                   lower.Text{Delimiters: lower.Quoted, Unescape: unescape},
+	"template_string":          lower.Text{Delimiters: lower.Quoted, Unescape: unescape, Hole: substituted},
+	"true":                     lower.Scalar(booleanType),
+	"false":                    lower.Scalar(booleanType),
+	"null":                     lower.Scalar(nullType),
+	"undefined":                lower.Scalar(nullType),
+	"regex":                    lower.Scalar("RegExp"),
 }
 
-func (l *lowerer) statement(n syntax.Node) {
+// Node implements lower.Host.
+func (l *lowerer) Node(n syntax.Node) (x ir.ExprID) {
 	if !l.descend(n) {
-		return
+		return 0
 	}
-	switch n.Kind() {
-	case "expression_statement":
-		l.expressionStatement(n.Child(0))
-	case "lexical_declaration", "variable_declaration":
-		l.variables(n)
-	case "return_statement":
-		l.Return(l.value(n.Child(0)))
-	case "throw_statement":
-		l.Site(ir.RaiseSite, l.expr(n.Child(0)), lower.Span(n))
-	case "if_statement":
-		l.ifStatement(n)
-	case "statement_block":
-		l.block(ir.BlockScope, n, nil)
-	case "for_statement", "while_statement", "do_statement":
-		l.loop(n)
-	case "for_in_statement":
-		l.forIn(n)
-	case "switch_statement":
-		l.switchStatement(n)
-	case "try_statement":
-		l.tryStatement(n)
-	case "labeled_statement":
-		l.statement(n.Field("body"))
-	case "with_statement":
-		l.statements(n)
-	case "empty_statement", "break_statement", "continue_statement":
-	default:
-		l.declaration(n)
+	if n == l.detached.callee {
+		x = l.attach()
+	} else {
+		x = l.statement(n)
 	}
-	if n.HasError() {
+	if n.HasError() && (strings.HasSuffix(n.Kind(), "statement") || strings.HasSuffix(n.Kind(), "declaration") || n.Parent().Kind() == syntax.ErrorKind) {
 		l.salvageWithin(n)
 	}
 	l.depth--
+	return x
 }
 
-func (l *lowerer) declaration(n syntax.Node) {
+func (l *lowerer) statement(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
+	case "expression_statement":
+		if !isAssertion(n.Child(0)) {
+			return l.Lower(n)
+		}
+		l.Assert(l.MayGuard(l.Lower(n)))
+	case "lexical_declaration", "variable_declaration":
+		l.variables(n)
+	case "for_in_statement":
+		l.forIn(n)
 	case "import_statement":
 		l.importStatement(n)
 	case "export_statement":
@@ -80,138 +99,42 @@ func (l *lowerer) declaration(n syntax.Node) {
 	case "method_definition":
 		l.function(n, declared(n, ir.Unbound))
 	default:
-		l.expr(n)
+		return l.expr(n)
 	}
+	return 0
 }
 
-func (l *lowerer) expressionStatement(n syntax.Node) {
-	switch {
-	case n.Kind() == "internal_module":
-		l.namespace(n)
-	case n.Kind() == "call_expression" && isAssertion(n.Field("function")):
-		l.assertion(n)
-	default:
-		l.expr(n)
-	}
-}
-
-// block lowers a statement in a scope of its own, in which the findings hold.
-func (l *lowerer) block(kind ir.ScopeKind, n syntax.Node, findings []ir.Finding) {
-	if !n.Exists() {
-		return
-	}
-	l.Enter(kind)
-	l.Assume(findings...)
-	l.body(n)
-	l.Leave()
-}
-
-// body lowers a statement, or a block's statements, in the current scope.
-func (l *lowerer) body(n syntax.Node) {
-	if n.Kind() == "statement_block" {
-		l.statements(n)
-	} else {
-		l.statement(n)
-	}
-}
-
-func (l *lowerer) ifStatement(n syntax.Node) {
-	condition := n.Field("condition")
-	then, otherwise := n.Field("consequence"), n.Field("alternative").Child(0)
-	l.Branch(l.Between(n, condition), condition.Child(0).Text())
-	_, found := l.condition(condition)
-	l.block(ir.BlockScope, then, found.ifTrue)
-	l.block(ir.BlockScope, otherwise, found.ifFalse)
-	if len(found.ifFalse) > 0 && exits(then) {
-		l.Assume(found.ifFalse...)
-	} else if len(found.ifTrue) > 0 && exits(otherwise) {
-		l.Assume(found.ifTrue...)
-	}
-}
-
-// exits reports whether control plainly never reaches the end of a statement.
-func exits(n syntax.Node) bool {
-	for n.Kind() == "statement_block" {
-		n = n.Last()
-	}
-	switch n.Kind() {
-	case "return_statement", "throw_statement", "break_statement", "continue_statement":
-		return true
-	}
-	return false
-}
-
-func (l *lowerer) loop(n syntax.Node) {
-	condition, body := n.Field("condition"), n.Field("body")
-	if condition.Kind() != "empty_statement" {
-		condition = condition.Child(0)
-	}
-	l.Branch(l.Between(n, condition), condition.Text())
-	if initializer := n.Field("initializer"); initializer.Exists() {
-		l.Enter(ir.BlockScope)
-		defer l.Leave()
-		l.statement(initializer)
-	}
-	l.Enter(ir.LoopScope)
-	if n.Kind() == "do_statement" {
-		l.block(ir.BlockScope, body, nil)
-		l.expr(condition)
-	} else {
-		_, found := l.condition(condition)
-		l.block(ir.BlockScope, body, found.ifTrue)
-		l.expr(n.Field("increment"))
-	}
-	l.Leave()
+// isAssertion reports whether n is a call of what may be declared `asserts x is T`.
+func isAssertion(n syntax.Node) bool {
+	callee := n.Field("function")
+	return callee.Kind() == "identifier" && strings.HasPrefix(callee.Text(), "assert")
 }
 
 func (l *lowerer) forIn(n syntax.Node) {
-	left, right := n.Field("left"), n.Field("right")
-	l.Branch(l.Between(n, right), left.Text()+" "+n.Field("operator").Text()+" "+right.Text())
-	item := l.expr(right)
+	item := l.Node(n.Field("right"))
 	switch {
 	case n.Field("operator").Kind() == "in":
-		item = l.SomeString()
+		item = l.Cast(l.Key(item), l.Builtin(stringType))
 	case n.Has("await"):
 		item = l.Await(l.Elem(item))
 	default:
 		item = l.Elem(item)
 	}
-	kind := ir.Declare
-	switch n.Field("kind").Kind() {
-	case "var":
+	lower.ForEach{Target: lower.Field("left"), Body: body}.Over(&l.File, n, item)
+}
+
+// Receive implements lower.Host, for the variables of loops and handlers.
+func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
+	kind, around := ir.Declare, target.Parent()
+	if keyword := around.Field("kind").Kind(); keyword == "var" {
 		kind = ir.Hoist
-	case "":
+	} else if keyword == "" && around.Kind() != "catch_clause" {
 		kind = ir.Assign
 	}
-	l.Enter(ir.LoopScope)
-	l.pattern(left, kind, item)
-	l.body(n.Field("body"))
-	l.Leave()
+	l.pattern(target, kind, value)
 }
 
-func (l *lowerer) switchStatement(n syntax.Node) {
-	l.expr(n.Field("value"))
-	for arm := range n.Field("body").Children() {
-		if value := arm.Field("value"); value.Exists() {
-			l.Branch(l.Between(arm, value), value.Text())
-			l.expr(value)
-		}
-		l.Enter(ir.BlockScope)
-		for statement := range arm.Fields("body") {
-			l.statement(statement)
-		}
-		l.Leave()
-	}
-}
-
-func (l *lowerer) tryStatement(n syntax.Node) {
-	l.block(ir.BlockScope, n.Field("body"), nil)
-	if handler := n.Field("handler"); handler.Exists() {
-		l.Branch(lower.Span(handler), "catch")
-		l.Enter(ir.BlockScope)
-		l.pattern(handler.Field("parameter"), ir.Declare, 0)
-		l.body(handler.Field("body"))
-		l.Leave()
-	}
-	l.block(ir.BlockScope, n.Field("finalizer").Field("body"), nil)
+// Match implements lower.Host.
+func (l *lowerer) Match(label syntax.Node, subject ir.ExprID) ir.ExprID {
+	return l.Binary(ir.Equal, subject, l.Node(label))
 }

@@ -55,9 +55,9 @@ func (l *lowerer) typeForm(n syntax.Node) ir.ExprID {
 	case "array_type":
 		return l.Apply(l.Builtin(arrayType), l.typ(n.Child(0)))
 	case "union_type", "intersection_type":
-		mark := len(l.stack)
-		l.alternatives(n, mark)
-		return l.Union(l.pop(mark)...)
+		mark := l.Height()
+		l.alternatives(n, -1)
+		return l.Union(l.Pop(mark)...)
 	case "tuple_type":
 		return l.tupleType(n)
 	case "parenthesized_type", "readonly_type", "literal_type", "optional_type", "flow_maybe_type":
@@ -65,12 +65,14 @@ func (l *lowerer) typeForm(n syntax.Node) ir.ExprID {
 	case "required_parameter", "optional_parameter": // a labelled item of a tuple
 		return l.annotation(n)
 	case "string":
-		return l.stringLiteral(n)
+		return l.Lower(n)
 	case "number", "unary_expression":
 		return l.Builtin(numberType)
 	case "true", "false", "type_predicate":
+		l.mention(n)
 		return l.Builtin(booleanType)
 	case "template_literal_type", "index_type_query":
+		l.mention(n)
 		return l.Builtin(stringType)
 	case "this_type":
 		return l.SelfType()
@@ -89,6 +91,7 @@ func (l *lowerer) computedType(n syntax.Node) ir.ExprID {
 	case "function_type":
 		return l.Declared(l.function(n, naming{flags: ir.Anonymous | ir.Abstract}))
 	case "constructor_type":
+		l.mention(n.Field("parameters"))
 		if instance := l.typ(n.Field("type")); instance != 0 && !n.Field("type_parameters").Exists() {
 			return l.Meta(instance)
 		}
@@ -102,6 +105,22 @@ func (l *lowerer) computedType(n syntax.Node) ir.ExprID {
 		return l.conditionalType(n)
 	}
 	return 0
+}
+
+// mention lowers the names in a type that is not computed.
+func (l *lowerer) mention(n syntax.Node) {
+	if !l.descend(n) {
+		return
+	}
+	switch n.Kind() {
+	case "type_identifier", "nested_type_identifier", "type_query":
+		l.typ(n)
+	default:
+		for child := range n.Children() {
+			l.mention(child)
+		}
+	}
+	l.depth--
 }
 
 func (l *lowerer) primitive(keyword string) ir.ExprID {
@@ -150,50 +169,53 @@ func (l *lowerer) apply(generic ir.ExprID, arguments syntax.Node) ir.ExprID {
 	if !arguments.Exists() {
 		return generic
 	}
-	mark := len(l.stack)
+	mark := l.Height()
 	for argument := range arguments.Children() {
-		l.push(l.typ(argument))
+		l.Push(l.typ(argument))
 	}
-	return l.Apply(generic, l.pop(mark)...)
+	return l.Apply(generic, l.Pop(mark)...)
 }
 
-// alternatives pushes the members of a union. Its constant strings count as one.
-func (l *lowerer) alternatives(n syntax.Node, mark int) {
+// alternatives pushes the members of a union. Its constant strings count as one: last is
+// what was pushed before, and is returned likewise.
+func (l *lowerer) alternatives(n syntax.Node, last ir.ExprID) ir.ExprID {
 	for member := range n.Children() {
 		var typ ir.ExprID
 		switch {
 		case member.Kind() == n.Kind():
-			l.alternatives(member, mark)
+			last = l.alternatives(member, last)
 			continue
 		case member.Kind() == "literal_type" && member.Child(0).Kind() == "string":
 			typ = l.Builtin(stringType)
 		default:
 			typ = l.typ(member)
 		}
-		if len(l.stack) == mark || l.stack[len(l.stack)-1] != typ {
-			l.push(typ)
+		if typ != last {
+			l.Push(typ)
 		}
+		last = typ
 	}
+	return last
 }
 
 func (l *lowerer) tupleType(n syntax.Node) ir.ExprID {
-	mark, open := len(l.stack), false
+	mark, open := l.Height(), false
 	for item := range n.Children() {
 		switch {
 		case item.Kind() == "rest_type":
 			open = true
-			l.push(l.elementType(item.Child(0)))
+			l.Push(l.elementType(item.Child(0)))
 		case item.Field("name").Kind() == "rest_pattern":
 			open = true
-			l.push(l.elementType(item.Field("type").Child(0)))
+			l.Push(l.elementType(item.Field("type").Child(0)))
 		default:
-			l.push(l.typ(item))
+			l.Push(l.typ(item))
 		}
 	}
 	if open {
-		return l.Apply(l.Builtin(arrayType), l.Union(l.pop(mark)...))
+		return l.Apply(l.Builtin(arrayType), l.Union(l.Pop(mark)...))
 	}
-	return l.Tuple(l.pop(mark)...)
+	return l.Tuple(l.Pop(mark)...)
 }
 
 func (l *lowerer) lookupType(n syntax.Node) ir.ExprID {
@@ -202,8 +224,9 @@ func (l *lowerer) lookupType(n syntax.Node) ir.ExprID {
 		return l.Index(container, l.typ(key))
 	}
 	var index ir.ExprID
+	l.mention(key)
 	if key.Child(0).Kind() == "number" {
-		index = l.expr(key.Child(0))
+		index = l.Node(key.Child(0))
 	}
 	return l.TypeOf(l.Index(l.Cast(0, container), index))
 }
@@ -211,10 +234,12 @@ func (l *lowerer) lookupType(n syntax.Node) ir.ExprID {
 func (l *lowerer) conditionalType(n syntax.Node) ir.ExprID {
 	outer := len(l.placeholders)
 	pattern := n.Field("right")
+	l.mention(n.Field("left"))
 	l.notePlaceholder(pattern)
 	for inner := range pattern.Descendants() {
 		l.notePlaceholder(inner)
 	}
+	l.mention(pattern)
 	then := l.typ(n.Field("consequence"))
 	l.placeholders = l.placeholders[:outer]
 	return l.Union(then, l.typ(n.Field("alternative")))
@@ -233,8 +258,10 @@ func (l *lowerer) typeLiteral(n syntax.Node) ir.ExprID {
 	case !first.Exists():
 		return 0
 	case first.Kind() == "construct_signature" && first == n.Last() && !first.Field("type_parameters").Exists():
+		l.mention(first.Field("parameters"))
 		return l.Meta(l.annotation(first))
 	case copied(n).Exists():
+		l.mention(first.Find("mapped_type_clause").Field("type"))
 		return l.typ(copied(n))
 	}
 	d := l.open(ir.Interface, n, naming{flags: ir.Anonymous | ir.Structural})
@@ -257,7 +284,9 @@ func (l *lowerer) indexSignature(n syntax.Node) {
 	outer := len(l.placeholders)
 	if clause := n.Find("mapped_type_clause"); clause.Exists() {
 		l.placeholders = append(l.placeholders, placeholder{name: clause.Field("name").Text()})
+		l.mention(clause)
 	}
+	l.mention(n.Field("index_type"))
 	l.Bind(ir.Declare, ir.ItemField, l.annotation(n), 0).Flags = ir.Optional
 	l.placeholders = l.placeholders[:outer]
 }
@@ -265,11 +294,11 @@ func (l *lowerer) indexSignature(n syntax.Node) {
 func (l *lowerer) interfaceDeclaration(n, body syntax.Node) {
 	d := l.open(ir.Interface, n, declared(n, ir.Structural))
 	l.typeParameters(n)
-	mark := len(l.stack)
+	mark := l.Height()
 	for base := range n.Find("extends_type_clause").Children() {
-		l.push(l.typ(base))
+		l.Push(l.typ(base))
 	}
-	l.Decl(d).Bases = l.List(l.pop(mark)...)
+	l.Decl(d).Bases = l.List(l.Pop(mark)...)
 	l.members(body)
 	l.Close(n)
 }
