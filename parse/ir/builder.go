@@ -20,6 +20,9 @@ type Builder struct {
 	FunctionScoped bool
 	// Copy is set while a part of the source is read from a copy of it.
 	Copy Quotation
+	// Respelled is set while code is read from text that spells it otherwise, as C's is. It
+	// returns the source that a slice of that text stands for, and any other text as it is.
+	Respelled func(text string) string
 
 	source    Quotation
 	statement Extent

@@ -180,7 +180,7 @@ func (b *Builder) Decision(written string) {
 	if extent.Start == 0 {
 		extent = b.statement
 	}
-	b.Branch(b.SpanOf(extent), written)
+	b.Branch(b.SpanOf(extent), b.asWritten(written))
 }
 
 // Next starts the part of a loop that a Continue goes on with.

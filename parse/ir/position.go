@@ -49,14 +49,22 @@ func (q Quotation) posOf(text string) Pos {
 // That is how names and conditions come by their positions: a front end passes them as
 // it finds them, and one that it makes up has none.
 func (b *Builder) PosOf(text string) Pos {
-	if p := b.source.posOf(text); p != 0 {
+	if p := b.source.posOf(b.asWritten(text)); p != 0 {
 		return p
 	}
 	return b.Copy.posOf(text)
 }
 
+func (b *Builder) asWritten(text string) string {
+	if b.Respelled == nil {
+		return text
+	}
+	return b.Respelled(text)
+}
+
 // ExtentOf returns where text lies, without the line ends that close it. See PosOf.
 func (b *Builder) ExtentOf(text string) Extent {
+	text = b.asWritten(text)
 	start := b.PosOf(text)
 	if start == 0 {
 		return Extent{}
@@ -70,6 +78,7 @@ func (b *Builder) ExtentOf(text string) Extent {
 // Through returns the source from the start of one slice of it to the end of another.
 // If either is no such slice, it returns the other.
 func (b *Builder) Through(first, last string) string {
+	first, last = b.asWritten(first), b.asWritten(last)
 	start, end := b.PosOf(first), b.PosOf(last)
 	switch {
 	case start == 0:
