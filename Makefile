@@ -23,7 +23,7 @@ release: engine
 	rm -rf dist/$(name) dist/$(name).tar.gz
 	go build -trimpath -buildvcs=auto -ldflags='-s -w' -o dist/$(name)/ ./cmd/trailmark
 	cmd/trailmark/notices.sh >dist/$(name)/THIRD_PARTY_NOTICES
-	cp -R README.md ai-docs .env.example $(wildcard LICENSE) dist/$(name)/
+	cp -R README.md CHANGELOG.md ai-docs .env.example $(wildcard LICENSE) dist/$(name)/
 	tar -czf dist/$(name).tar.gz -C dist $(name)
 
 engine: $(bundle)/mermaid.min.js
