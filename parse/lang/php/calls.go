@@ -12,23 +12,23 @@ import (
 // arguments lowers a list of arguments. A string at the position callback names a
 // function. The result is valid until the next push.
 func (l *lowerer) arguments(list syntax.Node, callback int) []ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	for argument := range list.Children() {
-		value := l.expr(argument)
-		if len(l.stack)-mark == callback {
+		value := l.Node(argument)
+		if l.Height()-mark == callback {
 			value = cmp.Or(l.functionNamed(argument.Last()), value)
-		} else if len(l.stack) > mark {
+		} else if l.Height() > mark {
 			value = cmp.Or(l.containerCallable(argument.Last()), value)
 		}
 		if name := argument.Field("name"); name.Exists() {
 			if name.Text() == "controller" && argument.Last().Last().Text() == "class" && !l.inside { // in an attribute
 				value = l.Member(value, "__invoke")
 			}
-			value = l.Named("$"+name.Text(), value)
+			value = l.Place(l.Named("$"+name.Text(), value), name.Text())
 		}
-		l.push(value)
+		l.Push(value)
 	}
-	return l.pop(mark)
+	return l.Pop(mark)
 }
 
 // call applies callee, unless the arguments are `(...)`, which only takes it as a value.
@@ -70,12 +70,14 @@ func callbackPosition(function string) int {
 func (l *lowerer) functionCall(n syntax.Node) ir.ExprID {
 	function, arguments := n.Field("function"), n.Field("arguments")
 	if !isName(function) {
-		return l.call(l.expr(function), function, arguments, -1)
+		return l.call(l.Node(function), function, arguments, -1)
 	}
 	name := strings.ToLower(strings.TrimPrefix(string(l.src[function.Start():function.End()]), `\`))
 	switch name {
-	case "isset", "empty", "exit", "die":
-		l.statements(arguments)
+	case "isset", "empty":
+		return l.construct(name, arguments)
+	case "exit", "die":
+		l.exit(arguments)
 		return 0
 	case "clone":
 		if args := l.arguments(arguments, -1); len(args) > 0 {
@@ -99,13 +101,16 @@ func (l *lowerer) functionCall(n syntax.Node) ir.ExprID {
 		return l.Site(ir.ImpliedSite, l.Call(args[0], args[1:]...), lower.Span(arguments))
 	case "call_user_func_array":
 		return l.Site(ir.ImpliedSite, l.Call(args[0], l.Spread(args[len(args)-1])), lower.Span(arguments))
+	case "assert":
+		l.Assert(args[0])
 	case "get_class":
 		return l.Meta(l.TypeOf(args[0]))
 	case "array_push", "array_unshift":
 		l.Store(l.Index(args[0], 0), 0, args[len(args)-1])
 	case "define":
 		if constant, ok := plainString(arguments.Child(0).Last()); ok && len(args) > 1 {
-			l.Bind(ir.Declare, constant, 0, args[1]).Scope = 0
+			bind := l.Bind(ir.Declare, constant, 0, args[1])
+			bind.Scope, bind.Flags = 0, ir.Constant
 		}
 	case "app", "resolve":
 		return l.service(result, arguments)
@@ -133,7 +138,7 @@ func (l *lowerer) staticReceiver(scope syntax.Node) ir.ExprID {
 func (l *lowerer) methodCall(n syntax.Node, receiver ir.ExprID) ir.ExprID {
 	name, arguments := n.Field("name"), n.Field("arguments")
 	if name.Kind() != "name" {
-		l.expr(name)
+		l.Eval(l.Node(name))
 		return l.call(l.Member(receiver, "{…}"), name, arguments, -1)
 	}
 	if result, ok := l.facadeRoute(n, receiver); ok {

@@ -46,7 +46,7 @@ func modifiers(n syntax.Node) ir.DeclFlags {
 // member belongs to its namespace, wherever it is written.
 func (l *lowerer) open(n syntax.Node, doc docblock, d ir.Decl, name string) ir.DeclID {
 	global := l.Scopes[l.Scope()].Kind != ir.MemberScope && name != ""
-	if global && l.isPrelude {
+	if d.Pos = l.PosOf(name); global && l.isPrelude {
 		name = l.inNamespace(name)
 	}
 	d.Name, d.Span, d.Decorators = l.Str(name), lower.Span(n), l.attributes(n, doc)
@@ -65,16 +65,16 @@ func (l *lowerer) open(n syntax.Node, doc docblock, d ir.Decl, name string) ir.D
 }
 
 func (l *lowerer) attributes(n syntax.Node, doc docblock) ir.List {
-	mark := len(l.stack)
+	mark := l.Height()
 	l.annotations(doc)
 	for group := range n.Field("attributes").Children() {
 		for attribute := range group.Children() {
 			class := l.className(attribute.Child(0).Text(), attribute)
 			made := l.New(class, l.arguments(attribute.Field("parameters"), -1)...)
-			l.push(made)
+			l.Push(made)
 		}
 	}
-	return l.List(l.pop(mark)...)
+	return l.List(l.Pop(mark)...)
 }
 
 // classDeclaration lowers any kind of type, with a name or without.
@@ -95,7 +95,7 @@ func (l *lowerer) classDeclaration(n syntax.Node, kind ir.DeclKind) ir.DeclID {
 		}
 	}
 	l.bases(n, doc, kind)
-	l.statements(body)
+	l.Statements(body)
 	written := func(name string) bool {
 		for member := range body.Children() {
 			if strings.EqualFold(member.Field("name").Text(), name) {
@@ -174,13 +174,13 @@ func (l *lowerer) adaptations(use syntax.Node, written func(name string) bool) {
 		if clause.Last().Kind() == "visibility_modifier" || written(name) {
 			continue
 		}
-		mark := len(l.stack)
+		mark := l.Height()
 		for trait := range traits.Children() {
 			if isName(trait) && trait != method {
-				l.push(l.Path(l.className(trait.Text(), trait), method.Text()))
+				l.Push(l.Path(l.className(trait.Text(), trait), method.Text()))
 			}
 		}
-		l.Bind(ir.Link, name, 0, l.Union(l.pop(mark)...))
+		l.Bind(ir.Link, name, 0, l.Union(l.Pop(mark)...))
 	}
 }
 
@@ -231,9 +231,9 @@ func (l *lowerer) function(n syntax.Node, flags ir.DeclFlags, name string) ir.De
 
 func (l *lowerer) body(n syntax.Node) {
 	if n.Kind() == "compound_statement" {
-		l.statements(n)
-	} else {
-		l.Return(l.expr(n))
+		l.Statements(n)
+	} else if n.Exists() {
+		l.Return(l.Node(n))
 	}
 }
 
@@ -246,7 +246,7 @@ func (l *lowerer) closure(n syntax.Node) ir.ExprID {
 	}
 	d := l.function(n, flags, "")
 	if flags == ir.Unbound {
-		l.Decl(d).Name = l.Str(target.Child(0).Text())
+		l.Decl(d).Name, l.Decl(d).Pos = l.Str(target.Child(0).Text()), l.PosOf(target.Text())
 	}
 	return l.Declared(d)
 }
@@ -257,7 +257,8 @@ func (l *lowerer) parameters(list syntax.Node, doc docblock) {
 		if name == "" {
 			continue
 		}
-		p := ir.Param{Name: l.Str(name), Default: l.expr(fallback), DefaultText: l.Excerpt(fallback.Text())}
+		l.attributes(n, docblock{})
+		p := ir.Param{Name: l.Str(name), Pos: l.PosOf(name), Default: l.Node(fallback), DefaultText: l.Excerpt(fallback.Text())}
 		if own := docblockOf(n); own.tags != nil {
 			p.Type, p.TypeText = l.bestType(n.Field("type"), own, "var", name)
 		} else {
@@ -282,6 +283,7 @@ func (l *lowerer) parameters(list syntax.Node, doc docblock) {
 // property lowers a declaration of properties.
 func (l *lowerer) property(n syntax.Node) {
 	doc := docblockOf(n)
+	l.attributes(n, docblock{})
 	for element := range n.Children() {
 		if element.Kind() != "property_element" {
 			continue
@@ -298,7 +300,7 @@ func (l *lowerer) property(n syntax.Node) {
 		case n.Has("property_hook_list"):
 			l.hooks(n, name, typ)
 		default:
-			l.Bind(ir.Declare, name, typ, l.expr(element.Field("default_value"))).Flags = modifiers(n) & ir.Static
+			l.Bind(ir.Declare, name, typ, l.Node(element.Field("default_value"))).Flags = modifiers(n) & ir.Static
 		}
 	}
 }
@@ -330,9 +332,22 @@ func (l *lowerer) hooks(n syntax.Node, name string, typ ir.ExprID) {
 }
 
 func (l *lowerer) constants(n syntax.Node) {
+	l.attributes(n, docblock{})
+	l.typ(n.Field("type"))
 	for element := range n.Children() {
 		if element.Kind() == "const_element" {
-			l.Bind(ir.Declare, element.Child(0).Text(), 0, l.expr(element.Child(1))).Flags = ir.Static
+			l.Bind(ir.Declare, element.Child(0).Text(), 0, l.Node(element.Child(1))).Flags = ir.Static | ir.Constant
 		}
 	}
+}
+
+// enumCase lowers a case, or a constant that was repaired to look like one.
+func (l *lowerer) enumCase(n syntax.Node) {
+	l.attributes(n, docblock{})
+	typ, value := ir.ExprID(0), l.Node(n.Field("value"))
+	if l.src[n.Find("case").Start()+1]|0x20 == 'a' {
+		l.Eval(value) // it backs the case, and is not its value
+		typ, value = l.Declared(l.class.id), 0
+	}
+	l.Bind(ir.Declare, n.Field("name").Text(), typ, value).Flags = ir.Static | ir.Constant
 }

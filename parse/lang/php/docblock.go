@@ -135,7 +135,7 @@ func (l *lowerer) templates(d docblock) {
 		if name == "" || slices.ContainsFunc(l.class.types[outer:], func(t namedType) bool { return t.name == name }) {
 			continue
 		}
-		id := l.Open(ir.Decl{Kind: kind, Name: l.Str(name)})
+		id := l.Open(ir.Decl{Kind: kind, Name: l.Str(name), Pos: l.PosOf(name)})
 		if p.take("of ") || p.take("as ") {
 			if bound := p.union(); bound != 0 {
 				l.Decl(id).Bases = l.List(bound)
@@ -164,7 +164,7 @@ func (l *lowerer) magicMembers(d docblock, written func(name string) bool) {
 			result = p.union()
 		}
 		if name := p.word(); name != "" && !written(name) {
-			l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(name), Flags: flags, Type: result})
+			l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(name), Pos: l.PosOf(name), Flags: flags, Type: result})
 			l.Leave()
 		}
 	}
@@ -177,14 +177,14 @@ func (l *lowerer) annotations(d docblock) {
 			p := typeParser{lowerer: l, text: t.text[1:], at: d.node}
 			class := l.className(t.name, d.node)
 			annotation := l.New(class, p.annotationItems(")")...)
-			l.push(annotation)
+			l.Push(annotation)
 		}
 	}
 }
 
 // annotationItems reads `"a", key="b", other={"c"}` up to a closing bracket.
 func (p *typeParser) annotationItems(closing string) []ir.ExprID {
-	mark := len(p.stack)
+	mark := p.Height()
 	for p.depth++; p.depth < maxTypeDepth && !p.take(closing) && p.text != ""; p.take(",") {
 		before, key := len(p.text), *p
 		name := key.word()
@@ -202,8 +202,8 @@ func (p *typeParser) annotationItems(closing string) []ir.ExprID {
 		if name != "" {
 			value = p.Named("$"+name, value)
 		}
-		p.push(value)
+		p.Push(value)
 	}
 	p.depth--
-	return p.pop(mark)
+	return p.Pop(mark)
 }

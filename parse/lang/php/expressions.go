@@ -19,6 +19,10 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		if n.Text() == "__CLASS__" {
 			return l.className("self", n)
 		}
+		if isExit(n.Text()) {
+			l.exit(syntax.Node{})
+			return 0
+		}
 		return l.globalName(n.Text(), n)
 	case "member_access_expression", "nullsafe_member_access_expression":
 		return l.propertyAccess(n)
@@ -29,11 +33,15 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		if strings.EqualFold(n.Last().Text(), "class") {
 			return l.classOf(class, n.Child(0))
 		}
+		if computed := n.Last().Child(0); computed.Exists() { // `A::{$name}`
+			l.Eval(l.Node(computed))
+			return 0
+		}
 		return l.Member(class, n.Last().Text())
 	case "function_call_expression":
 		return l.functionCall(n)
 	case "member_call_expression", "nullsafe_member_call_expression":
-		return l.methodCall(n, l.expr(n.Field("object")))
+		return l.methodCall(n, l.Node(n.Field("object")))
 	case "scoped_call_expression":
 		return l.methodCall(n, l.staticReceiver(n.Field("scope")))
 	case "object_creation_expression":
@@ -41,57 +49,42 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "anonymous_function", "arrow_function":
 		return l.closure(n)
 	case "assignment_expression", "reference_assignment_expression":
-		value := l.expr(n.Field("right"))
-		l.assign(n.Field("left"), value)
+		value := l.Node(n.Field("right"))
+		l.Receive(n.Field("left"), value)
 		return value
 	case "augmented_assignment_expression":
 		return l.augmented(n)
-	case "binary_expression", "unary_op_expression":
-		return l.condition(n).value
-	case "conditional_expression":
-		return l.conditional(n)
-	case "match_expression":
-		return l.cases(n)
+	case "update_expression":
+		old := l.Node(n.Field("argument"))
+		op := ir.BinaryOp(n.Field("operator").Kind()[:1])
+		l.update(n.Field("argument"), old, op, l.Binary(op, old, l.Integer(1)))
+		return old
+	case "binary_expression":
+		return l.binary(n)
 	case "subscript_expression":
-		return l.Index(l.expr(n.Child(0)), l.expr(n.Child(1)))
+		return l.Index(l.Node(n.Child(0)), l.Node(n.Child(1)))
 	case "array_creation_expression":
 		return l.array(n)
-	case "parenthesized_expression", "error_suppression_expression", "clone_expression", "by_ref", "argument":
-		return l.expr(n.Last())
 	case "variadic_unpacking":
-		return l.Spread(l.expr(n.Last()))
+		return l.Spread(l.Node(n.Last()))
 	case "cast_expression":
-		if value := l.expr(n.Field("value")); strings.EqualFold(n.Field("type").Text(), arrayType) {
-			return value
-		}
-	case "throw_expression":
-		l.Site(ir.RaiseSite, l.expr(n.Child(0)), lower.Span(n))
+		return l.cast(l.Node(n.Field("value")), strings.ToLower(n.Field("type").Text()))
 	case "yield_expression":
-		if item := n.Child(0); item.Kind() == "array_element_initializer" {
+		if item := n.Child(0); item.Kind() == "array_element_initializer" || !item.Exists() {
 			l.Yield(l.arrayItem(item))
-		} else if item.Exists() {
-			l.Yield(l.Elem(l.expr(item)))
+		} else {
+			l.Yield(l.Elem(l.Node(item)))
 		}
 	case "include_expression", "include_once_expression", "require_expression", "require_once_expression":
 		l.include(n)
 	case "shell_command_expression":
-		return l.Site(ir.CallSite, l.Call(l.Builtin("shell_exec"), l.interpolated(n)), lower.Span(n))
-	case "string", "encapsed_string":
-		if text, ok := plainString(n); ok {
-			return l.String(text)
-		}
-		return l.interpolated(n)
-	case "heredoc", "nowdoc":
-		l.interpolated(n.Field("value"))
-		return l.SomeString()
+		return l.Site(ir.CallSite, l.Call(l.Builtin("shell_exec"), l.text(n)), lower.Span(n))
+	case "string", "encapsed_string", "heredoc", "nowdoc":
+		return l.text(n)
 	case "integer":
 		return l.integer(n.Text())
-	case "null", "boolean":
-		return l.Literal("null")
-	case "float":
-		return l.Literal("int")
 	default:
-		l.statements(n)
+		return l.Lower(n)
 	}
 	return 0
 }
@@ -100,58 +93,68 @@ func (l *lowerer) integer(text string) ir.ExprID {
 	if number, err := strconv.ParseInt(text, 0, 32); err == nil {
 		return l.Integer(int32(number))
 	}
-	return l.Literal("int")
+	return l.Scalar(numberType, text)
 }
 
-// plainString returns the text of a string that has nothing interpolated.
-func plainString(n syntax.Node) (string, bool) {
-	if kind := n.Kind(); kind != "string" && kind != "encapsed_string" {
-		return "", false
-	}
-	for part := range n.Children() {
-		if !isText(part) {
-			return "", false
-		}
-	}
-	text := strings.TrimLeft(n.Text(), "bB")
-	if len(text) < 2 {
-		return "", false
-	}
-	return strings.ReplaceAll(text[1:len(text)-1], `\\`, `\`), true
+func isExit(name string) bool {
+	return strings.EqualFold(name, "exit") || strings.EqualFold(name, "die")
 }
 
-func isText(part syntax.Node) bool {
-	return part.Kind() == "string_content" || part.Kind() == "escape_sequence" || part.Kind() == "nowdoc_string"
+func (l *lowerer) cast(value ir.ExprID, typ string) ir.ExprID {
+	switch typ {
+	case arrayType:
+		return value
+	case "string", "binary":
+		return l.Cast(value, l.Builtin(stringType))
+	case "object":
+		return l.New(l.Builtin("stdClass"), value)
+	}
+	return l.Cast(value, l.Builtin(numberType))
 }
 
-func (l *lowerer) interpolated(n syntax.Node) ir.ExprID {
-	const maxJoined = 12
-	whole, parts := l.String(""), 0
-	for part := range n.Children() {
-		var x ir.ExprID
-		if parts++; !isText(part) {
-			x = l.expr(part)
-		} else if parts <= maxJoined {
-			x = l.String(part.Text())
-		}
-		if parts <= maxJoined {
-			whole = l.Operator(whole, x)
-		}
+func (l *lowerer) binary(n syntax.Node) ir.ExprID {
+	left, operator, right := n.Field("left"), n.Field("operator"), n.Field("right")
+	switch kind := operator.Kind(); {
+	case kind == "instanceof":
+		return l.instanceOf(left, right)
+	case kind == ".":
+		height := l.Height()
+		l.concatenated(n)
+		return l.Joined(l.Pop(height)...)
+	case kind == "^" && l.src[operator.Start()] == '|': // a repaired pipe
+		argument := l.Node(left)
+		return l.Site(ir.CallSite, l.Call(l.Node(right), argument), lower.Span(right))
+	case kind == "xor", kind == "<=>":
+		return l.cast(l.Operate(ir.OtherOp, l.Node(left), operator, right), numberType)
 	}
-	if parts > maxJoined {
-		return l.SomeString()
+	return l.Operate(ir.BinaryOp(operator.Kind()), l.Node(left), operator, right)
+}
+
+func (l *lowerer) instanceOf(left, right syntax.Node) ir.ExprID {
+	if left.Kind() == "unary_op_expression" && left.Has("!") { // the grammar binds `!` too tightly
+		return l.Unary(ir.Not, l.instanceOf(left.Last(), right))
 	}
-	return whole
+	subject := l.Node(left)
+	if assigned := l.Unwrapped(left); assigned.Kind() == "assignment_expression" && assigned.Field("left").Kind() == "variable_name" {
+		subject = l.variable(assigned.Field("left").Text())
+	}
+	class := l.classOperand(right)
+	test := l.Binary(ir.IsA, subject, class)
+	if isName(right) {
+		l.ProvesType(test, subject, class)
+	}
+	return test
 }
 
 func (l *lowerer) propertyAccess(n syntax.Node) ir.ExprID {
-	object, name := l.expr(n.Field("object")), n.Field("name")
+	object, name := l.Node(n.Field("object")), n.Field("name")
 	if name.Kind() != "name" {
-		l.expr(name)
+		l.Eval(object)
+		l.Eval(l.Node(name))
 		return 0
 	}
 	property := "$" + name.Text()
-	x := l.Member(object, property)
+	x := l.Place(l.Member(object, property), name.Text())
 	if property != l.hooked {
 		l.Site(ir.ReferenceSite, x, lower.Span(name))
 	}
@@ -163,7 +166,7 @@ func (l *lowerer) classOperand(n syntax.Node) ir.ExprID {
 	if isName(n) || n.Kind() == "relative_scope" {
 		return l.className(n.Text(), n)
 	}
-	return l.expr(n)
+	return l.Node(n)
 }
 
 // classOf lowers `X::class`, whose value is taken for the class and not for its name.
@@ -175,11 +178,11 @@ func (l *lowerer) classOf(x ir.ExprID, written syntax.Node) ir.ExprID {
 }
 
 func (l *lowerer) array(n syntax.Node) ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	for item := range n.Children() {
-		l.push(l.arrayItem(item))
+		l.Push(l.arrayItem(item))
 	}
-	items := l.pop(mark)
+	items := l.Pop(mark)
 	array := l.Container(arrayType, items...)
 	if len(items) == 2 && l.Exprs[items[1]].Kind == ir.String {
 		if method := l.methodNamed(items[0], n.Child(0).Child(0), n.Child(1).Child(0)); method != 0 {
@@ -194,38 +197,51 @@ func (l *lowerer) array(n syntax.Node) ir.ExprID {
 
 func (l *lowerer) arrayItem(item syntax.Node) ir.ExprID {
 	if item.Kind() != "array_element_initializer" {
-		return l.expr(item)
+		return l.Node(item)
 	}
-	first := l.expr(item.Child(0))
+	first := l.Node(item.Child(0))
 	if value := item.Child(1); value.Exists() {
 		if key, _ := plainString(item.Child(0)); key == "callback" || strings.HasSuffix(key, "_callback") {
 			if named := l.functionNamed(value); named != 0 {
 				return l.Pair(first, named)
 			}
 		}
-		return l.Pair(first, l.expr(value))
+		return l.Pair(first, l.Node(value))
 	}
 	return first
 }
 
-func (l *lowerer) assign(target syntax.Node, value ir.ExprID) {
+// Receive implements lower.Host. A `foreach` receives all its items.
+func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
 	switch target.Kind() {
 	case "variable_name":
-		l.bindVariable(target.Text(), 0, value)
+		l.bindVariable(target.Text(), value)
+	case "foreach_statement":
+		each := target.Child(1)
+		if each.Kind() == "pair" {
+			l.Receive(each.Child(0), l.Key(value))
+			each = each.Last()
+		}
+		l.Receive(each, l.Elem(value))
+		l.assertions(target)
+	case "catch_clause":
+		if typ, name := l.typ(target.Field("type")), target.Field("name"); name.Exists() {
+			l.bindVariable(name.Text(), l.Cast(0, typ))
+		}
 	case "by_ref":
-		l.assign(target.Child(0), value)
+		l.Receive(target.Child(0), value)
 	case "list_literal", "array_creation_expression":
 		l.destructure(target, value)
 	case "subscript_expression":
 		// Storing into a variable that was never assigned makes it an array.
 		if holder := target.Child(0); holder.Kind() == "variable_name" && !l.captures && !strings.HasPrefix(holder.Text(), "$_") {
 			if _, met := l.variables[holder.Text()]; !met && holder.Text() != "$this" {
-				l.bindVariable(holder.Text(), 0, l.Container(arrayType))
+				l.bindVariable(holder.Text(), l.Container(arrayType)).Pos = 0
 			}
 		}
 		fallthrough
 	default:
-		l.Store(l.expr(target), 0, value)
+		l.Store(l.Node(target), 0, value)
 	}
 }
 
@@ -242,31 +258,38 @@ func (l *lowerer) destructure(list syntax.Node, value ir.ExprID) {
 			case n.Kind() == "array_element_initializer":
 				visit(n)
 			case n.Next().Kind() == "=>":
-				key = l.expr(n)
+				key = l.Node(n)
 			case n.Previous().Kind() == "=>":
-				l.assign(n, l.Index(value, key))
+				l.Receive(n, l.Index(value, key))
 			default:
-				l.assign(n, l.Part(value, position))
+				l.Receive(n, l.Part(value, position))
 			}
 		}
 	}
 	visit(list)
 }
 
+// augmented lowers `$a += $b` and its kin. `$a ??= $b` is `$a ?? ($a = $b)`.
 func (l *lowerer) augmented(n syntax.Node) ir.ExprID {
-	target, operator := n.Field("left"), n.Field("operator").Kind()
-	old, value := l.expr(target), l.expr(n.Field("right"))
+	target, operator, right := n.Field("left"), n.Field("operator"), n.Field("right")
+	old, op := l.Node(target), ir.BinaryOp(strings.TrimSuffix(operator.Kind(), "="))
 	switch {
-	case operator == "??=":
-		l.branch(n, target)
-		if target.Kind() == "variable_name" {
-			l.assign(target, l.Union(old, value))
-		} else {
-			l.Store(old, 0, value)
-		}
-		return l.Union(old, value)
-	case operator == ".=" && target.Kind() == "variable_name":
-		l.assign(target, l.SomeString())
+	case op == ir.Coalesce:
+		return l.ShortCircuit(op, old, l.Through(operator.Text(), right.Text()), func() ir.ExprID {
+			return l.update(target, old, ir.NoOp, l.Node(right))
+		})
+	case operator.Kind() == ".=":
+		return l.update(target, old, ir.Add, l.Joined(old, l.Node(right)))
 	}
-	return old
+	return l.update(target, old, op, l.Binary(op, old, l.Node(right)))
+}
+
+// update gives a value to a target that has been read as old, and returns the value.
+func (l *lowerer) update(target syntax.Node, old ir.ExprID, op ir.Op, value ir.ExprID) ir.ExprID {
+	if target.Kind() == "variable_name" {
+		l.bindVariable(target.Text(), value).Op = op
+	} else {
+		l.Assign(old, op, value)
+	}
+	return value
 }

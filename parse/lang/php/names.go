@@ -42,7 +42,7 @@ func (l *lowerer) program(root syntax.Node) {
 	l.aliases = map[string]string{}
 	for n := range root.Children() {
 		if n.Kind() != "namespace_definition" {
-			l.statement(n)
+			l.Statement(n)
 			continue
 		}
 		l.endNamespace()
@@ -56,7 +56,7 @@ func (l *lowerer) program(root syntax.Node) {
 		default:
 			l.Package = l.Str(l.namespace)
 		}
-		l.statements(n.Field("body"))
+		l.Statements(n.Field("body"))
 	}
 	l.endNamespace()
 }
@@ -90,7 +90,8 @@ func (l *lowerer) useDeclaration(n syntax.Node) {
 			kind = own.Kind()
 		}
 		full := strings.TrimLeft(prefix+clause.Child(0).Text(), `\`)
-		namespace, name := split(full)
+		namespace, _ := split(full)
+		_, name := split(clause.Child(0).Text())
 		alias, span := name, lower.Span(clause)
 		if given := clause.Field("alias"); given.Exists() {
 			alias = given.Text()
@@ -99,10 +100,10 @@ func (l *lowerer) useDeclaration(n syntax.Node) {
 			l.imported[namespace] = l.Import(libraryImport+namespace, span)
 		}
 		if kind != "" {
-			l.Bind(ir.Link, alias, 0, l.symbol(full, span)).Flags = ir.Internal
+			l.Bind(ir.Link, alias, 0, l.Place(l.symbol(full, span), name)).Flags = ir.Internal
 		} else {
 			l.aliases[strings.ToLower(alias)] = full
-			l.mention(full, span)
+			l.Place(l.Name(l.mention(full, span).name), name)
 		}
 	}
 }
@@ -215,7 +216,8 @@ func (l *lowerer) className(name string, n syntax.Node) ir.ExprID {
 	case strings.EqualFold(name, "parent"):
 		return l.class.parent
 	}
-	return l.Name(l.mention(l.qualify(name), lower.Span(n)).name)
+	_, short := split(name)
+	return l.Place(l.Name(l.mention(l.qualify(name), lower.Span(n)).name), short)
 }
 
 // globalName lowers the name of a function or a constant.
@@ -223,7 +225,8 @@ func (l *lowerer) globalName(name string, n syntax.Node) ir.ExprID {
 	if !strings.Contains(name, `\`) {
 		return l.Name(name)
 	}
-	return l.symbol(l.qualify(name), lower.Span(n))
+	_, short := split(name)
+	return l.Place(l.symbol(l.qualify(name), lower.Span(n)), short)
 }
 
 // variable lowers a read of a variable. A function sees none but its own.
@@ -236,34 +239,37 @@ func (l *lowerer) variable(name string) ir.ExprID {
 			l.readsRequest = true
 			l.Site(ir.ImpliedSite, l.Call(l.Builtin(requestMarker)), l.Decl(0).Span)
 		}
-		return l.Literal(arrayType, l.SomeString())
+		return l.Cast(l.Name(name), l.Apply(l.Builtin(arrayType), l.Builtin(stringType)))
 	}
 	if _, met := l.variables[name]; !met && l.Current() != 0 && !l.captures && l.Decl(l.Current()).Kind == ir.Function {
-		l.bindVariable(name, 0, 0)
+		bind := l.bindVariable(name, 0)
+		bind.Pos, bind.Op = 0, ir.Into // in a loop, a later assignment may have run
 	}
 	return l.Name(name)
 }
 
 // bindVariable assigns a variable. One at the top is seen only by files that include this one.
-func (l *lowerer) bindVariable(name string, typ, value ir.ExprID) {
+func (l *lowerer) bindVariable(name string, value ir.ExprID) *ir.Bind {
 	kind, met := l.variables[name]
 	if !met {
 		kind, l.variables[name] = ir.Hoist, ir.Hoist
 	}
-	if bind := l.Bind(kind, name, typ, value); kind == ir.Hoist {
+	bind := l.Bind(kind, name, 0, value)
+	if kind == ir.Hoist {
 		bind.Flags = ir.Internal
 	}
+	return bind
 }
 
 // include lowers `require path` and its kin. A path that is not constant makes it a call.
 func (l *lowerer) include(n syntax.Node) {
-	operand := l.expr(n.Child(0))
+	operand := l.Node(n.Child(0))
 	name, kind, constant := includedPath(n.Child(0))
 	if strings.Contains(name, ".") {
 		l.Wildcard(l.Import(kind+name, lower.Span(n))).Textual = true
 	}
 	if !constant {
-		l.Site(ir.CallSite, l.Call(l.Builtin(strings.TrimSuffix(n.Kind(), "_expression")), operand), lower.Span(n))
+		l.Eval(l.Site(ir.CallSite, l.Call(l.Builtin(strings.TrimSuffix(n.Kind(), "_expression")), operand), lower.Span(n)))
 	}
 }
 

@@ -50,9 +50,10 @@ var Language = &ir.Language{
 		OpenSelf:            true,
 		FoldCase:            true,
 		LooseArity:          true,
-		String:              "string",
-		Integer:             "int",
-		Null:                "null",
+		String:              stringType,
+		Integer:             numberType,
+		Boolean:             numberType,
+		Null:                nullType,
 		Sequence:            arrayType,
 		Generator:           "yielded",
 		CallMember:          "__invoke",
@@ -65,7 +66,13 @@ var Language = &ir.Language{
 	},
 }
 
-const arrayType = "array"
+// The prelude's builtin types. One stands for all numbers and truth values.
+const (
+	arrayType  = "array"
+	stringType = "string"
+	numberType = "int"
+	nullType   = "null"
+)
 
 var parser = syntax.Upstream(grammar.LanguagePHP)
 
@@ -77,7 +84,6 @@ type lowerer struct {
 	class        class
 	classes      classTable
 	src          []byte // before repairs
-	stack        []ir.ExprID
 	routes       routeGroup
 	imported     map[string]ir.ExprID // by path
 	isPrelude    bool
@@ -104,21 +110,11 @@ func lowerFile(file string, src []byte) *ir.File {
 		frame:     frame{variables: map[string]ir.BindKind{}},
 		isPrelude: file == ir.GlobalModule+".php" && strings.HasSuffix(prelude, "--\n"+string(src)),
 	}
-	l.Test = isTestFile(file)
+	l.Forms, l.Host, l.FunctionScoped, l.Test = forms, l, true, isTestFile(file)
 	l.routes = routesOf(file)
 	l.program(tree.Root())
 	l.linkClasses()
 	return l.Done()
-}
-
-func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
-
-// pop removes what was pushed since the stack had the length mark. The result is
-// valid until the next push.
-func (l *lowerer) pop(mark int) []ir.ExprID {
-	items := l.stack[mark:]
-	l.stack = l.stack[:mark]
-	return items
 }
 
 func isTestFile(file string) bool {

@@ -56,7 +56,7 @@ func (l *lowerer) below(prefix ir.ExprID, n syntax.Node) ir.ExprID {
 	if prefix == 0 {
 		return segment
 	}
-	return l.Operator(prefix, segment)
+	return l.Joined(prefix, segment)
 }
 
 // constantPath lowers a part of a path, with a slash before it and none after. The
@@ -65,7 +65,7 @@ func (l *lowerer) constantPath(n syntax.Node) ir.ExprID {
 	if text, ok := plainString(n); ok {
 		return l.String(strings.TrimSuffix("/"+strings.Trim(text, "/"), "/"))
 	}
-	return l.Operator(l.String("/"), 0)
+	return l.Joined(l.String("/"), 0)
 }
 
 // group returns the group in force after a chain of calls, such as `Route::prefix('a')->group`.
@@ -134,11 +134,11 @@ func (l *lowerer) facadeRoute(n syntax.Node, receiver ir.ExprID) (ir.ExprID, boo
 		written, handler := arguments.Child(position).Last(), arguments.Child(position+1).Last()
 		whole := l.below(g.prefix, written)
 		if text, ok := plainString(written); ok && strings.HasSuffix(name.Text(), "esource") {
-			whole = l.Operator(cmp.Or(g.prefix, l.String("")), l.String("/"+nestedResource(text)))
+			whole = l.Joined(cmp.Or(g.prefix, l.String("")), l.String("/"+nestedResource(text)))
 			args = append(args, l.Named("slash", l.Integer(0))) // its paths end without one
 		}
 		if g.api {
-			whole = l.Operator(l.String("/api"), whole)
+			whole = l.Joined(l.String("/api"), whole)
 		}
 		// The first text among the arguments names a handler that has no name.
 		args = append(args, l.Named("route", whole), l.Named("handler", cmp.Or(l.namedAction(handler, g), args[position+1])))
@@ -197,7 +197,7 @@ func (l *lowerer) restRoute(n syntax.Node) ir.ExprID {
 		if text, ok := plainString(n.Field("arguments").Child(1).Last()); ok && !strings.HasPrefix(text, "/") {
 			rest = l.String("/" + text)
 		}
-		args = append(args, l.Named("route", l.Operator(l.Operator(l.String("/wp-json/"), args[0]), rest)))
+		args = append(args, l.Named("route", l.Joined(l.Joined(l.String("/wp-json/"), args[0]), rest)))
 	}
 	return l.Site(ir.CallSite, l.Call(callee, args...), lower.Span(n))
 }

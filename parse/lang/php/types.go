@@ -101,18 +101,18 @@ func (p *typeParser) union() ir.ExprID {
 		return 0
 	}
 	p.depth++
-	mark, open := len(p.stack), false
+	mark, open := p.Height(), false
 	for more := true; more; more = p.take("|") || !strings.HasPrefix(p.rest(), "&$") && !strings.HasPrefix(p.text, "&.") && p.take("&") {
 		typ, informative := p.single()
 		for p.touches("[]") {
 			typ, informative = p.arrayOf(typ), true
 		}
 		if open = open || typ == 0 && informative; typ != 0 {
-			p.push(typ)
+			p.Push(typ)
 		}
 	}
 	p.depth--
-	alternatives := p.pop(mark)
+	alternatives := p.Pop(mark)
 	if open || len(alternatives) > 1 { // no method is called on a scalar
 		alternatives = slices.DeleteFunc(alternatives, func(x ir.ExprID) bool { return p.Exprs[x].Kind == ir.Builtin })
 	}
@@ -133,7 +133,7 @@ func (p *typeParser) arrayOf(element ir.ExprID) ir.ExprID {
 func (p *typeParser) single() (typ ir.ExprID, informative bool) {
 	p.take("?")
 	if _, ok := p.quoted(); ok {
-		return p.Builtin("string"), true
+		return p.Builtin(stringType), true
 	}
 	if p.take("(") {
 		typ = p.union()
@@ -193,9 +193,9 @@ func (p *typeParser) named(name string, args []ir.ExprID) (typ ir.ExprID, inform
 		}
 		return p.Meta(last), true
 	case "int", "integer", "float", "double", "bool", "boolean":
-		return p.Builtin("int"), true
+		return p.Builtin(numberType), true
 	case "string":
-		return p.Builtin("string"), true
+		return p.Builtin(stringType), true
 	case "mixed", "object", "callable", "closure", `\closure`, "scalar", "numeric":
 		return 0, true
 	}
