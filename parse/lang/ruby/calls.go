@@ -83,7 +83,7 @@ func (l *lowerer) changesClass(n syntax.Node, name string) bool {
 			l.extension(n, l.constant(receiver), func() { l.mixin(name, arguments) })
 			return true
 		case !receiver.Exists() && l.Current() == 0:
-			l.Wildcard(l.expr(arguments.Last()))
+			l.Wildcard(l.Node(arguments.Last()))
 			return true
 		}
 	case "class_eval", "module_eval", "class_exec":
@@ -94,8 +94,8 @@ func (l *lowerer) changesClass(n syntax.Node, name string) bool {
 	}
 	// Methods defined in a block of a class body are the class's, as in `included do`.
 	if l.inBody() && (name == "included" || name == "concerning" || name == "with_options" || body.Has("method") || body.Has("singleton_method")) && body.Exists() {
-		l.expr(receiver)
-		l.statements(arguments)
+		l.Node(receiver)
+		l.Statements(arguments)
 		for parameter := range n.Field("block").Field("parameters").Children() {
 			l.declare(parameter.Text(), 0)
 		}
@@ -117,7 +117,7 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 			return result
 		}
 	}
-	receiver := l.expr(receiverNode)
+	receiver := l.Node(receiverNode)
 	if explicit && receiver == 0 {
 		receiver = l.Cast(0, 0)
 	}
@@ -166,6 +166,18 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 		return l.Site(ir.CallSite, l.New(receiver, args...), span)
 	}
 	result := l.Site(ir.CallSite, l.Call(member(name), args...), span)
+	switch name {
+	case "is_a?", "kind_of?", "instance_of?":
+		if explicit && len(args) > 0 {
+			l.ProvesType(result, receiver, args[0])
+		}
+	case "exit", "exit!", "abort", "throw":
+		if _, own := l.class.methods[methodKey{name, l.static}]; !explicit && !own || receiverNode.Text() == "Kernel" {
+			l.Eval(result)
+			l.Halt()
+			return 0
+		}
+	}
 	if strings.HasPrefix(name, "find_by_") && name != "find_by_sql" { // a finder named for its columns
 		return l.Union(result, l.Call(member("find_by")))
 	}
@@ -202,11 +214,11 @@ func (l *lowerer) keywordCall(n syntax.Node, name string, span ir.Span) (result 
 		case isConstantPath(first):
 			raised = l.Site(ir.ImpliedSite, l.New(args[0], args[1:]...), lower.Span(first))
 		case first.Kind() == "string" || first.Kind() == "heredoc_beginning" || len(args) == 0 && raised == 0:
-			raised = l.Builtin("RuntimeError")
+			raised = l.New(l.Builtin("RuntimeError"), args...)
 		case len(args) > 0:
 			raised = args[0]
 		}
-		l.Site(ir.RaiseSite, raised, span)
+		l.Raise(raised, span)
 		return 0, true
 	case "require", "require_relative", "require_dependency", "autoload":
 		path := textOf(arguments.Last())
@@ -223,7 +235,7 @@ func (l *lowerer) keywordCall(n syntax.Node, name string, span ir.Span) (result 
 			if defined == "" {
 				defined = "subject"
 			}
-			l.literal(block, ir.Decl{Name: l.Str(defined), Flags: ir.Hoisted}, l.inBody())
+			l.literal(block, ir.Decl{Name: l.Str(defined), Pos: l.PosOf(defined), Flags: ir.Hoisted}, l.inBody())
 			return 0, true
 		}
 	}
@@ -232,27 +244,25 @@ func (l *lowerer) keywordCall(n syntax.Node, name string, span ir.Span) (result 
 
 // arguments lowers the arguments and the block of a call. The result is valid until the next push.
 func (l *lowerer) arguments(call syntax.Node, onInstance bool) []ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	list := call.Field("arguments")
 	if call.Kind() == "yield" {
 		list = call.Child(0)
 	}
-	for n := range list.All() {
+	for n := range list.Children() {
 		switch {
 		case onInstance && n.Kind() == "pair" && isLambda(n.Field("value")):
-			l.push(l.Pair(l.expr(n.Field("key")), l.lambda(n.Field("value"), ir.Decl{Flags: ir.Anonymous}, true)))
+			l.Push(l.Pair(l.Node(n.Field("key")), l.lambda(n.Field("value"), ir.Decl{Flags: ir.Anonymous}, true)))
 		case onInstance && isLambda(n):
-			l.push(l.lambda(n, ir.Decl{Flags: ir.Anonymous}, true))
-		case n.Kind() == "heredoc_body":
-			l.expr(n)
-		case n.IsNamed() && n.Kind() != "comment":
-			l.push(l.expr(n))
+			l.Push(l.lambda(n, ir.Decl{Flags: ir.Anonymous}, true))
+		default:
+			l.Push(l.Node(n))
 		}
 	}
 	if block := call.Field("block"); block.Exists() {
-		l.push(l.Named(blockName, l.literal(block, ir.Decl{Flags: ir.Anonymous}, onInstance)))
+		l.Push(l.Named(blockName, l.literal(block, ir.Decl{Flags: ir.Anonymous}, onInstance)))
 	}
-	return l.pop(mark)
+	return l.Pop(mark)
 }
 
 func (l *lowerer) lambda(n syntax.Node, d ir.Decl, onInstance bool) ir.ExprID {
@@ -270,5 +280,5 @@ func (l *lowerer) blockArgument(value syntax.Node) ir.ExprID {
 	case "simple_symbol":
 		return l.Named(blockName, l.symbolBlock(value))
 	}
-	return l.Named(blockName, l.expr(value))
+	return l.Named(blockName, l.Node(value))
 }

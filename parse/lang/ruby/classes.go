@@ -35,7 +35,7 @@ func (l *lowerer) constant(n syntax.Node) ir.ExprID {
 		return l.Name(n.Text())
 	}
 	if scope := n.Field("scope"); scope.Exists() {
-		return l.Member(l.expr(scope), n.Field("name").Text())
+		return l.Member(l.Node(scope), n.Field("name").Text())
 	}
 	return l.nameIn(0, n.Field("name").Text())
 }
@@ -107,11 +107,11 @@ func (l *lowerer) defineClass(n, name, parent, body syntax.Node, kind ir.DeclKin
 		d.Flags = ir.Anonymous | ir.Unbound
 	case name.Kind() == "scope_resolution":
 		short = name.Field("name").Text()
-		d.Owner = l.expr(name.Field("scope"))
+		d.Owner = l.Node(name.Field("scope"))
 	case l.isPrelude:
 		d.Flags &^= ir.Partial
 	}
-	d.Name = l.Str(short)
+	d.Name, d.Pos = l.Str(short), l.PosOf(short)
 	bases := l.superclass(parent, name)
 	if first, _, _ := strings.Cut(path, "::"); !l.isPrelude && (path == "ActiveRecord::Base" || path == "ActiveRecord") {
 		// Patching a library's class must not hide what is known of it.
@@ -133,7 +133,7 @@ func (l *lowerer) defineClass(n, name, parent, body syntax.Node, kind ir.DeclKin
 		if text := parent.Text(); strings.HasSuffix(text, "Mailer") || text == "ActionMailer::Base" {
 			l.extend(l.Declared(id)) // a mailer's actions are called on its class
 		}
-		l.statements(body)
+		l.Statement(body)
 	})
 	l.Close(n)
 	if short == "ClassMethods" && l.inBody() {
@@ -153,7 +153,7 @@ func (l *lowerer) superclass(parent, name syntax.Node) []ir.ExprID {
 	case parent.Kind() == "constant" && parent.Text() == name.Text(): // a namesake further out
 		return []ir.ExprID{l.nameIn(l.Decl(l.Current()).Scope, parent.Text())}
 	}
-	return []ir.ExprID{l.expr(parent)}
+	return []ir.ExprID{l.Node(parent)}
 }
 
 // isRecord reports whether n makes a class from the names of its fields.
@@ -220,7 +220,7 @@ func (l *lowerer) singleton(n, object syntax.Node, body func()) {
 	case isConstantPath(object):
 		l.extension(n, l.constant(object), inside)
 	default:
-		l.expr(object)
+		l.Node(object)
 		l.within(&class{id: l.Open(ir.Decl{Kind: ir.Class, Flags: ir.Anonymous | ir.Unbound, Span: lower.Span(n)})}, body)
 		l.Leave()
 	}

@@ -9,10 +9,13 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// expr lowers an expression, which any statement is, with the sites in it.
-func (l *lowerer) expr(n syntax.Node) ir.ExprID {
+// Value implements lower.Host. A name that is no variable is a call, and never a reference.
+func (l *lowerer) Value(n syntax.Node) ir.ExprID { return l.Node(n) }
+
+// Node implements lower.Host. Any statement is an expression.
+func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
-	case "", "empty_statement", "undef", "uninterpreted":
+	case "":
 	case "identifier", "super":
 		return l.bareWord(n)
 	case "constant", "scope_resolution":
@@ -28,7 +31,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "yield":
 		// What it gives is not followed: that would mix up the blocks of all callers.
 		if args := l.arguments(n, false); l.block != 0 {
-			l.Site(ir.ImpliedSite, l.Call(l.block, args...), lower.Span(n))
+			l.Eval(l.Site(ir.ImpliedSite, l.Call(l.block, args...), lower.Span(n)))
 		}
 	case "lambda":
 		return l.lambda(n, ir.Decl{Flags: ir.Anonymous}, false)
@@ -47,96 +50,68 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "operator_assignment":
 		return l.operatorAssignment(n)
 	case "element_reference":
-		object := l.expr(n.Field("object"))
-		if key := n.Child(1); key.Kind() != "range" && !n.Child(2).Exists() {
-			return l.Index(object, l.expr(key))
+		element := l.element(n)
+		if n.Child(1).Kind() == "range" || n.Child(2).Exists() { // a slice
+			return l.Cast(element, l.TypeOf(l.Exprs[element].X()))
 		}
-		l.items(n)
-		return object // a slice
-	case "binary", "unary":
-		return l.condition(n).value
+		return element
+	case "binary":
+		return l.binary(n)
+	case "unary":
+		return l.unary(n)
 	case "array", "right_assignment_list", "string_array", "symbol_array":
-		return l.Container(arrayType, l.items(n)...)
+		return l.Container(arrayType, l.Values(n)...)
 	case "hash":
-		return l.Container(hashType, l.items(n)...)
+		return l.Container(hashType, l.Values(n)...)
 	case "pair":
 		key := n.Field("key")
 		if value := n.Field("value"); value.Exists() {
-			return l.Pair(l.expr(key), l.expr(value))
+			return l.Place(l.Pair(l.Node(key), l.Node(value)), textOf(key))
 		}
-		return l.Pair(l.expr(key), l.bareWord(key))
+		return l.Pair(l.Node(key), l.bareWord(key))
 	case "splat_argument":
-		return l.Spread(l.expr(n.Child(0)))
+		return l.Spread(l.Node(n.Child(0)))
 	case "hash_splat_argument":
-		return l.Pair(0, l.Index(l.expr(n.Child(0)), 0))
+		return l.Pair(0, l.Index(l.Node(n.Child(0)), 0))
 	case "forward_argument":
 		return l.Spread(0)
 	case "block_argument":
 		return l.blockArgument(n.Child(0))
 	case "subshell":
-		return l.Site(ir.CallSite, l.Call(l.Builtin("`"), l.text(n)), lower.Span(n))
+		return l.shell(quoted.Lower(&l.File, n), n)
 	case "simple_symbol", "hash_key_symbol":
 		return l.String(textOf(n))
-	case "string", "delimited_symbol", "bare_string", "bare_symbol":
-		return l.text(n)
-	case "heredoc_beginning", "heredoc_body", "chained_string", "character":
-		l.statements(n)
-		return l.SomeString()
+	case "heredoc_beginning":
+		return l.heredoc(n)
+	case "chained_string":
+		return l.Joined(l.Values(n)...)
+	case "character":
+		return l.String(interpreted(strings.TrimPrefix(n.Text(), "?"), ""))
 	case "integer":
 		if number, err := strconv.ParseInt(n.Text(), 0, 32); err == nil {
 			return l.Integer(int32(number))
 		}
-		return l.Literal("Integer")
-	case "float":
-		return l.Literal("Float")
-	case "nil", "true", "false":
-		return l.Literal(nilType)
+		return l.Scalar("Integer", n.Text())
 	case "regex":
-		l.statements(n)
-		return l.Literal("Regexp")
+		return l.Cast(regex.Lower(&l.File, n), l.Builtin("Regexp"))
 	case "range":
-		l.statements(n)
-		return l.Literal("Range")
+		return l.Cast(l.Binary(ir.OtherOp, l.Node(n.Field("begin")), l.Node(n.Field("end"))), l.Builtin("Range"))
 	default:
 		return l.control(n)
 	}
 	return 0
 }
 
-// items lowers the children of n but its object. The result is valid until the next push.
-func (l *lowerer) items(n syntax.Node) []ir.ExprID {
-	mark := len(l.stack)
-	for item := range n.All() {
-		if item.Kind() == "heredoc_body" {
-			l.expr(item)
-		} else if item.IsNamed() && item.Kind() != "comment" && item.FieldName() != "object" {
-			l.push(l.expr(item))
-		}
+// element lowers `object[key]`. Several keys are a Tuple.
+func (l *lowerer) element(n syntax.Node) ir.ExprID {
+	switch items := l.Values(n); len(items) {
+	case 0, 1:
+		return l.Index(append(items, 0)[0], 0)
+	case 2:
+		return l.Index(items[0], items[1])
+	default:
+		return l.Index(items[0], l.Tuple(items[1:]...))
 	}
-	return l.pop(mark)
-}
-
-func (l *lowerer) text(n syntax.Node) ir.ExprID {
-	if text := textOf(n); text != "" {
-		return l.String(text)
-	}
-	const maxJoined = 12
-	whole, parts := l.String(""), 0
-	for part := range n.Children() {
-		var x ir.ExprID
-		if parts++; part.Kind() == "interpolation" {
-			x = l.statements(part)
-		} else if parts <= maxJoined {
-			x = l.String(part.Text())
-		}
-		if parts <= maxJoined {
-			whole = l.Operator(whole, x)
-		}
-	}
-	if parts > maxJoined {
-		return l.SomeString()
-	}
-	return whole
 }
 
 // field lowers `@name` or `@@name`. A class's own `@name` is not that of its instances.
@@ -145,7 +120,7 @@ func (l *lowerer) field(name string) ir.ExprID {
 		return l.Name(name)
 	}
 	if l.static && !strings.HasPrefix(name, "@@") {
-		name = "self." + name
+		return l.Place(l.Member(l.Self(), "self."+name), name)
 	}
 	return l.Member(l.Self(), name)
 }
@@ -160,23 +135,22 @@ func (l *lowerer) assignment(n syntax.Node) ir.ExprID {
 		if l.inBody() {
 			flags |= ir.Static
 		}
-		if left.Kind() == "identifier" {
-			if _, known := l.locals[left.Text()]; !known {
-				l.locals[left.Text()] = l.Current() // it may call itself
-			}
-		}
-		value = l.lambda(right, ir.Decl{Name: l.Str(left.Text()), Flags: flags}, false)
+		l.foresee(n) // it may call itself
+		value = l.lambda(right, ir.Decl{Name: l.Str(left.Text()), Pos: l.PosOf(left.Text()), Flags: flags}, false)
 	case isConstantPath(left):
 		if d := l.madeClass(n, left, right); d != 0 {
 			return l.Declared(d)
 		}
 		fallthrough
 	default:
-		value = l.expr(right)
+		value = l.Node(right)
 	}
-	l.assign(left, value, false)
+	l.Receive(left, value)
 	return value
 }
+
+// Receive implements lower.Host.
+func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) { l.assign(target, value, false) }
 
 // assign stores a value. With fresh, a name is a new variable, as a block's parameter is.
 func (l *lowerer) assign(target syntax.Node, value ir.ExprID, fresh bool) {
@@ -188,7 +162,7 @@ func (l *lowerer) assign(target syntax.Node, value ir.ExprID, fresh bool) {
 			l.assignLocal(name, value)
 		}
 	case "constant":
-		l.Bind(ir.Hoist, name, 0, value)
+		l.Bind(ir.Hoist, name, 0, value).Flags = ir.Constant
 	case "global_variable":
 		l.Bind(ir.Assign, name, 0, value)
 	case "instance_variable", "class_variable":
@@ -202,53 +176,32 @@ func (l *lowerer) assign(target syntax.Node, value ir.ExprID, fresh bool) {
 	case "rest_assignment", "splat_parameter":
 		l.assign(target.Child(0), l.Container(arrayType, value), fresh)
 	case "call":
-		l.setter(target, l.expr(target.Field("receiver")), value)
+		l.setter(target, l.Node(target.Field("receiver")), value)
+	case "rescue":
+		l.rescue(target)
+	case "element_reference":
+		l.Store(l.element(target), 0, value)
+	case "": // a bare `*`
 	default:
-		l.Store(l.expr(target), 0, value)
+		l.Store(l.Node(target), 0, value)
 	}
 }
 
 func (l *lowerer) setter(target syntax.Node, receiver, value ir.ExprID) {
 	method := target.Field("method")
-	l.Site(ir.CallSite, l.Call(l.Member(receiver, method.Text()+"="), value), lower.Span(method))
+	callee := l.Place(l.Member(receiver, method.Text()+"="), method.Text())
+	l.Eval(l.Site(ir.CallSite, l.Call(callee, value), lower.Span(method)))
 }
 
 func (l *lowerer) destructure(list syntax.Node, value ir.ExprID, fresh bool) {
 	position := 0
 	for target := range list.Children() {
-		l.assign(target, l.Part(value, position), fresh)
-		position++
+		if kind := target.Kind(); position < 0 || kind == "rest_assignment" || kind == "splat_parameter" {
+			l.assign(target, l.Elem(value), fresh)
+			position = -1 // no longer known
+		} else {
+			l.assign(target, l.Part(value, position), fresh)
+			position++
+		}
 	}
-}
-
-func (l *lowerer) operatorAssignment(n syntax.Node) ir.ExprID {
-	left, operator := n.Field("left"), n.Field("operator").Kind()
-	var old, receiver ir.ExprID
-	switch _, known := l.locals[left.Text()]; {
-	case left.Kind() == "call":
-		method := left.Field("method")
-		receiver = l.expr(left.Field("receiver"))
-		old = l.Site(ir.CallSite, l.Call(l.Member(receiver, method.Text())), lower.Span(method))
-	case known || left.Kind() != "identifier":
-		old = l.expr(left)
-	}
-	stored := l.expr(n.Field("right"))
-	value := l.Union(old, stored)
-	if operator == "||=" || operator == "&&=" {
-		l.Branch(lower.Span(n), left.Text()+" "+operator)
-	} else {
-		value = l.Operator(old, stored)
-		stored = value
-	}
-	switch left.Kind() {
-	case "call":
-		l.setter(left, receiver, stored)
-	case "element_reference":
-		l.Store(old, 0, stored)
-	case "identifier":
-		l.assign(left, value, false)
-	default:
-		l.assign(left, stored, false)
-	}
-	return value
 }

@@ -24,7 +24,7 @@ func (l *lowerer) macro(n syntax.Node, name string) bool {
 		l.visibility(arguments, name)
 	case "module_function":
 		l.extend(l.Declared(l.class.id))
-		l.statements(arguments)
+		l.Statements(arguments)
 	case "alias_method":
 		l.alias(n, arguments.Child(0), arguments.Child(1))
 	case "define_method", "define_singleton_method":
@@ -126,7 +126,7 @@ func (l *lowerer) visibility(arguments syntax.Node, keyword string) {
 		return
 	}
 	first := len(l.Decls)
-	l.statements(arguments)
+	l.Statements(arguments)
 	c.hidden = was
 	set := func(id ir.DeclID) {
 		if l.Decl(id).Flags |= ir.Exported; hide {
@@ -174,7 +174,7 @@ func (l *lowerer) definedMethod(n syntax.Node, static bool) bool {
 	l.class.singleton = was || static
 	l.define(n, name, func(ir.DeclID) {
 		l.parameters(block.Field("parameters"), signature{}, false)
-		l.Return(l.statements(block.Field("body")))
+		l.run(block.Field("body"))
 	})
 	l.class.singleton = was
 	return true
@@ -203,7 +203,7 @@ func (l *lowerer) forward(n syntax.Node, name string, to syntax.Node, method str
 		var target ir.ExprID
 		switch holder := textOf(to); {
 		case holder == "":
-			target = l.expr(to)
+			target = l.Node(to)
 		case holder[0] == '@':
 			target = l.field(holder)
 		case holder == "class" || holder == "self.class":
@@ -261,7 +261,7 @@ func (l *lowerer) scope(n syntax.Node) bool {
 	l.onClass(func() {
 		l.define(n, name, func(ir.DeclID) {
 			l.parameters(parameters, signature{}, false)
-			l.statements(code.Field("body"))
+			l.Statement(code.Field("body"))
 			l.Return(l.Self())
 		})
 	})
@@ -300,7 +300,7 @@ func (l *lowerer) mixin(keyword string, arguments syntax.Node) {
 		case n.Kind() == "self":
 			module = l.Declared(l.class.id)
 		case textOf(n) == "":
-			module = l.expr(n)
+			module = l.Node(n)
 		}
 		if keyword == "extend" || l.class.singleton {
 			l.extend(module)

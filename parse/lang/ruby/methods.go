@@ -1,6 +1,7 @@
 package ruby
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 // define declares a method at n, and lowers its parameters and its code through body.
 func (l *lowerer) define(n syntax.Node, name string, body func(ir.DeclID)) {
 	c, outer := l.class, l.frame
-	d := ir.Decl{Kind: ir.Function, Name: l.Str(name), Span: lower.Span(n), Flags: ir.Hoisted}
+	d := ir.Decl{Kind: ir.Function, Name: l.Str(name), Pos: cmp.Or(l.PosOf(name), l.PosOf(textOf(n))), Span: lower.Span(n), Flags: ir.Hoisted}
 	switch static := c.singleton && c.id != 0; {
 	case static:
 		d.Flags |= ir.Static
@@ -51,11 +52,7 @@ func (l *lowerer) methodDefinition(n syntax.Node) {
 			l.Decl(id).Decorators = marker
 		}
 		l.parameters(n.Field("parameters"), sig, yields(n))
-		if body := n.Field("body"); body.Kind() == "body_statement" {
-			l.Return(l.statements(body))
-		} else {
-			l.Return(l.expr(body))
-		}
+		l.run(n.Field("body"))
 	})
 }
 
@@ -81,7 +78,7 @@ func (l *lowerer) parameters(list syntax.Node, sig signature, yields bool) {
 	position := 0
 	for n := range list.Children() {
 		name, fallback := n.Field("name").Text(), n.Field("value")
-		p := ir.Param{Default: l.expr(fallback), DefaultText: l.Excerpt(fallback.Text())}
+		p := ir.Param{Default: l.Node(fallback), DefaultText: l.Excerpt(fallback.Text())}
 		switch n.Kind() {
 		case "identifier":
 			if name = n.Text(); n.FieldName() == "locals" {
@@ -104,7 +101,7 @@ func (l *lowerer) parameters(list syntax.Node, sig signature, yields bool) {
 			p.Flags |= ir.Omittable
 		}
 		written := sig.parameter(name, position, p.Flags)
-		p.Name, p.Type, p.TypeText = l.Str(name), written.typ, l.Excerpt(written.text)
+		p.Name, p.Pos, p.Type, p.TypeText = l.Str(name), l.PosOf(name), written.typ, l.Excerpt(written.text)
 		value := l.Param(p)
 		if position++; n.Kind() == "destructured_parameter" {
 			l.destructure(n, value, true)
@@ -125,28 +122,25 @@ func (l *lowerer) parameters(list syntax.Node, sig signature, yields bool) {
 	declareBlock()
 }
 
-// declare makes a variable of the current function, whatever lies around it.
-func (l *lowerer) declare(name string, value ir.ExprID) {
-	if name != "" {
-		l.locals[name] = l.Current()
-		l.Bind(ir.Hoist, name, 0, value).Flags = l.privacy()
+// declare makes a variable of the current function, whatever lies around it. One at the
+// top is kept from the other files.
+func (l *lowerer) declare(name string, value ir.ExprID) *ir.Bind {
+	if name == "" {
+		return &ir.Bind{}
 	}
-}
-
-// privacy keeps a variable at the top from the other files.
-func (l *lowerer) privacy() ir.DeclFlags {
+	l.locals[name] = l.Current()
+	bind := l.Bind(ir.Hoist, name, 0, value)
 	if l.Current() == 0 {
-		return ir.Internal
+		bind.Flags = ir.Internal
 	}
-	return 0
+	return bind
 }
 
-func (l *lowerer) assignLocal(name string, value ir.ExprID) {
+func (l *lowerer) assignLocal(name string, value ir.ExprID) *ir.Bind {
 	if home, ok := l.locals[name]; ok && home != l.Current() {
-		l.Bind(ir.Assign, name, 0, value)
-	} else {
-		l.declare(name, value)
+		return l.Bind(ir.Assign, name, 0, value)
 	}
+	return l.declare(name, value)
 }
 
 // literal lowers a block or a lambda. With onInstance, it is one that a class body
@@ -172,7 +166,7 @@ func (l *lowerer) literal(n syntax.Node, d ir.Decl, onInstance bool) ir.ExprID {
 	if !parameters.Exists() {
 		l.impliedParameter(body)
 	}
-	l.Return(l.statements(body))
+	l.run(body)
 	l.frame = outer
 	l.Close(n)
 	return l.Declared(id)

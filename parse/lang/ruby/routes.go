@@ -78,7 +78,7 @@ func (l *lowerer) route(n syntax.Node, name string) bool {
 		if !block.Exists() || !l.inBody() && !strings.HasPrefix(segment, "/") {
 			return false
 		}
-		l.Site(ir.CallSite, l.Call(l.Name(name), l.items(n.Field("arguments"))...), lower.Span(n))
+		l.Site(ir.CallSite, l.Call(l.Name(name), l.Values(n.Field("arguments"))...), lower.Span(n))
 		scope.path = joinPath(scope.path, segment)
 		l.nested(n, scope)
 		return true
@@ -92,7 +92,7 @@ func (l *lowerer) route(n syntax.Node, name string) bool {
 	}
 	whole := l.String(cmp.Or(joinPath(l.class.prefix+scope.path, segment), "/"))
 	if segment == "" && first.Exists() && first.Kind() != "pair" {
-		whole = l.Operator(l.String(l.class.prefix+scope.path), l.expr(first))
+		whole = l.Joined(l.String(l.class.prefix+scope.path), l.Node(first))
 	}
 	handler := l.Named(blockName, l.literal(block, ir.Decl{Flags: ir.Anonymous}, l.inBody()))
 	l.Site(ir.CallSite, l.Call(callee, whole, handler), lower.Span(n))
@@ -214,11 +214,11 @@ func (l *lowerer) action(n syntax.Node, verbs, route string, scope routeScope, a
 	if !strings.HasPrefix(name, "/") {
 		name = path.Join(scope.module, name)
 	}
-	mark := len(l.stack)
+	mark := l.Height()
 	for _, class := range spellings(name) {
-		l.push(l.Member(l.Cast(0, l.constantNamed(class+"Controller")), action))
+		l.Push(l.Member(l.Cast(0, l.constantNamed(class+"Controller")), action))
 	}
-	handler := l.Union(l.pop(mark)...)
+	handler := l.Union(l.Pop(mark)...)
 	l.Site(ir.ImpliedSite, l.Call(l.Member(l.Builtin("ActionDispatch"), "match"), l.String(cmp.Or(route, "/")), l.String(cmp.Or(verbs, "all")), handler), lower.Span(n))
 }
 

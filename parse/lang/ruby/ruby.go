@@ -56,9 +56,11 @@ var Language = &ir.Language{
 		MemberOrder:         ir.Linearized,
 		Overriding:          true,
 		OpenFields:          true,
+		OperandsAsResults:   true,
 		OpenSelf:            true,
 		String:              "String",
 		Integer:             "Integer",
+		Boolean:             nilType, // like nil, a truth value has no method of a repository
 		Null:                nilType,
 		Top:                 "Object",
 		Sequence:            arrayType,
@@ -84,8 +86,8 @@ var parser = syntax.Bundled(grammar.GetLanguage)
 type lowerer struct {
 	lower.File
 	frame
-	class     *class // the innermost; at the top, one with no id
-	stack     []ir.ExprID
+	class     *class                 // the innermost; at the top, one with no id
+	heredocs  map[uint32]syntax.Node // made on demand
 	routes    routeScope
 	isPrelude bool
 }
@@ -98,6 +100,7 @@ type frame struct {
 	block   ir.ExprID            // what `yield` calls
 	passed  []ir.ExprID          // what a bare `super` passes
 	rescued ir.ExprID            // what a bare `raise` raises
+	retried string               // the label that `retry` goes to
 	static  bool                 // self is a class
 }
 
@@ -106,8 +109,8 @@ func lowerFile(file string, src []byte) *ir.File {
 		File: lower.Start(parse(src)), frame: frame{locals: map[string]ir.DeclID{}}, class: &class{},
 		isPrelude: file == ir.GlobalModule+".rb" && bytes.HasPrefix(src, []byte(coreClasses)),
 	}
-	l.Test = isTestFile(file)
-	l.statements(l.Tree.Root())
+	l.Forms, l.Host, l.FunctionScoped, l.Test = forms, l, true, isTestFile(file)
+	l.Statements(l.Tree.Root())
 	return l.Done()
 }
 
@@ -128,16 +131,6 @@ func parse(src []byte) *syntax.Tree {
 		return tree
 	}
 	return parser.ParseEdited(src, edited)
-}
-
-func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
-
-// pop removes what was pushed since the stack had the length mark. The result is
-// valid until the next push.
-func (l *lowerer) pop(mark int) []ir.ExprID {
-	items := l.stack[mark:]
-	l.stack = l.stack[:mark]
-	return items
 }
 
 func isTestFile(file string) bool {
