@@ -277,7 +277,7 @@ func (b *Builder) storeIn(s Store) {
 		b.Eval(s.Value)
 		return
 	}
-	b.forget(func(n narrowing) bool { return b.samePlace(n.Subject, s.Target) })
+	b.forget(func(n narrowing) bool { return b.startsAt(n.Subject, s.Target) })
 	s.Extent = b.statement
 	b.emit(StoreStmt, int32(len(b.Stores)))
 	b.Stores = append(b.Stores, s)

@@ -142,6 +142,18 @@ func (b *Builder) samePlace(x, y ExprID) bool {
 	}
 }
 
+// startsAt reports whether a chain of members is a place, or goes through it.
+func (b *Builder) startsAt(chain, place ExprID) bool {
+	for !b.samePlace(chain, place) {
+		x := b.Exprs[b.Plain(chain)]
+		if x.Kind != Member {
+			return false
+		}
+		chain = x.X()
+	}
+	return true
+}
+
 // root returns the Name or Self that a chain of members starts at, or zero.
 func (b *Builder) root(x ExprID) ExprID {
 	for b.Exprs[x].Kind == Member {
