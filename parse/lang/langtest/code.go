@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -141,15 +142,34 @@ func Spell(f *ir.File, id ir.ExprID) string {
 }
 
 // Misplaced lists the names of a file's facts whose position is not where src spells them.
-// Letter case and a leading sign, such as PHP's `$` or Rust's `r#`, do not count.
+// Letter case does not count, nor do the signs and qualifiers of a respelled name: PHP's
+// `$`, Rust's `r#`, the namespace of `\App\User`, the `=` of a Ruby writer. A name may
+// also be spelled as an alias that src gives it.
 func Misplaced(f *ir.File, src string) (wrong []string) {
 	for _, p := range placed(f) {
-		if p.at != 0 && !strings.Contains(strings.ToLower(src[p.at-1:min(len(src), int(p.at)+len(p.name)+1)]), strings.ToLower(strings.TrimLeft(p.name, "$@"))) {
+		if p.at == 0 {
+			continue
+		}
+		written, word := strings.ToLower(src[p.at-1:min(len(src), int(p.at)+len(p.name)+1)]), lastWord(p.name)
+		alias := src[p.at-1:]
+		alias = alias[:len(alias)-len(strings.TrimLeftFunc(alias, isInWord))]
+		if !strings.Contains(written, strings.ToLower(word)) && (alias == "" || !strings.Contains(src, word+" as "+alias)) {
 			line, col := f.LineCol(p.at)
 			wrong = append(wrong, fmt.Sprintf("%s@%d:%d", p.name, line, col))
 		}
 	}
 	return wrong
+}
+
+func isInWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// lastWord returns the last run of letters and digits in a name, or else all of it.
+func lastWord(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !isInWord(r) })
+	if len(words) == 0 {
+		return name
+	}
+	return words[len(words)-1]
 }
 
 // CheckPlaces checks that the facts place a name at each of its occurrences in src, for

@@ -202,7 +202,7 @@ func (l *lowerer) binary(n syntax.Node) ir.ExprID {
 
 // comprehension lowers each clause as a construct around the next, in a scope for its variables.
 func (l *lowerer) comprehension(n syntax.Node, builtin string) ir.ExprID {
-	receiver, constructs, blocks := l.receiver, 0, 0
+	receiver, constructs := l.receiver, 0
 	for clause := range n.Children() {
 		switch clause.Kind() {
 		case "for_in_clause":
@@ -215,7 +215,7 @@ func (l *lowerer) comprehension(n syntax.Node, builtin string) ir.ExprID {
 			}
 			if constructs == 0 { // the first iterable is sought in the scope around
 				l.Block()
-				blocks++
+				defer l.Leave()
 			}
 			constructs++
 			l.Loop()
@@ -231,9 +231,6 @@ func (l *lowerer) comprehension(n syntax.Node, builtin string) ir.ExprID {
 	item := l.item(n.Field("body"))
 	for range constructs {
 		l.End()
-	}
-	for range blocks {
-		l.Leave()
 	}
 	l.receiver = receiver
 	return l.Container(builtin, item)

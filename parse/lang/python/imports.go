@@ -136,40 +136,25 @@ func (l *lowerer) offer(n syntax.Node) {
 	}
 }
 
-// hints is what a file tells the layout, through Header.Package.
-type hints struct {
-	script   bool     // it tests whether it is the main program
-	relative bool     // it lies near the root and has a relative import
-	imports  []string // near the root: the first two segments of absolute imports
-}
-
-const (
-	scriptHint   = "__main__"
-	relativeHint = "."
-)
-
-// noteImport keeps what helps to name a root that is itself a package.
+// noteImport hints, near the root, at what helps to name a root that is itself a package:
+// relative imports, and the first two segments of the others.
 func (l *lowerer) noteImport(dotted string) {
 	if depth := strings.Count(l.path, "/"); depth > 1 || depth == 1 && !isPackageFile(l.path) {
 		return
 	}
 	first, rest, nested := strings.Cut(dotted, ".")
-	if first == "" {
-		l.hints.relative = l.hints.relative || !strings.Contains(l.path, "/")
-	} else if nested && !standardLibrary[first] {
+	if first == "" && !strings.Contains(l.path, "/") {
+		l.hint(ir.ImportsRelatively, "")
+	} else if first != "" && nested && !standardLibrary[first] {
 		second, _, _ := strings.Cut(rest, ".")
-		l.hints.imports = append(l.hints.imports, dotted[:len(first)+1+len(second)])
+		l.hint(ir.ImportsByName, dotted[:len(first)+1+len(second)])
 	}
 }
 
-func (h hints) String() string {
-	slices.Sort(h.imports)
-	words := slices.Compact(h.imports)
-	if h.relative {
-		words = append(words, relativeHint)
+// hint tells the layout something, once.
+func (l *lowerer) hint(kind ir.HintKind, name string) {
+	if hint := (ir.Hint{Kind: kind, Name: name}); !l.hinted[hint] {
+		l.hinted[hint] = true
+		l.Hint(kind, name, "")
 	}
-	if h.script {
-		words = append(words, scriptHint)
-	}
-	return strings.Join(words, " ")
 }

@@ -95,9 +95,9 @@ func precedence(file string) int {
 func (l *layout) nameRoot(sources []ir.Source) {
 	hits := map[string]map[string]bool{}
 	for _, source := range sources {
-		for hint := range strings.FieldsSeq(source.Package) {
-			l.rootIsPackage = l.rootIsPackage || hint == relativeHint
-			name, child, _ := strings.Cut(hint, ".")
+		for _, hint := range source.Hints {
+			l.rootIsPackage = l.rootIsPackage || hint.Kind == ir.ImportsRelatively
+			name, child, _ := strings.Cut(hint.Name, ".")
 			if name == "" || child == "" || !l.has(child) || l.projects["."].installs(name) || l.has(name) && child != name {
 				continue
 			}
@@ -242,7 +242,7 @@ func (l *layout) searchPath(file ir.Source, s seeker, name string, hasSubmodule 
 		}
 		return found
 	}
-	home, isScript := path.Dir(file.Path), strings.HasSuffix(file.Package, scriptHint)
+	home, isScript := path.Dir(file.Path), slices.Contains(file.Hints, ir.Hint{Kind: ir.RunsAsScript})
 	for folder := range manifest.Upward(home) {
 		onPath := !l.packages[folder] && (!s.installed || l.owners[folder] != nil)
 		near := onPath && (!l.withinPackage(folder) || l.packages[path.Join(folder, name)] || folder == home && (isScript || isTest(file.Path)))

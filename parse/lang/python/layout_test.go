@@ -86,7 +86,7 @@ func TestResolve(t *testing.T) {
 					continue
 				}
 				f := lowerFile(path, []byte(content))
-				project.Sources = append(project.Sources, ir.Source{Path: path, Package: f.Str(f.Package)})
+				project.Sources = append(project.Sources, f.Source(path))
 			}
 			slices.SortFunc(project.Sources, func(a, b ir.Source) int { return cmp.Compare(a.Path, b.Path) })
 			layout := newLayout(project)

@@ -92,7 +92,7 @@ type lowerer struct {
 	origins map[string]string         // the qualified name behind each imported name
 	caught  map[syntax.Node]ir.ExprID // by `except` clause, what a bare `raise` raises
 	offered []ir.ExprID               // the names in __all__
-	hints   hints
+	hinted  map[ir.Hint]bool
 
 	offersUnknown bool // __all__ has a part that is not spelled out
 	allOfTyping   bool // the file has `from typing import *`
@@ -123,7 +123,8 @@ func (f *frame) inClass() bool { return f.body >= classBody }
 
 func lowerFile(path string, src []byte) *ir.File {
 	tree := parser.Parse(src)
-	l := &lowerer{File: lower.Start(tree), path: path, origins: map[string]string{}, caught: map[syntax.Node]ir.ExprID{}, frame: frame{public: true}}
+	l := &lowerer{File: lower.Start(tree), path: path, frame: frame{public: true}}
+	l.origins, l.caught, l.hinted = map[string]string{}, map[syntax.Node]ir.ExprID{}, map[ir.Hint]bool{}
 	l.Forms, l.Host, l.FunctionScoped = forms, l, true
 	l.Test = isTest(path)
 	l.Decl(0).Doc = l.docstring(tree.Root())
@@ -131,7 +132,6 @@ func lowerFile(path string, src []byte) *ir.File {
 	if !l.offersUnknown {
 		l.Offered = l.List(l.offered...)
 	}
-	l.Package = l.Str(l.hints.String())
 	return l.Done()
 }
 

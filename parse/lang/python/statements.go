@@ -110,7 +110,7 @@ func followsDefinition(clause syntax.Node) bool {
 // noteScript notes a test of whether the file is the main program.
 func (l *lowerer) noteScript(condition syntax.Node) {
 	if text := condition.Text(); l.body == moduleBody && strings.Contains(text, "__name__") && strings.Contains(text, "__main__") {
-		l.hints.script = true
+		l.hint(ir.RunsAsScript, "")
 		if !strings.Contains(text, "!=") {
 			l.Site(ir.ImpliedSite, l.Call(l.Builtin(scriptMark)), lower.Span(condition))
 		}
