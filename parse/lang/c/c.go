@@ -8,7 +8,8 @@
 // A macro with parameters is a function that calls what its body calls. One is
 // expanded only where it defines functions, and then only in its own file.
 // Every branch of an #if is kept unless it is plainly dead, so the graph is the union
-// of all configurations. Pointers and arrays stand for what they hold.
+// of all configurations; among statements, its branches are arms. Pointers and arrays
+// stand for what they hold, and `a[i]` is `*(a + i)`.
 package c
 
 import (
@@ -42,6 +43,8 @@ var Language = &ir.Language{
 		NearestDefinition: true,
 		CallConverts:      true,
 		LooseArity:        true,
+		// C converts and has no operators of a program's own, so `table + kind` is never of the enum's type.
+		Primitives: map[string][]string{"char": {"int"}, "short": {"int"}},
 	},
 }
 
@@ -53,8 +56,7 @@ var parser = syntax.Bundled(grammar.GetLanguage)
 // lowerer makes the facts of one file.
 type lowerer struct {
 	lex.File
-	excerpt // what was last parsed
-	stack   []ir.ExprID
+	excerpt                 // what was last parsed
 	statics map[string]bool // the functions declared static
 	tags    []ir.DeclID     // the tagged types of the top scope
 	makers  map[string]maker
@@ -63,6 +65,7 @@ type lowerer struct {
 
 func lowerFile(path string, src []byte) *ir.File {
 	l := &lowerer{File: lex.Start(path, src, lex.C), statics: map[string]bool{}}
+	l.Forms, l.Host, l.Respelled = forms, l, l.written
 	var rest lex.Digest
 	directives := l.Directives
 	l.makers = findMakers(directives)
@@ -83,6 +86,7 @@ func lowerFile(path string, src []byte) *ir.File {
 }
 
 func (l *lowerer) item(it item) {
+	defer l.Resume(l.Within(l.TextOf(it.tokens)))
 	switch it.kind {
 	case functionItem:
 		l.function(it)
@@ -92,7 +96,7 @@ func (l *lowerer) item(it item) {
 			l.madeFunctions(m, it.tokens)
 		}
 	case declarationItem:
-		l.statements(l.parse("", it.tokens, "", inFile))
+		l.Statements(l.parse("", it.tokens, "", inFile))
 		l.diagnose()
 	}
 }
@@ -103,18 +107,9 @@ const maxDiagnostics = 20
 func (l *lowerer) diagnose() {
 	for n := range l.tree.Errors() {
 		if t := l.first(n); len(l.Diagnostics) < maxDiagnostics && t.Line > 0 {
-			l.Diagnose(t.Line, "syntax error at "+l.Between(t, l.last(n)))
+			l.Diagnose(t.Line, "syntax error at "+l.Written(t, l.last(n)))
 			l.Diagnostics[len(l.Diagnostics)-1].EndLine = max(t.Line, l.last(n).Line)
 		}
 		return
 	}
 }
-
-// pop takes the items pushed since the stack had a height. They last until the next push.
-func (l *lowerer) pop(height int) []ir.ExprID {
-	items := l.stack[height:]
-	l.stack = l.stack[:height]
-	return items
-}
-
-func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }

@@ -50,7 +50,7 @@ func TestDecisionPoints(t *testing.T) {
 	for _, b := range f.BranchesOf(id) {
 		got = append(got, f.Str(b.Condition))
 	}
-	want := []string{"a && (b || !a)", "&& (b || !a)", "|| !a", "b", "a > 1 ?", ";;", "a", "list_for_each(p, head)", "case 1", "case B"}
+	want := []string{"a && (b || !a)", "&& (b || !a)", "|| !a", "b", "a > 1", "for (;;)", "a", "list_for_each(p, head)", "case 1", "case B"}
 	if !slices.Equal(got, want) {
 		t.Errorf("decision points:\n got %q\nwant %q", got, want)
 	}

@@ -12,6 +12,11 @@ import (
 // tagName is what a struct, union or enum is bound as: tags have a name space of their own.
 func tagName(keyword, tag string) string { return keyword + " " + tag }
 
+// tag lowers the name of a struct, a union or an enum.
+func (l *lowerer) tag(keyword, tag string) ir.ExprID {
+	return l.Place(l.Name(tagName(keyword, tag)), tag)
+}
+
 // declared is what a declarator makes of a type.
 type declared struct {
 	name       syntax.Node
@@ -36,7 +41,7 @@ func (l *lowerer) declarator(n syntax.Node, typ ir.ExprID) declared {
 			l.Leave()
 			d = declared{typ: l.Declared(signature), isFunction: true}
 		case "array_declarator":
-			l.expr(n.Field("size"))
+			l.Node(n.Field("size"))
 			d.dimensions++
 		case "pointer_declarator":
 			d.dimensions, d.isFunction = 0, false
@@ -75,7 +80,7 @@ func (l *lowerer) typeText(n, name syntax.Node) string {
 		start--
 	}
 	first, last := l.tokens.At(start), l.last(n)
-	text := l.Between(first, last)
+	text := l.Written(first, last)
 	if t := l.first(name); name.Exists() && t.Start >= first.Start && t.End() <= last.End() {
 		text = text[:t.Start-first.Start] + text[t.End()-first.Start:]
 	}
@@ -93,14 +98,14 @@ func (l *lowerer) specifier(n syntax.Node, typedef string) ir.ExprID {
 		if n.Field("body").Exists() {
 			return l.record(n, tag, typedef)
 		}
-		return l.Name(tagName(l.first(n).Text, tag))
+		return l.tag(l.first(n).Text, tag)
 	}
 	return 0
 }
 
 type field struct {
-	name string
-	typ  ir.ExprID
+	name, written string
+	typ           ir.ExprID
 }
 
 // record declares a struct, a union or an enum.
@@ -108,6 +113,7 @@ func (l *lowerer) record(n syntax.Node, tag, typedef string) ir.ExprID {
 	ts := l.tokensOf(n)
 	decl := ir.Decl{Kind: ir.Struct, Span: l.spanOf(n), BodyHash: ts.Hash()}
 	name := cmp.Or(tag, typedef)
+	decl.Pos = l.PosOf(name)
 	if tag != "" {
 		decl.Name = l.Str(tagName(l.first(n).Text, tag))
 	}
@@ -120,6 +126,7 @@ func (l *lowerer) record(n syntax.Node, tag, typedef string) ir.ExprID {
 	var fields []field
 	if n.Kind() == "enum_specifier" {
 		decl.Kind = ir.Enum
+		l.enumerators(n.Field("body"))
 	} else {
 		fields = l.fields(n.Field("body"), nil)
 	}
@@ -132,10 +139,24 @@ func (l *lowerer) record(n syntax.Node, tag, typedef string) ir.ExprID {
 		if f.typ == 0 {
 			f.typ = l.Union() // says nothing, but only a field with a type has a position
 		}
+		outer := l.Within(f.written)
 		l.Bind(ir.Declare, f.name, f.typ, 0)
+		l.Resume(outer)
 	}
 	l.Leave()
 	return l.Declared(d)
+}
+
+// enumerators declares those of an enum, in the scope around it. They have no linkage.
+func (l *lowerer) enumerators(list syntax.Node) {
+	for n := range list.Children() {
+		if name := n.Field("name").Text(); name != "" {
+			outer := l.Within(n.Text())
+			value := l.Unevaluated(func() ir.ExprID { return l.Node(n.Field("value")) })
+			l.Bind(ir.Declare, name, 0, value).Flags = ir.Constant | ir.Internal
+			l.Resume(outer)
+		}
+	}
 }
 
 func (l *lowerer) fields(body syntax.Node, fields []field) []field {
@@ -146,9 +167,10 @@ func (l *lowerer) fields(body syntax.Node, fields []field) []field {
 			continue
 		}
 		typ := l.specifier(specifier, "")
+		l.Unevaluated(func() ir.ExprID { return l.Node(n.Find("bitfield_clause").Child(0)) })
 		for declarator := range n.Fields("declarator") {
 			if d := l.declarator(declarator, typ); d.name.Text() != "" {
-				fields = append(fields, field{d.name.Text(), d.typ})
+				fields = append(fields, field{d.name.Text(), n.Text(), d.typ})
 			}
 		}
 	}
@@ -163,7 +185,7 @@ func (l *lowerer) typedef(n syntax.Node) {
 	typ := l.specifier(n.Field("type"), name)
 	for declarator := range n.Fields("declarator") {
 		if d := l.declarator(declarator, typ); d.name.Text() != "" {
-			l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(d.name.Text()), Type: d.typ, Span: l.spanOf(n)})
+			l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(d.name.Text()), Pos: l.PosOf(d.name.Text()), Type: d.typ, Span: l.spanOf(n)})
 			l.Leave()
 		}
 	}
@@ -185,94 +207,32 @@ func (l *lowerer) declaration(n syntax.Node) {
 				l.first(d.name).Marks &^= lex.Claimed // it may be a call after all
 			}
 		case d.isFunction && !l.inBody:
-			l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(name), Flags: flags | ir.Stub, Span: l.spanOf(n)})
+			l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(name), Pos: l.PosOf(name), Flags: flags | ir.Stub, Span: l.spanOf(n)})
 			l.Leave()
 		default:
 			l.Locals[name] = true
 			value := l.initializer(declarator.Field("value"), d.typ, d.dimensions)
-			l.Bind(ir.Declare, name, d.typ, value).Flags = flags
+			l.Bind(ir.Declare, name, d.typ, value).Flags = flags | l.constancy(n, d.name)
 		}
 	}
-	l.statement(n.Find(syntax.ErrorKind))
+	l.Statement(n.Find(syntax.ErrorKind))
 }
 
-// initializer lowers the value of a variable of a type, or of an array of it.
-func (l *lowerer) initializer(n syntax.Node, typ ir.ExprID, dimensions int) ir.ExprID {
-	if n.Kind() != "initializer_list" {
-		return l.value(n)
-	}
-	if dimensions > 0 || n.Child(0).Field("designator").Kind() == "subscript_designator" {
-		return l.elements(n, typ, dimensions-1)
-	}
-	height, useful := len(l.stack), false
-	// A position is unknown after anything that may stand for more or fewer than one field.
-	placed := !n.HasError()
-	for item := range n.Children() {
-		var value ir.ExprID
-		if item.Kind() == "initializer_pair" {
-			value, placed = l.designated(item), false
-			l.push(value)
-		} else if value, placed = l.initializer(item, 0, 0), placed && l.isPlaced(item); placed {
-			l.push(value)
+// constancy is Constant for a variable of the file that is itself const, not only what it points to.
+func (l *lowerer) constancy(declaration, name syntax.Node) ir.DeclFlags {
+	for i, specifier := l.indexAt(name.Start())-1, l.indexAt(declaration.Field("type").End()-1); !l.inBody && i >= 0; i-- {
+		switch t := l.tokens.At(i); {
+		case t.Text == "const":
+			return ir.Constant
+		case t.IsOneOf("*;"):
+			return 0
+		case t.Text == "," && i > specifier: // past the declarators before
+			i = specifier + 1
+		case t.Reach < 0:
+			i += int(t.Reach)
 		}
-		useful = useful || value != 0
-	}
-	args := l.pop(height)
-	if !useful {
-		return 0
-	}
-	return l.Site(ir.ImpliedSite, l.New(typ, args...), l.spanOf(n))
-}
-
-// isPlaced reports whether an item of an initialiser surely takes one position.
-func (l *lowerer) isPlaced(item syntax.Node) bool {
-	i := l.indexAt(item.Start())
-	return l.tokens.At(i).Marks&lex.Conditional == 0 && l.tokens.At(i-1).Marks&lex.Hidden == 0
-}
-
-// elements lowers the initialiser of an array as any of its elements.
-func (l *lowerer) elements(n syntax.Node, typ ir.ExprID, dimensions int) ir.ExprID {
-	height := len(l.stack)
-	for item := range n.Children() {
-		var value ir.ExprID
-		switch {
-		case item.Has("field_designator"):
-			value = l.Site(ir.ImpliedSite, l.New(typ, l.designated(item)), l.spanOf(item))
-		case item.Kind() == "initializer_pair":
-			value = l.initializer(item.Field("value"), typ, dimensions)
-		default:
-			value = l.initializer(item, typ, dimensions)
-		}
-		// A struct of a known type has filled its fields at its own site.
-		if value != 0 && (typ == 0 || l.Exprs[value].Kind != ir.New) {
-			l.push(value)
-		}
-	}
-	if values := l.pop(height); len(values) > 0 {
-		return l.Union(values...)
 	}
 	return 0
-}
-
-// designated lowers `.a.b = value` as the Pair for a.
-func (l *lowerer) designated(n syntax.Node) ir.ExprID {
-	var names []string
-	for designator := range n.Fields("designator") {
-		switch designator.Kind() {
-		case "field_designator":
-			names = append(names, designator.Child(0).Text())
-		case "field_identifier":
-			names = append(names, designator.Text())
-		}
-	}
-	value := l.initializer(n.Field("value"), 0, 0)
-	for i := len(names) - 1; i > 0; i-- {
-		value = l.Site(ir.ImpliedSite, l.New(0, l.Named(names[i], value)), l.spanOf(n))
-	}
-	if len(names) == 0 {
-		return l.Pair(0, value)
-	}
-	return l.Named(names[0], value)
 }
 
 // offerTags lets C++ name the file's structs without their keyword.

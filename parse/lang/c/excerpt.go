@@ -2,6 +2,7 @@ package c
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
@@ -11,6 +12,7 @@ import (
 // excerpt is a run of tokens as the grammar saw it.
 type excerpt struct {
 	tree    *syntax.Tree
+	shown   string // the text of the tree
 	tokens  lex.Tokens
 	offsets []uint32 // where each token shown starts in the tree's text
 	indexes []int32  // and which it is
@@ -50,6 +52,7 @@ func (e *excerpt) parse(prefix string, ts lex.Tokens, suffix string, outer conte
 		}
 	}
 	e.tree = parser.Parse(append(text, suffix...))
+	e.shown = e.tree.Source()
 	return e.tree.Root()
 }
 
@@ -83,6 +86,34 @@ func (e *excerpt) tokensOf(n syntax.Node) lex.Tokens {
 		return nil
 	}
 	return e.tokens[first : last+1]
+}
+
+// written returns the source that a slice of the excerpt stands for, and any other text as it is.
+func (l *lowerer) written(text string) string {
+	start := uintptr(unsafe.Pointer(unsafe.StringData(text))) - uintptr(unsafe.Pointer(unsafe.StringData(l.shown)))
+	if text == "" || start >= uintptr(len(l.shown)) || len(l.indexes) == 0 {
+		return text
+	}
+	return l.Written(l.tokens.At(l.indexAt(uint32(start))), l.tokens.At(l.endAt(uint32(int(start)+len(text)-1))))
+}
+
+// endAt is indexAt for the last token of all that are shown there as one, as joined strings are.
+func (e *excerpt) endAt(offset uint32) int {
+	i := e.indexAt(offset)
+	if i < 0 {
+		return i
+	}
+	switch t := &e.tokens[i]; {
+	case t.Marks&lex.Nested != 0:
+		return e.tokens.Skip(i) - 1
+	case t.Kind == lex.Constant:
+		return e.tokens.ConstantEnd(i) - 1
+	case t.Kind == lex.StringLiteral || e.tokens.Kind(i+1) == lex.StringLiteral && e.tokens[i+1].Marks&lex.Hidden != 0:
+		for e.tokens.Kind(i+1) == lex.StringLiteral || e.tokens.Kind(i+1) == lex.Identifier || e.tokens.IsApplied(i) {
+			i = e.tokens.Skip(i+1) - 1
+		}
+	}
+	return i
 }
 
 func (e *excerpt) spanOf(n syntax.Node) ir.Span { return lex.SpanOf(e.first(n), e.last(n)) }

@@ -45,24 +45,25 @@ func (l *lowerer) function(it item) {
 		ts[i+1].Marks&lex.Conditional == 0; i-- {
 		first = &ts[i]
 	}
-	d := l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(name), Flags: flags, Type: result, Span: lex.SpanOf(first, &ts[len(ts)-1])})
+	d := l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(name), Pos: l.PosOf(ts[h.name].Text), Flags: flags, Type: result, Span: lex.SpanOf(first, &ts[len(ts)-1])})
 	defer l.Leave()
 	if it.body == nil {
+		l.typeNames(ts.Inside(h.params))
 		return
 	}
 	decl := l.Decl(d)
 	decl.Doc, decl.BodyHash = l.Doc(cmp.Or(l.DocBefore(first), l.DocBefore(&ts[0]))), ts.Hash()
 	if typeStart < h.start {
-		decl.TypeText = l.Excerpt(l.Between(&ts[typeStart], &ts[h.start-1]))
+		decl.TypeText = l.Excerpt(l.Written(&ts[typeStart], &ts[h.start-1]))
 	}
 	l.startBody()
 	if !h.made || h.params != h.name+1 {
 		l.parameters(ts.Inside(h.params), it.old != nil)
 	}
 	if it.old != nil {
-		l.statements(l.parse("", it.old, "", inFile))
+		l.Statements(l.parse("", it.old, "", inFile))
 	}
-	l.statements(l.parse("", it.body, "", inBlock))
+	l.InFunction(it.body, func() { l.body(l.parse("", it.body, "", inBlock)) })
 	l.diagnose()
 	l.finishBody(it.body)
 	l.StrayCalls(l.AsideWithin(it.body))
@@ -76,7 +77,7 @@ func (l *lowerer) resultType(specifiers lex.Tokens) (typ ir.ExprID, start int) {
 		case t.Kind == lex.TypeWord:
 			return 0, i
 		case t.Kind == lex.TagWord && specifiers.Kind(i+1) == lex.Identifier:
-			return l.Name(tagName(t.Text, specifiers[i+1].Text)), i
+			return l.tag(t.Text, specifiers[i+1].Text), i
 		case t.Kind == lex.Identifier && (best == len(specifiers) || lex.Macroness(t.Text) <= lex.Macroness(specifiers[best].Text)):
 			best = i
 		}
@@ -89,6 +90,26 @@ func (l *lowerer) resultType(specifiers lex.Tokens) (typ ir.ExprID, start int) {
 		return typ, best
 	}
 	return l.Name(specifiers[best].Text), best
+}
+
+// typeNames lowers the names of the types in a prototype's parameters, which are not worth a parse.
+func (l *lowerer) typeNames(params lex.Tokens) {
+	isTyped := false
+	for i := range params {
+		switch t := &params[i]; {
+		case t.IsOneOf(",("):
+			isTyped = params.Is(i+1, "*")
+		case t.Kind == lex.TypeWord:
+			isTyped = true
+		case t.Kind != lex.Identifier:
+		case params.Kind(i-1) == lex.TagWord:
+			l.tag(params[i-1].Text, t.Text)
+			isTyped = true
+		case !isTyped || params.Is(i-1, "[") || params.Is(i+1, "*"):
+			l.Name(t.Text)
+			isTyped = true
+		}
+	}
 }
 
 // parameters declares those of the open function. Untyped ones are bare names.
@@ -114,60 +135,18 @@ func (l *lowerer) startBody() {
 	clear(l.Locals)
 }
 
-// finishBody takes from the tokens of a body what does not depend on its parse.
+// finishBody takes from the tokens of a body the calls and the decision points that its parse lost.
 func (l *lowerer) finishBody(body lex.Tokens) {
 	l.StrayCalls(body)
-	l.branches(body)
+	for i := range body {
+		if t := &body[i]; t.Marks&lex.Claimed == 0 && t.Kind != lex.Identifier {
+			switch t.Text {
+			case "if", "for", "while", "case", "&&", "||", "?":
+				l.Decision(l.TextOf(body[i:body.Skip(i+1)]))
+			}
+		}
+	}
 	l.inBody = false
-}
-
-// maxCondition bounds the tokens quoted for one decision point.
-const maxCondition = 40
-
-// branches records the decision points of a body.
-func (l *lowerer) branches(ts lex.Tokens) {
-	for i := range ts {
-		first, last := i, i
-		switch t := &ts[i]; t.Text {
-		case "if", "for", "while":
-			if first, last = i+2, ts.Skip(i+1)-2; last < first {
-				first, last = i, i
-			}
-		case "case":
-			for last+1 < min(len(ts), i+maxCondition) && !ts.Is(last+1, ":") {
-				last++
-			}
-		case "&&", "||":
-			if t.Marks&lex.Hidden != 0 && ts.At(i-1).IsOneOf("=,{(") {
-				continue // the address of a label
-			}
-			last = operandEdge(ts, i, 1)
-		case "?":
-			first, last = operandEdge(ts, i, -1), i
-		default:
-			if !ts.IsApplied(i) || ts[ts.Skip(i+1)-1].Marks&lex.Terminated == 0 || !lex.IsLoopName(t.Text) {
-				continue
-			}
-			last = ts.Skip(i+1) - 1
-		}
-		l.Branch(lex.SpanOf(&ts[first], &ts[last]), l.Between(&ts[first], &ts[last]))
-	}
-}
-
-// operandEdge returns the far end of the operand on one side of the operator at i.
-func operandEdge(ts lex.Tokens, i, step int) int {
-	for range maxCondition {
-		t := ts.At(i + step)
-		switch {
-		case t.Kind == lex.Nothing || t.IsOneOf(";,=?:{}") || t.Text == "return" || int(t.Reach)*step < 0,
-			step > 0 && (t.Text == "&&" || t.Text == "||"):
-			return i
-		case ts.Kind(i+step+int(t.Reach)) == lex.Nothing:
-			return i
-		}
-		i += step + int(t.Reach)
-	}
-	return i
 }
 
 // macroBody lowers statements, or one expression as the macro's result.
@@ -176,8 +155,9 @@ func (l *lowerer) macroBody(body lex.Tokens) {
 	defer l.finishBody(body)
 	root := l.parse("{", body, ";}", inBlock)
 	if only := root.Child(0).Child(0); only.Kind() == "expression_statement" && l.last(only) == &body[len(body)-1] {
-		l.Return(l.expr(only.Child(0)))
+		l.Return(l.Node(only.Child(0)))
 	} else {
-		l.statements(root)
+		l.body(root)
 	}
+	l.Decision(l.LoopHead(l.macroBefore(len(body)))) // its use gives the loop's body
 }

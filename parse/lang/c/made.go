@@ -98,7 +98,7 @@ func (l *lowerer) madeFunctions(m maker, use lex.Tokens) {
 		if l.SaysStatic(it.tokens[:it.head.start]) {
 			flags = ir.Internal
 		}
-		l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(it.tokens[it.head.name].Text), Flags: flags, Span: span, BodyHash: it.tokens.Hash()})
+		l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(it.tokens[it.head.name].Text), Pos: l.PosOf(it.tokens[it.head.name].Text), Flags: flags, Span: span, BodyHash: it.tokens.Hash()})
 		l.Site(ir.ImpliedSite, l.Call(l.Name(use[0].Text)), span) // the macro has the calls that it spells out
 		for i, t := range it.body {
 			isSpelled := slices.ContainsFunc(m.body, func(own lex.Token) bool { return own.Text == t.Text })

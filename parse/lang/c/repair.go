@@ -1,7 +1,6 @@
 package c
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
@@ -42,9 +41,13 @@ func repair(ts lex.Tokens, outer context) {
 			open = append(open, bracket{ts.Skip(i) - 1, repairGroup(ts, i, previous, here)})
 		case t.Kind == lex.StringLiteral:
 			repairString(ts, i, previous)
+		case t.Kind == lex.Constant:
+			ts[i+1 : ts.ConstantEnd(i)].Mark(lex.Hidden)
 		case t.Text == "..." && here != inFile && before.Text != ",": // case 1 ... 9
 			ts[i:min(i+2, len(ts))].Mark(lex.Hidden)
-		case t.Text == "goto" && ts.Is(i+1, "*"), t.Text == "&&" && before.IsOneOf("=,{("),
+		case ts.TakesLabel(i):
+			t.Marks |= lex.Hidden | lex.Claimed
+		case t.Text == "goto" && ts.Is(i+1, "*"),
 			t.Text == "=" && ts.Is(i+1, ";"), // the value is in an included file
 			ts.IsApplied(i) && (before.Text == "if" || before.Text == "while"):
 			t.Marks |= lex.Hidden
@@ -174,8 +177,7 @@ func repairGroup(ts lex.Tokens, i, previous int, here context) context {
 		return inFile
 	case before.Text == "=" || here == inExpression ||
 		before.Text == ")" && (caster.Text == "return" || caster.Kind == lex.Punctuation && caster.Text != ")"):
-		// A table of constants can be huge, and tells nothing.
-		if here != inExpression && !slices.ContainsFunc(inner, func(t lex.Token) bool { return t.Kind == lex.Identifier }) {
+		if here != inExpression && inner.IsHugeTable() {
 			inner.Mark(lex.Hidden)
 		}
 		return inExpression

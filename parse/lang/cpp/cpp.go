@@ -78,7 +78,6 @@ var rules = &ir.Rules{
 type lowerer struct {
 	lex.File
 	region
-	stack  []ir.ExprID // the items of the lists being built
 	named  mention     // the latest name that may be a function's
 	listed []ir.ExprID // such names in the initialiser being lowered
 	first  *lex.Token  // of the item being lowered
@@ -138,15 +137,6 @@ func (l *lowerer) descend(t *lex.Token) bool {
 }
 
 func (l *lowerer) ascend() { l.depth-- }
-
-func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
-
-// pop takes the items pushed since the stack had a height. They last until the next push.
-func (l *lowerer) pop(height int) []ir.ExprID {
-	items := l.stack[height:]
-	l.stack = l.stack[:height]
-	return items
-}
 
 // classify gives the keywords of C++ their kinds.
 func classify(ts lex.Tokens) {
@@ -223,10 +213,3 @@ func (c *cursor) since(start int) lex.Tokens {
 }
 
 func spanOf(ts lex.Tokens) ir.Span { return lex.SpanOf(ts.At(0), ts.At(len(ts)-1)) }
-
-func (l *lowerer) textOf(ts lex.Tokens) string {
-	if len(ts) == 0 {
-		return ""
-	}
-	return l.Between(&ts[0], &ts[len(ts)-1])
-}

@@ -267,13 +267,13 @@ func (l *lowerer) parameters(list lex.Tokens, isDefinition bool) {
 		}
 		if c.accept("=") {
 			p.Flags |= ir.Omittable
-			p.DefaultText, p.Default = l.Excerpt(l.textOf(ts[c.at:])), l.unevaluated(ts[c.at:])
+			p.DefaultText, p.Default = l.Excerpt(l.TextOf(ts[c.at:])), l.unevaluated(ts[c.at:])
 		}
 		if !isDefinition {
 			l.Param(p)
 			return
 		}
-		text := l.textOf(written)
+		text := l.TextOf(written)
 		if d.name.exists() {
 			text = text[:d.name.At(0).Start-written[0].Start] + text[min(len(text), int(d.name.At(len(d.name.Tokens)-1).End()-written[0].Start)):]
 		}

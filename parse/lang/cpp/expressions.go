@@ -24,7 +24,7 @@ func (l *lowerer) expressions(ts lex.Tokens) ir.ExprID {
 // arguments lowers a list. A macro's may hold types and statements, whose values are
 // unknown. The result is valid until the next push.
 func (l *lowerer) arguments(ts lex.Tokens) []ir.ExprID {
-	height := len(l.stack)
+	height := l.Height()
 	for c := (&cursor{Tokens: ts}); !c.done(); c.at++ {
 		var field string
 		if c.sees(".") && c.At(c.at+2).IsOneOf("={") {
@@ -47,9 +47,9 @@ func (l *lowerer) arguments(ts lex.Tokens) []ir.ExprID {
 		if field != "" {
 			x = l.Named(field, x)
 		}
-		l.push(x)
+		l.Push(x)
 	}
-	return l.pop(height)
+	return l.Pop(height)
 }
 
 // value lowers an expression that is passed, stored or returned.

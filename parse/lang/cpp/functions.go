@@ -108,7 +108,7 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 	var result ir.ExprID
 	var written string
 	if t.result != nil {
-		result, written = l.typeID(t.result), l.textOf(t.result)
+		result, written = l.typeID(t.result), l.TextOf(t.result)
 	} else if !decl.Is(ir.Constructor) && s.isTyped() {
 		result, written = l.baseType(s, d.pointers), l.resultText(s, d)
 	}
@@ -277,12 +277,12 @@ func (l *lowerer) lambda(c *cursor, decl ir.Decl) ir.ExprID {
 	start := c.at
 	captures := &cursor{Tokens: c.group()}
 	var names []string
-	height := len(l.stack)
+	height := l.Height()
 	for ; !captures.done(); captures.at++ {
 		if captures.accept("&"); captures.token().Kind == lex.Identifier && captures.Is(captures.at+1, "=") {
 			names = append(names, captures.token().Text)
 			captures.at += 2
-			l.push(l.value(captures))
+			l.Push(l.value(captures))
 		}
 		captures.until(",")
 	}
@@ -297,7 +297,7 @@ func (l *lowerer) lambda(c *cursor, decl ir.Decl) ir.ExprID {
 	}
 	id := l.Open(decl)
 	around := l.enterBody()
-	for i, value := range l.pop(height) {
+	for i, value := range l.Pop(height) {
 		l.Locals[names[i]] = true
 		l.Bind(ir.Declare, names[i], 0, value)
 	}
@@ -306,7 +306,7 @@ func (l *lowerer) lambda(c *cursor, decl ir.Decl) ir.ExprID {
 	}
 	l.parameters(params, true)
 	result := l.typeID(t.result)
-	l.Decl(id).Type, l.Decl(id).TypeText = result, l.Excerpt(l.textOf(t.result))
+	l.Decl(id).Type, l.Decl(id).TypeText = result, l.Excerpt(l.TextOf(t.result))
 	l.body(t.body)
 	l.region = around
 	l.Leave()

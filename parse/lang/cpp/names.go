@@ -176,9 +176,9 @@ func (l *lowerer) applied(generic ir.ExprID, arguments lex.Tokens) ir.ExprID {
 	if len(arguments) == 0 {
 		return generic
 	}
-	height := len(l.stack)
-	split(arguments, func(argument lex.Tokens) { l.push(l.typeID(argument)) })
-	return l.Apply(generic, l.pop(height)...)
+	height := l.Height()
+	split(arguments, func(argument lex.Tokens) { l.Push(l.typeID(argument)) })
+	return l.Apply(generic, l.Pop(height)...)
 }
 
 // unevaluated lowers an expression that never runs.

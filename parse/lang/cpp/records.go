@@ -123,18 +123,18 @@ func (l *lowerer) enumerators(enum ir.DeclID, body lex.Tokens) {
 
 // bases lowers a base clause. A base is sought outside the class, and its arguments inside.
 func (l *lowerer) bases(class ir.DeclID, list, template lex.Tokens) {
-	height := len(l.stack)
+	height := l.Height()
 	split(list, func(ts lex.Tokens) {
 		for len(ts) > 0 && (ts[0].Kind == lex.ControlWord || ts[0].Kind == lex.QualifierWord) {
 			ts = ts[1:]
 		}
 		n := nameAt(ts, 0, false)
 		if slices.ContainsFunc(template, func(t lex.Token) bool { return n.Is(0, t.Text) }) {
-			l.push(l.name(n))
+			l.Push(l.name(n))
 		} else {
-			l.push(l.outside(n))
+			l.Push(l.outside(n))
 		}
 		l.class.bases = append(l.class.bases, n.text())
 	})
-	l.Decl(class).Bases = l.List(l.pop(height)...)
+	l.Decl(class).Bases = l.List(l.Pop(height)...)
 }

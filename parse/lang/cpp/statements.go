@@ -176,6 +176,6 @@ func (l *lowerer) handler(c *cursor) {
 // branch records a decision point.
 func (l *lowerer) branch(condition lex.Tokens) {
 	if len(condition) > 0 {
-		l.Branch(spanOf(condition), l.textOf(condition))
+		l.Branch(spanOf(condition), l.TextOf(condition))
 	}
 }

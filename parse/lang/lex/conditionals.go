@@ -1,12 +1,16 @@
 package lex
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // group is an #if with its branches so far.
 type group struct {
-	branches []branch // the live ones
-	live     bool     // the current branch may be compiled
-	settled  bool     // no later branch can be
+	branches     []branch     // the live ones
+	live         bool         // the current branch may be compiled
+	settled      bool         // no later branch can be
+	around, last *alternative // the one that it lies in, and its own latest
 }
 
 type branch struct {
@@ -29,7 +33,7 @@ func (s *scanner) directive(d Tokens) {
 			s.Directives = append(s.Directives, d)
 		}
 	case "if", "ifdef", "ifndef":
-		s.groups = append(s.groups, group{settled: !s.live()})
+		s.groups = append(s.groups, group{settled: !s.live(), around: s.alternativeAt(uint32(s.at))})
 		s.startBranch(name, d[2:])
 	case "elif", "elifdef", "elifndef", "else", "endif":
 		if len(s.groups) == 0 {
@@ -38,6 +42,9 @@ func (s *scanner) directive(d Tokens) {
 		g := &s.groups[len(s.groups)-1]
 		if g.live {
 			g.branches[len(g.branches)-1].end = len(s.Code)
+		}
+		if g.live && g.last != nil {
+			g.last.end, s.turns = uint32(s.at), append(s.turns, turn{uint32(s.at), g.around})
 		}
 		if name != "endif" {
 			s.startBranch(name, d[2:])
@@ -60,6 +67,13 @@ func (s *scanner) startBranch(name string, condition Tokens) {
 	g.settled = g.settled || holds && sure
 	if g.live {
 		g.branches = append(g.branches, branch{start: len(s.Code), likely: holds})
+	}
+	if g.live && (g.last != nil || !g.settled) {
+		a := &alternative{start: uint32(s.at), end: math.MaxUint32, around: g.around, before: g.last, isLast: g.settled}
+		if a.ifStart = a.start; g.last != nil {
+			a.ifStart = g.last.ifStart
+		}
+		g.last, s.turns = a, append(s.turns, turn{a.start, a})
 	}
 	s.pending = Conditional
 }

@@ -8,7 +8,8 @@ import (
 )
 
 // Directive lowers an #include or a #define. The code in a macro is left to lowerBody.
-func (f File) Directive(d Tokens, lowerBody func(Tokens)) {
+func (f *File) Directive(d Tokens, lowerBody func(Tokens)) {
+	defer f.Resume(f.Within(f.TextOf(d)))
 	switch name := d.At(2); {
 	case d[1].Text != "define":
 		f.include(d)
@@ -21,22 +22,22 @@ func (f File) Directive(d Tokens, lowerBody func(Tokens)) {
 }
 
 // include records an inclusion. The path of one in angle brackets keeps the first of them.
-func (f File) include(d Tokens) {
+func (f *File) include(d Tokens) {
 	first, last := d.At(2), &d[len(d)-1]
 	var path string
 	switch {
 	case first.Kind == StringLiteral:
 		path = strings.Trim(first.Text, `"`)
 	case first.Text == "<":
-		path, _, _ = strings.Cut(f.Between(first, last), ">")
+		path, _, _ = strings.Cut(f.Written(first, last), ">")
 	}
 	if path != "" && path != "<" {
 		f.Wildcard(f.Import(path, SpanOf(&d[0], last))).Textual = true
 	}
 }
 
-// constantMacro lowers a macro without parameters, if it is another name for something.
-func (f File) constantMacro(name string, body Tokens) {
+// constantMacro lowers a macro without parameters, if it is a constant or another name for something.
+func (f *File) constantMacro(name string, body Tokens) {
 	for len(body) > 2 && body.Is(0, "(") && body.Is(len(body)-1, ")") {
 		body = body[1 : len(body)-1]
 	}
@@ -47,17 +48,51 @@ func (f File) constantMacro(name string, body Tokens) {
 		f.Bind(ir.Link, name, 0, f.Name(exportMark)).Flags = ir.Macro | ir.Internal
 	case len(body) == 1 && body[0].Kind == Identifier && body[0].Text != name:
 		f.Bind(ir.Link, name, 0, f.Name(body[0].Text)).Flags = ir.Macro | ir.Internal
+	case Macroness(name) > 0 && isConstant(body):
+		f.Bind(ir.Declare, name, 0, f.constantValue(body)).Flags = ir.Macro | ir.Internal | ir.Constant
 	}
 }
 
+// isConstant reports whether the body of a macro is made of constants, other macros, casts
+// and operators alone.
+func isConstant(body Tokens) bool {
+	isValue := false
+	for i := range body {
+		switch t := &body[i]; {
+		case t.Kind == Identifier && Macroness(t.Text) == 0 && !strings.HasSuffix(t.Text, "_t"), t.IsOneOf("{};=.#"),
+			t.Kind > TypeWord && t.Text != "sizeof":
+			return false
+		case t.Kind == Constant || t.Kind == StringLiteral || t.IsOneOf("|+"):
+			isValue = true
+		}
+	}
+	return isValue
+}
+
+// constantValue lowers the body of a constant macro. Of a sum or the like, it lowers only the names.
+func (f *File) constantValue(body Tokens) ir.ExprID {
+	if body[0].Kind == Constant && body.ConstantEnd(0) == len(body) {
+		return f.Constant(body, 0)
+	}
+	if !slices.ContainsFunc(body, func(t Token) bool { return t.Kind != StringLiteral && t.Kind != Identifier }) {
+		return f.Adjacent(0, body)
+	}
+	for i := range body {
+		if body[i].Kind == Identifier {
+			f.Name(body[i].Text)
+		}
+	}
+	return 0
+}
+
 // macro lowers a macro with parameters as a function.
-func (f File) macro(d Tokens, lowerBody func(Tokens)) {
+func (f *File) macro(d Tokens, lowerBody func(Tokens)) {
 	closing := slices.IndexFunc(d, func(t Token) bool { return t.Text == ")" })
 	if closing < 0 {
 		return
 	}
 	f.Open(ir.Decl{
-		Kind: ir.Function, Name: f.Str(d[2].Text), Flags: ir.Macro | ir.Internal,
+		Kind: ir.Function, Name: f.Str(d[2].Text), Pos: f.PosOf(d[2].Text), Flags: ir.Macro | ir.Internal,
 		Span: SpanOf(&d[0], &d[len(d)-1]), Doc: f.Doc(f.DocBefore(&d[0])), BodyHash: d.Hash(),
 	})
 	defer f.Leave()
@@ -75,8 +110,9 @@ func (f File) macro(d Tokens, lowerBody func(Tokens)) {
 	}
 	body := withoutPasting(d[closing+1:])
 	body.MatchBrackets()
-	if slices.ContainsFunc(body, func(t Token) bool { return t.Kind == Identifier }) {
-		lowerBody(body)
+	// `do {} while (0)` does nothing.
+	if slices.ContainsFunc(body, func(t Token) bool { return t.Kind == Identifier }) || len(body) == 1 && !body[0].IsWord() {
+		f.InFunction(body, func() { lowerBody(body) })
 	}
 }
 

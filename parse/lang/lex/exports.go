@@ -21,7 +21,7 @@ func saysExported(ts Tokens) bool {
 
 // MarkExported applies the export mark to a function, or else the macros before its
 // type, since a header may define one of them as the mark.
-func (f File) MarkExported(specifiers Tokens, name string, at *Token, externC bool) {
+func (f *File) MarkExported(specifiers Tokens, name string, at *Token, externC bool) {
 	apply := func(mark string) {
 		f.Site(ir.ImpliedSite, f.Call(f.Name(mark), f.Name(name)), SpanOf(at, at))
 	}

@@ -7,12 +7,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 )
 
 // File is a source's tokens and the facts being made from them. Front ends embed it.
 type File struct {
-	*ir.Builder
+	lower.File
 	*Source
+	jumps
 	Locals      map[string]bool // the variables of the current function
 	staticWords map[string]bool // static, and the macros that mean it
 }
@@ -23,13 +25,14 @@ const TagNamespace = "struct *"
 // Start begins the facts of a file.
 func Start(path string, src []byte, dialect Dialect) File {
 	s := Scan(src, dialect)
-	f := File{ir.NewBuilder(s.Text), s, map[string]bool{}, map[string]bool{"static": true, "STATIC": true}}
+	f := File{Source: s, Locals: map[string]bool{}, staticWords: map[string]bool{"static": true, "STATIC": true}}
+	f.Builder = ir.NewBuilder(s.Text)
 	f.Test, f.Generated = isTest(path), ir.LooksGenerated(s.Text)
 	return f
 }
 
 // SaysStatic reports whether specifiers hold static, or a macro that means it.
-func (f File) SaysStatic(specifiers Tokens) bool {
+func (f *File) SaysStatic(specifiers Tokens) bool {
 	return slices.ContainsFunc(specifiers, func(t Token) bool { return f.staticWords[t.Text] })
 }
 
@@ -47,13 +50,13 @@ func MadeName(macro string, arguments Tokens) string {
 }
 
 // Parameter declares the next parameter of the open function.
-func (f File) Parameter(p ir.Param, name string) {
-	p.Name, f.Locals[name] = f.Str(name), true
+func (f *File) Parameter(p ir.Param, name string) {
+	p.Name, p.Pos, f.Locals[name] = f.Str(name), f.PosOf(name), true
 	f.Param(p)
 }
 
 // AsideWithin returns the tokens that were set aside from a body.
-func (f File) AsideWithin(body Tokens) Tokens {
+func (f *File) AsideWithin(body Tokens) Tokens {
 	index := func(t *Token) int {
 		i, _ := slices.BinarySearchFunc(f.Aside, t.Start, func(t Token, at uint32) int { return int(t.Start) - int(at) })
 		return i
@@ -63,7 +66,7 @@ func (f File) AsideWithin(body Tokens) Tokens {
 
 // StrayCalls makes sites for the calls that the grammar did not see. Their receivers
 // and arguments are unknown.
-func (f File) StrayCalls(ts Tokens) {
+func (f *File) StrayCalls(ts Tokens) {
 	for i := range ts {
 		t := &ts[i]
 		if !ts.IsApplied(i) || t.Marks&Claimed != 0 || t.Text == "defined" {
@@ -83,18 +86,12 @@ func (f File) StrayCalls(ts Tokens) {
 }
 
 // References makes sites for the arguments of a macro, which may register functions.
-func (f File) References(ts Tokens) {
+func (f *File) References(ts Tokens) {
 	for i := range ts {
 		if t := &ts[i]; t.Kind == Identifier && ts.At(i-1).IsOneOf("(,&") && ts.At(i+1).IsOneOf(",)") {
 			f.Site(ir.ReferenceSite, f.Name(t.Text), SpanOf(t, t))
 		}
 	}
-}
-
-// IsLoopName reports whether a macro is named like the head of a loop.
-func IsLoopName(macro string) bool {
-	macro = strings.ToLower(macro)
-	return strings.Contains(macro, "foreach") || strings.Contains(macro, "for_each")
 }
 
 func isTest(file string) bool {

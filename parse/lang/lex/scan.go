@@ -21,7 +21,9 @@ type Source struct {
 	Directives []Tokens // each live #include and #define, from its #
 	// Settings digests the includes, in any order, and the directives that have no node.
 	Settings uint64
+	dialect  Dialect
 	comments []comment
+	turns    []turn
 }
 
 // Dialect is the language that a file is read as.
@@ -37,7 +39,6 @@ type comment struct{ start, end uint32 }
 
 type scanner struct {
 	Source
-	dialect             Dialect
 	at, line, lineStart int
 	groups              []group // the open #if groups
 	pending             Marks
@@ -45,7 +46,7 @@ type scanner struct {
 
 // Scan returns the tokens of src.
 func Scan(src []byte, dialect Dialect) *Source {
-	s := &scanner{Source: Source{Text: string(src), Code: make(Tokens, 0, len(src)/6)}, dialect: dialect, line: 1}
+	s := &scanner{Source: Source{Text: string(src), Code: make(Tokens, 0, len(src)/6), dialect: dialect}, line: 1}
 	s.at = len(s.Text) - len(strings.TrimPrefix(s.Text, "\uFEFF"))
 	for s.skipLayout(false); s.at < len(s.Text); s.skipLayout(false) {
 		t := s.next()
@@ -209,9 +210,17 @@ func operatorSize(text string) int {
 	return 1
 }
 
-// Between returns the source from one token to another.
-func (s *Source) Between(first, last *Token) string {
+// Written returns the source from one token to another.
+func (s *Source) Written(first, last *Token) string {
 	return s.Text[first.Start:max(first.End(), last.End())]
+}
+
+// TextOf returns the source of some tokens.
+func (s *Source) TextOf(ts Tokens) string {
+	if len(ts) == 0 {
+		return ""
+	}
+	return s.Written(&ts[0], &ts[len(ts)-1])
 }
 
 // DocBefore returns the comments that end just above a token, without their markers.

@@ -46,7 +46,7 @@ const (
 	Hidden      Marks = 1 << iota // kept from the grammar
 	Zeroed                        // shown to the grammar as 0
 	Terminated                    // shown with a semicolon after it
-	Claimed                       // known to be no call, or lowered as one
+	Claimed                       // known to be no call and no decision point, or lowered as one
 	setAside                      // in a branch of an #if that cannot stand beside the one kept
 	Nested                        // starts `({ … })`, which the grammar lacks: it is parsed apart
 	Conditional                   // the first after an #if, #else or #endif
