@@ -197,6 +197,15 @@ func (b *Builder) Finally() {
 	b.ArmScope()
 }
 
+// Exhaust says, after the last arm of a choice, that some arm always runs. Unless one has
+// no Test, that adds an arm which halts.
+func (b *Builder) Exhaust() {
+	if f := b.top(); !f.complete && (f.arms == 0 || f.tests > 0) {
+		b.BareArm()
+		b.Halt()
+	}
+}
+
 // Give makes x, if it is known, a value of the innermost construct.
 func (b *Builder) Give(x ExprID) { b.give(b.construct(), x) }
 

@@ -73,10 +73,18 @@ func TestNarrowingAfterAnExit(t *testing.T) {
 		code func(*Builder)
 		want string
 	}{
-		"return":                    {func(b *Builder) { b.Return(0) }, "A"},
-		"halt":                      {(*Builder).Halt, "A"},
-		"continue":                  {func(b *Builder) { b.Continue(Aim{}) }, "A"},
-		"every arm exits":           {func(b *Builder) { choice(b, true) }, "A"},
+		"return":          {func(b *Builder) { b.Return(0) }, "A"},
+		"halt":            {(*Builder).Halt, "A"},
+		"continue":        {func(b *Builder) { b.Continue(Aim{}) }, "A"},
+		"every arm exits": {func(b *Builder) { choice(b, true) }, "A"},
+		"every case exits": {func(b *Builder) {
+			b.If(0)
+			b.Arm()
+			b.When(0, "")
+			b.Return(0)
+			b.Exhaust()
+			b.End()
+		}, "A"},
 		"nothing":                   {func(*Builder) {}, ""},
 		"one way runs on":           {func(b *Builder) { choice(b, false) }, ""},
 		"a label follows":           {func(b *Builder) { b.Return(0); b.Label("l") }, ""},

@@ -152,6 +152,7 @@ func (form ForEach) Over(f *File, n syntax.Node, each ir.ExprID) ir.ExprID {
 type Switch struct {
 	Subject, Cases Part
 	Breaks         bool // a `break` leaves it
+	Exhaustive     bool // some case always runs
 }
 
 // Lower implements Form.
@@ -177,6 +178,9 @@ func (form Switch) On(f *File, n syntax.Node, subject ir.ExprID) ir.ExprID {
 		} else if child.Kind() == syntax.ErrorKind {
 			f.Statement(child)
 		}
+	}
+	if form.Exhaustive {
+		f.Exhaust()
 	}
 	return f.End()
 }
