@@ -136,7 +136,20 @@ const (
 
 	// OverHTTP is instead the reason for an edge from a request to the handler of its route.
 	OverHTTP
+
+	// These name a bound of the resolver, past which the call may have more callees than its edges show.
+	TooManyValues
+	TooManyItems
+	TooManyAssignments
+	TooManySources
+	TooManyDeclarations
+	TooManyRelatedTypes
+	TooDeep
+	TooMuchWork
 )
+
+// IsBound reports whether r names a bound that cut the search for a call's callees short.
+func (r Reason) IsBound() bool { return r >= TooManyValues }
 
 // Edge is a relation between two nodes. A call that could not be bound has one
 // edge to an unresolved proxy, and its guesses are Uncertain edges with the same Site.

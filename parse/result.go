@@ -10,7 +10,6 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
-	"github.com/trailmark-mcp/trailmark/parse/link"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 )
 
@@ -24,7 +23,7 @@ type Result struct {
 	preludes  []*file
 	tree      *walk.Tree
 	sightings map[string]sighting // of the files that may be scripts, by path
-	state     *link.State
+	state     *linkage
 	donor     *donor // for a result whose Data was restored
 	origin    *byte  // shared by results with equal Data
 }

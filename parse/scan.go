@@ -21,7 +21,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link"
-	"github.com/trailmark-mcp/trailmark/parse/surface"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 	"github.com/trailmark-mcp/trailmark/parse/worker"
 )
@@ -267,7 +266,7 @@ func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged b
 
 // link sets the Data of r, all but Skipped.
 func (s *scan) link(r *Result, skipped []graph.Omission) error {
-	program := link.Program{Manifests: map[string][]byte{}, Watcher: surface.Watcher{}, Workers: s.Workers}
+	program := link.Program{Manifests: map[string][]byte{}, Workers: s.Workers}
 	var sources []graph.SourceFile
 	var diagnostics []graph.Omission
 	families := map[*ir.Family]bool{}
@@ -298,15 +297,13 @@ func (s *scan) link(r *Result, skipped []graph.Omission) error {
 	}
 
 	s.Progress(Progress{Phase: Linking})
-	var state *link.State
+	var state *linkage
 	if s.previous != nil {
 		state = s.previous.state
 	}
 	linked, err := abandonable(s.ctx, "linking", func() (l Result, err error) {
-		if l.Data, l.state, err = link.Link(s.ctx, program, state); err == nil {
-			l.Data.Files, l.Data.Diagnostics = sources, append(diagnostics, l.Data.Diagnostics...)
-			surface.Detect(&l.Data, l.state.Observations, program.Manifests)
-		}
+		l.Data, l.state, err = relink(s.ctx, program, sources, state)
+		l.Data.Diagnostics = append(diagnostics, l.Data.Diagnostics...)
 		return l, err
 	})
 	if errors.Is(err, errFault) {

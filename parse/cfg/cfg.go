@@ -133,7 +133,7 @@ func (b *builder) add(s ir.Stmt) {
 	switch s.Kind {
 	case ir.BodyStmt:
 		b.row = ir.StmtID(b.file.Decls[s.X].Code.End)
-	case ir.BindStmt:
+	case ir.BindStmt, ir.StoreStmt:
 		b.mayRaise()
 	case ir.ReturnStmt:
 		b.leave(&b.exits)

@@ -170,18 +170,14 @@ func TestReachingAssignmentsAreThoseThatRunningTheCodeGives(t *testing.T) {
 		first, second := p.block(3, false), p.block(3, false)
 		second(first(state{-1: true}, &exits{}), &exits{})
 		f := p.Finish()
-		binds := make([]int32, len(f.Binds))
-		for i := range binds {
-			binds[i] = int32(i)
-		}
-		variable := cfg.New(f, 0).Variable(binds, 1000)
+		variable := cfg.New(f, 0).Variable(rowsOf(f), 1000)
 		for _, use := range slices.Sorted(maps.Keys(p.seen)) {
 			if len(p.seen[use]) == 0 {
 				continue
 			}
 			checked++
 			reach := variable.At(use)
-			got := slices.Clone(reach.Binds)
+			got := bindsOf(f, reach)
 			if reach.Outer {
 				got = append(got, -1)
 			}
@@ -209,12 +205,12 @@ func TestParticularCode(t *testing.T) {
 			assign(b)
 			b.Goto("again")
 			return use
-		}, "{[1 0] false false}"},
+		}, "[1 0] false false"},
 		"a write into a part hides nothing": {func(b *ir.Builder) ir.ExprID {
 			assign(b)
 			b.Assign(b.Name("x"), ir.Into, 0)
 			return b.Name("x")
-		}, "{[1 0] false false}"},
+		}, "[1 0] false false"},
 		"a finally sees what raised": {func(b *ir.Builder) ir.ExprID {
 			assign(b)
 			b.Try()
@@ -222,7 +218,7 @@ func TestParticularCode(t *testing.T) {
 			b.Finally()
 			defer b.End()
 			return b.Name("x")
-		}, "{[1 0] false false}"},
+		}, "[1 0] false false"},
 		"the code after a finally does not": {func(b *ir.Builder) ir.ExprID {
 			assign(b)
 			b.Try()
@@ -230,7 +226,7 @@ func TestParticularCode(t *testing.T) {
 			b.Finally()
 			b.End()
 			return b.Name("x")
-		}, "{[1] false false}"},
+		}, "[1] false false"},
 		"past the limit, the answer says so": {func(b *ir.Builder) ir.ExprID {
 			for range 5 {
 				b.If(0)
@@ -240,14 +236,28 @@ func TestParticularCode(t *testing.T) {
 				b.End()
 			}
 			return b.Name("x")
-		}, "{[4 3 2] false true}"},
+		}, "[4 3 2] false true"},
 	} {
 		b := ir.NewBuilder("")
 		use := c.write(b)
 		f := b.Finish()
-		binds := []int32{0, 1, 2, 3, 4}[:len(f.Binds)]
-		if got := fmt.Sprint(cfg.New(f, 0).Variable(binds, 3).At(use)); got != c.want {
+		reach := cfg.New(f, 0).Variable(rowsOf(f), 3).At(use)
+		if got := fmt.Sprint(bindsOf(f, reach), reach.Outer, reach.Cut); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
+}
+
+func rowsOf(f *ir.File) (rows []ir.StmtID) {
+	for _, b := range f.Binds {
+		rows = append(rows, b.Stmt)
+	}
+	return rows
+}
+
+func bindsOf(f *ir.File, reach cfg.Reach) (binds []int32) {
+	for _, row := range reach.Rows {
+		binds = append(binds, f.Stmts[row].X)
+	}
+	return binds
 }

@@ -118,7 +118,7 @@ func (b *builder) end(c *construct) {
 
 func (b *builder) assignsSince(row ir.StmtID) bool {
 	for _, s := range b.file.Stmts[row:b.row] {
-		if s.Kind == ir.BindStmt {
+		if s.Kind == ir.BindStmt || s.Kind == ir.StoreStmt {
 			return true
 		}
 	}

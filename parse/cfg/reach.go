@@ -9,8 +9,8 @@ import (
 
 // Reach is the assignments whose value a variable may have at some place.
 type Reach struct {
-	// Binds are rows of ir.File.Binds, the latest first.
-	Binds []int32
+	// Rows are the statements that assign, the latest first.
+	Rows []ir.StmtID
 	// Outer says that some way from the start of the function assigns nothing.
 	Outer bool
 	// Cut says that there are more than the limit, and that only the nearest are listed.
@@ -21,15 +21,15 @@ type Reach struct {
 // answers, so it is not safe for concurrent use.
 type Variable struct {
 	graph   *Graph
-	binds   []int32
+	rows    []ir.StmtID
 	limit   int
 	entries map[BlockID]Reach
 }
 
-// Variable takes the binds that a function's own code gives one variable, in order. An
+// Variable takes the rows by which a function's own code assigns one variable or field, in order. An
 // answer lists at most limit of them.
-func (g *Graph) Variable(binds []int32, limit int) *Variable {
-	return &Variable{graph: g, binds: binds, limit: limit}
+func (g *Graph) Variable(rows []ir.StmtID, limit int) *Variable {
+	return &Variable{graph: g, rows: rows, limit: limit}
 }
 
 // maxVisits bounds the blocks that one search visits, so that a huge function takes time
@@ -42,39 +42,44 @@ const maxVisits = 2048
 //	if ok { p = "/b" } else { p = "/c" }
 //	use(p)               // "/b" and "/c" do
 func (v *Variable) At(x ir.ExprID) Reach {
-	block, all := v.graph.BlockOf(x), v.graph.file.Binds
+	block, all := v.graph.BlockOf(x), v.graph.file.Stmts
 	var r Reach
-	end := sort.Search(len(v.binds), func(i int) bool { return all[v.binds[i]].At > x })
+	end := sort.Search(len(v.rows), func(i int) bool { return all[v.rows[i]].At > x })
 	if !v.scan(&r, block, end) {
 		v.merge(&r, v.entry(block))
 	}
 	return r
 }
 
-// scan adds the assignments in a block that come before binds[end], the last first, and
+// scan adds the assignments in a block that come before rows[end], the last first, and
 // reports whether one of them hides all before it.
 func (v *Variable) scan(r *Reach, block BlockID, end int) (hidden bool) {
-	all, start := v.graph.file.Binds, v.graph.Blocks[block].Start
-	for i := end - 1; i >= 0 && all[v.binds[i]].Stmt >= start && !r.Cut; i-- {
-		if v.add(r, v.binds[i]); all[v.binds[i]].Op != ir.Into {
+	start := v.graph.Blocks[block].Start
+	for i := end - 1; i >= 0 && v.rows[i] >= start && !r.Cut; i-- {
+		if v.add(r, v.rows[i]); !v.writesPart(v.rows[i]) {
 			return true
 		}
 	}
 	return r.Cut
 }
 
-func (v *Variable) add(r *Reach, bind int32) {
-	if slices.Contains(r.Binds, bind) {
+func (v *Variable) writesPart(row ir.StmtID) bool {
+	s := v.graph.file.Stmts[row]
+	return s.Kind == ir.BindStmt && v.graph.file.Binds[s.X].Op == ir.Into
+}
+
+func (v *Variable) add(r *Reach, row ir.StmtID) {
+	if slices.Contains(r.Rows, row) {
 		return
 	}
-	if r.Cut = r.Cut || len(r.Binds) == v.limit; !r.Cut {
-		r.Binds = append(r.Binds, bind)
+	if r.Cut = r.Cut || len(r.Rows) == v.limit; !r.Cut {
+		r.Rows = append(r.Rows, row)
 	}
 }
 
 func (v *Variable) merge(r *Reach, other Reach) {
-	for _, bind := range other.Binds {
-		v.add(r, bind)
+	for _, row := range other.Rows {
+		v.add(r, row)
 	}
 	r.Outer, r.Cut = r.Outer || other.Outer, r.Cut || other.Cut
 }
@@ -86,13 +91,13 @@ func (v *Variable) entry(block BlockID) Reach {
 		return known
 	}
 	r, whole := v.search(block)
-	if !whole || len(r.Binds) == 0 && !r.Outer { // in code that never runs, names still mean something
+	if !whole || len(r.Rows) == 0 && !r.Outer { // in code that never runs, names still mean something
 		r = Reach{Outer: true}
-		for i := len(v.binds) - 1; i >= 0 && !r.Cut; i-- {
-			v.add(&r, v.binds[i])
+		for i := len(v.rows) - 1; i >= 0 && !r.Cut; i-- {
+			v.add(&r, v.rows[i])
 		}
 	}
-	slices.SortFunc(r.Binds, func(a, b int32) int { return int(b - a) })
+	slices.SortFunc(r.Rows, func(a, b ir.StmtID) int { return int(b - a) })
 	if v.entries == nil {
 		v.entries = map[BlockID]Reach{}
 	}
@@ -101,7 +106,7 @@ func (v *Variable) entry(block BlockID) Reach {
 }
 
 func (v *Variable) search(from BlockID) (r Reach, whole bool) {
-	blocks, all := v.graph.Blocks, v.graph.file.Binds
+	blocks := v.graph.Blocks
 	seen := map[BlockID]bool{}
 	for queue := []BlockID{from}; len(queue) > 0 && !r.Cut; queue = queue[1:] {
 		if known, ok := v.entries[queue[0]]; ok {
@@ -116,7 +121,7 @@ func (v *Variable) search(from BlockID) (r Reach, whole bool) {
 			if seen[p] = true; len(seen) > maxVisits {
 				return r, false
 			}
-			end := sort.Search(len(v.binds), func(i int) bool { return all[v.binds[i]].Stmt >= blocks[p+1].Start })
+			end := sort.Search(len(v.rows), func(i int) bool { return v.rows[i] >= blocks[p+1].Start })
 			if !v.scan(&r, p, end) {
 				queue = append(queue, p)
 			}

@@ -15,6 +15,8 @@
 // See ai-docs/adding-a-framework.md.
 package framework
 
+import "github.com/trailmark-mcp/trailmark/parse/ir"
+
 // Framework is all that we know of one framework. Only Name and Languages must be set.
 // It is never changed.
 type Framework struct {
@@ -36,12 +38,22 @@ type Framework struct {
 	Views        Views
 	Declarations []Declaration
 	Exports      []Export
+	Marks        []Mark
 	Manifests    []Manifest
+	// HandlersTakeRequests says that no handler in its languages takes only strings and numbers.
+	HandlersTakeRequests bool
 	// SlashMatchesSubtree says that a route such as "/static/" also serves "/static/a/b".
 	SlashMatchesSubtree bool
 
 	Sinks   []Sink
 	Clients []Client
+}
+
+// Mark makes an entrypoint of the code that its language gives a role.
+type Mark struct {
+	Kind  ir.MarkKind
+	What  string // what the code is, as in "server action"
+	Class Class
 }
 
 // Class is the kind, the trust and the value of an entrypoint.

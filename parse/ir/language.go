@@ -42,6 +42,8 @@ type Family struct {
 	// Globals lists the prelude modules whose names are in scope everywhere. The
 	// members of the one named GlobalModule have no qualifier in their external names.
 	Globals []string
+	// AllGlobal says that every prelude module is among the Globals, in their order.
+	AllGlobal bool
 }
 
 // Takes reports whether Layout is given the content of the file at path, if that was read.

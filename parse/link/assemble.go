@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
 )
 
 // assembler numbers the nodes and joins the passes into one graph.
 type assembler struct {
-	index    *index
-	files    map[*file]*numbering
+	files    map[*index.File]*numbering
 	dispatch *dispatch
 	guesser  guesser
-	faces    map[*unit]*file
+	modules  map[index.UnitKey]graph.NodeID // the one that stands for each unit
 	proxies  map[proxy]graph.NodeID
 }
 
@@ -32,38 +32,42 @@ type end struct {
 	node    graph.NodeID
 	dynamic bool
 	proxy   proxy
-	guesses []sym
+	guesses []index.Def
 }
 
 // part is one output, ready to be written as edges.
 type part struct {
 	*output
-	file  *file
+	file  *index.File
 	ends  []end
 	start int
 	size  int
 	count graph.Resolution
 }
 
-func assemble(x *index, passes []*pass, workers int) (graph.Data, []ir.Observation) {
-	a := &assembler{index: x, files: make(map[*file]*numbering, len(x.files))}
+// Graph returns the nodes, edges, raises, resolution and diagnostics of the program, and the
+// function that gives the node of a declaration, or else the node around it. Each function
+// literal among the keys of labels gets a synthetic node of that name.
+func (s *State) Graph(labels map[index.Def]string) (graph.Data, func(index.Def) graph.NodeID) {
+	x, passes, workers := s.index, s.passes, s.workers
+	a := &assembler{files: make(map[*index.File]*numbering, len(x.Files))}
 	var data graph.Data
 	total := 0
-	numberings := make([]numbering, len(passes))
+	numberings, literals := make([]numbering, len(passes)), literalsByFile(labels)
 	var extra []graph.Edge
 	for i, p := range passes {
-		numberings[i] = numberFile(p, graph.NodeID(total))
+		numberings[i] = numberFile(s.nodes[i], graph.NodeID(total), literals[p.file], labels)
 		a.files[p.file] = &numberings[i]
 		total += len(numberings[i].nodes)
 		extra = append(extra, numberings[i].syntheticEdges(p.file)...)
 	}
 	steps := []func(){
 		func() { a.guesser = newGuesser(x) },
-		func() { a.dispatch, a.faces = newDispatch(passes), faces(x) },
+		func() { a.dispatch, a.modules = newDispatch(passes), a.mainModules(x) },
 	}
-	each(len(steps), workers, func(_, i int) { steps[i]() })
+	index.Each(len(steps), workers, func(_, i int) { steps[i]() })
 	parts := make([]part, 2*len(passes))
-	each(len(parts), workers, func(_, i int) {
+	index.Each(len(parts), workers, func(_, i int) {
 		parts[i] = part{output: passes[i/2].outputs()[i%2], file: passes[i/2].file}
 		a.number(&parts[i])
 	})
@@ -81,7 +85,7 @@ func assemble(x *index, passes []*pass, workers int) (graph.Data, []ir.Observati
 		size += parts[i].size
 	}
 	data.Edges = make([]graph.Edge, size, size+len(a.dispatch.relations)+len(extra))
-	each(len(parts), workers, func(_, i int) {
+	index.Each(len(parts), workers, func(_, i int) {
 		p := &parts[i]
 		a.write(p, data.Edges[p.start:p.start:p.start+p.size])
 	})
@@ -92,76 +96,57 @@ func assemble(x *index, passes []*pass, workers int) (graph.Data, []ir.Observati
 	for i := range parts {
 		a.total(&data, &parts[i])
 	}
-	return data, a.observations(parts)
+	data.Diagnostics = slices.Concat(data.Diagnostics, s.unsettled, manifestFaults(x))
+	return data, a.node
 }
 
-func (a *assembler) observations(parts []part) []ir.Observation {
-	sharpened := map[uint64]bool{}
-	for i := range parts {
-		for _, o := range parts[i].observations {
-			if o.assumed {
-				sharpened[o.use] = true
-			}
-		}
-	}
-	var observations []ir.Observation
-	for i := range parts {
-		for _, o := range parts[i].observations {
-			if o.assumed || !sharpened[o.use] {
-				observations = append(observations, o.numbered(a.node))
-			}
-		}
-	}
-	return observations
-}
-
-func (a *assembler) node(s sym) graph.NodeID { return a.files[s.file].node(s.id) }
+func (a *assembler) node(s index.Def) graph.NodeID { return a.files[s.File].node(s.ID) }
 
 // number resolves the targets of a part, and counts the edges that it will write.
 func (a *assembler) number(p *part) {
 	p.ends = make([]end, len(p.targets))
 	for i := range p.targets {
 		t, to := &p.targets[i], &p.ends[i]
-		switch t.kind {
-		case declaredTarget:
-			to.node, to.dynamic = a.node(t.sym), a.dispatch.isDynamic(t)
-		case unitTarget:
-			to.nodes = a.modules(p.file, t.name)
+		switch t.Kind {
+		case resolve.DeclaredTarget:
+			to.node, to.dynamic = a.node(t.Def), a.dispatch.isDynamic(t)
+		case resolve.UnitTarget:
+			to.nodes = a.imported(p.file, t.Name)
 		default:
 			to.guesses = a.guesser.candidates(p.file, t)
 			// A library's value that may be one of ours is external unless we have such a member.
-			if to.proxy = (proxy{t.name, true}); t.kind == unresolvedTarget || len(to.guesses) > 0 {
-				to.proxy = proxy{t.spelled, false}
+			if to.proxy = (proxy{t.Name, true}); t.Kind == resolve.UnresolvedTarget || len(to.guesses) > 0 {
+				to.proxy = proxy{t.Spelled, false}
 			}
 		}
 	}
 	for _, ed := range p.edges {
-		if to := &p.ends[ed.to]; p.targets[ed.to].kind == unitTarget {
+		if to := &p.ends[ed.to]; p.targets[ed.to].Kind == resolve.UnitTarget {
 			p.size += len(to.nodes)
 		} else {
-			p.size += 1 + min(len(to.guesses), maxGuesses)
+			p.size += 1 + min(len(to.guesses), resolve.MaxGuesses)
 		}
 	}
 }
 
-// modules returns the nodes that importing a unit depends on.
-func (a *assembler) modules(from *file, key string) []graph.NodeID {
-	u := a.index.families[from.language.Family].units[key]
-	if u == nil || key == from.unit || from.rules.NearestDefinition {
+// imported returns the nodes that importing a unit depends on.
+func (a *assembler) imported(from *index.File, unit string) []graph.NodeID {
+	module, ok := a.modules[index.UnitKey{Family: from.Language.Family, Unit: unit}]
+	if !ok || unit == from.Unit || from.Rules.NearestDefinition {
 		return nil
 	}
-	return []graph.NodeID{a.files[a.faces[u]].first}
+	return []graph.NodeID{module}
 }
 
-// faces picks the file that stands for each unit, which is the one named like it if there is one.
-func faces(x *index) map[*unit]*file {
-	rank := func(f *file) int {
-		return 4*isOne(f.Test) + 2*isOne(f.rarity() > 0) + isOne(f.nodes[0].Name != f.Str(f.Package))
+// mainModules picks the file that stands for each unit: `store/store.go` for the package store.
+func (a *assembler) mainModules(x *index.Index) map[index.UnitKey]graph.NodeID {
+	rank := func(f *index.File) int {
+		return 4*index.OneIf(f.Test) + 2*index.OneIf(f.Rarity() > 0) + index.OneIf(a.files[f].nodes[0].Name != f.Str(f.Package))
 	}
-	picked := map[*unit]*file{}
-	for _, family := range x.families {
-		for _, u := range family.units {
-			picked[u] = slices.MinFunc(u.files, func(a, b *file) int { return cmp.Compare(rank(a), rank(b)) })
+	picked := make(map[index.UnitKey]graph.NodeID, len(x.Files))
+	for key, u := range x.Units() {
+		if !u.Files[0].Prelude {
+			picked[key] = a.files[slices.MinFunc(u.Files, func(a, b *index.File) int { return cmp.Compare(rank(a), rank(b)) })].first
 		}
 	}
 	return picked
@@ -177,7 +162,7 @@ func (a *assembler) numberProxies(parts []part, first graph.NodeID) []*graph.Nod
 		}
 	}
 	sorted := slices.SortedFunc(maps.Keys(a.proxies), func(x, y proxy) int {
-		return cmp.Or(isOne(y.external)-isOne(x.external), strings.Compare(x.name, y.name))
+		return cmp.Or(index.OneIf(y.external)-index.OneIf(x.external), strings.Compare(x.name, y.name))
 	})
 	nodes, pointers := make([]graph.Node, len(sorted)), make([]*graph.Node, len(sorted))
 	for i, p := range sorted {
@@ -185,7 +170,7 @@ func (a *assembler) numberProxies(parts []part, first graph.NodeID) []*graph.Nod
 		if p.external {
 			prefix = graph.ExternalPrefix
 		}
-		nodes[i] = graph.Node{ID: prefix + p.name, Name: cmp.Or(lastSegment(p.name), p.name), Kind: graph.Proxy}
+		nodes[i] = graph.Node{ID: prefix + p.name, Name: cmp.Or(index.LastSegment(p.name), p.name), Kind: graph.Proxy}
 		a.proxies[p], pointers[i] = first+graph.NodeID(i), &nodes[i]
 	}
 	return pointers
@@ -203,18 +188,18 @@ func (a *assembler) write(p *part, edges []graph.Edge) {
 	for _, ed := range p.edges {
 		to := &p.ends[ed.to]
 		out := graph.Edge{
-			From: numbers.node(ed.from), To: to.node,
-			Kind: ed.kind, Confidence: ed.confidence, Reason: ed.reason, Dynamic: to.dynamic,
+			From: numbers.node(ed.From), To: to.node,
+			Kind: ed.Kind, Confidence: ed.Confidence, Reason: ed.Reason, Dynamic: to.dynamic,
 		}
 		switch {
-		case ed.reversed:
+		case ed.Reversed:
 			out.From, out.To = out.To, out.From
-		case ed.kind == graph.Imports:
-			out.Site = graph.Span(f.Imports[ed.site].Span)
-		case ed.site >= 0:
-			out.Site = graph.Span(f.Sites[ed.site].Span)
+		case ed.Kind == graph.Imports:
+			out.Site = graph.Span(f.Imports[ed.Site].Span)
+		case ed.Site >= 0:
+			out.Site = graph.Span(f.Sites[ed.Site].Span)
 		}
-		if p.targets[ed.to].kind == unitTarget {
+		if p.targets[ed.to].Kind == resolve.UnitTarget {
 			for _, out.To = range to.nodes {
 				edges = append(edges, out)
 			}
@@ -222,18 +207,20 @@ func (a *assembler) write(p *part, edges []graph.Edge) {
 		}
 		if to.proxy.name != "" && !to.proxy.external {
 			out.Confidence, out.Reason = graph.Uncertain, cmp.Or(out.Reason, graph.UnknownReceiver)
+		} else {
+			out.Reason = graph.NoReason
 		}
 		edges = append(edges, out)
-		if ed.kind == graph.Calls {
-			if ed.site != site {
-				site, outcome = ed.site, nil
+		if ed.Kind == graph.Calls {
+			if ed.Site != site {
+				site, outcome = ed.Site, nil
 				p.count.CallSites++
 			}
 			outcome = p.recount(outcome, to, ed)
 		}
 		if len(to.guesses) > 0 {
 			out.Reason, out.Dynamic = graph.NoReason, false
-			for _, guess := range bestGuesses(to.guesses, call{f, f.Sites[ed.site].Expr}) {
+			for _, guess := range bestGuesses(to.guesses, index.Expr{File: f, ID: f.Sites[ed.Site].Expr}) {
 				out.To = a.node(guess)
 				edges = append(edges, out)
 			}
@@ -246,7 +233,7 @@ func (a *assembler) write(p *part, edges []graph.Edge) {
 func (p *part) recount(outcome *int, to *end, ed edge) *int {
 	next := &p.count.Unresolved
 	switch {
-	case to.proxy.name == "" && ed.confidence != graph.Uncertain:
+	case to.proxy.name == "" && ed.Confidence != graph.Uncertain:
 		next = &p.count.Resolved
 	case outcome == &p.count.Resolved || outcome != nil && to.proxy.external:
 		return outcome
@@ -260,16 +247,39 @@ func (p *part) recount(outcome *int, to *end, ed edge) *int {
 	return next
 }
 
-// total adds a part's counts, raises and faults to the graph.
+// total adds a part's counts, raises and diagnostics to the graph.
 func (a *assembler) total(data *graph.Data, p *part) {
-	data.Diagnostics = append(data.Diagnostics, p.faults...)
+	data.Diagnostics = append(data.Diagnostics, p.Diagnostics...)
 	r := &data.Resolution
 	r.CallSites, r.Resolved = r.CallSites+p.count.CallSites, r.Resolved+p.count.Resolved
 	r.External, r.Unresolved = r.External+p.count.External, r.Unresolved+p.count.Unresolved
-	for _, raised := range p.raises {
-		id := a.node(sym{p.file, raised.from})
-		if !slices.ContainsFunc(data.Raises[id], func(t graph.Type) bool { return t.Name == raised.typ.Name && t.Module == raised.typ.Module }) {
-			put(&data.Raises, id, append(data.Raises[id], raised.typ))
+	for _, raised := range p.Raises {
+		id, typ := a.node(index.Def{File: p.file, ID: raised.From}), a.raised(data, p.file, raised)
+		if !slices.ContainsFunc(data.Raises[id], func(t graph.Type) bool { return t.Name == typ.Name && t.Module == typ.Module }) {
+			if data.Raises == nil {
+				data.Raises = map[graph.NodeID][]graph.Type{}
+			}
+			data.Raises[id] = append(data.Raises[id], typ)
 		}
 	}
+}
+
+// raised describes a raised type, with the names that it can also be caught as.
+func (a *assembler) raised(data *graph.Data, f *index.File, r resolve.Raise) graph.Type {
+	typ := graph.Type{Name: r.Name}
+	for i, t := range r.Types {
+		name := t.Name
+		if t.Kind == resolve.DeclaredTarget {
+			name = data.Nodes[a.node(t.Def)].ID
+		}
+		if i == 0 {
+			typ.Module = strings.TrimRight(strings.TrimSuffix(name, r.Name), ".:")
+		} else {
+			typ.Supertypes = append(typ.Supertypes, name)
+		}
+	}
+	if name := f.Rules.RaiseName; name != "" && name != r.Name {
+		typ.Supertypes = append(typ.Supertypes, name)
+	}
+	return typ
 }

@@ -42,7 +42,7 @@ func benchProgram(b *testing.B) link.Program {
 			delete(program.Manifests, name)
 		}
 	}
-	program.Watcher = surface.Watcher{}
+	program.Libraries = surface.Watcher{}
 	return program
 }
 

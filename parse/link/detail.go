@@ -6,25 +6,26 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
 )
 
-func (s sym) detail() graph.Detail {
-	f, d := s.file, s.decl()
+func detail(s index.Def) graph.Detail {
+	f, d := s.File, s.Decl()
 	detail := graph.Detail{Docstring: f.Str(d.Doc)}
-	for _, id := range s.declaredIn(f.typeParams) {
-		if s.id != 0 {
-			detail.TypeParameters = append(detail.TypeParameters, sym{f, id}.name())
+	for _, id := range s.DeclaredIn(f.TypeParams) {
+		if s.ID != 0 {
+			detail.TypeParameters = append(detail.TypeParameters, index.Def{File: f, ID: id}.Name())
 		}
 	}
 	if d.Kind != ir.Function {
 		return detail
 	}
-	detail.ReturnType = f.writtenType(d.Type, d.TypeText)
-	params, branches := f.ParamsOf(s.id), s.branches()
+	detail.ReturnType = writtenType(f, d.Type, d.TypeText)
+	params, branches := f.ParamsOf(s.ID), branches(s)
 	detail.Parameters = slices.Grow(detail.Parameters, len(params))
 	for _, p := range params {
 		detail.Parameters = append(detail.Parameters, graph.Parameter{
-			Name: f.parameterName(p), Type: f.writtenType(p.Type, p.TypeText), Default: f.Str(p.DefaultText),
+			Name: parameterName(f, p), Type: writtenType(f, p.Type, p.TypeText), Default: f.Str(p.DefaultText),
 		})
 	}
 	detail.Branches = slices.Grow(detail.Branches, len(branches))
@@ -35,13 +36,13 @@ func (s sym) detail() graph.Detail {
 }
 
 // parameterName marks a parameter that gathers arguments, unless its type does.
-func (f *file) parameterName(p ir.Param) string {
+func parameterName(f *index.File, p ir.Param) string {
 	switch name := f.Str(p.Name); {
 	case p.Flags&ir.KeywordRest != 0:
 		return "**" + name
 	case p.Flags&ir.Variadic == 0 || strings.Contains(f.Str(p.TypeText), "..."):
 		return name
-	case f.rules.Mapping != "" && !f.rules.IndexedMembers:
+	case f.Rules.Mapping != "" && !f.Rules.IndexedMembers:
 		return "*" + name
 	default:
 		return "..." + name
@@ -50,9 +51,9 @@ func (f *file) parameterName(p ir.Param) string {
 
 // writtenType describes a type. One that is more than a qualified name with type
 // arguments, such as a pointer or a union, is named by its text.
-func (f *file) writtenType(id ir.ExprID, written ir.Str) *graph.Type {
+func writtenType(f *index.File, id ir.ExprID, written ir.Str) *graph.Type {
 	text := f.Str(written)
-	if t, ok := f.plainType(id); ok && (text == "" || isPlain(text, t)) {
+	if t, ok := plainType(f, id); ok && (text == "" || isPlain(text, t)) {
 		return &t
 	}
 	if text == "" {
@@ -79,51 +80,18 @@ func isPlain(text string, t graph.Type) bool {
 	return match(t) && (text == "" || len(t.GenericArgs) > 0 && strings.Trim(text, "]>") == "")
 }
 
-func (f *file) plainType(id ir.ExprID) (t graph.Type, ok bool) {
+func plainType(f *index.File, id ir.ExprID) (t graph.Type, ok bool) {
 	switch x := f.Exprs[id]; x.Kind {
 	case ir.Name:
 		return graph.Type{Name: f.LastName(id)}, true
 	case ir.Member, ir.Path:
-		return graph.Type{Name: f.LastName(id), Module: f.spell(x.X())}, true
+		return graph.Type{Name: f.LastName(id), Module: f.Spell(x.X())}, true
 	case ir.Apply:
-		t, ok = f.plainType(x.X())
+		t, ok = plainType(f, x.X())
 		for _, item := range f.List(x.Items()) {
-			arg, plain := f.plainType(item)
+			arg, plain := plainType(f, item)
 			t.GenericArgs, ok = append(t.GenericArgs, arg), ok && plain
 		}
 	}
 	return t, ok
 }
-
-// spell returns a short text for an expression, such as `self.items[].save`.
-func (f *file) spell(id ir.ExprID) string { return f.spellPart(id, 5) }
-
-func (f *file) spellPart(id ir.ExprID, room int) string {
-	x := f.Exprs[f.Plain(id)]
-	switch {
-	case x.Kind == ir.Name || x.Kind == ir.Builtin:
-		return f.Str(ir.Str(x.A))
-	case x.Kind == ir.Self || x.Kind == ir.SelfType:
-		return "self"
-	case x.Kind == ir.Super:
-		return "super"
-	case room == 0:
-		return "…"
-	}
-	switch x.Kind {
-	case ir.Member:
-		return f.spellPart(x.X(), room-1) + "." + f.Str(ir.Str(x.B))
-	case ir.Path:
-		return f.spellPart(x.X(), room-1) + f.rules.Separator + f.Str(ir.Str(x.B))
-	case ir.Call, ir.New:
-		return f.spellPart(x.X(), room-1) + "()"
-	case ir.Index:
-		return f.spellPart(x.X(), room-1) + "[]"
-	case ir.Apply, ir.Await, ir.Cast:
-		return f.spellPart(x.X(), room-1)
-	}
-	return "…"
-}
-
-// lastSegment returns what follows the last separator of a qualified name.
-func lastSegment(name string) string { return name[strings.LastIndexAny(name, "./:\\")+1:] }

@@ -5,11 +5,13 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
 )
 
 // relation is an edge between two declarations, with no site.
 type relation struct {
-	from, to   sym
+	from, to   index.Def
 	kind       graph.EdgeKind
 	confidence graph.Confidence
 }
@@ -17,36 +19,36 @@ type relation struct {
 // dispatch is which methods may run in the place of which.
 type dispatch struct {
 	relations []relation
-	known     map[[2]sym]bool
+	known     map[[2]index.Def]bool
 	// overridden holds a method and a type if some subtype of it overrides the method.
-	overridden map[[2]sym]bool
+	overridden map[[2]index.Def]bool
 }
 
 func newDispatch(passes []*pass) *dispatch {
-	d := &dispatch{known: map[[2]sym]bool{}, overridden: map[[2]sym]bool{}}
-	var contracts []*typeSummary
-	wanted := map[uint64][]*typeSummary{} // by the name of a member that some contract asks for
-	var concrete []*typeSummary
+	d := &dispatch{known: map[[2]index.Def]bool{}, overridden: map[[2]index.Def]bool{}}
+	var contracts []*resolve.TypeSummary
+	wanted := map[uint64][]*resolve.TypeSummary{} // by the name of a member that some contract asks for
+	var concrete []*resolve.TypeSummary
 	for _, p := range passes {
 		for _, out := range p.outputs() {
-			for i := range out.types {
-				t := &out.types[i]
+			for i := range out.Types {
+				t := &out.Types[i]
 				d.addOverrides(t)
-				if !t.decl().Is(ir.Structural) {
+				if !t.Decl().Is(ir.Structural) {
 					concrete = append(concrete, t)
 					continue
 				}
 				contracts = append(contracts, t)
-				for _, m := range t.members {
-					wanted[m.name] = nil
+				for _, m := range t.Members {
+					wanted[m.Name] = nil
 				}
 			}
 		}
 	}
 	for _, t := range concrete {
-		for _, m := range t.members {
-			if have, ok := wanted[m.name]; ok && (len(have) == 0 || have[len(have)-1] != t) {
-				wanted[m.name] = append(have, t)
+		for _, m := range t.Members {
+			if have, ok := wanted[m.Name]; ok && (len(have) == 0 || have[len(have)-1] != t) {
+				wanted[m.Name] = append(have, t)
 			}
 		}
 	}
@@ -57,77 +59,77 @@ func newDispatch(passes []*pass) *dispatch {
 }
 
 func (d *dispatch) add(r relation) {
-	if key := [2]sym{r.from, r.to}; r.from != r.to && !d.known[key] {
+	if key := [2]index.Def{r.from, r.to}; r.from != r.to && !d.known[key] {
 		d.known[key], d.relations = true, append(d.relations, r)
 	}
 }
 
-func (d *dispatch) addOverrides(t *typeSummary) {
-	for _, o := range t.overrides {
-		d.add(relation{o.base, o.by, graph.Dispatches, graph.Certain})
-		d.overridden[[2]sym{o.base, o.base}] = true
-		for _, a := range t.ancestors {
-			d.overridden[[2]sym{o.base, a}] = true
+func (d *dispatch) addOverrides(t *resolve.TypeSummary) {
+	for _, o := range t.Overrides {
+		d.add(relation{o.Base, o.By, graph.Dispatches, graph.Certain})
+		d.overridden[[2]index.Def{o.Base, o.Base}] = true
+		for _, a := range t.Ancestors {
+			d.overridden[[2]index.Def{o.Base, a}] = true
 		}
 	}
 }
 
 // addImplementations relates a Structural interface to the types that have its members.
-func (d *dispatch) addImplementations(contract *typeSummary, having map[uint64][]*typeSummary) {
-	var candidates []*typeSummary
+func (d *dispatch) addImplementations(contract *resolve.TypeSummary, having map[uint64][]*resolve.TypeSummary) {
+	var candidates []*resolve.TypeSummary
 	required, methods := 0, 0
-	for _, m := range contract.members {
-		if m.file != nil {
+	for _, m := range contract.Members {
+		if m.File != nil {
 			methods++
 		}
-		if !m.shape.optional {
-			if required++; required == 1 || len(having[m.name]) < len(candidates) {
-				candidates = having[m.name]
+		if !m.Shape.Optional {
+			if required++; required == 1 || len(having[m.Name]) < len(candidates) {
+				candidates = having[m.Name]
 			}
 		}
 	}
-	if methods == 0 && !contract.file.rules.StaticTypes {
+	if methods == 0 && !contract.File.Rules.StaticTypes {
 		return
 	}
 	confidence := graph.Certain
-	if !contract.file.rules.StaticTypes {
+	if !contract.File.Rules.StaticTypes {
 		confidence = graph.Inferred // only names and numbers of parameters were compared
 	}
 	for _, t := range candidates {
-		if t.file.language.Family != contract.file.language.Family || !t.file.sees(contract.file) || !t.satisfies(contract) {
+		if t.File.Language.Family != contract.File.Language.Family || !t.File.Sees(contract.File) || !satisfies(t, contract) {
 			continue
 		}
-		if t.decl().IsNode() && contract.decl().IsNode() && !slices.Contains(t.ancestors, contract.sym) {
-			d.relations = append(d.relations, relation{t.sym, contract.sym, graph.Implements, confidence})
+		if t.Decl().IsNode() && contract.Decl().IsNode() && !slices.Contains(t.Ancestors, contract.Def) {
+			d.relations = append(d.relations, relation{t.Def, contract.Def, graph.Implements, confidence})
 		}
-		for _, want := range contract.members {
-			for _, have := range t.members {
-				if want.file != nil && have.file != nil && have.meets(want) {
-					d.add(relation{want.sym, have.sym, graph.Dispatches, confidence})
+		for _, want := range contract.Members {
+			for _, have := range t.Members {
+				if want.File != nil && have.File != nil && meets(have, want) {
+					d.add(relation{want.Def, have.Def, graph.Dispatches, confidence})
 				}
 			}
 		}
 	}
 }
 
-func (t *typeSummary) satisfies(contract *typeSummary) bool {
-	return !slices.ContainsFunc(contract.members, func(want memberSummary) bool {
-		return !want.shape.optional && !slices.ContainsFunc(t.members, func(have memberSummary) bool { return have.meets(want) })
+func satisfies(t *resolve.TypeSummary, contract *resolve.TypeSummary) bool {
+	return !slices.ContainsFunc(contract.Members, func(want resolve.MemberSummary) bool {
+		return !want.Shape.Optional && !slices.ContainsFunc(t.Members, func(have resolve.MemberSummary) bool { return meets(have, want) })
 	})
 }
 
-func (have memberSummary) meets(want memberSummary) bool {
-	if have.name != want.name {
+func meets(have resolve.MemberSummary, want resolve.MemberSummary) bool {
+	if have.Name != want.Name {
 		return false
 	}
-	h, w := have.shape, want.shape
-	if have.file == nil || want.file == nil || !want.file.rules.StaticTypes {
-		return want.file == nil || h.required <= w.params
+	h, w := have.Shape, want.Shape
+	if have.File == nil || want.File == nil || !want.File.Rules.StaticTypes {
+		return want.File == nil || h.Required <= w.Params
 	}
-	return h.params == w.params && h.results == w.results && (h.digest == w.digest || h.digest == 0 || w.digest == 0)
+	return h.Params == w.Params && h.Results == w.Results && (h.Digest == w.Digest || h.Digest == 0 || w.Digest == 0)
 }
 
 // isDynamic reports whether a call of a target may reach another method.
-func (d *dispatch) isDynamic(t *target) bool {
-	return t.receiver.file != nil && (t.decl().Is(ir.Abstract) || d.overridden[[2]sym{t.sym, t.receiver}])
+func (d *dispatch) isDynamic(t *resolve.Target) bool {
+	return t.Receiver.File != nil && (t.Decl().Is(ir.Abstract) || d.overridden[[2]index.Def{t.Def, t.Receiver}])
 }

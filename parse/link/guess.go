@@ -4,22 +4,22 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
 )
 
-const (
-	maxGuesses    = 5
-	maxCandidates = 24 // the nearest namesakes, among which a call's arguments choose
-)
+// maxCandidates is how many of the nearest namesakes a call's arguments choose among.
+const maxCandidates = 24
 
 // guesser finds what an unbound call may mean, by its name alone.
-type guesser map[string][]sym
+type guesser map[string][]index.Def
 
-func newGuesser(x *index) guesser {
+func newGuesser(x *index.Index) guesser {
 	namesakes := guesser{}
-	for _, f := range x.files {
+	for _, f := range x.Files {
 		for i := 1; i < len(f.Decls); i++ {
-			if s := (sym{f, ir.DeclID(i)}); s.decl().IsNode() && s.decl().Kind <= ir.Struct && !s.decl().Is(ir.Constructor|ir.Getter|ir.Setter) {
-				namesakes[s.name()] = append(namesakes[s.name()], s)
+			if s := (index.Def{File: f, ID: ir.DeclID(i)}); s.Decl().IsNode() && s.Decl().Kind <= ir.Struct && !s.Decl().Is(ir.Constructor|ir.Getter|ir.Setter) {
+				namesakes[s.Name()] = append(namesakes[s.Name()], s)
 			}
 		}
 	}
@@ -27,30 +27,30 @@ func newGuesser(x *index) guesser {
 }
 
 // candidates returns the namesakes of a target that a file may mean, the likeliest first.
-func (g guesser) candidates(from *file, t *target) []sym {
-	if t.called == "" {
+func (g guesser) candidates(from *index.File, t *resolve.Target) []index.Def {
+	if t.Called == "" {
 		return nil
 	}
 	type ranked struct {
-		sym
+		index.Def
 		rank int
 	}
 	found := make([]ranked, 0, maxCandidates)
-	for _, s := range g[t.called] {
-		d := s.decl()
-		local := !s.isMember() && s.file.isLocal(d.Scope) && !d.Is(ir.Unbound) && s.file.Scopes[d.Scope].Decl != 0
+	for _, s := range g[t.Called] {
+		d := s.Decl()
+		local := !s.IsMember() && s.File.IsLocal(d.Scope) && !d.Is(ir.Unbound) && s.File.Scopes[d.Scope].Decl != 0
 		switch {
-		case s.file.language.Family != from.language.Family, !s.file.sees(from), local && s.file != from,
-			s.isMember() && !t.member && !from.rules.ImplicitSelf,
-			!s.isMember() && t.member && (t.kind == externalTarget || from.rules.ClosedLibraries),
-			s.file.Test && !from.Test && t.kind == externalTarget:
+		case s.File.Language.Family != from.Language.Family, !s.File.Sees(from), local && s.File != from,
+			s.IsMember() && !t.Member && !from.Rules.ImplicitSelf,
+			!s.IsMember() && t.Member && (t.Kind == resolve.ExternalTarget || from.Rules.ClosedLibraries),
+			s.File.Test && !from.Test && t.Kind == resolve.ExternalTarget:
 			continue
 		}
-		rank := min(sharedFolders(s.file.path, from.path), 7)
-		rank += 8 * isOne(slices.ContainsFunc(from.targets, func(t ir.Target) bool { return t.Unit == s.file.unit }))
-		rank += 16 * isOne(s.file == from)
-		rank += 32 * isOne(s.file == from || !s.file.Test)
-		rank += 64 * isOne(s.isMember() == t.member)
+		rank := min(index.SharedFolders(s.File.Path, from.Path), 7)
+		rank += 8 * index.OneIf(slices.ContainsFunc(from.Targets, func(t ir.Target) bool { return t.Unit == s.File.Unit }))
+		rank += 16 * index.OneIf(s.File == from)
+		rank += 32 * index.OneIf(s.File == from || !s.File.Test)
+		rank += 64 * index.OneIf(s.IsMember() == t.Member)
 		at := len(found)
 		for at > 0 && found[at-1].rank < rank {
 			at--
@@ -59,26 +59,25 @@ func (g guesser) candidates(from *file, t *target) []sym {
 			found = slices.Insert(found[:min(len(found), maxCandidates-1)], at, ranked{s, rank})
 		}
 	}
-	syms := make([]sym, len(found))
+	syms := make([]index.Def, len(found))
 	for i := range syms {
-		syms[i] = found[i].sym
+		syms[i] = found[i].Def
 	}
 	return syms
 }
 
 // bestGuesses returns the first few candidates, those that take the call's arguments first.
-func bestGuesses(candidates []sym, c call) []sym {
-	if len(candidates) <= maxGuesses {
+func bestGuesses(candidates []index.Def, call index.Expr) []index.Def {
+	if len(candidates) <= resolve.MaxGuesses {
 		return candidates
 	}
-	var fitting, others []sym
-	receiver := &value{kind: instance}
+	var fitting, others []index.Def
 	for _, s := range candidates {
-		if fn := (value{kind: function, sym: s, recv: receiver}); s.decl().Kind != ir.Function || fn.takes(c) {
+		if resolve.MayTake(s, call) {
 			fitting = append(fitting, s)
 		} else {
 			others = append(others, s)
 		}
 	}
-	return append(fitting, others...)[:maxGuesses]
+	return append(fitting, others...)[:resolve.MaxGuesses]
 }

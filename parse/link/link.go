@@ -1,17 +1,21 @@
 // Package link turns per-file facts into a call graph.
 //
-// An edge goes to the declared target of a call, and means "may call". Types come
-// from declarations where there are any; elsewhere values are followed through
-// assignments, arguments, returns and fields, and the edge is marked as inferred.
-// A call with no target is kept as unresolved, with the reason and a few guesses.
-// Reflection, computed names and code made by macros are not followed.
+// An edge goes to the declared target of a call, and means "may call". A call with no target
+// is kept as unresolved, with the reason and a few guesses. Package resolve says what each
+// call means; this one runs it over a program, and puts the graph together.
 //
-// Each file is resolved in a pass of its own, which reads other files' facts on
-// demand and shares nothing that it computes. Passes meet only in the flow table,
-// which is rebuilt between rounds. So equal inputs give equal graphs in any order
-// and on any number of cores, and a pass can be reused while what it read holds.
+// Its words:
 //
-// Link does no I/O and never asks which language it is looking at.
+//	pass      the work on one file. It reads other files' facts on demand, and shares nothing that it computes
+//	round     a pass for each file whose flows have changed. Passes meet only in the flows, which are gathered between rounds
+//	stable    said of the tasks of a pass that read no flow, and so run once; the others are volatile
+//	dispatch  which methods may run in the place of which
+//	guess     a namesake that an unresolved call may mean
+//	proxy     the node of a callee that the repository does not define
+//
+// So equal inputs give equal graphs in any order and on any number of cores, and a pass can
+// be reused while what it read holds. Link does no I/O and never asks which language it is
+// looking at.
 package link
 
 import (
@@ -19,121 +23,146 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"sync"
 	"sync/atomic"
 
 	"github.com/trailmark-mcp/trailmark/graph"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
 // Input is the facts of one file.
-type Input struct {
-	Path     string // for a prelude file, its name in the archive
-	Language *ir.Language
-	Facts    *ir.File
-}
+type Input = index.Input
 
 // Program is everything that a graph depends on. Order does not matter.
 type Program struct {
 	Files     []Input
-	Preludes  []Input           // the lowered Prelude of each family among Files
+	Preludes  []Input           // the lowered prelude of each family among Files
 	Manifests map[string][]byte // UTF-8 content by path, for all families
-	Watcher   ir.Watcher        // may be nil; the same for every Link that shares a State
+	Libraries resolve.Libraries // may be nil; the same for every State that follows from another
 	Workers   int               // zero means one for each core
 }
 
-// State is what one Link leaves for the next. It is immutable, and can be shared.
+// State is a resolved program. It is immutable, and can be shared.
 type State struct {
-	index  *index
-	passes map[*file]*pass // the last of each
-	// Observations is what the program's Watcher asked for, outside test code, file by file.
-	Observations []ir.Observation
+	index     *index.Index
+	libraries resolve.Libraries
+	workers   int
+	flows     value.Flows // those that the last round read
+	passes    []*pass     // the last of each of index.Files
+	nodes     []*fileNodes
+	unsettled []graph.Omission
+
+	// changes is how its index differs from that of the State whose token is parent.
+	changes       *index.Changes
+	token, parent *byte
 }
 
-// Fault is the reason of a diagnostic for a place that the linker failed on.
-const Fault = "resolver fault"
+// maxRounds bounds how many times flows can reveal further flows. Passing a value along takes
+// no round; only calling a method on it, or storing into it, does. A file whose calls could
+// still change after the last round gets a diagnostic.
+const maxRounds = 12
 
-// maxRounds bounds how many times flows can reveal further flows. Passing a value
-// along takes no round; only calling a method on it, or storing into it, does.
-const maxRounds = 4
-
-// Link resolves a program. It fills the nodes, edges, raises, resolution and diagnostics of the
-// result. Given the state of an earlier Link, it repeats only the work that depends
-// on inputs whose Facts pointer changed; the result is the same without it.
+// Link is Resolve, then State.Graph with no synthetic nodes.
 func Link(ctx context.Context, program Program, previous *State) (graph.Data, *State, error) {
-	if previous == nil {
-		previous = &State{index: &index{}}
+	s, err := Resolve(ctx, program, previous)
+	if err != nil {
+		return graph.Data{}, nil, err
 	}
-	workers := cmp.Or(program.Workers, runtime.GOMAXPROCS(0))
-	x, changes := newIndex(program, previous.index, workers)
-	latest := make([]*pass, len(x.files))
-	evaluators := make([]*evaluator, workers)
-	var table flows
+	data, _ := s.Graph(nil)
+	return data, s, nil
+}
+
+// Resolve resolves a program. Given the State of an earlier one, it repeats only the work that
+// depends on inputs whose Facts pointer changed; the result is the same without it. It stops
+// soon after ctx ends, also within a file.
+func Resolve(ctx context.Context, program Program, previous *State) (*State, error) {
+	if previous == nil {
+		previous = &State{index: &index.Index{}}
+	}
+	s := &State{libraries: program.Libraries, workers: cmp.Or(program.Workers, runtime.GOMAXPROCS(0)), token: new(byte), parent: previous.token}
+	s.index, s.changes = index.New(index.Sources{Files: program.Files, Preludes: program.Preludes, Manifests: program.Manifests}, previous.index, s.workers)
+	s.passes, s.nodes = make([]*pass, len(s.index.Files)), make([]*fileNodes, len(s.index.Files))
+	earlier := make(map[*index.File]int, len(previous.passes))
+	for i, f := range previous.index.Files {
+		earlier[f] = i
+	}
+	team, release := s.newTeam(ctx)
+	defer release()
 	for round := 1; ; round++ {
 		var progress atomic.Bool
-		each(len(x.files), workers, func(worker, i int) {
-			f := x.files[i]
-			if ctx.Err() != nil || latest[i] != nil && latest[i].agrees(table) {
+		index.Each(len(s.passes), s.workers, func(worker, i int) {
+			f, latest := s.index.Files[i], s.passes[i]
+			if ctx.Err() != nil || latest != nil && latest.reads.Flows.Hold(s.flows) {
 				return
 			}
 			progress.Store(true)
-			p := reusable(previous.passes[f], latest[i], changes, table)
-			if p == nil {
-				if evaluators[worker] == nil {
-					evaluators[worker] = newEvaluator(x)
-				}
-				p = evaluators[worker].run(f, table, latest[i])
+			if at, ok := earlier[f]; ok {
+				s.passes[i], s.nodes[i] = s.reusable(previous.passes[at], latest), previous.nodes[at]
+			} else if s.passes[i] = nil; latest == nil {
+				s.nodes[i] = nodesOf(f)
 			}
-			latest[i] = p
+			if s.passes[i] == nil {
+				s.passes[i] = team(worker).run(f, s.flows, latest)
+			}
 		})
 		if err := ctx.Err(); err != nil {
-			return graph.Data{}, nil, err
+			return nil, err
 		}
-		if !progress.Load() || round == maxRounds {
-			break
+		if !progress.Load() || !s.gather(round == maxRounds) {
+			return s, nil
 		}
-		table = newFlows(latest)
 	}
-	state := &State{index: x, passes: make(map[*file]*pass, len(x.files))}
-	for i, f := range x.files {
-		state.passes[f] = latest[i]
-	}
-	var data graph.Data
-	data, state.Observations = assemble(x, latest, workers)
-	data.Diagnostics = append(data.Diagnostics, x.manifestFaults()...)
-	return data, state, nil
 }
 
-// reusable returns the pass, of an earlier link's, that would follow before, or nil.
-func reusable(last, before *pass, changes *changes, table flows) *pass {
+// newTeam returns the function that gives each worker its runner.
+func (s *State) newTeam(ctx context.Context) (team func(worker int) *runner, release func() bool) {
+	stopped, runners := new(atomic.Bool), make([]*runner, s.workers)
+	return func(worker int) *runner {
+		if runners[worker] == nil {
+			runners[worker] = &runner{Evaluator: resolve.NewEvaluator(s.index, s.libraries, stopped), stopped: stopped}
+		}
+		return runners[worker]
+	}, context.AfterFunc(ctx, func() { stopped.Store(true) })
+}
+
+// gather makes what the passes sent into the flows of the next round, and reports whether there
+// is to be one. After the last, it notes the files that would have had more to do.
+func (s *State) gather(last bool) bool {
+	flows := make(value.Flows, len(s.flows))
+	for _, p := range s.passes {
+		for _, out := range p.outputs() {
+			for _, f := range out.flows {
+				flows.Add(f)
+			}
+		}
+	}
+	if !last {
+		s.flows = flows
+		return true
+	}
+	for _, p := range s.passes {
+		if !p.reads.Flows.Hold(flows) {
+			s.unsettled = append(s.unsettled, graph.Omission{
+				Path: p.file.Path, Reason: resolve.BoundReached,
+				Detail: fmt.Sprintf("values were still flowing into it after %d rounds, so its inferred calls may lack callees", maxRounds),
+			})
+		}
+	}
+	return false
+}
+
+// reusable returns the pass, of an earlier State's, that would follow before, or nil.
+func (s *State) reusable(last, before *pass) *pass {
 	for p := last; p != nil; p = p.before {
-		if p.before == before && p.agrees(table) && !changes.affect(p) {
+		if p.before == before && s.holds(p.reads) {
 			return p
 		}
 	}
 	return nil
 }
 
-// each calls do for every index below n, on that many workers. A panic in one of them
-// is raised again on the caller's goroutine, where it can be recovered.
-func each(n, workers int, do func(worker, i int)) {
-	var next atomic.Int64
-	var running sync.WaitGroup
-	var fault atomic.Pointer[string]
-	for worker := range min(workers, n) {
-		running.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					fault.Store(new(fmt.Sprint(cause)))
-				}
-			}()
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				do(worker, i)
-			}
-		})
-	}
-	running.Wait()
-	if cause := fault.Load(); cause != nil {
-		panic(*cause)
-	}
+// holds reports whether what was read of the parent State is the same in s.
+func (s *State) holds(r resolve.Reads) bool {
+	return r.Flows.Hold(s.flows) && !s.changes.Affect(r.Index)
 }

@@ -299,7 +299,7 @@ func f(a A, s S) { a.M(); s.M(); for range a {} }
 }
 
 func TestTooManyOverloadsAreUnresolved(t *testing.T) {
-	for overloads, want := range map[int]string{512: "A:A.use A:A.f() certain", 513: "A:A.use proxy.unresolved:f uncertain function_value"} {
+	for overloads, want := range map[int]string{512: "A:A.use A:A.f() certain", 513: "A:A.use proxy.unresolved:f uncertain too_many_declarations"} {
 		source := "-- A.java --\nclass A { void use() { f(); } void f() {}\n"
 		for i := range overloads - 1 {
 			source += fmt.Sprintf("void f(T%d t) {}\n", i)

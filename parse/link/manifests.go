@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
 )
 
 // InvalidManifest is the reason of a diagnostic for a manifest that a layout could not read.
@@ -13,14 +13,10 @@ import (
 const InvalidManifest = "invalid manifest"
 
 // manifestFaults lists the faults that the layouts found, sorted by path.
-func (x *index) manifestFaults() []graph.Omission {
+func manifestFaults(x *index.Index) []graph.Omission {
 	var faults []graph.Omission
-	for _, fam := range x.families {
-		if reader, ok := fam.layout.(ir.ManifestReader); ok {
-			for _, fault := range reader.Faults() {
-				faults = append(faults, graph.Omission{Path: fault.Path, Line: fault.Line, Reason: InvalidManifest, Detail: fault.Cause})
-			}
-		}
+	for _, fault := range x.ManifestFaults() {
+		faults = append(faults, graph.Omission{Path: fault.Path, Line: fault.Line, Reason: InvalidManifest, Detail: fault.Cause})
 	}
 	slices.SortFunc(faults, func(a, b graph.Omission) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Detail, b.Detail))

@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 // find returns the arguments that are in a slot.
-func find(s framework.Slot, args []ir.Arg) []ir.Arg {
+func find(s framework.Slot, args []observe.Arg) []observe.Arg {
 	for place := range strings.FieldsSeq(string(s)) {
 		first, rest, deeper := strings.Cut(place, ".")
 		found := step(first, args)
 		if deeper {
-			var inner []ir.Arg
+			var inner []observe.Arg
 			for _, t := range thingsOf(found) {
 				inner = append(inner, find(framework.Slot(rest), t.Items)...)
 			}
@@ -28,19 +28,19 @@ func find(s framework.Slot, args []ir.Arg) []ir.Arg {
 	return nil
 }
 
-func step(to string, args []ir.Arg) []ir.Arg {
+func step(to string, args []observe.Arg) []observe.Arg {
 	if to == "*" {
 		return args
 	}
 	number, onwards := strings.CutSuffix(to, "+")
 	position, err := strconv.Atoi(number)
 	if err != nil && to != "last" {
-		if i := slices.IndexFunc(args, func(a ir.Arg) bool { return a.Name == to }); i >= 0 {
+		if i := slices.IndexFunc(args, func(a observe.Arg) bool { return a.Name == to }); i >= 0 {
 			return args[i : i+1]
 		}
 		return nil
 	}
-	if i := slices.IndexFunc(args, func(a ir.Arg) bool { return a.Name != "" }); i >= 0 {
+	if i := slices.IndexFunc(args, func(a observe.Arg) bool { return a.Name != "" }); i >= 0 {
 		args = args[:i]
 	}
 	switch {
@@ -52,7 +52,7 @@ func step(to string, args []ir.Arg) []ir.Arg {
 		return args[position : position+1]
 	}
 	last := args[len(args)-1:]
-	if things := last[0].Things; len(things) == 1 && things[0].Kind == ir.ListThing {
+	if things := last[0].Things; len(things) == 1 && things[0].Kind == observe.ListThing {
 		if inner := step(to, things[0].Items); inner != nil {
 			return inner
 		}
@@ -60,11 +60,11 @@ func step(to string, args []ir.Arg) []ir.Arg {
 	return last
 }
 
-func thingsOf(args []ir.Arg) []ir.Thing {
+func thingsOf(args []observe.Arg) []observe.Thing {
 	if len(args) == 1 {
 		return args[0].Things
 	}
-	var things []ir.Thing
+	var things []observe.Thing
 	for _, a := range args {
 		things = append(things, a.Things...)
 	}
@@ -72,10 +72,10 @@ func thingsOf(args []ir.Arg) []ir.Thing {
 }
 
 // leaves returns what some arguments may be, with the items of lists in their place.
-func leaves(args []ir.Arg) []ir.Thing {
-	var things []ir.Thing
+func leaves(args []observe.Arg) []observe.Thing {
+	var things []observe.Thing
 	for _, t := range thingsOf(args) {
-		if t.Kind != ir.ListThing {
+		if t.Kind != observe.ListThing {
 			things = append(things, t)
 			continue
 		}
@@ -87,16 +87,21 @@ func leaves(args []ir.Arg) []ir.Thing {
 	return things
 }
 
+// hole stands, within this package, for a part of a text that is not constant.
+const hole = "\x00"
+
+func textOf(t observe.Thing) string { return strings.Join(t.Parts, hole) }
+
 // texts returns the strings that some arguments may be. One with no known text is a hole.
-func texts(args []ir.Arg) []string {
+func texts(args []observe.Arg) []string {
 	var found []string
 	for _, a := range args {
 		before := len(found)
 		for _, t := range a.Things {
 			switch t.Kind {
-			case ir.TextThing:
-				found = append(found, t.Text)
-			case ir.ListThing:
+			case observe.TextThing:
+				found = append(found, textOf(t))
+			case observe.ListThing:
 				if len(t.Items) == 0 {
 					found = append(found, "")
 				}
@@ -104,7 +109,7 @@ func texts(args []ir.Arg) []string {
 			}
 		}
 		if len(found) == before {
-			found = append(found, ir.Hole)
+			found = append(found, hole)
 		}
 	}
 	slices.Sort(found)
@@ -115,7 +120,7 @@ const anyMethod = "ANY"
 
 // methodsOfCall returns the HTTP methods that a call gives in a slot, or else the fixed
 // ones. None means any.
-func methodsOfCall(o *ir.Observation, s framework.Slot, fixed framework.Method) []string {
+func methodsOfCall(o *observe.Observation, s framework.Slot, fixed framework.Method) []string {
 	if given := find(s, o.Args); given != nil {
 		return methodsAmong(given)
 	}
@@ -148,16 +153,16 @@ func methodIn(name string) string {
 }
 
 // methodsAmong returns the HTTP methods that some arguments give, or none if one is not known.
-func methodsAmong(args []ir.Arg) []string {
+func methodsAmong(args []observe.Arg) []string {
 	var methods []string
 	for _, t := range leaves(args) {
-		method := methodIn(t.Text)
-		if t.Kind == ir.TextThing {
-			method = strings.ToUpper(t.Text)
+		method := methodIn(t.Name)
+		if t.Kind == observe.TextThing {
+			method = strings.ToUpper(textOf(t))
 		} else if method == "" && len(args) == 1 && len(args[0].Things) > 1 {
 			continue // the type of a constant, beside its name
 		}
-		if method == "" || method == "ALL" || strings.ContainsAny(method, "*"+ir.Hole) {
+		if method == "" || method == "ALL" || strings.ContainsAny(method, "*"+hole) {
 			return nil
 		}
 		methods = append(methods, strings.FieldsFunc(method, func(c rune) bool { return c == ',' || c == ' ' })...)
@@ -167,12 +172,12 @@ func methodsAmong(args []ir.Arg) []string {
 
 // joined returns the one path that some arguments are the segments of. Those that are
 // known to be no text, such as middleware, are passed over.
-func joined(args []ir.Arg) []string {
+func joined(args []observe.Arg) []string {
 	var path strings.Builder
 	for i, a := range args {
 		if segments := texts(args[i : i+1]); len(segments) > 1 || len(a.Things) == 0 {
-			path.WriteString("/" + ir.Hole)
-		} else if segments[0] != ir.Hole {
+			path.WriteString("/" + hole)
+		} else if segments[0] != hole {
 			path.WriteString("/" + segments[0])
 		}
 	}

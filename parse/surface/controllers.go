@@ -7,7 +7,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 // conventionalRoute ends the description of an action that no attribute gives a path.
@@ -37,7 +37,7 @@ type controllerReader struct {
 }
 
 // readControllers lists the actions of the classes that are controllers by convention.
-func (d *detector) readControllers(observations []ir.Observation) {
+func (d *detector) readControllers(observations []observe.Observation) {
 	said := map[*framework.Controllers]map[graph.NodeID]*attributes{}
 	for i := range observations {
 		o := &observations[i]
@@ -45,7 +45,7 @@ func (d *detector) readControllers(observations []ir.Observation) {
 			if said[a.Controllers] == nil {
 				said[a.Controllers] = map[graph.NodeID]*attributes{}
 			}
-			byNode, n := said[a.Controllers], graph.NodeID(o.Decorated.Node)
+			byNode, n := said[a.Controllers], o.Decorated.Node
 			byNode[n] = cmp.Or(byNode[n], &attributes{})
 			byNode[n].read(a.Attribute, o)
 		}
@@ -62,7 +62,7 @@ func (d *detector) readControllers(observations []ir.Observation) {
 	}
 }
 
-func (a *attributes) read(rule *framework.Attribute, o *ir.Observation) {
+func (a *attributes) read(rule *framework.Attribute, o *observe.Observation) {
 	a.hidden = a.hidden || rule.Hides
 	if rule.Label != "" {
 		a.label = strings.Join(texts(find(rule.Label, o.Args)), "")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 // below returns the folder, among some, that holds a file, and the file's path within it.
@@ -23,8 +23,8 @@ func below(folders framework.Words, file string) (folder, rest string, ok bool) 
 // readExport lists an exported value under the first rule that fits its file.
 //
 //	export const GET = cached(list) // in app/users/route.ts: GET /users is list
-func (d *detector) readExport(o *ir.Observation) {
-	name, file := strings.TrimPrefix(o.Name, ir.ExportPrefix), d.Nodes[o.Node].File
+func (d *detector) readExport(o *observe.Observation) {
+	name, file := o.Name, d.Nodes[o.Node].File
 	for _, rule := range rulebookOf(o.Language).exports[name] {
 		folder, stem, ok := below(rule.Under, strings.TrimSuffix(file, path.Ext(file)))
 		if !ok || rule.What == "" && rule.Route == nil || rule.Stems != "" && !rule.Stems.Matches(path.Base(stem)) {
@@ -47,19 +47,19 @@ func (d *detector) readExport(o *ir.Observation) {
 	}
 }
 
-func (d *detector) listExported(rule export, e graph.Entrypoint, o *ir.Observation) (listed bool) {
+func (d *detector) listExported(rule export, e graph.Entrypoint, o *observe.Observation) (listed bool) {
 	for _, t := range thingsOf(find(cmp.Or(rule.Member, "0"), o.Args)) {
-		if t.Kind != ir.FunctionThing {
+		if t.Kind != observe.FunctionThing {
 			continue
 		}
-		e.Node, listed = graph.NodeID(t.Node), true
+		e.Node, listed = t.Node, true
 		d.add(byUse, rule.Class, e)
 		for _, wrapper := range t.Wrappers {
-			d.refer(e.Node, graph.NodeID(wrapper))
+			d.refer(e.Node, wrapper)
 		}
 	}
 	if !listed && rule.Route != nil && rule.Member == "" && !rule.OnlyFunctions {
-		e.Node, e.Description, listed = graph.NodeID(o.Node), e.Description+unresolvedHandler, true
+		e.Node, e.Description, listed = o.Node, e.Description+unresolvedHandler, true
 		d.add(standIn, rule.Class, e)
 	}
 	return listed

@@ -6,24 +6,24 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 // routerOf returns the router that a thing is, if it is one.
-func (d *detector) routerOf(t ir.Thing) (routerID, bool) {
+func (d *detector) routerOf(t observe.Thing) (routerID, bool) {
 	id := routerID{object: t.Identity}
-	if t.Kind == ir.FunctionThing {
-		id = declared(graph.NodeID(t.Node))
+	if t.Kind == observe.FunctionThing {
+		id = declared(t.Node)
 	} else if t.Identity == 0 {
 		return id, false
 	}
 	return id, d.routers[id] != nil
 }
 
-func (d *detector) routersAmong(things []ir.Thing) []routerID {
+func (d *detector) routersAmong(things []observe.Thing) []routerID {
 	var ids []routerID
 	for _, t := range things {
-		if id, ok := d.routerOf(t); ok && t.Kind != ir.FunctionThing && !slices.Contains(ids, id) {
+		if id, ok := d.routerOf(t); ok && t.Kind != observe.FunctionThing && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
@@ -32,14 +32,14 @@ func (d *detector) routersAmong(things []ir.Thing) []routerID {
 
 // functionsAmong returns the functions that some things are, or are wrapped in: of
 // `cached(show)`, both.
-func functionsAmong(things []ir.Thing) []graph.NodeID {
+func functionsAmong(things []observe.Thing) []graph.NodeID {
 	var nodes []graph.NodeID
 	for _, t := range things {
-		if t.Kind == ir.FunctionThing {
-			nodes = append(nodes, graph.NodeID(t.Node))
+		if t.Kind == observe.FunctionThing {
+			nodes = append(nodes, t.Node)
 		}
 		for _, wrapper := range t.Wrappers {
-			nodes = append(nodes, graph.NodeID(wrapper))
+			nodes = append(nodes, wrapper)
 		}
 	}
 	return nodes
@@ -56,12 +56,12 @@ func (d *detector) hang(u use, under []routerID, paths, methods []string) {
 		under = inner
 	}
 	if u.Decorated != nil && u.Role == framework.Installs {
-		d.addMiddleware(under, []graph.NodeID{graph.NodeID(u.Decorated.Node)}, nil)
+		d.addMiddleware(under, []graph.NodeID{u.Decorated.Node}, nil)
 		return
 	}
 	target := find(u.Target, u.Args)
 	if u.Decorated != nil {
-		target = []ir.Arg{{Things: []ir.Thing{*u.Decorated}}}
+		target = []observe.Arg{{Things: []observe.Thing{*u.Decorated}}}
 	} else if pathArgs := u.pathArgs(); len(target) == 0 || len(target) == 1 && len(pathArgs) == 1 && &target[0] == &pathArgs[0] {
 		return
 	}
@@ -70,16 +70,16 @@ func (d *detector) hang(u use, under []routerID, paths, methods []string) {
 		return
 	}
 	var mounted []routerID
-	var handlers []ir.Thing
+	var handlers []observe.Thing
 	for _, t := range leaves(target) {
-		if id, ok := d.routerOf(t); ok && (t.Kind != ir.FunctionThing || u.has(framework.OnlyRouters)) {
+		if id, ok := d.routerOf(t); ok && (t.Kind != observe.FunctionThing || u.has(framework.OnlyRouters)) {
 			mounted = append(mounted, id)
-		} else if t.Kind != ir.TextThing {
+		} else if t.Kind != observe.TextThing {
 			handlers = append(handlers, t)
 		}
 	}
 	if len(paths) > 1 && isTable(u.pathArgs(), target) {
-		paths, methods = []string{ir.Hole}, nil
+		paths, methods = []string{hole}, nil
 	}
 	around := functionsAmong(leaves(u.Args))
 	m := mount{paths: paths, style: u.Style, overrides: u.has(framework.OverridesPath) && paths != nil}
@@ -102,8 +102,8 @@ func (d *detector) hang(u use, under []routerID, paths, methods []string) {
 // isTable reports whether both a path and a target vary. Which goes with which is then not known.
 //
 //	for path, view in load_routes(): app.add_url_rule(path, view_func=view)
-func isTable(path, target []ir.Arg) bool {
-	varies := func(a ir.Arg) bool { return len(a.Things) > 1 }
+func isTable(path, target []observe.Arg) bool {
+	varies := func(a observe.Arg) bool { return len(a.Things) > 1 }
 	return slices.ContainsFunc(path, varies) && slices.ContainsFunc(target, varies)
 }
 
@@ -123,17 +123,17 @@ func (d *detector) addRoute(r route) {
 }
 
 // hangRecord reads `{"/a": handler, "/b": {GET: handler}}` and `[("/a", Handler)]`.
-func (d *detector) hangRecord(u use, under []routerID, target []ir.Arg) {
+func (d *detector) hangRecord(u use, under []routerID, target []observe.Arg) {
 	for _, record := range thingsOf(target) {
 		for _, entry := range record.Items {
 			for _, t := range entry.Things {
-				r := route{use: u, routers: under, paths: []string{entry.Name}, handlers: []ir.Thing{t}}
+				r := route{use: u, routers: under, paths: []string{entry.Name}, handlers: []observe.Thing{t}}
 				switch {
 				case entry.Name == "" && len(t.Items) > 1:
 					r.paths, r.handlers = texts(t.Items[:1]), t.Items[1].Things
 				case entry.Name == "":
 					continue
-				case t.Kind == ir.ListThing:
+				case t.Kind == observe.ListThing:
 					for _, member := range t.Items {
 						r.methods, r.handlers = []string{member.Name}, member.Things
 						d.addRoute(r)
@@ -164,7 +164,7 @@ func (d *detector) addMiddleware(routers []routerID, nodes []graph.NodeID, paths
 	for _, id := range routers {
 		r := d.router(id)
 		for _, p := range orEmpty(paths) {
-			if variable := strings.IndexAny(p, "*:{<"+ir.Hole); variable >= 0 {
+			if variable := strings.IndexAny(p, "*:{<"+hole); variable >= 0 {
 				p = p[:variable]
 			}
 			for _, n := range nodes {
@@ -179,22 +179,22 @@ func (d *detector) addMiddleware(routers []routerID, nodes []graph.NodeID, paths
 //
 //	include("shop.urls")
 //	include((shop.urls, "shop"))
-func (d *detector) mountModules(u use, exports []*ir.Observation) {
+func (d *detector) mountModules(u use, exports []*observe.Observation) {
 	target := find(u.Target, u.Args)
 	if things := thingsOf(target); len(things) == 1 && len(things[0].Items) > 0 && len(d.routersAmong(leaves(target))) == 0 {
 		target = things[0].Items[:1] // a module and its namespace
 	}
 	for _, t := range thingsOf(target) {
-		module, ok := graph.NodeID(t.Node), t.Kind == ir.ModuleThing
-		if t.Kind == ir.TextThing {
-			module, ok = d.moduleNamed(t.Text, d.Nodes[u.Node].File)
+		module, ok := t.Node, t.Kind == observe.ModuleThing
+		if t.Kind == observe.TextThing {
+			module, ok = d.moduleNamed(textOf(t), d.Nodes[u.Node].File)
 		}
 		if !ok {
 			continue
 		}
 		var routers []routerID
 		for _, o := range exports {
-			if graph.NodeID(o.Node) == module {
+			if o.Node == module {
 				routers = append(routers, d.routersAmong(leaves(o.Args))...)
 			}
 		}

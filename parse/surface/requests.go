@@ -6,19 +6,19 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 	"github.com/trailmark-mcp/trailmark/parse/surface/urls"
 )
 
 // clientUse is an observation, with the rule of a client that it falls under.
 type clientUse struct {
-	*ir.Observation
+	*observe.Observation
 	clientRule
 	before []string
 }
 
 // requests returns the HTTP requests among the observations whose URL has some constant part.
-func (p *program) requests(observations []ir.Observation) []graph.Request {
+func (p *program) requests(observations []observe.Observation) []graph.Request {
 	var uses []clientUse
 	bases := map[routerID][]string{}
 	for i := range observations {
@@ -37,7 +37,7 @@ func (p *program) requests(observations []ir.Observation) []graph.Request {
 			}
 		case framework.Declares:
 			for _, prefix := range orEmpty(given) {
-				class := declared(graph.NodeID(o.Decorated.Node))
+				class := declared(o.Decorated.Node)
 				bases[class] = append(bases[class], serviceURL(texts(find(r.Host, o.Args)), prefix))
 			}
 		default:
@@ -50,8 +50,8 @@ func (p *program) requests(observations []ir.Observation) []graph.Request {
 	for _, u := range uses {
 		for _, url := range p.urlsOf(u, bases) {
 			for _, method := range orEmpty(u.httpMethods()) {
-				r := graph.Request{Node: graph.NodeID(u.Node), Site: graph.Span(u.Span), Method: method, URL: strings.ReplaceAll(url, ir.Hole, urls.Gap)}
-				if !seen[r] && strings.Trim(url, ir.Hole+"/") != "" {
+				r := graph.Request{Node: u.Node, Site: graph.Span(u.Span), Method: method, URL: strings.ReplaceAll(url, hole, urls.Gap)}
+				if !seen[r] && strings.Trim(url, hole+"/") != "" {
 					seen[r], requests = true, append(requests, r)
 				}
 			}
@@ -65,10 +65,10 @@ func serviceURL(names []string, prefix string) string {
 	switch {
 	case urls.HasHost(prefix):
 		return prefix
-	case len(names) == 1 && !strings.ContainsAny(names[0], ir.Hole+"$"):
+	case len(names) == 1 && !strings.ContainsAny(names[0], hole+"$"):
 		return framework.Slashed.Join("//"+names[0], prefix)
 	}
-	return framework.Slashed.Join(ir.Hole, prefix)
+	return framework.Slashed.Join(hole, prefix)
 }
 
 // urlsOf returns the URLs that a use may ask for, each under the base of its client.
@@ -82,17 +82,17 @@ func (p *program) urlsOf(u clientUse, bases map[routerID][]string) []string {
 	}
 	paths := texts(find(u.URL, u.Args))
 	if u.Decorated != nil {
-		owner, isMethod := p.related().owner[graph.NodeID(u.Node)]
+		owner, isMethod := p.related().owner[u.Node]
 		if prefixes, paths = bases[declared(owner)], orEmpty(paths); !isMethod || prefixes == nil && u.Errand == framework.Describes {
 			return nil
 		}
 	}
 	if prefixes == nil && (u.Based || u.Decorated != nil) {
-		prefixes = []string{ir.Hole}
+		prefixes = []string{hole}
 	}
 	var whole []string
 	for _, path := range paths {
-		if urls.HasHost(path) || strings.HasPrefix(path, ir.Hole) {
+		if urls.HasHost(path) || strings.HasPrefix(path, hole) {
 			whole = append(whole, path)
 			continue
 		}
@@ -112,8 +112,8 @@ func (u clientUse) httpMethods() []string {
 	if given := find(u.Methods, u.Args); given != nil {
 		return methodsAmong(given)
 	}
-	isRecord := func(t ir.Thing) bool {
-		return t.Kind == ir.ListThing && !slices.ContainsFunc(t.Items, func(item ir.Arg) bool { return item.Name == "" })
+	isRecord := func(t observe.Thing) bool {
+		return t.Kind == observe.ListThing && !slices.ContainsFunc(t.Items, func(item observe.Arg) bool { return item.Name == "" })
 	}
 	options := find(u.Options, u.Args)
 	switch {

@@ -6,12 +6,12 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
 // routerID names a library's object, or else a declaration that carries routes.
 type routerID struct {
-	object ir.Identity
+	object value.Identity
 	node   graph.NodeID
 }
 
@@ -93,7 +93,7 @@ func (c *climb) from(id routerID, a address) {
 	}
 	if c.steps > maxSteps {
 		if c.steps == maxSteps+1 {
-			c.found = append(c.found, a.below(ir.Hole, r.style))
+			c.found = append(c.found, a.below(hole, r.style))
 		}
 		return
 	}
@@ -146,13 +146,13 @@ func (a address) below(prefix string, s framework.Style) address {
 
 // shown returns a whole path as users see it.
 func shown(path string) string {
-	for strings.Contains(path, ir.Hole+ir.Hole) {
-		path = strings.ReplaceAll(path, ir.Hole+ir.Hole, ir.Hole)
+	for strings.Contains(path, hole+hole) {
+		path = strings.ReplaceAll(path, hole+hole, hole)
 	}
-	if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, ir.Hole) {
+	if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, hole) {
 		path = "/" + path
 	}
-	return strings.ReplaceAll(path, ir.Hole, "…")
+	return strings.ReplaceAll(path, hole, "…")
 }
 
 // withoutVariants drops each address that is another with an optional prefix before it.
@@ -167,7 +167,7 @@ func withoutVariants(addresses []address) []address {
 		known[shown(a.path)] = true
 	}
 	return slices.DeleteFunc(addresses, func(a address) bool {
-		rest, ok := strings.CutPrefix(a.path, ir.Hole)
-		return ok && known[shown(strings.TrimLeft(rest, ir.Hole))]
+		rest, ok := strings.CutPrefix(a.path, hole)
+		return ok && known[shown(strings.TrimLeft(rest, hole))]
 	})
 }

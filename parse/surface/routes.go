@@ -7,7 +7,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 // route is one registration of handlers.
@@ -16,7 +16,7 @@ type route struct {
 	routers    []routerID
 	paths      []string
 	methods    []string
-	handlers   []ir.Thing
+	handlers   []observe.Thing
 	middleware []graph.NodeID
 }
 
@@ -118,12 +118,12 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 // is another service's.
 func (d *detector) endpoints(r *route) []endpoint {
 	if r.Role == framework.Annotates {
-		return d.mappedEndpoints(graph.NodeID(r.Decorated.Node))
+		return d.mappedEndpoints(r.Decorated.Node)
 	}
 	var found []endpoint
 	for _, t := range r.handlers {
-		switch n := graph.NodeID(t.Node); t.Kind {
-		case ir.FunctionThing:
+		switch n := t.Node; t.Kind {
+		case observe.FunctionThing:
 			for _, fn := range d.implementations(n) {
 				e := endpoint{node: fn, class: root, layer: byUse}
 				if own := d.routers[declared(fn)]; own != nil {
@@ -131,7 +131,7 @@ func (d *detector) endpoints(r *route) []endpoint {
 				}
 				found = append(found, e)
 			}
-		case ir.ClassThing, ir.InstanceThing:
+		case observe.ClassThing, observe.InstanceThing:
 			if d.isType(n) {
 				found = append(found, d.viewEndpoints(r, n)...)
 			}
@@ -156,10 +156,10 @@ const (
 func (d *detector) standIn(r *route) endpoint {
 	e := endpoint{node: r.node(), class: root, layer: standIn, note: unresolvedHandler}
 	for _, t := range r.handlers {
-		if t.Kind != ir.OutsideThing {
+		if t.Kind != observe.OutsideThing {
 			continue
 		}
-		name := strings.TrimRight(t.Text, "()")
+		name := strings.TrimRight(t.Name, "()")
 		e.note = " (handled by " + name + ")"
 		if proxy, ok := d.proxy(name); ok {
 			e.node = proxy // what the registering function calls is not exposed by this route

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
 // rulebook has its tables keyed by the last segment of a name. It never changes once it is built.
@@ -22,6 +23,9 @@ type rulebook struct {
 	controllers  []controllers
 	views        framework.Views
 	transparent  []string
+	marks        map[ir.MarkKind][]mark
+
+	handlersTakeRequests bool
 }
 
 // These are the parts of a framework, each with what it lies in. The field framework is
@@ -35,6 +39,10 @@ type (
 	export struct {
 		framework string
 		*framework.Export
+	}
+	mark struct {
+		framework string
+		*framework.Mark
 	}
 	declaration struct {
 		framework string
@@ -91,11 +99,13 @@ func newRulebook(language string) *rulebook {
 	b := &rulebook{
 		language: language, rules: map[string][]apiRule{}, attributes: map[string][]attribute{}, exports: map[string][]export{},
 		sinks: map[string][]*framework.Sink{}, clientCalls: map[string][]clientRule{}, tracked: map[string][]framework.Words{},
+		marks: map[ir.MarkKind][]mark{},
 	}
 	for _, f := range all.Of(language) {
 		b.addEntrypoints(f)
 		b.addViews(f.Views)
 		b.addOutbound(f)
+		b.handlersTakeRequests = b.handlersTakeRequests || f.HandlersTakeRequests
 		b.transparent = append(b.transparent, f.Transparent.List()...)
 	}
 	for _, exports := range b.exports { // those that name a folder come first
@@ -121,6 +131,9 @@ func (b *rulebook) addEntrypoints(f *framework.Framework) {
 	}
 	for i, e := range f.Exports {
 		file(b.exports, e.Names, export{name, &f.Exports[i]})
+	}
+	for i, m := range f.Marks {
+		b.marks[m.Kind] = append(b.marks[m.Kind], mark{name, &f.Marks[i]})
 	}
 	for i := range f.Declarations {
 		b.declarations = append(b.declarations, declaration{name, &f.Declarations[i]})

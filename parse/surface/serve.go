@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 // inject links a dependency to the function in whose signature it is named.
@@ -29,22 +29,22 @@ func (d *detector) inject(u use) {
 //	@shared_task def sync(): ...  # what is decorated
 func (d *detector) serve(u use, labels []string) {
 	e := graph.Entrypoint{Framework: u.framework, Description: describe(u.framework, u.What)}
-	if labels = slices.DeleteFunc(labels, func(l string) bool { return l == "" || l == ir.Hole }); len(labels) > 0 {
-		e.Description += " " + strings.ReplaceAll(strings.Join(labels, ", "), ir.Hole, "…")
+	if labels = slices.DeleteFunc(labels, func(l string) bool { return l == "" || l == hole }); len(labels) > 0 {
+		e.Description += " " + strings.ReplaceAll(strings.Join(labels, ", "), hole, "…")
 	}
 	things := leaves(find(u.Target, u.Args))
 	if u.Decorated != nil {
-		things = []ir.Thing{*u.Decorated}
+		things = []observe.Thing{*u.Decorated}
 	} else {
 		e.File, e.Line = d.Nodes[u.Node].File, u.Span.Line
 		if u.Target == "" { // the call marks the code around it
-			things = []ir.Thing{{Kind: ir.FunctionThing, Node: u.Node}}
+			things = []observe.Thing{{Kind: observe.FunctionThing, Node: u.Node}}
 		}
 	}
 	for _, t := range things {
 		var nodes []graph.NodeID
-		switch n := graph.NodeID(t.Node); {
-		case t.Kind == ir.FunctionThing:
+		switch n := t.Node; {
+		case t.Kind == observe.FunctionThing:
 			nodes = d.implementations(n)
 		case u.Decorated != nil && !d.isCallable(n):
 			nodes = d.offeredBy(n)
@@ -52,7 +52,7 @@ func (d *detector) serve(u use, labels []string) {
 		for _, e.Node = range nodes {
 			d.add(byUse, u.Class, e)
 			for _, wrapper := range t.Wrappers {
-				d.refer(e.Node, graph.NodeID(wrapper))
+				d.refer(e.Node, wrapper)
 			}
 		}
 	}

@@ -34,7 +34,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 type layer uint8
@@ -69,7 +69,7 @@ type detector struct {
 // Detect sets the Entrypoints, Sinks and Requests of a linked graph whose Files are set, and
 // adds edges for requests and for the calls that frameworks make. The observations are those that Watcher
 // asked for, and the manifests are given by path.
-func Detect(data *graph.Data, observations []ir.Observation, manifests map[string][]byte) {
+func Detect(data *graph.Data, observations []observe.Observation, manifests map[string][]byte) {
 	d := &detector{
 		program: newProgram(data), routers: map[routerID]*router{}, actions: map[graph.NodeID][]action{},
 		references: map[[2]graph.NodeID]bool{}, middleware: map[graph.NodeID]bool{},

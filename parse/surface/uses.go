@@ -6,24 +6,29 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 type use struct {
-	*ir.Observation
+	*observe.Observation
 	apiRule
 	book *rulebook
 }
 
 // readUses builds the graph of routers, and lists the entrypoints that are no routes.
-func (d *detector) readUses(observations []ir.Observation) {
+func (d *detector) readUses(observations []observe.Observation) {
 	var uses []use
-	var exports []*ir.Observation
+	var exports []*observe.Observation
 	for i := range observations {
 		o := &observations[i]
 		book := rulebookOf(o.Language)
-		if strings.HasPrefix(o.Name, ir.ExportPrefix) {
+		switch o.Kind {
+		case observe.Export:
 			exports = append(exports, o)
+			continue
+		case observe.Marked:
+			d.serveMarked(o)
 			continue
 		}
 		taken := false
@@ -50,14 +55,14 @@ func (d *detector) readUses(observations []ir.Observation) {
 	}
 }
 
-func (r apiRule) fits(o *ir.Observation) bool {
+func (r apiRule) fits(o *observe.Observation) bool {
 	switch r.On {
 	case framework.InCall:
 		return o.Decorated == nil
 	case framework.OnFunction:
-		return o.Decorated != nil && o.Decorated.Kind == ir.FunctionThing
+		return o.Decorated != nil && o.Decorated.Kind == observe.FunctionThing
 	case framework.OnClass:
-		return o.Decorated != nil && o.Decorated.Kind != ir.FunctionThing
+		return o.Decorated != nil && o.Decorated.Kind != observe.FunctionThing
 	case framework.OnDeclaration:
 		return o.Decorated != nil
 	}
@@ -75,13 +80,13 @@ func (u use) split() []use {
 	var each []use
 	for _, item := range lists[0].Items {
 		o := *u.Observation
-		o.Args = []ir.Arg{item}
+		o.Args = []observe.Arg{item}
 		each = append(each, use{&o, u.apiRule, u.book}.split()...)
 	}
 	return each
 }
 
-func (u use) node() graph.NodeID { return graph.NodeID(u.Node) }
+func (u use) node() graph.NodeID { return u.Node }
 
 // receivers returns the routers that a use is called on.
 //
@@ -108,7 +113,7 @@ func (u use) subjects() []routerID {
 	case u.Role == framework.Makes || u.Role == framework.Derives:
 		return []routerID{{object: u.Result}}
 	case u.Decorated != nil && u.Role != framework.Routes && u.Role != framework.Installs:
-		return []routerID{declared(graph.NodeID(u.Decorated.Node))}
+		return []routerID{declared(u.Decorated.Node)}
 	}
 	return u.receivers()
 }
@@ -118,16 +123,16 @@ func (u use) subjects() []routerID {
 //	app.use("/admin", check) // the first
 //	app.use(prefix, check)   // the first, whose text is unknown
 //	app.use(cors(), check)   // none
-func (u use) pathArgs() []ir.Arg {
+func (u use) pathArgs() []observe.Arg {
 	args := find(u.Path, u.Args)
 	if !u.has(framework.OptionalPath) {
 		return args
 	}
 	things := leaves(args)
-	isCode := func(t ir.Thing) bool {
-		return t.Kind != ir.TextThing && (t.Kind != ir.OutsideThing || t.Identity != 0 || strings.HasSuffix(t.Text, ")"))
+	isCode := func(t observe.Thing) bool {
+		return t.Kind != observe.TextThing && (t.Kind != observe.OutsideThing || t.Identity != 0 || strings.HasSuffix(t.Name, ")"))
 	}
-	if slices.ContainsFunc(things, func(t ir.Thing) bool { return t.Kind == ir.TextThing }) {
+	if slices.ContainsFunc(things, func(t observe.Thing) bool { return t.Kind == observe.TextThing }) {
 		return args
 	}
 	if len(u.Args) < 2 || slices.ContainsFunc(things, isCode) {
@@ -145,7 +150,7 @@ func (u use) pathsAndMethods() (paths, methods []string) {
 	if u.has(framework.MethodInPath) {
 		for i, pattern := range paths {
 			if method, rest, ok := strings.Cut(pattern, " "); ok && !strings.Contains(method, "/") {
-				if paths[i] = strings.TrimSpace(rest); !strings.Contains(method, ir.Hole) {
+				if paths[i] = strings.TrimSpace(rest); !strings.Contains(method, hole) {
 					methods = append(methods, method)
 				}
 			}
@@ -174,7 +179,7 @@ func (d *detector) declare(u use) {
 //
 //	func add(r chi.Router) { r.Get("/a", a) } // main passes a group, and a test a bare router
 func (d *detector) withoutStrangers(u use) use {
-	known := slices.DeleteFunc(slices.Clone(u.Receivers), func(object ir.Identity) bool {
+	known := slices.DeleteFunc(slices.Clone(u.Receivers), func(object value.Identity) bool {
 		r := d.routers[routerID{object: object}]
 		return r == nil || r.madeIn < 0
 	})
@@ -201,13 +206,13 @@ func (d *detector) apply(u use) {
 			}
 		}
 	case framework.Annotates:
-		d.routes = append(d.routes, route{use: u, routers: u.subjects(), paths: paths, methods: methods, handlers: []ir.Thing{*u.Decorated}})
+		d.routes = append(d.routes, route{use: u, routers: u.subjects(), paths: paths, methods: methods, handlers: []observe.Thing{*u.Decorated}})
 	case framework.Disowns:
 		d.router(u.subjects()[0]).disowned = true
 	case framework.Rebases:
 		d.bases = append(d.bases, base{u.framework, projectOf(d.Nodes[u.Node].File), paths})
 	case framework.Extends:
-		fn := graph.NodeID(u.Decorated.Node)
+		fn := u.Decorated.Node
 		d.actions[fn] = append(d.actions[fn], action{paths, methods, u.has(framework.OnItem) || slices.Contains(texts(find(u.Flag, u.Args)), "1")})
 	case framework.Injects:
 		d.inject(u)

@@ -2,56 +2,64 @@ package surface
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 // Watcher asks the linker for what Detect needs.
 type Watcher struct{}
 
-// Interest implements ir.Watcher.
-func (Watcher) Interest(language, name string) ir.Interest {
+// Observe reads one file of a program that was linked with a Watcher as its Libraries.
+func Observe(r resolve.Resolver, f *index.File, watched []int32) observe.Found {
+	return observe.File(Watcher{}, r, f, watched)
+}
+
+// Traits implements resolve.Libraries.
+func (Watcher) Traits(language, name string) (traits resolve.Traits) {
 	book := rulebookOf(language)
-	if exported, ok := strings.CutPrefix(name, ir.ExportPrefix); ok {
-		if book.exports[exported] == nil {
-			return 0
-		}
-		return ir.Observed
-	}
-	var interest ir.Interest
 	for _, r := range book.rulesFor(name) {
-		interest |= r.interest()
+		if traits |= resolve.Watched; r.Role == framework.Makes || r.Role == framework.Derives {
+			traits |= resolve.Fresh
+		}
+		if r.has(framework.Lends) {
+			traits |= resolve.Lends
+		}
 	}
 	if _, found := book.attributeFor(name); found {
-		interest |= ir.Observed
+		traits |= resolve.Watched
 	}
 	if r, _, found := book.clientRuleFor(name); found {
-		if interest |= ir.Observed; r.Errand == framework.Creates {
-			interest |= ir.Fresh
+		if traits |= resolve.Watched; r.Errand == framework.Creates {
+			traits |= resolve.Fresh
 		}
 	}
-	if interest == 0 && book.sinkClass(name) != "" {
-		return ir.Known
+	if traits == 0 && book.sinkClass(name) != "" {
+		return resolve.Known
 	}
-	return interest
+	return traits
 }
 
-func (r apiRule) interest() ir.Interest {
-	interest := ir.Observed
-	if r.Role == framework.Makes || r.Role == framework.Derives {
-		interest |= ir.Fresh
-	}
-	if r.has(framework.Lends) {
-		interest |= ir.Lends
-	} else if r.Target != "" && !r.has(framework.OnlyRouters) && r.Role != framework.Injects {
-		interest |= ir.Handles
-	}
-	return interest
+// TakesHandlers implements observe.Watcher.
+func (Watcher) TakesHandlers(language, name string) bool {
+	return slices.ContainsFunc(rulebookOf(language).rulesFor(name), func(r apiRule) bool {
+		return r.Target != "" && !r.has(framework.Lends|framework.OnlyRouters) && r.Role != framework.Injects
+	})
 }
 
-// Tracks implements ir.Watcher.
+// WantsExport implements observe.Watcher.
+func (Watcher) WantsExport(language, name string) bool {
+	return rulebookOf(language).exports[name] != nil
+}
+
+// HandlersTakeRequests implements observe.Watcher.
+func (Watcher) HandlersTakeRequests(language string) bool {
+	return rulebookOf(language).handlersTakeRequests
+}
+
+// Tracks implements resolve.Libraries.
 func (Watcher) Tracks(language, typeName string) bool {
 	return slices.ContainsFunc(rulebookOf(language).tracked[lastSegment(typeName)], func(modules framework.Words) bool {
 		_, ok := within(modules, typeName)

@@ -4,8 +4,9 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
 // standard is the standard library, but for net/http.
 var standard = &fw.Framework{
-	Name:      "Go",
-	Languages: golang,
+	Name:                 "Go",
+	HandlersTakeRequests: true,
+	Languages:            golang,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "os/exec", Via: fw.Direct, Names: "Command CommandContext Cmd"},
 		{Class: fw.RunsCommand, Modules: "os syscall", Via: fw.Direct, Names: "StartProcess Exec ForkExec"},

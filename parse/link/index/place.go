@@ -1,0 +1,79 @@
+package index
+
+import "github.com/trailmark-mcp/trailmark/parse/ir"
+
+// Place is where a literal stands, and so what decides the type expected of it.
+type Place struct {
+	Kind PlaceKind
+	Row  int32
+}
+
+type PlaceKind uint8
+
+const (
+	InExpr PlaceKind = iota + 1
+	InBind
+	InStore
+	InReturn
+)
+
+// indexPlaces finds the place of each function literal, object literal and untyped
+// New, and of the expressions that hold them.
+func (f *File) indexPlaces() {
+	wants := make([]bool, len(f.Exprs))
+	record := func(child ir.ExprID, p Place) bool {
+		if !wants[child] {
+			return false
+		}
+		put(&f.Places, child, p)
+		if x := f.Exprs[child]; x.Kind == ir.Declared && (p.Kind != InBind || f.Literals[ir.DeclID(x.A)] == 0) {
+			put(&f.Literals, ir.DeclID(x.A), child)
+		}
+		return true
+	}
+	for i, x := range f.Exprs {
+		here := Place{InExpr, int32(i)}
+		switch x.Kind {
+		case ir.Declared:
+			d := &f.Decls[x.A]
+			wants[i] = d.Kind == ir.Object || d.Kind == ir.Function && !d.Is(ir.Abstract) && (!f.Rules.StaticTypes || d.Is(ir.Anonymous|ir.Unbound))
+		case ir.Call, ir.New, ir.Literal, ir.Tuple, ir.Union:
+			for _, item := range f.List(x.Items()) {
+				wants[i] = record(item, here) && x.Kind != ir.New || wants[i]
+			}
+			wants[i] = wants[i] || x.Kind == ir.New && x.A == 0
+		case ir.Pair:
+			wants[i] = record(x.Y(), here)
+		case ir.Binary:
+			if x.Op.IsShortCircuit() { // `options ?? {…}`
+				first := record(x.X(), here)
+				wants[i] = record(x.Y(), here) || first
+			}
+		case ir.Cast:
+			record(x.X(), here)
+		}
+	}
+	for i, b := range f.Binds {
+		if b.Kind != ir.Link && (b.Kind != ir.Define || f.Decls[f.Scopes[b.Scope].Decl].Kind == ir.Object) {
+			record(b.Value, Place{InBind, int32(i)})
+		}
+	}
+	for i, s := range f.Stores {
+		record(s.Value, Place{InStore, int32(i)})
+	}
+	for i, r := range f.Returns {
+		record(r.Value, Place{InReturn, int32(i)})
+	}
+}
+
+// HoldsFunction reports whether an argument is a function literal, or an object
+// literal that may hold one.
+func (f *File) HoldsFunction(id ir.ExprID) bool {
+	x := f.Exprs[id]
+	if x.Kind == ir.Pair {
+		x = f.Exprs[x.Y()]
+	}
+	return x.Kind == ir.Declared
+}
+
+func (f *File) IsCast(p Place) bool { return p.Kind == InExpr && f.Exprs[p.Row].Kind == ir.Cast }

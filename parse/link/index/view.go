@@ -1,0 +1,211 @@
+package index
+
+import (
+	"iter"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// View is how the pass of one file reads the index. Every way to come by another file goes
+// through it, and is recorded. It is not safe for concurrent use.
+type View struct {
+	// File is the one whose pass it serves.
+	File *File
+
+	family     *Family
+	reads      Reads
+	seen       *dependencySet
+	closures   map[scopeKey]*closure
+	inclusions map[*File]*inclusion
+}
+
+// Begin starts the pass of a file.
+func (v *View) Begin(x *Index, f *File) {
+	if v.seen == nil {
+		v.seen = new(dependencySet)
+	}
+	*v = View{File: f, family: x.families[f.Language.Family], seen: v.seen, reads: Reads{family: f.Language.Family}}
+	v.Touch(f)
+}
+
+// End returns what was read since Begin.
+func (v *View) End() Reads {
+	for _, d := range v.reads.dependencies {
+		v.seen[d/64] = 0
+	}
+	return v.reads
+}
+
+func (v *View) depend(d dependency) {
+	if !v.seen.has(d) {
+		v.seen.add(d)
+		v.reads.dependencies = append(v.reads.dependencies, d)
+	}
+}
+
+// Touch notes that the facts of f, if it is not nil, are read.
+func (v *View) Touch(f *File) {
+	if f != nil {
+		v.depend(dependOn(f.Hash))
+	}
+}
+
+// Root returns what a name means, by the layout, when no scope of a file binds it.
+func (v *View) Root(f *File, name string) ir.Target { return v.ask(question{asker: f, name: name}) }
+
+// Child returns what a member of a unit means, by the layout, when none of its files binds it.
+func (v *View) Child(unit, name string) ir.Target { return v.ask(question{unit: unit, name: name}) }
+
+func (v *View) ask(q question) ir.Target {
+	q.answer = q.put(v.family.layout)
+	v.reads.questions = append(v.reads.questions, q)
+	return q.answer
+}
+
+// Prelude returns the prelude's file for an external module, or nil.
+func (v *View) Prelude(module string) *File { return v.family.preludes[module] }
+
+// Globals returns the prelude's files whose names are in scope everywhere.
+func (v *View) Globals() []*File { return v.family.globals }
+
+// Unit returns the unit with a key, which is empty if it has no files. Whoever reads one of
+// its files must Touch that.
+func (v *View) Unit(key string) *Unit {
+	v.depend(nameDependency(unitHash(key), ""))
+	if u := v.family.units[key]; u != nil {
+		return u
+	}
+	return &noUnit
+}
+
+var noUnit Unit
+
+// Binders returns a unit, and those of its files that may offer a name.
+func (v *View) Binders(key, name string) (*Unit, []*File) {
+	u, name := v.Unit(key), v.File.Folded(name)
+	v.depend(nameDependency(unitHash(key), name))
+	if u.names != nil {
+		return u, u.names[name]
+	}
+	return u, u.Files
+}
+
+// Included returns the one file that a target names, or nil.
+func (v *View) Included(t ir.Target) *File {
+	v.Unit(t.Unit)
+	f := v.family.file(t)
+	v.Touch(f)
+	return f
+}
+
+// Count returns how many defs Listed would look at.
+func (v *View) Count(l Listing, owner *File) int { return len(v.listed(l, owner)) }
+
+func (v *View) listed(l Listing, owner *File) []Listed {
+	table := v.family.listings
+	if v.File.Rules.UnitMembers {
+		if owner == nil {
+			return nil
+		}
+		table = v.family.units[owner.Unit].listings
+	}
+	key := l.key(owner)
+	v.depend(dependOn(key))
+	return table[key]
+}
+
+// Listed returns the defs of a listing that are built together with the view's file, and with
+// the file that declares their owner, which is nil if that is not known.
+func (v *View) Listed(l Listing, owner *File) []Listed {
+	all := v.listed(l, owner)
+	found := all[:len(all):len(all)]
+	for i, row := range all {
+		if v.Touch(row.File); row.IsPart() {
+			v.whole(row.Def)
+		}
+		seen := row.File.Sees(v.File) && (owner == nil || row.File.Sees(owner))
+		if whole := len(found) == len(all); !seen && whole {
+			found = all[:i:i]
+		} else if seen && !whole {
+			found = append(found, row)
+		}
+	}
+	return found
+}
+
+func (v *View) whole(s Def) *Whole {
+	v.depend(nameDependency(wholeSeed, s.Name()))
+	return v.family.wholes.of[s]
+}
+
+// Main returns the declaration that stands for all the parts of s.
+func (v *View) Main(s Def) Def {
+	if !s.IsPart() {
+		return s
+	}
+	main := v.whole(s).Main()
+	v.Touch(main.File)
+	return main
+}
+
+// Size returns roughly how many members a type has, for choosing the cheaper of two ways.
+func (v *View) Size(s Def) int {
+	size := len(InScope(s.File.Members, s.Decl().Body))
+	if s.IsPart() {
+		size += len(v.whole(s).parts)
+	}
+	return size
+}
+
+// Undeclared returns the main part of `class Owner::Name`, where nothing declares Owner.
+func (v *View) Undeclared(owner, name string) (Def, bool) {
+	v.depend(nameDependency(wholeSeed, name))
+	if w := v.family.wholes.byKey[wholeKey{owner: owner, name: name}]; w != nil {
+		return v.Main(w.Main()), true
+	}
+	return Def{}, false
+}
+
+// Parts yields s, and if it is the main part of a whole, the others.
+func (v *View) Parts(s Def) iter.Seq[Def] {
+	return v.partsOf(s, func(w *Whole) (_, _ []Def) { return w.parts[1:], nil })
+}
+
+// PartsShaping is Parts, but of the others only those that have bases or constructors.
+func (v *View) PartsShaping(s Def) iter.Seq[Def] {
+	return v.partsOf(s, func(w *Whole) (_, _ []Def) { return w.shaping, nil })
+}
+
+// PartsBinding is Parts, but of the others only those that may bind a name.
+func (v *View) PartsBinding(s Def, name string) iter.Seq[Def] {
+	return v.partsOf(s, func(w *Whole) (_, _ []Def) {
+		name = s.File.Folded(name)
+		v.depend(dependOn(Listing{partsBinding, s.Name(), name}.key(s.File)))
+		w.once.Do(w.indexMembers)
+		return w.binding[name], w.open
+	})
+}
+
+func (v *View) partsOf(s Def, pick func(*Whole) (first, then []Def)) iter.Seq[Def] {
+	return func(yield func(Def) bool) {
+		if !yield(s) || !s.IsPart() {
+			return
+		}
+		if w := v.whole(s); w.Main() == s {
+			first, then := pick(w)
+			for _, list := range [...][]Def{first, then} {
+				for _, part := range list {
+					if v.Touch(part.File); !yield(part) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// IsWord reports whether the family's vocabulary has a word.
+func (v *View) IsWord(kind WordKind, name string) bool {
+	v.depend(kind.dependency(name))
+	return v.family.vocabulary[kind][name]
+}

@@ -1,0 +1,69 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// WordKind is a list in a family's vocabulary, which lets a pass skip names that cannot matter.
+type WordKind uint8
+
+// The kinds of word.
+const (
+	FunctionWord WordKind = iota // a function is declared or imported under it, where values have any member
+	ContractWord                 // an interface has a member of that name; the empty word, if there is any interface
+	AccessorWord                 // a getter or a setter has that name
+	wordKinds
+)
+
+func (k WordKind) dependency(name string) dependency {
+	return nameDependency(vocabularySeed+uint64(k), name)
+}
+
+func (f *File) indexWords() {
+	for i := range f.Decls {
+		d := &f.Decls[i]
+		if d.Kind == ir.Function && d.Name != 0 && !f.Rules.StaticTypes {
+			f.words[FunctionWord] = append(f.words[FunctionWord], f.Folded(f.Str(d.Name)))
+		}
+		if d.Is(ir.Getter | ir.Setter) {
+			f.words[AccessorWord] = append(f.words[AccessorWord], f.Folded(f.Str(d.Name)))
+		}
+		if d.Kind == ir.Interface || d.Is(ir.Structural) {
+			f.words[ContractWord] = append(f.words[ContractWord], "")
+			for _, en := range InScope(f.Members, d.Body) {
+				f.words[ContractWord] = append(f.words[ContractWord], f.Str(f.AllBinds[en.Bind].Name))
+			}
+		}
+	}
+	for _, b := range f.Binds {
+		if b.Kind == ir.Link && f.Exprs[b.Value].Kind != ir.Imported && !f.Rules.StaticTypes {
+			f.words[FunctionWord] = append(f.words[FunctionWord], f.Folded(f.Str(b.Name)))
+		}
+	}
+}
+
+// listWords gathers the vocabulary, and notes how it differs from an earlier one.
+func (fam *Family) listWords(old *Family, c *Changes) {
+	for kind, before := range old.vocabulary {
+		if before != nil && slices.EqualFunc(old.files, fam.files, func(a, b *File) bool { return a == b || slices.Equal(a.words[kind], b.words[kind]) }) {
+			fam.vocabulary[kind] = before
+			continue
+		}
+		words := make(map[string]bool, len(before))
+		for _, f := range fam.all {
+			for _, word := range f.words[kind] {
+				words[word] = true
+			}
+		}
+		fam.vocabulary[kind] = words
+		for _, pair := range [][2]map[string]bool{{before, words}, {words, before}} {
+			for word := range pair[0] {
+				if before != nil && !pair[1][word] {
+					c.dirty.add(WordKind(kind).dependency(word))
+				}
+			}
+		}
+	}
+}

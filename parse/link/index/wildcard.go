@@ -1,0 +1,199 @@
+package index
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// HasWildcards reports whether a scope imports anything wholesale.
+func (f *File) HasWildcards(scope ir.ScopeID) bool { return len(f.wildcards[scope]) > 0 }
+
+// passesOn reports whether importers of f see names that f takes from elsewhere.
+func (f *File) passesOn() bool { return f.Rules.Reexports && f.HasWildcards(f.Exports) }
+
+// OffersWholesale reports whether a wildcard import of f brings in a name that f has.
+//
+//	__all__ = ["save"]  # `from store import *` brings in save alone
+func (f *File) OffersWholesale(name string) bool {
+	if f.Offered == 0 {
+		return f.Rules.HiddenPrefix == "" || len(name) < len(f.Rules.HiddenPrefix) || name[:len(f.Rules.HiddenPrefix)] != f.Rules.HiddenPrefix
+	}
+	return f.offers[name]
+}
+
+func (f *File) indexWildcards() {
+	for i, w := range slices.Backward(f.Wildcards) {
+		put(&f.wildcards, w.Scope, append(f.wildcards[w.Scope], int32(i)))
+	}
+	for _, id := range f.List(f.Offered) {
+		put(&f.offers, f.KeyText(id), true)
+	}
+}
+
+// fewWildcards is how many wildcards of one scope are tried in turn. More get a closure.
+const fewWildcards = 8
+
+// closure is the files whose names the wildcards of one scope bring in, directly or not.
+// With it a name is sought only where it is, however many `export * from "./m"` a file has.
+type closure struct {
+	through map[*File]int32 // the last wildcard that leads to each file
+	opaque  []int32         // those that lead to something which only values can tell
+}
+
+type scopeKey struct {
+	file  *File
+	scope ir.ScopeID
+}
+
+// Wildcards returns the rows of f.Wildcards that may bring a name into a scope, the last first.
+func (v *View) Wildcards(f *File, scope ir.ScopeID, name string) []int32 {
+	all := f.wildcards[scope]
+	if len(all) <= fewWildcards {
+		return all
+	}
+	name = f.Folded(name)
+	v.depend(importsDependency)
+	v.depend(nameDependency(anyUnitSeed, name))
+	binders := v.family.binders()[name]
+	if len(binders) > len(all) {
+		return all
+	}
+	c := cached(v, &v.closures, &v.family.closures, scopeKey{f, scope}, f, func() *closure { return v.family.closureOf(f, all) })
+	rows := slices.Clone(c.opaque)
+	for _, binder := range binders {
+		if row, ok := c.through[binder]; ok {
+			rows = append(rows, row)
+		}
+	}
+	slices.SortFunc(rows, func(a, b int32) int { return int(b - a) })
+	return slices.Compact(rows)
+}
+
+// cached returns what was worked out of a file. That of the view's own lasts for one pass,
+// since few files are read by others; that of another file lasts as long as the index.
+func cached[K comparable, V any](v *View, own *map[K]V, shared *sync.Map, key K, f *File, compute func() V) V {
+	if f == v.File {
+		if _, ok := (*own)[key]; !ok {
+			put(own, key, compute())
+		}
+		return (*own)[key]
+	}
+	once, ok := shared.Load(key)
+	if !ok {
+		once, _ = shared.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return once.(func() V)()
+}
+
+func (fam *Family) closureOf(f *File, rows []int32) *closure {
+	c := &closure{through: map[*File]int32{}}
+	for _, row := range rows {
+		queue, known := fam.sourcesOf(nil, f, row)
+		for ; len(queue) > 0; queue = queue[1:] {
+			next := queue[0]
+			if _, seen := c.through[next]; seen {
+				continue
+			}
+			c.through[next] = row
+			known = known && len(next.Bound(next.Exports, ir.WholeModule)) == 0
+			for _, inner := range next.wildcards[next.Exports] {
+				var plain bool
+				queue, plain = fam.sourcesOf(queue, next, inner)
+				known = known && plain
+			}
+		}
+		if !known {
+			c.opaque = append(c.opaque, row)
+		}
+	}
+	return c
+}
+
+// sourcesOf appends the files that a wildcard imports, and reports whether that is all it does.
+func (fam *Family) sourcesOf(files []*File, f *File, row int32) (_ []*File, plain bool) {
+	x := f.Exprs[f.Wildcards[row].From]
+	if x.Kind != ir.Imported {
+		return files, false
+	}
+	switch t := f.Targets[x.A]; {
+	case t.File != "":
+		if included := fam.file(t); included != nil {
+			files = append(files, included)
+		}
+	case t.Member != "" || t.Unit != "" && !f.Rules.Reexports:
+		return files, false
+	case t.Unit != "" && fam.units[t.Unit] != nil:
+		files = append(files, fam.units[t.Unit].Files...)
+	case fam.preludes[t.External] != nil:
+		files = append(files, fam.preludes[t.External])
+	}
+	return files, true
+}
+
+// indexBinders lists the files that offer each name to those who import them.
+func (fam *Family) indexBinders() map[string][]*File {
+	binders := map[string][]*File{}
+	for _, f := range fam.all {
+		for name := range f.exported(true) {
+			binders[name] = append(binders[name], f)
+		}
+	}
+	return binders
+}
+
+// inclusion is the files that one includes, directly or not. Those behind a header that
+// includes many are shared with all who include it.
+type inclusion struct {
+	files  map[*File]bool
+	shared []*inclusion
+}
+
+// Includes reports whether a file includes another, directly or not, or is that other.
+func (v *View) Includes(from, other *File) bool {
+	v.depend(importsDependency)
+	in := v.inclusionOf(from)
+	return in.files[other] || slices.ContainsFunc(in.shared, func(part *inclusion) bool { return part.files[other] })
+}
+
+// IncludesAny reports whether a file includes any other.
+func (v *View) IncludesAny(from *File) bool {
+	v.depend(importsDependency)
+	return slices.ContainsFunc(from.Targets, func(t ir.Target) bool { return t.File != "" && v.family.file(t) != nil })
+}
+
+func (v *View) inclusionOf(from *File) *inclusion {
+	if in := v.inclusions[from]; in != nil {
+		return in
+	}
+	in := &inclusion{}
+	in.files = v.family.included(from, func(wide *File) {
+		in.shared = append(in.shared, cached(v, new(map[*File]*inclusion), &v.family.inclusions, wide, wide, func() *inclusion {
+			return &inclusion{files: v.family.included(wide, nil)}
+		}))
+	})
+	put(&v.inclusions, from, in)
+	return in
+}
+
+// manyInclusions is how many files a header includes before what lies behind it is shared.
+const manyInclusions = 64
+
+// included returns from and the files that it includes. If skip is set, it takes each header
+// that includes many, and what lies behind those is left out.
+func (fam *Family) included(from *File, skip func(wide *File)) map[*File]bool {
+	found := map[*File]bool{from: true}
+	for queue := []*File{from}; len(queue) > 0; queue = queue[1:] {
+		if next := queue[0]; skip != nil && next != from && len(next.Targets) > manyInclusions {
+			skip(next)
+			continue
+		}
+		for _, t := range queue[0].Targets {
+			if f := fam.file(t); f != nil && !found[f] {
+				found[f], queue = true, append(queue, f)
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,56 @@
+package memo
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// Readings are slots that were read, each with a hash of what it held.
+type Readings []reading
+
+type reading struct {
+	slot value.Slot
+	hash uint64
+}
+
+// Hold reports whether every slot holds the same in flows.
+func (r Readings) Hold(flows value.Flows) bool {
+	return !slices.ContainsFunc(r, func(one reading) bool { return flows.Hash(one.slot) != one.hash })
+}
+
+// Updated returns the readings of the same slots in flows, and the slots that differ there.
+func (r Readings) Updated(flows value.Flows) (updated Readings, changed Mask) {
+	updated = slices.Clone(r)
+	for i, one := range r {
+		if updated[i].hash = flows.Hash(one.slot); updated[i] != one {
+			changed = changed.Or(maskOf(one.slot))
+		}
+	}
+	return updated, changed
+}
+
+// With returns r and more, with each slot once. It may reorder both.
+func (r Readings) With(more Readings) Readings {
+	all := append(r, more...)
+	slices.SortFunc(all, func(a, b reading) int { return cmp.Compare(a.slot, b.slot) })
+	return slices.Clone(slices.Compact(all))
+}
+
+// Mask is a rough set of slots: two masks that do not meet have no slot in common.
+type Mask [4]uint64
+
+func maskOf(s value.Slot) (m Mask) {
+	m[s>>62] = 1 << (s >> 56 & 63)
+	return m
+}
+
+// Or returns the union of two masks.
+func (m Mask) Or(o Mask) Mask { return Mask{m[0] | o[0], m[1] | o[1], m[2] | o[2], m[3] | o[3]} }
+
+// Meets reports whether two masks may have a slot in common.
+func (m Mask) Meets(o Mask) bool { return m[0]&o[0]|m[1]&o[1]|m[2]&o[2]|m[3]&o[3] != 0 }
+
+// IsEmpty reports whether m has no slot.
+func (m Mask) IsEmpty() bool { return m == Mask{} }

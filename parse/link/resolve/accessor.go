@@ -1,0 +1,84 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// visibleMember is declaredMember, with properties and accessor methods standing
+// for each other between the languages that spell them differently.
+func (e *Evaluator) visibleMember(v, self *value.Value, name string, sp space) value.Set {
+	found := e.declaredMember(v, self, name, sp)
+	switch reads := e.view.File.Rules.AccessorNames; {
+	case name == "":
+	case reads && sp.isValue():
+		if accessors := e.accessorsOf(v, self, name); accessors != nil {
+			return accessors
+		}
+	case !reads && sp == callSpace && found == nil:
+		return e.propertyOf(v, self, name)
+	}
+	return found
+}
+
+// accessorsOf returns the methods that get and set a property, as getters.
+func (e *Evaluator) accessorsOf(v, self *value.Value, property string) value.Set {
+	capitalised := strings.ToUpper(property[:1]) + property[1:]
+	getter, setter := "get"+capitalised, "set"+capitalised
+	if rest, ok := strings.CutPrefix(property, "is"); ok && isTypeName(rest) {
+		getter, setter = property, "set"+rest
+	}
+	taking := func(name string, arguments int) value.Set {
+		return e.declaredMember(v, self, name, callSpace).Filter(func(m *value.Value) bool {
+			return value.IsMethod(m) && !m.File.Rules.AccessorNames && len(m.PassedParameters()) == arguments
+		}).With(value.ViaGetter, value.Overloaded)
+	}
+	if found := taking(getter, 0); len(found) > 0 {
+		return found.Union(taking(setter, 1))
+	}
+	return nil
+}
+
+// propertyOf returns the property that a call of an accessor method means.
+func (e *Evaluator) propertyOf(v, self *value.Value, accessor string) value.Set {
+	property, sets := accessor, strings.HasPrefix(accessor, "set")
+	if len(accessor) > 3 && (sets || strings.HasPrefix(accessor, "get")) {
+		property = strings.ToLower(accessor[3:4]) + accessor[4:]
+	} else if !strings.HasPrefix(accessor, "is") {
+		return nil
+	}
+	if !e.ancestry(v.Def).Any(func(a *value.Value) bool { return a.Kind == value.Instance && a.File.Rules.AccessorNames }) {
+		return nil
+	}
+	found := e.declaredMember(v, self, property, valueSpace)
+	if written := found.Filter(func(m *value.Value) bool { return m.Is(value.ViaGetter) && m.IsSetter() == sets }); len(written) > 0 {
+		return written.With(0, value.ViaGetter)
+	}
+	if found == nil {
+		return nil
+	}
+	return value.One(value.Value{Kind: value.Tuple, Flags: value.Accessed, Args: []value.Set{e.readGetters(found)}})
+}
+
+// accessorsRun keeps, of a member's accessors, those that one use of it runs.
+func accessorsRun(f *index.File, members value.Set, id ir.ExprID) value.Set {
+	isSetter := func(v *value.Value) bool { return v.Is(value.ViaGetter) && v.IsSetter() }
+	if !members.Any(isSetter) {
+		return members
+	}
+	store := f.StoreTo(id)
+	assigned := store != nil || f.Exprs[id].Kind == ir.Name && slices.ContainsFunc(f.Named(ir.Str(f.Exprs[id].A)), func(en index.Entry) bool {
+		return f.AllBinds[en.Bind].Kind == ir.Assign && f.AllBinds[en.Bind].Scope == ir.ScopeID(f.Exprs[id].B)
+	})
+	switch {
+	case !assigned:
+		return members.Filter(func(v *value.Value) bool { return !isSetter(v) })
+	case store == nil || store.Value == 0 || store.Op != ir.NoOp: // it may be read too, as by `+=`
+		return members
+	}
+	return members.Filter(isSetter)
+}

@@ -1,0 +1,159 @@
+package resolve
+
+import (
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// attached returns what is declared apart from the type of v, or from a namesake of it. The
+// name is that of a member, for the kind of listing that takes one.
+func (e *Evaluator) attached(v *value.Value, kind index.ListingKind, name string) []index.Listed {
+	found := e.view.Listed(index.Listing{Kind: kind, Owner: v.TypeName(), Name: name}, v.File)
+	if e.view.File.Rules.AliasedOwners {
+		for _, alias := range e.view.Listed(index.Listing{Kind: index.AliasesOf, Owner: v.TypeName()}, v.File) {
+			found = append(found, e.view.Listed(index.Listing{Kind: kind, Owner: alias.Name(), Name: name}, v.File)...)
+		}
+	}
+	return found
+}
+
+// blanketMember returns a member that v has by meeting the bounds of an Extension of
+// every type, from that Extension or from what it implements.
+func (e *Evaluator) blanketMember(v, self *value.Value, name string, sp space) value.Set {
+	var found value.Set
+	for _, a := range e.view.Listed(index.Listing{Kind: index.BlanketExtensions}, v.File) {
+		env, ok := e.matchOwner(a.Def, v)
+		if !ok {
+			continue
+		}
+		if own := e.own(a.Def, name, sp); own != nil {
+			found = found.Union(e.bindTo(e.withEnvironment(own, env), v, self))
+			continue
+		}
+		for _, base := range e.substitute(e.directBases(a.Def), env) {
+			if base.IsOurs() {
+				found = found.Union(e.declaredMember(base, self, name, sp))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return markOverloads(found)
+}
+
+// attachedMember returns the members of a name that are declared apart from v's type.
+// Those of the type alone hide those that implement a contract.
+func (e *Evaluator) attachedMember(v *value.Value, name string, sp space) value.Set {
+	var inherent, implemented value.Set
+	for _, a := range e.attached(v, index.MembersNamed, name) {
+		env, ok := e.matchOwner(a.Def, v)
+		if !ok {
+			continue
+		}
+		members := e.declared(a.Def)
+		if a.Decl().Kind == ir.Extension {
+			if members = e.own(a.Def, name, sp); a.File != e.view.File && a.IsPrivate(name) {
+				continue
+			}
+		} else if sp == typeSpace && a.Decl().Kind == ir.Function {
+			continue
+		}
+		if members == nil {
+			continue
+		}
+		if members = e.withEnvironment(members, env); a.Decl().Bases == 0 || a.Decl().Kind != ir.Extension || a.File.Rules.Overloading {
+			inherent = value.Present(inherent.Union(members))
+		} else {
+			implemented = value.Present(implemented.Union(members))
+		}
+	}
+	if inherent != nil {
+		if e.view.File.Rules.Overloading {
+			return markOverloads(inherent)
+		}
+		return inherent
+	}
+	return markOverloads(implemented)
+}
+
+// matchOwner reports whether v is of the Owner of s, and how that binds the type
+// parameters of s.
+func (e *Evaluator) matchOwner(s index.Def, v *value.Value) (env value.Environment, ok bool) {
+	for _, owner := range e.typeOf(s.File, s.Decl().Owner) {
+		if owner.Kind == value.TypeParam {
+			bounds := e.bounds(owner)
+			// A known type that lacks the member may meet a library's bound unseen.
+			ok = !bounds.Any(func(b *value.Value) bool {
+				return !e.isA(v, b) && (!b.IsOutside() || b.Kind == value.Function || v.Kind != value.Instance)
+			})
+		} else if ok = (owner.Kind == value.Instance || owner.Kind == value.Foreign) && value.SameType(owner, v); ok {
+			ok = e.argumentsAgree(owner, v)
+		}
+		if ok {
+			if owner.Open {
+				e.unify(&env, value.Set{owner}, value.Set{v}, 0)
+			}
+			return env, true
+		}
+	}
+	return env, false
+}
+
+// argumentsAgree reports whether no type argument of two values is known to differ.
+func (e *Evaluator) argumentsAgree(a, b *value.Value) bool {
+	for i := range min(len(a.Args), len(b.Args)) {
+		if x, y := a.Args[i], b.Args[i]; len(x) == 1 && len(y) == 1 && x[0].Kind == value.Instance && y[0].Kind == value.Instance && x[0].Def != y[0].Def {
+			return false
+		}
+	}
+	return true
+}
+
+// extendedMember returns a member that a library's value has through a contract that
+// the repository implements for it.
+func (e *Evaluator) extendedMember(v, self *value.Value, name string, sp space) value.Set {
+	if v.Kind != value.Foreign || e.view.File.Rules.UnitMembers {
+		return nil
+	}
+	for _, a := range e.attached(v, index.ExtensionsOf, "") {
+		if env, ok := e.matchOwner(a.Def, v); ok {
+			for _, base := range e.substitute(e.directBases(a.Def), env).Filter((*value.Value).IsOurs) {
+				if found := e.declaredMember(base, self, name, sp); found != nil {
+					return found
+				}
+			}
+		}
+	}
+	return e.blanketMember(v, self, name, sp)
+}
+
+// implementation returns the function that a Stub stands for: one in its own scope, or for a
+// member, one declared apart with its type as Owner. Without any, it is s.
+//
+//	class Store { void save(); };  // store.h
+//	void Store::save() { … }       // store.cc: calls reach this one
+func (e *Evaluator) implementation(s index.Def) index.Def {
+	if s = s.Implementation(); !s.Decl().Is(ir.Stub) || !s.IsMember() || s.Decl().Owner != 0 {
+		return s
+	}
+	owner, stub := e.ownInstance(e.view.Main(s.Parent())), value.Seal(value.Value{Kind: value.Function, Def: s})
+	kind, name := index.MembersNamed, s.Name()
+	if s.Decl().Is(ir.Constructor) {
+		kind, name = index.ConstructorsOf, ""
+	}
+	var candidates []index.Def
+	for _, a := range e.attached(owner, kind, name) {
+		if _, ok := e.matchOwner(a.Def, owner); ok && a.Decl().Kind == ir.Function && len(a.File.ParamsOf(a.ID)) == len(s.File.ParamsOf(s.ID)) {
+			if e.overrides(value.Seal(value.Value{Kind: value.Function, Def: a.Def}), stub) {
+				return a.Def
+			}
+			candidates = append(candidates, a.Def)
+		}
+	}
+	if len(candidates) == 1 {
+		return candidates[0]
+	}
+	return s
+}

@@ -1,0 +1,322 @@
+package resolve
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// call is a Call or a New. The zero call has no arguments.
+type call index.Expr
+
+func (c call) expr() ir.Expr { return c.File.Exprs[c.ID] }
+
+func (c call) arguments() []ir.ExprID {
+	if c.File == nil {
+		return nil
+	}
+	return c.File.List(c.expr().Items())
+}
+
+// callees returns what a call may run: functions, constructors, classes that have
+// none, and things outside.
+func (e *Evaluator) callees(c call) value.Set {
+	return e.cells.Get(calleesOfCall, index.ExprKey(c.File, c.ID), func() value.Set {
+		f, x := c.File, c.expr()
+		var values value.Set
+		switch {
+		case x.Kind == ir.Call:
+			values = e.concrete(e.readGetters(e.resolve(f, x.X(), callSpace)))
+			if f.Rules.OpenOverloads || f.Rules.ExtensionFunctions || f.Rules.ArgumentNamespaces {
+				values = e.openCallee(c, values)
+			}
+		case x.X() == 0:
+			values = value.ClassesOf(e.expected(f, c.ID))
+		case f.Rules.StaticTypes || f.Exprs[x.X()].Kind == ir.Super || f.Exprs[x.X()].Kind == ir.SelfType:
+			values = value.ClassesOf(e.concrete(e.typeOf(f, x.X())))
+		default:
+			values = e.concrete(e.eval(f, x.X()))
+		}
+		found := values.FlatMap(func(v *value.Value) value.Set {
+			if x.Kind == ir.Call && f.Rules.CallConverts && v.Kind == value.Class {
+				return value.Set{v}
+			}
+			if x.Kind == ir.Call && f.Rules.SeparateStatics && v.Kind == value.Class {
+				return nil // it is a field's value, read
+			}
+			return e.callables(v).FlatMap(func(fn *value.Value) value.Set { return e.implementedFor(fn, c) })
+		})
+		if f.Rules.Labels {
+			found = e.rightlyLabelled(found.FlatMap(func(v *value.Value) value.Set { return e.addedConstructors(v, c) }), c)
+		}
+		return e.chooseOverloads(found, c)
+	})
+}
+
+// implementedFor returns, for a trait's method that is named through the trait and given
+// its receiver as an argument, the method that the receiver's type has for it.
+func (e *Evaluator) implementedFor(fn *value.Value, c call) value.Set {
+	if fn.Kind != value.Function || fn.Recv == nil || fn.Recv.Kind != value.Class || fn.Parent().Decl().Kind != ir.Trait || fn.Decl().Is(ir.Static) || len(c.arguments()) == 0 {
+		return value.Set{fn}
+	}
+	var found value.Set
+	for _, receiver := range e.eval(c.File, c.arguments()[0]).Filter((*value.Value).IsOurs) {
+		for _, a := range e.attached(receiver, index.MembersNamed, fn.Def.Name()) {
+			if _, ok := e.matchOwner(a.Def, receiver); ok && e.directBases(a.Def).Any(func(base *value.Value) bool { return base.Def == fn.Parent() }) {
+				found = found.Union(e.bindTo(e.own(a.Def, fn.Def.Name(), callSpace), receiver, value.ClassesOf(value.Set{receiver})[0]))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return value.Set{fn}
+	}
+	return found
+}
+
+// callables returns what calling v runs.
+func (e *Evaluator) callables(v *value.Value) value.Set {
+	switch v.Kind {
+	case value.External:
+		return value.Set{v}
+	case value.Tuple:
+		if v.Is(value.Accessed) {
+			return value.Set{v}
+		}
+	case value.Function:
+		if v.Decl().Wrapper == 0 {
+			return value.Set{v}
+		}
+		// The wrapper's declared result says what a call takes and gives; the node is still the function's.
+		if typed := e.concrete(e.eval(v.File, v.Decl().Wrapper)).FlatMap(func(w *value.Value) value.Set {
+			if w.Kind == value.Function && !w.IsSignature() {
+				return nil
+			}
+			return e.callables(w).Filter(func(fn *value.Value) bool { return fn.Kind == value.Function })
+		}); len(typed) > 0 {
+			return typed.Add(v.With(value.Wrapped, 0))
+		}
+		return value.Set{v}
+	case value.Foreign:
+		called := *v
+		called.Kind, called.Flags = value.External, v.Flags|value.Indirect
+		return value.One(called)
+	case value.Class:
+		if kind := v.Decl().Kind; kind == ir.Alias || kind == ir.TypeParam {
+			return value.ClassesOf(e.concrete(e.instances(value.Set{v}))).FlatMap(func(t *value.Value) value.Set {
+				if t.Kind == value.Class && t.Decl().Kind == ir.Alias {
+					return nil
+				}
+				return e.callables(t)
+			})
+		}
+		return e.constructors(v)
+	case value.Instance:
+		if name := v.File.Rules.CallMember; name != "" {
+			found := e.cells.Get(calleesOfCall, v.Hash, func() value.Set {
+				return e.concrete(e.declaredMember(v, v, name, callSpace)).Filter(func(m *value.Value) bool { return m.Kind == value.Function }).Like(v)
+			})
+			if len(found) > 0 {
+				return found
+			}
+		}
+		if under := e.underlying(v); len(under) > 0 {
+			return under.Filter(func(m *value.Value) bool { return m.Kind == value.Function })
+		}
+		if deref := v.File.Rules.DerefMember; deref != "" {
+			return e.concrete(e.behind(v)).Filter(func(m *value.Value) bool { return m.Kind == value.Function })
+		}
+		if v.File.Prelude && !v.IsBuiltin(v.File.Rules.Null) && !v.Is(value.Inferred) {
+			return value.One(value.Value{Kind: value.External, Name: v.ExternalName(), Flags: value.Indirect | value.Loose})
+		}
+	}
+	return nil
+}
+
+// constructors returns the constructors that make a value of a class, own or
+// inherited, or the class if it has none.
+func (e *Evaluator) constructors(t *value.Value) value.Set {
+	var found value.Set
+	for i, a := range e.ancestry(t.Def) {
+		own := i == 0
+		if !own && (len(found) > 0 || t.File.Rules.StaticTypes && !t.File.Rules.InheritedConstructors) {
+			break
+		}
+		if a.Kind != value.Instance {
+			continue
+		}
+		holders := slices.Collect(e.view.PartsShaping(a.Def))
+		for _, extension := range e.attached(a, index.ExtensionsOf, "") {
+			if _, ok := e.matchOwner(extension.Def, a); ok {
+				holders = append(holders, extension.Def)
+			}
+		}
+		for _, holder := range holders {
+			for _, id := range holder.DeclaredIn(holder.File.Constructors) {
+				v := value.Value{Kind: value.Function, Def: index.Def{File: holder.File, ID: id}, Recv: t, Flags: value.Constructs | t.Flags&value.Inferred}
+				if holder.IsPart() && holder != t.Def {
+					v.Env = e.environmentOf(asPart(a, holder), nil).Bindings
+				} else if !own {
+					v.Env = e.environmentOf(a, nil).Bindings
+				}
+				if !own {
+					v.Flags |= value.Inherits
+				}
+				found = append(found, value.Seal(v))
+			}
+		}
+	}
+	isStub := func(v *value.Value) bool { return v.Decl().Is(ir.Stub) }
+	switch {
+	case len(found) == 0:
+		return value.Set{t}
+	case t.File.Rules.Overloading:
+		return markOverloads(found)
+	case found.Any(isStub):
+		return markOverloads(found.Filter(isStub))
+	}
+	return found
+}
+
+// signature returns the function that a value of a callable type stands for, or nil.
+func (e *Evaluator) signature(t *value.Value) *value.Value {
+	if t.Kind == value.Function {
+		return t
+	}
+	if t.Kind != value.Instance {
+		return nil
+	}
+	if t.File.Rules.FunctionalInterfaces {
+		return e.soleAbstractMethod(t)
+	}
+	if t.File.Rules.CallMember != "" && !t.IsContract() {
+		return nil
+	}
+	for _, fn := range e.callables(t) {
+		if fn.Kind == value.Function {
+			return fn
+		}
+	}
+	return nil
+}
+
+func (e *Evaluator) soleAbstractMethod(t *value.Value) *value.Value {
+	if !t.IsContract() {
+		return nil
+	}
+	for _, a := range e.ancestry(t.Def) {
+		if a.Kind != value.Instance {
+			continue
+		}
+		var names []string
+		for _, en := range index.InScope(a.File.Members, a.Decl().Body) {
+			if b := &a.File.AllBinds[en.Bind]; b.Kind == ir.Define && b.Flags&ir.Abstract != 0 && a.File.Decls[a.File.Exprs[b.Value].A].Kind == ir.Function {
+				names = append(names, a.File.Str(b.Name))
+			}
+		}
+		if len(names) > 1 {
+			return nil
+		} else if len(names) == 1 {
+			for _, m := range e.declaredMember(t, t, names[0], callSpace) {
+				if m.Kind == value.Function && m.Decl().Is(ir.Abstract) {
+					return m
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// matched yields each argument of a call with the position of its parameter, or -1.
+func matched(fn *value.Value, c call) iter.Seq2[ir.ExprID, int] {
+	return func(yield func(ir.ExprID, int) bool) {
+		params := fn.File.ParamsOf(fn.ID)
+		next := fn.SkippedParameters()
+		for i, arg := range c.arguments() {
+			position := -1
+			if x := c.File.Exprs[arg]; c.File.Rules.Labels && fn.File.Rules.Labels && !fn.Is(value.Indirect) {
+				position, next = labelled(fn, c.File, x, next, i == len(c.arguments())-1)
+			} else if x.Kind == ir.Declared && c.File.Rules.TrailingFunction && i == len(c.arguments())-1 && next < len(params) {
+				position = len(params) - 1
+			} else if x.Kind == ir.Pair {
+				name := c.File.KeyText(x.X())
+				position = slices.IndexFunc(params, func(p ir.Param) bool {
+					return p.Flags&ir.KeywordRest != 0 || p.Flags&ir.Variadic == 0 && fn.File.Str(p.Name) == name
+				})
+			} else if next < len(params) && params[next].Flags&(ir.KeywordOnly|ir.KeywordRest) == 0 {
+				if position = next; params[next].Flags&ir.Variadic == 0 {
+					next++
+					if x.Kind == ir.Spread { // it fills this one and an unknown number more
+						position, next = -1, len(params)
+					}
+				}
+			}
+			if !yield(arg, position) {
+				return
+			}
+		}
+	}
+}
+
+// bindCall returns what a call binds the placeholders of fn to. Function literals
+// from the argument `before` on are left out, as their parameters may be waiting for
+// this very answer; -1 leaves none out.
+func (e *Evaluator) bindCall(fn *value.Value, c call, before ir.ExprID) value.Environment {
+	env := e.environmentOf(fn, fn.Recv)
+	if fn.Is(value.Constructs) {
+		env = e.environmentOf(fn.Recv, nil)
+	} else if fn.Is(value.Extending) {
+		env.Self = nil
+	}
+	// A parameter that the receiver leaves open, as `Box.of(x)` does, can still be inferred.
+	env.Bindings = slices.DeleteFunc(slices.Clone(env.Bindings), func(b value.Binding) bool {
+		return len(b.To) == 0 || fn.Recv != nil && fn.Recv.Kind == value.Class && len(b.To) == 1 && b.To[0].Kind == value.TypeParam && !fn.Recv.Is(value.Self) &&
+			b.To[0].Parent() == fn.Recv.Def
+	})
+	env.Fixed = len(env.Bindings)
+	params := fn.File.ParamsOf(fn.ID)
+	for _, literals := range [...]bool{false, true} {
+		for arg, i := range matched(fn, c) {
+			if _, isLiteral := c.File.Places[arg]; i < 0 || literals != (isLiteral && c.File.HoldsFunction(arg)) || literals && before >= 0 && arg >= before {
+				continue
+			}
+			pattern := e.typeOf(fn.File, params[i].Type)
+			switch given := e.eval(c.File, arg); {
+			case params[i].Flags&ir.Receiver != 0 && !fn.IsExtension() && len(given) == 1 && given[0].Kind != value.Flowing:
+				env.Self = given[0]
+			case params[i].Flags&(ir.Receiver|ir.Variadic|ir.KeywordRest) != 0 || fn.File.Prelude:
+			case e.saysNothing(pattern):
+				env.Bindings = append(env.Bindings, value.Binding{Def: fn.Def, Position: int32(i), To: given})
+			case e.carries(pattern):
+				env.Bindings = append(env.Bindings, value.Binding{Def: fn.Def, Position: int32(i), To: e.carried(given)})
+			}
+			if pattern.Any((*value.Value).IsOpen) {
+				if fn.Is(value.Constructs) {
+					pattern = e.substitute(pattern, value.Environment{Bindings: fn.Env})
+				}
+				actual := e.eval(c.File, arg)
+				if c.File.Rules.CallConverts { // a type is an argument only to say what to make
+					actual = actual.FlatMap(e.instancesOrSelf)
+				}
+				e.unify(&env, pattern, actual, 0)
+			}
+		}
+	}
+	if c.File != nil && before < 0 && !fn.File.Prelude && !slices.ContainsFunc(c.arguments(), func(arg ir.ExprID) bool { return c.File.Exprs[arg].Kind == ir.Spread }) {
+		for i, p := range params { // what other calls pass for an omitted argument is not this call's
+			if p.Flags&ir.Omittable != 0 && env.Find(fn.Def, int32(i)) == nil {
+				env.Bindings = append(env.Bindings, value.Binding{Def: fn.Def, Position: int32(i), To: nil})
+			}
+		}
+	}
+	return env
+}
+
+func (e *Evaluator) instancesOrSelf(v *value.Value) value.Set {
+	if v.Kind == value.Class || v.Kind == value.External {
+		return e.instances(value.Set{v})
+	}
+	return value.Set{v}
+}

@@ -1,0 +1,159 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+func (e *Evaluator) expectedOfLiteral(s index.Def) value.Set {
+	return e.expected(s.File, s.File.Literals[s.ID])
+}
+
+// expected returns the type that an expression's place asks of it.
+func (e *Evaluator) expected(f *index.File, id ir.ExprID) value.Set {
+	p, ok := f.Places[id]
+	if !ok {
+		return nil
+	}
+	return e.cells.Get(expectedOfExpr, index.ExprKey(f, id), func() value.Set {
+		var found value.Set
+		switch p.Kind {
+		case index.InExpr:
+			found = e.expectedWithin(f, ir.ExprID(p.Row), id)
+		case index.InBind:
+			found = e.expectedByBind(f, &f.Binds[p.Row])
+		case index.InStore:
+			if store := f.Stores[p.Row]; store.Type != 0 {
+				found = e.typeOf(f, store.Type)
+			} else {
+				found = e.eval(f, store.Target)
+			}
+		case index.InReturn:
+			found = e.expectedResult(index.Def{File: f, ID: f.Returns[p.Row].Decl})
+		}
+		// Only a type is an expectation: another value that the place may hold is none.
+		return e.concrete(found.Filter(func(v *value.Value) bool { return v.Kind != value.Flowing })).Filter(func(v *value.Value) bool {
+			return v.Kind != value.Function && v.Kind != value.Instance || v.Kind == value.Function && v.Decl().Is(ir.Abstract) ||
+				v.Kind == value.Instance && v.Decl().Kind != ir.Object
+		})
+	})
+}
+
+func (e *Evaluator) expectedByBind(f *index.File, b *ir.Bind) value.Set {
+	owner := index.Def{File: f, ID: f.Scopes[b.Scope].Decl}
+	switch {
+	case b.Type != 0:
+		return e.typeOf(f, b.Type)
+	case b.Kind == ir.Assign:
+		return e.lookup(f, b.Name, use{scope: b.Scope, at: b.At - 1}, valueSpace)
+	case owner.Decl().Kind == ir.Object:
+		return e.readGetters(e.members(e.expectedOfLiteral(owner), f.Str(b.Name), valueSpace))
+	}
+	return nil
+}
+
+func (e *Evaluator) expectedResult(fn index.Def) value.Set {
+	found := e.typeOf(fn.File, fn.Decl().Type)
+	if fn.Decl().Type == 0 {
+		for _, want := range e.expectedSignatures(fn) {
+			found = found.Union(e.substitute(e.typeOf(want.File, want.Decl().Type), e.environmentOf(want, want.Recv)))
+		}
+	}
+	if fn.Decl().Is(ir.Async) {
+		return e.unwrap(found)
+	}
+	return found
+}
+
+func (e *Evaluator) expectedWithin(f *index.File, parent, child ir.ExprID) value.Set {
+	switch x := f.Exprs[parent]; x.Kind {
+	case ir.Cast:
+		return e.typeOf(f, x.Y())
+	case ir.Union, ir.Pair, ir.Binary:
+		return e.expected(f, parent)
+	case ir.Literal:
+		whole := e.expected(f, parent)
+		if f.Exprs[child].Kind == ir.Pair {
+			return e.item(whole, nil)
+		}
+		return e.elements(whole)
+	case ir.Tuple:
+		return e.part(e.expected(f, parent), slices.Index(f.List(x.Items()), child))
+	}
+	c := call{File: f, ID: parent}
+	return e.callees(c).FlatMap(func(callee *value.Value) value.Set {
+		switch callee.Kind {
+		case value.Class:
+			for arg, name := range e.fieldArguments(callee, c) {
+				if arg == child {
+					return e.members(e.instances(value.Set{callee}), name, valueSpace)
+				}
+			}
+		case value.Function:
+			if x := c.expr(); x.Kind == ir.New && x.X() == 0 && callee.IsSignature() {
+				return value.Set{callee}
+			}
+			for arg, i := range matched(callee, c) {
+				if arg == child && i >= 0 && !callee.Is(value.Wrapped) {
+					return e.expectedArgument(callee, c, arg, i)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (e *Evaluator) expectedArgument(fn *value.Value, c call, arg ir.ExprID, i int) value.Set {
+	want := e.typeOf(fn.File, fn.File.ParamsOf(fn.ID)[i].Type)
+	if !want.Any((*value.Value).IsOpen) {
+		return want
+	}
+	if fn.Is(value.Constructs) {
+		want = e.substitute(want, value.Environment{Bindings: fn.Env})
+	}
+	env := e.bindCall(fn, c, arg)
+	// What the call's own place expects of its result can settle the rest, as with `freeze({…})`.
+	if !fn.Is(value.Constructs) {
+		env.Fixed = len(env.Bindings)
+		e.unify(&env, e.typeOf(fn.File, fn.Decl().Type), e.expected(c.File, c.ID), 0)
+	}
+	return e.substitute(want.FlatMap(func(t *value.Value) value.Set {
+		if t.Kind == value.TypeParam && env.Find(t.Def, value.TypeBinding) == nil {
+			return e.bounds(t)
+		}
+		return value.Set{t}
+	}), env)
+}
+
+// expectedSignatures returns the function types that a literal's place expects.
+func (e *Evaluator) expectedSignatures(fn index.Def) value.Set {
+	var found value.Set
+	for _, t := range e.expectedOfLiteral(fn) {
+		if want := e.signature(t); want != nil {
+			found = found.Add(want)
+		}
+	}
+	return found
+}
+
+// expectedParameter returns the type that a literal's place gives one of its parameters.
+func (e *Evaluator) expectedParameter(fn index.Def, i int) value.Set {
+	own := fn.File.ParamsOf(fn.ID)
+	if own[0].Flags&ir.Receiver != 0 {
+		i--
+	}
+	return e.expectedSignatures(fn).FlatMap(func(want *value.Value) value.Set {
+		params := want.PassedParameters()
+		position := i
+		if last := len(params) - 1; position > last && last >= 0 && params[last].Flags&ir.Variadic != 0 {
+			position = last
+		}
+		if position < 0 || position >= len(params) {
+			return nil
+		}
+		return e.substitute(e.typeOf(want.File, params[position].Type), e.environmentOf(want, want.Recv)).Like(want)
+	})
+}

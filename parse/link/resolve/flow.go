@@ -1,0 +1,146 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// maxSlots limits how many parameters and fields are traced back from one use. In
+// `def close(x): x.flush()`, x may come from all over the program. Past the limit the call is
+// reported as unresolved, with this bound as the reason.
+const maxSlots = 64
+
+// content returns the values that reach a slot, directly or through others.
+func (e *Evaluator) content(placeholder *value.Value) value.Set {
+	start := placeholder.Slot()
+	return e.cells.Get(contentOfSlot, uint64(start), func() value.Set {
+		var found value.Set
+		queue := []value.Slot{start}
+		for next := 0; next < len(queue); next++ {
+			in := e.cells.Inflow(queue[next])
+			if in == nil {
+				continue
+			}
+			for _, v := range in.Values {
+				if v.Kind != value.Flowing {
+					if e.touchAll(v); e.mayUse(v) {
+						found = found.Add(v)
+					}
+				} else if s := value.Slot(v.Hash); !slices.Contains(queue, s) {
+					queue = append(queue, s)
+				}
+			}
+			if len(queue) > maxSlots {
+				e.cells.Cut(value.TooManySources)
+				return nil
+			} else if found.IsFull() {
+				e.cells.Cut(value.TooManyValues)
+				return nil
+			}
+		}
+		return e.bounded(found)
+	})
+}
+
+// mayUse reports whether the pass's file is to know of a value that is inferred. What
+// tests define is kept from other code, where it would make paths that no user can take.
+func (e *Evaluator) mayUse(v *value.Value) bool {
+	return v.File == nil || !v.File.Test || e.view.File.Test
+}
+
+func (e *Evaluator) touchAll(v *value.Value) {
+	e.view.Touch(v.File)
+	e.view.Touch(v.Origin.File)
+	for _, arg := range v.Args {
+		for _, part := range arg {
+			e.touchAll(part)
+		}
+	}
+	for _, b := range v.Env {
+		e.view.Touch(b.File)
+		for _, part := range b.To {
+			e.touchAll(part)
+		}
+	}
+	if v.Recv != nil {
+		e.touchAll(v.Recv)
+	}
+}
+
+// send makes values flow into the slot of a placeholder. Its readers learn of any cut in the
+// work in hand, so that work is just what gave the values: see outflow.
+func (e *Evaluator) send(into value.Value, values value.Set) {
+	if e.nothingToSend(values) {
+		return
+	}
+	into.Finish()
+	to := value.Slot(into.Hash)
+	if cut := e.cells.Trace.Cut; cut != 0 {
+		e.emit(value.Flow{Into: to, Cut: cut})
+	}
+	null := e.view.File.Rules.Null
+	for _, v := range values {
+		switch {
+		case v.Kind == value.TypeParam:
+			e.send(into, e.bounds(v))
+		case v.Kind == value.Flowing:
+			e.emit(value.Flow{Into: to, Value: v.With(0, v.Flags)})
+		case v.IsPlain() && !e.cells.Trace.Slots.IsEmpty():
+			// It would say only that a call is a library's, and cost a round to say it.
+		case !v.IsSignature() && !v.IsBuiltin(null):
+			e.emit(value.Flow{Into: to, Value: v.With(value.Inferred|value.Indirect, value.Self|value.Super)})
+		}
+	}
+}
+
+// carries reports whether values of a declared type are told apart by more than
+// their type: functions, containers of them, and what Libraries tracks.
+func (e *Evaluator) carries(declared value.Set) bool {
+	return declared.Any(func(v *value.Value) bool {
+		switch v.Kind {
+		case value.Function, value.Class:
+			return true
+		case value.TypeParam:
+			return v.Is(value.AsClass)
+		case value.External:
+			return v.Identity != 0
+		case value.Foreign:
+			return e.tracks(v) || !e.view.File.Rules.StaticTypes && v.TypeName() == "Callable"
+		case value.Instance:
+			if v.File.Prelude && len(v.Args) > 0 && e.carries(v.Args[len(v.Args)-1]) {
+				return true
+			}
+			return e.tracks(v) || len(e.cells.Get(callableOfDecl, v.Key(), func() value.Set {
+				plain := value.Seal(value.Value{Kind: value.Instance, Def: v.Def})
+				if !v.File.Rules.FunctionalInterfaces && e.signature(plain) != nil || e.carries(e.underlying(plain)) {
+					return value.Set{plain}
+				}
+				return nil
+			})) > 0
+		}
+		return false
+	})
+}
+
+// carried returns the values that a declared type does not describe.
+func (e *Evaluator) carried(values value.Set) value.Set {
+	static := e.view.File.Rules.StaticTypes
+	return values.FlatMap(func(v *value.Value) value.Set {
+		switch {
+		case v.Kind == value.Flowing:
+			return value.Set{v}
+		case v.Kind == value.Function && !v.IsSignature() && (!static || !v.Decl().Is(ir.Anonymous)), v.Identity != 0,
+			!static && (v.Kind == value.Class || v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0):
+			return value.Set{v.With(value.Inferred|value.Indirect, 0)}
+		}
+		return nil
+	})
+}
+
+func (e *Evaluator) nothingToSend(values value.Set) bool {
+	return len(values) == 0 && e.cells.Trace.Cut == 0
+}
+
+func (e *Evaluator) emit(f value.Flow) { e.found.Flows = append(e.found.Flows, f) }

@@ -1,0 +1,193 @@
+package resolve
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// inherited returns the members of a name that the first of some ancestors has.
+func (e *Evaluator) inherited(ancestry value.Set, name string, sp space, static bool) value.Set {
+	var found, fallback value.Set
+	for i, a := range e.declaring(ancestry, name) {
+		if a.Kind == value.Module && found == nil { // spread into an object
+			if exported := e.moduleMember(a, name, sp); exported != nil {
+				return exported
+			}
+		}
+		if a.Kind != value.Instance {
+			continue
+		}
+		rules := a.File.Rules
+		own := e.own(a.Def, name, sp)
+		if rules.SeparateStatics && own != nil {
+			if own = own.Filter(func(m *value.Value) bool { return shows(a, m, static) }); len(own) == 0 {
+				continue
+			}
+		}
+		if own != nil && rules.ImplicitSelf && i > 0 && a.IsPrivate(name) {
+			continue // a private member is not inherited
+		}
+		if own != nil {
+			own = value.Present(e.seenThrough(own, a))
+		}
+		if attached := e.attachedMember(a, name, sp); own == nil || attached != nil && rules.SeparateMethodNames && (sp == callSpace) != own.Any(value.IsMethod) {
+			own = attached
+		} else if rules.Overloading && a.IsContract() && !ancestry[0].IsContract() && len(attached) > 0 {
+			own = slices.Clip(attached).Union(own.Filter(func(required *value.Value) bool { // a default meets the requirement
+				return !attached.Any(func(m *value.Value) bool { return e.overrides(m, required) })
+			}))
+		} else if rules.Overloading && own.Any(value.IsDirectFunction) {
+			own = slices.Clip(own).Union(attached.Filter(func(m *value.Value) bool {
+				return !own.Any(func(declared *value.Value) bool {
+					return e.overrides(declared, m) || e.implementation(declared.Def) == m.Def
+				})
+			}))
+		}
+		switch {
+		case own == nil:
+			continue
+		case rules.SeparateMethodNames && sp != typeSpace && (sp == callSpace) != own.Any(value.IsMethod):
+			if fallback == nil {
+				fallback = own
+			}
+			continue
+		}
+		own = value.Preferring(own, func(m *value.Value) bool {
+			return m.Kind != value.Function || m.Decl().Is(ir.Static) == static || rules.StaticTypes
+		})
+		isField := own.Any(func(m *value.Value) bool { return m.IsField() })
+		switch {
+		case rules.Overloading && own.Any(value.IsDirectFunction):
+			found = found.Union(own.Filter(func(m *value.Value) bool {
+				return !found.Any(func(nearer *value.Value) bool { return e.overrides(nearer, m) })
+			}))
+		case rules.OpenFields && isField && !e.isAnnotatedField(a.Def, name):
+			found = found.Union(own) // an ancestor may assign it too, or give its type
+		case found != nil && !own.Any(value.IsDirectFunction) && e.isAnnotatedField(a.Def, name):
+			return own
+		case found != nil && !found.Any(func(m *value.Value) bool { return m.Kind != value.Flowing }):
+			return found.Union(own)
+		case found != nil:
+			return found
+		default:
+			return own
+		}
+	}
+	if found == nil {
+		return fallback
+	}
+	if found.Any(value.IsDirectFunction) && found[0].File != nil && found[0].File.Rules.Overloading {
+		return markOverloads(found)
+	}
+	return found
+}
+
+// shows reports whether a member of an ancestor is seen from the class, or from an instance.
+func shows(ancestor *value.Value, m *value.Value, static bool) bool {
+	if !value.IsDirectFunction(m) {
+		return true
+	} else if ancestor.Is(value.ClassSide) {
+		return static && !m.Decl().Is(ir.Static)
+	}
+	return m.Decl().Is(ir.Static) == static
+}
+
+func (e *Evaluator) isAnnotatedField(s index.Def, name string) bool {
+	return slices.ContainsFunc(s.File.Bound(s.Decl().Body, name), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Type != 0 })
+}
+
+// own returns a member that is written in the body of a type or a namespace.
+func (e *Evaluator) own(s index.Def, name string, sp space) value.Set {
+	d := s.Decl()
+	if d.Kind == ir.Function {
+		return nil
+	}
+	found := e.variable(s.File, s.File.Bound(d.Body, name), use{}, sp)
+	if found == nil && d.Kind == ir.Namespace {
+		found = e.fromWildcards(s.File, d.Body, name, sp, nil)
+	}
+	if getter := s.File.Rules.DescriptorMember; getter != "" && len(found) > 0 && int(s.File.Bound(d.Body, name)[0].Bind) < len(s.File.Binds) {
+		found = value.Present(found.FlatMap(func(v *value.Value) value.Set {
+			if v.IsOurs() {
+				if got := e.method(v, getter, nil); got != nil {
+					return got
+				}
+			}
+			return value.Set{v}
+		}))
+	}
+	if len(found) == 1 && found[0].Kind == value.Class && found[0].Decl().Kind == ir.TypeParam && found[0].Parent() == s && d.Kind == ir.Extension {
+		return nil
+	}
+	return found
+}
+
+// seenThrough gives the members of an ancestor the type arguments that it has.
+func (e *Evaluator) seenThrough(members value.Set, ancestor *value.Value) value.Set {
+	return e.withEnvironment(members, e.environmentOf(ancestor, nil)).Like(ancestor)
+}
+
+func (e *Evaluator) withEnvironment(members value.Set, env value.Environment) value.Set {
+	if len(env.Bindings) == 0 {
+		return members
+	}
+	return members.FlatMap(func(m *value.Value) value.Set {
+		switch {
+		case m.Kind == value.Class && m.Decl().Kind == ir.TypeParam:
+			return value.ClassesOf(env.Find(m.Def, value.TypeBinding))
+		case m.Kind == value.Function && !m.Is(value.Indirect) && m.Recv == nil && (m.IsMember() || m.Decl().Kind == ir.Variant),
+			m.Kind == value.Class && m.Decl().Kind == ir.Alias:
+			seen := *m
+			seen.Env = env.Bindings
+			return value.One(seen)
+		}
+		return e.substitute(value.Set{m}, env)
+	})
+}
+
+// declaring yields each ancestor with its position, and after it those of its other parts
+// that may bind a name.
+func (e *Evaluator) declaring(ancestry value.Set, name string) iter.Seq2[int, *value.Value] {
+	return func(yield func(int, *value.Value) bool) {
+		for i, a := range ancestry {
+			if a.Kind != value.Instance || !a.IsPart() {
+				if !yield(i, a) {
+					return
+				}
+				continue
+			}
+			for part := range e.view.PartsBinding(a.Def, name) {
+				if !yield(i, asPart(a, part)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// asPart returns v as one of the parts of its type sees it.
+func asPart(v *value.Value, part index.Def) *value.Value {
+	if part == v.Def {
+		return v
+	}
+	seen := *v
+	seen.Def = part
+	return value.Seal(seen)
+}
+
+// allParts yields every part of each of some types.
+func (e *Evaluator) allParts(types value.Set) iter.Seq[*value.Value] {
+	return func(yield func(*value.Value) bool) {
+		for _, t := range types.Filter(func(t *value.Value) bool { return t.Kind == value.Instance }) {
+			for part := range e.view.Parts(t.Def) {
+				if !yield(asPart(t, part)) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package resolve
+
+import (
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// Libraries says what no prelude can: which of a library's objects are followed one by one.
+// It goes by external names. Where no prelude gives a result's type, a name spells the calls
+// that led to it, such as `express.Router().route().get`, so match its two ends. Methods are
+// pure, fast and safe for concurrent use.
+type Libraries interface {
+	// Traits says what is known of a function, a class or a decorator.
+	Traits(language, name string) Traits
+	// Tracks reports whether objects are followed through variables, parameters, fields
+	// and results that are declared with this external type.
+	Tracks(language, typeName string) bool
+}
+
+// Traits is what is known of a library's callee. One that has any is the library's, even if
+// the repository has a namesake.
+type Traits uint8
+
+// The traits of a callee.
+const (
+	// Known says no more than that.
+	Known Traits = 1 << iota
+	// Watched calls are listed for those who read a file after linking.
+	Watched
+	// Fresh calls give an object with a new identity. The result of any other method of
+	// that object, and any of its fields, has the same identity.
+	//
+	//	api := r.Group("/api")  // Fresh
+	//	api.Use(auth).GET(…)    // still api
+	Fresh
+	// Lends passes the call's object to the first parameter of each function that it is given.
+	//
+	//	r.Route("/api", func(api chi.Router) { … })
+	Lends
+)
+
+// IdentityOf returns the identity of the object that a Fresh call makes.
+func IdentityOf(call index.Expr) value.Identity {
+	return value.Identity(index.ExprKey(call.File, call.ID))
+}
+
+// traits returns what is known of a callee.
+func (e *Evaluator) traits(v *value.Value) Traits {
+	if e.libraries == nil || !v.IsOutside() {
+		return 0
+	}
+	return e.libraries.Traits(e.view.File.Language.Key, e.nameOf(v))
+}
+
+// nameOf is QualifiedName, remembered.
+func (e *Evaluator) nameOf(v *value.Value) string {
+	if v.File == nil {
+		return v.Name
+	}
+	name, ok := e.external[v.Def]
+	if !ok {
+		name = v.ExternalName()
+		e.external[v.Def] = name
+	}
+	return name
+}
+
+// tracks reports whether the values of v's type are followed one by one.
+func (e *Evaluator) tracks(v *value.Value) bool {
+	return v.Identity != 0 || e.libraries != nil && v.IsOutside() && e.libraries.Tracks(e.view.File.Language.Key, e.nameOf(v))
+}
+
+// asLibrary returns what a callee is to Libraries. Constructing one of our classes counts as
+// constructing the library's class that it extends, if that is Fresh:
+//
+//	class App(Flask): …
+//	app = App()
+func (e *Evaluator) asLibrary(callee *value.Value) *value.Value {
+	if callee.Is(value.Constructs) {
+		callee = callee.Recv
+	}
+	if callee.Kind == value.Class && callee.IsOurs() && e.libraries != nil && callee.File.Rules.Overriding {
+		for _, a := range e.ancestry(callee.Def) {
+			if e.traits(a)&Fresh != 0 {
+				return a
+			}
+		}
+	}
+	return callee
+}
+
+// identityOf returns the identity of what a library's callee gives.
+func (e *Evaluator) identityOf(callee *value.Value, c call) value.Identity {
+	switch made := e.asLibrary(callee); {
+	case !made.IsOutside():
+		return 0
+	case e.traits(made)&Fresh != 0:
+		return IdentityOf(index.Expr(c))
+	case callee.Recv != nil && callee.Recv.Identity != 0:
+		return callee.Recv.Identity
+	}
+	return callee.Identity
+}
+
+// identified gives the results of a library's callee their identity.
+func (e *Evaluator) identified(results value.Set, callee *value.Value, c call) value.Set {
+	identity := e.identityOf(callee, c)
+	if identity == 0 {
+		return results
+	}
+	if len(results) == 0 {
+		results = value.One(value.Value{Kind: value.Foreign, Name: e.nameOf(callee) + "()"})
+	}
+	return results.FlatMap(func(v *value.Value) value.Set {
+		if !v.IsOutside() && callee.IsOutside() || v.Kind == value.TypeParam {
+			return value.Set{v}
+		}
+		known := *v
+		known.Identity, known.Flags = identity, v.Flags&^value.Loose
+		return value.One(known)
+	})
+}
+
+// applyTraits does, for a call site outside tests, what the traits of its callees ask for.
+func (e *Evaluator) applyTraits(callees value.Set, c call, ed Edge) {
+	var all Traits
+	var lent value.Set
+	for _, v := range callees {
+		v = e.asLibrary(v)
+		traits := e.traits(v)
+		if all |= traits; traits&Lends != 0 {
+			lent = lent.Union(e.identified(nil, v, c))
+		}
+	}
+	if all&(Watched|Lends) == 0 || (index.Def{File: c.File, ID: ed.From}).IsTest() {
+		return
+	}
+	if all&Watched != 0 {
+		e.found.Watched = append(e.found.Watched, ed.Site)
+	}
+	if len(lent) > 0 {
+		for _, arg := range c.arguments() {
+			e.lend(lent, arg, callees, c)
+		}
+	}
+}
+
+// lend passes objects to the functions that an argument is.
+func (e *Evaluator) lend(lent value.Set, arg ir.ExprID, callees value.Set, c call) {
+	for _, fn := range e.eval(c.File, arg) {
+		switch {
+		case fn.Kind != value.Function || fn.File.Prelude:
+		case fn.File.Rules.ImplicitReceivers && e.receiverOf(fn.Def) != nil: // route("/api") { get("/a") { … } }
+			declared := e.receiverOf(fn.Def).Filter(func(r *value.Value) bool { return r.Kind != value.Flowing })
+			e.send(value.Value{Kind: value.Flowing, Def: fn.Def, Position: value.ReceiverSlot},
+				callees.FlatMap(func(v *value.Value) value.Set { return e.identified(declared, v, c) }))
+		case len(fn.PassedParameters()) > 0:
+			e.send(value.Value{Kind: value.Flowing, Def: fn.Def, Position: int32(fn.SkippedParameters())}, lent)
+		}
+	}
+}

@@ -1,0 +1,305 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/memo"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// isDeclarationOnly reports whether s only promises functions or types that are
+// defined elsewhere, if at all.
+func isDeclarationOnly(s value.Set) bool {
+	return len(s) > 0 && !s.Any(func(v *value.Value) bool { return !isPromise(v) })
+}
+
+func isPromise(v *value.Value) bool {
+	return (v.Kind == value.Function || v.Kind == value.Class) && v.Decl().Is(ir.Stub|ir.Macro) && v.Implementation() == v.Def && !v.IsMember()
+}
+
+func isDefinition(v *value.Value) bool { return !v.IsOutside() && !isPromise(v) }
+
+// outer seeks a name beyond the scopes of its file.
+func (e *Evaluator) outer(f *index.File, name string, sp space) value.Set {
+	return e.cells.Get(outerByName+memo.Topic(sp), index.Mix(f.Hash, index.HashOf(name)), func() value.Set {
+		if i, ok := f.SelfNamed[name]; ok {
+			return value.Present(e.imported(f, i))
+		}
+		var found value.Set
+		if !f.Prelude {
+			found = e.inUnit(f.Unit, f, name, sp)
+		}
+		// A definition in an included file may be private to those who include it.
+		if found == nil || isDeclarationOnly(found) || f.Rules.NearestDefinition && !f.Rules.Overloading {
+			included := e.fromWildcards(f, 0, name, sp, nil)
+			isMacro := included.Any(func(v *value.Value) bool { return v.Kind == value.Function && v.Decl().Is(ir.Macro) })
+			isNamesake := func(v *value.Value) bool {
+				return isDefinition(v) && (v.Kind != value.Function || v.Def.Name() == name)
+			} // an alias is none
+			if found != nil && (included.Any(isNamesake) || (isMacro || included.Any(isDefinition)) && !found.Any(isDefinition)) {
+				found = included
+			}
+		}
+		if found == nil {
+			found = e.beyondUnit(f, name, sp, nil)
+		}
+		if found == nil && !f.Prelude {
+			found = e.target(e.view.Root(f, name))
+		}
+		if found == nil {
+			found = e.unknownName(f, name)
+		}
+		return found
+	})
+}
+
+// beyondUnit seeks a name in what a file imports wholesale, and among the builtins.
+func (e *Evaluator) beyondUnit(f *index.File, name string, sp space, accept filter) value.Set {
+	ambient := func(near bool) value.Set {
+		for _, t := range f.Ambient {
+			for _, from := range e.target(t) {
+				if t.Near != near {
+					break
+				} else if found := accept.apply(e.offered(from, name, sp)); found != nil {
+					return found
+				}
+			}
+		}
+		return nil
+	}
+	found := ambient(true)
+	if found == nil {
+		found = e.fromWildcards(f, 0, name, sp, accept)
+	}
+	if found == nil {
+		found = ambient(false)
+	}
+	if found == nil {
+		found = accept.apply(e.global(name, sp))
+	}
+	return found
+}
+
+// unknownName says where a name that nothing binds may come from.
+func (e *Evaluator) unknownName(f *index.File, name string) value.Set {
+	var libraries value.Set
+	for _, w := range f.Wildcards {
+		if !w.Textual && (w.Scope != f.Exports || f.Exports == 0) {
+			libraries = libraries.Union(e.wildcardSources(f, w).Filter((*value.Value).IsOutside))
+		}
+	}
+	for _, t := range f.Ambient {
+		libraries = libraries.Union(e.target(t).Filter((*value.Value).IsOutside))
+	}
+	if first, _ := utf8.DecodeRuneInString(name); f.Rules.ImplicitSelf && !f.Rules.CapitalisedMembers { // types come from packages, and members from types
+		libraries = libraries.Filter(func(v *value.Value) bool { return isTypeName(v.QualifiedName()) != unicode.IsUpper(first) })
+	}
+	libraries = value.Preferring(libraries, func(v *value.Value) bool {
+		return e.traits(&value.Value{Kind: value.External, Name: v.QualifiedName() + f.Rules.Separator + name}) != 0
+	})
+	switch {
+	case len(libraries) == 1:
+		return value.One(value.Value{Kind: value.External, Name: libraries[0].QualifiedName() + f.Rules.Separator + name, Flags: looseUnless(f.Rules.UnknownIsExternal)})
+	case f.Rules.UnknownIsExternal || f.Prelude || len(libraries) > 1:
+		return value.One(value.Value{Kind: value.External, Name: name, Flags: looseUnless(f.Rules.ClosedLibraries || f.Prelude)})
+	}
+	return nil
+}
+
+func looseUnless(firm bool) value.Flags {
+	if firm {
+		return 0
+	}
+	return value.Loose
+}
+
+func (e *Evaluator) global(name string, sp space) value.Set {
+	return e.cells.Get(builtinByName+memo.Topic(sp), index.HashOf(name), func() value.Set {
+		for _, f := range e.view.Globals() {
+			if found := e.inFile(f, name, sp); found != nil {
+				return found
+			}
+		}
+		return nil
+	})
+}
+
+func (e *Evaluator) builtin(name string, sp space) value.Set {
+	if found := e.global(name, sp); found != nil || name == "" {
+		return found
+	}
+	return value.One(value.Value{Kind: value.External, Name: name})
+}
+
+func (e *Evaluator) builtinInstance(name string) value.Set {
+	return e.cells.Get(builtinByName+spaces, index.HashOf(name), func() value.Set { return e.instances(e.builtin(name, typeSpace)) })
+}
+
+func (e *Evaluator) imported(f *index.File, i int32) value.Set {
+	found := e.target(f.Targets[i])
+	if len(found) == 1 && found[0].Kind == value.Module && f.Rules.DefaultExport != "" {
+		return found.Union(e.inUnit(found[0].Name, nil, ir.WholeModule, valueSpace))
+	}
+	return found
+}
+
+func (e *Evaluator) target(t ir.Target) value.Set {
+	switch {
+	case t.File != "":
+		if f := e.view.Included(t); f != nil {
+			return value.One(value.Value{Kind: value.Module, Name: t.Unit, Def: index.Def{File: f}})
+		}
+	case t.Member != "":
+		return e.inUnit(t.Unit, nil, t.Member, typeSpace)
+	case t.Unit != "":
+		return value.One(value.Value{Kind: value.Module, Name: t.Unit})
+	case t.External != "":
+		return value.One(value.Value{Kind: value.External, Name: t.External})
+	}
+	return nil
+}
+
+// inFile returns what one file offers under a name.
+func (e *Evaluator) inFile(f *index.File, name string, sp space) value.Set {
+	if found := e.variable(f, f.Bound(f.Exports, name), use{}, sp); found != nil {
+		return found
+	}
+	return e.fromWildcards(f, f.Exports, name, sp, nil)
+}
+
+// maxVariants bounds how many definitions of one type or variable, for different
+// builds, are followed. Functions have no such bound.
+const maxVariants = 3
+
+// inUnit returns what the files of a unit offer under a name. The asker, if it is
+// one of them, has looked at its own.
+func (e *Evaluator) inUnit(key string, asker *index.File, name string, sp space) value.Set {
+	u, binders := e.view.Binders(key, name)
+	if len(binders) > 1 {
+		binders = slices.Clone(binders)
+		slices.SortStableFunc(binders, func(a, b *index.File) int { return cmp.Compare(a.Rarity(), b.Rarity()) })
+	}
+	var found value.Set
+	variants := 0
+	for _, f := range binders {
+		e.view.Touch(f)
+		if f == asker || !f.Sees(e.view.File) || asker != nil && !f.Sees(asker) {
+			continue
+		}
+		entries := f.Bound(f.Exports, name)
+		if len(entries) == 0 {
+			continue
+		}
+		if b := &f.AllBinds[entries[0].Bind]; b.Kind == ir.Link && !f.Rules.Reexports || b.Flags&ir.Internal != 0 && len(u.Files) > 1 {
+			continue // an import is its file's alone
+		}
+		values := e.variable(f, entries, use{}, sp)
+		if values == nil {
+			continue
+		}
+		if !f.Rules.NearestDefinition && !values.Any(func(v *value.Value) bool { return v.Kind == value.Function && !v.IsSignature() }) {
+			if variants++; variants > maxVariants {
+				e.cells.Cut(value.TooManyDeclarations)
+				continue
+			}
+		}
+		if found = value.Present(found.Union(values)); values.Any(func(v *value.Value) bool { return v.Kind == value.Module }) {
+			break // every part of a namespace gives the same
+		}
+	}
+	if added := e.fromNamespaces(key, cmp.Or(asker, e.view.File), name, sp); added != nil {
+		found = value.Present(found.Union(added))
+	}
+	if len(found) > 1 && len(u.Files) != 1 {
+		if found = e.nearest(found, cmp.Or(asker, e.view.File)); e.view.File.Rules.Overloading {
+			found = markOverloads(found)
+		}
+	}
+	for _, f := range u.PassOn {
+		if found == nil && asker == nil {
+			e.view.Touch(f)
+			found = e.fromWildcards(f, f.Exports, name, sp, nil)
+		}
+	}
+	return found
+}
+
+// nearest keeps the definitions that a file most plausibly means.
+func (e *Evaluator) nearest(found value.Set, from *index.File) value.Set {
+	if found.Any(isDefinition) {
+		found = found.Filter(isDefinition)
+	}
+	if !from.Rules.NearestDefinition {
+		return found
+	}
+	if !found.Any(func(v *value.Value) bool { return v.Kind != value.Class }) {
+		found = value.Preferring(found, func(v *value.Value) bool { return e.view.IncludesAny(from) && e.view.Includes(from, v.File) })
+	}
+	best := 0
+	closeness := func(v *value.Value) int {
+		if v.Kind != value.Function && v.Kind != value.Class {
+			return best
+		}
+		n := 2 * index.SharedFolders(v.File.Path, from.Path)
+		if from.Test || !v.File.Test {
+			n++
+		}
+		return n
+	}
+	for _, v := range found {
+		best = max(best, closeness(v))
+	}
+	return found.Filter(func(v *value.Value) bool { return closeness(v) == best })
+}
+
+// fromWildcards seeks a name in what a scope imports wholesale. Later imports win.
+func (e *Evaluator) fromWildcards(f *index.File, scope ir.ScopeID, name string, sp space, accept filter) value.Set {
+	if name == f.Rules.DefaultExport || name == ir.WholeModule {
+		return nil
+	}
+	var weak value.Set
+	for _, row := range e.view.Wildcards(f, scope, name) {
+		for _, from := range e.wildcardSources(f, f.Wildcards[row]) {
+			if found := accept.apply(e.offered(from, name, sp)); found != nil && !isDeclarationOnly(found) {
+				return found
+			} else if found != nil {
+				weak = weak.Union(found)
+			}
+		}
+	}
+	return weak
+}
+
+func (e *Evaluator) wildcardSources(f *index.File, w ir.Wildcard) value.Set {
+	return e.cells.Get(typeOfExpr, ^index.ExprKey(f, w.From), func() value.Set { return e.resolve(f, w.From, typeSpace) })
+}
+
+func (e *Evaluator) offered(from *value.Value, name string, sp space) value.Set {
+	return e.cells.Get(exportedByName+memo.Topic(sp), index.Mix(from.Hash, index.HashOf(name)), func() value.Set { return e.offeredBy(from, name, sp) })
+}
+
+// offeredBy returns what a wildcard import of from brings in under a name.
+func (e *Evaluator) offeredBy(from *value.Value, name string, sp space) value.Set {
+	switch {
+	case from.Kind == value.External:
+		if f := e.view.Prelude(from.Name); f != nil {
+			return e.inFile(f, name, sp)
+		}
+	case from.Kind == value.Module && from.File != nil:
+		return e.inFile(from.File, name, sp)
+	case from.Kind == value.Module:
+		found := e.inUnit(from.Name, nil, name, sp)
+		if u := e.view.Unit(from.Name); found != nil && len(u.Files) == 1 && !u.Files[0].OffersWholesale(name) {
+			return nil
+		}
+		return found
+	case from.Kind == value.Class || from.Kind == value.Instance:
+		return e.declaredMember(from, from, name, sp)
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package resolve
+
+import (
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// fromNamespaces returns what the namespaces that reopen a unit offer under a name to a file.
+func (e *Evaluator) fromNamespaces(key string, from *index.File, name string, sp space) value.Set {
+	var found, private value.Set
+	for _, a := range e.view.Listed(index.Listing{Kind: index.NamespacesBinding, Owner: key, Name: e.view.File.Folded(name)}, nil) {
+		entries := a.File.Bound(a.Decl().Body, name)
+		b := &a.File.AllBinds[entries[0].Bind]
+		if b.Kind == ir.Link && a.Decl().Type != 0 && a.File != from {
+			continue
+		}
+		switch values := e.variable(a.File, entries, use{}, sp); {
+		case values == nil:
+		case b.Flags&ir.Internal == 0 || a.Decl().Type != 0 && a.File == from:
+			if found = value.Present(found.Union(values)); values.Any(func(v *value.Value) bool { return v.Kind == value.Module }) {
+				return found // every part of a namespace gives the same
+			}
+		case e.view.Includes(from, a.File):
+			private = value.Present(private.Union(values))
+		}
+	}
+	if private != nil && !from.Rules.Overloading || private.Any(func(v *value.Value) bool { return v.Kind != value.Function }) {
+		return private
+	}
+	if private != nil {
+		found = value.Present(private.Union(found))
+	}
+	path := index.NamespacePath(key)
+	if path != nil && sp != typeSpace { // defined outside it: `void db::open() {}`
+		for _, a := range e.view.Listed(index.Listing{Kind: index.MembersNamed, Owner: path[len(path)-1], Name: name}, nil) {
+			if e.resolve(a.File, a.Decl().Owner, typeSpace).Any(func(v *value.Value) bool { return v.Kind == value.Module && v.Name == key }) {
+				found = found.Union(e.declared(a.Def))
+			}
+		}
+	}
+	if found == nil && path != nil {
+		for _, a := range e.view.Listed(index.Listing{Kind: index.NamespacesImporting, Owner: key}, nil) {
+			if found == nil && e.view.Includes(from, a.File) {
+				found = e.fromWildcards(a.File, a.Decl().Body, name, sp, nil)
+			}
+		}
+	}
+	return found
+}
+
+// byArguments seeks a function in the namespaces of the types of a call's arguments.
+func (e *Evaluator) byArguments(c call, name string) value.Set {
+	var found value.Set
+	for _, v := range e.unionOf(c.File, c.expr().Items(), e.eval).Filter((*value.Value).IsOurs) {
+		found = found.Union(e.inUnit(v.File.UnitAround(v.Decl().Scope), nil, name, callSpace))
+	}
+	return found
+}

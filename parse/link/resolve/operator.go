@@ -1,0 +1,87 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// maxConstant is the length of the longest string that is told apart from others: a key, a
+// path or a route. A longer one is just a string.
+const maxConstant = 400
+
+// operation returns the result of a Binary or a Unary.
+func (e *Evaluator) operation(f *index.File, x ir.Expr) value.Set {
+	switch {
+	case x.Op.IsTest(), (x.Op == ir.And || x.Op == ir.Or) && !f.Rules.OperandsAsResults:
+		return e.builtinInstance(f.Rules.Boolean)
+	case x.Op == ir.And:
+		return e.eval(f, x.Y())
+	case x.Op.IsShortCircuit():
+		return slices.Clip(e.eval(f, x.X())).Union(e.eval(f, x.Y()))
+	case x.Op == ir.AddressOf || x.Op == ir.Dereference: // pointers are erased
+		return e.eval(f, x.X())
+	case x.Kind == ir.Unary || x.Op == ir.ShiftLeft || x.Op == ir.ShiftRight:
+		return e.eval(f, x.X()).FlatMap(e.promoted)
+	}
+	left, right := e.eval(f, x.X()), e.eval(f, x.Y())
+	if x.Op == ir.Add {
+		l, isText := soleText(left)
+		if r, ok := soleText(right); ok && isText && len(l)+len(r) <= maxConstant {
+			return value.One(value.Value{Kind: value.Constant, Name: l + r})
+		}
+	}
+	return e.arithmetic(left.FlatMap(e.promoted), right.FlatMap(e.promoted))
+}
+
+// soleText returns the one string that some values are. What other code may store in a
+// field is rarely text, and is left out.
+func soleText(s value.Set) (text string, ok bool) {
+	s = s.Filter(func(v *value.Value) bool { return !v.IsField() })
+	if len(s) != 1 || s[0].Kind != value.Constant || s[0].Is(value.Numeric) {
+		return "", false
+	}
+	return s[0].Name, true
+}
+
+// joined returns the value of a Text, which is a constant if each part is.
+func (e *Evaluator) joined(f *index.File, parts ir.List) value.Set {
+	whole := ""
+	for _, part := range f.List(parts) {
+		text, ok := soleText(e.eval(f, part))
+		if whole += text; !ok || len(whole) > maxConstant {
+			return e.builtinInstance(f.Rules.String)
+		}
+	}
+	return value.One(value.Value{Kind: value.Constant, Name: whole})
+}
+
+// arithmetic returns what `a + b` and its kin give: a string if either is one, else the wider type.
+func (e *Evaluator) arithmetic(left, right value.Set) value.Set {
+	rules := e.view.File.Rules
+	isOurs := func(v *value.Value) bool { return v.Kind == value.Instance && !v.File.Prelude }
+	isString := func(v *value.Value) bool { return v.IsBuiltin(rules.String) }
+	switch {
+	case left.Any(isOurs) && len(rules.Primitives) == 0:
+		return left.With(0, value.Exact)
+	case right.Any(isOurs) && rules.StaticTypes && len(rules.Primitives) == 0: // `2 * unit`
+		return right
+	case right.Any(isString) && !left.Any(func(v *value.Value) bool { return v.Kind == value.Foreign || len(v.Args) > 0 }) && (len(left) == 0 || rules.StaticTypes):
+		return e.builtinInstance(rules.String)
+	case len(left) == 1 && len(right) == 1 && slices.Contains(rules.Primitives[left[0].TypeName()], right[0].TypeName()):
+		return right
+	case left.Any(func(v *value.Value) bool { return v.Origin.File != nil }): // `[f] + [g]`
+		return slices.Clip(left).Union(right)
+	}
+	return left
+}
+
+// promoted returns what v is as an operand of arithmetic.
+func (e *Evaluator) promoted(v *value.Value) value.Set {
+	if rules := e.view.File.Rules; v.IsOutside() && slices.Contains(rules.Promoted, v.TypeName()) {
+		return e.builtinInstance(rules.Integer).Like(v)
+	}
+	return e.widen(v)
+}

@@ -1,0 +1,233 @@
+package resolve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// chooseOverloads keeps, of each group of overloads, the one that fits a call best.
+// Those that it cannot tell apart are marked ambiguous.
+func (e *Evaluator) chooseOverloads(callees value.Set, c call) value.Set {
+	if !callees.Any(func(v *value.Value) bool { return v.Is(value.Overloaded) }) {
+		return callees
+	}
+	var chosen value.Set
+	rest := slices.Clone(callees)
+	for len(rest) > 0 {
+		first := rest[0]
+		var group value.Set
+		rest = slices.DeleteFunc(rest, func(v *value.Value) bool {
+			together := v == first || v.Is(value.Overloaded) && first.Is(value.Overloaded) && sameName(v, first) &&
+				(v.Recv == nil) == (first.Recv == nil) && (v.Recv == nil || v.Recv.Hash == first.Recv.Hash)
+			if together {
+				group = append(group, v)
+			}
+			return together
+		})
+		chosen = chosen.Union(e.choose(group, c))
+	}
+	return chosen
+}
+
+func (e *Evaluator) choose(group value.Set, c call) value.Set {
+	taking := value.Preferring(group, func(fn *value.Value) bool { return fn.Kind != value.Function || takes(fn, c) })
+	// A definition may have defaults that only its prototype shows.
+	if len(taking) == len(group) || !group[0].File.Rules.Overloading || group[0].IsMember() ||
+		taking.Any(func(fn *value.Value) bool { return e.callCost(fn, c) < costUnsure }) {
+		group = taking
+	} else {
+		group = value.Preferring(group, func(fn *value.Value) bool { return len(fn.PassedParameters()) >= len(c.arguments()) || takes(fn, c) })
+	}
+	if c.File != nil && c.File.Rules.Labels { // a function may have an Async twin
+		awaited := int(c.ID)+1 < len(c.File.Exprs) && c.File.Exprs[c.ID+1] == ir.Expr{Kind: ir.Await, A: int32(c.ID)}
+		group = value.Preferring(group, func(fn *value.Value) bool { return fn.Kind != value.Function || fn.Decl().Is(ir.Async) == awaited })
+	}
+	if len(group) == 1 {
+		return group
+	}
+	var best value.Set
+	lowest := math.MaxInt
+	distinct := group[0].File.Rules.StaticTypes // otherwise they are signatures of one function, tried in order
+	for _, fn := range group {
+		cost := e.callCost(fn, c)
+		if !distinct && cost < costMisfit {
+			return value.Set{fn}
+		}
+		if cost < lowest {
+			best, lowest = nil, cost
+		}
+		if cost == lowest {
+			best = append(best, fn)
+		}
+	}
+	if !distinct || len(best) == 1 {
+		return best[:1]
+	}
+	if best[0].File.Prelude {
+		return best
+	}
+	if !best.Any(func(fn *value.Value) bool { return fn.HasVariadic() }) { // the fewest defaults win
+		fewest := len(slices.MinFunc(best, func(a, b *value.Value) int { return len(a.PassedParameters()) - len(b.PassedParameters()) }).PassedParameters())
+		best = best.Filter(func(fn *value.Value) bool { return len(fn.PassedParameters()) == fewest })
+	}
+	specific := best.Filter(func(fn *value.Value) bool {
+		return !best.Any(func(other *value.Value) bool { return other != fn && !e.narrower(fn, other) })
+	})
+	known := !slices.ContainsFunc(c.arguments(), func(arg ir.ExprID) bool { return len(e.eval(c.File, arg)) == 0 })
+	variants := !best.Any(func(fn *value.Value) bool { return !e.overrides(fn, best[0]) })
+	if variants && best[0].File.Rules.Overloading { // one function, written for several builds or qualifiers
+		return best
+	}
+	if len(specific) > 0 && known {
+		return specific[:1]
+	}
+	return best.With(value.Ambiguous, 0)
+}
+
+// takes reports whether a call has a fitting number of arguments for fn.
+func takes(fn *value.Value, c call) bool {
+	params := fn.File.ParamsOf(fn.ID)
+	var given uint64
+	for arg, i := range matched(fn, c) {
+		if c.File.Exprs[arg].Kind == ir.Spread {
+			return true
+		} else if i < 0 {
+			return false
+		}
+		given |= 1 << min(i, 63)
+	}
+	for i := fn.SkippedParameters(); i < min(len(params), 63); i++ {
+		if given&(1<<i) == 0 && params[i].Flags&(ir.Omittable|ir.Variadic|ir.KeywordRest) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *Evaluator) callCost(fn *value.Value, c call) int {
+	params := fn.File.ParamsOf(fn.ID)
+	total, spread := 0, fn.HasVariadic()
+	for arg, i := range matched(fn, c) {
+		if i < 0 {
+			continue
+		}
+		want := e.typeOf(fn.File, params[i].Type)
+		if fn.File.Rules.StaticTypes || want.Any(func(t *value.Value) bool { return t.Kind == value.TypeParam }) { // otherwise only its outer form counts
+			want = e.substitute(want, e.environmentOf(fn, nil))
+		}
+		if name := impliedMember(c.File, arg); name != "" {
+			total += e.costOfImplied(want, name)
+			continue
+		}
+		have := e.eval(c.File, arg)
+		cost := e.cost(want, have)
+		if params[i].Flags&ir.Variadic != 0 && len(have) > 0 && len(c.arguments()) == len(params) {
+			if whole := e.cost(e.gathered(fn.File, &params[i], want), have); whole < costMisfit {
+				cost, spread = whole, false
+			}
+		}
+		total += cost
+	}
+	if spread && params[len(params)-1].Type != 0 {
+		total += costVariadic
+	} else if spread { // it takes anything, which is likelier than a library's type that may not fit
+		total += costUnsure - 1
+	}
+	if fn.Is(value.Extending) {
+		total += e.cost(e.typeOf(fn.File, params[0].Type), value.Set{fn.Recv})
+	}
+	if fn.File.Rules.GenericArity && len(fn.Args) != len(e.typeParameters(fn.Def)) {
+		total += 1 + costMisfit*index.OneIf(len(fn.Args) > 0)
+	}
+	return total
+}
+
+// narrower reports whether every call that fits a also fits b.
+func (e *Evaluator) narrower(a, b *value.Value) bool {
+	as, bs := a.PassedParameters(), b.PassedParameters()
+	for i := range min(len(as), len(bs)) {
+		if e.cost(e.typeOf(b.File, bs[i].Type), e.typeOf(a.File, as[i].Type)) >= costBoxing {
+			return false
+		}
+	}
+	return true
+}
+
+// overrides reports whether one method takes the place of another of the same name.
+func (e *Evaluator) overrides(a, b *value.Value) bool {
+	if a.Kind != value.Function || b.Kind != value.Function {
+		return false
+	}
+	as, bs := a.File.ParamsOf(a.ID), b.File.ParamsOf(b.ID)
+	if !a.File.Rules.Overloading {
+		return true
+	} else if len(as) != len(bs) {
+		return false
+	}
+	for i := range as {
+		if a.File.Label(as[i]) != b.File.Label(bs[i]) || (as[i].Flags^bs[i].Flags)&ir.Variadic != 0 && !a.File.Rules.FunctionalInterfaces {
+			return false
+		}
+		x := e.substitute(e.typeOf(a.File, as[i].Type), value.Environment{Bindings: a.Env})
+		y := e.substitute(e.typeOf(b.File, bs[i].Type), value.Environment{Bindings: b.Env})
+		if len(x) == 0 || len(y) == 0 {
+			continue
+		}
+		erased := func(v, other *value.Value) bool {
+			return v.Kind == value.TypeParam && (other.Kind == value.TypeParam || other.IsBuiltin(a.File.Rules.Top) || e.bounds(v).Any(func(bound *value.Value) bool { return value.SameType(bound, other) }))
+		}
+		if e.differ(x[0], y[0], 0) && !erased(x[0], y[0]) && !erased(y[0], x[0]) {
+			return false
+		}
+	}
+	return true
+}
+
+// differ reports whether two types are known not to be one.
+func (e *Evaluator) differ(a, b *value.Value, depth int) bool {
+	if depth > 0 && (a.Kind == value.TypeParam || b.Kind == value.TypeParam) || depth > value.MaxDepth {
+		return false
+	}
+	as, bs := a.Args, b.Args
+	if a.Kind == value.Function && b.Kind == value.Function {
+		if as, bs = e.signatureTypes(a), e.signatureTypes(b); len(as) != len(bs) {
+			return true
+		}
+	} else if !value.SameType(a, b) && (a.Kind != value.Tuple || b.Kind != value.Tuple) {
+		return true
+	}
+	for i := range min(len(as), len(bs)) {
+		if len(as[i]) == 1 && len(bs[i]) == 1 && e.differ(as[i][0], bs[i][0], depth+1) {
+			return true
+		}
+	}
+	return false
+}
+
+// signatureTypes returns the declared types of a function's parameters, then of its result.
+func (e *Evaluator) signatureTypes(fn *value.Value) []value.Set {
+	env := e.environmentOf(fn, nil)
+	var types []value.Set
+	for _, p := range fn.PassedParameters() {
+		types = append(types, e.substitute(e.typeOf(fn.File, p.Type), env))
+	}
+	return append(types, e.substitute(e.typeOf(fn.File, fn.Decl().Type), env))
+}
+
+// sameName reports whether two functions are called by one name, as all constructors are.
+func sameName(a, b *value.Value) bool {
+	if constructs := a.Decl().Is(ir.Constructor); constructs || b.Decl().Is(ir.Constructor) {
+		return constructs == b.Decl().Is(ir.Constructor)
+	}
+	return a.Def.Name() == b.Def.Name()
+}
+
+// MayTake reports whether a declaration, were it the callee, could take the arguments of a call.
+func MayTake(s index.Def, at index.Expr) bool {
+	fn := value.Value{Kind: value.Function, Def: s, Recv: &value.Value{Kind: value.Instance}}
+	return s.Decl().Kind != ir.Function || takes(&fn, call(at))
+}

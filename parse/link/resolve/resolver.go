@@ -1,0 +1,250 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// Resolver answers questions about the code of a linked program. It records what it reads, so
+// what is made of its answers can be kept until that changes. One goroutine may use it.
+//
+// It is all that uses, routes and data flow know of the evaluator.
+type Resolver interface {
+	// Denotes returns the declarations that a name or a member means, through any imports.
+	// It has none for what lies outside the repository.
+	Denotes(at index.Expr) Answer[index.Symbol]
+	// Callees returns what a Call or a New may run. Of another expression, such as a bare
+	// decorator, it returns what applying that would.
+	Callees(at index.Expr) Answer[Callee]
+	// TypeOf returns what an expression may be.
+	TypeOf(at index.Expr) Answer[Type]
+	// TextOf returns the strings that an expression may be.
+	TextOf(at index.Expr) Answer[Text]
+}
+
+// Answer is what a Resolver found. With no Items, it does not know.
+type Answer[T index.Symbol | Callee | Type | Text] struct {
+	Items      []T
+	Confidence graph.Confidence // of the least sure
+	// Cut names the bounds that were reached, if any. There may then be more than Items.
+	Cut value.Bound
+}
+
+// TypeKind is what sort of thing a Type is.
+type TypeKind uint8
+
+// The kinds of type.
+const (
+	ConstantType  TypeKind = iota // the string or the number in Name
+	InstanceType                  // a value of the type Def, which may be an object literal
+	ClassType                     // the type or the namespace Def itself
+	FunctionType                  // the function Def
+	SignatureType                 // some function, of the function type Def
+	ModuleType                    // the module Def
+	TupleType                     // Items
+	OutsideType                   // whatever a library has or gives under Name
+)
+
+// Type is one thing that an expression may be.
+type Type struct {
+	Kind TypeKind
+	Def  index.Def // for a prototype or an overload's signature, its implementation
+	Name string
+	// Identity is that of a library's object, if Libraries has it followed. Such an object may
+	// be of a class of ours, and Name is then that class's.
+	Identity value.Identity
+	Origin   index.Expr // the expression that made a container
+	Items    [][]Type
+	Callable bool // it is a function, or an instance of a type that stands for one
+	Inferred bool // it was followed through assignments, arguments or results
+}
+
+// Callee is something that a call may run: a function, a constructor, a class that has none,
+// or something outside.
+type Callee struct {
+	Type
+	Constructs bool
+	// Library is the external name of something outside, or of the Fresh class that a
+	// constructed class extends.
+	Library  string
+	Receiver value.Identity
+	// Arguments says where each argument goes. It is empty for something that a library has.
+	Arguments []Argument
+}
+
+// Argument is where one argument of a call goes.
+type Argument struct {
+	Expr      ir.ExprID // in the call's file
+	Parameter int       // its position among those of the callee, or -1
+	Field     string    // that it sets, for a class with no constructor
+}
+
+// Resolver returns the Resolver for the work in hand, which holds until End.
+func (e *Evaluator) Resolver() Resolver { return resolver{e} }
+
+type resolver struct{ *Evaluator }
+
+// ask starts a question. Its asker may have come by the file in any way.
+func (r resolver) ask(at index.Expr) {
+	r.cells.BeginTask()
+	r.view.Touch(at.File)
+}
+
+func leastSure(values value.Set) (c graph.Confidence) {
+	for _, v := range values {
+		c = max(c, confidenceOf(v))
+	}
+	return c
+}
+
+func (r resolver) Denotes(at index.Expr) (a Answer[index.Symbol]) {
+	r.ask(at)
+	found := r.denoted(at.File, at.File.Plain(at.ID))
+	for _, v := range found {
+		if s, ok := r.symbolOf(v); ok && !slices.Contains(a.Items, s) {
+			a.Items, a.Confidence = append(a.Items, s), max(a.Confidence, confidenceOf(v))
+		}
+	}
+	a.Cut = r.cutOf(found)
+	return a
+}
+
+// denoted returns what a name or a member means in its role.
+func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
+	if kind := f.Exprs[id].Kind; kind != ir.Name && kind != ir.Member && kind != ir.Path {
+		return nil
+	}
+	role := f.RoleOf(id)
+	if role.IsType {
+		if found := e.resolve(f, id, typeSpace); len(found) > 0 {
+			return found
+		}
+	}
+	if role.Call != 0 { // its arguments choose among overloads, and it may be a method that shares a field's name
+		called := e.callees(call{File: f, ID: role.Call}).Filter(func(v *value.Value) bool {
+			return value.IsMethod(v) && !v.Is(value.Constructs) && v.File.Folded(v.Def.Name()) == f.Folded(f.LastName(id))
+		})
+		if len(called) > 0 {
+			return called
+		}
+	}
+	return accessorsRun(f, e.resolve(f, id, symbolSpace), id)
+}
+
+// symbolOf returns the symbol that a value is, if it is one by name and not by what was stored.
+func (e *Evaluator) symbolOf(v *value.Value) (index.Symbol, bool) {
+	switch {
+	case v.IsOutside() || v.Is(value.Indirect):
+	case v.Kind == value.Variable:
+		return v.File.SymbolOf(v.Position, v.Decl().Body), true
+	case v.Kind == value.Function:
+		return index.Symbol{Def: e.implementation(v.Def)}, true
+	case v.Kind == value.Class:
+		return index.Symbol{Def: v.Def}, true
+	case v.Kind == value.Module:
+		module, ok := e.moduleOf(v)
+		return index.Symbol{Def: module}, ok
+	}
+	return index.Symbol{}, false
+}
+
+// moduleOf returns the file that stands for a module.
+func (e *Evaluator) moduleOf(v *value.Value) (index.Def, bool) {
+	if v.File != nil {
+		return v.Def, true
+	}
+	if owners := e.owners(v, ""); len(owners) > 0 {
+		return owners[0], true
+	}
+	return index.Def{}, false
+}
+
+func (r resolver) Callees(at index.Expr) (a Answer[Callee]) {
+	r.ask(at)
+	c := call(at)
+	var found value.Set
+	if kind := c.expr().Kind; kind == ir.Call || kind == ir.New {
+		found = r.callees(c)
+	} else {
+		found, c = r.concrete(r.eval(at.File, at.ID)), call{}
+	}
+	a.Confidence, a.Cut = leastSure(found), r.cutOf(found)
+	for _, v := range found {
+		if t, ok := r.describe(v); ok {
+			a.Items = append(a.Items, r.calleeOf(v, t, c))
+		}
+	}
+	return a
+}
+
+func (e *Evaluator) calleeOf(v *value.Value, t Type, c call) Callee {
+	callee := Callee{Type: t, Constructs: v.Is(value.Constructs)}
+	if library := e.asLibrary(v); library.IsOutside() {
+		if callee.Library = e.nameOf(library); library.Recv != nil {
+			callee.Receiver = library.Recv.Identity
+		}
+	}
+	switch {
+	case v.IsOutside():
+	case v.Kind == value.Function && !v.Is(value.Wrapped):
+		for arg, i := range matched(v, c) {
+			callee.Arguments = append(callee.Arguments, Argument{Expr: arg, Parameter: i})
+		}
+	case v.Kind == value.Class:
+		for arg, field := range e.fieldArguments(v, c) {
+			callee.Arguments = append(callee.Arguments, Argument{Expr: arg, Parameter: -1, Field: field})
+		}
+	}
+	return callee
+}
+
+func (r resolver) TypeOf(at index.Expr) Answer[Type] {
+	r.ask(at)
+	found := r.concrete(r.eval(at.File, at.ID))
+	cut := r.cutOf(found)
+	return Answer[Type]{r.describeAll(found), leastSure(found), cut}
+}
+
+func (e *Evaluator) describeAll(values value.Set) (types []Type) {
+	for _, v := range values {
+		if t, ok := e.describe(v); ok {
+			types = append(types, t)
+		}
+	}
+	return types
+}
+
+func (e *Evaluator) describe(v *value.Value) (t Type, ok bool) {
+	t = Type{Def: v.Def, Identity: v.Identity, Origin: v.Origin, Inferred: v.Is(value.Inferred)}
+	switch {
+	case v.Kind == value.Constant:
+		t.Kind, t.Name = ConstantType, v.Name
+	case v.Kind == value.Tuple:
+		t.Kind = TupleType
+		for _, item := range v.Args {
+			// What flows into an item may be this very tuple, so that is not followed further.
+			t.Items = append(t.Items, e.describeAll(e.concrete(item).Filter(func(part *value.Value) bool { return part.Kind != value.Tuple || item.Has(part) })))
+		}
+	case v.IsSignature():
+		t.Kind, t.Callable = SignatureType, true
+	case v.IsOutside():
+		t.Kind, t.Name, t.Def = OutsideType, e.nameOf(v), index.Def{}
+	case v.Kind == value.Module:
+		t.Kind = ModuleType
+		t.Def, ok = e.moduleOf(v)
+		return t, ok
+	case v.Kind == value.Function:
+		t.Kind, t.Def, t.Callable = FunctionType, e.implementation(v.Def), true
+	case v.Kind == value.Class:
+		t.Kind, t.Def = ClassType, v.Implementation()
+	default:
+		if t.Kind, t.Callable = InstanceType, e.signature(v) != nil; v.Identity != 0 {
+			t.Name = e.nameOf(v)
+		}
+	}
+	return t, true
+}

@@ -1,0 +1,185 @@
+package resolve
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// result returns what a call gives.
+func (e *Evaluator) result(c call) value.Set {
+	callees := e.callees(c)
+	x := c.expr()
+	if e.tooMany(callees) {
+		callees = callees.Filter(func(v *value.Value) bool { return !v.Is(value.Inferred | value.Indirect) })
+	}
+	if x.Kind == ir.New && x.X() == 0 && callees.Any((*value.Value).IsSignature) { // an array of functions, its type erased
+		return e.unionOf(c.File, x.Items(), e.eval)
+	}
+	found := callees.FlatMap(func(v *value.Value) value.Set {
+		if x.Kind == ir.New && v.Kind == value.Function && !v.Is(value.Constructs) && v.Decl().Kind == ir.Function {
+			if v.Decl().Is(ir.Abstract) || v.File.Prelude {
+				return e.resultOf(v, c)
+			}
+			return e.instances(value.Set{v}).With(value.Exact, value.Indirect)
+		}
+		return e.identified(e.resultOf(v, c), v, c)
+	})
+	// Where types are static, a container is known by the functions that it holds.
+	collects := callees.Any(func(v *value.Value) bool {
+		return v.Kind == value.Class || v.Kind == value.Function && v.File.Prelude && v.Recv == nil && slices.Contains(v.File.Rules.Collectors, v.Def.Name())
+	})
+	if collects && c.File.Rules.StaticTypes && e.carries(found) {
+		found = found.Union(e.carried(e.unionOf(c.File, x.Items(), e.eval)))
+	}
+	return found
+}
+
+// resultOf returns what calling v gives.
+func (e *Evaluator) resultOf(v *value.Value, c call) value.Set {
+	switch {
+	case v.Is(value.Wrapped):
+		return nil
+	case v.Is(value.Accessed):
+		return v.Args[0]
+	case v.Kind == value.External:
+		return e.externalResult(v, c)
+	case v.Kind == value.Class:
+		return e.made(v, c, e.bindFields(v, c))
+	case v.Is(value.Constructs):
+		var env value.Environment
+		if v.Recv.File != nil && len(v.Recv.Args) == 0 && len(e.typeParameters(v.Recv.Def)) > 0 {
+			env = e.bindCall(v, c, -1)
+		}
+		return e.made(v.Recv, c, env)
+	}
+	found := e.returns(v.Def)
+	if found.Any((*value.Value).IsOpen) {
+		env := e.bindCall(v, c, -1)
+		for _, p := range e.typeParameters(v.Def) {
+			if env.Find(p.Def, value.TypeBinding) == nil {
+				env.Bindings = append(env.Bindings, value.Binding{Def: p.Def, Position: value.TypeBinding, To: e.typeOf(p.File, p.Decl().Type)})
+			}
+		}
+		found = e.substitute(found, env)
+	}
+	if v.File.Prelude && c.File != nil {
+		found = found.FlatMap(func(r *value.Value) value.Set { return value.Set{madeAt(r, v, c)} })
+	}
+	return found.Like(v)
+}
+
+// madeAt marks the empty container that a library's constructor function gives as
+// made here, so that it has the type of what is put in it.
+func madeAt(result, fn *value.Value, c call) *value.Value {
+	if result.Kind != value.Instance || fn.Recv == nil || fn.Recv.Kind != value.Class || fn.Recv.Def != result.Def || len(result.Args) == 0 {
+		return result
+	}
+	if last := result.Args[len(result.Args)-1]; len(last) > 0 && (last[0].Kind != value.TypeParam || !last[0].File.Prelude) {
+		return result
+	}
+	v := *result
+	v.Args, v.Origin = nil, index.Expr{File: c.File, ID: c.ID}
+	return value.Seal(v)
+}
+
+// made returns the instance that constructing a class gives.
+func (e *Evaluator) made(t *value.Value, c call, env value.Environment) value.Set {
+	return e.instances(value.Set{t}).FlatMap(func(v *value.Value) value.Set {
+		made := *v
+		if v.Kind != value.Instance {
+			return value.Set{v}
+		}
+		if !v.Is(value.Self) && !v.IsContract() && !v.Is(value.Inferred) {
+			made.Flags |= value.Exact
+		}
+		if len(made.Args) == 0 && len(env.Bindings) > 0 {
+			for _, p := range e.typeParameters(v.Def) {
+				made.Args = append(made.Args, env.Find(p.Def, value.TypeBinding))
+			}
+			if !slices.ContainsFunc(made.Args, func(arg value.Set) bool { return len(arg) > 0 }) {
+				made.Args = nil
+			}
+		}
+		if v.File.Prelude && c.File != nil && len(made.Args) == 0 && len(e.typeParameters(v.Def)) > 0 {
+			made.Origin = index.Expr{File: c.File, ID: c.ID}
+		}
+		return value.One(made)
+	})
+}
+
+// fieldArguments yields each argument of a class with no constructor, and the field that it sets.
+func (e *Evaluator) fieldArguments(t *value.Value, c call) iter.Seq2[ir.ExprID, string] {
+	return func(yield func(ir.ExprID, string) bool) {
+		fields := index.InScope(t.File.Members, t.Decl().Body)
+		next := 0
+		for _, arg := range c.arguments() {
+			name := ""
+			if x := c.File.Exprs[arg]; x.Kind == ir.Pair {
+				name = c.File.KeyText(x.X())
+				next = 1 + slices.IndexFunc(fields, func(en index.Entry) bool { return t.File.Str(t.File.AllBinds[en.Bind].Name) == name })
+			}
+			for ; name == "" && next < len(fields); next++ {
+				if b := &t.File.AllBinds[fields[next].Bind]; b.Kind != ir.Define && b.Type != 0 {
+					name = t.File.Str(b.Name)
+				}
+			}
+			if name != "" && !yield(arg, name) {
+				return
+			}
+		}
+	}
+}
+
+func (e *Evaluator) bindFields(t *value.Value, c call) (env value.Environment) {
+	if len(t.Args) == 0 && len(e.typeParameters(t.Def)) > 0 && !t.File.Prelude {
+		for arg, name := range e.fieldArguments(t, c) {
+			e.unify(&env, e.own(t.Def, name, valueSpace), e.eval(c.File, arg), 0)
+		}
+	}
+	return env
+}
+
+// returns gives the result of a function in terms of its own placeholders.
+func (e *Evaluator) returns(fn index.Def) value.Set {
+	return e.cells.Get(resultOfDecl, fn.Key(), func() value.Set {
+		f, d := fn.File, fn.Decl()
+		switch {
+		case d.Kind == ir.Variant:
+			return value.Set{e.ownInstance(fn.Parent())}
+		case d.Is(ir.Guard):
+			return nil
+		case d.Type == 0 && f.Rules.StaticTypes && d.IsNode() && !d.Is(ir.Unbound):
+			return nil
+		}
+		return e.typed(e.typeOf(f, d.Type), func() value.Set { return e.returned(fn) })
+	})
+}
+
+// returned infers a function's result from its body.
+func (e *Evaluator) returned(fn index.Def) value.Set {
+	f, d := fn.File, fn.Decl()
+	var results, yields value.Set
+	generates := false
+	all := f.ReturnsOf(fn.ID)
+	for _, r := range upTo(e, all, maxAssignments, value.TooManyAssignments) {
+		if generates = generates || r.Yield; r.Yield {
+			yields = yields.Union(e.eval(f, r.Value))
+		} else {
+			results = results.Union(e.eval(f, r.Value))
+		}
+	}
+	if !f.Rules.StaticTypes || d.Type != 0 {
+		results, yields = results.With(value.Inferred|value.Indirect, 0), yields.With(value.Inferred|value.Indirect, 0)
+	}
+	switch {
+	case generates:
+		return e.container(f.Rules.Generator, yields)
+	case d.Is(ir.Async) && f.Rules.Promise != "":
+		return e.container(f.Rules.Promise, e.unwrap(results))
+	}
+	return results
+}

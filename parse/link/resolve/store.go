@@ -1,0 +1,178 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// stored returns what is stored in a member that the type of v does not declare.
+func (e *Evaluator) stored(v *value.Value, name string) value.Set {
+	if !e.view.File.Rules.OpenFields {
+		return nil
+	}
+	var found value.Set
+	for _, owner := range e.owners(v, name) {
+		found = found.Union(e.content(value.Seal(value.Value{Kind: value.Flowing, Def: owner, Position: value.FieldSlot, Name: name})))
+	}
+	return found
+}
+
+// owners returns the declarations whose slots hold a member of v, its own first.
+func (e *Evaluator) owners(v *value.Value, name string) []index.Def {
+	switch {
+	case v.Kind == value.Module:
+		if u := e.view.Unit(v.Name); len(u.Files) > 0 {
+			e.view.Touch(u.Files[0])
+			return []index.Def{{File: u.Files[0]}}
+		}
+	case v.IsOutside():
+	case v.Kind == value.Function:
+		return []index.Def{v.Def}
+	case v.Kind == value.Instance || v.Kind == value.Class:
+		var owners []index.Def
+		for _, a := range e.ancestry(v.Def) {
+			if a.Kind == value.Instance && !a.IsOutside() {
+				owners = slices.AppendSeq(owners, e.view.PartsBinding(a.Def, name))
+			}
+		}
+		return owners
+	}
+	return nil
+}
+
+// outflow returns what of an expression flows into a place, which may have a declared type.
+// It forgets the cuts so far, which are not of these values.
+func (e *Evaluator) outflow(f *index.File, id ir.ExprID, typed bool) value.Set {
+	e.cells.Trace.Cut = 0
+	if typed || f.Rules.StaticTypes {
+		return e.carried(e.eval(f, id))
+	}
+	return e.eval(f, id)
+}
+
+// passArguments sends the arguments of a call to the parameters of a callee.
+func (e *Evaluator) passArguments(callee *value.Value, c call) {
+	switch {
+	case callee.Kind == value.Class && !callee.File.Prelude:
+		for arg, name := range e.fieldArguments(callee, c) {
+			e.storeMember(callee, name, e.outflow(c.File, arg, true))
+		}
+	case callee.Kind != value.Function || callee.Is(value.Wrapped):
+	case callee.File.Prelude:
+		if args := c.arguments(); callee.Recv != nil && len(args) > 0 && slices.Contains(c.File.Rules.Collectors, callee.Def.Name()) {
+			e.cells.Trace.Cut = 0
+			e.storeItem(callee.Recv, nil, e.eval(c.File, args[len(args)-1]))
+		}
+	default:
+		target := e.implementation(callee.Def)
+		if target != callee.Def {
+			callee = value.Seal(value.Value{Kind: value.Function, Def: target, Recv: callee.Recv, Flags: callee.Flags})
+		}
+		params := target.File.ParamsOf(target.ID)
+		if callee.Is(value.Extending) {
+			e.send(value.Value{Kind: value.Flowing, Def: target}, e.carried(value.Set{callee.Recv}))
+		}
+		for arg, i := range matched(callee, c) {
+			if i >= 0 {
+				e.send(value.Value{Kind: value.Flowing, Def: target, Position: int32(i)}, e.outflow(c.File, arg, !e.saysNothing(e.declaredOnly(target, &params[i]))))
+			}
+		}
+	}
+}
+
+// declaredOnly returns a parameter's declared type where that decides what flows into it.
+func (e *Evaluator) declaredOnly(fn index.Def, p *ir.Param) value.Set {
+	if fn.File.Rules.StaticTypes {
+		return nil
+	}
+	return e.typeOf(fn.File, p.Type)
+}
+
+// store sends an assigned value to its target.
+func (e *Evaluator) store(f *index.File, s *ir.Store) {
+	target, values := s.Target, e.outflow(f, s.Value, false)
+	if e.nothingToSend(values) {
+		return
+	}
+	x := f.Exprs[f.Plain(target)]
+	if f.Rules.StaticTypes { // a variable, a field and the containers in them share one slot
+		for _, v := range e.eval(f, target) {
+			if v.IsField() {
+				e.send(*v.With(0, v.Flags), values)
+			}
+		}
+		return
+	}
+	if x.Kind != ir.Member && x.Kind != ir.Index {
+		return
+	}
+	for _, holder := range e.concrete(e.eval(f, x.X())) {
+		if x.Kind == ir.Member {
+			e.storeMember(holder, f.Str(ir.Str(x.B)), values)
+		} else {
+			e.storeItem(holder, e.concrete(e.eval(f, x.Y())), values)
+		}
+	}
+}
+
+// storeMember sends values to every declaration of a member in the ancestry of
+// holder, or to its own type if there is none.
+func (e *Evaluator) storeMember(holder *value.Value, name string, values value.Set) {
+	if e.nothingToSend(values) {
+		return
+	}
+	owners := e.owners(holder, name)
+	declaring := slices.DeleteFunc(slices.Clone(owners), func(s index.Def) bool { return len(s.File.Bound(s.Decl().Body, name)) == 0 })
+	if len(declaring) == 0 && len(owners) > 0 {
+		declaring = owners[:1]
+	}
+	for _, s := range declaring {
+		if holder.Is(value.Self) && e.view.Main(s) == holder.Def && len(s.File.Bound(s.Decl().Body, name)) > 0 && s.File == e.view.File && s.Decl().Kind != ir.Function {
+			continue // the field's own binds say as much
+		}
+		if e.isAnnotatedField(s, name) {
+			e.send(value.Value{Kind: value.Flowing, Def: s, Position: value.FieldSlot, Name: name}, e.carried(values))
+		} else {
+			e.send(value.Value{Kind: value.Flowing, Def: s, Position: value.FieldSlot, Name: name}, values)
+		}
+	}
+}
+
+// storeItem sends values to the items of holder under some keys: `table["save"] = save`.
+func (e *Evaluator) storeItem(holder *value.Value, keys, values value.Set) {
+	if keys.Any(func(k *value.Value) bool { return k.Kind != value.Constant }) {
+		keys = nil
+	}
+	isObject := holder.Kind == value.Instance && holder.Decl().Kind == ir.Object
+	switch {
+	case holder.Origin.File != nil:
+		for _, k := range keys {
+			e.send(value.ItemSlot(holder.Origin, value.KeyedSlot, k.Name), values)
+		}
+		if len(keys) == 0 {
+			e.send(value.ItemSlot(holder.Origin, value.UnkeyedSlot, ""), values)
+		}
+		e.send(value.ItemSlot(holder.Origin, value.ItemsSlot, ""), values)
+	case isObject && len(keys) == 0:
+		e.storeMember(holder, "", values)
+	case isObject || e.view.File.Rules.IndexedMembers:
+		for _, k := range keys {
+			e.storeMember(holder, k.Name, values)
+		}
+	}
+}
+
+// assignOutward sends a value to a variable that another file declares.
+func (e *Evaluator) assignOutward(b *ir.Bind) {
+	f := e.view.File
+	if values := e.outflow(f, b.Value, true); !e.nothingToSend(values) {
+		for _, v := range e.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, valueSpace) {
+			if v.IsField() {
+				e.send(*v.With(0, v.Flags), values)
+			}
+		}
+	}
+}

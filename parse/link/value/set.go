@@ -1,0 +1,112 @@
+package value
+
+import "slices"
+
+func Flatten(sets []Set) Set {
+	var out Set
+	for _, s := range sets {
+		out = out.Union(s)
+	}
+	return out
+}
+
+func Preferring(s Set, prefer func(*Value) bool) Set {
+	if s.Any(prefer) {
+		return s.Filter(prefer)
+	}
+	return s
+}
+
+// Set is everything that an expression is known to be; empty means unknown. Sets
+// are shared, so one is extended only through add, on a variable that began as nil.
+type Set []*Value
+
+const (
+	// MaxSet is how many values a set holds. Whoever finds one full takes it to be cut.
+	MaxSet = 256
+	// MaxDepth is how deep type arguments go, so that `class Box<T> { Box<Box<T>> more; }` stays finite.
+	MaxDepth = 6
+	// MaxConstants is how many strings and numbers a set tells apart. Of more it keeps the types.
+	MaxConstants = 8
+)
+
+// IsFull reports whether s may have refused a value.
+func (s Set) IsFull() bool { return len(s) >= MaxSet }
+
+func (s Set) With(added, removed Flags) Set {
+	if !slices.ContainsFunc(s, func(v *Value) bool { return v.Flags&^removed|added != v.Flags }) {
+		return s
+	}
+	out := make(Set, 0, len(s))
+	for _, v := range s {
+		out = out.Add(v.With(added, removed))
+	}
+	return out
+}
+
+// Like returns s, marked as inferred if v is.
+func (s Set) Like(v *Value) Set { return s.With(v.Flags&Inferred, 0) }
+
+func (s Set) Has(v *Value) bool {
+	return slices.ContainsFunc(s, func(other *Value) bool { return other.Hash == v.Hash })
+}
+
+func (s Set) Add(v *Value) Set {
+	if len(s) >= MaxSet || s.Has(v) {
+		return s
+	}
+	return append(s, v)
+}
+
+func (s Set) Union(other Set) Set {
+	if len(s) == 0 {
+		return slices.Clip(other)
+	}
+	for _, v := range other {
+		s = s.Add(v)
+	}
+	return s
+}
+
+func (s Set) Filter(keep func(*Value) bool) Set {
+	if !slices.ContainsFunc(s, func(v *Value) bool { return !keep(v) }) {
+		return slices.Clip(s)
+	}
+	var out Set
+	for _, v := range s {
+		if keep(v) {
+			out = append(out, v)
+		}
+	}
+	return out
+}
+
+func (s Set) Any(test func(*Value) bool) bool { return slices.ContainsFunc(s, test) }
+
+// FlatMap returns the union of f over s.
+func (s Set) FlatMap(f func(*Value) Set) Set {
+	var out Set
+	for _, v := range s {
+		out = out.Union(f(v))
+	}
+	return out
+}
+
+// One returns the set of one value, made in one allocation.
+func One(v Value) Set {
+	made := &struct {
+		Value
+		set [1]*Value
+	}{Value: v}
+	made.Finish()
+	made.set[0] = &made.Value
+	return made.set[:]
+}
+
+// Present marks a name that was found, even if nothing is known of its value.
+func Present(s Set) Set {
+	if s == nil {
+		return Set{}
+	}
+	return s
+}

@@ -1,0 +1,37 @@
+package parse
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/link"
+	"github.com/trailmark-mcp/trailmark/parse/surface"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
+)
+
+// linkage is what linking leaves for the next scan. It is immutable.
+type linkage struct {
+	resolved *link.State
+	observed *link.Answers[observe.Found]
+}
+
+// relink returns the graph of a program whose files are sources, with its entrypoints and
+// sinks. It reuses what still holds of previous, which may be nil.
+func relink(ctx context.Context, program link.Program, sources []graph.SourceFile, previous *linkage) (data graph.Data, l *linkage, err error) {
+	previous, l = cmp.Or(previous, &linkage{}), &linkage{}
+	program.Libraries = surface.Watcher{}
+	if l.resolved, err = link.Resolve(ctx, program, previous.resolved); err != nil {
+		return data, nil, err
+	}
+	if l.observed, err = link.Ask(ctx, l.resolved, surface.Observe, previous.observed); err != nil {
+		return data, nil, err
+	}
+	data, nodeOf := l.resolved.Graph(observe.Labels(l.observed.ByFile))
+	data.Files = sources
+	for _, found := range l.observed.ByFile {
+		data.Diagnostics = append(data.Diagnostics, found.Cuts...)
+	}
+	surface.Detect(&data, observe.List(l.observed.ByFile, nodeOf), program.Manifests)
+	return data, l, nil
+}

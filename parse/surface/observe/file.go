@@ -1,0 +1,228 @@
+package observe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// observer is one call of File.
+type observer struct {
+	resolve.Resolver
+	watcher  Watcher
+	file     *index.File
+	language string
+	found    Found
+
+	// These are of the use at hand.
+	cut              value.Bound
+	steps, described int
+
+	forwarders map[index.Def]forwarder
+}
+
+// File observes one file. Watched are the rows of its Sites that call something which the
+// Watcher has as Watched.
+func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
+	if (index.Def{File: f}).IsTest() {
+		return Found{}
+	}
+	o := &observer{Resolver: r, watcher: w, file: f, language: f.Language.Key}
+	for i := range f.Sites {
+		isWatched := len(watched) > 0 && int(watched[0]) == i
+		if isWatched {
+			watched = watched[1:]
+		}
+		o.site(&f.Sites[i], isWatched)
+	}
+	for id := range f.Decls {
+		o.decorators(index.Def{File: f, ID: ir.DeclID(id)})
+	}
+	o.exports()
+	o.marks()
+	return o.found
+}
+
+// site observes a call of a library, once for each row of a table that feeds it, or the calls
+// to which a function of the repository forwards it.
+func (o *observer) site(s *ir.Site, watched bool) {
+	t := term{Expr: index.Expr{File: o.file, ID: s.Expr}}
+	if kind := t.expr().Kind; s.Kind != ir.CallSite && s.Kind != ir.ImpliedSite || kind != ir.Call && kind != ir.New {
+		return
+	}
+	at := place{index.Def{File: o.file, ID: o.file.Scopes[s.Scope].Decl}, s.Span}
+	if !watched && (!o.passesPath(t) || at.in.IsTest()) {
+		return
+	}
+	if watched {
+		callees := o.Callees(t.Expr).Items
+		o.use(callees, t, at, false)
+		for _, assumed := range o.rows(t) {
+			o.use(callees, term{t.Expr, assumed}, at, false)
+		}
+	}
+	o.forwarded(t, at, 0)
+	o.admitCut(at)
+}
+
+// place is where a use is reported.
+type place struct {
+	in   index.Def
+	span ir.Span
+}
+
+// admitCut reports the bounds that the use at hand reached.
+func (o *observer) admitCut(at place) {
+	if o.cut != 0 {
+		o.found.Cuts = append(o.found.Cuts, graph.Omission{
+			Path: o.file.Path, Line: int(at.span.Line), Reason: resolve.BoundReached,
+			Detail: "routes or requests here may be missing: " + o.cut.String(),
+		})
+	}
+	o.cut, o.steps, o.described = 0, 0, 0
+}
+
+func (o *observer) newDraft(kind Kind, name string, at place) *draft {
+	d := &draft{Observation: Observation{Kind: kind, Language: o.language, Name: name, Span: at.span}}
+	d.Node = d.node(at.in)
+	return d
+}
+
+// use observes a use of a library, if it is Watched. One that is no call has no term.
+func (o *observer) use(callees []resolve.Callee, t term, at place, decorates bool) {
+	var d *draft
+	var traits resolve.Traits
+	for _, callee := range callees {
+		if callee.Library == "" {
+			continue
+		}
+		has := o.watcher.Traits(o.language, callee.Library)
+		// A group that a helper makes is one object, whoever asks for it.
+		if has&resolve.Watched == 0 || t.assumed != nil && has&resolve.Fresh != 0 && !o.watcher.TakesHandlers(o.language, callee.Library) {
+			continue
+		}
+		if d == nil {
+			d, traits = o.newDraft(Call, callee.Library, at), has
+		}
+		if callee.Receiver != 0 && !slices.Contains(d.Receivers, callee.Receiver) {
+			d.Receivers = append(d.Receivers, callee.Receiver)
+		}
+	}
+	if d == nil {
+		return
+	}
+	if t.File != nil {
+		o.identify(d, t, traits)
+		for _, arg := range t.arguments() {
+			d.Args = append(d.Args, o.describeArg(d, t.part(arg), 0))
+		}
+	}
+	if decorates {
+		d.Decorated = new(declaredThing(d, at.in))
+	}
+	if o.watcher.TakesHandlers(o.language, d.Name) {
+		o.promote(d, d.Args, handlerLabel(d))
+	}
+	o.found.drafts = append(o.found.drafts, *d)
+}
+
+// identify sets which call d is of, and the objects that it makes and is made on. Under
+// assumptions a call makes an object of its own for each, as does a chain of calls:
+//
+//	for _, r := range table { router.Path(r.path).Methods(r.method).Handler(r.handler) }
+func (o *observer) identify(d *draft, t term, traits resolve.Traits) {
+	d.use, d.assumed = resolve.IdentityOf(t.Expr), t.assumed != nil
+	if traits&resolve.Fresh != 0 {
+		d.Result = d.use
+	}
+	if t.assumed == nil {
+		return
+	}
+	salt := uint64(0)
+	for a := t.assumed; a != nil; a = a.is.assumed {
+		for b := a; b != nil; b = b.outer {
+			salt = index.Mix(salt, uint64(resolve.IdentityOf(b.is.Expr)))
+		}
+	}
+	salted := func(identity value.Identity) value.Identity { return value.Identity(index.Mix(uint64(identity), salt)) }
+	if d.Result != 0 {
+		d.Result = salted(d.Result)
+	}
+	takesHandlers := func(c resolve.Callee) bool { return o.watcher.TakesHandlers(o.language, c.Library) }
+	for inner := t; inner.expr().Kind == ir.Call && t.File.Exprs[inner.expr().X()].Kind == ir.Member; {
+		if inner = o.followed(inner.part(t.File.Exprs[inner.expr().X()].X()), 0); inner.File != t.File {
+			break
+		}
+		if i := slices.Index(d.Receivers, resolve.IdentityOf(inner.Expr)); i >= 0 && slices.ContainsFunc(o.Callees(inner.Expr).Items, takesHandlers) {
+			d.Receivers[i] = salted(d.Receivers[i])
+		}
+	}
+}
+
+func (o *observer) decorators(s index.Def) {
+	if s.Decl().Decorators == 0 || !s.Decl().IsNode() || s.IsTest() {
+		return
+	}
+	at := place{s, s.Decl().Span}
+	for _, id := range o.file.List(s.Decl().Decorators) {
+		t := term{Expr: index.Expr{File: o.file, ID: id}}
+		callees := o.Callees(t.Expr).Items
+		if len(callees) == 0 {
+			callees = []resolve.Callee{{Library: o.file.LastName(id)}}
+		}
+		if kind := t.expr().Kind; kind != ir.Call && kind != ir.New {
+			t = term{}
+		}
+		o.use(callees, t, at, true)
+	}
+	o.admitCut(at)
+}
+
+// exports observes each value that is exported under a wanted name: `export const GET = list`.
+func (o *observer) exports() {
+	f := o.file
+	if !f.Rules.Reexports {
+		return
+	}
+	at := place{index.Def{File: f}, f.Decls[0].Span}
+	for _, en := range f.Entries {
+		if b := &f.AllBinds[en.Bind]; en.Home == f.Exports && o.watcher.WantsExport(o.language, f.Str(b.Name)) {
+			d := o.newDraft(Export, f.Str(b.Name), at)
+			d.Args = []Arg{o.describeArg(d, term{Expr: index.Expr{File: f, ID: b.Value}}, 0)}
+			o.found.drafts = append(o.found.drafts, *d)
+		}
+	}
+	o.cut = 0 // most that a module exports is no route
+}
+
+// handlerLabel names a function literal for the call that takes it, as in `<get /users>`.
+func handlerLabel(d *draft) string {
+	label := index.LastSegment(d.Name)
+	for _, arg := range d.Args {
+		if len(arg.Things) > 0 && arg.Things[0].Kind == TextThing {
+			label += " " + strings.Join(strings.Fields(strings.Join(arg.Things[0].Parts, "…")), " ")
+			break
+		}
+	}
+	return "<" + label + ">"
+}
+
+// promote gives a node to each function literal among some arguments, unless a factory returns
+// it: the factory's node holds its calls, and has a better name.
+func (o *observer) promote(d *draft, args []Arg, label string) {
+	f := o.file
+	for _, arg := range args {
+		for _, t := range arg.Things {
+			if t.Kind == ListThing {
+				o.promote(d, t.Items, label)
+			} else if s := d.defs[t.Node]; t.Kind == FunctionThing && s.File == f && !s.Decl().IsNode() && f.Places[f.Literals[s.ID]].Kind != index.InReturn {
+				o.found.handlers = append(o.found.handlers, handler{s, label})
+			}
+		}
+	}
+}

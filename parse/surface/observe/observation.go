@@ -1,0 +1,189 @@
+// Package observe says what a file passes to the libraries that a Watcher asks about. It knows
+// no framework, and reaches the linker only through resolve.Resolver.
+//
+// Its words:
+//
+//	observation  one use of a library, with what each of its arguments may be
+//	thing        one value of an argument: a text, a function, a list of further things…
+//	term         an expression that is read under some assumptions
+//	assumption   that a parameter has the argument of one call, or that a loop is at one row of its table
+//
+// Values lose such pairings, so that `add("/a", a); add("/b", b)` gives two paths and two
+// handlers. Observations keep them by following terms before they ask for values.
+package observe
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// A Watcher says which uses of libraries are wanted, by the external names of resolve.Libraries.
+// Its methods are pure, fast and safe for concurrent use.
+type Watcher interface {
+	resolve.Libraries
+	// TakesHandlers reports whether each function literal that a callee is given gets a node.
+	TakesHandlers(language, name string) bool
+	// WantsExport reports whether the values that a module exports under a name are wanted.
+	WantsExport(language, name string) bool
+	// HandlersTakeRequests reports whether every handler has a parameter that is no string or number.
+	HandlersTakeRequests(language string) bool
+}
+
+// Kind is how a library is used.
+type Kind uint8
+
+// The kinds of observation.
+const (
+	Call   Kind = iota // Name is called, constructed or applied as a decorator
+	Export             // a value, the only argument, is exported as Name
+	Marked             // Node has the Mark
+)
+
+// Observation is one use of a library, outside test code. A call that is fed from a literal
+// table is observed once for each row, and one that forwards a path from its function's
+// parameters once for each call of that function, where that call is.
+type Observation struct {
+	Kind      Kind
+	Language  string
+	Name      string
+	Mark      ir.MarkKind
+	Node      graph.NodeID // the node whose code it is in
+	Span      ir.Span      // in that node's file
+	Receivers []value.Identity
+	Result    value.Identity // set if the call is Fresh
+	Args      []Arg
+	// Decorated is the function or the class that the use decorates, if it is a decorator, an
+	// annotation or an attribute. A decorator that is a call may also be observed as a plain call.
+	Decorated *Thing
+}
+
+// Arg is an argument, an item of a list or a member of a record.
+type Arg struct {
+	Name   string  // empty unless it is given by name
+	Things []Thing // what it may be; empty if that is not known
+}
+
+// ThingKind is what sort of value a Thing is.
+type ThingKind uint8
+
+// The kinds of thing.
+const (
+	TextThing     ThingKind = iota // a string or a number, in Parts
+	FunctionThing                  // Node. For a literal with no node, the node around it
+	ClassThing                     // Node, also where it is the receiver of a library's method, as in `View.as_view()`
+	InstanceThing                  // a value of the type Node
+	ModuleThing                    // Node
+	OutsideThing                   // a library's value or constant, called Name
+	ListThing                      // a list, a tuple, a mapping or a record, with Items
+)
+
+// Thing is a value that was passed to a library.
+//
+// A call that is given a function or a class, as in `auth(handler)`, is seen through: its
+// Things are those that it wraps, and Wrappers are the functions of the repository that were
+// called. A call of a function of the repository that gives no known function, as a handler's
+// factory may, is that function.
+type Thing struct {
+	Kind ThingKind
+	// Parts are the constant stretches of a text. Something unknown stands between each two.
+	Parts    []string
+	Name     string
+	Node     graph.NodeID
+	Identity value.Identity
+	Items    []Arg
+	Wrappers []graph.NodeID
+}
+
+// Found is what was observed in one file, before there is a graph. It is immutable.
+type Found struct {
+	drafts   []draft
+	handlers []handler
+	// Cuts are the uses of which a bound left something out.
+	Cuts []graph.Omission
+}
+
+// draft is an Observation whose nodes are positions in defs.
+type draft struct {
+	Observation
+	defs []index.Def
+	// use names the call. One that is observed under assumptions is not reported without them.
+	use     value.Identity
+	assumed bool
+}
+
+func (o *draft) node(s index.Def) graph.NodeID {
+	o.defs = append(o.defs, s)
+	return graph.NodeID(len(o.defs) - 1)
+}
+
+// handler is a function literal that gets a node.
+type handler struct {
+	def   index.Def
+	label string
+}
+
+// Labels returns the name of each function literal that is to get a node, such as `<get /users>`.
+func Labels(files []Found) map[index.Def]string {
+	labels := map[index.Def]string{}
+	for _, found := range files {
+		for _, h := range found.handlers {
+			if _, ok := labels[h.def]; !ok {
+				labels[h.def] = h.label
+			}
+		}
+	}
+	return labels
+}
+
+// List returns the observations of some files, with the numbers that their nodes have in a graph.
+func List(files []Found, number func(index.Def) graph.NodeID) []Observation {
+	sharpened := map[value.Identity]bool{}
+	for _, found := range files {
+		for i := range found.drafts {
+			if o := &found.drafts[i]; o.assumed {
+				sharpened[o.use] = true
+			}
+		}
+	}
+	var all []Observation
+	for _, found := range files {
+		for i := range found.drafts {
+			if o := &found.drafts[i]; o.assumed || !sharpened[o.use] {
+				all = append(all, o.numbered(number))
+			}
+		}
+	}
+	return all
+}
+
+func (o *draft) numbered(number func(index.Def) graph.NodeID) Observation {
+	var args func([]Arg) []Arg
+	thing := func(t Thing) Thing {
+		t.Node, t.Items, t.Wrappers = number(o.defs[t.Node]), args(t.Items), slices.Clone(t.Wrappers)
+		for i, wrapper := range t.Wrappers {
+			t.Wrappers[i] = number(o.defs[wrapper])
+		}
+		return t
+	}
+	args = func(list []Arg) []Arg {
+		list = slices.Clone(list)
+		for i := range list {
+			list[i].Things = slices.Clone(list[i].Things)
+			for j, t := range list[i].Things {
+				list[i].Things[j] = thing(t)
+			}
+		}
+		return list
+	}
+	out := o.Observation
+	out.Node, out.Args = number(o.defs[o.Node]), args(o.Args)
+	if o.Decorated != nil {
+		out.Decorated = new(thing(*o.Decorated))
+	}
+	return out
+}

@@ -1,0 +1,85 @@
+package observe
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// maxTexts bounds the strings that one argument is found to be.
+const maxTexts = 8
+
+// parts is a text, as Thing.Parts has it.
+type parts []string
+
+var unknownText = parts{"", ""}
+
+// isKnown reports whether any of a text is constant.
+func (p parts) isKnown() bool {
+	return len(p) == 1 || slices.ContainsFunc(p, func(part string) bool { return part != "" })
+}
+
+func (p parts) followedBy(tail parts) parts {
+	whole := slices.Concat(p, tail[1:])
+	whole[len(p)-1] += tail[0]
+	return whole
+}
+
+// texts returns the strings that a term may be, and the bounds that left some out.
+func (o *observer) texts(t term, depth int) (all []parts, cut value.Bound) {
+	answer := o.TextOf(t.Expr)
+	cut = answer.Cut
+	for _, text := range answer.Items {
+		wholes := []parts{{""}}
+		for _, p := range text {
+			tails := []parts{{p.Constant}}
+			if p.Hole.File != nil {
+				var inner value.Bound
+				tails, inner = o.filled(term{p.Hole, t.assumed}, t, depth+len(text)-1)
+				cut |= inner
+			}
+			heads := wholes
+			wholes = nil
+			for _, head := range heads {
+				for _, tail := range tails {
+					wholes = append(wholes, head.followedBy(tail))
+				}
+			}
+			wholes = wholes[:min(len(wholes), maxTexts+1)]
+		}
+		all = append(all, wholes...)
+	}
+	if all = slices.CompactFunc(all, slices.Equal); len(all) > maxTexts {
+		return all[:maxTexts], cut | value.TooManyValues
+	}
+	return all, cut
+}
+
+// filled returns what stands in a hole of the text of a term: what is assumed of it, else the
+// constants that flow there. Within a longer text, several that flow there say too little.
+func (o *observer) filled(hole, within term, depth int) ([]parts, value.Bound) {
+	if hole.ID == 0 || depth > 4*maxSteps {
+		return []parts{unknownText}, 0
+	}
+	if defined := o.followed(hole, 0); hole.assumed != nil && defined.Expr != hole.Expr {
+		return o.texts(defined, depth+maxSteps/2)
+	}
+	var constants []parts
+	values := o.TypeOf(hole.Expr).Items
+	for _, v := range values {
+		if v.Kind != resolve.ConstantType || depth > 0 && v.Inferred && len(values) > 1 {
+			constants = nil
+			break
+		}
+		constants = append(constants, parts{v.Name})
+	}
+	switch {
+	case constants != nil:
+		return constants, 0
+	case hole.expr().Kind == ir.Member && hole.Expr != within.Expr: // its field's initialiser may tell
+		return o.texts(hole, depth+maxSteps)
+	}
+	return []parts{unknownText}, 0
+}
