@@ -263,16 +263,17 @@ type Rules struct {
 	Primitives map[string][]string
 
 	// Members with a meaning, by name.
-	CallMember       string   // runs when an instance is called
-	IndexMember      string   // the method behind Index
-	IterateMember    string   // the method that gives an iterator
-	NextMember       string   // the method that gives an iterator's next element, perhaps wrapped
-	DerefMember      string   // the field or associated type in which missing members are sought
-	DescriptorMember string   // the method that gives the value of a class's field that holds its receiver
-	HiddenPrefix     string   // starts the names that a wildcard import leaves out
-	DefaultExport    string   // the member that falls back to the module itself
-	Collectors       []string // builtins that store their last argument in their receiver, or else their result
-	Formatters       []string // functions and methods that fill the `%s` or `{}` of a format
+	OperatorMembers  map[Op]string // the methods behind operators: `__add__`
+	CallMember       string        // runs when an instance is called
+	IndexMember      string        // the method behind Index
+	IterateMember    string        // the method that gives an iterator
+	NextMember       string        // the method that gives an iterator's next element, perhaps wrapped
+	DerefMember      string        // the field or associated type in which missing members are sought
+	DescriptorMember string        // the method that gives the value of a class's field that holds its receiver
+	HiddenPrefix     string        // starts the names that a wildcard import leaves out
+	DefaultExport    string        // the member that falls back to the module itself
+	Collectors       []string      // builtins that store their last argument in their receiver, or else their result
+	Formatters       []string      // functions and methods that fill the `%s` or `{}` of a format
 
 	// RaiseName is a name under which every raise can be found, such as "panic".
 	RaiseName string

@@ -159,13 +159,18 @@ func (u use) pathsAndMethods() (paths, methods []string) {
 	return paths, methods
 }
 
+// flagIs reports whether a use gives its rule's Flag a truth value: `detail=True`.
+func (u use) flagIs(truth string) bool {
+	return slices.ContainsFunc(leaves(find(u.Flag, u.Args)), func(t observe.Thing) bool { return strings.EqualFold(t.Name, truth) })
+}
+
 func (d *detector) declare(u use) {
 	switch u.Role {
 	case framework.Makes, framework.Derives:
 		r := d.router(routerID{object: u.Result})
 		r.madeIn, r.style = d.sourceOf(u.node()).module, u.Style
 		r.handled = !u.has(framework.OnlyRouters) && find(u.Target, u.Args) != nil
-		r.slashless = slices.ContainsFunc(texts(find(u.Flag, u.Args)), func(t string) bool { return t == "0" || t == "" })
+		r.slashless = u.flagIs("false") || slices.ContainsFunc(texts(find(u.Flag, u.Args)), func(t string) bool { return t == "0" || t == "" })
 	case framework.Routes, framework.Annotates, framework.Installs:
 		for _, id := range u.subjects() {
 			if r := d.router(id); u.Role == framework.Annotates {
@@ -213,7 +218,7 @@ func (d *detector) apply(u use) {
 		d.bases = append(d.bases, base{u.framework, projectOf(d.Nodes[u.Node].File), paths})
 	case framework.Extends:
 		fn := u.Decorated.Node
-		d.actions[fn] = append(d.actions[fn], action{paths, methods, u.has(framework.OnItem) || slices.Contains(texts(find(u.Flag, u.Args)), "1")})
+		d.actions[fn] = append(d.actions[fn], action{paths, methods, u.has(framework.OnItem) || u.flagIs("true") || slices.Contains(texts(find(u.Flag, u.Args)), "1")})
 	case framework.Injects:
 		d.inject(u)
 	case framework.Serves:

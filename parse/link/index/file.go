@@ -49,6 +49,7 @@ type File struct {
 	// These are built on demand.
 	roles        func() []Role
 	orderedSites func() []ir.Site
+	pointed      func() map[ir.Str][]ir.Expr
 	stores       func() map[ir.ExprID]int32
 }
 
@@ -77,6 +78,7 @@ func newFile(in Input, module string, placed placement) *File {
 	}
 	f.script = !f.Prelude && in.Language.Interpreters != nil && !slices.Contains(in.Language.Extensions, strings.ToLower(path.Ext(in.Path)))
 	f.roles, f.stores, f.orderedSites = sync.OnceValue(f.indexRoles), sync.OnceValue(f.indexStores), sync.OnceValue(f.orderSites)
+	f.pointed = sync.OnceValue(f.indexPointed)
 	f.indexBinds()
 	f.indexWildcards()
 	f.indexDecls()

@@ -45,7 +45,7 @@ func (f *File) indexPlaces() {
 		case ir.Pair:
 			wants[i] = record(x.Y(), here)
 		case ir.Binary:
-			if x.Op.IsShortCircuit() { // `options ?? {…}`
+			if x.Op.IsShortCircuit() || x.Op == ir.Add && f.Rules.StaticTypes { // `options ?? {…}`, `clicked += e => …`
 				first := record(x.X(), here)
 				wants[i] = record(x.Y(), here) || first
 			}

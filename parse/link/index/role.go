@@ -89,3 +89,23 @@ func (f *File) SitesIn(d ir.DeclID) []ir.Site {
 func (f *File) orderSites() []ir.Site {
 	return slices.SortedStableFunc(slices.Values(f.Sites), func(a, b ir.Site) int { return cmp.Compare(a.Expr, b.Expr) })
 }
+
+// IsAddressTaken reports whether a variable may be changed through a pointer to it:
+//
+//	path := "/default"; flag.StringVar(&path, "path", path, "")
+func (f *File) IsAddressTaken(name ir.Str, home ir.ScopeID) bool {
+	return slices.ContainsFunc(f.pointed()[name], func(use ir.Expr) bool {
+		entries := f.EntriesOf(use)
+		return len(entries) > 0 && entries[0].Home == home
+	})
+}
+
+func (f *File) indexPointed() (pointed map[ir.Str][]ir.Expr) {
+	for _, x := range f.Exprs {
+		if x.Op == ir.AddressOf && f.Exprs[f.Plain(x.X())].Kind == ir.Name {
+			name := f.Exprs[f.Plain(x.X())]
+			put(&pointed, ir.Str(name.A), append(pointed[ir.Str(name.A)], name))
+		}
+	}
+	return pointed
+}

@@ -28,12 +28,20 @@ func (e *Evaluator) operation(f *index.File, x ir.Expr) value.Set {
 	}
 	left, right := e.eval(f, x.X()), e.eval(f, x.Y())
 	if x.Op == ir.Add {
+		if f.Rules.StaticTypes && left.Any(func(v *value.Value) bool { return v.Kind == value.Function }) { // `clicked += handler` runs both
+			return slices.Clip(left).Union(right)
+		}
 		l, isText := soleText(left)
 		if r, ok := soleText(right); ok && isText && len(l)+len(r) <= maxConstant {
 			return value.One(value.Value{Kind: value.Constant, Name: l + r})
 		}
 	}
-	return e.arithmetic(left.FlatMap(e.promoted), right.FlatMap(e.promoted))
+	if name := f.Rules.OperatorMembers[x.Op]; name != "" {
+		if found := e.concrete(left).FlatMap(func(v *value.Value) value.Set { return e.method(v, name, right).Like(v) }); len(found) > 0 {
+			return found
+		}
+	}
+	return e.arithmetic(x.Op, left.FlatMap(e.promoted), right.FlatMap(e.promoted))
 }
 
 // soleText returns the one string that some values are. What other code may store in a
@@ -59,7 +67,7 @@ func (e *Evaluator) joined(f *index.File, parts ir.List) value.Set {
 }
 
 // arithmetic returns what `a + b` and its kin give: a string if either is one, else the wider type.
-func (e *Evaluator) arithmetic(left, right value.Set) value.Set {
+func (e *Evaluator) arithmetic(op ir.Op, left, right value.Set) value.Set {
 	rules := e.view.File.Rules
 	isOurs := func(v *value.Value) bool { return v.Kind == value.Instance && !v.File.Prelude }
 	isString := func(v *value.Value) bool { return v.IsBuiltin(rules.String) }
@@ -68,7 +76,7 @@ func (e *Evaluator) arithmetic(left, right value.Set) value.Set {
 		return left.With(0, value.Exact)
 	case right.Any(isOurs) && rules.StaticTypes && len(rules.Primitives) == 0: // `2 * unit`
 		return right
-	case right.Any(isString) && !left.Any(func(v *value.Value) bool { return v.Kind == value.Foreign || len(v.Args) > 0 }) && (len(left) == 0 || rules.StaticTypes):
+	case op == ir.Add && right.Any(isString) && !left.Any(func(v *value.Value) bool { return v.Kind == value.Foreign || len(v.Args) > 0 }) && (len(left) == 0 || rules.StaticTypes):
 		return e.builtinInstance(rules.String)
 	case len(left) == 1 && len(right) == 1 && slices.Contains(rules.Primitives[left[0].TypeName()], right[0].TypeName()):
 		return right

@@ -90,7 +90,9 @@ func (e *Evaluator) contestedNames(self *value.Value) (names []string) {
 	var summed value.Set
 	if self.Decl().Kind != ir.Object {
 		most := -1
-		for _, a := range ancestry[1:].Filter(func(a *value.Value) bool { return a.IsOurs() && !a.IsContract() && !a.Is(value.Extended|value.ClassSide) }) {
+		for _, a := range ancestry[1:].Filter(func(a *value.Value) bool {
+			return a.IsOurs() && !a.IsContract() && !a.Is(value.Extended|value.ClassSide)
+		}) {
 			if size := e.view.Size(a.Def); size > most && !summed.Any(func(seen *value.Value) bool { return seen.Def == a.Def }) {
 				summed, most = e.ancestry(a.Def), 0
 				for _, inherited := range summed.Filter((*value.Value).IsOurs) {

@@ -68,7 +68,7 @@ func (w *wording) texts(f *index.File, id ir.ExprID) []Text {
 		return constant(strconv.Itoa(int(x.A)))
 	case x.Kind == ir.Text:
 		return w.joined(f, f.List(x.Items())...)
-	case x.Kind == ir.Binary && x.Op == ir.Add:
+	case x.Kind == ir.Binary && x.Op == ir.Add && !w.isNumber(f, id):
 		return w.joined(f, x.X(), x.Y())
 	case x.Kind == ir.Union:
 		return w.anyOf(f, f.List(x.Items())...)
@@ -82,6 +82,13 @@ func (w *wording) texts(f *index.File, id ir.ExprID) []Text {
 		return w.named(f, id)
 	}
 	return hole(f, id)
+}
+
+// isNumber reports whether a sum is known to be one of numbers: `1 + 2` is not "12".
+func (w *wording) isNumber(f *index.File, sum ir.ExprID) bool {
+	isWritten := func(id ir.ExprID) bool { return f.Exprs[id].Kind == ir.Integer || f.Exprs[id].Kind == ir.Scalar }
+	x := f.Exprs[sum]
+	return isWritten(x.X()) && isWritten(x.Y()) || w.eval(f, sum).Any(func(v *value.Value) bool { return v.IsBuiltin(f.Rules.Integer) })
 }
 
 func (w *wording) anyOf(f *index.File, ids ...ir.ExprID) (all []Text) {
@@ -226,7 +233,7 @@ func (w *wording) sources(at index.Expr) []index.Expr {
 		u = use{scope: ir.ScopeID(x.B), at: at.ID}
 		entries = holder.EntriesAround(denoted[0].Position)
 	}
-	if len(entries) == 0 || isAppendedTo(holder, declaring.Name, entries[0].Home) {
+	if len(entries) == 0 || holder.IsAddressTaken(declaring.Name, entries[0].Home) || isAppendedTo(holder, declaring.Name, entries[0].Home) {
 		return nil
 	}
 	var sources []index.Expr

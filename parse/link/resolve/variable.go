@@ -241,9 +241,9 @@ func (e *Evaluator) staticVariable(v *variable, u use, sp space, shared func() v
 			declared = e.bindValue(f, i, sp)
 		}
 	}
-	if len(declared) == 1 && (declared[0].Kind == value.Constant || declared[0].IsBuiltin(f.Rules.String)) && (len(binds) > 1 || first.Type != 0 && first.Value != 0) {
+	if len(declared) == 1 && (declared[0].Kind == value.Constant || declared[0].IsBuiltin(f.Rules.String)) && (len(binds) > 1 || first.Value != 0) {
 		// p := "/users"; p = "/orders"; route(p)
-		if text := e.assignedConstants(f, e.reaching(v, u)); text != nil {
+		if text := e.assignedConstants(f, e.reaching(v, u)); text != nil && !f.IsAddressTaken(first.Name, v.home) {
 			return text
 		}
 		declared = e.widen(declared[0])

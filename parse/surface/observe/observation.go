@@ -78,7 +78,7 @@ const (
 	ClassThing                     // Node, also where it is the receiver of a library's method, as in `View.as_view()`
 	InstanceThing                  // a value of the type Node
 	ModuleThing                    // Node
-	OutsideThing                   // a library's value or constant, called Name
+	OutsideThing                   // a library's value or constant, called Name; or a truth value or a null, as written
 	ListThing                      // a list, a tuple, a mapping or a record, with Items
 )
 

@@ -161,8 +161,11 @@ func (o *observer) bounded(items []ir.ExprID) []ir.ExprID {
 func (o *observer) itemsOf(t term) (items []term) {
 	if t = o.followed(t, 0); t.expr().Kind == ir.Call {
 		for _, fn := range o.Callees(t.Expr).Items {
-			if fn.Kind == resolve.FunctionType && !fn.Def.Decl().Is(ir.Anonymous) && len(fn.Def.File.ReturnsOf(fn.Def.ID)) == 1 {
-				t = o.followed(plainTerm(fn.Def.File, fn.Def.File.ReturnsOf(fn.Def.ID)[0].Value), 0)
+			if fn.Kind != resolve.FunctionType || fn.Def.Decl().Is(ir.Anonymous) {
+				continue
+			}
+			if result, ok := soleResult(fn.Def); ok {
+				t = o.followed(result, 0)
 			}
 		}
 	}
@@ -174,6 +177,9 @@ func (o *observer) itemsOf(t term) (items []term) {
 		t = term{Expr: made[0].Origin}
 	}
 	for _, item := range o.bounded(t.arguments()) {
+		if t.expr().Kind == ir.New { // `map[string]route{"a": {…}}`: a loop gets the value
+			item = t.File.Unnamed(item)
+		}
 		if item != 0 {
 			items = append(items, t.part(item))
 		}
@@ -183,4 +189,17 @@ func (o *observer) itemsOf(t term) (items []term) {
 
 func isLiteral(t resolve.Type) bool {
 	return t.Origin.File != nil && t.Origin.File.Exprs[t.Origin.ID].Kind == ir.Literal
+}
+
+// soleResult returns the one expression that a function returns, beside any `return nil`.
+func soleResult(fn index.Def) (result term, ok bool) {
+	for _, r := range fn.File.ReturnsOf(fn.ID) {
+		if fn.File.Exprs[r.Value].Kind == ir.Scalar {
+			continue
+		} else if ok {
+			return term{}, false
+		}
+		result, ok = plainTerm(fn.File, r.Value), true
+	}
+	return result, ok
 }

@@ -57,6 +57,8 @@ func (o *observer) describeTerm(d *draft, t term, depth int) []Thing {
 		if things := o.describeTerm(d, defined.part(x.X()), depth+1); len(things) > 0 {
 			return things
 		}
+	case ir.Scalar:
+		return []Thing{{Kind: OutsideThing, Name: defined.File.Str(ir.Str(x.B))}}
 	case ir.Tuple:
 		return []Thing{o.describeItems(d, defined, depth)}
 	case ir.New:
@@ -92,8 +94,8 @@ func (o *observer) describeCall(d *draft, t term, results []resolve.Type, depth 
 	}
 	things := o.wrapped(d, t, len(ours) > 0, depth)
 	if len(things) == 0 && len(ours) == 1 { // it may return a wrapped router
-		if returns := ours[0].Def.File.ReturnsOf(ours[0].Def.ID); len(returns) == 1 {
-			routers := slices.DeleteFunc(o.describeTerm(d, plainTerm(ours[0].Def.File, returns[0].Value), depth+1), func(t Thing) bool {
+		if result, ok := soleResult(ours[0].Def); ok {
+			routers := slices.DeleteFunc(o.describeTerm(d, result, depth+1), func(t Thing) bool {
 				return t.Kind != OutsideThing || t.Identity == 0
 			})
 			if len(routers) > 0 {
