@@ -23,7 +23,10 @@ func (l *lowerer) class(n syntax.Node) {
 		flags |= ir.Final
 	}
 	bases := l.rawBases(n)
-	d := l.Open(ir.Decl{Kind: kind, Name: l.Str(called), Flags: flags, Span: l.span(n), Doc: l.doc(n), Decorators: l.annotations(n)})
+	d := l.Open(ir.Decl{
+		Kind: kind, Name: l.Str(called), Pos: l.PosOf(called), Flags: flags,
+		Span: l.span(n), Doc: l.doc(n), Decorators: l.annotations(n),
+	})
 	l.typeParameters(n)
 	if bases = l.appliedBases(n, bases); kind == ir.Enum {
 		bases = append(bases, l.Apply(l.Builtin("Enum"), l.Declared(d)))
@@ -84,11 +87,11 @@ func (l *lowerer) appliedBases(n syntax.Node, bases []ir.ExprID) []ir.ExprID {
 // members lowers what n passes to its supertypes, and its body.
 func (l *lowerer) members(n syntax.Node, called string, inherited ir.DeclFlags) {
 	outer := l.inherited
-	l.inherited, l.labels = inherited, append(l.labels, label{called, l.Scope()})
+	l.inherited, l.labels = inherited, append(l.labels, label{name: called, scope: l.Scope()})
 	for child := range n.Children() {
 		switch inner := child.Child(0); {
 		case child.Kind() == "class_body" || child.Kind() == "enum_class_body":
-			l.statements(child)
+			l.Statements(child)
 		case child.Kind() != "delegation_specifier":
 		case !isSupertype(child):
 			var callee ir.ExprID
@@ -103,7 +106,7 @@ func (l *lowerer) members(n syntax.Node, called string, inherited ir.DeclFlags) 
 		case inner.Kind() == "constructor_invocation":
 			l.Site(ir.CallSite, l.New(l.Super(), l.arguments(inner.Last())...), l.Between(lastName(inner.Child(0)), inner))
 		case inner.Kind() == "explicit_delegation":
-			l.expr(after(inner, "by"))
+			l.Statement(after(inner, "by"))
 		}
 	}
 	l.inherited, l.labels = outer, l.labels[:len(l.labels)-1]
@@ -128,7 +131,8 @@ func (l *lowerer) primaryConstructor(class syntax.Node) {
 				continue
 			}
 		}
-		l.Bind(ir.Declare, f.name, f.typ, f.value).Flags = flags
+		field := l.Bind(ir.Declare, f.name, f.typ, f.value)
+		field.Flags, field.Extent = flags, l.ExtentOf(f.source.Text())
 		if isData {
 			l.imply("component"+strconv.Itoa(i+1), 0, f.typ)
 		}
@@ -179,7 +183,7 @@ func (l *lowerer) secondaryConstructor(n syntax.Node) {
 		}
 		l.Site(ir.CallSite, l.New(class, l.arguments(call.Last())...), lower.Span(call))
 	}
-	l.statements(n.Find("statements"))
+	l.Statement(n.Find("statements"))
 	l.Close(n)
 }
 
@@ -221,6 +225,7 @@ func (l *lowerer) anonymousClass(n syntax.Node, called string, bases []ir.ExprID
 
 func (l *lowerer) enumEntry(n syntax.Node) {
 	enum, called := l.Declared(l.Current()), name(n.Find("simple_identifier"))
+	l.annotations(n)
 	if arguments := n.Find("value_arguments"); arguments.Exists() {
 		made := l.New(enum, l.arguments(arguments)...)
 		if n.Parent().Has("secondary_constructor") {
@@ -230,7 +235,7 @@ func (l *lowerer) enumEntry(n syntax.Node) {
 	if n.Has("class_body") {
 		l.anonymousClass(n, called, []ir.ExprID{enum})
 	}
-	l.Bind(ir.Declare, called, enum, 0).Flags = ir.Static
+	l.Bind(ir.Declare, called, enum, 0).Flags = ir.Static | ir.Constant
 }
 
 func (l *lowerer) enumMembers(enum ir.DeclID) {

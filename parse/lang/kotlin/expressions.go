@@ -2,7 +2,6 @@ package kotlin
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -13,8 +12,6 @@ import (
 // expr lowers an expression, with the sites in it.
 func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
-	case "":
-		return 0
 	case "simple_identifier", "interpolated_identifier":
 		return l.read(n)
 	case "this_expression":
@@ -25,37 +22,36 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		}
 		return l.labelled(l.Super(), firstOf(n.Find("type_identifier"), n.Find("simple_identifier")))
 	case "navigation_expression", "indexing_expression":
-		return l.suffixed(l.expr(first(n)), n.Last())
+		return l.suffixed(l.Value(first(n)), n.Last())
 	case "call_expression":
 		return l.call(n)
 	case "infix_expression":
 		function := following(first(n))
-		callee := l.Member(l.expr(first(n)), name(function))
-		return l.Site(ir.CallSite, l.Call(callee, l.expr(last(n))), l.Between(function, n))
+		callee := l.Member(l.Value(first(n)), name(function))
+		return l.Site(ir.CallSite, l.Call(callee, l.Value(last(n))), l.Between(function, n))
 	case "callable_reference":
 		return l.callableReference(n)
 	case "lambda_literal", "anonymous_function":
 		return l.lambda(n, "", "")
 	case "object_literal":
 		return l.anonymousClass(n, "", l.rawBases(n))
-	case "if_expression":
-		return l.ifValue(n)
-	case "when_expression":
-		return l.whenValue(n)
-	case "try_expression":
-		return l.tryValue(n)
-	case "jump_expression":
-		l.jump(n)
-		return 0
+	case "directly_assignable_expression":
+		var target ir.ExprID
+		for part := range n.Children() { // the grammar lists the suffixes flat
+			target = l.suffixed(target, part)
+		}
+		return target
 	case "spread_expression":
-		return l.Spread(l.expr(last(n)))
+		return l.Spread(l.Value(last(n)))
 	case "collection_literal":
 		return l.Literal(arrayType, l.arguments(n)...)
 	case "string_literal":
 		return l.text(n)
-	}
-	if x := l.literal(n); x != 0 {
-		return x
+	case "real_literal":
+		if strings.ContainsAny(n.Text(), "fF") {
+			return l.Scalar("float", n.Text())
+		}
+		return l.Scalar("double", n.Text())
 	}
 	return l.operation(n)
 }
@@ -63,78 +59,64 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 func (l *lowerer) operation(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "as_expression":
-		value, typ := l.expr(first(n)), l.typ(last(n))
+		value, typ := l.Value(first(n)), l.typ(last(n))
 		if n.Has("as") {
 			l.Assume(ir.Finding{Kind: ir.Narrowed, Subject: value, By: typ})
 		}
 		return l.Cast(value, typ)
-	case "elvis_expression":
-		l.Branch(lower.Span(n), n.Text())
-		return l.Union(l.expr(first(n)), l.expr(last(n)))
-	case "additive_expression", "multiplicative_expression":
-		return l.Operator(l.expr(first(n)), l.expr(last(n)))
 	case "range_expression":
-		bound := l.expr(first(n))
-		l.expr(last(n))
-		return l.Cast(0, l.Apply(l.Builtin("Iterable"), l.TypeOf(bound)))
-	case "check_expression", "conjunction_expression", "disjunction_expression":
-		l.condition(n)
-	case "comparison_expression", "equality_expression":
-		l.statements(n)
-	default: // parentheses, a unary operator, a body or an ERROR
-		if value := l.statements(n); n.Kind() != "prefix_expression" || !n.Has("!") {
-			return value
+		bound := l.Value(first(n))
+		return l.Cast(l.Binary(ir.OtherOp, bound, l.Value(last(n))), l.Apply(l.Builtin("Iterable"), l.TypeOf(bound)))
+	case "check_expression":
+		return l.check(n, l.Value(first(n)))
+	case "disjunction_expression":
+		if strings.Contains(following(first(n)).Text(), "=") { // an assignment that the grammar could not read
+			l.assignment(n)
+			return 0
+		}
+	case "prefix_expression", "postfix_expression":
+		switch sign := first(n); {
+		case n.Has("++") || n.Has("--"):
+			return lower.Step{Operand: lower.First}.Lower(&l.File, n)
+		case sign.Kind() == "!" || sign.Kind() == "-" || sign.Kind() == "+":
+			return l.Unary(ir.UnaryOp(sign.Kind()), l.Value(last(n)))
+		case sign.Kind() == "label" && last(n).Kind() == "lambda_literal":
+			return l.lambda(last(n), "", strings.TrimSuffix(sign.Text(), "@"))
 		}
 	}
-	return l.Literal("boolean")
-}
-
-func (l *lowerer) literal(n syntax.Node) ir.ExprID {
-	switch n.Kind() {
-	case "integer_literal", "hex_literal", "bin_literal":
-		return l.Literal("int")
-	case "long_literal":
-		return l.Literal("long")
-	case "real_literal":
-		if strings.ContainsAny(n.Text(), "fF") {
-			return l.Literal("float")
-		}
-		return l.Literal("double")
-	case "character_literal":
-		return l.Literal("char")
-	case "boolean_literal":
-		return l.Literal("boolean")
-	case "null":
-		return l.Literal("null")
+	if form, ok := forms[n.Kind()]; ok {
+		return form.Lower(&l.File, n)
+	} else if !n.Exists() {
+		return 0
 	}
-	return 0
+	return l.run(n, true) // parentheses, `x!!`, an annotated expression or an ERROR
 }
 
-// text lowers a string as the concatenation of its parts.
+// text lowers a string. The dollars before it, which were hidden from the grammar, say how many start a hole.
 func (l *lowerer) text(n syntax.Node) ir.ExprID {
-	var whole ir.ExprID
+	written, height := n.Text(), l.Height()
+	at, quotes := lower.Quoted(written)
+	constant := func(end int) {
+		if end > at && quotes == 1 {
+			l.Push(l.String(lower.Backslashed(written[at:end], written)))
+		} else if end > at {
+			l.Push(l.String(strings.ReplaceAll(written[at:end], "\r\n", "\n")))
+		}
+	}
+	more := strings.TrimPrefix(n.Before()[len(strings.TrimRight(n.Before(), "$")):], "$")
 	for part := range n.Children() {
-		var x ir.ExprID
-		if content := part.Text(); part.Kind() != "string_content" {
-			x = l.expr(part)
-			if whole == 0 {
-				whole = l.String("")
-			}
-		} else if unquoted, err := strconv.Unquote(`"` + content + `"`); err == nil {
-			x = l.String(unquoted)
-		} else {
-			x = l.String(content)
+		sign := part.Previous()
+		if part.Kind() == "string_content" || !sign.Exists() || !strings.HasSuffix(sign.Before(), more) {
+			continue
 		}
-		if whole == 0 {
-			whole = x
-		} else {
-			whole = l.Operator(whole, x)
+		constant(int(sign.Start()-n.Start()) - len(more))
+		l.Push(l.Value(part))
+		if at = int(part.End() - n.Start()); sign.Kind() == "${" && following(part).Exists() {
+			at = int(following(part).End() - n.Start())
 		}
 	}
-	if whole == 0 {
-		return l.String("")
-	}
-	return whole
+	constant(len(written) - quotes)
+	return l.Joined(l.Pop(height)...)
 }
 
 // read lowers a name that may be a property.
@@ -164,9 +146,9 @@ func (l *lowerer) labelled(x ir.ExprID, written syntax.Node) ir.ExprID {
 func (l *lowerer) suffixed(x ir.ExprID, suffix syntax.Node) ir.ExprID {
 	switch member := suffix.Find("simple_identifier"); {
 	case suffix.Kind() == "indexing_suffix":
-		return l.Index(x, l.statements(suffix))
+		return l.Index(x, l.run(suffix, true))
 	case suffix.Kind() != "navigation_suffix":
-		return l.expr(suffix)
+		return l.Value(suffix)
 	case suffix.Has("class"):
 		return l.Cast(0, l.Builtin("Class"))
 	case suffix.Has("::"):
@@ -207,9 +189,9 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	case function.Kind() == "simple_identifier":
 		callee = l.Name(name(function))
 	case function.Kind() == "navigation_expression" && !function.Last().Has("::"):
-		callee, called = l.Member(l.expr(first(function)), name(member)), member
+		callee, called = l.Member(l.Value(first(function)), name(member)), member
 	default:
-		callee = l.expr(function)
+		callee = l.Value(function)
 	}
 	callee = l.applied(callee, suffix.Find("type_arguments"))
 	arguments := l.arguments(suffix.Find("value_arguments"))
@@ -220,7 +202,17 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 		}
 		arguments = append(arguments, l.lambda(trailing.Last(), "", labelled))
 	}
-	return l.Site(ir.CallSite, l.Call(callee, arguments...), l.Between(called, n))
+	x := l.Site(ir.CallSite, l.Call(callee, arguments...), l.Between(called, n))
+	if l.neverReturns(function.Text()) && !isOperand(following(n)) {
+		l.Halt()
+		return 0
+	}
+	return x
+}
+
+// neverReturns reports whether a callee is one of the standard library's that give Nothing.
+func (l *lowerer) neverReturns(callee string) bool {
+	return callee == "TODO" || callee == "exitProcess" || callee == "error" && !l.ownError
 }
 
 // arguments lowers the arguments, or the items, that n lists.
@@ -229,11 +221,11 @@ func (l *lowerer) arguments(n syntax.Node) []ir.ExprID {
 	for argument := range n.Children() {
 		switch {
 		case argument.Kind() != "value_argument":
-			all = append(all, l.expr(argument))
+			all = append(all, l.Value(argument))
 		case argument.Has("="):
-			all = append(all, l.Named(name(argument.Find("simple_identifier")), l.expr(last(argument))))
+			all = append(all, l.Named(name(argument.Find("simple_identifier")), l.Value(last(argument))))
 		default:
-			all = append(all, l.expr(last(argument)))
+			all = append(all, l.Value(last(argument)))
 		}
 	}
 	return all

@@ -20,7 +20,7 @@ func (l *lowerer) function(m, n syntax.Node, called string, flags ir.DeclFlags) 
 		owner, receiver, flags = l.typ(receiver), syntax.Node{}, flags|ir.Static
 	}
 	l.Open(ir.Decl{
-		Kind: ir.Function, Name: l.Str(called), Flags: flags, Owner: owner,
+		Kind: ir.Function, Name: l.Str(called), Pos: l.PosOf(called), Flags: flags, Owner: owner,
 		Span: l.span(n), Doc: l.doc(m), Decorators: l.annotations(m),
 	})
 	l.typeParameters(m)
@@ -44,14 +44,14 @@ func (l *lowerer) namedFunction(n syntax.Node) {
 // else that of the expression that it is.
 func (l *lowerer) code(n syntax.Node, called string, result syntax.Node) {
 	d, body, typ := l.Current(), n.Find("function_body"), l.typ(result)
-	l.labels = append(l.labels, label{called, l.Scope()})
+	l.labels = append(l.labels, label{name: called, scope: l.Scope()})
 	if body.Has("=") {
-		value := l.expr(after(body, "="))
+		value := l.Value(after(body, "="))
 		if l.Return(value); typ == 0 && value != 0 {
 			typ = l.TypeOf(value)
 		}
 	} else {
-		l.statements(body)
+		l.Statements(body)
 	}
 	l.labels = l.labels[:len(l.labels)-1]
 	l.Decl(d).Type, l.Decl(d).TypeText = typ, l.Excerpt(result.Text())
@@ -69,11 +69,15 @@ type parameter struct {
 func (l *lowerer) parameters(list syntax.Node) []parameter {
 	var all []parameter
 	for n := range list.Children() {
+		if n.Kind() == "parameter_modifiers" {
+			l.Statements(n)
+		}
 		if n.Kind() != "parameter" && n.Kind() != "class_parameter" {
 			continue
 		}
+		l.annotations(n)
 		called, written := name(n.Find("simple_identifier")), annotated(n)
-		p := ir.Param{Name: l.Str(called), Type: l.typ(written), TypeText: l.Excerpt(written.Text())}
+		p := ir.Param{Name: l.Str(called), Pos: l.PosOf(called), Type: l.typ(written), TypeText: l.Excerpt(written.Text())}
 		typ, assign := p.Type, n.Find("=")
 		if next := following(n); next.Kind() == "=" {
 			assign = next
@@ -83,7 +87,7 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 		}
 		if value := following(assign); value.Exists() {
 			p.Flags |= ir.Omittable
-			p.Default, p.DefaultText = l.Cast(l.expr(value), p.Type), l.Excerpt(value.Text())
+			p.Default, p.DefaultText = l.Cast(l.Value(value), p.Type), l.Excerpt(value.Text())
 		} else if hasModifier(list.Parent(), "override", "actual") { // the declaration that it fulfils may have one
 			p.Flags |= ir.Omittable
 		}
@@ -113,7 +117,8 @@ func (l *lowerer) property(n syntax.Node) {
 	variable, flags := n.Find("variable_declaration"), l.memberFlags(n)
 	called, written := name(variable.Find("simple_identifier")), annotated(variable)
 	if l.Scope() != 0 && !l.inType() {
-		l.destructure(firstOf(variable, n.Find("multi_variable_declaration")), l.initialValue(n, called))
+		l.annotations(n)
+		l.Receive(n, l.initialValue(n, called))
 		return
 	}
 	getter, setter := accessor(n, "getter"), accessor(n, "setter")
@@ -122,8 +127,14 @@ func (l *lowerer) property(n syntax.Node) {
 	}
 	value := l.propertyValue(n, called)
 	if !getter.Exists() && !setter.Exists() && flags&(ir.Abstract|ir.Stub) == 0 && !receiverType(n).Exists() {
-		l.Bind(ir.Declare, called, l.typ(written), value).Flags = flags & (ir.Static | ir.Internal)
+		l.annotations(n)
+		l.Bind(ir.Declare, called, l.typ(written), value).Flags = flags & (ir.Static | ir.Internal | ir.Constant)
 		return
+	}
+	if value != 0 && l.inType() {
+		l.Store(l.Member(l.Self(), called), 0, value)
+	} else if value != 0 {
+		l.Assign(l.Name(called), ir.NoOp, value)
 	}
 	typeOfField := func() ir.ExprID {
 		if written.Exists() || value == 0 {
@@ -148,7 +159,8 @@ func (l *lowerer) property(n syntax.Node) {
 	if setter.Exists() {
 		l.function(n, setter, called, flags&^ir.Abstract|ir.Setter)
 		l.declare("field", typeOfField(), 0)
-		l.Param(ir.Param{Name: l.Str(name(setter.Find("parameter_with_optional_type").Find("simple_identifier"))), Type: typeOfField(), TypeText: l.Excerpt(written.Text())})
+		given := name(setter.Find("parameter_with_optional_type").Find("simple_identifier"))
+		l.Param(ir.Param{Name: l.Str(given), Pos: l.PosOf(given), Type: typeOfField(), TypeText: l.Excerpt(written.Text())})
 		l.code(setter, called, syntax.Node{})
 		l.Close(setter)
 	}
@@ -164,7 +176,7 @@ func firstOf(a, b syntax.Node) syntax.Node {
 // propertyValue lowers what a property starts as. There, its own name is the constructor's parameter.
 func (l *lowerer) propertyValue(n syntax.Node, called string) ir.ExprID {
 	if typ, shadowed := l.primaryParameter(called); shadowed {
-		l.Enter(ir.BlockScope)
+		l.Block()
 		defer l.Leave()
 		l.declare(called, typ, 0)
 	}
@@ -175,7 +187,7 @@ func (l *lowerer) propertyValue(n syntax.Node, called string) ir.ExprID {
 // or an object that is given takes the variable's name.
 func (l *lowerer) initialValue(n syntax.Node, called string) ir.ExprID {
 	if delegate := n.Find("property_delegate"); delegate.Exists() {
-		return l.Call(l.Member(l.expr(after(delegate, "by")), "getValue"), 0, 0)
+		return l.Call(l.Member(l.Value(after(delegate, "by")), "getValue"), 0, 0)
 	}
 	switch value := after(n, "="); value.Kind() {
 	case "lambda_literal", "anonymous_function":
@@ -183,7 +195,7 @@ func (l *lowerer) initialValue(n syntax.Node, called string) ir.ExprID {
 	case "object_literal":
 		return l.anonymousClass(value, called, l.rawBases(value))
 	default:
-		return l.expr(value)
+		return l.Value(value)
 	}
 }
 
@@ -193,14 +205,16 @@ func (l *lowerer) lambda(n syntax.Node, called, labelled string) ir.ExprID {
 	if called == "" {
 		flags = ir.Anonymous
 	}
-	d := l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(called), Flags: flags, Span: lower.Span(n)})
+	d := l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(called), Pos: l.PosOf(called), Flags: flags, Span: lower.Span(n)})
 	if n.Kind() == "anonymous_function" {
 		l.parameters(n.Find("function_value_parameters"))
 		l.code(n, labelled, annotated(n))
 	} else {
 		l.lambdaParameters(n)
-		l.labels = append(l.labels, label{labelled, l.Scope()})
-		l.Return(l.statements(n.Find("statements")))
+		l.labels = append(l.labels, label{labelled, l.Scope(), true})
+		if value := l.Value(n.Find("statements")); value != 0 {
+			l.Return(value)
+		}
 		l.labels = l.labels[:len(l.labels)-1]
 	}
 	l.Close(n)
@@ -215,9 +229,9 @@ func (l *lowerer) lambdaParameters(lambda syntax.Node) {
 		switch called, written := name(n.Find("simple_identifier")), annotated(n); n.Kind() {
 		case "variable_declaration":
 			l.locals[called] = true
-			l.Param(ir.Param{Name: l.Str(called), Type: l.typ(written), TypeText: l.Excerpt(written.Text())})
+			l.Param(ir.Param{Name: l.Str(called), Pos: l.PosOf(called), Type: l.typ(written), TypeText: l.Excerpt(written.Text())})
 		case "multi_variable_declaration":
-			l.destructure(n, l.Param(ir.Param{}))
+			l.Receive(n, l.Param(ir.Param{}))
 		}
 	}
 }

@@ -45,22 +45,26 @@ type lowerer struct {
 	lower.File
 	detached     detached
 	locals       map[string]bool // the names given to parameters and local variables of this member
-	labels       []label         // what `this@name` can mean here
+	labels       []label         // what `this@name` and `return@name` can mean here
 	inAnnotation bool
+	ownError     bool         // the file declares a function that hides the standard `error`
 	inherited    ir.DeclFlags // given to the members being lowered: Static in a companion, Stub in an expect class
 }
 
 // label is the name of a class, function or lambda, and the scope whose Self it stands for.
 type label struct {
-	name  string
-	scope ir.ScopeID
+	name   string
+	scope  ir.ScopeID
+	lambda bool
 }
 
 func lowerFile(file string, src []byte) *ir.File {
 	tree, annotations := parse(src)
 	l := &lowerer{File: lower.Start(tree), detached: annotations, locals: map[string]bool{}}
 	l.Test = java.IsTestFile(file)
-	l.statements(l.Tree.Root())
+	l.Forms, l.Host = forms, l
+	l.ownError = strings.Contains(tree.Source(), "fun error(")
+	l.Statements(l.Tree.Root())
 	l.facade(file)
 	return l.Done()
 }
@@ -143,6 +147,9 @@ func following(n syntax.Node) syntax.Node {
 	}
 	return n
 }
+
+// isOperand reports whether n is more than a token. The grammar takes `null` for a keyword.
+func isOperand(n syntax.Node) bool { return n.IsNamed() && !isComment(n) || n.Kind() == "null" }
 
 func isComment(n syntax.Node) bool { return strings.HasSuffix(n.Kind(), "_comment") }
 

@@ -21,6 +21,8 @@ func modifiers(n syntax.Node) ir.DeclFlags {
 			flags |= ir.Abstract
 		case "final":
 			flags |= ir.Final
+		case "const":
+			flags |= ir.Constant
 		case "expect":
 			flags |= ir.Stub
 		}

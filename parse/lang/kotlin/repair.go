@@ -117,10 +117,18 @@ func (r *repair) token(i int) {
 	}
 }
 
-// word respells a name or a number that the grammar takes for something else.
+// word respells a name, a number or a string that the grammar takes for something else.
 func (r *repair) word(i int) {
 	t := r.tokens[i]
 	switch {
+	case t.text[0] == '"' && !strings.HasPrefix(t.text, `"""`): // a hole would be lost after `\$`
+		for at := t.start; at < min(t.end(), len(r.edited))-1; at++ {
+			if r.edited[at] == '\\' {
+				if at++; r.edited[at] == '$' {
+					r.edited[at] = 'n'
+				}
+			}
+		}
 	case len(t.text) > 2 && (t.text[:2] == "0b" || t.text[:2] == "0B"):
 		r.edited[t.start+1] = 'x'
 	case len(t.text) > 2 && (t.text[:2] == "in" || t.text[:2] == "as" || t.text[:2] == "is") && (t.text[2] <= '9' || t.text[2] == '_'):

@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,19 +10,70 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// statements lowers the children of n, and returns the value of the last.
-func (l *lowerer) statements(n syntax.Node) ir.ExprID {
-	var value ir.ExprID
-	for child := range n.All() {
-		if child.IsNamed() && !isComment(child) || child.Kind() == "null" {
-			value = l.statement(child)
-		}
-	}
-	return value
+var (
+	condition = lower.By(func(n syntax.Node) syntax.Node { return after(n, "(") })
+	body      = lower.Kind("control_structure_body")
+	loopLabel = lower.By(labelOf)
+	binary    = lower.Binary{Left: lower.By(first), Right: lower.By(last)}
+	choice    = lower.If{Cond: condition, Then: lower.By(func(n syntax.Node) syntax.Node { return after(n, ")") }), Else: lower.By(otherwise)}
+)
+
+var forms = lower.Forms{
+	"if_expression":             choice,
+	"while_statement":           lower.Loop{Label: loopLabel, Cond: condition, Body: body},
+	"do_while_statement":        lower.Loop{Label: loopLabel, Cond: condition, Body: body, TestsLast: true},
+	"for_statement":             lower.ForEach{Label: loopLabel, Target: lower.Itself, Items: lower.After("in"), Body: body},
+	"catch_block":               lower.Catch{Target: lower.Itself, Body: lower.Kind("statements")},
+	"finally_block":             lower.Finally{},
+	"additive_expression":       binary,
+	"multiplicative_expression": binary,
+	"comparison_expression":     binary,
+	"equality_expression":       binary,
+	"conjunction_expression":    binary,
+	"disjunction_expression":    binary,
+	"elvis_expression":          binary,
+	"integer_literal":           lower.Scalar("int"),
+	"hex_literal":               lower.Scalar("int"),
+	"bin_literal":               lower.Scalar("int"),
+	"long_literal":              lower.Scalar("long"),
+	"character_literal":         lower.Scalar("char"),
+	"boolean_literal":           lower.Scalar("boolean"),
+	"null":                      lower.Scalar("null"),
+	"getter":                    lower.Skip{},
+	"setter":                    lower.Skip{},
+	"user_type":                 lower.Skip{},
 }
 
-// statement lowers a statement or a declaration. Broken source can put either anywhere.
-func (l *lowerer) statement(n syntax.Node) ir.ExprID {
+// labelOf returns the label of a loop, which the grammar puts beside it.
+func labelOf(loop syntax.Node) syntax.Node {
+	if written := loop.Previous(); written.Kind() == "label" {
+		return written
+	}
+	return syntax.Node{}
+}
+
+// otherwise returns the `else` of n, or the `if` that is all of that.
+func otherwise(n syntax.Node) syntax.Node {
+	if n = after(n, "else"); first(n).Kind() == "if_expression" {
+		return first(n)
+	}
+	return n
+}
+
+// Node implements lower.Host.
+func (l *lowerer) Node(n syntax.Node) ir.ExprID {
+	return l.node(n, !isBody(n) && !isBody(n.Parent()))
+}
+
+// Value implements lower.Host.
+func (l *lowerer) Value(n syntax.Node) ir.ExprID { return l.node(n, true) }
+
+func isBody(n syntax.Node) bool {
+	return n.Kind() == "statements" || n.Kind() == "control_structure_body"
+}
+
+// node lowers n, whose value may be used or not. Broken source can put a declaration or a statement anywhere.
+func (l *lowerer) node(n syntax.Node, used bool) ir.ExprID {
 	switch n.Kind() {
 	case "package_header":
 		l.Package = l.Str(strings.Join(segments(n), "."))
@@ -43,34 +95,118 @@ func (l *lowerer) statement(n syntax.Node) ir.ExprID {
 		l.property(n)
 	case "anonymous_initializer":
 		l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | l.inherited&ir.Static, Span: lower.Span(n)})
-		l.statements(n)
+		l.Statements(n)
 		l.Leave()
+	case "annotation", "file_annotation":
+		l.annotation(n)
 	case "assignment":
 		l.assignment(n)
-	case "for_statement":
-		l.forLoop(n)
-	case "while_statement":
-		l.Branch(lower.Span(n), after(n, "(").Text())
-		holds, _ := l.condition(after(n, "("))
-		l.scoped(ir.LoopScope, n.Find("control_structure_body"), holds)
-	case "do_while_statement":
-		l.Branch(lower.Span(n), after(n, "(").Text())
-		l.Enter(ir.LoopScope)
-		l.statements(n)
-		l.Leave()
-	case "getter", "setter", "file_annotation", "annotation", "modifiers", "label", "user_type":
+	case "jump_expression":
+		l.jump(n)
+	case "if_expression", "when_expression", "try_expression":
+		return l.construct(n, used)
+	case "statements", "control_structure_body":
+		return l.run(n, used)
 	default:
 		return l.expr(n)
 	}
 	return 0
 }
 
-// scoped lowers a body in a scope of its own, in which some findings hold.
-func (l *lowerer) scoped(kind ir.ScopeKind, body syntax.Node, findings []ir.Finding) ir.ExprID {
-	l.Enter(kind)
-	defer l.Leave()
-	l.Assume(findings...)
-	return l.statements(body)
+// run lowers the children of n, and returns the value of the last if that is used.
+func (l *lowerer) run(n syntax.Node, used bool) ir.ExprID {
+	var latest syntax.Node
+	for child := range n.All() {
+		if isOperand(child) {
+			l.Statement(latest)
+			latest = child
+		}
+	}
+	if !used {
+		l.Statement(latest)
+		return 0
+	} else if isBody(n) {
+		defer l.Resume(l.Within(latest.Text()))
+	}
+	return l.Value(latest)
+}
+
+// construct lowers an `if`, a `when` or a `try`.
+func (l *lowerer) construct(n syntax.Node, used bool) ir.ExprID {
+	if l.inType() || n.Find("when_subject").Has("variable_declaration") { // its variables are no members, and end with it
+		l.Block()
+		defer l.Leave()
+	}
+	switch form := choice; n.Kind() {
+	case "if_expression":
+		form.Valued = used
+		return form.Lower(&l.File, n)
+	case "try_expression":
+		return lower.Try{Valued: used}.Lower(&l.File, n)
+	}
+	head := n.Find("when_subject")
+	subject := l.Value(firstOf(after(head, "="), after(head, "(")))
+	if variable := head.Find("variable_declaration"); variable.Exists() {
+		l.Receive(variable, subject)
+		subject = l.Name(name(variable.Find("simple_identifier")))
+	}
+	l.If(subject)
+	for entry := range n.Children() {
+		if entry.Kind() == "when_entry" {
+			l.whenEntry(entry, subject)
+			l.Give(l.run(entry.Find("control_structure_body"), used))
+		}
+	}
+	return l.End()
+}
+
+// whenEntry starts the arm of an entry. Its guard was shown to the grammar as one more condition.
+func (l *lowerer) whenEntry(entry syntax.Node, subject ir.ExprID) {
+	defer l.Resume(l.Within(entry.Text()))
+	l.Arm()
+	var test ir.ExprID
+	written := ""
+	for n := range entry.Children() {
+		switch {
+		case n.Kind() != "when_condition":
+		case written == "":
+			test, written = l.Match(first(n), subject), n.Text()
+		case !strings.HasPrefix(n.Previous().Text(), "i"):
+			test, written = l.Binary(ir.Or, test, l.Match(first(n), subject)), l.Through(written, n.Text())
+		default:
+			l.When(test, written)
+			l.When(l.Value(first(n)), "")
+			return
+		}
+	}
+	if written != "" {
+		l.When(test, written)
+	}
+}
+
+// Match implements lower.Host.
+func (l *lowerer) Match(n syntax.Node, subject ir.ExprID) ir.ExprID {
+	switch {
+	case n.Kind() == "type_test" || n.Kind() == "range_test":
+		return l.check(n, subject)
+	case subject == 0:
+		return l.Value(n)
+	}
+	return l.Binary(ir.Equal, subject, l.Value(n))
+}
+
+// check lowers the `is T` or the `in xs` that n ends in.
+func (l *lowerer) check(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
+	if isType(last(n)) {
+		typ := l.typ(last(n))
+		test = l.Proves(l.Binary(ir.IsA, subject, typ), ir.Finding{Kind: ir.Narrowed, Subject: subject, By: typ}, ir.Finding{})
+	} else {
+		test = l.Binary(ir.In, subject, l.Value(last(n)))
+	}
+	if n.Has("!is") || n.Has("!in") {
+		return l.Unary(ir.Not, test)
+	}
+	return test
 }
 
 func (l *lowerer) declare(variable string, typ, value ir.ExprID) {
@@ -78,185 +214,60 @@ func (l *lowerer) declare(variable string, typ, value ir.ExprID) {
 	l.Bind(ir.Declare, variable, typ, value)
 }
 
-// destructure declares a variable, or each of a list with its component of value.
-func (l *lowerer) destructure(n syntax.Node, value ir.ExprID) {
-	if n.Kind() == "variable_declaration" {
+// Receive implements lower.Host. It declares a variable, or each of a list with its component of value.
+func (l *lowerer) Receive(n syntax.Node, value ir.ExprID) {
+	switch n.Kind() {
+	case "variable_declaration", "catch_block":
 		l.declare(name(n.Find("simple_identifier")), l.typ(annotated(n)), value)
-		return
-	}
-	position := 0
-	for variable := range n.Children() {
-		position++
-		l.destructure(variable, l.Call(l.Member(value, "component"+strconv.Itoa(position))))
+	case "for_statement", "property_declaration":
+		l.Receive(firstOf(n.Find("variable_declaration"), n.Find("multi_variable_declaration")), value)
+	default:
+		position := 0
+		for variable := range n.Children() {
+			position++
+			l.Receive(variable, l.Call(l.Member(value, "component"+strconv.Itoa(position))))
+		}
 	}
 }
 
 func (l *lowerer) assignment(n syntax.Node) {
-	left := n.Child(0)
-	operator, isName := following(left), left.Child(0) == left.Last() && left.Last().Kind() == "simple_identifier"
-	var target ir.ExprID
-	for part := range left.Children() { // the grammar lists the suffixes flat
-		target = l.suffixed(target, part)
+	target, value, op := l.Value(first(n)), l.Value(last(n)), ir.NoOp
+	if sign, _, _ := strings.Cut(following(first(n)).Text(), "="); sign != "" {
+		op = ir.BinaryOp(sign)
+		value = l.Binary(op, target, value)
 	}
-	value := l.expr(following(operator))
-	switch {
-	case operator.Kind() != "=":
-	case isName:
-		l.Bind(ir.Assign, name(left), 0, value)
-	default:
-		l.Store(target, 0, value)
-	}
+	l.Assign(target, op, value)
 }
 
-func (l *lowerer) forLoop(n syntax.Node) {
-	l.Branch(lower.Span(n), after(n, "in").Text())
-	element := l.Elem(l.expr(after(n, "in")))
-	l.Enter(ir.LoopScope)
-	l.destructure(firstOf(n.Find("variable_declaration"), n.Find("multi_variable_declaration")), element)
-	l.statements(n.Find("control_structure_body"))
-	l.Leave()
-}
-
-// condition lowers a test, and returns the types that it proves when it holds and when it fails.
-func (l *lowerer) condition(n syntax.Node) (holds, fails []ir.Finding) {
-	switch n.Kind() {
-	case "parenthesized_expression":
-		return l.condition(after(n, "("))
-	case "prefix_expression":
-		if n.Has("!") {
-			fails, holds = l.condition(last(n))
-			return holds, fails
-		}
-	case "check_expression":
-		subject := l.expr(first(n))
-		if !isType(last(n)) {
-			l.expr(last(n))
-			return nil, nil
-		}
-		found := []ir.Finding{{Kind: ir.Narrowed, Subject: subject, By: l.typ(last(n))}}
-		if n.Has("!is") {
-			return nil, found
-		}
-		return found, nil
-	case "conjunction_expression", "disjunction_expression":
-		if strings.Contains(following(first(n)).Text(), "=") { // an assignment that the grammar could not read
-			l.Store(l.expr(first(n)), 0, l.expr(last(n)))
-			return nil, nil
-		}
-		l.Branch(lower.Span(n), n.Text())
-		both := n.Kind() == "conjunction_expression"
-		if holds, fails = l.condition(first(n)); !both {
-			holds = fails
-		}
-		l.Enter(ir.BlockScope)
-		l.Assume(holds...)
-		alsoHolds, alsoFails := l.condition(last(n))
-		l.Leave()
-		if both {
-			return append(holds, alsoHolds...), nil
-		}
-		return nil, append(holds, alsoFails...)
-	}
-	l.expr(n)
-	return nil, nil
-}
-
-func (l *lowerer) ifValue(n syntax.Node) ir.ExprID {
-	l.Branch(lower.Span(n), after(n, "(").Text())
-	holds, fails := l.condition(after(n, "("))
-	body := after(n, ")")
-	value := l.scoped(ir.BlockScope, body, holds)
-	if n.Has("else") {
-		value = l.Union(value, l.scoped(ir.BlockScope, after(n, "else"), fails))
-	}
-	if leaves(body) {
-		l.Assume(fails...)
-	} else if leaves(after(n, "else")) {
-		l.Assume(holds...)
-	}
-	return value
-}
-
-// leaves reports whether a body ends in a jump.
-func leaves(body syntax.Node) bool {
-	end := body.Last()
-	if end.Kind() == "statements" {
-		end = end.Last()
-	}
-	return end.Kind() == "jump_expression" || end.Kind() == "call_expression" && end.Child(0).Text() == "error"
-}
-
-func (l *lowerer) whenValue(n syntax.Node) ir.ExprID {
-	l.Enter(ir.BlockScope)
-	defer l.Leave()
-	head := n.Find("when_subject")
-	subject := l.expr(firstOf(after(head, "="), after(head, "(")))
-	if variable := head.Find("variable_declaration"); variable.Exists() {
-		l.destructure(variable, subject)
-		subject = l.Name(name(variable.Find("simple_identifier")))
-	}
-	var values []ir.ExprID
-	for entry := range n.Children() {
-		if entry.Kind() != "when_entry" {
-			continue
-		}
-		if !entry.Has("else") {
-			l.Branch(lower.Span(entry), entry.Child(0).Text())
-		}
-		l.Enter(ir.BlockScope)
-		fails := l.whenConditions(entry, subject)
-		values = append(values, l.statements(entry.Find("control_structure_body")))
-		l.Leave()
-		l.Assume(fails...)
-	}
-	return l.Union(values...)
-}
-
-// whenConditions lowers the conditions of an entry, assumes what a sole one proves,
-// and returns what holds for the entries after it.
-func (l *lowerer) whenConditions(entry syntax.Node, subject ir.ExprID) (fails []ir.Finding) {
-	for n := range entry.Children() {
-		if n.Kind() != "when_condition" {
-			continue
-		}
-		var holds []ir.Finding
-		if test := first(n); test.Kind() != "type_test" {
-			holds, fails = l.condition(test)
-		} else if holds = []ir.Finding{{Kind: ir.Narrowed, Subject: subject, By: l.typ(test.Last())}}; test.Has("!is") {
-			holds, fails = nil, holds
-		}
-		// A guard was shown to the grammar as one more condition.
-		if n.Previous().Text() != "," && following(n).Text() != "," {
-			l.Assume(holds...)
-		}
-	}
-	return fails
-}
-
-func (l *lowerer) tryValue(n syntax.Node) ir.ExprID {
-	values := []ir.ExprID{l.scoped(ir.BlockScope, n.Find("statements"), nil)}
-	for clause := range n.Children() {
-		switch clause.Kind() {
-		case "catch_block":
-			l.Branch(lower.Span(clause), annotated(clause).Text())
-			l.Enter(ir.BlockScope)
-			l.declare(name(clause.Find("simple_identifier")), l.typ(annotated(clause)), 0)
-			values = append(values, l.statements(clause.Find("statements")))
-			l.Leave()
-		case "finally_block":
-			l.scoped(ir.BlockScope, clause, nil)
-		}
-	}
-	return l.Union(values...)
-}
-
-// jump lowers a throw or a return. A return without a label leaves the lambdas around it too.
 func (l *lowerer) jump(n syntax.Node) {
-	value := l.statements(n)
-	switch {
-	case n.Has("throw"):
-		l.Site(ir.RaiseSite, value, lower.Span(n))
-	case n.Has("return@") || l.Decl(l.Current()).IsNode():
-		l.Return(value)
+	var to ir.Aim
+	written, operand := n.Find("label"), last(n)
+	if written.Exists() {
+		to.Label = written.Text() + "@"
 	}
+	if !isOperand(operand) || operand == written {
+		operand = syntax.Node{}
+	}
+	switch strings.TrimSuffix(first(n).Kind(), "@") {
+	case "throw":
+		l.Raise(l.Value(operand), lower.Span(n))
+	case "break":
+		l.Break(to, 0)
+	case "continue":
+		l.Continue(to)
+	default:
+		l.ReturnFrom(l.returnedFrom(name(written)), l.Value(operand))
+	}
+}
+
+// returnedFrom returns the function that a label names. A return without one leaves the lambdas around it too.
+func (l *lowerer) returnedFrom(labelled string) ir.DeclID {
+	for _, around := range slices.Backward(l.labels) {
+		if d := l.Scopes[around.scope].Decl; l.Decl(d).Kind != ir.Function {
+			break
+		} else if labelled == "" && !around.lambda || labelled != "" && around.name == labelled {
+			return d
+		}
+	}
+	return l.Current()
 }

@@ -126,7 +126,7 @@ func (l *lowerer) functionType(n syntax.Node) ir.ExprID {
 func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Find("type_parameters").Children() {
 		own := name(parameter.Find("type_identifier"))
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(own)})
+		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(own), Pos: l.PosOf(own)})
 		var bounds []ir.ExprID
 		add := func(bound syntax.Node) {
 			if bound.Exists() && bound.Text() != "Any" && bound.Text() != "Any?" {
@@ -145,7 +145,8 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 }
 
 func (l *lowerer) typeAlias(n syntax.Node) {
-	d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(name(n.Find("type_identifier"))), Flags: modifiers(n) & ir.Internal})
+	called := name(n.Find("type_identifier"))
+	d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(called), Pos: l.PosOf(called), Flags: modifiers(n) & ir.Internal})
 	l.typeParameters(n)
 	typ := l.typ(typeFrom(n.Find("=")))
 	l.Decl(d).Type = typ
