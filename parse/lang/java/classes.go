@@ -37,6 +37,7 @@ func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
 		types = append(types, l.Apply(l.Builtin("Enum"), l.Declared(d)))
 	}
 	l.Decl(d).Bases = l.List(types...)
+	l.mention(n.Field("permits").Child(0))
 	l.Statements(n.Field("body"))
 	switch {
 	case kind == ir.Enum:
@@ -65,6 +66,13 @@ func bases(n syntax.Node) iter.Seq[syntax.Node] {
 	}
 }
 
+// mention lowers the types in a list that tells the linker nothing, so that their uses are known.
+func (l *lowerer) mention(list syntax.Node) {
+	for typ := range list.Children() {
+		l.typ(typ)
+	}
+}
+
 func (l *lowerer) inInterface() bool { return l.Decl(l.Current()).Kind == ir.Interface }
 
 // anonymousClass lowers the body of a subclass of base, and returns an instance of it.
@@ -81,6 +89,7 @@ func (l *lowerer) anonymousClass(base ir.ExprID, name string, body syntax.Node) 
 
 func (l *lowerer) enumConstant(n syntax.Node) {
 	enum, name := l.Declared(l.Current()), n.Field("name")
+	l.annotations(n)
 	if n.Parent().Find("enum_body_declarations").Has("constructor_declaration") {
 		l.Site(ir.ImpliedSite, l.New(enum, l.Values(n.Field("arguments"))...), l.Between(name, n.Field("arguments")))
 	} else {
@@ -108,6 +117,9 @@ func (l *lowerer) method(n syntax.Node) {
 	result := l.arrayOf(l.typ(n.Field("type")), n.Field("dimensions"))
 	l.Decl(d).Type, l.Decl(d).TypeText = result, l.typeText(n.Field("type"), n.Field("dimensions"))
 	l.parameters(n.Field("parameters"))
+	if value := n.Field("value"); value.Exists() { // an element's default
+		l.Return(l.annotationValue(value))
+	}
 	l.Statements(body)
 	l.Close(n)
 }
@@ -133,6 +145,7 @@ func (l *lowerer) openFunction(n syntax.Node, flags ir.DeclFlags) ir.DeclID {
 		Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.annotations(n),
 	})
 	l.typeParameters(n)
+	l.mention(n.Find("throws"))
 	return d
 }
 
@@ -157,6 +170,7 @@ func (l *lowerer) parameter(n syntax.Node) (ir.Param, bool) {
 	default:
 		return ir.Param{}, false
 	}
+	l.annotations(n)
 	dimensions := declarator.Field("dimensions")
 	return ir.Param{
 		Name: l.Str(declarator.Field("name").Text()), Pos: l.PosOf(declarator.Field("name").Text()), Flags: flags,
@@ -178,6 +192,7 @@ func (l *lowerer) variables(n syntax.Node) {
 	if n.Kind() == "constant_declaration" || flags&ir.Static != 0 && n.Find("modifiers").Has("final") {
 		flags |= ir.Static | ir.Constant
 	}
+	l.annotations(n)
 	typ := l.typ(n.Field("type"))
 	for declarator := range n.Fields("declarator") {
 		value := l.Node(declarator.Field("value"))

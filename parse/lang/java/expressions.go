@@ -55,6 +55,35 @@ func (l *lowerer) number(written, usual, other string) ir.ExprID {
 	return l.Scalar(usual, written)
 }
 
+var spaces = strings.NewReplacer(`\\`, `\\`, `\s`, " ")
+
+// unescape returns what the text of a string, or of a text block, stands for.
+func unescape(text, written string) string {
+	if strings.HasPrefix(written, `"""`) {
+		text = unindented(text)
+	}
+	if strings.Contains(text, `\s`) {
+		text = spaces.Replace(text)
+	}
+	return lower.Backslashed(text, written)
+}
+
+// unindented drops a text block's first line, the indentation that its lines share, and
+// the space at their ends. The line of the closing quotes counts even if it is blank.
+func unindented(text string) string {
+	const space = " \t\f"
+	lines, margin := strings.Split(text, "\n")[1:], len(text)
+	for i, line := range lines {
+		if rest := strings.TrimLeft(line, space); rest != "" || i == len(lines)-1 {
+			margin = min(margin, len(line)-len(rest))
+		}
+	}
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line[min(margin, len(line)):], space)
+	}
+	return strings.Join(lines, "\n")
+}
+
 var boxes = map[string]string{
 	"boolean": "Boolean", "byte": "Byte", "short": "Short", "char": "Character",
 	"int": "Integer", "long": "Long", "float": "Float", "double": "Double", "void": "Void",

@@ -41,7 +41,7 @@ var forms = lower.Forms{
 	"unary_expression":             lower.Unary{Operand: lower.Field("operand")},
 	"update_expression":            lower.Step{Operand: lower.First},
 	"assignment_expression":        lower.Assign{Left: left, Right: right, GivesTarget: true},
-	"string_literal":               lower.Text{Delimiters: lower.Quoted, Unescape: lower.Backslashed},
+	"string_literal":               lower.Text{Delimiters: lower.Quoted, Unescape: unescape},
 	"character_literal":            lower.Scalar("char"),
 	"true":                         lower.Scalar("boolean"),
 	"false":                        lower.Scalar("boolean"),
