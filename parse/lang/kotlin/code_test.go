@@ -28,6 +28,7 @@ func TestCode(t *testing.T) {
 		`o@ for (i in f { 1 }) { for (j in 1..i) continue@o }`:          `label(o@) loop test i = elem(f(decl)); loop test j = elem((1 op i)); continue(1) end end`,
 
 		"val x = try { f() } catch (e: E) { null } finally { g() }": `try give(f()) arm test e = ?; give(null) finally g(); end x = either(f(), null);`,
+		"val x = when (s) {\nA -> 1\n}":                             `if(s) arm test(s == A) give(1) arm halt end x = 1;`,
 		"try { f() } catch (e: E) { }":                              `try f(); arm test e = ?; end`,
 		"when {\na -> f()\nb is T -> b.g()\n}":                      `if arm test(a) f(); arm test(b is T) b<T>.g(); end`,
 		"while (a) when (s) {\nK.A -> break\nis T if s.b -> f()\n}": `loop test(a) if(s) arm test(s == K.A) break(1) arm test(s is T) test(s<T>.b) f(); end next end`,

@@ -157,6 +157,9 @@ func (l *lowerer) construct(n syntax.Node, used bool) ir.ExprID {
 			l.Give(l.run(entry.Find("control_structure_body"), used))
 		}
 	}
+	if used && !isBody(n.Parent()) { // as a lambda's last statement, it need not cover every value
+		l.Exhaust()
+	}
 	return l.End()
 }
 
