@@ -12,16 +12,21 @@ import (
 const indexer = "this[]"
 
 // class lowers a class, struct, record, interface or enum.
-func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
+func (l *lowerer) class(n syntax.Node) {
 	if strings.HasPrefix(n.Text(), "extension") { // an extension block, respelled as a class
 		l.extended = n
-		l.statements(n.Field("body"))
+		l.Statements(n.Field("body"))
 		l.extended = syntax.Node{}
 		return
 	}
-	flags, list := modifiers(n), n.Find("base_list")
-	if kind == ir.Struct {
-		flags |= ir.Final
+	kind, flags, list := ir.Class, modifiers(n), n.Find("base_list")
+	switch {
+	case n.Has("struct"):
+		kind, flags = ir.Struct, flags|ir.Final
+	case n.Has("interface"):
+		kind = ir.Interface
+	case n.Has("enum"):
+		kind = ir.Enum
 	}
 	// The names of bases are looked up outside the class, and their arguments inside.
 	var bases []ir.ExprID
@@ -36,7 +41,7 @@ func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
 		}
 	}
 	d := l.Open(ir.Decl{
-		Kind: kind, Name: l.Str(name(n.Field("name"))), Flags: flags,
+		Kind: kind, Name: l.Str(name(n.Field("name"))), Pos: l.PosOf(name(n.Field("name"))), Flags: flags,
 		Span: lower.Span(n), Doc: l.doc(n), Decorators: l.attributes(n),
 	})
 	l.typeParameters(n)
@@ -53,7 +58,7 @@ func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
 	if arguments.Exists() && len(written) > 0 {
 		l.Site(ir.CallSite, l.New(l.Super(), l.arguments(arguments)...), l.Between(simpleName(written[0]), arguments))
 	}
-	l.statements(n.Field("body"))
+	l.Statements(n.Field("body"))
 	if (kind == ir.Struct || kind == ir.Enum) && !strings.Contains(n.Text(), " Value") && flags&ir.Partial == 0 {
 		l.Bind(ir.Declare, "Value", l.SelfType(), 0) // what its nullable form holds
 	}
@@ -71,14 +76,15 @@ func (l *lowerer) primaryConstructor(class, parameters syntax.Node) {
 		if p.Flags&ir.Variadic != 0 {
 			typ = l.Apply(l.Builtin(arrayType), typ)
 		}
-		if field := l.declare(l.Spelling(p.Name), typ, values[i]); class.Kind() != "record_declaration" {
+		field := l.declare(l.Spelling(p.Name), typ, values[i])
+		if field.Pos = p.Pos; class.Kind() != "record_declaration" {
 			field.Flags = ir.Internal
 		}
 	}
 }
 
 func (l *lowerer) delegate(n syntax.Node) {
-	alias := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(name(n.Field("name"))), Span: lower.Span(n)})
+	alias := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(name(n.Field("name"))), Pos: l.PosOf(name(n.Field("name"))), Span: lower.Span(n)})
 	l.typeParameters(n)
 	signature := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Type: l.typ(n.Field("type"))})
 	l.parameters(n.Field("parameters"))
@@ -132,7 +138,7 @@ func (l *lowerer) function(m, n syntax.Node, called string, flags ir.DeclFlags, 
 		flags |= ir.Static
 	}
 	d := l.Open(ir.Decl{
-		Kind: ir.Function, Name: l.Str(called), Flags: flags,
+		Kind: ir.Function, Name: l.Str(called), Pos: l.PosOf(called), Flags: flags,
 		Span: lower.Span(n), Doc: l.doc(m), Decorators: l.attributes(m),
 	})
 	if extends {
@@ -167,15 +173,15 @@ func (l *lowerer) constructor(n syntax.Node) {
 	l.Close(n)
 }
 
-// code lowers the body of a function: a block, or the expression that it returns.
+// code lowers the body of a function: a block, or an expression, which it returns if it has a result.
 func (l *lowerer) code(body syntax.Node) {
-	switch body.Kind() {
-	case "block":
-		l.statements(body)
-	case "arrow_expression_clause":
-		l.Return(l.expr(body.Child(0)))
-	default:
-		l.Return(l.expr(body))
+	switch d := l.Decl(l.Current()); {
+	case body.Kind() == "block":
+		l.Statements(body)
+	case d.Is(ir.Constructor|ir.Setter) || d.TypeText == l.Str("void"):
+		l.Statement(body)
+	case body.Exists():
+		l.Return(l.Node(body))
 	}
 }
 
@@ -198,8 +204,8 @@ func (l *lowerer) property(n syntax.Node) {
 		hasCode = hasCode || accessor.Field("body").Exists()
 	}
 	if !hasCode && getter != 0 && flags&ir.Final != 0 {
-		initial := l.expr(value)
-		l.Bind(ir.Declare, called, l.typ(typ), initial).Flags = flags & (ir.Static | ir.Internal)
+		l.attributes(n)
+		l.Bind(ir.Declare, called, l.typ(typ), l.Node(value)).Flags = flags & (ir.Static | ir.Internal)
 		return
 	}
 	if !hasCode && l.Decl(l.Current()).Kind == ir.Interface {
@@ -222,7 +228,7 @@ func (l *lowerer) property(n syntax.Node) {
 		l.Close(accessor)
 	}
 	if value.Exists() {
-		l.Cast(l.expr(value), l.typ(typ))
+		l.Store(l.Member(l.Self(), called), 0, l.Cast(l.Node(value), l.typ(typ)))
 	}
 }
 
@@ -241,8 +247,9 @@ func (l *lowerer) parameters(list syntax.Node) []ir.ExprID {
 }
 
 func (l *lowerer) parameter(n syntax.Node, flags ir.ParamFlags) ir.ExprID {
-	typ := n.Field("type")
-	p := ir.Param{Name: l.Str(name(n.Field("name"))), TypeText: l.Excerpt(typ.Text()), Flags: flags}
+	l.attributes(n)
+	typ, called := n.Field("type"), name(n.Field("name"))
+	p := ir.Param{Name: l.Str(called), Pos: l.PosOf(called), TypeText: l.Excerpt(typ.Text()), Flags: flags}
 	if hasModifier(n, "this") {
 		p.Flags |= ir.Receiver
 	}
@@ -257,9 +264,9 @@ func (l *lowerer) parameter(n syntax.Node, flags ir.ParamFlags) ir.ExprID {
 	l.inParams = false
 	if n.Has("=") {
 		p.Flags |= ir.Omittable
-		p.Default, p.DefaultText = l.expr(n.Last()), l.Excerpt(n.Last().Text())
+		p.Default, p.DefaultText = l.Node(n.Last()), l.Excerpt(n.Last().Text())
 	}
-	l.variables[name(n.Field("name"))] = true
+	l.variables[called] = true
 	return l.Param(p)
 }
 
@@ -275,20 +282,16 @@ func elementType(n syntax.Node) syntax.Node {
 }
 
 // declarations lowers a declaration of fields, events or local variables.
-func (l *lowerer) declarations(n syntax.Node, flags ir.DeclFlags) {
-	typ := l.typ(n.Field("type"))
+func (l *lowerer) declarations(n syntax.Node) {
+	typ, flags := l.typ(n.Field("type")), l.memberFlags(n.Parent())&(ir.Static|ir.Internal|ir.Constant)
 	for declarator := range n.Children() {
 		if declarator.Kind() != "variable_declarator" {
 			continue
 		}
-		var value ir.ExprID
-		if declarator.Has("=") {
-			value = l.expr(declarator.Last())
-		}
-		if pattern := declarator.Child(0); pattern.Kind() == "tuple_pattern" {
-			l.deconstruct(pattern, value)
+		if pattern, value := declarator.Child(0), l.Node(after(declarator, "=")); pattern.Kind() == "tuple_pattern" {
+			l.Receive(pattern, value)
 		} else {
-			l.declare(name(pattern), typ, value).Flags = flags & (ir.Static | ir.Internal)
+			l.declare(name(pattern), typ, value).Flags = flags
 		}
 	}
 }

@@ -70,6 +70,7 @@ var rules = &ir.Rules{
 	CapitalisedMembers: true,
 	String:             "String",
 	Integer:            "int",
+	Boolean:            "bool",
 	Null:               "null",
 	Top:                "Object",
 	Sequence:           arrayType,
@@ -77,6 +78,7 @@ var rules = &ir.Rules{
 	CallMember:         "Invoke",
 	IndexMember:        indexer,
 	IterateMember:      "GetEnumerator",
+	Promoted:           []string{"sbyte", "byte", "short", "ushort", "char"},
 	Primitives: map[string][]string{
 		"bool":    {"Object"},
 		"sbyte":   {"short", "int", "long", "float", "double", "decimal", "Object"},
@@ -100,28 +102,28 @@ type lowerer struct {
 	variables map[string]bool // the names given to variables so far
 	several   bool            // the file has several namespaces
 	namespace string          // the one being lowered
-	shared    []string        // the file's global usings
 	extended  syntax.Node     // the extension block being lowered
 	inParams  bool            // a parameter's type is being lowered
+	jumps     bool            // the file may have a `goto`
+	runOn     runOn           // that of the last `is`
 }
 
 func lowerFile(file string, src []byte) *ir.File {
 	l := &lowerer{File: lower.Start(parse(src)), variables: map[string]bool{}}
 	root := l.Tree.Root()
-	l.Test = isTestFile(file)
+	l.Forms, l.Host = forms, l
+	l.Test, l.jumps = isTestFile(file), strings.Contains(root.Text(), "goto")
 	l.Generated = l.Generated || isGenerated(file, root.Text())
 	spaces := map[string]bool{}
 	namespacesOf(root, "", spaces)
 	l.several = len(spaces) > 1
-	l.statements(root)
+	l.Statements(root)
 	l.topLevelStatements(root)
-	own := ""
-	for name := range spaces {
-		if !l.several {
-			own = name
+	for _, space := range sortedKeys(spaces) {
+		if l.Hint(ir.DeclaresNamespace, space, ""); !l.several {
+			l.Package = l.Str(space)
 		}
 	}
-	l.Package = l.Str(header{own, sortedKeys(spaces), l.shared}.String())
 	return l.Done()
 }
 
@@ -130,13 +132,13 @@ const programMark = "<Main>"
 
 // topLevelStatements lowers the body of a program that has no Main. Its variables are its own.
 func (l *lowerer) topLevelStatements(root syntax.Node) {
-	l.Enter(ir.BlockScope)
+	l.Block()
 	if first := root.Find("global_statement"); first.Exists() && !root.Has(syntax.ErrorKind) {
 		l.Site(ir.ImpliedSite, l.Call(l.Builtin(programMark)), lower.Span(first))
 	}
 	for n := range root.Children() {
 		if n.Kind() == "global_statement" {
-			l.statements(n)
+			l.Statements(n)
 		}
 	}
 	l.Leave()

@@ -146,10 +146,7 @@ func TestTestFiles(t *testing.T) {
 }
 
 func TestLayout(t *testing.T) {
-	source := func(path, src string) ir.Source {
-		f := lowerFile(path, []byte(src))
-		return ir.Source{Path: path, Package: f.Str(f.Package)}
-	}
+	source := func(path, src string) ir.Source { return lowerFile(path, []byte(src)).Source(path) }
 	cart, checks := source("app/Cart.cs", sample), source("lib/Checks.cs", "namespace Shop { namespace Util { class Checks {} } }")
 	top := source("lib/Top.cs", "namespace Shop; class Top {}")
 	l := newLayout(ir.Project{Sources: []ir.Source{cart, checks, top}, Manifests: map[string][]byte{

@@ -1,9 +1,6 @@
 package csharp
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
@@ -11,9 +8,10 @@ import (
 
 // expr lowers an expression, with the sites in it.
 func (l *lowerer) expr(n syntax.Node) ir.ExprID {
+	if n == l.runOn.constant {
+		return l.runOn.test
+	}
 	switch n.Kind() {
-	case "":
-		return 0
 	case "identifier", "generic_name", "member_access_expression", "conditional_access_expression":
 		return l.read(n)
 	case "predefined_type", "alias_qualified_name", "qualified_name":
@@ -22,6 +20,8 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return l.Self()
 	case "base":
 		return l.Super()
+	case "integer_literal", "real_literal":
+		return l.Scalar(numberType(n), n.Text())
 	case "invocation_expression":
 		return l.invocation(n)
 	case "object_creation_expression", "implicit_object_creation_expression":
@@ -29,52 +29,46 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "anonymous_object_creation_expression":
 		return l.anonymousObject(n)
 	case "array_creation_expression", "stackalloc_expression":
-		l.statements(n.Field("type").Field("rank"))
-		return l.Cast(l.expr(n.Find("initializer_expression")), l.typ(n.Field("type")))
-	case "implicit_array_creation_expression":
-		return l.expr(n.Last())
+		l.Statements(n.Field("type").Field("rank"))
+		return l.Cast(l.Node(n.Find("initializer_expression")), l.typ(n.Field("type")))
+	case "implicit_array_creation_expression", "implicit_stackalloc_expression":
+		return l.Node(n.Last())
 	case "initializer_expression", "element_binding_expression", "collection_expression":
 		return l.Literal(arrayType, l.arguments(n)...)
 	case "range_expression":
-		operands := l.arguments(n)
-		if n.Parent().Parent().Kind() == "element_binding_expression" && len(operands) == 1 {
-			return l.Spread(operands[0])
+		from, to := l.Node(n.Find("..").Previous()), l.Node(after(n, ".."))
+		if n.Parent().Parent().Kind() == "element_binding_expression" && from == 0 {
+			return l.Spread(to)
 		}
-		return 0
+		return l.Cast(l.Binary(ir.OtherOp, from, to), l.Builtin("Range"))
 	case "tuple_expression":
 		return l.Tuple(l.arguments(n)...)
 	case "element_access_expression":
-		return l.index(l.expr(n.Field("expression")), n.Field("subscript"))
-	case "parenthesized_expression", "postfix_unary_expression", "checked_expression", "ref_expression":
-		return l.expr(operand(n))
-	case "prefix_unary_expression":
-		if x := l.expr(n.Last()); !n.Has("!") {
-			return x
-		}
-		return l.Literal("bool")
+		return l.index(l.Node(n.Field("expression")), n.Field("subscript"))
+	case "prefix_unary_expression", "postfix_unary_expression":
+		return l.unary(n)
 	case "await_expression":
-		return l.Await(l.expr(n.Last()))
+		return l.Await(l.Node(operand(n)))
 	case "cast_expression":
-		return l.Cast(l.expr(n.Field("value")), l.typ(n.Field("type")))
+		return l.Cast(l.Node(n.Field("value")), l.typ(n.Field("type")))
 	case "as_expression":
-		return l.Cast(l.expr(n.Field("left")), l.typ(n.Field("right")))
+		return l.Cast(l.Node(n.Field("left")), l.typ(n.Field("right")))
 	case "default_expression":
-		return l.Cast(0, l.typ(n.Field("type")))
+		return l.Cast(l.Scalar("", "default"), l.typ(n.Field("type")))
 	case "typeof_expression":
-		return l.Literal("Type")
+		return l.Cast(l.Meta(l.typ(n.Field("type"))), l.Builtin("Type"))
+	case "sizeof_expression":
+		return l.Cast(l.Unary(ir.OtherOp, l.typ(n.Field("type"))), l.Builtin("int"))
 	case "is_expression":
-		l.expr(n.Field("left"))
-		return l.Literal("bool")
+		return l.Binary(ir.IsA, l.Node(n.Field("left")), l.typ(n.Field("right")))
 	case "is_pattern_expression":
-		l.pattern(n.Field("pattern"), l.expr(n.Field("expression")))
-		return l.Literal("bool")
+		return l.isPattern(n)
 	case "assignment_expression":
-		return l.assign(n.Field("left"), l.expr(n.Field("right")))
-	case "binary_expression":
-		return l.binary(n)
-	case "conditional_expression":
-		l.condition(n)
-		return l.Union(l.expr(n.Field("consequence")), l.expr(n.Field("alternative")))
+		if target := n.Field("left"); isDeconstruction(target) {
+			value := l.Node(n.Field("right"))
+			l.Receive(target, value)
+			return value
+		}
 	case "switch_expression":
 		return l.switchValue(n)
 	case "with_expression":
@@ -83,81 +77,50 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return l.query(n)
 	case "lambda_expression", "anonymous_method_expression":
 		return l.lambda(n)
-	case "throw_expression":
-		l.throw(n)
-		return 0
 	case "declaration_expression":
 		return l.outVariable(n)
-	case "interpolated_string_expression":
-		return l.interpolation(n)
 	}
-	if x := l.literal(n); x != 0 {
-		return x
-	}
-	l.statements(n) // a statement that only holds others, or an ERROR
-	return 0
+	return l.Lower(n)
 }
 
-// operand returns the one operand of n. The grammar takes `this` for a keyword.
-func operand(n syntax.Node) syntax.Node {
-	if last := n.Last(); last.Exists() && !n.Has("this") {
-		return last
+// isOperand reports whether n is more than a token. The grammar takes `this` for a keyword.
+func isOperand(n syntax.Node) bool { return n.IsChild() || n.Kind() == "this" }
+
+// operand returns the last operand of n.
+func operand(n syntax.Node) (last syntax.Node) {
+	for child := range n.All() {
+		if isOperand(child) {
+			last = child
+		}
 	}
-	return n.Find("this")
+	return last
 }
 
-func (l *lowerer) literal(n syntax.Node) ir.ExprID {
-	text := n.Text()
-	switch n.Kind() {
-	case "string_literal":
-		if unquoted, err := strconv.Unquote(text); err == nil {
-			return l.String(unquoted)
-		}
-		return l.SomeString()
-	case "verbatim_string_literal":
-		return l.String(strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(text, `@"`), `"`), `""`, `"`))
-	case "raw_string_literal":
-		return l.String(strings.TrimSpace(n.Find("raw_string_content").Text()))
-	case "integer_literal":
-		switch long, unsigned := strings.ContainsAny(text, "lL"), strings.ContainsAny(text, "uU"); {
-		case long && unsigned:
-			return l.Literal("ulong")
-		case long:
-			return l.Literal("long")
-		case unsigned:
-			return l.Literal("uint")
-		}
-		return l.Literal("int")
-	case "real_literal":
-		switch {
-		case strings.ContainsAny(text, "fF"):
-			return l.Literal("float")
-		case strings.ContainsAny(text, "mM"):
-			return l.Literal("decimal")
-		}
-		return l.Literal("double")
-	case "character_literal":
-		return l.Literal("char")
-	case "boolean_literal":
-		return l.Literal("bool")
-	case "null_literal":
-		return l.Literal("null")
+// after returns the first operand of n that follows a token.
+func after(n syntax.Node, token string) syntax.Node {
+	for n = n.Find(token).Next(); n.Exists() && !isOperand(n); {
+		n = n.Next()
 	}
-	return 0
+	return n
 }
 
-// interpolation lowers `$"…"` as the concatenation of its parts.
-func (l *lowerer) interpolation(n syntax.Node) ir.ExprID {
-	text := l.String("")
-	for part := range n.Children() {
-		switch part.Kind() {
-		case "string_content":
-			text = l.Operator(text, l.String(part.Text()))
-		case "interpolation":
-			text = l.Operator(text, l.expr(part.Find("interpolation_brace").Next()))
-		}
+func (l *lowerer) unary(n syntax.Node) ir.ExprID {
+	switch x := operand(n); {
+	case n.Has("++") || n.Has("--"):
+		return lower.Step{Operand: inner}.Lower(&l.File, n)
+	case n.Kind() == "postfix_unary_expression": // `x!` only quietens the compiler
+		return l.Node(x)
+	case n.Has("^"): // a position from the end
+		return l.Unary(ir.OtherOp, l.Node(x))
 	}
-	return text
+	return lower.Unary{Operand: inner}.Lower(&l.File, n)
+}
+
+// mention lowers a name that is not read, and so runs no getter.
+func (l *lowerer) mention(n syntax.Node) {
+	sites := len(l.Sites)
+	l.Node(n)
+	l.Sites = l.Sites[:sites]
 }
 
 // named lowers a name or a member, without a site.
@@ -170,21 +133,22 @@ func (l *lowerer) named(n syntax.Node) ir.ExprID {
 		}
 		return l.applied(l.Name(last), n)
 	case "member_access_expression":
-		return l.applied(l.Member(l.expr(n.Field("expression")), last), n.Field("name"))
+		return l.applied(l.Member(l.Node(n.Field("expression")), last), n.Field("name"))
 	case "conditional_access_expression":
-		object, binding := l.expr(n.Field("condition")), n.Last()
+		object, binding := l.Node(n.Field("condition")), n.Last()
 		if binding.Kind() == "element_binding_expression" {
 			return l.index(object, binding)
 		}
 		return l.applied(l.Member(object, last), binding.Field("name"))
 	}
-	return l.expr(n)
+	return l.Node(n)
 }
 
 // read lowers a name or a member that may be a property or a method group.
 func (l *lowerer) read(n syntax.Node) ir.ExprID {
 	x, last := l.named(n), simpleName(n)
-	if text := name(last); x == 0 || last.Kind() != "identifier" || last == n && l.variables[text] && (text[0] < 'A' || text[0] > 'Z') {
+	if text := name(last); x == 0 || last.Kind() != "identifier" ||
+		last == n && (n.Parent().Kind() == syntax.ErrorKind || l.variables[text] && (text[0] < 'A' || text[0] > 'Z')) {
 		return x
 	}
 	return l.Site(ir.ReferenceSite, x, lower.Span(last))
@@ -193,27 +157,37 @@ func (l *lowerer) read(n syntax.Node) ir.ExprID {
 // index lowers `x[…]`, which may run an indexer. A range gives a container of the same type.
 func (l *lowerer) index(container ir.ExprID, subscript syntax.Node) ir.ExprID {
 	keys := l.arguments(subscript)
-	if len(keys) == 0 || subscript.Child(0).Has("range_expression") {
+	if len(keys) == 0 {
 		return container
+	} else if subscript.Child(0).Has("range_expression") {
+		return l.Cast(l.Index(container, keys[0]), l.TypeOf(container))
 	}
 	l.Site(ir.ReferenceSite, l.Member(container, indexer), lower.Span(subscript))
 	return l.Index(container, keys[0])
 }
 
-// arguments lowers the arguments, or the items, that n lists.
+// arguments lowers the arguments, or the items, that n lists. The result is valid until the next Push.
 func (l *lowerer) arguments(n syntax.Node) []ir.ExprID {
-	var all []ir.ExprID
-	for argument := range n.Children() {
-		switch label := argument.Field("name"); {
-		case argument.Kind() != "argument":
-			all = append(all, l.expr(argument))
-		case label.Exists():
-			all = append(all, l.Named(name(label), l.expr(operand(argument))))
-		default:
-			all = append(all, l.expr(operand(argument)))
+	height := l.Height()
+	for argument := range n.All() {
+		if argument.Kind() == "argument" {
+			l.Push(l.argument(argument))
+		} else if isOperand(argument) {
+			l.Push(l.Node(argument))
 		}
 	}
-	return all
+	return l.Pop(height)
+}
+
+func (l *lowerer) argument(n syntax.Node) ir.ExprID {
+	x := l.Node(operand(n))
+	if kind := l.Exprs[x].Kind; (kind == ir.Name || kind == ir.Member) && (n.Has("out") || n.Has("ref")) {
+		l.Assign(x, ir.NoOp, 0) // the callee does
+	}
+	if label := n.Field("name"); label.Exists() {
+		return l.Named(name(label), x)
+	}
+	return x
 }
 
 // outVariable declares the variable of `out T x`. With `var` it has its parameter's type.
@@ -233,6 +207,7 @@ func (l *lowerer) invocation(n syntax.Node) ir.ExprID {
 	var callee ir.ExprID
 	switch text := function.Text(); text {
 	case "nameof":
+		l.mention(arguments.Child(0).Last())
 		return l.String(name(simpleName(arguments.Child(0).Last())))
 	case "GetType", "MemberwiseClone": // every class has them
 		callee = l.Member(l.Self(), text)
@@ -262,9 +237,9 @@ func (l *lowerer) initialize(object ir.ExprID, initializer syntax.Node) {
 		case item.Kind() == "initializer_expression":
 			l.Site(ir.ImpliedSite, l.Call(l.Member(object, "Add"), l.arguments(item)...), lower.Span(item))
 		case item.Kind() != "assignment_expression":
-			l.Site(ir.ImpliedSite, l.Call(l.Member(object, "Add"), l.expr(item)), lower.Span(item))
+			l.Site(ir.ImpliedSite, l.Call(l.Member(object, "Add"), l.Node(item)), lower.Span(item))
 		case left.Kind() != "identifier":
-			l.Store(l.index(object, left), 0, l.expr(right))
+			l.Store(l.index(object, left), 0, l.Node(right))
 		default:
 			l.set(object, left, right)
 		}
@@ -276,15 +251,15 @@ func (l *lowerer) set(object ir.ExprID, field, value syntax.Node) {
 	if value.Kind() == "initializer_expression" {
 		l.initialize(target, value)
 	} else {
-		l.Store(target, 0, l.expr(value))
+		l.Store(target, 0, l.Node(value))
 	}
 }
 
 func (l *lowerer) with(n syntax.Node) ir.ExprID {
-	object := l.expr(n.Find("with").Previous())
+	object := l.Node(n.Find("with").Previous())
 	for item := range n.Children() {
 		if item.Kind() == "with_initializer" {
-			l.set(object, item.Child(0), item.Find("=").Next())
+			l.set(object, item.Child(0), after(item, "="))
 		}
 	}
 	return object
@@ -301,7 +276,7 @@ func (l *lowerer) anonymousObject(n syntax.Node) ir.ExprID {
 		if item.Previous().Kind() == "=" {
 			label = item.Previous().Previous()
 		}
-		fields, values = append(fields, name(label)), append(values, l.expr(item))
+		fields, values = append(fields, name(label)), append(values, l.Node(item))
 	}
 	d := l.Open(ir.Decl{Kind: ir.Object, Span: lower.Span(n)})
 	for i, field := range fields {
@@ -311,47 +286,11 @@ func (l *lowerer) anonymousObject(n syntax.Node) ir.ExprID {
 	return l.Declared(d)
 }
 
-// assign has the value of its target, whose static type it keeps. Adding a handler
-// to a delegate stores it there too.
-func (l *lowerer) assign(left syntax.Node, value ir.ExprID) ir.ExprID {
-	if kind := left.Kind(); kind == "tuple_expression" || kind == "declaration_expression" {
-		l.deconstruct(left, value)
-		return value
-	}
-	if left.Next().Kind() == "??=" {
-		l.Branch(lower.Span(left.Parent()), left.Parent().Text())
-	}
-	target := l.expr(left)
-	if left.Kind() == "identifier" {
-		l.Bind(ir.Assign, name(left), 0, value)
-	} else {
-		l.Store(target, 0, value)
-	}
-	return target
-}
-
-func (l *lowerer) binary(n syntax.Node) ir.ExprID {
-	operator := n.Field("operator").Kind()
-	if operator == "&&" || operator == "||" || operator == "??" {
-		l.Branch(lower.Span(n), n.Text())
-	}
-	left, right := l.expr(n.Field("left")), l.expr(n.Field("right"))
-	switch operator {
-	case "&&", "||", "==", "!=", "<", ">", "<=", ">=":
-		return l.Literal("bool")
-	case "??":
-		return l.Union(left, right)
-	case "<<", ">>", ">>>":
-		return left
-	}
-	return l.Operator(left, right)
-}
-
 func (l *lowerer) lambda(n syntax.Node) ir.ExprID {
 	d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | modifiers(n)&ir.Async, Span: lower.Span(n)})
 	if parameters := n.Field("parameters"); parameters.Kind() == "implicit_parameter" {
 		l.variables[name(parameters)] = true
-		l.Param(ir.Param{Name: l.Str(name(parameters))})
+		l.Param(ir.Param{Name: l.Str(name(parameters)), Pos: l.PosOf(name(parameters))})
 	} else {
 		l.parameters(parameters)
 	}

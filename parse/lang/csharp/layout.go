@@ -11,30 +11,15 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
-// header is what the layout must know of a file. It travels as Header.Package.
-type header struct {
-	unit   string   // the file's only namespace, if it has just one
-	spaces []string // all its namespaces
-	shared []string // its global usings, as sharedUsing spells them
-}
-
-func (h header) String() string {
-	return h.unit + ";" + strings.Join(h.spaces, " ") + ";" + strings.Join(h.shared, " ")
-}
-
-func headerOf(file ir.Source) header {
-	unit, rest, _ := strings.Cut(file.Package, ";")
-	spaces, shared, _ := strings.Cut(rest, ";")
-	return header{unit, strings.Fields(spaces), strings.Fields(shared)}
-}
-
-// sharedUsing spells a using that holds for a whole project: `Namespace`, `=Type`
-// for a static one, or `Alias=Target`.
-func sharedUsing(alias, target string, static bool) string {
-	if static || alias != "" {
-		return alias + "=" + target
+// sharedUsing is the hint for a using that holds for a whole project.
+func sharedUsing(alias, target string, static bool) ir.Hint {
+	switch {
+	case alias != "":
+		return ir.Hint{Kind: ir.SharesAlias, Name: alias, Value: target}
+	case static:
+		return ir.Hint{Kind: ir.SharesMembers, Name: target}
 	}
-	return target
+	return ir.Hint{Kind: ir.SharesNamespace, Name: target}
 }
 
 // globalUnit is the key of the namespace that has no name.
@@ -42,12 +27,12 @@ const globalUnit = "global::"
 
 type layout struct {
 	manifest.Report
-	spaces map[string]bool     // every namespace: true if it holds types, false if only namespaces
-	shared map[string][]string // the global usings of each folder that holds a project file, and of the root
+	spaces map[string]bool      // every namespace: true if it holds types, false if only namespaces
+	shared map[string][]ir.Hint // the global usings of each folder that holds a project file, and of the root
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := &layout{spaces: map[string]bool{}, shared: map[string][]string{}}
+	l := &layout{spaces: map[string]bool{}, shared: map[string][]ir.Hint{}}
 	projects := map[string][]string{".": nil}
 	for _, file := range sortedKeys(project.Manifests) {
 		if strings.EqualFold(path.Ext(file), ".csproj") {
@@ -59,18 +44,18 @@ func newLayout(project ir.Project) ir.Layout {
 		l.shared[dir] = b.usings(dir, files)
 	}
 	for _, file := range project.Sources {
-		h := headerOf(file)
-		for _, space := range h.spaces {
-			l.spaces[space] = true
-			for outer, _ := split(space); outer != ""; outer, _ = split(outer) {
+		for _, hint := range file.Hints {
+			if hint.Kind != ir.DeclaresNamespace {
+				dir := l.projectOf(file.Path)
+				l.shared[dir] = append(l.shared[dir], hint)
+				continue
+			}
+			l.spaces[hint.Name] = true
+			for outer, _ := split(hint.Name); outer != ""; outer, _ = split(outer) {
 				if !l.spaces[outer] {
 					l.spaces[outer] = false
 				}
 			}
-		}
-		if len(h.shared) > 0 {
-			dir := l.projectOf(file.Path)
-			l.shared[dir] = append(l.shared[dir], h.shared...)
 		}
 	}
 	return l
@@ -89,13 +74,10 @@ func (l *layout) projectOf(file string) string {
 }
 
 // usingsOf returns the global usings that hold for a file.
-func (l *layout) usingsOf(file ir.Source) []string { return l.shared[l.projectOf(file.Path)] }
+func (l *layout) usingsOf(file ir.Source) []ir.Hint { return l.shared[l.projectOf(file.Path)] }
 
-// Unit is the file's namespace.
-func (*layout) Unit(file ir.Source) string {
-	unit, _, _ := strings.Cut(file.Package, ";")
-	return cmp.Or(unit, globalUnit)
-}
+// Unit is the file's namespace, if it has just one.
+func (*layout) Unit(file ir.Source) string { return cmp.Or(file.Package, globalUnit) }
 
 // Resolve takes the name of a namespace, in full or from one around the file's, or
 // that of a type.
@@ -112,8 +94,8 @@ func (l *layout) Resolve(file ir.Source, name string) ir.Target {
 
 // nested seeks a namespace in those around the file's, from the inside out.
 func (l *layout) nested(file ir.Source, name string) ir.Target {
-	for _, within := range headerOf(file).spaces {
-		for ; within != ""; within, _ = split(within) {
+	for _, hint := range file.Hints {
+		for within := hint.Name; hint.Kind == ir.DeclaresNamespace && within != ""; within, _ = split(within) {
 			if _, ok := l.spaces[join(within, name)]; ok {
 				return ir.Target{Unit: join(within, name)}
 			}
@@ -133,8 +115,8 @@ func (l *layout) Child(unit, name string) ir.Target {
 // Root is a global alias, or a namespace that the file sees.
 func (l *layout) Root(file ir.Source, name string) ir.Target {
 	for _, using := range l.usingsOf(file) {
-		if target, ok := strings.CutPrefix(using, name+"="); ok {
-			return l.member(target)
+		if using.Kind == ir.SharesAlias && using.Name == name {
+			return l.member(using.Value)
 		}
 	}
 	if nested := l.nested(file, name); nested.Unit != "" {
@@ -163,18 +145,19 @@ func (l *layout) Ambient(file ir.Source) []ir.Target {
 			targets = append(targets, t)
 		}
 	}
-	for _, space := range headerOf(file).spaces {
-		for outer, _ := split(space); outer != ""; outer, _ = split(outer) {
+	for _, hint := range file.Hints {
+		for outer, _ := split(hint.Name); hint.Kind == ir.DeclaresNamespace && outer != ""; outer, _ = split(outer) {
 			if l.spaces[outer] {
 				add(ir.Target{Unit: outer, Near: true})
 			}
 		}
 	}
 	for _, using := range l.usingsOf(file) {
-		if alias, target, named := strings.Cut(using, "="); !named {
-			add(l.Resolve(ir.Source{}, using))
-		} else if alias == "" {
-			add(l.member(target))
+		switch using.Kind {
+		case ir.SharesNamespace:
+			add(l.Resolve(ir.Source{}, using.Name))
+		case ir.SharesMembers:
+			add(l.member(using.Name))
 		}
 	}
 	if l.Unit(file) != globalUnit {

@@ -1,12 +1,14 @@
 package csharp
 
 import (
+	"cmp"
 	"encoding/xml"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
@@ -17,7 +19,7 @@ func isManifest(file string) bool {
 
 // step is an element of an MSBuild file that bears on global usings. One field is set.
 type step struct {
-	add      string // as sharedUsing spells it
+	add      ir.Hint
 	remove   string // a namespace or a type
 	imported string // a file, as a key of build.files
 }
@@ -40,7 +42,7 @@ func newBuild(manifests map[string][]byte, report *manifest.Report) *build {
 
 // usings returns the global usings of the project files in a folder. MSBuild reads the
 // nearest Directory.Build.props before them, and the nearest Directory.Build.targets after.
-func (b *build) usings(dir string, projects []string) (usings []string) {
+func (b *build) usings(dir string, projects []string) (usings []ir.Hint) {
 	seen := map[string]bool{"": true}
 	var run func(key string)
 	run = func(key string) {
@@ -50,10 +52,10 @@ func (b *build) usings(dir string, projects []string) (usings []string) {
 		seen[key] = true
 		for _, s := range b.read(key) {
 			switch {
-			case s.add != "":
+			case s.add.Kind != 0:
 				usings = append(usings, s.add)
 			case s.remove != "":
-				usings = slices.DeleteFunc(usings, func(using string) bool { return using[strings.IndexByte(using, '=')+1:] == s.remove })
+				usings = slices.DeleteFunc(usings, func(using ir.Hint) bool { return cmp.Or(using.Value, using.Name) == s.remove })
 			default:
 				run(s.imported)
 			}

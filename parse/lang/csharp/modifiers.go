@@ -32,8 +32,10 @@ func modifier(keyword string) ir.DeclFlags {
 		return ir.Exported
 	case "file":
 		return ir.Internal
-	case "static", "const":
+	case "static":
 		return ir.Static
+	case "const":
+		return ir.Static | ir.Constant
 	case "sealed":
 		return ir.Final
 	case "abstract":
@@ -63,7 +65,7 @@ func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
 	flags, owner := modifiers(n)&^ir.Partial, l.Decl(l.Current())
 	switch {
 	case l.Scopes[l.Scope()].Kind != ir.MemberScope:
-		return flags &^ ir.Static // a local function
+		return flags &^ ir.Static // a local function or variable
 	case owner.Kind == ir.Interface:
 		return flags | ir.Exported
 	case flags&ir.Exported == 0 && !hasModifier(n, "internal", "protected") && !n.Has("explicit_interface_specifier"):
@@ -103,11 +105,11 @@ func (l *lowerer) attribute(n syntax.Node) ir.ExprID {
 	var arguments []ir.ExprID
 	for argument := range list.Children() {
 		if value := argument.Last(); value.Kind() == "assignment_expression" {
-			arguments = append(arguments, l.Named(name(value.Field("left")), l.expr(value.Field("right"))))
+			arguments = append(arguments, l.Named(name(value.Field("left")), l.Node(value.Field("right"))))
 		} else if argument.Has(":") || argument.Has("=") {
-			arguments = append(arguments, l.Named(name(argument.Child(0)), l.expr(value)))
+			arguments = append(arguments, l.Named(name(argument.Child(0)), l.Node(value)))
 		} else {
-			arguments = append(arguments, l.expr(value))
+			arguments = append(arguments, l.Node(value))
 		}
 	}
 	return l.Call(class, arguments...)

@@ -56,14 +56,14 @@ func split(qualified string) (qualifier, name string) {
 // namespaceBlock lowers a namespace with braces. A file's only namespace is its top scope.
 func (l *lowerer) namespaceBlock(n syntax.Node) {
 	if !l.several {
-		l.statements(n.Field("body"))
+		l.Statements(n.Field("body"))
 		return
 	}
 	outer := l.namespace
 	l.namespace = join(outer, dotted(n.Field("name")))
 	unit := l.Import(l.namespace, lower.Span(n.Field("name")))
 	l.Open(ir.Decl{Kind: ir.Namespace, Flags: ir.Partial | ir.Unbound | ir.Anonymous, Span: lower.Span(n), Type: unit})
-	l.statements(n.Field("body"))
+	l.Statements(n.Field("body"))
 	l.Leave()
 	l.namespace = outer
 }
@@ -72,7 +72,8 @@ func (l *lowerer) using(n syntax.Node) {
 	alias, target := name(n.Field("name")), n.Last()
 	qualified := dotted(target)
 	if n.Has("global") && qualified != "" {
-		l.shared = append(l.shared, sharedUsing(alias, qualified, n.Has("static")))
+		shared := sharedUsing(alias, qualified, n.Has("static"))
+		l.Hint(shared.Kind, shared.Name, shared.Value)
 	}
 	switch {
 	case alias != "":
@@ -91,5 +92,5 @@ func (l *lowerer) imported(target, directive syntax.Node) ir.ExprID {
 	if qualifier == "" {
 		return l.typ(target)
 	}
-	return l.applied(l.Path(l.Import(qualifier, lower.Span(directive)), last), target.Field("name"))
+	return l.applied(l.Place(l.Path(l.Import(qualifier, lower.Span(directive)), last), name(simpleName(target))), target.Field("name"))
 }

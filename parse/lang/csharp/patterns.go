@@ -8,119 +8,169 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-func (l *lowerer) switchStatement(n syntax.Node) {
-	subject := l.expr(n.Field("value"))
-	l.Enter(ir.BlockScope) // later sections see the variables of earlier ones
-	for section := range n.Field("body").Children() {
-		if section.Kind() != "switch_section" {
-			l.statement(section)
-			continue
-		}
-		for part := range section.Children() {
-			if part.Previous().Kind() == "case" {
-				l.Branch(lower.Span(part), "case "+part.Text())
-				l.pattern(part, subject)
-			} else {
-				l.statement(part)
-			}
-		}
-	}
-	l.Leave()
-}
-
 func (l *lowerer) switchValue(n syntax.Node) ir.ExprID {
-	subject := l.expr(n.Child(0))
-	var values []ir.ExprID
+	subject := l.Node(n.Find("switch").Previous())
+	l.If(subject)
 	for arm := range n.Children() {
 		if arm.Kind() != "switch_expression_arm" {
 			continue
 		}
+		l.BareArm()
+		l.Block() // in a field's initialiser too
 		if pattern := arm.Child(0); pattern.Kind() != "discard" || arm.Has("when_clause") {
-			l.Branch(lower.Span(arm), pattern.Text())
+			l.matchCase(pattern, subject, pattern.Text())
 		}
-		l.Enter(ir.BlockScope)
-		l.pattern(arm.Child(0), subject)
-		l.statements(arm.Find("when_clause"))
-		values = append(values, l.expr(arm.Last()))
+		l.Give(l.Node(operand(arm)))
 		l.Leave()
 	}
-	return l.Union(values...)
+	l.Exhaust()
+	return l.End()
 }
 
-// pattern declares the variables that matching subject binds.
-func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) {
-	switch n.Kind() {
-	case "declaration_pattern", "declaration_expression":
-		if variable := n.Field("name"); variable.Exists() {
-			l.declare(name(variable), l.typ(n.Field("type")), subject)
-		} else {
-			l.deconstruct(n.Last(), subject)
-		}
-	case "var_pattern":
-		l.deconstruct(n.Last(), subject)
-	case "recursive_pattern":
-		if typ := l.typ(n.Field("type")); typ != 0 {
-			subject = l.Cast(subject, typ)
-		}
-		l.positions(n.Find("positional_pattern_clause"), subject)
-		for part := range n.Find("property_pattern_clause").Children() {
-			member := subject
-			for field := range strings.SplitSeq(part.Child(0).Text(), ".") {
-				member = l.Site(ir.ReferenceSite, l.Member(member, field), lower.Span(part.Child(0)))
-			}
-			l.pattern(part.Last(), member)
-		}
-		if variable := n.Field("name"); variable.Exists() {
-			l.declare(name(variable), 0, subject)
-		}
-	case "invocation_expression": // how the grammar reads `Point(var x, _)`
-		l.positions(n.Field("arguments"), l.Cast(subject, l.typ(n.Field("function"))))
-	case "tuple_expression":
-		l.positions(n, subject)
-	case "list_pattern":
-		for item := range n.Children() {
-			l.pattern(item, l.Elem(subject))
-		}
-	case "and_pattern", "or_pattern", "negated_pattern", "parenthesized_pattern", "constant_pattern":
-		for part := range n.Children() {
-			l.pattern(part, subject)
-		}
-	case "binary_expression", "conditional_expression": // the grammar lets a constant run on, as in `x is null || f()`
-		l.expr(n)
+// matchCase lowers a pattern and its guard as the tests of an arm, which are one decision.
+func (l *lowerer) matchCase(pattern syntax.Node, subject ir.ExprID, written string) {
+	l.When(l.Match(pattern, subject), written)
+	if guard := pattern.Parent().Find("when_clause"); guard.Exists() {
+		l.When(l.Node(operand(guard)), "")
 	}
+}
+
+// runOn is an expression that the grammar lets the last constant of a pattern run on into,
+// as it reads `x is null || f()` as `x is (null || f())`.
+type runOn struct {
+	whole, constant syntax.Node
+	test            ir.ExprID // the `is`, which belongs in the constant's place
+}
+
+func runOnOf(pattern syntax.Node) runOn {
+	for strings.HasSuffix(pattern.Kind(), "_pattern") && pattern.Last().End() == pattern.End() {
+		pattern = pattern.Last()
+	}
+	for found := (runOn{whole: pattern, constant: pattern}); ; found.constant = found.constant.Child(0) {
+		switch found.constant.Field("operator").Kind() {
+		case "&&", "||", "??", "==", "!=", "&", "|", "^":
+		default:
+			if found.constant.Kind() != "conditional_expression" {
+				return found
+			}
+		}
+	}
+}
+
+func (l *lowerer) isPattern(n syntax.Node) ir.ExprID {
+	subject, found := l.Node(n.Field("expression")), runOnOf(n.Field("pattern"))
+	if found.whole == found.constant {
+		return l.Match(n.Field("pattern"), subject)
+	}
+	l.runOn = runOn{whole: found.whole}
+	found.test = l.Match(n.Field("pattern"), subject)
+	l.runOn = found
+	return l.Node(found.whole)
+}
+
+// Match implements lower.Host. The test of a pattern that every value fits is zero.
+func (l *lowerer) Match(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
+	switch n = l.constant(n); n.Kind() {
+	case "", "discard":
+	case "declaration_pattern", "declaration_expression", "type_pattern":
+		test = l.hasType(subject, n.Field("type"))
+		l.Receive(n, subject)
+	case "var_pattern":
+		l.Receive(n.Last(), subject)
+	case "recursive_pattern":
+		return l.recursivePattern(n, subject)
+	case "invocation_expression": // how the grammar reads `Point(var x, _)`
+		if n.Field("function").Text() == "nameof" {
+			return l.Binary(ir.Equal, subject, l.Node(n))
+		}
+		typ := l.typ(n.Field("function"))
+		return l.both(l.Binary(ir.IsA, subject, typ), l.positions(n.Field("arguments"), l.Cast(subject, typ)))
+	case "tuple_expression":
+		return l.positions(n, subject)
+	case "list_pattern":
+		height := l.Height()
+		for item := range n.Children() {
+			l.Push(l.Match(item, l.Elem(subject)))
+		}
+		return l.Binary(ir.Matches, subject, l.Tuple(l.Pop(height)...))
+	case "and_pattern":
+		return l.both(l.Match(n.Child(0), subject), l.Match(n.Last(), subject))
+	case "or_pattern":
+		return l.Binary(ir.Or, l.Match(n.Child(0), subject), l.Match(n.Last(), subject))
+	case "negated_pattern":
+		return l.Unary(ir.Not, l.Match(n.Last(), subject))
+	case "parenthesized_pattern", "constant_pattern":
+		return l.Match(n.Last(), subject)
+	case "relational_pattern":
+		return l.Binary(ir.BinaryOp(n.Last().Previous().Text()), subject, l.Node(l.constant(n.Last())))
+	case "identifier", "generic_name", "member_access_expression": // a constant or a type
+		if n.Text() != "_" {
+			return l.Binary(ir.Matches, subject, l.typ(n))
+		}
+	default:
+		return l.Binary(ir.Equal, subject, l.Node(n))
+	}
+	return test
+}
+
+// constant returns n without what it runs on into.
+func (l *lowerer) constant(n syntax.Node) syntax.Node {
+	if n == l.runOn.whole {
+		return runOnOf(n).constant
+	}
+	return n
+}
+
+func (l *lowerer) hasType(subject ir.ExprID, written syntax.Node) ir.ExprID {
+	if typ := l.typ(written); typ != 0 {
+		return l.Binary(ir.IsA, subject, typ)
+	}
+	return 0
+}
+
+// both joins the tests of two patterns.
+func (l *lowerer) both(first, second ir.ExprID) ir.ExprID {
+	if first == 0 || second == 0 {
+		return max(first, second)
+	}
+	return l.Binary(ir.And, first, second)
+}
+
+func (l *lowerer) recursivePattern(n syntax.Node, subject ir.ExprID) ir.ExprID {
+	test := l.hasType(subject, n.Field("type"))
+	if test != 0 {
+		subject = l.Cast(subject, l.Exprs[test].Y())
+	} else {
+		test = l.Binary(ir.NotEqual, subject, l.Scalar("null", "null"))
+	}
+	test = l.both(test, l.positions(n.Find("positional_pattern_clause"), subject))
+	for part := range n.Find("property_pattern_clause").Children() {
+		member := subject
+		for field := range strings.SplitSeq(part.Child(0).Text(), ".") {
+			member = l.Site(ir.ReferenceSite, l.Member(member, field), lower.Span(part.Child(0)))
+		}
+		test = l.both(test, l.Match(part.Last(), member))
+	}
+	if variable := n.Field("name"); variable.Exists() {
+		l.declare(name(variable), 0, subject)
+	}
+	return test
 }
 
 // positions matches the parts of subject against the children of n.
-func (l *lowerer) positions(n syntax.Node, subject ir.ExprID) {
+func (l *lowerer) positions(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
 	position := 0
 	for item := range n.Children() {
-		l.pattern(item.Last(), l.Part(subject, position))
+		test = l.both(test, l.Match(item.Last(), l.Part(subject, position)))
 		position++
 	}
-}
-
-// deconstruct declares the names in `var (a, b)`, or assigns to the items of `(a, var b)`.
-func (l *lowerer) deconstruct(n syntax.Node, value ir.ExprID) {
-	switch n.Kind() {
-	case "identifier":
-		l.declare(name(n), 0, value)
-	case "declaration_expression":
-		l.pattern(n, value)
-	case "argument":
-		l.assign(n.Last(), value)
-	case "tuple_pattern", "tuple_expression", "parenthesized_variable_designation":
-		position := 0
-		for item := range n.Children() {
-			l.deconstruct(item, l.Part(value, position))
-			position++
-		}
-	}
+	return test
 }
 
 // query lowers a query expression as the loops that it stands for.
 func (l *lowerer) query(n syntax.Node) ir.ExprID {
 	var selected ir.ExprID
-	l.Enter(ir.BlockScope)
+	l.Block()
 	for clause := range n.Children() {
 		switch clause.Kind() {
 		case "from_clause", "join_clause":
@@ -129,24 +179,24 @@ func (l *lowerer) query(n syntax.Node) ir.ExprID {
 			if clause.Child(0) != in.Previous() {
 				typ = l.typ(clause.Child(0))
 			}
-			element := l.Elem(l.expr(in.Next()))
+			element := l.Elem(l.Node(after(clause, "in")))
 			l.declare(name(in.Previous()), typ, element)
-			l.expr(clause.Find("on").Next())
-			l.expr(clause.Find("equals").Next())
+			l.Statement(after(clause, "on"))
+			l.Statement(after(clause, "equals"))
 			if into := clause.Find("join_into_clause"); into.Exists() {
 				l.declare(name(into.Last()), l.Apply(l.Builtin("IEnumerable"), l.TypeOf(element)), 0)
 			}
 		case "let_clause":
-			l.declare(name(clause.Child(0)), 0, l.expr(clause.Last()))
+			l.declare(name(clause.Child(0)), 0, l.Node(clause.Last()))
 		case "select_clause":
-			selected = l.expr(clause.Last())
+			selected = l.Node(clause.Last())
 		case "group_clause":
-			element := l.TypeOf(l.expr(clause.Child(0)))
-			selected = l.Cast(0, l.Apply(l.Builtin("IGrouping"), l.TypeOf(l.expr(clause.Last())), element))
+			element := l.TypeOf(l.Node(clause.Child(0)))
+			selected = l.Cast(0, l.Apply(l.Builtin("IGrouping"), l.TypeOf(l.Node(clause.Last())), element))
 		case "identifier": // after `into`
 			l.declare(name(clause), 0, selected)
 		default:
-			l.statements(clause)
+			l.Statements(clause)
 		}
 	}
 	l.Leave()

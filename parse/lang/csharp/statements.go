@@ -1,90 +1,70 @@
 package csharp
 
 import (
+	"fmt"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-func (l *lowerer) statements(block syntax.Node) {
-	for n := range block.Children() {
-		l.statement(n)
-	}
+var (
+	condition, body = lower.Field("condition"), lower.Field("body")
+	left, right     = lower.Field("left"), lower.Field("right")
+	then, otherwise = lower.Field("consequence"), lower.Field("alternative")
+	inner           = lower.By(operand)
+	// ifStatement is not among the forms, which would make an `else if` a further arm: the
+	// variables of a condition outlast their `if`, but not the `else` that holds it.
+	ifStatement = lower.If{Cond: condition, Then: then, Else: otherwise, Leaks: lower.Always}
+)
+
+var forms = lower.Forms{
+	"block":                             lower.Block{Scoped: true},
+	"using_statement":                   lower.Block{Scoped: true},
+	"fixed_statement":                   lower.Block{Scoped: true},
+	"expression_statement":              lower.Inner(inner),
+	"parenthesized_expression":          lower.Inner(inner),
+	"checked_expression":                lower.Inner(inner),
+	"ref_expression":                    lower.Inner(inner),
+	"catch_filter_clause":               lower.Inner(inner),
+	"arrow_expression_clause":           lower.Inner(inner),
+	"conditional_expression":            lower.If{Cond: condition, Then: then, Else: otherwise, Valued: true, Leaks: lower.Always},
+	"while_statement":                   lower.Loop{Cond: condition, Body: body},
+	"do_statement":                      lower.Loop{Cond: condition, Body: body, TestsLast: true},
+	"for_statement":                     lower.Loop{Init: lower.Field("initializer"), Cond: condition, Post: lower.Field("update"), Body: body},
+	"foreach_statement":                 lower.ForEach{Target: left, Items: right, Body: body},
+	"try_statement":                     lower.Try{},
+	"catch_clause":                      lower.Catch{Target: lower.Kind("catch_declaration"), Filter: lower.Kind("catch_filter_clause"), Body: body},
+	"finally_clause":                    lower.Finally{},
+	"return_statement":                  lower.Return{Value: inner},
+	"break_statement":                   lower.Break{},
+	"continue_statement":                lower.Continue{},
+	"labeled_statement":                 lower.Labelled{Label: lower.First, Body: lower.Last},
+	"binary_expression":                 lower.Binary{Left: left, Right: right},
+	"assignment_expression":             lower.Assign{Left: left, Right: right, GivesTarget: true},
+	"string_literal":                    stringForm,
+	"verbatim_string_literal":           stringForm,
+	"raw_string_literal":                stringForm,
+	"interpolated_string_expression":    stringForm,
+	"character_literal":                 lower.Scalar("char"),
+	"boolean_literal":                   lower.Scalar("bool"),
+	"null_literal":                      lower.Scalar("null"),
+	"file_scoped_namespace_declaration": lower.Skip{},
+	"extern_alias_directive":            lower.Skip{},
 }
 
-// statement lowers a statement or a declaration. Broken source can put either anywhere.
-func (l *lowerer) statement(n syntax.Node) {
-	if l.declaration(n) {
-		return
-	}
-	switch n.Kind() {
-	case "block":
-		l.scoped(ir.BlockScope, n)
-	case "if_statement":
-		l.condition(n)
-		l.scoped(ir.BlockScope, n.Field("consequence"))
-		l.scoped(ir.BlockScope, n.Field("alternative"))
-	case "while_statement":
-		l.condition(n)
-		l.scoped(ir.LoopScope, n.Field("body"))
-	case "do_statement":
-		l.scoped(ir.LoopScope, n.Field("body"))
-		l.condition(n)
-	case "for_statement":
-		l.Branch(lower.Span(n), n.Field("condition").Text())
-		l.inScope(ir.LoopScope, n)
-	case "foreach_statement":
-		l.forEach(n)
-	case "using_statement", "fixed_statement":
-		l.inScope(ir.BlockScope, n)
-	case "switch_statement":
-		l.switchStatement(n)
-	case "catch_clause":
-		l.Branch(lower.Span(n), n.Find("catch_declaration").Field("type").Text())
-		l.inScope(ir.BlockScope, n)
-	case "catch_declaration":
-		if variable := n.Field("name"); variable.Exists() {
-			l.declare(name(variable), l.typ(n.Field("type")), 0)
-		}
-	case "return_statement":
-		l.Return(l.expr(n.Child(0)))
-	case "throw_statement":
-		l.throw(n)
-	case "global_statement":
-		if n.Parent() != l.Tree.Root() {
-			l.statements(n)
-		}
-	case "preproc_if", "preproc_elif", "preproc_else":
-		for child := range n.Children() {
-			if child.FieldName() != "condition" {
-				l.statement(child)
-			}
-		}
-	case "identifier", "goto_statement", "attribute_list", "global_attribute", "qualified_name", "modifier":
-	default:
-		l.expr(n)
-	}
-}
-
-// declaration lowers n if it declares something.
-func (l *lowerer) declaration(n syntax.Node) bool {
+// Node implements lower.Host. Broken source can put a declaration or a statement anywhere.
+func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "using_directive":
 		l.using(n)
 	case "namespace_declaration":
 		l.namespaceBlock(n)
-	case "class_declaration", "struct_declaration", "record_declaration":
-		if n.Has("struct") {
-			l.class(n, ir.Struct)
-		} else {
-			l.class(n, ir.Class)
-		}
-	case "interface_declaration":
-		l.class(n, ir.Interface)
-	case "enum_declaration":
-		l.class(n, ir.Enum)
+	case "class_declaration", "struct_declaration", "record_declaration", "interface_declaration", "enum_declaration":
+		l.class(n)
 	case "enum_member_declaration":
-		l.Bind(ir.Declare, name(n.Field("name")), l.Declared(l.Current()), 0).Flags = ir.Static
+		l.attributes(n)
+		l.Bind(ir.Declare, name(n.Field("name")), l.Declared(l.Current()), l.Node(n.Field("value"))).Flags = ir.Static | ir.Constant
 	case "delegate_declaration":
 		l.delegate(n)
 	case "method_declaration", "local_function_statement", "operator_declaration", "conversion_operator_declaration", "destructor_declaration":
@@ -93,62 +73,139 @@ func (l *lowerer) declaration(n syntax.Node) bool {
 		l.constructor(n)
 	case "property_declaration", "indexer_declaration", "event_declaration":
 		l.member(n, l.property)
-	case "field_declaration", "event_field_declaration":
-		l.declarations(n.Find("variable_declaration"), l.memberFlags(n))
 	case "variable_declaration":
-		l.declarations(n, 0)
+		l.declarations(n)
+	case "attribute":
+		l.attribute(n)
+	case "if_statement":
+		ifStatement.Lower(&l.File, n)
+	case "preproc_if", "preproc_elif":
+		l.directive(n)
+	case "switch_statement":
+		l.switchStatement(n)
+	case "goto_statement":
+		l.jump(n)
+	case "throw_statement", "throw_expression":
+		l.throw(n)
+	case "yield_statement":
+		if n.Has("break") {
+			l.Return(0)
+		} else {
+			l.Yield(l.Node(operand(n)))
+		}
+	case "global_statement":
+		if n.Parent() != l.Tree.Root() {
+			l.Statements(n)
+		}
 	default:
-		return false
+		return l.expr(n)
 	}
-	return true
+	return 0
 }
 
-// scoped lowers the body of a statement in a scope of its own.
-func (l *lowerer) scoped(kind ir.ScopeKind, n syntax.Node) {
-	if n.Kind() == "block" {
-		l.inScope(kind, n)
-	} else if n.Exists() {
-		l.Enter(kind)
-		l.statement(n)
-		l.Leave()
+// Value implements lower.Host. Any name that is read may be a method's.
+func (l *lowerer) Value(n syntax.Node) ir.ExprID { return l.Node(n) }
+
+// Receive implements lower.Host. It declares the names in `var (a, b)`, and assigns to the
+// items of `(a, var b)`.
+func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
+	switch target.Kind() {
+	case "identifier":
+		l.declare(name(target), l.typ(target.Parent().Field("type")), value)
+	case "catch_declaration", "declaration_expression", "declaration_pattern":
+		if typ, variable := l.typ(target.Field("type")), target.Field("name"); variable.Exists() {
+			l.declare(name(variable), typ, value)
+		} else if parts := target.Last(); parts != target.Field("type") {
+			l.Receive(parts, value)
+		}
+	case "argument":
+		if item := operand(target); isDeconstruction(item) {
+			l.Receive(item, value)
+		} else {
+			l.Assign(l.Node(item), ir.NoOp, value)
+		}
+	case "tuple_pattern", "tuple_expression", "parenthesized_variable_designation":
+		position := 0
+		for item := range target.Children() {
+			l.Receive(item, l.Part(value, position))
+			position++
+		}
 	}
 }
 
-// inScope lowers the children of n in a scope of their own.
-func (l *lowerer) inScope(kind ir.ScopeKind, n syntax.Node) {
-	l.Enter(kind)
-	l.statements(n)
+func isDeconstruction(target syntax.Node) bool {
+	return target.Kind() == "tuple_expression" || target.Kind() == "declaration_expression"
+}
+
+// directive lowers an #if as a choice that is no decision of the program's.
+func (l *lowerer) directive(n syntax.Node) {
+	l.If(0)
+	l.BareArm()
+	l.When(0, "")
+	for child := range n.Children() {
+		if child.FieldName() == "alternative" {
+			l.BareArm()
+		}
+		if child.FieldName() != "condition" {
+			l.Statement(child)
+		}
+	}
+	l.End()
+}
+
+// switchStatement lowers a switch, whose sections have one label each and share a scope.
+func (l *lowerer) switchStatement(n syntax.Node) {
+	subject := l.Node(n.Field("value"))
+	l.Block()
+	l.Switch(subject)
+	for section := range n.Field("body").Children() {
+		outer, label := l.Within(section.Text()), after(section, "case")
+		l.BareArm()
+		if label.Exists() {
+			l.matchCase(label, subject, l.Through(section.Find("case").Text(), label.Text()))
+		}
+		if l.jumps {
+			l.Label(caseLabel(n, label))
+		}
+		for part := range section.Children() {
+			if part != label && part.Kind() != "when_clause" {
+				l.Statement(part)
+			}
+		}
+		l.FallThrough()
+		l.Resume(outer)
+	}
+	l.End()
 	l.Leave()
 }
 
-// condition lowers the condition of n. The variables that it declares outlive n.
-func (l *lowerer) condition(n syntax.Node) {
-	l.Branch(lower.Span(n), n.Field("condition").Text())
-	l.expr(n.Field("condition"))
+// caseLabel names, for `goto case`, the section of a switch that has a constant: with none, the default.
+func caseLabel(choice, constant syntax.Node) string {
+	return fmt.Sprintf("case %s of line %d", constant.Text(), choice.Span().Line)
 }
 
-func (l *lowerer) forEach(n syntax.Node) {
-	l.Branch(lower.Span(n), n.Field("right").Text())
-	element := l.Elem(l.expr(n.Field("right")))
-	l.Enter(ir.LoopScope)
-	if left := n.Field("left"); left.Kind() == "identifier" {
-		l.declare(name(left), l.typ(n.Field("type")), element)
-	} else {
-		l.deconstruct(left, element)
+func (l *lowerer) jump(n syntax.Node) {
+	if !n.Has("case") && !n.Has("default") {
+		l.Goto(n.Last().Text())
+		return
 	}
-	l.statement(n.Field("body"))
-	l.Leave()
+	l.mention(n.Last())
+	l.Goto(caseLabel(around(n, "switch_statement"), n.Last()))
 }
 
 // throw lowers a throw statement or expression. A bare one raises what its catch clause caught.
 func (l *lowerer) throw(n syntax.Node) {
-	value := l.expr(n.Child(0))
-	if !n.Child(0).Exists() {
-		clause := n
-		for clause.Exists() && clause.Kind() != "catch_clause" {
-			clause = clause.Parent()
-		}
-		value = l.Cast(0, l.typ(clause.Find("catch_declaration").Field("type")))
+	if value := operand(n); value.Exists() {
+		l.Raise(l.Node(value), lower.Span(n))
+	} else {
+		l.Raise(l.Cast(0, l.typ(around(n, "catch_clause").Find("catch_declaration").Field("type"))), lower.Span(n))
 	}
-	l.Site(ir.RaiseSite, value, lower.Span(n))
+}
+
+// around returns the nearest node of a kind that holds n.
+func around(n syntax.Node, kind string) syntax.Node {
+	for n.Exists() && n.Kind() != kind {
+		n = n.Parent()
+	}
+	return n
 }

@@ -70,16 +70,16 @@ func lastPart(n syntax.Node) syntax.Node {
 
 // rawType lowers a named type without its last type arguments, and with a suffix on its name.
 func (l *lowerer) rawType(n syntax.Node, suffix string) ir.ExprID {
-	last := name(simpleName(n)) + suffix
+	last := name(simpleName(n))
 	switch n.Kind() {
 	case "identifier", "generic_name":
 		if last != "dynamic" && last != "" {
-			return l.Name(last)
+			return l.Place(l.Name(last+suffix), last)
 		}
 	case "alias_qualified_name":
-		return l.Path(l.Import(globalUnit, lower.Span(n)), last)
+		return l.Place(l.Path(l.Import(globalUnit, lower.Span(n)), last+suffix), last)
 	case "qualified_name", "member_access_expression":
-		return l.Path(l.typ(n.Child(0)), last)
+		return l.Place(l.Path(l.typ(n.Child(0)), last+suffix), last)
 	}
 	return 0
 }
@@ -127,7 +127,7 @@ func (l *lowerer) tupleType(n syntax.Node) ir.ExprID {
 func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Find("type_parameter_list").Children() {
 		own := name(parameter.Field("name"))
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(own)})
+		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(own), Pos: l.PosOf(own)})
 		var bounds []ir.ExprID
 		for clause := range n.Children() {
 			if clause.Kind() != "type_parameter_constraints_clause" || name(clause.Child(0)) != own {
