@@ -11,11 +11,11 @@ import (
 
 func TestCode(t *testing.T) {
 	for source, want := range map[string]string{
-		`p = q = "/a"; p += V; o.n *= -2; o[k] |= ~b; return p, q`:    `q = "/a"; p = "/a"; p = (p + V); o.n = (o.n * -2); o[k] = (o[k] | ~b); return(tuple(p, q))`,
-		`a, (b, o.c), *d = xs; return`:                                `a = xs#0; b = xs#1#0; o.c = xs#1#1; d = list(spread(xs)); return`,
-		`f(1.5, 2j, 99999999999, None, True, b"x", "a" % b, xs[i:j])`: `f(1.5, 2j, 99999999999, None, True, b"x", "a" % b, xs.__getitem__(slice(i, j)));`,
+		`p = q = "/a"; p += V; o.n *= -2; o[k] |= ~b; return p, q`:  `q = "/a"; p = "/a"; p = (p + V); o.n = (o.n * -2); o[k] = (o[k] | ~b); return(tuple(p, q))`,
+		`a, (b, o.c), *d = xs; return`:                              `a = xs#0; b = xs#1#0; o.c = xs#1#1; d = list(spread(xs)); return`,
+		`f(1.5, 2j, 99999999999, None, True, b"x", a % b, xs[i:j])`: `f(1.5, 2j, 99999999999, None, True, b"x", a % b, xs.__getitem__(slice(i, j)));`,
 
-		`s = "a\tb\/" r"\d\n" f"{{{x}}} and {y!r:{w}}\n"`: `w; s = text("a\tb\\/", "\\d\\n", text("{", x, "} and ", y, "\n"));`,
+		`s = "a\tb\/" r"\d\n" f"{{{x}}} and {y!r:{w}}\n"`: `w; s = text("a\tb\\/", "\\d\\n", text("{", x, "} and ", opy, "\n"));`,
 		"s = '''it's\\\n one'''":                          `s = "it's one";`,
 
 		"if a and not b: f()\nelif c: return\nelse: g()":            `if arm if arm test(a) end test(a && !b) f(); arm test(c) return arm g(); end`,

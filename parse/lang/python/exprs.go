@@ -71,7 +71,10 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "comparison_operator":
 		return l.comparison(n)
 	case "binary_operator":
-		return l.binary(n)
+		if l.looksLikeType(n) {
+			return l.Union(l.Node(n.Field("left")), l.Node(n.Field("right")))
+		}
+		return l.Lower(n)
 	case "unary_operator":
 		if n.Child(0).Kind() == "integer" && !n.Has("~") {
 			return l.number("integer", n.Text())
@@ -125,7 +128,7 @@ func (l *lowerer) items(list syntax.Node) []ir.ExprID {
 func (l *lowerer) item(n syntax.Node) ir.ExprID {
 	switch kind := n.Kind(); {
 	case kind == "keyword_argument":
-		return l.Named(n.Field("name").Text(), l.option(n.Field("value")))
+		return l.Named(n.Field("name").Text(), l.Value(n.Field("value")))
 	case kind == "pair":
 		return l.Pair(l.Value(n.Field("key")), l.Value(n.Field("value")))
 	case kind == "dictionary_splat":
@@ -133,17 +136,6 @@ func (l *lowerer) item(n syntax.Node) ir.ExprID {
 		return l.Pair(l.Key(mapping), l.Index(mapping, 0))
 	case strings.HasPrefix(n.Text(), "*"): // the grammar may bind the star tighter than a call
 		return l.Spread(l.Node(n))
-	}
-	return l.Value(n)
-}
-
-// option lowers a named argument. A truth value is kept, as the number that it equals.
-func (l *lowerer) option(n syntax.Node) ir.ExprID {
-	switch n.Kind() {
-	case "true":
-		return l.Integer(1)
-	case "false":
-		return l.Integer(0)
 	}
 	return l.Value(n)
 }
@@ -179,25 +171,6 @@ func (l *lowerer) subscript(n syntax.Node) ir.ExprID {
 		return l.Call(l.Member(container, "__getitem__"), key)
 	}
 	return l.Index(container, key)
-}
-
-var operatorMethods = map[string]string{
-	"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "//": "__floordiv__", "%": "__mod__",
-	"**": "__pow__", "@": "__matmul__", "&": "__and__", "|": "__or__", "^": "__xor__", "<<": "__lshift__", ">>": "__rshift__",
-}
-
-// binary lowers an operator. Unless it joins text or lists, that is the method which gives its result.
-func (l *lowerer) binary(n syntax.Node) ir.ExprID {
-	operator := n.Field("operator").Kind()
-	x, y := l.Node(n.Field("left")), l.Node(n.Field("right"))
-	isText := func(x ir.ExprID) bool { return l.Exprs[x].Kind == ir.String || l.Exprs[x].Kind == ir.Text }
-	switch {
-	case operator == "+" && (isText(y) || n.Field("left").Kind() == "list"), isText(x) && operator != "/":
-		return l.Binary(ir.BinaryOp(operator), x, y)
-	case l.looksLikeType(n):
-		return l.Union(x, y)
-	}
-	return l.Call(l.Member(x, operatorMethods[operator]), y)
 }
 
 // comprehension lowers each clause as a construct around the next, in a scope for its variables.

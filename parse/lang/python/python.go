@@ -69,6 +69,11 @@ var Language = &ir.Language{
 		NextMember:         "__next__",
 		Collectors:         []string{"append", "appendleft", "add", "insert", "setdefault", "put", "put_nowait"},
 		ModuleFile:         "__init__",
+		OperatorMembers: map[ir.Op]string{
+			ir.Add: "__add__", ir.Subtract: "__sub__", ir.Multiply: "__mul__", ir.Divide: "__truediv__", ir.Remainder: "__mod__",
+			ir.Power: "__pow__", ir.OtherOp: "__matmul__", ir.BitAnd: "__and__", ir.BitOr: "__or__", ir.BitXor: "__xor__",
+			ir.ShiftLeft: "__lshift__", ir.ShiftRight: "__rshift__",
+		},
 	},
 }
 

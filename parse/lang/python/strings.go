@@ -51,7 +51,7 @@ func (l *lowerer) interpolation(n syntax.Node) ir.ExprID {
 	x := l.Node(n.Field("expression"))
 	l.Statements(n.Field("format_specifier"))
 	if n.Child(1).Exists() || n.Has("=") {
-		return l.Cast(x, l.Builtin("str"))
+		return l.Cast(l.Unary(ir.OtherOp, x), l.Builtin("str"))
 	}
 	return x
 }
