@@ -69,7 +69,7 @@ func TestNestedManifestsCannotOverflowTheStack(t *testing.T) {
 		"tsconfig.json", strings.Repeat("[", maxSize), "package.json", strings.Repeat("[", maxManifestSize),
 		"within/package.json", strings.Repeat("[", maxManifestItems),
 	), Options{}, nil)
-	if got := outline(r); got != "f, package.json: too large, tsconfig.json: too large" {
+	if got := outline(r); got != "f, package.json: too large, tsconfig.json: too large, within/package.json: invalid manifest" {
 		t.Errorf("got %s", got)
 	}
 }

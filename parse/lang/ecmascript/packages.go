@@ -46,7 +46,7 @@ func readPackages(manifests map[string][]byte, report *manifest.Report) *package
 			report.Accept(file, manifest.JSON(manifests[file], w))
 		case packageFile:
 			p := &pkg{dir: w.dir}
-			_ = manifest.JSON(manifests[file], p)
+			report.Accept(file, manifest.JSON(manifests[file], p))
 			ps.at[p.dir], ps.named[p.Name], all = p, append(ps.named[p.Name], p), append(all, p)
 			if w = p.workspace(); len(w.Packages) == 0 {
 				continue
