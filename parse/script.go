@@ -26,8 +26,10 @@ var (
 )
 
 // mayBeScript reports whether a file's name leaves its language to a #! line.
+// The end of a version, as in migrate-1.2, is no extension.
 func mayBeScript(name string) bool {
-	return slices.Contains([]string{"", ".cgi", ".fcgi"}, extension(name))
+	ending := extension(name)
+	return strings.Trim(ending, ".0123456789") == "" || ending == ".cgi" || ending == ".fcgi"
 }
 
 // script is what a #! line says. It is zero for a file that holds no code of interest.

@@ -103,6 +103,19 @@ func TestScriptsAmongOtherFiles(t *testing.T) {
 	}
 }
 
+func TestAVersionIsNoExtension(t *testing.T) {
+	r := mustScan(t, tree(
+		"migrate-1.2", "#!/usr/bin/python\ndef f(): pass\ndef g(): f()", "migrate-1.3", "#!/usr/bin/python\ndef f(): pass",
+		"report5.36", "#!/usr/bin/perl\n", "migrate.1", ".TH MIGRATE 1", "song.mp3", "#!/usr/bin/python\ndef decoy(): pass",
+	), Options{}, nil)
+	if got := outline(r); got != "f, g, report5.36: unsupported language" {
+		t.Errorf("the outline is %s", got)
+	}
+	if got := calls(r); got != `migrate-1:g > migrate-1:f` {
+		t.Errorf("the calls are %s", got)
+	}
+}
+
 // counted counts how often each file is opened.
 type counted struct {
 	fstest.MapFS
