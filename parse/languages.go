@@ -14,7 +14,7 @@ import (
 )
 
 // languages is every front end. Tests add some that misbehave.
-var languages = lang.All
+var languages = all.Equipped(lang.All)
 
 // ServeIfWorker must come first in main, and in the TestMain of any package that scans.
 // In a process that a scan started as its worker it never returns.

@@ -29,6 +29,8 @@ type Framework struct {
 	// Prelude declares its types, where a result's type is needed to follow a value. It
 	// has the form of ir.Family.Prelude. A file that is named like one of the family's continues it.
 	Prelude string
+	// Macros are the names by which it declares members, or changes what some code means.
+	Macros []ir.MacroRule
 	// Transparent lists segments that only unwrap a value, and so are passed over in any
 	// external name: `connect().__enter__().execute` comes via `connect`.
 	Transparent Words

@@ -15,6 +15,8 @@ type Language struct {
 	// Lower turns UTF-8 source into facts. The path is relative to the root, with
 	// slashes. Broken source gives what can be read, and Diagnostics.
 	Lower func(path string, src []byte) *File
+	// Expanding, if set, returns the Lower that knows the macros of the frameworks. Lower itself knows none.
+	Expanding func(Macros) func(path string, src []byte) *File
 	// Isolated front ends run native code, so Lower is called in a worker process.
 	Isolated bool
 	Family   *Family

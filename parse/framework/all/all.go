@@ -28,6 +28,23 @@ func Of(keys ...string) []*framework.Framework {
 	return slices.DeleteFunc(slices.Clone(Frameworks), func(f *framework.Framework) bool { return !slices.ContainsFunc(keys, f.Languages.Has) })
 }
 
+// Equipped returns the languages, or copies of them whose Lower knows their frameworks' macros.
+func Equipped(languages []*ir.Language) []*ir.Language {
+	equipped := slices.Clone(languages)
+	for i, l := range languages {
+		if l.Expanding == nil {
+			continue
+		}
+		var macros ir.Macros
+		for _, f := range Of(l.Key) {
+			macros.Add(f.Macros...)
+		}
+		equipped[i] = new(*l)
+		equipped[i].Lower = l.Expanding(macros)
+	}
+	return equipped
+}
+
 // Prelude returns the files of a family's prelude, joined with those of its frameworks.
 // The family's languages must be among the given ones.
 func Prelude(family *ir.Family, languages []*ir.Language) []txtar.File {

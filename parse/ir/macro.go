@@ -1,0 +1,149 @@
+package ir
+
+import "strings"
+
+// MacroRule is an annotation, a call or a naming convention to which a framework gives an effect
+// on declarations. Those are made for each file alone, so a front end is handed the macros
+// of its language: it knows what each Effect does, and none of their names.
+type MacroRule struct {
+	// Name may start or end with `*`, which stands for any text.
+	Name string
+	// Module, if set, must be imported by the file.
+	Module string
+	Effect Effect
+
+	// The Effect says what the rest mean. Types are in the notation of the language's comments.
+	Target, Result string
+	Position       int
+	// Word derives a name from the text of the first argument, and of the named ones.
+	Word func(first string, named func(key string) (text string, given bool)) string
+}
+
+// Effect is a set of things that a macro does.
+type Effect uint64
+
+// The effects of a macro.
+const (
+	// Getters declares a method that reads each of some fields.
+	Getters Effect = 1 << iota
+	// Setters declares a method that assigns each of some fields.
+	Setters
+	// ClassSide gives what it declares, or the methods in its block, to the class and not to its instances.
+	ClassSide
+	// Forwards declares methods that call their namesakes on another object.
+	//	delegate :name, to: :owner, prefix: true
+	Forwards
+	// RelatesOne declares a member that gives a record of another class, which is an argument
+	// or the Word. If it ends a method, Result is that method's type and Target the type of a
+	// property of the same name, in both of which T is the other class.
+	//	belongs_to :author
+	RelatesOne
+	// RelatesMany is like RelatesOne, for any number of records.
+	RelatesMany
+	// Filters declares a query that can be chained: by its arguments, or by the rest of a
+	// method's name. Result, if set, is its type.
+	//	scope :recent, -> { order(:id) }
+	Filters
+	// Memoizes declares, in tests, a function whose code is its block. Target is the usual name.
+	//	let(:user) { User.new }
+	Memoizes
+	// Inline runs its block at once, as more of the code around it.
+	//	included do … end
+	Inline
+	// KeepsSelf runs its block on the class whose body holds it, where most run on an instance.
+	KeepsSelf
+	// NamesMethods takes the names of methods that it runs later.
+	//	before_action :load_user
+	NamesMethods
+	// TakesCallable takes at Position a function, which text may name.
+	//	add_action('init', 'set_up')
+	TakesCallable
+	// Sends calls the method that its first argument names.
+	//	user.try(:name)
+	Sends
+	// Defers has the method Target run on a new instance of its receiver, with the arguments from Position on.
+	//	Cleanup.perform_in(5, user)
+	Defers
+	// Configures gives its receiver again, for a call that Defers.
+	Configures
+	// Resembles gives what the method Target does.
+	//	User.find_by_name("a")
+	Resembles
+	// Locates gives an instance of the class that is its first argument.
+	//	app(Mailer::class)
+	Locates
+	// Evaluates runs its block on an instance of Target. Its Name is that of its receiver, a dot, and its own.
+	//	Rails.application.routes.draw do … end
+	Evaluates
+	// Belongs is a method of Target, where it is called in a block that Evaluates on that.
+	Belongs
+	// Groups is like Inline, and puts its first argument, or the Word, before the paths in its block.
+	//	namespace "/admin" do … end
+	Groups
+	// Prefixes puts its first argument, or the Word, before the later paths of its class.
+	Prefixes
+	// NamesHandler takes a path and a block. The block is named for the whole path, so that
+	// is what it is passed. Outside a class, it is a method of Target.
+	//	get "/users" do … end
+	NamesHandler
+	// LendsMethods is a base class whose subclasses answer to their instances' methods.
+	//	UserMailer.welcome(user)
+	LendsMethods
+	// OnlyMacros is a module that gives nothing but macros, and so is no base.
+	OnlyMacros
+	// InPrelude is a library's type that the framework's prelude declares.
+	InPrelude
+)
+
+// Macros is the macros of a language. The zero value has none.
+type Macros struct {
+	named    map[string][]MacroRule
+	patterns []MacroRule
+}
+
+// Add lists some more.
+func (ms *Macros) Add(macros ...MacroRule) {
+	if ms.named == nil {
+		ms.named = map[string][]MacroRule{}
+	}
+	for _, m := range macros {
+		if strings.Contains(m.Name, "*") {
+			ms.patterns = append(ms.patterns, m)
+		} else {
+			ms.named[m.Name] = append(ms.named[m.Name], m)
+		}
+	}
+}
+
+// Effect returns all that a name does. Imported is asked only of macros that have a Module.
+func (ms Macros) Effect(name string, imported func(module string) bool) (all Effect) {
+	for _, m := range ms.named[name] {
+		if m.Module == "" || imported != nil && imported(m.Module) {
+			all |= m.Effect
+		}
+	}
+	return all
+}
+
+// Find returns the first macro without a Module that has a name and one of some effects. If
+// there is none, its Effect is zero. A name that is listed whole fits no pattern.
+func (ms Macros) Find(name string, effects Effect) MacroRule {
+	candidates, whole := ms.named[name]
+	if !whole {
+		candidates = ms.patterns
+	}
+	for i := range candidates {
+		if m := &candidates[i]; m.Effect&effects != 0 && m.Module == "" && (whole || m.fits(name)) {
+			return *m
+		}
+	}
+	return MacroRule{}
+}
+
+// Has reports whether Find finds one.
+func (ms Macros) Has(name string, effects Effect) bool { return ms.Find(name, effects).Effect != 0 }
+
+func (m *MacroRule) fits(name string) bool {
+	before, after, _ := strings.Cut(m.Name, "*")
+	return len(name) >= len(m.Name) && strings.HasPrefix(name, before) && strings.HasSuffix(name, after)
+}
