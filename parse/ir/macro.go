@@ -28,6 +28,20 @@ const (
 	Getters Effect = 1 << iota
 	// Setters declares a method that assigns each of some fields.
 	Setters
+	// Withers declares, for each of some fields, a method that gives a copy with that one changed.
+	Withers
+	// BuildsInSteps declares `builder()`, and its class, with a method for each field.
+	BuildsInSteps
+	// ConstructsEmpty declares a constructor with no parameters.
+	ConstructsEmpty
+	// ConstructsAll declares a constructor with a parameter for each field.
+	ConstructsAll
+	// ConstructsRequired declares a constructor with one for each final field that has no value.
+	ConstructsRequired
+	// InfersType, in the place of a variable's type, gives it the type of its value.
+	InfersType
+	// MarksTest makes a declaration test code.
+	MarksTest
 	// ClassSide gives what it declares, or the methods in its block, to the class and not to its instances.
 	ClassSide
 	// Forwards declares methods that call their namesakes on another object.

@@ -18,7 +18,7 @@ import (
 var stillNaming = []string{
 	"lang/c/layout.go",
 	"lang/csharp/csharp.go",
-	"lang/java/classes.go", "lang/java/implied.go", "lang/java/imports.go", "lang/java/java.go", "lang/java/layout.go", "lang/java/types.go",
+	"lang/java/layout.go",
 	"lang/php/models.go", "lang/php/routes.go",
 	"lang/ruby/classes.go", "lang/ruby/macros.go", "lang/ruby/methods.go", "lang/ruby/routes.go", "lang/ruby/ruby.go",
 	"lang/swift/layout.go",

@@ -24,7 +24,7 @@ var All = slices.Concat([]*fw.Framework{
 	newtonsoft,
 	moq,
 	nSubstitute,
-}, databases)
+}, databases, testRunners)
 
 const csharp fw.Words = "c_sharp"
 

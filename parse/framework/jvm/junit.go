@@ -1,10 +1,15 @@
 package jvm
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 var junit = &fw.Framework{
 	Name:      "JUnit",
 	Languages: both,
+	// With no Module, since TestNG and kotlin.test have a Test too.
+	Macros: fw.Words("Test ParameterizedTest RepeatedTest TestFactory").Are(ir.MacroRule{Effect: ir.MarksTest}),
 	Prelude: `
 -- org.junit.java --
 class Assert { static <T> T assertThrows(Class<T> c, Runnable r); static <T> T assertThrows(String s, Class<T> c, Runnable r); }

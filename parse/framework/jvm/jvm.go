@@ -25,6 +25,7 @@ var All = slices.Concat([]*fw.Framework{
 	android,
 	coroutines,
 	guava,
+	lombok,
 	junit,
 	mockito,
 }, databases, interpreters, formats, processes, network)

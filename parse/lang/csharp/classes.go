@@ -19,7 +19,7 @@ func (l *lowerer) class(n syntax.Node) {
 		l.extended = syntax.Node{}
 		return
 	}
-	kind, flags, list := ir.Class, modifiers(n), n.Find("base_list")
+	kind, flags, list := ir.Class, l.modifiers(n), n.Find("base_list")
 	switch {
 	case n.Has("struct"):
 		kind, flags = ir.Struct, flags|ir.Final

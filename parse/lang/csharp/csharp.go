@@ -27,6 +27,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".cs"},
 	Interpreters: []string{"dotnet", "dotnet-script"},
 	Lower:        lowerFile,
+	Expanding:    expanding,
 	Isolated:     true,
 	Family:       family,
 	Rules:        rules,
@@ -99,6 +100,7 @@ var rules = &ir.Rules{
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
+	macros    ir.Macros
 	variables map[string]bool // the names given to variables so far
 	several   bool            // the file has several namespaces
 	namespace string          // the one being lowered
@@ -108,8 +110,14 @@ type lowerer struct {
 	runOn     runOn           // that of the last `is`
 }
 
-func lowerFile(file string, src []byte) *ir.File {
-	l := &lowerer{File: lower.Start(parse(src)), variables: map[string]bool{}}
+var lowerFile = expanding(ir.Macros{})
+
+func expanding(macros ir.Macros) func(string, []byte) *ir.File {
+	return func(file string, src []byte) *ir.File { return lowerWith(macros, file, src) }
+}
+
+func lowerWith(macros ir.Macros, file string, src []byte) *ir.File {
+	l := &lowerer{File: lower.Start(parse(src)), macros: macros, variables: map[string]bool{}}
 	root := l.Tree.Root()
 	l.Forms, l.Host = forms, l
 	l.Test, l.jumps = isTestFile(file), strings.Contains(root.Text(), "goto")

@@ -75,7 +75,9 @@ func TestMethod(t *testing.T) {
 }
 
 func TestClass(t *testing.T) {
-	f := lowerFile("Cart.cs", []byte(sample))
+	var macros ir.Macros
+	macros.Add(ir.MacroRule{Name: "Fact", Effect: ir.MarksTest})
+	f := expanding(macros)("Cart.cs", []byte(sample))
 	_, cart := langtest.Decl(t, f, "Cart")
 	if doc := f.Str(cart.Doc); doc != "Holds Item values." {
 		t.Errorf("doc = %q", doc)

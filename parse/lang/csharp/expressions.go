@@ -287,7 +287,7 @@ func (l *lowerer) anonymousObject(n syntax.Node) ir.ExprID {
 }
 
 func (l *lowerer) lambda(n syntax.Node) ir.ExprID {
-	d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | modifiers(n)&ir.Async, Span: lower.Span(n)})
+	d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | l.modifiers(n)&ir.Async, Span: lower.Span(n)})
 	if parameters := n.Field("parameters"); parameters.Kind() == "implicit_parameter" {
 		l.variables[name(parameters)] = true
 		l.Param(ir.Param{Name: l.Str(name(parameters)), Pos: l.PosOf(name(parameters))})

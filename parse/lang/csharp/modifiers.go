@@ -8,7 +8,7 @@ import (
 )
 
 // modifiers returns the flags that the keywords and attributes of declaration n give it.
-func modifiers(n syntax.Node) ir.DeclFlags {
+func (l *lowerer) modifiers(n syntax.Node) ir.DeclFlags {
 	var flags ir.DeclFlags
 	for child := range n.Children() {
 		switch child.Kind() {
@@ -16,8 +16,7 @@ func modifiers(n syntax.Node) ir.DeclFlags {
 			flags |= modifier(child.Text())
 		case "attribute_list":
 			for attribute := range child.Children() {
-				switch simpleName(attribute.Field("name")).Text() {
-				case "Test", "TestCase", "TestCaseSource", "TestFixture", "Fact", "Theory", "TestMethod", "TestClass":
+				if l.macros.Effect(strings.TrimSuffix(simpleName(attribute.Field("name")).Text(), "Attribute"), nil)&ir.MarksTest != 0 {
 					flags |= ir.Test
 				}
 			}
@@ -62,7 +61,7 @@ func hasModifier(n syntax.Node, keywords ...string) bool {
 // memberFlags returns the flags of a member of the current type. Unless it says
 // otherwise, a member of a class is private and cannot be overridden.
 func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
-	flags, owner := modifiers(n)&^ir.Partial, l.Decl(l.Current())
+	flags, owner := l.modifiers(n)&^ir.Partial, l.Decl(l.Current())
 	switch {
 	case l.Scopes[l.Scope()].Kind != ir.MemberScope:
 		return flags &^ ir.Static // a local function or variable

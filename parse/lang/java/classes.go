@@ -10,7 +10,7 @@ import (
 
 // class lowers a class, interface, enum, record or annotation type.
 func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
-	flags := modifiers(n) &^ ir.Abstract
+	flags := l.modifiers(n) &^ ir.Abstract
 	if l.inInterface() {
 		flags |= ir.Exported | ir.Static
 	}
@@ -45,9 +45,7 @@ func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
 	case record:
 		l.recordMembers(n)
 	}
-	if l.lombok {
-		l.lombokMembers(n, d)
-	}
+	l.generatedMembers(n, d)
 	l.Close(n)
 }
 
@@ -103,7 +101,7 @@ func (l *lowerer) enumConstant(n syntax.Node) {
 
 // method lowers a method, or an element of an annotation type.
 func (l *lowerer) method(n syntax.Node) {
-	flags, body := modifiers(n), n.Field("body")
+	flags, body := l.modifiers(n), n.Field("body")
 	if l.inInterface() && flags&ir.Internal == 0 {
 		flags |= ir.Exported
 		if !body.Exists() && flags&ir.Static == 0 && !n.Find("modifiers").Has("default") {
@@ -126,7 +124,7 @@ func (l *lowerer) method(n syntax.Node) {
 
 func (l *lowerer) constructor(n syntax.Node) {
 	class, body := n.Parent().Parent(), n.Field("body")
-	l.openFunction(n, modifiers(n)|ir.Constructor|ir.Unbound|ir.Final)
+	l.openFunction(n, l.modifiers(n)|ir.Constructor|ir.Unbound|ir.Final)
 	if n.Kind() == "compact_constructor_declaration" {
 		l.parameters(class.Field("parameters"))
 	} else {
@@ -188,7 +186,7 @@ func firstType(n syntax.Node) syntax.Node {
 
 // variables lowers a declaration of fields or of local variables.
 func (l *lowerer) variables(n syntax.Node) {
-	flags := modifiers(n) & (ir.Static | ir.Internal)
+	flags := l.modifiers(n) & (ir.Static | ir.Internal)
 	if n.Kind() == "constant_declaration" || flags&ir.Static != 0 && n.Find("modifiers").Has("final") {
 		flags |= ir.Static | ir.Constant
 	}

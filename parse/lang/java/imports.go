@@ -20,7 +20,7 @@ func (l *lowerer) importClause(n syntax.Node) {
 	if len(names) == 0 {
 		return
 	}
-	l.lombok = l.lombok || names[0] == "lombok"
+	l.roots[names[0]] = true
 	onDemand := n.Has("asterisk")
 	split := len(names)
 	if !onDemand {

@@ -2,7 +2,7 @@
 //
 // A unit is a package, whatever source roots its files lie in. Every expression is
 // given its static type where syntax settles it, because overloads are chosen by
-// the types of their arguments. Members that the compiler or Lombok would write
+// the types of their arguments. Members that the compiler or a known macro would write
 // (record accessors, an enum's values, getters, builders) have types but no nodes.
 //
 // It does not see reflection, dependency injection, other annotation processors,
@@ -28,6 +28,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".java"},
 	Interpreters: []string{"java --source", "jbang"},
 	Lower:        lowerFile,
+	Expanding:    expanding,
 	Isolated:     true,
 	Family:       Family,
 	Rules:        rules,
@@ -100,11 +101,18 @@ var parser = syntax.Bundled(grammar.GetLanguage)
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
-	lombok bool // the file imports Lombok
+	macros ir.Macros
+	roots  map[string]bool // the first names of what the file imports
 }
 
-func lowerFile(file string, src []byte) *ir.File {
-	l := &lowerer{File: lower.Start(parser.Parse(src))}
+var lowerFile = expanding(ir.Macros{})
+
+func expanding(macros ir.Macros) func(string, []byte) *ir.File {
+	return func(file string, src []byte) *ir.File { return lowerWith(macros, file, src) }
+}
+
+func lowerWith(macros ir.Macros, file string, src []byte) *ir.File {
+	l := &lowerer{File: lower.Start(parser.Parse(src)), macros: macros, roots: map[string]bool{}}
 	l.Test = IsTestFile(file)
 	l.Forms, l.Host = forms, l
 	l.Statements(l.Tree.Root())

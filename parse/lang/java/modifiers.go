@@ -6,7 +6,7 @@ import (
 )
 
 // modifiers returns the flags that the keywords and annotations of declaration n give it.
-func modifiers(n syntax.Node) ir.DeclFlags {
+func (l *lowerer) modifiers(n syntax.Node) ir.DeclFlags {
 	var flags ir.DeclFlags
 	for modifier := range n.Find("modifiers").All() {
 		switch modifier.Kind() {
@@ -21,17 +21,13 @@ func modifiers(n syntax.Node) ir.DeclFlags {
 		case "abstract":
 			flags |= ir.Abstract
 		case "marker_annotation", "annotation":
-			switch annotationName(modifier) {
-			case "Test", "ParameterizedTest", "RepeatedTest", "TestFactory":
+			if l.effect(modifier.Field("name"))&ir.MarksTest != 0 {
 				flags |= ir.Test
 			}
 		}
 	}
 	return flags
 }
-
-// annotationName returns the simple name of an annotation, and nothing for a keyword.
-func annotationName(n syntax.Node) string { return simpleName(n.Field("name")).Text() }
 
 // annotations lowers the annotations of declaration n.
 func (l *lowerer) annotations(n syntax.Node) ir.List {

@@ -11,7 +11,7 @@ import (
 func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "type_identifier", "identifier":
-		if name := n.Text(); name != "var" && name != "" && (name != "val" || !l.lombok) {
+		if name := n.Text(); name != "var" && name != "" && l.effect(n)&ir.InfersType == 0 {
 			return l.Name(name)
 		}
 	case "integral_type", "floating_point_type", "boolean_type", "void_type":

@@ -13,7 +13,7 @@ import (
 // class lowers a class, an interface, an enum or an object declaration.
 func (l *lowerer) class(n syntax.Node) {
 	called, kind := name(n.Find("type_identifier")), ir.Class
-	flags := modifiers(n)&^ir.Abstract | l.inherited&ir.Stub
+	flags := l.modifiers(n)&^ir.Abstract | l.inherited&ir.Stub
 	switch {
 	case n.Has("interface"):
 		kind = ir.Interface
@@ -125,7 +125,7 @@ func (l *lowerer) primaryConstructor(class syntax.Node) {
 	l.Leave()
 	isData := hasModifier(class, "data")
 	for i, f := range fields {
-		flags := modifiers(f.source) & ir.Internal
+		flags := l.modifiers(f.source) & ir.Internal
 		if !f.source.Has("binding_pattern_kind") {
 			if flags = ir.Internal; declaresProperty(class, f.name) {
 				continue

@@ -27,6 +27,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".kt"},
 	Interpreters: []string{"kotlin", "kotlinc", "kscript"},
 	Lower:        lowerFile,
+	Expanding:    expanding,
 	Isolated:     true,
 	Family:       java.Family,
 	Rules:        newRules(),
@@ -43,6 +44,7 @@ func newRules() *ir.Rules {
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
+	macros       ir.Macros
 	detached     detached
 	locals       map[string]bool // the names given to parameters and local variables of this member
 	labels       []label         // what `this@name` and `return@name` can mean here
@@ -58,9 +60,15 @@ type label struct {
 	lambda bool
 }
 
-func lowerFile(file string, src []byte) *ir.File {
+var lowerFile = expanding(ir.Macros{})
+
+func expanding(macros ir.Macros) func(string, []byte) *ir.File {
+	return func(file string, src []byte) *ir.File { return lowerWith(macros, file, src) }
+}
+
+func lowerWith(macros ir.Macros, file string, src []byte) *ir.File {
 	tree, annotations := parse(src)
-	l := &lowerer{File: lower.Start(tree), detached: annotations, locals: map[string]bool{}}
+	l := &lowerer{File: lower.Start(tree), macros: macros, detached: annotations, locals: map[string]bool{}}
 	l.Test = java.IsTestFile(file)
 	l.Forms, l.Host = forms, l
 	l.ownError = strings.Contains(tree.Source(), "fun error(")

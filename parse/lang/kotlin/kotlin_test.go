@@ -89,7 +89,9 @@ func TestFunction(t *testing.T) {
 }
 
 func TestClass(t *testing.T) {
-	f := lowerFile("Cart.kt", []byte(sample))
+	var macros ir.Macros
+	macros.Add(ir.MacroRule{Name: "Test", Effect: ir.MarksTest})
+	f := expanding(macros)("Cart.kt", []byte(sample))
 	_, cart := langtest.Decl(t, f, "Cart")
 	if doc := f.Str(cart.Doc); doc != "Holds items.\nTwice." {
 		t.Errorf("doc = %q", doc)

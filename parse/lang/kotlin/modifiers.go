@@ -9,7 +9,7 @@ import (
 )
 
 // modifiers returns the flags that the keywords and annotations of declaration n give it.
-func modifiers(n syntax.Node) ir.DeclFlags {
+func (l *lowerer) modifiers(n syntax.Node) ir.DeclFlags {
 	flags := ir.Exported
 	for modifier := range n.Find("modifiers").Children() {
 		switch modifier.Text() {
@@ -26,8 +26,7 @@ func modifiers(n syntax.Node) ir.DeclFlags {
 		case "expect":
 			flags |= ir.Stub
 		}
-		switch lastName(annotationType(modifier)).Text() {
-		case "Test", "ParameterizedTest", "RepeatedTest", "TestFactory":
+		if l.macros.Effect(lastName(annotationType(modifier)).Text(), nil)&ir.MarksTest != 0 {
 			flags |= ir.Test
 		}
 	}
@@ -50,7 +49,7 @@ func (l *lowerer) inType() bool { return l.Scopes[l.Scope()].Kind == ir.MemberSc
 
 // memberFlags returns the flags of a function or a property declared in the current scope.
 func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
-	flags, owner := modifiers(n), l.Decl(l.Current())
+	flags, owner := l.modifiers(n), l.Decl(l.Current())
 	switch {
 	case l.Scope() == 0:
 		return flags

@@ -146,7 +146,7 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 
 func (l *lowerer) typeAlias(n syntax.Node) {
 	called := name(n.Find("type_identifier"))
-	d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(called), Pos: l.PosOf(called), Flags: modifiers(n) & ir.Internal})
+	d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(called), Pos: l.PosOf(called), Flags: l.modifiers(n) & ir.Internal})
 	l.typeParameters(n)
 	typ := l.typ(typeFrom(n.Find("=")))
 	l.Decl(d).Type = typ
