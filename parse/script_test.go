@@ -111,7 +111,7 @@ func TestAVersionIsNoExtension(t *testing.T) {
 	if got := outline(r); got != "f, g, report5.36: unsupported language" {
 		t.Errorf("the outline is %s", got)
 	}
-	if got := calls(r); got != `migrate-1:g > migrate-1:f` {
+	if got := calls(r); got != `migrate-1\.2:g > migrate-1\.2:f` {
 		t.Errorf("the calls are %s", got)
 	}
 }
