@@ -14,22 +14,23 @@ type item struct {
 	first syntax.Node // its first attribute, or itself
 }
 
-// items yields the children of a block or a list.
-func items(parent syntax.Node) iter.Seq[item] {
-	return func(yield func(item) bool) {
-		var first syntax.Node
-		for n := range parent.Children() {
-			if !first.Exists() {
-				first = n
-			}
-			if n.Kind() != "attribute_item" {
-				if !yield(item{n, first}) {
-					return
-				}
-				first = syntax.Node{}
-			}
+func itemAt(n syntax.Node) item {
+	it := item{n, n}
+	for before := n.Previous(); before.Kind() == "attribute_item" || before.IsNamed() && !before.IsChild(); before = before.Previous() {
+		if before.IsChild() {
+			it.first = before
 		}
 	}
+	return it
+}
+
+func (it item) has(attribute string) bool {
+	for name := range it.attributes() {
+		if name == attribute {
+			return true
+		}
+	}
+	return false
 }
 
 // attributes yields each attribute with the last segment of its name.
@@ -45,7 +46,7 @@ func (it item) attributes() iter.Seq2[string, syntax.Node] {
 
 func (it item) pathAttribute() string {
 	for name, attribute := range it.attributes() {
-		if file := attribute.Field("value").Find("string_content").Text(); name == "path" && !strings.Contains(file, "\n") {
+		if file := attribute.Field("value").Find("string_content").Text(); name == "path" {
 			return file
 		}
 	}
@@ -101,29 +102,29 @@ func (l *lowerer) doc(it item) ir.Str {
 const exportMark = "no_mangle"
 
 func (l *lowerer) decorators(it item) ir.List {
-	mark := len(l.stack)
+	mark := l.Height()
 	for _, attribute := range it.attributes() {
 		x := l.pathExpr(attribute.Child(0))
 		if text := attribute.Text(); strings.HasPrefix(text, "unsafe") && (strings.Contains(text, "no_mangle") || strings.Contains(text, "export_name")) {
-			l.push(l.Builtin(exportMark))
+			l.Push(l.Builtin(exportMark))
 			continue
 		}
 		if arguments := attribute.Field("arguments"); arguments.Exists() {
 			x = l.Call(x, l.attributeArguments(arguments)...)
 		} else if value := attribute.Field("value"); value.Exists() {
-			x = l.Call(x, l.literal(value))
+			x = l.Call(x, l.Node(value))
 		}
-		l.push(x)
+		l.Push(x)
 	}
 	if it.Find("function_modifiers").Find("extern_modifier").Exists() && it.Find("visibility_modifier").Text() == "pub" {
-		l.push(l.Builtin(exportMark))
+		l.Push(l.Builtin(exportMark))
 	}
-	return l.List(l.pop(mark)...)
+	return l.List(l.Pop(mark)...)
 }
 
 // attributeArguments reads tokens such as `("/a", method = "GET", b::c(d))`.
 func (l *lowerer) attributeArguments(tokens syntax.Node) []ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	var key, previous string
 	var x ir.ExprID
 	finish := func() {
@@ -151,5 +152,5 @@ func (l *lowerer) attributeArguments(tokens syntax.Node) []ir.ExprID {
 		previous = token.Text()
 	}
 	finish()
-	return l.pop(mark)
+	return l.Pop(mark)
 }

@@ -1,123 +1,99 @@
 package rust
 
 import (
-	"slices"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// loop is a loop that is being lowered, with the values that it breaks with.
-type loop struct {
-	label  string
-	values []ir.ExprID
+var (
+	condition, body = lower.Field("condition"), lower.Field("body")
+	left, right     = lower.Field("left"), lower.Field("right")
+	label           = lower.Kind("label")
+)
+
+var forms = lower.Forms{
+	"block":                    lower.Block{Scoped: true, Valued: func(last syntax.Node) bool { return !last.Has(";") }},
+	"unsafe_block":             lower.Inner(lower.Last),
+	"const_block":              lower.Inner(lower.Last),
+	"else_clause":              lower.Inner(lower.Last),
+	"parenthesized_expression": lower.Inner(lower.Last),
+	"if_expression":            lower.If{Cond: condition, Then: lower.Field("consequence"), Else: lower.Field("alternative"), Valued: true},
+	"while_expression":         lower.Loop{Label: label, Cond: condition, Body: body},
+	"loop_expression":          lower.Loop{Label: label, Body: body},
+	"for_expression":           lower.ForEach{Label: label, Target: lower.Field("pattern"), Items: lower.By(iterated), Body: body},
+	"match_expression":         lower.Switch{Subject: lower.Field("value"), Cases: body},
+	"match_arm":                lower.Case{Label: lower.Field("pattern"), IsDefault: isCatchAll, Valued: true},
+	"return_expression":        lower.Return{Value: lower.First},
+	"break_expression":         lower.Break{Label: label, Value: lower.Last},
+	"continue_expression":      lower.Continue{Label: label},
+	"binary_expression":        lower.Binary{Left: left, Right: right},
+	"compound_assignment_expr": lower.Assign{Left: left, Right: right},
+	"negative_literal":         lower.Unary{Operand: lower.Last},
+	"boolean_literal":          lower.Scalar("bool"),
+	"attribute_item":           lower.Skip{},
+	"label":                    lower.Skip{},
+	"macro_definition":         lower.Skip{},
+	"token_tree":               lower.Skip{},
 }
 
-func (l *lowerer) branch(n, condition syntax.Node) { l.Branch(l.span(n), condition.Text()) }
+// iterated returns what a `for` runs over. A borrow there only picks the iterator.
+func iterated(loop syntax.Node) syntax.Node {
+	if items := loop.Field("value"); items.Kind() == "reference_expression" {
+		return items.Last()
+	}
+	return loop.Field("value")
+}
 
+// block lowers a block, which a `break` may leave if it has a label.
 func (l *lowerer) block(n syntax.Node) ir.ExprID {
-	l.Enter(ir.BlockScope)
-	value := l.statements(n)
-	l.Leave()
-	return value
+	if n.Child(0).Kind() != "label" {
+		return l.Lower(n)
+	}
+	l.Label(n.Child(0).Text())
+	l.Switch(0)
+	l.Arm()
+	l.Give(l.Body(n))
+	return l.End()
 }
 
-func (l *lowerer) ifValue(n syntax.Node) ir.ExprID {
-	mark := len(l.stack)
-	for ; n.Kind() == "if_expression"; n = n.Field("alternative").Child(0) {
-		l.branch(n, n.Field("condition"))
-		l.Enter(ir.BlockScope)
-		l.condition(n.Field("condition"))
-		l.pushKnown(l.statements(n.Field("consequence")))
-		l.Leave()
+// expressionStatement lowers one, which an attribute such as `#[cfg(unix)]` may leave out.
+func (l *lowerer) expressionStatement(n syntax.Node) ir.ExprID {
+	if !itemAt(n).has("cfg") {
+		return l.Node(n.Child(0))
 	}
-	l.pushKnown(l.expr(n))
-	return l.popUnion(mark)
+	l.If(0)
+	l.BareArm()
+	l.When(0, "")
+	l.Give(l.Node(n.Child(0)))
+	return l.End()
 }
 
-// condition lowers a test, binding its patterns in the current scope.
-func (l *lowerer) condition(n syntax.Node) {
-	switch n.Kind() {
-	case "let_condition":
-		l.pattern(n.Field("pattern"), l.expr(n.Field("value")))
-	case "let_chain":
-		for part := range n.Children() {
-			if part != n.Child(0) {
-				l.branch(part, part)
-			}
-			l.condition(part)
+// letChain lowers `let A(a) = b && c`.
+func (l *lowerer) letChain(n syntax.Node) ir.ExprID {
+	first := n.Child(0)
+	test := l.Node(first)
+	for part := range n.Children() {
+		if part != first {
+			test = l.Operate(ir.And, test, part.Previous(), part)
 		}
-	default:
-		l.expr(n)
 	}
+	return test
 }
 
-func (l *lowerer) matchValue(n syntax.Node) ir.ExprID {
-	subject, mark := l.expr(n.Field("value")), len(l.stack)
-	for arm := range n.Field("body").Children() {
-		if arm.Kind() != "match_arm" {
-			l.expr(arm)
-			continue
-		}
-		pattern := arm.Field("pattern")
-		if !isCatchAll(pattern) {
-			l.branch(arm, pattern)
-		}
-		l.Enter(ir.BlockScope)
-		if first := pattern.Child(0); first.FieldName() != "condition" {
-			l.pattern(first, subject)
-		}
-		l.condition(pattern.Field("condition"))
-		l.pushKnown(l.value(arm.Field("value")))
-		l.Leave()
+// Match implements lower.Host. A guard is part of its arm's test.
+func (l *lowerer) Match(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
+	guard := n.Field("condition")
+	if first := n.Child(0); first != guard {
+		test = l.pattern(first, subject)
 	}
-	return l.popUnion(mark)
+	return l.both(test, l.Node(guard))
 }
 
 // isCatchAll reports whether the pattern of an arm is `_` or a variable, with no guard.
 func isCatchAll(pattern syntax.Node) bool {
 	text := pattern.Text()
 	return text == "_" || pattern.Child(0).Kind() == "identifier" && pattern.Child(0).Text() == text && !isCapitalised(text)
-}
-
-// loopValue lowers `for`, `while` and `loop`.
-func (l *lowerer) loopValue(n syntax.Node) ir.ExprID {
-	over, condition := n.Field("value"), n.Field("condition")
-	iterated := l.expr(over)
-	l.loops = append(l.loops, loop{label: n.Find("label").Text()})
-	l.Enter(ir.LoopScope)
-	switch {
-	case over.Exists():
-		l.branch(n, over)
-		l.pattern(n.Field("pattern"), l.Elem(iterated))
-	case condition.Exists():
-		l.branch(n, condition)
-		l.condition(condition)
-	default:
-		l.Branch(l.span(n), "loop")
-	}
-	l.statements(n.Field("body"))
-	l.Leave()
-	values := l.loops[len(l.loops)-1].values
-	l.loops = l.loops[:len(l.loops)-1]
-	if len(values) == 0 {
-		return 0
-	}
-	return l.Union(values...)
-}
-
-func (l *lowerer) breakWith(n syntax.Node) {
-	operand, label := n.Last(), n.Find("label").Text()
-	if operand.Kind() == "label" {
-		return
-	}
-	value := l.value(operand)
-	for i, around := range slices.Backward(l.loops) {
-		if value != 0 && (label == "" || label == around.label) {
-			l.loops[i].values = append(around.values, value)
-			return
-		}
-	}
 }
 
 // isReturned reports whether the value of n leaves the function: as its result, or through `?`.

@@ -4,39 +4,40 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// value lowers an expression that is passed or stored, so that it may refer to a function.
-func (l *lowerer) value(n syntax.Node) ir.ExprID {
+// Value implements lower.Host.
+func (l *lowerer) Value(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "identifier", "scoped_identifier", "generic_function":
 		if name := lastSegment(n); !isCapitalised(name.Text()) {
-			x := l.expr(n)
+			x := l.Node(n)
 			if e := l.Exprs[x]; e.Kind == ir.Apply {
 				l.Site(ir.ReferenceSite, e.X(), l.span(name))
 				return x
 			}
 			return l.Site(ir.ReferenceSite, x, l.span(name))
 		}
-	case "reference_expression":
-		return l.value(n.Field("value"))
 	}
-	return l.expr(n)
+	return l.Node(n)
 }
 
-// values lowers the children of n. The result is valid until the next push.
+// values lowers the children of n. The result is valid until the next Push.
 func (l *lowerer) values(n syntax.Node) []ir.ExprID {
-	mark := len(l.stack)
-	for it := range items(n) {
-		if value := l.value(it.Node); it.FieldName() != "length" {
-			l.push(value)
+	mark := l.Height()
+	for child := range n.Children() {
+		if child.FieldName() == "length" {
+			l.Eval(l.Node(child))
+		} else if child.Kind() != "attribute_item" {
+			l.Push(l.Value(child))
 		}
 	}
-	return l.pop(mark)
+	return l.Pop(mark)
 }
 
-// expr lowers an expression, with the sites in it.
+// expr lowers an expression or a statement, with the sites in it.
 func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "":
@@ -51,7 +52,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "self":
 		return l.Self()
 	case "field_expression":
-		return l.Member(l.expr(n.Field("value")), identifier(n.Field("field")))
+		return l.Member(l.Node(n.Field("value")), identifier(n.Field("field")))
 	case "generic_function":
 		return l.genericFunction(n)
 	case "call_expression":
@@ -63,20 +64,22 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "closure_expression":
 		return l.closure(n, syntax.Node{})
 	case "unary_expression":
-		if l.pointee != 0 && strings.TrimLeft(n.Text(), "*") == "self" {
-			return l.Cast(0, l.pointee)
+		return l.unary(n)
+	case "reference_expression":
+		x := l.Value(n.Last())
+		if kind := l.Exprs[x].Kind; kind != ir.Name && kind != ir.Member && kind != ir.Index { // nothing else can reach a temporary
+			return x
 		}
-		return l.expr(n.Last())
-	case "reference_expression", "parenthesized_expression", "unsafe_block", "const_block":
-		return l.expr(n.Last())
+		return l.Unary(ir.AddressOf, x)
 	case "try_expression", "await_expression":
-		return l.Await(l.expr(n.Child(0)))
+		return l.Await(l.Node(n.Child(0)))
 	case "type_cast_expression":
-		return l.Cast(l.value(n.Field("value")), l.typ(n.Field("type")))
+		return l.Cast(l.Value(n.Field("value")), l.typ(n.Field("type")))
 	case "index_expression":
-		container, key := l.expr(n.Child(0)), l.expr(n.Last())
+		container, key := l.Node(n.Child(0)), l.Node(n.Last())
 		if n.Last().Kind() == "range_expression" {
-			return container
+			l.Eval(key)
+			return l.Binary(ir.OtherOp, container, 0)
 		}
 		return l.Index(container, key)
 	case "tuple_expression", "unit_expression":
@@ -86,70 +89,49 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "range_expression":
 		return l.Literal(rangeType(n), l.values(n)...)
 	case "binary_expression":
-		return l.binary(n)
+		x := l.Lower(n)
+		if e := l.Exprs[x]; e.Op < ir.ShiftLeft && l.Exprs[e.X()].Kind == ir.Scalar { // 2 * unit
+			return l.Cast(x, l.TypeOf(e.Y()))
+		}
+		return x
 	case "assignment_expression":
-		l.assignment(n)
-		return 0
-	}
-	return l.control(n)
-}
-
-// control lowers the expressions that steer execution, then literals and broken code.
-func (l *lowerer) control(n syntax.Node) ir.ExprID {
-	switch n.Kind() {
+		if l.offset != 0 && n.Parent().Kind() == "array_expression" { // a macro's named argument
+			return l.Named(n.Field("left").Text(), l.Value(n.Field("right")))
+		}
+		l.Receive(n.Field("left"), l.Value(n.Field("right")))
+	case "compound_assignment_expr":
+		l.Lower(n)
+	case "expression_statement":
+		return l.expressionStatement(n)
+	case "let_declaration":
+		l.let(n)
+	case "let_condition":
+		return l.pattern(n.Field("pattern"), l.Node(n.Field("value")))
+	case "let_chain":
+		return l.letChain(n)
 	case "block":
 		return l.block(n)
 	case "async_block":
-		return l.asyncBlock(n)
-	case "if_expression":
-		return l.ifValue(n)
-	case "match_expression":
-		return l.matchValue(n)
-	case "for_expression", "while_expression", "loop_expression":
-		return l.loopValue(n)
-	case "return_expression":
-		l.Return(l.value(n.Child(0)))
-	case "break_expression":
-		l.breakWith(n)
-	case "token_tree":
+		return l.Literal(futureType, l.coroutine(n))
+	case "gen_block":
+		return l.coroutine(n)
+	case "yield_expression":
+		l.Yield(l.Value(n.Child(0)))
 	default:
-		if x := l.literal(n); x != 0 {
-			return x
-		}
-		l.statements(n)
+		return l.literal(n)
 	}
 	return 0
 }
 
-func (l *lowerer) literal(n syntax.Node) ir.ExprID {
-	switch text := n.Text(); n.Kind() {
-	case "string_literal", "raw_string_literal":
-		if strings.HasPrefix(text, "b") {
-			return l.Literal(sliceType, l.Literal("u8"))
-		}
-		if n.Has("escape_sequence") {
-			return l.SomeString()
-		}
-		return l.String(n.Child(0).Text())
-	case "integer_literal":
-		if suffix := strings.IndexAny(text, "iu"); suffix > 0 {
-			return l.Literal(text[suffix:])
-		}
-		return l.Literal("integer")
-	case "float_literal":
-		if strings.HasSuffix(text, "f32") {
-			return l.Literal("f32")
-		}
-		return l.Literal("f64")
-	case "char_literal":
-		if strings.HasPrefix(text, "b") {
-			return l.Literal("u8")
-		}
-		return l.Literal("char")
-	case "boolean_literal":
-		return l.Literal("bool")
+func (l *lowerer) unary(n syntax.Node) ir.ExprID {
+	if l.pointee != 0 && strings.TrimLeft(n.Text(), "*") == "self" {
+		return l.Cast(l.Unary(ir.Dereference, l.Self()), l.pointee)
 	}
-	return 0
+	x := lower.Unary{Operand: lower.Last}.Lower(&l.File, n)
+	if e := l.Exprs[x]; e.Op == ir.Not && n.FieldName() != "condition" { // it flips the bits of a number too
+		return l.Cast(x, l.TypeOf(e.X()))
+	}
+	return x
 }
 
 // rangeType returns the prelude's global name for the type of a range expression.
@@ -177,7 +159,7 @@ func (l *lowerer) defaultOf(typ ir.ExprID, n syntax.Node) ir.ExprID {
 }
 
 func (l *lowerer) genericFunction(n syntax.Node) ir.ExprID {
-	function, arguments := l.expr(n.Field("function")), n.Field("type_arguments")
+	function, arguments := l.Node(n.Field("function")), n.Field("type_arguments")
 	if only := arguments.Child(0); only == arguments.Last() && only.Kind() == "generic_type" {
 		return l.Apply(function, l.collectedBy(only, function))
 	}
@@ -186,7 +168,7 @@ func (l *lowerer) genericFunction(n syntax.Node) ir.ExprID {
 
 func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	function := n.Field("function")
-	callee := l.expr(function)
+	callee := l.Node(function)
 	if function.Kind() == "parenthesized_expression" { // `(x.f)()` calls a field, never a method
 		callee = l.Union(callee, callee)
 	}
@@ -195,84 +177,72 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	switch function.Text() {
 	case "Err":
 		if len(arguments) == 1 && isReturned(n) {
-			l.Site(ir.RaiseSite, arguments[0], l.span(n))
+			l.Raise(arguments[0], l.span(n))
 		}
 		return call
 	case "Some", "Ok": // like Err, no more a call than a tuple is
 		return call
 	}
-	return l.Site(ir.CallSite, call, l.between(lastSegment(function), n))
+	l.Site(ir.CallSite, call, l.between(lastSegment(function), n))
+	method := function.Field("field").Text()
+	switch path := strings.TrimPrefix(function.Text(), "std::"); {
+	case path == "process::exit", path == "process::abort":
+		l.Eval(call)
+		l.Halt()
+	case len(arguments) == 1 && (method == "push_str" || method == "push" && n.Field("arguments").Has("char_literal")): // a string's `+=`
+		l.Eval(call)
+		if text := l.Exprs[callee].X(); l.Exprs[text].Kind == ir.Name {
+			l.Assign(text, ir.Add, l.Binary(ir.Add, text, arguments[0]))
+		}
+	default:
+		return call
+	}
+	return 0
 }
 
 func (l *lowerer) structLiteral(n syntax.Node) ir.ExprID {
-	typ, mark := l.typ(n.Field("name")), len(l.stack)
+	typ, mark := l.typ(n.Field("name")), l.Height()
 	for field := range n.Field("body").Children() {
 		switch field.Kind() {
 		case "field_initializer":
 			if name, value := identifier(field.Field("field")), field.Field("value"); isDefault(value) {
-				l.defaultOf(l.TypeOf(l.Member(l.Cast(0, typ), name)), value)
+				l.Push(l.Named(name, l.defaultOf(l.TypeOf(l.Member(l.Cast(0, typ), name)), value)))
 			} else {
-				l.push(l.Named(name, l.value(value)))
+				l.Push(l.Named(name, l.Value(value)))
 			}
 		case "shorthand_field_initializer":
-			l.push(l.Named(identifier(field.Last()), l.value(field.Last())))
+			l.Push(l.Named(identifier(field.Last()), l.Value(field.Last())))
 		case "base_field_initializer":
 			if base := field.Child(0); isDefault(base) {
-				l.defaultOf(typ, base)
+				l.Eval(l.defaultOf(typ, base))
 			} else {
-				l.expr(base)
+				l.Eval(l.Node(base))
 			}
 		}
 	}
-	return l.Site(ir.CallSite, l.New(typ, l.pop(mark)...), l.between(lastSegment(n.Field("name")), n))
-}
-
-func (l *lowerer) binary(n syntax.Node) ir.ExprID {
-	operator := n.Field("operator").Kind()
-	if operator == "&&" || operator == "||" {
-		l.branch(n, n)
-	}
-	left, right := l.expr(n.Field("left")), l.expr(n.Field("right"))
-	switch operator {
-	case "&&", "||", "==", "!=", "<", ">", "<=", ">=":
-		return l.Literal("bool")
-	}
-	if l.Exprs[left].Kind == ir.Literal {
-		return right
-	}
-	return left
-}
-
-func (l *lowerer) assignment(n syntax.Node) {
-	left, value := n.Field("left"), l.value(n.Field("right"))
-	switch {
-	case l.offset != 0 && n.Parent().Kind() == "array_expression": // a macro's named argument
-	case left.Kind() == "identifier":
-		l.Bind(ir.Assign, identifier(left), 0, value)
-	default:
-		l.Store(l.expr(left), 0, value)
-	}
+	return l.Site(ir.CallSite, l.New(typ, l.Pop(mark)...), l.between(lastSegment(n.Field("name")), n))
 }
 
 // closure lowers a closure. It has a node if let is the statement that names it.
 func (l *lowerer) closure(n, let syntax.Node) ir.ExprID {
 	decl := ir.Decl{Kind: ir.Function, Flags: ir.Anonymous, Span: l.span(n)}
 	if let.Exists() {
-		decl.Name, decl.Flags, decl.Span = l.Str(identifier(let.Field("pattern"))), ir.Unbound, l.span(let)
+		name := identifier(let.Field("pattern"))
+		decl.Name, decl.Pos, decl.Flags, decl.Span = l.Str(name), l.PosOf(name), ir.Unbound, l.span(let)
 	}
 	d := l.Open(decl)
 	l.parameters(n.Field("parameters"))
 	result := l.typ(n.Field("return_type"))
 	l.Decl(d).Type = result
-	l.Return(l.value(n.Field("body")))
+	l.code(n.Field("body"))
 	l.Close(n)
 	return l.Declared(d)
 }
 
-// asyncBlock is like a closure that is called at once, since `return` ends it alone.
-func (l *lowerer) asyncBlock(n syntax.Node) ir.ExprID {
+// coroutine lowers an `async` or a `gen` block. It is like a closure that is called at once, since `return` ends it alone.
+func (l *lowerer) coroutine(n syntax.Node) ir.ExprID {
 	d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous, Span: l.span(n)})
-	l.Return(l.statements(n.Last()))
+	l.code(n.Last())
 	l.Leave()
-	return l.Literal(futureType, l.Call(l.Declared(d)))
+	return l.Call(l.Declared(d))
 }

@@ -8,56 +8,44 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// statements lowers the children of a file, a block or a list of declarations, and
-// returns the value of the last.
-func (l *lowerer) statements(parent syntax.Node) ir.ExprID {
-	var value ir.ExprID
-	for it := range items(parent) {
-		outer := len(l.typeParams)
-		value = l.statement(it)
-		l.typeParams = l.typeParams[:outer]
-	}
-	return value
-}
-
-func (l *lowerer) statement(it item) ir.ExprID {
-	switch n := it.Node; n.Kind() {
-	case "expression_statement":
-		if value := l.expr(n.Child(0)); !n.Has(";") {
-			return value
-		}
-	case "let_declaration":
-		l.let(n)
+// Node implements lower.Host.
+func (l *lowerer) Node(n syntax.Node) ir.ExprID {
+	outer := len(l.typeParams)
+	switch n.Kind() {
 	case "function_item", "function_signature_item":
-		l.function(it)
+		l.function(itemAt(n))
 	case "struct_item", "union_item":
-		l.structItem(it)
+		l.structItem(itemAt(n))
 	case "enum_item":
-		l.enumItem(it)
+		l.enumItem(itemAt(n))
+	case "enum_variant":
+		l.variant(itemAt(n))
 	case "trait_item":
-		l.traitItem(it)
+		l.traitItem(itemAt(n))
 	case "impl_item":
-		l.implItem(it)
+		l.implItem(itemAt(n))
 	case "type_item", "associated_type":
-		l.alias(it)
-	case "const_item", "static_item":
-		l.constant(n)
+		l.alias(itemAt(n))
+	case "const_item":
+		l.variable(itemAt(n), ir.Constant)
+	case "static_item":
+		l.variable(itemAt(n), 0)
 	case "mod_item":
-		l.moduleItem(it)
+		l.moduleItem(itemAt(n))
 	case "use_declaration":
 		l.useTree(n, n.Field("argument"), make([]string, 0, 8))
 	case "extern_crate_declaration":
 		l.externCrate(n)
 	case "foreign_mod_item":
-		l.statements(n.Field("body"))
+		l.Statements(n.Field("body"))
 	case "inner_attribute_item":
 		if attribute := n.Child(0); l.Scope() == 0 && attribute.Child(0).Text() == "cfg" {
 			l.Test = l.Test || requiresTest(attribute.Field("arguments"))
 		}
-	case "macro_definition", "label", "empty_statement":
 	default:
 		return l.expr(n)
 	}
+	l.typeParams = l.typeParams[:outer]
 	return 0
 }
 
@@ -82,9 +70,10 @@ func (l *lowerer) open(it item, kind ir.DeclKind, flags ir.DeclFlags) ir.DeclID 
 	if it.isTest() {
 		flags |= ir.Test
 	}
+	name := identifier(it.Field("name"))
 	d := l.Open(ir.Decl{
-		Kind: kind, Name: l.Str(identifier(it.Field("name"))), Flags: flags | l.visibility(it.Node),
-		Span: l.between(it.Node, it.Node), Doc: l.doc(it), Decorators: l.decorators(it),
+		Kind: kind, Name: l.Str(name), Pos: l.PosOf(name), Flags: flags | l.visibility(it.Node),
+		Span: l.span(it.Node), Doc: l.doc(it), Decorators: l.decorators(it),
 	})
 	l.generics(it.Node)
 	return d
@@ -110,8 +99,15 @@ func (l *lowerer) function(it item) {
 		typ = l.Apply(l.Builtin(futureType), typ)
 	}
 	l.Decl(d).Type, l.Decl(d).TypeText = typ, l.Excerpt(result.Text())
-	l.Return(l.statements(body))
+	l.code(body)
 	l.Close(it.Node)
+}
+
+// code lowers the body of the current function, which returns its value.
+func (l *lowerer) code(body syntax.Node) {
+	if value := l.Body(body); value != 0 {
+		l.Return(value)
+	}
 }
 
 // result lowers a return type, which is the empty tuple if it is left out.
@@ -123,8 +119,10 @@ func (l *lowerer) result(n syntax.Node) ir.ExprID {
 }
 
 func hasReceiver(parameters syntax.Node) bool {
-	for it := range items(parameters) {
-		return isReceiver(it.Node)
+	for n := range parameters.Children() {
+		if n.Kind() != "attribute_item" {
+			return isReceiver(n)
+		}
 	}
 	return false
 }
@@ -150,7 +148,8 @@ func (l *lowerer) parameters(list syntax.Node) {
 		case isReceiver(n):
 			l.Param(ir.Param{Name: l.Str("self"), Flags: ir.Receiver})
 		case pattern.Kind() == "identifier":
-			l.Param(ir.Param{Name: l.Str(identifier(pattern)), Type: l.typ(typ), TypeText: l.Excerpt(typ.Text())})
+			name := identifier(pattern)
+			l.Param(ir.Param{Name: l.Str(name), Pos: l.PosOf(name), Type: l.typ(typ), TypeText: l.Excerpt(typ.Text())})
 		default:
 			l.pattern(pattern, l.Param(ir.Param{Type: l.typ(typ), TypeText: l.Excerpt(typ.Text())}))
 		}
@@ -171,32 +170,35 @@ func (l *lowerer) structItem(it item) {
 func (l *lowerer) fields(body syntax.Node, declare func(name string, typ ir.ExprID)) {
 	position := 0
 	for n := range body.Children() {
+		outer := l.Within(n.Text())
 		if n.Kind() == "field_declaration" {
+			l.decorators(itemAt(n))
 			declare(identifier(n.Field("name")), l.typ(n.Field("type")))
 		} else if n.FieldName() == "type" {
 			declare(strconv.Itoa(position), l.typ(n))
 			position++
 		}
+		l.Resume(outer)
 	}
 }
 
 func (l *lowerer) enumItem(it item) {
-	d := l.open(it, ir.Enum, 0)
-	for variant := range items(it.Field("body")) {
-		if variant.Kind() != "enum_variant" {
-			continue
-		}
-		l.expr(variant.Field("value"))
-		if !variant.Field("body").Exists() { // with no payload, it is a constant
-			l.Bind(ir.Declare, identifier(variant.Field("name")), l.Declared(d), 0).Flags = ir.Static
-			continue
-		}
-		l.open(variant, ir.Variant, 0)
-		l.fields(variant.Field("body"), func(name string, typ ir.ExprID) { l.Param(ir.Param{Name: l.Str(name), Type: typ}) })
-		l.Leave()
-	}
+	l.open(it, ir.Enum, 0)
+	l.Statements(it.Field("body"))
 	l.derived(it)
 	l.Close(it.Node)
+}
+
+func (l *lowerer) variant(it item) {
+	l.Statement(it.Field("value"))
+	if !it.Field("body").Exists() { // with no payload, it is a constant
+		l.decorators(it)
+		l.Bind(ir.Declare, identifier(it.Field("name")), l.Declared(l.Current()), 0).Flags = ir.Static | ir.Constant
+		return
+	}
+	l.open(it, ir.Variant, 0)
+	l.fields(it.Field("body"), func(name string, typ ir.ExprID) { l.Param(ir.Param{Name: l.Str(name), Pos: l.PosOf(name), Type: typ}) })
+	l.Leave()
 }
 
 // derivedFunctions are the functions that a derive adds and that give the type back.
@@ -225,7 +227,7 @@ func (l *lowerer) derived(it item) {
 func (l *lowerer) traitItem(it item) {
 	d := l.open(it, ir.Trait, 0)
 	l.addBounds(d, it.Field("bounds"))
-	l.statements(it.Field("body"))
+	l.Statements(it.Field("body"))
 	l.Close(it.Node)
 }
 
@@ -248,7 +250,7 @@ func (l *lowerer) implItem(it item) {
 	if trait := l.typ(it.Field("trait")); trait != 0 {
 		l.Decl(d).Bases = l.List(trait)
 	}
-	l.statements(it.Field("body"))
+	l.Statements(it.Field("body"))
 	l.pointee = outer
 	l.Leave()
 }
@@ -261,11 +263,11 @@ func (l *lowerer) alias(it item) {
 	l.Leave()
 }
 
-func (l *lowerer) constant(n syntax.Node) {
-	flags := l.visibility(n) & ir.Internal
-	if l.inType() {
+// variable lowers a `const` or a `static`.
+func (l *lowerer) variable(it item, flags ir.DeclFlags) {
+	if flags |= l.visibility(it.Node) & ir.Internal; l.inType() {
 		flags |= ir.Static
 	}
-	typ := l.typ(n.Field("type"))
-	l.Bind(ir.Declare, identifier(n.Field("name")), typ, l.value(n.Field("value"))).Flags = flags
+	l.decorators(it)
+	l.Bind(ir.Declare, identifier(it.Field("name")), l.typ(it.Field("type")), l.Value(it.Field("value"))).Flags = flags
 }

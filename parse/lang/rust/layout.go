@@ -15,13 +15,10 @@ const childPrefix = "mod "
 // publishedPrefix starts the key under which a layout also holds a package's library. No path starts so.
 const publishedPrefix = "/"
 
-// childModule spells a `mod name;` item for the layout: the inline modules around it,
-// and its #[path] if it has one. A file's Header.Package lists these, one a line.
-func childModule(within, name, file string) string {
-	if file == "" {
-		return within + name
-	}
-	return within + name + "=" + file
+// childPath is the import path of a `mod` item, whose name starts with the inline modules around it.
+// The file is its #[path], if it has one.
+func childPath(name, file string) string {
+	return strings.TrimSuffix(childPrefix+name+"="+file, "=")
 }
 
 type layout struct {
@@ -36,8 +33,8 @@ type tree map[string]*sourceFile
 // belongs to the first.
 type sourceFile struct {
 	path     string
-	declared []string // see childModule
-	dir      string   // where the files of its child modules lie
+	declared []ir.Hint // its `mod` items
+	dir      string    // where the files of its child modules lie
 	pkg      *cargoPackage
 	root     *sourceFile // nil until it is placed
 	parent   *sourceFile // nil for a root, and when the parent is an inline module
@@ -47,11 +44,7 @@ type sourceFile struct {
 func newLayout(project ir.Project) ir.Layout {
 	files := make(tree, len(project.Sources))
 	for _, source := range project.Sources {
-		f := &sourceFile{path: source.Path}
-		if source.Package != "" {
-			f.declared = strings.Split(source.Package, "\n")
-		}
-		files[source.Path] = f
+		files[source.Path] = &sourceFile{path: source.Path, declared: source.Hints}
 	}
 	l := &layout{tree: files}
 	w := readManifests(project.Manifests, &l.Report)
@@ -80,7 +73,7 @@ func claimOrder(source ir.Source) int {
 	switch name := path.Base(source.Path); {
 	case name == "lib.rs" || name == "main.rs":
 		return order
-	case source.Package != "" || name == "mod.rs":
+	case len(source.Hints) > 0 || name == "mod.rs":
 		return order + 1
 	}
 	return order + 2
@@ -114,28 +107,26 @@ func (files tree) place(f, root, parent *sourceFile, ownsDir bool) {
 	}
 	f.children = map[string]*sourceFile{}
 	for _, item := range f.declared {
-		child := files.declaredBy(f, item)
+		child := files.declaredBy(f, item.Name, item.Value)
 		if child == nil {
 			continue
 		}
-		name, _, explicit := strings.Cut(item, "=")
 		var parent *sourceFile
-		if !strings.Contains(name, "/") {
-			parent, f.children[name] = f, child
+		if !strings.Contains(item.Name, "/") {
+			parent, f.children[item.Name] = f, child
 		}
 		if child.root == nil {
-			files.place(child, root, parent, explicit)
+			files.place(child, root, parent, item.Value != "")
 		}
 	}
 }
 
 // declaredBy returns the file that a `mod` item of f loads.
-func (files tree) declaredBy(f *sourceFile, item string) *sourceFile {
-	name, file, explicit := strings.Cut(item, "=")
+func (files tree) declaredBy(f *sourceFile, name, file string) *sourceFile {
 	switch {
-	case explicit && strings.Contains(name, "/"):
+	case file != "" && strings.Contains(name, "/"):
 		return files[path.Join(f.dir, path.Dir(name), file)]
-	case explicit:
+	case file != "":
 		return files[path.Join(path.Dir(f.path), file)]
 	}
 	if child := files[path.Join(f.dir, name+".rs")]; child != nil {
@@ -186,7 +177,8 @@ func (files tree) Resolve(file ir.Source, name string) ir.Target {
 		return ir.Target{}
 	}
 	if item, ok := strings.CutPrefix(name, childPrefix); ok {
-		return files.declaredBy(f, item).target()
+		child, file, _ := strings.Cut(item, "=")
+		return files.declaredBy(f, child, file).target()
 	}
 	head, rest, _ := strings.Cut(name, "::")
 	found := f.children[head].target()

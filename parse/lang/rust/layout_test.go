@@ -72,7 +72,7 @@ func TestLayout(t *testing.T) {
 			continue
 		}
 		f := lowerFile(file.Name, file.Data)
-		project.Sources = append(project.Sources, ir.Source{Path: file.Name, Package: f.Str(f.Package)})
+		project.Sources = append(project.Sources, f.Source(file.Name))
 	}
 	l := newLayout(project)
 	for _, c := range []struct{ file, path, unit, external string }{

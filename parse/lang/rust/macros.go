@@ -1,7 +1,6 @@
 package rust
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -31,54 +30,50 @@ func (l *lowerer) macro(n syntax.Node) ir.ExprID {
 	case "try", "ready":
 		return l.Await(first(l.list(tokens)))
 	case "matches", "assert_matches", "debug_assert_matches":
-		l.matches(tokens)
-		return l.Literal("bool")
+		return l.Cast(l.matches(tokens), l.Builtin("bool"))
 	case "format":
-		if path := l.formattedPath(tokens); path != 0 {
-			return path
-		}
-		l.tokens(tokens)
-		return l.Literal("String")
+		return l.Cast(l.message(tokens, 0), l.Builtin("String"))
+	case "format_args":
+		return l.Cast(l.message(tokens, 0), l.Builtin("any"))
+	case "print", "println", "eprint", "eprintln", "error", "warn", "info", "debug", "trace":
+		l.Eval(l.message(tokens, 0))
 	case "write", "writeln":
-		l.tokens(tokens)
+		l.Eval(l.message(tokens, 1))
 		return l.Literal("Result")
-	case "concat", "env", "include_str":
-		return l.SomeString()
+	case "assert", "debug_assert":
+		l.Eval(l.message(tokens, 1))
+	case "assert_eq", "assert_ne", "debug_assert_eq", "debug_assert_ne":
+		l.Eval(l.message(tokens, 2))
 	case "panic", "unreachable", "todo", "unimplemented":
-		l.Site(ir.RaiseSite, l.Builtin(panicType), l.span(n))
+		l.Eval(l.message(tokens, 0))
+		l.Raise(l.Builtin(panicType), l.span(n))
+	case "concat":
+		if parts := l.list(tokens); len(parts) > 0 {
+			return l.Joined(parts...)
+		}
+		return l.SomeString()
+	case "env", "include_str":
+		return l.SomeString()
 	case "thread_local":
 		l.threadLocal(tokens)
-		return 0
+	default:
+		l.tokens(tokens)
 	}
-	l.tokens(tokens)
 	return 0
 }
 
-// formattedPath lowers the arguments of a format that looks like a path as the sum of
-// its parts. For any other it lowers nothing, and gives the unknown expression.
-func (l *lowerer) formattedPath(tokens syntax.Node) ir.ExprID {
-	format := tokens.Child(0).Find("string_content").Text()
-	if tokens.Child(0).Text() != `"`+format+`"` || !strings.Contains(format, "/") || strings.Contains(format, " ") {
-		return 0
-	}
-	args := slices.Clone(l.list(tokens))
-	joined, next := l.String(""), 1
-	for format = strings.ReplaceAll(format, "{{", "\x00"); format != ""; {
-		text, rest, open := strings.Cut(format, "{")
-		joined = l.Operator(joined, l.String(strings.NewReplacer("\x00", "{", "}}", "}").Replace(text)))
-		if !open {
-			break
+// message lowers arguments that have a format at some position, and returns the text that it makes.
+func (l *lowerer) message(group syntax.Node, position int) (text ir.ExprID) {
+	l.arguments(group, func(list syntax.Node) {
+		values, format := l.values(list), list.Child(position)
+		for _, x := range values[:min(position, len(values))] {
+			l.Eval(x)
 		}
-		var name string
-		var part ir.ExprID
-		if name, format, _ = strings.Cut(rest, "}"); name != "" {
-			part = l.Name(name)
-		} else if next < len(args) {
-			part, next = args[next], next+1
+		if strings.HasSuffix(format.Kind(), "string_literal") && position < len(values) {
+			text = l.filled(format, values[position+1:])
 		}
-		joined = l.Operator(joined, part)
-	}
-	return l.Cast(joined, l.Builtin("String"))
+	})
+	return text
 }
 
 func first(values []ir.ExprID) ir.ExprID {
@@ -98,13 +93,16 @@ func (l *lowerer) reparse(start uint32, text string, use func(syntax.Node)) bool
 		l.Diagnose(l.Tree.SpanOf(l.offset+start, l.offset+start).Line, "macro arguments are nested too deeply")
 		return false
 	}
-	root := parser.Parse([]byte(text)).Root()
+	tree := parser.Parse([]byte(text))
+	root := tree.Root()
 	if root.HasError() || root.Child(0).Kind() != "expression_statement" {
 		return false
 	}
+	outer := l.Copy
 	l.offset += start
+	l.Copy = ir.Quotation{Text: tree.Source(), Start: ir.Pos(l.offset + 1)}
 	use(root.Child(0).Child(0))
-	l.offset -= start
+	l.offset, l.Copy = l.offset-start, outer
 	return true
 }
 
@@ -116,27 +114,39 @@ func inside(group syntax.Node) string {
 	return ""
 }
 
-// list lowers a group of expressions. The result is valid until the next push.
-func (l *lowerer) list(group syntax.Node) []ir.ExprID {
-	var values []ir.ExprID
-	if !l.reparse(group.Start(), "["+inside(group)+"];", func(n syntax.Node) { values = l.values(n) }) {
+// arguments gives use a node whose children are the expressions in a group, if that is what it holds.
+func (l *lowerer) arguments(group syntax.Node, use func(list syntax.Node)) {
+	if shapeOf(group) == constants {
+		use(group)
+	} else if !l.reparse(group.Start(), "["+inside(group)+"];", use) {
 		l.fragments(group)
 	}
+}
+
+// list lowers a group of expressions. The result is valid until the next Push.
+func (l *lowerer) list(group syntax.Node) (values []ir.ExprID) {
+	l.arguments(group, func(list syntax.Node) { values = l.values(list) })
 	return values
 }
 
-// matches lowers `(subject, pattern if guard)` as a match with one arm.
-func (l *lowerer) matches(group syntax.Node) {
+// matches lowers `(subject, pattern if guard)`, read as a match with one arm, and returns that arm's test.
+func (l *lowerer) matches(group syntax.Node) (test ir.ExprID) {
 	const keyword = "match "
+	use := func(n syntax.Node) {
+		pattern := n.Field("body").Child(0).Field("pattern")
+		l.Block()
+		test = l.Match(pattern, l.Node(n.Field("value")))
+		l.Decision(pattern.Text())
+		l.Leave()
+	}
 	if comma := group.Find(","); comma.Exists() && group.Start() >= uint32(len(keyword)) {
-		if subject, arm, ok := cutAt(inside(group), int(comma.Start()-group.Start()-1)); ok {
-			text := keyword + " " + subject + "{" + strings.TrimRight(arm, ", \r\n") + "\n=>0}"
-			if l.reparse(group.Start()-uint32(len(keyword)), text, func(n syntax.Node) { l.expr(n) }) {
-				return
-			}
+		subject, arm, ok := cutAt(inside(group), int(comma.Start()-group.Start()-1))
+		if ok && l.reparse(group.Start()-uint32(len(keyword)), keyword+" "+subject+"{"+strings.TrimRight(arm, ", \r\n")+"\n=>0}", use) {
+			return test
 		}
 	}
 	l.fragments(group)
+	return 0
 }
 
 func cutAt(text string, at int) (before, after string, ok bool) {
@@ -161,19 +171,22 @@ func (l *lowerer) threadLocal(group syntax.Node) {
 type shape uint8
 
 const (
-	inert       shape = iota // nothing in it can call or declare
+	constants   shape = iota // a list of literals
 	expressions              // a list
 	statementsOrItems
 )
 
 func shapeOf(group syntax.Node) shape {
-	found := inert
+	found := constants
 	for token := range group.All() {
 		switch token.Kind() {
 		case ";", "fn", "struct", "enum", "impl", "trait", "mod", "use", "static", "let":
 			return statementsOrItems
-		case "token_tree":
-			found = expressions
+		case "(", ")", "[", "]", "{", "}", ",":
+		default:
+			if !strings.HasSuffix(token.Kind(), "_literal") {
+				found = expressions
+			}
 		}
 	}
 	return found
@@ -182,7 +195,7 @@ func shapeOf(group syntax.Node) shape {
 // tokens lowers a group whose value does not matter. Items land in the current scope.
 func (l *lowerer) tokens(group syntax.Node) {
 	switch shapeOf(group) {
-	case inert:
+	case constants:
 	case expressions:
 		l.list(group)
 	case statementsOrItems:
@@ -190,7 +203,7 @@ func (l *lowerer) tokens(group syntax.Node) {
 		if group.Has("static") && !group.Has(";") { // the last of thread_local needs none
 			text += ";"
 		}
-		if !l.reparse(group.Start(), "{"+text+"}", func(n syntax.Node) { l.statements(n) }) {
+		if !l.reparse(group.Start(), "{"+text+"}", func(n syntax.Node) { l.Statements(n) }) {
 			l.list(group)
 		}
 	}
@@ -253,5 +266,5 @@ func chainEnd(run []syntax.Node, i int) int {
 func (l *lowerer) tryExpression(group syntax.Node, run []syntax.Node) bool {
 	start, end := run[0].Start(), run[len(run)-1].End()
 	text := group.Text()[start-group.Start() : end-group.Start()]
-	return strings.ContainsAny(text, "([{") && l.reparse(start-1, "("+text+");", func(n syntax.Node) { l.expr(n) })
+	return strings.ContainsAny(text, "([{") && l.reparse(start-1, "("+text+");", func(n syntax.Node) { l.Node(n) })
 }

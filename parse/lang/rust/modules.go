@@ -19,13 +19,13 @@ func (l *lowerer) module() module { return l.modules[len(l.modules)-1] }
 func (l *lowerer) moduleItem(it item) {
 	name, body := identifier(it.Field("name")), it.Field("body")
 	if !body.Exists() {
-		child := childModule(l.module().dir, name, it.pathAttribute())
-		l.children = append(l.children, child)
-		l.Bind(ir.Link, name, 0, l.Import(childPrefix+child, l.span(it.Node))).Flags = l.visibility(it.Node) & ir.Internal
+		child, file := l.module().dir+name, it.pathAttribute()
+		l.Hint(ir.DeclaresModule, child, file)
+		l.Bind(ir.Link, name, 0, l.Import(childPath(child, file), l.span(it.Node))).Flags = l.visibility(it.Node) & ir.Internal
 		return
 	}
 	l.modules = append(l.modules, module{l.open(it, ir.Namespace, 0), l.module().dir + name + "/"})
-	l.statements(body)
+	l.Statements(body)
 	l.modules = l.modules[:len(l.modules)-1]
 	l.Close(it.Node)
 }

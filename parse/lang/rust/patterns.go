@@ -1,76 +1,110 @@
 package rust
 
 import (
+	"cmp"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// pattern declares the variables that matching subject binds. A capitalised name is
-// taken for a constant or a variant.
-func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) {
+// Receive implements lower.Host. The target of `=` is an expression, which may take a value apart.
+func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
+	switch kind := target.Kind(); {
+	case target.FieldName() == "pattern":
+		l.pattern(target, value)
+	case target.Text() == "_", target.Text() == "..":
+		l.Eval(value)
+	case kind == "tuple_expression", kind == "array_expression", kind == "call_expression":
+		l.positions(cmp.Or(target.Field("arguments"), target), func(position int) ir.ExprID { return l.Part(value, position) }, l.Receive)
+	case kind == "struct_expression":
+		l.typ(target.Field("name"))
+		for field := range target.Field("body").Children() {
+			l.Receive(field.Last(), l.Member(value, identifier(field.Child(0))))
+		}
+	default:
+		l.Assign(l.Node(target), ir.NoOp, value)
+	}
+}
+
+// pattern declares the variables that matching subject binds, and returns the test that it
+// makes, if any. A capitalised name is taken for a constant or a variant.
+func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
+	part := func(n syntax.Node, x ir.ExprID) { test = l.both(test, l.pattern(n, x)) }
 	switch n.Kind() {
-	case "identifier":
-		if name := identifier(n); !isCapitalised(name) {
+	case "", "_", "mutable_specifier", "remaining_field_pattern":
+	case "identifier", "shorthand_field_identifier":
+		switch name := identifier(n); {
+		case isCapitalised(name) && n.Kind() == "identifier":
+			return l.Binary(ir.Equal, subject, l.Name(name))
+		case l.alternative:
+			l.Bind(ir.Assign, name, 0, subject).Op = ir.Into
+		default:
 			l.Bind(ir.Declare, name, 0, subject)
 		}
 	case "mut_pattern", "ref_pattern", "reference_pattern", "captured_pattern":
 		for child := range n.Children() {
-			l.pattern(child, subject)
+			part(child, subject)
 		}
-	case "or_pattern": // every alternative binds the same names to the same types
-		l.pattern(n.Child(0), subject)
+	case "or_pattern":
+		if test = l.pattern(n.Child(0), subject); n.Child(1).Exists() {
+			outer := l.alternative
+			l.alternative = true
+			test = l.Binary(ir.Or, test, l.pattern(n.Child(1), subject))
+			l.alternative = outer
+		}
+	case "range_pattern":
+		return l.Binary(ir.In, subject, l.Literal(rangeType(n), l.values(n)...))
 	case "slice_pattern":
 		for child := range n.Children() {
 			if child.Has("remaining_field_pattern") {
-				l.pattern(child, subject)
+				part(child, subject)
 			} else {
-				l.pattern(child, l.Elem(subject))
+				part(child, l.Elem(subject))
 			}
 		}
 	case "tuple_pattern":
 		if !n.Has(",") {
-			l.pattern(n.Child(0), subject)
-			return
+			return l.pattern(n.Child(0), subject)
 		}
-		l.positions(n, func(position int) ir.ExprID { return l.Part(subject, position) })
-	case "tuple_struct_pattern":
+		l.positions(n, func(position int) ir.ExprID { return l.Part(subject, position) }, part)
+	case "tuple_struct_pattern", "struct_pattern":
 		variant := l.pathExpr(n.Field("type"))
-		l.positions(n, func(position int) ir.ExprID { return l.Payload(subject, variant, l.Integer(int32(position))) })
-	case "struct_pattern":
-		l.structPattern(n, subject)
+		if test = l.Binary(ir.IsA, subject, variant); n.Kind() == "tuple_struct_pattern" {
+			l.positions(n, func(position int) ir.ExprID { return l.Payload(subject, variant, l.Integer(int32(position))) }, part)
+		}
+		for field := range n.Children() {
+			if name := field.Field("name"); field.Kind() == "field_pattern" {
+				part(cmp.Or(field.Field("pattern"), name), l.Place(l.Payload(subject, variant, l.String(identifier(name))), name.Text()))
+			}
+		}
+	default:
+		return l.Binary(ir.Equal, subject, l.Node(n))
 	}
+	return test
 }
 
-// positions lowers the patterns between parentheses. After `..` their place is unknown.
-func (l *lowerer) positions(n syntax.Node, at func(position int) ir.ExprID) {
+// both joins two tests, either of which may be none.
+func (l *lowerer) both(x, y ir.ExprID) ir.ExprID {
+	if x == 0 || y == 0 {
+		return max(x, y)
+	}
+	return l.Binary(ir.And, x, y)
+}
+
+// positions gives each pattern between brackets the value at its place. After `..` that is unknown.
+func (l *lowerer) positions(n syntax.Node, at func(position int) ir.ExprID, give func(syntax.Node, ir.ExprID)) {
 	position, known := 0, true
 	for child := range n.All() {
 		switch {
 		case child.Kind() == ",":
 			position++
-		case child.Kind() == "remaining_field_pattern":
+		case child.Text() == "..":
 			known = false
-		case !child.IsNamed() || child.FieldName() == "type":
+		case !child.IsChild() || child.FieldName() == "type" || child.Text() == "_":
 		case known:
-			l.pattern(child, at(position))
+			give(child, at(position))
 		default:
-			l.pattern(child, 0)
-		}
-	}
-}
-
-func (l *lowerer) structPattern(n syntax.Node, subject ir.ExprID) {
-	variant := l.pathExpr(n.Field("type"))
-	for field := range n.Children() {
-		if field.Kind() != "field_pattern" {
-			continue
-		}
-		name := identifier(field.Field("name"))
-		value := l.Payload(subject, variant, l.String(name))
-		if pattern := field.Field("pattern"); pattern.Exists() {
-			l.pattern(pattern, value)
-		} else {
-			l.Bind(ir.Declare, name, 0, value)
+			give(child, 0)
 		}
 	}
 }
@@ -86,19 +120,24 @@ func (l *lowerer) let(n syntax.Node) {
 	case written.Exists() && isDefault(initial):
 		value = l.defaultOf(l.typ(written), initial)
 	default:
-		value = l.value(initial)
+		value = l.Value(initial)
 	}
 	var typ ir.ExprID
 	if written.Exists() {
 		typ = l.collected(written, value)
 	}
-	if otherwise := n.Field("alternative"); otherwise.Exists() {
-		l.branch(n, pattern)
-		l.expr(otherwise)
+	if otherwise := n.Field("alternative"); otherwise.Exists() { // it does not see the pattern's names
+		l.If(0)
+		l.BareArm()
+		l.When(0, pattern.Text())
+		l.Statement(otherwise)
+		l.End()
 	}
 	switch {
-	case named:
+	case named && !n.Has("else"):
 		l.Bind(ir.Declare, identifier(pattern), typ, value)
+	case pattern.Kind() == "_":
+		l.Eval(value)
 	case typ != 0:
 		l.pattern(pattern, l.Cast(value, typ))
 	default:

@@ -1,6 +1,6 @@
 // Package rust describes Rust source to the linker.
 //
-// A unit is a file. References, `dyn` and `impl Trait` are erased to the type or the
+// A unit is a file. In types, references, `dyn` and `impl Trait` are erased to the type or the
 // bounds behind them. The arguments of a macro are read as the expressions or items
 // that they look like.
 //
@@ -43,6 +43,7 @@ var Language = &ir.Language{
 		MemberOrder:         ir.ClassesFirst,
 		String:              "str",
 		Integer:             "integer",
+		Boolean:             "bool",
 		Top:                 "any",
 		Sequence:            sliceType,
 		IndexMember:         "index",
@@ -50,7 +51,6 @@ var Language = &ir.Language{
 		NextMember:          "next",
 		Reexports:           true,
 		Collectors:          []string{"push", "push_back", "push_front", "insert"},
-		Formatters:          []string{"format"},
 		DerefMember:         "Target",
 		Primitives: map[string][]string{
 			"integer": {"i32", "usize", "u64", "u32", "i64", "u8", "u16", "isize", "i16", "i8", "u128", "i128"},
@@ -74,16 +74,14 @@ var parser = syntax.Upstream(grammar.Language)
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
-	path       string
-	stack      []ir.ExprID // the items of the lists being built
-	modules    []module    // the file, then the inline modules that are open
-	children   []string    // the file's `mod x;` items, as childModule spells them
-	typeParams []ir.DeclID // those in scope, outermost first
-	loops      []loop      // those that are open, outermost first
-	std        ir.ExprID   // the standard library, once imported
-	pointee    ir.ExprID   // in an impl for a pointer, the type of `*self`
-	hole       ir.ExprID   // what `_` stands for in the type being lowered
-	lastImport string
+	path        string
+	modules     []module    // the file, then the inline modules that are open
+	typeParams  []ir.DeclID // those in scope, outermost first
+	std         ir.ExprID   // the standard library, once imported
+	pointee     ir.ExprID   // in an impl for a pointer, the type of `*self`
+	hole        ir.ExprID   // what `_` stands for in the type being lowered
+	alternative bool        // the pattern being lowered follows a `|`, so its names are declared
+	lastImport  string
 	// offset is where in the file the tree being walked starts: the arguments of a
 	// macro have a tree of their own.
 	offset uint32
@@ -95,35 +93,16 @@ func lowerFile(file string, src []byte) *ir.File {
 		File: lower.Start(parser.Parse(src)), path: file,
 		modules: []module{{}}, budget: reparseFactor * len(src),
 	}
-	l.Test = isTestFile(file)
-	l.statements(l.Tree.Root())
-	l.Package = l.Str(strings.Join(l.children, "\n"))
+	l.Forms, l.Host, l.Test = forms, l, isTestFile(file)
+	l.Statements(l.Tree.Root())
 	return l.Done()
 }
 
-func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
-
-// pushKnown leaves out an unknown x, such as the value of a branch that returns early.
+// pushKnown leaves out an unknown x.
 func (l *lowerer) pushKnown(x ir.ExprID) {
 	if x != 0 {
-		l.push(x)
+		l.Push(x)
 	}
-}
-
-// pop removes what was pushed since the stack had the length mark. The result is
-// valid until the next push.
-func (l *lowerer) pop(mark int) []ir.ExprID {
-	items := l.stack[mark:]
-	l.stack = l.stack[:mark]
-	return items
-}
-
-// popUnion pops alternatives.
-func (l *lowerer) popUnion(mark int) ir.ExprID {
-	if len(l.stack) == mark {
-		return 0
-	}
-	return l.Union(l.pop(mark)...)
 }
 
 func (l *lowerer) span(n syntax.Node) ir.Span { return l.between(n, n) }

@@ -91,8 +91,9 @@ func TestFlags(t *testing.T) {
 
 func TestModulesAndImports(t *testing.T) {
 	f := lowerFile("src/cart.rs", []byte(sample))
-	if got, want := f.Str(f.Package), "sys=sys/unix.rs\ninner/deep"; got != want {
-		t.Errorf("child modules = %q, want %q", got, want)
+	modules := []ir.Hint{{Kind: ir.DeclaresModule, Name: "sys", Value: "sys/unix.rs"}, {Kind: ir.DeclaresModule, Name: "inner/deep"}}
+	if got := f.Source("").Hints; !slices.Equal(got, modules) {
+		t.Errorf("child modules = %v, want %v", got, modules)
 	}
 	var got []string
 	for _, imported := range f.Imports {

@@ -24,20 +24,25 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	case "dynamic_type", "abstract_type":
 		return l.typ(n.Field("trait"))
 	case "bounded_type":
-		mark := len(l.stack)
+		mark := l.Height()
 		l.pushBounds(n)
-		return l.popUnion(mark)
+		if l.Height() > mark {
+			return l.Union(l.Pop(mark)...)
+		}
+	case "block": // a constant among type arguments
+		l.Node(n)
 	case "array_type":
+		l.Node(n.Field("length"))
 		return l.Apply(l.Builtin(sliceType), l.typ(n.Field("element")))
 	case "tuple_type", "unit_type":
 		if !n.Has(",") && n.Child(0).Exists() { // `(dyn A + B)`
 			return l.typ(n.Child(0))
 		}
-		mark := len(l.stack)
+		mark := l.Height()
 		for item := range n.Children() {
-			l.push(l.typ(item))
+			l.Push(l.typ(item))
 		}
-		return l.Tuple(l.pop(mark)...)
+		return l.Tuple(l.Pop(mark)...)
 	case "function_type":
 		return l.functionType(n)
 	}
@@ -60,10 +65,12 @@ func (l *lowerer) addBounds(d ir.DeclID, n syntax.Node) {
 	if !n.Exists() {
 		return
 	}
-	mark := len(l.stack)
-	l.stack = append(l.stack, l.Builder.File.List(l.Decl(d).Bases)...)
+	mark := l.Height()
+	for _, base := range l.Builder.File.List(l.Decl(d).Bases) {
+		l.Push(base)
+	}
 	l.pushBounds(n)
-	l.Decl(d).Bases = l.List(l.pop(mark)...)
+	l.Decl(d).Bases = l.List(l.Pop(mark)...)
 }
 
 // functionType lowers `fn(A) -> B` and the bounds Fn, FnMut and FnOnce.
@@ -88,7 +95,8 @@ func (l *lowerer) generics(n syntax.Node) {
 		if kind := parameter.Kind(); kind != "type_parameter" && kind != "const_parameter" {
 			continue
 		}
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(parameter.Field("name").Text())})
+		name := parameter.Field("name").Text()
+		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name), Pos: l.PosOf(name)})
 		fallback := l.typ(parameter.Field("default_type"))
 		l.Decl(d).Type = fallback
 		l.Leave()
@@ -98,6 +106,11 @@ func (l *lowerer) generics(n syntax.Node) {
 	for predicate := range n.Find("where_clause").Children() {
 		if d := l.typeParam(predicate.Field("left").Text()); d != 0 {
 			l.addBounds(d, predicate.Field("bounds"))
+		} else {
+			mark := l.Height()
+			l.typ(predicate.Field("left"))
+			l.pushBounds(predicate.Field("bounds"))
+			l.Pop(mark)
 		}
 	}
 }
@@ -114,20 +127,20 @@ func (l *lowerer) typeParam(name string) ir.DeclID {
 
 // applied gives generic its type arguments, without lifetimes.
 func (l *lowerer) applied(generic ir.ExprID, arguments syntax.Node) ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	for argument := range arguments.Children() {
 		switch argument.Kind() {
 		case "lifetime", "trait_bounds":
 		case "type_binding":
-			l.push(l.Named(argument.Field("name").Text(), l.typ(argument.Field("type"))))
+			l.Push(l.Named(argument.Field("name").Text(), l.typ(argument.Field("type"))))
 		default:
-			l.push(l.typ(argument))
+			l.Push(l.typ(argument))
 		}
 	}
-	if len(l.stack) == mark {
+	if l.Height() == mark {
 		return generic
 	}
-	return l.Apply(generic, l.pop(mark)...)
+	return l.Apply(generic, l.Pop(mark)...)
 }
 
 // pathExpr lowers a path to a type, a module or a value.
@@ -161,10 +174,11 @@ func (l *lowerer) bracketed(n syntax.Node, name string) ir.ExprID {
 		return l.typ(n)
 	}
 	subject := n.Field("type")
+	typ, trait := l.typ(subject), l.typ(n.Field("alias"))
 	if !isCapitalised(name) && (subject.Text() == "Self" || l.typeParam(subject.Text()) != 0) {
-		return l.typ(n.Field("alias"))
+		return trait
 	}
-	return l.typ(subject)
+	return typ
 }
 
 // lastSegment returns the name that a path, a type or a callee ends in.
