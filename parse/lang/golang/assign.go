@@ -84,15 +84,6 @@ func (l *lowerer) declareZero(name *ast.Ident, typ ir.ExprID) {
 	l.Bind(ir.Declare, l.written(name), typ, value)
 }
 
-// lend notes that the address of a variable is taken. An empty string is then there to be filled:
-//
-//	var path string; flag.StringVar(&path, …)
-func (l *lowerer) lend(name string) {
-	if b := l.declaration(name); b != nil && b.Type != 0 && l.Exprs[b.Value] == (ir.Expr{Kind: ir.String}) {
-		b.Value = 0
-	}
-}
-
 func (l *lowerer) isDeclaredHere(name string) bool {
 	b := l.declaration(name)
 	return b != nil && b.Scope == l.Scope()

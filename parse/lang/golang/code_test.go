@@ -13,7 +13,7 @@ func TestCode(t *testing.T) {
 	for source, want := range map[string]string{
 		`p := "/a"; p += "/b\n"; n--; s.q = p; *r = 'c'; return p, nil`:    `p = "/a"; p = (p + "/b\n"); n = (n - 1); s.q = p; *r = 'c'; return(tuple(p, nil))`,
 		`a, b = b, a; _, c := f(); v, ok := m[k]; _ = g(); ch <- <-in`:     `a = b; b = a; c = f()#1; v = m[k]; ok = ?; g(); ch[?] = elem(in);`,
-		`var p, q string; var n int; f(&q, -n, p[1:])`:                     `p = ""; q = ?; n = ?; f(&q, -n, p op tuple(1, ?, ?));`,
+		`var p, q string; var n int; f(&q, -n, p[1:])`:                     `p = ""; q = ""; n = ?; f(&q, -n, p op tuple(1, ?, ?));`,
 		`if a && !b { f() } else if c { return } else { g() }`:             `if arm if arm test(a) end test(a && !b) f(); arm test(c) return arm g(); end`,
 		`if a {} else if x := f(); x > 1 {}`:                               `if arm test(a) arm x = f(); if arm test(x > 1) end end`,
 		`out: for i := 0; i < n; i++ { for { continue out } }`:             `label(out) i = 0; loop test(i < n) loop continue(1) next end next i = (i + 1); end`,

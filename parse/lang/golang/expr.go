@@ -137,13 +137,11 @@ func pointee(e ast.Expr) ast.Expr {
 
 func (l *lowerer) unary(e *ast.UnaryExpr) ir.ExprID {
 	x := l.expr(e.X)
-	switch name, isName := e.X.(*ast.Ident); {
+	switch {
 	case e.Op == token.ARROW:
 		return l.Elem(x)
 	case e.Op == token.AND && l.Exprs[x].Kind == ir.New: // `&T{}` only makes a T
 		return x
-	case e.Op == token.AND && isName:
-		l.lend(name.Name)
 	}
 	return l.Unary(ir.UnaryOp(e.Op.String()), x)
 }
