@@ -13,7 +13,7 @@ var (
 )
 
 var forms = lower.Forms{
-	"block":                    lower.Block{Scoped: true, Valued: func(last syntax.Node) bool { return !last.Has(";") }},
+	"block":                    lower.Block{Scoped: true, Valued: isTail},
 	"unsafe_block":             lower.Inner(lower.Last),
 	"const_block":              lower.Inner(lower.Last),
 	"else_clause":              lower.Inner(lower.Last),
@@ -21,8 +21,8 @@ var forms = lower.Forms{
 	"if_expression":            lower.If{Cond: condition, Then: lower.Field("consequence"), Else: lower.Field("alternative"), Valued: true},
 	"while_expression":         lower.Loop{Label: label, Cond: condition, Body: body},
 	"loop_expression":          lower.Loop{Label: label, Body: body},
-	"for_expression":           lower.ForEach{Label: label, Target: lower.Field("pattern"), Items: lower.By(iterated), Body: body},
-	"match_expression":         lower.Switch{Subject: lower.Field("value"), Cases: body},
+	"for_expression":           lower.ForEach{Label: label, Target: lower.Field("pattern"), Items: lower.Field("value"), Body: body},
+	"match_expression":         lower.Switch{Subject: lower.Field("value"), Cases: body, Exhaustive: true},
 	"match_arm":                lower.Case{Label: lower.Field("pattern"), IsDefault: isCatchAll, Valued: true},
 	"return_expression":        lower.Return{Value: lower.First},
 	"break_expression":         lower.Break{Label: label, Value: lower.Last},
@@ -37,13 +37,7 @@ var forms = lower.Forms{
 	"token_tree":               lower.Skip{},
 }
 
-// iterated returns what a `for` runs over. A borrow there only picks the iterator.
-func iterated(loop syntax.Node) syntax.Node {
-	if items := loop.Field("value"); items.Kind() == "reference_expression" {
-		return items.Last()
-	}
-	return loop.Field("value")
-}
+func isTail(last syntax.Node) bool { return last.Kind() != "expression_statement" || !last.Has(";") }
 
 // block lowers a block, which a `break` may leave if it has a label.
 func (l *lowerer) block(n syntax.Node) ir.ExprID {

@@ -67,10 +67,10 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return l.unary(n)
 	case "reference_expression":
 		x := l.Value(n.Last())
-		if kind := l.Exprs[x].Kind; kind != ir.Name && kind != ir.Member && kind != ir.Index { // nothing else can reach a temporary
-			return x
+		if kind := l.Exprs[x].Kind; n.Has("mutable_specifier") && (kind == ir.Name || kind == ir.Member || kind == ir.Index) {
+			return l.Unary(ir.AddressOf, x)
 		}
-		return l.Unary(ir.AddressOf, x)
+		return x // a borrow through which no variable can change is the value itself
 	case "try_expression", "await_expression":
 		return l.Await(l.Node(n.Child(0)))
 	case "type_cast_expression":
