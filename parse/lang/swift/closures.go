@@ -11,14 +11,14 @@ import (
 )
 
 func (l *lowerer) closure(n syntax.Node, d ir.Decl) ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	captures := slices.DeleteFunc(slices.Collect(n.Field("captures").Children()), func(c syntax.Node) bool { return !c.Has("=") })
 	for _, capture := range captures {
-		l.push(l.value(capture.Field("value")))
+		l.Push(l.Value(capture.Field("value")))
 	}
 	d.Kind = ir.Function
 	id := l.Open(d)
-	for i, value := range l.pop(mark) {
+	for i, value := range l.Pop(mark) {
 		l.Bind(ir.Declare, identifier(captures[i].Field("name")), 0, value)
 	}
 	signature := n.Field("type")
@@ -27,7 +27,7 @@ func (l *lowerer) closure(n syntax.Node, d ir.Decl) ir.ExprID {
 		if name.Next().Kind() == "simple_identifier" { // _ name: Type
 			name = name.Next()
 		}
-		l.Param(ir.Param{Name: l.Str(identifier(name)), Type: l.typ(typeIn(p)), TypeText: l.Excerpt(typeIn(p).Text())})
+		l.Param(ir.Param{Name: l.Str(identifier(name)), Pos: l.PosOf(identifier(name)), Type: l.typ(typeIn(p)), TypeText: l.Excerpt(typeIn(p).Text())})
 	}
 	if !signature.Exists() {
 		for i := range impliedParameters(n) {

@@ -45,9 +45,8 @@ func (l *lowerer) flags(n syntax.Node) (flags ir.DeclFlags) {
 	return flags
 }
 
-// describe returns the declaration that n makes, with its attributes.
-func (l *lowerer) describe(kind ir.DeclKind, name string, n syntax.Node) ir.Decl {
-	mark := len(l.stack)
+// pushAttributes lowers those of a declaration.
+func (l *lowerer) pushAttributes(n syntax.Node) {
 	for attribute := range n.Find("modifiers").Children() {
 		if attribute.Kind() != "attribute" {
 			continue
@@ -56,12 +55,18 @@ func (l *lowerer) describe(kind ir.DeclKind, name string, n syntax.Node) ir.Decl
 		if attribute.Has("(") {
 			x = l.Call(x, l.attributeArguments(attribute)...)
 		}
-		l.push(x)
+		l.Push(x)
 	}
+}
+
+// describe returns the declaration that n makes, with its attributes.
+func (l *lowerer) describe(kind ir.DeclKind, name string, n syntax.Node) ir.Decl {
+	mark := l.Height()
+	l.pushAttributes(n)
 	if name == "main" && l.flags(n)&ir.Static != 0 && hasAttribute(n.Parent().Parent(), "@main") {
-		l.push(l.Builtin("@main")) // it marks the type, but means this function
+		l.Push(l.Builtin("@main")) // it marks the type, but means this function
 	}
-	return ir.Decl{Kind: kind, Name: l.Str(name), Flags: l.flags(n), Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.List(l.pop(mark)...)}
+	return ir.Decl{Kind: kind, Name: l.Str(name), Pos: l.PosOf(name), Flags: l.flags(n), Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.List(l.Pop(mark)...)}
 }
 
 func hasAttribute(n syntax.Node, text string) bool {
@@ -69,17 +74,17 @@ func hasAttribute(n syntax.Node, text string) bool {
 }
 
 func (l *lowerer) attributeArguments(n syntax.Node) []ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	for argument := range n.Children() {
 		switch colon := argument.Previous(); {
 		case isType(argument) || argument.Next().Kind() == ":":
 		case colon.Kind() == ":":
-			l.push(l.Named(colon.Previous().Text(), l.expr(argument)))
+			l.Push(l.Named(colon.Previous().Text(), l.Node(argument)))
 		default:
-			l.push(l.expr(argument))
+			l.Push(l.Node(argument))
 		}
 	}
-	return l.pop(mark)
+	return l.Pop(mark)
 }
 
 // class lowers a class, an actor, a struct, an enum, a protocol or an extension.
@@ -94,11 +99,11 @@ func (l *lowerer) class(n syntax.Node) {
 	case "protocol":
 		d.Kind = ir.Interface
 	case "extension":
-		d.Kind, d.Name, d.Owner = ir.Extension, 0, l.typ(name)
+		d.Kind, d.Name, d.Pos, d.Owner = ir.Extension, 0, 0, l.typ(name)
 	}
 	id := l.Open(d)
 	l.typeParameters(n)
-	mark := len(l.stack)
+	mark := l.Height()
 	for specifier := range n.Children() {
 		if specifier.Kind() != "inheritance_specifier" {
 			continue
@@ -108,14 +113,14 @@ func (l *lowerer) class(n syntax.Node) {
 		if base != 0 && l.Exprs[root].Kind == ir.Name { // it is sought outside, and its arguments inside
 			l.Exprs[root].B = int32(l.Decl(id).Scope)
 		}
-		l.push(base)
+		l.Push(base)
 	}
-	l.Decl(id).Bases = l.List(l.pop(mark)...)
+	l.Decl(id).Bases = l.List(l.Pop(mark)...)
 	if d.Kind == ir.Extension {
 		l.constrain(n)
 	}
 	binds := len(l.Binds)
-	l.statements(body)
+	l.Statements(body)
 	if d.Kind == ir.Struct && !body.Has("init_declaration") {
 		l.memberwise(l.Binds[binds:])
 	}
@@ -124,9 +129,9 @@ func (l *lowerer) class(n syntax.Node) {
 
 // constrain gives the code of an extension what its where clause says of Self.
 func (l *lowerer) constrain(n syntax.Node) {
-	mark := len(l.stack)
+	mark := l.Height()
 	l.pushConstraints(n, "Self")
-	for _, bound := range l.pop(mark) {
+	for _, bound := range l.Pop(mark) {
 		l.Wildcard(bound).Textual = true
 	}
 }
@@ -147,7 +152,7 @@ func (l *lowerer) memberwise(members []ir.Bind) {
 
 // labelled adds a parameter that calls name by a label, and binds no variable.
 func (l *lowerer) labelled(p ir.Param, label string) ir.ExprID {
-	p.Flags |= ir.KeywordOnly
+	p.Flags, p.Pos = p.Flags|ir.KeywordOnly, l.PosOf(label)
 	value := l.Param(p)
 	l.Params[len(l.Params)-1].Name = l.Str(label)
 	return value
@@ -156,11 +161,14 @@ func (l *lowerer) labelled(p ir.Param, label string) ir.ExprID {
 func (l *lowerer) enumCases(n syntax.Node) {
 	for name := range n.Fields("name") {
 		payload := name.Next()
+		if payload.Kind() == "=" {
+			l.Eval(l.Node(payload.Next()))
+		}
 		if payload.Kind() != "enum_type_parameters" {
-			l.Bind(ir.Declare, identifier(name), l.SelfType(), 0).Flags = ir.Static
+			l.Bind(ir.Declare, identifier(name), l.SelfType(), 0).Flags = ir.Static | ir.Constant
 			continue
 		}
-		l.Open(ir.Decl{Kind: ir.Variant, Name: l.Str(identifier(name)), Flags: ir.Static, Span: lower.Span(n)})
+		l.Open(ir.Decl{Kind: ir.Variant, Name: l.Str(identifier(name)), Pos: l.PosOf(identifier(name)), Flags: ir.Static, Span: lower.Span(n)})
 		for field := range payload.Children() {
 			if !isType(field) {
 				continue
@@ -177,7 +185,8 @@ func (l *lowerer) enumCases(n syntax.Node) {
 
 // alias lowers a typealias or an associated type.
 func (l *lowerer) alias(n syntax.Node) {
-	d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(identifier(n.Field("name"))), Flags: l.flags(n), Span: lower.Span(n)})
+	name := identifier(n.Field("name"))
+	d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(name), Pos: l.PosOf(name), Flags: l.flags(n), Span: lower.Span(n)})
 	l.typeParameters(n)
 	if n.Kind() == "typealias_declaration" {
 		typ := l.typ(typeIn(n))
@@ -234,14 +243,14 @@ func (l *lowerer) parameter(n syntax.Node) {
 		}
 	}
 	typ := typeIn(n)
-	p := ir.Param{Type: l.typ(typ), TypeText: l.Excerpt(typ.Text())}
+	p := ir.Param{Pos: l.PosOf(name), Type: l.typ(typ), TypeText: l.Excerpt(typ.Text())}
 	if n.Has("...") {
 		p.Flags = ir.Variadic
 	}
 	if equals := n.Next(); equals.Kind() == "=" {
 		value := equals.Next()
 		p.Flags |= ir.Omittable
-		p.Default, p.DefaultText = l.value(value), l.Excerpt(value.Text())
+		p.Default, p.DefaultText = l.Value(value), l.Excerpt(value.Text())
 		l.Cast(p.Default, p.Type)
 	}
 	switch label {
@@ -260,10 +269,12 @@ func (l *lowerer) parameter(n syntax.Node) {
 func (l *lowerer) body(n syntax.Node) {
 	for child := range n.Children() {
 		switch kind := child.Kind(); {
-		case kind == "statements" && !child.Child(1).Exists():
-			l.Return(l.value(child.Child(0)))
-		case kind == "statements" || kind == syntax.ErrorKind:
-			l.statements(child)
+		case kind == "statements":
+			if x := l.valued(child); x != 0 {
+				l.Return(x)
+			}
+		case kind == syntax.ErrorKind:
+			l.Statements(child)
 		case strings.HasPrefix(kind, "computed_"): // of a subscript
 			l.body(child)
 		}
@@ -292,15 +303,24 @@ func (l *lowerer) variables(n syntax.Node) {
 		typ := l.typ(annotation)
 		var x ir.ExprID
 		if value.Kind() == "lambda_literal" && name.Exists() && l.Scopes[l.Scope()].Kind != ir.MemberScope {
-			x = l.closure(value, ir.Decl{Name: l.Str(identifier(name)), Flags: ir.Unbound, Span: l.Between(name, value), Doc: l.DocComment(n)})
+			x = l.closure(value, ir.Decl{Name: l.Str(identifier(name)), Pos: l.PosOf(identifier(name)), Flags: ir.Unbound, Span: l.Between(name, value), Doc: l.DocComment(n)})
 		} else {
-			x = l.value(value)
+			x = l.Value(value)
 		}
 		if !name.Exists() {
 			l.pattern(pattern, l.typed(x, typ), true)
 			continue
 		}
-		l.Bind(ir.Declare, identifier(name), typ, x).Flags = l.flags(n) & (ir.Static | ir.Internal)
+		mark, flags := l.Height(), l.flags(n)&(ir.Static|ir.Internal)
+		l.pushAttributes(n)
+		l.Pop(mark)
+		if n.Find("value_binding_pattern").Text() == "let" && (l.Scope() == 0 || flags&ir.Static != 0) {
+			flags |= ir.Constant
+		}
+		kind := l.Exprs[x].Kind
+		l.texts[identifier(name)] = kind == ir.String || kind == ir.Text || typeIn(annotation).Text() == "String" ||
+			kind == ir.Binary && (strings.HasPrefix(value.Text(), `"`) || strings.HasSuffix(value.Text(), `"`))
+		l.Bind(ir.Declare, identifier(name), typ, x).Flags = flags
 		for observer := range accessors.Children() {
 			l.observer(observer, identifier(name), l.flags(n))
 		}
@@ -341,7 +361,7 @@ func (l *lowerer) observer(n syntax.Node, property string, flags ir.DeclFlags) {
 	if n.Kind() == "willset_clause" {
 		suffix, parameter = ".willSet", "newValue"
 	}
-	typ := l.TypeOf(l.Name(property))
+	typ := l.TypeOf(l.Place(l.Name(property), "")) // this is no use of it
 	d := l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(property + suffix), Flags: flags | ir.Unbound, Span: lower.Span(n)})
 	l.Param(ir.Param{Name: l.Str(givenName(n, parameter)), Type: typ})
 	l.body(n)

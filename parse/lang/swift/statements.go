@@ -1,19 +1,36 @@
 package swift
 
 import (
+	"bytes"
+	"slices"
+	"strings"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-func (l *lowerer) statements(n syntax.Node) {
-	for child := range n.Children() {
-		l.expr(child)
-	}
+// The grammar leaves conditions, cases and handlers flat, so those have no forms.
+var forms = lower.Forms{
+	"integer_literal":        lower.Scalar("Int"),
+	"hex_literal":            lower.Scalar("Int"),
+	"oct_literal":            lower.Scalar("Int"),
+	"bin_literal":            lower.Scalar("Int"),
+	"real_literal":           lower.Scalar("Double"),
+	"boolean_literal":        lower.Scalar("Bool"),
+	"nil":                    lower.Scalar("nil"),
+	"regex_literal":          lower.Scalar(""),
+	"where_clause":           lower.Inner(lower.Last),
+	"modifiers":              lower.Skip{},
+	"attribute":              lower.Skip{},
+	"directive":              lower.Skip{},
+	"availability_condition": lower.Skip{},
+	"operator_declaration":   lower.Skip{},
+	"macro_declaration":      lower.Skip{},
 }
 
-// statement lowers n if it is a declaration or a statement, and reports whether it is.
-func (l *lowerer) statement(n syntax.Node) bool {
+// statement lowers a declaration or a statement, and leaves other nodes to their forms.
+func (l *lowerer) statement(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "import_declaration":
 		l.importClause(n)
@@ -27,94 +44,153 @@ func (l *lowerer) statement(n syntax.Node) bool {
 		l.alias(n)
 	case "enum_entry":
 		l.enumCases(n)
+	case "assignment":
+		l.assignment(n)
+	case "statement_label":
+		l.Label(strings.TrimSuffix(n.Text(), ":"))
+	case "if_statement", "do_statement":
+		return l.choice(n)
+	case "switch_statement":
+		return l.cases(n)
 	case "guard_statement":
+		l.If(0)
+		l.BareArm()
 		l.conditions(n)
-		l.block(n.Find("statements"))
-	case "while_statement", "repeat_while_statement":
-		l.Enter(ir.LoopScope)
-		l.conditions(n)
+		l.Arm()
 		l.statements(n.Find("statements"))
-		l.Leave()
-	case "for_statement":
-		l.loop(n)
-	case "do_statement":
-		l.block(n.Find("statements"))
-		l.handlers(n)
-	case "control_transfer_statement":
-		if x := l.value(n.Last()); n.Has("throw_keyword") {
-			l.Site(ir.RaiseSite, x, lower.Span(n))
-		} else if n.Has("return") {
-			l.Return(x)
+		if last := l.Stmts[len(l.Stmts)-1].Kind; last < ir.ReturnStmt || last > ir.ContinueStmt { // it may not run on
+			l.Halt()
 		}
-	case "modifiers", "attribute", "directive", "availability_condition", "operator_declaration", "macro_declaration":
+		l.End()
+	case "for_statement", "while_statement", "repeat_while_statement":
+		l.loop(n)
+	case "control_transfer_statement":
+		l.transfer(n)
 	default:
-		return false
-	}
-	return true
-}
-
-func (l *lowerer) block(n syntax.Node) {
-	l.Enter(ir.BlockScope)
-	l.statements(n)
-	l.Leave()
-}
-
-// choice lowers an if or a switch. Its value is that of any branch that is one expression.
-func (l *lowerer) choice(n syntax.Node) ir.ExprID {
-	mark := len(l.stack)
-	if n.Kind() == "if_statement" {
-		l.conditional(n)
-	} else {
-		l.cases(n)
-	}
-	if values := l.pop(mark); len(values) > 0 {
-		return l.Union(values...)
+		return l.Lower(n)
 	}
 	return 0
 }
 
-// arm lowers the statements of a branch, and pushes its value if it has one.
-func (l *lowerer) arm(n syntax.Node) {
-	if n.Child(1).Exists() {
-		l.statements(n)
-	} else if x := l.value(n.Child(0)); x != 0 {
-		l.push(x)
+// statements lowers the children of n. The branches of an #if are arms, and what follows a
+// `defer` is the code of a Try that ends with it.
+func (l *lowerer) statements(n syntax.Node) {
+	var open []syntax.Node // each is a defer, or absent for an #if
+	before := n.Previous()
+	for before.Kind() == "directive" || before.IsNamed() && !before.IsChild() {
+		before = before.Previous()
+	}
+	for child := range n.Children() {
+		if child.Kind() == "directive" {
+			continue
+		}
+		// Directives are read from the source, since the grammar misplaces them and a repair drops them.
+		for line := range bytes.Lines(l.src[min(before.End(), child.Start()):child.Start()]) {
+			open = l.directive(bytes.TrimSpace(line), open)
+		}
+		if before = child; child.Child(0).Text() == "defer" && l.Scope() != 0 {
+			l.Try()
+			open = append(open, child)
+		} else {
+			l.Statement(child)
+		}
+	}
+	for len(open) > 0 {
+		open = l.directive([]byte("#endif"), open)
 	}
 }
 
-func (l *lowerer) conditional(n syntax.Node) {
-	for n.Exists() {
-		l.Enter(ir.BlockScope)
+// directive starts or ends a branch of an #if, if a line says to, and returns what is then open.
+func (l *lowerer) directive(line []byte, open []syntax.Node) []syntax.Node {
+	is := func(word string) bool { return bytes.HasPrefix(line, []byte(word)) }
+	if is("#if") {
+		l.If(0)
+		open = append(open, syntax.Node{})
+	} else if !is("#else") && !is("#endif") {
+		return open
+	}
+	for ; len(open) > 0 && open[len(open)-1].Exists(); open = open[:len(open)-1] {
+		l.Finally()
+		l.statements(open[len(open)-1].Last().Child(0).Find("statements"))
+		l.End()
+	}
+	switch {
+	case len(open) == 0:
+	case is("#endif"):
+		l.End()
+		return open[:len(open)-1]
+	default:
+		if l.BareArm(); is("#if") || is("#elseif") {
+			l.When(0, "")
+		}
+	}
+	return open
+}
+
+// valued lowers statements, and returns their value if they are one expression.
+func (l *lowerer) valued(n syntax.Node) ir.ExprID {
+	if only := n.Child(0); !n.Child(1).Exists() && only.Child(0).Text() != "defer" {
+		defer l.Resume(l.Within(only.Text()))
+		return l.Value(only)
+	}
+	l.statements(n)
+	return 0
+}
+
+func (l *lowerer) transfer(n syntax.Node) {
+	switch operand := n.Last(); {
+	case n.Has("throw_keyword"):
+		l.Raise(l.Value(operand), lower.Span(n))
+	case n.Has("break"):
+		l.Break(ir.Aim{Label: operand.Text()}, 0)
+	case n.Has("continue"):
+		l.Continue(ir.Aim{Label: operand.Text()})
+	case n.Has("yield"):
+		l.Yield(l.Value(operand))
+	default:
+		l.Return(l.Value(operand))
+	}
+}
+
+// choice lowers an `if` or a `do`, which a `break` may leave if it has a label.
+func (l *lowerer) choice(n syntax.Node) ir.ExprID {
+	if n.Previous().Kind() == "statement_label" {
+		l.Switch(0)
+		l.Arm()
+		defer l.End()
+	}
+	if n.Kind() == "do_statement" {
+		l.attempt(n)
+		return 0
+	}
+	l.If(0)
+	for l.Arm(); n.Exists(); {
 		l.conditions(n)
 		var next syntax.Node
-		otherwise := false
 		for child := range n.Children() {
 			switch child.Kind() {
 			case "else":
-				l.Leave()
-				l.Enter(ir.BlockScope)
-				otherwise = true
+				l.Arm()
 			case "statements":
-				l.arm(child)
+				l.Give(l.valued(child))
 			case "if_statement":
-				if otherwise {
+				if child.FieldName() == "" {
 					next = child
 				}
 			}
 		}
-		l.Leave()
 		n = next
 	}
+	return l.End()
 }
 
-// conditions lowers the clauses of an if, a guard or a while. Each comma is a short circuit.
+// conditions lowers the clauses of an if, a guard or a while. Each is a test of its own.
 func (l *lowerer) conditions(n syntax.Node) {
 	var clause []syntax.Node
 	depth := 0
 	flush := func() {
 		if len(clause) > 0 {
-			l.branch(clause[0], clause[len(clause)-1])
-			l.clause(clause)
+			l.When(l.clause(clause), l.Through(clause[0].Text(), clause[len(clause)-1].Text()))
 		}
 		clause = clause[:0]
 	}
@@ -133,135 +209,90 @@ func (l *lowerer) conditions(n syntax.Node) {
 	flush()
 }
 
-// clause lowers a test, `let x = value` or `case pattern = value`, which the grammar leaves flat.
-func (l *lowerer) clause(parts []syntax.Node) {
-	if first := parts[0].Kind(); first != "value_binding_pattern" && first != "case" {
+// clause lowers a test, `let x = value` or `case pattern = value`, and returns what must hold.
+func (l *lowerer) clause(parts []syntax.Node) (test ir.ExprID) {
+	equals := slices.IndexFunc(parts[:len(parts)-1], func(part syntax.Node) bool { return part.Kind() == "=" })
+	switch first := parts[0].Kind(); {
+	case first == "case" && equals > 0:
+		return l.match(parts[:equals], l.Value(parts[equals+1]), false)
+	case first != "value_binding_pattern" || len(parts) == 1:
 		for _, part := range parts {
-			l.expr(part)
+			test = l.both(test, l.Node(part))
 		}
-		return
+		return test
+	case equals < 0: // `if let x` binds nothing new, as an optional is what it wraps
+		test = l.Node(parts[1])
+	default:
+		test = l.Value(parts[equals+1])
+		l.match(parts[:equals], test, false)
 	}
-	for i, part := range parts {
-		if part.Kind() == "=" && i+1 < len(parts) {
-			l.match(parts[:i], l.value(parts[i+1]), false)
-			return
-		}
-	}
-	// `if let x` changes nothing, as an optional is what it wraps.
+	return l.Binary(ir.NotEqual, test, l.Scalar("nil", "nil"))
 }
 
 func (l *lowerer) loop(n syntax.Node) {
-	collection := n.Field("collection")
-	l.branch(n.Field("item"), collection)
-	element := l.Elem(l.value(collection))
-	l.Enter(ir.LoopScope)
-	l.pattern(n.Field("item"), l.typed(element, l.typ(n.Find("type_annotation"))), !n.Field("item").Has("case"))
-	if filter := n.Find("where_clause"); filter.Exists() {
-		l.branch(filter, filter)
-		l.statements(filter)
+	item, collection := n.Field("item"), n.Field("collection")
+	items := l.Value(collection)
+	l.Loop()
+	switch n.Kind() {
+	case "while_statement":
+		l.conditions(n)
+	case "for_statement":
+		l.When(0, l.Through(item.Text(), collection.Text()))
+		test := l.pattern(item, l.typed(l.Elem(items), l.typ(n.Find("type_annotation"))), !strings.HasPrefix(item.Text(), "case "))
+		if filter := n.Find("where_clause"); filter.Exists() || test != 0 { // an item that fails is passed over
+			l.If(0)
+			l.BareArm()
+			l.When(l.both(test, l.Node(filter)), filter.Text())
+			l.BareArm()
+			l.Continue(ir.Aim{})
+			l.End()
+		}
 	}
+	l.Block()
 	l.statements(n.Find("statements"))
 	l.Leave()
-}
-
-func (l *lowerer) cases(n syntax.Node) {
-	subject := l.value(n.Field("expr"))
-	for entry := range n.Children() {
-		if entry.Kind() != "switch_entry" {
-			if entry.Kind() == syntax.ErrorKind {
-				l.statements(entry)
-			}
-			continue
-		}
-		l.Enter(ir.BlockScope)
-		if first := entry.Find("switch_pattern"); first.Exists() {
-			l.branch(first, first)
-		}
-		for part := range entry.Children() {
-			switch part.Kind() {
-			case "switch_pattern":
-				l.pattern(part.Child(0), subject, false)
-			case "statements":
-				l.arm(part)
-			default:
-				l.expr(part)
-			}
-		}
-		l.Leave()
+	if n.Kind() == "repeat_while_statement" {
+		l.Next()
+		l.conditions(n)
 	}
+	l.End()
 }
 
-func (l *lowerer) handlers(n syntax.Node) {
+// cases lowers a switch, which always has a case for its subject.
+func (l *lowerer) cases(n syntax.Node) ir.ExprID {
+	subject := l.Value(n.Field("expr"))
+	l.Switch(subject)
+	for entry := range n.Children() {
+		if entry.Kind() == syntax.ErrorKind {
+			l.Statements(entry)
+		} else if entry.Kind() == "switch_entry" {
+			l.Arm()
+			if first := entry.Find("switch_pattern"); first.Exists() {
+				l.When(l.Match(entry, subject), first.Text())
+			}
+			l.Give(l.valued(entry.Find("statements")))
+		}
+	}
+	l.Exhaust()
+	return l.End()
+}
+
+// attempt lowers a `do` and its handlers.
+func (l *lowerer) attempt(n syntax.Node) {
+	l.Try()
+	l.statements(n.Find("statements"))
 	for handler := range n.Children() {
 		if handler.Kind() != "catch_block" {
 			continue
 		}
-		l.Enter(ir.BlockScope)
-		if caught := handler.Field("error"); caught.Exists() {
-			l.branch(handler.Child(0), caught)
-			l.pattern(caught, l.Literal("Error"), false)
-		} else {
-			l.branch(handler.Child(0), handler.Child(0))
+		l.Arm()
+		caught := handler.Field("error")
+		if !caught.Exists() {
 			l.Bind(ir.Declare, "error", l.Builtin("Error"), 0)
 		}
-		l.statements(handler.Find("where_clause"))
+		test := l.pattern(caught, l.Literal("Error"), false)
+		l.When(l.both(test, l.Node(handler.Find("where_clause"))), l.Through(handler.Child(0).Text(), caught.Text()))
 		l.statements(handler.Find("statements"))
-		l.Leave()
 	}
-}
-
-// pattern binds the names in n to the parts of subject. Bare names count only if it binds.
-func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID, binds bool) {
-	var parts []syntax.Node
-	for part := range n.All() {
-		parts = append(parts, part)
-	}
-	l.match(parts, subject, binds)
-}
-
-// match lowers the parts of one pattern, such as `let .some(x) as T`.
-func (l *lowerer) match(parts []syntax.Node, subject ir.ExprID, binds bool) {
-	for _, part := range parts {
-		if part.Kind() == "type_annotation" {
-			subject = l.Cast(subject, l.typ(part))
-		} else if part.Kind() == "as" {
-			subject = l.Cast(subject, l.typ(part.Next()))
-		}
-	}
-	var enum, variant ir.ExprID
-	position, wraps := int32(-1), false
-	for _, part := range parts {
-		switch kind := part.Kind(); {
-		case kind == "value_binding_pattern":
-			binds = true
-		case kind == "(":
-			position = 0
-		case kind == ",":
-			position++
-		case kind == "user_type" && part.Next().Kind() == ".":
-			enum = l.typ(part)
-		case kind == "simple_identifier" && part.Previous().Kind() == ".":
-			if wraps = part.Text() == "some"; enum == 0 || subject != 0 && l.Exprs[subject].Kind != ir.Literal {
-				enum = l.TypeOf(subject)
-			}
-			variant = l.Member(l.Meta(enum), identifier(part))
-		case kind == "simple_identifier" && (binds && position < 0 || part.FieldName() == "bound_identifier"):
-			l.Bind(ir.Declare, identifier(part), 0, subject)
-		case kind == "pattern" && (position < 0 || wraps):
-			l.pattern(part, subject, binds)
-		case kind == "pattern" && variant != 0:
-			l.pattern(part, l.Payload(subject, variant, l.Integer(position)), binds)
-		case kind == "pattern" && position == 0 && part.Next().Kind() == ")":
-			l.pattern(part, subject, binds)
-		case kind == "pattern":
-			l.pattern(part, l.Part(subject, int(position)), binds)
-		case kind != "simple_identifier" && kind != "type_annotation" && part.IsNamed() && !isType(part):
-			l.expr(part)
-		}
-	}
-}
-
-// branch records a decision point that reaches from first to last.
-func (l *lowerer) branch(first, last syntax.Node) {
-	l.Branch(l.Between(first, last), string(l.src[first.Start():max(first.End(), last.End())]))
+	l.End()
 }

@@ -52,6 +52,7 @@ var Language = &ir.Language{
 		InheritedConstructors: true,
 		String:                "String",
 		Integer:               "Int",
+		Boolean:               "Bool",
 		Null:                  "nil",
 		Top:                   "Any",
 		Sequence:              "Array",
@@ -77,9 +78,10 @@ var parser = syntax.Bundled(grammar.GetLanguage)
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
-	src     []byte      // as written; the tree may be of a repaired copy
-	stack   []ir.ExprID // the items of the lists being built
-	implied ir.ExprID   // a value of the type that the `.member` being lowered leaves out
+	src     []byte          // as written; the tree may be of a repaired copy
+	terms   []term          // of the operations being lowered
+	texts   map[string]bool // the names of the variables that start as strings
+	implied ir.ExprID       // a value of the type that the `.member` being lowered leaves out
 }
 
 func lowerFile(file string, src []byte) *ir.File {
@@ -90,20 +92,10 @@ func lowerFile(file string, src []byte) *ir.File {
 	if tree.Root().HasError() {
 		tree = parser.Parse(repair(src))
 	}
-	l := &lowerer{File: lower.Start(tree), src: src}
-	l.Test = isTestFile(file)
+	l := &lowerer{File: lower.Start(tree), src: src, texts: map[string]bool{}}
+	l.Forms, l.Host, l.Test = forms, l, isTestFile(file)
 	l.statements(tree.Root())
 	return l.Done()
-}
-
-func (l *lowerer) push(x ir.ExprID) { l.stack = append(l.stack, x) }
-
-// pop removes what was pushed since the stack had the length mark. The result is
-// valid until the next push.
-func (l *lowerer) pop(mark int) []ir.ExprID {
-	items := l.stack[mark:]
-	l.stack = l.stack[:mark]
-	return items
 }
 
 // identifier returns a name without its backquotes.

@@ -48,15 +48,15 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	return 0
 }
 
-// types lowers those among the children of n. The result is valid until the next push.
+// types lowers those among the children of n. The result is valid until the next Push.
 func (l *lowerer) types(n syntax.Node) []ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	for child := range n.Children() {
 		if isType(child) {
-			l.push(l.typ(child))
+			l.Push(l.typ(child))
 		}
 	}
-	return l.pop(mark)
+	return l.Pop(mark)
 }
 
 func (l *lowerer) namedType(n syntax.Node) (x ir.ExprID) {
@@ -82,11 +82,11 @@ func (l *lowerer) namedType(n syntax.Node) (x ir.ExprID) {
 
 // tupleType lowers parentheses. A tuple with labels is a struct without a name.
 func (l *lowerer) tupleType(n syntax.Node) ir.ExprID {
-	mark := len(l.stack)
+	mark := l.Height()
 	for item := range n.Children() {
-		l.push(l.typ(typeIn(item)))
+		l.Push(l.typ(typeIn(item)))
 	}
-	items := l.pop(mark)
+	items := l.Pop(mark)
 	switch {
 	case len(items) == 1:
 		return items[0]
@@ -107,13 +107,13 @@ func (l *lowerer) tupleType(n syntax.Node) ir.ExprID {
 func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Find("type_parameters").Children() {
 		name := identifier(parameter.Find("type_identifier"))
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name)})
-		mark := len(l.stack)
+		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name), Pos: l.PosOf(name)})
+		mark := l.Height()
 		if bound := typeIn(parameter); bound.Exists() {
-			l.push(l.typ(bound))
+			l.Push(l.typ(bound))
 		}
 		l.pushConstraints(n, name)
-		l.Decl(d).Bases = l.List(l.pop(mark)...)
+		l.Decl(d).Bases = l.List(l.Pop(mark)...)
 		l.Leave()
 	}
 }
@@ -122,7 +122,7 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 func (l *lowerer) pushConstraints(n syntax.Node, name string) {
 	for constraint := range n.Find("type_constraints").Children() {
 		if c := constraint.Child(0); c.Field("constrained_type").Text() == name {
-			l.push(l.typ(typeIn(c)))
+			l.Push(l.typ(typeIn(c)))
 		}
 	}
 }
