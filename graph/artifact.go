@@ -47,40 +47,15 @@ type ArtifactCounts struct {
 	Correspondences int `json:"correspondences"`
 }
 
-// Extension adds nodes and edges to a copy of a graph's data. Those of the graph keep their positions.
-type Extension struct {
-	Data
-	base  *Graph
-	added map[string]NodeID
-}
-
-// Extend starts an extension of the graph.
-func (g *Graph) Extend() *Extension {
-	x := &Extension{g.Data, g, map[string]NodeID{}}
-	x.Nodes, x.Edges = slices.Clip(x.Nodes), slices.Clip(x.Edges) // so that appending copies
-	return x
-}
-
-// External returns the proxy of an external name, which it adds if there is none.
-func (x *Extension) External(name string) NodeID {
-	return x.ensure(&Node{ID: ExternalPrefix + name, Name: lastSegment(name), Kind: Proxy})
-}
-
-func (x *Extension) ensure(node *Node) NodeID {
-	if found := x.base.withID(node.ID); len(found) > 0 {
-		return found[0]
-	}
-	n, known := x.added[node.ID]
-	if !known {
-		n = NodeID(len(x.Nodes))
-		x.added[node.ID], x.Nodes = n, append(x.Nodes, node)
-	}
-	return n
-}
-
 // Holds reports whether the graph that is being extended has an artifact's functions already.
 func (x *Extension) Holds(a *Artifact) bool {
-	return len(a.Functions) > 0 && len(x.base.withID(a.idOf(&a.Functions[0]))) > 0
+	return len(a.Functions) > 0 && len(x.base.WithID(a.idOf(&a.Functions[0]))) > 0
+}
+
+// ArtifactKey returns the key of the artifact that a Binary node is from.
+func (n *Node) ArtifactKey() string {
+	key, _, _ := strings.Cut(strings.TrimPrefix(n.ID, binaryIDPrefix), ":")
+	return key
 }
 
 func (a *Artifact) idOf(f *BinaryFunction) string { return binaryIDPrefix + a.Key + ":" + f.Name }
@@ -127,12 +102,12 @@ func (f *BinaryFunction) describe() Detail {
 // sourceOf returns the definition that a binary function was compiled from, if just one fits.
 func (g *Graph) sourceOf(f *BinaryFunction) (NodeID, bool) {
 	named := func(symbol string) []NodeID {
-		return slices.DeleteFunc(g.withLooseName(symbol), func(n NodeID) bool { return !g.Nodes[n].Kind.IsCallable() })
+		return slices.DeleteFunc(g.withLooseName(symbol), func(n NodeID) bool { return !g.data.Nodes[n].Kind.IsCallable() })
 	}
 	for _, found := range [][]NodeID{
-		g.withID(f.SourceID), named(f.SourceSymbol), g.Innermost(f.SourceFile, f.SourceLine, f.SourceLine), named(f.Name),
+		g.WithID(f.SourceID), named(f.SourceSymbol), g.Innermost(f.SourceFile, f.SourceLine, f.SourceLine), named(f.Name),
 	} {
-		if found = slices.DeleteFunc(found, func(n NodeID) bool { return g.Nodes[n].File == "" }); len(found) == 1 {
+		if found = slices.DeleteFunc(found, func(n NodeID) bool { return g.data.Nodes[n].File == "" }); len(found) == 1 {
 			return found[0], true
 		}
 	}

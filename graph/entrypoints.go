@@ -3,6 +3,8 @@ package graph
 import (
 	"cmp"
 	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph/internal/generic"
 )
 
 var trustNames = []string{
@@ -22,7 +24,9 @@ func (t Trust) String() string { return trustNames[t] }
 func (t Trust) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // UnmarshalText reads a level's name.
-func (t *Trust) UnmarshalText(text []byte) error { return named(t, "trust level", trustNames, text) }
+func (t *Trust) UnmarshalText(text []byte) error {
+	return generic.ParseName(t, "trust level", trustNames, text)
+}
 
 // Names lists the names of all levels, the least trusted first.
 func (Trust) Names() []string { return slices.Clone(trustNames) }
@@ -38,14 +42,20 @@ func (e Entrypoint) Label() string {
 	return cmp.Or(e.Path, e.Method, e.Framework, e.Kind)
 }
 
+// Entrypoints returns the entrypoints, in the graph's order.
+func (g *Graph) Entrypoints() []Entrypoint { return g.data.Entrypoints }
+
+// Sinks returns the dangerous calls, in the graph's order.
+func (g *Graph) Sinks() []Sink { return g.data.Sinks }
+
 // AttackSurface returns the entrypoints, the most exposed first. The result is never nil.
 func (g *Graph) AttackSurface() []Entrypoint {
-	all := append([]Entrypoint{}, g.Entrypoints...)
+	all := append([]Entrypoint{}, g.data.Entrypoints...)
 	slices.SortStableFunc(all, func(a, b Entrypoint) int {
 		return cmp.Or(cmp.Compare(a.Trust, b.Trust),
 			slices.Index(AssetValues, a.AssetValue)-slices.Index(AssetValues, b.AssetValue),
-			order(a.Path == "")-order(b.Path == ""), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Method, b.Method),
-			cmp.Compare(g.Nodes[a.Node].ID, g.Nodes[b.Node].ID))
+			generic.OneIf(a.Path == "")-generic.OneIf(b.Path == ""), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Method, b.Method),
+			cmp.Compare(g.data.Nodes[a.Node].ID, g.data.Nodes[b.Node].ID))
 	})
 	return all
 }
@@ -74,68 +84,14 @@ func (g *Graph) indexSurface() *surfaceIndex {
 		}
 		x.entrypoints[e.Node] = append(x.entrypoints[e.Node], e)
 	}
-	for _, s := range g.Sinks {
+	for _, s := range g.data.Sinks {
 		x.sinks[s.Node] = append(x.sinks[s.Node], s)
 	}
 	return x
 }
 
-// taints reports whether outside input arrives at the node itself.
-func (g *Graph) taints(n NodeID) bool {
+// Taints reports whether outside input arrives at the node itself.
+func (g *Graph) Taints(n NodeID) bool {
 	at := g.EntrypointsAt(n)
 	return len(at) > 0 && at[0].Trust.Taints()
-}
-
-// EntrypointJSON is the JSON form of an Entrypoint.
-type EntrypointJSON struct {
-	NodeID      string               `json:"node_id"`
-	Kind        string               `json:"kind"`
-	Trust       Trust                `json:"trust_level"`
-	AssetValue  string               `json:"asset_value"`
-	Description string               `json:"description"`
-	Attributes  EntrypointAttributes `json:"attributes,omitzero"`
-}
-
-// EntrypointAttributes qualify an EntrypointJSON.
-type EntrypointAttributes struct {
-	Framework  string `json:"framework,omitempty"`
-	Method     string `json:"method,omitempty"`
-	Path       string `json:"path,omitempty"`
-	File       string `json:"registered_in,omitempty"`
-	Line       uint32 `json:"registered_at_line,omitempty"`
-	Configured bool   `json:"configured,omitempty"`
-}
-
-// EntrypointJSON returns the JSON form of an entrypoint.
-func (g *Graph) EntrypointJSON(e Entrypoint) EntrypointJSON {
-	return EntrypointJSON{g.Nodes[e.Node].ID, e.Kind, e.Trust, e.AssetValue, e.Description,
-		EntrypointAttributes{e.Framework, e.Method, e.Path, e.File, e.Line, e.Configured}}
-}
-
-// AttackSurfaceJSON returns the content of entrypoints.json.
-func (g *Graph) AttackSurfaceJSON() []EntrypointJSON {
-	return convert(g.AttackSurface(), g.EntrypointJSON)
-}
-
-// SinkJSON is the JSON form of a Sink.
-type SinkJSON struct {
-	NodeID   string   `json:"node_id"`
-	Class    string   `json:"class"`
-	Callee   string   `json:"callee"`
-	Location Location `json:"location"`
-}
-
-// SinkJSON returns the JSON form of a sink.
-func (g *Graph) SinkJSON(s Sink) SinkJSON {
-	n := g.Nodes[s.Node]
-	return SinkJSON{n.ID, s.Class, s.Callee, s.Site.In(n.File)}
-}
-
-// convert applies f to each item. The result is never nil.
-func convert[From, To any](items []From, f func(From) To) []To {
-	all := make([]To, len(items))
-	for i, item := range items {
-		all[i] = f(item)
-	}
-	return all
 }

@@ -5,6 +5,7 @@ import (
 	"log"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 // The graph needs no parser: its data may come from any program, or from ReadJSON.
@@ -21,9 +22,9 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	ancestors, _ := g.Reach(save, graph.Backward, graph.Filter{}, 5)
+	ancestors, _ := analysis.Reach(g, save, graph.Backward, analysis.Filter{}, 5)
 	for _, a := range ancestors {
-		fmt.Println(g.Nodes[a.Node].ID)
+		fmt.Println(g.Node(a.Node).ID)
 	}
 	// Output:
 	// app:run

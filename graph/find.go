@@ -22,7 +22,7 @@ const listedIDs = 20
 // readings are the ways to read a name, in order of precedence. The last is a
 // courtesy for spellings such as store.connect, store.py:connect and folder.connect.
 var readings = []func(*Graph, string) []NodeID{
-	(*Graph).withID, (*Graph).withName, (*Graph).withSuffix, (*Graph).atLine,
+	(*Graph).WithID, (*Graph).withName, (*Graph).withSuffix, (*Graph).atLine,
 	(*Graph).withExternalName, (*Graph).withExternalSuffix, (*Graph).withLooseName,
 }
 
@@ -45,7 +45,7 @@ func (g *Graph) Find(name string) (NodeID, error) {
 func (g *Graph) Matches(name string) []NodeID {
 	for _, read := range readings {
 		if found := read(g, name); len(found) > 0 {
-			g.sortTestsLast(found)
+			g.SortTestsLast(found)
 			return found
 		}
 	}
@@ -55,13 +55,13 @@ func (g *Graph) Matches(name string) []NodeID {
 // Namesakes returns what else a name could have meant, when Find chose n: the
 // function main when a module has that id, say.
 func (g *Graph) Namesakes(name string, n NodeID) []NodeID {
-	if name == g.Nodes[n].ID && g.Nodes[n].Kind != Module {
+	if name == g.data.Nodes[n].ID && g.data.Nodes[n].Kind != Module {
 		return nil
 	}
 	others := slices.Concat(g.withName(name), g.withExternalName(name), g.withLooseName(name))
-	slices.Sort(others)
+	slices.SortFunc(others, g.Order)
 	others = slices.DeleteFunc(slices.Compact(others), func(other NodeID) bool { return other == n })
-	g.sortTestsLast(others)
+	g.SortTestsLast(others)
 	return others
 }
 
@@ -69,7 +69,7 @@ func (g *Graph) Namesakes(name string, n NodeID) []NodeID {
 func (g *Graph) ListIDs(nodes []NodeID, most int) string {
 	var ids []string
 	for _, n := range nodes[:min(len(nodes), most)] {
-		ids = append(ids, g.Nodes[n].ID)
+		ids = append(ids, g.data.Nodes[n].ID)
 	}
 	if len(nodes) > most {
 		ids = append(ids, fmt.Sprintf("and %d more", len(nodes)-most))
@@ -79,10 +79,23 @@ func (g *Graph) ListIDs(nodes []NodeID, most int) string {
 
 // endingLike returns the nodes that share the last segment of name and pass a test.
 func (g *Graph) endingLike(name string, keep func(*Node) bool) []NodeID {
-	return slices.DeleteFunc(g.byName().get(lastSegment(name)), func(n NodeID) bool { return !keep(g.Nodes[n]) })
+	return slices.DeleteFunc(g.Named(name), func(n NodeID) bool { return !keep(g.data.Nodes[n]) })
 }
 
-func (g *Graph) withID(name string) []NodeID {
+// Named returns the nodes whose id has the same last segment as name, in the graph's order.
+func (g *Graph) Named(name string) []NodeID { return g.byName().get(LastSegment(name)) }
+
+// UnresolvedProxies returns those that stand for calls of a name, such as save, or of a callee
+// as the source spells it, such as db.save.
+func (g *Graph) UnresolvedProxies(name string) []NodeID {
+	if proxies := g.byCalledName().get(name); len(proxies) > 0 {
+		return proxies
+	}
+	return g.endingLike(name, func(n *Node) bool { return n.IsUnresolved() && endsWith(n.ID, name) })
+}
+
+// WithID returns the nodes that have exactly that id.
+func (g *Graph) WithID(name string) []NodeID {
 	return g.endingLike(name, func(n *Node) bool { return n.ID == name })
 }
 
@@ -91,16 +104,14 @@ func (g *Graph) withName(name string) []NodeID {
 }
 
 func (g *Graph) withSuffix(name string) []NodeID {
-	return g.endingLike(name, func(n *Node) bool { return n.Kind != Proxy && idEndsWith(n.ID, name) })
+	return g.endingLike(name, func(n *Node) bool { return n.Kind != Proxy && IDEndsWith(n.ID, name) })
 }
 
-func (g *Graph) withExternalName(name string) []NodeID { return g.withID(ExternalPrefix + name) }
+func (g *Graph) withExternalName(name string) []NodeID { return g.WithID(ExternalPrefix + name) }
 
 func (g *Graph) withExternalSuffix(name string) []NodeID {
 	return g.endingLike(name, func(n *Node) bool { return n.IsExternal() && endsWith(n.ID[len(ExternalPrefix):], name) })
 }
-
-var dotted = strings.NewReplacer("::", ".", ":", ".", "/", ".", `\.`, ".")
 
 func (g *Graph) withLooseName(name string) []NodeID {
 	loose := dotted.Replace(name)
@@ -108,7 +119,7 @@ func (g *Graph) withLooseName(name string) []NodeID {
 		_, member, _ := strings.Cut(n.ID, ":")
 		return n.Kind != Proxy && slices.ContainsFunc(
 			[]string{n.ID, n.File + ":" + member, path.Dir(n.File) + ":" + member},
-			func(spelling string) bool { return idEndsWith(dotted.Replace(spelling), loose) })
+			func(spelling string) bool { return IDEndsWith(dotted.Replace(spelling), loose) })
 	})
 }
 
@@ -134,7 +145,7 @@ func (g *Graph) filesNamed(path string) []string {
 		return []string{path}
 	}
 	var files []string
-	for _, f := range g.Files {
+	for _, f := range g.data.Files {
 		if rest, ok := strings.CutSuffix(f.Path, path); ok && strings.HasSuffix(rest, "/") {
 			files = append(files, f.Path)
 		}
@@ -147,7 +158,7 @@ func (g *Graph) innermost(file string, line uint32) []NodeID {
 	var found []NodeID
 	shortest := uint32(math.MaxUint32)
 	for _, id := range g.byFile().get(file) {
-		n := g.Nodes[id]
+		n := g.data.Nodes[id]
 		holds, length := max(n.Span.Line, 1) <= line && line <= n.Span.EndLine, n.Span.EndLine-n.Span.Line
 		if n.Kind == Module {
 			holds, length = line <= n.Span.EndLine, math.MaxUint32
@@ -161,12 +172,4 @@ func (g *Graph) innermost(file string, line uint32) []NodeID {
 		found = append(found, id)
 	}
 	return found
-}
-
-func idEndsWith(id, suffix string) bool { return endsWith(id, suffix) || endsWith(plainID(id), suffix) }
-
-// endsWith reports whether suffix is the last whole segments of name.
-func endsWith(name, suffix string) bool {
-	rest, ok := strings.CutSuffix(name, suffix)
-	return ok && (rest == "" || isSeparator(rest[len(rest)-1]) && !strings.HasSuffix(rest, `\.`))
 }

@@ -3,7 +3,6 @@ package graph
 import (
 	"hash/maphash"
 	"math/bits"
-	"strings"
 	"sync"
 )
 
@@ -48,43 +47,3 @@ func (x *index) get(key string) []NodeID {
 	}
 	return found
 }
-
-// plainID returns an id without the ordinal and the parameter list that tell
-// repeated and overloaded definitions apart.
-func plainID(id string) string {
-	end := len(id)
-	for end > 0 && '0' <= id[end-1] && id[end-1] <= '9' {
-		end--
-	}
-	if end > 1 && end < len(id) && id[end-1] == '#' {
-		id = id[:end-1]
-	}
-	if !strings.HasSuffix(id, ")") {
-		return id
-	}
-	depth := 0
-	for i := len(id) - 1; i > 0; i-- {
-		switch id[i] {
-		case ')':
-			depth++
-		case '(':
-			if depth--; depth == 0 {
-				return id[:i]
-			}
-		}
-	}
-	return id
-}
-
-// lastSegment returns the part that an id shares with each of its suffixes.
-func lastSegment(id string) string {
-	id = plainID(id)
-	for i := len(id) - 2; i >= 0; i-- {
-		if isSeparator(id[i]) {
-			return id[i+1:]
-		}
-	}
-	return id
-}
-
-func isSeparator(c byte) bool { return c == '.' || c == ':' || c == '/' }

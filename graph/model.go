@@ -1,8 +1,18 @@
-// Package graph is the immutable call graph of one repository, and the questions
-// that can be asked of it. It knows no language, file system or protocol.
+// Package graph is the immutable call graph of one repository: its nodes and edges, the edges at
+// a node, and finding a node by name. It knows no language, file system or protocol.
+//
+// A node is a definition, or a proxy, which stands for a callee that is outside the repository or
+// could not be bound. Its id, such as store:Store.save, names it in every graph of the same code.
+// A NodeID numbers it within one graph, and means nothing in another.
+//
+// A producer fills a Data and hands it to New. A reader goes through the methods of Graph alone.
+// The graph's order is that of the Data: for a scan, file by file, and then the proxies.
+//
+// The packages below this one ask the questions: analysis follows calls, diff compares graphs,
+// notes keeps annotations, search lists nodes, and encoding and diagram write graphs out.
 package graph
 
-// NodeID is a node's position in one Graph. Only Node.ID is stable between graphs.
+// NodeID is a node's number in one Graph, and its position in a Data. Only Node.ID is stable between graphs.
 type NodeID int32
 
 // NodeKind is what a node stands for.

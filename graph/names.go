@@ -1,9 +1,10 @@
 package graph
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph/internal/generic"
 )
 
 // The names of the model's enumerations, as JSON and tools spell them.
@@ -47,37 +48,29 @@ func (r Reason) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
 // UnmarshalText reads a kind's name.
 func (k *NodeKind) UnmarshalText(text []byte) error {
-	return named(k, "node kind", nodeKindNames, text)
+	return generic.ParseName(k, "node kind", nodeKindNames, text)
 }
 
 // UnmarshalText reads a kind's name.
 func (k *EdgeKind) UnmarshalText(text []byte) error {
-	return named(k, "edge kind", edgeKindNames, text)
+	return generic.ParseName(k, "edge kind", edgeKindNames, text)
 }
 
 // UnmarshalText reads a level's name.
 func (c *Confidence) UnmarshalText(text []byte) error {
-	return named(c, "confidence", confidenceNames, text)
+	return generic.ParseName(c, "confidence", confidenceNames, text)
 }
 
 // UnmarshalText reads a reason's name.
-func (r *Reason) UnmarshalText(text []byte) error { return named(r, "reason", reasonNames, text) }
+func (r *Reason) UnmarshalText(text []byte) error {
+	return generic.ParseName(r, "reason", reasonNames, text)
+}
 
 // Names lists the names of all node kinds.
 func (NodeKind) Names() []string { return slices.Clone(nodeKindNames) }
 
 // Names lists the names of all levels, the surest first.
 func (Confidence) Names() []string { return slices.Clone(confidenceNames) }
-
-func named[T ~uint8](into *T, what string, names []string, text []byte) error {
-	for i, name := range names {
-		if name == string(text) {
-			*into = T(i)
-			return nil
-		}
-	}
-	return fmt.Errorf("unknown %s %q; use one of %s", what, text, strings.Join(names, ", "))
-}
 
 // IsCallable reports whether the kind is a function or a method.
 func (k NodeKind) IsCallable() bool { return k == Function || k == Method }

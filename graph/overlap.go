@@ -11,11 +11,11 @@ func (g *Graph) Innermost(file string, first, last uint32) []NodeID {
 		return nil
 	}
 	overlapping := slices.DeleteFunc(g.InFile(file), func(n NodeID) bool {
-		node := g.Nodes[n]
+		node := g.data.Nodes[n]
 		return node.Span.EndLine < first || node.Span.Line > last && node.Kind != Module
 	})
 	return slices.DeleteFunc(slices.Clone(overlapping), func(outer NodeID) bool {
-		return slices.ContainsFunc(overlapping, func(inner NodeID) bool { return g.Nodes[outer].holds(g.Nodes[inner]) })
+		return slices.ContainsFunc(overlapping, func(inner NodeID) bool { return g.data.Nodes[outer].holds(g.data.Nodes[inner]) })
 	})
 }
 

@@ -47,17 +47,17 @@ func (g *Graph) Summary() Summary { return g.summary() }
 
 func (g *Graph) summarize() Summary {
 	s := Summary{
-		TotalNodes:       len(g.Nodes),
+		TotalNodes:       len(g.data.Nodes),
 		Dependencies:     []string{},
-		Entrypoints:      len(g.Entrypoints),
-		Configuration:    g.Configuration,
-		SourceFiles:      len(g.Files),
+		Entrypoints:      len(g.data.Entrypoints),
+		Configuration:    g.data.Configuration,
+		SourceFiles:      len(g.data.Files),
 		SourceFileCounts: map[string]int{},
-		CallResolution:   g.Resolution,
-		SkippedFiles:     countOmissions(g.Skipped),
-		ParseDiagnostics: countOmissions(g.Diagnostics),
+		CallResolution:   g.data.Resolution,
+		SkippedFiles:     countOmissions(g.data.Skipped),
+		ParseDiagnostics: countOmissions(g.data.Diagnostics),
 	}
-	for _, n := range g.Nodes {
+	for _, n := range g.data.Nodes {
 		switch {
 		case n.Kind.IsCallable():
 			s.Functions++
@@ -67,17 +67,17 @@ func (g *Graph) summarize() Summary {
 			s.Proxies++
 		}
 	}
-	for i := range g.Edges {
-		switch e := &g.Edges[i]; {
+	for i := range g.data.Edges {
+		switch e := &g.data.Edges[i]; {
 		case e.Kind == Calls:
 			s.CallEdges++
-		case e.Kind == Imports && g.Nodes[e.To].IsExternal():
-			s.Dependencies = append(s.Dependencies, strings.TrimPrefix(g.Nodes[e.To].ID, ExternalPrefix))
+		case e.Kind == Imports && g.data.Nodes[e.To].IsExternal():
+			s.Dependencies = append(s.Dependencies, strings.TrimPrefix(g.data.Nodes[e.To].ID, ExternalPrefix))
 		}
 	}
 	slices.Sort(s.Dependencies)
 	s.Dependencies = slices.Compact(s.Dependencies)
-	for _, f := range g.Files {
+	for _, f := range g.data.Files {
 		s.SourceFileCounts[f.Language]++
 	}
 	s.Languages = slices.AppendSeq([]string{}, maps.Keys(s.SourceFileCounts))

@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/parse"
 )
 
@@ -23,8 +24,8 @@ func ExampleScan() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, caller := range g.Neighbors(save, graph.Backward, graph.Filter{}) {
-		fmt.Println(g.Nodes[caller.Node].ID)
+	for _, caller := range analysis.Neighbors(g, save, graph.Backward, analysis.Filter{}) {
+		fmt.Println(g.Node(caller.Node).ID)
 	}
 	// Output: app:run
 }

@@ -16,6 +16,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 var tokenPattern = regexp.MustCompile(`\w+|\s+|(?s:.)`)
@@ -86,7 +88,7 @@ func FuzzScan(f *testing.F) {
 				t.Fatalf("%s: %s\n%s", r.files[i].Path, r.files[i].Detail, fsys[r.files[i].Path].Data)
 			}
 			var document strings.Builder
-			if err := graph.New(r.Data).WriteJSON(&document, graph.Header{}); err != nil {
+			if err := graphjson.Write(&document, notes.NewOverlay(graph.New(r.Data), nil), graphjson.Header{}); err != nil {
 				t.Fatal(err)
 			}
 			return r, document.String()
@@ -96,7 +98,7 @@ func FuzzScan(f *testing.F) {
 		if _, fresh := scan(after, nil); refreshed != fresh {
 			t.Errorf("a refresh differs from a fresh scan")
 		}
-		if _, _, err := graph.ReadJSON(strings.NewReader(refreshed)); err != nil && refreshed != "" {
+		if _, _, err := graphjson.Read(strings.NewReader(refreshed)); err != nil && refreshed != "" {
 			t.Error(err)
 		}
 	})

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 	"github.com/trailmark-mcp/trailmark/session/source"
 	"github.com/trailmark-mcp/trailmark/snapshot"
@@ -36,7 +37,7 @@ type FindingsResult struct {
 	imports.Result
 	Path    string   `json:"path"`
 	Sources []string `json:"sources"`
-	notes   []graph.Note
+	notes   []notes.Note
 	runs    map[imports.Run]bool // of a SARIF file
 	file    string               // of a weAudit file, as its notes name it
 }
@@ -61,7 +62,7 @@ func (s *Session) Augment(ctx context.Context, in Imports) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	g := state.configured()
+	g := state.codeGraph()
 	target := imports.Target{Graph: g, Root: state.Root, LineCount: state.lineCounter(), Content: state.stored}
 	findings := func(read func([]byte, imports.Target) (*imports.Findings, error)) func(string, []byte) (*FindingsResult, error) {
 		return func(path string, content []byte) (*FindingsResult, error) {
@@ -93,7 +94,7 @@ func (s *Session) Augment(ctx context.Context, in Imports) (Imported, error) {
 		if err != nil {
 			return nil, err
 		}
-		r := &BinaryResult{ArtifactCounts: g.Extend().AddArtifact(a), Subgraphs: []string{graph.BinaryPrefix + a.Key}, Path: path, artifact: a}
+		r := &BinaryResult{ArtifactCounts: g.Extend().AddArtifact(a), Subgraphs: []string{notes.BinaryPrefix + a.Key}, Path: path, artifact: a}
 		r.Artifact.Key, r.Artifact.Architecture, r.Artifact.Hash, r.Artifact.Path = a.Key, a.Architecture, a.Hash, a.Path
 		return r, nil
 	})
@@ -167,7 +168,7 @@ func (s *Session) readImport(path string) (resolved string, content []byte, err 
 
 // replaces reports whether a file takes the place of an earlier note. Incomplete holds
 // the runs that some file of the import does not have whole.
-func (r *FindingsResult) replaces(note *graph.Note, incomplete map[imports.Run]bool) bool {
+func (r *FindingsResult) replaces(note *notes.Note, incomplete map[imports.Run]bool) bool {
 	if r.file == "" {
 		run := imports.Run{Source: note.Source, Category: cmp.Or(note.Category, "/")}
 		return r.runs[run] && !incomplete[run]
@@ -186,7 +187,7 @@ func (out Imported) dropReplaced(all *snapshot.Notes) {
 		}
 	}
 	for _, r := range slices.Concat(out.SARIF, out.WeAudit) {
-		r.Replaced = remove(all, func(note *graph.Note) bool {
+		r.Replaced = remove(all, func(note *notes.Note) bool {
 			goes := r.replaces(note, incomplete)
 			emptied[note.Source] = emptied[note.Source] || goes
 			return goes
@@ -199,9 +200,9 @@ func (out Imported) dropReplaced(all *snapshot.Notes) {
 }
 
 // addFindings adds a file's notes. One that is there already is brought up to date.
-func addFindings(all *snapshot.Notes, notes []graph.Note) {
+func addFindings(all *snapshot.Notes, stored []notes.Note) {
 	type identity struct {
-		graph.Annotation
+		notes.Annotation
 		id, category string
 		line         uint32
 	}
@@ -209,7 +210,7 @@ func addFindings(all *snapshot.Notes, notes []graph.Note) {
 	for i, note := range all.Notes {
 		had[identity{note.Annotation, note.Anchor.ID, note.Category, note.Line}] = i
 	}
-	for _, note := range notes {
+	for _, note := range stored {
 		i, found := had[identity{note.Annotation, note.Anchor.ID, note.Category, note.Line}]
 		if !found { // it may be from before categories were kept
 			i, found = had[identity{note.Annotation, note.Anchor.ID, "", note.Line}]
@@ -244,7 +245,7 @@ func (out Imported) store(all *snapshot.Notes, keep bool) error {
 }
 
 func putArtifact(all *snapshot.Notes, a *graph.Artifact) error {
-	name := graph.BinaryPrefix + a.Key
+	name := notes.BinaryPrefix + a.Key
 	i := slices.IndexFunc(all.Artifacts, func(other *graph.Artifact) bool { return other.Key == a.Key })
 	if i < 0 {
 		all.Artifacts, all.Augmentations = append(all.Artifacts, a), append(all.Augmentations, name)

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/diff"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
@@ -20,7 +21,7 @@ import (
 // Comparison is the code of two states, both under the configuration of the earlier:
 // a change cannot hide itself by editing that. Notes and imported binaries play no part.
 type Comparison struct {
-	*graph.Comparison
+	*diff.Comparison
 	Earlier, Later *State // that the graphs were built from, for the text of their files
 	Configuration  []config.Change
 	Unread         []Unread
@@ -47,7 +48,7 @@ func Compare(ctx context.Context, before, after *State) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Comparison = graph.Compare(c.Earlier.configured(), c.Later.configured())
+	c.Comparison = diff.Compare(c.Earlier.codeGraph(), c.Later.codeGraph())
 	return c, nil
 }
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 )
 
 // editor makes random edits, over so few names that they often collide.
@@ -56,7 +56,7 @@ func document(t *testing.T, state *State, err error) string {
 	t.Helper()
 	var text strings.Builder
 	check(t, err)
-	check(t, state.Graph().WriteJSON(&text, graph.Header{}))
+	check(t, graphjson.Write(&text, state.Overlay(), graphjson.Header{}))
 	return text.String()
 }
 

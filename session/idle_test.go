@@ -8,6 +8,7 @@ import (
 	"weak"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 func TestReleasedSessionsLoseNothing(t *testing.T) {
@@ -20,7 +21,7 @@ func TestReleasedSessionsLoseNothing(t *testing.T) {
 	f.define("b.go", "B")
 
 	var graphs []weak.Pointer[graph.Graph]
-	note := graph.Annotation{Description: "kept", Source: "manual"}
+	note := notes.Annotation{Description: "kept", Source: "manual"}
 	for s, functions := range map[*Session]string{live: "A B", frozen: "A"} {
 		g := f.expect(s.State, functions).Graph()
 		n, err := g.Find("A")

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/diff"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/parse/join"
 )
@@ -18,7 +20,7 @@ import (
 // Joined is the repositories of a System as one graph, at one moment. It never changes.
 // The ids and paths of every member but the first start with its Prefix.
 type Joined struct {
-	*graph.Graph
+	*notes.Overlay
 	Members System   // without any that overlaps another
 	Notices []string // what was not joined, and why
 
@@ -43,15 +45,15 @@ func (j *Joined) Expand(name string) (string, error) {
 		return name, err
 	}
 	i := slices.Index(j.Members, m)
-	g := j.states[i].withBinaries()
+	g := j.states[i].Graph()
 	n, err := g.Find(rest)
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("in %s, %w (put %s before each)", m.Name, err, m.Prefix())
-	case i == 0 || g.Nodes[n].Kind == graph.Proxy:
-		return g.Nodes[n].ID, nil
+	case i == 0 || g.Node(n).Kind == graph.Proxy:
+		return g.Node(n).ID, nil
 	}
-	return m.Prefix() + g.Nodes[n].ID, nil
+	return m.Prefix() + g.Node(n).ID, nil
 }
 
 // joiner keeps the work of joining some sessions, for as long as they are all open and in use.
@@ -97,7 +99,7 @@ func (sys System) Compare(ctx context.Context, before, after *State) (*Compariso
 	if err != nil {
 		return nil, nil, err
 	}
-	c.Comparison = graph.Compare(earlier.Graph, later.Graph)
+	c.Comparison = diff.Compare(earlier.Graph(), later.Graph())
 	return c, later, nil
 }
 
@@ -118,7 +120,7 @@ func (sys System) join(ctx context.Context, own *State, earlier bool) (*Joined, 
 		wanted.Members, wanted.states = append(wanted.Members, m), append(wanted.states, state)
 	}
 	if len(wanted.states) == 1 {
-		wanted.Graph = own.Graph()
+		wanted.Overlay = own.Overlay()
 		return wanted, nil
 	}
 
@@ -222,7 +224,7 @@ func (j *joiner) update(ctx context.Context, wanted *Joined) (*Joined, error) {
 	repositories := make([]join.Repository, len(wanted.states))
 	for i, state := range wanted.states {
 		m := wanted.Members[i]
-		if repositories[i] = (join.Repository{Name: m.Name, Data: &state.withBinaries().Data}); i > 0 {
+		if repositories[i] = (join.Repository{Name: m.Name, Data: new(state.Graph().Data())}); i > 0 {
 			repositories[i].Prefix = m.Prefix()
 		}
 		program, err := j.program(ctx, m.Session, state)
@@ -248,7 +250,7 @@ func (j *joiner) update(ctx context.Context, wanted *Joined) (*Joined, error) {
 		wanted.Notices = append(wanted.Notices, fmt.Sprintf("No import, request or link leads to or from %.300s. "+
 			"Open a library at the folder of its manifest; declare other ties in .trailmark/links.toml.", strings.Join(apart, " or ")))
 	}
-	wanted.Graph = graph.New(merged.Data).WithNotes(wanted.states[0].notes.Notes)
+	wanted.Overlay = notes.NewOverlay(graph.New(merged.Data), wanted.states[0].notes.Notes)
 	j.programs, j.linked, j.latest = kept, linked, wanted
 	return wanted, nil
 }
@@ -275,16 +277,16 @@ func (j *joiner) program(ctx context.Context, s *Session, state *State) (join.Pr
 // addLinks adds the edges that each member's links.toml declares to the others.
 func (j *Joined) addLinks(merged *join.Merged) (problems []string) {
 	definitions := func(i int, name string) (found []graph.NodeID) {
-		g := j.states[i].withBinaries()
+		g := j.states[i].Graph()
 		for _, n := range g.Matches(name) {
-			if g.Nodes[n].Kind != graph.Proxy {
+			if g.Node(n).Kind != graph.Proxy {
 				found = append(found, merged.Position(i, n))
 			}
 		}
 		return found
 	}
 	for own, state := range j.states {
-		links, faults := state.config.LinksAcross(state.withBinaries(), func(name string) []graph.NodeID {
+		links, faults := state.config.LinksAcross(state.Graph(), func(name string) []graph.NodeID {
 			if m, rest, qualified, _ := j.Members.Split(name); qualified {
 				return definitions(slices.Index(j.Members, m), rest)
 			}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/session/source"
 	"github.com/trailmark-mcp/trailmark/snapshot"
 )
@@ -27,11 +29,11 @@ func (s *Session) updateNotes(change func(*snapshot.Notes) error) error {
 }
 
 // Annotate adds a note to a node of g, a graph of the session. It reports false if the node has it already.
-func (s *Session) Annotate(g *graph.Graph, n graph.NodeID, a graph.Annotation) (added bool, err error) {
-	finder := g.Finder()
+func (s *Session) Annotate(g *graph.Graph, n graph.NodeID, a notes.Annotation) (added bool, err error) {
+	finder := notes.NewFinder(g)
 	note := finder.NewNote(n, a, 0)
 	err = s.updateNotes(func(all *snapshot.Notes) error {
-		i := slices.IndexFunc(all.Notes, func(other graph.Note) bool { return other.Annotation == a && isOn(finder, &other, n) })
+		i := slices.IndexFunc(all.Notes, func(other notes.Note) bool { return other.Annotation == a && isOn(finder, &other, n) })
 		if added = i < 0; added {
 			all.Notes = append(all.Notes, note)
 			return nil
@@ -44,21 +46,21 @@ func (s *Session) Annotate(g *graph.Graph, n graph.NodeID, a graph.Annotation) (
 	return added, err
 }
 
-func isOn(finder *graph.Finder, note *graph.Note, n graph.NodeID) bool {
+func isOn(finder *notes.Finder, note *notes.Note, n graph.NodeID) bool {
 	at, found := finder.Place(note)
 	return found && at == n
 }
 
 // ClearNode removes the notes on a node of g that pass a test, and counts them.
-func (s *Session) ClearNode(g *graph.Graph, n graph.NodeID, match func(*graph.Note) bool) (int, error) {
-	finder := g.Finder()
-	return s.clear(func(note *graph.Note) bool { return match(note) && isOn(finder, note, n) })
+func (s *Session) ClearNode(g *graph.Graph, n graph.NodeID, match func(*notes.Note) bool) (int, error) {
+	finder := notes.NewFinder(g)
+	return s.clear(func(note *notes.Note) bool { return match(note) && isOn(finder, note, n) })
 }
 
 // ClearOrphans removes the notes that pass a test and are on no node of g, and counts them.
-func (s *Session) ClearOrphans(g *graph.Graph, match func(*graph.Note) bool) (int, error) {
-	finder := g.Finder()
-	return s.clear(func(note *graph.Note) bool {
+func (s *Session) ClearOrphans(g *graph.Graph, match func(*notes.Note) bool) (int, error) {
+	finder := notes.NewFinder(g)
+	return s.clear(func(note *notes.Note) bool {
 		if !match(note) {
 			return false
 		}
@@ -67,7 +69,7 @@ func (s *Session) ClearOrphans(g *graph.Graph, match func(*graph.Note) bool) (in
 	})
 }
 
-func (s *Session) clear(match func(*graph.Note) bool) (cleared int, err error) {
+func (s *Session) clear(match func(*notes.Note) bool) (cleared int, err error) {
 	err = s.updateNotes(func(all *snapshot.Notes) error {
 		cleared = remove(all, match)
 		return nil
@@ -75,22 +77,22 @@ func (s *Session) clear(match func(*graph.Note) bool) (cleared int, err error) {
 	return cleared, err
 }
 
-func remove(all *snapshot.Notes, match func(*graph.Note) bool) int {
+func remove(all *snapshot.Notes, match func(*notes.Note) bool) int {
 	before := len(all.Notes)
-	all.Notes = slices.DeleteFunc(all.Notes, func(note graph.Note) bool { return match(&note) })
+	all.Notes = slices.DeleteFunc(all.Notes, func(note notes.Note) bool { return match(&note) })
 	return before - len(all.Notes)
 }
 
 // ClearImport undoes one of the session's Augmentations, and counts the notes or binary functions that go.
 func (s *Session) ClearImport(name string) (cleared int, err error) {
 	err = s.updateNotes(func(all *snapshot.Notes) error {
-		cleared = remove(all, func(note *graph.Note) bool { return note.Source == name })
+		cleared = remove(all, func(note *notes.Note) bool { return note.Source == name })
 		all.Augmentations = slices.DeleteFunc(all.Augmentations, func(other string) bool { return other == name })
 		all.Artifacts = slices.DeleteFunc(all.Artifacts, func(a *graph.Artifact) bool {
-			if graph.BinaryPrefix+a.Key == name {
+			if notes.BinaryPrefix+a.Key == name {
 				cleared += len(a.Functions)
 			}
-			return graph.BinaryPrefix+a.Key == name
+			return notes.BinaryPrefix+a.Key == name
 		})
 		return nil
 	})
@@ -98,19 +100,19 @@ func (s *Session) ClearImport(name string) (cleared int, err error) {
 }
 
 // Preanalyse makes pre-analysis part of the session's answers and snapshots, if it was skipped.
-func (s *Session) Preanalyse(ctx context.Context) (graph.PreanalysisReport, error) {
+func (s *Session) Preanalyse(ctx context.Context) (analysis.Report, error) {
 	state, err := s.State(ctx)
 	if err != nil {
-		return graph.PreanalysisReport{}, err
+		return analysis.Report{}, err
 	}
 	s.preanalysis.Store(true)
-	return state.Graph().Preanalysis().Report(), nil
+	return state.Overlay().Preanalysis().Report(), nil
 }
 
 // withNotes returns a state of the work tree with the repository's notes. On opening it looks
 // afresh for whose they are, and the notices say what it found. The caller has the turn.
 func (w *workspace) withNotes(state *State, opening bool) (_ *State, notices []string) {
-	code := snapshot.Code{Graph: state.configured, Inputs: state.result.Inputs}
+	code := snapshot.Code{Graph: state.codeGraph, Inputs: state.result.Inputs}
 	if notices = w.store.Recognise(code, opening); opening {
 		notices = append(notices, w.store.InheritNotes(code)...)
 	}
@@ -132,21 +134,21 @@ func (w *workspace) reanchor(state *State, all bool) {
 	if len(state.notes.Notes) == 0 {
 		return
 	}
-	g := state.configured()
-	touched := func(graph.Anchor) bool { return true }
+	g := state.codeGraph()
+	touched := func(notes.Anchor) bool { return true }
 	if !all && w.latest != nil {
 		files, members := map[string]bool{}, map[string]bool{}
 		for _, file := range state.result.ChangedSince(w.latest) {
 			files[file] = true
 			for _, n := range g.InFile(file) {
-				members[graph.Anchor{ID: g.Nodes[n].ID}.Member()] = true
+				members[graph.Member(g.Node(n).ID)] = true
 			}
 		}
-		touched = func(a graph.Anchor) bool {
+		touched = func(a notes.Anchor) bool {
 			return files[a.File] || members[a.Member()] || a.Tree != "" || slices.ContainsFunc(a.Twins, func(twin string) bool { return files[twin] })
 		}
 	}
-	finder := g.Finder()
+	finder := notes.NewFinder(g)
 	move := func(all *snapshot.Notes) error {
 		outcome := errAnchorsHold
 		for i := range all.Notes {

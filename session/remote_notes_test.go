@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/session/source"
 	"github.com/trailmark-mcp/trailmark/snapshot"
 )
@@ -79,10 +80,11 @@ func (h *hub) visit(path string) (*Session, *graph.Graph) {
 
 func (h *hub) hasNotes(path, want string) {
 	h.Helper()
-	_, g := h.visit(path)
+	s, _ := h.visit(path)
+	o := h.expect(s.State, "A").Overlay()
 	var got []string
-	for _, n := range g.Noted() {
-		for _, note := range g.NotesOn(n) {
+	for _, n := range o.Noted() {
+		for _, note := range o.NotesOn(n) {
 			got = append(got, note.Description)
 		}
 	}
@@ -94,7 +96,7 @@ func (h *hub) hasNotes(path, want string) {
 func TestNotesOutliveAPushAndARename(t *testing.T) {
 	h := newHub(t)
 	s, g := h.visit("acme/shop")
-	_, err := s.Annotate(g, g.Matches("A")[0], graph.Annotation{Description: "mine"})
+	_, err := s.Annotate(g, g.Matches("A")[0], notes.Annotation{Description: "mine"})
 	check(t, err)
 	h.hasNotes(s.Root(), "mine")
 	check(t, os.RemoveAll(filepath.Join(h.config.CacheDir, "github")))
@@ -109,9 +111,9 @@ func TestTheNotesOfSingleCommitsMigrate(t *testing.T) {
 	s, g := h.visit("acme/shop")
 	for i, c := range [][2]string{{"shop", "one"}, {"shop", "two"}, {"shop", "one"}, {"shop2", "other"}} {
 		dir := filepath.Join(h.config.DataDir, "repositories", fmt.Sprintf("%024x", i))
-		note := g.NewNote(g.Matches("A")[0], graph.Annotation{Description: c[1]}, 0)
+		note := notes.NewFinder(g).NewNote(g.Matches("A")[0], notes.Annotation{Description: c[1]}, 0)
 		content, err := json.Marshal(snapshot.Notes{
-			SchemaVersion: 1, Revision: "R", RepoPath: filepath.Join(s.Root(), "../..", c[0], strings.Repeat(fmt.Sprint(i), 40)), Notes: []graph.Note{note},
+			SchemaVersion: 1, Revision: "R", RepoPath: filepath.Join(s.Root(), "../..", c[0], strings.Repeat(fmt.Sprint(i), 40)), Notes: []notes.Note{note},
 		})
 		written := time.Unix(1e9+int64(i), 0)
 		check(t, err, os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "notes.json"), content, 0o600), os.Chtimes(filepath.Join(dir, "notes.json"), written, written))
@@ -150,8 +152,8 @@ func TestADownloadSaysWhatItLacks(t *testing.T) {
 			for _, path := range []string{"acme/shop", first.Root()} {
 				s, g := h.visit(path)
 				want := "export-ignore (" + c.want + ") and submodules (sub/)"
-				if info := s.Info(); !strings.Contains(info.Missing, want) || info.Notices[0] != info.Missing || len(g.Skipped) != 2 {
-					t.Errorf("%s: the notices are %q, and %v is skipped", path, info.Notices, g.Skipped)
+				if info := s.Info(); !strings.Contains(info.Missing, want) || info.Notices[0] != info.Missing || len(g.Skipped()) != 2 {
+					t.Errorf("%s: the notices are %q, and %v is skipped", path, info.Notices, g.Skipped())
 				}
 			}
 		})

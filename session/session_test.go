@@ -75,7 +75,7 @@ func (f *fixture) expect(get func(context.Context) (*State, error), want string)
 	state, err := get(f.Context())
 	check(f.T, err)
 	var names []string
-	for _, n := range state.Graph().Nodes {
+	for _, n := range state.Graph().Nodes() {
 		if n.Kind == graph.Function {
 			names = append(names, n.Name)
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 	"github.com/trailmark-mcp/trailmark/session/config"
@@ -31,8 +32,8 @@ type State struct {
 	// finished says that result came from graph.json, so it is configured and has its binaries already.
 	finished bool
 	lacking  lacking
-	// Each graph adds to the last, and is built when first needed.
-	configured, withBinaries, withNotes func() *graph.Graph
+	// Each adds to the last, and is built when first needed.
+	configured, withBinaries, withNotes func() *notes.Overlay
 
 	files opener
 	tree  walker // nil for a snapshot
@@ -57,7 +58,9 @@ func (s State) built(result *parse.Result) *State {
 		settings, missing = nil, lacking{}
 	}
 	s.result, s.shelf, s.notes, s.NotesFault = result, nil, new(snapshot.Notes), nil
-	s.configured = sync.OnceValue(func() *graph.Graph { return graph.New(missing.addTo(settings.Apply(result.Data))) })
+	s.configured = sync.OnceValue(func() *notes.Overlay {
+		return notes.NewOverlay(graph.New(missing.addTo(settings.Apply(result.Data))), nil)
+	})
 	s.withBinaries, s.withNotes = s.configured, s.configured
 	return &s
 }
@@ -70,32 +73,38 @@ func (s *State) withResult(result *parse.Result) *State {
 }
 
 // noted returns s with other notes. It shares the graph and its pre-analysis, unless the binaries differ.
-func (s *State) noted(notes *snapshot.Notes, fault error) *State {
-	if notes.Revision == s.notes.Revision && (notes == s.notes || notes.Revision == "") && fault == nil && s.NotesFault == nil {
+func (s *State) noted(stored *snapshot.Notes, fault error) *State {
+	if stored.Revision == s.notes.Revision && (stored == s.notes || stored.Revision == "") && fault == nil && s.NotesFault == nil {
 		return s
 	}
 	next := *s
-	next.notes, next.NotesFault = notes, fault
-	if configured := s.configured; len(notes.Artifacts) == 0 {
+	next.notes, next.NotesFault = stored, fault
+	if configured := s.configured; len(stored.Artifacts) == 0 {
 		next.withBinaries = configured
-	} else if notes.ArtifactRevision != s.notes.ArtifactRevision {
-		next.withBinaries = sync.OnceValue(func() *graph.Graph {
-			x := configured().Extend()
-			for _, a := range notes.Artifacts {
+	} else if stored.ArtifactRevision != s.notes.ArtifactRevision {
+		next.withBinaries = sync.OnceValue(func() *notes.Overlay {
+			x := configured().Graph().Extend()
+			for _, a := range stored.Artifacts {
 				if !x.Holds(a) {
 					x.AddArtifact(a)
 				}
 			}
-			return graph.New(x.Data)
+			return notes.NewOverlay(graph.New(x.Data), nil)
 		})
 	}
 	withBinaries := next.withBinaries
-	next.withNotes = sync.OnceValue(func() *graph.Graph { return withBinaries().WithNotes(notes.Notes) })
+	next.withNotes = sync.OnceValue(func() *notes.Overlay { return withBinaries().With(stored.Notes) })
 	return &next
 }
 
-// Graph returns the call graph, with what the configuration adds, imported binaries and notes.
-func (s *State) Graph() *graph.Graph { return s.withNotes() }
+// Graph returns the call graph, with what the configuration adds, and imported binaries.
+func (s *State) Graph() *graph.Graph { return s.withNotes().Graph() }
+
+// Overlay returns the graph with the user's notes and its pre-analysis.
+func (s *State) Overlay() *notes.Overlay { return s.withNotes() }
+
+// codeGraph returns the graph without imported binaries.
+func (s *State) codeGraph() *graph.Graph { return s.configured().Graph() }
 
 // Lines returns the text from which the nodes of a file were parsed: line n is at
 // index n-1, without its line end. Columns count its bytes, which are

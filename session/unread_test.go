@@ -125,12 +125,12 @@ func TestOldSyntaxErrorsHideNoChange(t *testing.T) {
 			unread++
 		case c.Exposure().FromOutside > 0:
 			read++
-		case len(c.After.Sinks) == 1 && !slices.ContainsFunc(c.After.Entrypoints, func(e graph.Entrypoint) bool { return e.Path == []string{"/a", "/b"}[handler] }):
+		case len(c.After.Sinks()) == 1 && !slices.ContainsFunc(c.After.Entrypoints(), func(e graph.Entrypoint) bool { return e.Path == []string{"/a", "/b"}[handler] }):
 			if len(c.Notices) == 0 {
 				t.Errorf("seed %d: nothing says that a route may be missing", seed)
 			}
 		default:
-			t.Errorf("seed %d: the call passes, with %d sinks and %v, in\n%s", seed, len(c.After.Sinks), c.After.Diagnostics, text)
+			t.Errorf("seed %d: the call passes, with %d sinks and %v, in\n%s", seed, len(c.After.Sinks()), c.After.Diagnostics(), text)
 		}
 	}
 	if read < unread {

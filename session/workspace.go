@@ -196,9 +196,9 @@ func (w *workspace) openFolder() (fs.FS, func(), error) {
 
 func (w *workspace) save(state *State, metadata snapshot.Metadata) (snapshot.Written, error) {
 	metadata.Version, metadata.Language, metadata.Configuration = w.version, state.Language, state.config
-	content := snapshot.Content{Graph: state.configured(), Scanned: &state.result.Data, Inputs: state.result.Inputs()}
+	content := snapshot.Content{Overlay: state.configured(), Scanned: &state.result.Data, Inputs: state.result.Inputs()}
 	if metadata.Saved { // no other may copy the user's data into the work tree
-		content.Graph, content.Notes = state.Graph(), state.notes
+		content.Overlay, content.Notes = state.Overlay(), state.notes
 	}
 	return w.store.Write(content, metadata)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -52,13 +53,13 @@ func (c Code) hasMostOf(sample []graph.Digest) bool {
 // those whose node also has the same code.
 type fit struct{ total, placed, unchanged int }
 
-func (c Code) fit(notes *Notes) (f fit) {
-	var finder *graph.Finder
+func (c Code) fit(stored *Notes) (f fit) {
+	var finder *notes.Finder
 	if c.Graph != nil {
-		finder = c.Graph().Finder()
+		finder = notes.NewFinder(c.Graph())
 	}
-	for i := range notes.Notes {
-		note := &notes.Notes[i]
+	for i := range stored.Notes {
+		note := &stored.Notes[i]
 		if note.Anchor.File == "" {
 			continue
 		}
@@ -66,7 +67,7 @@ func (c Code) fit(notes *Notes) (f fit) {
 			continue
 		}
 		if n, found := finder.Place(note); found {
-			if f.placed++; slices.ContainsFunc(note.Anchors(), func(a graph.Anchor) bool { return finder.Unchanged(a, n) }) {
+			if f.placed++; slices.ContainsFunc(note.Anchors(), func(a notes.Anchor) bool { return finder.Unchanged(a, n) }) {
 				f.unchanged++
 			}
 		}

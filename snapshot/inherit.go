@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 // notesOf reads a snapshot's copy of the notes. Unless they are known to be ours, each is labelled with it.
@@ -22,18 +22,18 @@ func (l located) notesOf(ours bool) (*Notes, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	notes, err := readNotes(f)
+	stored, err := readNotes(f)
 	if err != nil {
 		return nil, errors.New(notesName + " is damaged, or of a newer format")
 	}
-	for i := 0; i < len(notes.Notes) && !ours; i++ {
-		note := &notes.Notes[i]
+	for i := 0; i < len(stored.Notes) && !ours; i++ {
+		note := &stored.Notes[i]
 		note.Origin, note.Others, note.Anchor.Tree, note.Anchor.Within = "snapshot "+l.name, nil, "", ""
 	}
 	if !ours { // it speaks for this root alone
-		notes.Notes = slices.DeleteFunc(notes.Notes, func(note graph.Note) bool { return note.Anchor.File != "" && !filepath.IsLocal(note.Anchor.File) })
+		stored.Notes = slices.DeleteFunc(stored.Notes, func(note notes.Note) bool { return note.Anchor.File != "" && !filepath.IsLocal(note.Anchor.File) })
 	}
-	return notes, nil
+	return stored, nil
 }
 
 // InheritNotes gives a repository that has never had notes those of its newest snapshot that has
@@ -63,7 +63,7 @@ func (s *Store) InheritNotes(code Code) (notices []string) {
 		// A note says where it came from, but the nodes and edges of a binary would pass for our own.
 		if err == nil && len(theirs.Artifacts) > 0 && (!recorded || metadata.verify(l.snapshots, l.name, true) != nil) {
 			theirs.Artifacts, theirs.ArtifactRevision = nil, ""
-			theirs.Augmentations = slices.DeleteFunc(theirs.Augmentations, func(name string) bool { return strings.HasPrefix(name, graph.BinaryPrefix) })
+			theirs.Augmentations = slices.DeleteFunc(theirs.Augmentations, func(name string) bool { return strings.HasPrefix(name, notes.BinaryPrefix) })
 			notices = []string{fmt.Sprintf("the binary graphs of snapshot %s were not taken, as it may be someone else's; import them again", l.name)}
 		}
 		if err == nil && len(theirs.Notes)+len(theirs.Artifacts) == 0 {

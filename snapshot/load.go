@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -89,7 +90,7 @@ func (s *Store) reusable(l located, language, have string) (*Snapshot, error) {
 		}
 	}
 	if fault != nil || r.Metadata.Build != ir.Build() {
-		if _, err := readMetadata(l.snapshots, l.name); errors.Is(err, graph.ErrNewerFormat) {
+		if _, err := readMetadata(l.snapshots, l.name); errors.Is(err, graphjson.ErrNewerFormat) {
 			return nil, err
 		}
 		return nil, fault
@@ -130,7 +131,7 @@ func (s *Store) Load(name string) (*Snapshot, error) {
 		return nil, fmt.Errorf("snapshot %q does not exist; the newest of %d are %s", name, len(all), strings.Join(names, ", "))
 	}
 	snapshot, err := s.load(all[i])
-	if errors.Is(err, graph.ErrNewerFormat) {
+	if errors.Is(err, graphjson.ErrNewerFormat) {
 		return nil, fmt.Errorf("snapshot %s is a %w", all[i].name, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("snapshot %s is damaged (%w); pass another, or leave out snapshot to scan the files", all[i].name, err)
@@ -161,11 +162,11 @@ func (s *Store) load(l located) (*Snapshot, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	g, _, err := graph.ReadJSON(f)
+	g, _, err := graphjson.Read(f)
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Metadata, snapshot.Data, snapshot.Finished = file.Metadata, g.Data, true
+	snapshot.Metadata, snapshot.Data, snapshot.Finished = file.Metadata, g.Data(), true
 	for path, hash := range file.Inputs {
 		snapshot.Inputs = append(snapshot.Inputs, ir.Input{FileKey: ir.FileKey{Path: path, Hash: hash}})
 	}

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -71,9 +71,9 @@ func readMetadata(snapshots *os.Root, name string) (metadataFile, error) {
 	defer func() { _ = f.Close() }()
 	err = json.NewDecoder(io.LimitReader(f, maxMetadataSize)).Decode(&file)
 	switch {
-	case file.SchemaVersion > graph.SchemaVersion:
+	case file.SchemaVersion > graphjson.SchemaVersion:
 		return file, fmt.Errorf("%w: its schema_version is %d, and this build reads %d; upgrade trailmark",
-			graph.ErrNewerFormat, file.SchemaVersion, graph.SchemaVersion)
+			graphjson.ErrNewerFormat, file.SchemaVersion, graphjson.SchemaVersion)
 	case err != nil:
 		return file, fmt.Errorf("%s: %w", metadataName, err)
 	case file.SchemaVersion < 1:

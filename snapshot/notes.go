@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 const (
@@ -23,7 +25,7 @@ type Notes struct {
 	RepoPath      string `json:"repo_path"`
 	// Augmentations names the imports, as sarif:<tool>, weaudit:<author> or binary:<key>.
 	Augmentations    []string          `json:"augmentations"`
-	Notes            []graph.Note      `json:"notes"`
+	Notes            []notes.Note      `json:"notes"`
 	ArtifactRevision string            `json:"artifact_revision,omitempty"` // new when Artifacts change
 	Artifacts        []*graph.Artifact `json:"artifacts,omitempty"`
 }
@@ -35,7 +37,7 @@ func (n *Notes) Edited(change func(*Notes) error) (*Notes, error) {
 	if err := change(&next); err != nil {
 		return nil, err
 	}
-	next.SchemaVersion, next.Revision = graph.SchemaVersion, rand.Text()
+	next.SchemaVersion, next.Revision = graphjson.SchemaVersion, rand.Text()
 	if !slices.Equal(n.Artifacts, next.Artifacts) {
 		next.ArtifactRevision = next.Revision
 	}
@@ -49,8 +51,8 @@ func readNotes(in io.Reader) (*Notes, error) {
 	var n Notes
 	err := json.NewDecoder(io.LimitReader(in, maxNotesSize)).Decode(&n)
 	switch {
-	case n.SchemaVersion > graph.SchemaVersion:
-		return nil, fmt.Errorf("their schema_version is %d, and this build reads %d; upgrade trailmark", n.SchemaVersion, graph.SchemaVersion)
+	case n.SchemaVersion > graphjson.SchemaVersion:
+		return nil, fmt.Errorf("their schema_version is %d, and this build reads %d; upgrade trailmark", n.SchemaVersion, graphjson.SchemaVersion)
 	case err == nil && (n.SchemaVersion < 1 || n.Revision == "" || slices.Contains(n.Artifacts, nil)):
 		err = errors.New("it is not a notes file")
 	}
@@ -66,12 +68,12 @@ var noNotes Notes
 // merge adds what other has and n lacks.
 func (n *Notes) merge(other *Notes) {
 	type identity struct {
-		graph.Annotation
+		notes.Annotation
 		file, member, category string
 		position               int
 		line                   uint32
 	}
-	identify := func(note graph.Note) identity {
+	identify := func(note notes.Note) identity {
 		return identity{note.Annotation, note.Anchor.File, note.Anchor.Member(), note.Category, note.Anchor.Position, note.Line}
 	}
 	had := map[identity]bool{}

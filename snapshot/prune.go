@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 )
 
 // Failures here are dropped: what cannot be removed now is tried again at the next write.
@@ -50,11 +50,11 @@ func (s *Store) isAutomatic(snapshots *os.Root, name string) bool {
 		return false
 	}
 	if recorded && r.verify(snapshots, name, false) == nil {
-		return r.Metadata.SchemaVersion <= graph.SchemaVersion
+		return r.Metadata.SchemaVersion <= graphjson.SchemaVersion
 	}
 	file, err := readMetadata(snapshots, name)
 	if err != nil {
-		return recorded && max(file.SchemaVersion, r.Metadata.SchemaVersion) <= graph.SchemaVersion
+		return recorded && max(file.SchemaVersion, r.Metadata.SchemaVersion) <= graphjson.SchemaVersion
 	}
 	return !file.Saved && file.RepoPath == s.root
 }

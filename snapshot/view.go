@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 // view is how one root sees its repository's notes. They are stored with paths from the top
@@ -50,7 +51,7 @@ func undotted(name string) string {
 }
 
 // translate returns a note with each path and tree as the other side of the view has it.
-func (v view) translate(note graph.Note, rebase func(string) string) graph.Note {
+func (v view) translate(note notes.Note, rebase func(string) string) notes.Note {
 	anchors := note.Anchors()
 	for i := range anchors {
 		a := &anchors[i]
@@ -73,10 +74,10 @@ func (v view) translate(note graph.Note, rebase func(string) string) graph.Note 
 }
 
 // see returns a stored note with the view's own anchor first, and reports whether it is within the root.
-func (v view) see(stored graph.Note) (_ graph.Note, visible bool) {
+func (v view) see(stored notes.Note) (_ notes.Note, visible bool) {
 	note := v.translate(stored, v.inward)
 	anchors := note.Anchors()
-	if i := slices.IndexFunc(anchors, func(a graph.Anchor) bool { return a.Tree == "" }); i > 0 {
+	if i := slices.IndexFunc(anchors, func(a notes.Anchor) bool { return a.Tree == "" }); i > 0 {
 		note.Anchor = anchors[i]
 		note.Others = slices.Delete(anchors, i, i+1)
 	}
@@ -97,9 +98,9 @@ func (v view) split(all *Notes) (shown, hidden Notes) {
 	// A binary names its source by ids, which depend on the root.
 	for _, a := range all.Artifacts {
 		if a.Root == v.prefix {
-			shown.Artifacts, inside[graph.BinaryPrefix+a.Key] = append(shown.Artifacts, a), true
+			shown.Artifacts, inside[notes.BinaryPrefix+a.Key] = append(shown.Artifacts, a), true
 		} else {
-			hidden.Artifacts, beyond[graph.BinaryPrefix+a.Key] = append(hidden.Artifacts, a), true
+			hidden.Artifacts, beyond[notes.BinaryPrefix+a.Key] = append(hidden.Artifacts, a), true
 		}
 	}
 	for _, name := range all.Augmentations {

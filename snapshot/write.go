@@ -16,6 +16,9 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -31,8 +34,8 @@ type Written struct {
 
 // Content is what a snapshot is made of.
 type Content struct {
-	Graph   *graph.Graph // as questions see it
-	Scanned *graph.Data  // as the scan gave it, for reopening
+	Overlay *notes.Overlay // the graph as questions see it
+	Scanned *graph.Data    // as the scan gave it, for reopening
 	Inputs  []ir.Input
 	Notes   *Notes // nil if there are none; only a Saved snapshot holds them
 }
@@ -42,9 +45,9 @@ type Content struct {
 // A Saved snapshot is on the disk when Write returns; others are left to the system, as
 // a damaged one is only passed over.
 func (s *Store) Write(c Content, metadata Metadata) (Written, error) {
-	metadata.SchemaVersion, metadata.Build, metadata.RepoPath = graph.SchemaVersion, ir.Build(), s.root
+	metadata.SchemaVersion, metadata.Build, metadata.RepoPath = graphjson.SchemaVersion, ir.Build(), s.root
 	if c.Notes = cmp.Or(c.Notes, &noNotes); !metadata.Saved {
-		c.Graph, c.Notes = c.Graph.WithNotes(nil), &noNotes
+		c.Overlay, c.Notes = c.Overlay.With(nil), &noNotes
 	}
 	metadata.Augmentations, metadata.NotesRevision = append([]string{}, c.Notes.Augmentations...), c.Notes.Revision
 	var faults []error
@@ -62,7 +65,7 @@ func (s *Store) Write(c Content, metadata Metadata) (Written, error) {
 }
 
 func (s *Store) writeAt(p place, c Content, metadata Metadata) (Written, error) {
-	g, inputs := c.Graph, c.Inputs
+	g, inputs := c.Overlay.Graph(), c.Inputs
 	snapshots, err := p.create(s.root)
 	if err != nil {
 		return Written{}, err
@@ -79,7 +82,7 @@ func (s *Store) writeAt(p place, c Content, metadata Metadata) (Written, error) 
 	var cacheFault error
 	writing.Go(func() {
 		w.file(graphName, func(out io.Writer) error {
-			return g.WriteJSON(out, graph.Header{
+			return graphjson.Write(out, c.Overlay, graphjson.Header{
 				TrailmarkVersion: metadata.Version, Language: metadata.Language, RootPath: s.root, PreanalysisRan: metadata.PreanalysisRan,
 			})
 		})
@@ -88,13 +91,13 @@ func (s *Store) writeAt(p place, c Content, metadata Metadata) (Written, error) 
 		cacheFault = s.writeCached(name+copySuffix, func(out io.Writer) error { return writeCopy(out, c.Scanned, inputs) })
 	}
 	w.file(summaryName, indented(g.Summary()))
-	w.file(entrypointsName, indented(g.AttackSurfaceJSON()))
-	w.file(subgraphsName, func(out io.Writer) error { return g.WriteSubgraphs(out, metadata.PreanalysisRan) })
+	w.file(entrypointsName, indented(graphjson.AttackSurface(g)))
+	w.file(subgraphsName, func(out io.Writer) error { return graphjson.WriteSubgraphs(out, c.Overlay, metadata.PreanalysisRan) })
 	if c.Notes.Revision != "" {
 		w.file(notesName, c.Notes.write)
 	}
 	w.file(hotspotsName, func(out io.Writer) error {
-		return json.NewEncoder(out).Encode(g.NodesJSON(g.Hotspots(graph.HotspotThreshold)))
+		return json.NewEncoder(out).Encode(graphjson.NodesOf(g, analysis.Hotspots(g, analysis.HotspotThreshold)))
 	})
 	w.file(metadataName, indented(newMetadataFile(metadata, inputs)))
 	s.trimCache()

@@ -32,7 +32,7 @@ func (c Caller) query(ctx context.Context, tool string, in interface{ sessionID(
 	if err != nil {
 		return nil, err
 	}
-	q.Graph, q.joined = joined.Graph, joined
+	q.Graph, q.overlay, q.joined = joined.Graph(), joined.Overlay, joined
 
 	var others []string
 	for _, m := range joined.Members[1:] {

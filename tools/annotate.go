@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 // The most bytes of a note's text, and of its source.
@@ -14,9 +14,9 @@ const maxNote, maxNoteSource = 4000, 200
 
 type annotateArgs struct {
 	aboutNode
-	Kind        graph.AnnotationKind `json:"kind" required:"true" help:"What the note is."`
-	Description string               `json:"description" required:"true" help:"Its text, up to 4,000 bytes."`
-	Source      string               `json:"source" default:"manual" help:"Who says so; by convention manual or llm."`
+	Kind        notes.Kind `json:"kind" required:"true" help:"What the note is."`
+	Description string     `json:"description" required:"true" help:"Its text, up to 4,000 bytes."`
+	Source      string     `json:"source" default:"manual" help:"Who says so; by convention manual or llm."`
 	inSession
 }
 
@@ -30,19 +30,19 @@ var annotateNode = defineAction(Spec{
 		return Answer{}, fmt.Errorf("description is blank; pass the text of the note")
 	case len(in.Description) > maxNote || len(in.Source) > maxNoteSource:
 		return Answer{}, fmt.Errorf("description is over %d bytes, or source over %d; shorten it, or make several notes", maxNote, maxNoteSource)
-	case in.Source == graph.PreanalysisSource:
+	case in.Source == notes.PreanalysisSource:
 		return Answer{}, fmt.Errorf("source %q is kept for generated annotations; pass another, such as manual or llm", in.Source)
 	}
 	n, err := q.find(in.Name)
 	if err != nil {
 		return Answer{}, err
 	}
-	added, err := q.session.Annotate(q.Graph, n, graph.Annotation{Kind: in.Kind, Description: in.Description, Source: in.Source})
+	added, err := q.session.Annotate(q.Graph, n, notes.Annotation{Kind: in.Kind, Description: in.Description, Source: in.Source})
 	if err != nil {
 		return Answer{}, err
 	}
 	q.admitFrozenNotes()
-	title, structured := "annotated "+subject(q.Nodes[n]), merge(field("annotated", true), field("node_id", q.Nodes[n].ID))
+	title, structured := "annotated "+subject(q.Node(n)), merge(field("annotated", true), field("node_id", q.Node(n).ID))
 	if !added {
 		title, structured = title+", which had this note already", merge(structured, field("already_present", true))
 	}
@@ -57,10 +57,10 @@ func (q *query) admitFrozenNotes() {
 
 // ofKind is embedded by the arguments of a tool that can be narrowed to one kind of annotation.
 type ofKind struct {
-	Kind *graph.AnnotationKind `json:"kind" help:"Only this kind."`
+	Kind *notes.Kind `json:"kind" help:"Only this kind."`
 }
 
-func (k ofKind) has(kind graph.AnnotationKind) bool { return k.Kind == nil || *k.Kind == kind }
+func (k ofKind) has(kind notes.Kind) bool { return k.Kind == nil || *k.Kind == kind }
 
 type clearArgs struct {
 	Name string `json:"name" required:"true" doc:"A node, or an import such as sarif:gosec" help:"A node, the former id of one that has gone, or an import from applied_augmentations, which is undone whole."`
@@ -78,7 +78,7 @@ var clearAnnotations = defineAction(Spec{
 		return Answer{}, err
 	}
 	q.admitFrozenNotes()
-	if in.Kind != nil && q.info.PreanalysisRan && q.Preanalysis().Annotated(*in.Kind) != nil {
+	if in.Kind != nil && q.info.PreanalysisRan && q.overlay.WithGenerated(*in.Kind) != nil {
 		q.warn("Annotations from pre-analysis are generated on request, and cannot be cleared.")
 	}
 	return q.answer(fmt.Sprintf("cleared %d from %s", cleared, from), "", field("cleared", cleared)), nil
@@ -86,7 +86,7 @@ var clearAnnotations = defineAction(Spec{
 
 // clear removes notes. Where a former id is now another node's, that node's go first, and the orphans with the next call.
 func (q *query) clear(in clearArgs) (cleared int, from string, err error) {
-	name, match := strings.TrimSpace(in.Name), func(note *graph.Note) bool { return in.has(note.Kind) }
+	name, match := strings.TrimSpace(in.Name), func(note *notes.Note) bool { return in.has(note.Kind) }
 	if slices.Contains(q.info.Augmentations, name) && in.Kind == nil && !q.isID(name) {
 		cleared, err = q.session.ClearImport(name)
 		return cleared, "the import " + name, err
@@ -98,19 +98,19 @@ func (q *query) clear(in clearArgs) (cleared int, from string, err error) {
 			return 0, "", err
 		}
 		if cleared, err = q.session.ClearNode(q.Graph, n, match); cleared > 0 || len(orphans) == 0 || err != nil {
-			return cleared, q.Nodes[n].ID, err
+			return cleared, q.Node(n).ID, err
 		}
 	}
-	cleared, err = q.session.ClearOrphans(q.Graph, func(note *graph.Note) bool { return note.Anchor.ID == orphans[0].Anchor.ID && match(note) })
+	cleared, err = q.session.ClearOrphans(q.Graph, func(note *notes.Note) bool { return note.Anchor.ID == orphans[0].Anchor.ID && match(note) })
 	return cleared, "the orphaned notes of " + orphans[0].Anchor.ID, err
 }
 
 func (q *query) isID(name string) bool {
 	found := q.Matches(name)
-	return len(found) == 1 && q.Nodes[found[0]].ID == name
+	return len(found) == 1 && q.Node(found[0]).ID == name
 }
 
 // orphansOf returns the orphaned notes whose node had an id.
-func (q *query) orphansOf(id string, kind ofKind) []*graph.Note {
-	return slices.DeleteFunc(slices.Clone(q.Orphans()), func(note *graph.Note) bool { return note.Anchor.ID != id || !kind.has(note.Kind) })
+func (q *query) orphansOf(id string, kind ofKind) []*notes.Note {
+	return slices.DeleteFunc(slices.Clone(q.overlay.Orphans()), func(note *notes.Note) bool { return note.Anchor.ID != id || !kind.has(note.Kind) })
 }

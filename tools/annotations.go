@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 type annotationsArgs struct {
@@ -35,16 +37,16 @@ var annotationsOf = defineQuery(Spec{
 	if err != nil {
 		return Answer{}, err
 	}
-	node := q.Nodes[n]
-	all := annotationsOn(node, q.NotesOn(n), in.has)
+	node := q.Node(n)
+	all := annotationsOn(node, q.overlay.NotesOn(n), in.has)
 	switch {
 	case in.Kind != nil && !in.Kind.IsGenerated():
 	case !q.info.PreanalysisRan:
 		q.warn("Generated ones are left out, since %s.", preanalysisSkipped)
 	default:
-		for _, a := range q.Preanalysis().Annotations(n) {
+		for _, a := range q.overlay.Generated(n) {
 			if in.has(a.Kind) {
-				all = append(all, graph.AnnotationJSON{Annotation: a})
+				all = append(all, graphjson.Annotation{Annotation: a})
 			}
 		}
 	}
@@ -57,17 +59,17 @@ var annotationsOf = defineQuery(Spec{
 })
 
 // annotationsOn returns those of a node's notes that are of a wanted kind. For orphans the node is nil.
-func annotationsOn(node *graph.Node, notes []*graph.Note, wanted func(graph.AnnotationKind) bool) []graph.AnnotationJSON {
-	var all []graph.AnnotationJSON
+func annotationsOn(node *graph.Node, notes []*notes.Note, wanted func(notes.Kind) bool) []graphjson.Annotation {
+	var all []graphjson.Annotation
 	for _, note := range notes {
 		if wanted(note.Kind) {
-			all = append(all, note.JSON(node))
+			all = append(all, graphjson.AnnotationOf(note, node))
 		}
 	}
 	return all
 }
 
-func annotationList(id string, all []graph.AnnotationJSON) list {
+func annotationList(id string, all []graphjson.Annotation) list {
 	return list{
 		title: count(len(all), "annotation") + " of " + id, subject: id, total: len(all),
 		key: func(i int) string { return annotationText(all[i]) },
@@ -75,7 +77,7 @@ func annotationList(id string, all []graph.AnnotationJSON) list {
 	}
 }
 
-func annotationText(a graph.AnnotationJSON) string {
+func annotationText(a graphjson.Annotation) string {
 	remarks := []string{a.Source}
 	add := func(holds bool, remark string) {
 		if holds {
@@ -94,7 +96,7 @@ type findingKind string
 
 // Names lists the kinds of annotation that are findings.
 func (findingKind) Names() []string {
-	return []string{graph.Finding.String(), graph.AuditNote.String()}
+	return []string{notes.Finding.String(), notes.AuditNote.String()}
 }
 
 type findingsArgs struct {
@@ -111,7 +113,7 @@ var listFindings = defineQuery(Spec{
 	Doc:     "List functions with findings or audit notes, those that outside input reaches first.",
 	Returns: "Rows with `findings`, and `tainted` if outside input reaches the node. " + notedResult,
 }, func(q *query, in findingsArgs) (Answer, error) {
-	wanted := func(k graph.AnnotationKind) bool {
+	wanted := func(k notes.Kind) bool {
 		return k.IsFinding() && (in.Kind == "" || string(in.Kind) == k.String())
 	}
 	l, err := q.notedList(wanted, nil, "findings", in.Detail)
@@ -126,7 +128,7 @@ var listFindings = defineQuery(Spec{
 })
 
 type notedArgs struct {
-	Kind graph.AnnotationKind `json:"kind" required:"true" help:"The kind to look for."`
+	Kind notes.Kind `json:"kind" required:"true" help:"The kind to look for."`
 	listed
 	inSession
 }
@@ -138,11 +140,11 @@ var nodesWithAnnotation = defineQuery(Spec{
 }, func(q *query, in notedArgs) (Answer, error) {
 	var generated []graph.NodeID
 	if q.info.PreanalysisRan {
-		generated = q.Preanalysis().Annotated(in.Kind)
+		generated = q.overlay.WithGenerated(in.Kind)
 	} else if in.Kind.IsGenerated() {
 		q.warn("Generated ones are left out, since %s.", preanalysisSkipped)
 	}
-	l, err := q.notedList(func(k graph.AnnotationKind) bool { return k == in.Kind }, generated, in.Kind.String()+" annotations", in.Detail)
+	l, err := q.notedList(func(k notes.Kind) bool { return k == in.Kind }, generated, in.Kind.String()+" annotations", in.Detail)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -152,19 +154,19 @@ var nodesWithAnnotation = defineQuery(Spec{
 
 // notedList starts a list of the nodes that have wanted notes, with some more, and then the
 // former nodes of such orphans. The last word of what is the key of a row's notes.
-func (q *query) notedList(wanted func(graph.AnnotationKind) bool, more []graph.NodeID, what string, d detail) (list, error) {
+func (q *query) notedList(wanted func(notes.Kind) bool, more []graph.NodeID, what string, d detail) (list, error) {
 	if q.state.NotesFault != nil {
 		return list{}, q.state.NotesFault
 	}
-	placed := map[graph.NodeID][]graph.AnnotationJSON{}
-	for _, n := range q.Noted() {
-		if notes := annotationsOn(q.Nodes[n], q.NotesOn(n), wanted); notes != nil {
+	placed := map[graph.NodeID][]graphjson.Annotation{}
+	for _, n := range q.overlay.Noted() {
+		if notes := annotationsOn(q.Node(n), q.overlay.NotesOn(n), wanted); notes != nil {
 			placed[n] = notes
 		}
 	}
-	nodes := q.ranked(slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(more), maps.Keys(placed))))), true)
-	orphans := map[string][]*graph.Note{}
-	for _, note := range q.Orphans() {
+	nodes := q.ranked(slices.Compact(slices.SortedFunc(slices.Values(slices.AppendSeq(slices.Clone(more), maps.Keys(placed))), q.Order)), true)
+	orphans := map[string][]*notes.Note{}
+	for _, note := range q.overlay.Orphans() {
 		if wanted(note.Kind) {
 			orphans[note.Anchor.ID] = append(orphans[note.Anchor.ID], note)
 		}
@@ -197,7 +199,7 @@ func (q *query) notedList(wanted func(graph.AnnotationKind) bool, more []graph.N
 }
 
 // withNotes adds the first few notes to a row, those that are open first.
-func withNotes(r row, key string, notes []graph.AnnotationJSON, d detail) row {
+func withNotes(r row, key string, notes []graphjson.Annotation, d detail) row {
 	const quotedBytes = 300
 	quoted := 5
 	if d == full {
@@ -206,7 +208,7 @@ func withNotes(r row, key string, notes []graph.AnnotationJSON, d detail) row {
 	if len(notes) == 0 {
 		return r
 	}
-	var open, resolved []graph.AnnotationJSON
+	var open, resolved []graphjson.Annotation
 	for _, a := range notes {
 		if a.Description = clip(a.Description, quotedBytes); a.Resolved {
 			resolved = append(resolved, a)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 // aboutNode is embedded by the arguments of a tool that is asked about one node.
@@ -20,8 +21,8 @@ type filtered struct {
 	across
 }
 
-func (f filtered) filter() graph.Filter {
-	return graph.Filter{MinConfidence: f.MinConfidence, SkipTests: !f.IncludeTests}
+func (f filtered) filter() analysis.Filter {
+	return analysis.Filter{MinConfidence: f.MinConfidence, SkipTests: !f.IncludeTests}
 }
 
 type neighborArgs struct {
@@ -70,18 +71,18 @@ var reachableFrom = defineQuery(Spec{
 func (q *query) findEnd(name string, d graph.Direction) (graph.NodeID, error) {
 	warned := len(q.warnings)
 	n, err := q.find(name)
-	if err != nil || q.Nodes[n].Kind != graph.Module {
+	if err != nil || q.Node(n).Kind != graph.Module {
 		return n, err
 	}
 	others := q.Namesakes(strings.TrimSpace(name), n)
-	if len(others) > 0 && len(q.Neighbors(n, d, graph.Filter{MinConfidence: graph.Uncertain})) == 0 {
-		if functions := slices.DeleteFunc(slices.Clone(others), func(n graph.NodeID) bool { return q.Nodes[n].Kind == graph.Module }); len(functions) == 1 {
+	if len(others) > 0 && len(analysis.Neighbors(q.Graph, n, d, analysis.Filter{MinConfidence: graph.Uncertain})) == 0 {
+		if functions := slices.DeleteFunc(slices.Clone(others), func(n graph.NodeID) bool { return q.Node(n).Kind == graph.Module }); len(functions) == 1 {
 			q.warnings = q.warnings[:warned] // it was not read as the module after all
-			q.warn("The module %s has no calls to report, so %q was read as %s.", q.Nodes[n].File, name, q.Nodes[functions[0]].ID)
+			q.warn("The module %s has no calls to report, so %q was read as %s.", q.Node(n).File, name, q.Node(functions[0]).ID)
 			return functions[0], nil
 		}
 		return 0, fmt.Errorf("%q names the module %s, which has no calls to report; pass one of %s",
-			name, q.Nodes[n].File, q.ListIDs(others, 10))
+			name, q.Node(n).File, q.ListIDs(others, 10))
 	}
 	return n, nil
 }
@@ -91,7 +92,7 @@ func (q *query) neighbors(in neighborArgs, d graph.Direction, noun string) (Answ
 	if err != nil {
 		return Answer{}, err
 	}
-	found := q.Neighbors(n, d, in.filter())
+	found := analysis.Neighbors(q.Graph, n, d, in.filter())
 	nodes := make([]graph.NodeID, len(found))
 	for i := range found {
 		nodes[i] = found[i].Node
@@ -113,7 +114,7 @@ func (q *query) reach(in reachArgs, d graph.Direction, noun string) (Answer, err
 	if err != nil {
 		return Answer{}, err
 	}
-	found, deeper := q.Reach(n, d, in.filter(), in.MaxDepth)
+	found, deeper := analysis.Reach(q.Graph, n, d, in.filter(), in.MaxDepth)
 	var nodes, passed []graph.NodeID
 	for _, r := range found {
 		if nodes = append(nodes, r.Node); r.Distance != in.MaxDepth {
@@ -128,13 +129,13 @@ func (q *query) reach(in reachArgs, d graph.Direction, noun string) (Answer, err
 	return q.page(in.paged, l)
 }
 
-func (q *query) reachedRow(r graph.Reached, d graph.Direction, level detail) row {
+func (q *query) reachedRow(r analysis.Reached, d graph.Direction, level detail) row {
 	hop := r.Hop
 	hop.Confidence = r.Confidence
 	how, at := q.linkOf(hop), q.siteOf(hop.Site)
-	through, relation := q.Nodes[hop.Callee].ID, "to"
+	through, relation := q.Node(hop.Callee).ID, "to"
 	if d == graph.Forward {
-		through, relation = q.Nodes[hop.Site.From].ID, "from"
+		through, relation = q.Node(hop.Site.From).ID, "from"
 	}
 	at.Text = q.sourceLine(at)
 	facts := struct {
@@ -150,13 +151,13 @@ func (q *query) reachedRow(r graph.Reached, d graph.Direction, level detail) row
 
 // callList starts the list of the callers or callees of n.
 func (q *query) callList(n graph.NodeID, noun string, nodes []graph.NodeID, row func(int) row) list {
-	title := count(len(nodes), noun) + " of " + subject(q.Nodes[n])
-	about := field("node", briefly(q.Nodes[n]))
-	if len(q.WithConstructors(n)) > 1 {
+	title := count(len(nodes), noun) + " of " + subject(q.Node(n))
+	about := field("node", briefly(q.Node(n)))
+	if len(analysis.WithConstructors(q.Graph, n)) > 1 {
 		title += " with its constructors"
 		about = merge(about, field("with_constructors", true))
 	}
-	l := q.nodeList(title, q.Nodes[n].ID, nodes, row)
+	l := q.nodeList(title, q.Node(n).ID, nodes, row)
 	l.about = merge(about, l.about)
 	return l
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 type depthLimit struct {
@@ -32,10 +33,10 @@ var entrypointPathsTo = defineQuery(Spec{
 	if err != nil {
 		return Answer{}, err
 	}
-	targets := q.WithConstructors(n)
-	found := q.Connect(q.EntryNodes(), targets, in.filter(), in.MaxDepth)
-	l := q.connectionList(found, "from entrypoints to "+q.Nodes[n].ID, in.depthLimit, in.filtered, q.SinksIn)
-	if len(q.Entrypoints) == 0 {
+	targets := analysis.WithConstructors(q.Graph, n)
+	found := analysis.Connect(q.Graph, q.EntryNodes(), targets, in.filter(), in.MaxDepth)
+	l := q.connectionList(found, "from entrypoints to "+q.Node(n).ID, in.depthLimit, in.filtered, q.SinksIn)
+	if len(q.Entrypoints()) == 0 {
 		q.warn(noEntrypoints)
 	} else if len(found.Found)+found.Shortest == 0 {
 		q.explainScope(n, graph.Backward, in.filter(), true)
@@ -68,7 +69,7 @@ var connectSubgraphs = defineQuery(Spec{
 		return Answer{}, fmt.Errorf("target: %w", err)
 	}
 	sources, targets := q.ranked(source.Nodes, in.IncludeTests), q.ranked(target.Nodes, in.IncludeTests)
-	found := q.Connect(sources, targets, in.filter(), in.MaxDepth)
+	found := analysis.Connect(q.Graph, sources, targets, in.filter(), in.MaxDepth)
 	l := q.connectionList(found, fmt.Sprintf("from %s to %s", source.Name, target.Name), in.depthLimit, in.filtered,
 		func(n graph.NodeID) []graph.Sink { return q.sinksOf(n, target.Name) })
 	ends := [2]map[graph.NodeID]bool{{}, {}}
@@ -85,7 +86,7 @@ var connectSubgraphs = defineQuery(Spec{
 })
 
 // connectionList starts a list with a row for each path. Each ends by naming what sinksAt gives for its last node.
-func (q *query) connectionList(c graph.Connections, ends string, depth depthLimit, f filtered, sinksAt func(graph.NodeID) []graph.Sink) list {
+func (q *query) connectionList(c analysis.Connections, ends string, depth depthLimit, f filtered, sinksAt func(graph.NodeID) []graph.Sink) list {
 	paths := c.Paths
 	if paths.Cut && !c.PairsCut {
 		q.warn("The first %d join every pair of ends that is within %s. The other routes that follow were cut short.", c.Pairs, count(depth.MaxDepth, "hop"))
@@ -99,7 +100,7 @@ func (q *query) connectionList(c graph.Connections, ends string, depth depthLimi
 }
 
 // routeRow is a path's row, with how input arrives at its start, and the dangerous calls at its end.
-func (q *query) routeRow(number int, p graph.Path, sinks []graph.Sink) row {
+func (q *query) routeRow(number int, p analysis.Path, sinks []graph.Sink) row {
 	r, start, calls := q.pathRow(number, p), entryAt(q.Graph, p.Start), q.sinkCalls(sinks)
 	if start != nil {
 		r.lines[0] = strings.TrimSuffix(r.lines[0], "]") + "; " + strings.Join(start.remarks(), ", ") + "]"
@@ -113,8 +114,8 @@ func (q *query) routeRow(number int, p graph.Path, sinks []graph.Sink) row {
 }
 
 // explainNoConnection says why targets that no path reached may be reachable all the same.
-func (q *query) explainNoConnection(targets []graph.NodeID, f graph.Filter) graph.Gaps {
-	gaps := q.Gaps(q.Upstream(targets, f), graph.Backward, f)
+func (q *query) explainNoConnection(targets []graph.NodeID, f analysis.Filter) analysis.Gaps {
+	gaps := analysis.GapsOf(q.Graph, analysis.Upstream(q.Graph, targets, f), graph.Backward, f)
 	if gaps.Unresolved+gaps.LessSure > 0 {
 		q.warn("A target with no path may still be reachable: it or its callers may be called by %s and %s. See unresolved_calls, and min_confidence=uncertain.",
 			count(gaps.Unresolved, "unresolved call"), count(gaps.LessSure, "less sure call"))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/graph/diagram"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/drawio/export"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
@@ -93,7 +94,7 @@ var drawDiagram = define(Spec{
 func (q *query) view(in diagramArgs) (diagram.View, error) {
 	r := diagram.Request{
 		Type: in.Type, Direction: in.Direction, Depth: in.Depth, Threshold: in.Threshold, MaxNodes: in.MaxNodes,
-		Filter: graph.Filter{MinConfidence: in.MinConfidence, SkipTests: !in.IncludeTests},
+		Filter: analysis.Filter{MinConfidence: in.MinConfidence, SkipTests: !in.IncludeTests},
 	}
 	if in.Focus != "" {
 		focus, err := q.find(in.Focus)
@@ -103,11 +104,11 @@ func (q *query) view(in diagramArgs) (diagram.View, error) {
 		r.Focus = &focus
 	}
 	if in.Subgraph != "" {
-		subgraph, err := q.Subgraph(clip(in.Subgraph, maxName))
+		subgraph, err := q.overlay.Subgraph(clip(in.Subgraph, maxName))
 		if err != nil {
 			return diagram.View{}, err
 		}
 		r.Subgraph = &subgraph
 	}
-	return diagram.Build(q.Graph, r)
+	return diagram.Build(q.overlay, r)
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/diff"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/config"
 )
@@ -85,8 +87,8 @@ func WholeDiff(c *session.Comparison, before, after string) Diff {
 type review struct {
 	*query
 	c           *session.Comparison
-	entrypoints graph.EntrypointDiff
-	exposure    graph.Exposure
+	entrypoints diff.Entrypoints
+	exposure    diff.Exposure
 }
 
 func newReview(c *session.Comparison, tool string, info session.Info) *review {
@@ -97,7 +99,7 @@ func newReview(c *session.Comparison, tool string, info session.Info) *review {
 	if len(c.Configuration) > 0 {
 		q.warn("The configuration changed; review that by hand. Both sides were read with the earlier one.")
 	}
-	if problems := c.Before.Configuration.Problems; len(problems) > 0 {
+	if problems := c.Before.Configuration().Problems; len(problems) > 0 {
 		q.warn("%s", firstFew(problems, 1))
 	}
 	if len(c.Unread) > 0 {
@@ -114,8 +116,8 @@ func (r *review) diffList(from string) list {
 		r.unreadSection(), r.configurationSection(), r.routeSection("reachability.new_sink_paths", x.NewRoutes[:x.FromOutside]),
 	}, r.entrypointSections("entrypoints."), []section{
 		sectionOf("nodes.modified", "nodes modified", nodes.Modified, r.modifiedRow),
-		sectionOf("nodes.added", "nodes added", nodes.Added, func(n graph.NodeID) row { return definitionRow(after.Nodes[n], r.arrival(n)) }),
-		sectionOf("nodes.removed", "nodes removed", nodes.Removed, func(n graph.NodeID) row { return definitionRow(before.Nodes[n], r.departure(n)) }),
+		sectionOf("nodes.added", "nodes added", nodes.Added, func(n graph.NodeID) row { return definitionRow(after.Node(n), r.arrival(n)) }),
+		sectionOf("nodes.removed", "nodes removed", nodes.Removed, func(n graph.NodeID) row { return definitionRow(before.Node(n), r.departure(n)) }),
 		sectionOf("reachability.newly_reachable_sinks", "sinks newly reachable", x.NewSinks, sinkRows(after)),
 		sectionOf("reachability.no_longer_reachable_sinks", "sinks no longer reachable", x.LostSinks, sinkRows(before)),
 		sectionOf("reachability.newly_reachable", "nodes newly reachable", x.NewNodes, idRows(after)),
@@ -158,10 +160,12 @@ func (r *review) configurationSection() section {
 }
 
 // routeSection finds the path of a route only when its row is shown.
-func (r *review) routeSection(path string, routes []graph.SinkRoute) section {
-	pathOf := r.RouteFinder()
+func (r *review) routeSection(path string, routes []diff.SinkRoute) section {
+	pathOf := diff.RouteFinder(r.query.Graph)
 	return section{path, "new paths to sinks", len(routes),
-		func(i int) string { return fmt.Sprint(r.Nodes[routes[i].Entry].ID, r.SinkJSON(routes[i].Sink)) },
+		func(i int) string {
+			return fmt.Sprint(r.Node(routes[i].Entry).ID, graphjson.SinkOf(r.query.Graph, routes[i].Sink))
+		},
 		func(i int) row {
 			route := r.routeRow(i+1, pathOf(routes[i]), []graph.Sink{routes[i].Sink})
 			return row{value: merge(field("path", route.value), route.aside), lines: route.lines}
@@ -173,8 +177,8 @@ func (r *review) entrypointSections(prefix string) []section {
 	d := r.entrypoints
 	return []section{
 		sectionOf(prefix+"added", "entrypoints added", d.Added, func(e graph.Entrypoint) row { return entrypointRow(r.c.After, e) }),
-		sectionOf(prefix+"modified", "entrypoints modified", d.Modified, func(m graph.Change[graph.Entrypoint]) row {
-			id, changes := r.Nodes[m.After.Node].ID, graph.EntrypointChanges(m.Before, m.After)
+		sectionOf(prefix+"modified", "entrypoints modified", d.Modified, func(m diff.Change[graph.Entrypoint]) row {
+			id, changes := r.Node(m.After.Node).ID, diff.EntrypointChanges(m.Before, m.After)
 			var remarks []string
 			for _, key := range slices.Sorted(maps.Keys(changes)) {
 				remarks = append(remarks, fmt.Sprintf("%s %s -> %s", key, changes[key].Before, changes[key].After))
@@ -182,20 +186,20 @@ func (r *review) entrypointSections(prefix string) []section {
 			return row{value: merge(field("node_id", id), field("changes", changes)), lines: []string{m.After.Label() + ": " + id + bracketed(remarks)}}
 		}),
 		sectionOf(prefix+"removed", "entrypoints removed", d.Removed, func(e graph.Entrypoint) row { return entrypointRow(r.c.Before, e) }),
-		sectionOf(prefix+"moved", "entrypoints moved", d.Moved, func(m graph.Change[graph.Entrypoint]) row {
-			was := r.c.Before.Nodes[m.Before.Node].ID
-			return row{value: merge(encode(r.EntrypointJSON(m.After)), field(movedFrom, was)),
-				lines: []string{m.After.Label() + ": " + r.Nodes[m.After.Node].ID + " [moved from " + was + "]"}}
+		sectionOf(prefix+"moved", "entrypoints moved", d.Moved, func(m diff.Change[graph.Entrypoint]) row {
+			was := r.c.Before.Node(m.Before.Node).ID
+			return row{value: merge(encode(graphjson.EntrypointOf(r.query.Graph, m.After)), field(movedFrom, was)),
+				lines: []string{m.After.Label() + ": " + r.Node(m.After.Node).ID + " [moved from " + was + "]"}}
 		}),
 	}
 }
 
-func (r *review) modifiedRow(m graph.Modified) row {
-	n := r.Nodes[m.Node]
+func (r *review) modifiedRow(m diff.Modified) row {
+	n := r.Node(m.Node)
 	return row{value: merge(field("id", n.ID), field("changes", m.Changes)), lines: []string{n.ID + " " + place(n) + bracketed(changeRemarks(m.Changes))}}
 }
 
-func changeRemarks(c graph.NodeChanges) []string {
+func changeRemarks(c diff.NodeChanges) []string {
 	var remarks []string
 	if c.Body != nil {
 		remarks = append(remarks, "body")
@@ -204,7 +208,7 @@ func changeRemarks(c graph.NodeChanges) []string {
 		changeRemark("raises", c.ExceptionTypes), changeRemark("signature", c.Signature))
 }
 
-func changeRemark[T any](name string, c *graph.Change[T]) []string {
+func changeRemark[T any](name string, c *diff.Change[T]) []string {
 	if c == nil {
 		return nil
 	}
@@ -218,14 +222,14 @@ type move struct{ key, id string }
 
 func (r *review) arrival(now graph.NodeID) move {
 	if was, moved := r.c.MovedFrom(now); moved {
-		return move{movedFrom, r.c.Before.Nodes[was].ID}
+		return move{movedFrom, r.c.Before.Node(was).ID}
 	}
 	return move{}
 }
 
 func (r *review) departure(was graph.NodeID) move {
 	if now, moved := r.c.MovedTo(was); moved {
-		return move{movedTo, r.c.After.Nodes[now].ID}
+		return move{movedTo, r.c.After.Node(now).ID}
 	}
 	return move{}
 }
@@ -245,17 +249,17 @@ func definitionRow(n *graph.Node, m move) row {
 }
 
 func idRows(g *graph.Graph) func(graph.NodeID) row {
-	return func(n graph.NodeID) row { return row{value: encode(g.Nodes[n].ID), lines: []string{g.Nodes[n].ID}} }
+	return func(n graph.NodeID) row { return row{value: encode(g.Node(n).ID), lines: []string{g.Node(n).ID}} }
 }
 
 func sinkRows(g *graph.Graph) func(graph.Sink) row {
 	return func(s graph.Sink) row {
-		n := g.Nodes[s.Node]
-		return row{value: encode(g.SinkJSON(s)), lines: []string{fmt.Sprintf("%s: %s in %s at %s:%d", s.Class, s.Callee, n.ID, n.File, s.Site.Line)}}
+		n := g.Node(s.Node)
+		return row{value: encode(graphjson.SinkOf(g, s)), lines: []string{fmt.Sprintf("%s: %s in %s at %s:%d", s.Class, s.Callee, n.ID, n.File, s.Site.Line)}}
 	}
 }
 
-func linkRow(l graph.Link) row {
+func linkRow(l diff.Link) row {
 	line := fmt.Sprintf("%s %s %s", l.Source, l.Kind, l.Target)
 	if l.Confidence != graph.Certain {
 		line += " [" + l.Confidence.String() + "]"

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/diff"
 )
 
 type impactArgs struct {
@@ -39,7 +40,7 @@ var changeImpact = defineAction(Spec{
 		r.warn("May be incomplete: the changed functions may also be the target of %s and %s; see unresolved_calls.",
 			count(gaps.Unresolved, "unresolved call"), count(gaps.LessSure, "less sure call"))
 	}
-	changed := r.changesOf(im.NodeDiff)
+	changed := r.changesOf(im.Nodes)
 	l := sectioned(fmt.Sprintf("%s changed since %s (%.12s), with %s outside tests",
 		count(len(changed), "definition"), clip(in.Base, maxEcho), commit, count(im.Upstream, "transitive caller")),
 		slices.Concat(
@@ -61,12 +62,12 @@ var changeImpact = defineAction(Spec{
 type change struct {
 	node    *graph.Node
 	how     string
-	changes graph.NodeChanges
+	changes diff.NodeChanges
 	move    move
 }
 
 // changesOf lists a difference by definition, with test code last.
-func (r *review) changesOf(d graph.NodeDiff) []change {
+func (r *review) changesOf(d diff.Nodes) []change {
 	var code, tests []change
 	add := func(c change) {
 		if c.node.Is(graph.Test) {
@@ -76,13 +77,13 @@ func (r *review) changesOf(d graph.NodeDiff) []change {
 		}
 	}
 	for _, m := range d.Modified {
-		add(change{node: r.c.After.Nodes[m.Node], how: "modified", changes: m.Changes})
+		add(change{node: r.c.After.Node(m.Node), how: "modified", changes: m.Changes})
 	}
 	for _, n := range d.Added {
-		add(change{node: r.c.After.Nodes[n], how: "added", move: r.arrival(n)})
+		add(change{node: r.c.After.Node(n), how: "added", move: r.arrival(n)})
 	}
 	for _, n := range d.Removed {
-		add(change{node: r.c.Before.Nodes[n], how: "removed", move: r.departure(n)})
+		add(change{node: r.c.Before.Node(n), how: "removed", move: r.departure(n)})
 	}
 	return append(code, tests...)
 }
@@ -96,7 +97,7 @@ func (c change) row() row {
 	return c.move.mark(row{value: value, lines: []string{c.how + " " + c.node.ID + " " + place(c.node) + bracketed(remarks)}})
 }
 
-func (r *review) affectedRow(a graph.Affected) row {
+func (r *review) affectedRow(a diff.Affected) row {
 	facts := struct {
 		Distance   int    `json:"distance"`
 		Reaches    string `json:"reaches"`

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 type pathsArgs struct {
@@ -30,18 +31,18 @@ var pathsBetween = defineQuery(Spec{
 	if err != nil {
 		return Answer{}, fmt.Errorf("dst: %w", err)
 	}
-	paths := q.Paths(src, dst, in.filter(), in.MaxDepth)
+	paths := analysis.PathsBetween(q.Graph, src, dst, in.filter(), in.MaxDepth)
 	q.explainPaths(paths, in)
-	ends := fmt.Sprintf("from %s to %s", q.Nodes[src].ID, q.Nodes[dst].ID)
+	ends := fmt.Sprintf("from %s to %s", q.Node(src).ID, q.Node(dst).ID)
 	l := q.pathList(paths, ends)
-	l.about = merge(field("src", q.Nodes[src].ID), field("dst", q.Nodes[dst].ID), l.about)
+	l.about = merge(field("src", q.Node(src).ID), field("dst", q.Node(dst).ID), l.about)
 	if len(paths.Found) == 0 && paths.Shortest == 0 {
 		l.about = merge(l.about, field("may_be_missing", q.explainNoPath(src, dst, in.filter())))
 	}
 	return q.page(in.paged, l)
 })
 
-func (q *query) explainPaths(paths graph.Paths, in pathsArgs) {
+func (q *query) explainPaths(paths analysis.Paths, in pathsArgs) {
 	if paths.Relaxed {
 		q.warn("No path holds at min_confidence=%s. What follows rests on less sure links: check each marked hop in the source.", in.MinConfidence)
 	}
@@ -55,20 +56,20 @@ func (q *query) explainPaths(paths graph.Paths, in pathsArgs) {
 	}
 }
 
-func (q *query) explainNoPath(src, dst graph.NodeID, f graph.Filter) graph.Gaps {
+func (q *query) explainNoPath(src, dst graph.NodeID, f analysis.Filter) analysis.Gaps {
 	f.MinConfidence = graph.Uncertain
-	visited := q.WithConstructors(src)
-	reached, _ := q.Reach(src, graph.Forward, f, 0)
+	visited := analysis.WithConstructors(q.Graph, src)
+	reached, _ := analysis.Reach(q.Graph, src, graph.Forward, f, 0)
 	for _, r := range reached {
 		visited = append(visited, r.Node)
 	}
-	gaps := q.Gaps(visited, graph.Forward, f)
+	gaps := analysis.GapsOf(q.Graph, visited, graph.Forward, f)
 	q.warn("Uncertain links were tried too. Reflection, and calls that libraries make, are not seen.")
 	if gaps.Unresolved+gaps.Inferred > 0 {
 		q.warn("A path may still exist: the code that src reaches has %s and %s, whose targets may not all be known.",
 			count(gaps.Unresolved, "unresolved call"), count(gaps.Inferred, "inferred call"))
 	}
-	if back := q.Paths(dst, src, f, 1); back.Shortest > 0 {
+	if back := analysis.PathsBetween(q.Graph, dst, src, f, 1); back.Shortest > 0 {
 		q.warn("There is a path the other way; swap src and dst to see it.")
 	}
 	q.explainScope(src, graph.Forward, f, true)
@@ -78,7 +79,7 @@ func (q *query) explainNoPath(src, dst graph.NodeID, f graph.Filter) graph.Gaps 
 }
 
 // pathList starts a list with a row for each path.
-func (q *query) pathList(paths graph.Paths, ends string) list {
+func (q *query) pathList(paths analysis.Paths, ends string) list {
 	l := list{
 		title: count(len(paths.Found), "path") + " " + ends, subject: ends, total: len(paths.Found), aside: "hops",
 		about: merge(field("truncated", paths.Cut || paths.Deeper), field("relaxed", paths.Relaxed)),
@@ -91,15 +92,15 @@ func (q *query) pathList(paths graph.Paths, ends string) list {
 	return l
 }
 
-func (q *query) pathIDs(p graph.Path) []string {
-	ids := []string{q.Nodes[p.Start].ID}
+func (q *query) pathIDs(p analysis.Path) []string {
+	ids := []string{q.Node(p.Start).ID}
 	for _, h := range p.Hops {
-		ids = append(ids, q.Nodes[h.Callee].ID)
+		ids = append(ids, q.Node(h.Callee).ID)
 	}
 	return ids
 }
 
-func (q *query) pathRow(number int, p graph.Path) row {
+func (q *query) pathRow(number int, p analysis.Path) row {
 	ids, hops := q.pathIDs(p), make([]site, len(p.Hops))
 	lines := []string{fmt.Sprintf("%d. %s [%s, %s]", number, ids[0], count(len(p.Hops), "hop"), p.Confidence())}
 	for i, h := range p.Hops {

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/secret"
 )
@@ -24,6 +26,7 @@ func (in inSession) sessionID() string { return in.SessionID }
 // query is one question to one state of a repository.
 type query struct {
 	*graph.Graph
+	overlay  *notes.Overlay
 	tool     string
 	session  *session.Session
 	state    *session.State
@@ -62,7 +65,7 @@ func newQuery(ctx context.Context, s *session.Session, tool string) (*query, err
 	if err != nil {
 		return nil, err
 	}
-	q := &query{Graph: state.Graph(), tool: tool, session: s, state: state, info: s.Info(), lines: map[string][]string{}}
+	q := &query{Graph: state.Graph(), overlay: state.Overlay(), tool: tool, session: s, state: state, info: s.Info(), lines: map[string][]string{}}
 	if state.Unsettled != "" {
 		q.warn("%s", state.Unsettled)
 	}
@@ -72,7 +75,7 @@ func newQuery(ctx context.Context, s *session.Session, tool string) (*query, err
 	if q.info.Missing != "" {
 		q.warn("%s", q.info.Missing)
 	}
-	if problems := q.Configuration.Problems; len(problems) > 0 {
+	if problems := q.Configuration().Problems; len(problems) > 0 {
 		q.warn("%s", firstFew(problems, 1))
 	}
 	return q, nil
@@ -113,13 +116,13 @@ func (q *query) find(name string) (graph.NodeID, error) {
 	case errors.Is(err, graph.ErrAmbiguous):
 		return 0, err
 	case err != nil:
-		if sites := len(q.UnresolvedNamed(name)); sites > 0 {
+		if sites := len(analysis.UnresolvedNamed(q.Graph, name)); sites > 0 {
 			return 0, fmt.Errorf("%w. It is the callee at %s: see unresolved_calls", err, count(sites, "unresolved call site"))
 		}
 		return 0, fmt.Errorf("%w. search_nodes finds part of a name; variables and fields are not nodes", err)
 	}
 	if others := q.Namesakes(name, n); len(others) > 0 {
-		q.warn("%q was read as the %s %s; it could also mean %s.", name, q.Nodes[n].Kind, q.Nodes[n].ID, q.ListIDs(others, 5))
+		q.warn("%q was read as the %s %s; it could also mean %s.", name, q.Node(n).Kind, q.Node(n).ID, q.ListIDs(others, 5))
 	}
 	return n, nil
 }

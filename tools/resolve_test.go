@@ -99,7 +99,7 @@ func (r *repo) named(ref string) []*graph.Node {
 	line, _ := strconv.Atoi(parts[3]) // zero if there is none
 	var found []*graph.Node
 	best := math.MaxInt
-	for _, n := range r.graph().Nodes {
+	for _, n := range r.graph().Nodes() {
 		_, path, _ := strings.Cut(n.ID, ":")
 		path = repeatPattern.ReplaceAllString(path, "")
 		var rank int

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 )
 
 // detail is how much of a node a row shows.
@@ -64,7 +65,7 @@ func subject(n *graph.Node) string {
 
 // nodeRow returns a node's row. The object facts, and the remarks, hold what the question adds.
 func (q *query) nodeRow(id graph.NodeID, d detail, facts json.RawMessage, remarks ...string) row {
-	n := q.Nodes[id]
+	n := q.Node(id)
 	marks := struct {
 		Test      bool `json:"test,omitempty"`
 		Generated bool `json:"generated,omitempty"`
@@ -79,7 +80,7 @@ func (q *query) nodeRow(id graph.NodeID, d detail, facts json.RawMessage, remark
 	if d != full {
 		return row{value: merge(encode(briefly(n)), encode(marks), facts), lines: []string{line}}
 	}
-	whole := q.NodeJSON(id)
+	whole := graphjson.NodeOf(q.Graph, id)
 	return row{value: merge(encode(whole), encode(marks), facts), lines: append([]string{line}, detailLines(whole, n.Signature())...)}
 }
 
@@ -94,18 +95,18 @@ func bracketed(remarks []string) string {
 func (q *query) nodeList(title, subject string, nodes []graph.NodeID, row func(i int) row) list {
 	tests := 0
 	for _, n := range nodes {
-		if q.Nodes[n].Is(graph.Test) {
+		if q.Node(n).Is(graph.Test) {
 			tests++
 		}
 	}
-	l := list{title: title, subject: subject, total: len(nodes), row: row, key: func(i int) string { return q.Nodes[nodes[i]].ID }}
+	l := list{title: title, subject: subject, total: len(nodes), row: row, key: func(i int) string { return q.Node(nodes[i]).ID }}
 	if tests > 0 {
 		l.title, l.about = fmt.Sprintf("%s, %d in tests", title, tests), field("in_tests", tests)
 	}
 	return l
 }
 
-func detailLines(n graph.NodeJSON, signature string) []string {
+func detailLines(n graphjson.Node, signature string) []string {
 	var lines []string
 	add := func(label, text string) {
 		if text != "" {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools"
@@ -78,9 +79,9 @@ type reply struct {
 	Total        int    `json:"total"`
 	NextCursor   string `json:"next_cursor"`
 	Result       []struct {
-		ID       string         `json:"id"`
-		Kind     graph.NodeKind `json:"kind"`
-		Location graph.Location `json:"location"`
+		ID       string             `json:"id"`
+		Kind     graph.NodeKind     `json:"kind"`
+		Location graphjson.Location `json:"location"`
 		Sites    []struct {
 			Via string `json:"via"`
 		} `json:"call_sites"`

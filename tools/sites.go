@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 // link says how a row was reached.
@@ -16,10 +17,10 @@ type link struct {
 	Confidence string `json:"confidence,omitempty"` // none for an unresolved call
 }
 
-func (q *query) linkOf(h graph.Hop) link {
+func (q *query) linkOf(h analysis.Hop) link {
 	l := link{Via: "call", Confidence: h.Confidence.String()}
 	if h.Dispatched() {
-		l.Via, l.Declared = "dispatch", q.Nodes[h.Site.To].ID
+		l.Via, l.Declared = "dispatch", q.Node(h.Site.To).ID
 	}
 	if h.Site.Kind == graph.References {
 		l.Via = "reference"
@@ -27,7 +28,7 @@ func (q *query) linkOf(h graph.Hop) link {
 	if h.Site.Reason == graph.OverHTTP {
 		l.Via = "http"
 	}
-	if q.Nodes[h.Callee].IsUnresolved() {
+	if q.Node(h.Callee).IsUnresolved() {
 		return link{Via: "unresolved"}
 	}
 	return l
@@ -64,12 +65,12 @@ const quotedSites, numberedSites = 3, 60
 
 // siteOf places an edge, without its text. One that has no site is put at the start of its node.
 func (q *query) siteOf(e *graph.Edge) site {
-	from := q.Nodes[e.From]
+	from := q.Node(e.From)
 	return site{FilePath: from.File, Line: cmp.Or(e.Site.Line, from.Span.Line), col: e.Site.Col}
 }
 
 // sitesOf returns a site for each line on which the hops lie. The first hop gives the row's link.
-func (q *query) sitesOf(hops []graph.Hop, d detail) []site {
+func (q *query) sitesOf(hops []analysis.Hop, d detail) []site {
 	var sites []site
 	var lastLink link
 	var lastLine uint32

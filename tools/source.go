@@ -3,6 +3,8 @@ package tools
 import (
 	"fmt"
 	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 )
 
 type sourceArgs struct {
@@ -24,7 +26,7 @@ var sourceOf = defineQuery(Spec{
 	if err != nil {
 		return Answer{}, err
 	}
-	n := q.Nodes[id]
+	n := q.Node(id)
 	if n.File == "" {
 		return Answer{}, fmt.Errorf("%s has no source in this repository; callers_of shows where it is called", n.ID)
 	}
@@ -43,7 +45,7 @@ var sourceOf = defineQuery(Spec{
 		row:   func(i int) row { return q.sourceRow(start+i+1, lines[i]) },
 	}
 	if in.Cursor == "" {
-		whole := q.NodeJSON(id)
+		whole := graphjson.NodeOf(q.Graph, id)
 		for _, part := range [][2]string{{"signature", n.Signature()}, {"docstring", whole.Docstring}} {
 			if key, text := part[0], clip(part[1], maxDoc); text != "" {
 				l.about = merge(l.about, field(key, text))

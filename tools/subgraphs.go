@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 var runPreanalysis = defineAction(Spec{
@@ -43,19 +44,19 @@ var runPreanalysis = defineAction(Spec{
 const preanalysisSkipped = "pre-analysis was skipped for this session; call run_preanalysis"
 
 // subgraph returns one of the subgraphs that the session offers, and warns of what it leaves out.
-func (q *query) subgraph(name string) (graph.Subgraph, error) {
+func (q *query) subgraph(name string) (analysis.Subgraph, error) {
 	q.admitNotesFault()
-	s, err := q.Subgraph(clip(strings.TrimSpace(name), maxName))
-	if err == nil && !q.info.PreanalysisRan && !slices.ContainsFunc(q.Subgraphs(false), func(other graph.Subgraph) bool { return other.Name == s.Name }) {
+	s, err := q.overlay.Subgraph(clip(strings.TrimSpace(name), maxName))
+	if err == nil && !q.info.PreanalysisRan && !slices.ContainsFunc(q.overlay.Subgraphs(false), func(other analysis.Subgraph) bool { return other.Name == s.Name }) {
 		err = fmt.Errorf("subgraph %q is not offered, since %s", s.Name, preanalysisSkipped)
 	}
 	switch {
 	case err != nil:
-	case strings.HasPrefix(s.Name, graph.SinksPrefix) && len(s.Nodes) == 0:
+	case strings.HasPrefix(s.Name, analysis.SinksPrefix) && len(s.Nodes) == 0:
 		q.warn("%s is empty. Only resolved calls of known APIs count; callers_of and unresolved_calls take any other name.", s.Name)
-	case strings.HasPrefix(s.Name, graph.EntrypointsSubgraph) && len(q.Entrypoints) == 0:
+	case strings.HasPrefix(s.Name, analysis.EntrypointsSubgraph) && len(q.Entrypoints()) == 0:
 		q.warn(noEntrypoints)
-	case s.Name == graph.UnreferencedSubgraph:
+	case s.Name == analysis.UnreferencedSubgraph:
 		q.warn("What the runtime, a framework or reflection calls may be among these.")
 	}
 	return s, err
@@ -63,11 +64,11 @@ func (q *query) subgraph(name string) (graph.Subgraph, error) {
 
 // ranked returns nodes with those that outside input reaches first, and tests last or not at all.
 func (q *query) ranked(nodes []graph.NodeID, tests bool) []graph.NodeID {
-	nodes = slices.DeleteFunc(slices.Clone(nodes), func(n graph.NodeID) bool { return !tests && q.Nodes[n].Is(graph.Test) })
-	p := q.Preanalysis()
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(n graph.NodeID) bool { return !tests && q.Node(n).Is(graph.Test) })
+	p := q.overlay.Preanalysis()
 	rank := func(n graph.NodeID) int {
 		switch trust := p.Trust(n); {
-		case q.Nodes[n].Is(graph.Test):
+		case q.Node(n).Is(graph.Test):
 			return 3
 		case trust&(1<<graph.UntrustedExternal) != 0:
 			return 0
@@ -85,7 +86,7 @@ func (q *query) exposedRow(n graph.NodeID, d detail) row {
 	facts := struct {
 		Entrypoint *entry `json:"entrypoint,omitempty"`
 		Tainted    bool   `json:"tainted,omitempty"`
-	}{entryAt(q.Graph, n), q.Preanalysis().Trust(n).Tainted()}
+	}{entryAt(q.Graph, n), q.overlay.Preanalysis().Trust(n).Tainted()}
 	remarks := facts.Entrypoint.remarks()
 	if facts.Tainted {
 		remarks = append(remarks, "tainted")
@@ -126,7 +127,7 @@ func (q *query) subgraphList() list {
 	if q.admitNotesFault(); !q.info.PreanalysisRan {
 		q.warn("Only those of imports are listed, since %s.", preanalysisSkipped)
 	}
-	all := q.Subgraphs(q.info.PreanalysisRan)
+	all := q.overlay.Subgraphs(q.info.PreanalysisRan)
 	return list{
 		title: count(len(all), "subgraph") + ", with their sizes", total: len(all),
 		key: func(i int) string { return all[i].Name },

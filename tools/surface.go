@@ -7,6 +7,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 )
 
 type surfaceArgs struct {
@@ -39,13 +41,13 @@ var attackSurface = defineQuery(Spec{
 	return q.page(in.paged, list{
 		title: count(len(all), "entrypoint") + parenthesized(tally(levels)), subject: level, total: len(all),
 		about: field("by_trust_level", levels),
-		key:   func(i int) string { return q.Nodes[all[i].Node].ID + " " + all[i].Label() },
+		key:   func(i int) string { return q.Node(all[i].Node).ID + " " + all[i].Label() },
 		row:   func(i int) row { return entrypointRow(q.Graph, all[i]) },
 	})
 })
 
 func (q *query) admitDowngrades() {
-	if ids := q.Configuration.Downgraded; len(ids) > 0 {
+	if ids := q.Configuration().Downgraded; len(ids) > 0 {
 		q.warn("The repository's entrypoints.toml marks as more trusted than they were detected: %s.", firstFew(ids, 5))
 	}
 }
@@ -61,7 +63,7 @@ func parenthesized(text string) string {
 const maxDescription = 200
 
 func entrypointRow(g *graph.Graph, e graph.Entrypoint) row {
-	n := g.Nodes[e.Node]
+	n := g.Node(e.Node)
 	e.Description = clip(e.Description, maxDescription)
 	remarks := []string{e.Trust.String(), e.Kind, e.AssetValue}
 	if e.Framework != "" && e.Framework != e.Label() {
@@ -77,7 +79,7 @@ func entrypointRow(g *graph.Graph, e graph.Entrypoint) row {
 	if e.Description != "" && (e.Configured || e.Path == "") { // that of a route only repeats it
 		line += " " + e.Description
 	}
-	return row{value: merge(encode(g.EntrypointJSON(e)), field("location", briefly(n).Location)), lines: []string{line}}
+	return row{value: merge(encode(graphjson.EntrypointOf(g, e)), field("location", briefly(n).Location)), lines: []string{line}}
 }
 
 // routesAt spells how input arrives at a node: "GET /a, POST /a". It is empty if none does.
@@ -130,7 +132,7 @@ func (q *query) sinkCalls(sinks []graph.Sink) []sinkCall {
 	for _, s := range sinks {
 		switch last := len(calls) - 1; {
 		case len(calls) < quotedSinks:
-			at := site{FilePath: q.Nodes[s.Node].File, Line: s.Site.Line, col: s.Site.Col}
+			at := site{FilePath: q.Node(s.Node).File, Line: s.Site.Line, col: s.Site.Col}
 			at.Text = q.sourceLine(at)
 			calls = append(calls, sinkCall{s.Class, s.Callee, at})
 		case len(calls[last].MoreLines) < numberedSites:
@@ -144,7 +146,7 @@ func (q *query) sinkCalls(sinks []graph.Sink) []sinkCall {
 
 // sinksOf returns the dangerous calls of a node that make it part of a subgraph.
 func (q *query) sinksOf(n graph.NodeID, subgraph string) []graph.Sink {
-	return slices.DeleteFunc(slices.Clone(q.SinksIn(n)), func(s graph.Sink) bool { return graph.SinksPrefix+s.Class != subgraph })
+	return slices.DeleteFunc(slices.Clone(q.SinksIn(n)), func(s graph.Sink) bool { return analysis.SinksPrefix+s.Class != subgraph })
 }
 
 func sinkLines(calls []sinkCall) []string {
@@ -159,7 +161,7 @@ func sinkLines(calls []sinkCall) []string {
 
 // SurfaceTable lays out the whole attack surface for reading.
 func SurfaceTable(g *graph.Graph) string {
-	if len(g.Entrypoints) == 0 {
+	if len(g.Entrypoints()) == 0 {
 		return noEntrypoints + "\n"
 	}
 	var b strings.Builder
@@ -172,7 +174,7 @@ func SurfaceTable(g *graph.Graph) string {
 	}
 	line("TRUST", "KIND", "ASSET", "ENTRY", "NODE", "LOCATION")
 	for _, e := range g.AttackSurface() {
-		n := g.Nodes[e.Node]
+		n := g.Node(e.Node)
 		line(e.Trust.String(), e.Kind, e.AssetValue, e.Label(), n.ID, fmt.Sprintf("%s:%d", n.File, n.Span.Line))
 	}
 	_ = table.Flush()
@@ -181,7 +183,7 @@ func SurfaceTable(g *graph.Graph) string {
 
 // SurfaceWarnings returns what the repository's configuration got wrong, or played down.
 func SurfaceWarnings(g *graph.Graph) []string {
-	q := &query{Graph: g, warnings: slices.Clone(g.Configuration.Problems)}
+	q := &query{Graph: g, warnings: slices.Clone(g.Configuration().Problems)}
 	q.admitDowngrades()
 	for i, warning := range q.warnings {
 		q.warnings[i] = oneLine(warning)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 type unresolvedArgs struct {
@@ -28,7 +29,7 @@ var unresolvedCalls = defineQuery(Spec{
 	return q.page(in.paged, list{
 		title: count(len(sites), "unresolved call") + scope, subject: in.Name, total: len(sites),
 		about: field("scope", strings.TrimSpace(scope)),
-		key:   func(i int) string { return fmt.Sprint(q.Nodes[sites[i].From].ID, sites[i].Site) },
+		key:   func(i int) string { return fmt.Sprint(q.Node(sites[i].From).ID, sites[i].Site) },
 		row:   func(i int) row { return q.unresolvedRow(sites[i]) },
 	})
 })
@@ -36,9 +37,9 @@ var unresolvedCalls = defineQuery(Spec{
 // unresolvedFor returns the sites that call name or lie in it, and says which they are.
 func (q *query) unresolvedFor(name string) (sites []*graph.Edge, scope string, err error) {
 	if name == "" {
-		return q.Unresolved(), " in the repository", nil
+		return analysis.Unresolved(q.Graph), " in the repository", nil
 	}
-	sites = q.UnresolvedNamed(name)
+	sites = analysis.UnresolvedNamed(q.Graph, name)
 	n, err := q.find(name)
 	switch {
 	case err != nil && len(sites) == 0:
@@ -49,29 +50,29 @@ func (q *query) unresolvedFor(name string) (sites []*graph.Edge, scope string, e
 		}
 		return sites, " of " + name, nil
 	}
-	if len(sites) == 0 && q.Nodes[n].Kind != graph.Module {
-		name = q.CalledName(n)
-		sites = q.UnresolvedNamed(name)
+	if len(sites) == 0 && q.Node(n).Kind != graph.Module {
+		name = analysis.CalledName(q.Graph, n)
+		sites = analysis.UnresolvedNamed(q.Graph, name)
 	}
 	named := make(map[*graph.Edge]bool, len(sites))
 	for _, e := range sites {
 		named[e] = true
 	}
-	inside := slices.DeleteFunc(q.UnresolvedIn(n), func(e *graph.Edge) bool { return named[e] })
+	inside := slices.DeleteFunc(analysis.UnresolvedIn(q.Graph, n), func(e *graph.Edge) bool { return named[e] })
 	if len(sites) == 0 {
-		return inside, fmt.Sprintf(" inside %s, and none of that name", q.Nodes[n].ID), nil
+		return inside, fmt.Sprintf(" inside %s, and none of that name", q.Node(n).ID), nil
 	}
-	scope = fmt.Sprintf(" (%d of the name %s, then %d inside %s)", len(sites), name, len(inside), q.Nodes[n].ID)
+	scope = fmt.Sprintf(" (%d of the name %s, then %d inside %s)", len(sites), name, len(inside), q.Node(n).ID)
 	return append(sites, inside...), scope, nil
 }
 
 func (q *query) unresolvedRow(e *graph.Edge) row {
-	caller, at := q.Nodes[e.From], q.siteOf(e)
+	caller, at := q.Node(e.From), q.siteOf(e)
 	at.Text = q.sourceLine(at)
-	callee := strings.TrimPrefix(q.Nodes[e.To].ID, graph.UnresolvedPrefix)
+	callee := strings.TrimPrefix(q.Node(e.To).ID, graph.UnresolvedPrefix)
 	candidates := []string{}
-	for _, n := range q.Candidates(e) {
-		candidates = append(candidates, q.Nodes[n].ID)
+	for _, n := range analysis.Candidates(q.Graph, e) {
+		candidates = append(candidates, q.Node(n).ID)
 	}
 	remarks := []string{cmp.Or(e.Reason.String(), "unresolved")}
 	if caller.Is(graph.Test) {

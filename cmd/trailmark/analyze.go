@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/session"
 )
 
@@ -37,11 +39,11 @@ func analyzeCommand(g *globals) *cobra.Command {
 			case *summary:
 				return printJSON(out, built.Summary())
 			case flags.Changed("complexity"):
-				return printJSON(out, built.NodesJSON(built.Hotspots(*complexity)))
+				return printJSON(out, graphjson.NodesOf(built, analysis.Hotspots(built, *complexity)))
 			case *resolution:
 				return printJSON(out, resolutionOf(built))
 			default:
-				return built.WriteJSON(out, graph.Header{TrailmarkVersion: version(), Language: state.Language, RootPath: state.Root, PreanalysisRan: true})
+				return graphjson.Write(out, state.Overlay(), graphjson.Header{TrailmarkVersion: version(), Language: state.Language, RootPath: state.Root, PreanalysisRan: true})
 			}
 		})
 	}
@@ -54,8 +56,8 @@ type resolutionReport struct {
 }
 
 func resolutionOf(g *graph.Graph) resolutionReport {
-	report := resolutionReport{g.Resolution, map[graph.Reason]int{}}
-	for _, e := range g.Unresolved() {
+	report := resolutionReport{g.Summary().CallResolution, map[graph.Reason]int{}}
+	for _, e := range analysis.Unresolved(g) {
 		report.ByReason[e.Reason]++
 	}
 	return report

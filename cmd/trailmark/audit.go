@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools"
 )
@@ -26,7 +27,7 @@ func entrypointsCommand(g *globals) *cobra.Command {
 				cmd.PrintErrln("trailmark:", warning)
 			}
 			if g.json {
-				return printJSON(cmd.OutOrStdout(), state.Graph().AttackSurfaceJSON())
+				return printJSON(cmd.OutOrStdout(), graphjson.AttackSurface(state.Graph()))
 			}
 			return printText(cmd.OutOrStdout(), tools.SurfaceTable(state.Graph()))
 		})

@@ -13,7 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/session"
 )
@@ -104,7 +104,7 @@ func countFiles(t *testing.T, root string) (files int) {
 func TestAnalyzeWritesNothing(t *testing.T) {
 	home, root := isolate(t), repository(t, "app.py", pythonApp)
 	write(t, filepath.Join(root, "app.go"), goApp)
-	g, header, err := graph.ReadJSON(strings.NewReader(prints(t, `"app:run"`, "analyze", root, "-l", "python")))
+	g, header, err := graphjson.Read(strings.NewReader(prints(t, `"app:run"`, "analyze", root, "-l", "python")))
 	if err != nil || header.RootPath != root || g.Summary().Functions != 2 {
 		t.Errorf("the graph does not read back: %+v, %v", header, err)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools"
 )
@@ -50,7 +51,7 @@ func scanReport(info session.Info, g *graph.Graph, took time.Duration) string {
 		fmt.Fprintf(&b, " (files changed since the last snapshot: %d)", len(info.RefreshedFiles))
 	}
 	b.WriteString("\n\n" + tools.SummaryText(g.Summary()))
-	if hotspots := g.Hotspots(graph.HotspotThreshold); len(hotspots) > 0 {
+	if hotspots := analysis.Hotspots(g, analysis.HotspotThreshold); len(hotspots) > 0 {
 		b.WriteString("\nMost complex\n" + hotspotTable(g, hotspots[:min(len(hotspots), shownHotspots)]))
 	}
 	if info.LastSnapshotPath != "" {
@@ -62,11 +63,11 @@ func scanReport(info session.Info, g *graph.Graph, took time.Duration) string {
 func hotspotTable(g *graph.Graph, hotspots []graph.NodeID) string {
 	width := 0
 	for _, id := range hotspots {
-		width = max(width, len(g.Nodes[id].ID))
+		width = max(width, len(g.Node(id).ID))
 	}
 	var b strings.Builder
 	for _, id := range hotspots {
-		n := g.Nodes[id]
+		n := g.Node(id)
 		fmt.Fprintf(&b, "%5d  %-*s  %s:%d\n", n.Complexity, width, n.ID, n.File, n.Span.Line)
 	}
 	return b.String()

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 // The bounds of a view. The last two are Mermaid's.
@@ -20,19 +22,19 @@ type Request struct {
 	Type      Type
 	Direction Direction
 	Focus     *graph.NodeID
-	Subgraph  *graph.Subgraph // the diagram is confined to it
-	Depth     int             // hops from the focus
-	Threshold int             // the least complexity
-	MaxNodes  int             // boxes; in a sequence, calls
-	Filter    graph.Filter
+	Subgraph  *analysis.Subgraph // the diagram is confined to it
+	Depth     int                // hops from the focus
+	Threshold int                // the least complexity
+	MaxNodes  int                // boxes; in a sequence, calls
+	Filter    analysis.Filter
 }
 
 // Build returns the view that a request asks for. Where there is nothing to show, the view says that.
-func Build(g *graph.Graph, r Request) (View, error) {
-	if err := r.check(g); err != nil {
+func Build(o *notes.Overlay, r Request) (View, error) {
+	if err := r.check(o.Graph()); err != nil {
 		return View{}, err
 	}
-	s := newScene(g, r)
+	s := newScene(o, r)
 	var chosen selection
 	switch r.Type {
 	case CallGraph:
@@ -74,8 +76,8 @@ func (r Request) check(g *graph.Graph) error {
 		return fmt.Errorf("max_nodes cannot be %d; pass 1 to %d, and narrow a larger picture with focus or subgraph", r.MaxNodes, MaxNodes)
 	case r.Type == Sequence && r.Focus == nil:
 		return fmt.Errorf("a %s diagram needs a focus; pass the function whose calls it should follow", r.Type)
-	case r.Focus != nil && g.Nodes[*r.Focus].Kind == graph.Proxy && (r.Type == Sequence || r.Type == Containment):
-		return fmt.Errorf("%s has no source in this repository, so it has no %s; use %s", g.Nodes[*r.Focus].ID, r.Type, CallGraph)
+	case r.Focus != nil && g.Node(*r.Focus).Kind == graph.Proxy && (r.Type == Sequence || r.Type == Containment):
+		return fmt.Errorf("%s has no source in this repository, so it has no %s; use %s", g.Node(*r.Focus).ID, r.Type, CallGraph)
 	}
 	return nil
 }
@@ -106,8 +108,9 @@ func (sel *selection) note(format string, args ...any) {
 type scene struct {
 	*graph.Graph
 	Request
+	overlay   *notes.Overlay
 	foci      set // the focus, and what stands for it in this type of diagram
-	subgraph  *graph.Subgraph
+	subgraph  *analysis.Subgraph
 	members   set             // of the subgraph
 	dangerous map[string]bool // the ids of the sinks' callees
 }
@@ -122,16 +125,17 @@ func setOf(nodes []graph.NodeID) set {
 	return s
 }
 
-func newScene(g *graph.Graph, r Request) *scene {
-	s := &scene{Graph: g, Request: r, subgraph: r.Subgraph, foci: set{}, dangerous: map[string]bool{}}
+func newScene(o *notes.Overlay, r Request) *scene {
+	g := o.Graph()
+	s := &scene{Graph: g, overlay: o, Request: r, subgraph: r.Subgraph, foci: set{}, dangerous: map[string]bool{}}
 	if r.Focus != nil {
 		s.foci[*r.Focus] = true
-		s.Filter.SkipTests = s.Filter.SkipTests && !g.Nodes[*r.Focus].Is(graph.Test)
+		s.Filter.SkipTests = s.Filter.SkipTests && !g.Node(*r.Focus).Is(graph.Test)
 	}
 	if r.Subgraph != nil {
 		s.members = setOf(r.Subgraph.Nodes)
 	}
-	for _, sink := range g.Sinks {
+	for _, sink := range g.Sinks() {
 		s.dangerous[graph.ExternalPrefix+sink.Callee] = true
 	}
 	return s
@@ -152,16 +156,16 @@ func (s *scene) admits(n graph.NodeID) bool {
 	case s.subgraph != nil:
 		return s.members[n]
 	}
-	return !s.Filter.SkipTests || !s.Nodes[n].Is(graph.Test)
+	return !s.Filter.SkipTests || !s.Node(n).Is(graph.Test)
 }
 
 // marked reports whether a node is an entrypoint, a sink or the site of a finding.
 func (s *scene) marked(n graph.NodeID) bool {
-	return s.EntrypointsAt(n) != nil || s.SinksIn(n) != nil || s.openFindings(n) > 0 || s.dangerous[s.Nodes[n].ID]
+	return s.EntrypointsAt(n) != nil || s.SinksIn(n) != nil || s.openFindings(n) > 0 || s.dangerous[s.Node(n).ID]
 }
 
 func (s *scene) openFindings(n graph.NodeID) (open int) {
-	for _, note := range s.NotesOn(n) {
+	for _, note := range s.overlay.NotesOn(n) {
 		if note.Kind.IsFinding() && !note.Resolved {
 			open++
 		}
@@ -172,22 +176,12 @@ func (s *scene) openFindings(n graph.NodeID) (open int) {
 // where lists the nodes that pass a test, in the graph's order.
 func (s *scene) where(keep func(graph.NodeID) bool) []graph.NodeID {
 	var found []graph.NodeID
-	for i := range s.Nodes {
-		if keep(graph.NodeID(i)) {
-			found = append(found, graph.NodeID(i))
+	for n := range s.Nodes() {
+		if keep(n) {
+			found = append(found, n)
 		}
 	}
 	return found
-}
-
-// owner returns the node that contains n, or n if there is none.
-func (s *scene) owner(n graph.NodeID) graph.NodeID {
-	for e := range s.In(n) {
-		if e.Kind == graph.Contains {
-			return e.From
-		}
-	}
-	return n
 }
 
 // titled adds to a title what the request narrowed it to.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 func (s *scene) callGraph() selection {
@@ -15,12 +16,12 @@ func (s *scene) callGraph() selection {
 		sel.nodes = s.neighbourhood(&sel)
 		own := setOf(s.own())
 		sel.links = slices.DeleteFunc(s.callsAmong(sel.nodes), func(l link) bool { // all call len
-			return s.Nodes[l.to].Kind == graph.Proxy && !own[l.from] && !own[l.to] && !s.marked(l.to)
+			return s.Node(l.to).Kind == graph.Proxy && !own[l.from] && !own[l.to] && !s.marked(l.to)
 		})
 		return sel
 	}
 	sel.nodes = s.where(func(n graph.NodeID) bool {
-		return s.admits(n) && (s.subgraph != nil || s.Nodes[n].Kind != graph.Proxy)
+		return s.admits(n) && (s.subgraph != nil || s.Node(n).Kind != graph.Proxy)
 	})
 	sel.links = s.callsAmong(sel.nodes)
 	if s.subgraph == nil {
@@ -37,11 +38,11 @@ func (s *scene) callGraph() selection {
 // neighbourhood returns the focus, its callers and its callees, nearest first, and notes what they may lack.
 func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
 	own := s.own()
-	nearest, tests := map[graph.NodeID]graph.Reached{}, set{}
+	nearest, tests := map[graph.NodeID]analysis.Reached{}, set{}
 	for _, n := range own {
-		nearest[n] = graph.Reached{Node: n}
+		nearest[n] = analysis.Reached{Node: n}
 	}
-	var gaps [2]graph.Gaps
+	var gaps [2]analysis.Gaps
 	for _, d := range []graph.Direction{graph.Forward, graph.Backward} {
 		visited := slices.Clone(own)
 		for _, r := range s.spread(own, d, s.Depth) {
@@ -51,11 +52,11 @@ func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
 				}
 			}
 		}
-		gaps[d] = s.Gaps(visited, d, s.Filter)
+		gaps[d] = analysis.GapsOf(s.Graph, visited, d, s.Filter)
 	}
 	for _, n := range own {
-		for _, caller := range s.Neighbors(n, graph.Backward, graph.Filter{MinConfidence: s.Filter.MinConfidence}) {
-			if s.Filter.SkipTests && s.Nodes[caller.Node].Is(graph.Test) && !s.members[caller.Node] {
+		for _, caller := range analysis.Neighbors(s.Graph, n, graph.Backward, analysis.Filter{MinConfidence: s.Filter.MinConfidence}) {
+			if s.Filter.SkipTests && s.Node(caller.Node).Is(graph.Test) && !s.members[caller.Node] {
 				tests[caller.Node] = true
 			}
 		}
@@ -73,14 +74,14 @@ func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
 	slices.SortStableFunc(nodes, func(a, b graph.NodeID) int {
 		ra, rb := nearest[a], nearest[b]
 		return cmp.Or(first(s.foci[a], s.foci[b]), first(s.central(a), s.central(b)), ra.Distance-rb.Distance,
-			first(s.marked(a), s.marked(b)), cmp.Compare(ra.Confidence, rb.Confidence), cmp.Compare(s.Nodes[b].Complexity, s.Nodes[a].Complexity))
+			first(s.marked(a), s.marked(b)), cmp.Compare(ra.Confidence, rb.Confidence), cmp.Compare(s.Node(b).Complexity, s.Node(a).Complexity))
 	})
 	return nodes
 }
 
 // own returns the focus and, if it is a module or a type, what is defined in it.
 func (s *scene) own() []graph.NodeID {
-	if kind := s.Nodes[*s.Focus].Kind; kind == graph.Module || kind.IsType() {
+	if kind := s.Node(*s.Focus).Kind; kind == graph.Module || kind.IsType() {
 		return s.contents(*s.Focus)
 	}
 	return []graph.NodeID{*s.Focus}
@@ -91,7 +92,7 @@ func (s *scene) contents(n graph.NodeID) []graph.NodeID {
 	nodes := []graph.NodeID{n}
 	for i := 0; i < len(nodes); i++ {
 		for e := range s.Out(nodes[i]) {
-			if e.Kind == graph.Contains && s.owner(e.To) == e.From && e.To != n {
+			if e.Kind == graph.Contains && s.Owner(e.To) == e.From && e.To != n {
 				nodes = append(nodes, e.To)
 			}
 		}
@@ -100,21 +101,21 @@ func (s *scene) contents(n graph.NodeID) []graph.NodeID {
 }
 
 // worthDrawing keeps out unresolved calls, and the harmless library calls of anything but the focus.
-func (s *scene) worthDrawing(r graph.Reached) bool {
-	n := s.Nodes[r.Node]
+func (s *scene) worthDrawing(r analysis.Reached) bool {
+	n := s.Node(r.Node)
 	return s.admits(r.Node) && (n.Kind != graph.Proxy || n.IsExternal() && (r.Distance == 1 || s.dangerous[n.ID]))
 }
 
 // central reports whether a node is the repository's own work, or a danger to it.
 func (s *scene) central(n graph.NodeID) bool {
-	return s.marked(n) || s.Nodes[n].Kind != graph.Proxy && !s.Nodes[n].Is(graph.Test)
+	return s.marked(n) || s.Node(n).Kind != graph.Proxy && !s.Node(n).Is(graph.Test)
 }
 
 // spread goes breadth first from several nodes, which it leaves out. In a subgraph it stays inside.
 // A depth of zero is no limit.
-func (s *scene) spread(starts []graph.NodeID, d graph.Direction, depth int) []graph.Reached {
+func (s *scene) spread(starts []graph.NodeID, d graph.Direction, depth int) []analysis.Reached {
 	seen := setOf(starts)
-	found := make([]graph.Reached, len(starts))
+	found := make([]analysis.Reached, len(starts))
 	for i, n := range starts {
 		found[i].Node = n
 	}
@@ -122,7 +123,7 @@ func (s *scene) spread(starts []graph.NodeID, d graph.Direction, depth int) []gr
 		for _, next := range s.steps(found[i].Node, d) {
 			if !seen[next.Node] && s.admits(next.Node) {
 				seen[next.Node] = true
-				found = append(found, graph.Reached{Node: next.Node, Distance: found[i].Distance + 1, Hop: next.Hops[0],
+				found = append(found, analysis.Reached{Node: next.Node, Distance: found[i].Distance + 1, Hop: next.Hops[0],
 					Confidence: max(found[i].Confidence, next.Hops[0].Confidence)})
 			}
 		}
@@ -131,15 +132,15 @@ func (s *scene) spread(starts []graph.NodeID, d graph.Direction, depth int) []gr
 }
 
 // steps returns the callers or callees of n itself, and not those of its constructors.
-func (s *scene) steps(n graph.NodeID, d graph.Direction) []graph.Neighbor {
-	neighbors := s.Neighbors(n, d, graph.Filter{MinConfidence: s.Filter.MinConfidence})
-	if !s.Nodes[n].Kind.IsType() {
+func (s *scene) steps(n graph.NodeID, d graph.Direction) []analysis.Neighbor {
+	neighbors := analysis.Neighbors(s.Graph, n, d, analysis.Filter{MinConfidence: s.Filter.MinConfidence})
+	if !s.Node(n).Kind.IsType() {
 		return neighbors
 	}
 	for i := range neighbors {
-		neighbors[i].Hops = slices.DeleteFunc(neighbors[i].Hops, func(h graph.Hop) bool { return h.End(opposite(d)) != n })
+		neighbors[i].Hops = slices.DeleteFunc(neighbors[i].Hops, func(h analysis.Hop) bool { return h.End(opposite(d)) != n })
 	}
-	return slices.DeleteFunc(neighbors, func(next graph.Neighbor) bool { return len(next.Hops) == 0 })
+	return slices.DeleteFunc(neighbors, func(next analysis.Neighbor) bool { return len(next.Hops) == 0 })
 }
 
 // callsAmong returns one link for each pair of nodes of which one calls the other.
@@ -164,7 +165,7 @@ func (s *scene) complexity() selection {
 	if s.Focus != nil {
 		near = setOf(s.neighbourhood(new(selection)))
 	}
-	sel.nodes = slices.DeleteFunc(s.Hotspots(s.Threshold), func(n graph.NodeID) bool { return !s.admits(n) || near != nil && !near[n] })
+	sel.nodes = slices.DeleteFunc(analysis.Hotspots(s.Graph, s.Threshold), func(n graph.NodeID) bool { return !s.admits(n) || near != nil && !near[n] })
 	if len(sel.nodes) == 0 {
 		sel.note("No function is that complex; lower the threshold.")
 	}

@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/graph/diagram"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 // builder makes a graph from ids such as app.web:Server.serve, whose file is app/web.py.
@@ -55,7 +57,7 @@ func (b *builder) edge(kind graph.EdgeKind, from, to string) *graph.Edge {
 
 func (b *builder) call(from, to string) *graph.Edge { return b.edge(graph.Calls, from, to) }
 
-func shop() *graph.Graph {
+func shop() *notes.Overlay {
 	b := new(builder)
 	b.call("web:main", "web:order")
 	b.call("web:order", "db:Store.save").Dynamic = true
@@ -85,18 +87,18 @@ func shop() *graph.Graph {
 	b.Entrypoints = []graph.Entrypoint{{Node: b.node("web:order"), Method: "POST", Path: "/orders"}}
 	b.Sinks = []graph.Sink{{Node: b.node("mail:send"), Class: "exec", Callee: "os.system"}}
 	g := graph.New(b.Data)
-	fixed := g.NewNote(b.node("mail:quote"), graph.Annotation{Kind: graph.Finding}, 0)
+	fixed := notes.NewFinder(g).NewNote(b.node("mail:quote"), notes.Annotation{Kind: notes.Finding}, 0)
 	fixed.Resolved = true
-	return g.WithNotes([]graph.Note{g.NewNote(b.node("web:check"), graph.Annotation{Kind: graph.Finding}, 0), fixed})
+	return notes.NewOverlay(g, []notes.Note{notes.NewFinder(g).NewNote(b.node("web:check"), notes.Annotation{Kind: notes.Finding}, 0), fixed})
 }
 
 type option func(*diagram.Request)
 
-func build(t testing.TB, g *graph.Graph, kind diagram.Type, focus string, options ...option) diagram.View {
+func build(t testing.TB, g *notes.Overlay, kind diagram.Type, focus string, options ...option) diagram.View {
 	t.Helper()
-	r := diagram.Request{Type: kind, Direction: "TB", Depth: 2, Threshold: 10, MaxNodes: 40, Filter: graph.Filter{MinConfidence: graph.Inferred, SkipTests: true}}
+	r := diagram.Request{Type: kind, Direction: "TB", Depth: 2, Threshold: 10, MaxNodes: 40, Filter: analysis.Filter{MinConfidence: graph.Inferred, SkipTests: true}}
 	if focus != "" {
-		r.Focus = new(graph.NodeID(slices.IndexFunc(g.Nodes, func(n *graph.Node) bool { return n.ID == focus })))
+		r.Focus = &g.Graph().WithID(focus)[0]
 	}
 	for _, apply := range options {
 		apply(&r)
@@ -133,7 +135,7 @@ func TestWhatEachTypeShows(t *testing.T) {
 		return func(r *diagram.Request) { r.Subgraph = &s }
 	}
 	oneHop := func(r *diagram.Request) { r.Depth = 1 }
-	everything := func(r *diagram.Request) { r.Filter = graph.Filter{MinConfidence: graph.Uncertain} }
+	everything := func(r *diagram.Request) { r.Filter = analysis.Filter{MinConfidence: graph.Uncertain} }
 	for _, c := range []struct {
 		kind    diagram.Type
 		focus   string
@@ -226,7 +228,7 @@ func TestFolding(t *testing.T) {
 	b.Sinks = []graph.Sink{{Node: b.node("pkg2.m5:f59"), Class: "sql"}}
 	g := graph.New(b.Data)
 
-	v := build(t, g, diagram.CallGraph, "core:hub", boxes(20))
+	v := build(t, notes.NewOverlay(g, nil), diagram.CallGraph, "core:hub", boxes(20))
 	if text := v.Mermaid(); len(v.Nodes) != 20 || len(v.Edges) != 19 || !strings.Contains(text, "47 of 61 nodes are folded") || !strings.Contains(text, `"f59<br>sink (sql)"`) {
 		t.Errorf("got\n%s", text)
 	}
@@ -240,7 +242,7 @@ func TestFolding(t *testing.T) {
 	}
 
 	for most, want := range map[int]string{10: "pkg0/sub3/>./", 5: "pkg0/>./"} {
-		if got := arrows(build(t, g, diagram.ModuleDeps, "", boxes(most))); !strings.Contains(got, want) {
+		if got := arrows(build(t, notes.NewOverlay(g, nil), diagram.ModuleDeps, "", boxes(most))); !strings.Contains(got, want) {
 			t.Errorf("in %d boxes got %s, want %s", most, got, want)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 // dataFlow selects the call paths from entrypoints to the focus or the sinks: all of them
@@ -14,7 +15,7 @@ func (s *scene) dataFlow() selection {
 	targets := s.where(func(n graph.NodeID) bool { return s.SinksIn(n) != nil && s.admits(n) })
 	switch {
 	case s.Focus != nil:
-		sel.title, targets = "Paths from entrypoints to "+s.name(*s.Focus), s.WithConstructors(*s.Focus)
+		sel.title, targets = "Paths from entrypoints to "+s.name(*s.Focus), analysis.WithConstructors(s.Graph, *s.Focus)
 	case s.subgraph != nil:
 		sel.title, targets = "Paths from entrypoints into "+clip(s.subgraph.Name), s.subgraph.Nodes
 	}
@@ -85,13 +86,13 @@ func (s *scene) harmlessness(n graph.NodeID) int {
 // routes holds a shortest route to each node from the nearest of some origins.
 type routes struct {
 	direction graph.Direction
-	arrival   map[graph.NodeID]graph.Reached
+	arrival   map[graph.NodeID]analysis.Reached
 }
 
 func (s *scene) routes(origins []graph.NodeID, d graph.Direction) routes {
-	r := routes{d, map[graph.NodeID]graph.Reached{}}
+	r := routes{d, map[graph.NodeID]analysis.Reached{}}
 	for _, n := range origins {
-		r.arrival[n] = graph.Reached{Node: n}
+		r.arrival[n] = analysis.Reached{Node: n}
 	}
 	for _, reached := range s.spread(origins, d, 0) {
 		r.arrival[reached.Node] = reached

@@ -19,7 +19,7 @@ const byModule = -1
 
 // place returns the module or folder into which a node folds.
 func (s *scene) place(id graph.NodeID, level int) string {
-	n := s.Nodes[id]
+	n := s.Node(id)
 	switch {
 	case level == 0:
 		return ""
@@ -42,7 +42,7 @@ func (s *scene) place(id graph.NodeID, level int) string {
 func (s *scene) deepestFolder(nodes []graph.NodeID) int {
 	deepest := 1
 	for _, n := range nodes {
-		deepest = max(deepest, strings.Count(s.Nodes[n].File, "/"))
+		deepest = max(deepest, strings.Count(s.Node(n).File, "/"))
 	}
 	return deepest
 }
@@ -108,12 +108,12 @@ func (f *folding) add(box Node, nodes ...graph.NodeID) {
 // frame returns the label of the group that a node belongs in, or nothing.
 func (s *scene) frame(n graph.NodeID) string {
 	switch {
-	case s.Nodes[n].Kind == graph.Proxy:
+	case s.Node(n).Kind == graph.Proxy:
 		return ""
 	case s.Type == ModuleDeps:
-		return s.place(n, len(s.Nodes[n].File))
+		return s.place(n, len(s.Node(n).File))
 	}
-	return s.Nodes[n].File
+	return s.Node(n).File
 }
 
 func (f *folding) addNodes(nodes []graph.NodeID) {
@@ -125,7 +125,7 @@ func (f *folding) addNodes(nodes []graph.NodeID) {
 			}
 		}
 		if box.Kind == graph.Module && f.Type == ModuleDeps {
-			box.Label = clip(path.Base(f.Nodes[n].File))
+			box.Label = clip(path.Base(f.Node(n).File))
 		}
 		f.add(box, n)
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 // The most characters in a name, and in a line of a caption.
@@ -70,7 +71,7 @@ func count(n int, noun string) string {
 
 // name returns what to call a node within the frame of its module.
 func (s *scene) name(id graph.NodeID) string {
-	n := s.Nodes[id]
+	n := s.Node(id)
 	switch _, member, ok := strings.Cut(n.ID, ":"); {
 	case n.Kind == graph.Module:
 		return clipPath(n.File)
@@ -82,7 +83,7 @@ func (s *scene) name(id graph.NodeID) string {
 
 // box returns the box of one node, outside any group.
 func (s *scene) box(id graph.NodeID) Node {
-	n := s.Nodes[id]
+	n := s.Node(id)
 	box := Node{ID: n.ID, Kind: n.Kind, Label: s.name(id), Group: NoGroup, Focus: s.foci[id]}
 	switch {
 	case n.Kind == graph.Proxy && s.dangerous[n.ID]:
@@ -109,7 +110,7 @@ func band(complexity int32) Role {
 		return Severe
 	case complexity >= 20:
 		return Complex
-	case complexity >= graph.HotspotThreshold:
+	case complexity >= analysis.HotspotThreshold:
 		return Moderate
 	}
 	return Simple

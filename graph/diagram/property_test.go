@@ -15,6 +15,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/diagram"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine/enginetest"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 var keep = flag.String("keep", "", "save the diagrams of awkward names in this `folder`, for other parsers")
@@ -34,7 +35,7 @@ func awkwardName(random *rand.Rand) (name string) {
 }
 
 // tangle returns a random graph with every kind of link, whose names and paths come from name.
-func tangle(random *rand.Rand, size int, name func() string) *graph.Graph {
+func tangle(random *rand.Rand, size int, name func() string) *notes.Overlay {
 	b := new(builder)
 	module := func(i int) string { return fmt.Sprintf("p%d.q%d.m%d", i%3, i%7, i%(size/3+1)) }
 	class := func(i int) string { return fmt.Sprintf("%s:C%d", module(i), i) }
@@ -66,13 +67,13 @@ func tangle(random *rand.Rand, size int, name func() string) *graph.Graph {
 			n.ID = fmt.Sprint(i, ":", n.Name)
 		}
 	}
-	return graph.New(b.Data)
+	return notes.NewOverlay(graph.New(b.Data), nil)
 }
 
 // eachType draws a graph in every way, around its entrypoint and as a whole.
-func eachType(t *testing.T, g *graph.Graph, most int, check func(diagram.View)) {
+func eachType(t *testing.T, g *notes.Overlay, most int, check func(diagram.View)) {
 	for i, kind := range diagram.CallGraph.Names() {
-		for _, focus := range []string{g.Nodes[g.Entrypoints[0].Node].ID, ""} {
+		for _, focus := range []string{g.Graph().Node(g.Graph().Entrypoints()[0].Node).ID, ""} {
 			if focus != "" || kind != string(diagram.Sequence) {
 				check(build(t, g, diagram.Type(kind), focus, boxes(most), func(r *diagram.Request) {
 					r.Filter.MinConfidence, r.Direction = graph.Uncertain, diagram.Direction(r.Direction.Names()[(i+most)%4])

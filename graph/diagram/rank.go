@@ -26,7 +26,7 @@ func (s *scene) byConnection(nodes []graph.NodeID, links []link) []graph.NodeID 
 		out[l.from]++
 		in[l.to]++
 	}
-	score := make([]int, len(s.Nodes))
+	score := make([]int, s.IDLimit())
 	for _, n := range nodes {
 		if score[n] = in[n] + out[n]; s.Type == CallGraph { // a helper that all call, and that calls nothing, explains little
 			score[n] = min(in[n], 3*out[n]+1) + out[n]
@@ -36,10 +36,10 @@ func (s *scene) byConnection(nodes []graph.NodeID, links []link) []graph.NodeID 
 		}
 	}
 	better := func(a, b graph.NodeID) int {
-		return cmp.Or(first(s.central(a), s.central(b)), score[b]-score[a], cmp.Compare(a, b))
+		return cmp.Or(first(s.central(a), s.central(b)), score[b]-score[a], s.Order(a, b))
 	}
 	slices.SortFunc(nodes, better)
-	bonus, tied := make([]int, len(s.Nodes)), set{}
+	bonus, tied := make([]int, s.IDLimit()), set{}
 	for _, n := range nodes {
 		bonus[n] = 2*score[n] + 1
 	}
@@ -85,7 +85,7 @@ func (s *scene) within(links []link) []graph.NodeID {
 			break
 		}
 		slices.SortFunc(nodes[known:], func(a, b graph.NodeID) int {
-			return cmp.Or(first(s.central(a), s.central(b)), linked[b]-linked[a], cmp.Compare(a, b))
+			return cmp.Or(first(s.central(a), s.central(b)), linked[b]-linked[a], s.Order(a, b))
 		})
 	}
 	return nodes

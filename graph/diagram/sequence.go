@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 // call is one message of a sequence, with those that its callee then sends.
@@ -22,7 +23,7 @@ type call struct {
 // sequence draws at most that many calls. Room goes to the nearer levels first, and a
 // function's calls are shown once. Below the focus, harmless library calls are left out.
 func (s *scene) sequence(room int) View {
-	own := s.WithConstructors(*s.Focus)
+	own := analysis.WithConstructors(s.Graph, *s.Focus)
 	root := &call{callee: own[min(1, len(own)-1)], times: 1}
 	expanded, omitted := set{}, 0
 	var visited []graph.NodeID
@@ -36,7 +37,7 @@ func (s *scene) sequence(room int) View {
 			c.calls = s.callsInOrder(c.callee, depth == 0)
 			all := len(c.calls)
 			if all > room {
-				c.calls = slices.DeleteFunc(c.calls, func(c *call) bool { return s.Nodes[c.callee].Kind == graph.Proxy && !s.marked(c.callee) })
+				c.calls = slices.DeleteFunc(c.calls, func(c *call) bool { return s.Node(c.callee).Kind == graph.Proxy && !s.marked(c.callee) })
 			}
 			if len(c.calls) > room && depth > 0 { // part of a body would pass for the whole
 				c.calls = nil
@@ -53,7 +54,7 @@ func (s *scene) sequence(room int) View {
 	if omitted > 0 {
 		t.view.Notes = append(t.view.Notes, fmt.Sprintf("Left out for room: %s.", count(omitted, "call")))
 	}
-	if open := s.Gaps(visited, graph.Forward, s.Filter).Unresolved; open > 0 {
+	if open := analysis.GapsOf(s.Graph, visited, graph.Forward, s.Filter).Unresolved; open > 0 {
 		t.view.Notes = append(t.view.Notes, fmt.Sprintf("Left out: %s.", count(open, "unresolved call")))
 	}
 	return t.view
@@ -62,7 +63,7 @@ func (s *scene) sequence(room int) View {
 func (s *scene) callsInOrder(from graph.NodeID, withLibraries bool) []*call {
 	var sites []*graph.Edge
 	for e := range s.Out(from) {
-		callee := s.Nodes[e.To]
+		callee := s.Node(e.To)
 		if e.Kind == graph.Calls && e.Confidence <= s.Filter.MinConfidence && s.admits(e.To) &&
 			(callee.Kind != graph.Proxy || callee.IsExternal() && (withLibraries || s.marked(e.To))) {
 			sites = append(sites, e)
@@ -132,7 +133,7 @@ func (t *transcript) write(from int, c *call, depth int) {
 // lane returns the participant that receives a call, which is the callee's type or else its
 // module, and the callee's name within it.
 func (t *transcript) lane(callee graph.NodeID) (int, string) {
-	n, owner := t.Nodes[callee], t.Nodes[t.typeOf(callee)]
+	n, owner := t.Node(callee), t.Node(t.typeOf(callee))
 	key, box, name := n.File, Node{Kind: graph.Module, Label: clipPath(n.File), Group: NoGroup}, t.box(callee).Label
 	switch {
 	case n.File == "":

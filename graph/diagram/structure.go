@@ -23,7 +23,7 @@ func (s *scene) lift(holder func(graph.NodeID) graph.NodeID) {
 
 // typeOf returns the type that n is, or is a method of; otherwise n.
 func (s *scene) typeOf(n graph.NodeID) graph.NodeID {
-	if owner := s.owner(n); !s.Nodes[n].Kind.IsType() && s.Nodes[owner].Kind.IsType() {
+	if owner := s.Owner(n); !s.Node(n).Kind.IsType() && s.Node(owner).Kind.IsType() {
 		return owner
 	}
 	return n
@@ -34,15 +34,15 @@ func (s *scene) liftToTypes() {
 	if s.lift(s.typeOf); s.Focus == nil {
 		return
 	}
-	if focus := s.Nodes[s.typeOf(*s.Focus)]; !focus.Kind.IsType() && focus.Kind != graph.Proxy {
-		s.foci = setOf(s.where(func(n graph.NodeID) bool { return s.Nodes[n].Kind.IsType() && s.Nodes[n].File == focus.File }))
+	if focus := s.Node(s.typeOf(*s.Focus)); !focus.Kind.IsType() && focus.Kind != graph.Proxy {
+		s.foci = setOf(s.where(func(n graph.NodeID) bool { return s.Node(n).Kind.IsType() && s.Node(n).File == focus.File }))
 	}
 }
 
 // linksOf returns the edges of some kinds between nodes that may be drawn.
 func (s *scene) linksOf(kinds ...graph.EdgeKind) []link {
 	var links []link
-	for _, e := range s.Edges {
+	for e := range s.Edges() {
 		if slices.Contains(kinds, e.Kind) && e.Confidence <= s.Filter.MinConfidence && e.From != e.To && s.admits(e.From) && s.admits(e.To) {
 			links = append(links, link{from: e.From, to: e.To, kind: e.Kind, confidence: e.Confidence})
 		}
@@ -75,7 +75,7 @@ func (s *scene) hierarchy() selection {
 	sel.links = s.linksOf(graph.Inherits, graph.Implements)
 	if len(s.linked(sel.links)) > s.MaxNodes {
 		all := len(sel.links)
-		sel.links = slices.DeleteFunc(sel.links, func(l link) bool { return s.Nodes[l.to].Kind == graph.Proxy && !s.foci[l.to] && !s.foci[l.from] })
+		sel.links = slices.DeleteFunc(sel.links, func(l link) bool { return s.Node(l.to).Kind == graph.Proxy && !s.foci[l.to] && !s.foci[l.from] })
 		if all > len(sel.links) {
 			sel.note("Left out: %s to external types.", count(all-len(sel.links), "link"))
 		}
@@ -96,8 +96,8 @@ func (s *scene) containment() selection {
 	} else {
 		sel.nodes = s.where(s.admits)
 	}
-	slices.Sort(sel.nodes)
-	sel.nodes = slices.DeleteFunc(slices.Compact(sel.nodes), func(n graph.NodeID) bool { return !s.Nodes[n].Kind.IsType() })
+	slices.SortFunc(sel.nodes, s.Order)
+	sel.nodes = slices.DeleteFunc(slices.Compact(sel.nodes), func(n graph.NodeID) bool { return !s.Node(n).Kind.IsType() })
 	size := map[graph.NodeID]int{}
 	for _, n := range sel.nodes {
 		size[n] = len(s.methods(n))
@@ -109,7 +109,7 @@ func (s *scene) containment() selection {
 		sel.note("There are no types to show.")
 	}
 	for _, n := range sel.nodes {
-		if owner := s.owner(n); owner != n {
+		if owner := s.Owner(n); owner != n {
 			sel.links = append(sel.links, link{from: owner, to: n, kind: graph.Contains})
 		}
 	}
@@ -119,7 +119,7 @@ func (s *scene) containment() selection {
 func (s *scene) methods(of graph.NodeID) []graph.NodeID {
 	var methods []graph.NodeID
 	for e := range s.Out(of) {
-		if n := s.Nodes[e.To]; e.Kind == graph.Contains && n.Kind.IsCallable() && (!n.Is(graph.Test) || s.admits(e.To) || s.Nodes[of].Is(graph.Test)) {
+		if n := s.Node(e.To); e.Kind == graph.Contains && n.Kind.IsCallable() && (!n.Is(graph.Test) || s.admits(e.To) || s.Node(of).Is(graph.Test)) {
 			methods = append(methods, e.To)
 		}
 	}
@@ -137,14 +137,14 @@ func (s *scene) methodLines(of graph.NodeID) []string {
 	}
 	wanted := func(n graph.NodeID) bool { return s.Focus != nil && n == *s.Focus || s.members[n] || s.marked(n) }
 	slices.SortStableFunc(methods, func(a, b graph.NodeID) int {
-		return cmp.Or(first(wanted(a), wanted(b)), first(s.Nodes[a].Is(graph.Exported), s.Nodes[b].Is(graph.Exported)))
+		return cmp.Or(first(wanted(a), wanted(b)), first(s.Node(a).Is(graph.Exported), s.Node(b).Is(graph.Exported)))
 	})
 	var lines []string
 	for i, n := range methods {
 		if len(lines) == most {
 			return append(lines, fmt.Sprintf("… (%d more)", len(methods)-i))
 		}
-		lines = appendNew(lines, clip(s.Nodes[n].Name)+"()")
+		lines = appendNew(lines, clip(s.Node(n).Name)+"()")
 	}
 	return lines
 }
@@ -152,20 +152,20 @@ func (s *scene) methodLines(of graph.NodeID) []string {
 func (s *scene) moduleDeps() selection {
 	sel := selection{title: s.titled("Imports"), noun: "module"}
 	modules := map[string]graph.NodeID{}
-	for _, n := range s.where(func(n graph.NodeID) bool { return s.Nodes[n].Kind == graph.Module }) {
-		if _, known := modules[s.Nodes[n].File]; !known {
-			modules[s.Nodes[n].File] = n
+	for _, n := range s.where(func(n graph.NodeID) bool { return s.Node(n).Kind == graph.Module }) {
+		if _, known := modules[s.Node(n).File]; !known {
+			modules[s.Node(n).File] = n
 		}
 	}
 	s.lift(func(n graph.NodeID) graph.NodeID {
-		if module, ok := modules[s.Nodes[n].File]; ok {
+		if module, ok := modules[s.Node(n).File]; ok {
 			return module
 		}
 		return n
 	})
 	libraries := set{}
 	sel.links = slices.DeleteFunc(s.linksOf(graph.Imports), func(l link) bool {
-		if s.Nodes[l.to].Kind != graph.Proxy || s.foci[l.to] || s.foci[l.from] {
+		if s.Node(l.to).Kind != graph.Proxy || s.foci[l.to] || s.foci[l.from] {
 			return false
 		}
 		libraries[l.to] = true
@@ -174,7 +174,7 @@ func (s *scene) moduleDeps() selection {
 	if s.Focus != nil {
 		sel.nodes = s.within(sel.links)
 	} else {
-		sel.nodes = s.byConnection(s.where(func(n graph.NodeID) bool { return s.Nodes[n].Kind == graph.Module && s.admits(n) }), sel.links)
+		sel.nodes = s.byConnection(s.where(func(n graph.NodeID) bool { return s.Node(n).Kind == graph.Module && s.admits(n) }), sel.links)
 	}
 	if len(sel.links) == 0 {
 		sel.note("No module here imports another.")

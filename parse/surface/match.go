@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/surface/urls"
 )
@@ -187,7 +188,7 @@ func (m *matcher) withoutLoops(r graph.Request, found []candidate) []candidate {
 		}
 		if callers == nil {
 			callers = map[graph.NodeID]bool{r.Node: true}
-			reached, _ := m.indexed().Reach(r.Node, graph.Backward, graph.Filter{MinConfidence: graph.Inferred, SkipTests: true}, 0)
+			reached, _ := analysis.Reach(m.indexed(), r.Node, graph.Backward, analysis.Filter{MinConfidence: graph.Inferred, SkipTests: true}, 0)
 			for _, caller := range reached {
 				callers[caller.Node] = true
 			}

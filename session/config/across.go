@@ -24,7 +24,7 @@ func (f Files) LinksAcross(own *graph.Graph, find func(name string) []graph.Node
 	all, _ := compileLinks(f[LinksFile]) // a broken file has been reported
 	for _, l := range all {
 		isOwn := func(end value) bool {
-			return slices.ContainsFunc(own.Matches(end.text), func(n graph.NodeID) bool { return own.Nodes[n].Kind != graph.Proxy })
+			return slices.ContainsFunc(own.Matches(end.text), func(n graph.NodeID) bool { return own.Node(n).Kind != graph.Proxy })
 		}
 		if isOwn(l.ends[0]) && isOwn(l.ends[1]) {
 			continue

@@ -95,7 +95,7 @@ func globPattern(glob string) string {
 func (a *applier) selectNodes(t tag) ([]graph.NodeID, *problem) {
 	if t.node.text != "" {
 		n, p := a.find(t.node)
-		if p == nil && a.g.Nodes[n].Kind == graph.Proxy {
+		if p == nil && a.g.Node(n).Kind == graph.Proxy {
 			p = problemAt(t.node.line, "node %.100q is not defined in the repository", t.node.text)
 		}
 		if p != nil {
@@ -105,13 +105,13 @@ func (a *applier) selectNodes(t tag) ([]graph.NodeID, *problem) {
 	}
 	var found []graph.NodeID
 	file, inFile := "", false // nodes come file by file
-	for n, node := range a.g.Nodes {
+	for n, node := range a.g.Nodes() {
 		if node.File != file {
 			file, inFile = node.File, t.file == nil || t.file.MatchString(node.File)
 		}
 		if inFile && node.Kind.IsCallable() && !node.Is(graph.Test) && (t.name == nil || t.name.MatchString(node.Name)) &&
 			(t.paramType == "" || slices.ContainsFunc(node.Detail().Parameters, t.hasType)) {
-			found = append(found, graph.NodeID(n))
+			found = append(found, n)
 		}
 	}
 	if found == nil {

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 // FuzzImports gives each input to every reader. What one accepts must fit the graph.
@@ -25,7 +27,7 @@ func FuzzImports(f *testing.F) {
 				continue
 			}
 			for _, note := range found.Notes {
-				if _, placed := to.Graph.Locate(note.Anchor); !placed {
+				if _, placed := notes.NewFinder(to.Graph).Locate(note.Anchor); !placed {
 					t.Errorf("%+v is on no node", note)
 				}
 			}
@@ -34,8 +36,8 @@ func FuzzImports(f *testing.F) {
 			x := to.Graph.Extend()
 			x.AddArtifact(artifact)
 			var document bytes.Buffer
-			if err = graph.New(x.Data).WriteJSON(&document, graph.Header{}); err == nil {
-				_, _, err = graph.ReadJSON(&document)
+			if err = graphjson.Write(&document, notes.NewOverlay(graph.New(x.Data), nil), graphjson.Header{}); err == nil {
+				_, _, err = graphjson.Read(&document)
 			}
 			if err != nil {
 				t.Errorf("the graph with the binary does not read back: %v", err)

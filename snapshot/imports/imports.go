@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 // Target is the repository that an import is for.
@@ -26,7 +27,7 @@ type Target struct {
 
 // Findings is a file of findings, placed on a graph.
 type Findings struct {
-	Notes   []graph.Note
+	Notes   []notes.Note
 	Sources []string // sorted; with those of tools that found nothing
 	// Runs says of each SARIF run in the file whether its results are complete.
 	Runs map[Run]bool
@@ -59,7 +60,7 @@ const listedUnmatched = 10
 
 // finding is one item of either format.
 type finding struct {
-	graph.Annotation
+	notes.Annotation
 	locations []location
 	subgraphs []string
 	resolved  bool
@@ -80,12 +81,12 @@ type placer struct {
 	Findings
 	Target
 	files  *fileIndex
-	finder *graph.Finder
+	finder *notes.Finder
 	starts map[measured][]int
 }
 
 func newPlacer(t Target) *placer {
-	return &placer{Target: t, files: newFileIndex(t), finder: t.Graph.Finder(), starts: map[measured][]int{}}
+	return &placer{Target: t, files: newFileIndex(t), finder: notes.NewFinder(t.Graph), starts: map[measured][]int{}}
 }
 
 func (p *placer) add(f finding) {

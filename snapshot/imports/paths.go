@@ -19,13 +19,13 @@ type fileIndex struct {
 
 func newFileIndex(t Target) *fileIndex {
 	x := &fileIndex{filepath.ToSlash(t.Root), map[string]bool{}, map[string][]string{}, map[string]string{}, nil}
-	for _, f := range t.Graph.Files {
+	for _, f := range t.Graph.Files() {
 		x.files[f.Path] = true
 		for tail := shorter(f.Path); strings.Contains(tail, "/"); tail = shorter(tail) {
 			x.byTail[tail] = append(x.byTail[tail], f.Path)
 		}
 	}
-	for _, o := range t.Graph.Skipped {
+	for _, o := range t.Graph.Skipped() {
 		x.skipped[o.Path] = o.Reason
 	}
 	return x

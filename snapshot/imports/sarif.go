@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 // SARIFPrefix starts the source of a finding from SARIF, and the names of its subgraphs.
@@ -148,15 +148,15 @@ func (run *sarifRun) finding(r *sarifResult, tool string) finding {
 		message = strings.NewReplacer(pairs...).Replace(fmt.Sprintf("%.4000s", message))
 	}
 	f := finding{
-		Annotation: graph.Annotation{
-			Kind: graph.Finding, Source: SARIFPrefix + tool,
+		Annotation: notes.Annotation{
+			Kind: notes.Finding, Source: SARIFPrefix + tool,
 			Description: fmt.Sprintf("[%s] %s: %.4000s (%s)", strings.ToUpper(level), cmp.Or(reference.ID, rule.ID, "unknown"), message, tool),
 		},
 		subgraphs: []string{SARIFPrefix + level, SARIFPrefix + tool},
 		resolved:  r.isSuppressed(), category: run.category(),
 	}
 	if r.Kind == "informational" {
-		f.Kind = graph.AuditNote
+		f.Kind = notes.AuditNote
 	}
 	for _, l := range r.Locations {
 		if physical := l.PhysicalLocation; physical != nil {

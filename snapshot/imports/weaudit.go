@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
 // WeAuditPrefix starts the source of an entry from weAudit, and the names of its subgraphs.
@@ -66,12 +66,12 @@ func (e weAuditEntry) finding(author string, resolved bool) finding {
 	if text = fmt.Sprintf("%.4000s [%s]", text, author); resolved {
 		text += " (resolved)"
 	}
-	kind, group := graph.Finding, "findings"
+	kind, group := notes.Finding, "findings"
 	if e.EntryType == 1 {
-		kind, group = graph.AuditNote, "notes"
+		kind, group = notes.AuditNote, "notes"
 	}
 	f := finding{
-		Annotation: graph.Annotation{Kind: kind, Description: text, Source: WeAuditPrefix + author},
+		Annotation: notes.Annotation{Kind: kind, Description: text, Source: WeAuditPrefix + author},
 		subgraphs:  []string{WeAuditPrefix + group, WeAuditPrefix + strings.ToLower(severity)}, resolved: resolved,
 	}
 	for _, l := range e.Locations {
