@@ -1,14 +1,15 @@
 package dotnet
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 var language = &fw.Framework{
 	Name:      "C#",
 	Unnamed:   true,
 	Languages: csharp,
-	APIs: []fw.API{{Rules: []fw.Rule{
-		{Names: "<Main>", Role: fw.Serves, Class: fw.Start, What: "top-level statements"},
-	}}},
+	Marks:     []fw.Mark{{Kind: ir.ProgramStart, What: "top-level statements", Class: fw.Start}},
 }
 
 var classLibrary = &fw.Framework{

@@ -283,7 +283,10 @@ func elementType(n syntax.Node) syntax.Node {
 
 // declarations lowers a declaration of fields, events or local variables.
 func (l *lowerer) declarations(n syntax.Node) {
-	typ, flags := l.typ(n.Field("type")), l.memberFlags(n.Parent())&(ir.Static|ir.Internal|ir.Constant)
+	typ, flags := l.typ(n.Field("type")), ir.DeclFlags(0)
+	if holder := n.Parent(); holder.Kind() != syntax.ErrorKind {
+		flags = l.memberFlags(holder) & (ir.Static | ir.Internal | ir.Constant)
+	}
 	for declarator := range n.Children() {
 		if declarator.Kind() != "variable_declarator" {
 			continue

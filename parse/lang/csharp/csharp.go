@@ -39,15 +39,7 @@ var family = &ir.Family{
 	IsManifest: isManifest,
 	Layout:     newLayout,
 	Prelude:    prelude,
-	Globals: []string{
-		ir.GlobalModule, "System", "System.Collections.Generic", "System.Collections.Concurrent",
-		"System.Collections.Immutable", "System.Collections.ObjectModel", "System.Linq",
-		"System.Threading", "System.Threading.Tasks", "System.IO", "System.Text", "System.Globalization",
-		"System.Diagnostics", "System.Net.Http", "System.Text.Json", "Newtonsoft.Json", "Microsoft.Extensions.Options",
-		"Microsoft.Extensions.DependencyInjection", "Microsoft.EntityFrameworkCore", "Moq", "NSubstitute",
-		"Microsoft.AspNetCore.Mvc", "Microsoft.AspNetCore.Builder", "System.Data", "System.Reflection", "System.Runtime.Serialization",
-		"System.Xml", "System.Net",
-	},
+	AllGlobal:  true,
 }
 
 //go:embed prelude.txtar
@@ -135,14 +127,11 @@ func lowerWith(macros ir.Macros, file string, src []byte) *ir.File {
 	return l.Done()
 }
 
-// programMark is the builtin whose implied call says that a file is a program.
-const programMark = "<Main>"
-
 // topLevelStatements lowers the body of a program that has no Main. Its variables are its own.
 func (l *lowerer) topLevelStatements(root syntax.Node) {
 	l.Block()
 	if first := root.Find("global_statement"); first.Exists() && !root.Has(syntax.ErrorKind) {
-		l.Site(ir.ImpliedSite, l.Call(l.Builtin(programMark)), lower.Span(first))
+		l.Mark(ir.ProgramStart, 0, lower.Span(first))
 	}
 	for n := range root.Children() {
 		if n.Kind() == "global_statement" {

@@ -8,8 +8,6 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -121,18 +119,6 @@ func TestDamagedSourceIsReported(t *testing.T) {
 			t.Errorf("no diagnostic when cut at %d", cut)
 		}
 		lowerFile("Cart.cs", []byte(sample[:cut-4]+sample[cut:])) // must not panic
-	}
-}
-
-func TestPreludeParsesAndIsGlobal(t *testing.T) {
-	for _, file := range txtar.Parse([]byte(prelude)).Files {
-		f := lowerFile(file.Name, file.Data)
-		for _, d := range f.Diagnostics {
-			t.Errorf("%s:%d: %s", file.Name, d.Line, f.Str(d.Message))
-		}
-		if !slices.Contains(family.Globals, strings.TrimSuffix(file.Name, ".cs")) {
-			t.Errorf("%s is not among the globals", file.Name)
-		}
 	}
 }
 

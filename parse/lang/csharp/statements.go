@@ -111,7 +111,11 @@ func (l *lowerer) Value(n syntax.Node) ir.ExprID { return l.Node(n) }
 func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
 	switch target.Kind() {
 	case "identifier":
-		l.declare(name(target), l.typ(target.Parent().Field("type")), value)
+		var typ ir.ExprID
+		if loop := target.Parent(); loop.Kind() == "foreach_statement" {
+			typ = l.typ(loop.Field("type"))
+		}
+		l.declare(name(target), typ, value)
 	case "catch_declaration", "declaration_expression", "declaration_pattern":
 		if typ, variable := l.typ(target.Field("type")), target.Field("name"); variable.Exists() {
 			l.declare(name(variable), typ, value)
