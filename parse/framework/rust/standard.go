@@ -1,15 +1,16 @@
 package rust
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 var standard = &fw.Framework{
 	Name:        "Rust",
 	Unnamed:     true,
 	Languages:   rust,
 	Transparent: "unwrap() expect()",
-	APIs: []fw.API{{Rules: []fw.Rule{
-		{Names: "no_mangle export_name", On: fw.OnFunction, Role: fw.Serves, What: offered},
-	}}},
+	Marks:       []fw.Mark{{Kind: ir.ForeignExport, What: offered}},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "std::process", Via: "Command", Names: "new"},
 		{Class: fw.TouchesFile, Modules: "std::fs", Via: ". File OpenOptions new read write create append truncate options", Names: "open read_to_string read_dir remove_file remove_dir remove_dir_all rename copy create_dir create_dir_all"},

@@ -1,16 +1,19 @@
 package swift
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 // standard is the language, and the C library beneath it.
 var standard = &fw.Framework{
 	Name:      "Swift",
 	Unnamed:   true,
 	Languages: swift,
-	APIs: []fw.API{{Rules: []fw.Rule{
-		{Names: "@main", On: fw.OnFunction, Role: fw.Serves, Class: fw.Server, What: "main of the program's type"},
-		{Names: "_cdecl", On: fw.OnFunction, Role: fw.Serves, What: "function offered to another language"},
-	}}},
+	Marks: []fw.Mark{
+		{Kind: ir.ProgramStart, Class: fw.Server, What: "main of the program's type"},
+		{Kind: ir.ForeignExport, What: "function offered to another language"},
+	},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Names: "system popen execv execve execvp posix_spawn posix_spawnp"},
 		{Class: fw.RunsCode, Names: "dlopen"},

@@ -97,27 +97,29 @@ func (l *lowerer) doc(it item) ir.Str {
 	return doc
 }
 
-// exportMark is the attribute of the prelude that stands for every way to offer a
-// function to other languages.
-const exportMark = "no_mangle"
+// isForeignExport reports whether a function is offered to other languages.
+func (it item) isForeignExport() bool {
+	for name, attribute := range it.attributes() {
+		if name == "unsafe" {
+			name = attribute.Field("arguments").Child(0).Text()
+		}
+		if name == "no_mangle" || name == "export_name" {
+			return true
+		}
+	}
+	return it.Find("function_modifiers").Has("extern_modifier") && it.Find("visibility_modifier").Text() == "pub"
+}
 
 func (l *lowerer) decorators(it item) ir.List {
 	mark := l.Height()
 	for _, attribute := range it.attributes() {
 		x := l.pathExpr(attribute.Child(0))
-		if text := attribute.Text(); strings.HasPrefix(text, "unsafe") && (strings.Contains(text, "no_mangle") || strings.Contains(text, "export_name")) {
-			l.Push(l.Builtin(exportMark))
-			continue
-		}
 		if arguments := attribute.Field("arguments"); arguments.Exists() {
 			x = l.Call(x, l.attributeArguments(arguments)...)
 		} else if value := attribute.Field("value"); value.Exists() {
 			x = l.Call(x, l.Node(value))
 		}
 		l.Push(x)
-	}
-	if it.Find("function_modifiers").Find("extern_modifier").Exists() && it.Find("visibility_modifier").Text() == "pub" {
-		l.Push(l.Builtin(exportMark))
 	}
 	return l.List(l.Pop(mark)...)
 }

@@ -93,6 +93,9 @@ func (l *lowerer) function(it item) {
 		flags |= ir.Async
 	}
 	d := l.open(it, ir.Function, flags)
+	if it.isForeignExport() {
+		l.Mark(ir.ForeignExport, d, l.span(it.Node))
+	}
 	l.parameters(parameters)
 	typ := l.result(result)
 	if async {

@@ -63,14 +63,11 @@ func (l *lowerer) pushAttributes(n syntax.Node) {
 func (l *lowerer) describe(kind ir.DeclKind, name string, n syntax.Node) ir.Decl {
 	mark := l.Height()
 	l.pushAttributes(n)
-	if name == "main" && l.flags(n)&ir.Static != 0 && hasAttribute(n.Parent().Parent(), "@main") {
-		l.Push(l.Builtin("@main")) // it marks the type, but means this function
-	}
 	return ir.Decl{Kind: kind, Name: l.Str(name), Pos: l.PosOf(name), Flags: l.flags(n), Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.List(l.Pop(mark)...)}
 }
 
-func hasAttribute(n syntax.Node, text string) bool {
-	return slices.ContainsFunc(slices.Collect(n.Find("modifiers").Children()), func(m syntax.Node) bool { return m.Text() == text })
+func hasAttribute(n syntax.Node, name string) bool {
+	return slices.ContainsFunc(slices.Collect(n.Find("modifiers").Children()), func(m syntax.Node) bool { return m.Child(0).Text() == name })
 }
 
 func (l *lowerer) attributeArguments(n syntax.Node) []ir.ExprID {
@@ -217,6 +214,11 @@ func (l *lowerer) function(n syntax.Node) {
 		d.Flags |= ir.Async
 	}
 	id := l.Open(d)
+	if name == "main" && d.Is(ir.Static) && hasAttribute(n.Parent().Parent(), "main") { // it marks the type, but means this function
+		l.Mark(ir.ProgramStart, id, d.Span)
+	} else if hasAttribute(n, "_cdecl") {
+		l.Mark(ir.ForeignExport, id, d.Span)
+	}
 	l.typeParameters(n)
 	for parameter := range n.Children() {
 		if parameter.Kind() == "parameter" {
