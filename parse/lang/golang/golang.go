@@ -111,11 +111,10 @@ func (l *lowerer) header(name string, tree *ast.File) {
 	l.Decl(0).Doc = l.doc(tree.Doc)
 	expr := buildConstraint(tree)
 	l.Excluded = excludedPlatforms(name, expr)
-	pkg := tree.Name.Name
-	if isIgnored(expr) {
-		pkg += ignoredSuffix
+	l.Package = l.Str(tree.Name.Name)
+	if isIgnored(expr) { // only `go run` builds it
+		l.Hint(ir.RunsAsScript, "", "")
 	}
-	l.Package = l.Str(pkg)
 }
 
 func (l *lowerer) doc(group *ast.CommentGroup) ir.Str {

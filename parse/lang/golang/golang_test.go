@@ -105,7 +105,7 @@ func TestLayout(t *testing.T) {
 	l := newLayout(ir.Project{
 		Sources: []ir.Source{
 			{Path: "app/main.go", Package: "main"}, {Path: "fork/x.go", Package: "yaml"},
-			{Path: "lib/gen.go", Package: "main" + ignoredSuffix}, {Path: "lib/lib.go", Package: "library"},
+			lowerFile("lib/gen.go", []byte("//go:build ignore\n\npackage lib")).Source("lib/gen.go"), {Path: "lib/lib.go", Package: "library"},
 			{Path: "log/log.go", Package: "log"},
 		},
 		Manifests: map[string][]byte{"go.mod": []byte("module a.io/m\nreplace b.io/yaml => ./fork\n")},

@@ -25,8 +25,8 @@ func newLayout(project ir.Project) ir.Layout {
 	l := &layout{packages: map[string]string{}, folders: map[string][]string{}}
 	for _, source := range project.Sources {
 		dir := path.Dir(source.Path)
-		if known, ok := l.packages[dir]; !ok || importRank(source.Package, dir) < importRank(known, dir) {
-			l.packages[dir] = source.Package
+		if known, ok := l.packages[dir]; !ok || importRank(packageOf(source), dir) < importRank(known, dir) {
+			l.packages[dir] = packageOf(source)
 		}
 	}
 	l.modules = readModules(project.Manifests, &l.Report)
@@ -49,6 +49,17 @@ func (l *layout) moduleOf(dir string) *goModule {
 	return nil
 }
 
+// ignoredSuffix sets a file that no build includes apart from the package beside it.
+const ignoredSuffix = " (ignored)"
+
+// packageOf tells apart the packages of one folder.
+func packageOf(file ir.Source) string {
+	if slices.Contains(file.Hints, ir.Hint{Kind: ir.RunsAsScript}) {
+		return file.Package + ignoredSuffix
+	}
+	return file.Package
+}
+
 // importRank orders the packages of one folder by how likely an import means them.
 func importRank(pkg, dir string) int {
 	switch {
@@ -62,7 +73,7 @@ func importRank(pkg, dir string) int {
 	return 0
 }
 
-func (l *layout) Unit(file ir.Source) string { return path.Dir(file.Path) + ":" + file.Package }
+func (l *layout) Unit(file ir.Source) string { return path.Dir(file.Path) + ":" + packageOf(file) }
 
 func (l *layout) Resolve(file ir.Source, imported string) ir.Target {
 	dir := l.folder(path.Dir(file.Path), imported)

@@ -19,9 +19,6 @@ var alsoSatisfies = map[string]string{"android": "linux", "ios": "darwin", "illu
 
 var notUnix = []string{"windows", "plan9", "js", "wasip1", "zos"}
 
-// ignoredSuffix sets a file that no build includes apart from the package beside it.
-const ignoredSuffix = " (ignored)"
-
 func buildConstraint(tree *ast.File) constraint.Expr {
 	for _, group := range tree.Comments {
 		if group.Pos() > tree.Package {
