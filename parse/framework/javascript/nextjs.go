@@ -1,13 +1,14 @@
 package javascript
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 var nextJS = &fw.Framework{
 	Name:      "Next.js",
 	Languages: scripts,
-	APIs: []fw.API{{Rules: []fw.Rule{
-		{Names: "use_server", On: fw.OnFunction, Role: fw.Serves, What: "server action"},
-	}}},
+	Marks:     []fw.Mark{{Kind: ir.ServerAction, What: "server action"}},
 	Exports: []fw.Export{
 		{Names: fw.UpperVerbs, Under: "app", Stems: "route", Method: fw.Named, Route: folderRoute},
 		{Names: fw.UpperVerbs, Stems: "route", Method: fw.Named, Route: folderRoute},

@@ -1,15 +1,16 @@
 package python
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 var standard = &fw.Framework{
 	Name:        "Python",
 	Unnamed:     true,
 	Languages:   python,
 	Transparent: "__enter__() __aenter__()",
-	APIs: []fw.API{{Rules: []fw.Rule{
-		{Names: "__main__", Role: fw.Serves, Class: fw.Start, What: "__main__ block"},
-	}}},
+	Marks:       []fw.Mark{{Kind: ir.ProgramStart, Class: fw.Start, What: "__main__ block"}},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "subprocess", Via: fw.Direct, Names: "run call check_call check_output Popen getoutput getstatusoutput"},
 		{Class: fw.RunsCommand, Modules: "os pty", Via: fw.Direct, Names: "system popen startfile spawn execl execle execlp execv execve execvp execvpe " +

@@ -62,3 +62,17 @@ func TestConstants(t *testing.T) {
 	}
 	expect(t, "constants", strings.Join(got, " "), "a b e")
 }
+
+func TestServerActionsAreMarkedOnce(t *testing.T) {
+	f := clean(t, "a.ts", `"use server"
+export function a() { "use server" }
+class C { @logged b() { "use server" } }
+export function c() {}
+function hidden() {}`)
+	var got []string
+	for _, m := range f.Marks {
+		expect(t, "kind", m.Kind, ir.ServerAction)
+		got = append(got, f.Str(f.Decls[m.Decl].Name))
+	}
+	expect(t, "marked", strings.Join(got, " "), "a b c")
+}

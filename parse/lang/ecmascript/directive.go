@@ -5,10 +5,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// serverMark is the function of the prelude that decorates what "use server" lets a
-// browser call.
-const serverMark = "use_server"
-
 // runsOnServer reports whether a file or a body opens with the directive.
 func runsOnServer(block syntax.Node) bool {
 	first := block.Child(0)
@@ -16,16 +12,19 @@ func runsOnServer(block syntax.Node) bool {
 }
 
 func (l *lowerer) markServerFunction(d ir.DeclID) {
-	if l.Decl(d).Decorators == 0 && l.Decl(d).IsNode() {
-		mark := l.List(l.Builtin(serverMark))
-		l.Decl(d).Decorators = mark
+	if l.Decl(d).IsNode() {
+		l.Mark(ir.ServerAction, d, l.Decl(d).Span)
 	}
 }
 
 // markServerFunctions marks the exported functions of a file.
 func (l *lowerer) markServerFunctions() {
+	marked := map[ir.DeclID]bool{}
+	for _, m := range l.Marks {
+		marked[m.Decl] = true
+	}
 	for i := range l.Decls {
-		if d := &l.Decls[i]; d.Kind == ir.Function && d.Scope == 0 && d.Is(ir.Exported) {
+		if d := &l.Decls[i]; d.Kind == ir.Function && d.Scope == 0 && d.Is(ir.Exported) && !marked[ir.DeclID(i)] {
 			l.markServerFunction(ir.DeclID(i))
 		}
 	}

@@ -84,9 +84,6 @@ const (
 	generatorType = "generator"
 )
 
-// scriptMark is the function of the prelude that a file is said to call if it can be run.
-const scriptMark = "__main__"
-
 var parser = syntax.Upstream(grammar.Language)
 
 // lowerer makes the facts of one file.

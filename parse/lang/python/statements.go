@@ -112,7 +112,7 @@ func (l *lowerer) noteScript(condition syntax.Node) {
 	if text := condition.Text(); l.body == moduleBody && strings.Contains(text, "__name__") && strings.Contains(text, "__main__") {
 		l.hint(ir.RunsAsScript, "")
 		if !strings.Contains(text, "!=") {
-			l.Site(ir.ImpliedSite, l.Call(l.Builtin(scriptMark)), lower.Span(condition))
+			l.Mark(ir.ProgramStart, 0, lower.Span(condition))
 		}
 	}
 }
