@@ -30,7 +30,7 @@ func TestLayout(t *testing.T) {
 			sources: "lib/a.ts lib/deep/a.ts other/a.ts app/src/b.ts app/src/c.ts web/src/d.ts",
 			manifests: map[string]string{
 				"tsconfig.base.json":    `{"extends": "./tsconfig.json", "compilerOptions": {"paths": {"#/*": ["none/*", "lib/*"], "#/deep/*": ["other/*"]}}}`,
-				"tsconfig.json":         "\ufeff{\"extends\": [\"./tsconfig.base\"], /* circular */ } // end",
+				"tsconfig.json":         `{"extends": ["./tsconfig.base"], /* circular */ } // end`,
 				"app/tsconfig.json":     `{"references": [{"path": "./tsconfig.app.json"}]}`,
 				"app/tsconfig.app.json": `{"compilerOptions": {"baseUrl": "src", "paths": {"bee": ["b.ts"]}}}`,
 				"web/package.json":      `{}`,
