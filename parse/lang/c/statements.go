@@ -130,6 +130,8 @@ func (l *lowerer) listed(run *lex.Run, n syntax.Node) (x ir.ExprID) {
 		run.Reach(l.tokens, start)
 		if macro := l.macroBefore(start); lex.Governs(macro, l.tokens.At(start)) && n.Kind() != "declaration" {
 			run.Govern(macro, n.Kind() == "compound_statement", func() { l.Eval(l.Node(n)) })
+		} else if l.tokens.Is(start-1, "else") { // of an `if` that a macro holds
+			l.Perhaps(func() { l.Eval(l.Node(n)) })
 		} else {
 			l.Decision(l.LoopHead(macro)) // a loop that another macro ends
 			x = l.Node(n)

@@ -33,7 +33,8 @@ var Language = &ir.Language{
 const (
 	pointerType = "__pointer"
 	textType    = "__text" // char*
-	nullType    = "nullptr_t"
+	stringType  = "__string"
+	viewType    = "__view"
 	derefMember = "__deref__"
 )
 
@@ -50,7 +51,9 @@ var rules = &ir.Rules{
 	Overloading:            true,
 	String:                 textType,
 	Integer:                "int",
-	Null:                   nullType,
+	Null:                   lex.NullType,
+	Boolean:                "bool",
+	Promoted:               []string{"bool", "char", "uint8_t", "short"},
 	Sequence:               pointerType,
 	CallMember:             "operator()",
 	IndexMember:            "operator[]",
@@ -59,8 +62,8 @@ var rules = &ir.Rules{
 	DerefMember:            derefMember,
 	Collectors:             []string{"push_back", "emplace_back", "push", "emplace", "insert_or_assign"},
 	Primitives: map[string][]string{
-		textType:   {"bool", "__view", "__string"},
-		"string":   {"__view"},
+		textType:   {"bool", viewType, stringType},
+		"string":   {viewType},
 		"bool":     {"int", "unsigned", "long", "size_t", "double"},
 		"char":     {"int", "unsigned", "long", "size_t", "uint8_t", "short", "double", "bool"},
 		"uint8_t":  {"int", "unsigned", "long", "size_t", "char", "short", "double", "bool"},
@@ -78,10 +81,12 @@ var rules = &ir.Rules{
 type lowerer struct {
 	lex.File
 	region
-	named  mention     // the latest name that may be a function's
-	listed []ir.ExprID // such names in the initialiser being lowered
-	first  *lex.Token  // of the item being lowered
-	macros []ir.Decl   // in the order of their lines
+	named  mention         // the latest name that may be a function's
+	listed []ir.ExprID     // such names in the initialiser being lowered
+	first  *lex.Token      // of the item being lowered
+	macros []ir.Decl       // in the order of their lines
+	each   ir.ExprID       // what the variable of a range loop is, while that is declared
+	typed  map[ir.Str]bool // the variables of the current function whose type is written
 	depth  int
 }
 
@@ -89,13 +94,14 @@ type lowerer struct {
 type region struct {
 	class                *record // whose members they are
 	inBody, inLocalClass bool
+	inMethod             bool
 	internal             bool // in an unnamed namespace
 	externC              bool
 	rest                 *lex.Digest // of what has no node of its own
 }
 
 func lowerFile(path string, src []byte) *ir.File {
-	l := &lowerer{File: lex.Start(path, src, lex.CPP)}
+	l := &lowerer{File: lex.Start(path, src, lex.CPP), typed: map[ir.Str]bool{}}
 	l.rest = &lex.Digest{}
 	l.Wildcard(l.Path(l.Declared(0), lex.TagNamespace)).Textual = true
 	for _, d := range l.Directives {
@@ -168,7 +174,8 @@ func classify(ts lex.Tokens) {
 // cursor is a place in a run of tokens.
 type cursor struct {
 	lex.Tokens
-	at int
+	at  int
+	end int // of what ahead last returned
 }
 
 func (c *cursor) done() bool            { return c.at >= len(c.Tokens) }
@@ -198,6 +205,21 @@ func (c *cursor) until(marks string) lex.Tokens {
 		c.group()
 	}
 	return c.since(start)
+}
+
+// ahead returns the statement or the declaration at the cursor, as far as a glance tells: up
+// to a semicolon, or to braces after which a word starts another line.
+func (c *cursor) ahead() lex.Tokens {
+	if c.end <= c.at { // else the same tokens would be passed again for each macro among them
+		for c.end = c.at; c.end < len(c.Tokens); {
+			t := &c.Tokens[c.end]
+			c.end = c.Skip(c.end)
+			if next := c.At(c.end); t.Text == ";" || t.Text == "{" && next.IsWord() && next.Line > c.At(c.end-1).Line {
+				break
+			}
+		}
+	}
+	return c.Tokens[min(c.at, c.end, len(c.Tokens)):min(c.end, len(c.Tokens))]
 }
 
 // take passes the tokens up to end, and returns them.

@@ -31,7 +31,7 @@ func TestDecisionPointsAndRaises(t *testing.T) {
 	for _, b := range f.BranchesOf(id) {
 		got = append(got, f.Str(b.Condition))
 	}
-	want := []string{"b && !c", "&& !c", "N < 2", "b ?", "auto &x : a", "b", "case E::one", "or b", "catch (...)"}
+	want := []string{"b && !c", "&& !c", "N < 2", "b", "auto &x : a", "b", "case E::one", "or b", "catch (...)"}
 	if !slices.Equal(got, want) {
 		t.Errorf("decision points:\n got %q\nwant %q", got, want)
 	}

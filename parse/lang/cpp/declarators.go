@@ -147,8 +147,10 @@ type declarator struct {
 	name       name
 	pointers   int
 	dimensions int
+	sizes      lex.Tokens // those dimensions, with their brackets
 	reference  bool
 	variadic   bool
+	isConst    bool // `* const`
 	indirect   bool // its pointers and dimensions are in parentheses, as a function pointer's are
 	applied    bool // parentheses follow: params
 	params     lex.Tokens
@@ -161,7 +163,7 @@ func readDeclarator(c *cursor) (d declarator) {
 		c.at = attributeEnd(c.Tokens, c.at)
 		switch t := c.token(); {
 		case t.IsOneOf("*^"):
-			d.pointers++
+			d.pointers, d.isConst = d.pointers+1, c.Is(c.at+1, "const")
 			continue
 		case t.Text == "&" || t.Text == "&&":
 			d.reference = true
@@ -190,9 +192,12 @@ func readDeclarator(c *cursor) (d declarator) {
 		d.name = nameAt(c.Tokens, c.at, false)
 		c.at += len(d.name.Tokens)
 	}
-	for c.at = attributeEnd(c.Tokens, c.at); c.sees("["); c.group() {
+	c.at = attributeEnd(c.Tokens, c.at)
+	start := c.at
+	for ; c.sees("["); c.group() {
 		d.dimensions++
 	}
+	d.sizes = c.since(start)
 	if d.applied = c.sees("("); d.applied {
 		d.params = c.group()
 	}
@@ -223,6 +228,9 @@ func (l *lowerer) baseType(s *specifiers, pointers int) ir.ExprID {
 
 // typeOf lowers the type of a declarator. A pointer to a function is that function.
 func (l *lowerer) typeOf(s *specifiers, d *declarator) ir.ExprID {
+	for i := 0; i < len(d.sizes); i = d.sizes.Skip(i) {
+		l.unevaluated(d.sizes.Inside(i))
+	}
 	if !d.applied {
 		return l.baseType(s, d.pointers+d.dimensions)
 	}
@@ -278,6 +286,7 @@ func (l *lowerer) parameters(list lex.Tokens, isDefinition bool) {
 			text = text[:d.name.At(0).Start-written[0].Start] + text[min(len(text), int(d.name.At(len(d.name.Tokens)-1).End()-written[0].Start)):]
 		}
 		p.TypeText = l.Excerpt(strings.TrimSpace(text))
+		l.typed[l.Str(d.name.text())] = p.Type != 0
 		l.Parameter(p, d.name.text())
 	})
 }
@@ -289,7 +298,7 @@ func (l *lowerer) typeParameters(list lex.Tokens) {
 		declared := c.until("=")
 		d := ir.Decl{Kind: ir.TypeParam}
 		if last := declared.At(len(declared) - 1); last.Kind == lex.Identifier {
-			d.Name = l.Str(last.Text)
+			d.Name, d.Pos = l.Str(last.Text), l.PosOf(last.Text)
 		}
 		if c.accept("=") {
 			d.Type = l.typeID(ts[c.at:])

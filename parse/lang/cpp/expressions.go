@@ -10,15 +10,28 @@ import (
 // mention is a name in an expression.
 type mention struct {
 	expr  ir.ExprID
+	value ir.ExprID // the name, or its address
 	token *lex.Token
 }
 
 // expressions lowers whatever expressions there are among tokens, and returns the last.
 func (l *lowerer) expressions(ts lex.Tokens) ir.ExprID {
-	if values := l.arguments(ts); len(values) > 0 {
-		return values[len(values)-1]
+	var last ir.ExprID
+	for _, x := range l.arguments(ts) {
+		l.Eval(last)
+		last = x
 	}
-	return 0
+	return last
+}
+
+// commas lowers an expression whose value is not passed on, with any commas in it.
+func (l *lowerer) commas(c *cursor) ir.ExprID {
+	x := l.assignment(c)
+	for c.accept(",") {
+		l.Eval(x)
+		x = l.assignment(c)
+	}
+	return x
 }
 
 // arguments lowers a list. A macro's may hold types and statements, whose values are
@@ -32,14 +45,18 @@ func (l *lowerer) arguments(ts lex.Tokens) []ir.ExprID {
 			c.at += 2
 			c.accept("=")
 		}
-		x := l.value(c)
-		if c.accept("...") {
+		var x ir.ExprID
+		if c.sees("throw") { // only a macro says whether it runs
+			l.Perhaps(func() { l.value(c) })
+		} else if x = l.value(c); c.accept("...") {
 			x = l.Spread(x)
 		}
 		for !c.done() && !c.sees(",") {
 			start := c.at
-			if x = 0; c.sees(";") || c.token().Kind == lex.ControlWord {
-				l.statement(c)
+			if x = 0; c.accept(";") {
+				continue
+			} else if c.token().Kind == lex.ControlWord {
+				l.Perhaps(func() { l.statement(c) })
 			} else if l.value(c); c.at == start {
 				c.at++
 			}
@@ -55,11 +72,16 @@ func (l *lowerer) arguments(ts lex.Tokens) []ir.ExprID {
 // value lowers an expression that is passed, stored or returned.
 func (l *lowerer) value(c *cursor) ir.ExprID {
 	x := l.assignment(c)
-	if x != 0 && x == l.named.expr {
-		l.listed = append(l.listed, l.Site(ir.ReferenceSite, x, lex.SpanOf(l.named.token, l.named.token)))
+	if x != 0 && x == l.named.value {
+		l.listed = append(l.listed, l.refer())
 		l.named = mention{}
 	}
 	return x
+}
+
+// refer records that the latest name is used as a value, and returns it.
+func (l *lowerer) refer() ir.ExprID {
+	return l.Site(ir.ReferenceSite, l.named.expr, lex.SpanOf(l.named.token, l.named.token))
 }
 
 // assignment lowers an expression without commas. If there is none it does not move.
@@ -70,75 +92,58 @@ func (l *lowerer) assignment(c *cursor) ir.ExprID {
 	}
 	defer l.ascend()
 	start := c.at
-	x := l.binary(c)
+	x := l.typedAs(l.binary(c, 1))
 	switch t := c.token(); {
 	case c.at == start:
 	case t.Text == "?":
-		c.at++
-		l.branch(c.since(start))
-		if !c.sees(":") {
-			x = l.value(c)
-		}
-		if c.accept(":") {
-			x = l.Union(x, l.value(c))
-		}
+		return l.choice(c, x, c.since(start))
 	case t.Text == "=":
 		c.at++
-		value := l.value(c)
-		if e := l.Exprs[x]; e.Kind == ir.Name && value != 0 {
-			l.Bind(ir.Assign, l.Spelling(ir.Str(e.A)), 0, value)
-		} else if value != 0 {
-			l.Store(x, 0, value)
-		}
+		l.assign(x, ir.NoOp, l.value(c))
 	case t.Kind == lex.Punctuation && strings.HasSuffix(t.Text, "="):
 		c.at++
-		l.value(c)
+		op := ir.BinaryOp(strings.TrimSuffix(t.Text, "="))
+		l.assign(x, op, l.Binary(op, x, l.value(c)))
 	}
 	return x
 }
 
-// binary lowers operands and the operators between them. Only the type of the whole
-// matters, so precedence does not.
-func (l *lowerer) binary(c *cursor) ir.ExprID {
-	start := c.at
-	x, isTest := l.unary(c), false
-	for c.at > start && c.token().Kind == lex.Punctuation {
-		at, operator := c.at, c.token().Text
-		switch operator {
-		case ">":
-			if c.Is(at+1, ">") {
-				c.at++
-			} else {
-				isTest = true
-			}
-		case "&&", "||", "and", "or", "==", "!=", "<", "<=", ">=":
-			isTest = true
-		case "+", "-", "*", "/", "%", "<<", "&", "|", "^":
-		default:
-			return l.resultOf(x, isTest)
-		}
-		c.at++
-		right := l.unary(c)
-		switch operator {
-		case "&&", "||", "and", "or":
-			l.branch(c.since(at))
-		}
-		switch left := l.Exprs[x].Kind; {
-		case left == ir.String || left == ir.Integer:
-			x = right
-		case l.Exprs[right].Kind == ir.Literal && operator != "<<":
-			x = l.Operator(x, right)
-		}
-		l.named = mention{}
+// choice lowers `? a : b`, given the condition.
+func (l *lowerer) choice(c *cursor, cond ir.ExprID, written lex.Tokens) ir.ExprID {
+	l.If(0)
+	l.BareArm()
+	l.When(cond, l.TextOf(written))
+	if c.at++; c.sees(":") {
+		l.Give(cond)
+	} else {
+		l.Give(l.value(c))
 	}
-	return l.resultOf(x, isTest)
+	if c.accept(":") {
+		l.BareArm()
+		l.Give(l.value(c))
+	}
+	return l.End()
 }
 
-func (l *lowerer) resultOf(x ir.ExprID, isTest bool) ir.ExprID {
-	if isTest {
-		return l.Literal("bool")
+// assign gives a value to a target. A local array or pointer holds the functions that are
+// stored in it; one with no written type is left alone, as it would take the value's.
+func (l *lowerer) assign(target ir.ExprID, op ir.Op, value ir.ExprID) {
+	l.Assign(target, op, value)
+	holder := target
+	for kind := l.Exprs[holder].Kind; kind == ir.Index || kind == ir.Await; kind = l.Exprs[holder].Kind {
+		holder = l.Exprs[holder].X()
 	}
-	return x
+	if e := l.Exprs[holder]; holder != target && op == ir.NoOp && e.Kind == ir.Name && l.typed[ir.Str(e.A)] {
+		l.Assign(holder, ir.Into, value)
+	}
+}
+
+// step lowers the `++` or the `--` of a target, and returns that.
+func (l *lowerer) step(target ir.ExprID, operator string) ir.ExprID {
+	if op := ir.BinaryOp(operator[1:]); target != 0 {
+		l.assign(target, op, l.Binary(op, target, l.Integer(1)))
+	}
+	return target
 }
 
 func (l *lowerer) unary(c *cursor) ir.ExprID {
@@ -156,36 +161,41 @@ func (l *lowerer) unary(c *cursor) ir.ExprID {
 		return l.Await(l.unary(c))
 	case "&":
 		x := l.unary(c)
-		if x == 0 || x == l.named.expr && !isFieldName(l.named.token.Text) {
-			return x // it may be a function
+		address := l.Unary(ir.AddressOf, x)
+		if x == 0 {
+			return 0
+		} else if x == l.named.value && !isFieldName(l.named.token.Text) { // it may be a function
+			l.named.value = address
+			return address
 		}
-		return l.Cast(0, l.pointerTo(l.TypeOf(x)))
-	case "!", "not":
-		l.unary(c)
-		return l.Literal("bool")
-	case "-", "+", "~", "++", "--":
-		return l.unary(c)
-	case "sizeof", "alignof", "noexcept", "typeid", "requires":
-		if c.accept("..."); c.sees("(") {
-			c.group()
-		}
-		if t.Text == "requires" || t.Text == "typeid" {
+		return l.Cast(address, l.pointerTo(l.TypeOf(x)))
+	case "!", "not", "-", "+", "~":
+		return l.Unary(ir.UnaryOp(t.Text), l.unary(c))
+	case "++", "--":
+		return l.step(l.unary(c), t.Text)
+	case "&&": // the address of a label
+		if c.TakesLabel(c.at - 1) {
+			c.at++
 			return 0
 		}
-		return l.Literal("size_t")
+	case "sizeof", "alignof", "noexcept", "typeid", "requires":
+		return l.query(t.Text, c)
 	case "throw":
 		start := c.at - 1
 		thrown := l.assignment(c)
 		if c.Is(start+1, "new") {
 			thrown = l.Await(thrown)
 		}
-		l.Site(ir.RaiseSite, thrown, spanOf(c.since(start)))
+		l.Raise(thrown, spanOf(c.since(start)))
 		return 0
-	case "delete", "co_yield":
-		if c.sees("[") && t.Text == "delete" {
+	case "co_yield":
+		l.Yield(l.value(c))
+		return 0
+	case "delete":
+		if c.sees("[") {
 			c.group()
 		}
-		l.unary(c)
+		l.Eval(l.Unary(ir.OtherOp, l.unary(c)))
 		return 0
 	case "new":
 		return l.allocation(c)
@@ -204,13 +214,37 @@ func (l *lowerer) unary(c *cursor) ir.ExprID {
 	return l.postfix(c)
 }
 
-// cast keeps a function's name as it is, so that it is still passed on.
+// query lowers what follows an operator that asks about its operand, and does not run it.
+func (l *lowerer) query(operator string, c *cursor) ir.ExprID {
+	switch c.accept("..."); {
+	case operator == "requires":
+		if c.sees("(") {
+			c.group()
+		}
+		return 0
+	case !c.sees("("):
+		l.Unevaluated(func() ir.ExprID { return l.unary(c) })
+	case l.isCast(c):
+		l.typeID(c.group())
+	default:
+		l.unevaluated(c.group())
+	}
+	switch operator {
+	case "typeid":
+		return 0
+	case "noexcept":
+		return l.Scalar("bool", operator)
+	}
+	return l.Scalar("size_t", operator)
+}
+
+// cast keeps a function's name as it is, so that it is still passed on. An unknown type is mostly `void *`.
 func (l *lowerer) cast(x, typ ir.ExprID) ir.ExprID {
-	if x != 0 && x == l.named.expr {
-		l.Site(ir.ReferenceSite, x, lex.SpanOf(l.named.token, l.named.token))
+	if x != 0 && x == l.named.value {
+		l.refer()
 	}
 	if typ == 0 {
-		return 0
+		typ = l.pointerTo(0)
 	}
 	return l.Cast(x, typ)
 }
@@ -252,10 +286,11 @@ func (l *lowerer) allocation(c *cursor) ir.ExprID {
 	if c.token().IsOneOf("({") {
 		inner = c.group()
 	}
+	var made ir.ExprID
 	if pointers == 1 && s.scalar == "" && s.typ.exists() {
-		l.Site(ir.CallSite, l.New(l.name(s.typ), l.arguments(inner)...), lex.SpanOf(s.typ.At(s.typ.last), c.previous()))
+		made = l.Site(ir.CallSite, l.New(l.name(s.typ), l.arguments(inner)...), lex.SpanOf(s.typ.At(s.typ.last), c.previous()))
 	} else {
-		l.expressions(inner)
+		made = l.expressions(inner)
 	}
-	return l.Cast(0, l.baseType(&s, pointers))
+	return l.Cast(made, l.baseType(&s, pointers))
 }

@@ -91,7 +91,7 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 	case text == lex.PastedName:
 		decl.Flags |= ir.Anonymous | ir.Unbound
 	}
-	decl.Name, decl.Owner = l.Str(text), l.name(owner.plain())
+	decl.Name, decl.Pos, decl.Owner = l.Str(text), l.PosOf(d.name.At(d.name.last).Text), l.name(owner.plain())
 	if !decl.Is(ir.Stub) {
 		decl.Doc, decl.BodyHash = l.Doc(l.DocBefore(c.At(start))), c.since(start).Hash()
 	}
@@ -103,6 +103,7 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 		l.Wildcard(l.outside(outer.plain())).Textual = true
 	}
 	around := l.enterBody()
+	l.inMethod = around.class != nil || owner.exists()
 	l.typeParameters(s.template)
 	l.parameters(d.params, !decl.Is(ir.Stub))
 	var result ir.ExprID
@@ -184,6 +185,7 @@ func (l *lowerer) enterBody() region {
 	around := l.region
 	if !l.inBody && !l.inLocalClass {
 		clear(l.Locals)
+		clear(l.typed)
 	}
 	l.class, l.inBody, l.externC = nil, true, false
 	return around
@@ -191,12 +193,21 @@ func (l *lowerer) enterBody() region {
 
 // body lowers a block in the function's own scope, then the handlers of a try block.
 func (l *lowerer) body(ts lex.Tokens) {
-	if len(ts) > 0 {
-		c := &cursor{Tokens: ts}
-		l.statements(braces(c))
-		l.statements(ts[min(c.at, len(ts)):])
-		l.StrayCalls(l.AsideWithin(ts))
+	if len(ts) == 0 {
+		return
 	}
+	l.InFunction(ts, func() {
+		c := &cursor{Tokens: ts}
+		block := braces(c)
+		if !c.sees("catch") {
+			l.statements(&ts[0], block)
+			return
+		}
+		l.Try()
+		l.statements(&ts[0], block)
+		l.handlers(c)
+	})
+	l.StrayCalls(l.AsideWithin(ts))
 }
 
 // madeFunction lowers a macro that is followed by a body, as TEST(Suite, name) is. One
@@ -219,6 +230,7 @@ func (l *lowerer) madeFunction(d *declarator, t *tail, decl ir.Decl) {
 	}
 	l.Open(decl)
 	around := l.enterBody()
+	l.inMethod = decl.Owner != 0
 	l.body(t.body)
 	l.region = around
 	l.Leave()
@@ -270,7 +282,7 @@ func (l *lowerer) namedLambda(c *cursor, n name) ir.ExprID {
 		return l.value(c)
 	}
 	ahead.group()
-	return l.lambda(c, ir.Decl{Name: l.Str(n.text()), Flags: ir.Unbound, Span: lex.SpanOf(n.At(0), ahead.previous()), BodyHash: ahead.since(c.at).Hash()})
+	return l.lambda(c, ir.Decl{Name: l.Str(n.text()), Pos: l.PosOf(n.text()), Flags: ir.Unbound, Span: lex.SpanOf(n.At(0), ahead.previous()), BodyHash: ahead.since(c.at).Hash()})
 }
 
 func (l *lowerer) lambda(c *cursor, decl ir.Decl) ir.ExprID {
@@ -283,6 +295,8 @@ func (l *lowerer) lambda(c *cursor, decl ir.Decl) ir.ExprID {
 			names = append(names, captures.token().Text)
 			captures.at += 2
 			l.Push(l.value(captures))
+		} else if captures.token().Kind == lex.Identifier {
+			l.Name(captures.token().Text)
 		}
 		captures.until(",")
 	}
@@ -298,8 +312,7 @@ func (l *lowerer) lambda(c *cursor, decl ir.Decl) ir.ExprID {
 	id := l.Open(decl)
 	around := l.enterBody()
 	for i, value := range l.Pop(height) {
-		l.Locals[names[i]] = true
-		l.Bind(ir.Declare, names[i], 0, value)
+		l.declareLocal(names[i], 0, value)
 	}
 	if len(template) > 2 {
 		l.typeParameters(template[1 : len(template)-1])
@@ -321,7 +334,7 @@ func (l *lowerer) macroBody(body lex.Tokens) {
 	if c.until(";{"); c.done() && !startsDeclaration(body, 0) && (body[0].Kind != lex.ControlWord || body[0].Text == "new") {
 		l.Return(l.expressions(body))
 	} else {
-		l.statements(body)
+		l.statements(&body[0], body)
 	}
 	l.region = around
 }

@@ -31,6 +31,7 @@ func (l *lowerer) items(ts lex.Tokens) {
 func (l *lowerer) item(c *cursor) {
 	start := c.at
 	l.first = c.token()
+	defer l.Resume(l.Within(l.TextOf(c.ahead())))
 	var template lex.Tokens
 	for c.sees("template") && c.Is(c.at+1, "<") {
 		c.at++
@@ -50,7 +51,9 @@ func (l *lowerer) item(c *cursor) {
 		if c.at++; c.sees("{") {
 			l.items(c.group())
 		}
-	case t.Text == "template", t.Text == "concept", t.Text == "static_assert", next.Text == "template" && t.Text == "extern",
+	case t.Text == "static_assert":
+		l.unevaluated(c.until(";").Inside(1))
+	case t.Text == "template", t.Text == "concept", next.Text == "template" && t.Text == "extern",
 		(t.Text == "import" || t.Text == "module") && !next.IsOneOf("(*&") && next.Text != "::":
 		c.until(";")
 	case l.class != nil && l.access(c):
@@ -146,7 +149,7 @@ func (l *lowerer) namespace(c *cursor) {
 	opened := 0
 	for i := 0; i < len(n.Tokens) && opened < maxDepth && !inline && !n.Is(0, "std"); i += 2 {
 		l.Open(ir.Decl{
-			Kind: ir.Namespace, Name: l.Str(n.Tokens[i].Text), Flags: ir.Partial | ir.Exported,
+			Kind: ir.Namespace, Name: l.Str(n.Tokens[i].Text), Pos: l.PosOf(n.Tokens[i].Text), Flags: ir.Partial | ir.Exported,
 			Span: spanOf(c.since(start)), Doc: l.Doc(l.DocBefore(c.At(start))),
 		})
 		l.lendToMacros(body)
@@ -191,15 +194,17 @@ func (l *lowerer) using(c *cursor, template lex.Tokens) {
 	case ts.Is(0, "namespace") || ts.Is(0, "enum"):
 		l.Wildcard(l.name(nameAt(ts, 1, false))).Textual = true // so an unknown name is not guessed to be from there
 	case ts.Is(equals, "="):
-		d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(ts[0].Text), Span: spanOf(ts), Flags: l.privacy()})
+		d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(ts[0].Text), Pos: l.PosOf(ts[0].Text), Span: spanOf(ts), Flags: l.privacy()})
 		l.typeParameters(template)
 		typ := l.typeID(ts[equals+1:])
 		l.Decl(d).Type = typ
 		l.Leave()
-	case l.class == nil: // a class has its bases' members anyway
+	default:
 		split(ts, func(ts lex.Tokens) {
-			if n := nameAt(ts, 0, false); n.isQualified() {
+			if n := nameAt(ts, 0, false); n.isQualified() && l.class == nil {
 				l.Bind(ir.Link, n.text(), 0, l.name(n))
+			} else { // a class has its bases' members anyway
+				l.name(n)
 			}
 		})
 	}
@@ -262,7 +267,7 @@ func (l *lowerer) typedef(c *cursor, s *specifiers, d *declarator) {
 	if len(s.typ.Tokens) == 1 && s.typ.text() == text || s.defined != 0 && l.Spelling(l.Decl(ir.DeclID(l.Exprs[s.defined].A)).Name) == text {
 		return
 	}
-	l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(text), Type: l.typeOf(s, d), Span: spanOf(d.name.Tokens), Flags: l.privacy()})
+	l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(text), Pos: l.PosOf(text), Type: l.typeOf(s, d), Span: spanOf(d.name.Tokens), Flags: l.privacy()})
 	l.Leave()
 }
 
@@ -287,72 +292,4 @@ func (l *lowerer) isFunction(c *cursor, s *specifiers, d *declarator) bool {
 		}
 	})
 	return declares
-}
-
-// variable lowers a variable or a field, with its initialiser.
-func (l *lowerer) variable(c *cursor, s *specifiers, d *declarator) {
-	constructs := d.applied && !d.indirect
-	d.applied = d.applied && d.indirect
-	typ, text := l.typeOf(s, d), d.name.text()
-	for c.at = attributeEnd(c.Tokens, c.at); c.token().Kind == lex.Identifier && isMacro(c.token().Text) || c.sees("const") && d.applied; {
-		if c.at++; c.sees("(") {
-			c.group()
-		}
-	}
-	if l.class != nil && c.sees(":") {
-		c.until(";,={")
-	}
-	isObject := typ != 0 && s.scalar == "" && d.pointers == 0 && !d.reference && !d.indirect
-	at := siteStart(s.typ, d.name)
-	listed := len(l.listed)
-	var value ir.ExprID
-	assigned := c.accept("=")
-	switch {
-	case constructs && isObject:
-		value = l.Site(ir.CallSite, l.New(typ, l.arguments(d.params)...), lex.SpanOf(at, c.previous()))
-	case constructs:
-		value = l.expressions(d.params)
-	case c.sees("{") && d.dimensions > 0:
-		l.elements(c.group(), l.baseType(s, d.pointers), d.dimensions)
-	case c.sees("{") && isObject:
-		value = l.construct(typ, at, c, !assigned)
-	case c.sees("{"):
-		value = l.expressions(c.group())
-	case assigned && c.sees("[") && d.name.exists() && l.class == nil:
-		value = l.namedLambda(c, d.name)
-	case assigned:
-		value = l.value(c)
-	case isObject && l.class == nil && !c.done() && !c.sees(":") && !s.has("extern"):
-		value = l.Site(ir.ImpliedSite, l.New(l.baseType(s, 0)), lex.SpanOf(at, c.previous()))
-	case l.inBody && c.accept(":"):
-		value = l.Elem(l.expressions(c.until(";")))
-	}
-	if typ != 0 && len(l.listed) > listed && c.previous().Text == "}" { // a table of functions holds them all
-		value = l.Union(append(l.listed[listed:], value)...)
-	}
-	l.listed = l.listed[:listed]
-	for i := 0; i < len(d.bindings); i += 2 {
-		l.Locals[d.bindings[i].Text] = true
-		l.Bind(ir.Declare, d.bindings[i].Text, 0, l.Part(value, i/2))
-	}
-	if !d.name.exists() || d.name.isQualified() || l.inBody && s.has("extern") {
-		return
-	}
-	flags := l.privacy()
-	if l.inBody && l.class == nil {
-		l.Locals[text] = true
-	} else if static := l.SaysStatic(s.words); static && l.class == nil {
-		flags = ir.Internal
-	} else if static {
-		flags = ir.Static
-	}
-	l.Bind(ir.Declare, text, typ, value).Flags = flags
-}
-
-// siteStart returns the token at which the construction of a variable is placed.
-func siteStart(typ, variable name) *lex.Token {
-	if typ.exists() {
-		return typ.At(typ.last)
-	}
-	return variable.At(0)
 }

@@ -169,7 +169,7 @@ func (l *lowerer) name(n name) ir.ExprID {
 			l.Exprs[x].B = 0
 		}
 	}
-	return l.applied(x, n.arguments())
+	return l.applied(l.Place(x, n.At(n.last).Text), n.arguments())
 }
 
 func (l *lowerer) applied(generic ir.ExprID, arguments lex.Tokens) ir.ExprID {
@@ -183,10 +183,7 @@ func (l *lowerer) applied(generic ir.ExprID, arguments lex.Tokens) ir.ExprID {
 
 // unevaluated lowers an expression that never runs.
 func (l *lowerer) unevaluated(ts lex.Tokens) ir.ExprID {
-	sites, branches := len(l.Sites), len(l.Branches)
-	x := l.expressions(ts)
-	l.Sites, l.Branches = l.Sites[:sites], l.Branches[:branches]
-	return x
+	return l.Unevaluated(func() ir.ExprID { return l.expressions(ts) })
 }
 
 // scalar returns the prelude's type for a standard name of a number or the like, if n is one.
@@ -199,7 +196,7 @@ func (n name) scalar() string {
 		return "size_t"
 	case "ssize_t", "int64_t", "intptr_t", "intmax_t", "ptrdiff_t", "off_t", "time_t":
 		return "long"
-	case "va_list", nullType:
+	case "va_list", lex.NullType:
 		return n.At(n.last).Text
 	case "uint32_t":
 		return "unsigned"

@@ -1,9 +1,6 @@
 package cpp
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
 )
@@ -31,6 +28,7 @@ func (l *lowerer) postfix(c *cursor) ir.ExprID {
 			x, callee = l.member(c, x)
 		case "++", "--":
 			c.at++
+			x = l.step(x, t.Text)
 		default:
 			return x
 		}
@@ -53,7 +51,7 @@ func (l *lowerer) member(c *cursor, object ir.ExprID) (ir.ExprID, name) {
 	case n.isQualified(): // this->Base::f()
 		return l.name(n), n
 	}
-	return l.applied(l.Member(object, n.text()), n.arguments()), n
+	return l.applied(l.Place(l.Member(object, n.text()), n.At(n.last).Text), n.arguments()), n
 }
 
 // call lowers the arguments at the cursor. The callee's name is empty if it has none.
@@ -87,22 +85,24 @@ func (l *lowerer) call(c *cursor, callee ir.ExprID, n name) ir.ExprID {
 func (l *lowerer) primary(c *cursor) (ir.ExprID, name) {
 	switch t := c.token(); {
 	case t.Kind == lex.Constant:
-		c.at++
-		return l.constant(t.Text), name{}
+		x := l.Constant(c.Tokens, c.at)
+		c.at = c.ConstantEnd(c.at)
+		return x, name{}
 	case t.Kind == lex.StringLiteral:
-		return l.text(c), name{}
+		return l.text(c, 0), name{}
 	case t.Kind == lex.TypeWord:
+		var x ir.ExprID
 		if c.at++; c.token().IsOneOf("({") {
-			l.expressions(c.group())
+			x = l.expressions(c.group())
 		}
-		return l.Literal(withWord("", t.Text)), name{}
+		return l.Cast(x, l.Builtin(withWord("", t.Text))), name{}
 	case t.Text == "this":
 		c.at++
 		return l.Cast(0, l.pointerTo(l.TypeOf(l.Self()))), name{}
 	case t.Text == "[":
 		return l.lambda(c, ir.Decl{Flags: ir.Anonymous}), name{}
 	case t.Text == "{" && isBlock(c.Inside(c.at)):
-		l.statement(c)
+		l.Perhaps(func() { l.block(c) }) // a macro's argument
 		return 0, name{}
 	case t.Text == "{":
 		return l.construct(0, t, c, false), name{}
@@ -116,6 +116,9 @@ func (l *lowerer) primary(c *cursor) (ir.ExprID, name) {
 }
 
 func (l *lowerer) parenthesised(inner lex.Tokens) (ir.ExprID, name) {
+	if inner.Is(0, "{") && inner.Skip(0) == len(inner) && isBlock(inner.Inside(0)) { // a statement expression
+		return l.block(&cursor{Tokens: inner}), name{}
+	}
 	start := 0
 	if inner.Is(0, "*") {
 		start = 1
@@ -141,18 +144,17 @@ func (l *lowerer) namedOperand(c *cursor) (ir.ExprID, name) {
 	case c.sees("(") && n.Is(0, "std") && (text == "move" || text == "forward" || text == "ref" || text == "cref") && isOneArgument(c.Inside(c.at)):
 		return l.expressions(c.group()), name{} // a cast, in effect
 	case c.token().IsOneOf("({") && n.scalar() != "":
-		l.expressions(c.group())
-		return l.Literal(n.scalar()), name{}
+		return l.Cast(l.expressions(c.group()), l.Builtin(n.scalar())), name{}
 	case c.sees("{") && !isBlock(c.Inside(c.at)) && (!n.isMacro() || c.token().Line == n.At(0).Line):
 		return l.construct(l.name(n), n.At(n.last), c, true), name{}
 	case c.token().Kind == lex.StringLiteral: // a macro that is joined to a string
-		l.text(c)
-		return l.SomeString(), name{}
+		return l.text(c, l.name(n)), name{}
 	case len(n.Tokens) == 1 && l.Locals[text]:
 		return l.name(n), n
 	}
-	l.named = mention{l.name(n), n.At(n.last)}
-	return l.named.expr, n
+	x := l.name(n)
+	l.named = mention{x, x, n.At(n.last)}
+	return x, n
 }
 
 func isOneArgument(ts lex.Tokens) bool {
@@ -177,69 +179,55 @@ func (l *lowerer) construct(typ ir.ExprID, at *lex.Token, c *cursor, written boo
 	inner, kind := c.group(), ir.ImpliedSite
 	if written {
 		kind = ir.CallSite
-	} else if len(inner) > maxTemplateArguments && !hasName(inner) {
+	} else if inner.IsHugeTable() {
 		return 0
 	}
 	return l.Site(kind, l.New(typ, l.arguments(inner)...), lex.SpanOf(at, c.previous()))
 }
 
-func hasName(ts lex.Tokens) bool {
-	return slices.ContainsFunc(ts, func(t lex.Token) bool { return t.Kind == lex.Identifier })
-}
-
-// elements lowers the initialiser of an array. A table of constants can be huge, and tells nothing.
-func (l *lowerer) elements(ts lex.Tokens, typ ir.ExprID, dimensions int) {
-	if !hasName(ts) || !l.descend(ts.At(0)) {
-		return
+// elements lowers the initialiser of an array.
+func (l *lowerer) elements(ts lex.Tokens, typ ir.ExprID, dimensions int) ir.ExprID {
+	if ts.IsHugeTable() || !l.descend(ts.At(0)) {
+		return 0
 	}
 	defer l.ascend()
+	height := l.Height()
 	for c := (&cursor{Tokens: ts}); !c.done(); c.at++ {
-		if c.sees("{") && dimensions > 1 {
-			l.elements(c.group(), typ, dimensions-1)
-		} else if c.sees("{") {
-			l.construct(typ, c.token(), c, false)
+		if c.sees("[") && c.Is(c.Skip(c.at), "=") { // [index] = value
+			l.unevaluated(c.group())
+			c.at++
 		}
-		l.expressions(c.until(","))
+		if c.sees("{") && dimensions > 1 {
+			l.Push(l.elements(c.group(), typ, dimensions-1))
+		} else if c.sees("{") {
+			l.Push(l.construct(typ, c.token(), c, false))
+		}
+		if rest := c.until(","); len(rest) > 0 {
+			l.Push(l.expressions(rest))
+		}
 	}
+	return l.Container(pointerType, l.Pop(height)...)
 }
 
-func (l *lowerer) constant(text string) ir.ExprID {
-	lower := strings.ToLower(text)
-	isHex := strings.HasPrefix(lower, "0x")
-	switch {
-	case text == "true" || text == "false":
-		return l.Literal("bool")
-	case text == "nullptr" || text == "NULL":
-		return l.Literal(nullType)
-	case strings.HasSuffix(text, "'"):
-		return l.Literal("char")
-	case !isHex && strings.HasSuffix(lower, "f"):
-		return l.Literal("float")
-	case !isHex && strings.ContainsAny(lower, ".e"):
-		return l.Literal("double")
-	case strings.ContainsAny(lower, "_shm"): // a user-defined literal
-		return 0
-	case strings.Contains(lower, "u") && strings.Contains(lower, "l"):
-		return l.Literal("size_t")
-	case strings.Contains(lower, "u"):
-		return l.Literal("unsigned")
-	case strings.Contains(lower, "l"):
-		return l.Literal("long")
-	}
-	return l.Integer(0)
-}
-
-// text lowers a string, with the strings, macros and suffixes that are joined to it.
-func (l *lowerer) text(c *cursor) ir.ExprID {
-	first, start := c.token(), c.at
+// text lowers a string, with the strings, macros and suffixes that are joined to it, after
+// the macro whose value is first unless that is unknown.
+func (l *lowerer) text(c *cursor, first ir.ExprID) ir.ExprID {
+	start := c.at
 	for c.token().Kind == lex.StringLiteral || c.token().Kind == lex.Identifier && (c.token().Line == c.previous().Line || c.Kind(c.at+1) == lex.StringLiteral) {
 		c.at++
 	}
-	switch {
-	case c.at == start+2 && c.previous().Start == first.End() && c.previous().IsWord(): // a user-defined literal
-		return 0
-	case c.at > start+1 || len(first.Text) < 2 || first.Text[0] != '"':
-		return l.SomeString()
+	ts := c.since(start)
+	if last := len(ts) - 1; ts[last].IsWord() && ts[last].Start == ts[last-1].End() && !isMacro(ts[last].Text) { // a user-defined literal
+		var typ ir.ExprID
+		switch ts[last].Text {
+		case "s":
+			typ = l.Builtin(stringType)
+		case "sv":
+			typ = l.Builtin(viewType)
+		default:
+			return l.Call(0, l.Adjacent(first, ts[:last]))
+		}
+		return l.Cast(l.Adjacent(first, ts[:last]), typ)
 	}
-	return l.String(first.Text[1 : len(first.Text)-1])
+	return l.Adjacent(first, ts)
 }

@@ -73,7 +73,7 @@ func (l *lowerer) record(c *cursor, h head, s *specifiers) ir.ExprID {
 	if first == nil || l.inBody {
 		first = c.At(start)
 	}
-	d := ir.Decl{Kind: ir.Struct, Name: l.Str(text), Flags: l.visibility(), Span: lex.SpanOf(first, c.previous()), Doc: l.Doc(l.DocBefore(first))}
+	d := ir.Decl{Kind: ir.Struct, Name: l.Str(text), Pos: l.PosOf(text), Flags: l.visibility(), Span: lex.SpanOf(first, c.previous()), Doc: l.Doc(l.DocBefore(first))}
 	switch keyword {
 	case "class":
 		d.Kind = ir.Class
@@ -93,9 +93,10 @@ func (l *lowerer) record(c *cursor, h head, s *specifiers) ir.ExprID {
 	id := l.Open(d)
 	if d.Kind == ir.Enum {
 		l.Decl(id).BodyHash = body.Hash()
-		l.enumerators(id, body)
+		members := l.enumerators(body)
+		l.bindEnumerators(id, members)
 		if l.Leave(); c.Kind(start+1) != lex.TagWord {
-			l.enumerators(id, body)
+			l.bindEnumerators(id, members)
 		}
 		return l.Declared(id)
 	}
@@ -112,12 +113,30 @@ func (l *lowerer) record(c *cursor, h head, s *specifiers) ir.ExprID {
 	return l.Declared(id)
 }
 
-func (l *lowerer) enumerators(enum ir.DeclID, body lex.Tokens) {
-	typ := l.Declared(enum)
+type enumerator struct {
+	lex.Tokens
+	value ir.ExprID
+}
+
+func (l *lowerer) enumerators(body lex.Tokens) (all []enumerator) {
 	for c := (&cursor{Tokens: body}); !c.done(); c.at++ {
 		if ts := c.until(","); ts.Kind(0) == lex.Identifier && !ts.Is(1, "(") {
-			l.Bind(ir.Declare, ts[0].Text, typ, 0).Flags = ir.Static | l.privacy()
+			e := enumerator{Tokens: ts}
+			if equals := attributeEnd(ts, 1); ts.Is(equals, "=") {
+				e.value = l.unevaluated(ts[equals+1:])
+			}
+			all = append(all, e)
 		}
+	}
+	return all
+}
+
+func (l *lowerer) bindEnumerators(enum ir.DeclID, all []enumerator) {
+	typ := l.Declared(enum)
+	for _, e := range all {
+		outer := l.Within(l.TextOf(e.Tokens))
+		l.Bind(ir.Declare, e.Tokens[0].Text, typ, e.value).Flags = ir.Static | ir.Constant | l.privacy()
+		l.Resume(outer)
 	}
 }
 

@@ -5,87 +5,187 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
 )
 
-func (l *lowerer) statements(ts lex.Tokens) {
+// statements lowers those that follow a token, and returns the value of the last.
+func (l *lowerer) statements(opener *lex.Token, ts lex.Tokens) ir.ExprID {
+	run := l.StartRun(opener)
+	return l.all(&run, ts)
+}
+
+// all lowers the whole of a run.
+func (l *lowerer) all(run *lex.Run, ts lex.Tokens) (last ir.ExprID) {
 	for c := (&cursor{Tokens: ts}); !c.done(); {
-		l.statement(c)
+		last = l.labelled(run, c)
 	}
+	run.End()
+	return last
+}
+
+// block lowers the braces at the cursor, and returns the value of their last statement.
+func (l *lowerer) block(c *cursor) ir.ExprID {
+	l.Block()
+	defer l.Leave()
+	opener := c.token()
+	return l.statements(opener, c.group())
 }
 
 // statement lowers one statement, and always moves on.
 func (l *lowerer) statement(c *cursor) {
-	t, start := c.token(), c.at
-	if !l.descend(t) {
+	run := l.StartRun(c.token())
+	l.labelled(&run, c)
+	run.End()
+}
+
+// labelled lowers the next statement of a run, with the labels before it.
+func (l *lowerer) labelled(run *lex.Run, c *cursor) ir.ExprID {
+	if !l.descend(c.token()) {
 		c.at = len(c.Tokens)
-		return
+		return 0
 	}
 	defer l.ascend()
-	switch c.at++; t.Text {
-	case ";", "", "try", "emit", "Q_EMIT":
-		if t.Text == "emit" && c.token().Kind != lex.Identifier { // not Qt's keyword
-			c.at--
-			l.simple(c)
+	defer l.Resume(l.Within(""))
+	for {
+		if c.sees("static_assert") {
+			l.unevaluated(c.Inside(c.at + 1))
 		}
-	case "{":
-		c.at--
-		l.Enter(ir.BlockScope)
-		l.statements(c.group())
-		l.Leave()
-	case "if":
-		l.conditional(c)
-	case "for", "while", "switch":
-		l.Enter(ir.LoopScope)
-		c.accept("co_await")
-		l.header(c, t.Text != "switch")
-		l.statement(c)
-		l.Leave()
-	case "do":
-		l.Enter(ir.LoopScope)
-		l.statement(c)
-		l.Leave()
-	case "catch":
-		l.handler(c)
-	case "case":
-		c.until(":;")
-		l.branch(c.since(start))
-		c.accept(":")
-	case "return", "co_return":
-		if !c.sees(";") {
-			l.Return(l.value(c))
-		}
-		c.accept(";")
-	case "break", "continue", "goto", "static_assert":
-		c.until(";")
-		c.accept(";")
-	case "using", "namespace":
-		c.at--
-		l.item(c)
-	default:
-		if t.IsWord() && c.accept(":") { // a label
-			return
-		}
-		if c.at = attributeEnd(c.Tokens, start); c.at == start {
-			l.simple(c)
-		} else {
-			l.statement(c)
+		c.at = attributeEnd(c.Tokens, c.at)
+		switch t := c.token(); {
+		case t.Text == "case" || t.Text == "default" && c.Is(c.at+1, ":"):
+			l.caseLabel(run, c)
+		case t.IsWord() && c.Is(c.at+1, ":"):
+			run.Reach(c.Tokens, c.at)
+			l.Label(t.Text)
+			c.at += 2
+		case c.done():
+			return 0
+		default:
+			run.Reach(c.Tokens, c.at)
+			l.Within(l.TextOf(c.ahead()))
+			return l.unlabelled(run, c)
 		}
 	}
 }
 
+func (l *lowerer) caseLabel(run *lex.Run, c *cursor) {
+	label := c.until(":;")
+	c.accept(":")
+	l.Within(l.TextOf(label))
+	run.Case(label, func() (low, high ir.ExprID) {
+		bounds := &cursor{Tokens: label[1:]}
+		if low = l.assignment(bounds); bounds.accept("...") {
+			high = l.assignment(bounds)
+		}
+		return low, high
+	})
+}
+
+func (l *lowerer) unlabelled(run *lex.Run, c *cursor) ir.ExprID {
+	t := c.token()
+	switch c.at++; t.Text {
+	case ";", "Q_EMIT":
+	case "emit":
+		if c.token().Kind != lex.Identifier { // not Qt's keyword
+			c.at--
+			return l.simple(run, c)
+		}
+	case "{":
+		c.at--
+		l.block(c)
+	case "if":
+		l.conditional(c)
+	case "else": // of an `if` that a macro holds
+		l.Perhaps(func() { l.statement(c) })
+	case "for":
+		l.forLoop(c)
+	case "while":
+		l.Loop()
+		l.decide(c)
+		l.statement(c)
+		l.End()
+	case "do":
+		l.doLoop(c)
+	case "switch":
+		l.switchOn(t, c)
+	case "try":
+		l.Try()
+		l.statement(c)
+		l.handlers(c)
+	case "catch": // of a `try` that a macro holds
+		c.at--
+		l.Try()
+		l.handlers(c)
+	case "return", "co_return", "break", "continue", "goto":
+		l.jump(t.Text, c)
+	case "using", "namespace":
+		c.at--
+		l.item(c)
+	default:
+		c.at--
+		return l.simple(run, c)
+	}
+	return 0
+}
+
+func (l *lowerer) jump(keyword string, c *cursor) {
+	switch keyword {
+	case "break":
+		l.Break(ir.Aim{}, 0)
+	case "continue":
+		l.Continue(ir.Aim{})
+	case "goto":
+		if c.sees("*") {
+			l.Eval(l.assignment(c))
+			l.ComputedGoto()
+		} else if c.token().Kind == lex.Identifier {
+			l.Goto(c.take(c.at + 1)[0].Text)
+		}
+	default:
+		x := l.value(c)
+		for c.accept(",") {
+			l.Eval(x)
+			x = l.value(c)
+		}
+		l.Return(x)
+	}
+	c.accept(";")
+}
+
 // simple lowers a declaration or an expression. A macro may end one without a semicolon.
-func (l *lowerer) simple(c *cursor) {
+func (l *lowerer) simple(run *lex.Run, c *cursor) (x ir.ExprID) {
 	start := c.at
 	if startsDeclaration(c.Tokens, start) {
 		l.declaration(c, start, nil)
 	} else {
-		for l.assignment(c); c.accept(","); {
-			l.assignment(c)
+		x = l.commas(c)
+		if l.Eval(x); l.halts(c.since(start)) {
+			l.Halt()
 		}
 	}
-	if c.at == start {
+	switch macro := c.since(start); {
+	case c.at == start:
 		c.at++
-	} else if !c.accept(";") && c.IsApplied(start) && lex.IsLoopName(c.At(start).Text) {
-		l.branch(c.since(start))
+	case c.accept(";"):
+	case lex.Governs(macro, c.token()) && len(macro) == macro.Skip(1) && !startsDeclaration(c.Tokens, c.at) && l.depth < maxDepth/2:
+		run.Govern(macro, c.sees("{"), func() { l.statement(c) })
+	default:
+		l.Decision(l.LoopHead(macro))
 	}
+	return x
+}
+
+// halts reports whether a statement calls a function of the standard library that never
+// returns. In a method, a bare name may be a member's.
+func (l *lowerer) halts(ts lex.Tokens) bool {
+	name := 0
+	if ts.Is(0, "::") {
+		name = 1
+	} else if ts.Is(0, "std") {
+		name = 2
+	}
+	if !ts.IsApplied(name) || ts.Skip(name+1) != len(ts) {
+		return false
+	}
+	text := ts[name].Text
+	return lex.Halts(text) && (name > 0 || !l.inMethod && !l.Locals[text]) || name == 2 && (text == "terminate" || text == "unreachable")
 }
 
 // startsDeclaration reports whether the statement at i declares something.
@@ -121,61 +221,4 @@ func startsDeclaration(ts lex.Tokens, i int) bool {
 		end = ts.Skip(end)
 	}
 	return ts.At(end).IsOneOf(";,=")
-}
-
-// header lowers the parentheses of an if, a loop or a switch.
-func (l *lowerer) header(c *cursor, decides bool) {
-	start := c.at
-	var inner lex.Tokens
-	if c.token().Kind == lex.Identifier && c.Is(c.at+1, "(") { // if UNLIKELY(x)
-		inner = c.take(c.Skip(c.at + 1))
-	} else if c.sees("(") {
-		inner = c.group()
-	}
-	if decides && len(inner) > 0 {
-		l.branch(inner)
-	} else if decides {
-		l.branch(c.since(start - 1))
-	}
-	l.statements(inner)
-}
-
-// conditional lowers an if, and each else-if after it, without nesting.
-func (l *lowerer) conditional(c *cursor) {
-	l.Enter(ir.BlockScope)
-	defer l.Leave()
-	for {
-		if t := c.token(); t.Kind == lex.QualifierWord || t.Kind == lex.Identifier && !c.Is(c.at+1, "(") {
-			c.at++ // constexpr
-		}
-		l.header(c, true)
-		if l.statement(c); !c.accept("else") {
-			return
-		}
-		if !c.accept("if") {
-			l.statement(c)
-			return
-		}
-	}
-}
-
-func (l *lowerer) handler(c *cursor) {
-	start := c.at - 1
-	caught := &cursor{Tokens: c.group()}
-	l.branch(c.since(start))
-	l.Enter(ir.BlockScope)
-	s := l.specifiers(caught, nil, true)
-	if d := readDeclarator(caught); d.name.exists() {
-		l.Locals[d.name.text()] = true
-		l.Bind(ir.Declare, d.name.text(), l.typeOf(&s, &d), 0)
-	}
-	l.statement(c)
-	l.Leave()
-}
-
-// branch records a decision point.
-func (l *lowerer) branch(condition lex.Tokens) {
-	if len(condition) > 0 {
-		l.Branch(spanOf(condition), l.TextOf(condition))
-	}
 }

@@ -40,7 +40,7 @@ type choice struct {
 	binds    int  // how many there were before it
 }
 
-// maxChoices bounds how many nested #if groups one run of statements tells apart.
+// maxChoices bounds how many nested #if groups one run of statements tells apart. Past it, only the innermost is.
 const maxChoices = 16
 
 // leaveChoices ends those that do not go on at an offset, and returns the alternatives that
@@ -48,6 +48,9 @@ const maxChoices = 16
 func (r *Run) leaveChoices(offset uint32, entered []*alternative) []*alternative {
 	for a := r.f.alternativeAt(offset); a != nil && !a.holds(r.start) && len(entered) < maxChoices; a = a.around {
 		entered = append(entered, a)
+	}
+	if len(entered) == maxChoices {
+		entered = entered[:1]
 	}
 	kept := 0
 	for kept < len(r.choices) && len(entered) > 0 && r.choices[kept].arm == entered[len(entered)-1] {

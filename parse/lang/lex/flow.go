@@ -128,7 +128,7 @@ func Governs(macro Tokens, next *Token) bool {
 	case "", "}", ";", "case", "default", "else", "catch":
 		return false
 	}
-	return macro.Kind(0) == Identifier && (next.Text == "{" || macro.IsApplied(0) && (IsLoopName(macro[0].Text) || Macroness(next.Text) == 0))
+	return macro.Kind(0) == Identifier && (next.Text == "{" || macro.IsApplied(0) && (isLoopName(macro[0].Text) || Macroness(next.Text) == 0))
 }
 
 // Govern lowers a statement that a macro Governs. A block is taken for a loop's unless it
@@ -146,14 +146,13 @@ func (r *Run) Govern(macro Tokens, isBlock bool, statement func()) {
 
 // LoopHead returns the use of a macro as it is written, if that is named like the head of a loop.
 func (f *File) LoopHead(macro Tokens) string {
-	if !macro.IsApplied(0) || !IsLoopName(macro[0].Text) {
+	if !macro.IsApplied(0) || !isLoopName(macro[0].Text) {
 		return ""
 	}
 	return f.TextOf(macro)
 }
 
-// IsLoopName reports whether a macro is named like the head of a loop.
-func IsLoopName(macro string) bool {
+func isLoopName(macro string) bool {
 	macro = strings.ToLower(macro)
 	return strings.Contains(macro, "foreach") || strings.Contains(macro, "for_each")
 }
