@@ -13,13 +13,14 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/tools/internal/tooltest"
 )
 
 const crossing = "across_sessions=true"
 
 // system has the repositories of system.txtar as folders of its root.
 type system struct {
-	*repo
+	*tooltest.Repo
 	ids map[string]string // the last session of each folder
 }
 
@@ -28,20 +29,20 @@ func openSystem(t *testing.T, folders ...string) system {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := system{open(t, archive.Files), map[string]string{}}
-	s.ask("close_repository")
+	s := system{tooltest.Open(t, archive.Files), map[string]string{}}
+	s.Ask("close_repository")
 	s.open(folders...)
 	return s
 }
 
 func (s system) open(folders ...string) {
-	s.t.Helper()
+	s.T.Helper()
 	for _, folder := range folders {
 		var opened struct {
 			ID string `json:"session_id"`
 		}
-		if err := json.Unmarshal(s.ask("open_repository", "repo_path="+filepath.Join(s.root, folder)).Structured, &opened); err != nil {
-			s.t.Fatal(err)
+		if err := json.Unmarshal(s.Ask("open_repository", "repo_path="+filepath.Join(s.Root, folder)).Structured, &opened); err != nil {
+			s.T.Fatal(err)
 		}
 		s.ids[folder] = opened.ID
 	}
@@ -51,25 +52,25 @@ func (s system) in(folder string) string { return "session_id=" + s.ids[folder] 
 
 // lists checks the ids that a tool answers with.
 func (s system) lists(want, tool string, words ...string) {
-	s.t.Helper()
+	s.T.Helper()
 	var ids []string
-	for _, row := range s.ask(tool, words...).Result {
+	for _, row := range s.Ask(tool, words...).Result {
 		ids = append(ids, row.ID)
 	}
 	if slices.Sort(ids); strings.Join(ids, " ") != want {
-		s.t.Errorf("%s %v gave %q; want %q", tool, words, ids, want)
+		s.T.Errorf("%s %v gave %q; want %q", tool, words, ids, want)
 	}
 }
 
 // says checks the text of an answer or of an error.
 func (s system) says(want, tool string, words ...string) {
-	s.t.Helper()
-	answer, err := s.try(tool, words...)
+	s.T.Helper()
+	answer, err := s.Try(tool, words...)
 	if err != nil {
 		answer.Text = err.Error()
 	}
 	if !strings.Contains(answer.Text, want) {
-		s.t.Errorf("%s %v lacks %q:\n%s", tool, words, want, answer.Text)
+		s.T.Errorf("%s %v lacks %q:\n%s", tool, words, want, answer.Text)
 	}
 }
 
@@ -89,7 +90,7 @@ func TestPathThroughFourRepositories(t *testing.T) {
 	s.says("Shell.Exec", "diagram", "focus=onClick", "depth=9", crossing)
 	s.says("HTTP", "diagram", "focus=onClick", crossing)
 
-	s.ask("close_repository", s.in("service"))
+	s.Ask("close_repository", s.in("service"))
 	s.says("0 paths", "paths_between", ends...)
 	s.says("No import, request or link leads to or from web.", "paths_between", ends...)
 	s.says("open that one again", "callers_of", "name=@service/app:start")
@@ -107,18 +108,18 @@ func TestLibraryHasCallersElsewhere(t *testing.T) {
 	s.lists("@runner/main:run", "callers_of", "name=@shell/Exec")
 
 	// Edits on either side show at once, also after the sessions were released or came from snapshots.
-	s.write("runner/more.go", "package main\nimport \"example.com/shell\"\nfunc more(s *shell.Shell) { s.Exec(\"\"); s.Later() }\n")
+	s.Write("runner/more.go", "package main\nimport \"example.com/shell\"\nfunc more(s *shell.Shell) { s.Exec(\"\"); s.Later() }\n")
 	s.lists("@runner/main:run @runner/more:more", "callers_of", "name=Shell.Exec", crossing)
-	s.write("libs/shell/later.go", "package shell\nfunc (*Shell) Later() {}\n")
+	s.Write("libs/shell/later.go", "package shell\nfunc (*Shell) Later() {}\n")
 	s.lists("@runner/more:more", "callers_of", "name=Later", crossing)
-	s.caller.Registry.ReleaseUnusedSince(time.Now().Add(time.Hour))
+	s.Caller.Registry.ReleaseUnusedSince(time.Now().Add(time.Hour))
 	s.lists("@runner/more:more", "callers_of", "name=Later", crossing)
-	s.ask("save_snapshot", s.in("runner"))
-	s.caller.Registry.CloseClient("")
+	s.Ask("save_snapshot", s.in("runner"))
+	s.Caller.Registry.CloseClient("")
 	s.open("runner", "libs/shell")
 	s.lists("@runner/more:more", "callers_of", "name=Later", crossing)
 
-	s.ask("close_repository", s.in("runner"))
+	s.Ask("close_repository", s.in("runner"))
 	s.lists("", "callers_of", "name=Later", crossing)
 	s.says("Nothing was joined", "callers_of", "name=Later", crossing)
 }
@@ -127,11 +128,11 @@ func TestOnlyOwnSessionsAreJoined(t *testing.T) {
 	s := openSystem(t, "runner", ".")
 	s.says("shares files", "callers_of", "name=Shell.Exec", crossing)
 
-	s.caller.Client = "another"
+	s.Caller.Client = "another"
 	s.open("libs/shell")
 	s.lists("", "callers_of", "name=Shell.Exec", crossing)
 
-	s.caller.Client = session.Stateless
+	s.Caller.Client = session.Stateless
 	s.open("runner", "libs/shell")
 	s.lists("", "callers_of", "name=Shell.Exec", crossing, s.in("libs/shell"))
 	s.lists("@runner/main:run", "callers_of", "name=Shell.Exec", crossing, s.in("libs/shell")+","+s.ids["runner"])
@@ -140,15 +141,15 @@ func TestOnlyOwnSessionsAreJoined(t *testing.T) {
 func TestFoldersOfOneNameAreToldApart(t *testing.T) {
 	s := openSystem(t, "libs/shell", "other/shell", "runner")
 	s.says("2 open repositories have that name", "source_of", "name=@shell/shell:New")
-	id := regexp.MustCompile(`@shell~\w+/shell:New`).FindString(s.ask("callees_of", "name=run", crossing).Text)
+	id := regexp.MustCompile(`@shell~\w+/shell:New`).FindString(s.Ask("callees_of", "name=run", crossing).Text)
 	s.says("func New", "source_of", "name="+id)
-	s.ask("close_repository", s.in("other/shell"))
+	s.Ask("close_repository", s.in("other/shell"))
 	s.lists("main:run", "callers_of", "name="+id)
 }
 
 func TestDeclaredLinksCross(t *testing.T) {
 	s := openSystem(t, "service")
-	if text := s.ask("callees_of", "name=publish").Text; strings.Contains(text, "links.toml") {
+	if text := s.Ask("callees_of", "name=publish").Text; strings.Contains(text, "links.toml") {
 		t.Errorf("a link to another repository was reported as a fault:\n%s", text)
 	}
 	s.open("libs/shell")
@@ -162,13 +163,13 @@ func TestImpactReachesOtherRepositories(t *testing.T) {
 	s := openSystem(t)
 	for _, args := range []string{"init", "add .", "commit -m Start"} {
 		git := exec.Command("git", strings.Fields("-c user.name=t -c user.email=t@example.com "+args)...)
-		git.Dir = filepath.Join(s.root, "libs/shell")
+		git.Dir = filepath.Join(s.Root, "libs/shell")
 		if out, err := git.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
 	}
 	s.open("service", "runner", "libs/shell")
-	s.write("libs/shell/shell.go", "package shell\ntype Shell struct{}\nfunc New() *Shell { return &Shell{} }\nfunc Audit() {}\n")
+	s.Write("libs/shell/shell.go", "package shell\ntype Shell struct{}\nfunc New() *Shell { return &Shell{} }\nfunc Audit() {}\n")
 	s.says("2 definitions changed", "change_impact", crossing)
 	s.says("@service/app:start", "change_impact", crossing)
 	s.says("1 hop to shell:Shell.Exec", "change_impact", crossing)

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/trailmark-mcp/trailmark/tools/internal/tooltest"
 )
 
 // TestAnswers runs each question in the comment of testdata/shop.txtar, so that a change
@@ -19,7 +21,7 @@ func TestAnswers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := open(t, archive.Files)
+	r := tooltest.Open(t, archive.Files)
 	var transcript strings.Builder
 	for line := range strings.Lines(string(archive.Comment)) {
 		question, ok := strings.CutPrefix(line, "$ ")
@@ -27,25 +29,25 @@ func TestAnswers(t *testing.T) {
 			continue
 		}
 		words := strings.Fields(question)
-		if answer, err := r.try(words[0], words[1:]...); err != nil {
+		if answer, err := r.Try(words[0], words[1:]...); err != nil {
 			fmt.Fprintf(&transcript, "%serror: %v\n\n", line, err)
 		} else {
 			fmt.Fprintf(&transcript, "%s%s%s\n\n", line, answer.Text, answer.Structured)
 		}
 	}
 	hashes := regexp.MustCompile(`(cursor=\d+-|"next_cursor":"\d+-|"body_hash":")\w+`)
-	golden(t, "testdata/shop.golden", hashes.ReplaceAllString(strings.ReplaceAll(transcript.String(), r.root, "/shop"), "${1}HASH"))
+	golden(t, "testdata/shop.golden", hashes.ReplaceAllString(strings.ReplaceAll(transcript.String(), r.Root, "/shop"), "${1}HASH"))
 }
 
 const crowdSize = 400
 
 // crowd returns a repository in which many functions call target.
-func crowd(t *testing.T) *repo {
+func crowd(t *testing.T) *tooltest.Repo {
 	text := "package p\n\nfunc target(string) {}\n"
 	for i := range crowdSize {
 		text += fmt.Sprintf("func caller%d() { target(\"<é%s\") }\n", i, strings.Repeat("\"+\"", i%70))
 	}
-	return open(t, []txtar.File{{Name: "m.go", Data: []byte(text)}})
+	return tooltest.Open(t, []txtar.File{{Name: "m.go", Data: []byte(text)}})
 }
 
 func TestPagesFitAndCoverTheList(t *testing.T) {
@@ -59,13 +61,13 @@ func TestPagesFitAndCoverTheList(t *testing.T) {
 		{"source_of", "name=m.go"},
 	} {
 		seen, pages := map[string]bool{}, 0
-		var page reply
+		var page tooltest.Reply
 		for ; pages == 0 || page.NextCursor != ""; pages++ {
-			page = r.ask(question[0], append(question[1:], "cursor="+page.NextCursor)...)
+			page = r.Ask(question[0], append(question[1:], "cursor="+page.NextCursor)...)
 			if len(page.Text) > 8000 || len(page.Structured) > 8000 || strings.Count(page.Text, "\n") > 250 {
 				t.Fatalf("%v: a page has %d bytes of text and %d of JSON", question, len(page.Text), len(page.Structured))
 			}
-			if first, _, _ := strings.Cut(page.Text, "\n"); !strings.Contains(first, r.root) || !strings.Contains(first, page.NextCursor) {
+			if first, _, _ := strings.Cut(page.Text, "\n"); !strings.Contains(first, r.Root) || !strings.Contains(first, page.NextCursor) {
 				t.Fatalf("%v: the first line is %s", question, first)
 			}
 			for _, row := range page.Result {
@@ -80,60 +82,60 @@ func TestPagesFitAndCoverTheList(t *testing.T) {
 			t.Errorf("%v: %d rows of %d in %d pages", question, len(seen), page.Total, pages)
 		}
 	}
-	if got := len(r.ask("search_nodes", "query=caller", "limit=300").Result); got != 300 {
+	if got := len(r.Ask("search_nodes", "query=caller", "limit=300").Result); got != 300 {
 		t.Errorf("limit=300 gave %d rows", got)
 	}
 }
 
 func TestCursorNeverSkipsOrRepeats(t *testing.T) {
 	r := crowd(t)
-	cursor := "cursor=" + r.ask("callers_of", "name=target", "limit=2").NextCursor
+	cursor := "cursor=" + r.Ask("callers_of", "name=target", "limit=2").NextCursor
 
-	r.write("z.go", "package p\n\nfunc late() { target(``) }\n")
-	if page := r.ask("callers_of", "name=target", cursor); page.Result[0].ID != "m:caller2" || page.Total != crowdSize+1 {
+	r.Write("z.go", "package p\n\nfunc late() { target(``) }\n")
+	if page := r.Ask("callers_of", "name=target", cursor); page.Result[0].ID != "m:caller2" || page.Total != crowdSize+1 {
 		t.Errorf("after a row was added further on:\n%s", page.Text)
 	}
 	refused := func(why, says string, words ...string) {
-		if _, err := r.try(words[0], words[1:]...); err == nil || !strings.Contains(err.Error(), says) {
+		if _, err := r.Try(words[0], words[1:]...); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%s: %v", why, err)
 		}
 	}
 	refused("another tool", "start again", "ancestors_of", "name=target", cursor)
 	refused("junk", "not a cursor", "callers_of", "name=target", "cursor=2")
-	r.write("a.go", "package p\n\nfunc early() { target(``) }\n")
+	r.Write("a.go", "package p\n\nfunc early() { target(``) }\n")
 	refused("a row added before it", "start again", "callers_of", "name=target", cursor)
 }
 
 func TestAnAbsolutePathNamesANode(t *testing.T) {
-	r := open(t, []txtar.File{{Name: "src/app.py", Data: []byte("def f():\n    pass\n")}})
-	r.says("callers_of name="+filepath.Join(r.root, "src", "app.py")+":2", "callers of src.app:f")
-	r.says("callers_of name="+filepath.Join(r.root, "app.py")+":2", "error: ", "not found")
+	r := tooltest.Open(t, []txtar.File{{Name: "src/app.py", Data: []byte("def f():\n    pass\n")}})
+	r.Says("callers_of name="+filepath.Join(r.Root, "src", "app.py")+":2", "callers of src.app:f")
+	r.Says("callers_of name="+filepath.Join(r.Root, "app.py")+":2", "error: ", "not found")
 }
 
 func TestAwkwardSourceStaysText(t *testing.T) {
 	long := strings.Repeat("é, ", 2000)
-	r := open(t, []txtar.File{{Name: "m.py", Data: []byte(
+	r := tooltest.Open(t, []txtar.File{{Name: "m.py", Data: []byte(
 		"def f(): pass\ndef g(): f()  # caf\xe9 \x1b[2J\ndef h(é): return [" + long + "f(), " + long + "]\n")}})
-	for _, page := range []reply{r.ask("callers_of", "name=f"), r.ask("source_of", "name=m.py")} {
+	for _, page := range []tooltest.Reply{r.Ask("callers_of", "name=f"), r.Ask("source_of", "name=m.py")} {
 		if !utf8.ValidString(page.Text) || !utf8.Valid(page.Structured) || strings.Contains(page.Text, "\x1b") || len(page.Text) > 2000 {
 			t.Errorf("got %q", page.Text)
 		}
 	}
-	if text := r.ask("callers_of", "name=f").Text; !strings.Contains(text, "é, f(), é") {
+	if text := r.Ask("callers_of", "name=f").Text; !strings.Contains(text, "é, f(), é") {
 		t.Errorf("the excerpt of a long line misses the call:\n%s", text)
 	}
 }
 
 func TestSnapshotDoesNotQuoteNewerText(t *testing.T) {
-	r := open(t, []txtar.File{{Name: "m.go", Data: []byte("package p\nfunc f() {}\nfunc g() { f() }\n")}})
-	r.ask("save_snapshot")
-	stamps, err := os.ReadDir(filepath.Join(r.root, ".trailmark", "snapshots"))
+	r := tooltest.Open(t, []txtar.File{{Name: "m.go", Data: []byte("package p\nfunc f() {}\nfunc g() { f() }\n")}})
+	r.Ask("save_snapshot")
+	stamps, err := os.ReadDir(filepath.Join(r.Root, ".trailmark", "snapshots"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	r.write("m.go", "package p\nfunc f() {}\nfunc other() {}\n")
-	r.ask("open_repository", "repo_path="+r.root, "snapshot="+stamps[0].Name())
-	text := r.ask("callers_of", "name=f").Text
+	r.Write("m.go", "package p\nfunc f() {}\nfunc other() {}\n")
+	r.Ask("open_repository", "repo_path="+r.Root, "snapshot="+stamps[0].Name())
+	text := r.Ask("callers_of", "name=f").Text
 	if !strings.Contains(text, "m:g") || strings.Contains(text, "other") || !strings.Contains(text, "at snapshot "+stamps[0].Name()) {
 		t.Errorf("got:\n%s", text)
 	}

@@ -1,112 +1,42 @@
-// Package tools is the catalog of what trailmark can be asked.
+// Package tools is the catalog of what trailmark can be asked, and all that a program needs to serve it.
 //
-// Each tool is declared once, as a Spec, an argument struct and a handler. Its MCP
-// schema, its validation, the CLI's call command and the tool reference all derive from that.
-//
-// An Answer says the same thing twice, as text and as a JSON object, since clients
-// show only one of them. Each names the repository, puts totals and warnings first, and
-// fits a budget. A question that cannot be answered is an error, never an empty list.
-// No answer or error holds the caller's own tokens.
+// A toolset is a group of tools that are useful together, and each has a package below this one.
+// Package tool says what a tool is; mcpserver and rest put the catalog on the wire.
 package tools
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"log/slog"
-	"reflect"
-	"runtime/debug"
 	"slices"
 	"strings"
 
-	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/tools/audit"
+	"github.com/trailmark-mcp/trailmark/tools/diagrams"
+	"github.com/trailmark-mcp/trailmark/tools/drawio"
+	"github.com/trailmark-mcp/trailmark/tools/files"
+	"github.com/trailmark-mcp/trailmark/tools/navigation"
+	"github.com/trailmark-mcp/trailmark/tools/notes"
+	"github.com/trailmark-mcp/trailmark/tools/quality"
+	"github.com/trailmark-mcp/trailmark/tools/review"
+	"github.com/trailmark-mcp/trailmark/tools/sessions"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
-// Set names a group of tools that are useful together.
-type Set string
+// Environment is the settings with which the tools are called.
+type Environment = tool.Environment
 
-// The toolsets.
-const (
-	Sessions   Set = "sessions"
-	Navigation Set = "navigation"
-	Quality    Set = "quality"
-	Audit      Set = "audit"
-	Notes      Set = "notes"
-	Review     Set = "review"
-	Diagrams   Set = "diagrams"
-	Drawio     Set = "drawio"
-	Files      Set = "files"
-)
-
-// Spec describes a tool.
-type Spec struct {
-	Name    string
-	Set     Set
-	Doc     string // for a model choosing among tools; every client pays for each byte
-	Returns string // for the reference only
-
-	ReadOnly    bool // changes nothing that a user could notice
-	Destructive bool // may discard the user's data
-	Idempotent  bool // repeating a call changes nothing more; implied by ReadOnly
-	OpenWorld   bool // may use the network
-
-	SessionOptional bool // takes session_id, but works with no session open
-	WaitsForModel   bool // has time limits of its own, longer than a server's patience
-}
-
-// Tool is an entry of the catalog.
-type Tool struct {
-	Spec
-	Params []Param
-	run    func(context.Context, Caller, Arguments) (Answer, error)
-}
-
-// Caller is who asks, and where their sessions are.
-type Caller struct {
-	Registry *session.Registry
-	Client   session.Client
-	Language string // what "auto" means, if the user narrowed it
-
-	Environment *Environment // nil means that of the process
-	Folder      string       // the project when nothing else names one; by default the working directory
-	Token       string       // the bearer token of the server, which is masked like those of the environment
-}
-
-// Arguments are a call's values by parameter name.
-type Arguments map[string]json.RawMessage
-
-// Answer is a tool's result. Each form is complete without the other.
-type Answer struct {
-	Text       string
-	Structured json.RawMessage // an object
-	Image      *Image          // a picture to show beside them, if any
-	Failed     bool            // it is a failure, with a structured account of its own
-}
-
-// Image is an encoded picture.
-type Image struct {
-	MIMEType string
-	Data     []byte
-	Path     string // where it was saved, if it was
-}
+// NewEnvironment returns an environment with the variables that getenv gives.
+func NewEnvironment(getenv func(name string) string) *Environment { return tool.NewEnvironment(getenv) }
 
 // Catalog returns every tool, in the order in which they are listed.
-func Catalog() []*Tool {
-	return []*Tool{
-		openRepository, currentRepository, closeRepository, saveSnapshot, graphSummary,
-		searchNodes, sourceOf, callersOf, calleesOf, ancestorsOf, reachableFrom, pathsBetween, unresolvedCalls,
-		complexityHotspots, functionsThatRaise,
-		attackSurface, entrypointPathsTo, runPreanalysis, showSubgraph, connectSubgraphs,
-		annotateNode, annotationsOf, nodesWithAnnotation, clearAnnotations, listFindings, augmentFindings,
-		diffGraphs, changeImpact,
-		drawDiagram, validateMermaid, fixMermaid, renderMermaid,
-		listDrawioOptions, validateDrawio, repairDrawio, styleDrawio, generateDrawio,
-		listFiles, readFile,
-	}
+func Catalog() []*tool.Tool {
+	return slices.Concat(
+		sessions.Tools(), navigation.Tools(), quality.Tools(), audit.Tools(), notes.Tools(),
+		review.Tools(), diagrams.Tools(), drawio.Tools(), files.Tools(),
+	)
 }
 
 // Lookup returns the tool with a name.
-func Lookup(name string) (*Tool, error) {
+func Lookup(name string) (*tool.Tool, error) {
 	var names []string
 	for _, t := range Catalog() {
 		if t.Name == name {
@@ -115,55 +45,6 @@ func Lookup(name string) (*Tool, error) {
 		names = append(names, t.Name)
 	}
 	return nil, fmt.Errorf("there is no tool %q; use one of %s", name, strings.Join(names, ", "))
-}
-
-// Call validates the arguments and runs the tool. The context is treated as package
-// session says: a passed deadline leaves a scan running.
-func (t *Tool) Call(ctx context.Context, caller Caller, args Arguments) (answer Answer, err error) {
-	mask := caller.Mask()
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("a tool panicked", "tool", t.Name, "cause", mask.Text(fmt.Sprint(cause)), "stack", string(debug.Stack()))
-			err = fmt.Errorf("%s failed by a fault in trailmark: %v; please report it, with the stack that is in the log", t.Name, cause)
-		}
-		answer.Text, answer.Structured = mask.Text(strings.ToValidUTF8(answer.Text, "\uFFFD")), mask.JSON(answer.Structured)
-		if err = mask.Error(err); answer.Image != nil {
-			answer.Image.Path = mask.Text(answer.Image.Path)
-		}
-	}()
-	valid, err := t.validate(args)
-	if err == nil {
-		err = t.redirect(caller, valid)
-	}
-	if err != nil {
-		return Answer{}, err
-	}
-	return t.run(ctx, caller, valid)
-}
-
-// UsesSession reports whether the tool acts on a session that is already open.
-func (t *Tool) UsesSession() bool {
-	return !t.SessionOptional && slices.ContainsFunc(t.Params, func(p Param) bool { return p.Name == "session_id" })
-}
-
-// define declares a tool whose parameters are the fields of Args; see Param for their tags.
-func define[Args any](spec Spec, handle func(context.Context, Caller, Args) (Answer, error)) *Tool {
-	return &Tool{spec, paramsOf(reflect.TypeFor[Args]()), func(ctx context.Context, c Caller, args Arguments) (Answer, error) {
-		var in Args
-		if err := json.Unmarshal(encode(args), &in); err != nil {
-			return Answer{}, fmt.Errorf("the arguments of %s cannot be read: %w", spec.Name, err)
-		}
-		return handle(ctx, c, in)
-	}}
-}
-
-// encode marshals one of our own types, for which failure is a fault in the program.
-func encode[T any](value T) json.RawMessage {
-	text, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return text
 }
 
 // Instructions tell a model when to use what, and explain once what many tools share.

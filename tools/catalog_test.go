@@ -7,6 +7,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 func TestReferenceIsCurrent(t *testing.T) { golden(t, "../ai-docs/tools.md", tools.Reference()) }
@@ -46,12 +47,12 @@ func TestArgumentsAreValidated(t *testing.T) {
 		{"callers_of", `{"name":"f","limit":2.0,"cursor":null,"session_id":""}`, accepted},
 		{"ancestors_of", `{"name":"f","max_depth":1e30}`, accepted},
 	} {
-		var args tools.Arguments
-		tool, err := tools.Lookup(c.tool)
+		var args tool.Arguments
+		chosen, err := tools.Lookup(c.tool)
 		if err != nil || json.Unmarshal([]byte(c.args), &args) != nil {
 			t.Fatalf("bad case %v: %v", c, err)
 		}
-		if _, err := tool.Call(t.Context(), tools.Caller{Registry: registry}, args); err == nil || !strings.Contains(err.Error(), c.says) {
+		if _, err := chosen.Call(t.Context(), tool.Caller{Registry: registry}, args); err == nil || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%s %s fails with %v; want %q", c.tool, c.args, err, c.says)
 		}
 	}

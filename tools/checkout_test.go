@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/trailmark-mcp/trailmark/tools/internal/tooltest"
 )
 
 // checkedOut opens a repository in which one folder calls into another, and commits it.
-func checkedOut(t *testing.T) (r *repo, run func(script string)) {
-	r = open(t, txtar.Parse([]byte(`
+func checkedOut(t *testing.T) (r *tooltest.Repo, run func(script string)) {
+	r = tooltest.Open(t, txtar.Parse([]byte(`
 -- lib/lib.go --
 package lib
 func Work() {}
@@ -26,7 +28,7 @@ module m
 	run = func(script string) {
 		t.Helper()
 		cmd := exec.Command("sh", "-ec", script)
-		cmd.Dir, cmd.Env = r.root, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1"}
+		cmd.Dir, cmd.Env = r.Root, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1"}
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
@@ -38,14 +40,14 @@ module m
 func TestAnAnswerSaysThatGitIsAtWork(t *testing.T) {
 	r, run := checkedOut(t)
 	run("touch .git/index.lock; rm svc/svc.go")
-	if err := os.Chtimes(filepath.Join(r.root, ".git", "index.lock"), time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+	if err := os.Chtimes(filepath.Join(r.Root, ".git", "index.lock"), time.Time{}, time.Now().Add(-time.Hour)); err != nil {
 		t.Fatal(err)
 	}
-	for _, question := range []string{"callers_of name=Work", "callees_of name=Serve", "change_impact", r.sinceOpened()} {
-		r.says(question, "middle of a checkout", "index.lock")
+	for _, question := range []string{"callers_of name=Work", "callees_of name=Serve", "change_impact", r.SinceOpened()} {
+		r.Says(question, "middle of a checkout", "index.lock")
 	}
 	run("rm .git/index.lock; git checkout -q svc")
-	if got := answer[struct{ Warnings []string }](r, "callers_of", "name=Work"); got.Warnings != nil {
+	if got := tooltest.AnswerOf[struct{ Warnings []string }](r, "callers_of", "name=Work"); got.Warnings != nil {
 		t.Errorf("once git has finished: %q", got.Warnings)
 	}
 }

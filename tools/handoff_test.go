@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/trailmark-mcp/trailmark/tools/internal/tooltest"
 )
 
 func TestASharedWrapperDoesNotJoinRoutes(t *testing.T) {
-	r := open(t, txtar.Parse([]byte(`
+	r := tooltest.Open(t, txtar.Parse([]byte(`
 -- main.go --
 package main
 
@@ -30,14 +32,14 @@ func main() {
 	http.Handle("/unsafe", logged(unsafe))
 }
 `)).Files)
-	paths, err := r.try("connect_subgraphs", "source=entrypoints:untrusted_external", "target=sinks:exec")
+	paths, err := r.Try("connect_subgraphs", "source=entrypoints:untrusted_external", "target=sinks:exec")
 	if err != nil || !strings.Contains(paths.Text, "/unsafe") || strings.Contains(paths.Text, "/safe") {
 		t.Errorf("want the one route that runs a command: %v\n%s", err, paths.Text)
 	}
-	if reach := r.ask("reachable_from", "name=safe").Text; !strings.Contains(reach, "main:audit") {
+	if reach := r.Ask("reachable_from", "name=safe").Text; !strings.Contains(reach, "main:audit") {
 		t.Errorf("a route reaches what its wrapper calls:\n%s", reach)
 	}
-	if callers := r.ask("callers_of", "name=unsafe").Text; !strings.Contains(callers, "main:logged") {
+	if callers := r.Ask("callers_of", "name=unsafe").Text; !strings.Contains(callers, "main:logged") {
 		t.Errorf("the wrapper is a direct caller:\n%s", callers)
 	}
 }

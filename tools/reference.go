@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 const referenceIntroduction = `# Tools
@@ -56,7 +58,7 @@ By default each form fits 8,000 bytes and 250 lines, but holds at least one row.
 func Reference() string {
 	var b strings.Builder
 	b.WriteString(strings.ReplaceAll(referenceIntroduction, "´", "`"))
-	var set Set
+	var set tool.Set
 	for _, t := range Catalog() {
 		if t.Set != set {
 			set = t.Set

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/tools/internal/tooltest"
 )
 
 // TestResolveCases asks callers_of and callees_of about each archive in testdata/resolve.
@@ -29,43 +30,43 @@ func TestResolveCases(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			r := open(t, archive.Files)
+			r := tooltest.Open(t, archive.Files)
 			for line := range strings.Lines(string(archive.Comment)) {
 				if verb, rest, _ := strings.Cut(line, " "); verb == "defines" || verb == "calls" || verb == "never" {
-					r.expect(verb, strings.Fields(rest))
+					expect(r, verb, strings.Fields(rest))
 				}
 			}
 		})
 	}
 }
 
-func (r *repo) expect(verb string, refs []string) {
+func expect(r *tooltest.Repo, verb string, refs []string) {
 	claim := verb + " " + strings.Join(refs, " ")
-	callers, callees := r.named(refs[0]), r.named(refs[len(refs)-1])
+	callers, callees := named(r, refs[0]), named(r, refs[len(refs)-1])
 	if len(callers) == 0 || len(callees) == 0 {
-		r.t.Errorf("%s: no such node", claim)
+		r.T.Errorf("%s: no such node", claim)
 		return
 	}
 	if verb == "defines" {
 		return
 	}
-	if r.lists("callees_of", callers, callees, verb == "calls") != (verb == "calls") {
-		r.t.Errorf("%s: callees_of disagrees", claim)
+	if lists(r, "callees_of", callers, callees, verb == "calls") != (verb == "calls") {
+		r.T.Errorf("%s: callees_of disagrees", claim)
 	}
-	if r.lists("callers_of", callees, callers, verb == "calls") != (verb == "calls") {
-		r.t.Errorf("%s: callers_of disagrees", claim)
+	if lists(r, "callers_of", callees, callers, verb == "calls") != (verb == "calls") {
+		r.T.Errorf("%s: callers_of disagrees", claim)
 	}
 }
 
 // lists reports whether the tool, asked about a subject, lists a call with one of the others.
 // A type's answer includes its constructors' rows, so it can confirm an edge but not refute one.
-func (r *repo) lists(tool string, subjects, others []*graph.Node, confirm bool) bool {
+func lists(r *tooltest.Repo, tool string, subjects, others []*graph.Node, confirm bool) bool {
 	for _, subject := range subjects {
 		name := subject.ID
 		if subject.Kind == graph.Module {
 			name = subject.File // its id may be a function's name too
 		}
-		answer := r.ask(tool, "name="+name, "limit=1000")
+		answer := r.Ask(tool, "name="+name, "limit=1000")
 		if !confirm && strings.Contains(string(answer.Structured), `"with_constructors":true`) {
 			continue
 		}
@@ -90,16 +91,16 @@ var (
 
 // named returns the nodes that a ref stands for: the function f before the method T.f,
 // and the innermost on a line.
-func (r *repo) named(ref string) []*graph.Node {
+func named(r *tooltest.Repo, ref string) []*graph.Node {
 	parts := refPattern.FindStringSubmatch(ref)
 	if parts == nil {
-		r.t.Fatalf("%q is not FILE, FILE:NAME or FILE@LINE", ref)
+		r.T.Fatalf("%q is not FILE, FILE:NAME or FILE@LINE", ref)
 	}
 	file, name := parts[1], parts[2]
 	line, _ := strconv.Atoi(parts[3]) // zero if there is none
 	var found []*graph.Node
 	best := math.MaxInt
-	for _, n := range r.graph().Nodes() {
+	for _, n := range graphOf(r).Nodes() {
 		_, path, _ := strings.Cut(n.ID, ":")
 		path = repeatPattern.ReplaceAllString(path, "")
 		var rank int
@@ -124,14 +125,14 @@ func (r *repo) named(ref string) []*graph.Node {
 	return found
 }
 
-func (r *repo) graph() *graph.Graph {
-	s, err := r.caller.Registry.Get(r.caller.Client, "")
+func graphOf(r *tooltest.Repo) *graph.Graph {
+	s, err := r.Caller.Registry.Get(r.Caller.Client, "")
 	if err != nil {
-		r.t.Fatal(err)
+		r.T.Fatal(err)
 	}
-	state, err := s.State(r.t.Context())
+	state, err := s.State(r.T.Context())
 	if err != nil {
-		r.t.Fatal(err)
+		r.T.Fatal(err)
 	}
 	return state.Graph()
 }

@@ -16,71 +16,61 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine/enginetest"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/internal/tooltest"
 	"github.com/trailmark-mcp/trailmark/tools/model"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 const refusal = "--allow-secret-files"
 
-// restart gives the repository's caller a new registry, with no session.
-func (r *repo) restart(config session.Config) {
-	r.t.Helper()
-	config.CacheDir, config.DataDir = r.t.TempDir(), r.t.TempDir()
-	registry, err := session.NewRegistry(config)
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	r.t.Cleanup(registry.Shutdown)
-	r.caller.Registry = registry
-}
-
 func TestSecretFilesAreRefusedUnlessAllowed(t *testing.T) {
-	variables := map[string]string{"KROKI_BASE_URL": echoingKroki(t), "DIAGRAM_OUT_DIR": "pictures"}
-	r := project(t, variables)
+	variables := map[string]string{"KROKI_BASE_URL": tooltest.EchoingKroki(t), "DIAGRAM_OUT_DIR": "pictures"}
+	r := tooltest.Project(t, variables)
 	for _, name := range []string{".env", "web/.NPMRC", ".hg/hgrc", "bare/HEAD", "bare/config", "bare/objects/x", "bare/refs/x", "plain", ".env.example", "credentials/env.py"} {
-		r.write(name, "madeup")
+		r.Write(name, "madeup")
 	}
-	r.write("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\nmadeup\n")
-	r.write(".env.py", "def key():\n    return 'madeup'\n")
-	r.symlink("notes.txt", ".env")
-	r.symlink(".env.sample", ".env")
-	r.symlink(".env.local", "plain")
-	r.symlink("pictures", ".hg")
+	r.Write("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\nmadeup\n")
+	r.Write(".env.py", "def key():\n    return 'madeup'\n")
+	r.Symlink("notes.txt", ".env")
+	r.Symlink(".env.sample", ".env")
+	r.Symlink(".env.local", "plain")
+	r.Symlink("pictures", ".hg")
 	calls := []string{
-		"read_file path=.env", "read_file path=web/../.env", `read_file path=web\.NPMRC`, "read_file path=" + filepath.Join(r.root, ".hg", "hgrc"),
+		"read_file path=.env", "read_file path=web/../.env", `read_file path=web\.NPMRC`, "read_file path=" + filepath.Join(r.Root, ".hg", "hgrc"),
 		"read_file path=notes.txt", "read_file path=.env.sample", "read_file path=.env.local", "read_file path=pictures/hgrc", "read_file path=bare/config",
 		"read_file path=deploy", "read_file path=deploy max_chars=3", "list_files root=.hg", "list_files root=pictures", "list_files root=bare",
 		"list_files glob=.hg/**", "list_files glob=.env", "source_of name=key", "augment_findings sarif_path=notes.txt", "render_mermaid mermaid=pie format=svg",
 	}
 	for _, call := range calls {
-		if got := r.outcome(strings.Fields(call)...); !strings.Contains(got, refusal) || strings.Contains(got, "madeup") {
+		if got := r.Outcome(strings.Fields(call)...); !strings.Contains(got, refusal) || strings.Contains(got, "madeup") {
 			t.Errorf("%s gave %s", call, got)
 		}
 	}
 	for _, name := range []string{".env.example", "credentials/env.py"} {
-		if got := r.outcome("read_file", "path="+name); got != "madeup" {
+		if got := r.Outcome("read_file", "path="+name); got != "madeup" {
 			t.Errorf("%s gave %s", name, got)
 		}
 	}
-	if got := r.outcome("list_files"); strings.Contains(got, ".env\n") || strings.Contains(got, "NPMRC") || strings.Contains(got, ".hg") || !strings.Contains(got, ".env.example") {
+	if got := r.Outcome("list_files"); strings.Contains(got, ".env\n") || strings.Contains(got, "NPMRC") || strings.Contains(got, ".hg") || !strings.Contains(got, ".env.example") {
 		t.Errorf("the listing is %s", got)
 	}
-	if got := r.outcome("list_files", "root=credentials"); !strings.Contains(got, "env.py") {
+	if got := r.Outcome("list_files", "root=credentials"); !strings.Contains(got, "env.py") {
 		t.Errorf("the listing is %s", got)
 	}
-	variables["PROJECT_ROOT"] = filepath.Join(r.root, "pictures")
-	if got := r.outcome("read_file", "path=hgrc") + r.outcome("list_files"); strings.Count(got, refusal) != 2 {
+	variables["PROJECT_ROOT"] = filepath.Join(r.Root, "pictures")
+	if got := r.Outcome("read_file", "path=hgrc") + r.Outcome("list_files"); strings.Count(got, refusal) != 2 {
 		t.Errorf("a secret folder as the project gave %s", got)
 	}
 
 	delete(variables, "PROJECT_ROOT")
-	r.restart(session.Config{AllowSecretFiles: true})
-	r.ask("open_repository", "repo_path="+r.root)
+	r.Restart(session.Config{AllowSecretFiles: true})
+	r.Ask("open_repository", "repo_path="+r.Root)
 	for _, call := range calls {
-		if got := r.outcome(strings.Fields(call)...); strings.Contains(got, refusal) {
+		if got := r.Outcome(strings.Fields(call)...); strings.Contains(got, refusal) {
 			t.Errorf("once allowed, %s gave %s", call, got)
 		}
 	}
-	if got := r.outcome("read_file", "path=notes.txt"); got != "madeup" {
+	if got := r.Outcome("read_file", "path=notes.txt"); got != "madeup" {
 		t.Errorf("once allowed, got %s", got)
 	}
 }
@@ -97,9 +87,9 @@ func TestSecretFilesOnGitHubAreRefused(t *testing.T) {
 		fmt.Fprint(w, replies[strings.TrimPrefix(r.URL.Path, "/repos/acme/shop/")])
 	}))
 	defer server.Close()
-	r := project(t, map[string]string{"GITHUB_API_URL": server.URL})
+	r := tooltest.Project(t, map[string]string{"GITHUB_API_URL": server.URL})
 	ask := func(call string) string {
-		return r.outcome(append(strings.Fields(call), "source=github", "repo_url=https://github.com/acme/shop")...)
+		return r.Outcome(append(strings.Fields(call), "source=github", "repo_url=https://github.com/acme/shop")...)
 	}
 	for call, want := range map[string]string{
 		"read_file path=.env": refusal, "read_file path=docs/bad": refusal, "read_file path=docs/good": "prose",
@@ -109,7 +99,7 @@ func TestSecretFilesOnGitHubAreRefused(t *testing.T) {
 			t.Errorf("%s gave %s, want %s", call, got, want)
 		}
 	}
-	r.restart(session.Config{AllowSecretFiles: true})
+	r.Restart(session.Config{AllowSecretFiles: true})
 	if got := ask("read_file path=.env"); got != "madeup" {
 		t.Errorf("once allowed, got %s", got)
 	}
@@ -124,29 +114,29 @@ func TestOwnTokensAreMaskedInEveryAnswer(t *testing.T) {
 		fmt.Fprint(w, "<svg/>")
 	}))
 	defer kroki.Close()
-	r := project(t, map[string]string{"GITHUB_TOKEN": token, "KROKI_BASE_URL": kroki.URL})
-	r.caller.Environment.CacheDir = t.TempDir()
-	r.caller.Environment.Model = model.Func(func(_ context.Context, request model.Request) (string, error) {
+	r := tooltest.Project(t, map[string]string{"GITHUB_TOKEN": token, "KROKI_BASE_URL": kroki.URL})
+	r.Caller.Environment.CacheDir = t.TempDir()
+	r.Caller.Environment.Model = model.Func(func(_ context.Context, request model.Request) (string, error) {
 		sent.WriteString(request.Prompt)
 		return "", &model.Error{Code: model.ProviderError, Message: token, Permanent: true}
 	})
-	r.write("hook.py", fmt.Sprintf("from app import run\ndef hook(key=%q):\n    %q\n    run(%q)\n", token, token, strings.Repeat("x", 100)+token))
-	r.write("hook.js", fmt.Sprintf("const app = require('express')()\napp.get('/a/rather/long/%s', (req, res) => eval(req.body))\n", token))
+	r.Write("hook.py", fmt.Sprintf("from app import run\ndef hook(key=%q):\n    %q\n    run(%q)\n", token, token, strings.Repeat("x", 100)+token))
+	r.Write("hook.js", fmt.Sprintf("const app = require('express')()\napp.get('/a/rather/long/%s', (req, res) => eval(req.body))\n", token))
 	for _, call := range [][]string{
 		{"source_of", "name=hook.py:2"}, {"callers_of", "name=app:run", "detail=full"}, {"attack_surface"}, {"read_file", "path=hook.py"},
 		{"read_file", "path=hook.py", "max_chars=50"}, {"read_file", "path=" + token}, {"callers_of", "name=" + token},
 		{"diagram"}, {"diagram", "format=dot"}, {"diagram", "format=drawio"}, {"fix_mermaid", "code=graph TD\nA[" + token + "] -->"},
 	} {
-		answer, err := r.try(call[0], call[1:]...)
+		answer, err := r.Try(call[0], call[1:]...)
 		if got := fmt.Sprint(answer.Text, string(answer.Structured), err); strings.Contains(got, "madeup") || !strings.Contains(got, "****") && !strings.Contains(got, "#42;#42;") {
 			t.Errorf("%v gave %s", call, got)
 		}
 	}
-	r.outcome("diagram", "format=svg")
-	r.outcome("render_mermaid", "format=svg", `mermaid=graph TD; A["drawn `+token+`"]`)
-	r.outcome("generate_drawio", "prompt=asked "+token)
-	records, _ := filepath.Glob(filepath.Join(r.caller.Environment.CacheDir, "fixes", "*.log"))
-	copies, _ := filepath.Glob(filepath.Join(r.caller.Environment.CacheDir, "fixes", "*", "*"))
+	r.Outcome("diagram", "format=svg")
+	r.Outcome("render_mermaid", "format=svg", `mermaid=graph TD; A["drawn `+token+`"]`)
+	r.Outcome("generate_drawio", "prompt=asked "+token)
+	records, _ := filepath.Glob(filepath.Join(r.Caller.Environment.CacheDir, "fixes", "*.log"))
+	copies, _ := filepath.Glob(filepath.Join(r.Caller.Environment.CacheDir, "fixes", "*", "*"))
 	for _, name := range append(records, copies...) {
 		content, _ := os.ReadFile(name)
 		sent.Write(content)
@@ -162,9 +152,9 @@ func TestAPanicIsAnErrorAndLogsItsStack(t *testing.T) {
 	var logged bytes.Buffer
 	log.SetOutput(&logged)
 	defer log.SetOutput(os.Stderr)
-	r := &repo{t: t, caller: tools.Caller{Token: "madeup-token", Environment: tools.NewEnvironment(func(string) string { return "" })}}
-	r.caller.Environment.Model = model.Func(func(context.Context, model.Request) (string, error) { panic("madeup-token") })
-	got := r.outcome("generate_drawio", "prompt=x")
+	r := &tooltest.Repo{T: t, Caller: tool.Caller{Token: "madeup-token", Environment: tools.NewEnvironment(func(string) string { return "" })}}
+	r.Caller.Environment.Model = model.Func(func(context.Context, model.Request) (string, error) { panic("madeup-token") })
+	got := r.Outcome("generate_drawio", "prompt=x")
 	if !strings.Contains(got, "a fault in trailmark") || !strings.Contains(logged.String(), "secrets_test.go") || strings.Contains(got+logged.String(), "madeup") {
 		t.Errorf("got %s, and the log has %s", got, &logged)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/trailmark-mcp/trailmark/session"
-	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 // companions are the further repositories that a command joins to its own.
@@ -22,14 +22,14 @@ func companionsFlag(flags *pflag.FlagSet) *companions {
 
 // open opens the companions, before the command's own repository so that it is the default.
 // It makes the call cross sessions, if its tool can.
-func (c *companions) open(ctx context.Context, registry *session.Registry, language string, tool *tools.Tool, args tools.Arguments) error {
+func (c *companions) open(ctx context.Context, registry *session.Registry, language string, chosen *tool.Tool, args tool.Arguments) error {
 	for _, path := range c.paths {
-		if _, err := registry.Open(ctx, "", session.Options{Path: path, Language: language, GitHub: tools.Caller{}.GitHub}); err != nil {
+		if _, err := registry.Open(ctx, "", session.Options{Path: path, Language: language, GitHub: tool.Caller{}.GitHub}); err != nil {
 			return fmt.Errorf("--with: %w", err)
 		}
 	}
 	const name = "across_sessions"
-	if c.paths != nil && args[name] == nil && slices.ContainsFunc(tool.Params, func(p tools.Param) bool { return p.Name == name }) {
+	if c.paths != nil && args[name] == nil && slices.ContainsFunc(chosen.Params, func(p tool.Param) bool { return p.Name == name }) {
 		args[name] = []byte("true")
 	}
 	return nil

@@ -9,7 +9,8 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/session"
-	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/audit"
+	"github.com/trailmark-mcp/trailmark/tools/notes"
 )
 
 func entrypointsCommand(g *globals) *cobra.Command {
@@ -23,13 +24,13 @@ func entrypointsCommand(g *globals) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options.Path = args[0]
 		return g.withSession(cmd, options, func(_ *session.Session, state *session.State) error {
-			for _, warning := range tools.SurfaceWarnings(state.Graph()) {
+			for _, warning := range audit.SurfaceWarnings(state.Graph()) {
 				cmd.PrintErrln("trailmark:", warning)
 			}
 			if g.json {
 				return printJSON(cmd.OutOrStdout(), graphjson.AttackSurface(state.Graph()))
 			}
-			return printText(cmd.OutOrStdout(), tools.SurfaceTable(state.Graph()))
+			return printText(cmd.OutOrStdout(), audit.SurfaceTable(state.Graph()))
 		})
 	}
 	return cmd
@@ -69,7 +70,7 @@ func augmentCommand(g *globals) *cobra.Command {
 			if g.json {
 				return printJSON(cmd.OutOrStdout(), out)
 			}
-			return printText(cmd.OutOrStdout(), tools.ImportText(out))
+			return printText(cmd.OutOrStdout(), notes.ImportText(out))
 		})
 	}
 	return cmd

@@ -10,6 +10,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/secret"
 	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 func callCommand(g *globals) *cobra.Command {
@@ -19,7 +20,7 @@ func callCommand(g *globals) *cobra.Command {
 		Example: "  trailmark call callers_of name=Store.Save\n" +
 			"  trailmark call diff_graphs before_session_id=HEAD after_session_id=.  # a side is a folder or a git revision",
 	}
-	options := session.Options{GitHub: tools.Caller{}.GitHub}
+	options := session.Options{GitHub: tool.Caller{}.GitHub}
 	flags := cmd.Flags()
 	flags.StringVar(&options.Path, "repo", ".", "the repository's `folder`, or its GitHub URL")
 	flags.StringVar(&options.Ref, "ref", "", "ask about this git `revision`")
@@ -32,37 +33,37 @@ func callCommand(g *globals) *cobra.Command {
 		if len(words) == 0 {
 			return errors.New("call needs the name of a tool; see trailmark call --help")
 		}
-		tool, err := tools.Lookup(words[0])
+		chosen, err := tools.Lookup(words[0])
 		if err != nil {
 			return err
 		}
-		if tool.SessionOptional && (options.Ref != "" || options.Snapshot != "") {
-			return fmt.Errorf("%s works on the folder as it is, so --ref and --snapshot do not apply; for GitHub, pass source=github, repo_url and ref", tool.Name)
+		if chosen.SessionOptional && (options.Ref != "" || options.Snapshot != "") {
+			return fmt.Errorf("%s works on the folder as it is, so --ref and --snapshot do not apply; for GitHub, pass source=github, repo_url and ref", chosen.Name)
 		}
 		options.Language = g.language
-		args, err := tool.ParseArguments(withOpeningFlags(tool, words[1:], options))
+		args, err := chosen.ParseArguments(withOpeningFlags(chosen, words[1:], options))
 		if err != nil {
 			return err
 		}
 		return g.withRegistry(config, func(registry *session.Registry) error {
 			ctx, erase := withProgressBar(cmd.Context())
 			defer erase()
-			if err := with.open(ctx, registry, g.language, tool, args); err != nil {
+			if err := with.open(ctx, registry, g.language, chosen, args); err != nil {
 				return err
 			}
 			if err := openSides(ctx, registry, options, args); err != nil {
 				return err
 			}
-			if tool.UsesSession() {
+			if chosen.UsesSession() {
 				if _, err := registry.Open(ctx, "", options); err != nil {
 					return err
 				}
 			}
-			answer, err := tool.Call(ctx, tools.Caller{Registry: registry, Language: g.language, Folder: options.Path}, args)
+			answer, err := chosen.Call(ctx, tool.Caller{Registry: registry, Language: g.language, Folder: options.Path}, args)
 			if erase(); err != nil {
 				return err
 			}
-			if answer.Image != nil && tool.ReadOnly {
+			if answer.Image != nil && chosen.ReadOnly {
 				cmd.PrintErrln("The image is not printed; trailmark diagram -o FILE saves it.")
 			}
 			if g.json {
@@ -80,8 +81,8 @@ func callCommand(g *globals) *cobra.Command {
 }
 
 // withOpeningFlags hands the flags that say what to open to a tool that opens it itself.
-func withOpeningFlags(tool *tools.Tool, words []string, o session.Options) []string {
-	if tool.UsesSession() || tool.SessionOptional {
+func withOpeningFlags(chosen *tool.Tool, words []string, o session.Options) []string {
+	if chosen.UsesSession() || chosen.SessionOptional {
 		return words
 	}
 	fromFlags := map[string]string{"repo_path": o.Path, "ref": o.Ref, "snapshot": o.Snapshot, "force": fmt.Sprint(o.Force)}
@@ -89,7 +90,7 @@ func withOpeningFlags(tool *tools.Tool, words []string, o session.Options) []str
 		key, _, _ := strings.Cut(word, "=")
 		delete(fromFlags, key)
 	}
-	for _, p := range tool.Params {
+	for _, p := range chosen.Params {
 		if value, ok := fromFlags[p.Name]; ok {
 			words = append(words, p.Name+"="+value)
 		}

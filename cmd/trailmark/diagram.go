@@ -17,6 +17,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 func diagramCommand(g *globals) *cobra.Command {
@@ -24,13 +25,13 @@ func diagramCommand(g *globals) *cobra.Command {
 		Use: "diagram PATH", Short: "Draw a repository's calls, classes, imports or paths", Args: oneArgument("the repository's folder"),
 		Example: "  trailmark diagram . --type module-deps\n  trailmark diagram . --focus Store.Save --direction LR -o save.png",
 	}
-	tool, err := tools.Lookup("diagram")
+	chosen, err := tools.Lookup("diagram")
 	if err != nil {
 		panic(err)
 	}
-	options := session.Options{GitHub: tools.Caller{}.GitHub}
+	options := session.Options{GitHub: tool.Caller{}.GitHub}
 	flags := cmd.Flags()
-	words := parameterFlags(flags, tool)
+	words := parameterFlags(flags, chosen)
 	output := flags.StringP("output", "o", "", "write this `file`, in the format of its extension; it is replaced only if it holds just a diagram")
 	flags.StringVar(&options.Ref, "ref", "", "draw this git `revision`")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
@@ -45,21 +46,21 @@ func diagramCommand(g *globals) *cobra.Command {
 		if flags.Lookup("format").Value.String() == "png" && *output == "" && (g.json || term.IsTerminal(int(os.Stdout.Fd()))) {
 			return errors.New("a PNG is not text; pass -o FILE.png")
 		}
-		args, err := tool.ParseArguments(words())
+		args, err := chosen.ParseArguments(words())
 		if err != nil {
 			return err
 		}
 		options.Path, options.Language = paths[0], g.language
 		return g.withRegistry(session.Config{}, func(registry *session.Registry) error {
 			ctx, erase := withProgressBar(cmd.Context())
-			err := with.open(ctx, registry, g.language, tool, args)
+			err := with.open(ctx, registry, g.language, chosen, args)
 			if err == nil {
 				_, err = registry.Open(ctx, "", options)
 			}
 			if erase(); err != nil {
 				return err
 			}
-			answer, err := tool.Call(cmd.Context(), tools.Caller{Registry: registry, Language: g.language}, args)
+			answer, err := chosen.Call(cmd.Context(), tool.Caller{Registry: registry, Language: g.language}, args)
 			if err != nil {
 				return err
 			}
@@ -72,20 +73,20 @@ func diagramCommand(g *globals) *cobra.Command {
 // parameterFlags declares a flag for each parameter of a tool, spelled with - or _, and
 // returns a function that gives their values as KEY=VALUE words. Those about sessions are
 // left out, since a command has just one.
-func parameterFlags(flags *pflag.FlagSet, tool *tools.Tool) func() []string {
+func parameterFlags(flags *pflag.FlagSet, chosen *tool.Tool) func() []string {
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
 	})
-	params := slices.DeleteFunc(slices.Clone(tool.Params), func(p tools.Param) bool { return strings.Contains(p.Name, "session") })
+	params := slices.DeleteFunc(slices.Clone(chosen.Params), func(p tool.Param) bool { return strings.Contains(p.Name, "session") })
 	for _, p := range params {
 		usage, fallback := strings.TrimSuffix(cmp.Or(p.Help, p.Doc), "."), strings.Trim(string(p.Default), `"`)
 		if usage = strings.ToLower(usage[:1]) + usage[1:]; p.Enum != nil {
 			usage += ": " + strings.Join(p.Enum, ", ")
 		}
 		switch p.Type {
-		case tools.Boolean:
+		case tool.Boolean:
 			flags.Bool(p.Name, fallback == "true", usage)
-		case tools.Integer:
+		case tool.Integer:
 			number, _ := json.Number(fallback).Int64() // zero if there is no default
 			flags.Int64(p.Name, number, usage)
 		default:
@@ -118,7 +119,7 @@ func chooseFormat(flags *pflag.FlagSet, output string) error {
 }
 
 // deliver writes the diagram alone to the file or stdout, and its warnings to stderr.
-func deliver(cmd *cobra.Command, answer tools.Answer, output string, asJSON bool) error {
+func deliver(cmd *cobra.Command, answer tool.Answer, output string, asJSON bool) error {
 	var drawn struct {
 		Source   string
 		Warnings []string

@@ -16,7 +16,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trailmark-mcp/trailmark/session"
-	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/review"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 // errGate says that diff found what --fail-on names. That is a verdict, so it has its own exit status.
@@ -61,7 +62,7 @@ func diffCommand(g *globals) *cobra.Command {
 			if erase(); err != nil {
 				return err
 			}
-			diff := tools.WholeDiff(comparison, args[0], args[1])
+			diff := review.WholeDiff(comparison, args[0], args[1])
 			if g.json {
 				err = printJSON(cmd.OutOrStdout(), diff.Structured)
 			} else {
@@ -97,7 +98,7 @@ func compare(ctx context.Context, registry *session.Registry, repository session
 
 // openSides replaces the sides in the arguments of diff_graphs with sessions of them, since
 // no session outlives a command.
-func openSides(ctx context.Context, registry *session.Registry, repository session.Options, args tools.Arguments) error {
+func openSides(ctx context.Context, registry *session.Registry, repository session.Options, args tool.Arguments) error {
 	repository.Ref, repository.Snapshot = "", ""
 	for _, name := range []string{"before_session_id", "after_session_id"} {
 		var side string
@@ -158,7 +159,7 @@ func notAllowed(unread []session.Unread, globs []string) []session.Unread {
 }
 
 // verdict judges a diff. Unread code is an error, not a verdict, whatever else was found.
-func verdict(diff tools.Diff, gates []string, unread []session.Unread) error {
+func verdict(diff review.Diff, gates []string, unread []session.Unread) error {
 	var failed []string
 	for gate, found := range map[string]int{newEntrypoint: diff.NewEntrypoints, newSinkPath: diff.NewSinkPaths} {
 		if found > 0 && slices.Contains(gates, gate) {

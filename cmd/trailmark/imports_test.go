@@ -40,7 +40,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse/link/value", "parse/ir parse/link/index"},
 	{"parse/link/memo", "parse/ir parse/link/index parse/link/value"},
 	{"parse/link/resolve", "graph parse/ir parse/cfg parse/link/index parse/link/value parse/link/memo"},
-	{"parse/link", "graph parse/ir parse/cfg parse/link/..."},
+	{"parse/link", "graph parse/ir parse/link/..."},
 	{"parse/framework", "parse/ir"},
 	{"parse/framework/...", "parse/ir parse/framework/... parse/lang/manifest"},
 	{"parse/surface/...", "graph graph/analysis parse/ir parse/cfg parse/link/resolve parse/link/index parse/link/value parse/framework/... parse/surface/..."},
@@ -48,8 +48,16 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse", "graph parse/..."},
 	{"snapshot/...", "graph graph/analysis graph/diff graph/notes graph/encoding/... parse/ir snapshot/..."},
 	{"session/...", "graph graph/analysis graph/diff graph/notes graph/search graph/encoding/... parse parse/ir parse/join parse/walk snapshot/... session/..."},
-	{"tools/tool", "graph/... session/... tools/journal tools/model"},
-	{"tools/...", "graph/... session/... tools/..."},
+	{"tools/tool/prose", ""},
+	{"tools/tool", "session/... tools/model tools/tool/prose"},
+	{"tools/tool/...", "graph/... session/... tools/tool/..."},
+	{"tools/journal", ""},
+	{"tools/model", "session/secret"},
+	{"tools/internal/tooltest", "graph/... parse session/... tools tools/tool"},
+	{"tools/mcpserver", "graph/diagram/render session/... tools tools/tool"},
+	{"tools/rest", "graph/diagram/engine session/... tools tools/tool tools/diagrams tools/journal"},
+	{"tools", "tools/..."},
+	{"tools/...", "graph/... session/... tools/tool/... tools/journal tools/model"}, // a toolset, which imports no other
 	{"cmd/...", "graph/... parse/... snapshot/... session/... tools/... cmd/..."},
 }
 

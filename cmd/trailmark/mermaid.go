@@ -14,7 +14,8 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/markdown"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/repair"
-	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/diagrams"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 // invalidDiagrams is a verdict, with the exit status of one.
@@ -58,7 +59,7 @@ func mermaidCommand(g *globals) *cobra.Command {
 		case *model != "" && !run.fix:
 			return errors.New("--model does not apply to a check; add --fix")
 		case run.fix:
-			if run.fixer.Model, err = (tools.Caller{}).RepairModel(*model); err != nil && !errors.Is(err, tools.ErrNoModel) {
+			if run.fixer.Model, err = diagrams.RepairModel((tool.Caller{}), *model); err != nil && !errors.Is(err, diagrams.ErrNoModel) {
 				return err
 			}
 		}

@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trailmark-mcp/trailmark/session/secret"
-	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 // executeMasked runs a command with the user's tokens hidden in its output, its logs and its error.
 func executeMasked(ctx context.Context, root *cobra.Command) error {
-	mask := tools.Caller{}.Mask
+	mask := tool.Caller{}.Mask
 	stdout, stderr := &secret.Writer{To: os.Stdout, Mask: mask}, &secret.Writer{To: os.Stderr, Mask: mask}
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -10,7 +10,8 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/session"
-	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/sessions"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 const forceUsage = "allow the home folder, or one above it"
@@ -20,7 +21,7 @@ func scanCommand(g *globals) *cobra.Command {
 		Use: "scan PATH", Short: "Build a repository's graph, save a snapshot and print a summary",
 		Args: oneArgument("the repository's folder"),
 	}
-	options := session.Options{Save: true, GitHub: tools.Caller{}.GitHub}
+	options := session.Options{Save: true, GitHub: tool.Caller{}.GitHub}
 	cmd.Flags().BoolVar(&options.Rescan, "rescan", false, "ignore snapshots and caches")
 	cmd.Flags().BoolVar(&options.SkipPreanalysis, "skip-preanalysis", false, "leave the subgraphs of pre-analysis out of the snapshot")
 	cmd.Flags().BoolVar(&options.Force, "force", false, forceUsage)
@@ -50,7 +51,7 @@ func scanReport(info session.Info, g *graph.Graph, took time.Duration) string {
 	if info.LoadedFromSnapshot {
 		fmt.Fprintf(&b, " (files changed since the last snapshot: %d)", len(info.RefreshedFiles))
 	}
-	b.WriteString("\n\n" + tools.SummaryText(g.Summary()))
+	b.WriteString("\n\n" + sessions.SummaryText(g.Summary()))
 	if hotspots := analysis.Hotspots(g, analysis.HotspotThreshold); len(hotspots) > 0 {
 		b.WriteString("\nMost complex\n" + hotspotTable(g, hotspots[:min(len(hotspots), shownHotspots)]))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 func TestThePromptNamesOnlyWhatIsServed(t *testing.T) {
@@ -31,7 +32,7 @@ func TestThePromptNamesOnlyWhatIsServed(t *testing.T) {
 }
 
 func TestAPictureIsImageContent(t *testing.T) {
-	answer := tools.Answer{Text: "Saved", Structured: []byte("{}"), Image: &tools.Image{MIMEType: "image/png", Data: []byte("PNG")}}
+	answer := tool.Answer{Text: "Saved", Structured: []byte("{}"), Image: &tool.Image{MIMEType: "image/png", Data: []byte("PNG")}}
 	content := result(answer, nil).Content
 	if image, ok := content[len(content)-1].(mcp.ImageContent); !ok || len(content) != 2 || image.Data != "UE5H" || image.MIMEType != "image/png" {
 		t.Errorf("got %+v", content)

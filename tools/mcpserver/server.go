@@ -22,6 +22,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/diagram/render"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 // DefaultPatience leaves room under the 45 seconds that every known client will wait.
@@ -35,7 +36,7 @@ type Config struct {
 	Patience time.Duration // how long a call waits for a scan; zero means DefaultPatience
 
 	Environment *tools.Environment // nil means that of the process
-	Tools       []*tools.Tool      // those to list; nil means the whole catalog
+	Tools       []*tool.Tool       // those to list; nil means the whole catalog
 
 	shared bool   // a request with no MCP session may be anybody's
 	bearer string // the token that requests must bear
@@ -61,19 +62,19 @@ func New(config Config) *server.MCPServer {
 	return s
 }
 
-func declare(t *tools.Tool) mcp.Tool {
+func declare(t *tool.Tool) mcp.Tool {
 	return mcp.Tool{Name: t.Name, Description: t.Doc, RawInputSchema: t.Schema(), Annotations: mcp.ToolAnnotation{
 		ReadOnlyHint: new(t.ReadOnly), DestructiveHint: new(t.Destructive),
 		IdempotentHint: new(t.Idempotent || t.ReadOnly), OpenWorldHint: new(t.OpenWorld),
 	}}
 }
 
-func (c Config) call(ctx context.Context, t *tools.Tool, request mcp.CallToolRequest) (tools.Answer, error) {
-	var args tools.Arguments
+func (c Config) call(ctx context.Context, t *tool.Tool, request mcp.CallToolRequest) (tool.Answer, error) {
+	var args tool.Arguments
 	if raw, err := json.Marshal(request.GetRawArguments()); err != nil || json.Unmarshal(raw, &args) != nil {
-		return tools.Answer{}, errors.New("the arguments are not a JSON object; pass them by name")
+		return tool.Answer{}, errors.New("the arguments are not a JSON object; pass them by name")
 	}
-	caller := tools.Caller{Registry: c.Registry, Language: c.Language, Environment: c.Environment, Token: c.bearer}
+	caller := tool.Caller{Registry: c.Registry, Language: c.Language, Environment: c.Environment, Token: c.bearer}
 	if client := server.ClientSessionFromContext(ctx); client != nil {
 		caller.Client = session.Client(client.SessionID())
 	}
@@ -92,7 +93,7 @@ func (c Config) call(ctx context.Context, t *tools.Tool, request mcp.CallToolReq
 }
 
 // result reports a failure as a tool error, which the model sees, not as one of the protocol.
-func result(answer tools.Answer, err error) *mcp.CallToolResult {
+func result(answer tool.Answer, err error) *mcp.CallToolResult {
 	if err != nil {
 		return mcp.NewToolResultError(strings.ToValidUTF8(err.Error(), "\uFFFD"))
 	}
@@ -105,7 +106,7 @@ func result(answer tools.Answer, err error) *mcp.CallToolResult {
 }
 
 // picture gives SVG as a resource, since model APIs refuse it as an image.
-func picture(image *tools.Image) mcp.Content {
+func picture(image *tool.Image) mcp.Content {
 	if image.MIMEType != render.SVG.MIMEType() {
 		return mcp.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIMEType)
 	}

@@ -13,7 +13,9 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 	"github.com/trailmark-mcp/trailmark/tools"
+	"github.com/trailmark-mcp/trailmark/tools/diagrams"
 	"github.com/trailmark-mcp/trailmark/tools/journal"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 // Prefix is the pattern at which to mount the handler.
@@ -30,11 +32,11 @@ type reply struct {
 	Errors     []string        `json:"errors,omitempty"`
 }
 
-type api struct{ caller tools.Caller }
+type api struct{ caller tool.Caller }
 
 // Handler returns the routes under Prefix. A nil environment is that of the process.
 func Handler(environment *tools.Environment) http.Handler {
-	a := api{tools.Caller{Environment: environment}}
+	a := api{tool.Caller{Environment: environment}}
 	mux := http.NewServeMux()
 	for _, route := range [...]struct {
 		method, path string
@@ -74,13 +76,13 @@ func (a api) fix(w http.ResponseWriter, r *http.Request) {
 }
 
 // call runs a tool with the body as its arguments. If there is no answer, it has replied.
-func (a api) call(w http.ResponseWriter, r *http.Request, name string) (answer tools.Answer, ok bool) {
+func (a api) call(w http.ResponseWriter, r *http.Request, name string) (answer tool.Answer, ok bool) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		a.fail(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the body is over %d bytes; a diagram has at most %d characters", maxBody, engine.MaxCharacters))
 		return answer, false
 	}
-	var args tools.Arguments
+	var args tool.Arguments
 	if err != nil || json.Unmarshal(body, &args) != nil {
 		a.fail(w, http.StatusBadRequest, errors.New(`the body is not a JSON object; send one such as {"code": "flowchart LR; A --> B"}`))
 		return answer, false
@@ -109,7 +111,7 @@ func (a api) logs(w http.ResponseWriter, r *http.Request) {
 		read = func(j journal.Journal) ([]journal.Entry, error) { return j.Entries(id) }
 	}
 	var entries []journal.Entry
-	j, err := a.caller.Journal()
+	j, err := diagrams.Journal(a.caller)
 	if err == nil {
 		entries, err = read(j)
 	}
@@ -126,7 +128,7 @@ func (a api) cleanup(w http.ResponseWriter, r *http.Request) {
 		a.fail(w, http.StatusBadRequest, err)
 		return
 	}
-	j, err := a.caller.Journal()
+	j, err := diagrams.Journal(a.caller)
 	if err == nil {
 		err = j.Cleanup(id)
 	}

@@ -1,0 +1,12 @@
+// Package audit is the toolset that shows where outside input arrives, and what it reaches.
+//
+// An entrypoint is a way for input to arrive at a function, and a sink is a call of a dangerous
+// external API. To reach means by calls: a path does not show that any data flows along it.
+package audit
+
+import "github.com/trailmark-mcp/trailmark/tools/tool"
+
+// Tools returns the toolset, in the order in which it is listed.
+func Tools() []*tool.Tool {
+	return []*tool.Tool{attackSurface, entrypointPathsTo, runPreanalysis, showSubgraph, connectSubgraphs}
+}

@@ -1,0 +1,97 @@
+package navigation
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
+	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
+	"github.com/trailmark-mcp/trailmark/tools/tool/query"
+	"github.com/trailmark-mcp/trailmark/tools/tool/rows"
+)
+
+type unresolvedArgs struct {
+	Name string `json:"name" doc:"The name called, or the function, class or file to look in"`
+	tool.Paged
+	query.InSession
+}
+
+var unresolvedCalls = query.Define(tool.Spec{
+	Name: "unresolved_calls", Set: tool.Navigation,
+	Doc:     "List call sites that could not be bound, with the reason and candidates: what other answers may miss.",
+	Returns: "Sites with `caller`, `callee`, `reason` and `candidates`. Calls of the name come before calls inside it.",
+}, func(q *query.Query, in unresolvedArgs) (tool.Answer, error) {
+	sites, scope, err := unresolvedFor(q, strings.TrimSpace(in.Name))
+	if err != nil {
+		return tool.Answer{}, err
+	}
+	return q.Page(in.Paged, tool.List{
+		Title: prose.Count(len(sites), "unresolved call") + scope, Subject: in.Name, Total: len(sites),
+		About: tool.Field("scope", strings.TrimSpace(scope)),
+		Key:   func(i int) string { return fmt.Sprint(q.Graph.Node(sites[i].From).ID, sites[i].Site) },
+		Row:   func(i int) tool.Row { return unresolvedRow(q, sites[i]) },
+	})
+})
+
+// unresolvedFor returns the sites that call name or lie in it, and says which they are.
+func unresolvedFor(q *query.Query, name string) (sites []*graph.Edge, scope string, err error) {
+	if name == "" {
+		return analysis.Unresolved(q.Graph), " in the repository", nil
+	}
+	sites = analysis.UnresolvedNamed(q.Graph, name)
+	n, err := q.Find(name)
+	switch {
+	case err != nil && len(sites) == 0:
+		return nil, "", err
+	case err != nil:
+		if errors.Is(err, graph.ErrAmbiguous) {
+			q.Warn("Several nodes have this name; pass an id to look inside one.")
+		}
+		return sites, " of " + name, nil
+	}
+	if len(sites) == 0 && q.Graph.Node(n).Kind != graph.Module {
+		name = analysis.CalledName(q.Graph, n)
+		sites = analysis.UnresolvedNamed(q.Graph, name)
+	}
+	named := make(map[*graph.Edge]bool, len(sites))
+	for _, e := range sites {
+		named[e] = true
+	}
+	inside := slices.DeleteFunc(analysis.UnresolvedIn(q.Graph, n), func(e *graph.Edge) bool { return named[e] })
+	if len(sites) == 0 {
+		return inside, fmt.Sprintf(" inside %s, and none of that name", q.Graph.Node(n).ID), nil
+	}
+	scope = fmt.Sprintf(" (%d of the name %s, then %d inside %s)", len(sites), name, len(inside), q.Graph.Node(n).ID)
+	return append(sites, inside...), scope, nil
+}
+
+func unresolvedRow(q *query.Query, e *graph.Edge) tool.Row {
+	caller, at := q.Graph.Node(e.From), q.Rows.Site(e)
+	at.Text = q.Rows.Quote(at)
+	callee := strings.TrimPrefix(q.Graph.Node(e.To).ID, graph.UnresolvedPrefix)
+	candidates := []string{}
+	for _, n := range analysis.Candidates(q.Graph, e) {
+		candidates = append(candidates, q.Graph.Node(n).ID)
+	}
+	remarks := []string{cmp.Or(e.Reason.String(), "unresolved")}
+	if caller.Is(graph.Test) {
+		remarks = append(remarks, "test")
+	}
+	lines := append([]string{callee + " in " + caller.ID + prose.Bracketed(remarks)}, at.Lines()...)
+	if len(candidates) > 0 {
+		lines = append(lines, "  may be "+strings.Join(candidates, ", "))
+	}
+	return tool.Row{Lines: lines, Value: tool.Encode(struct {
+		Callee string `json:"callee"`
+		Caller string `json:"caller"`
+		rows.Site
+		Reason     graph.Reason `json:"reason"`
+		Candidates []string     `json:"candidates"`
+		Test       bool         `json:"test,omitempty"`
+	}{callee, caller.ID, at, e.Reason, candidates, caller.Is(graph.Test)})}
+}

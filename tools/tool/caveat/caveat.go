@@ -1,0 +1,89 @@
+// Package caveat words what an answer about calls may be missing.
+//
+// Agents act on an answer without checking it, so an empty one must mean none, or say why it may
+// not. A caveat is such a warning: one sentence that counts what was not followed, and names the
+// call that shows it. One that cannot bear on an answer is left out, so that the others are read.
+package caveat
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
+	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
+	"github.com/trailmark-mcp/trailmark/tools/tool/query"
+)
+
+// PreanalysisSkipped is the reason for leaving out what pre-analysis makes, and the way to get it.
+const PreanalysisSkipped = "pre-analysis was skipped for this session; call run_preanalysis"
+
+// Traversal warns of what a traversal from n that passed through other nodes may have
+// missed, and returns the counts as a member for the structured answer.
+func Traversal(q *query.Query, n graph.NodeID, passed []graph.NodeID, d graph.Direction, f analysis.Filter, empty bool) json.RawMessage {
+	gaps := analysis.GapsOf(q.Graph, append(analysis.WithConstructors(q.Graph, n), passed...), d, f)
+	sites, node := prose.Count(gaps.Unresolved, "unresolved call"), q.Graph.Node(n)
+	switch {
+	case gaps.Unresolved > 0 && d == graph.Forward && len(passed) == 0:
+		q.Warn("May be incomplete: it makes %s; see unresolved_calls name=%s.", sites, node.ID)
+	case gaps.Unresolved > 0 && d == graph.Forward:
+		q.Warn("May be incomplete: these functions make %s; see unresolved_calls.", sites)
+	case gaps.Unresolved > 0 && len(passed) == 0:
+		q.Warn("May be incomplete: %s of this name; see unresolved_calls name=%s.", sites, analysis.CalledName(q.Graph, n))
+	case gaps.Unresolved > 0:
+		q.Warn("May be incomplete: %s of these functions' names; see unresolved_calls.", sites)
+	case empty && d == graph.Backward && node.Kind != graph.Module:
+		q.Warn("There are 0 unresolved calls of this name. Calls from outside the repository, by reflection or by the runtime are not seen.")
+	}
+	if gaps.LessSure > 0 {
+		q.Warn("Less sure links at %s are hidden; min_confidence=uncertain shows them.", prose.Count(gaps.LessSure, "call site"))
+	}
+	if gaps.Inferred > 0 {
+		q.Warn("The targets of %s are inferred from values; others, such as function literals, may be called there too.", prose.Count(gaps.Inferred, "call site"))
+	}
+	Scope(q, n, d, f, empty)
+	Omissions(q, empty)
+	return tool.Field("may_be_missing", gaps)
+}
+
+// Scope warns where a question means less than its asker may think.
+func Scope(q *query.Query, n graph.NodeID, d graph.Direction, f analysis.Filter, empty bool) {
+	switch node := q.Graph.Node(n); {
+	case node.Kind == graph.Module:
+		q.Warn("A module stands for its top-level code, not for its functions or its importers.")
+	case node.Kind.IsType():
+		q.Warn("A type stands for its construction, not for its methods or other uses.")
+	case d == graph.Forward && node.Kind == graph.Proxy:
+		q.Warn("Its code is not in the repository, so its callees are unknown.")
+	case d == graph.Forward && node.Is(graph.Abstract):
+		q.Warn("It has no body. Its implementations: %s.", cmp.Or(q.Graph.ListIDs(overrides(q, n), 10), "none"))
+	}
+	if heirs := analysis.Heirs(q.Graph, n); d == graph.Backward && len(heirs) > 0 {
+		q.Warn("Subclasses inherit the constructor; ask for their callers too: %s.", q.Graph.ListIDs(heirs, 5))
+	}
+	if empty && f.SkipTests {
+		q.Warn("Tests were left out.")
+	}
+}
+
+func overrides(q *query.Query, n graph.NodeID) []graph.NodeID {
+	var found []graph.NodeID
+	for e := range q.Graph.Out(n) {
+		if e.Kind == graph.Dispatches {
+			found = append(found, e.To)
+		}
+	}
+	return found
+}
+
+// Omissions warns of code that the graph does not cover. Most of what is skipped is
+// no loss, so that is mentioned only where an empty answer might be taken as proof.
+func Omissions(q *query.Query, empty bool) {
+	if len(q.Graph.Diagnostics()) > 0 {
+		q.Warn("Code may be missing around %s; see graph_summary.", prose.Count(len(q.Graph.Diagnostics()), "syntax error"))
+	}
+	if empty && len(q.Graph.Skipped()) > 0 {
+		q.Warn("The scan skipped %s (%s); see graph_summary.", prose.Count(len(q.Graph.Skipped()), "path"), prose.Tally(q.Graph.Summary().SkippedFiles.ByReason))
+	}
+}

@@ -1,0 +1,127 @@
+package tool
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"strconv"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
+)
+
+// The budgets of each form of an answer. Clients cut longer ones, or put them in a file.
+const (
+	defaultBytes = 8000
+	defaultLines = 250
+	limitedBytes = 80_000 // when the caller sets a limit
+	// headroom is for the cursor, late warnings, and clients that encode JSON with spaces.
+	headroomBytes, headroomLines = 700, 4
+)
+
+// Paged is embedded by the arguments of a tool that returns a list.
+type Paged struct {
+	Limit  int    `json:"limit" min:"1" help:"The most rows to return, within 80,000 bytes; by default, what fits 8,000."`
+	Cursor string `json:"cursor" help:"The next_cursor of the previous page, with the same other arguments."`
+}
+
+// List is an answer of any length. Only the rows of one page are built.
+type List struct {
+	Title   string          // with the total, as in "3 callers of f"
+	About   json.RawMessage // an object with more fields for the structured form, or nil
+	Preface string          // what about says, if the title and warnings do not; whole lines
+	Aside   string          // the key of an array that runs parallel to the result, if any
+	Total   int
+	Subject string             // what was asked about; a cursor holds only for the same subject
+	Key     func(i int) string // the identity of a row
+	Row     func(i int) Row
+	// shape, if set, returns the members that hold a page's rows in place of result. Without rows they take reserved bytes.
+	Shape    func(start int, values []json.RawMessage) json.RawMessage
+	reserved int
+}
+
+// Row is one item of a list, in both forms.
+type Row struct {
+	Value, Aside json.RawMessage
+	Lines        []string
+}
+
+type pageHead struct {
+	Origin
+	Total      int      `json:"total"`
+	NextCursor string   `json:"next_cursor,omitempty"`
+	Warnings   []string `json:"warnings,omitempty"`
+}
+
+// Page answers with the part of a list that the caller asked for. It holds at least one row.
+func (r *Reply) Page(in Paged, l List) (Answer, error) {
+	start, err := r.readCursor(in.Cursor, l)
+	if err != nil {
+		return Answer{}, err
+	}
+	head := Heading(r.Info, l.Title, r.Warnings) + l.Preface
+	textBytes, textLines := len(head)+headroomBytes, strings.Count(head, "\n")+headroomLines
+	jsonBytes := len(Encode(pageHead{Origin: OriginOf(r.Info), Warnings: r.Warnings})) + len(l.About) + l.reserved + headroomBytes
+
+	var body strings.Builder
+	values, asides := []json.RawMessage{}, []json.RawMessage{}
+	for i := start; i < l.Total && (in.Limit == 0 || len(values) < in.Limit); i++ {
+		row := l.Row(i)
+		var text string
+		for _, line := range row.Lines {
+			text += prose.OneLine(line) + "\n"
+		}
+		textBytes, textLines, jsonBytes = textBytes+len(text), textLines+len(row.Lines), jsonBytes+len(row.Value)+len(row.Aside)+2
+		size := max(textBytes, jsonBytes)
+		if i > start && (size > limitedBytes || in.Limit == 0 && (size > defaultBytes || textLines > defaultLines)) {
+			break
+		}
+		body.WriteString(text)
+		values, asides = append(values, row.Value), append(asides, row.Aside)
+	}
+
+	end, top := start+len(values), pageHead{Origin: OriginOf(r.Info), Total: l.Total, Warnings: r.Warnings}
+	if start > 0 || end < l.Total {
+		l.Title += fmt.Sprintf("; showing %d-%d", start+1, end)
+	}
+	if end < l.Total {
+		top.NextCursor = r.cursor(end, l)
+		l.Title += "; for more, pass cursor=" + top.NextCursor
+	}
+	parts := []json.RawMessage{Encode(top), l.About, Field("result", values)}
+	if l.Shape != nil {
+		parts[2] = l.Shape(start, values)
+	}
+	if l.Aside != "" {
+		parts = append(parts, Field(l.Aside, asides))
+	}
+	return Answer{Text: Heading(r.Info, l.Title, r.Warnings) + l.Preface + body.String(), Structured: Merge(parts...)}, nil
+}
+
+// cursor names a place in a list by its offset and a hash of the rows before it. So it
+// outlives any edit that leaves those rows in place, and no edit makes it skip or repeat one.
+func (r *Reply) cursor(offset int, l List) string {
+	hash := fnv.New64a()
+	write := func(s string) { _, _ = hash.Write(append([]byte(s), 0)) } // a hash never fails
+	write(r.tool + " " + Label(r.Info) + " " + l.Subject)
+	for i := range offset {
+		write(l.Key(i))
+	}
+	return strconv.Itoa(offset) + "-" + strconv.FormatUint(hash.Sum64(), 36)
+}
+
+func (r *Reply) readCursor(cursor string, l List) (int, error) {
+	if cursor == "" {
+		return 0, nil
+	}
+	number, _, hashed := strings.Cut(cursor, "-")
+	offset, err := strconv.Atoi(number)
+	if err != nil || !hashed || offset < 1 {
+		return 0, fmt.Errorf("%q is not a cursor; pass the next_cursor of the previous page, or none", prose.Clip(cursor, prose.MaxEcho))
+	}
+	if offset >= l.Total || cursor != r.cursor(offset, l) {
+		return 0, fmt.Errorf("cursor %q does not fit this list: the code or the arguments have changed; start again without it",
+			prose.Clip(cursor, prose.MaxEcho))
+	}
+	return offset, nil
+}

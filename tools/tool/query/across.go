@@ -1,0 +1,73 @@
+package query
+
+import (
+	"context"
+
+	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
+	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
+)
+
+// Start starts a question to the session that some arguments name and, if they ask for it,
+// to those that it is joined with.
+func Start(c tool.Caller, ctx context.Context, name string, in Args) (*Query, error) {
+	system, err := c.Registry.System(c.Client, in.sessionID())
+	if err != nil {
+		return nil, err
+	}
+	q, err := Of(ctx, system[0].Session, name)
+	if wish, can := in.(interface{ crosses() bool }); err != nil || !can || !wish.crosses() {
+		return q, err
+	}
+	joined, err := system.Join(ctx, q.State)
+	if err != nil {
+		return nil, err
+	}
+	q.joined = joined
+	q.setGraph(joined.Overlay)
+
+	var others []string
+	for _, m := range joined.Members[1:] {
+		info := m.Info()
+		if others = append(others, m.Prefix()+" is "+tool.Label(info)); info.Unverified {
+			q.Warn("%s is an unverified snapshot, so it may be forged.", m.Prefix())
+		}
+	}
+	switch {
+	case others != nil:
+		q.Warn("Across sessions: %s.", prose.FirstFew(others, 10))
+	case c.Client == session.Stateless:
+		q.Warn("Nothing was joined: with no MCP session, list the ids to join in session_id, with commas.")
+	default:
+		q.Warn("Nothing was joined: open the other repositories with open_repository.")
+	}
+	for _, notice := range joined.Notices[:min(len(joined.Notices), 5)] {
+		q.Warn("%s", notice)
+	}
+	return q, nil
+}
+
+// linesOf returns the lines of a file of the query's graph.
+func (q *Query) linesOf(path string) ([]string, error) {
+	if q.joined != nil {
+		return q.joined.Lines(path)
+	}
+	return q.State.Lines(path)
+}
+
+// Since compares an earlier state of the repository with that of the query, across sessions if
+// the query is. It also starts a question to the later side, with none of the warnings so far.
+func (q *Query) Since(ctx context.Context, before *session.State) (c *session.Comparison, later *Query, err error) {
+	joined := q.joined
+	if joined == nil || len(joined.Members) == 1 {
+		c, err = session.Compare(ctx, before, q.State)
+	} else {
+		c, joined, err = joined.Members.Compare(ctx, before, q.State)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	later = OfComparison(c, q.name, q.Info)
+	later.joined = joined
+	return c, later, nil
+}

@@ -1,0 +1,142 @@
+package rows
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
+	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
+)
+
+// maxDescription is the most bytes of a repository's own description that a row shows.
+const maxDescription = 200
+
+// Entrypoint returns the row of an entrypoint of any graph.
+func Entrypoint(g *graph.Graph, e graph.Entrypoint) tool.Row {
+	n := g.Node(e.Node)
+	e.Description = prose.Clip(e.Description, maxDescription)
+	remarks := []string{e.Trust.String(), e.Kind, e.AssetValue}
+	if e.Framework != "" && e.Framework != e.Label() {
+		remarks = append(remarks, e.Framework)
+	}
+	if e.File != "" {
+		remarks = append(remarks, fmt.Sprintf("registered at %s:%d", e.File, e.Line))
+	}
+	if e.Configured {
+		remarks = append(remarks, "from entrypoints.toml")
+	}
+	line := fmt.Sprintf("%s: %s %s:%d%s", e.Label(), n.ID, n.File, n.Span.Line, prose.Bracketed(remarks))
+	if e.Description != "" && (e.Configured || e.Path == "") { // that of a route only repeats it
+		line += " " + e.Description
+	}
+	return tool.Row{Value: tool.Merge(tool.Encode(graphjson.EntrypointOf(g, e)), tool.Field("location", Briefly(n).Location)), Lines: []string{line}}
+}
+
+// routesAt spells how input arrives at a node: "GET /a, POST /a". It is empty if none does.
+func routesAt(g *graph.Graph, n graph.NodeID) string {
+	var labels []string
+	for _, e := range g.EntrypointsAt(n) {
+		labels = append(labels, e.Label())
+	}
+	return prose.FirstFew(slices.Compact(labels), 3)
+}
+
+// Entry is how input arrives at the start of a path.
+type Entry struct {
+	Routes string      `json:"routes"`
+	Trust  graph.Trust `json:"trust_level"` // the least trusted
+}
+
+// EntryAt returns nil for a node that is no entrypoint.
+func EntryAt(g *graph.Graph, n graph.NodeID) *Entry {
+	if at := g.EntrypointsAt(n); len(at) > 0 {
+		return &Entry{routesAt(g, n), at[0].Trust}
+	}
+	return nil
+}
+
+// Remarks spells the routes, and any level of trust but the lowest.
+func (e *Entry) Remarks() []string {
+	switch {
+	case e == nil:
+		return nil
+	case e.Trust == graph.UntrustedExternal:
+		return []string{e.Routes}
+	}
+	return []string{e.Routes, e.Trust.String()}
+}
+
+// SinkCall is a dangerous call, with its source line.
+type SinkCall struct {
+	Class  string `json:"class"`
+	Callee string `json:"callee"`
+	Site
+}
+
+// quotedSinks is how many of a function's dangerous calls a brief row shows.
+const quotedSinks = 3
+
+// SinkCalls quotes the first few of some dangerous calls of one function. The rest are the last one's more_lines.
+func (m *Maker) SinkCalls(sinks []graph.Sink) []SinkCall {
+	var calls []SinkCall
+	for _, s := range sinks {
+		switch last := len(calls) - 1; {
+		case len(calls) < quotedSinks:
+			at := Site{FilePath: m.g.Node(s.Node).File, Line: s.Site.Line, col: s.Site.Col}
+			at.Text = m.Quote(at)
+			calls = append(calls, SinkCall{s.Class, s.Callee, at})
+		case len(calls[last].MoreLines) < numberedSites:
+			calls[last].MoreLines = append(calls[last].MoreLines, s.Site.Line)
+		default:
+			calls[last].Unlisted++
+		}
+	}
+	return calls
+}
+
+// SinkLines returns dangerous calls as they appear under their row.
+func SinkLines(calls []SinkCall) []string {
+	var lines []string
+	for _, c := range calls {
+		at := c.Lines()
+		at[0] = fmt.Sprintf("  => %s: %s at %s", c.Class, c.Callee, strings.TrimSpace(at[0]))
+		lines = append(lines, at...)
+	}
+	return lines
+}
+
+// ByExposure returns nodes with those that outside input reaches first, and tests last or not at all.
+func (m *Maker) ByExposure(nodes []graph.NodeID, tests bool) []graph.NodeID {
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(n graph.NodeID) bool { return !tests && m.g.Node(n).Is(graph.Test) })
+	p := m.overlay.Preanalysis()
+	rank := func(n graph.NodeID) int {
+		switch trust := p.Trust(n); {
+		case m.g.Node(n).Is(graph.Test):
+			return 3
+		case trust&(1<<graph.UntrustedExternal) != 0:
+			return 0
+		case trust.Tainted():
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(nodes, func(a, b graph.NodeID) int { return cmp.Compare(rank(a), rank(b)) })
+	return nodes
+}
+
+// Exposed is a node's row that says whether outside input reaches it.
+func (m *Maker) Exposed(n graph.NodeID, d Detail) tool.Row {
+	facts := struct {
+		Entrypoint *Entry `json:"entrypoint,omitempty"`
+		Tainted    bool   `json:"tainted,omitempty"`
+	}{EntryAt(m.g, n), m.overlay.Preanalysis().Trust(n).Tainted()}
+	remarks := facts.Entrypoint.Remarks()
+	if facts.Tainted {
+		remarks = append(remarks, "tainted")
+	}
+	return m.Node(n, d, tool.Encode(facts), remarks...)
+}
