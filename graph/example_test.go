@@ -8,7 +8,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
-// The graph needs no parser: its data may come from any program, or from ReadJSON.
+// The graph needs no parser: its data may come from any program, or from graphjson.Read.
 func Example() {
 	g := graph.New(graph.Data{
 		Nodes: []*graph.Node{
