@@ -10,9 +10,11 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"log/slog"
 	"net/url"
 	"path"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -52,7 +54,7 @@ func New(config Config) *server.MCPServer {
 		config.Tools = tools.Catalog()
 	}
 	s := server.NewMCPServer("trailmark", config.Version,
-		server.WithInstructions(tools.InstructionsFor(config.Tools)), server.WithToolCapabilities(false), server.WithLogging(), server.WithRecovery())
+		server.WithInstructions(tools.InstructionsFor(config.Tools)), server.WithToolCapabilities(false), server.WithLogging(), server.WithToolHandlerMiddleware(recovering))
 	for _, t := range config.Tools {
 		s.AddTool(declare(t), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return result(config.call(ctx, t, request)), nil
@@ -60,6 +62,20 @@ func New(config Config) *server.MCPServer {
 	}
 	addGuide(s)
 	return s
+}
+
+// recovering keeps the server up after a panic around a tool; Tool.Call sees to one within it.
+// The library's own middleware would drop the stack.
+func recovering(next server.ToolHandlerFunc) server.ToolHandlerFunc {
+	return func(ctx context.Context, request mcp.CallToolRequest) (_ *mcp.CallToolResult, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				slog.Error("serving a tool panicked", "tool", request.Params.Name, "cause", cause, "stack", string(debug.Stack()))
+				err = errors.New("the call failed by a fault in trailmark; please report it, with the stack that is in the log")
+			}
+		}()
+		return next(ctx, request)
+	}
 }
 
 func declare(t *tool.Tool) mcp.Tool {
