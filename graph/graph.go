@@ -20,6 +20,7 @@ type Graph struct {
 	byName, byFile, byCalledName func() *index
 	summary                      func() Summary
 	surface                      func() *surfaceIndex
+	cutCalls                     func() []*Edge
 }
 
 // New indexes data, which must not be changed afterwards.
@@ -40,6 +41,7 @@ func New(data Data) *Graph {
 	})
 	g.summary = sync.OnceValue(g.summarize)
 	g.surface = sync.OnceValue(g.indexSurface)
+	g.cutCalls = sync.OnceValue(g.findCutCalls)
 	return g
 }
 
@@ -93,6 +95,19 @@ func (g *Graph) Declared() iter.Seq2[*Edge, string] {
 			}
 		}
 	}
+}
+
+// CutCalls returns, in the graph's order, the edge to the proxy of each call that a bound cut short.
+func (g *Graph) CutCalls() []*Edge { return g.cutCalls() }
+
+func (g *Graph) findCutCalls() []*Edge {
+	var found []*Edge
+	for e := range g.Edges() {
+		if e.Kind == Calls && e.Reason.IsBound() && g.Node(e.To).IsUnresolved() {
+			found = append(found, e)
+		}
+	}
+	return found
 }
 
 // Raises returns the types that a node's own code raises.

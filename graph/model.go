@@ -194,6 +194,10 @@ type Omission struct {
 	Detail string `json:"detail,omitempty"`
 }
 
+// BoundReached is the reason of a diagnostic for a place, other than a call, where a bound of the
+// resolver cut the work short. Unlike with any other diagnostic, the code there was read.
+const BoundReached = "bound reached"
+
 // Data is what a Graph is made from. Equal inputs give equal Data, in the same order.
 type Data struct {
 	Nodes       []*Node // file by file, each module first; then the proxies

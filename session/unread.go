@@ -126,6 +126,7 @@ func (v *view) linksToCode(name string) bool {
 // not parsed before either, there or in a file that it may have moved from.
 func (p *pairing) findBroken(ctx context.Context) error {
 	changed := p.later.result.ChangedSince(p.earlier.result)
+	p.noticeBounds(changed)
 	now, exact, err := p.later.stretches(ctx, changed)
 	if err != nil || len(now) == 0 {
 		return err
@@ -152,10 +153,20 @@ func (p *pairing) findBroken(ctx context.Context) error {
 	return err
 }
 
+// noticeBounds tells of the first place in some files where the resolver reached a bound. The code there was read.
+func (p *pairing) noticeBounds(paths []string) {
+	for _, o := range p.later.result.Data.Diagnostics {
+		if _, wanted := slices.BinarySearch(paths, o.Path); wanted && o.Reason == graph.BoundReached {
+			p.notice("The resolver reached a bound in changed code, such as at %s:%d (%s).", o.Path, max(o.Line, 1), o.Detail)
+			return
+		}
+	}
+}
+
 // stretches returns the broken parts of some files, and whether their text is known.
 func (v *view) stretches(ctx context.Context, paths []string) (found []parse.Stretch, known bool, err error) {
 	for _, o := range v.result.Data.Diagnostics {
-		if _, wanted := slices.BinarySearch(paths, o.Path); wanted {
+		if _, wanted := slices.BinarySearch(paths, o.Path); wanted && o.Reason != graph.BoundReached {
 			found = append(found, parse.Stretch{Omission: o})
 		}
 	}
@@ -171,7 +182,7 @@ func (v *view) stretches(ctx context.Context, paths []string) (found []parse.Str
 	if errors.Is(err, parse.ErrChanged) {
 		return found, false, nil
 	}
-	return exact, true, err
+	return slices.DeleteFunc(exact, func(s parse.Stretch) bool { return s.Reason == graph.BoundReached }), true, err
 }
 
 // judgeSubmodule lists a submodule whose files a side lacks, if its code is not the same on both.

@@ -10,7 +10,7 @@ import (
 
 const referenceIntroduction = `# Tools
 
-<!-- Generated from the catalog by: go test ./tools/... -update -->
+<!-- Generated from the catalog by: go test ./tools ./tools/mcpserver -update -->
 
 Each tool is available over MCP and as ´trailmark call TOOL KEY=VALUE...´. An answer comes as text and as a JSON object, each complete.
 
@@ -28,7 +28,7 @@ A class stands for its constructors too. A module stands for its top-level code;
 | ´total´, ´in_tests´ | Rows in the whole list, and how many are test code |
 | ´next_cursor´ | Present if there are more. It survives an edit that leaves the earlier rows in place, and is refused otherwise |
 | ´warnings´ | What the answer may be missing, and how to see it. In text, lines that start with ´!´ |
-| ´may_be_missing´ | ´unresolved_call_sites´; ´less_sure_call_sites´ that ´min_confidence´ hid; for callees, ´inferred_call_sites´, where more functions may flow than are known |
+| ´may_be_missing´ | ´unresolved_call_sites´; for callers, the ´cut_value_call_sites´ among those, which call a function value, were cut short by a bound, and may run a function that is passed or stored; ´less_sure_call_sites´ that ´min_confidence´ hid; for callees, ´inferred_call_sites´, where more functions may flow than are known |
 | ´result´ | The rows. A node's row has ´id´, ´kind´, ´location´, and ´test´ or ´generated´ if so |
 
 By default each form fits 8,000 bytes and 250 lines, but holds at least one row.
@@ -52,6 +52,12 @@ By default each form fits 8,000 bytes and 250 lines, but holds at least one row.
 | ´function_value´ | The callee is a value, and no named function is known to flow there |
 | ´anonymous_function´ | The callee is a function literal, whose calls belong to the node around it |
 | ´ambiguous_overload´ | The arguments do not tell the overloads apart |
+| ´too_many_values´, ´too_many_sources´ | More values, or more parameters and fields, flow there than are followed |
+| ´too_many_items´, ´too_many_assignments´ | A literal has more items, a variable more assignments, or a function more returns than are followed |
+| ´too_many_declarations´, ´too_many_related_types´ | The name has more declarations, or the type more ancestors or subtypes, than are looked at |
+| ´too_deep´, ´too_much_work´ | Types or definitions nest too deeply, or the call takes more work than one is given |
+
+A reason that starts with ´too_´ is a [bound](limits.md) of the resolver. The call keeps the callees that were found, and may have more.
 `
 
 // Reference returns the manual page of the catalog, in Markdown.

@@ -26,7 +26,7 @@ func golden(t *testing.T, path, got string) {
 	gotLines, wantLines := strings.Split(got+"\n(end)", "\n"), strings.Split(string(want)+"\n(end)", "\n")
 	for i := range min(len(gotLines), len(wantLines)) {
 		if gotLines[i] != wantLines[i] {
-			t.Fatalf("%s:%d differs; if that is intended, run go test ./tools/... -update\n got %s\nwant %s", path, i+1, gotLines[i], wantLines[i])
+			t.Fatalf("%s:%d differs; if that is intended, run go test ./tools ./tools/mcpserver -update\n got %s\nwant %s", path, i+1, gotLines[i], wantLines[i])
 		}
 	}
 }

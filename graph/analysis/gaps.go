@@ -5,8 +5,11 @@ import "github.com/trailmark-mcp/trailmark/graph"
 // Gaps counts the call sites that a traversal may have missed.
 type Gaps struct {
 	// Unresolved sites could not be bound. Going forward they lie in the nodes that were
-	// visited; going backward they call the name of one.
+	// visited; going backward they call the name of one, or are ByValue.
 	Unresolved int `json:"unresolved_call_sites"`
+	// ByValue sites, counted going backward, are cut calls of function values. They call no
+	// visited name, but may run a visited function, since one is passed or stored.
+	ByValue int `json:"cut_value_call_sites,omitempty"`
 	// LessSure sites have an edge that the filter's confidence hid. They may be Unresolved too.
 	LessSure int `json:"less_sure_call_sites"`
 	// Inferred sites, counted going forward, reach the values known to flow there. Others
@@ -26,7 +29,7 @@ func GapsOf(g *graph.Graph, visited []graph.NodeID, d graph.Direction, f Filter)
 			}
 		})
 		if d == graph.Backward {
-			if node := g.Node(n); node.Kind != graph.Module && !node.IsUnresolved() {
+			if isCalledByName(g.Node(n)) {
 				names[CalledName(g, n)] = true
 			}
 			continue
@@ -42,12 +45,18 @@ func GapsOf(g *graph.Graph, visited []graph.NodeID, d graph.Direction, f Filter)
 	for name := range names {
 		for _, e := range UnresolvedNamed(g, name) {
 			// What calls a function literal does not call a named function.
-			if e.Reason != graph.AnonymousFunction && (!f.SkipTests || !g.Node(e.From).Is(graph.Test)) {
+			if e.Reason != graph.AnonymousFunction && !f.skips(g, e) {
 				unresolved.add(e)
 			}
 		}
 	}
-	return Gaps{len(unresolved), len(lessSure), len(inferred)}
+	byName := len(unresolved)
+	if d == graph.Backward {
+		for _, e := range CutCallsTo(g, visited, f) {
+			unresolved.add(e)
+		}
+	}
+	return Gaps{Unresolved: len(unresolved), ByValue: len(unresolved) - byName, LessSure: len(lessSure), Inferred: len(inferred)}
 }
 
 // siteSet counts each site once, however many edges it has.

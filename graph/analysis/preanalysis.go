@@ -101,7 +101,11 @@ func Preanalyse(g *graph.Graph) *Preanalysis {
 	add(TaintedSubgraph, g.Where(func(n graph.NodeID) bool { return p.trust[n].Tainted() }))
 	add(BoundarySubgraph, g.Where(func(n graph.NodeID) bool { return boundary[n] }))
 	add(CyclesSubgraph, g.Where(func(n graph.NodeID) bool { return fl.cyclic[fl.component[n]] }))
-	add(UnreferencedSubgraph, g.Where(func(n graph.NodeID) bool { return isUnreferenced(g, n) }))
+	cutNames := map[string]bool{}
+	for _, e := range g.CutCalls() {
+		cutNames[g.Node(e.To).Name] = true
+	}
+	add(UnreferencedSubgraph, g.Where(func(n graph.NodeID) bool { return isUnreferenced(g, n) && !cutNames[CalledName(g, n)] }))
 	return p
 }
 

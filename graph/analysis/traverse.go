@@ -116,6 +116,14 @@ func Closure(g *graph.Graph, nodes []graph.NodeID, d graph.Direction, f Filter) 
 
 // Upstream returns some nodes, and then all that leads to them.
 func Upstream(g *graph.Graph, nodes []graph.NodeID, f Filter) []graph.NodeID {
-	reached := Closure(g, nodes, graph.Backward, f)
-	return slices.Concat(nodes, generic.Map(reached, func(r Reached) graph.NodeID { return r.Node }))
+	return withClosure(g, nodes, graph.Backward, f)
+}
+
+// Downstream returns some nodes, and then all that they lead to.
+func Downstream(g *graph.Graph, nodes []graph.NodeID, f Filter) []graph.NodeID {
+	return withClosure(g, nodes, graph.Forward, f)
+}
+
+func withClosure(g *graph.Graph, nodes []graph.NodeID, d graph.Direction, f Filter) []graph.NodeID {
+	return slices.Concat(nodes, generic.Map(Closure(g, nodes, d, f), func(r Reached) graph.NodeID { return r.Node }))
 }

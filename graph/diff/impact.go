@@ -22,8 +22,8 @@ type Impact struct {
 	Callers  []Affected // direct ones that are unchanged, and no tests
 	Entries  []Affected
 	Tests    []Affected
-	Upstream int // unchanged nodes that lead to a change, however far, tests apart
-	Gaps     analysis.Gaps
+	Upstream int           // unchanged nodes that lead to a change, however far, tests apart
+	Gaps     analysis.Gaps // of the changed nodes themselves
 }
 
 // Impact returns the changed definitions, and what leads to them. What called a

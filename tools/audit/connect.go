@@ -44,7 +44,10 @@ var entrypointPathsTo = query.Define(tool.Spec{
 	} else if len(found.Found)+found.Shortest == 0 {
 		caveat.Scope(q, n, graph.Backward, in.Filter(), true)
 		l.About = tool.Merge(l.About, tool.Field("may_be_missing", caveat.NoConnection(q, targets, in.Filter())))
+	} else {
+		caveat.CutCalls(q, analysis.CutCallsBetween(q.Graph, q.Graph.EntryNodes(), targets, in.Filter()), "lead to more paths")
 	}
+	caveat.Entrypoints(q)
 	return q.Page(in.Paged, l)
 })
 
@@ -75,6 +78,7 @@ var connectSubgraphs = query.Define(tool.Spec{
 	found := analysis.Connect(q.Graph, sources, targets, in.Filter(), in.MaxDepth)
 	l := connectionList(q, found, fmt.Sprintf("from %s to %s", source.Name, target.Name), in.depthLimit, in.Filtered,
 		func(n graph.NodeID) []graph.Sink { return sinksOf(q, n, target.Name) })
+	caveat.MorePaths(q, sources, targets, in.Filter())
 	ends := [2]map[graph.NodeID]bool{{}, {}}
 	for _, p := range found.Found {
 		ends[0][p.Start], ends[1][p.End()] = true, true

@@ -28,6 +28,8 @@ var runPreanalysis = query.DefineAction(tool.Spec{
 		q.Warn(noEntrypoints)
 	}
 	admitDowngrades(q.Reply, q.Graph)
+	admitCuts(q, analysis.ReachableSubgraph)
+	admitCuts(q, analysis.UnreferencedSubgraph)
 	blast, widest := r.BlastRadius, ""
 	if blast.AtLeast {
 		widest = "at least "
@@ -60,7 +62,30 @@ func subgraph(q *query.Query, name string) (analysis.Subgraph, error) {
 	case s.Name == analysis.UnreferencedSubgraph:
 		q.Warn("What the runtime, a framework or reflection calls may be among these.")
 	}
+	admitCuts(q, s.Name)
 	return s, err
+}
+
+// admitCuts warns of the bounds of the resolver that may make a subgraph of pre-analysis wrong.
+func admitCuts(q *query.Query, name string) {
+	cut := q.Graph.CutCalls()
+	switch name {
+	case analysis.TaintedSubgraph, analysis.ReachableSubgraph, analysis.BoundarySubgraph:
+		from := analysis.ReachableSubgraph
+		if name == analysis.TaintedSubgraph {
+			from = name
+		}
+		caveat.CutCalls(q, analysis.Within(cut, q.Overlay.Preanalysis().Subgraph(from).Nodes), "lead from entrypoints to more nodes")
+		caveat.Entrypoints(q)
+	case analysis.UnreferencedSubgraph:
+		caveat.CutCalls(q, analysis.CutValueCalls(q.Graph, analysis.Usual), "run functions that count as unreferenced")
+	case analysis.HighBlastSubgraph, analysis.CyclesSubgraph:
+		caveat.CutCalls(q, cut, "add nodes to "+name)
+	default:
+		if strings.HasPrefix(name, analysis.EntrypointsSubgraph) {
+			caveat.Entrypoints(q)
+		}
+	}
 }
 
 type subgraphArgs struct {

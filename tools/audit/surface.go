@@ -34,6 +34,7 @@ var attackSurface = query.Define(tool.Spec{
 		q.Warn(noEntrypoints)
 		caveat.Omissions(q, true)
 	}
+	caveat.Entrypoints(q)
 	if in.TrustLevel != nil {
 		all, level = slices.DeleteFunc(all, func(e graph.Entrypoint) bool { return e.Trust != *in.TrustLevel }), in.TrustLevel.String()
 	}

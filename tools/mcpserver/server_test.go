@@ -62,7 +62,7 @@ func TestToolListIsUnchanged(t *testing.T) {
 		}
 	}
 	if want, err := os.ReadFile(path); err != nil || !bytes.Equal(got.Bytes(), want) {
-		t.Errorf("tools/list differs from %s (%v); if that is intended, run go test ./tools/... -update", path, err)
+		t.Errorf("tools/list differs from %s (%v); if that is intended, run go test ./tools ./tools/mcpserver -update", path, err)
 	}
 }
 

@@ -40,6 +40,8 @@ var pathsBetween = query.Define(tool.Spec{
 	l.About = tool.Merge(tool.Field("src", q.Graph.Node(src).ID), tool.Field("dst", q.Graph.Node(dst).ID), l.About)
 	if len(paths.Found) == 0 && paths.Shortest == 0 {
 		l.About = tool.Merge(l.About, tool.Field("may_be_missing", caveat.NoPath(q, src, dst, in.Filter())))
+	} else {
+		caveat.MorePaths(q, analysis.WithConstructors(q.Graph, src), analysis.WithConstructors(q.Graph, dst), in.Filter())
 	}
 	return q.Page(in.Paged, l)
 })

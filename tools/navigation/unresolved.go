@@ -23,8 +23,9 @@ type unresolvedArgs struct {
 
 var unresolvedCalls = query.Define(tool.Spec{
 	Name: "unresolved_calls", Set: tool.Navigation,
-	Doc:     "List call sites that could not be bound, with the reason and candidates: what other answers may miss.",
-	Returns: "Sites with `caller`, `callee`, `reason` and `candidates`. Calls of the name come before calls inside it.",
+	Doc: "List call sites that could not be bound, with the reason and candidates: what other answers may miss.",
+	Returns: "Sites with `caller`, `callee`, `reason` and `candidates`, and an `explanation` if the reason is a bound. " +
+		"Calls of the name come first; then, for a function that is passed or stored, the calls of function values that a bound cut short; then calls inside it.",
 }, func(q *query.Query, in unresolvedArgs) (tool.Answer, error) {
 	sites, scope, err := unresolvedFor(q, strings.TrimSpace(in.Name))
 	if err != nil {
@@ -58,16 +59,38 @@ func unresolvedFor(q *query.Query, name string) (sites []*graph.Edge, scope stri
 		name = analysis.CalledName(q.Graph, n)
 		sites = analysis.UnresolvedNamed(q.Graph, name)
 	}
-	named := make(map[*graph.Edge]bool, len(sites))
-	for _, e := range sites {
-		named[e] = true
+	listed := map[*graph.Edge]bool{}
+	unlisted := func(more []*graph.Edge) []*graph.Edge {
+		more = slices.DeleteFunc(more, func(e *graph.Edge) bool { return listed[e] })
+		for _, e := range more {
+			listed[e] = true
+		}
+		return more
 	}
-	inside := slices.DeleteFunc(analysis.UnresolvedIn(q.Graph, n), func(e *graph.Edge) bool { return named[e] })
-	if len(sites) == 0 {
-		return inside, fmt.Sprintf(" inside %s, and none of that name", q.Graph.Node(n).ID), nil
+	sites, id := unlisted(sites), q.Graph.Node(n).ID
+	byValue := unlisted(analysis.CutCallsTo(q.Graph, analysis.WithConstructors(q.Graph, n), analysis.Usual))
+	inside := unlisted(analysis.UnresolvedIn(q.Graph, n))
+	switch {
+	case len(byValue) > 0:
+		scope = fmt.Sprintf(" (%d of the name %s, %d of function values that may be it, then %d inside %s)", len(sites), name, len(byValue), len(inside), id)
+	case len(sites) > 0:
+		scope = fmt.Sprintf(" (%d of the name %s, then %d inside %s)", len(sites), name, len(inside), id)
+	default:
+		scope = fmt.Sprintf(" inside %s, and none of that name", id)
 	}
-	scope = fmt.Sprintf(" (%d of the name %s, then %d inside %s)", len(sites), name, len(inside), q.Graph.Node(n).ID)
-	return append(sites, inside...), scope, nil
+	return slices.Concat(sites, byValue, inside), scope, nil
+}
+
+// bounds says what each reason that names a bound means.
+var bounds = map[graph.Reason]string{
+	graph.TooManyValues:       "more values flow there than are followed",
+	graph.TooManyItems:        "a literal has more items than are followed",
+	graph.TooManyAssignments:  "a variable has more assignments, or a function more returns, than are followed",
+	graph.TooManySources:      "more parameters and fields feed it than are followed",
+	graph.TooManyDeclarations: "the name has more declarations than are looked at",
+	graph.TooManyRelatedTypes: "the type has more ancestors or subtypes than are looked at",
+	graph.TooDeep:             "types or definitions are nested deeper than is followed",
+	graph.TooMuchWork:         "it takes more work than one call is given",
 }
 
 func unresolvedRow(q *query.Query, e *graph.Edge) tool.Row {
@@ -83,6 +106,11 @@ func unresolvedRow(q *query.Query, e *graph.Edge) tool.Row {
 		remarks = append(remarks, "test")
 	}
 	lines := append([]string{callee + " in " + caller.ID + prose.Bracketed(remarks)}, at.Lines()...)
+	explanation := ""
+	if e.Reason.IsBound() {
+		explanation = bounds[e.Reason] + ", so it may have more callees than callees_of lists"
+		lines = append(lines, "  "+explanation)
+	}
 	if len(candidates) > 0 {
 		lines = append(lines, "  may be "+strings.Join(candidates, ", "))
 	}
@@ -90,8 +118,9 @@ func unresolvedRow(q *query.Query, e *graph.Edge) tool.Row {
 		Callee string `json:"callee"`
 		Caller string `json:"caller"`
 		rows.Site
-		Reason     graph.Reason `json:"reason"`
-		Candidates []string     `json:"candidates"`
-		Test       bool         `json:"test,omitempty"`
-	}{callee, caller.ID, at, e.Reason, candidates, caller.Is(graph.Test)})}
+		Reason      graph.Reason `json:"reason"`
+		Explanation string       `json:"explanation,omitempty"`
+		Candidates  []string     `json:"candidates"`
+		Test        bool         `json:"test,omitempty"`
+	}{callee, caller.ID, at, e.Reason, explanation, candidates, caller.Is(graph.Test)})}
 }

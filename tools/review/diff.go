@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/graph/diff"
 	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/config"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
+	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
 	"github.com/trailmark-mcp/trailmark/tools/tool/rows"
@@ -114,6 +116,7 @@ func newReview(q *query.Query, c *session.Comparison) *review {
 func (r *review) diffList(from string) tool.List {
 	nodes, x, before, after := r.c.Nodes(), r.exposure, r.c.Before, r.c.After
 	added, removed := r.c.Edges()
+	r.admitCuts(nodes)
 	deltas := r.c.SummaryDelta()
 	sections := slices.Concat([]tool.Section{
 		r.unreadSection(), r.configurationSection(), r.routeSection("reachability.new_sink_paths", x.NewRoutes[:x.FromOutside]),
@@ -140,6 +143,15 @@ func (r *review) diffList(from string) tool.List {
 		l.Preface += "Totals: " + strings.Join(totals, ", ") + "\n"
 	}
 	return l
+}
+
+// admitCuts warns of the calls that a bound cut short, by which more may reach the changed code than is listed.
+func (r *review) admitCuts(d diff.Nodes) {
+	changed := slices.Clone(d.Added)
+	for _, m := range d.Modified {
+		changed = append(changed, m.Node)
+	}
+	caveat.CutCalls(r.Query, analysis.CutCallsAbove(r.Graph, changed, analysis.Usual), "lead to the changed code")
 }
 
 func (r *review) unreadSection() tool.Section {

@@ -43,6 +43,7 @@ var changeImpact = query.DefineAction(tool.Spec{
 		r.Warn("May be incomplete: the changed functions may also be the target of %s and %s; see unresolved_calls.",
 			prose.Count(gaps.Unresolved, "unresolved call"), prose.Count(gaps.LessSure, "less sure call"))
 	}
+	r.admitCuts(im.Nodes)
 	changed := r.changesOf(im.Nodes)
 	l := tool.Sectioned(fmt.Sprintf("%s changed since %s (%.12s), with %s outside tests",
 		prose.Count(len(changed), "definition"), prose.Clip(in.Base, prose.MaxEcho), commit, prose.Count(im.Upstream, "transitive caller")),

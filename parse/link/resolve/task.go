@@ -17,7 +17,7 @@ const (
 	// Fault is for a place that the resolver failed on.
 	Fault = "resolver fault"
 	// BoundReached is for a place, other than a call, where a bound cut the work short.
-	BoundReached = "bound reached"
+	BoundReached = graph.BoundReached
 )
 
 // Task is one piece of the work on a file: a site, a store, an assignment to another file's

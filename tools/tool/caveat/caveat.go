@@ -22,19 +22,27 @@ const PreanalysisSkipped = "pre-analysis was skipped for this session; call run_
 // Traversal warns of what a traversal from n that passed through other nodes may have
 // missed, and returns the counts as a member for the structured answer.
 func Traversal(q *query.Query, n graph.NodeID, passed []graph.NodeID, d graph.Direction, f analysis.Filter, empty bool) json.RawMessage {
-	gaps := analysis.GapsOf(q.Graph, append(analysis.WithConstructors(q.Graph, n), passed...), d, f)
-	sites, node := prose.Count(gaps.Unresolved, "unresolved call"), q.Graph.Node(n)
+	visited := append(analysis.WithConstructors(q.Graph, n), passed...)
+	gaps := analysis.GapsOf(q.Graph, visited, d, f)
+	open := gaps.Unresolved - gaps.ByValue
+	sites, node := prose.Count(open, "unresolved call"), q.Graph.Node(n)
 	switch {
-	case gaps.Unresolved > 0 && d == graph.Forward && len(passed) == 0:
+	case open > 0 && d == graph.Forward && len(passed) == 0:
 		q.Warn("May be incomplete: it makes %s; see unresolved_calls name=%s.", sites, node.ID)
-	case gaps.Unresolved > 0 && d == graph.Forward:
+	case open > 0 && d == graph.Forward:
 		q.Warn("May be incomplete: these functions make %s; see unresolved_calls.", sites)
-	case gaps.Unresolved > 0 && len(passed) == 0:
+	case open > 0 && len(passed) == 0:
 		q.Warn("May be incomplete: %s of this name; see unresolved_calls name=%s.", sites, analysis.CalledName(q.Graph, n))
-	case gaps.Unresolved > 0:
+	case open > 0:
 		q.Warn("May be incomplete: %s of these functions' names; see unresolved_calls.", sites)
-	case empty && d == graph.Backward && node.Kind != graph.Module:
+	case empty && gaps.ByValue == 0 && d == graph.Backward && node.Kind != graph.Module:
 		q.Warn("There are 0 unresolved calls of this name. Calls from outside the repository, by reflection or by the runtime are not seen.")
+	}
+	values := prose.Count(gaps.ByValue, "call")
+	if gaps.ByValue > 0 && len(passed) == 0 {
+		q.Warn("May be incomplete: it is passed or stored, and a bound left %s of function values unresolved; see unresolved_calls name=%s.", values, node.ID)
+	} else if gaps.ByValue > 0 {
+		q.Warn("May be incomplete: some of these functions are passed or stored, and a bound left %s of function values unresolved; see unresolved_calls.", values)
 	}
 	if gaps.LessSure > 0 {
 		q.Warn("Less sure links at %s are hidden; min_confidence=uncertain shows them.", prose.Count(gaps.LessSure, "call site"))
@@ -44,6 +52,7 @@ func Traversal(q *query.Query, n graph.NodeID, passed []graph.NodeID, d graph.Di
 	}
 	Scope(q, n, d, f, empty)
 	Omissions(q, empty)
+	boundsOnCalls(q, visited, d)
 	return tool.Field("may_be_missing", gaps)
 }
 
@@ -80,8 +89,15 @@ func overrides(q *query.Query, n graph.NodeID) []graph.NodeID {
 // Omissions warns of code that the graph does not cover. Most of what is skipped is
 // no loss, so that is mentioned only where an empty answer might be taken as proof.
 func Omissions(q *query.Query, empty bool) {
-	if len(q.Graph.Diagnostics()) > 0 {
-		q.Warn("Code may be missing around %s; see graph_summary.", prose.Count(len(q.Graph.Diagnostics()), "syntax error"))
+	unread, places := map[string]int{}, 0
+	for _, o := range q.Graph.Diagnostics() {
+		if o.Reason != graph.BoundReached {
+			unread[o.Reason]++
+			places++
+		}
+	}
+	if places > 0 {
+		q.Warn("Code may be missing at %s (%s); see graph_summary.", prose.Count(places, "place"), prose.Tally(unread))
 	}
 	if empty && len(q.Graph.Skipped()) > 0 {
 		q.Warn("The scan skipped %s (%s); see graph_summary.", prose.Count(len(q.Graph.Skipped()), "path"), prose.Tally(q.Graph.Summary().SkippedFiles.ByReason))

@@ -25,11 +25,7 @@ func Paths(q *query.Query, paths analysis.Paths, f analysis.Filter, maxDepth int
 // NoPath says why there may be a path from src to dst, though none was found.
 func NoPath(q *query.Query, src, dst graph.NodeID, f analysis.Filter) analysis.Gaps {
 	f.MinConfidence = graph.Uncertain
-	visited := analysis.WithConstructors(q.Graph, src)
-	reached, _ := analysis.Reach(q.Graph, src, graph.Forward, f, 0)
-	for _, r := range reached {
-		visited = append(visited, r.Node)
-	}
+	visited := analysis.Downstream(q.Graph, analysis.WithConstructors(q.Graph, src), f)
 	gaps := analysis.GapsOf(q.Graph, visited, graph.Forward, f)
 	q.Warn("Uncertain links were tried too. Reflection, and calls that libraries make, are not seen.")
 	if gaps.Unresolved+gaps.Inferred > 0 {
@@ -42,6 +38,7 @@ func NoPath(q *query.Query, src, dst graph.NodeID, f analysis.Filter) analysis.G
 	Scope(q, src, graph.Forward, f, true)
 	Scope(q, dst, graph.Backward, f, true)
 	Omissions(q, true)
+	boundsOnCalls(q, visited, graph.Forward)
 	return gaps
 }
 

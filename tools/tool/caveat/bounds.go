@@ -1,0 +1,69 @@
+package caveat
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
+	"github.com/trailmark-mcp/trailmark/tools/tool/query"
+)
+
+// CutCalls warns of calls that a bound cut short, if there are any. The sentence ends with what they may do.
+func CutCalls(q *query.Query, sites []*graph.Edge, may string) {
+	if len(sites) > 0 {
+		q.Warn("A bound left %s unresolved, as at %s, which may %s; see unresolved_calls.",
+			prose.Count(len(sites), "call"), q.Rows.Site(sites[0]).Position(), may)
+	}
+}
+
+// MorePaths warns of the bounds that may hide paths from sources to targets, beside those that were found.
+func MorePaths(q *query.Query, sources, targets []graph.NodeID, f analysis.Filter) {
+	CutCalls(q, analysis.CutCallsBetween(q.Graph, sources, targets, f), "lead to more paths")
+	if slices.ContainsFunc(q.Graph.Diagnostics(), isBound) {
+		boundsOnCalls(q, analysis.Downstream(q.Graph, sources, f), graph.Forward)
+	}
+}
+
+// Entrypoints warns, in an answer that rests on the entrypoints, of the bounds that may hide some.
+func Entrypoints(q *query.Query) {
+	bounds(q, "Entrypoints or calls", func(graph.Omission) bool { return true })
+}
+
+// boundsOnCalls warns of the bounds, other than those of calls, that may hide hops from some nodes.
+//
+// One that is reported of a whole file or of a type may cost any call. One within a body costs
+// only the routes and requests that are written there: a hop from that body, or to a handler.
+func boundsOnCalls(q *query.Query, visited []graph.NodeID, d graph.Direction) {
+	g := q.Graph
+	if !slices.ContainsFunc(g.Diagnostics(), isBound) {
+		return
+	}
+	seen, servesRoute := map[graph.NodeID]bool{}, false
+	for _, n := range visited {
+		seen[n] = true
+		servesRoute = servesRoute || slices.ContainsFunc(g.EntrypointsAt(n), func(e graph.Entrypoint) bool { return e.Method != "" })
+	}
+	bounds(q, "Calls", func(o graph.Omission) bool {
+		line := uint32(o.Line)
+		return line == 0 || d == graph.Backward && servesRoute || slices.ContainsFunc(g.InFile(o.Path), func(n graph.NodeID) bool {
+			return g.Node(n).Kind.IsType() && g.Node(n).Span.Line == line
+		}) || d == graph.Forward && slices.ContainsFunc(g.Innermost(o.Path, line, line), func(n graph.NodeID) bool { return seen[n] })
+	})
+}
+
+func isBound(o graph.Omission) bool { return o.Reason == graph.BoundReached }
+
+func bounds(q *query.Query, what string, bears func(graph.Omission) bool) {
+	var places []string
+	for _, o := range q.Graph.Diagnostics() {
+		if isBound(o) && bears(o) {
+			places = append(places, strings.TrimSuffix(fmt.Sprint(o.Path, ":", o.Line), ":0"))
+		}
+	}
+	if places != nil {
+		q.Warn("%s may be missing, since the resolver reached a bound at %s; see graph_summary.", what, prose.FirstFew(places, 1))
+	}
+}
