@@ -18,14 +18,14 @@ type relation struct {
 
 // dispatch is which methods may run in the place of which.
 type dispatch struct {
-	relations []relation
-	known     map[[2]index.Def]bool
-	// overridden holds a method and a type if some subtype of it overrides the method.
-	overridden map[[2]index.Def]bool
+	relations  []relation
+	known      map[[2]index.Def]bool
+	overriders map[index.Def][]*resolve.TypeSummary // the types that override each method
+	subtypes   map[index.Def][]*resolve.TypeSummary // those that override any, by each of their ancestors
 }
 
 func newDispatch(passes []*pass) *dispatch {
-	d := &dispatch{known: map[[2]index.Def]bool{}, overridden: map[[2]index.Def]bool{}}
+	d := &dispatch{known: map[[2]index.Def]bool{}, overriders: map[index.Def][]*resolve.TypeSummary{}, subtypes: map[index.Def][]*resolve.TypeSummary{}}
 	var contracts []*resolve.TypeSummary
 	wanted := map[uint64][]*resolve.TypeSummary{} // by the name of a member that some contract asks for
 	var concrete []*resolve.TypeSummary
@@ -67,10 +67,10 @@ func (d *dispatch) add(r relation) {
 func (d *dispatch) addOverrides(t *resolve.TypeSummary) {
 	for _, o := range t.Overrides {
 		d.add(relation{o.Base, o.By, graph.Dispatches, graph.Certain})
-		d.overridden[[2]index.Def{o.Base, o.Base}] = true
-		for _, a := range t.Ancestors {
-			d.overridden[[2]index.Def{o.Base, a}] = true
-		}
+		d.overriders[o.Base] = append(d.overriders[o.Base], t)
+	}
+	for _, a := range t.Ancestors {
+		d.subtypes[a] = append(d.subtypes[a], t)
 	}
 }
 
@@ -129,7 +129,19 @@ func meets(have resolve.MemberSummary, want resolve.MemberSummary) bool {
 	return h.Params == w.Params && h.Results == w.Results && (h.Digest == w.Digest || h.Digest == 0 || w.Digest == 0)
 }
 
-// isDynamic reports whether a call of a target may reach another method.
+// isDynamic reports whether a call of a target may reach another method: whether some
+// subtype of its receiver overrides it.
 func (d *dispatch) isDynamic(t *resolve.Target) bool {
-	return t.Receiver.File != nil && (t.Decl().Is(ir.Abstract) || d.overridden[[2]index.Def{t.Def, t.Receiver}])
+	overriders, subtypes := d.overriders[t.Def], d.subtypes[t.Receiver]
+	switch {
+	case t.Receiver.File == nil:
+		return false
+	case t.Decl().Is(ir.Abstract) || t.Receiver == t.Def && len(overriders) > 0:
+		return true
+	case len(overriders) <= len(subtypes):
+		return slices.ContainsFunc(overriders, func(sub *resolve.TypeSummary) bool { return slices.Contains(sub.Ancestors, t.Receiver) })
+	}
+	return slices.ContainsFunc(subtypes, func(sub *resolve.TypeSummary) bool {
+		return slices.ContainsFunc(sub.Overrides, func(o resolve.Override) bool { return o.Base == t.Def })
+	})
 }

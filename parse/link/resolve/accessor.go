@@ -11,7 +11,7 @@ import (
 
 // visibleMember is declaredMember, with properties and accessor methods standing
 // for each other between the languages that spell them differently.
-func (e *Evaluator) visibleMember(v, self *value.Value, name string, sp space) value.Set {
+func (e *members) visibleMember(v, self *value.Value, name string, sp space) value.Set {
 	found := e.declaredMember(v, self, name, sp)
 	switch reads := e.view.File.Rules.AccessorNames; {
 	case name == "":
@@ -26,7 +26,7 @@ func (e *Evaluator) visibleMember(v, self *value.Value, name string, sp space) v
 }
 
 // accessorsOf returns the methods that get and set a property, as getters.
-func (e *Evaluator) accessorsOf(v, self *value.Value, property string) value.Set {
+func (e *members) accessorsOf(v, self *value.Value, property string) value.Set {
 	capitalised := strings.ToUpper(property[:1]) + property[1:]
 	getter, setter := "get"+capitalised, "set"+capitalised
 	if rest, ok := strings.CutPrefix(property, "is"); ok && isTypeName(rest) {
@@ -44,14 +44,14 @@ func (e *Evaluator) accessorsOf(v, self *value.Value, property string) value.Set
 }
 
 // propertyOf returns the property that a call of an accessor method means.
-func (e *Evaluator) propertyOf(v, self *value.Value, accessor string) value.Set {
+func (e *members) propertyOf(v, self *value.Value, accessor string) value.Set {
 	property, sets := accessor, strings.HasPrefix(accessor, "set")
 	if len(accessor) > 3 && (sets || strings.HasPrefix(accessor, "get")) {
 		property = strings.ToLower(accessor[3:4]) + accessor[4:]
 	} else if !strings.HasPrefix(accessor, "is") {
 		return nil
 	}
-	if !e.ancestry(v.Def).Any(func(a *value.Value) bool { return a.Kind == value.Instance && a.File.Rules.AccessorNames }) {
+	if !e.types.ancestry(v.Def).Any(func(a *value.Value) bool { return a.Kind == value.Instance && a.File.Rules.AccessorNames }) {
 		return nil
 	}
 	found := e.declaredMember(v, self, property, valueSpace)

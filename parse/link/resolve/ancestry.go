@@ -9,7 +9,7 @@ import (
 )
 
 // directBases returns the bases of a type, in terms of its own type parameters.
-func (e *Evaluator) directBases(s index.Def) value.Set {
+func (e *types) directBases(s index.Def) value.Set {
 	f, d := s.File, s.Decl()
 	var bases value.Set
 	for _, base := range f.List(d.Bases) {
@@ -27,8 +27,8 @@ func (e *Evaluator) directBases(s index.Def) value.Set {
 		return bases.FlatMap(func(base *value.Value) value.Set { return value.Set{e.withAssociated(base, s)} })
 	}
 	self := e.ownInstance(s)
-	for _, a := range e.attached(self, index.ExtensionsOf, "") {
-		if env, ok := e.matchOwner(a.Def, self); ok {
+	for _, a := range e.members.attached(self, index.ExtensionsOf, "") {
+		if env, ok := e.members.matchOwner(a.Def, self); ok {
 			bases = bases.Union(e.substitute(e.directBases(a.Def), env).With(value.Extended, 0))
 		}
 	}
@@ -39,13 +39,13 @@ func (e *Evaluator) directBases(s index.Def) value.Set {
 
 // withAssociated fills the type arguments that a base leaves out from the associated
 // types of the same name in an Extension.
-func (e *Evaluator) withAssociated(base *value.Value, extension index.Def) *value.Value {
+func (e *types) withAssociated(base *value.Value, extension index.Def) *value.Value {
 	if base.Kind != value.Instance || len(base.Args) > 0 {
 		return base
 	}
 	v := *base
 	for _, p := range e.typeParameters(base.Def) {
-		v.Args = append(v.Args, e.instances(e.own(extension, p.Def.Name(), typeSpace)))
+		v.Args = append(v.Args, e.instances(e.members.own(extension, p.Def.Name(), typeSpace)))
 	}
 	return value.Seal(v)
 }
@@ -55,7 +55,7 @@ const maxAncestors = 64
 
 // ancestry returns a value of the type s, then of each of its ancestors in the
 // order that members are sought, all in terms of its own type parameters.
-func (e *Evaluator) ancestry(s index.Def) value.Set {
+func (e *types) ancestry(s index.Def) value.Set {
 	found := e.cells.Get(ancestryOfDecl, s.Key(), func() value.Set {
 		var lines []value.Set
 		var bases value.Set
@@ -80,7 +80,7 @@ func (e *Evaluator) ancestry(s index.Def) value.Set {
 				order = append(order, v)
 			}
 		}
-		order = upTo(e, order, maxAncestors, value.TooManyRelatedTypes)
+		order = upTo(&e.cells, order, maxAncestors, value.TooManyRelatedTypes)
 		return order
 	})
 	if len(found) == 0 { // a base of s is being looked up among the members of s
@@ -129,7 +129,7 @@ func linearize(lines []value.Set, order ir.MemberOrder) value.Set {
 	return merged
 }
 
-func (e *Evaluator) superclass(v *value.Value) value.Set {
+func (e *types) superclass(v *value.Value) value.Set {
 	if v.Kind != value.Instance {
 		return nil
 	}
@@ -138,14 +138,14 @@ func (e *Evaluator) superclass(v *value.Value) value.Set {
 			return value.Set{base}
 		}
 	}
-	return e.builtinInstance(v.File.Rules.Top)
+	return e.names.builtinInstance(v.File.Rules.Top)
 }
 
 // viewAs returns v as a value of t's type, with the type arguments that it then has,
 // or nil if it is none.
-func (e *Evaluator) viewAs(v, t *value.Value) *value.Value {
+func (e *types) viewAs(v, t *value.Value) *value.Value {
 	if v.Kind == value.Constant || v.Kind == value.Tuple && t.Kind != value.Tuple {
-		if wide := e.asInstances(v); len(wide) > 0 {
+		if wide := e.containers.asInstances(v); len(wide) > 0 {
 			v = wide[0]
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 // attached returns what is declared apart from the type of v, or from a namesake of it. The
 // name is that of a member, for the kind of listing that takes one.
-func (e *Evaluator) attached(v *value.Value, kind index.ListingKind, name string) []index.Listed {
+func (e *members) attached(v *value.Value, kind index.ListingKind, name string) []index.Listed {
 	found := e.view.Listed(index.Listing{Kind: kind, Owner: v.TypeName(), Name: name}, v.File)
 	if e.view.File.Rules.AliasedOwners {
 		for _, alias := range e.view.Listed(index.Listing{Kind: index.AliasesOf, Owner: v.TypeName()}, v.File) {
@@ -20,7 +20,7 @@ func (e *Evaluator) attached(v *value.Value, kind index.ListingKind, name string
 
 // blanketMember returns a member that v has by meeting the bounds of an Extension of
 // every type, from that Extension or from what it implements.
-func (e *Evaluator) blanketMember(v, self *value.Value, name string, sp space) value.Set {
+func (e *members) blanketMember(v, self *value.Value, name string, sp space) value.Set {
 	var found value.Set
 	for _, a := range e.view.Listed(index.Listing{Kind: index.BlanketExtensions}, v.File) {
 		env, ok := e.matchOwner(a.Def, v)
@@ -31,7 +31,7 @@ func (e *Evaluator) blanketMember(v, self *value.Value, name string, sp space) v
 			found = found.Union(e.bindTo(e.withEnvironment(own, env), v, self))
 			continue
 		}
-		for _, base := range e.substitute(e.directBases(a.Def), env) {
+		for _, base := range e.types.substitute(e.types.directBases(a.Def), env) {
 			if base.IsOurs() {
 				found = found.Union(e.declaredMember(base, self, name, sp))
 			}
@@ -45,7 +45,7 @@ func (e *Evaluator) blanketMember(v, self *value.Value, name string, sp space) v
 
 // attachedMember returns the members of a name that are declared apart from v's type.
 // Those of the type alone hide those that implement a contract.
-func (e *Evaluator) attachedMember(v *value.Value, name string, sp space) value.Set {
+func (e *members) attachedMember(v *value.Value, name string, sp space) value.Set {
 	var inherent, implemented value.Set
 	for _, a := range e.attached(v, index.MembersNamed, name) {
 		env, ok := e.matchOwner(a.Def, v)
@@ -80,20 +80,20 @@ func (e *Evaluator) attachedMember(v *value.Value, name string, sp space) value.
 
 // matchOwner reports whether v is of the Owner of s, and how that binds the type
 // parameters of s.
-func (e *Evaluator) matchOwner(s index.Def, v *value.Value) (env value.Environment, ok bool) {
-	for _, owner := range e.typeOf(s.File, s.Decl().Owner) {
+func (e *members) matchOwner(s index.Def, v *value.Value) (env value.Environment, ok bool) {
+	for _, owner := range e.types.typeOf(s.File, s.Decl().Owner) {
 		if owner.Kind == value.TypeParam {
-			bounds := e.bounds(owner)
+			bounds := e.types.bounds(owner)
 			// A known type that lacks the member may meet a library's bound unseen.
 			ok = !bounds.Any(func(b *value.Value) bool {
-				return !e.isA(v, b) && (!b.IsOutside() || b.Kind == value.Function || v.Kind != value.Instance)
+				return !e.types.isA(v, b) && (!b.IsOutside() || b.Kind == value.Function || v.Kind != value.Instance)
 			})
 		} else if ok = (owner.Kind == value.Instance || owner.Kind == value.Foreign) && value.SameType(owner, v); ok {
 			ok = e.argumentsAgree(owner, v)
 		}
 		if ok {
 			if owner.Open {
-				e.unify(&env, value.Set{owner}, value.Set{v}, 0)
+				e.types.unify(&env, value.Set{owner}, value.Set{v}, 0)
 			}
 			return env, true
 		}
@@ -102,7 +102,7 @@ func (e *Evaluator) matchOwner(s index.Def, v *value.Value) (env value.Environme
 }
 
 // argumentsAgree reports whether no type argument of two values is known to differ.
-func (e *Evaluator) argumentsAgree(a, b *value.Value) bool {
+func (e *members) argumentsAgree(a, b *value.Value) bool {
 	for i := range min(len(a.Args), len(b.Args)) {
 		if x, y := a.Args[i], b.Args[i]; len(x) == 1 && len(y) == 1 && x[0].Kind == value.Instance && y[0].Kind == value.Instance && x[0].Def != y[0].Def {
 			return false
@@ -113,13 +113,13 @@ func (e *Evaluator) argumentsAgree(a, b *value.Value) bool {
 
 // extendedMember returns a member that a library's value has through a contract that
 // the repository implements for it.
-func (e *Evaluator) extendedMember(v, self *value.Value, name string, sp space) value.Set {
+func (e *members) extendedMember(v, self *value.Value, name string, sp space) value.Set {
 	if v.Kind != value.Foreign || e.view.File.Rules.UnitMembers {
 		return nil
 	}
 	for _, a := range e.attached(v, index.ExtensionsOf, "") {
 		if env, ok := e.matchOwner(a.Def, v); ok {
-			for _, base := range e.substitute(e.directBases(a.Def), env).Filter((*value.Value).IsOurs) {
+			for _, base := range e.types.substitute(e.types.directBases(a.Def), env).Filter((*value.Value).IsOurs) {
 				if found := e.declaredMember(base, self, name, sp); found != nil {
 					return found
 				}
@@ -134,11 +134,11 @@ func (e *Evaluator) extendedMember(v, self *value.Value, name string, sp space) 
 //
 //	class Store { void save(); };  // store.h
 //	void Store::save() { … }       // store.cc: calls reach this one
-func (e *Evaluator) implementation(s index.Def) index.Def {
+func (e *members) implementation(s index.Def) index.Def {
 	if s = s.Implementation(); !s.Decl().Is(ir.Stub) || !s.IsMember() || s.Decl().Owner != 0 {
 		return s
 	}
-	owner, stub := e.ownInstance(e.view.Main(s.Parent())), value.Seal(value.Value{Kind: value.Function, Def: s})
+	owner, stub := e.types.ownInstance(e.view.Main(s.Parent())), value.Seal(value.Value{Kind: value.Function, Def: s})
 	kind, name := index.MembersNamed, s.Name()
 	if s.Decl().Is(ir.Constructor) {
 		kind, name = index.ConstructorsOf, ""
@@ -146,7 +146,7 @@ func (e *Evaluator) implementation(s index.Def) index.Def {
 	var candidates []index.Def
 	for _, a := range e.attached(owner, kind, name) {
 		if _, ok := e.matchOwner(a.Def, owner); ok && a.Decl().Kind == ir.Function && len(a.File.ParamsOf(a.ID)) == len(s.File.ParamsOf(s.ID)) {
-			if e.overrides(value.Seal(value.Value{Kind: value.Function, Def: a.Def}), stub) {
+			if e.overloads.overrides(value.Seal(value.Value{Kind: value.Function, Def: a.Def}), stub) {
 				return a.Def
 			}
 			candidates = append(candidates, a.Def)

@@ -10,7 +10,7 @@ import (
 const maxInferred = 24
 
 // tooMany reports whether a set has more inferred values than are looked into, and notes that cut.
-func (e *Evaluator) tooMany(s value.Set) bool {
+func (e *flows) tooMany(s value.Set) bool {
 	if len(s) <= maxInferred || len(s.Filter(func(v *value.Value) bool { return v.Is(value.Inferred | value.Indirect) })) <= maxInferred {
 		return false
 	}
@@ -29,7 +29,7 @@ const (
 // bounded keeps a set small. Of too many constants or containers it keeps the types;
 // of too many slots, libraries' values or inferred types, nothing: they say no more
 // than not knowing does. Functions and declared types all stay.
-func (e *Evaluator) bounded(s value.Set) value.Set {
+func (e *flows) bounded(s value.Set) value.Set {
 	if len(s) <= maxContainers {
 		return s
 	}
@@ -69,7 +69,7 @@ func (e *Evaluator) bounded(s value.Set) value.Set {
 			}
 		case v.Identity != 0:
 		case v.IsContainer() && containers > maxContainers && v.Kind == value.Tuple:
-			return e.builtinInstance(e.view.File.Rules.Sequence).Like(v)
+			return e.names.builtinInstance(e.view.File.Rules.Sequence).Like(v)
 		case v.IsContainer() && containers > maxContainers:
 			return value.One(value.Value{Kind: value.Instance, Def: v.Def, Flags: v.Flags & value.Inferred})
 		case (v.Kind == value.Foreign || v.Kind == value.External) && libraries > maxLibraries && v.Is(value.Inferred|value.Loose),

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -23,22 +22,22 @@ func (c call) arguments() []ir.ExprID {
 
 // callees returns what a call may run: functions, constructors, classes that have
 // none, and things outside.
-func (e *Evaluator) callees(c call) value.Set {
+func (e *calls) callees(c call) value.Set {
 	return e.cells.Get(calleesOfCall, index.ExprKey(c.File, c.ID), func() value.Set {
 		f, x := c.File, c.expr()
 		var values value.Set
 		switch {
 		case x.Kind == ir.Call:
-			values = e.concrete(e.readGetters(e.resolve(f, x.X(), callSpace)))
+			values = e.types.concrete(e.readGetters(e.resolve(f, x.X(), callSpace)))
 			if f.Rules.OpenOverloads || f.Rules.ExtensionFunctions || f.Rules.ArgumentNamespaces {
-				values = e.openCallee(c, values)
+				values = e.overloads.openCallee(c, values)
 			}
 		case x.X() == 0:
-			values = value.ClassesOf(e.expected(f, c.ID))
+			values = value.ClassesOf(e.types.expected(f, c.ID))
 		case f.Rules.StaticTypes || f.Exprs[x.X()].Kind == ir.Super || f.Exprs[x.X()].Kind == ir.SelfType:
-			values = value.ClassesOf(e.concrete(e.typeOf(f, x.X())))
+			values = value.ClassesOf(e.types.concrete(e.types.typeOf(f, x.X())))
 		default:
-			values = e.concrete(e.eval(f, x.X()))
+			values = e.types.concrete(e.eval(f, x.X()))
 		}
 		found := values.FlatMap(func(v *value.Value) value.Set {
 			if x.Kind == ir.Call && f.Rules.CallConverts && v.Kind == value.Class {
@@ -50,23 +49,23 @@ func (e *Evaluator) callees(c call) value.Set {
 			return e.callables(v).FlatMap(func(fn *value.Value) value.Set { return e.implementedFor(fn, c) })
 		})
 		if f.Rules.Labels {
-			found = e.rightlyLabelled(found.FlatMap(func(v *value.Value) value.Set { return e.addedConstructors(v, c) }), c)
+			found = e.overloads.rightlyLabelled(found.FlatMap(func(v *value.Value) value.Set { return e.overloads.addedConstructors(v, c) }), c)
 		}
-		return e.chooseOverloads(found, c)
+		return e.overloads.chooseOverloads(found, c)
 	})
 }
 
 // implementedFor returns, for a trait's method that is named through the trait and given
 // its receiver as an argument, the method that the receiver's type has for it.
-func (e *Evaluator) implementedFor(fn *value.Value, c call) value.Set {
+func (e *calls) implementedFor(fn *value.Value, c call) value.Set {
 	if fn.Kind != value.Function || fn.Recv == nil || fn.Recv.Kind != value.Class || fn.Parent().Decl().Kind != ir.Trait || fn.Decl().Is(ir.Static) || len(c.arguments()) == 0 {
 		return value.Set{fn}
 	}
 	var found value.Set
 	for _, receiver := range e.eval(c.File, c.arguments()[0]).Filter((*value.Value).IsOurs) {
-		for _, a := range e.attached(receiver, index.MembersNamed, fn.Def.Name()) {
-			if _, ok := e.matchOwner(a.Def, receiver); ok && e.directBases(a.Def).Any(func(base *value.Value) bool { return base.Def == fn.Parent() }) {
-				found = found.Union(e.bindTo(e.own(a.Def, fn.Def.Name(), callSpace), receiver, value.ClassesOf(value.Set{receiver})[0]))
+		for _, a := range e.members.attached(receiver, index.MembersNamed, fn.Def.Name()) {
+			if _, ok := e.members.matchOwner(a.Def, receiver); ok && e.types.directBases(a.Def).Any(func(base *value.Value) bool { return base.Def == fn.Parent() }) {
+				found = found.Union(e.members.bindTo(e.members.own(a.Def, fn.Def.Name(), callSpace), receiver, value.ClassesOf(value.Set{receiver})[0]))
 			}
 		}
 	}
@@ -77,7 +76,7 @@ func (e *Evaluator) implementedFor(fn *value.Value, c call) value.Set {
 }
 
 // callables returns what calling v runs.
-func (e *Evaluator) callables(v *value.Value) value.Set {
+func (e *calls) callables(v *value.Value) value.Set {
 	switch v.Kind {
 	case value.External:
 		return value.Set{v}
@@ -90,7 +89,7 @@ func (e *Evaluator) callables(v *value.Value) value.Set {
 			return value.Set{v}
 		}
 		// The wrapper's declared result says what a call takes and gives; the node is still the function's.
-		if typed := e.concrete(e.eval(v.File, v.Decl().Wrapper)).FlatMap(func(w *value.Value) value.Set {
+		if typed := e.types.concrete(e.eval(v.File, v.Decl().Wrapper)).FlatMap(func(w *value.Value) value.Set {
 			if w.Kind == value.Function && !w.IsSignature() {
 				return nil
 			}
@@ -105,7 +104,7 @@ func (e *Evaluator) callables(v *value.Value) value.Set {
 		return value.One(called)
 	case value.Class:
 		if kind := v.Decl().Kind; kind == ir.Alias || kind == ir.TypeParam {
-			return value.ClassesOf(e.concrete(e.instances(value.Set{v}))).FlatMap(func(t *value.Value) value.Set {
+			return value.ClassesOf(e.types.concrete(e.types.instances(value.Set{v}))).FlatMap(func(t *value.Value) value.Set {
 				if t.Kind == value.Class && t.Decl().Kind == ir.Alias {
 					return nil
 				}
@@ -116,17 +115,17 @@ func (e *Evaluator) callables(v *value.Value) value.Set {
 	case value.Instance:
 		if name := v.File.Rules.CallMember; name != "" {
 			found := e.cells.Get(calleesOfCall, v.Hash, func() value.Set {
-				return e.concrete(e.declaredMember(v, v, name, callSpace)).Filter(func(m *value.Value) bool { return m.Kind == value.Function }).Like(v)
+				return e.types.concrete(e.members.declaredMember(v, v, name, callSpace)).Filter(func(m *value.Value) bool { return m.Kind == value.Function }).Like(v)
 			})
 			if len(found) > 0 {
 				return found
 			}
 		}
-		if under := e.underlying(v); len(under) > 0 {
+		if under := e.types.underlying(v); len(under) > 0 {
 			return under.Filter(func(m *value.Value) bool { return m.Kind == value.Function })
 		}
 		if deref := v.File.Rules.DerefMember; deref != "" {
-			return e.concrete(e.behind(v)).Filter(func(m *value.Value) bool { return m.Kind == value.Function })
+			return e.types.concrete(e.members.behind(v)).Filter(func(m *value.Value) bool { return m.Kind == value.Function })
 		}
 		if v.File.Prelude && !v.IsBuiltin(v.File.Rules.Null) && !v.Is(value.Inferred) {
 			return value.One(value.Value{Kind: value.External, Name: v.ExternalName(), Flags: value.Indirect | value.Loose})
@@ -137,9 +136,9 @@ func (e *Evaluator) callables(v *value.Value) value.Set {
 
 // constructors returns the constructors that make a value of a class, own or
 // inherited, or the class if it has none.
-func (e *Evaluator) constructors(t *value.Value) value.Set {
+func (e *calls) constructors(t *value.Value) value.Set {
 	var found value.Set
-	for i, a := range e.ancestry(t.Def) {
+	for i, a := range e.types.ancestry(t.Def) {
 		own := i == 0
 		if !own && (len(found) > 0 || t.File.Rules.StaticTypes && !t.File.Rules.InheritedConstructors) {
 			break
@@ -148,8 +147,8 @@ func (e *Evaluator) constructors(t *value.Value) value.Set {
 			continue
 		}
 		holders := slices.Collect(e.view.PartsShaping(a.Def))
-		for _, extension := range e.attached(a, index.ExtensionsOf, "") {
-			if _, ok := e.matchOwner(extension.Def, a); ok {
+		for _, extension := range e.members.attached(a, index.ExtensionsOf, "") {
+			if _, ok := e.members.matchOwner(extension.Def, a); ok {
 				holders = append(holders, extension.Def)
 			}
 		}
@@ -157,9 +156,9 @@ func (e *Evaluator) constructors(t *value.Value) value.Set {
 			for _, id := range holder.DeclaredIn(holder.File.Constructors) {
 				v := value.Value{Kind: value.Function, Def: index.Def{File: holder.File, ID: id}, Recv: t, Flags: value.Constructs | t.Flags&value.Inferred}
 				if holder.IsPart() && holder != t.Def {
-					v.Env = e.environmentOf(asPart(a, holder), nil).Bindings
+					v.Env = e.types.environmentOf(asPart(a, holder), nil).Bindings
 				} else if !own {
-					v.Env = e.environmentOf(a, nil).Bindings
+					v.Env = e.types.environmentOf(a, nil).Bindings
 				}
 				if !own {
 					v.Flags |= value.Inherits
@@ -181,7 +180,7 @@ func (e *Evaluator) constructors(t *value.Value) value.Set {
 }
 
 // signature returns the function that a value of a callable type stands for, or nil.
-func (e *Evaluator) signature(t *value.Value) *value.Value {
+func (e *calls) signature(t *value.Value) *value.Value {
 	if t.Kind == value.Function {
 		return t
 	}
@@ -202,11 +201,11 @@ func (e *Evaluator) signature(t *value.Value) *value.Value {
 	return nil
 }
 
-func (e *Evaluator) soleAbstractMethod(t *value.Value) *value.Value {
+func (e *calls) soleAbstractMethod(t *value.Value) *value.Value {
 	if !t.IsContract() {
 		return nil
 	}
-	for _, a := range e.ancestry(t.Def) {
+	for _, a := range e.types.ancestry(t.Def) {
 		if a.Kind != value.Instance {
 			continue
 		}
@@ -219,7 +218,7 @@ func (e *Evaluator) soleAbstractMethod(t *value.Value) *value.Value {
 		if len(names) > 1 {
 			return nil
 		} else if len(names) == 1 {
-			for _, m := range e.declaredMember(t, t, names[0], callSpace) {
+			for _, m := range e.members.declaredMember(t, t, names[0], callSpace) {
 				if m.Kind == value.Function && m.Decl().Is(ir.Abstract) {
 					return m
 				}
@@ -227,96 +226,4 @@ func (e *Evaluator) soleAbstractMethod(t *value.Value) *value.Value {
 		}
 	}
 	return nil
-}
-
-// matched yields each argument of a call with the position of its parameter, or -1.
-func matched(fn *value.Value, c call) iter.Seq2[ir.ExprID, int] {
-	return func(yield func(ir.ExprID, int) bool) {
-		params := fn.File.ParamsOf(fn.ID)
-		next := fn.SkippedParameters()
-		for i, arg := range c.arguments() {
-			position := -1
-			if x := c.File.Exprs[arg]; c.File.Rules.Labels && fn.File.Rules.Labels && !fn.Is(value.Indirect) {
-				position, next = labelled(fn, c.File, x, next, i == len(c.arguments())-1)
-			} else if x.Kind == ir.Declared && c.File.Rules.TrailingFunction && i == len(c.arguments())-1 && next < len(params) {
-				position = len(params) - 1
-			} else if x.Kind == ir.Pair {
-				name := c.File.KeyText(x.X())
-				position = slices.IndexFunc(params, func(p ir.Param) bool {
-					return p.Flags&ir.KeywordRest != 0 || p.Flags&ir.Variadic == 0 && fn.File.Str(p.Name) == name
-				})
-			} else if next < len(params) && params[next].Flags&(ir.KeywordOnly|ir.KeywordRest) == 0 {
-				if position = next; params[next].Flags&ir.Variadic == 0 {
-					next++
-					if x.Kind == ir.Spread { // it fills this one and an unknown number more
-						position, next = -1, len(params)
-					}
-				}
-			}
-			if !yield(arg, position) {
-				return
-			}
-		}
-	}
-}
-
-// bindCall returns what a call binds the placeholders of fn to. Function literals
-// from the argument `before` on are left out, as their parameters may be waiting for
-// this very answer; -1 leaves none out.
-func (e *Evaluator) bindCall(fn *value.Value, c call, before ir.ExprID) value.Environment {
-	env := e.environmentOf(fn, fn.Recv)
-	if fn.Is(value.Constructs) {
-		env = e.environmentOf(fn.Recv, nil)
-	} else if fn.Is(value.Extending) {
-		env.Self = nil
-	}
-	// A parameter that the receiver leaves open, as `Box.of(x)` does, can still be inferred.
-	env.Bindings = slices.DeleteFunc(slices.Clone(env.Bindings), func(b value.Binding) bool {
-		return len(b.To) == 0 || fn.Recv != nil && fn.Recv.Kind == value.Class && len(b.To) == 1 && b.To[0].Kind == value.TypeParam && !fn.Recv.Is(value.Self) &&
-			b.To[0].Parent() == fn.Recv.Def
-	})
-	env.Fixed = len(env.Bindings)
-	params := fn.File.ParamsOf(fn.ID)
-	for _, literals := range [...]bool{false, true} {
-		for arg, i := range matched(fn, c) {
-			if _, isLiteral := c.File.Places[arg]; i < 0 || literals != (isLiteral && c.File.HoldsFunction(arg)) || literals && before >= 0 && arg >= before {
-				continue
-			}
-			pattern := e.typeOf(fn.File, params[i].Type)
-			switch given := e.eval(c.File, arg); {
-			case params[i].Flags&ir.Receiver != 0 && !fn.IsExtension() && len(given) == 1 && given[0].Kind != value.Flowing:
-				env.Self = given[0]
-			case params[i].Flags&(ir.Receiver|ir.Variadic|ir.KeywordRest) != 0 || fn.File.Prelude:
-			case e.saysNothing(pattern):
-				env.Bindings = append(env.Bindings, value.Binding{Def: fn.Def, Position: int32(i), To: given})
-			case e.carries(pattern):
-				env.Bindings = append(env.Bindings, value.Binding{Def: fn.Def, Position: int32(i), To: e.carried(given)})
-			}
-			if pattern.Any((*value.Value).IsOpen) {
-				if fn.Is(value.Constructs) {
-					pattern = e.substitute(pattern, value.Environment{Bindings: fn.Env})
-				}
-				actual := e.eval(c.File, arg)
-				if c.File.Rules.CallConverts { // a type is an argument only to say what to make
-					actual = actual.FlatMap(e.instancesOrSelf)
-				}
-				e.unify(&env, pattern, actual, 0)
-			}
-		}
-	}
-	if c.File != nil && before < 0 && !fn.File.Prelude && !slices.ContainsFunc(c.arguments(), func(arg ir.ExprID) bool { return c.File.Exprs[arg].Kind == ir.Spread }) {
-		for i, p := range params { // what other calls pass for an omitted argument is not this call's
-			if p.Flags&ir.Omittable != 0 && env.Find(fn.Def, int32(i)) == nil {
-				env.Bindings = append(env.Bindings, value.Binding{Def: fn.Def, Position: int32(i), To: nil})
-			}
-		}
-	}
-	return env
-}
-
-func (e *Evaluator) instancesOrSelf(v *value.Value) value.Set {
-	if v.Kind == value.Class || v.Kind == value.External {
-		return e.instances(value.Set{v})
-	}
-	return value.Set{v}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // container returns a value of a builtin generic type.
-func (e *Evaluator) container(name string, args ...value.Set) value.Set {
-	return e.builtinInstance(name).FlatMap(func(v *value.Value) value.Set {
+func (e *containers) container(name string, args ...value.Set) value.Set {
+	return e.names.builtinInstance(name).FlatMap(func(v *value.Value) value.Set {
 		made := *v
 		made.Args = args
 		return value.One(made)
@@ -20,9 +20,9 @@ func (e *Evaluator) container(name string, args ...value.Set) value.Set {
 
 // literal returns a builtin value. A container is known by where it was made, and
 // its items are worked out when they are asked for.
-func (e *Evaluator) literal(f *index.File, id ir.ExprID) value.Set {
-	return e.builtinInstance(f.Str(ir.Str(f.Exprs[id].A))).FlatMap(func(v *value.Value) value.Set {
-		if v.Kind != value.Instance || len(e.typeParameters(v.Def)) == 0 {
+func (e *containers) literal(f *index.File, id ir.ExprID) value.Set {
+	return e.names.builtinInstance(f.Str(ir.Str(f.Exprs[id].A))).FlatMap(func(v *value.Value) value.Set {
+		if v.Kind != value.Instance || len(e.types.typeParameters(v.Def)) == 0 {
 			return value.Set{v}
 		}
 		made := *v
@@ -33,14 +33,14 @@ func (e *Evaluator) literal(f *index.File, id ir.ExprID) value.Set {
 
 // typeArgumentsOf returns the type arguments of v. Those of a container that was
 // made without any are what it was given and what is stored in it.
-func (e *Evaluator) typeArgumentsOf(v *value.Value) []value.Set {
+func (e *containers) typeArgumentsOf(v *value.Value) []value.Set {
 	if v.Is(value.Shortened) {
 		e.cells.Cut(value.TooDeep)
 	}
 	if len(v.Args) > 0 || v.Origin.File == nil || v.Kind != value.Instance {
 		return v.Args
 	}
-	args := make([]value.Set, len(e.typeParameters(v.Def)))
+	args := make([]value.Set, len(e.types.typeParameters(v.Def)))
 	if len(args) > 1 {
 		args[0] = e.written(v.Origin, true)
 	}
@@ -54,7 +54,7 @@ func (e *Evaluator) typeArgumentsOf(v *value.Value) []value.Set {
 const maxItems = 300
 
 // written returns the items, or the keys, that a literal lists.
-func (e *Evaluator) written(at index.Expr, keys bool) value.Set {
+func (e *containers) written(at index.Expr, keys bool) value.Set {
 	f, x := at.File, at.File.Exprs[at.ID]
 	if x.Kind != ir.Literal || x.Items() == 0 {
 		return nil
@@ -66,26 +66,26 @@ func (e *Evaluator) written(at index.Expr, keys bool) value.Set {
 	return e.cells.Get(itemsOfContainer, key, func() value.Set {
 		var found value.Set
 		items := f.List(x.Items())
-		for _, item := range upTo(e, items, maxItems, value.TooManyItems) {
+		for _, item := range upTo(&e.cells, items, maxItems, value.TooManyItems) {
 			switch inner := f.Exprs[item]; {
-			case inner.Kind == ir.Spread && len(e.typeParameters(e.eval(f, at.ID)[0].Def)) > 1:
+			case inner.Kind == ir.Spread && len(e.types.typeParameters(e.eval(f, at.ID)[0].Def)) > 1:
 				if from := e.eval(f, inner.X()); keys {
 					found = found.Union(e.keys(from))
 				} else {
 					found = found.Union(e.item(from, nil))
 				}
 			case !keys:
-				found = e.bounded(found.Union(e.eval(f, item)))
+				found = e.flows.bounded(found.Union(e.eval(f, item)))
 			case inner.Kind == ir.Pair:
-				found = e.bounded(found.Union(e.eval(f, inner.X())))
+				found = e.flows.bounded(found.Union(e.eval(f, inner.X())))
 			}
 		}
-		return e.bounded(found).With(value.Indirect, 0)
+		return e.flows.bounded(found).With(value.Indirect, 0)
 	})
 }
 
 // asInstances returns a constant or a tuple as a value of a builtin type.
-func (e *Evaluator) asInstances(v *value.Value) value.Set {
+func (e *containers) asInstances(v *value.Value) value.Set {
 	if v.Kind != value.Tuple {
 		return e.widen(v)
 	}
@@ -94,13 +94,13 @@ func (e *Evaluator) asInstances(v *value.Value) value.Set {
 
 // within applies a container operation to each value. Where types are static, the
 // functions that a container holds stand beside it, and pass through.
-func (e *Evaluator) within(containers value.Set, of func(v *value.Value) value.Set) value.Set {
+func (e *containers) within(containers value.Set, of func(v *value.Value) value.Set) value.Set {
 	static := e.view.File.Rules.StaticTypes
 	return containers.FlatMap(func(v *value.Value) value.Set {
 		if static && (v.Kind == value.Flowing && v.Position > value.KeyedSlot || v.Kind == value.Function && v.Is(value.Indirect)) {
 			return value.Set{v}
 		}
-		return e.concrete(value.Set{v}).FlatMap(func(v *value.Value) value.Set {
+		return e.types.concrete(value.Set{v}).FlatMap(func(v *value.Value) value.Set {
 			if v.Kind == value.Constant {
 				return e.widen(v).FlatMap(of)
 			}
@@ -110,17 +110,17 @@ func (e *Evaluator) within(containers value.Set, of func(v *value.Value) value.S
 }
 
 // field returns one of the fields through which a prelude describes a container.
-func (e *Evaluator) field(v *value.Value, name string) value.Set {
+func (e *containers) field(v *value.Value, name string) value.Set {
 	for range maxDerefs {
 		if v.Kind != value.Instance {
 			return nil
 		}
-		if found := e.declaredMember(v, v, name, valueSpace); found != nil {
+		if found := e.members.declaredMember(v, v, name, valueSpace); found != nil {
 			return found.Filter(func(m *value.Value) bool {
 				return !m.IsField() || !m.File.Prelude
 			})
 		}
-		next := e.concrete(e.behind(v))
+		next := e.types.concrete(e.members.behind(v))
 		if len(next) == 0 {
 			return nil
 		}
@@ -131,32 +131,32 @@ func (e *Evaluator) field(v *value.Value, name string) value.Set {
 }
 
 // method returns the result of calling a method with at most one argument, or nil if v has none.
-func (e *Evaluator) method(v *value.Value, name string, arg value.Set) value.Set {
+func (e *containers) method(v *value.Value, name string, arg value.Set) value.Set {
 	if name == "" || v.Kind != value.Instance {
 		return nil
 	}
-	found := e.declaredMember(v, v, name, callSpace)
+	found := e.members.declaredMember(v, v, name, callSpace)
 	if found == nil {
 		return nil
 	}
 	wanted := func(fn *value.Value) value.Set {
 		if params := fn.PassedParameters(); len(params) > 0 {
-			return e.typeOf(fn.File, params[0].Type)
+			return e.types.typeOf(fn.File, params[0].Type)
 		}
 		return nil
 	}
-	fitting := value.Preferring(found.Filter(value.IsDirectFunction), func(fn *value.Value) bool { return e.cost(wanted(fn), arg) < costMisfit })
+	fitting := value.Preferring(found.Filter(value.IsDirectFunction), func(fn *value.Value) bool { return e.overloads.cost(wanted(fn), arg) < costMisfit })
 	return value.Present(fitting.FlatMap(func(fn *value.Value) value.Set {
-		env := e.environmentOf(fn, nil)
-		e.unify(&env, wanted(fn), arg, 0)
+		env := e.types.environmentOf(fn, nil)
+		e.types.unify(&env, wanted(fn), arg, 0)
 		bound := *fn
 		bound.Env, bound.Flags = env.Bindings, fn.Flags&^value.Deferred
-		return e.resultOf(value.Seal(bound), call{})
+		return e.calls.resultOf(value.Seal(bound), call{})
 	}))
 }
 
 // elements returns what iterating over some values gives.
-func (e *Evaluator) elements(containers value.Set) value.Set {
+func (e *containers) elements(containers value.Set) value.Set {
 	return e.within(containers, func(v *value.Value) value.Set {
 		if v.Kind == value.Tuple {
 			return value.Flatten(v.Args)
@@ -172,7 +172,7 @@ func (e *Evaluator) elements(containers value.Set) value.Set {
 		if iterators == nil {
 			iterators = value.Set{v}
 		}
-		return e.concrete(iterators).FlatMap(func(it *value.Value) value.Set {
+		return e.types.concrete(iterators).FlatMap(func(it *value.Value) value.Set {
 			if found := e.field(it, ir.ElemField); len(found) > 0 {
 				return found
 			}
@@ -183,7 +183,7 @@ func (e *Evaluator) elements(containers value.Set) value.Set {
 
 // opaquePart returns what is known of a part of a library's value: its last type
 // argument, or that it is the library's too.
-func (e *Evaluator) opaquePart(v *value.Value) value.Set {
+func (e *containers) opaquePart(v *value.Value) value.Set {
 	rules := e.view.File.Rules
 	switch {
 	case v.Kind != value.Foreign && v.Kind != value.External:
@@ -197,12 +197,12 @@ func (e *Evaluator) opaquePart(v *value.Value) value.Set {
 }
 
 // yielded returns a parameter of the callback of a function that is ranged over.
-func (e *Evaluator) yielded(v *value.Value, i int) value.Set {
+func (e *containers) yielded(v *value.Value, i int) value.Set {
 	if !e.view.File.Rules.IterableFunctions {
 		return nil
 	}
 	for depth := range 2 {
-		fn := e.signature(v)
+		fn := e.calls.signature(v)
 		if fn == nil {
 			return nil
 		}
@@ -210,7 +210,7 @@ func (e *Evaluator) yielded(v *value.Value, i int) value.Set {
 		if position >= len(params) {
 			return nil
 		}
-		types := e.substitute(e.typeOf(fn.File, params[position].Type), e.environmentOf(fn, nil))
+		types := e.types.substitute(e.types.typeOf(fn.File, params[position].Type), e.types.environmentOf(fn, nil))
 		if depth == 1 || len(types) == 0 {
 			return types
 		}
@@ -219,7 +219,7 @@ func (e *Evaluator) yielded(v *value.Value, i int) value.Set {
 	return nil
 }
 
-func (e *Evaluator) keys(containers value.Set) value.Set {
+func (e *containers) keys(containers value.Set) value.Set {
 	return e.within(containers, func(v *value.Value) value.Set {
 		if yielded := e.yielded(v, 0); yielded != nil {
 			return yielded
@@ -229,22 +229,22 @@ func (e *Evaluator) keys(containers value.Set) value.Set {
 }
 
 // subscript evaluates `x[k]`.
-func (e *Evaluator) subscript(f *index.File, x ir.Expr) value.Set {
+func (e *containers) subscript(f *index.File, x ir.Expr) value.Set {
 	values := e.eval(f, x.X())
 	isGeneric := func(v *value.Value) bool {
-		return v.Kind == value.Class && v.Decl().Kind != ir.Enum || v.Kind == value.Function && !v.Is(value.Indirect) && len(e.typeParameters(v.Def)) > 0 ||
+		return v.Kind == value.Class && v.Decl().Kind != ir.Enum || v.Kind == value.Function && !v.Is(value.Indirect) && len(e.types.typeParameters(v.Def)) > 0 ||
 			v.Kind == value.External && !f.Rules.StaticTypes && isTypeName(v.Name)
 	}
 	if values.Any(isGeneric) && (f.Rules.TypesAreValues || f.Rules.StaticTypes) {
-		return e.apply(f, values.Filter(isGeneric), typeArguments(f, x.Y()))
+		return e.types.apply(f, values.Filter(isGeneric), typeArguments(f, x.Y()))
 	}
 	if key := f.Exprs[x.Y()].Kind; f.Rules.IndexedMembers && (key == ir.Name || key == ir.Member) {
 		computed := "[" + strings.ReplaceAll(f.Spell(x.Y()), ".", "·") + "]" // the name of a member that is declared under this very key
-		if found := e.concrete(values).FlatMap(func(v *value.Value) value.Set {
+		if found := e.types.concrete(values).FlatMap(func(v *value.Value) value.Set {
 			if !v.IsOurs() && (v.Kind != value.Instance || v.Decl().Kind != ir.Object) {
 				return nil
 			}
-			return e.declaredMember(v, v, computed, valueSpace).Like(v)
+			return e.members.declaredMember(v, v, computed, valueSpace).Like(v)
 		}); len(found) > 0 {
 			return e.readGetters(found)
 		}
@@ -252,11 +252,11 @@ func (e *Evaluator) subscript(f *index.File, x ir.Expr) value.Set {
 	if f.Rules.StaticTypes && f.Rules.IndexMember == "" { // the key does not change the type
 		return e.item(values, nil)
 	}
-	return e.item(values, e.concrete(e.eval(f, x.Y())))
+	return e.item(values, e.types.concrete(e.eval(f, x.Y())))
 }
 
 // item returns what indexing some values by any of the given keys gives.
-func (e *Evaluator) item(containers, given value.Set) value.Set {
+func (e *containers) item(containers, given value.Set) value.Set {
 	keys := given
 	if keys.Any(func(k *value.Value) bool { return k.Kind != value.Constant }) {
 		keys = nil
@@ -274,7 +274,7 @@ func (e *Evaluator) item(containers, given value.Set) value.Set {
 		case keys != nil && v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0:
 			return keys.FlatMap(func(k *value.Value) value.Set { return e.itemAt(v, k) })
 		case rules.IndexedMembers && keys.Any(func(k *value.Value) bool { return !k.Is(value.Numeric) }):
-			return keys.FlatMap(func(k *value.Value) value.Set { return e.readGetters(e.members(value.Set{v}, k.Name, valueSpace)) })
+			return keys.FlatMap(func(k *value.Value) value.Set { return e.readGetters(e.members.of(value.Set{v}, k.Name, valueSpace)) })
 		case v.Kind == value.Instance && v.Decl().Kind == ir.Object:
 			return e.allMembers(v)
 		}
@@ -292,17 +292,17 @@ func (e *Evaluator) item(containers, given value.Set) value.Set {
 }
 
 // allMembers returns the value of any member of an object literal or an interface.
-func (e *Evaluator) allMembers(v *value.Value) value.Set {
+func (e *containers) allMembers(v *value.Value) value.Set {
 	found := value.One(value.Value{Kind: value.Flowing, Def: v.Def, Position: value.FieldSlot})
 	members := index.InScope(v.File.Members, v.Decl().Body)
-	for _, en := range upTo(e, members, maxItems, value.TooManyItems) {
-		found = found.Union(e.declaredMember(v, v, v.File.Str(v.File.AllBinds[en.Bind].Name), valueSpace))
+	for _, en := range upTo(&e.cells, members, maxItems, value.TooManyItems) {
+		found = found.Union(e.members.declaredMember(v, v, v.File.Str(v.File.AllBinds[en.Bind].Name), valueSpace))
 	}
-	return e.bounded(e.readGetters(found)).With(value.Inferred|value.Indirect, 0)
+	return e.flows.bounded(e.readGetters(found)).With(value.Inferred|value.Indirect, 0)
 }
 
 // itemAt returns what a container holds under a constant key.
-func (e *Evaluator) itemAt(v, key *value.Value) value.Set {
+func (e *containers) itemAt(v, key *value.Value) value.Set {
 	f, x := v.Origin.File, v.Origin.File.Exprs[v.Origin.ID]
 	found := value.One(value.ItemSlot(v.Origin, value.KeyedSlot, key.Name)).Add(value.Seal(value.ItemSlot(v.Origin, value.UnkeyedSlot, "")))
 	if x.Kind != ir.Literal {
@@ -313,12 +313,12 @@ func (e *Evaluator) itemAt(v, key *value.Value) value.Set {
 	if i < 0 {
 		i += len(items)
 	}
-	for at, item := range upTo(e, items, maxItems, value.TooManyItems) {
+	for at, item := range upTo(&e.cells, items, maxItems, value.TooManyItems) {
 		switch inner := f.Exprs[item]; inner.Kind {
 		case ir.Spread:
 			return e.field(v, ir.ItemField)
 		case ir.Pair:
-			if listed := e.concrete(e.eval(f, inner.X())); len(listed) == 0 || listed.Any(func(k *value.Value) bool {
+			if listed := e.types.concrete(e.eval(f, inner.X())); len(listed) == 0 || listed.Any(func(k *value.Value) bool {
 				return k.Kind != value.Constant || k.Name == key.Name && k.Is(value.Numeric) == key.Is(value.Numeric)
 			}) {
 				found = found.Union(e.eval(f, item))

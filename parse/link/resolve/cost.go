@@ -20,15 +20,15 @@ const (
 
 // cost returns how well some values fit a type: all of them where types are static,
 // else the best. Not knowing costs nothing.
-func (e *Evaluator) cost(want, have value.Set) int {
+func (e *overloads) cost(want, have value.Set) int {
 	if len(want) == 0 || len(have) == 0 {
 		return 0
 	}
 	best, worst := costMisfit, 0
 	for _, v := range have {
-		given := e.concrete(value.Set{v})
+		given := e.types.concrete(value.Set{v})
 		if len(given) == 0 && v.Kind == value.TypeParam {
-			given = e.builtinInstance(v.File.Rules.Top)
+			given = e.names.builtinInstance(v.File.Rules.Top)
 		}
 		lowest := costMisfit
 		for _, t := range want {
@@ -47,7 +47,7 @@ func (e *Evaluator) cost(want, have value.Set) int {
 	return best
 }
 
-func (e *Evaluator) costOfOne(t, v *value.Value) int {
+func (e *overloads) costOfOne(t, v *value.Value) int {
 	rules := e.view.File.Rules
 	primitive := func(v *value.Value) bool { // cannot be null
 		name := v.TypeName()
@@ -68,7 +68,7 @@ func (e *Evaluator) costOfOne(t, v *value.Value) int {
 	}
 	switch {
 	case t.Kind == value.TypeParam:
-		if bounds := e.bounds(t); len(bounds) > 0 {
+		if bounds := e.types.bounds(t); len(bounds) > 0 {
 			return min(costMisfit, 1+e.cost(bounds, value.Set{v}))
 		}
 		return anything
@@ -106,8 +106,8 @@ func isTypeName(name string) bool {
 		(len(last) < 3 || slices.ContainsFunc([]byte(last), func(c byte) bool { return c >= 'a' && c <= 'z' }))
 }
 
-func (e *Evaluator) costOfFunction(t, fn *value.Value) int {
-	want := e.signature(t)
+func (e *overloads) costOfFunction(t, fn *value.Value) int {
+	want := e.calls.signature(t)
 	switch {
 	case want == nil && t.Kind == value.Foreign:
 		return costUnsure
@@ -132,7 +132,7 @@ func (e *Evaluator) costOfFunction(t, fn *value.Value) int {
 	return cost
 }
 
-func (e *Evaluator) costOfType(t, v *value.Value, primitive func(*value.Value) bool) int {
+func (e *overloads) costOfType(t, v *value.Value, primitive func(*value.Value) bool) int {
 	rules := e.view.File.Rules
 	if t.Kind == value.Class || v.Kind == value.Class || t.Kind == value.Tuple && v.Kind == value.Tuple {
 		if t.Kind == v.Kind || t.Kind == value.Function || v.Kind == value.External {
@@ -141,7 +141,7 @@ func (e *Evaluator) costOfType(t, v *value.Value, primitive func(*value.Value) b
 		return costMisfit
 	}
 	if v.Kind == value.Tuple {
-		return min(costMisfit, e.cost(value.Set{t}, e.asInstances(v)))
+		return min(costMisfit, e.cost(value.Set{t}, e.containers.asInstances(v)))
 	}
 	if value.SameType(t, v) {
 		if t.IsBuiltin(rules.Sequence) && len(t.Args) == 1 && len(v.Args) == 1 {
@@ -151,19 +151,19 @@ func (e *Evaluator) costOfType(t, v *value.Value, primitive func(*value.Value) b
 	}
 	openEnded := v.Kind == value.Foreign
 	if v.Kind == value.Instance {
-		for distance, a := range e.ancestry(v.Def) {
+		for distance, a := range e.types.ancestry(v.Def) {
 			if value.SameType(a, t) && !primitive(v) {
-				return distance + e.costOfArguments(t, e.viewAs(v, t))
+				return distance + e.costOfArguments(t, e.types.viewAs(v, t))
 			}
 			openEnded = openEnded || a.Kind == value.Foreign
 		}
 	}
 	if v.IsOutside() {
 		for i, name := range rules.Primitives[v.TypeName()] {
-			for _, converted := range e.builtinInstance(name) {
+			for _, converted := range e.names.builtinInstance(name) {
 				if primitive(converted) == primitive(v) && value.SameType(converted, t) {
 					return i + 1
-				} else if primitive(converted) != primitive(v) && (value.SameType(converted, t) || !primitive(converted) && e.isA(converted, t)) {
+				} else if primitive(converted) != primitive(v) && (value.SameType(converted, t) || !primitive(converted) && e.types.isA(converted, t)) {
 					return costBoxing + i + 1
 				}
 			}
@@ -187,9 +187,9 @@ func (e *Evaluator) costOfType(t, v *value.Value, primitive func(*value.Value) b
 
 // costOfArguments tells apart two values of one generic type. Variance is not known,
 // so type arguments that do not fit only count against it.
-func (e *Evaluator) costOfArguments(t, v *value.Value) int {
+func (e *overloads) costOfArguments(t, v *value.Value) int {
 	for i := range min(len(t.Args), len(v.Args)) {
-		if len(t.Args[i]) == 1 && len(v.Args[i]) == 1 && e.differ(t.Args[i][0], v.Args[i][0], 1) && !e.isA(v.Args[i][0], t.Args[i][0]) {
+		if len(t.Args[i]) == 1 && len(v.Args[i]) == 1 && e.differ(t.Args[i][0], v.Args[i][0], 1) && !e.types.isA(v.Args[i][0], t.Args[i][0]) {
 			return costUnsure / 4
 		}
 	}
@@ -197,14 +197,14 @@ func (e *Evaluator) costOfArguments(t, v *value.Value) int {
 }
 
 // converts reports whether a constructor of t takes v alone, without a further conversion.
-func (e *Evaluator) converts(t, v *value.Value) bool {
+func (e *overloads) converts(t, v *value.Value) bool {
 	return len(e.cells.Get(callableOfDecl, index.Mix(t.Key(), v.Hash), func() value.Set {
-		return e.constructors(value.ClassesOf(value.Set{t})[0]).Filter(func(fn *value.Value) bool {
+		return e.calls.constructors(value.ClassesOf(value.Set{t})[0]).Filter(func(fn *value.Value) bool {
 			if fn.Kind != value.Function || len(fn.PassedParameters()) == 0 || !fn.Accepts(1) {
 				return false
 			}
-			want := e.typeOf(fn.File, fn.PassedParameters()[0].Type)
-			return len(want) > 0 && !want.Any((*value.Value).IsOurs) && e.cost(want, value.Set{v}) < costMisfit || want.Any(func(w *value.Value) bool { return e.isA(v, w) })
+			want := e.types.typeOf(fn.File, fn.PassedParameters()[0].Type)
+			return len(want) > 0 && !want.Any((*value.Value).IsOurs) && e.cost(want, value.Set{v}) < costMisfit || want.Any(func(w *value.Value) bool { return e.types.isA(v, w) })
 		})
 	})) > 0
 }
@@ -225,8 +225,8 @@ func impliedMember(f *index.File, arg ir.ExprID) string {
 	return name
 }
 
-func (e *Evaluator) costOfImplied(want value.Set, name string) int {
-	switch found := e.members(value.ClassesOf(want), name, valueSpace); {
+func (e *overloads) costOfImplied(want value.Set, name string) int {
+	switch found := e.members.of(value.ClassesOf(want), name, valueSpace); {
 	case found.Any(func(m *value.Value) bool { return m.Kind != value.External }):
 		return 0
 	case len(want) == 0 || found != nil:

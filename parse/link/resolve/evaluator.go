@@ -13,27 +13,69 @@ import (
 
 // Evaluator resolves the code of one file at a time, from Begin to End. It is not safe for
 // concurrent use.
+//
+// Its own methods give the values of expressions. Each other kind of question has a part, and
+// the parts ask each other, as the questions do: to find a member one needs a type, and to
+// find a type, a name.
 type Evaluator struct {
 	index *index.Index
 	view  index.View
 	cells memo.Cells
-	found Findings // of the current task
 
-	libraries Libraries
-	external  map[index.Def]string // names, kept between passes
-	variables map[variableKey]*variable
-	graphs    map[index.Def]*cfg.Graph
-	stores    map[index.Def]map[string][]ir.StmtID
+	names      names
+	members    members
+	types      types
+	calls      calls
+	overloads  overloads
+	containers containers
+	flows      flows
+	libraries  libraries
+	tasks      tasks
 }
 
-// NewEvaluator returns an evaluator for the files of an index. Libraries may be nil. Once
-// stopped is set, its work ends soon, and its results mean nothing.
-func NewEvaluator(x *index.Index, libraries Libraries, stopped *atomic.Bool) *Evaluator {
-	return &Evaluator{
-		index: x, libraries: libraries, cells: memo.Cells{Stopped: stopped},
-		external: map[index.Def]string{}, variables: map[variableKey]*variable{}, graphs: map[index.Def]*cfg.Graph{},
-		stores: map[index.Def]map[string][]ir.StmtID{},
+// The parts of an Evaluator.
+type (
+	// names says what a name means in a scope, a unit or a module.
+	names struct {
+		*Evaluator
+		variables map[variableKey]*variable
+		graphs    map[index.Def]*cfg.Graph
+		stores    map[index.Def]map[string][]ir.StmtID
 	}
+	// members says what a value has under a name: declared, inherited, attached or a library's.
+	members struct{ *Evaluator }
+	// types says what a type expression means, how types relate, and what type a place expects.
+	types struct{ *Evaluator }
+	// calls says what a call runs, where its arguments go, and what it gives.
+	calls struct{ *Evaluator }
+	// overloads chooses among functions of one name, by how well a call fits each.
+	overloads struct{ *Evaluator }
+	// containers says what indexing, iterating, awaiting or destructuring a value gives.
+	containers struct{ *Evaluator }
+	// flows sends values to slots, reads what others have sent, and keeps sets small.
+	flows struct{ *Evaluator }
+	// libraries follows the objects that Libraries asks for.
+	libraries struct {
+		*Evaluator
+		known    Libraries
+		external map[index.Def]string // names, kept between passes
+	}
+	// tasks turns all that into edges.
+	tasks struct {
+		*Evaluator
+		found Findings // by the current task
+	}
+)
+
+// NewEvaluator returns an evaluator for the files of an index; known may be nil. Once stopped
+// is set, its work ends soon, and its results mean nothing.
+func NewEvaluator(x *index.Index, known Libraries, stopped *atomic.Bool) *Evaluator {
+	e := &Evaluator{index: x, cells: memo.Cells{Stopped: stopped}}
+	e.names = names{e, map[variableKey]*variable{}, map[index.Def]*cfg.Graph{}, map[index.Def]map[string][]ir.StmtID{}}
+	e.members, e.types, e.calls, e.overloads = members{e}, types{e}, calls{e}, overloads{e}
+	e.containers, e.flows, e.tasks = containers{e}, flows{e}, tasks{Evaluator: e}
+	e.libraries = libraries{e, known, map[index.Def]string{}}
+	return e
 }
 
 // Reads is all that some work on one file leaned on. While that holds, so does the work.
@@ -43,16 +85,16 @@ type Reads struct {
 }
 
 // Begin starts work on a file, with what the passes so far have sent to each slot.
-func (e *Evaluator) Begin(f *index.File, flows value.Flows) {
+func (e *Evaluator) Begin(f *index.File, sent value.Flows) {
 	e.view.Begin(e.index, f)
-	e.cells.Begin(flows, len(f.Exprs))
+	e.cells.Begin(sent, len(f.Exprs))
 }
 
 // End forgets what was worked out since Begin, and returns what that read.
 func (e *Evaluator) End() Reads {
-	clear(e.variables)
-	clear(e.stores)
-	maps.DeleteFunc(e.graphs, func(s index.Def, _ *cfg.Graph) bool { return s.ID != 0 || s.File == e.view.File })
+	clear(e.names.variables)
+	clear(e.names.stores)
+	maps.DeleteFunc(e.names.graphs, func(s index.Def, _ *cfg.Graph) bool { return s.ID != 0 || s.File == e.view.File })
 	return Reads{e.view.End(), e.cells.End()}
 }
 
@@ -80,10 +122,10 @@ const (
 )
 
 // upTo returns the first items of a list, and notes a cut if it has more than limit.
-func upTo[T any](e *Evaluator, items []T, limit int, b value.Bound) []T {
+func upTo[T any](cells *memo.Cells, items []T, limit int, b value.Bound) []T {
 	if len(items) <= limit {
 		return items
 	}
-	e.cells.Cut(b)
+	cells.Cut(b)
 	return items[:limit]
 }

@@ -8,12 +8,12 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-func (e *Evaluator) expectedOfLiteral(s index.Def) value.Set {
+func (e *types) expectedOfLiteral(s index.Def) value.Set {
 	return e.expected(s.File, s.File.Literals[s.ID])
 }
 
 // expected returns the type that an expression's place asks of it.
-func (e *Evaluator) expected(f *index.File, id ir.ExprID) value.Set {
+func (e *types) expected(f *index.File, id ir.ExprID) value.Set {
 	p, ok := f.Places[id]
 	if !ok {
 		return nil
@@ -42,20 +42,20 @@ func (e *Evaluator) expected(f *index.File, id ir.ExprID) value.Set {
 	})
 }
 
-func (e *Evaluator) expectedByBind(f *index.File, b *ir.Bind) value.Set {
+func (e *types) expectedByBind(f *index.File, b *ir.Bind) value.Set {
 	owner := index.Def{File: f, ID: f.Scopes[b.Scope].Decl}
 	switch {
 	case b.Type != 0:
 		return e.typeOf(f, b.Type)
 	case b.Kind == ir.Assign:
-		return e.lookup(f, b.Name, use{scope: b.Scope, at: b.At - 1}, valueSpace)
+		return e.names.lookup(f, b.Name, use{scope: b.Scope, at: b.At - 1}, valueSpace)
 	case owner.Decl().Kind == ir.Object:
-		return e.readGetters(e.members(e.expectedOfLiteral(owner), f.Str(b.Name), valueSpace))
+		return e.readGetters(e.members.of(e.expectedOfLiteral(owner), f.Str(b.Name), valueSpace))
 	}
 	return nil
 }
 
-func (e *Evaluator) expectedResult(fn index.Def) value.Set {
+func (e *types) expectedResult(fn index.Def) value.Set {
 	found := e.typeOf(fn.File, fn.Decl().Type)
 	if fn.Decl().Type == 0 {
 		for _, want := range e.expectedSignatures(fn) {
@@ -63,12 +63,12 @@ func (e *Evaluator) expectedResult(fn index.Def) value.Set {
 		}
 	}
 	if fn.Decl().Is(ir.Async) {
-		return e.unwrap(found)
+		return e.containers.unwrap(found)
 	}
 	return found
 }
 
-func (e *Evaluator) expectedWithin(f *index.File, parent, child ir.ExprID) value.Set {
+func (e *types) expectedWithin(f *index.File, parent, child ir.ExprID) value.Set {
 	switch x := f.Exprs[parent]; x.Kind {
 	case ir.Cast:
 		return e.typeOf(f, x.Y())
@@ -77,19 +77,19 @@ func (e *Evaluator) expectedWithin(f *index.File, parent, child ir.ExprID) value
 	case ir.Literal:
 		whole := e.expected(f, parent)
 		if f.Exprs[child].Kind == ir.Pair {
-			return e.item(whole, nil)
+			return e.containers.item(whole, nil)
 		}
-		return e.elements(whole)
+		return e.containers.elements(whole)
 	case ir.Tuple:
-		return e.part(e.expected(f, parent), slices.Index(f.List(x.Items()), child))
+		return e.containers.part(e.expected(f, parent), slices.Index(f.List(x.Items()), child))
 	}
 	c := call{File: f, ID: parent}
-	return e.callees(c).FlatMap(func(callee *value.Value) value.Set {
+	return e.calls.callees(c).FlatMap(func(callee *value.Value) value.Set {
 		switch callee.Kind {
 		case value.Class:
-			for arg, name := range e.fieldArguments(callee, c) {
+			for arg, name := range e.calls.fieldArguments(callee, c) {
 				if arg == child {
-					return e.members(e.instances(value.Set{callee}), name, valueSpace)
+					return e.members.of(e.instances(value.Set{callee}), name, valueSpace)
 				}
 			}
 		case value.Function:
@@ -106,7 +106,7 @@ func (e *Evaluator) expectedWithin(f *index.File, parent, child ir.ExprID) value
 	})
 }
 
-func (e *Evaluator) expectedArgument(fn *value.Value, c call, arg ir.ExprID, i int) value.Set {
+func (e *types) expectedArgument(fn *value.Value, c call, arg ir.ExprID, i int) value.Set {
 	want := e.typeOf(fn.File, fn.File.ParamsOf(fn.ID)[i].Type)
 	if !want.Any((*value.Value).IsOpen) {
 		return want
@@ -114,7 +114,7 @@ func (e *Evaluator) expectedArgument(fn *value.Value, c call, arg ir.ExprID, i i
 	if fn.Is(value.Constructs) {
 		want = e.substitute(want, value.Environment{Bindings: fn.Env})
 	}
-	env := e.bindCall(fn, c, arg)
+	env := e.calls.bindCall(fn, c, arg)
 	// What the call's own place expects of its result can settle the rest, as with `freeze({…})`.
 	if !fn.Is(value.Constructs) {
 		env.Fixed = len(env.Bindings)
@@ -129,10 +129,10 @@ func (e *Evaluator) expectedArgument(fn *value.Value, c call, arg ir.ExprID, i i
 }
 
 // expectedSignatures returns the function types that a literal's place expects.
-func (e *Evaluator) expectedSignatures(fn index.Def) value.Set {
+func (e *types) expectedSignatures(fn index.Def) value.Set {
 	var found value.Set
 	for _, t := range e.expectedOfLiteral(fn) {
-		if want := e.signature(t); want != nil {
+		if want := e.calls.signature(t); want != nil {
 			found = found.Add(want)
 		}
 	}
@@ -140,7 +140,7 @@ func (e *Evaluator) expectedSignatures(fn index.Def) value.Set {
 }
 
 // expectedParameter returns the type that a literal's place gives one of its parameters.
-func (e *Evaluator) expectedParameter(fn index.Def, i int) value.Set {
+func (e *types) expectedParameter(fn index.Def, i int) value.Set {
 	own := fn.File.ParamsOf(fn.ID)
 	if own[0].Flags&ir.Receiver != 0 {
 		i--

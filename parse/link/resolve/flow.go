@@ -13,7 +13,7 @@ import (
 const maxSlots = 64
 
 // content returns the values that reach a slot, directly or through others.
-func (e *Evaluator) content(placeholder *value.Value) value.Set {
+func (e *flows) content(placeholder *value.Value) value.Set {
 	start := placeholder.Slot()
 	return e.cells.Get(contentOfSlot, uint64(start), func() value.Set {
 		var found value.Set
@@ -46,11 +46,11 @@ func (e *Evaluator) content(placeholder *value.Value) value.Set {
 
 // mayUse reports whether the pass's file is to know of a value that is inferred. What
 // tests define is kept from other code, where it would make paths that no user can take.
-func (e *Evaluator) mayUse(v *value.Value) bool {
+func (e *flows) mayUse(v *value.Value) bool {
 	return v.File == nil || !v.File.Test || e.view.File.Test
 }
 
-func (e *Evaluator) touchAll(v *value.Value) {
+func (e *flows) touchAll(v *value.Value) {
 	e.view.Touch(v.File)
 	e.view.Touch(v.Origin.File)
 	for _, arg := range v.Args {
@@ -71,7 +71,7 @@ func (e *Evaluator) touchAll(v *value.Value) {
 
 // send makes values flow into the slot of a placeholder. Its readers learn of any cut in the
 // work in hand, so that work is just what gave the values: see outflow.
-func (e *Evaluator) send(into value.Value, values value.Set) {
+func (e *flows) send(into value.Value, values value.Set) {
 	if e.nothingToSend(values) {
 		return
 	}
@@ -84,7 +84,7 @@ func (e *Evaluator) send(into value.Value, values value.Set) {
 	for _, v := range values {
 		switch {
 		case v.Kind == value.TypeParam:
-			e.send(into, e.bounds(v))
+			e.send(into, e.types.bounds(v))
 		case v.Kind == value.Flowing:
 			e.emit(value.Flow{Into: to, Value: v.With(0, v.Flags)})
 		case v.IsPlain() && !e.cells.Trace.Slots.IsEmpty():
@@ -97,7 +97,7 @@ func (e *Evaluator) send(into value.Value, values value.Set) {
 
 // carries reports whether values of a declared type are told apart by more than
 // their type: functions, containers of them, and what Libraries tracks.
-func (e *Evaluator) carries(declared value.Set) bool {
+func (e *flows) carries(declared value.Set) bool {
 	return declared.Any(func(v *value.Value) bool {
 		switch v.Kind {
 		case value.Function, value.Class:
@@ -107,14 +107,14 @@ func (e *Evaluator) carries(declared value.Set) bool {
 		case value.External:
 			return v.Identity != 0
 		case value.Foreign:
-			return e.tracks(v) || !e.view.File.Rules.StaticTypes && v.TypeName() == "Callable"
+			return e.libraries.tracks(v) || !e.view.File.Rules.StaticTypes && v.TypeName() == "Callable"
 		case value.Instance:
 			if v.File.Prelude && len(v.Args) > 0 && e.carries(v.Args[len(v.Args)-1]) {
 				return true
 			}
-			return e.tracks(v) || len(e.cells.Get(callableOfDecl, v.Key(), func() value.Set {
+			return e.libraries.tracks(v) || len(e.cells.Get(callableOfDecl, v.Key(), func() value.Set {
 				plain := value.Seal(value.Value{Kind: value.Instance, Def: v.Def})
-				if !v.File.Rules.FunctionalInterfaces && e.signature(plain) != nil || e.carries(e.underlying(plain)) {
+				if !v.File.Rules.FunctionalInterfaces && e.calls.signature(plain) != nil || e.carries(e.types.underlying(plain)) {
 					return value.Set{plain}
 				}
 				return nil
@@ -125,7 +125,7 @@ func (e *Evaluator) carries(declared value.Set) bool {
 }
 
 // carried returns the values that a declared type does not describe.
-func (e *Evaluator) carried(values value.Set) value.Set {
+func (e *flows) carried(values value.Set) value.Set {
 	static := e.view.File.Rules.StaticTypes
 	return values.FlatMap(func(v *value.Value) value.Set {
 		switch {
@@ -139,8 +139,8 @@ func (e *Evaluator) carried(values value.Set) value.Set {
 	})
 }
 
-func (e *Evaluator) nothingToSend(values value.Set) bool {
+func (e *flows) nothingToSend(values value.Set) bool {
 	return len(values) == 0 && e.cells.Trace.Cut == 0
 }
 
-func (e *Evaluator) emit(f value.Flow) { e.found.Flows = append(e.found.Flows, f) }
+func (e *flows) emit(f value.Flow) { e.tasks.found.Flows = append(e.tasks.found.Flows, f) }

@@ -10,7 +10,7 @@ import (
 )
 
 // inherited returns the members of a name that the first of some ancestors has.
-func (e *Evaluator) inherited(ancestry value.Set, name string, sp space, static bool) value.Set {
+func (e *members) inherited(ancestry value.Set, name string, sp space, static bool) value.Set {
 	var found, fallback value.Set
 	for i, a := range e.declaring(ancestry, name) {
 		if a.Kind == value.Module && found == nil { // spread into an object
@@ -38,12 +38,12 @@ func (e *Evaluator) inherited(ancestry value.Set, name string, sp space, static 
 			own = attached
 		} else if rules.Overloading && a.IsContract() && !ancestry[0].IsContract() && len(attached) > 0 {
 			own = slices.Clip(attached).Union(own.Filter(func(required *value.Value) bool { // a default meets the requirement
-				return !attached.Any(func(m *value.Value) bool { return e.overrides(m, required) })
+				return !attached.Any(func(m *value.Value) bool { return e.overloads.overrides(m, required) })
 			}))
 		} else if rules.Overloading && own.Any(value.IsDirectFunction) {
 			own = slices.Clip(own).Union(attached.Filter(func(m *value.Value) bool {
 				return !own.Any(func(declared *value.Value) bool {
-					return e.overrides(declared, m) || e.implementation(declared.Def) == m.Def
+					return e.overloads.overrides(declared, m) || e.implementation(declared.Def) == m.Def
 				})
 			}))
 		}
@@ -63,7 +63,7 @@ func (e *Evaluator) inherited(ancestry value.Set, name string, sp space, static 
 		switch {
 		case rules.Overloading && own.Any(value.IsDirectFunction):
 			found = found.Union(own.Filter(func(m *value.Value) bool {
-				return !found.Any(func(nearer *value.Value) bool { return e.overrides(nearer, m) })
+				return !found.Any(func(nearer *value.Value) bool { return e.overloads.overrides(nearer, m) })
 			}))
 		case rules.OpenFields && isField && !e.isAnnotatedField(a.Def, name):
 			found = found.Union(own) // an ancestor may assign it too, or give its type
@@ -96,24 +96,24 @@ func shows(ancestor *value.Value, m *value.Value, static bool) bool {
 	return m.Decl().Is(ir.Static) == static
 }
 
-func (e *Evaluator) isAnnotatedField(s index.Def, name string) bool {
+func (e *members) isAnnotatedField(s index.Def, name string) bool {
 	return slices.ContainsFunc(s.File.Bound(s.Decl().Body, name), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Type != 0 })
 }
 
 // own returns a member that is written in the body of a type or a namespace.
-func (e *Evaluator) own(s index.Def, name string, sp space) value.Set {
+func (e *members) own(s index.Def, name string, sp space) value.Set {
 	d := s.Decl()
 	if d.Kind == ir.Function {
 		return nil
 	}
-	found := e.variable(s.File, s.File.Bound(d.Body, name), use{}, sp)
+	found := e.names.variable(s.File, s.File.Bound(d.Body, name), use{}, sp)
 	if found == nil && d.Kind == ir.Namespace {
-		found = e.fromWildcards(s.File, d.Body, name, sp, nil)
+		found = e.names.fromWildcards(s.File, d.Body, name, sp, nil)
 	}
 	if getter := s.File.Rules.DescriptorMember; getter != "" && len(found) > 0 && int(s.File.Bound(d.Body, name)[0].Bind) < len(s.File.Binds) {
 		found = value.Present(found.FlatMap(func(v *value.Value) value.Set {
 			if v.IsOurs() {
-				if got := e.method(v, getter, nil); got != nil {
+				if got := e.containers.method(v, getter, nil); got != nil {
 					return got
 				}
 			}
@@ -127,11 +127,11 @@ func (e *Evaluator) own(s index.Def, name string, sp space) value.Set {
 }
 
 // seenThrough gives the members of an ancestor the type arguments that it has.
-func (e *Evaluator) seenThrough(members value.Set, ancestor *value.Value) value.Set {
-	return e.withEnvironment(members, e.environmentOf(ancestor, nil)).Like(ancestor)
+func (e *members) seenThrough(members value.Set, ancestor *value.Value) value.Set {
+	return e.withEnvironment(members, e.types.environmentOf(ancestor, nil)).Like(ancestor)
 }
 
-func (e *Evaluator) withEnvironment(members value.Set, env value.Environment) value.Set {
+func (e *members) withEnvironment(members value.Set, env value.Environment) value.Set {
 	if len(env.Bindings) == 0 {
 		return members
 	}
@@ -145,13 +145,13 @@ func (e *Evaluator) withEnvironment(members value.Set, env value.Environment) va
 			seen.Env = env.Bindings
 			return value.One(seen)
 		}
-		return e.substitute(value.Set{m}, env)
+		return e.types.substitute(value.Set{m}, env)
 	})
 }
 
 // declaring yields each ancestor with its position, and after it those of its other parts
 // that may bind a name.
-func (e *Evaluator) declaring(ancestry value.Set, name string) iter.Seq2[int, *value.Value] {
+func (e *members) declaring(ancestry value.Set, name string) iter.Seq2[int, *value.Value] {
 	return func(yield func(int, *value.Value) bool) {
 		for i, a := range ancestry {
 			if a.Kind != value.Instance || !a.IsPart() {
@@ -180,7 +180,7 @@ func asPart(v *value.Value, part index.Def) *value.Value {
 }
 
 // allParts yields every part of each of some types.
-func (e *Evaluator) allParts(types value.Set) iter.Seq[*value.Value] {
+func (e *members) allParts(types value.Set) iter.Seq[*value.Value] {
 	return func(yield func(*value.Value) bool) {
 		for _, t := range types.Filter(func(t *value.Value) bool { return t.Kind == value.Instance }) {
 			for part := range e.view.Parts(t.Def) {

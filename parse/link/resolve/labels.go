@@ -37,7 +37,7 @@ func labelled(fn *value.Value, f *index.File, arg ir.Expr, next int, last bool) 
 
 // rightlyLabelled replaces the callees that cannot take the labels of a call by what
 // it must then mean: a library's member, or the constructor that a type has unwritten.
-func (e *Evaluator) rightlyLabelled(callees value.Set, c call) value.Set {
+func (e *overloads) rightlyLabelled(callees value.Set, c call) value.Set {
 	takes := func(fn *value.Value) bool {
 		return fn.Kind != value.Function || fn.File.Prelude || fn.Is(value.Indirect) || fn.IsSignature() || takes(fn, c)
 	}
@@ -51,18 +51,18 @@ func (e *Evaluator) rightlyLabelled(callees value.Set, c call) value.Set {
 		case fn.Recv == nil:
 			return value.One(value.Value{Kind: value.External, Name: fn.Def.Name(), Flags: value.Loose})
 		case fn.Recv.Kind == value.Instance || fn.Recv.Kind == value.Class:
-			return e.undeclaredMember(fn.Recv, fn.Recv, fn.Def.Name(), callSpace)
+			return e.members.undeclaredMember(fn.Recv, fn.Recv, fn.Def.Name(), callSpace)
 		}
-		return e.externalMember(fn.Recv, fn.Def.Name())
+		return e.members.externalMember(fn.Recv, fn.Def.Name())
 	})
 }
 
 // addedConstructors returns those that Extensions give a library's type and that take
 // a call, or else the callee as it is.
-func (e *Evaluator) addedConstructors(callee *value.Value, c call) value.Set {
+func (e *overloads) addedConstructors(callee *value.Value, c call) value.Set {
 	var found value.Set
 	if callee.Kind == value.External && callee.Recv == nil {
-		for _, a := range e.attached(callee, index.ExtensionsOf, "") {
+		for _, a := range e.members.attached(callee, index.ExtensionsOf, "") {
 			for _, id := range a.DeclaredIn(a.File.Constructors) {
 				found = append(found, value.Seal(value.Value{Kind: value.Function, Def: index.Def{File: a.File, ID: id}, Recv: callee, Flags: value.Constructs | value.Overloaded}))
 			}

@@ -46,15 +46,15 @@ func IdentityOf(call index.Expr) value.Identity {
 }
 
 // traits returns what is known of a callee.
-func (e *Evaluator) traits(v *value.Value) Traits {
-	if e.libraries == nil || !v.IsOutside() {
+func (e *libraries) traits(v *value.Value) Traits {
+	if e.known == nil || !v.IsOutside() {
 		return 0
 	}
-	return e.libraries.Traits(e.view.File.Language.Key, e.nameOf(v))
+	return e.known.Traits(e.view.File.Language.Key, e.nameOf(v))
 }
 
 // nameOf is QualifiedName, remembered.
-func (e *Evaluator) nameOf(v *value.Value) string {
+func (e *libraries) nameOf(v *value.Value) string {
 	if v.File == nil {
 		return v.Name
 	}
@@ -67,8 +67,8 @@ func (e *Evaluator) nameOf(v *value.Value) string {
 }
 
 // tracks reports whether the values of v's type are followed one by one.
-func (e *Evaluator) tracks(v *value.Value) bool {
-	return v.Identity != 0 || e.libraries != nil && v.IsOutside() && e.libraries.Tracks(e.view.File.Language.Key, e.nameOf(v))
+func (e *libraries) tracks(v *value.Value) bool {
+	return v.Identity != 0 || e.known != nil && v.IsOutside() && e.known.Tracks(e.view.File.Language.Key, e.nameOf(v))
 }
 
 // asLibrary returns what a callee is to Libraries. Constructing one of our classes counts as
@@ -76,12 +76,12 @@ func (e *Evaluator) tracks(v *value.Value) bool {
 //
 //	class App(Flask): …
 //	app = App()
-func (e *Evaluator) asLibrary(callee *value.Value) *value.Value {
+func (e *libraries) asLibrary(callee *value.Value) *value.Value {
 	if callee.Is(value.Constructs) {
 		callee = callee.Recv
 	}
-	if callee.Kind == value.Class && callee.IsOurs() && e.libraries != nil && callee.File.Rules.Overriding {
-		for _, a := range e.ancestry(callee.Def) {
+	if callee.Kind == value.Class && callee.IsOurs() && e.known != nil && callee.File.Rules.Overriding {
+		for _, a := range e.types.ancestry(callee.Def) {
 			if e.traits(a)&Fresh != 0 {
 				return a
 			}
@@ -91,7 +91,7 @@ func (e *Evaluator) asLibrary(callee *value.Value) *value.Value {
 }
 
 // identityOf returns the identity of what a library's callee gives.
-func (e *Evaluator) identityOf(callee *value.Value, c call) value.Identity {
+func (e *libraries) identityOf(callee *value.Value, c call) value.Identity {
 	switch made := e.asLibrary(callee); {
 	case !made.IsOutside():
 		return 0
@@ -104,7 +104,7 @@ func (e *Evaluator) identityOf(callee *value.Value, c call) value.Identity {
 }
 
 // identified gives the results of a library's callee their identity.
-func (e *Evaluator) identified(results value.Set, callee *value.Value, c call) value.Set {
+func (e *libraries) identified(results value.Set, callee *value.Value, c call) value.Set {
 	identity := e.identityOf(callee, c)
 	if identity == 0 {
 		return results
@@ -123,7 +123,7 @@ func (e *Evaluator) identified(results value.Set, callee *value.Value, c call) v
 }
 
 // applyTraits does, for a call site outside tests, what the traits of its callees ask for.
-func (e *Evaluator) applyTraits(callees value.Set, c call, ed Edge) {
+func (e *libraries) applyTraits(callees value.Set, c call, ed Edge) {
 	var all Traits
 	var lent value.Set
 	for _, v := range callees {
@@ -137,7 +137,7 @@ func (e *Evaluator) applyTraits(callees value.Set, c call, ed Edge) {
 		return
 	}
 	if all&Watched != 0 {
-		e.found.Watched = append(e.found.Watched, ed.Site)
+		e.tasks.found.Watched = append(e.tasks.found.Watched, ed.Site)
 	}
 	if len(lent) > 0 {
 		for _, arg := range c.arguments() {
@@ -147,16 +147,16 @@ func (e *Evaluator) applyTraits(callees value.Set, c call, ed Edge) {
 }
 
 // lend passes objects to the functions that an argument is.
-func (e *Evaluator) lend(lent value.Set, arg ir.ExprID, callees value.Set, c call) {
+func (e *libraries) lend(lent value.Set, arg ir.ExprID, callees value.Set, c call) {
 	for _, fn := range e.eval(c.File, arg) {
 		switch {
 		case fn.Kind != value.Function || fn.File.Prelude:
-		case fn.File.Rules.ImplicitReceivers && e.receiverOf(fn.Def) != nil: // route("/api") { get("/a") { … } }
-			declared := e.receiverOf(fn.Def).Filter(func(r *value.Value) bool { return r.Kind != value.Flowing })
-			e.send(value.Value{Kind: value.Flowing, Def: fn.Def, Position: value.ReceiverSlot},
+		case fn.File.Rules.ImplicitReceivers && e.types.receiverOf(fn.Def) != nil: // route("/api") { get("/a") { … } }
+			declared := e.types.receiverOf(fn.Def).Filter(func(r *value.Value) bool { return r.Kind != value.Flowing })
+			e.flows.send(value.Value{Kind: value.Flowing, Def: fn.Def, Position: value.ReceiverSlot},
 				callees.FlatMap(func(v *value.Value) value.Set { return e.identified(declared, v, c) }))
 		case len(fn.PassedParameters()) > 0:
-			e.send(value.Value{Kind: value.Flowing, Def: fn.Def, Position: int32(fn.SkippedParameters())}, lent)
+			e.flows.send(value.Value{Kind: value.Flowing, Def: fn.Def, Position: int32(fn.SkippedParameters())}, lent)
 		}
 	}
 }

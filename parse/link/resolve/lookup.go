@@ -25,7 +25,7 @@ func isPromise(v *value.Value) bool {
 func isDefinition(v *value.Value) bool { return !v.IsOutside() && !isPromise(v) }
 
 // outer seeks a name beyond the scopes of its file.
-func (e *Evaluator) outer(f *index.File, name string, sp space) value.Set {
+func (e *names) outer(f *index.File, name string, sp space) value.Set {
 	return e.cells.Get(outerByName+memo.Topic(sp), index.Mix(f.Hash, index.HashOf(name)), func() value.Set {
 		if i, ok := f.SelfNamed[name]; ok {
 			return value.Present(e.imported(f, i))
@@ -59,7 +59,7 @@ func (e *Evaluator) outer(f *index.File, name string, sp space) value.Set {
 }
 
 // beyondUnit seeks a name in what a file imports wholesale, and among the builtins.
-func (e *Evaluator) beyondUnit(f *index.File, name string, sp space, accept filter) value.Set {
+func (e *names) beyondUnit(f *index.File, name string, sp space, accept filter) value.Set {
 	ambient := func(near bool) value.Set {
 		for _, t := range f.Ambient {
 			for _, from := range e.target(t) {
@@ -86,7 +86,7 @@ func (e *Evaluator) beyondUnit(f *index.File, name string, sp space, accept filt
 }
 
 // unknownName says where a name that nothing binds may come from.
-func (e *Evaluator) unknownName(f *index.File, name string) value.Set {
+func (e *names) unknownName(f *index.File, name string) value.Set {
 	var libraries value.Set
 	for _, w := range f.Wildcards {
 		if !w.Textual && (w.Scope != f.Exports || f.Exports == 0) {
@@ -100,7 +100,7 @@ func (e *Evaluator) unknownName(f *index.File, name string) value.Set {
 		libraries = libraries.Filter(func(v *value.Value) bool { return isTypeName(v.QualifiedName()) != unicode.IsUpper(first) })
 	}
 	libraries = value.Preferring(libraries, func(v *value.Value) bool {
-		return e.traits(&value.Value{Kind: value.External, Name: v.QualifiedName() + f.Rules.Separator + name}) != 0
+		return e.libraries.traits(&value.Value{Kind: value.External, Name: v.QualifiedName() + f.Rules.Separator + name}) != 0
 	})
 	switch {
 	case len(libraries) == 1:
@@ -118,7 +118,7 @@ func looseUnless(firm bool) value.Flags {
 	return value.Loose
 }
 
-func (e *Evaluator) global(name string, sp space) value.Set {
+func (e *names) global(name string, sp space) value.Set {
 	return e.cells.Get(builtinByName+memo.Topic(sp), index.HashOf(name), func() value.Set {
 		for _, f := range e.view.Globals() {
 			if found := e.inFile(f, name, sp); found != nil {
@@ -129,18 +129,18 @@ func (e *Evaluator) global(name string, sp space) value.Set {
 	})
 }
 
-func (e *Evaluator) builtin(name string, sp space) value.Set {
+func (e *names) builtin(name string, sp space) value.Set {
 	if found := e.global(name, sp); found != nil || name == "" {
 		return found
 	}
 	return value.One(value.Value{Kind: value.External, Name: name})
 }
 
-func (e *Evaluator) builtinInstance(name string) value.Set {
-	return e.cells.Get(builtinByName+spaces, index.HashOf(name), func() value.Set { return e.instances(e.builtin(name, typeSpace)) })
+func (e *names) builtinInstance(name string) value.Set {
+	return e.cells.Get(builtinByName+spaces, index.HashOf(name), func() value.Set { return e.types.instances(e.builtin(name, typeSpace)) })
 }
 
-func (e *Evaluator) imported(f *index.File, i int32) value.Set {
+func (e *names) imported(f *index.File, i int32) value.Set {
 	found := e.target(f.Targets[i])
 	if len(found) == 1 && found[0].Kind == value.Module && f.Rules.DefaultExport != "" {
 		return found.Union(e.inUnit(found[0].Name, nil, ir.WholeModule, valueSpace))
@@ -148,7 +148,7 @@ func (e *Evaluator) imported(f *index.File, i int32) value.Set {
 	return found
 }
 
-func (e *Evaluator) target(t ir.Target) value.Set {
+func (e *names) target(t ir.Target) value.Set {
 	switch {
 	case t.File != "":
 		if f := e.view.Included(t); f != nil {
@@ -165,7 +165,7 @@ func (e *Evaluator) target(t ir.Target) value.Set {
 }
 
 // inFile returns what one file offers under a name.
-func (e *Evaluator) inFile(f *index.File, name string, sp space) value.Set {
+func (e *names) inFile(f *index.File, name string, sp space) value.Set {
 	if found := e.variable(f, f.Bound(f.Exports, name), use{}, sp); found != nil {
 		return found
 	}
@@ -178,7 +178,7 @@ const maxVariants = 3
 
 // inUnit returns what the files of a unit offer under a name. The asker, if it is
 // one of them, has looked at its own.
-func (e *Evaluator) inUnit(key string, asker *index.File, name string, sp space) value.Set {
+func (e *names) inUnit(key string, asker *index.File, name string, sp space) value.Set {
 	u, binders := e.view.Binders(key, name)
 	if len(binders) > 1 {
 		binders = slices.Clone(binders)
@@ -230,7 +230,7 @@ func (e *Evaluator) inUnit(key string, asker *index.File, name string, sp space)
 }
 
 // nearest keeps the definitions that a file most plausibly means.
-func (e *Evaluator) nearest(found value.Set, from *index.File) value.Set {
+func (e *names) nearest(found value.Set, from *index.File) value.Set {
 	if found.Any(isDefinition) {
 		found = found.Filter(isDefinition)
 	}
@@ -255,51 +255,4 @@ func (e *Evaluator) nearest(found value.Set, from *index.File) value.Set {
 		best = max(best, closeness(v))
 	}
 	return found.Filter(func(v *value.Value) bool { return closeness(v) == best })
-}
-
-// fromWildcards seeks a name in what a scope imports wholesale. Later imports win.
-func (e *Evaluator) fromWildcards(f *index.File, scope ir.ScopeID, name string, sp space, accept filter) value.Set {
-	if name == f.Rules.DefaultExport || name == ir.WholeModule {
-		return nil
-	}
-	var weak value.Set
-	for _, row := range e.view.Wildcards(f, scope, name) {
-		for _, from := range e.wildcardSources(f, f.Wildcards[row]) {
-			if found := accept.apply(e.offered(from, name, sp)); found != nil && !isDeclarationOnly(found) {
-				return found
-			} else if found != nil {
-				weak = weak.Union(found)
-			}
-		}
-	}
-	return weak
-}
-
-func (e *Evaluator) wildcardSources(f *index.File, w ir.Wildcard) value.Set {
-	return e.cells.Get(typeOfExpr, ^index.ExprKey(f, w.From), func() value.Set { return e.resolve(f, w.From, typeSpace) })
-}
-
-func (e *Evaluator) offered(from *value.Value, name string, sp space) value.Set {
-	return e.cells.Get(exportedByName+memo.Topic(sp), index.Mix(from.Hash, index.HashOf(name)), func() value.Set { return e.offeredBy(from, name, sp) })
-}
-
-// offeredBy returns what a wildcard import of from brings in under a name.
-func (e *Evaluator) offeredBy(from *value.Value, name string, sp space) value.Set {
-	switch {
-	case from.Kind == value.External:
-		if f := e.view.Prelude(from.Name); f != nil {
-			return e.inFile(f, name, sp)
-		}
-	case from.Kind == value.Module && from.File != nil:
-		return e.inFile(from.File, name, sp)
-	case from.Kind == value.Module:
-		found := e.inUnit(from.Name, nil, name, sp)
-		if u := e.view.Unit(from.Name); found != nil && len(u.Files) == 1 && !u.Files[0].OffersWholesale(name) {
-			return nil
-		}
-		return found
-	case from.Kind == value.Class || from.Kind == value.Instance:
-		return e.declaredMember(from, from, name, sp)
-	}
-	return nil
 }

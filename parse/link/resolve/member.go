@@ -10,23 +10,23 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-// members returns a member of each receiver, or nil if none has it.
-func (e *Evaluator) members(receivers value.Set, name string, sp space) value.Set {
-	if e.tooMany(e.concrete(receivers)) {
+// of returns a member of each receiver, or nil if none has it.
+func (e *members) of(receivers value.Set, name string, sp space) value.Set {
+	if e.flows.tooMany(e.types.concrete(receivers)) {
 		return nil
 	}
 	var found value.Set
 	for _, r := range receivers {
 		targets := value.Set{r}
 		if r.Kind == value.Class && (r.Decl().Kind == ir.TypeParam || r.Decl().Kind == ir.Alias) {
-			targets = value.ClassesOf(e.instances(targets))
+			targets = value.ClassesOf(e.types.instances(targets))
 			if len(targets) == 1 && targets[0].Kind == value.TypeParam {
 				r = targets[0].With(0, value.AsClass)
 			}
 		}
-		targets = e.concrete(targets)
+		targets = e.types.concrete(targets)
 		if len(targets) == 0 && r.Kind == value.TypeParam {
-			targets = e.builtinInstance(r.File.Rules.Top)
+			targets = e.names.builtinInstance(r.File.Rules.Top)
 		}
 		for _, v := range targets {
 			self := v
@@ -45,21 +45,21 @@ func (e *Evaluator) members(receivers value.Set, name string, sp space) value.Se
 const maxDerefs = 4
 
 // member returns a member of v, or nil if it has none. Methods are bound to self.
-func (e *Evaluator) member(v, self *value.Value, name string, sp space, derefs int) value.Set {
+func (e *members) member(v, self *value.Value, name string, sp space, derefs int) value.Set {
 	rules := e.view.File.Rules
 	switch v.Kind {
 	case value.Module:
 		return e.moduleMember(v, name, sp)
 	case value.External, value.Foreign:
 		if f := e.view.Prelude(v.Name); f != nil && v.Kind == value.External {
-			if found := e.inFile(f, name, sp); found != nil {
+			if found := e.names.inFile(f, name, sp); found != nil {
 				return found
 			}
 		}
 		if name == rules.DefaultExport && v.Kind == value.External {
 			return value.Set{v}
 		}
-		if found := e.attachedMember(e.instances(value.Set{v})[0], name, sp); found != nil {
+		if found := e.attachedMember(e.types.instances(value.Set{v})[0], name, sp); found != nil {
 			return e.bindTo(found, v, self)
 		}
 		if found := e.extendedMember(v, self, name, sp); found != nil {
@@ -68,9 +68,9 @@ func (e *Evaluator) member(v, self *value.Value, name string, sp space, derefs i
 		return e.externalMember(v, name)
 	case value.Constant, value.Tuple:
 		if i, ok := position(name); ok && v.Kind == value.Tuple {
-			return value.Present(e.part(value.Set{v}, i))
+			return value.Present(e.containers.part(value.Set{v}, i))
 		}
-		return e.members(e.asInstances(v), name, sp)
+		return e.of(e.containers.asInstances(v), name, sp)
 	case value.Function:
 		return e.functionMember(v, name, sp)
 	}
@@ -80,11 +80,11 @@ func (e *Evaluator) member(v, self *value.Value, name string, sp space, derefs i
 	if found := e.visibleMember(v, self, name, sp); found != nil {
 		return found
 	}
-	if found := e.stored(v, name); len(found) > 0 {
+	if found := e.flows.stored(v, name); len(found) > 0 {
 		return found
 	}
 	if v.Kind == value.Instance {
-		for _, target := range e.concrete(e.behind(v)) {
+		for _, target := range e.types.concrete(e.behind(v)) {
 			if derefs == maxDerefs {
 				e.cells.Cut(value.TooDeep)
 				break
@@ -113,7 +113,7 @@ const (
 )
 
 // memberOfSubtypes returns a member of the subtypes of base, for the Self v.
-func (e *Evaluator) memberOfSubtypes(v *value.Value, base index.Def, name string, sp space, generation int) value.Set {
+func (e *members) memberOfSubtypes(v *value.Value, base index.Def, name string, sp space, generation int) value.Set {
 	listing := index.Listing{Kind: index.SubtypesOf, Owner: base.File.Folded(base.Name())}
 	if count := e.view.Count(listing, v.File); count > maxSubtypes || count > 0 && generation == maxGenerations {
 		e.cells.Cut(value.TooManyRelatedTypes)
@@ -121,12 +121,12 @@ func (e *Evaluator) memberOfSubtypes(v *value.Value, base index.Def, name string
 	}
 	var found value.Set
 	for _, a := range e.view.Listed(listing, v.File) {
-		subtype := e.ownInstance(e.view.Main(a.Def))
-		i := slices.IndexFunc(e.ancestry(subtype.Def), func(ancestor *value.Value) bool { return ancestor.Def == base })
-		if i <= 0 || !e.mayUse(subtype) {
+		subtype := e.types.ownInstance(e.view.Main(a.Def))
+		i := slices.IndexFunc(e.types.ancestry(subtype.Def), func(ancestor *value.Value) bool { return ancestor.Def == base })
+		if i <= 0 || !e.flows.mayUse(subtype) {
 			continue
 		}
-		if v.Kind == value.Class || e.ancestry(subtype.Def)[i].Is(value.ClassSide) {
+		if v.Kind == value.Class || e.types.ancestry(subtype.Def)[i].Is(value.ClassSide) {
 			subtype = value.ClassesOf(value.Set{subtype})[0]
 		}
 		if own := e.declaredMember(subtype, subtype, name, sp); own != nil {
@@ -139,22 +139,22 @@ func (e *Evaluator) memberOfSubtypes(v *value.Value, base index.Def, name string
 }
 
 // behind returns the values whose members v shows as its own when it has none of a name.
-func (e *Evaluator) behind(v *value.Value) value.Set {
+func (e *members) behind(v *value.Value) value.Set {
 	if v.Decl().Kind == ir.Object {
-		return e.expectedOfLiteral(v.Def)
+		return e.types.expectedOfLiteral(v.Def)
 	}
 	if deref := v.File.Rules.DerefMember; deref != "" {
 		if target := e.declaredMember(v, v, deref, typeSpace); target != nil {
-			return e.instances(target)
+			return e.types.instances(target)
 		}
 	}
-	return e.underlying(v)
+	return e.types.underlying(v)
 }
 
-func (e *Evaluator) moduleMember(m *value.Value, name string, sp space) value.Set {
+func (e *members) moduleMember(m *value.Value, name string, sp space) value.Set {
 	rules := e.view.File.Rules
 	found := e.cells.Get(memberByName+memo.Topic(sp), index.Mix(m.Hash, index.HashOf(name)), func() value.Set {
-		found := e.inUnit(m.Name, nil, name, sp)
+		found := e.names.inUnit(m.Name, nil, name, sp)
 		if len(found) > 0 || index.IsPreludeUnit(m.Name) {
 			return found
 		}
@@ -162,31 +162,31 @@ func (e *Evaluator) moduleMember(m *value.Value, name string, sp space) value.Se
 			outside := value.Seal(value.Value{Kind: value.External, Name: strings.Join(path, rules.Separator)})
 			return e.member(outside, outside, name, sp, 0)
 		}
-		if child := e.target(e.view.Child(m.Name, name)); child != nil {
+		if child := e.names.target(e.view.Child(m.Name, name)); child != nil {
 			return child
 		}
 		if found != nil || name != rules.DefaultExport {
 			return found
 		}
-		return value.Set{m}.Union(e.inUnit(m.Name, nil, ir.WholeModule, valueSpace))
+		return value.Set{m}.Union(e.names.inUnit(m.Name, nil, ir.WholeModule, valueSpace))
 	})
 	if found == nil && rules.OpenFields {
-		if stored := e.stored(m, name); len(stored) > 0 {
+		if stored := e.flows.stored(m, name); len(stored) > 0 {
 			return stored
 		}
 	}
 	return found
 }
 
-func (e *Evaluator) functionMember(fn *value.Value, name string, sp space) value.Set {
+func (e *members) functionMember(fn *value.Value, name string, sp space) value.Set {
 	if name == e.view.File.Rules.CallMember {
 		return value.Set{fn}
 	}
-	if found := e.stored(fn, name); len(found) > 0 {
+	if found := e.flows.stored(fn, name); len(found) > 0 {
 		return found
 	}
 	if wrapper := fn.Wrapper(); wrapper != 0 {
-		if found := e.members(e.concrete(e.eval(fn.File, wrapper)).Filter(func(v *value.Value) bool { return v.Kind != value.Function }), name, sp); found != nil {
+		if found := e.of(e.types.concrete(e.eval(fn.File, wrapper)).Filter(func(v *value.Value) bool { return v.Kind != value.Function }), name, sp); found != nil {
 			return found
 		}
 	}
@@ -197,18 +197,18 @@ func (e *Evaluator) functionMember(fn *value.Value, name string, sp space) value
 }
 
 // declaredMember returns a member that the type of v declares or inherits.
-func (e *Evaluator) declaredMember(v, self *value.Value, name string, sp space) value.Set {
+func (e *members) declaredMember(v, self *value.Value, name string, sp space) value.Set {
 	key := index.Mix(index.Mix(v.Key(), index.HashOf(name)), uint64(v.Flags&value.Super)<<1|uint64(v.Kind))
-	particular := v.File.Rules.SeparateMethodNames && len(e.typeArgumentsOf(v)) > 0 && len(e.attached(v, index.MembersNamed, name)) > 0
+	particular := v.File.Rules.SeparateMethodNames && len(e.containers.typeArgumentsOf(v)) > 0 && len(e.attached(v, index.MembersNamed, name)) > 0
 	if particular { // an Extension may be for some type arguments only
 		key = index.Mix(v.Hash, index.HashOf(name))
 	}
 	found := e.cells.Get(memberByName+memo.Topic(sp), key, func() value.Set {
-		ancestry := e.ancestry(v.Def)
+		ancestry := e.types.ancestry(v.Def)
 		if v.Is(value.Super) {
 			ancestry = ancestry[1:]
 		} else if particular {
-			ancestry = append(e.instancesOrSelf(v.With(0, v.Flags)), ancestry[1:]...)
+			ancestry = append(e.calls.instancesOrSelf(v.With(0, v.Flags)), ancestry[1:]...)
 		}
 		return e.inherited(ancestry, name, sp, v.Kind == value.Class)
 	})
@@ -222,7 +222,7 @@ func (e *Evaluator) declaredMember(v, self *value.Value, name string, sp space) 
 }
 
 // bindTo makes members of v's type into members of v.
-func (e *Evaluator) bindTo(members value.Set, v, self *value.Value) value.Set {
+func (e *members) bindTo(members value.Set, v, self *value.Value) value.Set {
 	if v.Origin.File != nil && len(v.Args) == 0 && v == self && !members.Any(func(m *value.Value) bool { return !value.IsMethod(m) }) {
 		return members.FlatMap(func(m *value.Value) value.Set { // what the container holds is worked out only if a result needs it
 			bound := *m
@@ -230,18 +230,18 @@ func (e *Evaluator) bindTo(members value.Set, v, self *value.Value) value.Set {
 			return value.One(bound)
 		})
 	}
-	env := e.environmentOf(v, self)
+	env := e.types.environmentOf(v, self)
 	return members.FlatMap(func(m *value.Value) value.Set {
 		unbound := m.Kind == value.Function && m.Recv == nil && !m.Is(value.Indirect) && (m.IsMember() || m.Decl().Kind == ir.Variant)
 		if !unbound && (m.Kind != value.Class || m.Decl().Kind != ir.Alias) {
-			return e.substitute(value.Set{m}, env)
+			return e.types.substitute(value.Set{m}, env)
 		}
 		if m.Kind == value.Class { // an associated type may have been given by name
 			if given := env.Find(m.Def, value.TypeBinding); given != nil {
 				return value.ClassesOf(given)
 			}
 		}
-		bound := *e.substituteEach(value.Set{m}, env)[0]
+		bound := *e.types.substituteEach(value.Set{m}, env)[0]
 		bound.Recv = self
 		if self.Kind == value.TypeParam && v.Kind == value.Class {
 			bound.Recv = self.With(value.AsClass, 0)

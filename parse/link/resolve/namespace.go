@@ -7,7 +7,7 @@ import (
 )
 
 // fromNamespaces returns what the namespaces that reopen a unit offer under a name to a file.
-func (e *Evaluator) fromNamespaces(key string, from *index.File, name string, sp space) value.Set {
+func (e *names) fromNamespaces(key string, from *index.File, name string, sp space) value.Set {
 	var found, private value.Set
 	for _, a := range e.view.Listed(index.Listing{Kind: index.NamespacesBinding, Owner: key, Name: e.view.File.Folded(name)}, nil) {
 		entries := a.File.Bound(a.Decl().Body, name)
@@ -45,15 +45,6 @@ func (e *Evaluator) fromNamespaces(key string, from *index.File, name string, sp
 				found = e.fromWildcards(a.File, a.Decl().Body, name, sp, nil)
 			}
 		}
-	}
-	return found
-}
-
-// byArguments seeks a function in the namespaces of the types of a call's arguments.
-func (e *Evaluator) byArguments(c call, name string) value.Set {
-	var found value.Set
-	for _, v := range e.unionOf(c.File, c.expr().Items(), e.eval).Filter((*value.Value).IsOurs) {
-		found = found.Union(e.inUnit(v.File.UnitAround(v.Decl().Scope), nil, name, callSpace))
 	}
 	return found
 }

@@ -16,7 +16,7 @@ const maxConstant = 400
 func (e *Evaluator) operation(f *index.File, x ir.Expr) value.Set {
 	switch {
 	case x.Op.IsTest(), (x.Op == ir.And || x.Op == ir.Or) && !f.Rules.OperandsAsResults:
-		return e.builtinInstance(f.Rules.Boolean)
+		return e.names.builtinInstance(f.Rules.Boolean)
 	case x.Op == ir.And:
 		return e.eval(f, x.Y())
 	case x.Op.IsShortCircuit():
@@ -37,7 +37,7 @@ func (e *Evaluator) operation(f *index.File, x ir.Expr) value.Set {
 		}
 	}
 	if name := f.Rules.OperatorMembers[x.Op]; name != "" {
-		if found := e.concrete(left).FlatMap(func(v *value.Value) value.Set { return e.method(v, name, right).Like(v) }); len(found) > 0 {
+		if found := e.types.concrete(left).FlatMap(func(v *value.Value) value.Set { return e.containers.method(v, name, right).Like(v) }); len(found) > 0 {
 			return found
 		}
 	}
@@ -60,7 +60,7 @@ func (e *Evaluator) joined(f *index.File, parts ir.List) value.Set {
 	for _, part := range f.List(parts) {
 		text, ok := soleText(e.eval(f, part))
 		if whole += text; !ok || len(whole) > maxConstant {
-			return e.builtinInstance(f.Rules.String)
+			return e.names.builtinInstance(f.Rules.String)
 		}
 	}
 	return value.One(value.Value{Kind: value.Constant, Name: whole})
@@ -77,7 +77,7 @@ func (e *Evaluator) arithmetic(op ir.Op, left, right value.Set) value.Set {
 	case right.Any(isOurs) && rules.StaticTypes && len(rules.Primitives) == 0: // `2 * unit`
 		return right
 	case op == ir.Add && right.Any(isString) && !left.Any(func(v *value.Value) bool { return v.Kind == value.Foreign || len(v.Args) > 0 }) && (len(left) == 0 || rules.StaticTypes):
-		return e.builtinInstance(rules.String)
+		return e.names.builtinInstance(rules.String)
 	case len(left) == 1 && len(right) == 1 && slices.Contains(rules.Primitives[left[0].TypeName()], right[0].TypeName()):
 		return right
 	case left.Any(func(v *value.Value) bool { return v.Origin.File != nil }): // `[f] + [g]`
@@ -89,7 +89,7 @@ func (e *Evaluator) arithmetic(op ir.Op, left, right value.Set) value.Set {
 // promoted returns what v is as an operand of arithmetic.
 func (e *Evaluator) promoted(v *value.Value) value.Set {
 	if rules := e.view.File.Rules; v.IsOutside() && slices.Contains(rules.Promoted, v.TypeName()) {
-		return e.builtinInstance(rules.Integer).Like(v)
+		return e.names.builtinInstance(rules.Integer).Like(v)
 	}
 	return e.widen(v)
 }

@@ -11,7 +11,7 @@ import (
 
 // chooseOverloads keeps, of each group of overloads, the one that fits a call best.
 // Those that it cannot tell apart are marked ambiguous.
-func (e *Evaluator) chooseOverloads(callees value.Set, c call) value.Set {
+func (e *overloads) chooseOverloads(callees value.Set, c call) value.Set {
 	if !callees.Any(func(v *value.Value) bool { return v.Is(value.Overloaded) }) {
 		return callees
 	}
@@ -33,7 +33,7 @@ func (e *Evaluator) chooseOverloads(callees value.Set, c call) value.Set {
 	return chosen
 }
 
-func (e *Evaluator) choose(group value.Set, c call) value.Set {
+func (e *overloads) choose(group value.Set, c call) value.Set {
 	taking := value.Preferring(group, func(fn *value.Value) bool { return fn.Kind != value.Function || takes(fn, c) })
 	// A definition may have defaults that only its prototype shows.
 	if len(taking) == len(group) || !group[0].File.Rules.Overloading || group[0].IsMember() ||
@@ -108,16 +108,16 @@ func takes(fn *value.Value, c call) bool {
 	return true
 }
 
-func (e *Evaluator) callCost(fn *value.Value, c call) int {
+func (e *overloads) callCost(fn *value.Value, c call) int {
 	params := fn.File.ParamsOf(fn.ID)
 	total, spread := 0, fn.HasVariadic()
 	for arg, i := range matched(fn, c) {
 		if i < 0 {
 			continue
 		}
-		want := e.typeOf(fn.File, params[i].Type)
+		want := e.types.typeOf(fn.File, params[i].Type)
 		if fn.File.Rules.StaticTypes || want.Any(func(t *value.Value) bool { return t.Kind == value.TypeParam }) { // otherwise only its outer form counts
-			want = e.substitute(want, e.environmentOf(fn, nil))
+			want = e.types.substitute(want, e.types.environmentOf(fn, nil))
 		}
 		if name := impliedMember(c.File, arg); name != "" {
 			total += e.costOfImplied(want, name)
@@ -126,7 +126,7 @@ func (e *Evaluator) callCost(fn *value.Value, c call) int {
 		have := e.eval(c.File, arg)
 		cost := e.cost(want, have)
 		if params[i].Flags&ir.Variadic != 0 && len(have) > 0 && len(c.arguments()) == len(params) {
-			if whole := e.cost(e.gathered(fn.File, &params[i], want), have); whole < costMisfit {
+			if whole := e.cost(e.calls.gathered(fn.File, &params[i], want), have); whole < costMisfit {
 				cost, spread = whole, false
 			}
 		}
@@ -138,19 +138,19 @@ func (e *Evaluator) callCost(fn *value.Value, c call) int {
 		total += costUnsure - 1
 	}
 	if fn.Is(value.Extending) {
-		total += e.cost(e.typeOf(fn.File, params[0].Type), value.Set{fn.Recv})
+		total += e.cost(e.types.typeOf(fn.File, params[0].Type), value.Set{fn.Recv})
 	}
-	if fn.File.Rules.GenericArity && len(fn.Args) != len(e.typeParameters(fn.Def)) {
+	if fn.File.Rules.GenericArity && len(fn.Args) != len(e.types.typeParameters(fn.Def)) {
 		total += 1 + costMisfit*index.OneIf(len(fn.Args) > 0)
 	}
 	return total
 }
 
 // narrower reports whether every call that fits a also fits b.
-func (e *Evaluator) narrower(a, b *value.Value) bool {
+func (e *overloads) narrower(a, b *value.Value) bool {
 	as, bs := a.PassedParameters(), b.PassedParameters()
 	for i := range min(len(as), len(bs)) {
-		if e.cost(e.typeOf(b.File, bs[i].Type), e.typeOf(a.File, as[i].Type)) >= costBoxing {
+		if e.cost(e.types.typeOf(b.File, bs[i].Type), e.types.typeOf(a.File, as[i].Type)) >= costBoxing {
 			return false
 		}
 	}
@@ -158,7 +158,7 @@ func (e *Evaluator) narrower(a, b *value.Value) bool {
 }
 
 // overrides reports whether one method takes the place of another of the same name.
-func (e *Evaluator) overrides(a, b *value.Value) bool {
+func (e *overloads) overrides(a, b *value.Value) bool {
 	if a.Kind != value.Function || b.Kind != value.Function {
 		return false
 	}
@@ -172,13 +172,13 @@ func (e *Evaluator) overrides(a, b *value.Value) bool {
 		if a.File.Label(as[i]) != b.File.Label(bs[i]) || (as[i].Flags^bs[i].Flags)&ir.Variadic != 0 && !a.File.Rules.FunctionalInterfaces {
 			return false
 		}
-		x := e.substitute(e.typeOf(a.File, as[i].Type), value.Environment{Bindings: a.Env})
-		y := e.substitute(e.typeOf(b.File, bs[i].Type), value.Environment{Bindings: b.Env})
+		x := e.types.substitute(e.types.typeOf(a.File, as[i].Type), value.Environment{Bindings: a.Env})
+		y := e.types.substitute(e.types.typeOf(b.File, bs[i].Type), value.Environment{Bindings: b.Env})
 		if len(x) == 0 || len(y) == 0 {
 			continue
 		}
 		erased := func(v, other *value.Value) bool {
-			return v.Kind == value.TypeParam && (other.Kind == value.TypeParam || other.IsBuiltin(a.File.Rules.Top) || e.bounds(v).Any(func(bound *value.Value) bool { return value.SameType(bound, other) }))
+			return v.Kind == value.TypeParam && (other.Kind == value.TypeParam || other.IsBuiltin(a.File.Rules.Top) || e.types.bounds(v).Any(func(bound *value.Value) bool { return value.SameType(bound, other) }))
 		}
 		if e.differ(x[0], y[0], 0) && !erased(x[0], y[0]) && !erased(y[0], x[0]) {
 			return false
@@ -188,7 +188,7 @@ func (e *Evaluator) overrides(a, b *value.Value) bool {
 }
 
 // differ reports whether two types are known not to be one.
-func (e *Evaluator) differ(a, b *value.Value, depth int) bool {
+func (e *overloads) differ(a, b *value.Value, depth int) bool {
 	if depth > 0 && (a.Kind == value.TypeParam || b.Kind == value.TypeParam) || depth > value.MaxDepth {
 		return false
 	}
@@ -209,13 +209,13 @@ func (e *Evaluator) differ(a, b *value.Value, depth int) bool {
 }
 
 // signatureTypes returns the declared types of a function's parameters, then of its result.
-func (e *Evaluator) signatureTypes(fn *value.Value) []value.Set {
-	env := e.environmentOf(fn, nil)
+func (e *overloads) signatureTypes(fn *value.Value) []value.Set {
+	env := e.types.environmentOf(fn, nil)
 	var types []value.Set
 	for _, p := range fn.PassedParameters() {
-		types = append(types, e.substitute(e.typeOf(fn.File, p.Type), env))
+		types = append(types, e.types.substitute(e.types.typeOf(fn.File, p.Type), env))
 	}
-	return append(types, e.substitute(e.typeOf(fn.File, fn.Decl().Type), env))
+	return append(types, e.types.substitute(e.types.typeOf(fn.File, fn.Decl().Type), env))
 }
 
 // sameName reports whether two functions are called by one name, as all constructors are.

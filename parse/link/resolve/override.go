@@ -22,13 +22,13 @@ type TypeSummary struct {
 type Override struct{ Base, By index.Def }
 
 // relateType links a type to its bases, and sums up what it overrides and implements.
-func (e *Evaluator) relateType(s index.Def) {
-	d, self := s.Decl(), e.ownInstance(s)
+func (e *tasks) relateType(s index.Def) {
+	d, self := s.Decl(), e.types.ownInstance(s)
 	if d.IsNode() {
-		for _, base := range e.directBases(s) {
+		for _, base := range e.types.directBases(s) {
 			e.relateBase(s, base)
 		}
-		for _, inherited := range e.constructors(value.ClassesOf(value.Set{self})[0]) {
+		for _, inherited := range e.calls.constructors(value.ClassesOf(value.Set{self})[0]) {
 			if inherited.Is(value.Inherits) && !inherited.File.Prelude && inherited.Implementation().Decl().IsNode() {
 				e.link(Edge{Site: -1, From: s.ID, Kind: graph.References}, Target{Def: inherited.Implementation()})
 			}
@@ -38,7 +38,7 @@ func (e *Evaluator) relateType(s index.Def) {
 		return
 	}
 	e.cells.Trace.Cut = 0
-	ancestors := e.ancestry(s)[1:]
+	ancestors := e.types.ancestry(s)[1:]
 	if e.cells.Trace.Cut&value.TooManyRelatedTypes != 0 {
 		e.found.Diagnostics = append(e.found.Diagnostics, graph.Omission{
 			Path: s.File.Path, Line: int(d.Span.Line), Reason: BoundReached,
@@ -49,17 +49,17 @@ func (e *Evaluator) relateType(s index.Def) {
 		if !slices.ContainsFunc(index.InScope(s.File.Members, d.Body), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Kind == ir.Define }) {
 			return
 		}
-		ancestors = e.expectedOfLiteral(s).FlatMap(func(t *value.Value) value.Set {
+		ancestors = e.types.expectedOfLiteral(s).FlatMap(func(t *value.Value) value.Set {
 			if t.Kind != value.Instance {
 				return nil
 			}
-			return e.ancestry(t.Def)
+			return e.types.ancestry(t.Def)
 		})
 	}
 	e.summarise(self, ancestors.Filter(func(a *value.Value) bool { return !a.IsOutside() && a.Kind == value.Instance && !a.Is(value.ClassSide) }))
 }
 
-func (e *Evaluator) summarise(self *value.Value, ancestors value.Set) {
+func (e *tasks) summarise(self *value.Value, ancestors value.Set) {
 	summary, rules := TypeSummary{Def: self.Def}, self.File.Rules
 	for _, a := range ancestors {
 		summary.Ancestors = append(summary.Ancestors, a.Def)
@@ -70,7 +70,7 @@ func (e *Evaluator) summarise(self *value.Value, ancestors value.Set) {
 	if len(overridable) > 0 {
 		for _, name := range e.contestedNames(self) {
 			e.cells.Refuel()
-			summary.Overrides = e.appendOverrides(summary.Overrides, overridable, name, func() value.Set { return e.declaredMember(self, self, name, callSpace) })
+			summary.Overrides = e.appendOverrides(summary.Overrides, overridable, name, func() value.Set { return e.members.declaredMember(self, self, name, callSpace) })
 		}
 	}
 	if self.Decl().Is(ir.Structural) || !self.IsContract() && (rules.UnitMembers || !rules.StaticTypes) {
@@ -85,8 +85,8 @@ func (e *Evaluator) summarise(self *value.Value, ancestors value.Set) {
 // own, and those that it gets from all its bases but the largest class, which sums up its own.
 //
 //	class Disk extends Base implements Store {}  // Base.save runs in the place of Store.save
-func (e *Evaluator) contestedNames(self *value.Value) (names []string) {
-	ancestry := e.ancestry(self.Def)
+func (e *tasks) contestedNames(self *value.Value) (names []string) {
+	ancestry := e.types.ancestry(self.Def)
 	var summed value.Set
 	if self.Decl().Kind != ir.Object {
 		most := -1
@@ -94,7 +94,7 @@ func (e *Evaluator) contestedNames(self *value.Value) (names []string) {
 			return a.IsOurs() && !a.IsContract() && !a.Is(value.Extended|value.ClassSide)
 		}) {
 			if size := e.view.Size(a.Def); size > most && !summed.Any(func(seen *value.Value) bool { return seen.Def == a.Def }) {
-				summed, most = e.ancestry(a.Def), 0
+				summed, most = e.types.ancestry(a.Def), 0
 				for _, inherited := range summed.Filter((*value.Value).IsOurs) {
 					most += e.view.Size(inherited.Def)
 				}
@@ -111,12 +111,12 @@ func (e *Evaluator) contestedNames(self *value.Value) (names []string) {
 			seen[name], names = true, append(names, name)
 		}
 	}
-	for a := range e.allParts(ancestry.Filter(func(a *value.Value) bool { return !covered[a.Def] && !a.IsOutside() })) {
+	for a := range e.members.allParts(ancestry.Filter(func(a *value.Value) bool { return !covered[a.Def] && !a.IsOutside() })) {
 		for _, en := range index.InScope(a.File.Members, a.Decl().Body) {
 			add(a.File.Str(a.File.AllBinds[en.Bind].Name))
 		}
 		if e.view.Main(a.Def) == a.Def {
-			for _, m := range e.attached(a, index.MembersOf, "") {
+			for _, m := range e.members.attached(a, index.MembersOf, "") {
 				add(m.Member)
 			}
 		}
@@ -125,14 +125,14 @@ func (e *Evaluator) contestedNames(self *value.Value) (names []string) {
 }
 
 // relateExtension sums up what an Extension implements: `impl Store for Disk { fn save(&self) {} }`.
-func (e *Evaluator) relateExtension(s index.Def) {
-	summary, bases := TypeSummary{Def: s}, e.directBases(s).Filter((*value.Value).IsOurs)
+func (e *tasks) relateExtension(s index.Def) {
+	summary, bases := TypeSummary{Def: s}, e.types.directBases(s).Filter((*value.Value).IsOurs)
 	for _, base := range bases {
 		summary.Ancestors = append(summary.Ancestors, base.Def)
 	}
 	for _, en := range index.InScope(s.File.Members, s.Decl().Body) {
 		name := s.File.Str(s.File.AllBinds[en.Bind].Name)
-		summary.Overrides = e.appendOverrides(summary.Overrides, bases, name, func() value.Set { return e.own(s, name, callSpace) })
+		summary.Overrides = e.appendOverrides(summary.Overrides, bases, name, func() value.Set { return e.members.own(s, name, callSpace) })
 	}
 	if len(summary.Overrides) > 0 {
 		e.found.Types = append(e.found.Types, summary)
@@ -140,15 +140,15 @@ func (e *Evaluator) relateExtension(s index.Def) {
 }
 
 // appendOverrides pairs each ancestor's method of a name with what a type has in its place.
-func (e *Evaluator) appendOverrides(overrides []Override, ancestors value.Set, name string, members func() value.Set) []Override {
-	for _, ancestor := range e.declaring(ancestors, name) {
+func (e *tasks) appendOverrides(overrides []Override, ancestors value.Set, name string, members func() value.Set) []Override {
+	for _, ancestor := range e.members.declaring(ancestors, name) {
 		f := ancestor.File
 		for _, en := range f.Bound(ancestor.Decl().Body, name) {
 			b := &f.AllBinds[en.Bind]
 			if b.Kind != ir.Define || b.Flags&(ir.Constructor|ir.Final|ir.Anonymous) != 0 || b.Flags&ir.Static != 0 && (f.Rules.Overloading || f.Rules.SeparateStatics) {
 				continue
 			}
-			base := e.seenThrough(e.eval(f, b.Value), ancestor)
+			base := e.members.seenThrough(e.eval(f, b.Value), ancestor)
 			if len(base) != 1 || base[0].Kind != value.Function {
 				continue
 			}
@@ -156,8 +156,8 @@ func (e *Evaluator) appendOverrides(overrides []Override, ancestors value.Set, n
 				if !value.IsDirectFunction(m) || m.File.Prelude || m.Decl().Is(ir.Setter) != base[0].Decl().Is(ir.Setter) {
 					continue
 				}
-				from, by := e.implementation(base[0].Def), e.implementation(m.Def)
-				if m.Parent() != ancestor.Def && from.Decl().IsNode() && by.Decl().IsNode() && e.overrides(m, base[0]) {
+				from, by := e.members.implementation(base[0].Def), e.members.implementation(m.Def)
+				if m.Parent() != ancestor.Def && from.Decl().IsNode() && by.Decl().IsNode() && e.overloads.overrides(m, base[0]) {
 					overrides = append(overrides, Override{from, by})
 				}
 			}

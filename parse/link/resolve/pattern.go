@@ -10,7 +10,7 @@ import (
 )
 
 // part returns what destructuring gives at a position.
-func (e *Evaluator) part(wholes value.Set, i int) value.Set {
+func (e *containers) part(wholes value.Set, i int) value.Set {
 	return e.within(wholes, func(v *value.Value) value.Set {
 		switch {
 		case v.Kind == value.Tuple && i < 0 && -i <= len(v.Args):
@@ -21,12 +21,12 @@ func (e *Evaluator) part(wholes value.Set, i int) value.Set {
 			return nil
 		case v.Kind == value.Foreign && e.view.File.Rules.ClosedLibraries: // one of the results of a library's function
 			return value.Set{v}
-		case v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0 && len(e.typeParameters(v.Def)) == 1:
+		case v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0 && len(e.types.typeParameters(v.Def)) == 1:
 			return e.itemAt(v, value.Seal(value.Value{Kind: value.Constant, Flags: value.Numeric, Name: strconv.Itoa(i)}))
 		}
 		if v.IsOurs() || v.Kind == value.Instance && len(v.File.Bound(v.Decl().Body, ir.ElemField)) == 0 && v.File.Rules.StaticTypes {
 			if fields := v.RecordFields(); i >= 0 && i < len(fields) && len(v.File.Bound(v.Decl().Body, v.File.Rules.IterateMember)) == 0 {
-				return e.declaredMember(v, v, fields[i], valueSpace)
+				return e.members.declaredMember(v, v, fields[i], valueSpace)
 			}
 		}
 		return e.elements(value.Set{v})
@@ -34,10 +34,10 @@ func (e *Evaluator) part(wholes value.Set, i int) value.Set {
 }
 
 // unwrap returns what awaiting some values gives.
-func (e *Evaluator) unwrap(values value.Set) value.Set {
+func (e *containers) unwrap(values value.Set) value.Set {
 	return values.FlatMap(func(v *value.Value) value.Set {
 		if v.Kind == value.Instance && v.File.Prelude {
-			if found := e.declaredMember(v, v, ir.ValueField, valueSpace); found != nil {
+			if found := e.members.declaredMember(v, v, ir.ValueField, valueSpace); found != nil {
 				return e.field(v, ir.ValueField).Like(v)
 			}
 		}
@@ -49,16 +49,16 @@ func (e *Evaluator) unwrap(values value.Set) value.Set {
 }
 
 // payload returns what a pattern binds from a variant or a tuple-like type.
-func (e *Evaluator) payload(f *index.File, x ir.Expr) value.Set {
+func (e *containers) payload(f *index.File, x ir.Expr) value.Set {
 	operands := f.List(x.Items())
 	name, i := f.KeyText(operands[1]), int(f.Exprs[operands[1]].A)
-	subjects := e.concrete(e.eval(f, x.X()))
-	return e.concrete(e.resolve(f, operands[0], callSpace)).FlatMap(func(pattern *value.Value) value.Set {
+	subjects := e.types.concrete(e.eval(f, x.X()))
+	return e.types.concrete(e.resolve(f, operands[0], callSpace)).FlatMap(func(pattern *value.Value) value.Set {
 		if pattern.Kind == value.Class {
 			if name == "" {
 				name = strconv.Itoa(i)
 			}
-			return e.members(e.narrow(subjects, e.instances(value.Set{pattern})), name, valueSpace)
+			return e.members.of(e.types.narrow(subjects, e.types.instances(value.Set{pattern})), name, valueSpace)
 		}
 		if pattern.Kind != value.Function || pattern.Decl().Kind != ir.Variant {
 			return nil
@@ -70,15 +70,15 @@ func (e *Evaluator) payload(f *index.File, x ir.Expr) value.Set {
 		if i < 0 || i >= len(params) {
 			return nil
 		}
-		held := e.typeOf(pattern.File, params[i].Type)
+		held := e.types.typeOf(pattern.File, params[i].Type)
 		if !held.Any((*value.Value).IsOpen) {
 			return held
 		}
 		return subjects.FlatMap(func(subject *value.Value) value.Set {
 			switch {
 			case subject.Kind == value.Instance && subject.Def == pattern.Parent():
-				return e.substitute(held, e.environmentOf(subject, subject)).Like(subject)
-			case subject.Kind == value.Foreign && len(subject.Args) > 0 && held[0].Def == e.typeParameters(pattern.Parent())[0].Def:
+				return e.types.substitute(held, e.types.environmentOf(subject, subject)).Like(subject)
+			case subject.Kind == value.Foreign && len(subject.Args) > 0 && held[0].Def == e.types.typeParameters(pattern.Parent())[0].Def:
 				return subject.Args[0]
 			case subject.Kind == value.Foreign && !isTypeName(subject.Name):
 				return value.Set{subject}

@@ -17,15 +17,15 @@ type Raise struct {
 
 // raise notes the types of a raised value. If none is known, a name that looks like a type's
 // stands for one: `raise Missing(key)`.
-func (e *Evaluator) raise(from ir.DeclID, id ir.ExprID) {
+func (e *tasks) raise(from ir.DeclID, id ir.ExprID) {
 	f := e.view.File
-	for _, v := range e.concrete(e.eval(f, id)).FlatMap(e.widen).FlatMap(e.instancesOrSelf) {
+	for _, v := range e.types.concrete(e.eval(f, id)).FlatMap(e.widen).FlatMap(e.calls.instancesOrSelf) {
 		if v.Kind != value.Instance && (v.Kind != value.Foreign || strings.HasSuffix(v.Name, ")")) || v.IsBuiltin(f.Rules.Null) || v.TypeName() == "" {
 			continue
 		}
 		types := value.Set{v}
 		if v.Kind == value.Instance {
-			types = e.ancestry(v.Def).Filter(func(a *value.Value) bool { return a.Kind != value.Module })
+			types = e.types.ancestry(v.Def).Filter(func(a *value.Value) bool { return a.Kind != value.Module })
 		}
 		raised := Raise{From: from, Name: v.TypeName()}
 		for _, t := range types {

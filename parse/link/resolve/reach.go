@@ -58,7 +58,7 @@ func newVariable(f *index.File, binds []int32, home ir.ScopeID) variable {
 // scope. A name may be declared again there:
 //
 //	let text = read(); let text = text.trim();
-func (e *Evaluator) variableAt(f *index.File, entries []index.Entry, u use, sp space) *variable {
+func (e *names) variableAt(f *index.File, entries []index.Entry, u use, sp space) *variable {
 	key := variableKey{file: f, first: entries[0].Bind, space: sp, whole: true}
 	if f.Ordered(entries[0].Home) && u.at != 0 {
 		key.first, key.whole = -entries[0].Bind-1, false
@@ -81,7 +81,7 @@ func (e *Evaluator) variableAt(f *index.File, entries []index.Entry, u use, sp s
 
 // reaching returns the binds whose value a use may see. It has more than maxAssignments
 // only to say that there are more.
-func (e *Evaluator) reaching(v *variable, u use) []int32 {
+func (e *names) reaching(v *variable, u use) []int32 {
 	f := v.file
 	owner, user := f.Scopes[v.home].Decl, f.Scopes[u.scope].Decl
 	all := v.binds[:min(len(v.binds), maxAssignments+1)]
@@ -109,7 +109,7 @@ func (e *Evaluator) reaching(v *variable, u use) []int32 {
 
 // reachingIn returns the binds, of those in one function, that reach an expression of it, and
 // reports whether every way to it has one.
-func (e *Evaluator) reachingIn(v *variable, function ir.DeclID, at ir.ExprID) (binds []int32, always bool) {
+func (e *names) reachingIn(v *variable, function ir.DeclID, at ir.ExprID) (binds []int32, always bool) {
 	if v.assigners == nil {
 		v.sortByFunction()
 	}
@@ -127,7 +127,7 @@ func (e *Evaluator) reachingIn(v *variable, function ir.DeclID, at ir.ExprID) (b
 	return binds, !reach.Outer
 }
 
-func (e *Evaluator) graphOf(function index.Def) *cfg.Graph {
+func (e *names) graphOf(function index.Def) *cfg.Graph {
 	if e.graphs[function] == nil {
 		e.graphs[function] = cfg.New(function.File.File, function.ID)
 	}

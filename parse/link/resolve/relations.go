@@ -8,7 +8,7 @@ import (
 )
 
 // relate finds the edges that a declaration has by being declared.
-func (e *Evaluator) relate(s index.Def) {
+func (e *tasks) relate(s index.Def) {
 	f, d := s.File, s.Decl()
 	if s.ID == 0 {
 		e.relateImports()
@@ -20,9 +20,9 @@ func (e *Evaluator) relate(s index.Def) {
 	switch {
 	case d.Kind == ir.Function && d.IsNode():
 		for _, p := range f.ParamsOf(s.ID) {
-			e.relateTypes(s, e.typeOf(f, p.Type))
+			e.relateTypes(s, e.types.typeOf(f, p.Type))
 		}
-		e.relateTypes(s, e.typeOf(f, d.Type))
+		e.relateTypes(s, e.types.typeOf(f, d.Type))
 	case d.Kind == ir.Extension:
 		e.relateExtension(s)
 	case f.Scopes[d.Body].Kind == ir.MemberScope, d.Kind == ir.Function && s.HasAttached():
@@ -31,7 +31,7 @@ func (e *Evaluator) relate(s index.Def) {
 }
 
 // relateImports links a file to what each of its imports means.
-func (e *Evaluator) relateImports() {
+func (e *tasks) relateImports() {
 	f := e.view.File
 	named := make([][]int32, len(f.Targets)) // the binds that take a member of each import
 	for i, b := range f.Binds {
@@ -53,7 +53,7 @@ func (e *Evaluator) relateImports() {
 		}
 		for _, bind := range named[i] {
 			e.cells.Refuel()
-			for _, v := range e.bindValue(f, bind, typeSpace) {
+			for _, v := range e.names.bindValue(f, bind, typeSpace) {
 				if v.Kind == value.Module { // `from package import module` depends on the module too
 					e.link(ed, Target{Kind: UnitTarget, Name: v.Name})
 				} else if v.IsOurs() && !f.Rules.Reexports { // of a unit's many files, the one that has the type
@@ -66,7 +66,7 @@ func (e *Evaluator) relateImports() {
 
 // relateOwner links a node to the one that contains it, and marks a function that
 // is handed over where it is written as referenced from there.
-func (e *Evaluator) relateOwner(s index.Def) {
+func (e *tasks) relateOwner(s index.Def) {
 	f, d, parent := s.File, s.Decl(), s.Parent()
 	owner := index.Def{File: f, ID: f.NodeAround(d.Scope)}
 	written := d.Owner
@@ -75,7 +75,7 @@ func (e *Evaluator) relateOwner(s index.Def) {
 	} else if !s.IsAttached() {
 		written = 0
 	}
-	for _, t := range e.typeOf(f, written) {
+	for _, t := range e.types.typeOf(f, written) {
 		if t.IsOurs() && t.Decl().IsNode() {
 			owner = t.Def
 			break
@@ -102,7 +102,7 @@ func isHandedOver(s index.Def) bool {
 	return p.Kind != 0 && (p.Kind != index.InBind || f.Binds[p.Row].Kind == ir.Assign) && !f.IsCast(p) && s.Decl().Decorators == 0
 }
 
-func (e *Evaluator) relateTypes(fn index.Def, types value.Set) {
+func (e *tasks) relateTypes(fn index.Def, types value.Set) {
 	for _, t := range types {
 		if t.IsOurs() && t.Decl().IsNode() {
 			e.link(Edge{Site: -1, From: fn.ID, Kind: graph.TypeUses}, Target{Def: t.Def})
@@ -113,7 +113,7 @@ func (e *Evaluator) relateTypes(fn index.Def, types value.Set) {
 	}
 }
 
-func (e *Evaluator) relateBase(s index.Def, base *value.Value) {
+func (e *tasks) relateBase(s index.Def, base *value.Value) {
 	ed := Edge{Site: -1, From: s.ID, Kind: graph.Inherits, Confidence: confidenceOf(base)}
 	if (base.IsContract() || base.Is(value.Extended)) && s.Decl().Kind != kindOfDecl(base) {
 		ed.Kind = graph.Implements

@@ -109,7 +109,7 @@ func (r resolver) Denotes(at index.Expr) (a Answer[index.Symbol]) {
 			a.Items, a.Confidence = append(a.Items, s), max(a.Confidence, confidenceOf(v))
 		}
 	}
-	a.Cut = r.cutOf(found)
+	a.Cut = r.tasks.cutOf(found)
 	return a
 }
 
@@ -125,7 +125,7 @@ func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
 		}
 	}
 	if role.Call != 0 { // its arguments choose among overloads, and it may be a method that shares a field's name
-		called := e.callees(call{File: f, ID: role.Call}).Filter(func(v *value.Value) bool {
+		called := e.calls.callees(call{File: f, ID: role.Call}).Filter(func(v *value.Value) bool {
 			return value.IsMethod(v) && !v.Is(value.Constructs) && v.File.Folded(v.Def.Name()) == f.Folded(f.LastName(id))
 		})
 		if len(called) > 0 {
@@ -142,7 +142,7 @@ func (e *Evaluator) symbolOf(v *value.Value) (index.Symbol, bool) {
 	case v.Kind == value.Variable:
 		return v.File.SymbolOf(v.Position, v.Decl().Body), true
 	case v.Kind == value.Function:
-		return index.Symbol{Def: e.implementation(v.Def)}, true
+		return index.Symbol{Def: e.members.implementation(v.Def)}, true
 	case v.Kind == value.Class:
 		return index.Symbol{Def: v.Def}, true
 	case v.Kind == value.Module:
@@ -157,7 +157,7 @@ func (e *Evaluator) moduleOf(v *value.Value) (index.Def, bool) {
 	if v.File != nil {
 		return v.Def, true
 	}
-	if owners := e.owners(v, ""); len(owners) > 0 {
+	if owners := e.flows.owners(v, ""); len(owners) > 0 {
 		return owners[0], true
 	}
 	return index.Def{}, false
@@ -168,11 +168,11 @@ func (r resolver) Callees(at index.Expr) (a Answer[Callee]) {
 	c := call(at)
 	var found value.Set
 	if kind := c.expr().Kind; kind == ir.Call || kind == ir.New {
-		found = r.callees(c)
+		found = r.calls.callees(c)
 	} else {
-		found, c = r.concrete(r.eval(at.File, at.ID)), call{}
+		found, c = r.types.concrete(r.eval(at.File, at.ID)), call{}
 	}
-	a.Confidence, a.Cut = leastSure(found), r.cutOf(found)
+	a.Confidence, a.Cut = leastSure(found), r.tasks.cutOf(found)
 	for _, v := range found {
 		if t, ok := r.describe(v); ok {
 			a.Items = append(a.Items, r.calleeOf(v, t, c))
@@ -183,8 +183,8 @@ func (r resolver) Callees(at index.Expr) (a Answer[Callee]) {
 
 func (e *Evaluator) calleeOf(v *value.Value, t Type, c call) Callee {
 	callee := Callee{Type: t, Constructs: v.Is(value.Constructs)}
-	if library := e.asLibrary(v); library.IsOutside() {
-		if callee.Library = e.nameOf(library); library.Recv != nil {
+	if library := e.libraries.asLibrary(v); library.IsOutside() {
+		if callee.Library = e.libraries.nameOf(library); library.Recv != nil {
 			callee.Receiver = library.Recv.Identity
 		}
 	}
@@ -195,7 +195,7 @@ func (e *Evaluator) calleeOf(v *value.Value, t Type, c call) Callee {
 			callee.Arguments = append(callee.Arguments, Argument{Expr: arg, Parameter: i})
 		}
 	case v.Kind == value.Class:
-		for arg, field := range e.fieldArguments(v, c) {
+		for arg, field := range e.calls.fieldArguments(v, c) {
 			callee.Arguments = append(callee.Arguments, Argument{Expr: arg, Parameter: -1, Field: field})
 		}
 	}
@@ -204,8 +204,8 @@ func (e *Evaluator) calleeOf(v *value.Value, t Type, c call) Callee {
 
 func (r resolver) TypeOf(at index.Expr) Answer[Type] {
 	r.ask(at)
-	found := r.concrete(r.eval(at.File, at.ID))
-	cut := r.cutOf(found)
+	found := r.types.concrete(r.eval(at.File, at.ID))
+	cut := r.tasks.cutOf(found)
 	return Answer[Type]{r.describeAll(found), leastSure(found), cut}
 }
 
@@ -227,23 +227,23 @@ func (e *Evaluator) describe(v *value.Value) (t Type, ok bool) {
 		t.Kind = TupleType
 		for _, item := range v.Args {
 			// What flows into an item may be this very tuple, so that is not followed further.
-			t.Items = append(t.Items, e.describeAll(e.concrete(item).Filter(func(part *value.Value) bool { return part.Kind != value.Tuple || item.Has(part) })))
+			t.Items = append(t.Items, e.describeAll(e.types.concrete(item).Filter(func(part *value.Value) bool { return part.Kind != value.Tuple || item.Has(part) })))
 		}
 	case v.IsSignature():
 		t.Kind, t.Callable = SignatureType, true
 	case v.IsOutside():
-		t.Kind, t.Name, t.Def = OutsideType, e.nameOf(v), index.Def{}
+		t.Kind, t.Name, t.Def = OutsideType, e.libraries.nameOf(v), index.Def{}
 	case v.Kind == value.Module:
 		t.Kind = ModuleType
 		t.Def, ok = e.moduleOf(v)
 		return t, ok
 	case v.Kind == value.Function:
-		t.Kind, t.Def, t.Callable = FunctionType, e.implementation(v.Def), true
+		t.Kind, t.Def, t.Callable = FunctionType, e.members.implementation(v.Def), true
 	case v.Kind == value.Class:
 		t.Kind, t.Def = ClassType, v.Implementation()
 	default:
-		if t.Kind, t.Callable = InstanceType, e.signature(v) != nil; v.Identity != 0 {
-			t.Name = e.nameOf(v)
+		if t.Kind, t.Callable = InstanceType, e.calls.signature(v) != nil; v.Identity != 0 {
+			t.Name = e.libraries.nameOf(v)
 		}
 	}
 	return t, true

@@ -3,6 +3,9 @@ package resolve
 import (
 	"iter"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
@@ -10,10 +13,10 @@ import (
 )
 
 // result returns what a call gives.
-func (e *Evaluator) result(c call) value.Set {
+func (e *calls) result(c call) value.Set {
 	callees := e.callees(c)
 	x := c.expr()
-	if e.tooMany(callees) {
+	if e.flows.tooMany(callees) {
 		callees = callees.Filter(func(v *value.Value) bool { return !v.Is(value.Inferred | value.Indirect) })
 	}
 	if x.Kind == ir.New && x.X() == 0 && callees.Any((*value.Value).IsSignature) { // an array of functions, its type erased
@@ -24,22 +27,22 @@ func (e *Evaluator) result(c call) value.Set {
 			if v.Decl().Is(ir.Abstract) || v.File.Prelude {
 				return e.resultOf(v, c)
 			}
-			return e.instances(value.Set{v}).With(value.Exact, value.Indirect)
+			return e.types.instances(value.Set{v}).With(value.Exact, value.Indirect)
 		}
-		return e.identified(e.resultOf(v, c), v, c)
+		return e.libraries.identified(e.resultOf(v, c), v, c)
 	})
 	// Where types are static, a container is known by the functions that it holds.
 	collects := callees.Any(func(v *value.Value) bool {
 		return v.Kind == value.Class || v.Kind == value.Function && v.File.Prelude && v.Recv == nil && slices.Contains(v.File.Rules.Collectors, v.Def.Name())
 	})
-	if collects && c.File.Rules.StaticTypes && e.carries(found) {
-		found = found.Union(e.carried(e.unionOf(c.File, x.Items(), e.eval)))
+	if collects && c.File.Rules.StaticTypes && e.flows.carries(found) {
+		found = found.Union(e.flows.carried(e.unionOf(c.File, x.Items(), e.eval)))
 	}
 	return found
 }
 
 // resultOf returns what calling v gives.
-func (e *Evaluator) resultOf(v *value.Value, c call) value.Set {
+func (e *calls) resultOf(v *value.Value, c call) value.Set {
 	switch {
 	case v.Is(value.Wrapped):
 		return nil
@@ -51,7 +54,7 @@ func (e *Evaluator) resultOf(v *value.Value, c call) value.Set {
 		return e.made(v, c, e.bindFields(v, c))
 	case v.Is(value.Constructs):
 		var env value.Environment
-		if v.Recv.File != nil && len(v.Recv.Args) == 0 && len(e.typeParameters(v.Recv.Def)) > 0 {
+		if v.Recv.File != nil && len(v.Recv.Args) == 0 && len(e.types.typeParameters(v.Recv.Def)) > 0 {
 			env = e.bindCall(v, c, -1)
 		}
 		return e.made(v.Recv, c, env)
@@ -59,12 +62,12 @@ func (e *Evaluator) resultOf(v *value.Value, c call) value.Set {
 	found := e.returns(v.Def)
 	if found.Any((*value.Value).IsOpen) {
 		env := e.bindCall(v, c, -1)
-		for _, p := range e.typeParameters(v.Def) {
+		for _, p := range e.types.typeParameters(v.Def) {
 			if env.Find(p.Def, value.TypeBinding) == nil {
-				env.Bindings = append(env.Bindings, value.Binding{Def: p.Def, Position: value.TypeBinding, To: e.typeOf(p.File, p.Decl().Type)})
+				env.Bindings = append(env.Bindings, value.Binding{Def: p.Def, Position: value.TypeBinding, To: e.types.typeOf(p.File, p.Decl().Type)})
 			}
 		}
-		found = e.substitute(found, env)
+		found = e.types.substitute(found, env)
 	}
 	if v.File.Prelude && c.File != nil {
 		found = found.FlatMap(func(r *value.Value) value.Set { return value.Set{madeAt(r, v, c)} })
@@ -87,8 +90,8 @@ func madeAt(result, fn *value.Value, c call) *value.Value {
 }
 
 // made returns the instance that constructing a class gives.
-func (e *Evaluator) made(t *value.Value, c call, env value.Environment) value.Set {
-	return e.instances(value.Set{t}).FlatMap(func(v *value.Value) value.Set {
+func (e *calls) made(t *value.Value, c call, env value.Environment) value.Set {
+	return e.types.instances(value.Set{t}).FlatMap(func(v *value.Value) value.Set {
 		made := *v
 		if v.Kind != value.Instance {
 			return value.Set{v}
@@ -97,14 +100,14 @@ func (e *Evaluator) made(t *value.Value, c call, env value.Environment) value.Se
 			made.Flags |= value.Exact
 		}
 		if len(made.Args) == 0 && len(env.Bindings) > 0 {
-			for _, p := range e.typeParameters(v.Def) {
+			for _, p := range e.types.typeParameters(v.Def) {
 				made.Args = append(made.Args, env.Find(p.Def, value.TypeBinding))
 			}
 			if !slices.ContainsFunc(made.Args, func(arg value.Set) bool { return len(arg) > 0 }) {
 				made.Args = nil
 			}
 		}
-		if v.File.Prelude && c.File != nil && len(made.Args) == 0 && len(e.typeParameters(v.Def)) > 0 {
+		if v.File.Prelude && c.File != nil && len(made.Args) == 0 && len(e.types.typeParameters(v.Def)) > 0 {
 			made.Origin = index.Expr{File: c.File, ID: c.ID}
 		}
 		return value.One(made)
@@ -112,7 +115,7 @@ func (e *Evaluator) made(t *value.Value, c call, env value.Environment) value.Se
 }
 
 // fieldArguments yields each argument of a class with no constructor, and the field that it sets.
-func (e *Evaluator) fieldArguments(t *value.Value, c call) iter.Seq2[ir.ExprID, string] {
+func (e *calls) fieldArguments(t *value.Value, c call) iter.Seq2[ir.ExprID, string] {
 	return func(yield func(ir.ExprID, string) bool) {
 		fields := index.InScope(t.File.Members, t.Decl().Body)
 		next := 0
@@ -134,38 +137,38 @@ func (e *Evaluator) fieldArguments(t *value.Value, c call) iter.Seq2[ir.ExprID, 
 	}
 }
 
-func (e *Evaluator) bindFields(t *value.Value, c call) (env value.Environment) {
-	if len(t.Args) == 0 && len(e.typeParameters(t.Def)) > 0 && !t.File.Prelude {
+func (e *calls) bindFields(t *value.Value, c call) (env value.Environment) {
+	if len(t.Args) == 0 && len(e.types.typeParameters(t.Def)) > 0 && !t.File.Prelude {
 		for arg, name := range e.fieldArguments(t, c) {
-			e.unify(&env, e.own(t.Def, name, valueSpace), e.eval(c.File, arg), 0)
+			e.types.unify(&env, e.members.own(t.Def, name, valueSpace), e.eval(c.File, arg), 0)
 		}
 	}
 	return env
 }
 
 // returns gives the result of a function in terms of its own placeholders.
-func (e *Evaluator) returns(fn index.Def) value.Set {
+func (e *calls) returns(fn index.Def) value.Set {
 	return e.cells.Get(resultOfDecl, fn.Key(), func() value.Set {
 		f, d := fn.File, fn.Decl()
 		switch {
 		case d.Kind == ir.Variant:
-			return value.Set{e.ownInstance(fn.Parent())}
+			return value.Set{e.types.ownInstance(fn.Parent())}
 		case d.Is(ir.Guard):
 			return nil
 		case d.Type == 0 && f.Rules.StaticTypes && d.IsNode() && !d.Is(ir.Unbound):
 			return nil
 		}
-		return e.typed(e.typeOf(f, d.Type), func() value.Set { return e.returned(fn) })
+		return e.types.typed(e.types.typeOf(f, d.Type), func() value.Set { return e.returned(fn) })
 	})
 }
 
 // returned infers a function's result from its body.
-func (e *Evaluator) returned(fn index.Def) value.Set {
+func (e *calls) returned(fn index.Def) value.Set {
 	f, d := fn.File, fn.Decl()
 	var results, yields value.Set
 	generates := false
 	all := f.ReturnsOf(fn.ID)
-	for _, r := range upTo(e, all, maxAssignments, value.TooManyAssignments) {
+	for _, r := range upTo(&e.cells, all, maxAssignments, value.TooManyAssignments) {
 		if generates = generates || r.Yield; r.Yield {
 			yields = yields.Union(e.eval(f, r.Value))
 		} else {
@@ -177,9 +180,40 @@ func (e *Evaluator) returned(fn index.Def) value.Set {
 	}
 	switch {
 	case generates:
-		return e.container(f.Rules.Generator, yields)
+		return e.containers.container(f.Rules.Generator, yields)
 	case d.Is(ir.Async) && f.Rules.Promise != "":
-		return e.container(f.Rules.Promise, e.unwrap(results))
+		return e.containers.container(f.Rules.Promise, e.containers.unwrap(results))
 	}
 	return results
+}
+
+// externalResult returns what a library's function or class gives. A capitalised
+// name is taken for a class, where calling one constructs it.
+func (e *calls) externalResult(v *value.Value, c call) value.Set {
+	rules := e.view.File.Rules
+	if v.Recv != nil && v.Identity == 0 {
+		for _, usual := range e.types.instances(e.names.global(ir.ConventionsType, typeSpace)) {
+			if found := e.containers.method(usual, index.LastSegment(v.Name), nil); found != nil {
+				return found.Like(v)
+			}
+		}
+	}
+	made := value.Value{Kind: value.Foreign, Name: v.Name, Args: v.Args, Flags: v.Flags & (value.Inferred | value.Loose)}
+	first, _ := utf8.DecodeRuneInString(index.LastSegment(v.Name))
+	constructed := c.File != nil && c.expr().Kind == ir.New || unicode.IsUpper(first) && !rules.CallConverts && !rules.CapitalisedMembers && !v.Is(value.Indirect)
+	if !constructed {
+		if !strings.HasSuffix(v.Name, "()()") {
+			made.Name += "()"
+		}
+		given := func(arg ir.ExprID) bool {
+			return e.eval(c.File, arg).Any(func(a *value.Value) bool {
+				return a.IsOurs() || a.HoldsOurs() || a.Kind == value.Function && !rules.StaticTypes || a.Kind == value.Flowing
+			})
+		}
+		if v.HoldsOurs() || v.Recv != nil && v.Recv.HoldsOurs() ||
+			!rules.ClosedLibraries && (v.Recv != nil && !rules.StaticTypes || slices.ContainsFunc(c.arguments(), given)) {
+			made.Flags |= value.Loose
+		}
+	}
+	return value.One(made)
 }

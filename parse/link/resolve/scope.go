@@ -6,20 +6,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-// space is the role in which a name is sought. One name may mean a different thing in each.
-type space uint8
-
-const (
-	valueSpace space = iota
-	callSpace
-	typeSpace
-	// symbolSpace is valueSpace, but a variable or a field gives itself, not what it holds.
-	symbolSpace
-	spaces = 4
-)
-
-func (sp space) isValue() bool { return sp == valueSpace || sp == symbolSpace }
-
 // use is a place where a name is read. The zero use is outside the file's code.
 type use struct {
 	scope ir.ScopeID
@@ -39,12 +25,12 @@ func (accept filter) apply(found value.Set) value.Set {
 }
 
 // lookup returns what a name means at a use, or nil if nothing binds it.
-func (e *Evaluator) lookup(f *index.File, name ir.Str, u use, sp space) value.Set {
+func (e *names) lookup(f *index.File, name ir.Str, u use, sp space) value.Set {
 	return e.search(f, name, u, sp, nil)
 }
 
 // search seeks a name from the scope of a use outward.
-func (e *Evaluator) search(f *index.File, name ir.Str, u use, sp space, accept filter) value.Set {
+func (e *names) search(f *index.File, name ir.Str, u use, sp space, accept filter) value.Set {
 	group := f.Named(name)
 	functions := 0 // how many the search has left
 	asSelf := f.Rules.ImplicitSelf
@@ -63,14 +49,14 @@ func (e *Evaluator) search(f *index.File, name ir.Str, u use, sp space, accept f
 		case s.Kind == ir.NamespaceScope && owner.ReopensNamespace(): // other files may add overloads, or a definition
 			found = accept.apply(e.inUnit(f.UnitAround(scope), f, f.Str(name), sp))
 		case s.Kind == ir.NamespaceScope && d.Is(ir.Partial):
-			found = e.onReceiver(f, e.declared(owner), name, u, sp, accept)
+			found = e.members.onReceiver(f, e.declared(owner), name, u, sp, accept)
 		case found != nil || !asSelf:
 		case s.Kind == ir.MemberScope && sp == callSpace && f.Rules.SeparateStatics:
-			found, asSelf = e.onReceiver(f, e.self(f, u.scope), name, u, sp, accept), false
+			found, asSelf = e.members.onReceiver(f, e.types.self(f, u.scope), name, u, sp, accept), false
 		case s.Kind == ir.MemberScope, s.Kind == ir.FunctionScope && owner.IsAttached() && u.at > d.Owner:
-			found = e.onReceiver(f, e.selfType(f, scope), name, u, sp, accept)
+			found = e.members.onReceiver(f, e.types.selfType(f, scope), name, u, sp, accept)
 		case s.Kind == ir.FunctionScope && f.Rules.ImplicitReceivers && sp != typeSpace && d.Kind == ir.Function:
-			found = e.onReceiver(f, e.receiverOf(owner), name, u, sp, accept)
+			found = e.members.onReceiver(f, e.types.receiverOf(owner), name, u, sp, accept)
 		}
 		if found == nil && f.HasWildcards(scope) {
 			found = e.fromWildcards(f, scope, f.Str(name), sp, accept)
@@ -85,7 +71,7 @@ func (e *Evaluator) search(f *index.File, name ir.Str, u use, sp space, accept f
 }
 
 // searchTop ends a search at the top scope, where the file itself has own.
-func (e *Evaluator) searchTop(f *index.File, name ir.Str, u use, sp space, own value.Set, accept filter) value.Set {
+func (e *names) searchTop(f *index.File, name ir.Str, u use, sp space, own value.Set, accept filter) value.Set {
 	if accept != nil {
 		together := own.Union(e.inUnit(f.Unit, f, f.Str(name), sp))
 		if found := accept.apply(together[:len(together):len(together)]); found != nil {
@@ -107,7 +93,7 @@ func (e *Evaluator) searchTop(f *index.File, name ir.Str, u use, sp space, own v
 	}
 	unknown := outer == nil || len(outer) == 1 && outer[0].Kind == value.External && outer[0].Name == f.Str(name)
 	if unknown && sp == callSpace && f.Rules.ImplicitSelf && u.scope != 0 { // a subtype or a library's base may have it
-		if found := e.members(e.self(f, u.scope), f.Str(name), sp); found != nil {
+		if found := e.members.of(e.types.self(f, u.scope), f.Str(name), sp); found != nil {
 			return found
 		}
 	}
@@ -116,7 +102,7 @@ func (e *Evaluator) searchTop(f *index.File, name ir.Str, u use, sp space, own v
 
 // lookupIn returns what the entries of one scope mean to a use that lies within
 // that many functions of it.
-func (e *Evaluator) lookupIn(f *index.File, entries []index.Entry, u use, sp space, functions int) value.Set {
+func (e *names) lookupIn(f *index.File, entries []index.Entry, u use, sp space, functions int) value.Set {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -136,17 +122,17 @@ func (e *Evaluator) lookupIn(f *index.File, entries []index.Entry, u use, sp spa
 
 // isUnwanted reports whether a function literal has only an implied parameter, for
 // which the signature expected of it has no argument.
-func (e *Evaluator) isUnwanted(fn index.Def) bool {
+func (e *names) isUnwanted(fn index.Def) bool {
 	params := fn.File.ParamsOf(fn.ID)
 	if len(params) != 1 || params[0].Flags&ir.Omittable == 0 || params[0].DefaultText != 0 || !fn.Decl().Is(ir.Anonymous) {
 		return false
 	}
-	wanted := e.expectedSignatures(fn)
+	wanted := e.types.expectedSignatures(fn)
 	return len(wanted) > 0 && !wanted.Any(func(want *value.Value) bool { return len(want.PassedParameters()) > 0 })
 }
 
 // ofArity resolves the name of a type that is given that many type arguments.
-func (e *Evaluator) ofArity(f *index.File, id ir.ExprID, sp space, arity int) value.Set {
+func (e *names) ofArity(f *index.File, id ir.ExprID, sp space, arity int) value.Set {
 	found := e.resolveName(f, id, sp)
 	agrees := func(v *value.Value) bool {
 		return v.Kind != value.Class || len(v.DeclaredIn(v.File.TypeParams)) == arity

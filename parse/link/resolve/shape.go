@@ -21,7 +21,7 @@ type shape struct {
 }
 
 // memberSummaries lists the members of a type, the inherited ones included.
-func (e *Evaluator) memberSummaries(self *value.Value) []MemberSummary {
+func (e *tasks) memberSummaries(self *value.Value) []MemberSummary {
 	var members []MemberSummary
 	rules, isContract := self.File.Rules, self.Decl().Is(ir.Structural)
 	if !e.view.IsWord(index.ContractWord, "") {
@@ -47,7 +47,7 @@ func (e *Evaluator) memberSummaries(self *value.Value) []MemberSummary {
 		}
 		members = append(members, summary)
 	}
-	for a := range e.allParts(e.ancestry(self.Def)) {
+	for a := range e.members.allParts(e.types.ancestry(self.Def)) {
 		if a.File.Prelude && !rules.StaticTypes {
 			continue
 		}
@@ -62,11 +62,11 @@ func (e *Evaluator) memberSummaries(self *value.Value) []MemberSummary {
 				add(a.Def, member.Name(), member, b.Flags)
 			}
 		}
-		for _, m := range e.attached(a, index.MembersOf, "") {
+		for _, m := range e.members.attached(a, index.MembersOf, "") {
 			if !e.view.IsWord(index.ContractWord, m.Member) {
 				continue
 			}
-			if _, ok := e.matchOwner(m.Def, a); ok && m.Decl().Kind == ir.Function {
+			if _, ok := e.members.matchOwner(m.Def, a); ok && m.Decl().Kind == ir.Function {
 				add(a.Def, m.Member, m.Def, m.Decl().Flags)
 			}
 		}
@@ -74,7 +74,7 @@ func (e *Evaluator) memberSummaries(self *value.Value) []MemberSummary {
 	return members
 }
 
-func (e *Evaluator) shapeOf(fn index.Def, s shape) shape {
+func (e *tasks) shapeOf(fn index.Def, s shape) shape {
 	f, d := fn.File, fn.Decl()
 	var types []value.Set
 	for _, p := range f.ParamsOf(fn.ID) {
@@ -85,7 +85,7 @@ func (e *Evaluator) shapeOf(fn index.Def, s shape) shape {
 			s.Required++
 		}
 		if f.Rules.StaticTypes {
-			types = append(types, e.typeOf(f, p.Type))
+			types = append(types, e.types.typeOf(f, p.Type))
 		}
 	}
 	if !f.Rules.StaticTypes {
@@ -97,7 +97,7 @@ func (e *Evaluator) shapeOf(fn index.Def, s shape) shape {
 		s.Results = 1
 	}
 	if d.Type != 0 {
-		types = append(types, e.typeOf(f, d.Type))
+		types = append(types, e.types.typeOf(f, d.Type))
 	}
 	if digest, ok := digestTypes(types); ok {
 		s.Digest = uint32(digest) | 1

@@ -10,7 +10,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-func (e *Evaluator) visit(i int32) {
+func (e *tasks) visit(i int32) {
 	f := e.view.File
 	s := &f.Sites[i]
 	ed := Edge{Site: i, From: f.Scopes[s.Scope].Decl}
@@ -34,7 +34,7 @@ func confidenceOf(v *value.Value) graph.Confidence {
 	return graph.Certain
 }
 
-func (e *Evaluator) reference(ed Edge, id ir.ExprID) {
+func (e *tasks) reference(ed Edge, id ir.ExprID) {
 	f := e.view.File
 	if !e.mayNameFunction(id) {
 		return
@@ -66,7 +66,7 @@ func (e *Evaluator) reference(ed Edge, id ir.ExprID) {
 
 // mayNameFunction rules out, without evaluating it, a reference to a local variable
 // or to a member that no function is named like.
-func (e *Evaluator) mayNameFunction(id ir.ExprID) bool {
+func (e *tasks) mayNameFunction(id ir.ExprID) bool {
 	f := e.view.File
 	switch x := f.Exprs[id]; {
 	case x.Kind == ir.Name && !f.Rules.ImplicitSelf:
@@ -83,10 +83,10 @@ func (e *Evaluator) mayNameFunction(id ir.ExprID) bool {
 
 // targetOf returns the node that calling v reaches. It reports false for what has
 // none and is not outside: a function literal, a signature, a variant.
-func (e *Evaluator) targetOf(v *value.Value) (Target, bool) {
+func (e *tasks) targetOf(v *value.Value) (Target, bool) {
 	if v.Kind == value.External {
 		to := Target{Kind: ExternalTarget, Name: v.Name}
-		if v.Is(value.Loose|value.Inferred) && e.traits(v) == 0 {
+		if v.Is(value.Loose|value.Inferred) && e.libraries.traits(v) == 0 {
 			to.Called = index.LastSegment(v.Name)
 		}
 		return to, true
@@ -96,7 +96,7 @@ func (e *Evaluator) targetOf(v *value.Value) (Target, bool) {
 	}
 	s := v.Def
 	if v.Kind == value.Function {
-		s = e.implementation(s)
+		s = e.members.implementation(s)
 		if v.Is(value.Constructs) && v.Recv.File != nil && (v.Is(value.Inherits) || !s.Decl().IsNode() || s.File.Prelude) {
 			s = v.Recv.Def
 		}
@@ -104,8 +104,8 @@ func (e *Evaluator) targetOf(v *value.Value) (Target, bool) {
 	d := s.Decl()
 	switch {
 	case s.File.Prelude && d.Name != 0, d.Is(ir.Stub):
-		to := Target{Kind: ExternalTarget, Name: e.nameOf(&value.Value{Def: s})}
-		if v.Is(value.Inferred) && e.traits(v) == 0 || !s.File.Prelude && s.IsMember() {
+		to := Target{Kind: ExternalTarget, Name: e.libraries.nameOf(&value.Value{Def: s})}
+		if v.Is(value.Inferred) && e.libraries.traits(v) == 0 || !s.File.Prelude && s.IsMember() {
 			to.Called = s.Name()
 		}
 		return to, true
@@ -137,14 +137,14 @@ func mayBeDispatched(fn *value.Value) bool {
 	return fn.File.Rules.Overriding || fn.Parent().Decl().Kind == ir.Trait
 }
 
-func (e *Evaluator) call(ed Edge, c call, implied bool) {
+func (e *tasks) call(ed Edge, c call, implied bool) {
 	f, x := c.File, c.expr()
-	callees := e.callees(c)
+	callees := e.calls.callees(c)
 	cut := e.cutOf(callees)
 	if x.Kind == ir.Call && f.Rules.CallConverts && callees.Any(func(v *value.Value) bool { return v.Kind == value.Class }) {
 		return
 	}
-	e.applyTraits(callees, c, ed)
+	e.libraries.applyTraits(callees, c, ed)
 	// A firm callee outweighs a library's value that only may be there.
 	firm := callees.Any(func(v *value.Value) bool {
 		to, ok := e.targetOf(v)
@@ -152,7 +152,7 @@ func (e *Evaluator) call(ed Edge, c call, implied bool) {
 	})
 	settled, doubtful, guesses := false, false, 0
 	for _, v := range callees {
-		e.passArguments(v, c)
+		e.flows.passArguments(v, c)
 		to, ok := e.targetOf(v)
 		switch {
 		case !ok:
@@ -186,7 +186,7 @@ const MaxGuesses = 5
 
 // cutOf returns the bounds that may have cost some callees, which the work in hand has just
 // given. A callee that declarations settle stands, whatever was cut on the way to it.
-func (e *Evaluator) cutOf(callees value.Set) value.Bound {
+func (e *tasks) cutOf(callees value.Set) value.Bound {
 	if len(callees) > 0 && !callees.IsFull() && !callees.Any(func(v *value.Value) bool { return v.Is(value.Inferred | value.Indirect | value.Loose) }) {
 		return 0
 	}
@@ -202,7 +202,7 @@ func reasonOf(cut value.Bound) graph.Reason {
 }
 
 // unresolved links a call to a proxy, with the reason why it may reach more than its callees.
-func (e *Evaluator) unresolved(ed Edge, c call, callees value.Set, cut value.Bound) {
+func (e *tasks) unresolved(ed Edge, c call, callees value.Set, cut value.Bound) {
 	f := c.File
 	callee := f.Plain(c.expr().X())
 	for f.Exprs[callee].Kind == ir.Apply {
@@ -217,7 +217,7 @@ func (e *Evaluator) unresolved(ed Edge, c call, callees value.Set, cut value.Bou
 	case callees.Any(func(v *value.Value) bool { return v.Kind == value.Function && !v.IsSignature() }):
 		ed.Reason = graph.AnonymousFunction
 	case x.Kind != ir.Name && !to.Member:
-	case to.Member && len(e.concrete(e.receivers(f, x, callSpace))) == 0:
+	case to.Member && len(e.types.concrete(e.receivers(f, x, callSpace))) == 0:
 		ed.Reason, to.Called = graph.UnknownReceiver, f.LastName(callee)
 	case e.resolve(f, callee, callSpace) == nil:
 		if ed.Reason, to.Called = graph.UnknownName, f.LastName(callee); to.Member {

@@ -9,7 +9,7 @@ import (
 )
 
 // stored returns what is stored in a member that the type of v does not declare.
-func (e *Evaluator) stored(v *value.Value, name string) value.Set {
+func (e *flows) stored(v *value.Value, name string) value.Set {
 	if !e.view.File.Rules.OpenFields {
 		return nil
 	}
@@ -21,7 +21,7 @@ func (e *Evaluator) stored(v *value.Value, name string) value.Set {
 }
 
 // owners returns the declarations whose slots hold a member of v, its own first.
-func (e *Evaluator) owners(v *value.Value, name string) []index.Def {
+func (e *flows) owners(v *value.Value, name string) []index.Def {
 	switch {
 	case v.Kind == value.Module:
 		if u := e.view.Unit(v.Name); len(u.Files) > 0 {
@@ -33,7 +33,7 @@ func (e *Evaluator) owners(v *value.Value, name string) []index.Def {
 		return []index.Def{v.Def}
 	case v.Kind == value.Instance || v.Kind == value.Class:
 		var owners []index.Def
-		for _, a := range e.ancestry(v.Def) {
+		for _, a := range e.types.ancestry(v.Def) {
 			if a.Kind == value.Instance && !a.IsOutside() {
 				owners = slices.AppendSeq(owners, e.view.PartsBinding(a.Def, name))
 			}
@@ -45,7 +45,7 @@ func (e *Evaluator) owners(v *value.Value, name string) []index.Def {
 
 // outflow returns what of an expression flows into a place, which may have a declared type.
 // It forgets the cuts so far, which are not of these values.
-func (e *Evaluator) outflow(f *index.File, id ir.ExprID, typed bool) value.Set {
+func (e *flows) outflow(f *index.File, id ir.ExprID, typed bool) value.Set {
 	e.cells.Trace.Cut = 0
 	if typed || f.Rules.StaticTypes {
 		return e.carried(e.eval(f, id))
@@ -54,10 +54,10 @@ func (e *Evaluator) outflow(f *index.File, id ir.ExprID, typed bool) value.Set {
 }
 
 // passArguments sends the arguments of a call to the parameters of a callee.
-func (e *Evaluator) passArguments(callee *value.Value, c call) {
+func (e *flows) passArguments(callee *value.Value, c call) {
 	switch {
 	case callee.Kind == value.Class && !callee.File.Prelude:
-		for arg, name := range e.fieldArguments(callee, c) {
+		for arg, name := range e.calls.fieldArguments(callee, c) {
 			e.storeMember(callee, name, e.outflow(c.File, arg, true))
 		}
 	case callee.Kind != value.Function || callee.Is(value.Wrapped):
@@ -67,7 +67,7 @@ func (e *Evaluator) passArguments(callee *value.Value, c call) {
 			e.storeItem(callee.Recv, nil, e.eval(c.File, args[len(args)-1]))
 		}
 	default:
-		target := e.implementation(callee.Def)
+		target := e.members.implementation(callee.Def)
 		if target != callee.Def {
 			callee = value.Seal(value.Value{Kind: value.Function, Def: target, Recv: callee.Recv, Flags: callee.Flags})
 		}
@@ -77,22 +77,22 @@ func (e *Evaluator) passArguments(callee *value.Value, c call) {
 		}
 		for arg, i := range matched(callee, c) {
 			if i >= 0 {
-				e.send(value.Value{Kind: value.Flowing, Def: target, Position: int32(i)}, e.outflow(c.File, arg, !e.saysNothing(e.declaredOnly(target, &params[i]))))
+				e.send(value.Value{Kind: value.Flowing, Def: target, Position: int32(i)}, e.outflow(c.File, arg, !e.types.saysNothing(e.declaredOnly(target, &params[i]))))
 			}
 		}
 	}
 }
 
 // declaredOnly returns a parameter's declared type where that decides what flows into it.
-func (e *Evaluator) declaredOnly(fn index.Def, p *ir.Param) value.Set {
+func (e *flows) declaredOnly(fn index.Def, p *ir.Param) value.Set {
 	if fn.File.Rules.StaticTypes {
 		return nil
 	}
-	return e.typeOf(fn.File, p.Type)
+	return e.types.typeOf(fn.File, p.Type)
 }
 
 // store sends an assigned value to its target.
-func (e *Evaluator) store(f *index.File, s *ir.Store) {
+func (e *flows) store(f *index.File, s *ir.Store) {
 	target, values := s.Target, e.outflow(f, s.Value, false)
 	if e.nothingToSend(values) {
 		return
@@ -109,18 +109,18 @@ func (e *Evaluator) store(f *index.File, s *ir.Store) {
 	if x.Kind != ir.Member && x.Kind != ir.Index {
 		return
 	}
-	for _, holder := range e.concrete(e.eval(f, x.X())) {
+	for _, holder := range e.types.concrete(e.eval(f, x.X())) {
 		if x.Kind == ir.Member {
 			e.storeMember(holder, f.Str(ir.Str(x.B)), values)
 		} else {
-			e.storeItem(holder, e.concrete(e.eval(f, x.Y())), values)
+			e.storeItem(holder, e.types.concrete(e.eval(f, x.Y())), values)
 		}
 	}
 }
 
 // storeMember sends values to every declaration of a member in the ancestry of
 // holder, or to its own type if there is none.
-func (e *Evaluator) storeMember(holder *value.Value, name string, values value.Set) {
+func (e *flows) storeMember(holder *value.Value, name string, values value.Set) {
 	if e.nothingToSend(values) {
 		return
 	}
@@ -133,7 +133,7 @@ func (e *Evaluator) storeMember(holder *value.Value, name string, values value.S
 		if holder.Is(value.Self) && e.view.Main(s) == holder.Def && len(s.File.Bound(s.Decl().Body, name)) > 0 && s.File == e.view.File && s.Decl().Kind != ir.Function {
 			continue // the field's own binds say as much
 		}
-		if e.isAnnotatedField(s, name) {
+		if e.members.isAnnotatedField(s, name) {
 			e.send(value.Value{Kind: value.Flowing, Def: s, Position: value.FieldSlot, Name: name}, e.carried(values))
 		} else {
 			e.send(value.Value{Kind: value.Flowing, Def: s, Position: value.FieldSlot, Name: name}, values)
@@ -142,7 +142,7 @@ func (e *Evaluator) storeMember(holder *value.Value, name string, values value.S
 }
 
 // storeItem sends values to the items of holder under some keys: `table["save"] = save`.
-func (e *Evaluator) storeItem(holder *value.Value, keys, values value.Set) {
+func (e *flows) storeItem(holder *value.Value, keys, values value.Set) {
 	if keys.Any(func(k *value.Value) bool { return k.Kind != value.Constant }) {
 		keys = nil
 	}
@@ -166,10 +166,10 @@ func (e *Evaluator) storeItem(holder *value.Value, keys, values value.Set) {
 }
 
 // assignOutward sends a value to a variable that another file declares.
-func (e *Evaluator) assignOutward(b *ir.Bind) {
+func (e *flows) assignOutward(b *ir.Bind) {
 	f := e.view.File
 	if values := e.outflow(f, b.Value, true); !e.nothingToSend(values) {
-		for _, v := range e.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, valueSpace) {
+		for _, v := range e.names.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, valueSpace) {
 			if v.IsField() {
 				e.send(*v.With(0, v.Flags), values)
 			}

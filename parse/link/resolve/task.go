@@ -113,7 +113,7 @@ func (t *Target) Hash() uint64 {
 func (e *Evaluator) Perform(task Task) (found *Findings, slots memo.Mask) {
 	f, i := e.view.File, int(task)
 	e.cells.BeginTask()
-	e.found = Findings{Edges: e.found.Edges[:0], Flows: e.found.Flows[:0]}
+	e.tasks.found = Findings{Edges: e.tasks.found.Edges[:0], Flows: e.tasks.found.Flows[:0]}
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("the resolver failed", "file", f.Path, "cause", cause, "stack", string(debug.Stack()))
@@ -121,24 +121,24 @@ func (e *Evaluator) Perform(task Task) (found *Findings, slots memo.Mask) {
 			if int(task) < len(f.Sites) {
 				fault.Line = int(f.Sites[task].Span.Line)
 			}
-			e.found = Findings{Notes: Notes{Diagnostics: []graph.Omission{fault}}}
+			e.tasks.found = Findings{Notes: Notes{Diagnostics: []graph.Omission{fault}}}
 		}
-		found, slots = &e.found, e.cells.Trace.Slots
+		found, slots = &e.tasks.found, e.cells.Trace.Slots
 	}()
 	if i < len(f.Sites) {
-		e.visit(int32(task))
+		e.tasks.visit(int32(task))
 	} else if i -= len(f.Sites); i < len(f.Stores) {
-		e.store(f, &f.Stores[i])
+		e.flows.store(f, &f.Stores[i])
 	} else if i -= len(f.Stores); i < len(f.Outward) {
-		e.assignOutward(&f.Binds[f.Outward[i]])
+		e.flows.assignOutward(&f.Binds[f.Outward[i]])
 	} else {
-		e.relate(index.Def{File: f, ID: ir.DeclID(i - len(f.Outward))})
+		e.tasks.relate(index.Def{File: f, ID: ir.DeclID(i - len(f.Outward))})
 	}
 	return
 }
 
 // link adds an edge. Of two to one target from one site, the surer stays.
-func (e *Evaluator) link(ed Edge, to Target) {
+func (e *tasks) link(ed Edge, to Target) {
 	for i := len(e.found.Edges) - 1; i >= 0 && e.found.Edges[i].Site == ed.Site; i-- {
 		if known := &e.found.Edges[i]; known.To.Def == to.Def && known.To.Name == to.Name && known.Kind == ed.Kind && known.From == ed.From {
 			known.Confidence = min(known.Confidence, ed.Confidence)

@@ -237,7 +237,7 @@ func (w *wording) sources(at index.Expr) []index.Expr {
 		return nil
 	}
 	var sources []index.Expr
-	reaching := w.reaching(w.variableAt(holder, entries, u, valueSpace), u)
+	reaching := w.names.reaching(w.names.variableAt(holder, entries, u, valueSpace), u)
 	if len(reaching) > maxAssignments {
 		w.cut |= value.TooManyAssignments
 	}
@@ -293,11 +293,11 @@ func (w *wording) storedOnTheWay(at index.Expr) (stored []index.Expr) {
 		return nil
 	}
 	function := index.Def{File: f, ID: f.Scopes[scope].Decl}
-	rows := w.storesIn(function)[f.Spell(at.ID)]
+	rows := w.names.storesIn(function)[f.Spell(at.ID)]
 	if len(rows) == 0 {
 		return nil
 	}
-	reach := w.graphOf(function).Variable(rows, maxTexts+1).At(at.ID)
+	reach := w.names.graphOf(function).Variable(rows, maxTexts+1).At(at.ID)
 	if reach.Outer {
 		return nil
 	}
@@ -308,7 +308,7 @@ func (w *wording) storedOnTheWay(at index.Expr) (stored []index.Expr) {
 }
 
 // storesIn returns the rows by which a function's own code stores in members, by their spelling.
-func (e *Evaluator) storesIn(function index.Def) map[string][]ir.StmtID {
+func (e *names) storesIn(function index.Def) map[string][]ir.StmtID {
 	if known, ok := e.stores[function]; ok {
 		return known
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // typeOf returns the values that have the type an expression spells.
-func (e *Evaluator) typeOf(f *index.File, id ir.ExprID) value.Set {
+func (e *types) typeOf(f *index.File, id ir.ExprID) value.Set {
 	if id == 0 {
 		return nil
 	}
@@ -45,15 +45,15 @@ func (e *Evaluator) typeOf(f *index.File, id ir.ExprID) value.Set {
 }
 
 // indexedType is `T[K]` as a type: a generic type and its arguments, or a member's type.
-func (e *Evaluator) indexedType(f *index.File, x ir.Expr) value.Set {
+func (e *types) indexedType(f *index.File, x ir.Expr) value.Set {
 	if f.Rules.TypesAreValues || f.Rules.StaticTypes {
 		return e.instances(e.apply(f, e.resolve(f, x.X(), typeSpace), typeArguments(f, x.Y())))
 	}
 	whole := e.typeOf(f, x.X())
-	if found := e.item(whole, e.typeOf(f, x.Y())); len(found) > 0 {
+	if found := e.containers.item(whole, e.typeOf(f, x.Y())); len(found) > 0 {
 		return found
 	}
-	return whole.Filter((*value.Value).IsContract).FlatMap(e.allMembers) // under any key
+	return whole.Filter((*value.Value).IsContract).FlatMap(e.containers.allMembers) // under any key
 }
 
 func typeArguments(f *index.File, key ir.ExprID) []ir.ExprID {
@@ -64,7 +64,7 @@ func typeArguments(f *index.File, key ir.ExprID) []ir.ExprID {
 }
 
 // instances returns the values of some types.
-func (e *Evaluator) instances(types value.Set) value.Set {
+func (e *types) instances(types value.Set) value.Set {
 	return types.FlatMap(func(t *value.Value) value.Set {
 		v := *t
 		v.Flags &^= value.Exact | value.AsClass
@@ -92,7 +92,7 @@ func (e *Evaluator) instances(types value.Set) value.Set {
 }
 
 // aliased returns the values of the type that an alias stands for.
-func (e *Evaluator) aliased(alias *value.Value) value.Set {
+func (e *types) aliased(alias *value.Value) value.Set {
 	f, d := alias.File, alias.Decl()
 	if d.Type == 0 && alias.Recv != nil { // an associated type, known once its receiver is
 		return value.One(value.Value{Kind: value.TypeParam, Def: alias.Def, Recv: alias.Recv})
@@ -109,7 +109,7 @@ func (e *Evaluator) aliased(alias *value.Value) value.Set {
 }
 
 // apply gives type arguments to the generic types and functions among some values.
-func (e *Evaluator) apply(f *index.File, generics value.Set, args []ir.ExprID) value.Set {
+func (e *types) apply(f *index.File, generics value.Set, args []ir.ExprID) value.Set {
 	return generics.FlatMap(func(g *value.Value) value.Set {
 		if g.Kind != value.Class && g.Kind != value.External && g.Kind != value.Function {
 			return value.Set{g}
@@ -125,7 +125,7 @@ func (e *Evaluator) apply(f *index.File, generics value.Set, args []ir.ExprID) v
 			if x := f.Exprs[arg]; x.Kind == ir.Pair && g.File != nil { // given by name
 				name := f.Str(ir.Str(max(f.Exprs[x.X()].A, 0)))
 				if position = slices.IndexFunc(params, func(p *value.Value) bool { return p.Def.Name() == name }); position < 0 {
-					for _, alias := range e.declaredMember(g, g, name, typeSpace) {
+					for _, alias := range e.members.declaredMember(g, g, name, typeSpace) {
 						if alias.Kind == value.Class {
 							v.Env = append(slices.Clip(v.Env), value.Binding{Def: alias.Def, Position: value.TypeBinding, To: e.typeOf(f, arg)})
 						}
@@ -143,7 +143,7 @@ func (e *Evaluator) apply(f *index.File, generics value.Set, args []ir.ExprID) v
 }
 
 // typeParameters returns the type parameters of a declaration, in order.
-func (e *Evaluator) typeParameters(s index.Def) value.Set {
+func (e *types) typeParameters(s index.Def) value.Set {
 	own, d := s.DeclaredIn(s.File.TypeParams), s.Decl()
 	if len(own) == 0 && (!s.File.Rules.ImplicitTypeParams || d.Kind == ir.Function || d.Bases == 0 && d.Type == 0) {
 		return nil
@@ -181,7 +181,7 @@ func mentionedParameters(found, in value.Set) value.Set {
 }
 
 // ownInstance returns a value of a type as its own methods see it.
-func (e *Evaluator) ownInstance(s index.Def) *value.Value {
+func (e *types) ownInstance(s index.Def) *value.Value {
 	v := value.Value{Kind: value.Instance, Def: s}
 	made := e.cells.Get(instanceOfDecl, s.Key(), func() value.Set {
 		if s.Decl().Kind != ir.Function {
@@ -198,7 +198,7 @@ func (e *Evaluator) ownInstance(s index.Def) *value.Value {
 }
 
 // bounds returns what is known of the values of a type parameter.
-func (e *Evaluator) bounds(p *value.Value) value.Set {
+func (e *types) bounds(p *value.Value) value.Set {
 	f, d := p.File, p.Decl()
 	found := e.cells.Get(ancestryOfDecl, p.Key(), func() value.Set {
 		found := e.unionOf(f, d.Bases, e.typeOf)
@@ -223,7 +223,7 @@ func (e *Evaluator) bounds(p *value.Value) value.Set {
 }
 
 // concrete replaces the placeholders among some values by what they stand for.
-func (e *Evaluator) concrete(s value.Set) value.Set {
+func (e *types) concrete(s value.Set) value.Set {
 	if !s.Any(func(v *value.Value) bool { return v.Kind == value.TypeParam || v.Kind == value.Flowing }) {
 		return s
 	}
@@ -232,7 +232,7 @@ func (e *Evaluator) concrete(s value.Set) value.Set {
 		case value.TypeParam:
 			return e.bounds(v)
 		case value.Flowing:
-			return e.content(v)
+			return e.flows.content(v)
 		}
 		return value.Set{v}
 	})
@@ -243,7 +243,7 @@ func (e *Evaluator) concrete(s value.Set) value.Set {
 }
 
 // underlying returns the values of the type that v's type is defined over, if any.
-func (e *Evaluator) underlying(v *value.Value) value.Set {
+func (e *types) underlying(v *value.Value) value.Set {
 	if v.Kind != value.Instance || v.Decl().Type == 0 || v.Decl().Kind == ir.Function {
 		return nil
 	}

@@ -9,59 +9,12 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-// suitability is how well a bind answers a look-up in some space.
-type suitability uint8
-
-const (
-	unsuitable suitability = iota
-	lastResort
-	suitable
-)
-
-func suits(f *index.File, b *ir.Bind, home ir.ScopeID, sp space) suitability {
-	kind := ir.Module // stands for a variable
-	switch b.Kind {
-	case ir.Link:
-		return suitable
-	case ir.Define:
-		kind = f.Decls[f.Exprs[b.Value].A].Kind
-	}
-	methodsApart := f.Rules.SeparateMethodNames && f.Scopes[home].Kind == ir.MemberScope
-	switch kind {
-	case ir.Module:
-		switch {
-		case sp == typeSpace && (!f.Rules.TypesAreValues || b.Kind == ir.Parameter) && (f.Rules.StaticTypes || f.IsLocal(b.Scope)),
-			sp == typeSpace && f.Rules.TypesAreValues && b.Type != 0 && f.Scopes[b.Scope].Kind == ir.MemberScope,
-			sp == callSpace && f.Rules.SeparateMethodNames && f.Rules.ImplicitSelf && !f.Rules.OpenOverloads:
-			return unsuitable
-		case sp == typeSpace && !f.Rules.TypesAreValues, sp == callSpace && methodsApart:
-			return lastResort
-		}
-	case ir.Function:
-		if sp == typeSpace && (f.Rules.StaticTypes || f.Rules.TypesAreValues) {
-			return unsuitable
-		} else if sp == typeSpace || sp.isValue() && (methodsApart || f.Rules.OpenOverloads) && b.Flags&(ir.Getter|ir.Setter) == 0 {
-			return lastResort
-		}
-	case ir.Variant:
-	case ir.Class, ir.Enum, ir.Namespace:
-		if sp != typeSpace && f.Rules.StaticTypes && !f.Rules.OpenOverloads {
-			return lastResort
-		}
-	default:
-		if sp != typeSpace {
-			return lastResort
-		}
-	}
-	return suitable
-}
-
 // maxAssignments bounds how many assignments to one variable are followed from a use.
 const maxAssignments = 24
 
 // variable returns what the entries of one name in one scope mean at a use, or nil
 // if none of them applies.
-func (e *Evaluator) variable(f *index.File, entries []index.Entry, u use, sp space) value.Set {
+func (e *names) variable(f *index.File, entries []index.Entry, u use, sp space) value.Set {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -73,7 +26,7 @@ func (e *Evaluator) variable(f *index.File, entries []index.Entry, u use, sp spa
 	return e.valueOf(&v, u, sp)
 }
 
-func (e *Evaluator) valueOf(v *variable, u use, sp space) value.Set {
+func (e *names) valueOf(v *variable, u use, sp space) value.Set {
 	f, binds, home := v.file, v.binds, v.home
 	if len(binds) == 0 {
 		return nil
@@ -116,7 +69,7 @@ func (e *Evaluator) valueOf(v *variable, u use, sp space) value.Set {
 	if annotated != nil && sp != typeSpace {
 		declared = e.declaredType(f, annotated)
 	}
-	if e.saysNothing(declared) {
+	if e.types.saysNothing(declared) {
 		found := assigned()
 		if slices.ContainsFunc(reaching, func(i int32) bool { return f.AllBinds[i].Kind != ir.Define && f.AllBinds[i].Kind != ir.Link }) && sp != typeSpace {
 			found = found.Union(shared())
@@ -133,31 +86,7 @@ func (e *Evaluator) valueOf(v *variable, u use, sp space) value.Set {
 			return narrowed
 		}
 	}
-	return e.typed(declared, func() value.Set { return assigned().Union(shared()) })
-}
-
-// applicable appends the binds that can answer a use: those that suit its space best
-// and, where order matters, belong to the declaration in force.
-func applicable(f *index.File, binds []int32, entries []index.Entry, u use, sp space) []int32 {
-	best, ordered := lastResort, f.Ordered(entries[0].Home) && u.at != 0
-	for _, en := range entries {
-		b := &f.AllBinds[en.Bind]
-		suits := suits(f, b, en.Home, sp)
-		if suits < best {
-			continue
-		}
-		declares := b.Kind == ir.Declare || b.Kind == ir.Parameter
-		if ordered && declares && b.At > u.at {
-			break
-		}
-		if suits > best || ordered && declares {
-			best, binds = suits, binds[:0]
-		}
-		if binds = append(binds, en.Bind); declares && f.AllBinds[binds[0]].Kind == ir.Assign { // a field may follow the methods that assign it
-			binds[0], binds[len(binds)-1] = en.Bind, binds[0]
-		}
-	}
-	return binds
+	return e.types.typed(declared, func() value.Set { return assigned().Union(shared()) })
 }
 
 func isAnnotated(f *index.File, b *ir.Bind) bool {
@@ -168,12 +97,12 @@ func isAnnotated(f *index.File, b *ir.Bind) bool {
 	return f.ParamsOf(ir.DeclID(x.A))[x.B].Type != 0
 }
 
-func (e *Evaluator) declaredType(f *index.File, b *ir.Bind) value.Set {
+func (e *names) declaredType(f *index.File, b *ir.Bind) value.Set {
 	if b.Kind != ir.Parameter {
-		return e.typeOf(f, b.Type)
+		return e.types.typeOf(f, b.Type)
 	}
 	x := f.Exprs[b.Value]
-	return e.parameterType(index.Def{File: f, ID: ir.DeclID(x.A)}, int(x.B))
+	return e.calls.parameterType(index.Def{File: f, ID: ir.DeclID(x.A)}, int(x.B))
 }
 
 // maxOverloads bounds how many declarations of one name in one scope are told apart.
@@ -181,7 +110,7 @@ const maxOverloads = 512
 
 // definitions returns the declarations of a name if they all hold at once, as
 // overloads, accessors and the parts of a merged type do.
-func (e *Evaluator) definitions(f *index.File, binds []int32, home ir.ScopeID, sp space) value.Set {
+func (e *names) definitions(f *index.File, binds []int32, home ir.ScopeID, sp space) value.Set {
 	together := f.Rules.StaticTypes || sp == typeSpace && !f.Rules.TypesAreValues
 	signatures := false
 	for _, i := range binds {
@@ -229,12 +158,12 @@ func markOverloads(s value.Set) value.Set {
 }
 
 // staticVariable has the type of its declaration, and the text or the functions assigned to it.
-func (e *Evaluator) staticVariable(v *variable, u use, sp space, shared func() value.Set) value.Set {
+func (e *names) staticVariable(v *variable, u use, sp space, shared func() value.Set) value.Set {
 	f, binds := v.file, v.binds
 	first := &f.AllBinds[binds[0]]
 	var declared value.Set
 	if first.Type != 0 {
-		declared = e.typeOf(f, first.Type)
+		declared = e.types.typeOf(f, first.Type)
 	}
 	for _, i := range binds[:min(len(binds), 3)] {
 		if len(declared) == 0 && (first.Type == 0 || !f.Rules.ImplicitSelf) {
@@ -252,16 +181,16 @@ func (e *Evaluator) staticVariable(v *variable, u use, sp space, shared func() v
 		declared = declared.With(0, value.Exact)
 	}
 	if first.Type != 0 && first.Value != 0 && declared.Any(hasUnknownArguments) {
-		declared = e.completeArguments(declared, e.bindValue(f, binds[0], sp))
+		declared = e.types.completeArguments(declared, e.bindValue(f, binds[0], sp))
 	}
-	if !e.carries(declared) {
+	if !e.flows.carries(declared) {
 		return declared
 	}
-	return slices.Clip(declared).Union(e.carried(e.assigned(f, e.reaching(v, u), sp))).Union(shared())
+	return slices.Clip(declared).Union(e.flows.carried(e.assigned(f, e.reaching(v, u), sp))).Union(shared())
 }
 
 // assignedConstants returns the constants that some binds assign, or nil unless each assigns one.
-func (e *Evaluator) assignedConstants(f *index.File, binds []int32) (found value.Set) {
+func (e *names) assignedConstants(f *index.File, binds []int32) (found value.Set) {
 	if len(binds) > maxAssignments {
 		return nil
 	}
@@ -275,9 +204,9 @@ func (e *Evaluator) assignedConstants(f *index.File, binds []int32) (found value
 	return found
 }
 
-func (e *Evaluator) assigned(f *index.File, binds []int32, sp space) value.Set {
+func (e *names) assigned(f *index.File, binds []int32, sp space) value.Set {
 	var found value.Set
-	for _, i := range upTo(e, binds, maxAssignments, value.TooManyAssignments) {
+	for _, i := range upTo(&e.cells, binds, maxAssignments, value.TooManyAssignments) {
 		found = found.Union(e.bindValue(f, i, sp))
 	}
 	return found
@@ -285,12 +214,12 @@ func (e *Evaluator) assigned(f *index.File, binds []int32, sp space) value.Set {
 
 // narrowedByAssignment returns the part of a declared type that the assignments in
 // reach leave, or nil if they say no more than it does.
-func (e *Evaluator) narrowedByAssignment(f *index.File, reaching []int32, declared value.Set) value.Set {
+func (e *names) narrowedByAssignment(f *index.File, reaching []int32, declared value.Set) value.Set {
 	if !f.Rules.NarrowOnAssign && len(declared) < 2 {
 		return nil
 	}
 	var narrowed value.Set
-	for _, i := range upTo(e, reaching, maxAssignments, value.TooManyAssignments) {
+	for _, i := range upTo(&e.cells, reaching, maxAssignments, value.TooManyAssignments) {
 		if b := &f.AllBinds[i]; b.Kind == ir.Parameter || b.Value == 0 {
 			return nil
 		}
@@ -299,7 +228,7 @@ func (e *Evaluator) narrowedByAssignment(f *index.File, reaching []int32, declar
 			if ours && f.Rules.NarrowOnAssign {
 				narrowed = narrowed.Add(v)
 			} else if ours {
-				narrowed = narrowed.Union(declared.Filter(func(t *value.Value) bool { return e.isA(v, t) }))
+				narrowed = narrowed.Union(declared.Filter(func(t *value.Value) bool { return e.types.isA(v, t) }))
 			} else {
 				return nil
 			}
@@ -309,7 +238,7 @@ func (e *Evaluator) narrowedByAssignment(f *index.File, reaching []int32, declar
 }
 
 // bindValue returns the value that one bind gives its name.
-func (e *Evaluator) bindValue(f *index.File, i int32, sp space) value.Set {
+func (e *names) bindValue(f *index.File, i int32, sp space) value.Set {
 	b := &f.AllBinds[i]
 	x := f.Exprs[b.Value]
 	switch {
@@ -318,7 +247,7 @@ func (e *Evaluator) bindValue(f *index.File, i int32, sp space) value.Set {
 	case b.Kind == ir.Link || sp == typeSpace:
 		return e.cells.Get(valueOfBind+memo.Topic(sp), index.Mix(f.Hash, uint64(i)), func() value.Set {
 			if b.Kind != ir.Link && (x.Kind == ir.Index || x.Kind == ir.Binary) {
-				return value.ClassesOf(e.typeOf(f, b.Value))
+				return value.ClassesOf(e.types.typeOf(f, b.Value))
 			}
 			return e.resolve(f, b.Value, sp)
 		})
@@ -337,7 +266,7 @@ func (e *Evaluator) bindValue(f *index.File, i int32, sp space) value.Set {
 
 // symbolsOf returns what a variable's name denotes: the variable, unless each bind that
 // reaches the use is a declaration or an import, as with a function that is defined twice.
-func (e *Evaluator) symbolsOf(v *variable, u use) value.Set {
+func (e *names) symbolsOf(v *variable, u use) value.Set {
 	f := v.file
 	isVariable := func(i int32) bool { return f.AllBinds[i].Kind != ir.Define && f.AllBinds[i].Kind != ir.Link }
 	reaching := e.reaching(v, u)

@@ -1,0 +1,55 @@
+package resolve
+
+import (
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/memo"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// fromWildcards seeks a name in what a scope imports wholesale. Later imports win.
+func (e *names) fromWildcards(f *index.File, scope ir.ScopeID, name string, sp space, accept filter) value.Set {
+	if name == f.Rules.DefaultExport || name == ir.WholeModule {
+		return nil
+	}
+	var weak value.Set
+	for _, row := range e.view.Wildcards(f, scope, name) {
+		for _, from := range e.wildcardSources(f, f.Wildcards[row]) {
+			if found := accept.apply(e.offered(from, name, sp)); found != nil && !isDeclarationOnly(found) {
+				return found
+			} else if found != nil {
+				weak = weak.Union(found)
+			}
+		}
+	}
+	return weak
+}
+
+func (e *names) wildcardSources(f *index.File, w ir.Wildcard) value.Set {
+	return e.cells.Get(typeOfExpr, ^index.ExprKey(f, w.From), func() value.Set { return e.resolve(f, w.From, typeSpace) })
+}
+
+func (e *names) offered(from *value.Value, name string, sp space) value.Set {
+	return e.cells.Get(exportedByName+memo.Topic(sp), index.Mix(from.Hash, index.HashOf(name)), func() value.Set { return e.offeredBy(from, name, sp) })
+}
+
+// offeredBy returns what a wildcard import of from brings in under a name.
+func (e *names) offeredBy(from *value.Value, name string, sp space) value.Set {
+	switch {
+	case from.Kind == value.External:
+		if f := e.view.Prelude(from.Name); f != nil {
+			return e.inFile(f, name, sp)
+		}
+	case from.Kind == value.Module && from.File != nil:
+		return e.inFile(from.File, name, sp)
+	case from.Kind == value.Module:
+		found := e.inUnit(from.Name, nil, name, sp)
+		if u := e.view.Unit(from.Name); found != nil && len(u.Files) == 1 && !u.Files[0].OffersWholesale(name) {
+			return nil
+		}
+		return found
+	case from.Kind == value.Class || from.Kind == value.Instance:
+		return e.members.declaredMember(from, from, name, sp)
+	}
+	return nil
+}
