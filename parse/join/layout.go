@@ -178,13 +178,9 @@ func (l *layout) Ambient(file ir.Source) []ir.Target {
 	return targets
 }
 
-func sourceOf(in link.Input) ir.Source {
-	return ir.Source{Path: in.Path, Package: in.Facts.Str(in.Facts.Package)}
-}
-
 // lookups visits what each import and each qualified name of a file leads to.
 func (l *layout) lookups(in link.Input, visit func(lookup)) {
-	source, f := sourceOf(in), in.Facts
+	source, f := in.Facts.Source(in.Path), in.Facts
 	imports := make([]ir.Target, len(f.Imports))
 	for i, imported := range f.Imports {
 		found := l.resolve(source, f.Str(imported.Path), imported.Kind)

@@ -112,7 +112,7 @@ func (f *family) survey(program link.Program) (_ link.Program, notices []string)
 	}
 	project := ir.Project{Manifests: program.Manifests}
 	for _, in := range program.Files {
-		project.Sources = append(project.Sources, sourceOf(in))
+		project.Sources = append(project.Sources, in.Facts.Source(in.Path))
 	}
 	l := newLayout(f.original, project)
 	if l == nil {

@@ -79,8 +79,7 @@ func readLayoutCase(t *testing.T, name string) (c layoutCase) {
 	for file, content := range sources {
 		source := ir.Source{Path: file}
 		if content != nil {
-			facts := lang.All[languageOf(file)].Lower(file, content)
-			source.Package = facts.Str(facts.Package)
+			source = lang.All[languageOf(file)].Lower(file, content).Source(file)
 		}
 		c.project.Sources = append(c.project.Sources, source)
 	}
