@@ -132,7 +132,7 @@ func (a *assembler) number(p *part) {
 // imported returns the nodes that importing a unit depends on.
 func (a *assembler) imported(from *index.File, unit string) []graph.NodeID {
 	module, ok := a.modules[index.UnitKey{Family: from.Language.Family, Unit: unit}]
-	if !ok || unit == from.Unit || from.Rules.NearestDefinition {
+	if !ok || unit == from.Unit || from.Rules.UnitsSpanPrograms {
 		return nil
 	}
 	return []graph.NodeID{module}

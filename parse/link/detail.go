@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,10 +43,8 @@ func parameterName(f *index.File, p ir.Param) string {
 		return "**" + name
 	case p.Flags&ir.Variadic == 0 || strings.Contains(f.Str(p.TypeText), "..."):
 		return name
-	case f.Rules.Mapping != "" && !f.Rules.IndexedMembers:
-		return "*" + name
 	default:
-		return "..." + name
+		return cmp.Or(f.Rules.RestSign, "...") + name
 	}
 }
 

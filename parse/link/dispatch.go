@@ -88,11 +88,11 @@ func (d *dispatch) addImplementations(contract *resolve.TypeSummary, having map[
 			}
 		}
 	}
-	if methods == 0 && !contract.File.Rules.StaticTypes {
+	if methods == 0 && !contract.File.Rules.TypedSignatures {
 		return
 	}
 	confidence := graph.Certain
-	if !contract.File.Rules.StaticTypes {
+	if !contract.File.Rules.TypedSignatures {
 		confidence = graph.Inferred // only names and numbers of parameters were compared
 	}
 	for _, t := range candidates {
@@ -123,7 +123,7 @@ func meets(have resolve.MemberSummary, want resolve.MemberSummary) bool {
 		return false
 	}
 	h, w := have.Shape, want.Shape
-	if have.File == nil || want.File == nil || !want.File.Rules.StaticTypes {
+	if have.File == nil || want.File == nil || !want.File.Rules.TypedSignatures {
 		return want.File == nil || h.Required <= w.Params
 	}
 	return h.Params == w.Params && h.Results == w.Results && (h.Digest == w.Digest || h.Digest == 0 || w.Digest == 0)

@@ -42,7 +42,7 @@ func (g guesser) candidates(from *index.File, t *resolve.Target) []index.Def {
 		switch {
 		case s.File.Language.Family != from.Language.Family, !s.File.Sees(from), local && s.File != from,
 			s.IsMember() && !t.Member && !from.Rules.ImplicitSelf,
-			!s.IsMember() && t.Member && (t.Kind == resolve.ExternalTarget || from.Rules.ClosedLibraries),
+			!s.IsMember() && t.Member && (t.Kind == resolve.ExternalTarget || from.Rules.CompleteImports),
 			s.File.Test && !from.Test && t.Kind == resolve.ExternalTarget:
 			continue
 		}

@@ -47,7 +47,7 @@ func (s Def) IsMember() bool {
 // are open, a Static one is instead stored in whatever value the Owner has.
 func (s Def) IsAttached() bool {
 	d := s.Decl()
-	return d.Owner != 0 && (!d.Is(ir.Static) || !s.File.Rules.OpenFields)
+	return d.Owner != 0 && (!d.Is(ir.Static) || s.File.Rules.FixedMembers)
 }
 
 // DeclaredIn returns the part of a list sorted by scope that is declared in the body of s.

@@ -103,7 +103,7 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 // selfField returns the type whose field a store to target declares, or zero.
 func (f *File) selfField(target ir.ExprID) ir.DeclID {
 	x := f.Exprs[target]
-	if !f.Rules.OpenFields || x.Kind != ir.Member || f.Exprs[f.Plain(x.X())].Kind != ir.Self {
+	if f.Rules.FixedMembers || x.Kind != ir.Member || f.Exprs[f.Plain(x.X())].Kind != ir.Self {
 		return 0
 	}
 	method, owner := f.Enclosing(ir.ScopeID(f.Exprs[f.Plain(x.X())].A))

@@ -98,7 +98,7 @@ func (f *File) listDecl(s Def) {
 	case s.ReopensNamespace() && d.Type == 0 && f.HasWildcards(d.Body):
 		f.list(Listing{Kind: NamespacesImporting, Owner: f.UnitAround(d.Body)}, s, "")
 	}
-	if d := s.Decl(); f.Rules.OpenSelf && d.Kind >= ir.Class && d.Kind <= ir.Enum {
+	if d := s.Decl(); !f.Rules.FixedMembers && d.Kind >= ir.Class && d.Kind <= ir.Enum {
 		for _, base := range f.List(d.Bases) {
 			if x := f.Exprs[base]; x.Kind == ir.Meta {
 				base = x.X()

@@ -98,7 +98,7 @@ func (f *File) settle(group []Entry) {
 			visible := f.Scopes[scope].Kind != ir.MemberScope || f.Rules.ImplicitSelf
 			if len(found) > 0 && visible && (!f.Ordered(scope) || found[0].Bind < assigns[i].Bind) {
 				assigns[i].Home = scope
-			} else if scope == 0 && f.Rules.StaticTypes {
+			} else if scope == 0 && f.Rules.DeclaredVariables {
 				f.Outward = append(f.Outward, assigns[i].Bind)
 				break
 			} else if scope == 0 {
@@ -116,7 +116,7 @@ func (f *File) IsLocal(scope ir.ScopeID) bool {
 }
 
 // Ordered reports whether the variables of a scope are unseen before their declaration.
-func (f *File) Ordered(scope ir.ScopeID) bool { return f.Rules.DeclareBeforeUse && f.IsLocal(scope) }
+func (f *File) Ordered(scope ir.ScopeID) bool { return f.Rules.DeclaredVariables && f.IsLocal(scope) }
 
 // InScope returns the entries of a sorted group that live in a scope.
 func InScope(group []Entry, scope ir.ScopeID) []Entry {

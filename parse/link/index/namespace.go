@@ -13,7 +13,7 @@ import (
 //	namespace db { void reset() { open(); } } // b.cc: the call reaches a.cc
 func (s Def) ReopensNamespace() bool {
 	d := s.Decl()
-	return d.Kind == ir.Namespace && (d.Type != 0 || d.Is(ir.Partial) && s.File.Rules.StaticTypes && !s.File.Prelude)
+	return d.Kind == ir.Namespace && (d.Type != 0 || d.Is(ir.Partial) && !s.File.Rules.ReopenedTypes && !s.File.Prelude)
 }
 
 // The keys of the units that no Layout knows start, or are joined, with a byte that no

@@ -36,7 +36,7 @@ func (f *File) indexPlaces() {
 		switch x.Kind {
 		case ir.Declared:
 			d := &f.Decls[x.A]
-			wants[i] = d.Kind == ir.Object || d.Kind == ir.Function && !d.Is(ir.Abstract) && (!f.Rules.StaticTypes || d.Is(ir.Anonymous|ir.Unbound))
+			wants[i] = d.Kind == ir.Object || d.Kind == ir.Function && !d.Is(ir.Abstract) && (!f.Rules.TypedSignatures || d.Is(ir.Anonymous|ir.Unbound))
 		case ir.Call, ir.New, ir.Literal, ir.Tuple, ir.Union:
 			for _, item := range f.List(x.Items()) {
 				wants[i] = record(item, here) && x.Kind != ir.New || wants[i]
@@ -45,7 +45,7 @@ func (f *File) indexPlaces() {
 		case ir.Pair:
 			wants[i] = record(x.Y(), here)
 		case ir.Binary:
-			if x.Op.IsShortCircuit() || x.Op == ir.Add && f.Rules.StaticTypes { // `options ?? {…}`, `clicked += e => …`
+			if x.Op.IsShortCircuit() || x.Op == ir.Add { // `options ?? {…}`, `clicked += e => …`
 				first := record(x.X(), here)
 				wants[i] = record(x.Y(), here) || first
 			}

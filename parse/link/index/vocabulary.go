@@ -12,8 +12,7 @@ type WordKind uint8
 // The kinds of word.
 const (
 	FunctionWord WordKind = iota // a function is declared or imported under it, where values have any member
-	ContractWord                 // an interface has a member of that name; the empty word, if there is any interface
-	AccessorWord                 // a getter or a setter has that name
+	ContractWord                 // a Structural interface has a member of that name; the empty word, if there is any
 	wordKinds
 )
 
@@ -24,13 +23,10 @@ func (k WordKind) dependency(name string) dependency {
 func (f *File) indexWords() {
 	for i := range f.Decls {
 		d := &f.Decls[i]
-		if d.Kind == ir.Function && d.Name != 0 && !f.Rules.StaticTypes {
+		if d.Kind == ir.Function && d.Name != 0 && !f.Rules.FixedMembers {
 			f.words[FunctionWord] = append(f.words[FunctionWord], f.Folded(f.Str(d.Name)))
 		}
-		if d.Is(ir.Getter | ir.Setter) {
-			f.words[AccessorWord] = append(f.words[AccessorWord], f.Folded(f.Str(d.Name)))
-		}
-		if d.Kind == ir.Interface || d.Is(ir.Structural) {
+		if d.Is(ir.Structural) {
 			f.words[ContractWord] = append(f.words[ContractWord], "")
 			for _, en := range InScope(f.Members, d.Body) {
 				f.words[ContractWord] = append(f.words[ContractWord], f.Str(f.AllBinds[en.Bind].Name))
@@ -38,7 +34,7 @@ func (f *File) indexWords() {
 		}
 	}
 	for _, b := range f.Binds {
-		if b.Kind == ir.Link && f.Exprs[b.Value].Kind != ir.Imported && !f.Rules.StaticTypes {
+		if b.Kind == ir.Link && f.Exprs[b.Value].Kind != ir.Imported && !f.Rules.FixedMembers {
 			f.words[FunctionWord] = append(f.words[FunctionWord], f.Folded(f.Str(b.Name)))
 		}
 	}

@@ -17,7 +17,7 @@ func (e *types) directBases(s index.Def) value.Set {
 			bases = bases.Union(e.concrete(e.eval(f, x.X())))
 		} else if x.Kind == ir.Meta {
 			bases = bases.Union(e.typeOf(f, x.X()).With(value.ClassSide, 0))
-		} else if found := e.typeOf(f, base); len(found) == 0 && !f.Rules.StaticTypes {
+		} else if found := e.typeOf(f, base); len(found) == 0 && !f.Rules.SeparateTypeNames {
 			bases = bases.Union(e.instances(e.concrete(e.eval(f, base))))
 		} else {
 			bases = bases.Union(e.concrete(found))

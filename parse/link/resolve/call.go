@@ -34,7 +34,7 @@ func (e *calls) callees(c call) value.Set {
 			}
 		case x.X() == 0:
 			values = value.ClassesOf(e.types.expected(f, c.ID))
-		case f.Rules.StaticTypes || f.Exprs[x.X()].Kind == ir.Super || f.Exprs[x.X()].Kind == ir.SelfType:
+		case f.Rules.SeparateTypeNames || f.Exprs[x.X()].Kind == ir.Super || f.Exprs[x.X()].Kind == ir.SelfType:
 			values = value.ClassesOf(e.types.concrete(e.types.typeOf(f, x.X())))
 		default:
 			values = e.types.concrete(e.eval(f, x.X()))
@@ -43,7 +43,7 @@ func (e *calls) callees(c call) value.Set {
 			if x.Kind == ir.Call && f.Rules.CallConverts && v.Kind == value.Class {
 				return value.Set{v}
 			}
-			if x.Kind == ir.Call && f.Rules.SeparateStatics && v.Kind == value.Class {
+			if x.Kind == ir.Call && f.Rules.UncallableVariables && v.Kind == value.Class {
 				return nil // it is a field's value, read
 			}
 			return e.callables(v).FlatMap(func(fn *value.Value) value.Set { return e.implementedFor(fn, c) })
@@ -140,7 +140,7 @@ func (e *calls) constructors(t *value.Value) value.Set {
 	var found value.Set
 	for i, a := range e.types.ancestry(t.Def) {
 		own := i == 0
-		if !own && (len(found) > 0 || t.File.Rules.StaticTypes && !t.File.Rules.InheritedConstructors) {
+		if !own && (len(found) > 0 || !t.File.Rules.InheritedConstructors) {
 			break
 		}
 		if a.Kind != value.Instance {

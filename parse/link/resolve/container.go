@@ -95,7 +95,7 @@ func (e *containers) asInstances(v *value.Value) value.Set {
 // within applies a container operation to each value. Where types are static, the
 // functions that a container holds stand beside it, and pass through.
 func (e *containers) within(containers value.Set, of func(v *value.Value) value.Set) value.Set {
-	static := e.view.File.Rules.StaticTypes
+	static := e.view.File.Rules.FixedTypes
 	return containers.FlatMap(func(v *value.Value) value.Set {
 		if static && (v.Kind == value.Flowing && v.Position > value.KeyedSlot || v.Kind == value.Function && v.Is(value.Indirect)) {
 			return value.Set{v}
@@ -233,9 +233,9 @@ func (e *containers) subscript(f *index.File, x ir.Expr) value.Set {
 	values := e.eval(f, x.X())
 	isGeneric := func(v *value.Value) bool {
 		return v.Kind == value.Class && v.Decl().Kind != ir.Enum || v.Kind == value.Function && !v.Is(value.Indirect) && len(e.types.typeParameters(v.Def)) > 0 ||
-			v.Kind == value.External && !f.Rules.StaticTypes && isTypeName(v.Name)
+			v.Kind == value.External && !f.Rules.SeparateTypeNames && isTypeName(v.Name)
 	}
-	if values.Any(isGeneric) && (f.Rules.TypesAreValues || f.Rules.StaticTypes) {
+	if values.Any(isGeneric) && (f.Rules.TypesAreValues || f.Rules.SeparateTypeNames) {
 		return e.types.apply(f, values.Filter(isGeneric), typeArguments(f, x.Y()))
 	}
 	if key := f.Exprs[x.Y()].Kind; f.Rules.IndexedMembers && (key == ir.Name || key == ir.Member) {
@@ -249,7 +249,7 @@ func (e *containers) subscript(f *index.File, x ir.Expr) value.Set {
 			return e.readGetters(found)
 		}
 	}
-	if f.Rules.StaticTypes && f.Rules.IndexMember == "" { // the key does not change the type
+	if f.Rules.FixedTypes && f.Rules.IndexMember == "" { // the key does not change the type
 		return e.item(values, nil)
 	}
 	return e.item(values, e.types.concrete(e.eval(f, x.Y())))

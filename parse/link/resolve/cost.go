@@ -41,7 +41,7 @@ func (e *overloads) cost(want, have value.Set) int {
 		}
 		best, worst = min(best, lowest), max(worst, lowest)
 	}
-	if e.view.File.Rules.StaticTypes {
+	if e.view.File.Rules.CheckedArguments {
 		return worst
 	}
 	return best
@@ -85,7 +85,7 @@ func (e *overloads) costOfOne(t, v *value.Value) int {
 		if t.IsOurs() && t.Decl().Kind == ir.Struct {
 			return 1
 		}
-		if primitive(t) || !rules.StaticTypes && !t.IsBuiltin(rules.Null) {
+		if primitive(t) || !rules.CheckedArguments && !t.IsBuiltin(rules.Null) {
 			return costMisfit
 		}
 		return 0
@@ -113,9 +113,9 @@ func (e *overloads) costOfFunction(t, fn *value.Value) int {
 		return costUnsure
 	case want == nil:
 		return costMisfit
-	case fn.Decl().Is(ir.Anonymous) && !fn.File.Rules.LooseArity && fn.File.Rules.StaticTypes && !fn.Accepts(len(want.PassedParameters())):
+	case fn.Decl().Is(ir.Anonymous) && !fn.File.Rules.LooseArity && fn.File.Rules.CheckedArguments && !fn.Accepts(len(want.PassedParameters())):
 		return costMisfit
-	case !fn.File.Rules.StaticTypes:
+	case !fn.File.Rules.CheckedArguments:
 		return 0
 	}
 	wanted, had := e.signatureTypes(want), e.signatureTypes(fn)
@@ -173,7 +173,7 @@ func (e *overloads) costOfType(t, v *value.Value, primitive func(*value.Value) b
 		return costBoxing + 50
 	}
 	switch {
-	case primitive(t) || primitive(v) || t.IsBuiltin(rules.String) || t.IsBuiltin(rules.Sequence) && rules.StaticTypes:
+	case primitive(t) || primitive(v) || t.IsBuiltin(rules.String) || t.IsBuiltin(rules.Sequence) && rules.CheckedArguments:
 		return costMisfit
 	case t.Kind == value.Instance && t.Decl().Is(ir.Structural) && v.Kind == value.Instance && !v.IsBuiltin(rules.String) && !v.IsBuiltin(rules.Integer):
 		return costUnsure

@@ -130,7 +130,7 @@ func (e *Evaluator) resolveMember(f *index.File, id ir.ExprID, sp space) value.S
 			return e.overloads.choose(property, call{})
 		}
 	}
-	if f.Rules.SeparateStatics {
+	if f.Rules.ReopenedTypes {
 		if undeclared, ok := e.view.Undeclared(f.LastName(x.X()), f.Str(name)); ok {
 			return e.declared(undeclared)
 		}

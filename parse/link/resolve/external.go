@@ -40,7 +40,7 @@ func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) 
 	}
 	owner := *e.likeliestOwner(value.Preferring(libraries, likely.Has), name)
 	owner.Identity, owner.Flags = v.Identity, owner.Flags|v.Flags&value.Inferred
-	if len(likely) == 0 || owner.IsBuiltin(rules.Top) || !rules.StaticTypes && owner.Kind == value.Instance && owner.Def != v.Def && v.Identity == 0 {
+	if len(likely) == 0 || owner.IsBuiltin(rules.Top) || !rules.FixedMembers && owner.Kind == value.Instance && owner.Def != v.Def && v.Identity == 0 {
 		owner.Flags |= value.Loose
 	}
 	return e.externalMember(value.Seal(owner), name)
@@ -80,7 +80,7 @@ func (e *members) externalMember(v *value.Value, name string) value.Set {
 		m.Recv = v
 	} else if v.Recv != nil {
 		m.Recv = v
-		m.Flags |= looseUnless(v.Identity != 0 || rules.StaticTypes && !v.Recv.HoldsOurs()) // a field of a library's value may hold anything
+		m.Flags |= looseUnless(v.Identity != 0 || rules.FixedMembers && !v.Recv.HoldsOurs()) // a field of a library's value may hold anything
 	}
 	return value.One(m)
 }

@@ -107,7 +107,7 @@ func (e *flows) carries(declared value.Set) bool {
 		case value.External:
 			return v.Identity != 0
 		case value.Foreign:
-			return e.libraries.tracks(v) || !e.view.File.Rules.StaticTypes && v.TypeName() == "Callable"
+			return e.libraries.tracks(v) || !e.view.File.Rules.FixedTypes && v.TypeName() == "Callable"
 		case value.Instance:
 			if v.File.Prelude && len(v.Args) > 0 && e.carries(v.Args[len(v.Args)-1]) {
 				return true
@@ -126,7 +126,7 @@ func (e *flows) carries(declared value.Set) bool {
 
 // carried returns the values that a declared type does not describe.
 func (e *flows) carried(values value.Set) value.Set {
-	static := e.view.File.Rules.StaticTypes
+	static := e.view.File.Rules.FixedTypes
 	return values.FlatMap(func(v *value.Value) value.Set {
 		switch {
 		case v.Kind == value.Flowing:

@@ -29,7 +29,7 @@ func (e *members) inherited(ancestry value.Set, name string, sp space, static bo
 			}
 		}
 		if own != nil && rules.ImplicitSelf && i > 0 && a.IsPrivate(name) {
-			continue // a private member is not inherited
+			continue // a bare name passes over a base's private member, and may find an outer one
 		}
 		if own != nil {
 			own = value.Present(e.seenThrough(own, a))
@@ -57,7 +57,7 @@ func (e *members) inherited(ancestry value.Set, name string, sp space, static bo
 			continue
 		}
 		own = value.Preferring(own, func(m *value.Value) bool {
-			return m.Kind != value.Function || m.Decl().Is(ir.Static) == static || rules.StaticTypes
+			return m.Kind != value.Function || m.Decl().Is(ir.Static) == static || rules.FixedMembers
 		})
 		isField := own.Any(func(m *value.Value) bool { return m.IsField() })
 		switch {
@@ -65,7 +65,7 @@ func (e *members) inherited(ancestry value.Set, name string, sp space, static bo
 			found = found.Union(own.Filter(func(m *value.Value) bool {
 				return !found.Any(func(nearer *value.Value) bool { return e.overloads.overrides(nearer, m) })
 			}))
-		case rules.OpenFields && isField && !e.isAnnotatedField(a.Def, name):
+		case !rules.FixedMembers && isField && !e.isAnnotatedField(a.Def, name):
 			found = found.Union(own) // an ancestor may assign it too, or give its type
 		case found != nil && !own.Any(value.IsDirectFunction) && e.isAnnotatedField(a.Def, name):
 			return own

@@ -80,7 +80,7 @@ func (e *libraries) asLibrary(callee *value.Value) *value.Value {
 	if callee.Is(value.Constructs) {
 		callee = callee.Recv
 	}
-	if callee.Kind == value.Class && callee.IsOurs() && e.known != nil && callee.File.Rules.Overriding {
+	if callee.Kind == value.Class && callee.IsOurs() && e.known != nil && callee.File.Rules.Subclassing {
 		for _, a := range e.types.ancestry(callee.Def) {
 			if e.traits(a)&Fresh != 0 {
 				return a

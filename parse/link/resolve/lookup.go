@@ -35,7 +35,7 @@ func (e *names) outer(f *index.File, name string, sp space) value.Set {
 			found = e.inUnit(f.Unit, f, name, sp)
 		}
 		// A definition in an included file may be private to those who include it.
-		if found == nil || isDeclarationOnly(found) || f.Rules.NearestDefinition && !f.Rules.Overloading {
+		if found == nil || isDeclarationOnly(found) || f.Rules.UnitsSpanPrograms && !f.Rules.Overloading {
 			included := e.fromWildcards(f, 0, name, sp, nil)
 			isMacro := included.Any(func(v *value.Value) bool { return v.Kind == value.Function && v.Decl().Is(ir.Macro) })
 			isNamesake := func(v *value.Value) bool {
@@ -96,7 +96,7 @@ func (e *names) unknownName(f *index.File, name string) value.Set {
 	for _, t := range f.Ambient {
 		libraries = libraries.Union(e.target(t).Filter((*value.Value).IsOutside))
 	}
-	if first, _ := utf8.DecodeRuneInString(name); f.Rules.ImplicitSelf && !f.Rules.CapitalisedMembers { // types come from packages, and members from types
+	if first, _ := utf8.DecodeRuneInString(name); f.Rules.CasedWildcards {
 		libraries = libraries.Filter(func(v *value.Value) bool { return isTypeName(v.QualifiedName()) != unicode.IsUpper(first) })
 	}
 	libraries = value.Preferring(libraries, func(v *value.Value) bool {
@@ -106,7 +106,7 @@ func (e *names) unknownName(f *index.File, name string) value.Set {
 	case len(libraries) == 1:
 		return value.One(value.Value{Kind: value.External, Name: libraries[0].QualifiedName() + f.Rules.Separator + name, Flags: looseUnless(f.Rules.UnknownIsExternal)})
 	case f.Rules.UnknownIsExternal || f.Prelude || len(libraries) > 1:
-		return value.One(value.Value{Kind: value.External, Name: name, Flags: looseUnless(f.Rules.ClosedLibraries || f.Prelude)})
+		return value.One(value.Value{Kind: value.External, Name: name, Flags: looseUnless(f.Rules.CompleteImports || f.Prelude)})
 	}
 	return nil
 }
@@ -202,7 +202,7 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 		if values == nil {
 			continue
 		}
-		if !f.Rules.NearestDefinition && !values.Any(func(v *value.Value) bool { return v.Kind == value.Function && !v.IsSignature() }) {
+		if !f.Rules.UnitsSpanPrograms && !values.Any(func(v *value.Value) bool { return v.Kind == value.Function && !v.IsSignature() }) {
 			if variants++; variants > maxVariants {
 				e.cells.Cut(value.TooManyDeclarations)
 				continue
@@ -234,7 +234,7 @@ func (e *names) nearest(found value.Set, from *index.File) value.Set {
 	if found.Any(isDefinition) {
 		found = found.Filter(isDefinition)
 	}
-	if !from.Rules.NearestDefinition {
+	if !from.Rules.UnitsSpanPrograms {
 		return found
 	}
 	if !found.Any(func(v *value.Value) bool { return v.Kind != value.Class }) {

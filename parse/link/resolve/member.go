@@ -98,7 +98,7 @@ func (e *members) member(v, self *value.Value, name string, sp space, derefs int
 		return found
 	}
 	found := e.undeclaredMember(v, self, name, sp)
-	if v.Is(value.Self) && !v.Is(value.Super) && rules.OpenSelf && !found.Any(func(m *value.Value) bool { return m.Kind != value.External }) {
+	if v.Is(value.Self) && !v.Is(value.Super) && !rules.FixedMembers && !found.Any(func(m *value.Value) bool { return m.Kind != value.External }) {
 		if below := e.memberOfSubtypes(v, v.Def, name, sp, 0); len(below) > 0 {
 			return below.Union(found)
 		}
@@ -170,7 +170,7 @@ func (e *members) moduleMember(m *value.Value, name string, sp space) value.Set 
 		}
 		return value.Set{m}.Union(e.names.inUnit(m.Name, nil, ir.WholeModule, valueSpace))
 	})
-	if found == nil && rules.OpenFields {
+	if found == nil && !rules.FixedMembers {
 		if stored := e.flows.stored(m, name); len(stored) > 0 {
 			return stored
 		}
@@ -190,7 +190,7 @@ func (e *members) functionMember(fn *value.Value, name string, sp space) value.S
 			return found
 		}
 	}
-	if fn.File.Rules.StaticTypes {
+	if fn.File.Rules.FixedMembers {
 		return nil
 	}
 	return value.One(value.Value{Kind: value.External, Name: "function" + fn.File.Rules.Separator + name, Flags: value.Loose})

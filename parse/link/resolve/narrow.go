@@ -11,7 +11,7 @@ import (
 // alone cannot say which function or which router it is. With no type, it is the value.
 func (e *types) typed(declared value.Set, actual func() value.Set) value.Set {
 	if e.saysNothing(declared) {
-		if len(declared) > 0 && e.view.File.Rules.StaticTypes {
+		if len(declared) > 0 && e.view.File.Rules.FixedTypes {
 			return declared
 		}
 		return actual()

@@ -28,7 +28,7 @@ func (e *Evaluator) operation(f *index.File, x ir.Expr) value.Set {
 	}
 	left, right := e.eval(f, x.X()), e.eval(f, x.Y())
 	if x.Op == ir.Add {
-		if f.Rules.StaticTypes && left.Any(func(v *value.Value) bool { return v.Kind == value.Function }) { // `clicked += handler` runs both
+		if left.Any(func(v *value.Value) bool { return v.Kind == value.Function }) { // `clicked += handler` runs both
 			return slices.Clip(left).Union(right)
 		}
 		l, isText := soleText(left)
@@ -72,18 +72,18 @@ func (e *Evaluator) arithmetic(op ir.Op, left, right value.Set) value.Set {
 	isOurs := func(v *value.Value) bool { return v.Kind == value.Instance && !v.File.Prelude }
 	isString := func(v *value.Value) bool { return v.IsBuiltin(rules.String) }
 	switch {
-	case left.Any(isOurs) && len(rules.Primitives) == 0:
+	case rules.UniformOperands && left.Any(isOurs):
 		return left.With(0, value.Exact)
-	case right.Any(isOurs) && rules.StaticTypes && len(rules.Primitives) == 0: // `2 * unit`
+	case rules.UniformOperands && right.Any(isOurs):
 		return right
-	case op == ir.Add && right.Any(isString) && !left.Any(func(v *value.Value) bool { return v.Kind == value.Foreign || len(v.Args) > 0 }) && (len(left) == 0 || rules.StaticTypes):
+	case op == ir.Add && right.Any(isString) && !left.Any(func(v *value.Value) bool { return v.Kind == value.Foreign || len(v.Args) > 0 }) && (len(left) == 0 || rules.FixedTypes):
 		return e.names.builtinInstance(rules.String)
 	case len(left) == 1 && len(right) == 1 && slices.Contains(rules.Primitives[left[0].TypeName()], right[0].TypeName()):
 		return right
 	case left.Any(func(v *value.Value) bool { return v.Origin.File != nil }): // `[f] + [g]`
 		return slices.Clip(left).Union(right)
 	}
-	return left
+	return left.With(0, value.Exact)
 }
 
 // promoted returns what v is as an operand of arithmetic.

@@ -42,7 +42,7 @@ func (e *overloads) choose(group value.Set, c call) value.Set {
 	} else {
 		group = value.Preferring(group, func(fn *value.Value) bool { return len(fn.PassedParameters()) >= len(c.arguments()) || takes(fn, c) })
 	}
-	if c.File != nil && c.File.Rules.Labels { // a function may have an Async twin
+	if c.File != nil && c.File.Rules.AsyncOverloads {
 		awaited := int(c.ID)+1 < len(c.File.Exprs) && c.File.Exprs[c.ID+1] == ir.Expr{Kind: ir.Await, A: int32(c.ID)}
 		group = value.Preferring(group, func(fn *value.Value) bool { return fn.Kind != value.Function || fn.Decl().Is(ir.Async) == awaited })
 	}
@@ -51,7 +51,7 @@ func (e *overloads) choose(group value.Set, c call) value.Set {
 	}
 	var best value.Set
 	lowest := math.MaxInt
-	distinct := group[0].File.Rules.StaticTypes // otherwise they are signatures of one function, tried in order
+	distinct := group[0].File.Rules.SimultaneousDeclarations // otherwise they are signatures of one function, tried in order
 	for _, fn := range group {
 		cost := e.callCost(fn, c)
 		if !distinct && cost < costMisfit {
@@ -116,7 +116,7 @@ func (e *overloads) callCost(fn *value.Value, c call) int {
 			continue
 		}
 		want := e.types.typeOf(fn.File, params[i].Type)
-		if fn.File.Rules.StaticTypes || want.Any(func(t *value.Value) bool { return t.Kind == value.TypeParam }) { // otherwise only its outer form counts
+		if fn.File.Rules.CheckedArguments || want.Any(func(t *value.Value) bool { return t.Kind == value.TypeParam }) { // otherwise only its outer form counts
 			want = e.types.substitute(want, e.types.environmentOf(fn, nil))
 		}
 		if name := impliedMember(c.File, arg); name != "" {
@@ -169,7 +169,7 @@ func (e *overloads) overrides(a, b *value.Value) bool {
 		return false
 	}
 	for i := range as {
-		if a.File.Label(as[i]) != b.File.Label(bs[i]) || (as[i].Flags^bs[i].Flags)&ir.Variadic != 0 && !a.File.Rules.FunctionalInterfaces {
+		if a.File.Label(as[i]) != b.File.Label(bs[i]) || (as[i].Flags^bs[i].Flags)&ir.Variadic != 0 {
 			return false
 		}
 		x := e.types.substitute(e.types.typeOf(a.File, as[i].Type), value.Environment{Bindings: a.Env})

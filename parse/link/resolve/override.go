@@ -65,7 +65,7 @@ func (e *tasks) summarise(self *value.Value, ancestors value.Set) {
 		summary.Ancestors = append(summary.Ancestors, a.Def)
 	}
 	overridable := ancestors.Filter(func(a *value.Value) bool {
-		return (!a.Is(value.Extended) || rules.Overloading) && (rules.Overriding || a.IsContract() && !rules.UnitMembers)
+		return (!a.Is(value.Extended) || rules.Overloading) && (rules.Subclassing || a.IsContract() && !a.Decl().Is(ir.Structural))
 	})
 	if len(overridable) > 0 {
 		for _, name := range e.contestedNames(self) {
@@ -73,7 +73,7 @@ func (e *tasks) summarise(self *value.Value, ancestors value.Set) {
 			summary.Overrides = e.appendOverrides(summary.Overrides, overridable, name, func() value.Set { return e.members.declaredMember(self, self, name, callSpace) })
 		}
 	}
-	if self.Decl().Is(ir.Structural) || !self.IsContract() && (rules.UnitMembers || !rules.StaticTypes) {
+	if self.Decl().Is(ir.Structural) || !self.IsContract() {
 		summary.Members = e.memberSummaries(self)
 	}
 	if len(summary.Overrides) > 0 || len(summary.Members) > 0 {
@@ -145,7 +145,7 @@ func (e *tasks) appendOverrides(overrides []Override, ancestors value.Set, name 
 		f := ancestor.File
 		for _, en := range f.Bound(ancestor.Decl().Body, name) {
 			b := &f.AllBinds[en.Bind]
-			if b.Kind != ir.Define || b.Flags&(ir.Constructor|ir.Final|ir.Anonymous) != 0 || b.Flags&ir.Static != 0 && (f.Rules.Overloading || f.Rules.SeparateStatics) {
+			if b.Kind != ir.Define || b.Flags&(ir.Constructor|ir.Final|ir.Anonymous) != 0 || b.Flags&ir.Static != 0 && f.Rules.StaticsHide {
 				continue
 			}
 			base := e.members.seenThrough(e.eval(f, b.Value), ancestor)

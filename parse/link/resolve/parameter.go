@@ -67,7 +67,7 @@ func (e *calls) givenByLibrary(fn index.Def) value.Set {
 // inheritedArgument returns what the method that fn overrides has for a parameter.
 func (e *calls) inheritedArgument(fn index.Def, i int) value.Set {
 	f, d := fn.File, fn.Decl()
-	if !f.Rules.Overriding || d.Is(ir.Constructor|ir.Static) || d.Owner != 0 || !fn.IsMember() {
+	if !f.Rules.Subclassing || d.Is(ir.Constructor|ir.Static) || d.Owner != 0 || !fn.IsMember() {
 		return nil
 	}
 	self := e.types.ownInstance(fn.Parent()).With(value.Super, 0)

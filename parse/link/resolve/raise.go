@@ -40,7 +40,7 @@ func (e *tasks) raise(from ir.DeclID, id ir.ExprID) {
 	if len(e.found.Raises) > 0 {
 		return
 	}
-	if name := f.LastName(id); isTypeName(name) && !f.Rules.ClosedLibraries {
+	if name := f.LastName(id); isTypeName(name) && !f.Rules.CapitalisedMembers {
 		e.found.Raises = append(e.found.Raises, Raise{From: from, Name: name})
 	} else if f.Rules.RaiseName != "" {
 		e.found.Raises = append(e.found.Raises, Raise{From: from, Name: f.Rules.RaiseName})

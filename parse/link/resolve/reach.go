@@ -47,7 +47,7 @@ func newVariable(f *index.File, binds []int32, home ir.ScopeID) variable {
 	for _, i := range binds {
 		b := &f.AllBinds[i]
 		v.definesOnly = v.definesOnly && (b.Kind == ir.Define || b.Kind == ir.Link)
-		if v.annotated == nil && !f.Rules.StaticTypes && isAnnotated(f, b) {
+		if v.annotated == nil && !f.Rules.FixedTypes && isAnnotated(f, b) {
 			v.annotated = b
 		}
 	}
@@ -85,14 +85,14 @@ func (e *names) reaching(v *variable, u use) []int32 {
 	f := v.file
 	owner, user := f.Scopes[v.home].Decl, f.Scopes[u.scope].Decl
 	all := v.binds[:min(len(v.binds), maxAssignments+1)]
-	if len(v.binds) == 0 || len(v.binds) == 1 && (u.at == 0 || user != owner || f.AllBinds[v.binds[0]].At <= u.at || f.Rules.StaticTypes) {
+	if len(v.binds) == 0 || len(v.binds) == 1 && (u.at == 0 || user != owner || f.AllBinds[v.binds[0]].At <= u.at || f.Rules.FixedTypes) {
 		return all
 	}
 	if u.at != 0 && user == owner {
 		own, _ := e.reachingIn(v, owner, u.at)
 		return append(own, v.elsewhere...)
 	}
-	if f.Scopes[v.home].Kind == ir.MemberScope && !f.Rules.StaticTypes {
+	if f.Scopes[v.home].Kind == ir.MemberScope && !f.Rules.FixedTypes {
 		return all
 	}
 	if u.at != 0 {
@@ -143,7 +143,7 @@ func (v *variable) sortByFunction() {
 		if (function != f.Scopes[v.home].Decl || b.Stmt == 0) && len(v.elsewhere) <= maxAssignments {
 			v.elsewhere = append(v.elsewhere, i)
 		}
-		if b.Stmt == 0 || b.Value == 0 && b.Type != 0 && !f.Rules.StaticTypes { // `x: int` assigns nothing
+		if b.Stmt == 0 || b.Value == 0 && b.Type != 0 && !f.Rules.FixedTypes { // `x: int` assigns nothing
 			continue
 		}
 		if v.assigners[function] == nil {

@@ -35,7 +35,7 @@ func (e *calls) result(c call) value.Set {
 	collects := callees.Any(func(v *value.Value) bool {
 		return v.Kind == value.Class || v.Kind == value.Function && v.File.Prelude && v.Recv == nil && slices.Contains(v.File.Rules.Collectors, v.Def.Name())
 	})
-	if collects && c.File.Rules.StaticTypes && e.flows.carries(found) {
+	if collects && c.File.Rules.FixedTypes && e.flows.carries(found) {
 		found = found.Union(e.flows.carried(e.unionOf(c.File, x.Items(), e.eval)))
 	}
 	return found
@@ -155,7 +155,7 @@ func (e *calls) returns(fn index.Def) value.Set {
 			return value.Set{e.types.ownInstance(fn.Parent())}
 		case d.Is(ir.Guard):
 			return nil
-		case d.Type == 0 && f.Rules.StaticTypes && d.IsNode() && !d.Is(ir.Unbound):
+		case d.Type == 0 && f.Rules.TypedSignatures && d.IsNode() && !d.Is(ir.Unbound):
 			return nil
 		}
 		return e.types.typed(e.types.typeOf(f, d.Type), func() value.Set { return e.returned(fn) })
@@ -175,7 +175,7 @@ func (e *calls) returned(fn index.Def) value.Set {
 			results = results.Union(e.eval(f, r.Value))
 		}
 	}
-	if !f.Rules.StaticTypes || d.Type != 0 {
+	if !f.Rules.FixedTypes || d.Type != 0 {
 		results, yields = results.With(value.Inferred|value.Indirect, 0), yields.With(value.Inferred|value.Indirect, 0)
 	}
 	switch {
@@ -207,11 +207,11 @@ func (e *calls) externalResult(v *value.Value, c call) value.Set {
 		}
 		given := func(arg ir.ExprID) bool {
 			return e.eval(c.File, arg).Any(func(a *value.Value) bool {
-				return a.IsOurs() || a.HoldsOurs() || a.Kind == value.Function && !rules.StaticTypes || a.Kind == value.Flowing
+				return a.IsOurs() || a.HoldsOurs() || a.Kind == value.Function && !rules.FixedTypes || a.Kind == value.Flowing
 			})
 		}
 		if v.HoldsOurs() || v.Recv != nil && v.Recv.HoldsOurs() ||
-			!rules.ClosedLibraries && (v.Recv != nil && !rules.StaticTypes || slices.ContainsFunc(c.arguments(), given)) {
+			!rules.ClosedLibraries && (v.Recv != nil && !rules.FixedMembers || slices.ContainsFunc(c.arguments(), given)) {
 			made.Flags |= value.Loose
 		}
 	}

@@ -114,7 +114,7 @@ func (e *names) lookupIn(f *index.File, entries []index.Entry, u use, sp space, 
 			return nil
 		}
 	}
-	if first.Kind == ir.Parameter && f.Rules.ImplicitReceivers && e.isUnwanted(index.Def{File: f, ID: ir.DeclID(f.Exprs[first.Value].A)}) {
+	if first.Kind == ir.Parameter && f.Rules.ImpliedParameter && e.isUnwanted(index.Def{File: f, ID: ir.DeclID(f.Exprs[first.Value].A)}) {
 		return nil
 	}
 	return e.variable(f, entries, u, sp)

@@ -15,7 +15,7 @@ func (e *types) self(f *index.File, scope ir.ScopeID) value.Set {
 	}
 	method, _ := f.Enclosing(scope)
 	d := &f.Decls[method]
-	if d.Is(ir.Static) && d.Owner != 0 && f.Rules.OpenFields {
+	if d.Is(ir.Static) && d.Owner != 0 && !f.Rules.FixedMembers {
 		return e.eval(f, d.Owner)
 	}
 	if d.Is(ir.Static) || method == 0 && f.Rules.SeparateStatics {

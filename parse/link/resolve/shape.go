@@ -24,7 +24,7 @@ type shape struct {
 func (e *tasks) memberSummaries(self *value.Value) []MemberSummary {
 	var members []MemberSummary
 	rules, isContract := self.File.Rules, self.Decl().Is(ir.Structural)
-	if !e.view.IsWord(index.ContractWord, "") {
+	if !e.view.IsWord(index.ContractWord, "") { // no interface is Structural
 		return nil
 	}
 	seen := map[uint64]index.Def{}
@@ -48,7 +48,7 @@ func (e *tasks) memberSummaries(self *value.Value) []MemberSummary {
 		members = append(members, summary)
 	}
 	for a := range e.members.allParts(e.types.ancestry(self.Def)) {
-		if a.File.Prelude && !rules.StaticTypes {
+		if a.File.Prelude && !rules.FixedMembers {
 			continue
 		}
 		for _, en := range index.InScope(a.File.Members, a.Decl().Body) {
@@ -56,7 +56,7 @@ func (e *tasks) memberSummaries(self *value.Value) []MemberSummary {
 			if b.Flags&(ir.Stub|ir.Constructor) != 0 {
 				continue
 			}
-			if b.Kind != ir.Define && !rules.StaticTypes {
+			if b.Kind != ir.Define && !rules.FixedMembers {
 				add(a.Def, a.File.Str(b.Name), index.Def{}, b.Flags)
 			} else if member := (index.Def{File: a.File, ID: ir.DeclID(a.File.Exprs[b.Value].A)}); b.Kind == ir.Define && member.Decl().Kind == ir.Function {
 				add(a.Def, member.Name(), member, b.Flags)
@@ -84,11 +84,11 @@ func (e *tasks) shapeOf(fn index.Def, s shape) shape {
 		if s.Params++; p.Flags&(ir.Omittable|ir.Variadic|ir.KeywordRest) == 0 {
 			s.Required++
 		}
-		if f.Rules.StaticTypes {
+		if f.Rules.TypedSignatures {
 			types = append(types, e.types.typeOf(f, p.Type))
 		}
 	}
-	if !f.Rules.StaticTypes {
+	if !f.Rules.TypedSignatures {
 		return s
 	}
 	if x := f.Exprs[d.Type]; x.Kind == ir.Tuple {

@@ -40,14 +40,8 @@ func (e *tasks) reference(ed Edge, id ir.ExprID) {
 		return
 	}
 	ed.Kind = graph.References
-	var named value.Set
-	if f.Rules.StaticTypes && !f.Rules.Overriding { // there are no getters, and the value is likely at hand
-		named = e.eval(f, id)
-	} else {
-		named = accessorsRun(f, e.resolve(f, id, valueSpace), id)
-	}
-	// Where methods have names of their own, a reference that is no property's is a method's.
-	if kind := f.Exprs[id].Kind; f.Rules.SeparateMethodNames && f.Rules.FunctionalInterfaces &&
+	named := accessorsRun(f, e.resolve(f, id, valueSpace), id)
+	if kind := f.Exprs[id].Kind; f.Rules.MethodReferences &&
 		(kind == ir.Path || kind == ir.Apply || !f.Rules.AccessorNames && !named.Any(func(v *value.Value) bool { return v.Is(value.ViaGetter) })) {
 		named = e.resolve(f, id, callSpace)
 	} else if f.Rules.AccessorNames {
@@ -71,11 +65,11 @@ func (e *tasks) mayNameFunction(id ir.ExprID) bool {
 	switch x := f.Exprs[id]; {
 	case x.Kind == ir.Name && !f.Rules.ImplicitSelf:
 		entries := f.EntriesOf(x)
-		return len(entries) == 0 || !f.IsLocal(entries[0].Home) || f.Rules.DeclareBeforeUse && f.AllBinds[entries[0].Bind].At > id || len(entries) > 8 ||
+		return len(entries) == 0 || !f.IsLocal(entries[0].Home) || f.Rules.DeclaredVariables && f.AllBinds[entries[0].Bind].At > id || len(entries) > 8 ||
 			slices.ContainsFunc(entries, func(en index.Entry) bool {
 				return f.AllBinds[en.Bind].Kind == ir.Link || f.Exprs[f.AllBinds[en.Bind].Value].Kind == ir.Declared
 			})
-	case x.Kind == ir.Member && !f.Rules.StaticTypes:
+	case x.Kind == ir.Member && !f.Rules.FixedMembers:
 		return e.view.IsWord(index.FunctionWord, f.Folded(f.Str(ir.Str(x.B))))
 	}
 	return true
@@ -134,7 +128,7 @@ func mayBeDispatched(fn *value.Value) bool {
 	case recv.Is(value.Exact) || recv.Kind == value.Class && !recv.Is(value.Self|value.Inferred) && recv.Decl().Kind != ir.Trait:
 		return false
 	}
-	return fn.File.Rules.Overriding || fn.Parent().Decl().Kind == ir.Trait
+	return fn.File.Rules.Subclassing || fn.Parent().Decl().Kind == ir.Trait
 }
 
 func (e *tasks) call(ed Edge, c call, implied bool) {
@@ -160,7 +154,7 @@ func (e *tasks) call(ed Edge, c call, implied bool) {
 			continue
 		case to.Kind == ExternalTarget && (implied || firm && (to.Called != "" || v.Is(value.Inferred) && v.Identity != 0)):
 			continue
-		case implied && x.Kind == ir.New && f.Rules.StaticTypes && !v.Is(value.Constructs):
+		case implied && x.Kind == ir.New && f.Rules.SeparateTypeNames && !v.Is(value.Constructs):
 			continue // a literal that leaves out its type
 		case to.Called != "" && doubtful, v.Is(value.Ambiguous) && guesses == MaxGuesses:
 			continue
@@ -223,7 +217,7 @@ func (e *tasks) unresolved(ed Edge, c call, callees value.Set, cut value.Bound) 
 		if ed.Reason, to.Called = graph.UnknownName, f.LastName(callee); to.Member {
 			ed.Reason = graph.UnknownMember
 		}
-	case to.Member && !f.Rules.StaticTypes || len(e.resolve(f, callee, callSpace)) == 0 && f.IsImported(x):
+	case to.Member && !f.Rules.FixedMembers || len(e.resolve(f, callee, callSpace)) == 0 && f.IsImported(x):
 		to.Called = f.LastName(callee)
 	}
 	if cut != 0 {

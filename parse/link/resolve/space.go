@@ -40,22 +40,22 @@ func suits(f *index.File, b *ir.Bind, home ir.ScopeID, sp space) suitability {
 	switch kind {
 	case ir.Module:
 		switch {
-		case sp == typeSpace && (!f.Rules.TypesAreValues || b.Kind == ir.Parameter) && (f.Rules.StaticTypes || f.IsLocal(b.Scope)),
+		case sp == typeSpace && (!f.Rules.TypesAreValues || b.Kind == ir.Parameter) && (f.Rules.SeparateTypeNames || f.IsLocal(b.Scope)),
 			sp == typeSpace && f.Rules.TypesAreValues && b.Type != 0 && f.Scopes[b.Scope].Kind == ir.MemberScope,
-			sp == callSpace && f.Rules.SeparateMethodNames && f.Rules.ImplicitSelf && !f.Rules.OpenOverloads:
+			sp == callSpace && f.Rules.UncallableVariables:
 			return unsuitable
 		case sp == typeSpace && !f.Rules.TypesAreValues, sp == callSpace && methodsApart:
 			return lastResort
 		}
 	case ir.Function:
-		if sp == typeSpace && (f.Rules.StaticTypes || f.Rules.TypesAreValues) {
+		if sp == typeSpace && (f.Rules.SeparateTypeNames || f.Rules.TypesAreValues) {
 			return unsuitable
 		} else if sp == typeSpace || sp.isValue() && (methodsApart || f.Rules.OpenOverloads) && b.Flags&(ir.Getter|ir.Setter) == 0 {
 			return lastResort
 		}
 	case ir.Variant:
 	case ir.Class, ir.Enum, ir.Namespace:
-		if sp != typeSpace && f.Rules.StaticTypes && !f.Rules.OpenOverloads {
+		if sp != typeSpace && f.Rules.SeparateTypeNames && !f.Rules.OpenOverloads {
 			return lastResort
 		}
 	default:

@@ -10,7 +10,7 @@ import (
 
 // stored returns what is stored in a member that the type of v does not declare.
 func (e *flows) stored(v *value.Value, name string) value.Set {
-	if !e.view.File.Rules.OpenFields {
+	if e.view.File.Rules.FixedMembers {
 		return nil
 	}
 	var found value.Set
@@ -47,7 +47,7 @@ func (e *flows) owners(v *value.Value, name string) []index.Def {
 // It forgets the cuts so far, which are not of these values.
 func (e *flows) outflow(f *index.File, id ir.ExprID, typed bool) value.Set {
 	e.cells.Trace.Cut = 0
-	if typed || f.Rules.StaticTypes {
+	if typed || f.Rules.FixedTypes {
 		return e.carried(e.eval(f, id))
 	}
 	return e.eval(f, id)
@@ -85,7 +85,7 @@ func (e *flows) passArguments(callee *value.Value, c call) {
 
 // declaredOnly returns a parameter's declared type where that decides what flows into it.
 func (e *flows) declaredOnly(fn index.Def, p *ir.Param) value.Set {
-	if fn.File.Rules.StaticTypes {
+	if fn.File.Rules.FixedTypes {
 		return nil
 	}
 	return e.types.typeOf(fn.File, p.Type)
@@ -98,7 +98,7 @@ func (e *flows) store(f *index.File, s *ir.Store) {
 		return
 	}
 	x := f.Exprs[f.Plain(target)]
-	if f.Rules.StaticTypes { // a variable, a field and the containers in them share one slot
+	if f.Rules.FixedTypes { // a variable, a field and the containers in them share one slot
 		for _, v := range e.eval(f, target) {
 			if v.IsField() {
 				e.send(*v.With(0, v.Flags), values)

@@ -3,7 +3,6 @@ package resolve
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -76,8 +75,8 @@ func (w *wording) texts(f *index.File, id ir.ExprID) []Text {
 		return w.anyOf(f, x.X(), x.Y())
 	case x.Kind == ir.Cast && x.A != 0, x.Kind == ir.Unary && (x.Op == ir.AddressOf || x.Op == ir.Dereference):
 		return w.texts(f, x.X())
-	case (x.Kind == ir.Call || x.Kind == ir.New) && slices.Contains(f.Rules.Formatters, f.LastName(x.X())):
-		return w.formatted(f, id)
+	case (x.Kind == ir.Call || x.Kind == ir.New) && f.Rules.Formatters[f.LastName(x.X())] != 0:
+		return w.formatted(f, id, f.Rules.Formatters[f.LastName(x.X())])
 	case x.Kind == ir.Name || x.Kind == ir.Member || x.Kind == ir.Path:
 		return w.named(f, id)
 	}
@@ -140,52 +139,6 @@ func (w *wording) followedBy(heads, tails []Text) (all []Text) {
 		}
 	}
 	return all
-}
-
-// formatted fills the `%s` and `{}` of a format: `Sprintf("/%s", id)`, `"/{}".format(id)`.
-func (w *wording) formatted(f *index.File, id ir.ExprID) (all []Text) {
-	x := f.Exprs[id]
-	args := f.List(x.Items())
-	if callee := f.Exprs[x.X()]; callee.Kind == ir.Member && f.KeyText(callee.X()) != "" {
-		args = append([]ir.ExprID{callee.X()}, args...)
-	}
-	if len(args) == 0 {
-		return hole(f, id)
-	}
-	for _, format := range w.texts(f, args[0]) {
-		filled, rest := constant(""), args[1:]
-		for _, p := range format {
-			for p.Hole.File == nil && p.Constant != "" {
-				before, verb, after := cutVerb(p.Constant)
-				shown := hole(f, 0)
-				switch positional := strings.HasPrefix(verb, "%") || verb == "{}"; {
-				case verb == "" || verb == "%%":
-					shown = constant(verb[:len(verb)/2])
-				case positional && len(rest) > 0:
-					shown, rest = w.texts(f, rest[0]), rest[1:]
-				}
-				filled, p.Constant = w.followedBy(w.followedBy(filled, constant(before)), shown), after
-			}
-			filled = w.followedBy(filled, []Text{{p}})
-		}
-		all = w.add(all, filled...)
-	}
-	return all
-}
-
-// cutVerb splits a format at its first `%…` or `{…}`. The verb is empty if it has none.
-func cutVerb(format string) (before, verb, after string) {
-	start := strings.IndexAny(format, "%{")
-	if start < 0 {
-		return format, "", ""
-	}
-	length := strings.IndexFunc(format[start+1:], func(r rune) bool {
-		return r == '}' || format[start] == '%' && (r >= 'a' && r <= 'z' || r == '%')
-	})
-	if length < 0 {
-		return format, "", ""
-	}
-	return format[:start], format[start : start+length+2], format[start+length+2:]
 }
 
 // named returns the texts that are assigned to a variable or a field, of those that reach its use:

@@ -46,7 +46,7 @@ func (e *types) typeOf(f *index.File, id ir.ExprID) value.Set {
 
 // indexedType is `T[K]` as a type: a generic type and its arguments, or a member's type.
 func (e *types) indexedType(f *index.File, x ir.Expr) value.Set {
-	if f.Rules.TypesAreValues || f.Rules.StaticTypes {
+	if f.Rules.TypesAreValues || f.Rules.SeparateTypeNames {
 		return e.instances(e.apply(f, e.resolve(f, x.X(), typeSpace), typeArguments(f, x.Y())))
 	}
 	whole := e.typeOf(f, x.X())

@@ -34,7 +34,7 @@ func (e *names) valueOf(v *variable, u use, sp space) value.Set {
 	first := &f.AllBinds[binds[0]]
 	if len(binds) == 1 && (first.Kind == ir.Link || first.Kind == ir.Define) {
 		found := e.bindValue(f, binds[0], sp)
-		if len(found) == 0 && first.Kind == ir.Link && f.Rules.StaticTypes && len(f.Wildcards) > 0 {
+		if len(found) == 0 && first.Kind == ir.Link && f.Rules.SeparateTypeNames && len(f.Wildcards) > 0 {
 			return nil // the import is of another space, and a wildcard may serve this one
 		}
 		return value.Present(found)
@@ -55,12 +55,12 @@ func (e *names) valueOf(v *variable, u use, sp space) value.Set {
 		}
 		return value.One(value.Value{Kind: value.Flowing, Def: index.Def{File: f, ID: f.Scopes[home].Decl}, Position: value.FieldSlot, Name: f.Str(first.Name)})
 	}
-	if f.Rules.StaticTypes {
+	if f.Rules.FixedTypes {
 		return value.Present(e.staticVariable(v, u, sp, shared))
 	}
 	reaching := e.reaching(v, u)
 	if len(reaching) == 0 {
-		if f.Rules.TypesAreValues && !f.IsLocal(home) && sp != typeSpace {
+		if f.Rules.BoundWhenRun && !f.IsLocal(home) && sp != typeSpace {
 			return nil // not yet assigned, so the name still has its outer meaning
 		}
 		reaching = binds[:min(len(binds), maxAssignments+1)]
@@ -111,11 +111,11 @@ const maxOverloads = 512
 // definitions returns the declarations of a name if they all hold at once, as
 // overloads, accessors and the parts of a merged type do.
 func (e *names) definitions(f *index.File, binds []int32, home ir.ScopeID, sp space) value.Set {
-	together := f.Rules.StaticTypes || sp == typeSpace && !f.Rules.TypesAreValues
+	together := f.Rules.SimultaneousDeclarations || sp == typeSpace && !f.Rules.TypesAreValues
 	signatures := false
 	for _, i := range binds {
 		b := &f.AllBinds[i]
-		if b.Kind != ir.Define && (b.Kind != ir.Link || !f.Rules.StaticTypes && home == 0 && f.Exports == 0) {
+		if b.Kind != ir.Define && (b.Kind != ir.Link || !f.Rules.SimultaneousDeclarations && home == 0 && f.Exports == 0) {
 			return nil
 		}
 		signatures = signatures || b.Flags&ir.Stub != 0
@@ -132,14 +132,14 @@ func (e *names) definitions(f *index.File, binds []int32, home ir.ScopeID, sp sp
 	var found value.Set
 	for _, i := range binds {
 		// Overload signatures say more than their implementation, unless they are only prototypes.
-		if b := &f.AllBinds[i]; !signatures || f.Rules.StaticTypes || b.Flags&ir.Stub != 0 || sp == typeSpace {
+		if b := &f.AllBinds[i]; !signatures || f.Rules.SimultaneousDeclarations || b.Flags&ir.Stub != 0 || sp == typeSpace {
 			found = found.Union(e.bindValue(f, i, sp))
 		}
 	}
-	if f.Rules.StaticTypes && f.Scopes[home].Kind != ir.MemberScope && found.Any(func(v *value.Value) bool { return v.File != nil && !v.Decl().Is(ir.Stub|ir.Macro) }) {
+	if f.Rules.SimultaneousDeclarations && f.Scopes[home].Kind != ir.MemberScope && found.Any(func(v *value.Value) bool { return v.File != nil && !v.Decl().Is(ir.Stub|ir.Macro) }) {
 		found = found.Filter(func(v *value.Value) bool { return v.File == nil || !v.Decl().Is(ir.Stub|ir.Macro) })
 	}
-	if signatures && !f.Rules.StaticTypes || f.Rules.Overloading || !f.Rules.StaticTypes && f.Scopes[home].Kind == ir.MemberScope && f.AllBinds[binds[0]].Flags&ir.Abstract != 0 {
+	if signatures && !f.Rules.SimultaneousDeclarations || f.Rules.Overloading || !f.Rules.SimultaneousDeclarations && f.Scopes[home].Kind == ir.MemberScope && f.AllBinds[binds[0]].Flags&ir.Abstract != 0 {
 		found = markOverloads(found)
 	}
 	return value.Present(found)
@@ -166,7 +166,7 @@ func (e *names) staticVariable(v *variable, u use, sp space, shared func() value
 		declared = e.types.typeOf(f, first.Type)
 	}
 	for _, i := range binds[:min(len(binds), 3)] {
-		if len(declared) == 0 && (first.Type == 0 || !f.Rules.ImplicitSelf) {
+		if len(declared) == 0 && (first.Type == 0 || !f.Rules.Subclassing) {
 			declared = e.bindValue(f, i, sp)
 		}
 	}
