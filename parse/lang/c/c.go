@@ -36,15 +36,13 @@ var Language = &ir.Language{
 		Globals:    []string{ir.GlobalModule},
 	},
 	Rules: &ir.Rules{
-		Separator:         ".",
-		DeclareBeforeUse:  true,
-		StaticTypes:       true,
-		UnknownIsExternal: true,
-		NearestDefinition: true,
-		CallConverts:      true,
-		LooseArity:        true,
-		// C converts and has no operators of a program's own, so `table + kind` is never of the enum's type.
-		Primitives: map[string][]string{"char": {"int"}, "short": {"int"}},
+		Typing:    ir.StaticTyping,
+		NameRules: ir.NameRules{Separator: ".", UnitsSpanPrograms: true, UnknownIsExternal: true},
+		CallRules: ir.CallRules{LooseArity: true, CallConverts: true},
+		Builtins: ir.Builtins{
+			// C converts and has no operators of a program's own, so `table + kind` is never of the enum's type.
+			Primitives: map[string][]string{"char": {"int"}, "short": {"int"}},
+		},
 	},
 }
 

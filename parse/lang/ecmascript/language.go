@@ -73,29 +73,17 @@ const (
 )
 
 var rules = &ir.Rules{
-	Reexports:         true,
-	IndexedMembers:    true,
-	Formatters:        []string{"URL"},
-	OpenSelf:          true,
-	Separator:         ".",
-	MemberOrder:       ir.ClassesFirst,
-	Overriding:        true,
-	OpenFields:        true,
-	LooseArity:        true,
-	OperandsAsResults: true,
-	String:            stringType,
-	Integer:           numberType,
-	Boolean:           booleanType,
-	Null:              nullType,
-	Top:               objectType,
-	Sequence:          arrayType,
-	Promise:           promiseType,
-	Generator:         "Generator",
-	CallMember:        callMember,
-	IterateMember:     symbolPrefix + "iterator",
-	NextMember:        "next",
-	DefaultExport:     defaultExport,
-	Collectors:        []string{"push", "unshift", "add", "set"},
+	NameRules:   ir.NameRules{Separator: ".", Reexports: true, DefaultExport: defaultExport},
+	MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, Subclassing: true, InheritedConstructors: true, IndexedMembers: true},
+	CallRules:   ir.CallRules{LooseArity: true},
+	ValueRules:  ir.ValueRules{OperandsAsResults: true},
+	Builtins: ir.Builtins{
+		String: stringType, Integer: numberType, Boolean: booleanType, Null: nullType, Top: objectType,
+		Sequence: arrayType, Promise: promiseType, Generator: "Generator", CallMember: callMember,
+		IterateMember: symbolPrefix + "iterator", NextMember: "next",
+		Collectors: []string{"push", "unshift", "add", "set"},
+		Formatters: map[string]ir.FormatStyle{"URL": ir.Verbatim},
+	},
 }
 
 // lowerer walks one tree, in evaluation order.

@@ -37,6 +37,7 @@ var Language = &ir.Language{
 func newRules() *ir.Rules {
 	r := *java.Language.Rules
 	r.ImplicitReceivers, r.ExtensionFunctions, r.OpenOverloads, r.TrailingFunction, r.AccessorNames = true, true, true, true, true
+	r.ImpliedParameter, r.UncallableVariables = true, false
 	r.CallMember, r.IndexMember = "invoke", "get"
 	return &r
 }

@@ -46,29 +46,24 @@ var Language = &ir.Language{
 		Globals:    []string{ir.GlobalModule},
 	},
 	Rules: &ir.Rules{
-		Separator:           ".",
-		TypesAreValues:      true,
-		ImplicitSelf:        true,
-		SeparateStatics:     true,
-		SeparateMethodNames: true,
-		UnknownIsExternal:   true,
-		NearestDefinition:   true,
-		MemberOrder:         ir.Linearized,
-		Overriding:          true,
-		OpenFields:          true,
-		OperandsAsResults:   true,
-		OpenSelf:            true,
-		String:              "String",
-		Integer:             "Integer",
-		Boolean:             nilType, // like nil, a truth value has no method of a repository
-		Null:                nilType,
-		Top:                 "Object",
-		Sequence:            arrayType,
-		Mapping:             hashType,
-		CallMember:          "call",
-		IndexMember:         "[]",
-		Collectors:          []string{"push", "append", "unshift", "prepend", "add", "store"},
-		Formatters:          []string{"format", "sprintf"},
+		NameRules: ir.NameRules{
+			Separator: ".", TypesAreValues: true, BoundWhenRun: true, ImplicitSelf: true, UnitsSpanPrograms: true,
+			UnknownIsExternal: true,
+		},
+		MemberRules: ir.MemberRules{
+			MemberOrder: ir.Linearized, Subclassing: true, StaticsHide: true, InheritedConstructors: true,
+			SeparateStatics: true, SeparateMethodNames: true, ReopenedTypes: true,
+		},
+		CallRules:  ir.CallRules{UncallableVariables: true},
+		ValueRules: ir.ValueRules{OperandsAsResults: true},
+		Builtins: ir.Builtins{
+			String: "String", Integer: "Integer",
+			Boolean: nilType, // like nil, a truth value has no method of a repository
+			Null:    nilType, Top: "Object", Sequence: arrayType, Mapping: hashType, CallMember: "call", IndexMember: "[]",
+			Collectors: []string{"push", "append", "unshift", "prepend", "add", "store"},
+			Formatters: map[string]ir.FormatStyle{"format": ir.Percents, "sprintf": ir.Percents},
+			RestSign:   "*",
+		},
 	},
 }
 
