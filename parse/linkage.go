@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/link"
 	"github.com/trailmark-mcp/trailmark/parse/surface"
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
@@ -20,7 +21,7 @@ type linkage struct {
 // sinks. It reuses what still holds of previous, which may be nil.
 func relink(ctx context.Context, program link.Program, sources []graph.SourceFile, previous *linkage) (data graph.Data, l *linkage, err error) {
 	previous, l = cmp.Or(previous, &linkage{}), &linkage{}
-	program.Libraries = surface.Watcher{}
+	program.Libraries, program.Qualifiers = surface.Watcher{}, all.Qualifiers
 	if l.resolved, err = link.Resolve(ctx, program, previous.resolved); err != nil {
 		return data, nil, err
 	}

@@ -31,6 +31,9 @@ type Framework struct {
 	Prelude string
 	// Macros are the names by which it declares members, or changes what some code means.
 	Macros []ir.MacroRule
+	// Qualifiers are the first segments of its names, where code can spell those with no import,
+	// as `boost` is of `boost::asio::connect`, or a folder of a repository may be named alike.
+	Qualifiers Words
 	// Transparent lists segments that only unwrap a value, and so are passed over in any
 	// external name: `connect().__enter__().execute` comes via `connect`.
 	Transparent Words

@@ -5,7 +5,7 @@ type HintKind uint8
 
 // The kinds of hint.
 const (
-	// RunsAsScript: the file tests whether it is the main program.
+	// RunsAsScript: the file is a program of its own, or tests whether it is run as one.
 	RunsAsScript HintKind = iota + 1
 	// ImportsRelatively: the file has an import that starts at its own folder.
 	ImportsRelatively

@@ -64,6 +64,8 @@ const ConventionsType = "__conventions"
 type Project struct {
 	Sources   []Source          // the family's files, sorted by path
 	Manifests map[string][]byte // UTF-8 content by path
+	// Qualifiers are the first segments of the names of the libraries that we know of.
+	Qualifiers []string
 }
 
 // Source is a file as a Layout sees it.

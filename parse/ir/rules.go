@@ -207,6 +207,9 @@ type Builtins struct {
 	Collectors []string
 	// Formatters are the functions and methods that make a string of a format and some values.
 	Formatters map[string]FormatStyle
+	// TextKeepers give the text of their receiver, or else of their first argument: `p.as_str()`,
+	// `new URL(p)`. A function of a type does so if both are listed: `String::from(p)`.
+	TextKeepers []string
 	// RaiseName is a name under which every raise can be found, such as "panic".
 	RaiseName string
 	// RestSign is written before a Variadic parameter, if that is not "...".
@@ -218,7 +221,6 @@ type FormatStyle uint8
 
 // The styles of format.
 const (
-	Verbatim FormatStyle = iota + 1 // it has none
-	Percents                        // `%s`, `%2$s`, `%[2]s`, `%%`
+	Percents FormatStyle = iota + 1 // `%s`, `%2$s`, `%[2]s`, `%%`
 	Braces                          // `{}`, `{1}`, `{{`
 )

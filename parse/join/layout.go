@@ -39,7 +39,7 @@ func newLayout(family *ir.Family, whole ir.Project) *layout {
 	for _, source := range whole.Sources {
 		var name string
 		if name, source.Path = unqualify(source.Path); projects[name] == nil {
-			projects[name] = &ir.Project{Manifests: map[string][]byte{}}
+			projects[name] = &ir.Project{Manifests: map[string][]byte{}, Qualifiers: whole.Qualifiers}
 		}
 		projects[name].Sources = append(projects[name].Sources, source)
 	}

@@ -40,7 +40,9 @@ type Program struct {
 	Preludes  []Input           // the lowered prelude of each family among Files
 	Manifests map[string][]byte // UTF-8 content by path, for all families
 	Libraries resolve.Libraries // may be nil; the same for every State that follows from another
-	Workers   int               // zero means one for each core
+	// Qualifiers gives a language's part of ir.Project.Qualifiers, by its key. It may be nil.
+	Qualifiers func(language string) []string
+	Workers    int // zero means one for each core
 }
 
 // State is a resolved program. It is immutable, and can be shared.
@@ -81,7 +83,7 @@ func Resolve(ctx context.Context, program Program, previous *State) (*State, err
 		previous = &State{index: &index.Index{}}
 	}
 	s := &State{libraries: program.Libraries, workers: cmp.Or(program.Workers, runtime.GOMAXPROCS(0)), token: new(byte), parent: previous.token}
-	s.index, s.changes = index.New(index.Sources{Files: program.Files, Preludes: program.Preludes, Manifests: program.Manifests}, previous.index, s.workers)
+	s.index, s.changes = index.New(index.Sources{Files: program.Files, Preludes: program.Preludes, Manifests: program.Manifests, Qualifiers: program.Qualifiers}, previous.index, s.workers)
 	s.passes, s.nodes = make([]*pass, len(s.index.Files)), make([]*fileNodes, len(s.index.Files))
 	earlier := make(map[*index.File]int, len(previous.passes))
 	for i, f := range previous.index.Files {

@@ -67,6 +67,14 @@ func Prelude(family *ir.Family, languages []*ir.Language) []txtar.File {
 	return files
 }
 
+// Qualifiers returns those of the frameworks that code in a language can use.
+func Qualifiers(key string) (names []string) {
+	for _, f := range Of(key) {
+		names = append(names, f.Qualifiers.List()...)
+	}
+	return names
+}
+
 // Manifests returns a function that reports whether a framework of one of some languages
 // reads the file at a path.
 func Manifests(keys ...string) (reads func(path string) bool) {

@@ -29,7 +29,7 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 			require(!seen[[2]string{key, f.Name}], "it is listed twice; make it one value", framework.Words(key))
 			seen[[2]string{key, f.Name}] = true
 		}
-		require(f.Prelude != "" || f.APIs != nil || f.Controllers != nil || f.Declarations != nil || f.Exports != nil ||
+		require(f.Prelude != "" || f.Qualifiers != "" || f.APIs != nil || f.Controllers != nil || f.Declarations != nil || f.Exports != nil ||
 			f.Macros != nil || f.Marks != nil || f.Manifests != nil || f.Sinks != nil || f.Clients != nil, "it says nothing that can match", "")
 
 		patterns, methods := []framework.Words{f.Views.Hooks}, []framework.Method{}

@@ -16,11 +16,8 @@ import (
 
 // stillNaming lists the files that hold knowledge which belongs in a framework's value. It may only shrink.
 var stillNaming = []string{
-	"lang/c/layout.go",
-	"lang/java/layout.go",
 	"lang/php/models.go", "lang/php/routes.go",
 	"lang/ruby/classes.go", "lang/ruby/macros.go", "lang/ruby/methods.go", "lang/ruby/routes.go", "lang/ruby/ruby.go",
-	"lang/swift/layout.go",
 }
 
 const (

@@ -3,8 +3,9 @@ package c
 import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
 var boost = &fw.Framework{
-	Name:      "Boost",
-	Languages: cpp,
+	Name:       "Boost",
+	Languages:  cpp,
+	Qualifiers: "boost",
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "boost::process", Names: "system child spawn"},
 		{Class: fw.Deserializes, Modules: "boost::archive", Via: fw.Direct, Names: "text_iarchive binary_iarchive xml_iarchive"},

@@ -18,6 +18,6 @@ var All = slices.Concat([]*fw.Framework{
 	grpc,
 	qt,
 	boost,
-}, databases, interpreters, formats, network)
+}, databases, interpreters, formats, network, namespaces)
 
 const both, cpp fw.Words = "c cpp", "cpp"

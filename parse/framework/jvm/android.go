@@ -3,8 +3,9 @@ package jvm
 import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
 var android = &fw.Framework{
-	Name:      "Android",
-	Languages: both,
+	Name:       "Android",
+	Languages:  both,
+	Qualifiers: "android androidx",
 	Declarations: []fw.Declaration{
 		{
 			What: "component", Imports: "android androidx", Bases: "*Activity *Service BroadcastReceiver",

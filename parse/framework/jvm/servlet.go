@@ -5,8 +5,9 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 const servletAPI = "javax.servlet jakarta.servlet"
 
 var servlet = &fw.Framework{
-	Name:      "Servlet",
-	Languages: both,
+	Name:       "Servlet",
+	Languages:  both,
+	Qualifiers: "jakarta",
 	APIs: []fw.API{{Modules: "javax.servlet.annotation jakarta.servlet.annotation", Rules: []fw.Rule{
 		{Names: "WebServlet", On: fw.OnClass, Path: "0 value urlPatterns"},
 	}}},

@@ -3,8 +3,9 @@ package swift
 import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
 var foundation = &fw.Framework{
-	Name:      "Foundation",
-	Languages: swift,
+	Name:       "Foundation",
+	Languages:  swift,
+	Qualifiers: "Foundation",
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "Foundation.Process", Via: fw.Direct, Names: "run launch launchedProcess"},
 		{Class: fw.RunsCode, Modules: "Foundation", Via: fw.Direct, Names: "NSExpression"},

@@ -3,8 +3,9 @@ package swift
 import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
 var vapor = &fw.Framework{
-	Name:      "Vapor",
-	Languages: swift,
+	Name:       "Vapor",
+	Languages:  swift,
+	Qualifiers: "Vapor",
 	Prelude: `
 -- Vapor.swift --
 struct HTTPMethod {}

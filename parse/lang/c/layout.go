@@ -14,11 +14,12 @@ const unit = "c"
 
 // layout finds included files without knowing the include path.
 type layout struct {
-	byName map[string][]string // paths by their last segment in lower case, sorted
+	byName    map[string][]string // paths by their last segment in lower case, sorted
+	libraries []string
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := layout{byName: map[string][]string{}}
+	l := layout{byName: map[string][]string{}, libraries: project.Qualifiers}
 	for _, source := range project.Sources {
 		name := strings.ToLower(path.Base(source.Path))
 		l.byName[name] = append(l.byName[name], source.Path)
@@ -33,9 +34,8 @@ func (layout) Unit(ir.Source) string { return unit }
 func (layout) Child(string, string) ir.Target { return ir.Target{} }
 
 // Root implements ir.Layout. The namespaces of well-known C++ libraries are surely external.
-func (layout) Root(_ ir.Source, name string) ir.Target {
-	switch name {
-	case "std", "absl", "asio", "boost", "Eigen", "fmt", "folly", "google", "grpc", "llvm", "nlohmann", "pybind11", "testing":
+func (l layout) Root(_ ir.Source, name string) ir.Target {
+	if name == "std" || slices.Contains(l.libraries, name) {
 		return ir.Target{External: name}
 	}
 	return ir.Target{}

@@ -81,8 +81,8 @@ var rules = &ir.Rules{
 		String: stringType, Integer: numberType, Boolean: booleanType, Null: nullType, Top: objectType,
 		Sequence: arrayType, Promise: promiseType, Generator: "Generator", CallMember: callMember,
 		IterateMember: symbolPrefix + "iterator", NextMember: "next",
-		Collectors: []string{"push", "unshift", "add", "set"},
-		Formatters: map[string]ir.FormatStyle{"URL": ir.Verbatim},
+		Collectors:  []string{"push", "unshift", "add", "set"},
+		TextKeepers: []string{"URL"},
 	},
 }
 

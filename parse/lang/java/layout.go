@@ -2,22 +2,25 @@ package java
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-// layout holds every declared package, and every prefix of one.
-type layout map[string]bool
+type layout struct {
+	packages map[string]bool // every declared one, and every prefix of one
+	outside  []string        // the first segments of libraries' packages
+}
 
 func newLayout(project ir.Project) ir.Layout {
-	packages := layout{}
+	packages := map[string]bool{}
 	for _, source := range project.Sources {
 		for name := source.Package; name != "" && !packages[name]; name = name[:max(strings.LastIndexByte(name, '.'), 0)] {
 			packages[name] = true
 		}
 	}
-	return packages
+	return layout{packages, append([]string{"java", "javax", "kotlin", "kotlinx", "com", "org", "net", "io"}, project.Qualifiers...)}
 }
 
 // Unit is the file's package. Files that declare none share their directory, under
@@ -30,28 +33,27 @@ func (layout) Unit(file ir.Source) string {
 }
 
 // Resolve takes the name of a package.
-func (packages layout) Resolve(_ ir.Source, name string) ir.Target {
-	if packages[name] {
+func (l layout) Resolve(_ ir.Source, name string) ir.Target {
+	if l.packages[name] {
 		return ir.Target{Unit: name}
 	}
 	return ir.Target{External: name}
 }
 
 // Child is a subpackage, or else something that a library adds to the package.
-func (packages layout) Child(unit, name string) ir.Target {
+func (l layout) Child(unit, name string) ir.Target {
 	if strings.HasPrefix(unit, "/") {
 		return ir.Target{}
 	}
-	return packages.Resolve(ir.Source{}, unit+"."+name)
+	return l.Resolve(ir.Source{}, unit+"."+name)
 }
 
 // Root is a top-level package.
-func (packages layout) Root(_ ir.Source, name string) ir.Target {
-	if packages[name] {
+func (l layout) Root(_ ir.Source, name string) ir.Target {
+	if l.packages[name] {
 		return ir.Target{Unit: name}
 	}
-	switch name {
-	case "java", "javax", "jakarta", "com", "org", "net", "io", "kotlin", "kotlinx", "android", "androidx":
+	if slices.Contains(l.outside, name) {
 		return ir.Target{External: name}
 	}
 	return ir.Target{}
@@ -68,8 +70,8 @@ func (layout) Ambient(file ir.Source) []ir.Target {
 }
 
 // Publishes gives another repository any named package but the platform's.
-func (packages layout) Publishes(name string) ir.Target {
-	if first, _, _ := strings.Cut(name, "."); !packages[name] || first == "java" || first == "kotlin" {
+func (l layout) Publishes(name string) ir.Target {
+	if first, _, _ := strings.Cut(name, "."); !l.packages[name] || first == "java" || first == "kotlin" {
 		return ir.Target{}
 	}
 	return ir.Target{Unit: name}

@@ -42,7 +42,8 @@ var Language = &ir.Language{
 		Builtins: ir.Builtins{
 			String: "str", Integer: "integer", Boolean: "bool", Top: "any", Sequence: sliceType, IndexMember: "index",
 			IterateMember: "into_iter", NextMember: "next", DerefMember: "Target",
-			Collectors: []string{"push", "push_back", "push_front", "insert"},
+			TextKeepers: []string{"String", "from", "into", "to_string", "to_owned", "as_str", "as_ref", "clone"},
+			Collectors:  []string{"push", "push_back", "push_front", "insert"},
 			Primitives: map[string][]string{
 				"integer": {"i32", "usize", "u64", "u32", "i64", "u8", "u16", "isize", "i16", "i8", "u128", "i128"},
 			},

@@ -15,9 +15,10 @@ import (
 const loose = "/"
 
 type layout struct {
-	folders map[string][]*target // by folder
-	modules map[string][]*target // by the name of their module
-	named   map[string]bool      // the names of the folders that hold loose files
+	folders   map[string][]*target // by folder
+	modules   map[string][]*target // by the name of their module
+	named     map[string]bool      // the names of the folders that hold loose files
+	libraries []string
 }
 
 // swiftPackage is what the manifests of a folder depend on.
@@ -36,7 +37,7 @@ type target struct {
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := layout{map[string][]*target{}, map[string][]*target{}, map[string]bool{}}
+	l := layout{map[string][]*target{}, map[string][]*target{}, map[string]bool{}, project.Qualifiers}
 	used := map[string]bool{}
 	for _, source := range project.Sources {
 		for dir := path.Dir(source.Path); !used[dir]; dir = path.Dir(dir) {
@@ -136,7 +137,7 @@ func (l layout) Resolve(file ir.Source, module string) ir.Target {
 	if best != nil {
 		return ir.Target{Unit: best.unit}
 	}
-	library := from != nil && from.products[module] || slices.Contains([]string{"Foundation", "SwiftUI", "UIKit", "Vapor"}, module)
+	library := from != nil && from.products[module] || slices.Contains(l.libraries, module)
 	if l.named[module] && !library {
 		return ir.Target{Unit: loose}
 	}

@@ -40,6 +40,10 @@ func (f *File) spellPart(id ir.ExprID, room int) string {
 		return f.spellPart(x.X(), room-1) + "[]"
 	case ir.Apply, ir.Await, ir.Cast:
 		return f.spellPart(x.X(), room-1)
+	case ir.Unary, ir.Binary: // pointers are erased, and a slice is named like its whole
+		if x.Op == ir.AddressOf || x.Op == ir.Dereference || x.Kind == ir.Binary && x.Op == ir.OtherOp && x.Y() == 0 {
+			return f.spellPart(x.X(), room-1)
+		}
 	}
 	return "…"
 }

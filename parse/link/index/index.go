@@ -18,6 +18,8 @@ type Sources struct {
 	Files     []Input
 	Preludes  []Input           // the lowered prelude of each family among Files
 	Manifests map[string][]byte // UTF-8 content by path, for all families
+	// Qualifiers gives a language's part of ir.Project.Qualifiers, by its key. It may be nil.
+	Qualifiers func(language string) []string
 }
 
 // Index is the files of a program. The zero Index has none.
@@ -96,12 +98,16 @@ func New(program Sources, old *Index, workers int) (*Index, *Changes) {
 	inputs := slices.SortedFunc(slices.Values(program.Files), func(a, b Input) int { return cmp.Compare(a.Path, b.Path) })
 	x := &Index{Files: make([]*File, len(inputs)), families: map[*ir.Family]*Family{}}
 	c := &Changes{layouts: map[*ir.Family]ir.Layout{}}
+	seen := map[*ir.Language]bool{}
 	for _, in := range inputs {
 		if x.families[in.Language.Family] == nil {
 			x.families[in.Language.Family] = &Family{}
 		}
 		p := &x.families[in.Language.Family].project
 		p.Sources = append(p.Sources, in.Facts.Source(in.Path))
+		if !seen[in.Language] && program.Qualifiers != nil {
+			seen[in.Language], p.Qualifiers = true, append(p.Qualifiers, program.Qualifiers(in.Language.Key)...)
+		}
 	}
 	for description, fam := range x.families {
 		fam.describe(description, program, old.families[description], c)
@@ -156,7 +162,7 @@ func (fam *Family) describe(description *ir.Family, program Sources, old *Family
 		old = &Family{}
 	}
 	fam.layout = old.layout
-	if !slices.EqualFunc(fam.project.Sources, old.project.Sources, ir.Source.Equal) ||
+	if !slices.EqualFunc(fam.project.Sources, old.project.Sources, ir.Source.Equal) || !slices.Equal(fam.project.Qualifiers, old.project.Qualifiers) ||
 		!maps.EqualFunc(fam.project.Manifests, old.project.Manifests, bytes.Equal) {
 		fam.layout = description.Layout(fam.project)
 		c.layouts[description] = fam.layout

@@ -17,7 +17,7 @@ var placeholders = map[ir.FormatStyle]*regexp.Regexp{
 }
 
 // formatted fills the placeholders of a format: `Sprintf("/%s", id)`, `"/{}".format(id)`.
-func (w *wording) formatted(f *index.File, id ir.ExprID, style ir.FormatStyle) (all []Text) {
+func (w *wording) formatted(f *index.File, id ir.ExprID, style ir.FormatStyle) []Text {
 	x := f.Exprs[id]
 	args := f.List(x.Items())
 	if callee := f.Exprs[x.X()]; callee.Kind == ir.Member && w.isText(f, callee.X()) {
@@ -26,24 +26,25 @@ func (w *wording) formatted(f *index.File, id ir.ExprID, style ir.FormatStyle) (
 	if len(args) == 0 {
 		return hole(f, id)
 	}
-	formats := w.texts(f, args[0])
-	if style == ir.Verbatim {
-		return formats
-	}
-	for _, format := range formats {
-		filled, used := w.fill(f, format, style, args[1:])
-		if !used && len(args) > 1 { // its placeholders are of another style
-			return hole(f, id)
+	return w.filled(f, id, args[0], style, args[1:])
+}
+
+// filled returns the texts of an expression that puts values in a format.
+func (w *wording) filled(f *index.File, whole, format ir.ExprID, style ir.FormatStyle, values []ir.ExprID) (all []Text) {
+	for _, text := range w.texts(f, format) {
+		filled, used := w.fill(f, text, style, values)
+		if !used && len(values) > 0 { // its placeholders are of another style
+			return hole(f, whole)
 		}
 		all = w.add(all, filled...)
 	}
 	return all
 }
 
-// isText reports whether the receiver of a formatter is the format, and not a class or a module.
-func (w *wording) isText(f *index.File, receiver ir.ExprID) bool {
-	return w.eval(f, receiver).Any(func(v *value.Value) bool {
-		return v.Kind == value.Constant || v.IsBuiltin(f.Rules.String) && v.Kind == value.Instance
+// isText reports whether an expression is a string, and not a number, a class or a module.
+func (w *wording) isText(f *index.File, id ir.ExprID) bool {
+	return w.eval(f, id).Any(func(v *value.Value) bool {
+		return v.Kind == value.Constant && !v.Is(value.Numeric) || v.IsBuiltin(f.Rules.String) && v.Kind == value.Instance
 	})
 }
 

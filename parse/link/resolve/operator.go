@@ -37,11 +37,20 @@ func (e *Evaluator) operation(f *index.File, x ir.Expr) value.Set {
 		}
 	}
 	if name := f.Rules.OperatorMembers[x.Op]; name != "" {
-		if found := e.types.concrete(left).FlatMap(func(v *value.Value) value.Set { return e.containers.method(v, name, right).Like(v) }); len(found) > 0 {
+		if found := e.types.concrete(left).FlatMap(func(v *value.Value) value.Set { return e.operatorMember(v, name, right) }); len(found) > 0 {
 			return found
 		}
 	}
 	return e.arithmetic(x.Op, left.FlatMap(e.promoted), right.FlatMap(e.promoted))
+}
+
+// operatorMember returns what the method behind an operator gives. A library's need not give its
+// own type: `(end - start).total_seconds()` is no call of a method of datetime.
+func (e *Evaluator) operatorMember(left *value.Value, name string, right value.Set) value.Set {
+	if left.Kind == value.Foreign || left.Kind == value.External {
+		return e.calls.externalResult(e.members.externalMember(left, name)[0], call{})
+	}
+	return e.containers.method(left, name, right).Like(left)
 }
 
 // soleText returns the one string that some values are. What other code may store in a

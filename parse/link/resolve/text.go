@@ -77,6 +77,19 @@ func (w *wording) texts(f *index.File, id ir.ExprID) []Text {
 		return w.texts(f, x.X())
 	case (x.Kind == ir.Call || x.Kind == ir.New) && f.Rules.Formatters[f.LastName(x.X())] != 0:
 		return w.formatted(f, id, f.Rules.Formatters[f.LastName(x.X())])
+	case (x.Kind == ir.Call || x.Kind == ir.New) && slices.Contains(f.Rules.TextKeepers, f.LastName(x.X())):
+		switch args, callee := f.List(x.Items()), f.Exprs[x.X()]; {
+		case len(args) == 0 && callee.Kind == ir.Member:
+			return w.texts(f, callee.X())
+		case len(args) > 0 && (x.Kind == ir.New || callee.Kind == ir.Path && slices.Contains(f.Rules.TextKeepers, f.LastName(callee.X()))):
+			return w.texts(f, args[0])
+		}
+	case x.Kind == ir.Binary && x.Op == ir.Remainder && w.isText(f, x.X()): // "/users/%s" % id
+		values := []ir.ExprID{x.Y()}
+		if y := f.Exprs[x.Y()]; y.Kind == ir.Tuple {
+			values = f.List(y.Items())
+		}
+		return w.filled(f, id, x.X(), ir.Percents, values)
 	case x.Kind == ir.Name || x.Kind == ir.Member || x.Kind == ir.Path:
 		return w.named(f, id)
 	}
