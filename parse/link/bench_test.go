@@ -1,10 +1,13 @@
 package link_test
 
 import (
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -68,5 +71,39 @@ func BenchmarkRelink(b *testing.B) {
 	}
 	if err != nil {
 		b.Fatal(err)
+	}
+}
+
+// BenchmarkGrowth links shapes whose look-ups could be quadratic. Each should take about ten
+// times as long at its larger size.
+func BenchmarkGrowth(b *testing.B) {
+	shapes := map[string]func(n int) string{
+		"barrel": func(n int) string {
+			return "-- index.ts --\n" + times(n, "export * from './m#';\n") + times(n, "-- m#.ts --\nimport { f@ } from './index';\nexport function f#() { f@() }\n")
+		},
+		"shared headers": func(n int) string {
+			return "-- all.h --\n" + strings.ReplaceAll(times(n, "%include \"h#.h\"\n")+
+				times(n, "-- h#.h --\nstatic int f#(void) { return 0; }\n-- c#.c --\n%include \"all.h\"\nint g#(void) { return f#() + missing#(); }\n"), "%", "#")
+		},
+		"reopened modules": func(n int) string {
+			return times(n, "-- p#.rb --\nmodule App\n module P#\n  class Base < App::Base\n   def run; step; end\n  end\n end\n class Base\n  def step#; P#::Base.new.run; end\n end\nend\n")
+		},
+		"namesakes":   func(n int) string { return "-- a.py --\n" + times(10*n, "def f(): pass\nf()\n") },
+		"assignments": func(n int) string { return "-- a.js --\nfunction g() {}\nlet x;\n" + times(10*n, "x = g; x();\n") },
+		"inheritance": func(n int) string {
+			return "-- A.java --\nclass C0 { void m() {} }\n" + times(n, "class C# extends C@ { void m() { super.m(); } void k() { m(); } }\n")
+		},
+	}
+	for _, name := range slices.Sorted(maps.Keys(shapes)) {
+		for _, n := range []int{400, 4000} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				program := parse(shapes[name](n))
+				for b.Loop() {
+					if _, _, err := link.Link(b.Context(), program, nil); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
 	}
 }

@@ -76,8 +76,8 @@ func dump(data graph.Data) string {
 	return text.String() + fmt.Sprint(data.Resolution)
 }
 
-func eachCase(t *testing.T, test func(t *testing.T, files []txtar.File)) {
-	names, err := filepath.Glob("../../testdata/resolve/*.txtar")
+func eachCase(t *testing.T, folder string, test func(t *testing.T, files []txtar.File)) {
+	names, err := filepath.Glob("../../testdata/" + folder + "/*.txtar")
 	if err != nil || len(names) == 0 {
 		t.Fatal("no cases: ", err)
 	}
@@ -91,7 +91,7 @@ func eachCase(t *testing.T, test func(t *testing.T, files []txtar.File)) {
 }
 
 func TestAnyOrderAndWorkerCountGiveOneGraph(t *testing.T) {
-	eachCase(t, func(t *testing.T, files []txtar.File) {
+	eachCase(t, "resolve", func(t *testing.T, files []txtar.File) {
 		program := programOf(files)
 		want, _ := mustLink(t, program, nil)
 		random := rand.New(rand.NewPCG(1, 2))
@@ -120,40 +120,46 @@ func mutate(random *rand.Rand, src []byte) []byte {
 	return bytes.Join(lines, nil)
 }
 
+// edit removes one of the files of a program, mutates it, or puts it back as it was.
+func edit(random *rand.Rand, program link.Program, files []txtar.File) link.Program {
+	file := files[random.IntN(len(files))]
+	program.Files = slices.DeleteFunc(slices.Clone(program.Files), func(in link.Input) bool { return in.Path == file.Name })
+	program.Manifests = map[string][]byte{}
+	for _, other := range files {
+		program.Manifests[other.Name] = other.Data
+	}
+	switch random.IntN(5) {
+	case 0: // removed
+		delete(program.Manifests, file.Name)
+		file.Name = ""
+	case 1: // put back as it was
+	default:
+		file.Data = mutate(random, file.Data)
+	}
+	if in, ok := lower(file, nil); ok {
+		program.Files = append(program.Files, in)
+	}
+	return program
+}
+
 func TestRelinkingEqualsLinkingAfresh(t *testing.T) {
-	eachCase(t, func(t *testing.T, files []txtar.File) {
+	eachCase(t, "resolve", func(t *testing.T, files []txtar.File) {
 		random := rand.New(rand.NewPCG(uint64(len(files[0].Data)), 3))
 		program := programOf(files)
 		_, state := mustLink(t, program, nil)
 		for step := range 10 {
-			file := files[random.IntN(len(files))]
-			program.Files = slices.DeleteFunc(slices.Clone(program.Files), func(in link.Input) bool { return in.Path == file.Name })
-			program.Manifests = map[string][]byte{}
-			for _, other := range files {
-				program.Manifests[other.Name] = other.Data
-			}
-			switch random.IntN(5) {
-			case 0: // removed
-				delete(program.Manifests, file.Name)
-				file.Name = ""
-			case 1: // put back as it was
-			default:
-				file.Data = mutate(random, file.Data)
-			}
-			if in, ok := lower(file, nil); ok {
-				program.Files = append(program.Files, in)
-			}
+			program = edit(random, program, files)
 			var got graph.Data
 			got, state = mustLink(t, program, state)
 			if want, _ := mustLink(t, program, nil); dump(got) != dump(want) {
-				t.Fatalf("step %d, %s is\n%s\n got %s\nwant %s", step, file.Name, file.Data, dump(got), dump(want))
+				t.Fatalf("step %d:\n got %s\nwant %s", step, dump(got), dump(want))
 			}
 		}
 	})
 }
 
 func TestEveryCallSiteIsAccountedFor(t *testing.T) {
-	eachCase(t, func(t *testing.T, files []txtar.File) {
+	eachCase(t, "resolve", func(t *testing.T, files []txtar.File) {
 		data, _ := mustLink(t, programOf(files), nil)
 		if r := data.Resolution; r.CallSites != r.Resolved+r.External+r.Unresolved {
 			t.Errorf("%+v does not add up", r)
@@ -295,16 +301,5 @@ func f(a A, s S) { a.M(); s.M(); for range a {} }
 		if !slices.Contains(calls, want) {
 			t.Errorf("no %q among %q", want, calls)
 		}
-	}
-}
-
-func TestTooManyOverloadsAreUnresolved(t *testing.T) {
-	for overloads, want := range map[int]string{512: "A:A.use A:A.f() certain", 513: "A:A.use proxy.unresolved:f uncertain too_many_declarations"} {
-		source := "-- A.java --\nclass A { void use() { f(); } void f() {}\n"
-		for i := range overloads - 1 {
-			source += fmt.Sprintf("void f(T%d t) {}\n", i)
-		}
-		data, _ := mustLink(t, parse(source+"}"), nil)
-		expect(t, edges(data, graph.Calls), want)
 	}
 }

@@ -6,7 +6,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var namespaces = []*fw.Framework{
 	{Name: "Abseil", Languages: cpp, Qualifiers: "absl"},
 	{Name: "Eigen", Languages: cpp, Qualifiers: "Eigen"},
-	{Name: "{fmt}", Languages: cpp, Qualifiers: "fmt"},
+	{Name: "fmtlib", Languages: cpp, Qualifiers: "fmt"},
 	{Name: "Folly", Languages: cpp, Qualifiers: "folly"},
 	{Name: "Protocol Buffers", Languages: cpp, Qualifiers: "google"},
 	{Name: "LLVM", Languages: cpp, Qualifiers: "llvm"},
