@@ -48,6 +48,16 @@ func TestResolve(t *testing.T) {
 			},
 		},
 		{
+			name:  "constants in setup.py",
+			files: "a/lib/core/u.py b/code/kit/__init__.py c/one/twice/__init__.py c/two/twice/__init__.py main.py b/t.py c/t.py",
+			others: map[string]string{
+				"a/setup.py": `L="lib/core"; D={"acme":L}; setup(package_dir=D)`,
+				"b/setup.py": "SRC: str = 'code'\nfolders = {\n  '': SRC,\n}\nsetup(\n  package_dir=folders,\n)\n",
+				"c/setup.py": "SRC = 'one'\nif old:\n  SRC = pick()\nsetup(package_dir={'': SRC})\n",
+			},
+			checks: []check{{"main.py", "acme.u", "a/lib/core/u.py"}, {"b/t.py", "kit", "b/code/kit/__init__.py"}, {"c/t.py", "twice", "!twice"}},
+		},
+		{
 			name:   "a namespace package in two projects",
 			files:  "a/src/firm/one/__init__.py b/src/firm/two/__init__.py",
 			others: map[string]string{"a/pyproject.toml": "", "b/pyproject.toml": ""},

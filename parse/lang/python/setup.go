@@ -95,7 +95,7 @@ func parseINI(content string) (*ini.File, error) {
 	return nil, fault
 }
 
-// setup.py is a program, so only what it writes as literals is found.
+// setup.py is a program, so only what it writes as literals is found, in place or under a name.
 const (
 	quoted   = `(?:"([^"\n]*)"|'([^'\n]*)')`
 	assigned = `["']?\]?\s*[=:]\s*`
@@ -110,6 +110,13 @@ var (
 	entryPattern    = regexp.MustCompile(`(?:` + quoted + `\s*:|(\w+)\s*=)\s*(?:(?:os\.path\.)?join\(([^()]*)\)|` + quoted + `)`)
 	requiresPattern = regexp.MustCompile(`(?i)\b(?:install_requires|tests_require|requirements|requires|dependencies|dev|tests?)` +
 		assigned + `\[((?:` + quoted + `|[^\]"'])*)\]`)
+
+	// constantPattern matches a whole statement that binds a name to a string or a collection.
+	constantPattern = regexp.MustCompile(`(?m)(?:^|;)[ \t]*(\w+)[ \t]*(?::[^=\n]*)?=[ \t]*(` + quoted +
+		`|\{[^{}]*\}|dict\([^()]*\)|\[(?:` + quoted + `|[^\]"'])*\])[ \t\r]*(?:$|;)`)
+	bindingPattern = regexp.MustCompile(`(?m)(?:^|;)[ \t]*(\w+)[ \t]*(?::[^=\n]*|[+|])?=[ \t]*(\w*)`)
+	// usePattern matches a name that is a whole argument or value, and strings so as to pass over them.
+	usePattern = regexp.MustCompile(quoted + `|(\w+)(\s*[,:)}])`)
 )
 
 func (p *project) readSetupScript(content []byte) error {
@@ -119,6 +126,7 @@ func (p *project) readSetupScript(content []byte) error {
 		}
 		return found
 	})
+	code = withConstants(code)
 	if match := namePattern.FindStringSubmatch(code); match != nil {
 		p.name = cmp.Or(p.name, plainName(match[1]+match[2]))
 	}
@@ -136,6 +144,30 @@ func (p *project) readSetupScript(content []byte) error {
 		p.requireEach(p.dir, strings.Join(literals(list[1]), "\n"))
 	}
 	return nil
+}
+
+// withConstants writes out the names that are bound just once, and to a literal.
+func withConstants(code string) string {
+	constants, bindings := map[string]string{}, map[string]int{}
+	for _, match := range constantPattern.FindAllStringSubmatch(strings.ReplaceAll(code, ";", ";;"), -1) { // one ends a statement, one starts the next
+		constants[match[1]] = strings.ReplaceAll(match[2], ";;", ";")
+	}
+	for _, match := range bindingPattern.FindAllStringSubmatch(code, -1) {
+		if match[1] != match[2] { // else it is the argument in name=name
+			bindings[match[1]]++
+		}
+	}
+	room := len(code) + 4<<10 // so that the text grows no faster than the file
+	writeOut := func(use string) string {
+		match := usePattern.FindStringSubmatch(use)
+		literal, known := constants[match[3]]
+		if !known || bindings[match[3]] != 1 || len(literal) > room {
+			return use
+		}
+		room -= len(literal)
+		return literal + match[4]
+	}
+	return usePattern.ReplaceAllStringFunc(usePattern.ReplaceAllStringFunc(code, writeOut), writeOut) // a table may hold names too
 }
 
 func literals(code string) (texts []string) {
