@@ -6,6 +6,7 @@ import (
 	"path"
 
 	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 var npm = &fw.Framework{
@@ -21,7 +22,7 @@ func binaries(file fw.File) []fw.Listing {
 		Name string
 		Bin  json.RawMessage
 	}
-	if !bytes.Contains(file.Content, []byte(`"bin"`)) || json.Unmarshal(file.Content, &pkg) != nil {
+	if !bytes.Contains(file.Content, []byte(`"bin"`)) || manifest.JSON(file.Content, &pkg) != nil {
 		return nil
 	}
 	var one string
