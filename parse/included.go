@@ -1,30 +1,49 @@
 package parse
 
 import (
+	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
-	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 )
 
 // maxIncludeDepth bounds a chain of manifests that include each other, since each link costs a round.
 const maxIncludeDepth = 32
 
-// onlyIfNamed reports whether a file matters only where a manifest includes it.
-func (r *roles) onlyIfNamed(name string) bool {
-	byName := func(f *ir.Family) bool { return f.IsManifest != nil && f.IsManifest(name) }
-	return r.language(name) == nil && r.isManifest(name) && !r.listsEntry(name) && !slices.ContainsFunc(r.families, byName)
-}
-
-// withoutUnnamed drops from a walk the files that a manifest could include, but none does.
-func (s *scan) withoutUnnamed(found []*walk.File, skipped []graph.Omission) ([]*walk.File, []graph.Omission) {
-	candidates, named := map[string]*walk.File{}, map[string]bool{}
-	for _, w := range found {
-		if s.roles.onlyIfNamed(w.Path) {
-			candidates[w.Path] = w
+// list walks the file system from tree, the previous result's if that can be used. A manifest
+// may include a file of any name, so the folders of those that it names are then listed again.
+func (s *scan) list(r *Result, tree *walk.Tree) (found []*walk.File, skipped []graph.Omission, err error) {
+	if tree != nil {
+		s.roles.included = s.previous.included
+	}
+	for round, changes := 0, s.Changes; ; round++ {
+		if tree, err = walk.Walk(s.ctx, s.fsys, s.roles.filter, tree, changes); err != nil {
+			return nil, nil, err
+		}
+		found, skipped = tree.Files()
+		before, now := s.roles.included, s.includedBy(found)
+		if maps.Equal(before, now) || round > maxIncludeDepth {
+			r.tree, r.included = tree, before
+			return found, skipped, nil
+		}
+		s.roles.included, changes = now, &walk.Changes{}
+		for _, names := range []map[string]bool{before, now} {
+			for name := range names {
+				if before[name] != now[name] {
+					changes.Folder(path.Dir(name))
+				}
+			}
 		}
 	}
+}
+
+// includedBy returns the paths that the manifests among some files include, and that their
+// names do not mark as manifests or as code. Not all need exist.
+func (s *scan) includedBy(found []*walk.File) map[string]bool {
+	included := map[string]bool{}
 	for _, family := range s.roles.families {
 		if family.Includes == nil {
 			continue
@@ -38,15 +57,19 @@ func (s *scan) withoutUnnamed(found []*walk.File, skipped []graph.Omission) ([]*
 		for round, known := 0, 0; round < maxIncludeDepth && known < len(manifests); round++ {
 			known = len(manifests)
 			for _, name := range family.Includes(manifests) {
-				if w := candidates[name]; w != nil && !named[name] {
-					manifests[name] = s.manifestText(w)
+				if _, read := manifests[name]; read || !family.MayBeIncluded(name) || s.roles.unread[extension(name)] != "" {
+					continue
 				}
-				named[name] = true
+				if !s.roles.namesManifest(name) {
+					included[name] = true
+				}
+				if i, ok := slices.BinarySearchFunc(found, name, func(w *walk.File, name string) int { return strings.Compare(w.Path, name) }); ok {
+					manifests[name] = s.manifestText(found[i])
+				}
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(w *walk.File) bool { return candidates[w.Path] != nil && !named[w.Path] }),
-		slices.DeleteFunc(skipped, func(o graph.Omission) bool { return s.roles.onlyIfNamed(o.Path) && !named[o.Path] })
+	return included
 }
 
 // manifestText returns the text of a manifest, or nil if it is left out.

@@ -71,6 +71,7 @@ type roles struct {
 	byExtension map[string]*ir.Language
 	unread      map[string]string       // why an extension is not read
 	scripts     map[string]*ir.Language // by path: those that are read, as their #! lines say
+	included    map[string]bool         // the paths that are manifests only because another includes them
 	families    []*ir.Family
 	listsEntry  func(path string) bool // a framework reads the file for the entrypoints that it lists
 }
@@ -137,8 +138,17 @@ func (r *roles) recall(f *file, previous *Result) bool {
 	return settled != nil
 }
 
+// namesManifest reports whether a file's name alone makes it a manifest.
+func (r *roles) namesManifest(name string) bool {
+	return slices.ContainsFunc(r.families, func(f *ir.Family) bool { return f.IsManifest != nil && f.IsManifest(name) }) || r.listsEntry(name)
+}
+
+// oftenIncluded reports whether a file's name is like those that manifests include.
+func oftenIncluded(name string) bool { return strings.HasPrefix(extension(name), ".json") }
+
+// isManifest reports whether a file is read as a manifest. To include a script does not hide its code.
 func (r *roles) isManifest(name string) bool {
-	return slices.ContainsFunc(r.families, func(f *ir.Family) bool { return f.Takes(name) }) || r.listsEntry(name)
+	return r.namesManifest(name) || r.included[name] && r.scripts[name] == nil
 }
 
 func (r *roles) filter(name string) (wanted bool, reason string) {

@@ -53,8 +53,9 @@ func (r *Result) refill(ctx context.Context, fsys fs.FS, cache Cache) (files, pr
 	s := &scan{ctx: ctx, fsys: fsys, Options: options, roles: selection.roles(), pool: worker.NewPool(ctx, languages, options.Workers, limits)}
 	defer s.pool.Close()
 	for _, old := range r.files {
-		f := &file{Input: old.Input, found: old.found, language: s.roles.language(old.Path), isManifest: s.roles.isManifest(old.Path)}
+		f := &file{Input: old.Input, found: old.found, language: s.roles.language(old.Path)}
 		f.language = cmp.Or(r.languageOf(f.Path), f.language)
+		f.isManifest = f.language == nil || s.roles.namesManifest(f.Path)
 		if f.found == nil {
 			f.found = &walk.File{Path: f.Path, Name: f.Path, Forced: true} // it passed the screens once
 		}

@@ -22,6 +22,7 @@ type Result struct {
 	files     []*file // sorted by path
 	preludes  []*file
 	tree      *walk.Tree
+	included  map[string]bool     // as the roles had it when tree was walked
 	sightings map[string]sighting // of the files that may be scripts, by path
 	state     *linkage
 	donor     *donor // for a result whose Data was restored

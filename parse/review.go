@@ -25,7 +25,9 @@ func (r *Result) Survey(ctx context.Context, fsys walk.GitFS) (Survey, error) {
 	if err != nil {
 		return Survey{}, err
 	}
-	filter, usual := selection.roles().filter, r.tree
+	roles := selection.roles()
+	roles.included = r.included
+	filter, usual := roles.filter, r.tree
 	if usual == nil {
 		if usual, err = walk.Walk(ctx, fsys, filter, nil, nil); err != nil {
 			return Survey{}, err
@@ -66,7 +68,7 @@ func (r *Result) Grafted(own *Result) *Result {
 func NamesCode(name string) bool {
 	r := Selection{}.roles()
 	_, reason := r.filter(name)
-	return reason != "" || r.isManifest(name) || path.Ext(name) != "" && r.language(name) != nil
+	return reason != "" || r.namesManifest(name) || oftenIncluded(name) || path.Ext(name) != "" && r.language(name) != nil
 }
 
 // Stretch is a part of a file whose code the graph may lack.

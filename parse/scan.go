@@ -142,10 +142,11 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 	s.roles, s.unstamped = s.Languages.roles(), map[string]ir.Hash{}
 
 	s.Progress(Progress{Phase: Walking})
-	if r.tree, err = walk.Walk(s.ctx, s.fsys, s.roles.filter, tree, s.Changes); err != nil {
+	found, skipped, err := s.list(r, tree)
+	if err != nil {
 		return nil, err
 	}
-	found, skipped := s.withScripts(s.withoutUnnamed(r.tree.Files()))
+	found, skipped = s.withScripts(found, skipped)
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}

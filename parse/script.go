@@ -100,7 +100,7 @@ type sighting struct {
 // roles their languages. It opens only those that have changed since the previous scan.
 func (s *scan) withScripts(found []*walk.File, skipped []graph.Omission) ([]*walk.File, []graph.Omission) {
 	undecided := func(name string) bool {
-		return mayBeScript(name) && !strings.HasSuffix(name, "/") && !s.roles.isManifest(name)
+		return mayBeScript(name) && !strings.HasSuffix(name, "/") && !s.roles.namesManifest(name)
 	}
 	skipped = slices.DeleteFunc(skipped, func(o graph.Omission) bool {
 		if o.Reason == walk.OwnIgnored && undecided(o.Path) {
@@ -134,7 +134,7 @@ func (s *scan) withScripts(found []*walk.File, skipped []graph.Omission) ([]*wal
 		} else if seen.isCode {
 			skipped = append(skipped, graph.Omission{Path: w.Path, Reason: reason})
 		}
-		return reason != ""
+		return reason != "" && (seen.isCode || !s.roles.included[w.Path])
 	})
 	return found, skipped
 }

@@ -25,11 +25,8 @@ func isConfig(name string) bool {
 	return strings.HasSuffix(name, ".json") && (strings.HasPrefix(name, "tsconfig") || strings.HasPrefix(name, "jsconfig"))
 }
 
-// mayBeExtended reports whether a configuration could extend a file, or refer to it.
-func mayBeExtended(file string) bool {
-	ending, name := path.Ext(file), path.Base(file)
-	return ending == ".json" || ending == ".jsonc" || ending == ".json5" || ending == ".tsconfig" || name == "tsconfig" || name == "tsconfig.base"
-}
+// mayBeExtended reports whether a configuration could extend a file. TypeScript reads one of any name.
+func mayBeExtended(string) bool { return true }
 
 // pkg is a package.json.
 type pkg struct {

@@ -3,6 +3,7 @@ package ecmascript
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -76,6 +77,9 @@ func (r *configReader) read(file string) settings {
 	var written value
 	content := r.manifests[file]
 	if err := manifest.JSON(content, &written); err != nil && !isBlank(content) {
+		if fault, ok := errors.AsType[*manifest.Error](err); ok && !isConfig(path.Base(file)) {
+			fault.Cause = "not valid JSON" // the cause quotes the file, which may be any, even .env
+		}
 		r.report.Accept(file, err)
 	}
 	dir, merged := path.Dir(file), settings{}
