@@ -59,11 +59,11 @@ func (g guesser) candidates(from *index.File, t *resolve.Target) []index.Def {
 			found = slices.Insert(found[:min(len(found), maxCandidates-1)], at, ranked{s, rank})
 		}
 	}
-	syms := make([]index.Def, len(found))
-	for i := range syms {
-		syms[i] = found[i].Def
+	defs := make([]index.Def, len(found))
+	for i := range defs {
+		defs[i] = found[i].Def
 	}
-	return syms
+	return defs
 }
 
 // bestGuesses returns the first few candidates, those that take the call's arguments first.

@@ -7,6 +7,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
+// KeyText returns the name or the string that the key of a Pair spells, or "".
 func (f *File) KeyText(id ir.ExprID) string {
 	if x := f.Exprs[id]; x.Kind == ir.String && x.A > 0 {
 		return f.Str(ir.Str(x.A))
@@ -51,8 +52,10 @@ func (f *File) spellPart(id ir.ExprID, room int) string {
 // LastSegment returns what follows the last separator of a qualified name.
 func LastSegment(name string) string { return name[strings.LastIndexAny(name, "./:\\")+1:] }
 
+// ExprKey returns a hash that stands for an expression.
 func ExprKey(f *File, id ir.ExprID) uint64 { return Mix(f.Hash, uint64(id)) }
 
+// Label returns what an argument for p must be labelled, or "".
 func (f *File) Label(p ir.Param) string {
 	if !f.Rules.Labels || p.Flags&ir.KeywordOnly == 0 {
 		return ""
@@ -60,6 +63,7 @@ func (f *File) Label(p ir.Param) string {
 	return f.Str(p.Name)
 }
 
+// IsMemberCall reports whether a callee is taken from a value or a type, as in `x.f()`.
 func (f *File) IsMemberCall(callee ir.ExprID) bool {
 	x := f.Exprs[f.Plain(callee)]
 	for x.Kind == ir.Apply {
@@ -73,6 +77,7 @@ func (f *File) IsImported(x ir.Expr) bool {
 	return x.Kind == ir.Name && slices.ContainsFunc(f.Named(ir.Str(x.A)), func(en Entry) bool { return f.AllBinds[en.Bind].Kind == ir.Link })
 }
 
+// Unnamed returns an argument without its keyword or label.
 func (f *File) Unnamed(arg ir.ExprID) ir.ExprID {
 	if x := f.Exprs[arg]; x.Kind == ir.Pair {
 		return x.Y()

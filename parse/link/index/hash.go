@@ -2,6 +2,7 @@ package index
 
 import "github.com/zeebo/xxh3"
 
+// HashOf hashes a name, alike in every process.
 func HashOf(text string) uint64 { return xxh3.HashString(text) }
 
 // Mix combines two hashes, in order.
@@ -10,6 +11,7 @@ func Mix(a, b uint64) uint64 {
 	return h ^ h>>32
 }
 
+// OneIf returns 1 for true and 0 for false.
 func OneIf(b bool) int {
 	if b {
 		return 1

@@ -8,6 +8,7 @@ type Place struct {
 	Row  int32
 }
 
+// PlaceKind is the table that a Place is a row of.
 type PlaceKind uint8
 
 const (
@@ -76,4 +77,5 @@ func (f *File) HoldsFunction(id ir.ExprID) bool {
 	return x.Kind == ir.Declared
 }
 
+// IsCast reports whether a place is the operand of a Cast.
 func (f *File) IsCast(p Place) bool { return p.Kind == InExpr && f.Exprs[p.Row].Kind == ir.Cast }

@@ -26,6 +26,9 @@ func (e *members) visibleMember(v, self *value.Value, name string, sp space) val
 }
 
 // accessorsOf returns the methods that get and set a property, as getters.
+//
+//	String getName() { … }  // User.java
+//	user.name               // Main.kt: runs getName
 func (e *members) accessorsOf(v, self *value.Value, property string) value.Set {
 	capitalised := strings.ToUpper(property[:1]) + property[1:]
 	getter, setter := "get"+capitalised, "set"+capitalised
@@ -44,6 +47,9 @@ func (e *members) accessorsOf(v, self *value.Value, property string) value.Set {
 }
 
 // propertyOf returns the property that a call of an accessor method means.
+//
+//	class User(val name: String)  // User.kt
+//	user.getName();               // Main.java: reads name
 func (e *members) propertyOf(v, self *value.Value, accessor string) value.Set {
 	property, sets := accessor, strings.HasPrefix(accessor, "set")
 	if len(accessor) > 3 && (sets || strings.HasPrefix(accessor, "get")) {
@@ -64,7 +70,8 @@ func (e *members) propertyOf(v, self *value.Value, accessor string) value.Set {
 	return value.One(value.Value{Kind: value.Tuple, Flags: value.Accessed, Args: []value.Set{e.readGetters(found)}})
 }
 
-// accessorsRun keeps, of a member's accessors, those that one use of it runs.
+// accessorsRun keeps, of a member's accessors, those that one use of it runs: the getter for
+// `x.p`, the setter for `x.p = 1`, and both for `x.p += 1`.
 func accessorsRun(f *index.File, members value.Set, id ir.ExprID) value.Set {
 	isSetter := func(v *value.Value) bool { return v.Is(value.ViaGetter) && v.IsSetter() }
 	if !members.Any(isSetter) {

@@ -39,6 +39,8 @@ func (e *types) directBases(s index.Def) value.Set {
 
 // withAssociated fills the type arguments that a base leaves out from the associated
 // types of the same name in an Extension.
+//
+//	impl Iterator for Lines { type Item = String; }  // as if Iterator<String>
 func (e *types) withAssociated(base *value.Value, extension index.Def) *value.Value {
 	if base.Kind != value.Instance || len(base.Args) > 0 {
 		return base

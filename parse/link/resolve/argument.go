@@ -42,6 +42,8 @@ func matched(fn *value.Value, c call) iter.Seq2[ir.ExprID, int] {
 // bindCall returns what a call binds the placeholders of fn to. Function literals
 // from the argument `before` on are left out, as their parameters may be waiting for
 // this very answer; -1 leaves none out.
+//
+//	fold(0, { sum, x -> sum + x })  // the 0 types sum before the literal is read
 func (e *calls) bindCall(fn *value.Value, c call, before ir.ExprID) value.Environment {
 	env := e.types.environmentOf(fn, fn.Recv)
 	if fn.Is(value.Constructs) {

@@ -8,6 +8,9 @@ import (
 
 // attached returns what is declared apart from the type of v, or from a namesake of it. The
 // name is that of a member, for the kind of listing that takes one.
+//
+//	func (s *Store) Save() {}       // a member of Store, in any file of its package
+//	extension Store: Codable { … }  // an Extension of Store
 func (e *members) attached(v *value.Value, kind index.ListingKind, name string) []index.Listed {
 	found := e.view.Listed(index.Listing{Kind: kind, Owner: v.TypeName(), Name: name}, v.File)
 	if e.view.File.Rules.AliasedOwners {
@@ -20,6 +23,8 @@ func (e *members) attached(v *value.Value, kind index.ListingKind, name string) 
 
 // blanketMember returns a member that v has by meeting the bounds of an Extension of
 // every type, from that Extension or from what it implements.
+//
+//	impl<T: Read> ReadExt for T { fn lines(self) {} }  // every Read has lines
 func (e *members) blanketMember(v, self *value.Value, name string, sp space) value.Set {
 	var found value.Set
 	for _, a := range e.view.Listed(index.Listing{Kind: index.BlanketExtensions}, v.File) {
@@ -45,6 +50,9 @@ func (e *members) blanketMember(v, self *value.Value, name string, sp space) val
 
 // attachedMember returns the members of a name that are declared apart from v's type.
 // Those of the type alone hide those that implement a contract.
+//
+//	impl Disk { fn save(&self) {} }            // disk.save() means this one
+//	impl Store for Disk { fn save(&self) {} }
 func (e *members) attachedMember(v *value.Value, name string, sp space) value.Set {
 	var inherent, implemented value.Set
 	for _, a := range e.attached(v, index.MembersNamed, name) {
@@ -113,6 +121,9 @@ func (e *members) argumentsAgree(a, b *value.Value) bool {
 
 // extendedMember returns a member that a library's value has through a contract that
 // the repository implements for it.
+//
+//	trait Slug { fn slug(&self) {} }
+//	impl Slug for PathBuf {}  // path.slug() reaches Slug::slug
 func (e *members) extendedMember(v, self *value.Value, name string, sp space) value.Set {
 	if v.Kind != value.Foreign || e.view.File.Rules.UnitMembers {
 		return nil

@@ -57,6 +57,8 @@ func (e *calls) callees(c call) value.Set {
 
 // implementedFor returns, for a trait's method that is named through the trait and given
 // its receiver as an argument, the method that the receiver's type has for it.
+//
+//	Store::save(&disk)  // reaches the save in `impl Store for Disk`
 func (e *calls) implementedFor(fn *value.Value, c call) value.Set {
 	if fn.Kind != value.Function || fn.Recv == nil || fn.Recv.Kind != value.Class || fn.Parent().Decl().Kind != ir.Trait || fn.Decl().Is(ir.Static) || len(c.arguments()) == 0 {
 		return value.Set{fn}
@@ -180,6 +182,9 @@ func (e *calls) constructors(t *value.Value) value.Set {
 }
 
 // signature returns the function that a value of a callable type stands for, or nil.
+//
+//	type Handler func(Request)          // its underlying function type
+//	interface Runnable { void run(); }  // its one abstract method
 func (e *calls) signature(t *value.Value) *value.Value {
 	if t.Kind == value.Function {
 		return t

@@ -33,6 +33,8 @@ func (e *containers) literal(f *index.File, id ir.ExprID) value.Set {
 
 // typeArgumentsOf returns the type arguments of v. Those of a container that was
 // made without any are what it was given and what is stored in it.
+//
+//	hooks = [load]; hooks.append(save)  # a list of load and save
 func (e *containers) typeArgumentsOf(v *value.Value) []value.Set {
 	if v.Is(value.Shortened) {
 		e.cells.Cut(value.TooDeep)
@@ -197,6 +199,9 @@ func (e *containers) opaquePart(v *value.Value) value.Set {
 }
 
 // yielded returns a parameter of the callback of a function that is ranged over.
+//
+//	func Keys(yield func(Key) bool)
+//	for k := range Keys { … }  // k is a Key
 func (e *containers) yielded(v *value.Value, i int) value.Set {
 	if !e.view.File.Rules.IterableFunctions {
 		return nil
@@ -302,6 +307,8 @@ func (e *containers) allMembers(v *value.Value) value.Set {
 }
 
 // itemAt returns what a container holds under a constant key.
+//
+//	table = {"get": load, "put": save}; table["get"]()  # runs load alone
 func (e *containers) itemAt(v, key *value.Value) value.Set {
 	f, x := v.Origin.File, v.Origin.File.Exprs[v.Origin.ID]
 	found := value.One(value.ItemSlot(v.Origin, value.KeyedSlot, key.Name)).Add(value.Seal(value.ItemSlot(v.Origin, value.UnkeyedSlot, "")))

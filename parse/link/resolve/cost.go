@@ -187,6 +187,8 @@ func (e *overloads) costOfType(t, v *value.Value, primitive func(*value.Value) b
 
 // costOfArguments tells apart two values of one generic type. Variance is not known,
 // so type arguments that do not fit only count against it.
+//
+//	void add(List<User> users); void add(List<Order> orders);
 func (e *overloads) costOfArguments(t, v *value.Value) int {
 	for i := range min(len(t.Args), len(v.Args)) {
 		if len(t.Args[i]) == 1 && len(v.Args[i]) == 1 && e.differ(t.Args[i][0], v.Args[i][0], 1) && !e.types.isA(v.Args[i][0], t.Args[i][0]) {

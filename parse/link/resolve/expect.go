@@ -13,6 +13,8 @@ func (e *types) expectedOfLiteral(s index.Def) value.Set {
 }
 
 // expected returns the type that an expression's place asks of it.
+//
+//	val onSave: (User) -> Unit = { it.store() }  // so `it` is a User
 func (e *types) expected(f *index.File, id ir.ExprID) value.Set {
 	p, ok := f.Places[id]
 	if !ok {

@@ -61,6 +61,9 @@ func (e *members) seesUnit(f *index.File, scope ir.ScopeID, s index.Def) bool {
 
 // extensions returns the extension functions of a name that take one of some
 // receivers, bound to it. With no receiver, a function that is alone is a fair inference.
+//
+//	fun String.slug() = …
+//	title.slug()
 func (e *members) extensions(f *index.File, name ir.Str, u use, receivers value.Set) value.Set {
 	candidates := e.visibleExtensions(f, name, u)
 	if len(candidates) == 0 {

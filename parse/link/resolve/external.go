@@ -9,6 +9,9 @@ import (
 )
 
 // undeclaredMember returns a member that a library, or every type, may have.
+//
+//	class Api(requests.Session): …
+//	Api().get(url)  # requests.Session.get
 func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) value.Set {
 	rules := v.File.Rules
 	if rules.Top != "" {
@@ -47,7 +50,7 @@ func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) 
 }
 
 // likeliestOwner picks, among a type's ancestors in libraries, the one to name a member
-// for: one whose member the watcher knows, else the base class, which mixins come before.
+// for: one whose member Libraries knows, else the base class, which mixins come before.
 func (e *members) likeliestOwner(libraries value.Set, name string) *value.Value {
 	if len(libraries) == 1 {
 		return libraries[0]

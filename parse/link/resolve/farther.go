@@ -31,6 +31,9 @@ func (e *overloads) fitting(c call, typeArguments func(value.Set) value.Set) fil
 
 // openCallee returns what the callee of a call means where a name or a member that
 // does not fit gives way to one farther off, or to an extension function.
+//
+//	class Log { fun write(n: Int) { write("n") } }  // means the function below
+//	fun write(text: String) {}
 func (e *overloads) openCallee(c call, usual value.Set) value.Set {
 	f, id := c.File, c.File.Plain(c.expr().X())
 	typeArguments := func(s value.Set) value.Set { return s }
@@ -55,6 +58,9 @@ func (e *overloads) openCallee(c call, usual value.Set) value.Set {
 }
 
 // byArguments seeks a function in the namespaces of the types of a call's arguments.
+//
+//	namespace geo { struct Point {}; void draw(Point); }
+//	draw(point);  // geo::draw
 func (e *overloads) byArguments(c call, name string) value.Set {
 	var found value.Set
 	for _, v := range e.unionOf(c.File, c.expr().Items(), e.eval).Filter((*value.Value).IsOurs) {

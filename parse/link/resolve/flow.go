@@ -13,6 +13,9 @@ import (
 const maxSlots = 64
 
 // content returns the values that reach a slot, directly or through others.
+//
+//	def run(task): task()  # the slot of task holds save
+//	run(save)
 func (e *flows) content(placeholder *value.Value) value.Set {
 	start := placeholder.Slot()
 	return e.cells.Get(contentOfSlot, uint64(start), func() value.Set {

@@ -68,6 +68,9 @@ func (e *types) substitute(s value.Set, env value.Environment) value.Set {
 
 // asSelf returns the receiver in the place of v, a method's view of it, unless v
 // says more.
+//
+//	def copy(self) -> Self: …  # in Shape
+//	circle.copy()              # a Circle
 func (e *types) asSelf(v, self *value.Value) value.Set {
 	if self.Def == v.Def && self.Kind == value.Class && len(self.Args) == 0 && !self.Is(value.Self) {
 		return nil

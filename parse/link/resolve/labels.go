@@ -37,6 +37,9 @@ func labelled(fn *value.Value, f *index.File, arg ir.Expr, next int, last bool) 
 
 // rightlyLabelled replaces the callees that cannot take the labels of a call by what
 // it must then mean: a library's member, or the constructor that a type has unwritten.
+//
+//	extension Array { func sorted(by key: KeyPath<…>) }
+//	names.sorted()  // the library's
 func (e *overloads) rightlyLabelled(callees value.Set, c call) value.Set {
 	takes := func(fn *value.Value) bool {
 		return fn.Kind != value.Function || fn.File.Prelude || fn.Is(value.Indirect) || fn.IsSignature() || takes(fn, c)

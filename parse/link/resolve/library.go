@@ -53,7 +53,7 @@ func (e *libraries) traits(v *value.Value) Traits {
 	return e.known.Traits(e.view.File.Language.Key, e.nameOf(v))
 }
 
-// nameOf is QualifiedName, remembered.
+// nameOf is Value.QualifiedName, remembered.
 func (e *libraries) nameOf(v *value.Value) string {
 	if v.File == nil {
 		return v.Name

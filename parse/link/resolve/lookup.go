@@ -12,17 +12,17 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-// isDeclarationOnly reports whether s only promises functions or types that are
-// defined elsewhere, if at all.
-func isDeclarationOnly(s value.Set) bool {
-	return len(s) > 0 && !s.Any(func(v *value.Value) bool { return !isPromise(v) })
+// onlyPrototypes reports whether s only announces functions or types that are defined elsewhere,
+// if at all: `int open(void);`, `struct node;`.
+func onlyPrototypes(s value.Set) bool {
+	return len(s) > 0 && !s.Any(func(v *value.Value) bool { return !isPrototype(v) })
 }
 
-func isPromise(v *value.Value) bool {
+func isPrototype(v *value.Value) bool {
 	return (v.Kind == value.Function || v.Kind == value.Class) && v.Decl().Is(ir.Stub|ir.Macro) && v.Implementation() == v.Def && !v.IsMember()
 }
 
-func isDefinition(v *value.Value) bool { return !v.IsOutside() && !isPromise(v) }
+func isDefinition(v *value.Value) bool { return !v.IsOutside() && !isPrototype(v) }
 
 // outer seeks a name beyond the scopes of its file.
 func (e *names) outer(f *index.File, name string, sp space) value.Set {
@@ -35,7 +35,7 @@ func (e *names) outer(f *index.File, name string, sp space) value.Set {
 			found = e.inUnit(f.Unit, f, name, sp)
 		}
 		// A definition in an included file may be private to those who include it.
-		if found == nil || isDeclarationOnly(found) || f.Rules.UnitsSpanPrograms && !f.Rules.Overloading {
+		if found == nil || onlyPrototypes(found) || f.Rules.UnitsSpanPrograms && !f.Rules.Overloading {
 			included := e.fromWildcards(f, 0, name, sp, nil)
 			isMacro := included.Any(func(v *value.Value) bool { return v.Kind == value.Function && v.Decl().Is(ir.Macro) })
 			isNamesake := func(v *value.Value) bool {
@@ -86,6 +86,9 @@ func (e *names) beyondUnit(f *index.File, name string, sp space, accept filter) 
 }
 
 // unknownName says where a name that nothing binds may come from.
+//
+//	from tkinter import *
+//	Button()  # tkinter.Button
 func (e *names) unknownName(f *index.File, name string) value.Set {
 	var libraries value.Set
 	for _, w := range f.Wildcards {
@@ -230,6 +233,9 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 }
 
 // nearest keeps the definitions that a file most plausibly means.
+//
+//	int init(void) { … }  // server/init.c: the one that server/main.c calls
+//	int init(void) { … }  // client/init.c
 func (e *names) nearest(found value.Set, from *index.File) value.Set {
 	if found.Any(isDefinition) {
 		found = found.Filter(isDefinition)

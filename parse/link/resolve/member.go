@@ -113,6 +113,11 @@ const (
 )
 
 // memberOfSubtypes returns a member of the subtypes of base, for the Self v.
+//
+//	class Base:
+//	    def run(self): self.step()  # Job.step
+//	class Job(Base):
+//	    def step(self): …
 func (e *members) memberOfSubtypes(v *value.Value, base index.Def, name string, sp space, generation int) value.Set {
 	listing := index.Listing{Kind: index.SubtypesOf, Owner: base.File.Folded(base.Name())}
 	if count := e.view.Count(listing, v.File); count > maxSubtypes || count > 0 && generation == maxGenerations {
@@ -139,6 +144,8 @@ func (e *members) memberOfSubtypes(v *value.Value, base index.Def, name string, 
 }
 
 // behind returns the values whose members v shows as its own when it has none of a name.
+//
+//	impl Deref for Shared { type Target = Store; }  // shared.save() is Store::save
 func (e *members) behind(v *value.Value) value.Set {
 	if v.Decl().Kind == ir.Object {
 		return e.types.expectedOfLiteral(v.Def)

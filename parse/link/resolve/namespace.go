@@ -7,6 +7,9 @@ import (
 )
 
 // fromNamespaces returns what the namespaces that reopen a unit offer under a name to a file.
+//
+//	namespace db { void open(); }  // a.cc
+//	db::open();                    // b.cc
 func (e *names) fromNamespaces(key string, from *index.File, name string, sp space) value.Set {
 	var found, private value.Set
 	for _, a := range e.view.Listed(index.Listing{Kind: index.NamespacesBinding, Owner: key, Name: e.view.File.Folded(name)}, nil) {

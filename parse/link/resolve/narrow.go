@@ -29,6 +29,8 @@ func (e *types) saysNothing(declared value.Set) bool {
 }
 
 // narrow keeps the values that are of a type; if none is, the type is all that is known.
+//
+//	if isinstance(x, Circle): x.radius()
 func (e *types) narrow(values, to value.Set) value.Set {
 	if len(to) == 0 {
 		return values
@@ -49,6 +51,7 @@ func (e *types) exclude(values, types value.Set) value.Set {
 
 func (e *types) isA(v, t *value.Value) bool { return e.viewAs(v, t) != nil }
 
+// guardedType returns the type that a call asserts of its argument: `function isCat(x): x is Cat`.
 func (e *types) guardedType(c call) value.Set {
 	if c.expr().Kind != ir.Call {
 		return nil

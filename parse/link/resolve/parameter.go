@@ -51,6 +51,8 @@ func (e *calls) argument(fn index.Def, i int) value.Set {
 
 // givenByLibrary returns what a library passes to a function literal that it is given:
 // a value of its own, unless it is one of ours that it was given too.
+//
+//	fs.readFile(path, data => data.toString())  // no toString of ours
 func (e *calls) givenByLibrary(fn index.Def) value.Set {
 	f := fn.File
 	p := f.Places[f.Literals[fn.ID]]
@@ -65,6 +67,9 @@ func (e *calls) givenByLibrary(fn index.Def) value.Set {
 }
 
 // inheritedArgument returns what the method that fn overrides has for a parameter.
+//
+//	def visit(self, node: Node): …   # in Base
+//	def visit(self, node): node.go() # in a subclass: Node.go
 func (e *calls) inheritedArgument(fn index.Def, i int) value.Set {
 	f, d := fn.File, fn.Decl()
 	if !f.Rules.Subclassing || d.Is(ir.Constructor|ir.Static) || d.Owner != 0 || !fn.IsMember() {

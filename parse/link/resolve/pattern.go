@@ -49,6 +49,8 @@ func (e *containers) unwrap(values value.Set) value.Set {
 }
 
 // payload returns what a pattern binds from a variant or a tuple-like type.
+//
+//	if let Some(user) = found { user.save() }
 func (e *containers) payload(f *index.File, x ir.Expr) value.Set {
 	operands := f.List(x.Items())
 	name, i := f.KeyText(operands[1]), int(f.Exprs[operands[1]].A)

@@ -81,6 +81,10 @@ func (e *names) variableAt(f *index.File, entries []index.Entry, u use, sp space
 
 // reaching returns the binds whose value a use may see. It has more than maxAssignments
 // only to say that there are more.
+//
+//	f = load
+//	if cached: f = recall
+//	f()  # both reach it
 func (e *names) reaching(v *variable, u use) []int32 {
 	f := v.file
 	owner, user := f.Scopes[v.home].Decl, f.Scopes[u.scope].Decl

@@ -89,6 +89,8 @@ func (e *tasks) relateOwner(s index.Def) {
 
 // isHandedOver reports whether a function is passed, stored or returned where it is
 // written, alone or as a member of a literal.
+//
+//	button.on("click", function save() { … })
 func isHandedOver(s index.Def) bool {
 	f, around := s.File, s.Parent()
 	if s.IsMember() && (around.Decl().Kind == ir.Object || around.Decl().Is(ir.Anonymous)) {

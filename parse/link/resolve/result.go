@@ -77,6 +77,8 @@ func (e *calls) resultOf(v *value.Value, c call) value.Set {
 
 // madeAt marks the empty container that a library's constructor function gives as
 // made here, so that it has the type of what is put in it.
+//
+//	let mut hooks = Vec::new(); hooks.push(save);
 func madeAt(result, fn *value.Value, c call) *value.Value {
 	if result.Kind != value.Instance || fn.Recv == nil || fn.Recv.Kind != value.Class || fn.Recv.Def != result.Def || len(result.Args) == 0 {
 		return result
@@ -115,6 +117,9 @@ func (e *calls) made(t *value.Value, c call, env value.Environment) value.Set {
 }
 
 // fieldArguments yields each argument of a class with no constructor, and the field that it sets.
+//
+//	Point{X: 1}
+//	Point(1, y=2)  # of a dataclass
 func (e *calls) fieldArguments(t *value.Value, c call) iter.Seq2[ir.ExprID, string] {
 	return func(yield func(ir.ExprID, string) bool) {
 		fields := index.InScope(t.File.Members, t.Decl().Body)

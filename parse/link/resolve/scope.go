@@ -61,7 +61,7 @@ func (e *names) search(f *index.File, name ir.Str, u use, sp space, accept filte
 		if found == nil && f.HasWildcards(scope) {
 			found = e.fromWildcards(f, scope, f.Str(name), sp, accept)
 		}
-		if found != nil && !isDeclarationOnly(found) {
+		if found != nil && !onlyPrototypes(found) {
 			return found
 		}
 		if s.Kind == ir.FunctionScope {
@@ -79,7 +79,7 @@ func (e *names) searchTop(f *index.File, name ir.Str, u use, sp space, own value
 		}
 		return e.beyondUnit(f, f.Str(name), sp, accept)
 	}
-	if own != nil && !isDeclarationOnly(own) {
+	if own != nil && !onlyPrototypes(own) {
 		return own
 	}
 	outer := e.outer(f, f.Str(name), sp)

@@ -63,6 +63,8 @@ func (e *types) receiverOf(fn index.Def) value.Set {
 
 // implicitReceiver returns the receiver of the nearest function around a scope that
 // has one, short of the method that gives the scope its Self.
+//
+//	fun render() { buildString { append("x") } }  // a StringBuilder
 func (e *types) implicitReceiver(f *index.File, scope ir.ScopeID) value.Set {
 	for s := (index.Def{File: f, ID: f.Scopes[scope].Decl}); s.Decl().Kind == ir.Function; s = s.Parent() {
 		if found := e.receiverOf(s); found != nil || s.IsMember() {

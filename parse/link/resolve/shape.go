@@ -6,6 +6,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
+// MemberSummary is one member of a TypeSummary.
 type MemberSummary struct {
 	index.Def        // zero for a field, and for a method of a library
 	Name      uint64 // its hash

@@ -9,6 +9,8 @@ import (
 )
 
 // stored returns what is stored in a member that the type of v does not declare.
+//
+//	app.close = shutdown; app.close()  // runs shutdown
 func (e *flows) stored(v *value.Value, name string) value.Set {
 	if e.view.File.Rules.FixedMembers {
 		return nil
@@ -166,6 +168,9 @@ func (e *flows) storeItem(holder *value.Value, keys, values value.Set) {
 }
 
 // assignOutward sends a value to a variable that another file declares.
+//
+//	var hook func()          // a.go
+//	func init() { hook = f } // b.go
 func (e *flows) assignOutward(b *ir.Bind) {
 	f := e.view.File
 	if values := e.outflow(f, b.Value, true); !e.nothingToSend(values) {

@@ -198,6 +198,8 @@ func (e *types) ownInstance(s index.Def) *value.Value {
 }
 
 // bounds returns what is known of the values of a type parameter.
+//
+//	<T extends Shape> void draw(T x) { x.area(); }  // Shape.area
 func (e *types) bounds(p *value.Value) value.Set {
 	f, d := p.File, p.Decl()
 	found := e.cells.Get(ancestryOfDecl, p.Key(), func() value.Set {

@@ -9,6 +9,9 @@ import (
 )
 
 // unify infers the type parameters in a pattern from the values that are given for it.
+//
+//	function first<T>(items: T[]): T
+//	first(users)  // T is User
 func (e *types) unify(env *value.Environment, pattern, actual value.Set, depth int) {
 	if len(actual) == 0 || e.cells.Stopped.Load() {
 		return
@@ -124,6 +127,8 @@ func hasUnknownArguments(v *value.Value) bool {
 }
 
 // completeArguments fills the type arguments that a declaration leaves to inference.
+//
+//	let users: Vec<_> = load_users();
 func (e *types) completeArguments(declared, actual value.Set) value.Set {
 	if len(declared) != 1 || len(actual) != 1 {
 		return declared

@@ -110,6 +110,9 @@ const maxOverloads = 512
 
 // definitions returns the declarations of a name if they all hold at once, as
 // overloads, accessors and the parts of a merged type do.
+//
+//	function parse(text: string): Node;
+//	function parse(bytes: Buffer): Node;
 func (e *names) definitions(f *index.File, binds []int32, home ir.ScopeID, sp space) value.Set {
 	together := f.Rules.SimultaneousDeclarations || sp == typeSpace && !f.Rules.TypesAreValues
 	signatures := false
@@ -214,6 +217,8 @@ func (e *names) assigned(f *index.File, binds []int32, sp space) value.Set {
 
 // narrowedByAssignment returns the part of a declared type that the assignments in
 // reach leave, or nil if they say no more than it does.
+//
+//	shape: Shape = Circle(); shape.area()  # Circle.area
 func (e *names) narrowedByAssignment(f *index.File, reaching []int32, declared value.Set) value.Set {
 	if !f.Rules.NarrowOnAssign && len(declared) < 2 {
 		return nil

@@ -8,6 +8,8 @@ import (
 )
 
 // fromWildcards seeks a name in what a scope imports wholesale. Later imports win.
+//
+//	from a import *; from b import *; f()  # b.f, if b has one
 func (e *names) fromWildcards(f *index.File, scope ir.ScopeID, name string, sp space, accept filter) value.Set {
 	if name == f.Rules.DefaultExport || name == ir.WholeModule {
 		return nil
@@ -15,7 +17,7 @@ func (e *names) fromWildcards(f *index.File, scope ir.ScopeID, name string, sp s
 	var weak value.Set
 	for _, row := range e.view.Wildcards(f, scope, name) {
 		for _, from := range e.wildcardSources(f, f.Wildcards[row]) {
-			if found := accept.apply(e.offered(from, name, sp)); found != nil && !isDeclarationOnly(found) {
+			if found := accept.apply(e.offered(from, name, sp)); found != nil && !onlyPrototypes(found) {
 				return found
 			} else if found != nil {
 				weak = weak.Union(found)

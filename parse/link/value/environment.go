@@ -15,6 +15,7 @@ type Binding struct {
 	To       Set
 }
 
+// TypeBinding is the Position of a Binding of a type parameter.
 const TypeBinding = -1
 
 // Environment is the bindings in force for a receiver or a call.
@@ -24,6 +25,7 @@ type Environment struct {
 	Fixed    int // how many of the bindings inference must leave alone
 }
 
+// Find returns what a placeholder is bound to, or nil if it is not.
 func (env *Environment) Find(s index.Def, position int32) Set {
 	for _, b := range env.Bindings {
 		if b.Def == s && b.Position == position {

@@ -27,6 +27,7 @@ func (fn *Value) SkippedParameters() int {
 	return 1
 }
 
+// PassedParameters returns the parameters that a call of fn gives arguments for.
 func (fn *Value) PassedParameters() []ir.Param {
 	return fn.File.ParamsOf(fn.ID)[fn.SkippedParameters():]
 }
@@ -37,6 +38,7 @@ func (fn *Value) Accepts(arguments int) bool {
 	return arguments <= len(params) && !slices.ContainsFunc(params[arguments:], func(p ir.Param) bool { return p.Flags&ir.Omittable == 0 })
 }
 
+// HasVariadic reports whether the last parameter of fn gathers arguments.
 func (fn *Value) HasVariadic() bool {
 	params := fn.File.ParamsOf(fn.ID)
 	return len(params) > 0 && params[len(params)-1].Flags&ir.Variadic != 0

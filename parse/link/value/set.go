@@ -2,6 +2,7 @@ package value
 
 import "slices"
 
+// Flatten returns the union of some sets.
 func Flatten(sets []Set) Set {
 	var out Set
 	for _, s := range sets {
@@ -10,6 +11,7 @@ func Flatten(sets []Set) Set {
 	return out
 }
 
+// Preferring returns the values that pass a test, or all if none does.
 func Preferring(s Set, prefer func(*Value) bool) Set {
 	if s.Any(prefer) {
 		return s.Filter(prefer)
@@ -18,7 +20,7 @@ func Preferring(s Set, prefer func(*Value) bool) Set {
 }
 
 // Set is everything that an expression is known to be; empty means unknown. Sets
-// are shared, so one is extended only through add, on a variable that began as nil.
+// are shared, so one is extended only through Add, on a variable that began as nil.
 type Set []*Value
 
 const (
@@ -33,6 +35,7 @@ const (
 // IsFull reports whether s may have refused a value.
 func (s Set) IsFull() bool { return len(s) >= MaxSet }
 
+// With is Value.With for each value.
 func (s Set) With(added, removed Flags) Set {
 	if !slices.ContainsFunc(s, func(v *Value) bool { return v.Flags&^removed|added != v.Flags }) {
 		return s
@@ -47,10 +50,12 @@ func (s Set) With(added, removed Flags) Set {
 // Like returns s, marked as inferred if v is.
 func (s Set) Like(v *Value) Set { return s.With(v.Flags&Inferred, 0) }
 
+// Has reports whether s holds v.
 func (s Set) Has(v *Value) bool {
 	return slices.ContainsFunc(s, func(other *Value) bool { return other.Hash == v.Hash })
 }
 
+// Add returns s with v, unless it is full.
 func (s Set) Add(v *Value) Set {
 	if len(s) >= MaxSet || s.Has(v) {
 		return s
@@ -58,6 +63,7 @@ func (s Set) Add(v *Value) Set {
 	return append(s, v)
 }
 
+// Union returns s with the values of other.
 func (s Set) Union(other Set) Set {
 	if len(s) == 0 {
 		return slices.Clip(other)
@@ -68,6 +74,7 @@ func (s Set) Union(other Set) Set {
 	return s
 }
 
+// Filter returns the values that pass a test.
 func (s Set) Filter(keep func(*Value) bool) Set {
 	if !slices.ContainsFunc(s, func(v *Value) bool { return !keep(v) }) {
 		return slices.Clip(s)
@@ -81,6 +88,7 @@ func (s Set) Filter(keep func(*Value) bool) Set {
 	return out
 }
 
+// Any reports whether some value passes a test.
 func (s Set) Any(test func(*Value) bool) bool { return slices.ContainsFunc(s, test) }
 
 // FlatMap returns the union of f over s.

@@ -12,6 +12,7 @@ func (v *Value) IsSetter() bool {
 	return v.Decl().Is(ir.Setter) || !v.Decl().Is(ir.Getter) && len(v.PassedParameters()) == 1
 }
 
+// SameDeclaration reports whether two ancestors are one, whatever their type arguments.
 func SameDeclaration(a, b *Value) bool {
 	return a.Def == b.Def && a.Name == b.Name && a.Is(ClassSide) == b.Is(ClassSide)
 }
@@ -26,6 +27,7 @@ func (v *Value) IsContainer() bool {
 	return v.Kind == Tuple && v.Is(Inferred) || v.Kind == Instance && v.File.Prelude && (v.Origin.File != nil || v.Is(Inferred) && len(v.Args) > 0)
 }
 
+// IsBuiltin reports whether v is an instance of the prelude's type of a name.
 func (v *Value) IsBuiltin(name string) bool {
 	return v.Kind == Instance && v.File.Prelude && name != "" && v.Def.Name() == name
 }
@@ -37,6 +39,7 @@ func (v *Value) HoldsOurs() bool {
 	})
 }
 
+// IsOurs reports whether v is a named type of the repository, or an instance of one.
 func (v *Value) IsOurs() bool {
 	return (v.Kind == Instance || v.Kind == Class) && !v.File.Prelude && v.Decl().Kind != ir.Object
 }
@@ -46,10 +49,12 @@ func (v *Value) IsPlain() bool {
 	return v.Identity == 0 && (v.Kind == Foreign || v.Kind == External && v.Recv != nil || v.Kind == Instance && v.File.Prelude) && v.Origin.File == nil && len(v.Args) == 0
 }
 
+// IsDirectFunction reports whether v is a function that was reached by its own name.
 func IsDirectFunction(v *Value) bool {
 	return v.Kind == Function && !v.Is(Indirect) && v.Decl().Name != 0
 }
 
+// IsMethod reports whether v is such a function, and no accessor.
 func IsMethod(v *Value) bool { return IsDirectFunction(v) && !v.Is(ViaGetter) }
 
 // ClassesOf returns the types of some values, as values themselves.
@@ -75,39 +80,42 @@ func ClassesOf(values Set) Set {
 // Kind is what sort of thing a value is.
 type Kind uint8
 
+// The kinds of value.
 const (
-	Instance  Kind = iota // a value of the type sym, with args as its type arguments
-	Class                 // the type or namespace sym itself
-	Function              // sym, perhaps bound to recv
-	Module                // the unit called name; only its file sym, if that is set
-	External              // what a library has under name: a module, a type, a function or a variable
-	Foreign               // a value of the external type called name
-	Constant              // the string or the number in name
-	Tuple                 // args are its items
-	TypeParam             // stands for whatever the type parameter sym is bound to
+	Instance  Kind = iota // a value of the type Def, with Args as its type arguments
+	Class                 // the type or namespace Def itself
+	Function              // Def, perhaps bound to Recv
+	Module                // the unit called Name; only its file Def, if that is set
+	External              // what a library has under Name: a module, a type, a function or a variable
+	Foreign               // a value of the external type called Name
+	Constant              // the string or the number in Name
+	Tuple                 // Args are its items
+	TypeParam             // stands for whatever the type parameter Def is bound to
 	Variable              // the symbol that row Position of Def.File.AllBinds declares; only where symbols are sought
 	Flowing               // stands for whatever flows into its slot
 )
 
+// Flags say how a value was come by.
 type Flags uint32
 
+// The flags of a value.
 const (
 	Inferred   Flags = 1 << iota // it was followed through assignments, arguments or returns
 	Exact                        // an instance of this very type, not of a subtype
 	Self                         // the receiver of the method that it was found in
 	Super                        // the receiver, seen as its bases
-	AsClass                      // a typeParam that stands for the class, not for its instances
+	AsClass                      // a TypeParam that stands for the class, not for its instances
 	Indirect                     // a function that was held in a variable, not named
 	Loose                        // an external value that may in truth be one of the repository's
 	Overloaded                   // a function that is one of several, to be chosen by the arguments
-	Constructs                   // a constructor that is being run to make recv
+	Constructs                   // a constructor that is being run to make Recv
 	Ambiguous                    // an overload that the arguments could not tell from another
 	Numeric                      // a constant that is a number
 	Extended                     // a base that an Extension adds
 	Extending                    // an extension function that is bound to its receiver
 	Accessed                     // a tuple that stands for an implied accessor, whose result is its item
 	ClassSide                    // a base that lends its methods to the class, not to its instances
-	Deferred                     // a method whose env is still in terms of the type parameters of recv
+	Deferred                     // a method whose Env is still in terms of the type parameters of Recv
 	Inherits                     // a constructor that the class being constructed does not declare
 	Wrapped                      // a function that a call reaches through a wrapper, with other arguments
 	Shortened                    // its type arguments, or theirs, went deeper than MaxDepth and are left out
@@ -123,7 +131,7 @@ type Value struct {
 	Recv     *Value
 	Origin   index.Expr // the expression that made a container or an external instance
 	Identity Identity   // of a library's value that is followed one by one
-	Position int32      // of a flowing value: see slot
+	Position int32      // of a Flowing value: see Slot
 	Hash     uint64
 	Flags    Flags
 	Kind     Kind
@@ -131,6 +139,7 @@ type Value struct {
 	Open     bool // substitution may change it
 }
 
+// Is reports whether v has any of some flags.
 func (v *Value) Is(f Flags) bool { return v.Flags&f != 0 }
 
 // Seal finishes a value. Its hash depends on paths and positions only.
@@ -139,6 +148,7 @@ func Seal(v Value) *Value {
 	return &v
 }
 
+// Finish is Seal in place.
 func (v *Value) Finish() {
 	h := uint64(v.Kind) | uint64(v.Flags)<<4 | uint64(uint32(v.Position))<<32
 	if v.File != nil {
@@ -203,6 +213,7 @@ func (v *Value) With(added, removed Flags) *Value {
 	return Seal(changed)
 }
 
+// IsOpen reports whether v holds a placeholder.
 func (v *Value) IsOpen() bool { return v.Open }
 
 // IsSignature reports whether v is a function type and no particular function.
@@ -231,6 +242,7 @@ func (v *Value) QualifiedName() string {
 	return v.Name
 }
 
+// SameType reports whether two values are of one type. Libraries' types are compared by their last names.
 func SameType(a, b *Value) bool {
 	if a.File != nil && b.File != nil {
 		return a.Def == b.Def
@@ -238,6 +250,7 @@ func SameType(a, b *Value) bool {
 	return a.IsOutside() && b.IsOutside() && a.TypeName() == b.TypeName()
 }
 
+// IsNamedFunction reports whether v is a function and no literal.
 func IsNamedFunction(v *Value) bool { return v.Kind == Function && !v.Decl().Is(ir.Anonymous) }
 
 // Identity tells a library's object, a function or a class from all others. It is the same
