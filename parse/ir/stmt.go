@@ -175,5 +175,9 @@ const (
 type Mark struct {
 	Span Span
 	Decl DeclID
-	Kind MarkKind
+	// Named, if set, is a name for the code that is meant, as a prototype's is for its definition.
+	Named ExprID
+	// Through, if set, is the name of a macro. The mark then holds only if that has it too.
+	Through ExprID
+	Kind    MarkKind
 }
