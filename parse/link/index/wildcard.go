@@ -38,8 +38,11 @@ const fewWildcards = 8
 // closure is the files whose names the wildcards of one scope bring in, directly or not.
 // With it a name is sought only where it is, however many `export * from "./m"` a file has.
 type closure struct {
-	through map[*File]int32 // the last wildcard that leads to each file
-	opaque  []int32         // those that lead to something which only values can tell
+	last map[*File]int32 // the last wildcard that leads to each file, which wins
+	// nearest is the one on the shortest way to it. The last may lead there only through a cycle
+	// of imports, and so give nothing to a search that is already within that cycle.
+	nearest map[*File]int32
+	opaque  []int32 // those that lead to something which only values can tell
 }
 
 type scopeKey struct {
@@ -63,8 +66,8 @@ func (v *View) Wildcards(f *File, scope ir.ScopeID, name string) []int32 {
 	c := cached(v, &v.closures, &v.family.closures, scopeKey{f, scope}, f, func() *closure { return v.family.closureOf(f, all) })
 	rows := slices.Clone(c.opaque)
 	for _, binder := range binders {
-		if row, ok := c.through[binder]; ok {
-			rows = append(rows, row)
+		if row, ok := c.last[binder]; ok {
+			rows = append(rows, row, c.nearest[binder])
 		}
 	}
 	slices.SortFunc(rows, func(a, b int32) int { return int(b - a) })
@@ -88,27 +91,39 @@ func cached[K comparable, V any](v *View, own *map[K]V, shared *sync.Map, key K,
 }
 
 func (fam *Family) closureOf(f *File, rows []int32) *closure {
-	c := &closure{through: map[*File]int32{}}
-	for _, row := range rows {
-		queue, known := fam.sourcesOf(nil, f, row)
-		for ; len(queue) > 0; queue = queue[1:] {
-			next := queue[0]
-			if _, seen := c.through[next]; seen {
-				continue
-			}
-			c.through[next] = row
-			known = known && len(next.Bound(next.Exports, ir.WholeModule)) == 0
-			for _, inner := range next.wildcards[next.Exports] {
-				var plain bool
-				queue, plain = fam.sourcesOf(queue, next, inner)
-				known = known && plain
+	c := &closure{last: map[*File]int32{}, nearest: map[*File]int32{}}
+	for i := range rows {
+		fam.spread(f, rows[i:i+1], c.last, &c.opaque)
+	}
+	fam.spread(f, rows, c.nearest, &c.opaque)
+	return c
+}
+
+// spread searches breadth first from some wildcards of f. It notes by which of them it comes to
+// each file that is not yet in through, and which lead to something opaque.
+func (fam *Family) spread(f *File, rows []int32, through map[*File]int32, opaque *[]int32) {
+	var queue, sources []*File
+	follow := func(from *File, wildcard, row int32) {
+		var plain bool
+		sources, plain = fam.sourcesOf(sources[:0], from, wildcard)
+		for _, next := range sources {
+			if _, seen := through[next]; !seen && next != f {
+				through[next], queue = row, append(queue, next)
+				plain = plain && len(next.Bound(next.Exports, ir.WholeModule)) == 0
 			}
 		}
-		if !known {
-			c.opaque = append(c.opaque, row)
+		if !plain && (len(*opaque) == 0 || (*opaque)[len(*opaque)-1] != row) {
+			*opaque = append(*opaque, row)
 		}
 	}
-	return c
+	for _, row := range rows {
+		follow(f, row, row)
+	}
+	for i := 0; i < len(queue); i++ {
+		for _, inner := range queue[i].wildcards[queue[i].Exports] {
+			follow(queue[i], inner, through[queue[i]])
+		}
+	}
 }
 
 // sourcesOf appends the files that a wildcard imports, and reports whether that is all it does.
