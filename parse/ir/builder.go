@@ -317,8 +317,8 @@ func (b *Builder) Site(kind SiteKind, x ExprID, span Span) ExprID {
 	return x
 }
 
-// Branch records a decision point of the node around.
-func (b *Builder) Branch(span Span, condition string) {
+// branch records a decision point of the node around.
+func (b *Builder) branch(span Span, condition string) {
 	b.Branches = append(b.Branches, Branch{Decl: b.NodeAround(b.scope), Span: span, Condition: b.Excerpt(condition)})
 }
 

@@ -21,7 +21,6 @@ type frame struct {
 	ways     int       // how many arms reach its end
 	common   []Finding // what holds at the end of each of those
 	values   []ExprID
-	legacy   bool
 }
 
 func (b *Builder) emit(kind StmtKind, x int32) StmtID {
@@ -56,10 +55,6 @@ func (b *Builder) Block() ScopeID {
 // Leave ends what Block or Open started.
 func (b *Builder) Leave() {
 	f := b.top()
-	if f.legacy {
-		b.End()
-		return
-	}
 	if f.kind == BodyStmt {
 		b.Decls[b.Stmts[f.start].X].Code.End = int32(b.emit(EndStmt, 0))
 		b.exited = f.exited
@@ -74,19 +69,6 @@ func (b *Builder) pop() {
 	}
 	b.scope = b.top().outer
 	b.frames = b.frames[:len(b.frames)-1]
-}
-
-// Enter is the old way to start a branch or a loop.
-func (b *Builder) Enter(kind ScopeKind) ScopeID {
-	if kind == LoopScope {
-		b.push(LoopStmt, b.emit(LoopStmt, 0))
-	} else {
-		b.push(IfStmt, b.emit(IfStmt, 0)).arms = 1
-		b.emit(ArmStmt, 0)
-	}
-	b.emit(TestStmt, 0)
-	b.top().legacy, b.top().tests = true, 1
-	return b.enter(BlockScope, b.Current())
 }
 
 // If starts a choice among arms, which End ends. Subject is what their patterns are
@@ -180,7 +162,7 @@ func (b *Builder) Decision(written string) {
 	if extent.Start == 0 {
 		extent = b.statement
 	}
-	b.Branch(b.SpanOf(extent), b.asWritten(written))
+	b.branch(b.SpanOf(extent), b.asWritten(written))
 }
 
 // Next starts the part of a loop that a Continue goes on with.

@@ -231,9 +231,6 @@ func (b *Builder) Payload(subject, variant, key ExprID) ExprID {
 	return b.add(Payload, int32(subject), int32(b.List(variant, key)))
 }
 
-// Operator is the old way to write arithmetic.
-func (b *Builder) Operator(x, y ExprID) ExprID { return b.Binary(Add, x, y) }
-
 // Binary applies an operator to two operands. For one that may skip the second, use
 // ShortCircuit. Where the language gives the result another type than Op says, Cast it.
 func (b *Builder) Binary(op Op, x, y ExprID) ExprID {

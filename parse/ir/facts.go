@@ -108,7 +108,6 @@ const (
 	MemberScope              // the body of a type: visible through a receiver (see Rules.ImplicitSelf)
 	FunctionScope            // parameters and locals; also the type parameters of an Alias
 	BlockScope               // a block, an arm or a loop
-	LoopScope                // a block that may run again
 	ExportScope              // names seen by importers only (see Header.Exports)
 )
 
