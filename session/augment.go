@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -167,11 +166,17 @@ func (s *Session) readImport(path string) (resolved string, content []byte, err 
 }
 
 // replaces reports whether a file takes the place of an earlier note. Incomplete holds
-// the runs that some file of the import does not have whole.
+// the runs that some file of the import does not have whole, and their tools with no category.
 func (r *FindingsResult) replaces(note *notes.Note, incomplete map[imports.Run]bool) bool {
 	if r.file == "" {
-		run := imports.Run{Source: note.Source, Category: cmp.Or(note.Category, "/")}
-		return r.runs[run] && !incomplete[run]
+		own := imports.Run{Source: note.Source, Category: note.Category}
+		for run := range r.runs {
+			// A note that does not name its category may be of any.
+			if run == own || own == (imports.Run{Source: run.Source}) {
+				return !incomplete[own]
+			}
+		}
+		return false
 	}
 	// A note that does not name its file came from the one that weAudit names for its author.
 	author := strings.TrimSuffix(filepath.Base(r.Path), ".weaudit")
@@ -183,7 +188,9 @@ func (out Imported) dropReplaced(all *snapshot.Notes) {
 	incomplete, emptied := map[imports.Run]bool{}, map[string]bool{}
 	for _, r := range out.SARIF {
 		for run, complete := range r.runs {
-			incomplete[run] = incomplete[run] || !complete
+			if !complete {
+				incomplete[run], incomplete[imports.Run{Source: run.Source}] = true, true
+			}
 		}
 	}
 	for _, r := range slices.Concat(out.SARIF, out.WeAudit) {

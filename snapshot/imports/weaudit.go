@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph/notes"
@@ -11,6 +12,8 @@ import (
 
 // WeAuditPrefix starts the source of an entry from weAudit, and the names of its subgraphs.
 const WeAuditPrefix = "weaudit:"
+
+var emptied = regexp.MustCompile(`\A\s*(\{\s*\}\s*)?\z`)
 
 type weAuditEntry struct {
 	Label, Author string
@@ -22,8 +25,11 @@ type weAuditEntry struct {
 	}
 }
 
-// WeAudit places the findings and notes of a .weaudit file.
+// WeAudit places the findings and notes of a .weaudit file. One that is blank, or {}, has none.
 func WeAudit(content []byte, t Target) (*Findings, error) {
+	if emptied.Match(content) {
+		return newPlacer(t).done(), nil
+	}
 	file, err := decode[struct {
 		ClientRemote                 string
 		TreeEntries, ResolvedEntries []weAuditEntry

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/trailmark-mcp/trailmark/tools/internal/tooltest"
@@ -68,6 +69,11 @@ func TestAWeAuditFileReplacesWhatItGave(t *testing.T) {
 	imports(r, "team.weaudit", `{"treeEntries":[]}`, "replaced 1")
 	r.Says("findings", "of cy", "!of bo")
 	r.Says("current_repository", "weaudit:cy", "!weaudit:bo", "!weaudit:al")
+	for _, empty := range []string{"", "\uFEFF\r\n", "{ }\n"} {
+		imports(r, "team.weaudit", by("bo"))
+		imports(r, "team.weaudit", empty, "replaced 1")
+		r.Says("findings", "of cy", "!of bo")
+	}
 }
 
 func TestAnImportIntoASubfolderLeavesTheRestAlone(t *testing.T) {
@@ -87,6 +93,9 @@ func TestImportsFromBeforeFilesAndCategoriesWereKept(t *testing.T) {
 	r.Says("annotate_node name=f kind=finding description=old source=weaudit:al", "annotated")
 	r.Says("annotate_node name=f kind=finding description=stale source=sarif:T", "annotated")
 	imports(r, "al.weaudit", `{"treeEntries":[]}`, "replaced 1")
-	imports(r, "r.sarif", sarifRun(`,"automationDetails":{"id":"go/"}`), "replaced 0")
-	imports(r, "r.sarif", sarifRun(""), "replaced 1")
+	const failed = `{"tool":{"driver":{"name":"T"}},"automationDetails":{"id":"js/"}}`
+	complete := sarifRun(`,"automationDetails":{"id":"go/"}`)
+	imports(r, "r.sarif", strings.TrimSuffix(complete, "]}")+","+failed+"]}", "replaced 0")
+	imports(r, "r.sarif", strings.Replace(complete, `"T"`, `"U"`, 1), "replaced 0")
+	imports(r, "r.sarif", complete, "replaced 1")
 }
