@@ -113,7 +113,7 @@ func (s *Session) Preanalyse(ctx context.Context) (analysis.Report, error) {
 // afresh for whose they are, and the notices say what it found. The caller has the turn.
 func (w *workspace) withNotes(state *State, opening bool) (_ *State, notices []string) {
 	code := snapshot.Code{Graph: state.codeGraph, Inputs: state.result.Inputs}
-	if notices = w.store.Recognise(code, opening); opening {
+	if notices = w.store.Recognise(code, opening || w.allChanged(state)); opening {
 		notices = append(notices, w.store.InheritNotes(code)...)
 	}
 	// Half a checkout is no state of the code, so anchors wait for its end.
@@ -124,6 +124,15 @@ func (w *workspace) withNotes(state *State, opening bool) (_ *State, notices []s
 		state = state.noted(w.store.Notes())
 	}
 	return state, notices
+}
+
+// allChanged reports whether a state may have none of the files of the last scan.
+func (w *workspace) allChanged(state *State) bool {
+	if w.latest == nil || state.result.SameGraph(w.latest) {
+		return false
+	}
+	changed := len(state.result.ChangedSince(w.latest))
+	return changed > 1 && changed >= len(w.latest.Inputs())
 }
 
 var errAnchorsHold = errors.New("no anchor has moved")

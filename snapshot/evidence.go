@@ -2,7 +2,10 @@ package snapshot
 
 import (
 	"encoding/binary"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/notes"
@@ -18,6 +21,8 @@ type Code struct {
 
 const sampleSize = 16
 
+func shortHash(h ir.Hash) graph.Digest { return graph.Digest(binary.BigEndian.Uint64(h[:])) }
+
 // hashes returns those of the source files, sorted.
 func (c Code) hashes() []graph.Digest {
 	if c.Inputs == nil {
@@ -26,7 +31,7 @@ func (c Code) hashes() []graph.Digest {
 	var all []graph.Digest
 	for _, input := range c.Inputs() {
 		if input.Skipped == "" {
-			all = append(all, graph.Digest(binary.BigEndian.Uint64(input.Hash[:])))
+			all = append(all, shortHash(input.Hash))
 		}
 	}
 	slices.Sort(all)
@@ -39,14 +44,17 @@ func (c Code) sample() []graph.Digest {
 }
 
 // hasMostOf reports whether over half of a sample's files are here.
-func (c Code) hasMostOf(sample []graph.Digest) bool {
-	all, here := c.hashes(), 0
+func (c Code) hasMostOf(sample []graph.Digest) bool { return 2*c.count(sample) > len(sample) }
+
+// count returns how many of a sample's files are here.
+func (c Code) count(sample []graph.Digest) (here int) {
+	all := c.hashes()
 	for _, hash := range sample {
 		if _, found := slices.BinarySearch(all, hash); found {
 			here++
 		}
 	}
-	return 2*here > len(sample)
+	return here
 }
 
 // fit counts the notes that are on source code, those of them whose node is here, and
@@ -83,6 +91,24 @@ func (c Code) resembles(r *record, v view) bool {
 	}
 	f := c.fit(peek(r.dir, v))
 	return f.unchanged > 0 && 2*f.unchanged >= f.total
+}
+
+// leastToRefill is the fewest files that one edit is not expected to replace.
+const leastToRefill = 4
+
+// refills reports whether the code has taken the place of a record's, in a folder without git:
+// none of its files is here, none of the code that it has notes on, and nothing that is as old
+// as its first note. The last tells it from a reformatting, or a scan of another language.
+func (c Code) refills(root string, r *record, v view) bool {
+	if r.Git || len(r.Sample) < leastToRefill || c.count(r.Sample) > 0 {
+		return false
+	}
+	entries, err := os.ReadDir(root)
+	isOld := func(entry os.DirEntry) bool {
+		_, born := birth(filepath.Join(root, entry.Name()))
+		return !strings.HasPrefix(entry.Name(), ".") && !born.After(r.Created) // `rm *` spares hidden files
+	}
+	return err == nil && !slices.ContainsFunc(entries, isOld) && c.fit(peek(r.dir, v)).unchanged == 0
 }
 
 // peek returns the notes in a folder, or none if they cannot be read.

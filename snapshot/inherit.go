@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
@@ -36,6 +37,15 @@ func (l located) notesOf(ours bool) (*Notes, error) {
 	return stored, nil
 }
 
+// hashes returns those of the files that a snapshot was made of, or none if they cannot be read.
+func (l located) hashes() (all []graph.Digest) {
+	file, _ := readMetadata(l.snapshots, l.name)
+	for _, hash := range file.Inputs {
+		all = append(all, shortHash(hash))
+	}
+	return all
+}
+
 // InheritNotes gives a repository that has never had notes those of its newest snapshot that has
 // any, whoever wrote it. The notices say what was taken, or why it could not be.
 func (s *Store) InheritNotes(code Code) (notices []string) {
@@ -56,8 +66,10 @@ func (s *Store) InheritNotes(code Code) (notices []string) {
 			continue
 		}
 		theirs, err := l.notesOf(false)
-		// One that is kept outside the root stays at its path, and may be an earlier project's.
-		if err == nil && !strings.HasPrefix(l.dir, filepath.Join(s.root, stateName)+string(filepath.Separator)) && code.fit(theirs).unchanged == 0 {
+		// Only one that came along with the code needs no proof. One that we wrote at this path,
+		// or that is kept outside the root, may be an earlier project's.
+		cameAlong := !recorded && strings.HasPrefix(l.dir, filepath.Join(s.root, stateName)+string(filepath.Separator))
+		if err == nil && len(theirs.Notes)+len(theirs.Artifacts) > 0 && !cameAlong && code.fit(theirs).unchanged == 0 && !code.hasMostOf(l.hashes()) {
 			continue
 		}
 		// A note says where it came from, but the nodes and edges of a binary would pass for our own.

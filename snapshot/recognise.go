@@ -115,9 +115,10 @@ func (id Identity) hosted(records []*record) *record {
 func (b *notebook) byStamp(p *plan, records []*record, code Code) {
 	home, git := b.home()
 	tokens, homeStamp, rootStamp, topStamp := b.tokens(), stampOf(home), stampOf(b.root), stampOf(b.top())
-	// A folder can be emptied and given to another project, but then the token goes too.
+	// A folder can be emptied and given to another project, but then the token mostly goes too.
 	holdsTheSame := func(r *record, v view) bool {
-		return slices.Contains(tokens, r.Token) || !r.Marked && (!r.Git || r.Stamp == homeStamp) || code.resembles(r, v)
+		marked := slices.Contains(tokens, r.Token) || !r.Marked && (!r.Git || r.Stamp == homeStamp)
+		return marked && !code.refills(b.root, r, v) || code.resembles(r, v)
 	}
 	for _, r := range records {
 		if git && p.own == nil && r.Stamp == homeStamp && (homeStamp.isProof() || holdsTheSame(r, p.view)) {

@@ -46,37 +46,47 @@ func playAll(t *testing.T, cases map[string][]string) {
 	}
 }
 
+// Two projects of four files. The second is younger than any note, even by a coarse clock.
+const (
+	four       = "ours p; for f in b c d; do def p/$f.go $f 1; done"
+	fourOthers = "sleep 0.02; theirs p; for f in x y z; do def p/$f.go $f 2; done"
+)
+
 func TestNotesBelongToTheRepository(t *testing.T) {
 	const inGit, plain, edit = "ours p; commit p", "ours p", "change q/app.go s/1/3/"
 	playAll(t, map[string][]string{
-		"moved and edited":          {inGit, "note p", "mv p q; theirs p; commit p;" + edit, "p? none", "q? app:a"},
-		"moved without git":         {plain, "note p", "mv p q; theirs p;" + edit, "p? none", "q? app:a"},
-		"to another file system":    {inGit, "note p", "git -C p clean -qxfd; cp -R p q; rm -rf p", "q? app:a", "clear q", "q? none"},
-		"there and back, not git":   {plain, "note p", "cp -R p q; rm -rf p", "q? app:a", "clear q", "cp -R q p; rm -rf q", "p? none"},
-		"over there, then fixed":    {plain + "; def p/b.go b 1; def p/c.go c 1", "note p", "cp -R p q; rm -rf p;" + edit, "q? app:a"},
-		"a copy":                    {inGit, "note p", "cp -R p q", "q? none", "note q", "clear q", "p? app:a"},
-		"a copy, the first renamed": {inGit, "note p", "cp -R p q; mv p r", "clear q", "r? app:a"},
-		"a worktree":                {inGit, "git -C p worktree add -q ../w", "note w", "p? app:a", "git -C p worktree remove --force ../w", "p? app:a"},
-		"a worktree moved by hand":  {inGit, "git -C p worktree add -q ../w", "note w", "mv w v", "v? app:a", "p? app:a"},
-		"git clean":                 {inGit, "note p", "git -C p clean -qxfd; change p/app.go s/1/3/", "p? app:a"},
-		"no commit yet":             {"ours p; git -C p init -q", "note p", "mv p q; commit q", "q? app:a"},
-		"git init afterwards":       {plain, "note p", "commit p; git -C p worktree add -q ../w", "p? app:a", "w? app:a", "clear w", "p? none"},
-		"git init above":            {"ours m/p", "note m/p", "commit m", "m/p? app:a", "m? p.app:a"},
-		"git begun again":           {inGit, "note p", "rm -rf p/.git", "p? app:a", "commit p", "p? app:a"},
-		"cloned again":              {"ours u; commit u; git clone -q u p", "note p", "change u/app.go s/1/3/; commit u; rm -rf p; git clone -q u p", "p? app:a"},
-		"another clone":             {"ours u; commit u; git clone -q u p", "note p", "git clone -q u q", "q? none", "u? none"},
-		"another takes the path":    {inGit, "note p", "rm -rf p; theirs p; commit p", "p? none"},
-		"another takes the folder":  {plain, "note p", "rm -rf p/* p/.trailmark; theirs p", "p? none"},
-		"another git in the folder": {inGit, "note p", "rm -rf p/* p/.git; theirs p; commit p", "p? none"},
-		"an equal first commit":     {inGit, "note p", "ours x/p; commit x/p", "x/p? none", "rm -rf p;" + inGit, "p? none"},
-		"a stolen token":            {inGit, "note p", "theirs q; commit q; cp p/.git/trailmark-id q/.git", "q? none", "rm -rf p", "q? none"},
-		"a stolen state folder":     {plain, "note p", "theirs q; cp -R p/.trailmark q; rm -rf p", "q? none"},
-		"a borrowed git folder":     {inGit, "note p", "ours q; echo 'gitdir: ../p/.git' >q/.git; ours r; ln -s ../p/.git r/.git", "q? none", "r? none"},
-		"a borrowed separate one":   {"ours p; git init -q --separate-git-dir g p; commit p", "note p", "theirs q; cp p/.git q", "q? none", "p? app:a"},
-		"a subfolder":               {"ours m/p; ours m/q; commit m", "note m/p", "m? p.app:a", "m/q? none", "rm m/p/app.go", "m? orphaned"},
-		"a renamed subfolder":       {"ours m/p; commit m", "note m/p", "git -C m mv p q", "m/q? app:a", "m? q.app:a"},
-		"a subfolder moved out":     {"ours m/p; commit m", "note m/p", "mv m/p q", "q? app:a"},
-		"below an unrelated git":    {"def h/x.go x 1; commit h; ours h/p", "note h/p", "rm -rf h/p; theirs h/p", "h/p? none", "h? none"},
+		"moved and edited":           {inGit, "note p", "mv p q; theirs p; commit p;" + edit, "p? none", "q? app:a"},
+		"moved without git":          {plain, "note p", "mv p q; theirs p;" + edit, "p? none", "q? app:a"},
+		"to another file system":     {inGit, "note p", "git -C p clean -qxfd; cp -R p q; rm -rf p", "q? app:a", "clear q", "q? none"},
+		"there and back, not git":    {plain, "note p", "cp -R p q; rm -rf p", "q? app:a", "clear q", "cp -R q p; rm -rf q", "p? none"},
+		"over there, then fixed":     {plain + "; def p/b.go b 1; def p/c.go c 1", "note p", "cp -R p q; rm -rf p;" + edit, "q? app:a"},
+		"a copy":                     {inGit, "note p", "cp -R p q", "q? none", "note q", "clear q", "p? app:a"},
+		"a copy, the first renamed":  {inGit, "note p", "cp -R p q; mv p r", "clear q", "r? app:a"},
+		"a worktree":                 {inGit, "git -C p worktree add -q ../w", "note w", "p? app:a", "git -C p worktree remove --force ../w", "p? app:a"},
+		"a worktree moved by hand":   {inGit, "git -C p worktree add -q ../w", "note w", "mv w v", "v? app:a", "p? app:a"},
+		"git clean":                  {inGit, "note p", "git -C p clean -qxfd; change p/app.go s/1/3/", "p? app:a"},
+		"no commit yet":              {"ours p; git -C p init -q", "note p", "mv p q; commit q", "q? app:a"},
+		"git init afterwards":        {plain, "note p", "commit p; git -C p worktree add -q ../w", "p? app:a", "w? app:a", "clear w", "p? none"},
+		"git init above":             {"ours m/p", "note m/p", "commit m", "m/p? app:a", "m? p.app:a"},
+		"git begun again":            {inGit, "note p", "rm -rf p/.git", "p? app:a", "commit p", "p? app:a"},
+		"cloned again":               {"ours u; commit u; git clone -q u p", "note p", "change u/app.go s/1/3/; commit u; rm -rf p; git clone -q u p", "p? app:a"},
+		"another clone":              {"ours u; commit u; git clone -q u p", "note p", "git clone -q u q", "q? none", "u? none"},
+		"another takes the path":     {inGit, "note p", "rm -rf p; theirs p; commit p", "p? none"},
+		"another takes the folder":   {plain, "note p", "rm -rf p/* p/.trailmark; theirs p", "p? none"},
+		"another after a snapshot":   {inGit, "note p", "save p", "rm -rf p/* p/.git; theirs p; commit p", "p? none"},
+		"another refills the folder": {four, "note p", "rm -r p/*;" + fourOthers, "p? none", "note p", "p? app:a"},
+		"every file edited in place": {four, "note p", "for f in p/*.go; do sed s/1/3/ $f >new; cat new >$f; done", "p? app:a"},
+		"every file reformatted":     {four, "note p", "for f in p/*.go; do change $f 's/{ /{  /'; done", "p? app:a"},
+		"another git in the folder":  {inGit, "note p", "rm -rf p/* p/.git; theirs p; commit p", "p? none"},
+		"an equal first commit":      {inGit, "note p", "ours x/p; commit x/p", "x/p? none", "rm -rf p;" + inGit, "p? none"},
+		"a stolen token":             {inGit, "note p", "theirs q; commit q; cp p/.git/trailmark-id q/.git", "q? none", "rm -rf p", "q? none"},
+		"a stolen state folder":      {plain, "note p", "theirs q; cp -R p/.trailmark q; rm -rf p", "q? none"},
+		"a borrowed git folder":      {inGit, "note p", "ours q; echo 'gitdir: ../p/.git' >q/.git; ours r; ln -s ../p/.git r/.git", "q? none", "r? none"},
+		"a borrowed separate one":    {"ours p; git init -q --separate-git-dir g p; commit p", "note p", "theirs q; cp p/.git q", "q? none", "p? app:a"},
+		"a subfolder":                {"ours m/p; ours m/q; commit m", "note m/p", "m? p.app:a", "m/q? none", "rm m/p/app.go", "m? orphaned"},
+		"a renamed subfolder":        {"ours m/p; commit m", "note m/p", "git -C m mv p q", "m/q? app:a", "m? q.app:a"},
+		"a subfolder moved out":      {"ours m/p; commit m", "note m/p", "mv m/p q", "q? app:a"},
+		"below an unrelated git":     {"def h/x.go x 1; commit h; ours h/p", "note h/p", "rm -rf h/p; theirs h/p", "h/p? none", "h? none"},
 	})
 }
 
@@ -116,6 +126,22 @@ func TestARunningServerFollowsTheRepository(t *testing.T) {
 	r.Says("findings", "srv:a ", "the code has changed")
 	d.Sh("rm -rf p; def p/srv.go a 2; commit p")
 	r.Says("findings", "0 nodes", "!embargoed")
+}
+
+func TestARunningServerSeesAFolderRefilled(t *testing.T) {
+	d := tooltest.NewDesk(t)
+	play(d, four, "note p")
+	r := d.Open("p")
+	r.Says("findings", "embargoed")
+	d.Sh("rm -r p/*;" + fourOthers)
+	r.Says("findings", "0 nodes", "!embargoed")
+}
+
+func TestOurOwnSnapshotRestoresLostNotes(t *testing.T) {
+	d := tooltest.NewDesk(t)
+	play(d, four, "note p", "save p", "change p/app.go s/1/3/")
+	d.Config.DataDir = t.TempDir()
+	play(d, "p? app:a")
 }
 
 func TestAServerBoundToAWorktreeSharesItsNotes(t *testing.T) {
