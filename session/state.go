@@ -53,13 +53,13 @@ func newState(key workspaceKey, result *parse.Result, settings config.Files, fil
 
 // built returns s with the graph of a result, and no notes.
 func (s State) built(result *parse.Result) *State {
-	settings, missing := s.config, s.lacking
+	root, settings, missing := s.Root, s.config, s.lacking
 	if s.finished {
 		settings, missing = nil, lacking{}
 	}
 	s.result, s.shelf, s.notes, s.NotesFault = result, nil, new(snapshot.Notes), nil
 	s.configured = sync.OnceValue(func() *notes.Overlay {
-		return notes.NewOverlay(graph.New(missing.addTo(settings.Apply(result.Data))), nil)
+		return notes.NewOverlay(graph.New(withoutSecrets(root, missing.addTo(settings.Apply(result.Data)))), nil)
 	})
 	s.withBinaries, s.withNotes = s.configured, s.configured
 	return &s

@@ -23,6 +23,20 @@ import (
 
 const refusal = "--allow-secret-files"
 
+func TestTheGraphQuotesNoSecretFile(t *testing.T) {
+	r := tooltest.Project(t, nil)
+	const code = "def %s(k='%[1]s-value'):\n    '%[1]s-doc'\n    if k == '%[1]s-test':\n        eval(k)\n"
+	for file, name := range map[string]string{".env.py": "madeup", ".ssh/x.py": "madeup", "plain.py": "shown"} {
+		r.Write(file, fmt.Sprintf(code, name))
+	}
+	r.Says("search_nodes query=madeup detail=full", "madeup(k = …)", "!madeup-")
+	r.Says("callers_of name=eval", ":madeup")
+	saved := tooltest.AnswerOf[struct {
+		Dir string `json:"snapshot_dir"`
+	}](r, "save_snapshot")
+	r.Says("read_file path="+filepath.Join(saved.Dir, "graph.json"), "shown-value", "shown-doc", "shown-test", "!madeup-")
+}
+
 func TestSecretFilesAreRefusedUnlessAllowed(t *testing.T) {
 	variables := map[string]string{"KROKI_BASE_URL": tooltest.EchoingKroki(t), "DIAGRAM_OUT_DIR": "pictures"}
 	r := tooltest.Project(t, variables)

@@ -1,7 +1,7 @@
 // Package secret knows what must not be shown: files that hold credentials, and the user's own tokens.
 //
-// A file is judged by its name, in any letter case, and a private key also by its first
-// lines. A password in ordinary source or configuration is not found. Callers resolve
+// A file is judged by its name, in any letter case, and some also by their
+// text. A password in ordinary source or configuration is not found. Callers resolve
 // symbolic links, and ask about both the link and its target.
 package secret
 
@@ -25,7 +25,7 @@ var ErrRefused = errors.New("version-control folders and credential files are re
 // Refuse returns the error for a secret file or folder.
 func Refuse(name string) error { return fmt.Errorf("%q may hold secrets: %w", name, ErrRefused) }
 
-// patterns are those of path.Match, in lower case, and split at slashes. They match the end of a path.
+// patterns are names in lower case, with * for any text, split at slashes. They match the end of a path.
 type patterns [][]string
 
 func newPatterns(list string) (all patterns) {
@@ -38,11 +38,16 @@ func newPatterns(list string) (all patterns) {
 func (all patterns) match(parts []string) bool {
 	return slices.ContainsFunc(all, func(pattern []string) bool {
 		return len(pattern) <= len(parts) && slices.EqualFunc(pattern, parts[len(parts)-len(pattern):], func(want, part string) bool {
+			if head, _, _ := strings.Cut(want, "*"); !strings.HasPrefix(part, head) || !strings.HasSuffix(part, want[strings.LastIndexByte(want, '*')+1:]) {
+				return false // as nearly always, and much faster
+			}
 			matched, _ := path.Match(want, part) // the patterns are ours
 			return matched
 		})
 	})
 }
+
+const stage = `(local|dev|development|test|testing|ci|docker|stage|staging|prod|production)`
 
 var (
 	// All that lies within one of these is secret: history, remotes with passwords, and keys.
@@ -54,19 +59,28 @@ var (
 	envFiles = newPatterns(`.env .env.* .env-* .env_* *.env *.env.local *.env.prod *.env.production .env/* .envrc .envrc.* .flaskenv .dev.vars .dev.vars.*`)
 
 	// envTemplate matches the name of an env file that is made to be shared. ".env.example.com" is not.
-	envTemplate = regexp.MustCompile(`(^|[._-])(examples?|sample|template|tmpl|tpl|dist|defaults|schema)(\.env)?$|\.d\.ts$`)
+	envTemplate = regexp.MustCompile(`(^|[._-])(defaults|schema|(examples?|sample|template|tmpl|tpl|dist)([._-]` + stage + `)*)(\.env)?$|\.d\.ts$`)
+
+	// keyFile matches the names that people give to SSH keys, which have no extension: id_rsa_work, deploy_key.
+	keyFile = regexp.MustCompile(`^(id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?|[^.]*_(rsa|ed25519)|([^.]*[_-])?(deploy|ssh|private)[_-]?key)$`)
+
+	// certificates are named as public. A key that one holds all the same is known by its text.
+	certificates = newPatterns(`cert.pem certificate.pem chain.pem fullchain.pem ca.pem cacert.pem ca-cert.pem ca-bundle.pem *.crt.pem *.pub.pem public.pem pubkey.pem`)
 
 	credentialFiles = newPatterns(`
-		id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk ssh_host_*_key secring.gpg
-		*.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.keytab *.kdbx
+		ssh_host_*_key secring.gpg
+		*.pem *.key *.p8 *.pk8 *.pkcs8 *.p12 *.pkcs12 *.pfx *.ppk *.jks *.keystore *.keytab *.kdbx
 
-		.netrc _netrc .authinfo .git-credentials .gitconfig .cvspass cvs/root .fslckout _fossil_ .htpasswd
+		.netrc _netrc .authinfo .git-credentials .gitconfig .hgrc .cvspass cvs/root .fslckout _fossil_ .htpasswd
 		.npmrc .yarnrc .yarnrc.yml .pypirc .cargo/credentials.toml .m2/settings.xml composer/auth.json .composer/auth.json
+		.npmrc.local .yarnrc.local .bundle/config .gradle/gradle.properties pip.conf pip.ini pypoetry/auth.toml
 		.pgpass pgpass.conf .my.cnf .mylogin.cnf
 
 		credentials credentials.json .credentials .credentials.json client_secret*.json application_default_credentials.json
 		.aws/config .azure/*token* .s3cfg .boto .dockercfg .docker/config.json .kube/config kubeconfig *.kubeconfig gh/hosts.yml
-		.vault-token .terraformrc terraform.rc credentials.tfrc.json *.tfstate .streamlit/secrets.toml`)
+		.vault-token .terraformrc terraform.rc credentials.tfrc.json *.tfstate *.tfvars *.tfvars.json
+		rclone.conf .rclone.conf .vault_pass .vault_pass.txt .vault-pass .vault_password .vault-password vault_pass.txt
+		secrets.json secrets.yaml secrets.yml secrets.toml .secrets.json .secrets.yaml .secrets.yml .secrets.toml`)
 )
 
 // split returns the parts of a path as file systems compare them: some fold case, and
@@ -103,7 +117,8 @@ func IsFile(name string) bool {
 	}
 	last := &parts[len(parts)-1]
 	*last = original(*last)
-	return credentialFiles.match(parts) || envFiles.match(parts) && !envTemplate.MatchString(*last)
+	return credentialFiles.match(parts) && !certificates.match(parts) || !strings.Contains(*last, ".") && keyFile.MatchString(*last) ||
+		envFiles.match(parts) && !envTemplate.MatchString(*last)
 }
 
 // original returns the name of the file of which this one is an editor's or a user's copy.
@@ -131,14 +146,27 @@ func InGitStore(name string) bool {
 	return true
 }
 
-// KeyLength is how many characters of a file IsPrivateKey needs.
+// KeyLength is how many characters of a file IsText needs.
 const KeyLength = 32 << 10
 
-var privateKey = regexp.MustCompile(`\A\s*(?:` +
+var credentialText = regexp.MustCompile(`\A\s*(?:#.*\n\s*)*(?:` +
 	`(?:(?:-----BEGIN |Bag Attributes)(?s:.*))?-+ ?BEGIN [A-Z0-9 ]*PRIVATE KEY` + // alone, or after certificates
 	`|PuTTY-User-Key-File-` +
-	`|(?:#.*\n)*AGE-SECRET-KEY-1` +
+	`|AGE-SECRET-KEY-1` +
 	`|\{(?s:.*)"private_key"\s*:\s*"-----BEGIN )`) // a service account
 
-// IsPrivateKey reports whether a text is a key file. Source or prose that quotes a key is not.
-func IsPrivateKey(text string) bool { return privateKey.MatchString(text[:min(len(text), KeyLength)]) }
+// composerLogins tells Composer's auth.json from translations and the like of that name.
+var composerLogins = regexp.MustCompile(`"(http-basic|bearer|(github|gitlab|bitbucket)-oauth|(gitlab|forgejo)-token)"\s*:\s*\{`)
+
+// IsText reports whether a file holds credentials, going by its text. Source or prose that quotes a key does not.
+func IsText(name, text string) bool {
+	parts := split(name)
+	if len(parts) > 0 {
+		switch last := original(parts[len(parts)-1]); {
+		case slices.Contains([]string{".pem", ".crt", ".cer"}, path.Ext(last)) && strings.Contains(text, "PRIVATE KEY"),
+			last == "auth.json" && composerLogins.MatchString(text):
+			return true
+		}
+	}
+	return credentialText.MatchString(text[:min(len(text), KeyLength)])
+}

@@ -12,13 +12,17 @@ import (
 func TestNamesOfSecretFiles(t *testing.T) {
 	for want, names := range map[bool]string{
 		true: `.env a/.ENV .env.local .env.production.local .env-prod .env_test prod.env app.env.local .envrc .env.js .env/staging .envs/.local/.django
-			.env.example.com .env.example.local example.com.env example.com.key .env~ #.env# .env.bak .netrc.old .env. .env::$DATA
+			.env.example.com .env.defaults.local example.com.env example.com.key .env~ #.env# .env.bak .netrc.old .env. .env::$DATA
 			.git .git/config a/.GIT/HEAD /r/.git/modules/m/config .hg/hgrc .svn/wc.db CVS/Root a\.git\config .git./config .git/.env.example
 			id_rsa keys/ID_ED25519 tls/server.key a.PEM a.p12 .ssh/id_x .ſſh/id_x .netrc _netrc web/.npmrc .pypirc .git-credentials
-			.aws/credentials .docker/config.json .kube/config .config/gh/hosts.yml terraform.tfstate.backup`,
+			.aws/credentials .docker/config.json .kube/config .config/gh/hosts.yml terraform.tfstate.backup
+			id_rsa_work id_ed25519_sk github_rsa deploy_key ci-deploy-key privkey.pem .ssh/cert.pem a.pkcs12 .npmrc.local .bundle/config .gradle/gradle.properties
+			pip.conf .hgrc rclone.conf .vault_pass .secrets.toml .streamlit/secrets.toml config/secrets.yml secrets.json prod.tfvars`,
 		false: `. env.py env credentials.go credentials/tls.go key.go keys.py secrets.py config.json config config.env.ts environment.ts .environment.md
 			.env.example .ENV.Sample .env.local.example .env.template .env.dist .env-example example.env app.sample.env .env.d.ts .envrc.example .npmrc.example
-			.env/lib/site.py .gitignore .gitmodules .github/workflows/ci.yml git/config cvs/parse.go id_rsa.pub id_rsa.go a.crt .aws/task.json`,
+			.env/lib/site.py .gitignore .gitmodules .github/workflows/ci.yml git/config cvs/parse.go id_rsa.pub id_rsa.go a.crt .aws/task.json
+			.env.example.local .env.example.production .env.dist.local .env.sample.prod.local id_rsa_work.pub id_rsa_test.go deploy_key.py gen_key
+			cert.pem tls/fullchain.pem gradle.properties prod.tfvars.example locales/en/auth.json`,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if IsFile(name) != want {
@@ -41,12 +45,23 @@ func TestPrivateKeys(t *testing.T) {
 	for text, want := range map[string]bool{
 		key: true, "\n" + block("OPENSSH PRIVATE KEY"): true, block("PGP PRIVATE KEY BLOCK"): true, block("CERTIFICATE") + key: true,
 		"Bag Attributes\n  x\n" + key: true, "PuTTY-User-Key-File-3: ssh-ed25519\n": true, "# created: today\nAGE-SECRET-KEY-1MADEUP\n": true,
-		fmt.Sprintf(`{"type": "service_account", "private_key": %q}`, key): true,
+		fmt.Sprintf(`{"type": "service_account", "private_key": %q}`, key): true, "# for staging\r\n\r\n" + key: true,
 
 		block("CERTIFICATE"): false, block("PUBLIC KEY"): false, "package a\n\nconst sample = `\n" + key + "`\n": false, `{"private_key": ""}`: false,
 	} {
-		if IsPrivateKey(text) != want {
-			t.Errorf("IsPrivateKey(%q) is not %v", text, want)
+		if IsText("a", text) != want {
+			t.Errorf("IsText(%q) is not %v", text, want)
+		}
+	}
+	for _, c := range []struct {
+		name, text string
+		want       bool
+	}{
+		{"cert.pem", block("CERTIFICATE"), false}, {"tls/Cert.pem", "subject=CN=a\n" + key, true}, {"notes.md", "subject=CN=a\n" + key, false},
+		{"auth.json", `{"http-basic": {"a": {"password": "b"}}}`, true}, {"auth.json", `{"password": "Password", "bearer": "Bearer"}`, false},
+	} {
+		if IsText(c.name, c.text) != c.want {
+			t.Errorf("IsText(%q, %q) is not %v", c.name, c.text, c.want)
 		}
 	}
 }
