@@ -1,9 +1,11 @@
 package model
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +22,11 @@ var (
 		"billing_error", "enforced_spend_limit_reached",
 	}
 	refusals = []string{"content_filter", "content_policy_violation", "invalid_prompt"}
+)
+
+var (
+	perDay       = regexp.MustCompile(`(?i)per.?day`)
+	passingLimit = regexp.MustCompile(`(?i)per.?minute|retry in|retryDelay`)
 )
 
 // lastingFault returns the failure that a provider's error object names, if it is a spent
@@ -39,6 +46,9 @@ func lastingFault(object json.RawMessage) *Error {
 	// Anthropic has no code for an empty balance, or for a limit that the user set.
 	case among(spentQuotas), strings.HasPrefix(fault.Message, "Your credit balance is too low"), strings.HasPrefix(fault.Message, "You have reached your specified"):
 		return quotaSpent()
+	// Google words every limit so, and names its period in the details.
+	case strings.HasPrefix(fault.Message, "You exceeded your current quota") && (perDay.Match(object) || !passingLimit.Match(object)):
+		return quotaSpent()
 	case among(refusals):
 		return refused()
 	}
@@ -56,7 +66,9 @@ func refused() *Error {
 func statusError(response *http.Response) *Error {
 	const longestBody = 64 << 10
 	var body struct{ Error json.RawMessage }
-	_ = json.NewDecoder(io.LimitReader(response.Body, longestBody)).Decode(&body) // with no such body, the status decides
+	content, _ := io.ReadAll(io.LimitReader(response.Body, longestBody))
+	content = bytes.TrimPrefix(bytes.TrimSpace(content), []byte("[")) // Google puts it in an array
+	_ = json.NewDecoder(bytes.NewReader(content)).Decode(&body)       // with no such body, the status decides
 	if err := lastingFault(body.Error); err != nil {
 		return err
 	}
