@@ -37,8 +37,12 @@ func callCommand(g *globals) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if chosen.SessionOptional && (options.Ref != "" || options.Snapshot != "") {
-			return fmt.Errorf("%s works on the folder as it is, so --ref and --snapshot do not apply; for GitHub, pass source=github, repo_url and ref", chosen.Name)
+		folder := options.Path
+		if isAddress(options.Path) {
+			folder = "." // where a picture is saved
+		}
+		if chosen.SessionOptional && (options.Ref != "" && !isAddress(options.Path) || options.Snapshot != "") {
+			return fmt.Errorf("%s works on the folder as it is, so --ref and --snapshot do not apply; --ref does if --repo is a GitHub URL", chosen.Name)
 		}
 		options.Language = g.language
 		args, err := chosen.ParseArguments(withOpeningFlags(chosen, words[1:], options))
@@ -59,7 +63,7 @@ func callCommand(g *globals) *cobra.Command {
 					return err
 				}
 			}
-			answer, err := chosen.Call(ctx, tool.Caller{Registry: registry, Language: g.language, Folder: options.Path}, args)
+			answer, err := chosen.Call(ctx, tool.Caller{Registry: registry, Language: g.language, Folder: folder}, args)
 			if erase(); err != nil {
 				return err
 			}
@@ -80,12 +84,16 @@ func callCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
+func isAddress(repo string) bool { return strings.Contains(repo, "://") }
+
 // withOpeningFlags hands the flags that say what to open to a tool that opens it itself.
 func withOpeningFlags(chosen *tool.Tool, words []string, o session.Options) []string {
-	if chosen.UsesSession() || chosen.SessionOptional {
+	fromFlags := map[string]string{"repo_path": o.Path, "ref": o.Ref, "snapshot": o.Snapshot, "force": fmt.Sprint(o.Force)}
+	if chosen.SessionOptional && isAddress(o.Path) {
+		fromFlags = map[string]string{"source": "github", "repo_url": o.Path, "ref": o.Ref}
+	} else if chosen.UsesSession() || chosen.SessionOptional {
 		return words
 	}
-	fromFlags := map[string]string{"repo_path": o.Path, "ref": o.Ref, "snapshot": o.Snapshot, "force": fmt.Sprint(o.Force)}
 	for _, word := range words {
 		key, _, _ := strings.Cut(word, "=")
 		delete(fromFlags, key)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,9 @@ var errGate = errors.New("--fail-on")
 
 const newEntrypoint, newSinkPath = "new-entrypoint", "new-sink-path"
 
+// twoDots matches BEFORE..AFTER, and not the .. of a path.
+var twoDots = regexp.MustCompile(`[^/\\]\.\.([^/\\]|$)|^\.\.[^/\\]`)
+
 func diffCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "diff BEFORE AFTER | diff BASE...AFTER", Short: "Compare two folders or git revisions, and write nothing",
@@ -41,9 +45,12 @@ func diffCommand(g *globals) *cobra.Command {
 		if isRange {
 			_, head, _ := strings.Cut(args[0], "...")
 			args = append(args, cmp.Or(head, "HEAD"))
+		} else if len(args) == 1 && twoDots.MatchString(args[0]) { // as in git, the two ends themselves
+			base, head, _ := strings.Cut(args[0], "..")
+			args, isRange = []string{cmp.Or(base, "HEAD"), cmp.Or(head, "HEAD")}, true
 		}
 		if len(args) != 2 {
-			return fmt.Errorf("diff takes two folders or git revisions, or one BASE...AFTER, but got %d arguments; see trailmark diff --help", len(args))
+			return fmt.Errorf("diff takes two folders or git revisions, or one BASE...AFTER, but got %q; see trailmark diff --help", args)
 		}
 		for _, glob := range *allowed {
 			if glob == "" || !doublestar.ValidatePattern(glob) {
