@@ -26,10 +26,15 @@ type Connections struct {
 // Connect returns simple paths of up to maxDepth hops from sources to targets. A path may
 // pass through other sources and targets. A node in both sets has a path of no hops.
 func Connect(g *graph.Graph, sources, targets []graph.NodeID, f Filter, maxDepth int) Connections {
-	strict := connect(g, sources, targets, f, maxDepth)
+	return relaxing(f, func(f Filter) Connections { return connect(g, sources, targets, f, maxDepth) })
+}
+
+// relaxing searches with a filter and, only if no path of any length is that sure, with less sure edges.
+func relaxing(f Filter, search func(Filter) Connections) Connections {
+	strict := search(f)
 	for len(strict.Found) == 0 && strict.Shortest == 0 && f.MinConfidence < graph.Uncertain {
 		f.MinConfidence++
-		if relaxed := connect(g, sources, targets, f, maxDepth); relaxed.Shortest > 0 {
+		if relaxed := search(f); relaxed.Shortest > 0 {
 			relaxed.Relaxed = true
 			return relaxed
 		}

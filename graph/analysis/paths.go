@@ -52,18 +52,7 @@ type Paths struct {
 // stands for its constructors too. A node has a path of no hops to itself.
 func PathsBetween(g *graph.Graph, src, dst graph.NodeID, f Filter, maxDepth int) Paths {
 	sources, targets := WithConstructors(g, src), WithConstructors(g, dst)
-	strict := findPaths(g, sources, targets, f, maxDepth)
-	if len(strict.Found) > 0 || strict.Shortest > 0 {
-		return strict
-	}
-	for f.MinConfidence < graph.Uncertain {
-		f.MinConfidence++
-		if relaxed := findPaths(g, sources, targets, f, maxDepth); relaxed.Shortest > 0 {
-			relaxed.Relaxed = true
-			return relaxed
-		}
-	}
-	return strict
+	return relaxing(f, func(f Filter) Connections { return Connections{Paths: findPaths(g, sources, targets, f, maxDepth)} }).Paths
 }
 
 // pathSearch deepens one hop at a time, and enters only nodes from which a target is

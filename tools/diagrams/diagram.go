@@ -53,7 +53,7 @@ var drawDiagram = tool.Define(tool.Spec{
 	Returns: "`source` for every format but png; an image for png, and a resource for svg; the counts of `nodes` and `edges`. " +
 		"What was folded or left out is in `warnings`, and in the picture. See [diagrams.md](diagrams.md).",
 }, func(ctx context.Context, c tool.Caller, in diagramArgs) (tool.Answer, error) {
-	q, err := query.Start(c, ctx, "diagram", in)
+	q, err := query.Start(ctx, c, "diagram", in)
 	if err != nil {
 		return tool.Answer{}, err
 	}
@@ -71,7 +71,7 @@ var drawDiagram = tool.Define(tool.Spec{
 	d := drawing{tool.OriginOf(q.Info), in.Type, in.Format, len(view.Nodes), len(view.Edges), slices.Concat(q.Warnings, view.Notes), ""}
 	switch format := render.Format(in.Format); format {
 	case render.PNG, render.SVG:
-		picture, err := draw(c, ctx, view.Mermaid(), format)
+		picture, err := draw(ctx, c, view.Mermaid(), format)
 		if err != nil {
 			return tool.Answer{}, fmt.Errorf("%w. The formats mermaid and dot are text, and need no drawing", err)
 		}

@@ -71,7 +71,7 @@ var renderMermaid = tool.Define(tool.Spec{
 	if err != nil {
 		return tool.Answer{}, err
 	}
-	picture, err := draw(c, ctx, in.Mermaid, in.Format)
+	picture, err := draw(ctx, c, in.Mermaid, in.Format)
 	if err != nil {
 		return tool.Answer{}, err
 	}
@@ -90,7 +90,7 @@ var renderMermaid = tool.Define(tool.Spec{
 	}, nil
 })
 
-func draw(c tool.Caller, ctx context.Context, code string, format render.Format) (render.Picture, error) {
+func draw(ctx context.Context, c tool.Caller, code string, format render.Format) (render.Picture, error) {
 	renderer, err := newRenderer(c.Env())
 	if err != nil {
 		return render.Picture{}, err

@@ -37,9 +37,9 @@ type tree struct {
 	close        func()
 }
 
-func openTree(c tool.Caller, ctx context.Context, in inTree) (tree, error) {
+func openTree(ctx context.Context, c tool.Caller, in inTree) (tree, error) {
 	if in.Source == "github" {
-		return openGitHub(c, ctx, in)
+		return openGitHub(ctx, c, in)
 	}
 	if in.RepoURL != "" || in.Ref != "" && in.Ref != "main" { // some clients always send the default
 		return tree{}, errors.New("repo_url and ref apply to GitHub, but source is local; pass source=github, or leave them out")
@@ -55,7 +55,7 @@ func openTree(c tool.Caller, ctx context.Context, in inTree) (tree, error) {
 	return tree{files, session.Info{Root: project.Root}, project.File, project.Folder, files.Close}, nil
 }
 
-func openGitHub(c tool.Caller, ctx context.Context, in inTree) (tree, error) {
+func openGitHub(ctx context.Context, c tool.Caller, in inTree) (tree, error) {
 	if in.RepoURL == "" {
 		return tree{}, source.Refusal("Missing repo_url for github source")
 	}
@@ -88,7 +88,7 @@ var listFiles = tool.Define(tool.Spec{
 	Doc:     "List the files of the local project or a GitHub repository.",
 	Returns: "Sorted paths from the project's top.",
 }, func(ctx context.Context, c tool.Caller, in listFilesArgs) (tool.Answer, error) {
-	t, err := openTree(c, ctx, in.inTree)
+	t, err := openTree(ctx, c, in.inTree)
 	if err != nil {
 		return tool.Answer{}, err
 	}
@@ -156,7 +156,7 @@ var readFile = tool.Define(tool.Spec{
 		}
 		in.MaxChars = int(math.Ceil(configured))
 	}
-	t, err := openTree(c, ctx, in.inTree)
+	t, err := openTree(ctx, c, in.inTree)
 	if err != nil {
 		return tool.Answer{}, err
 	}

@@ -176,10 +176,10 @@ func (r *review) configurationSection() tool.Section {
 
 // routeSection finds the path of a route only when its row is shown.
 func (r *review) routeSection(path string, routes []diff.SinkRoute) tool.Section {
-	pathOf := diff.RouteFinder(r.Query.Graph)
+	pathOf := diff.RouteFinder(r.Graph)
 	return tool.Section{Path: path, Title: "new paths to sinks", Size: len(routes),
 		Key: func(i int) string {
-			return fmt.Sprint(r.Graph.Node(routes[i].Entry).ID, graphjson.SinkOf(r.Query.Graph, routes[i].Sink))
+			return fmt.Sprint(r.Graph.Node(routes[i].Entry).ID, graphjson.SinkOf(r.Graph, routes[i].Sink))
 		},
 		Row: func(i int) tool.Row {
 			route := r.Rows.Route(i+1, pathOf(routes[i]), []graph.Sink{routes[i].Sink})
@@ -203,7 +203,7 @@ func (r *review) entrypointSections(prefix string) []tool.Section {
 		tool.SectionOf(prefix+"removed", "entrypoints removed", d.Removed, func(e graph.Entrypoint) tool.Row { return rows.Entrypoint(r.c.Before, e) }),
 		tool.SectionOf(prefix+"moved", "entrypoints moved", d.Moved, func(m diff.Change[graph.Entrypoint]) tool.Row {
 			was := r.c.Before.Node(m.Before.Node).ID
-			return tool.Row{Value: tool.Merge(tool.Encode(graphjson.EntrypointOf(r.Query.Graph, m.After)), tool.Field(movedFrom, was)),
+			return tool.Row{Value: tool.Merge(tool.Encode(graphjson.EntrypointOf(r.Graph, m.After)), tool.Field(movedFrom, was)),
 				Lines: []string{m.After.Label() + ": " + r.Graph.Node(m.After.Node).ID + " [moved from " + was + "]"}}
 		}),
 	}

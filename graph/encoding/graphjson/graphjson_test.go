@@ -64,7 +64,7 @@ func TestWriterMatchesTheShapes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, n := range g.Nodes() {
-		if want := NodeOf(g, graph.NodeID(i)); !reflect.DeepEqual(doc.Nodes[n.ID], want) {
+		if want := NodeOf(g, i); !reflect.DeepEqual(doc.Nodes[n.ID], want) {
 			t.Errorf("got %+v\nwant %+v", doc.Nodes[n.ID], want)
 		}
 	}

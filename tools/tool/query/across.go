@@ -10,7 +10,7 @@ import (
 
 // Start starts a question to the session that some arguments name and, if they ask for it,
 // to those that it is joined with.
-func Start(c tool.Caller, ctx context.Context, name string, in Args) (*Query, error) {
+func Start(ctx context.Context, c tool.Caller, name string, in Args) (*Query, error) {
 	system, err := c.Registry.System(c.Client, in.sessionID())
 	if err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ func (f Filtered) Filter() analysis.Filter {
 	return analysis.Filter{MinConfidence: f.MinConfidence, SkipTests: !f.IncludeTests}
 }
 
-// Args is the arguments of a tool that embed InSession.
+// Args is any struct of arguments that embeds InSession.
 type Args interface{ sessionID() string }
 
 // InSession is embedded by the arguments of a tool that acts on an open session.

@@ -81,7 +81,7 @@ func Define[A Args](spec tool.Spec, handle func(*Query, A) (tool.Answer, error))
 // DefineAction declares a tool that starts from a session's present state, and may do more than read it.
 func DefineAction[A Args](spec tool.Spec, handle func(context.Context, *Query, A) (tool.Answer, error)) *tool.Tool {
 	return tool.Define(spec, func(ctx context.Context, c tool.Caller, in A) (tool.Answer, error) {
-		q, err := Start(c, ctx, spec.Name, in)
+		q, err := Start(ctx, c, spec.Name, in)
 		if err != nil {
 			return tool.Answer{}, err
 		}
