@@ -12,6 +12,9 @@ type API struct {
 	Roots Words
 	Style Style
 	Rules []Rule // the first that fits is taken
+	// Spell, if set, gives the routes of a call, where its path or its handler follow from the calls
+	// around by conventions that no rule can state. Of a rule's role, it then only counts whether that Derives.
+	Spell func(*Call) []Listing
 }
 
 // Rule says what some names of an API do.
@@ -33,6 +36,10 @@ type Rule struct {
 	Flag Slot
 
 	Resource *Resource // the target is a class with a route for each action
+
+	// Member is the method that stands for a class: for Serves, for one that is the target; for
+	// Narrows, for one that it decorates and that has no route of its own.
+	Member string
 
 	What  string // for Serves, what the target is
 	Class Class  // for Serves

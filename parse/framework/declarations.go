@@ -14,8 +14,12 @@ type Declaration struct {
 	Imports Words
 	Under   Words // folders, one of which holds the file; none means anywhere
 	// Parameters is a pattern for each parameter's type as written, the receiver's aside.
-	Parameters Words
-	Exported   bool
+	Parameters  Words
+	Parameter   Words // the names of which its only parameter has one
+	Exported    bool
+	OfInstances bool // it is not static
+	// Unless is patterns for the qualified name of its class, or of an ancestor of that.
+	Unless Words
 	// UnlessUsed leaves out a function that is known to be middleware.
 	UnlessUsed bool
 }

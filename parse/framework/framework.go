@@ -29,6 +29,8 @@ type Framework struct {
 	// Prelude declares its types, where a result's type is needed to follow a value. It
 	// has the form of ir.Family.Prelude. A file that is named like one of the family's continues it.
 	Prelude string
+	// Interpreters are further ones for its languages, as in ir.Language.
+	Interpreters []string
 	// Macros are the names by which it declares members, or changes what some code means.
 	Macros []ir.MacroRule
 	// Qualifiers are the first segments of its names, where code can spell those with no import,

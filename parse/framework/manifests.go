@@ -1,6 +1,10 @@
 package framework
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 // Manifest is a kind of file that is no code, and lists handlers by name.
 //
@@ -10,6 +14,8 @@ type Manifest struct {
 	Is func(path string) bool
 	// Read returns what one lists. The content is untrusted; if it cannot be parsed it lists nothing.
 	Read func(File) []Listing
+	// Faults, if set, says why one cannot be parsed. A Layout does so for the files that it reads too.
+	Faults func(File) []ir.ManifestFault
 }
 
 // File is a manifest of a repository.
@@ -22,11 +28,14 @@ type File struct {
 }
 
 // Listing is an entrypoint that a manifest declares. It is a route unless What is set.
+//
+// That of a Call is a route. Where it has no Handler or no Methods, those of the call's rule hold.
 type Listing struct {
 	Handler Handler
 
-	Path    string
-	Methods []string // in upper case; none means any
+	Path     string
+	Methods  []string  // in upper case; none means any
+	Resource *Resource // for a Call: the handler is a class with a route for each action
 
 	What  string
 	Class Class
@@ -37,6 +46,8 @@ type Handler struct {
 	Kind   HandlerKind
 	Name   string
 	Member string
+	Root   string    // for InWords, the folder in which the words start, if the class lies below such a one
+	Of     Arguments // for InArguments
 }
 
 // HandlerKind is what the Name of a Handler is.
@@ -45,7 +56,7 @@ type HandlerKind uint8
 // The kinds of handler.
 const (
 	// InClass is a method, in any letter case, of the class whose file's path ends most like
-	// its qualified name: `App\Controller\Blog` is in src/Controller/Blog.php.
+	// its qualified name: `App\Controller\Blog` is in src/Controller/Blog.php. With no Member, it is the class.
 	InClass HandlerKind = iota
 	// InModule is a function of the module with a dotted name such as `shop.cli`, or one that it imports.
 	InModule
@@ -54,6 +65,11 @@ const (
 	// Script is the top-level code of the file at a path from the manifest, or of the source
 	// that it is built from: dist/cli.js stands for src/cli.ts. It has no Member.
 	Script
+	// InWords is a method of the class that a path of words spells, in any letter case:
+	// admin/api_keys is Admin::APIKeys.
+	InWords
+	// InArguments is the class in the slot Name of a call, or a method of that.
+	InArguments
 )
 
 // Installs returns the listing of a command that the file's package puts on its users' path.

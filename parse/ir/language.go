@@ -122,6 +122,9 @@ type ManifestReader interface {
 	Faults() []ManifestFault
 }
 
+// InvalidManifest is the reason of the diagnostic for a ManifestFault.
+const InvalidManifest = "invalid manifest"
+
 // ManifestFault is why a manifest, or the rest of one, was not read.
 type ManifestFault struct {
 	Path  string

@@ -10,14 +10,19 @@ type MacroRule struct {
 	Name string
 	// Module, if set, must be imported by the file.
 	Module string
-	Effect Effect
+	// Receiver, if set, is the last name in the receiver of the call.
+	Receiver string
+	Effect   Effect
 
 	// The Effect says what the rest mean. Types are in the notation of the language's comments.
 	Target, Result string
 	Position       int
 	// Word derives a name from the text of the first argument, and of the named ones.
-	Word func(first string, named func(key string) (text string, given bool)) string
+	Word func(first string, named Named) string
 }
+
+// Named gives the text of a macro's named argument. One that is false or null is not given.
+type Named func(key string) (text string, given bool)
 
 // Effect is a set of things that a macro does.
 type Effect uint64
@@ -44,7 +49,8 @@ const (
 	MarksTest
 	// ClassSide gives what it declares, or the methods in its block, to the class and not to its instances.
 	ClassSide
-	// Forwards declares methods that call their namesakes on another object.
+	// Forwards declares methods that call their namesakes on the argument named Target.
+	// Each is called by its Word.
 	//	delegate :name, to: :owner, prefix: true
 	Forwards
 	// RelatesOne declares a member that gives a record of another class, which is an argument
@@ -86,7 +92,7 @@ const (
 	// Locates gives an instance of the class that is its first argument.
 	//	app(Mailer::class)
 	Locates
-	// Evaluates runs its block on an instance of Target. Its Name is that of its receiver, a dot, and its own.
+	// Evaluates runs its block on an instance of Target.
 	//	Rails.application.routes.draw do … end
 	Evaluates
 	// Belongs is a method of Target, where it is called in a block that Evaluates on that.

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 )
 
 // InvalidManifest is the reason of a diagnostic for a manifest that a layout could not read.
 // Imports that depend on it may then be taken for a library's.
-const InvalidManifest = "invalid manifest"
+const InvalidManifest = ir.InvalidManifest
 
 // manifestFaults lists the faults that the layouts found, sorted by path.
 func manifestFaults(x *index.Index) []graph.Omission {

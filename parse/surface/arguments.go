@@ -88,7 +88,7 @@ func leaves(args []observe.Arg) []observe.Thing {
 }
 
 // hole stands, within this package, for a part of a text that is not constant.
-const hole = "\x00"
+const hole = framework.Unknown
 
 func textOf(t observe.Thing) string { return strings.Join(t.Parts, hole) }
 

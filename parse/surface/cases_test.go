@@ -117,3 +117,19 @@ func compare(t *testing.T, got, want []string) {
 		t.Errorf("missing:  %s", line)
 	}
 }
+
+func TestBrokenRouteTablesAreReported(t *testing.T) {
+	result := scan(t, fstest.MapFS{
+		"a.php":              {Data: []byte("<?php")},
+		"config/routes.yaml": {Data: []byte("home:\n\tpath: /\n")},
+		"config/routes.xml":  {Data: []byte("<routes>\n")},
+		"etc/webapi.xml":     {Data: []byte("<routes/>\n")},
+	}, nil)
+	var got []string
+	for _, d := range result.Data.Diagnostics {
+		got = append(got, fmt.Sprintf("%s:%d %s", d.Path, d.Line, d.Reason))
+	}
+	if want := []string{"config/routes.xml:2 invalid manifest", "config/routes.yaml:2 invalid manifest"}; !slices.Equal(got, want) {
+		t.Errorf("diagnostics = %q, want %q", got, want)
+	}
+}

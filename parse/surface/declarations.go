@@ -137,12 +137,31 @@ func (d *detector) listDeclared(rules []declaration, fn graph.NodeID) {
 		_, _, placed := below(rule.Under, n.File)
 		switch {
 		case !placed, rule.Names != "" && !rule.Names.Matches(n.Name), rule.Exported && n.Flags&graph.Exported == 0,
-			rule.UnlessUsed && d.middleware[fn], !takes(n, rule.Parameters):
+			rule.UnlessUsed && d.middleware[fn], !takes(n, rule.Parameters), rule.OfInstances && n.Is(graph.Static),
+			rule.Parameter != "" && !rule.Parameter.Has(onlyParameter(n)), d.isWithin(fn, rule.Unless):
 			continue
 		}
 		d.add(byDeclaration, rule.Class, graph.Entrypoint{Node: fn, Framework: rule.framework, Description: describe(rule.framework, rule.What)})
 		return
 	}
+}
+
+func onlyParameter(n *graph.Node) string {
+	if n.Describe != nil {
+		if parameters := n.Describe().Parameters; len(parameters) == 1 {
+			return parameters[0].Name
+		}
+	}
+	return ""
+}
+
+// isWithin reports whether the class of a method, or an ancestor of that, has a qualified name that fits some patterns.
+func (p *program) isWithin(method graph.NodeID, patterns framework.Words) bool {
+	if patterns == "" {
+		return false
+	}
+	class, ok := p.related().owner[method]
+	return ok && slices.ContainsFunc(p.ancestry(class), func(a graph.NodeID) bool { return patterns.Matches(p.qualifiedName(a)) })
 }
 
 // takes reports whether the last parameters of a function have types that fit some patterns:

@@ -38,9 +38,7 @@ func functionsAmong(things []observe.Thing) []graph.NodeID {
 		if t.Kind == observe.FunctionThing {
 			nodes = append(nodes, t.Node)
 		}
-		for _, wrapper := range t.Wrappers {
-			nodes = append(nodes, wrapper)
-		}
+		nodes = append(nodes, t.Wrappers...)
 	}
 	return nodes
 }

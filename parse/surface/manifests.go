@@ -9,17 +9,19 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
 // manifestReader finds the code that the manifests of one framework name.
 type manifestReader struct {
 	*detector
 	languages framework.Words
-	classes   map[string][]graph.NodeID // by name; built on demand
+	classes   map[string][]graph.NodeID // by folded name; built on demand
 }
 
 // readManifests lists the routes and commands that files other than code declare.
 func (d *detector) readManifests(manifests map[string][]byte) {
+	var faults []graph.Omission
 	for _, f := range all.Frameworks {
 		r := &manifestReader{detector: d, languages: f.Languages}
 		for _, kind := range f.Manifests {
@@ -27,12 +29,20 @@ func (d *detector) readManifests(manifests map[string][]byte) {
 				if !kind.Is(name) {
 					continue
 				}
-				for _, listing := range kind.Read(framework.File{Path: name, Content: content, Sources: r.sourcePaths}) {
+				file := framework.File{Path: name, Content: content, Sources: r.sourcePaths}
+				for _, listing := range kind.Read(file) {
 					r.list(shownName(f), name, listing)
+				}
+				if kind.Faults != nil {
+					for _, fault := range kind.Faults(file) {
+						faults = append(faults, graph.Omission{Path: name, Line: fault.Line, Reason: ir.InvalidManifest, Detail: fault.Cause})
+					}
 				}
 			}
 		}
 	}
+	slices.SortFunc(faults, func(a, b graph.Omission) int { return strings.Compare(a.Path, b.Path) })
+	d.Diagnostics = append(d.Diagnostics, slices.Compact(faults)...)
 }
 
 func (r *manifestReader) list(frameworkName, manifest string, l framework.Listing) {
@@ -51,6 +61,8 @@ func (r *manifestReader) resolve(h framework.Handler, manifest string) []graph.N
 		return nil
 	case h.Kind == framework.InClass:
 		return r.inClass(h.Name, h.Member)
+	case h.Kind == framework.InWords:
+		return r.inWords(h)
 	case h.Kind == framework.InModule:
 		return r.inModule(h.Name, h.Member, manifest)
 	case h.Kind == framework.InFile:
@@ -90,20 +102,41 @@ func (r *manifestReader) inClass(class, method string) []graph.NodeID {
 	best := max(1, min(2, len(segments)-1)) // the first segment often stands for a folder such as src
 	for _, c := range r.classesNamed(segments[len(segments)-1]) {
 		folders, shared := strings.Split(r.Nodes[c].File, "/"), 1
-		for shared < min(len(folders), len(segments)) && folders[len(folders)-1-shared] == segments[len(segments)-1-shared] {
+		for shared < min(len(folders), len(segments)) && strings.EqualFold(folders[len(folders)-1-shared], segments[len(segments)-1-shared]) {
 			shared++
 		}
 		if shared > best {
 			best, found = shared, nil
 		}
-		for _, m := range r.methodsOf(c) {
-			if shared == best && strings.EqualFold(r.Nodes[m].Name, method) {
-				found = append(found, r.implementations(m)...)
-			}
+		if shared == best && method == "" {
+			found = append(found, c)
+		} else if shared == best {
+			found = append(found, r.methodNamed(c, method)...)
 		}
 	}
 	return found
 }
+
+// inWords returns what runs for a method of the class that a path of words spells. A node's id
+// may lack its outer namespaces, which its folders must then spell:
+//
+//	class Api::V1::Users  # V1.Users, in api/v1/users.rb
+func (r *manifestReader) inWords(h framework.Handler) (found []graph.NodeID) {
+	wanted := "/" + folded(strings.Trim(h.Name, "/"))
+	for _, c := range r.classesNamed(path.Base(wanted)) {
+		n := r.Nodes[c]
+		id := "/" + folded(strings.ReplaceAll(n.ID[strings.LastIndexByte(n.ID, ':')+1:], ".", "/"))
+		file := "/" + folded(strings.TrimSuffix(n.File, path.Ext(n.File)))
+		above, spelled := strings.CutSuffix(file, wanted)
+		isDeeper := spelled && strings.Contains(above, "/"+h.Root+"/") && path.Base(above) != h.Root
+		if !isDeeper && (id == wanted || spelled && strings.HasSuffix(wanted, id)) {
+			found = append(found, r.methodNamed(c, h.Member)...)
+		}
+	}
+	return slices.DeleteFunc(found, func(m graph.NodeID) bool { return r.Nodes[m].Is(graph.Static | graph.Test) })
+}
+
+func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 func (r *manifestReader) classesNamed(name string) []graph.NodeID {
 	if r.classes == nil {
@@ -111,12 +144,13 @@ func (r *manifestReader) classesNamed(name string) []graph.NodeID {
 		for _, s := range r.sourcesFrom("") {
 			for n := s.module + 1; n < s.end; n++ {
 				if r.isType(n) {
-					r.classes[r.Nodes[n].Name] = append(r.classes[r.Nodes[n].Name], n)
+					key := folded(r.Nodes[n].Name)
+					r.classes[key] = append(r.classes[key], n)
 				}
 			}
 		}
 	}
-	return r.classes[name]
+	return r.classes[folded(name)]
 }
 
 // inModule returns a function of a module, or of one that it imports. Failing that, the

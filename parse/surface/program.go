@@ -142,6 +142,16 @@ func (p *program) methodsOf(class graph.NodeID) []graph.NodeID {
 	return methods
 }
 
+// methodNamed returns what runs for a method of a class, in any letter case.
+func (p *program) methodNamed(class graph.NodeID, name string) (found []graph.NodeID) {
+	for _, m := range p.methodsOf(class) {
+		if strings.EqualFold(p.Nodes[m].Name, name) {
+			found = append(found, p.implementations(m)...)
+		}
+	}
+	return found
+}
+
 // implementations returns what runs for a function: itself, unless it is abstract and implemented.
 func (p *program) implementations(fn graph.NodeID) []graph.NodeID {
 	var found []graph.NodeID

@@ -165,7 +165,7 @@ func (d *detector) standIn(r *route) endpoint {
 			e.node = proxy // what the registering function calls is not exposed by this route
 		}
 		if len(t.Wrappers) > 0 {
-			e.node = graph.NodeID(t.Wrappers[0])
+			e.node = t.Wrappers[0]
 		}
 		break
 	}

@@ -48,6 +48,8 @@ func (d *detector) serve(u use, labels []string) {
 			nodes = d.implementations(n)
 		case u.Decorated != nil && !d.isCallable(n):
 			nodes = d.offeredBy(n)
+		case t.Kind == observe.ClassThing && u.Member != "":
+			nodes = d.methodNamed(n, u.Member)
 		}
 		for _, e.Node = range nodes {
 			d.add(byUse, u.Class, e)

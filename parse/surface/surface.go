@@ -14,7 +14,7 @@
 //	layer      how an entrypoint was found. A node keeps those of its highest layer
 //
 // Watcher tells the linker what to observe. Detect then turns uses into routers and routes
-// (uses.go, hang.go), lists each endpoint at each address (routers.go, routes.go, views.go),
+// (uses.go, hang.go, spelled.go), lists each endpoint at each address (routers.go, routes.go, views.go),
 // and adds what needs no router (serve.go, exports.go, declarations.go, controllers.go,
 // manifests.go). Sinks and requests (sinks.go, requests.go, match.go) stand apart from that.
 //
@@ -54,6 +54,13 @@ type finding struct {
 	layer layer
 }
 
+// reference is an edge that a framework makes. Most have no site.
+type reference struct {
+	from, to graph.NodeID
+	kind     graph.EdgeKind
+	site     graph.Span
+}
+
 // detector is one call of Detect.
 type detector struct {
 	*program
@@ -62,7 +69,7 @@ type detector struct {
 	bases      []base
 	actions    map[graph.NodeID][]action
 	found      []finding
-	references map[[2]graph.NodeID]bool
+	references map[reference]bool
 	middleware map[graph.NodeID]bool
 }
 
@@ -72,7 +79,7 @@ type detector struct {
 func Detect(data *graph.Data, observations []observe.Observation, manifests map[string][]byte) {
 	d := &detector{
 		program: newProgram(data), routers: map[routerID]*router{}, actions: map[graph.NodeID][]action{},
-		references: map[[2]graph.NodeID]bool{}, middleware: map[graph.NodeID]bool{},
+		references: map[reference]bool{}, middleware: map[graph.NodeID]bool{},
 	}
 	data.Sinks = d.sinks()
 	d.readUses(observations)
@@ -131,7 +138,7 @@ func (d *detector) addForMethods(e graph.Entrypoint, methods []string, note stri
 // refer records that a framework runs `to` for the requests that it gives to `from`.
 func (d *detector) refer(from, to graph.NodeID) {
 	if from != to && d.Nodes[from].Kind != graph.Proxy {
-		d.references[[2]graph.NodeID{from, to}] = true
+		d.references[reference{from: from, to: to, kind: graph.References}] = true
 	}
 }
 
@@ -158,9 +165,11 @@ func (d *detector) entrypoints() []graph.Entrypoint {
 
 func (d *detector) edges() []graph.Edge {
 	edges := make([]graph.Edge, 0, len(d.references))
-	for ends := range d.references {
-		edges = append(edges, graph.Edge{From: ends[0], To: ends[1], Kind: graph.References, Confidence: graph.Inferred})
+	for r := range d.references {
+		edges = append(edges, graph.Edge{From: r.from, To: r.to, Site: r.site, Kind: r.kind, Confidence: graph.Inferred})
 	}
-	slices.SortFunc(edges, func(a, b graph.Edge) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
+	slices.SortFunc(edges, func(a, b graph.Edge) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Site.Line, b.Site.Line), cmp.Compare(a.Site.Col, b.Site.Col))
+	})
 	return edges
 }

@@ -18,7 +18,7 @@ type use struct {
 
 // readUses builds the graph of routers, and lists the entrypoints that are no routes.
 func (d *detector) readUses(observations []observe.Observation) {
-	var uses []use
+	var uses, toSpell []use
 	var exports []*observe.Observation
 	for i := range observations {
 		o := &observations[i]
@@ -33,11 +33,16 @@ func (d *detector) readUses(observations []observe.Observation) {
 		}
 		taken := false
 		for _, r := range book.rulesFor(o.Name) {
-			if (!taken || r.has(framework.Also)) && r.fits(o) {
+			switch {
+			case taken && !r.has(framework.Also) || !r.fits(o):
+			case r.Spell != nil:
+				toSpell, taken = append(toSpell, use{o, r, book}), true
+			default:
 				uses, taken = append(uses, use{o, r, book}.split()...), true
 			}
 		}
 	}
+	d.readSpelled(toSpell)
 	// What is a router must be known before anything is hung on one.
 	for _, u := range uses {
 		d.declare(u)
@@ -210,6 +215,7 @@ func (d *detector) apply(u use) {
 				r.style, r.marked = u.Style, true
 			}
 		}
+		d.routeMember(u)
 	case framework.Annotates:
 		d.routes = append(d.routes, route{use: u, routers: u.subjects(), paths: paths, methods: methods, handlers: []observe.Thing{*u.Decorated}})
 	case framework.Disowns:
@@ -259,4 +265,17 @@ func (d *detector) build(u use, paths, methods []string) {
 
 func (d *detector) hasRouterTarget(u use) bool {
 	return d.routersAmong(leaves(find(u.Target, u.Args))) != nil
+}
+
+// routeMember gives the path of a class to the method that stands for it, unless some method has a route.
+//
+//	#[Route('/health')] class Health { function __invoke() {} }
+func (d *detector) routeMember(u use) {
+	if u.Member == "" || u.Decorated == nil {
+		return
+	}
+	members := d.related().members[u.Decorated.Node]
+	if at := slices.IndexFunc(members, func(m graph.NodeID) bool { return d.Nodes[m].Name == u.Member }); at >= 0 && !slices.ContainsFunc(members, d.isMapped) {
+		d.routes = append(d.routes, route{use: u, routers: u.subjects(), handlers: []observe.Thing{{Kind: observe.FunctionThing, Node: members[at]}}})
+	}
 }

@@ -28,7 +28,7 @@ func Of(keys ...string) []*framework.Framework {
 	return slices.DeleteFunc(slices.Clone(Frameworks), func(f *framework.Framework) bool { return !slices.ContainsFunc(keys, f.Languages.Has) })
 }
 
-// Equipped returns the languages, or copies of them whose Lower knows their frameworks' macros.
+// Equipped returns the languages, or copies of them that know their frameworks' macros and interpreters.
 func Equipped(languages []*ir.Language) []*ir.Language {
 	equipped := slices.Clone(languages)
 	for i, l := range languages {
@@ -36,10 +36,11 @@ func Equipped(languages []*ir.Language) []*ir.Language {
 			continue
 		}
 		var macros ir.Macros
+		equipped[i] = new(*l)
 		for _, f := range Of(l.Key) {
 			macros.Add(f.Macros...)
+			equipped[i].Interpreters = slices.Concat(equipped[i].Interpreters, f.Interpreters)
 		}
-		equipped[i] = new(*l)
 		equipped[i].Lower = l.Expanding(macros)
 	}
 	return equipped

@@ -47,7 +47,7 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 			require(c.Path != nil, "give Controllers a Path", "")
 		}
 		for _, d := range f.Declarations {
-			patterns = append(patterns, d.Names, d.Bases, d.Parameters)
+			patterns = append(patterns, d.Names, d.Bases, d.Parameters, d.Unless)
 			require(d.What != "" && d.Names+d.Bases+d.Imports != "", "give What, and Names, Bases or Imports", d.Names)
 		}
 		for _, e := range f.Exports {
@@ -101,6 +101,11 @@ func TestPreludesParse(t *testing.T) {
 				t.Errorf("%s: the joined prelude lacks its %s", f.Name, file.Name)
 			}
 			facts := lang.All[i].Lower(file.Name, whole)
+			for _, m := range f.Macros {
+				if m.Effect&ir.InPrelude != 0 && !slices.ContainsFunc(facts.Decls, func(d ir.Decl) bool { return d.Name != 0 && strings.HasSuffix(m.Name, facts.Str(d.Name)) }) {
+					t.Errorf("%s: its prelude does not declare %s", f.Name, m.Name)
+				}
+			}
 			for _, d := range facts.Diagnostics {
 				t.Errorf("%s: %s:%d: %s", f.Name, file.Name, d.Line, facts.Str(d.Message))
 			}

@@ -14,12 +14,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/framework"
 )
 
-// stillNaming lists the files that hold knowledge which belongs in a framework's value. It may only shrink.
-var stillNaming = []string{
-	"lang/php/models.go", "lang/php/routes.go",
-	"lang/ruby/classes.go", "lang/ruby/macros.go", "lang/ruby/methods.go", "lang/ruby/routes.go", "lang/ruby/ruby.go",
-}
-
 const (
 	// otherNames are what code calls a framework, where that is not the Name of a value.
 	otherNames framework.Words = "activerecord activesupport actiondispatch rspec eloquent illuminate lombok newtonsoft aspnetcore androidx"
@@ -42,7 +36,7 @@ func TestEnginesNameNoFramework(t *testing.T) {
 			names[name] = true
 		}
 	}
-	root, clean := os.DirFS("../.."), slices.Clone(stillNaming)
+	root := os.DirFS("../..")
 	for _, tree := range []string{"lang", "link", "surface"} {
 		err := fs.WalkDir(root, tree, func(file string, _ fs.DirEntry, err error) error {
 			if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
@@ -50,18 +44,13 @@ func TestEnginesNameNoFramework(t *testing.T) {
 			}
 			src, err := fs.ReadFile(root, file)
 			if found := namesIn(t, src, names); found != nil {
-				if clean = slices.DeleteFunc(clean, func(listed string) bool { return listed == file }); !slices.Contains(stillNaming, file) {
-					t.Errorf("parse/%s names %s; move what it knows into parse/framework", file, strings.Join(found, ", "))
-				}
+				t.Errorf("parse/%s names %s; move what it knows into parse/framework", file, strings.Join(found, ", "))
 			}
 			return err
 		})
 		if err != nil {
 			t.Fatal(err)
 		}
-	}
-	for _, file := range clean {
-		t.Errorf("parse/%s names no framework; remove it from stillNaming", file)
 	}
 }
 

@@ -1,9 +1,24 @@
 package php
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 var doctrine = &fw.Framework{
 	Name:      "Doctrine",
 	Languages: php,
-	Sinks:     []fw.Sink{{Class: fw.RunsSQL, Modules: "Doctrine", Names: "executeQuery executeStatement executeUpdate createQuery createNativeQuery fetchAllAssociative fetchAssociative fetchOne"}},
+	Prelude: `
+-- global.php --
+namespace Doctrine\Common\Collections;
+/** @template K @template V @extends \ArrayIterator<K, V> */ class Collection extends \ArrayIterator {
+    /** @return V */ function first();
+    /** @return V */ function last();
+    /** @return V */ function get();
+    /** @return V[] */ function toArray();
+    /** @param callable(V): bool $test @return static */ function filter($test);
+}
+`,
+	Macros: []ir.MacroRule{{Name: `Doctrine\Common\Collections\Collection`, Effect: ir.InPrelude}},
+	Sinks:  []fw.Sink{{Class: fw.RunsSQL, Modules: "Doctrine", Names: "executeQuery executeStatement executeUpdate createQuery createNativeQuery fetchAllAssociative fetchAssociative fetchOne"}},
 }

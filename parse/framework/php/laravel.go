@@ -1,19 +1,36 @@
 package php
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	"path"
+	"slices"
+	"strings"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 const laravelDatabases fw.Words = `Illuminate\Database Illuminate\Support\Facades\DB DB`
 
-// laravelResource is the routes of a resource controller, but for its two forms.
-var laravelResource = fw.Resource{Collection: "index=GET store=POST", Item: "show=GET update=PUT update=PATCH destroy=DELETE", Key: "{id}"}
+const eloquentQuery = `\Illuminate\Database\Eloquent\Builder<T>`
 
 var laravel = &fw.Framework{
 	Name:      "Laravel",
 	Languages: php,
-	APIs: []fw.API{{Modules: `Illuminate\Support\Facades\Route Route`, Rules: []fw.Rule{
-		{Names: verbs, On: fw.InCall, Path: "route", Target: "handler", Method: fw.Named},
-		{Names: "match", On: fw.InCall, Methods: "0", Path: "route", Target: "handler"},
-		{Names: "resource apiResource", On: fw.InCall, Role: fw.Makes, Flag: "slash", Path: "route", Target: "handler", Resource: &laravelResource},
+	Prelude:   laravelPrelude,
+	Macros: slices.Concat(
+		fw.Words(`Illuminate\Support\Collection Illuminate\Database\Eloquent\Collection Illuminate\Database\Eloquent\Builder
+			Illuminate\Database\Eloquent\Model`).Are(ir.MacroRule{Effect: ir.InPrelude}),
+		fw.Words("scope*").Are(ir.MacroRule{Effect: ir.Filters, Result: eloquentQuery}),
+		fw.Words("belongsTo hasOne morphOne hasOneThrough").Are(ir.MacroRule{Effect: ir.RelatesOne, Result: eloquentQuery, Target: "T"}),
+		fw.Words("hasMany belongsToMany morphMany morphToMany morphedByMany hasManyThrough").Are(
+			ir.MacroRule{Effect: ir.RelatesMany, Result: eloquentQuery, Target: `\Illuminate\Database\Eloquent\Collection<T>`}),
+		fw.Words("app resolve").Are(ir.MacroRule{Effect: ir.Locates}),
+	),
+	APIs: []fw.API{{Modules: `Illuminate\Support\Facades\Route Route`, Spell: laravelRoutes, Rules: []fw.Rule{
+		{Names: verbs, On: fw.InCall, Path: "0 $uri", Target: "1 $action", Method: fw.Named},
+		{Names: "match", On: fw.InCall, Methods: "0 $methods", Path: "1 $uri", Target: "2 $action"},
+		{Names: "resource apiResource", On: fw.InCall, Role: fw.Derives, Path: "0 $name", Target: "1 $controller"},
+		{Names: "group prefix namespace controller only except", On: fw.InCall, Role: fw.Derives},
 	}}},
 	Declarations: []fw.Declaration{
 		{What: "command", Class: fw.Command, Names: "handle __invoke", Bases: "Command", Imports: `Illuminate\Console`},
@@ -28,3 +45,186 @@ var laravel = &fw.Framework{
 		{Class: fw.Connects, Modules: `Illuminate\Support\Facades\Http`, Via: ". withHeaders withToken timeout", Names: "get post put patch delete request send sendRequest"},
 	},
 }
+
+// laravelGroup is what the groups around a route say of it.
+type laravelGroup struct {
+	prefix, namespace string
+	controller        fw.Handler
+}
+
+// laravelGroupOf reads `Route::prefix('a')->group(…)` and `Route::group(['prefix' => 'a'], …)`.
+// The routes of routes/api.php are taken to be under /api, as a new application has them.
+func laravelGroupOf(c *fw.Call) laravelGroup {
+	g := laravelGroup{namespace: `App\Http\Controllers`}
+	if c.Under != nil {
+		g = laravelGroupOf(c.Under)
+	} else if strings.HasSuffix("/"+c.File, "/routes/api.php") {
+		g.prefix = "/api"
+	}
+	slot := func(key string) fw.Slot {
+		switch c.Name {
+		case key:
+			return "0"
+		case "group":
+			return fw.Slot("0." + key)
+		}
+		return ""
+	}
+	g.prefix = fw.Below(g.prefix, c.Text(slot("prefix")))
+	if namespace := c.Text(slot("namespace")); namespace != "" {
+		g.namespace = g.class(namespace)
+	}
+	if c.Texts(slot("controller")) != nil {
+		g.controller = g.classIn(c, slot("controller"))
+	}
+	return g
+}
+
+func (g laravelGroup) class(name string) string {
+	if strings.HasPrefix(name, `\`) || strings.HasPrefix(name, `App\`) {
+		return name
+	}
+	return g.namespace + `\` + name
+}
+
+// classIn reads `Users::class` or 'Users'.
+func (g laravelGroup) classIn(c *fw.Call, s fw.Slot) fw.Handler {
+	if name := c.Text(s); name != fw.Unknown {
+		return fw.Handler{Kind: fw.InClass, Name: g.class(name)}
+	}
+	return fw.Handler{Kind: fw.InArguments, Of: c.Arguments, Name: string(s)}
+}
+
+func laravelRoutes(c *fw.Call) []fw.Listing {
+	if c.Rule.Target == "" || c.Texts(c.Rule.Target) == nil {
+		return nil
+	}
+	g, written := laravelGroupOf(c), c.Text(c.Rule.Path)
+	if c.Rule.Role == fw.Derives {
+		return []fw.Listing{{Path: fw.Below(g.prefix, nestedResource(written)), Handler: g.classIn(c, c.Rule.Target), Resource: laravelResource(c)}}
+	}
+	// The action is 'Users@show', 'Users', a method of the group's controller, or `['uses' => …]`.
+	target, route := c.Rule.Target, fw.Listing{Path: fw.Below(g.prefix, written)}
+	if uses := fw.Slot(fw.Words(target).List()[0] + ".uses"); c.Texts(uses) != nil {
+		target = uses
+	}
+	action := c.Text(target)
+	switch class, method, paired := strings.Cut(action, "@"); {
+	case strings.Contains(action, fw.Unknown):
+	case !paired && g.controller.Name != "":
+		route.Handler = g.controller
+		route.Handler.Member = action
+	default:
+		route.Handler = fw.Handler{Kind: fw.InClass, Name: g.class(class), Member: method}
+	}
+	return []fw.Listing{route}
+}
+
+// nestedResource turns "photos.comments" into "photos/{photo}/comments".
+func nestedResource(name string) string {
+	parts := strings.Split(strings.Trim(name, "/"), ".")
+	for i, parent := range parts[:len(parts)-1] {
+		parts[i] += "/{" + strings.TrimSuffix(path.Base(parent), "s") + "}"
+	}
+	return strings.Join(parts, "/")
+}
+
+// laravelResource returns the routes of a resource controller, but for its two forms, as
+// `only` and `except` leave them.
+func laravelResource(c *fw.Call) *fw.Resource {
+	only, except := c.Texts("2.only"), c.Texts("2.except")
+	for then := c.Then; then != nil; then = then.Then {
+		switch then.Name {
+		case "only":
+			only = then.Texts("*")
+		case "except":
+			except = then.Texts("*")
+		}
+	}
+	kept := func(members fw.Words) fw.Words {
+		return fw.Words(strings.Join(slices.DeleteFunc(members.List(), func(member string) bool {
+			action, _, _ := strings.Cut(member, "=")
+			return !fw.Selects(only, except, action)
+		}), " "))
+	}
+	return &fw.Resource{Collection: kept("index=GET store=POST"), Item: kept("show=GET update=PUT update=PATCH destroy=DELETE"), Key: "{id}"}
+}
+
+const laravelPrelude = `
+Collections and Eloquent. A query has the scopes of its model.
+-- global.php --
+namespace Illuminate\Support;
+/** @template K @template V @extends \ArrayIterator<K, V> */ class Collection extends \ArrayIterator {
+    /** @param callable(V): bool $test @return static */ function each($test);
+    /** @param callable(V): bool $test @return static */ function filter($test);
+    /** @param callable(V): bool $test @return static */ function reject($test);
+    /** @param callable(V): bool $test @return static */ function sortBy($test);
+    /** @param callable(V): bool $test @return static */ function sortByDesc($test);
+    /** @param callable(V): bool $test @return static */ function keyBy($test);
+    /** @param callable(V): bool $test @return static */ function unique($test);
+    /** @param callable(V): bool $test @return static */ function values($test);
+    /** @param callable(V): bool $test @return static */ function where($test);
+    /** @param callable(V): bool $test @return V */ function first($test);
+    /** @param callable(V): bool $test @return V */ function last($test);
+    /** @param callable(V): bool $test @return V */ function get($test);
+    /** @return V[] */ function all();
+    /** @template R @param callable(V): R $map @return Collection<int, R> */ function map($map);
+}
+
+namespace Illuminate\Database\Eloquent;
+/** @template K @template V @extends \Illuminate\Support\Collection<K, V> */ class Collection extends \Illuminate\Support\Collection {}
+/** @template K @template V */ class Builder {
+    /** @var V */ public $__deref__;
+    /** @return static */ function where();
+    /** @return static */ function orWhere();
+    /** @return static */ function whereIn();
+    /** @return static */ function whereNotIn();
+    /** @return static */ function whereNull();
+    /** @return static */ function whereNotNull();
+    /** @return static */ function whereHas();
+    /** @return static */ function whereRaw();
+    /** @return static */ function with();
+    /** @return static */ function withCount();
+    /** @return static */ function withTrashed();
+    /** @return static */ function select();
+    /** @return static */ function orderBy();
+    /** @return static */ function latest();
+    /** @return static */ function join();
+    /** @return static */ function limit();
+    /** @return static */ function take();
+    /** @return static */ function skip();
+    /** @return static */ function scopes();
+    /** @return V */ function find();
+    /** @return V */ function findOrFail();
+    /** @return V */ function first();
+    /** @return V */ function firstOrFail();
+    /** @return V */ function firstOrNew();
+    /** @return V */ function firstOrCreate();
+    /** @return V */ function updateOrCreate();
+    /** @return V */ function create();
+    /** @return Collection<int, V> */ function get();
+    /** @return Collection<int, V> */ function paginate();
+}
+class Model {
+    /** @return Builder<int, static> */ static function query();
+    /** @return Builder<int, static> */ static function newQuery();
+    /** @return Builder<int, static> */ static function where();
+    /** @return Builder<int, static> */ static function whereIn();
+    /** @return Builder<int, static> */ static function with();
+    /** @return Builder<int, static> */ static function withTrashed();
+    /** @return Builder<int, static> */ static function orderBy();
+    /** @return static */ static function find();
+    /** @return static */ static function findOrFail();
+    /** @return static */ static function first();
+    /** @return static */ static function firstOrFail();
+    /** @return static */ static function firstOrNew();
+    /** @return static */ static function firstOrCreate();
+    /** @return static */ static function updateOrCreate();
+    /** @return static */ static function create();
+    /** @return Collection<int, static> */ static function all();
+    /** @return static */ function fill();
+    /** @return static */ function forceFill();
+    /** @return static */ function refresh();
+    /** @return static */ function load();
+}
+`

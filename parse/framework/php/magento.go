@@ -13,8 +13,8 @@ var magento = &fw.Framework{
 	Name:      "Magento",
 	Languages: php,
 	Manifests: []fw.Manifest{
-		{Is: inEtc("routes.xml"), Read: frontRoutes},
-		{Is: inEtc("webapi.xml"), Read: webAPIRoutes},
+		{Is: inEtc("routes.xml"), Read: frontRoutes, Faults: xmlFaults},
+		{Is: inEtc("webapi.xml"), Read: webAPIRoutes, Faults: xmlFaults},
 		{Is: inEtc("*.graphqls"), Read: resolvers},
 	},
 }

@@ -2,10 +2,15 @@
 package php
 
 import (
+	"encoding/xml"
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 // All lists them.
@@ -29,4 +34,16 @@ const verbs fw.Words = "get post put patch delete options any"
 // methodsIn returns the HTTP methods in text such as "GET|head".
 func methodsIn(text string) []string {
 	return strings.FieldsFunc(strings.ToUpper(text), func(c rune) bool { return c < 'A' || c > 'Z' })
+}
+
+func yamlFaults(file fw.File) []ir.ManifestFault {
+	var report manifest.Report
+	report.Accept(file.Path, manifest.YAML(file.Content, new(map[string]yaml.Node)))
+	return report.Faults()
+}
+
+func xmlFaults(file fw.File) []ir.ManifestFault {
+	var report manifest.Report
+	report.Accept(file.Path, manifest.XML(file.Content, func(xml.Token) {}))
+	return report.Faults()
 }

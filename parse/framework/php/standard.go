@@ -1,14 +1,15 @@
 package php
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 var standard = &fw.Framework{
 	Name:      "PHP",
 	Languages: php,
-	APIs: []fw.API{{Rules: []fw.Rule{
-		{Names: "superglobals", Role: fw.Serves, What: "script that reads the request"},
-	}}},
-	Views: fw.Views{Members: "__invoke=ANY"},
+	Marks:     []fw.Mark{{Kind: ir.ReadsRequest, What: "script that reads the request"}},
+	Views:     fw.Views{Members: "__invoke=ANY"},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Names: "exec shell_exec system passthru popen proc_open pcntl_exec"},
 		{Class: fw.RunsSQL, Names: "mysql_query mysqli_query mysqli_real_query mysqli_multi_query mysqli_prepare " +

@@ -17,7 +17,7 @@ var symfony = &fw.Framework{
 	Languages: php,
 	APIs: []fw.API{
 		{Modules: `Symfony\Component\Routing Sensio\Bundle\FrameworkExtraBundle Route`, Style: fw.Concatenated, Rules: []fw.Rule{
-			{Names: "Route", On: fw.OnClass, Role: fw.Narrows, Path: "0 $path", Methods: "$methods"},
+			{Names: "Route", On: fw.OnClass, Role: fw.Narrows, Path: "0 $path", Methods: "$methods", Member: "__invoke"},
 			{Names: "Route", On: fw.OnFunction, Role: fw.Annotates, Path: "0 $path", Methods: "$methods"},
 		}},
 		{Modules: `Symfony\Component\Messenger`, Rules: []fw.Rule{
@@ -28,8 +28,8 @@ var symfony = &fw.Framework{
 		{What: "command", Class: fw.Command, Names: "execute __invoke", Bases: "Command", Imports: `Symfony\Component\Console`},
 	},
 	Manifests: []fw.Manifest{
-		{Is: routingFile(".yaml .yml"), Read: yamlRoutes},
-		{Is: routingFile(".xml"), Read: xmlRoutes},
+		{Is: routingFile(".yaml .yml"), Read: yamlRoutes, Faults: yamlFaults},
+		{Is: routingFile(".xml"), Read: xmlRoutes, Faults: xmlFaults},
 	},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: `Symfony\Component\Process`, Names: "Process fromShellCommandline"},

@@ -5,7 +5,6 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var rack = &fw.Framework{
 	Name:      "Rack",
 	Languages: ruby,
-	APIs: []fw.API{{Rules: []fw.Rule{
-		{Names: "rack_application", On: fw.OnFunction, Role: fw.Serves, What: "application"},
-	}}},
+	// Faraday's middleware has the same signature, and handles requests that go out.
+	Declarations: []fw.Declaration{{What: "application", Names: "call", Parameter: "env _env", Unless: "*Faraday*"}},
 }

@@ -1,6 +1,20 @@
 package ruby
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// railsMapper is the class that the block of config/routes.rb is run on, and railsRouting its methods.
+const (
+	railsMapper           = "ActionDispatch::Routing::Mapper"
+	railsRouting fw.Words = "get post put patch delete head options match root resources resource namespace scope controller member collection"
+)
 
 var rails = &fw.Framework{
 	Name:      "Rails",
@@ -28,16 +42,39 @@ module ActiveRecord
   end
 end
 `,
-	// The front end spells out each route of config/routes.rb as a call of match.
-	APIs: []fw.API{{Modules: "ActionDispatch", Rules: []fw.Rule{
-		{Names: "match", Via: fw.Direct, Path: "0", Methods: "1", Target: "2"},
+	Interpreters: []string{"rails runner"},
+	Macros: slices.Concat(
+		fw.Words("ActiveRecord ActiveRecord::Base").Are(ir.MacroRule{Effect: ir.InPrelude}),
+		fw.Words("belongs_to has_one").Are(ir.MacroRule{Effect: ir.RelatesOne, Word: relatedModel(camelize)}),
+		fw.Words("has_many has_and_belongs_to_many").Are(ir.MacroRule{Effect: ir.RelatesMany, Word: relatedModel(classify)}),
+		fw.Words("cattr_accessor mattr_accessor class_attribute").Are(ir.MacroRule{Effect: ir.ClassSide | ir.Getters | ir.Setters}),
+		fw.Words("cattr_reader mattr_reader").Are(ir.MacroRule{Effect: ir.ClassSide | ir.Getters}),
+		fw.Words("included concerning with_options").Are(ir.MacroRule{Effect: ir.Inline}),
+		fw.Words("default_scope silence_warnings").Are(ir.MacroRule{Effect: ir.KeepsSelf}),
+		fw.Words("before before_* after after_* around around_* prepend_before_* prepend_after_* prepend_around_* "+
+			"append_before_* append_after_* append_around_* validate helper_method").Are(ir.MacroRule{Effect: ir.NamesMethods}),
+		fw.Words("try try!").Are(ir.MacroRule{Effect: ir.Sends}),
+		fw.Words("*Mailer ActionMailer::Base").Are(ir.MacroRule{Effect: ir.LendsMethods}),
+		railsRouting.Are(ir.MacroRule{Effect: ir.Belongs, Target: railsMapper}),
+		[]ir.MacroRule{
+			{Name: "draw", Receiver: "routes", Effect: ir.Evaluates, Target: railsMapper},
+			{Name: "scope", Effect: ir.Filters},
+			{Name: "delegate", Effect: ir.Forwards, Target: "to", Word: delegateName},
+			{Name: "class_methods", Effect: ir.ClassSide},
+			{Name: "ActiveSupport::Concern", Effect: ir.OnlyMacros},
+			{Name: "find_by_*", Effect: ir.Resembles, Target: "find_by"},
+			{Name: "find_by_sql"},
+		},
+	),
+	APIs: []fw.API{{Modules: "ActionDispatch", Spell: railsRoutes, Rules: []fw.Rule{
+		{Names: railsRouting, Via: "Mapper", Methods: "via", Method: fw.Named},
 	}}},
 	Declarations: []fw.Declaration{
 		{
-			What: "action", Names: "*", Exported: true,
+			What: "action", Names: "*", Exported: true, OfInstances: true,
 			Bases: "ApplicationController ActionController.Base ActionController.API ActionController.Metal Devise*Controller",
 		},
-		{What: "channel action", Names: "*", Exported: true, Bases: "ActionCable.Channel.Base"},
+		{What: "channel action", Names: "*", Exported: true, OfInstances: true, Bases: "ActionCable.Channel.Base"},
 	},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsSQL, Modules: "ActiveRecord", Names: "find_by_sql count_by_sql execute exec_query exec_update exec_delete " +
@@ -47,3 +84,187 @@ end
 		{Class: fw.TouchesFile, Modules: "ActionController ApplicationController", Names: "send_file"},
 	},
 }
+
+// relatedModel finds the class of `has_many :posts`, by an inflection unless the options give it.
+func relatedModel(inflect func(string) string) func(string, ir.Named) string {
+	return func(name string, named ir.Named) string {
+		class, _ := named("class_name")
+		if _, polymorphic := named("polymorphic"); class != "" || polymorphic {
+			return class
+		}
+		if source, given := named("source"); given {
+			name = source
+		}
+		return inflect(name)
+	}
+}
+
+// delegateName gives `owner_name` for `delegate :name, to: :owner, prefix: true`.
+func delegateName(method string, named ir.Named) string {
+	prefix, given := named("prefix")
+	if to, _ := named("to"); given && cmp.Or(prefix, to) != "" {
+		return cmp.Or(prefix, to) + "_" + method
+	}
+	return method
+}
+
+// railsScope is what the blocks around a route say of it.
+type railsScope struct {
+	path               string
+	module, controller string // as in "admin" and "users"
+	member, collection string // the paths of the resource around
+}
+
+// railsOption returns the text of an option, which is empty if it is nil, or else the usual one.
+func railsOption(c *fw.Call, key fw.Slot, usual string) string {
+	switch {
+	case c.Texts(key) == nil:
+		return usual
+	case c.Outside(key) == "nil":
+		return ""
+	}
+	return c.Text(key)
+}
+
+// railsScopes returns the scopes that a call's block is run in: several for `resources :a, :b`.
+func railsScopes(c *fw.Call) (scopes []railsScope) {
+	if c == nil {
+		return []railsScope{{}}
+	}
+	const maxScopes = 64
+	first := railsOption(c, "0", "")
+	outer, names := railsScopes(c.Under), c.Texts("0+")
+	if len(outer)*len(names) > maxScopes {
+		names = []string{fw.Unknown}
+	}
+	for _, s := range outer {
+		module := railsOption(c, "module", "")
+		s.controller = railsOption(c, "controller", s.controller)
+		switch c.Name {
+		case "namespace":
+			s.path, module = fw.Below(s.path, railsOption(c, "path", first)), railsOption(c, "module", first)
+		case "scope":
+			s.path = fw.Below(s.path, railsOption(c, "path", first))
+		case "controller":
+			s.controller = first
+		}
+		s.module = path.Join(s.module, module)
+		switch cmp.Or(c.Text("on"), c.Name) {
+		case "member":
+			s.path = s.member
+		case "collection":
+			s.path = s.collection
+		}
+		if !strings.HasPrefix(c.Name, "resource") {
+			scopes = append(scopes, s)
+			continue
+		}
+		for _, name := range names {
+			scopes = append(scopes, s.resource(c, name))
+		}
+	}
+	return scopes
+}
+
+func (s railsScope) resource(c *fw.Call, name string) railsScope {
+	s.collection = fw.Below(s.path, railsOption(c, "path", name))
+	if key := railsOption(c, "param", "id"); c.Name == "resources" {
+		s.member, s.path = s.collection+"/:"+key, s.collection+"/:"+singular(name)+"_"+key
+	} else {
+		s.member, s.path, name = s.collection, s.collection, plural(name)
+	}
+	s.controller = railsOption(c, "controller", name)
+	return s
+}
+
+func railsRoutes(c *fw.Call) (routes []fw.Listing) {
+	if fw.Words("namespace scope controller member collection").Has(c.Name) {
+		return nil
+	}
+	for _, s := range railsScopes(c) {
+		if strings.HasPrefix(c.Name, "resource") {
+			routes = append(routes, s.actions(c)...)
+		} else {
+			routes = append(routes, s.verb(c)...)
+		}
+	}
+	return routes
+}
+
+// actions lists the routes of a resource.
+func (s railsScope) actions(c *fw.Call) (routes []fw.Listing) {
+	for _, r := range [...]struct{ action, methods, path string }{
+		{"index", "GET", s.collection}, {"create", "POST", s.collection}, {"new", "GET", s.collection + "/new"},
+		{"show", "GET", s.member}, {"edit", "GET", s.member + "/edit"}, {"update", "PUT PATCH", s.member}, {"destroy", "DELETE", s.member},
+	} {
+		if (c.Name == "resources" || r.action != "index") && fw.Selects(c.Texts("only"), c.Texts("except"), r.action) {
+			routes = append(routes, fw.Listing{Path: r.path, Methods: strings.Fields(r.methods), Handler: s.action(r.action)})
+		}
+	}
+	return routes
+}
+
+// verb reads `get "a", to: "c#a"`, `get "a" => "c#a"`, `get :a, on: :member` and `root "c#a"`.
+// A redirect or a Rack application is no action.
+func (s railsScope) verb(c *fw.Call) []fw.Listing {
+	segment, target := c.Text("0"), c.Text("to")
+	var methods []string
+	switch key, value := c.FirstNamed(); {
+	case c.Name == "root":
+		segment, target, methods = "/", cmp.Or(target, segment), []string{"GET"}
+	case segment == "":
+		segment, target = key, value
+	case target == "" && strings.Contains(segment, "#"): // a key that is not constant
+		segment, target = fw.Unknown, segment
+	}
+	controller, action, paired := strings.Cut(target, "#")
+	if !paired {
+		folder, last := path.Split(strings.Trim(segment, "/"))
+		controller, action = cmp.Or(s.controller, strings.TrimSuffix(folder, "/")), cmp.Or(c.Text("action"), target, last)
+	}
+	if s.controller = cmp.Or(controller, s.controller); segment == "" || s.controller == "" || target == fw.Unknown {
+		return nil
+	}
+	return []fw.Listing{{Path: fw.Below(s.path, segment), Methods: methods, Handler: s.action(action)}}
+}
+
+func (s railsScope) action(name string) fw.Handler {
+	if !strings.HasPrefix(s.controller, "/") {
+		s.controller = path.Join(s.module, s.controller)
+	}
+	return fw.Handler{Kind: fw.InWords, Root: "controllers", Name: s.controller + "_controller", Member: name}
+}
+
+func singular(name string) string {
+	for _, rule := range [...][2]string{
+		{"ies", "y"}, {"sses", "ss"}, {"statuses", "status"}, {"aliases", "alias"}, {"xes", "x"}, {"tches", "tch"},
+		{"nches", "nch"}, {"rches", "rch"}, {"shes", "sh"}, {"children", "child"}, {"people", "person"}, {"news", "news"}, {"s", ""},
+	} {
+		if stem, ok := strings.CutSuffix(name, rule[0]); ok {
+			return stem + rule[1]
+		}
+	}
+	return name
+}
+
+func plural(name string) string {
+	if stem, ok := strings.CutSuffix(name, "y"); ok && strings.TrimRight(stem, "aeiou") == stem {
+		return stem + "ies"
+	}
+	if fw.Words("*ch *sh *x *ss *status *alias").Matches(name) {
+		return name + "es"
+	}
+	return strings.TrimSuffix(name, "s") + "s"
+}
+
+func camelize(name string) string {
+	var camel strings.Builder
+	for word := range strings.SplitSeq(name, "_") {
+		if word != "" {
+			camel.WriteString(strings.ToUpper(word[:1]) + word[1:])
+		}
+	}
+	return camel.String()
+}
+
+func classify(table string) string { return camelize(singular(table)) }

@@ -17,6 +17,7 @@ var All = slices.Concat([]*fw.Framework{
 	sidekiq,
 	activeJob,
 	thor,
+	rspec,
 }, databases, formats, network)
 
 const ruby fw.Words = "ruby"

@@ -18,12 +18,9 @@ func (l *lowerer) arguments(list syntax.Node, callback int) []ir.ExprID {
 		if l.Height()-mark == callback {
 			value = cmp.Or(l.functionNamed(argument.Last()), value)
 		} else if l.Height() > mark {
-			value = cmp.Or(l.containerCallable(argument.Last()), value)
+			value = cmp.Or(l.joinedCallable(argument.Last()), value)
 		}
 		if name := argument.Field("name"); name.Exists() {
-			if name.Text() == "controller" && argument.Last().Last().Text() == "class" && !l.inside { // in an attribute
-				value = l.Member(value, "__invoke")
-			}
 			value = l.Place(l.Named("$"+name.Text(), value), name.Text())
 		}
 		l.Push(value)
@@ -50,19 +47,17 @@ func (l *lowerer) argumentsOf(call ir.ExprID) []ir.ExprID {
 }
 
 // callbackPosition says which argument of a function is a callable, or -1.
-func callbackPosition(function string) int {
+func (l *lowerer) callbackPosition(function string) int {
 	switch function {
 	case "call_user_func", "call_user_func_array", "forward_static_call", "array_map", "ob_start",
 		"spl_autoload_register", "register_shutdown_function", "set_error_handler", "set_exception_handler":
 		return 0
 	case "array_filter", "array_reduce", "array_walk", "array_walk_recursive", "array_find", "array_any", "array_all",
-		"usort", "uasort", "uksort", "preg_replace_callback", "iterator_apply", "pcntl_signal",
-		"add_action", "add_filter", "add_shortcode", "register_activation_hook", "register_deactivation_hook":
+		"usort", "uasort", "uksort", "preg_replace_callback", "iterator_apply", "pcntl_signal":
 		return 1
-	case "add_menu_page", "add_options_page", "add_management_page", "add_theme_page":
-		return 4
-	case "add_submenu_page":
-		return 5
+	}
+	if m := l.macros.Find(function, ir.TakesCallable); m.Effect != 0 {
+		return m.Position
 	}
 	return -1
 }
@@ -85,10 +80,7 @@ func (l *lowerer) functionCall(n syntax.Node) ir.ExprID {
 		}
 		return 0
 	}
-	if name == "register_rest_route" {
-		return l.restRoute(n)
-	}
-	result := l.call(l.globalName(function.Text(), function), function, arguments, callbackPosition(name))
+	result := l.call(l.globalName(function.Text(), function), function, arguments, l.callbackPosition(name))
 	args := l.argumentsOf(result)
 	if len(args) == 0 {
 		if name == "get_called_class" {
@@ -112,7 +104,8 @@ func (l *lowerer) functionCall(n syntax.Node) ir.ExprID {
 			bind := l.Bind(ir.Declare, constant, 0, args[1])
 			bind.Scope, bind.Flags = 0, ir.Constant
 		}
-	case "app", "resolve":
+	}
+	if l.macros.Has(name, ir.Locates) {
 		return l.service(result, arguments)
 	}
 	return result
@@ -140,9 +133,6 @@ func (l *lowerer) methodCall(n syntax.Node, receiver ir.ExprID) ir.ExprID {
 	if name.Kind() != "name" {
 		l.Eval(l.Node(name))
 		return l.call(l.Member(receiver, "{…}"), name, arguments, -1)
-	}
-	if result, ok := l.facadeRoute(n, receiver); ok {
-		return result
 	}
 	callback := -1
 	if name.Text() == "fromCallable" {
@@ -187,7 +177,7 @@ func (l *lowerer) methodNamed(owner ir.ExprID, ownerNode, nameNode syntax.Node) 
 	switch ownerNode.Kind() {
 	case "string", "encapsed_string":
 		class, _ := plainString(ownerNode)
-		if _, short := split(class); !isIdentifier(short) || short[0] > 'Z' || name[0] <= 'Z' || !isCallbackPlace(nameNode) {
+		if _, short := split(class); !isIdentifier(short) || short[0] > 'Z' || name[0] <= 'Z' || !l.isCallbackPlace(nameNode) {
 			return 0
 		}
 		owner = l.className(`\`+strings.TrimPrefix(class, `\`), ownerNode)
@@ -203,9 +193,9 @@ func (l *lowerer) methodNamed(owner ir.ExprID, ownerNode, nameNode syntax.Node) 
 }
 
 // isCallbackPlace reports whether the array that holds item is passed to a function that takes a callable.
-func isCallbackPlace(item syntax.Node) bool {
+func (l *lowerer) isCallbackPlace(item syntax.Node) bool {
 	call := item.Parent().Parent().Parent().Parent().Parent()
-	return callbackPosition(strings.TrimPrefix(call.Field("function").Text(), `\`)) >= 0
+	return l.callbackPosition(strings.TrimPrefix(call.Field("function").Text(), `\`)) >= 0
 }
 
 // functionNamed lowers 'function', 'Class::method' or `__NAMESPACE__ . '\function'`, or
@@ -227,6 +217,19 @@ func (l *lowerer) functionNamed(n syntax.Node) ir.ExprID {
 		full = `\` + full
 	}
 	return l.Site(ir.ReferenceSite, l.Member(l.className(full, n), method), lower.Span(n))
+}
+
+// joinedCallable lowers `Controller::class . ':method'`, or returns zero if n is not of that form.
+func (l *lowerer) joinedCallable(n syntax.Node) ir.ExprID {
+	if n.Kind() != "binary_expression" || n.Field("left").Last().Text() != "class" {
+		return 0
+	}
+	text, _ := plainString(n.Field("right"))
+	method := strings.TrimLeft(text, ":@")
+	if method == text || !isIdentifier(method) {
+		return 0
+	}
+	return l.Site(ir.ReferenceSite, l.Member(l.className(n.Field("left").Child(0).Text(), n), method), lower.Span(n))
 }
 
 func isIdentifier(text string) bool {

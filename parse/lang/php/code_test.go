@@ -28,7 +28,9 @@ func TestCode(t *testing.T) {
 		`again: echo $a, (int) $b; goto again; exit;`:                                 `label(again) echo($a, $b); goto(again) exit(); halt`,
 		`yield; yield $a => $b; yield from $c;`:                                       `yield yield($a: $b) yield(elem($c))`,
 	} {
-		langtest.CheckCode(t, lowerFile("a.php", []byte("<?php class K { function m($a, $b, $c) {"+source+"} }")), "m", want)
+		for _, code := range []string{source, strings.ReplaceAll(source, "\n", "\r\n")} {
+			langtest.CheckCode(t, Language.Lower("a.php", []byte("<?php class K { function m($a, $b, $c) {"+code+"} }")), "m", want)
+		}
 	}
 }
 
@@ -43,7 +45,7 @@ class A extends \Lib\Zed { const ZIP = 1; #[Zed(zap: Zed::ZIP)] public ?Zed $zap
     return $zap instanceof Zed ? \Other\zap(zap: $zap?->zap()) : zap(ZIP);
   }
 }`
-	f, placed := lowerFile("a.php", []byte(src)), map[ir.Pos]string{}
+	f, placed := Language.Lower("a.php", []byte(src)), map[ir.Pos]string{}
 	for id, x := range f.Exprs {
 		if placed[f.Positions[id]] += f.LastName(ir.ExprID(id)); x.Kind == ir.Pair {
 			placed[f.Positions[id]] += langtest.Spell(f, x.X())

@@ -197,10 +197,8 @@ func (l *lowerer) method(n syntax.Node) {
 	}
 	name := n.Field("name").Text()
 	d := l.function(n, flags, name)
-	if name == "__invoke" {
-		l.inheritRoute(d, n.Parent())
-	} else if l.class.parent != 0 || l.class.isTrait {
-		l.modelMembers(n, name, d)
+	if l.class.parent != 0 || l.class.isTrait {
+		l.impliedMembers(n, name, d)
 	}
 }
 
@@ -294,7 +292,7 @@ func (l *lowerer) property(n syntax.Node) {
 			name = name[1:]
 		}
 		switch {
-		case name == modelMember:
+		case name == derefMember:
 			l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(name), Type: typ})
 			l.Leave()
 		case n.Has("property_hook_list"):

@@ -1,19 +1,16 @@
 package php
 
 import (
-	"encoding/xml"
 	"maps"
 	"path"
 	"slices"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 const composerFile = "composer.json"
 
-func isManifest(file string) bool { return path.Base(file) == composerFile || holdsRoutes(file) }
+func isManifest(file string) bool { return path.Base(file) == composerFile }
 
 // folders is one path, or a list of them.
 type folders []string
@@ -27,7 +24,7 @@ func (f *folders) UnmarshalJSON(data []byte) error {
 }
 
 // readManifests returns the files and folders that Composer loads outside development, but
-// for those of fixtures. It checks the tables of routes too, which are read once all is linked.
+// for those of fixtures.
 func readManifests(manifests map[string][]byte, report *manifest.Report) (autoloaded map[string]bool) {
 	autoloaded = map[string]bool{}
 	for _, file := range slices.Sorted(maps.Keys(manifests)) {
@@ -38,14 +35,7 @@ func readManifests(manifests map[string][]byte, report *manifest.Report) (autolo
 				Classmap, Files folders
 			}
 		}
-		switch content := manifests[file]; path.Ext(file) {
-		case ".json":
-			report.Accept(file, manifest.JSON(content, &composer))
-		case ".yaml", ".yml":
-			report.Accept(file, manifest.YAML(content, new(map[string]yaml.Node)))
-		case ".xml":
-			report.Accept(file, manifest.XML(content, func(xml.Token) {}))
-		}
+		report.Accept(file, manifest.JSON(manifests[file], &composer))
 		if manifest.IsFixture(path.Dir(file), "") {
 			continue
 		}

@@ -135,27 +135,33 @@ func (l *lowerer) inNamespace(name string) string {
 	return l.namespace + `\` + name
 }
 
-// builtins returns the prelude's classes and functions, by their marked lower-case names.
+// builtins returns the classes and functions of the language's own prelude, by their marked lower-case names.
 var builtins = sync.OnceValue(func() map[string]string {
-	names, namespace := map[string]string{}, ""
-	_, declarations, _ := strings.Cut(prelude, "<?php")
-	for line := range strings.Lines(declarations) {
+	names := map[string]string{}
+	for line := range strings.Lines(coreClasses) {
 		if _, declaration, documented := strings.Cut(line, "*/ "); documented && line[0] == '/' {
 			line = declaration
 		}
 		keyword, rest, _ := strings.Cut(line, " ")
 		name := rest[:max(strings.IndexAny(rest, " (;"), 0)]
 		switch keyword {
-		case "namespace":
-			namespace = name + `\`
 		case "class", "interface":
-			names[classMark+strings.ToLower(namespace+name)] = namespace + name
+			names[classMark+strings.ToLower(name)] = name
 		case "function":
-			names[strings.ToLower(namespace+name)] = namespace + name
+			names[strings.ToLower(name)] = name
 		}
 	}
 	return names
 })
+
+// inPrelude returns the name under which the prelude declares something, if it does.
+func (l *lowerer) inPrelude(mark, full string) (name string, ok bool) {
+	if !strings.Contains(full, `\`) {
+		name, ok = builtins()[mark+strings.ToLower(full)]
+		return name, ok
+	}
+	return full, mark == classMark && l.macros.Has(full, ir.InPrelude)
+}
 
 // classMark starts the name under which a namespace offers a class, since a function may
 // have the same name.
@@ -167,7 +173,7 @@ func (l *lowerer) symbol(full string, span ir.Span) ir.ExprID { return l.marked(
 func (l *lowerer) marked(mark, full string, span ir.Span) ir.ExprID {
 	namespace, name := split(full)
 	name = mark + name
-	if builtin, ok := builtins()[mark+strings.ToLower(full)]; ok && (namespace == "" || l.isPrelude) {
+	if builtin, ok := l.inPrelude(mark, full); ok && (namespace == "" || l.isPrelude) {
 		return l.Builtin(builtin)
 	} else if ok { // the repository may be that very library
 		return l.Union(l.Path(l.Import(ownImport+namespace, span), name), l.Path(l.Name(preludeRoot+namespace), builtin))
@@ -237,7 +243,7 @@ func (l *lowerer) variable(name string) ir.ExprID {
 	case "$_GET", "$_POST", "$_REQUEST", "$_COOKIE", "$_FILES":
 		if !l.inside && !l.readsRequest {
 			l.readsRequest = true
-			l.Site(ir.ImpliedSite, l.Call(l.Builtin(requestMarker)), l.Decl(0).Span)
+			l.Mark(ir.ReadsRequest, 0, l.Decl(0).Span)
 		}
 		return l.Cast(l.Name(name), l.Apply(l.Builtin(arrayType), l.Builtin(stringType)))
 	}

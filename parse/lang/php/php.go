@@ -10,6 +10,7 @@
 package php
 
 import (
+	"bytes"
 	_ "embed"
 	"path"
 	"slices"
@@ -25,12 +26,16 @@ import (
 //go:embed prelude.txtar
 var prelude string
 
+// coreClasses starts the prelude's one file, which frameworks continue.
+var _, coreClasses, _ = strings.Cut(prelude, "-- "+ir.GlobalModule+".php --\n")
+
 // Language is the PHP front end.
 var Language = &ir.Language{
 	Key:          "php",
 	Extensions:   []string{".php", ".phtml"},
 	Interpreters: []string{"php", "php-cgi", "php-cli"},
-	Lower:        lowerFile,
+	Lower:        expanding(ir.Macros{}),
+	Expanding:    expanding,
 	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: isManifest,
@@ -46,7 +51,7 @@ var Language = &ir.Language{
 		Builtins: ir.Builtins{
 			String: stringType, Integer: numberType, Boolean: numberType, Null: nullType, Sequence: arrayType,
 			Generator: "yielded", CallMember: "__invoke", IndexMember: "offsetGet", IterateMember: "getIterator",
-			NextMember: "current", DerefMember: modelMember,
+			NextMember: "current", DerefMember: derefMember,
 			Collectors: []string{"push", "enqueue", "attach", "append"},
 			Formatters: map[string]ir.FormatStyle{"sprintf": ir.Percents},
 		},
@@ -61,6 +66,9 @@ const (
 	nullType   = "null"
 )
 
+// derefMember is, in a class of the prelude, the type in which missing members are sought.
+const derefMember = "__deref__"
+
 var parser = syntax.Upstream(grammar.LanguagePHP)
 
 // lowerer turns one tree into facts.
@@ -71,7 +79,7 @@ type lowerer struct {
 	class        class
 	classes      classTable
 	src          []byte // before repairs
-	routes       routeGroup
+	macros       ir.Macros
 	imported     map[string]ir.ExprID // by path
 	isPrelude    bool
 	readsRequest bool // its top-level code does
@@ -85,7 +93,11 @@ type frame struct {
 	hooked    string                 // the property whose hook this is
 }
 
-func lowerFile(file string, src []byte) *ir.File {
+func expanding(macros ir.Macros) func(string, []byte) *ir.File {
+	return func(file string, src []byte) *ir.File { return lowerFile(file, src, macros) }
+}
+
+func lowerFile(file string, src []byte, macros ir.Macros) *ir.File {
 	tree := parser.Parse(src)
 	if tree.Root().HasError() {
 		if repaired := repair(tree, src); repaired != nil {
@@ -93,12 +105,11 @@ func lowerFile(file string, src []byte) *ir.File {
 		}
 	}
 	l := &lowerer{
-		File: lower.Start(tree), src: src, imported: map[string]ir.ExprID{},
+		File: lower.Start(tree), src: src, macros: macros, imported: map[string]ir.ExprID{},
 		frame:     frame{variables: map[string]ir.BindKind{}},
-		isPrelude: file == ir.GlobalModule+".php" && strings.HasSuffix(prelude, "--\n"+string(src)),
+		isPrelude: file == ir.GlobalModule+".php" && bytes.HasPrefix(src, []byte(coreClasses)),
 	}
 	l.Forms, l.Host, l.FunctionScoped, l.Test = forms, l, true, isTestFile(file)
-	l.routes = routesOf(file)
 	l.program(tree.Root())
 	l.linkClasses()
 	return l.Done()

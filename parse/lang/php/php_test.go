@@ -42,7 +42,7 @@ enum Size: int { case Small = 1; final public const int BIG = self::Small; publi
 `
 
 func TestMethod(t *testing.T) {
-	f := lowerFile("Cart.php", []byte(sample))
+	f := Language.Lower("Cart.php", []byte(sample))
 	if len(f.Diagnostics) > 0 {
 		t.Errorf("line %d: %s", f.Diagnostics[0].Line, f.Str(f.Diagnostics[0].Message))
 	}
@@ -74,7 +74,7 @@ func TestMethod(t *testing.T) {
 }
 
 func TestSites(t *testing.T) {
-	f := lowerFile("Cart.php", []byte(sample))
+	f := Language.Lower("Cart.php", []byte(sample))
 	found := map[ir.SiteKind][]string{}
 	for _, site := range f.Sites {
 		found[site.Kind] = append(found[site.Kind], fmt.Sprintf("%s@%d:%d", f.LastName(site.Expr), site.Span.Line, site.Span.Col))
@@ -91,10 +91,10 @@ func TestSites(t *testing.T) {
 
 func TestBrokenSource(t *testing.T) {
 	for i := 0; i < len(sample); i += 7 {
-		lowerFile("a.php", []byte(sample[:i]))
-		lowerFile("a.php", []byte(sample[:i]+sample[min(i+7, len(sample)):]))
+		Language.Lower("a.php", []byte(sample[:i]))
+		Language.Lower("a.php", []byte(sample[:i]+sample[min(i+7, len(sample)):]))
 	}
-	f := lowerFile("a.php", []byte("<?php function a() { $x = ; }\nfunction b() {}"))
+	f := Language.Lower("a.php", []byte("<?php function a() { $x = ; }\nfunction b() {}"))
 	if langtest.Decl(t, f, "b"); len(f.Diagnostics) == 0 {
 		t.Error("the error is not reported")
 	}
@@ -102,7 +102,7 @@ func TestBrokenSource(t *testing.T) {
 
 func TestPreludeParses(t *testing.T) {
 	file := txtar.Parse([]byte(prelude)).Files[0]
-	f := lowerFile(file.Name, file.Data)
+	f := Language.Lower(file.Name, file.Data)
 	for _, d := range f.Diagnostics {
 		t.Errorf("line %d: %s", d.Line, f.Str(d.Message))
 	}

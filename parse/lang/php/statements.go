@@ -33,7 +33,7 @@ var forms = lower.Forms{
 	"switch_statement":             lower.Switch{Subject: condition, Cases: body, Breaks: true},
 	"case_statement":               lower.Case{Label: lower.Field("value"), FallsThrough: true},
 	"default_statement":            lower.Case{FallsThrough: true},
-	"match_expression":             lower.Switch{Subject: condition, Cases: body},
+	"match_expression":             lower.Switch{Subject: condition, Cases: body, Exhaustive: true},
 	"match_conditional_expression": lower.Case{Label: lower.Field("conditional_expressions"), Valued: true},
 	"match_default_expression":     lower.Case{Valued: true},
 	"try_statement":                lower.Try{},

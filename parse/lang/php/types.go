@@ -207,7 +207,7 @@ func (p *typeParser) named(name string, args []ir.ExprID) (typ ir.ExprID, inform
 		return typ, true
 	}
 	// The containers of the prelude have a key and a value, and the key may be left out.
-	if len(args) == 1 && builtins()[classMark+strings.ToLower(p.qualify(name))] != "" && !p.isPrelude {
+	if _, ok := p.inPrelude(classMark, p.qualify(name)); ok && len(args) == 1 && !p.isPrelude {
 		args = []ir.ExprID{0, last}
 	}
 	return p.Apply(typ, args...), true

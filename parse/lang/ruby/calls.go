@@ -1,6 +1,7 @@
 package ruby
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -41,7 +42,7 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 		return l.Declared(d)
 	}
 	if isLambda(n) {
-		return l.literal(n.Field("block"), ir.Decl{Flags: ir.Anonymous}, false)
+		return l.literal(n, ir.Decl{Flags: ir.Anonymous}, false)
 	}
 	if implicit := !receiver.Exists() || receiver.Kind() == "self"; implicit && l.inBody() {
 		if l.isPrelude {
@@ -52,7 +53,7 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 		}
 		l.callbacks(name, arguments)
 	}
-	if l.route(n, name) || l.changesClass(n, name) {
+	if l.blockMacro(n, name) || l.changesClass(n, name) {
 		return 0
 	}
 	return l.invoke(n, method, name, receiver)
@@ -93,13 +94,10 @@ func (l *lowerer) changesClass(n syntax.Node, name string) bool {
 		}
 	}
 	// Methods defined in a block of a class body are the class's, as in `included do`.
-	if l.inBody() && (name == "included" || name == "concerning" || name == "with_options" || body.Has("method") || body.Has("singleton_method")) && body.Exists() {
-		l.Node(receiver)
+	if l.inBody() && (l.macros.Has(name, ir.Inline) || body.Has("method") || body.Has("singleton_method")) && body.Exists() {
+		l.Statement(receiver)
 		l.Statements(arguments)
-		for parameter := range n.Field("block").Field("parameters").Children() {
-			l.declare(parameter.Text(), 0)
-		}
-		l.statements(body)
+		l.inline(n)
 		return true
 	}
 	return false
@@ -130,7 +128,7 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 		}
 		return l.Name(name)
 	}
-	args := l.arguments(n, !explicit && l.inBody() && runsOnInstance(name))
+	args := l.arguments(n, !explicit && l.inBody() && l.runsOnInstance(name))
 	named := textOf(arguments.Child(0))
 	switch name {
 	case "super":
@@ -141,10 +139,6 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 		if explicit {
 			return l.Meta(l.TypeOf(receiver))
 		}
-	case "send", "__send__", "public_send", "try", "try!":
-		if isWord(named) && (arguments.Child(0).Kind() == "simple_symbol" || name != "send") {
-			name, args, span = named, args[1:], l.Between(arguments.Child(0), n)
-		}
 	case "method", "public_method", "instance_method":
 		if named != "" && len(args) == 1 {
 			if !explicit && l.class.id != 0 {
@@ -152,12 +146,18 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 			}
 			return l.Site(ir.ReferenceSite, member(named), lower.Span(arguments.Child(0)))
 		}
-	case "perform_async", "perform_later", "perform_in", "perform_at", "perform_now", "perform_inline":
-		l.enqueue(receiverNode, name, args, span)
 	case "let", "must":
 		if receiverNode.Text() == "T" && len(args) > 0 {
 			return l.Cast(args[0], l.sorbetType(arguments.Child(1)))
 		}
+	}
+	sends := name == "send" && arguments.Child(0).Kind() == "simple_symbol" || name == "__send__" || name == "public_send"
+	if isWord(named) && (sends || l.macros.Has(name, ir.Sends)) {
+		name, args, span = named, args[1:], l.Between(arguments.Child(0), n)
+	}
+	m := l.macros.Find(name, ir.Defers|ir.Resembles)
+	if m.Effect&ir.Defers != 0 {
+		l.deferred(receiverNode, m.Target, args[min(m.Position, len(args)):], span)
 	}
 	if name == "new" && (explicit || l.static) {
 		if !explicit {
@@ -178,19 +178,16 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 			return 0
 		}
 	}
-	if strings.HasPrefix(name, "find_by_") && name != "find_by_sql" { // a finder named for its columns
-		return l.Union(result, l.Call(member("find_by")))
+	if m.Effect&ir.Resembles != 0 {
+		return l.Union(result, l.Call(member(m.Target)))
 	}
 	return result
 }
 
-// enqueue lowers the call of `perform` that putting a job on its queue leads to.
-func (l *lowerer) enqueue(job syntax.Node, name string, args []ir.ExprID, span ir.Span) {
-	if job.Field("method").Text() == "set" {
+// deferred lowers the call that putting a job on its queue leads to.
+func (l *lowerer) deferred(job syntax.Node, method string, args []ir.ExprID, span ir.Span) {
+	if l.macros.Has(job.Field("method").Text(), ir.Configures) {
 		job = job.Field("receiver")
-	}
-	if len(args) > 0 && (name == "perform_in" || name == "perform_at") {
-		args = args[1:]
 	}
 	class := l.SelfType()
 	if isConstantPath(job) {
@@ -198,10 +195,10 @@ func (l *lowerer) enqueue(job syntax.Node, name string, args []ir.ExprID, span i
 	} else if job.Exists() {
 		return
 	}
-	l.Site(ir.ImpliedSite, l.Call(l.Member(l.Cast(0, class), "perform"), args...), span)
+	l.Site(ir.ImpliedSite, l.Call(l.Member(l.Cast(0, class), method), args...), span)
 }
 
-// keywordCall lowers the methods of Kernel that act as keywords, and RSpec's `let`.
+// keywordCall lowers the methods of Kernel that act as keywords, and macros that memoize.
 func (l *lowerer) keywordCall(n syntax.Node, name string, span ir.Span) (result ir.ExprID, ok bool) {
 	arguments := n.Field("arguments")
 	first := arguments.Child(0)
@@ -229,12 +226,10 @@ func (l *lowerer) keywordCall(n syntax.Node, name string, span ir.Span) (result 
 			l.Import(path, span)
 		}
 		return 0, path != ""
-	case "let", "let!", "subject", "subject!":
-		if block := n.Field("block"); l.Test && block.Exists() {
-			defined := textOf(first)
-			if defined == "" {
-				defined = "subject"
-			}
+	}
+	if block := n.Field("block"); l.Test && block.Exists() {
+		if m := l.macros.Find(name, ir.Memoizes); m.Effect != 0 {
+			defined := cmp.Or(textOf(first), m.Target)
 			l.literal(block, ir.Decl{Name: l.Str(defined), Pos: l.PosOf(defined), Flags: ir.Hoisted}, l.inBody())
 			return 0, true
 		}
@@ -245,31 +240,20 @@ func (l *lowerer) keywordCall(n syntax.Node, name string, span ir.Span) (result 
 // arguments lowers the arguments and the block of a call. The result is valid until the next push.
 func (l *lowerer) arguments(call syntax.Node, onInstance bool) []ir.ExprID {
 	mark := l.Height()
-	list := call.Field("arguments")
-	if call.Kind() == "yield" {
-		list = call.Child(0)
-	}
-	for n := range list.Children() {
+	for n := range call.Find("argument_list").Children() {
 		switch {
 		case onInstance && n.Kind() == "pair" && isLambda(n.Field("value")):
-			l.Push(l.Pair(l.Node(n.Field("key")), l.lambda(n.Field("value"), ir.Decl{Flags: ir.Anonymous}, true)))
+			l.Push(l.Pair(l.Node(n.Field("key")), l.literal(n.Field("value"), ir.Decl{Flags: ir.Anonymous}, true)))
 		case onInstance && isLambda(n):
-			l.Push(l.lambda(n, ir.Decl{Flags: ir.Anonymous}, true))
+			l.Push(l.literal(n, ir.Decl{Flags: ir.Anonymous}, true))
 		default:
 			l.Push(l.Node(n))
 		}
 	}
-	if block := call.Field("block"); block.Exists() {
-		l.Push(l.Named(blockName, l.literal(block, ir.Decl{Flags: ir.Anonymous}, onInstance)))
+	if call.Field("block").Exists() {
+		l.Push(l.Named(blockName, l.literal(call, ir.Decl{Flags: ir.Anonymous}, onInstance)))
 	}
 	return l.Pop(mark)
-}
-
-func (l *lowerer) lambda(n syntax.Node, d ir.Decl, onInstance bool) ir.ExprID {
-	if n.Kind() == "call" {
-		n = n.Field("block")
-	}
-	return l.literal(n, d, onInstance)
 }
 
 // blockArgument lowers `&value`.

@@ -16,7 +16,7 @@ type class struct {
 	bases     []ir.ExprID // in the order that methods are sought
 	methods   map[methodKey]ir.DeclID
 	types     map[string]ir.ExprID // its type parameters
-	prefix    string               // of its routes
+	prefix    ir.ExprID            // of its paths
 	singleton bool                 // methods defined now are the class's own
 	hidden    bool                 // methods defined now are private or protected
 }
@@ -48,18 +48,22 @@ func (l *lowerer) nameIn(scope ir.ScopeID, name string) ir.ExprID {
 
 // constantNamed lowers a constant that is given as text.
 func (l *lowerer) constantNamed(text string) ir.ExprID {
-	text, rooted := strings.CutPrefix(text, "::")
-	var x ir.ExprID
+	if rest, rooted := strings.CutPrefix(text, "::"); rooted {
+		return l.constantFrom(rest, func(name string) ir.ExprID { return l.nameIn(0, name) })
+	}
+	return l.constantFrom(text, l.Name)
+}
+
+// constantFrom lowers `A::B`, given how to find A. As a Builtin, that is a library's even if the repository reopens it.
+func (l *lowerer) constantFrom(text string, first func(string) ir.ExprID) (x ir.ExprID) {
 	for name := range strings.SplitSeq(text, "::") {
 		switch {
 		case !isConstant(name):
 			return 0
 		case x != 0:
 			x = l.Member(x, name)
-		case rooted:
-			x = l.nameIn(0, name)
 		default:
-			x = l.Name(name)
+			x = first(name)
 		}
 	}
 	return x
@@ -113,13 +117,8 @@ func (l *lowerer) defineClass(n, name, parent, body syntax.Node, kind ir.DeclKin
 	}
 	d.Name, d.Pos = l.Str(short), l.PosOf(short)
 	bases := l.superclass(parent, name)
-	if first, _, _ := strings.Cut(path, "::"); !l.isPrelude && (path == "ActiveRecord::Base" || path == "ActiveRecord") {
-		// Patching a library's class must not hide what is known of it.
-		library := l.Builtin(first)
-		if path != first {
-			library = l.Member(library, short)
-		}
-		bases = append(bases, library)
+	if !l.isPrelude && l.macros.Has(path, ir.InPrelude) { // patching a library's class must not hide what is known of it
+		bases = append(bases, l.constantFrom(path, l.Builtin))
 	}
 	id := l.Open(d)
 	if name.Kind() == "scope_resolution" && d.Owner == 0 {
@@ -130,8 +129,8 @@ func (l *lowerer) defineClass(n, name, parent, body syntax.Node, kind ir.DeclKin
 		if isRecord(parent) {
 			l.accessors(parent.Field("arguments"), true, true)
 		}
-		if text := parent.Text(); strings.HasSuffix(text, "Mailer") || text == "ActionMailer::Base" {
-			l.extend(l.Declared(id)) // a mailer's actions are called on its class
+		if l.macros.Has(parent.Text(), ir.LendsMethods) {
+			l.extend(l.Declared(id))
 		}
 		l.Statement(body)
 	})

@@ -1,6 +1,7 @@
 package ruby
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/trailmark-mcp/trailmark/parse/lang/langtest"
@@ -25,12 +26,14 @@ func TestCode(t *testing.T) {
 		`f; rescue E => e; retry; else 1; ensure g`: `label(retry1) try f(); give(1) arm test e = ?; goto(retry1) finally g(); end return(1)`,
 		`x = f rescue raise("no")`:                  `try give(f()) arm test raise(new RuntimeError("no")) end x = f(); return(f())`,
 	} {
-		langtest.CheckCode(t, lowerFile("a.rb", []byte("class K; def m(a, b, c) "+source+"\nend; end")), "m", want)
+		for _, code := range []string{source, strings.ReplaceAll(source, "\n", "\r\n")} {
+			langtest.CheckCode(t, Language.Lower("a.rb", []byte("class K; def m(a, b, c) "+code+"\nend; end")), "m", want)
+		}
 	}
 }
 
 func TestJumpsInBlocks(t *testing.T) {
-	f := lowerFile("a.rb", []byte("def m(a) while a do inner = proc { next 1 if a; break 2 if a; 3 } end end"))
+	f := Language.Lower("a.rb", []byte("def m(a) while a do inner = proc { next 1 if a; break 2 if a; 3 } end end"))
 	langtest.CheckCode(t, f, "inner", `if arm test(a) return(1) end if arm test(a) 2; break end return(3)`)
 }
 
@@ -45,5 +48,5 @@ class A::Zed < ::Zed
   rescue Zed => zap
   end
 end`
-	langtest.CheckPlaces(t, lowerFile("a.rb", []byte(src)), src, "Zed", "zap", "ZIP")
+	langtest.CheckPlaces(t, Language.Lower("a.rb", []byte(src)), src, "Zed", "zap", "ZIP")
 }

@@ -14,7 +14,6 @@ var (
 	then, otherwise = lower.Field("consequence"), lower.Field("alternative")
 	sequence        = lower.Block{Valued: lower.Always}
 	conditional     = lower.If{Cond: condition, Then: then, Else: otherwise, Valued: true}
-	cases           = lower.Switch{Subject: lower.Field("value"), Cases: lower.Itself}
 )
 
 var forms = lower.Forms{
@@ -32,8 +31,8 @@ var forms = lower.Forms{
 	"while":                    lower.Loop{Cond: condition, Body: body},
 	"until":                    lower.Loop{Cond: condition, Body: body, Negated: true},
 	"for":                      lower.ForEach{Target: lower.Field("pattern"), Items: lower.Field("value"), Body: body},
-	"case":                     cases,
-	"case_match":               cases,
+	"case":                     lower.Switch{Subject: lower.Field("value"), Cases: lower.Itself},
+	"case_match":               lower.Switch{Subject: lower.Field("value"), Cases: lower.Itself, Exhaustive: true},
 	"when":                     lower.Case{Label: lower.Field("pattern"), Valued: true},
 	"in_clause":                lower.Case{Label: lower.Field("pattern"), Guard: lower.Field("guard"), IsDefault: isWildcard, Valued: true},
 	"else":                     lower.Case{Valued: true}, // Node takes any other
@@ -127,12 +126,12 @@ func (l *lowerer) jump(n syntax.Node) {
 	} else if len(values) > 1 {
 		value = l.Tuple(values...)
 	}
-	switch kind := n.Kind(); {
+	switch kind, looping := n.Kind(), inLoop(n); {
 	case kind == "return":
 		l.ReturnFrom(l.returns, value)
-	case kind == "break" && inLoop(n):
+	case kind == "break" && looping:
 		l.Break(ir.Aim{}, value)
-	case kind == "next" && !inLoop(n):
+	case kind == "next" && !looping:
 		l.Return(value)
 	case kind == "break":
 		l.Eval(value)

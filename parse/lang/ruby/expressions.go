@@ -34,7 +34,7 @@ func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 			l.Eval(l.Site(ir.ImpliedSite, l.Call(l.block, args...), lower.Span(n)))
 		}
 	case "lambda":
-		return l.lambda(n, ir.Decl{Flags: ir.Anonymous}, false)
+		return l.literal(n, ir.Decl{Flags: ir.Anonymous}, false)
 	case "class", "module":
 		l.classDefinition(n)
 	case "singleton_class":
@@ -104,14 +104,12 @@ func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 
 // element lowers `object[key]`. Several keys are a Tuple.
 func (l *lowerer) element(n syntax.Node) ir.ExprID {
-	switch items := l.Values(n); len(items) {
-	case 0, 1:
-		return l.Index(append(items, 0)[0], 0)
-	case 2:
-		return l.Index(items[0], items[1])
-	default:
+	items := l.Values(n)
+	if len(items) > 2 {
 		return l.Index(items[0], l.Tuple(items[1:]...))
 	}
+	items = append(items, 0, 0)
+	return l.Index(items[0], items[1])
 }
 
 // field lowers `@name` or `@@name`. A class's own `@name` is not that of its instances.
@@ -136,7 +134,7 @@ func (l *lowerer) assignment(n syntax.Node) ir.ExprID {
 			flags |= ir.Static
 		}
 		l.foresee(n) // it may call itself
-		value = l.lambda(right, ir.Decl{Name: l.Str(left.Text()), Pos: l.PosOf(left.Text()), Flags: flags}, false)
+		value = l.literal(right, ir.Decl{Name: l.Str(left.Text()), Pos: l.PosOf(left.Text()), Flags: flags}, false)
 	case isConstantPath(left):
 		if d := l.madeClass(n, left, right); d != 0 {
 			return l.Declared(d)

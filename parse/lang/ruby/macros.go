@@ -14,12 +14,10 @@ import (
 
 // macro lowers such a call, and reports whether it was one.
 func (l *lowerer) macro(n syntax.Node, name string) bool {
-	arguments, block := n.Field("arguments"), n.Field("block")
+	arguments := n.Field("arguments")
 	switch name {
 	case "attr_reader", "attr", "attr_writer", "attr_accessor":
 		l.accessors(arguments, name != "attr_writer", name == "attr_writer" || name == "attr_accessor")
-	case "cattr_accessor", "mattr_accessor", "class_attribute", "cattr_reader", "mattr_reader":
-		l.onClass(func() { l.accessors(arguments, true, !strings.HasSuffix(name, "_reader")) })
 	case "private", "protected", "public", "private_class_method":
 		l.visibility(arguments, name)
 	case "module_function":
@@ -29,8 +27,6 @@ func (l *lowerer) macro(n syntax.Node, name string) bool {
 		l.alias(n, arguments.Child(0), arguments.Child(1))
 	case "define_method", "define_singleton_method":
 		return l.definedMethod(n, name == "define_singleton_method")
-	case "delegate":
-		l.delegate(arguments)
 	case "def_delegators", "def_instance_delegators":
 		for symbol, method := range symbols(arguments) {
 			if symbol != arguments.Child(0) {
@@ -39,17 +35,42 @@ func (l *lowerer) macro(n syntax.Node, name string) bool {
 		}
 	case "def_delegator", "def_instance_delegator":
 		l.forward(n, textOf(arguments.Last()), arguments.Child(0), textOf(arguments.Child(1)))
-	case "belongs_to", "has_one", "has_many", "has_and_belongs_to_many":
-		return l.association(n, strings.HasSuffix(name, "many"))
-	case "scope":
-		return l.scope(n)
-	case "class_methods":
-		l.onClass(func() { l.statements(block.Field("body")) })
 	case "sig":
 	default:
-		return false
+		return l.declaringMacro(n, name)
 	}
 	return true
+}
+
+// declaringMacro is macro for those of frameworks.
+func (l *lowerer) declaringMacro(n syntax.Node, name string) bool {
+	arguments := n.Field("arguments")
+	switch m := l.macros.Find(name, ir.ClassSide|ir.Forwards|ir.RelatesOne|ir.RelatesMany|ir.Filters); {
+	case m.Effect&ir.Getters != 0:
+		l.onClass(func() { l.accessors(arguments, true, m.Effect&ir.Setters != 0) })
+	case m.Effect&ir.ClassSide != 0:
+		l.onClass(func() { l.Statement(n.Field("block").Field("body")) })
+	case m.Effect&ir.Forwards != 0:
+		for symbol, method := range symbols(arguments) {
+			l.forward(symbol, wordOf(m, method, arguments), option(arguments, m.Target), method)
+		}
+	case m.Effect&ir.Filters != 0:
+		return l.filter(n)
+	default:
+		return m.Effect != 0 && l.relation(n, m)
+	}
+	return true
+}
+
+// wordOf returns the name that a macro derives from one of its arguments.
+func wordOf(m ir.MacroRule, first string, arguments syntax.Node) string {
+	if m.Word == nil {
+		return first
+	}
+	return m.Word(first, func(key string) (string, bool) {
+		value := option(arguments, key)
+		return textOf(value), value.Exists() && value.Kind() != "false" && value.Kind() != "nil"
+	})
 }
 
 func (l *lowerer) onClass(define func()) {
@@ -180,20 +201,6 @@ func (l *lowerer) definedMethod(n syntax.Node, static bool) bool {
 	return true
 }
 
-func (l *lowerer) delegate(arguments syntax.Node) {
-	to, prefix := option(arguments, "to"), option(arguments, "prefix")
-	start := textOf(prefix)
-	if prefix.Kind() == "true" {
-		start = textOf(to)
-	}
-	if start != "" {
-		start += "_"
-	}
-	for symbol, name := range symbols(arguments) {
-		l.forward(symbol, start+name, to, name)
-	}
-}
-
 // forward defines a method that calls one of what a field, a method or a constant holds.
 func (l *lowerer) forward(n syntax.Node, name string, to syntax.Node, method string) {
 	if name == "" || method == "" {
@@ -217,26 +224,16 @@ func (l *lowerer) forward(n syntax.Node, name string, to syntax.Node, method str
 	})
 }
 
-// association defines the reader of a record or of many. A relation is taken for the
-// class of its records, whose scopes and class methods it has.
-func (l *lowerer) association(n syntax.Node, many bool) bool {
+// relation defines the reader of a record or of many. Many are taken for their class,
+// whose filters and class methods they have.
+func (l *lowerer) relation(n syntax.Node, m ir.MacroRule) bool {
 	arguments := n.Field("arguments")
 	name := textOf(arguments.Child(0))
 	if name == "" {
 		return false
 	}
-	model := textOf(option(arguments, "class_name"))
-	if model == "" && !option(arguments, "polymorphic").Exists() {
-		if model = name; option(arguments, "source").Exists() {
-			model = textOf(option(arguments, "source"))
-		}
-		if many {
-			model = singular(model)
-		}
-		model = camelize(model)
-	}
 	l.define(n, name, func(ir.DeclID) {
-		if class := l.constantNamed(model); many {
+		if class := l.constantNamed(wordOf(m, name, arguments)); m.Effect&ir.RelatesMany != 0 {
 			l.Return(class)
 		} else {
 			l.Return(l.Cast(0, class))
@@ -245,7 +242,7 @@ func (l *lowerer) association(n syntax.Node, many bool) bool {
 	return true
 }
 
-func (l *lowerer) scope(n syntax.Node) bool {
+func (l *lowerer) filter(n syntax.Node) bool {
 	arguments := n.Field("arguments")
 	name, body := textOf(arguments.Child(0)), arguments.Child(1)
 	if body.Kind() == "parenthesized_statements" {
@@ -268,35 +265,13 @@ func (l *lowerer) scope(n syntax.Node) bool {
 	return true
 }
 
-func singular(name string) string {
-	for _, rule := range [...][2]string{
-		{"ies", "y"}, {"sses", "ss"}, {"statuses", "status"}, {"aliases", "alias"}, {"xes", "x"}, {"tches", "tch"},
-		{"nches", "nch"}, {"rches", "rch"}, {"shes", "sh"}, {"children", "child"}, {"people", "person"}, {"news", "news"}, {"s", ""},
-	} {
-		if stem, ok := strings.CutSuffix(name, rule[0]); ok {
-			return stem + rule[1]
-		}
-	}
-	return name
-}
-
-func camelize(name string) string {
-	var camel strings.Builder
-	for word := range strings.SplitSeq(name, "_") {
-		if word != "" {
-			camel.WriteString(strings.ToUpper(word[:1]) + word[1:])
-		}
-	}
-	return camel.String()
-}
-
 // mixin reads `include A, B`, `extend A` and `prepend A`.
 func (l *lowerer) mixin(keyword string, arguments syntax.Node) {
 	modules := slices.Collect(arguments.Children())
 	for _, n := range slices.Backward(modules) {
 		var module ir.ExprID
 		switch {
-		case n.Text() == "ActiveSupport::Concern", n.Text() == "Forwardable", n.Text() == "T::Sig": // their macros are read here
+		case l.macros.Has(n.Text(), ir.OnlyMacros), n.Text() == "Forwardable", n.Text() == "T::Sig": // their macros are read here
 		case n.Kind() == "self":
 			module = l.Declared(l.class.id)
 		case textOf(n) == "":
@@ -317,8 +292,7 @@ func (l *lowerer) callbacks(name string, arguments syntax.Node) {
 			l.Site(ir.ReferenceSite, l.Member(l.Cast(0, l.SelfType()), textOf(symbol)), lower.Span(symbol))
 		}
 	}
-	when, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(name, "prepend_"), "append_"), "_")
-	if when == "before" || when == "after" || when == "around" || name == "validate" || name == "helper_method" {
+	if l.macros.Has(name, ir.NamesMethods) {
 		for symbol := range arguments.Children() {
 			refer(symbol)
 		}
@@ -330,12 +304,10 @@ func (l *lowerer) callbacks(name string, arguments syntax.Node) {
 
 // runsOnInstance reports whether the blocks given to a call in a class body have an
 // instance as their self, as most have.
-func runsOnInstance(name string) bool {
+func (l *lowerer) runsOnInstance(name string) bool {
 	switch name {
-	case "included", "extended", "prepended", "class_eval", "module_eval", "class_exec", "instance_eval", "default_scope",
-		"with_options", "namespace", "resource", "resources", "group", "route_param", "version", "configure", "lambda", "proc",
-		"describe", "context", "silence_warnings", "define_singleton_method":
+	case "included", "extended", "prepended", "class_eval", "module_eval", "class_exec", "instance_eval", "lambda", "proc", "define_singleton_method":
 		return false
 	}
-	return true
+	return !l.macros.Has(name, ir.KeepsSelf|ir.Inline|ir.Groups|ir.Prefixes)
 }

@@ -3,7 +3,6 @@ package ruby
 import (
 	"cmp"
 	"maps"
-	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
@@ -20,8 +19,7 @@ func (l *lowerer) define(n syntax.Node, name string, body func(ir.DeclID)) {
 	case name == "initialize" && l.inBody():
 		d.Flags |= ir.Constructor
 	}
-	// What a controller exports is taken for its actions, which no method of the class is.
-	if !c.hidden && (!d.Is(ir.Static) || !strings.HasSuffix(c.path, "Controller")) {
+	if !c.hidden {
 		d.Flags |= ir.Exported
 	}
 	member := l.inBody()
@@ -47,10 +45,6 @@ func (l *lowerer) methodDefinition(n syntax.Node) {
 		doc := l.DocComment(commented(n))
 		d := l.Decl(id)
 		d.Doc, d.Type, d.TypeText = doc, sig.result.typ, l.Excerpt(sig.result.text)
-		if l.isRackApplication(n) {
-			marker := l.List(l.Builtin(rackMarker))
-			l.Decl(id).Decorators = marker
-		}
 		l.parameters(n.Field("parameters"), sig, yields(n))
 		l.run(n.Field("body"))
 	})
@@ -143,9 +137,10 @@ func (l *lowerer) assignLocal(name string, value ir.ExprID) *ir.Bind {
 	return l.declare(name, value)
 }
 
-// literal lowers a block or a lambda. With onInstance, it is one that a class body
+// literal lowers a block, a lambda, or the block of a call. With onInstance, it is one that a class body
 // hands over to be run as a method.
 func (l *lowerer) literal(n syntax.Node, d ir.Decl, onInstance bool) ir.ExprID {
+	n = cmp.Or(n.Field("block"), n)
 	parameters, body := n.Field("parameters"), n.Field("body")
 	if n.Kind() == "lambda" {
 		body = body.Field("body")

@@ -58,7 +58,7 @@ func (l *lowerer) appended(left syntax.Node, x, y ir.ExprID) ir.ExprID {
 	for left.Field("operator").Kind() == "<<" {
 		left = left.Field("left")
 	}
-	if left.Kind() == "identifier" && l.holdsText(left.Text()) {
+	if left.Kind() == "identifier" && l.textIn(left.Text()) != 0 {
 		value := l.Joined(x, y)
 		l.assignLocal(left.Text(), value).Op = ir.Add
 		return value
@@ -67,18 +67,26 @@ func (l *lowerer) appended(left syntax.Node, x, y ir.ExprID) ir.ExprID {
 	return l.Binary(ir.ShiftLeft, x, y)
 }
 
-// holdsText reports whether a variable was last given a string, not long ago.
-func (l *lowerer) holdsText(variable string) bool {
+// textIn returns the string that a variable was last given, not long ago, before any were
+// appended. It is zero if there is none.
+func (l *lowerer) textIn(variable string) (text ir.ExprID) {
 	const recent = 64
-	if _, ok := l.locals[variable]; ok {
-		name := l.Str(variable)
-		for _, bind := range slices.Backward(l.Binds[max(0, len(l.Binds)-recent):]) {
-			if kind := l.Exprs[bind.Value].Kind; bind.Name == name {
-				return kind == ir.String || kind == ir.Text
-			}
+	if _, ok := l.locals[variable]; !ok {
+		return 0
+	}
+	name := l.Str(variable)
+	for _, bind := range slices.Backward(l.Binds[max(0, len(l.Binds)-recent):]) {
+		if bind.Name != name {
+			continue
+		}
+		if kind := l.Exprs[bind.Value].Kind; kind == ir.String || kind == ir.Text {
+			text = bind.Value
+		}
+		if bind.Op != ir.Add {
+			break
 		}
 	}
-	return false
+	return text
 }
 
 // operatorAssignment lowers `a += b` and its kin. `a ||= b` is `a || (a = b)`.

@@ -3,8 +3,8 @@
 // All files form one unit, as they do once loaded, so a constant is found whether it is
 // required or autoloaded, and the parts of a reopened class are one. Types are inferred,
 // or read from YARD tags, RBS comments and Sorbet signatures. Methods that macros define
-// (attr_*, delegate, alias, associations, scopes) are nodes. A block is passed as the
-// argument `&block`, and a symbol is a string.
+// are nodes: the language's own, such as attr_reader, and those of frameworks (see
+// ir.MacroRule). A block is passed as the argument `&block`, and a symbol is a string.
 //
 // It does not see method_missing, names that are computed, refinements, templates, or
 // the self that instance_eval gives a block. Operators and indexing give types but no
@@ -35,9 +35,10 @@ var _, coreClasses, _ = strings.Cut(prelude, "-- "+ir.GlobalModule+".rb --\n")
 var Language = &ir.Language{
 	Key:          "ruby",
 	Extensions:   []string{".rb", ".rake", ".ru"},
-	Interpreters: []string{"ruby", "jruby", "truffleruby", "mruby", "rake", "rackup", "rails runner"},
+	Interpreters: []string{"ruby", "jruby", "truffleruby", "mruby", "rake", "rackup"},
 	LineFeedOnly: true,
-	Lower:        lowerFile,
+	Lower:        expanding(ir.Macros{}),
+	Expanding:    expanding,
 	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: isManifest,
@@ -83,7 +84,9 @@ type lowerer struct {
 	frame
 	class     *class                 // the innermost; at the top, one with no id
 	heredocs  map[uint32]syntax.Node // made on demand
-	routes    routeScope
+	macros    ir.Macros
+	path      ir.ExprID // what the blocks around put before a path
+	evaluator string    // the class that the block around is run on, if a macro says so
 	isPrelude bool
 }
 
@@ -99,9 +102,13 @@ type frame struct {
 	static  bool                 // self is a class
 }
 
-func lowerFile(file string, src []byte) *ir.File {
+func expanding(macros ir.Macros) func(string, []byte) *ir.File {
+	return func(file string, src []byte) *ir.File { return lowerFile(file, src, macros) }
+}
+
+func lowerFile(file string, src []byte, macros ir.Macros) *ir.File {
 	l := &lowerer{
-		File: lower.Start(parse(src)), frame: frame{locals: map[string]ir.DeclID{}}, class: &class{},
+		File: lower.Start(parse(src)), frame: frame{locals: map[string]ir.DeclID{}}, class: &class{}, macros: macros,
 		isPrelude: file == ir.GlobalModule+".rb" && bytes.HasPrefix(src, []byte(coreClasses)),
 	}
 	l.Forms, l.Host, l.FunctionScoped, l.Test = forms, l, true, isTestFile(file)

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -52,7 +53,7 @@ Rails.application.routes.draw { resources(:carts, only: :show) { get "a" => "b#c
 `
 
 func TestMethod(t *testing.T) {
-	f := lowerFile("cart.rb", []byte(sample))
+	f := Language.Lower("cart.rb", []byte(sample))
 	if len(f.Diagnostics) > 0 {
 		t.Errorf("line %d: %s", f.Diagnostics[0].Line, f.Str(f.Diagnostics[0].Message))
 	}
@@ -77,7 +78,7 @@ func TestMethod(t *testing.T) {
 }
 
 func TestVisibility(t *testing.T) {
-	f := lowerFile("cart.rb", []byte(sample))
+	f := all.Equipped([]*ir.Language{Language})[0].Lower("cart.rb", []byte(sample))
 	for name, want := range map[string]ir.DeclFlags{
 		"id": ir.Exported, "owner=": ir.Exported, "owner_name": ir.Exported, "boxes": ir.Exported, "open": ir.Exported,
 		"gone": 0, "shut": 0, "make": ir.Static,
@@ -89,7 +90,7 @@ func TestVisibility(t *testing.T) {
 }
 
 func TestSites(t *testing.T) {
-	f := lowerFile("cart.rb", []byte(sample))
+	f := Language.Lower("cart.rb", []byte(sample))
 	found := map[ir.SiteKind][]string{}
 	for _, site := range f.Sites {
 		if site.Span.Line < 19 {
@@ -107,11 +108,12 @@ func TestSites(t *testing.T) {
 }
 
 func TestBrokenSource(t *testing.T) {
+	equipped := all.Equipped([]*ir.Language{Language})[0]
 	for i := 0; i < len(sample); i += 7 {
-		lowerFile("a.rb", []byte(sample[:i]))
-		lowerFile("a.rb", []byte(sample[:i]+sample[min(i+7, len(sample)):]))
+		equipped.Lower("a.rb", []byte(sample[:i]))
+		equipped.Lower("a.rb", []byte(sample[:i]+sample[min(i+7, len(sample)):]))
 	}
-	f := lowerFile("a.rb", []byte("def a\n  x = )\nend\ndef b; end\n"))
+	f := Language.Lower("a.rb", []byte("def a\n  x = )\nend\ndef b; end\n"))
 	if langtest.Decl(t, f, "b"); len(f.Diagnostics) == 0 {
 		t.Error("the error is not reported")
 	}
@@ -119,7 +121,7 @@ func TestBrokenSource(t *testing.T) {
 
 func TestPreludeParses(t *testing.T) {
 	file := txtar.Parse([]byte(prelude)).Files[0]
-	f := lowerFile(file.Name, file.Data)
+	f := Language.Lower(file.Name, file.Data)
 	for _, d := range f.Diagnostics {
 		t.Errorf("line %d: %s", d.Line, f.Str(d.Message))
 	}

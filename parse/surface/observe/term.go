@@ -131,6 +131,9 @@ func (o *observer) rows(call term) []*assumption {
 		table := x.X()
 		if x.Kind == ir.Argument {
 			p := f.Places[f.Literals[ir.DeclID(x.A)]]
+			if p.Kind == index.InExpr && f.Exprs[p.Row].Kind == ir.Pair { // a block, or another named argument
+				p = f.Places[ir.ExprID(p.Row)]
+			}
 			if x.B != 0 || p.Kind != index.InExpr || f.Exprs[p.Row].Kind != ir.Call || f.Exprs[f.Exprs[p.Row].X()].Kind != ir.Member {
 				continue
 			}
