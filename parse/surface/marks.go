@@ -11,11 +11,19 @@ import (
 func (d *detector) serveMarked(o *observe.Observation) {
 	for _, rule := range rulebookOf(o.Language).marks[o.Mark] {
 		e := graph.Entrypoint{Framework: rule.framework, Description: describe(rule.framework, rule.What)}
-		if d.Nodes[o.Node].Kind == graph.Module {
+		if d.Nodes[o.Node].Kind == graph.Module || o.Args != nil {
 			e.File, e.Line = d.Nodes[o.Node].File, o.Span.Line
 		}
-		for _, e.Node = range d.implementations(o.Node) {
-			d.add(byUse, rule.Class, e)
+		marked := []observe.Thing{{Kind: observe.FunctionThing, Node: o.Node}}
+		if o.Args != nil { // the mark names code that may lie elsewhere
+			marked = o.Args[0].Things
+		}
+		for _, t := range marked {
+			if t.Kind == observe.FunctionThing {
+				for _, e.Node = range d.implementations(t.Node) {
+					d.add(byUse, rule.Class, e)
+				}
+			}
 		}
 	}
 }

@@ -41,7 +41,7 @@ type Kind uint8
 const (
 	Call   Kind = iota // Name is called, constructed or applied as a decorator
 	Export             // a value, the only argument, is exported as Name
-	Marked             // Node has the Mark
+	Marked             // Node has the Mark, or else the only argument has
 )
 
 // Observation is one use of a library, outside test code. A call that is fed from a literal
