@@ -170,16 +170,29 @@ func methodsAmong(args []observe.Arg) []string {
 	return methods
 }
 
-// joined returns the one path that some arguments are the segments of. Those that are
-// known to be no text, such as middleware, are passed over.
+// maxJoined bounds the paths that some segments give. A segment that would give more is unknown.
+const maxJoined = 16
+
+// joined returns the paths that some arguments are the segments of. Those that are known to
+// be no text, such as middleware, are passed over. Only one segment may vary, since it is not
+// known which texts of two go together.
 func joined(args []observe.Arg) []string {
-	var path strings.Builder
+	paths := []string{""}
 	for i, a := range args {
-		if segments := texts(args[i : i+1]); len(segments) > 1 || len(a.Things) == 0 {
-			path.WriteString("/" + hole)
-		} else if segments[0] != hole {
-			path.WriteString("/" + segments[0])
+		segments := texts(args[i : i+1])
+		isList := slices.ContainsFunc(a.Things, func(t observe.Thing) bool { return t.Kind == observe.ListThing })
+		if len(a.Things) == 0 || len(segments) > 1 && (isList || len(paths) > 1 || len(segments) > maxJoined) {
+			segments = []string{hole}
+		} else if len(segments) == 1 && segments[0] == hole {
+			continue
 		}
+		var longer []string
+		for _, path := range paths {
+			for _, segment := range segments {
+				longer = append(longer, path+"/"+segment)
+			}
+		}
+		paths = longer
 	}
-	return []string{path.String()}
+	return paths
 }
