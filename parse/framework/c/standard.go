@@ -1,15 +1,16 @@
 package c
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 // libc is the language, its standard library and POSIX.
 var libc = &fw.Framework{
 	Name:      "C",
 	Unnamed:   true,
 	Languages: both,
-	APIs: []fw.API{{Rules: []fw.Rule{
-		{Names: "extern", Role: fw.Serves, Target: "0", What: "function exported from a library"},
-	}}},
+	Marks:     []fw.Mark{{Kind: ir.ForeignExport, What: "function exported from a library"}},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Names: "system popen execl execle execlp execv execve execvp execvpe fexecve posix_spawn posix_spawnp"},
 		{Class: fw.RunsCode, Names: "dlopen"},

@@ -45,7 +45,7 @@ func (f *File) constantMacro(name string, body Tokens) {
 	case len(body) > 0 && f.staticWords[body[0].Text]:
 		f.staticWords[name] = true
 	case saysExported(body):
-		f.Bind(ir.Link, name, 0, f.Name(exportMark)).Flags = ir.Macro | ir.Internal
+		f.exportMacro(name)
 	case len(body) == 1 && body[0].Kind == Identifier && body[0].Text != name:
 		f.Bind(ir.Link, name, 0, f.Name(body[0].Text)).Flags = ir.Macro | ir.Internal
 	case Macroness(name) > 0 && isConstant(body):

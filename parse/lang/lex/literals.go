@@ -39,10 +39,10 @@ func isHex(number string) bool { return len(number) > 1 && number[0] == '0' && n
 // no type, as no variable of a keyword's type has.
 func (f *File) Constant(ts Tokens, i int) ir.ExprID {
 	start := ts[i].Start
-	if start > 0 && f.Source.Text[start-1] == '.' && !ts.Is(i-1, "...") { // .5
+	if start > 0 && f.Text[start-1] == '.' && !ts.Is(i-1, "...") { // .5
 		start--
 	}
-	written := f.Source.Text[start:ts[ts.ConstantEnd(i)-1].End()]
+	written := f.Text[start:ts[ts.ConstantEnd(i)-1].End()]
 	if f.dialect == C {
 		return f.Scalar("", written)
 	}

@@ -1,7 +1,8 @@
 // Package lex reads C and C++ as tokens, and does the preprocessor's part of lowering.
 //
 // Macros are not expanded. Every branch of an #if is kept unless it is plainly dead,
-// or cannot stand beside the others.
+// or cannot stand beside the others. Among statements, a Run lowers those branches as
+// arms, with the case labels and the macros that may decide what runs.
 package lex
 
 import (
