@@ -38,7 +38,7 @@ func TestScanFollowsAnExtendedFile(t *testing.T) {
 		{`{"compilerOptions": {"paths": {"lib": ["../b"]}}}`, "b.ts", nil},
 		{"{\n\"compilerOptions\": {}\n\"files\": []}", "", []graph.Omission{{
 			Path: "shared/two.jsonc", Line: 3, Reason: link.InvalidManifest,
-			Detail: `not valid JSON: invalid character '"' after object value (expecting ',' or '}')`,
+			Detail: "not valid JSON", // a file of any name may hold secrets, so it is not quoted
 		}}},
 	} {
 		saved, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(step.content))
