@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"time"
 )
 
 var errFault = errors.New("a fault in trailmark")
@@ -22,6 +23,27 @@ func contained(doing string, work func() error) (err error) {
 	return work()
 }
 
+// spare takes work for a goroutine that has finished some, and whose stack has grown already.
+var spare = make(chan func())
+
+// inBackground is the go statement, on a spare goroutine if one is waiting.
+func inBackground(work func()) {
+	select {
+	case spare <- work:
+	default:
+		go func() {
+			for {
+				work()
+				select {
+				case work = <-spare:
+				case <-time.After(50 * time.Millisecond):
+					return
+				}
+			}
+		}()
+	}
+}
+
 // abandonable returns what work does, or the context's error as soon as that ends. Work
 // that cannot be stopped then runs out by itself, so it must change nothing that is shared.
 func abandonable[T any](ctx context.Context, doing string, work func() (T, error)) (value T, err error) {
@@ -33,14 +55,14 @@ func abandonable[T any](ctx context.Context, doing string, work func() (T, error
 		err   error
 	}
 	done := make(chan outcome, 1)
-	go func() {
+	inBackground(func() {
 		var o outcome
 		o.err = contained(doing, func() (err error) {
 			o.value, err = work()
 			return err
 		})
 		done <- o
-	}()
+	})
 	select {
 	case o := <-done:
 		return o.value, o.err

@@ -4,6 +4,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
+	"unsafe"
 )
 
 // headroom is never touched, so it takes no memory. The collector counts it as live,
@@ -17,8 +19,17 @@ func paceCollector() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	headroom = make([]byte, 192<<20)
+	headroom = untouched(256 << 20)
 	runtime.KeepAlive(headroom)
 	preferLargePages()
 	debug.SetGCPercent(35)
+}
+
+// untouched allocates without clearing. `make` writes to every page if the first was used
+// before, as it may have been once the collector has run during initialisation.
+func untouched(size int) []byte {
+	var b strings.Builder
+	b.Grow(size)
+	b.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(b.String()), size)
 }

@@ -10,7 +10,7 @@ import (
 // taking it 4 KiB at a time costs a tenth of a small scan. The range is reserved by
 // allocating it, and left to the heap by dropping it.
 func preferLargePages() {
-	if unix.Madvise(make([]byte, 128<<20), unix.MADV_HUGEPAGE) == nil {
+	if unix.Madvise(untouched(128<<20), unix.MADV_HUGEPAGE) == nil {
 		runtime.GC()
 	}
 }

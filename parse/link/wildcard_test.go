@@ -25,11 +25,11 @@ var wholesales = []wholesale{
 // tangle makes modules that import each other at random, some so many that they get a closure.
 // The last few import others, but none imports them. It returns those that the first leads to.
 func tangle(random *rand.Rand, w wholesale) (files []txtar.File, reached []int) {
-	const modules, apart = 20, 3
+	const modules, apart = 36, 3
 	imports := make([][]int, modules)
 	var names []string
 	for i := range imports {
-		imports[i] = random.Perm(modules - apart)[:[]int{0, 1, 2, 10}[max(random.IntN(4), 3-3*i)]]
+		imports[i] = random.Perm(modules - apart)[:[]int{0, 1, 2, 18}[max(random.IntN(4), 3-3*i)]]
 		source := ""
 		for _, other := range imports[i] {
 			source += fmt.Sprintf(w.imports, other)

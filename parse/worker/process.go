@@ -72,8 +72,9 @@ func launch(ctx context.Context, memoryCap uint64) (*process, error) {
 	close(done)
 	p := &process{cmd: exec.CommandContext(ctx, path), sent: done, answered: done}
 	p.cmd.Args[0] = os.Args[0]
-	// A second thread lets the worker watch its stdin and its memory during a parse.
-	p.cmd.Env = append(os.Environ(), fmt.Sprint(marker, "=", memoryCap), "GOMAXPROCS=2", "GOTRACEBACK=single")
+	// A second thread lets the worker watch its stdin and its memory during a parse. Little
+	// survives a file, so it collects rarely.
+	p.cmd.Env = append(os.Environ(), fmt.Sprint(marker, "=", memoryCap), "GOMAXPROCS=2", "GOGC=400", "GOTRACEBACK=single")
 	p.cmd.Stderr = &p.stderr
 	if p.requests, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err

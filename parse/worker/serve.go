@@ -45,7 +45,6 @@ func Serve(languages []*ir.Language) {
 		return
 	}
 	debug.SetMaxStack(maxStack)
-	debug.SetGCPercent(400) // little survives a file
 	debug.SetMemoryLimit(int64(memoryCap / 4))
 	out := os.Stdout
 	os.Stdout = nil // a stray print fails, rather than reach the pipe

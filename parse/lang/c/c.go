@@ -63,6 +63,7 @@ type lowerer struct {
 
 func lowerFile(path string, src []byte) *ir.File {
 	l := &lowerer{File: lex.Start(path, src, lex.C), statics: map[string]bool{}}
+	defer l.Release()
 	l.Forms, l.Host, l.Respelled = forms, l, l.written
 	var rest lex.Digest
 	directives := l.Directives

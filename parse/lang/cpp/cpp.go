@@ -91,6 +91,7 @@ type region struct {
 
 func lowerFile(path string, src []byte) *ir.File {
 	l := &lowerer{File: lex.Start(path, src, lex.CPP), typed: map[ir.Str]bool{}}
+	defer l.Release()
 	l.rest = &lex.Digest{}
 	l.Wildcard(l.Path(l.Declared(0), lex.TagNamespace)).Textual = true
 	for _, d := range l.Directives {

@@ -11,6 +11,7 @@ import (
 // something that a C compiler would refuse.
 func IsHeader(src []byte) bool {
 	s := lex.Scan(src, lex.C)
+	defer s.Release()
 	for _, d := range s.Directives {
 		if d.Is(2, "<") && d.Is(4, ">") && !strings.HasPrefix(d[1].Text, "def") || strings.HasSuffix(d.At(2).Text, `.hpp"`) {
 			return true // such as <vector>

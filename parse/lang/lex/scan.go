@@ -8,6 +8,7 @@ package lex
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -45,9 +46,18 @@ type scanner struct {
 	pending             Marks
 }
 
+// spare holds the room of released tokens, which is a third of all that a scan would allocate.
+var spare = sync.Pool{New: func() any { return new(Tokens) }}
+
+// Release gives up the tokens of s.Code, which must not be used again.
+func (s *Source) Release() {
+	clear(s.Code)
+	spare.Put(new(s.Code[:0]))
+}
+
 // Scan returns the tokens of src.
 func Scan(src []byte, dialect Dialect) *Source {
-	s := &scanner{Source: Source{Text: string(src), Code: make(Tokens, 0, len(src)/6), dialect: dialect}, line: 1}
+	s := &scanner{Source: Source{Text: string(src), Code: slices.Grow(*spare.Get().(*Tokens), len(src)/6), dialect: dialect}, line: 1}
 	s.at = len(s.Text) - len(strings.TrimPrefix(s.Text, "\uFEFF"))
 	for s.skipLayout(false); s.at < len(s.Text); s.skipLayout(false) {
 		t := s.next()

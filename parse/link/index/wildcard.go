@@ -33,7 +33,7 @@ func (f *File) indexWildcards() {
 }
 
 // fewWildcards is how many wildcards of one scope are tried in turn. More get a closure.
-const fewWildcards = 8
+const fewWildcards = 16
 
 // closure is the files whose names the wildcards of one scope bring in, directly or not.
 // With it a name is sought only where it is, however many `export * from "./m"` a file has.

@@ -139,6 +139,10 @@ func (e *calls) callables(v *value.Value) value.Set {
 // constructors returns the constructors that make a value of a class, own or
 // inherited, or the class if it has none.
 func (e *calls) constructors(t *value.Value) value.Set {
+	return e.cells.Get(constructorsOfClass, t.Hash, func() value.Set { return e.findConstructors(t) })
+}
+
+func (e *calls) findConstructors(t *value.Value) value.Set {
 	var found value.Set
 	for i, a := range e.types.ancestry(t.Def) {
 		own := i == 0

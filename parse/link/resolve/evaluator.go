@@ -110,15 +110,17 @@ const (
 	paramsOfDecl
 	instanceOfDecl
 	callableOfDecl
+	constructorsOfClass
 	valueOfArgument
 	contentOfSlot
 	definedAsVariable
 	valueOfBind
-	memberByName   = valueOfBind + spaces
-	outerByName    = memberByName + spaces
-	exportedByName = outerByName + spaces
-	boundByName    = exportedByName + spaces
-	builtinByName  = boundByName + spaces
+	memberByName     = valueOfBind + spaces
+	outerByName      = memberByName + spaces
+	namespacedByName = outerByName + spaces
+	exportedByName   = namespacedByName + spaces
+	boundByName      = exportedByName + spaces
+	builtinByName    = boundByName + spaces
 )
 
 // upTo returns the first items of a list, and notes a cut if it has more than limit.

@@ -3,6 +3,7 @@ package resolve
 import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/memo"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
@@ -47,7 +48,9 @@ func (e *names) search(f *index.File, name ir.Str, u use, sp space, accept filte
 		owner := index.Def{File: f, ID: s.Decl}
 		switch d := owner.Decl(); {
 		case s.Kind == ir.NamespaceScope && owner.ReopensNamespace(): // other files may add overloads, or a definition
-			found = accept.apply(e.inUnit(f.UnitAround(scope), f, f.Str(name), sp))
+			found = accept.apply(e.cells.Get(namespacedByName+memo.Topic(sp), index.Mix(owner.Key(), uint64(name)), func() value.Set {
+				return e.inUnit(f.UnitAround(scope), f, f.Str(name), sp)
+			}))
 		case s.Kind == ir.NamespaceScope && d.Is(ir.Partial):
 			found = e.members.onReceiver(f, e.declared(owner), name, u, sp, accept)
 		case found != nil || !asSelf:
