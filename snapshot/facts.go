@@ -23,8 +23,9 @@ const (
 	sealName     = "facts.seal"
 	factsLock    = "facts.lock"
 	maxFactsSize = 1 << 30
-	batchSize    = 8 << 20 // of one transaction, which is held in memory twice
-	loadBatch    = 512     // keys; pages stay resident until the database is closed
+	batchSize    = 8 << 20  // of one transaction, which is held in memory twice
+	usualSize    = 48 << 10 // of one file's facts
+	loadBatch    = 512      // keys; pages stay resident until the database is closed
 	lockPatience = 500 * time.Millisecond
 )
 
@@ -80,7 +81,7 @@ func (c *Facts) Load(keys []ir.FileKey) []*ir.File {
 // Store adds facts[i] under keys[i], in the background. It is fastest if they are sorted.
 func (c *Facts) Store(keys []ir.FileKey, facts []*ir.File) {
 	c.storing.Go(func() {
-		var buf []byte
+		buf := make([]byte, 0, min(batchSize, len(keys)*usualSize))
 		for len(keys) > 0 {
 			var ends []int
 			for buf = buf[:0]; len(ends) < len(keys) && len(buf) < batchSize; ends = append(ends, len(buf)) {

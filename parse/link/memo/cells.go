@@ -14,6 +14,7 @@ package memo
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
@@ -125,6 +126,9 @@ func (c *Cells) Dense(subject int, compute func() value.Set) value.Set {
 func (c *Cells) fill(number *int32, compute func() value.Set) value.Set {
 	if *number == 0 {
 		*number = int32(len(c.cells))
+		if len(c.cells) == cap(c.cells) { // append would grow it by only a quarter
+			c.cells = slices.Grow(c.cells, 2*len(c.cells))
+		}
 		c.cells = append(c.cells, cell{})
 	}
 	i := *number
