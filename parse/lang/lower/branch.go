@@ -20,6 +20,14 @@ func (f *File) test(x ir.ExprID, cond syntax.Node, negated bool) {
 	f.When(x, f.Unwrapped(cond).Text())
 }
 
+// Provided starts a choice, and in it an arm with no scope that runs if cond holds. End ends it.
+// See ir.Builder.When for a cond that is zero, and for written.
+func (f *File) Provided(cond ir.ExprID, written string) {
+	f.If(0)
+	f.BareArm()
+	f.When(cond, written)
+}
+
 // If is `if c then a else b`, as a statement or as an expression. An Else that is itself
 // an If, within Inner forms or not, is a further arm.
 type If struct {

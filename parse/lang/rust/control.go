@@ -56,11 +56,17 @@ func (l *lowerer) expressionStatement(n syntax.Node) ir.ExprID {
 	if !itemAt(n).has("cfg") {
 		return l.Node(n.Child(0))
 	}
-	l.If(0)
-	l.BareArm()
-	l.When(0, "")
+	l.Provided(0, "")
 	l.Give(l.Node(n.Child(0)))
 	return l.End()
+}
+
+// tried lowers `x?`. What it returns on failure is a conversion of x, and so is not known.
+func (l *lowerer) tried(x ir.ExprID) ir.ExprID {
+	l.Provided(0, "")
+	l.Return(0)
+	l.End()
+	return l.Await(x)
 }
 
 // letChain lowers `let A(a) = b && c`.

@@ -71,7 +71,9 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 			return l.Unary(ir.AddressOf, x)
 		}
 		return x // a borrow through which no variable can change is the value itself
-	case "try_expression", "await_expression":
+	case "try_expression":
+		return l.tried(l.Node(n.Child(0)))
+	case "await_expression":
 		return l.Await(l.Node(n.Child(0)))
 	case "type_cast_expression":
 		return l.Cast(l.Value(n.Field("value")), l.typ(n.Field("type")))

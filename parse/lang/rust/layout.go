@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,16 +10,13 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
-// childPrefix starts the import path of a `mod x;` item.
-const childPrefix = "mod "
-
 // publishedPrefix starts the key under which a layout also holds a package's library. No path starts so.
 const publishedPrefix = "/"
 
-// childPath is the import path of a `mod` item, whose name starts with the inline modules around it.
-// The file is its #[path], if it has one.
-func childPath(name, file string) string {
-	return strings.TrimSuffix(childPrefix+name+"="+file, "=")
+// childPath is what a `mod` item imports: its #[path], or else its name, below the inline modules around it.
+func childPath(item ir.Hint) string {
+	inline, name := path.Split(item.Name)
+	return inline + cmp.Or(item.Value, name)
 }
 
 type layout struct {
@@ -39,6 +37,7 @@ type sourceFile struct {
 	root     *sourceFile // nil until it is placed
 	parent   *sourceFile // nil for a root, and when the parent is an inline module
 	children map[string]*sourceFile
+	loaded   map[string]*sourceFile // by the childPath of each `mod` item; nil if the file is missing
 }
 
 func newLayout(project ir.Project) ir.Layout {
@@ -105,10 +104,10 @@ func (files tree) place(f, root, parent *sourceFile, ownsDir bool) {
 	if ownsDir || path.Base(f.path) == "mod.rs" {
 		f.dir = path.Dir(f.path)
 	}
-	f.children = map[string]*sourceFile{}
+	f.children, f.loaded = map[string]*sourceFile{}, map[string]*sourceFile{}
 	for _, item := range f.declared {
 		child := files.declaredBy(f, item.Name, item.Value)
-		if child == nil {
+		if f.loaded[childPath(item)] = child; child == nil {
 			continue
 		}
 		var parent *sourceFile
@@ -169,16 +168,15 @@ func (f *sourceFile) target() ir.Target {
 // Unit is the file itself.
 func (tree) Unit(file ir.Source) string { return file.Path }
 
-// Resolve takes a `mod` item, or a path. Of a path it gives the last module that has
+// Resolve takes the childPath of a `mod` item, or a path. Of a path it gives the last module that has
 // a file, or else the external crate.
 func (files tree) Resolve(file ir.Source, name string) ir.Target {
 	f := files[file.Path]
 	if f == nil {
 		return ir.Target{}
 	}
-	if item, ok := strings.CutPrefix(name, childPrefix); ok {
-		child, file, _ := strings.Cut(item, "=")
-		return files.declaredBy(f, child, file).target()
+	if child, declared := f.loaded[name]; declared {
+		return child.target()
 	}
 	head, rest, _ := strings.Cut(name, "::")
 	found := f.children[head].target()

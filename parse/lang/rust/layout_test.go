@@ -30,15 +30,19 @@ mod args;
 -- app/src/cart.rs --
 mod line;
 -- app/src/cart/line.rs --
+mod base;
 -- app/src/hidden.rs --
 -- app/src/lib.rs --
 mod cart;
+#[path = "os/windows.rs"] mod sys;
 #[path = "os/unix.rs"] mod sys;
-mod inline { mod deep; }
+mod inline { mod deep; #[path = "a=b.rs"] mod odd; }
+-- app/src/inline/a=b.rs --
 -- app/src/inline/deep.rs --
 -- app/src/os/fd.rs --
 -- app/src/os/unix.rs --
 mod fd;
+-- app/src/os/windows.rs --
 -- app/tests/common.rs --
 -- app/tests/it.rs --
 mod common;
@@ -79,8 +83,11 @@ func TestLayout(t *testing.T) {
 		{"app/src/cart/line.rs", "crate", "app/src/lib.rs", ""},
 		{"app/src/cart/line.rs", "super", "app/src/cart.rs", ""},
 		{"app/src/cart/line.rs", "super::super::sys::fd::open", "app/src/os/fd.rs", ""},
-		{"app/src/lib.rs", "mod inline/deep", "app/src/inline/deep.rs", ""},
-		{"app/src/lib.rs", "mod missing", "", ""},
+		{"app/src/lib.rs", "inline/deep", "app/src/inline/deep.rs", ""},
+		{"app/src/lib.rs", "os/unix.rs", "app/src/os/unix.rs", ""},
+		{"app/src/lib.rs", "os/windows.rs", "app/src/os/windows.rs", ""},
+		{"app/src/lib.rs", "inline/a=b.rs", "app/src/inline/a=b.rs", ""},
+		{"app/src/cart/line.rs", "base", "", ""}, // a module whose file is missing, not the crate
 		{"app/src/lib.rs", "super", "", ""},
 		{"app/src/lib.rs", "base", "core/src/lib.rs", ""},
 		{"app/src/lib.rs", "shop_core", "", ""},

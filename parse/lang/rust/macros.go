@@ -28,7 +28,7 @@ func (l *lowerer) macro(n syntax.Node) ir.ExprID {
 	case "dbg", "pin":
 		return first(l.list(tokens))
 	case "try", "ready":
-		return l.Await(first(l.list(tokens)))
+		return l.tried(first(l.list(tokens)))
 	case "matches", "assert_matches", "debug_assert_matches":
 		return l.Cast(l.matches(tokens), l.Builtin("bool"))
 	case "format":

@@ -19,9 +19,9 @@ func (l *lowerer) module() module { return l.modules[len(l.modules)-1] }
 func (l *lowerer) moduleItem(it item) {
 	name, body := identifier(it.Field("name")), it.Field("body")
 	if !body.Exists() {
-		child, file := l.module().dir+name, it.pathAttribute()
-		l.Hint(ir.DeclaresModule, child, file)
-		l.Bind(ir.Link, name, 0, l.Import(childPath(child, file), l.span(it.Node))).Flags = l.visibility(it.Node) & ir.Internal
+		item := ir.Hint{Kind: ir.DeclaresModule, Name: l.module().dir + name, Value: it.pathAttribute()}
+		l.Hint(item.Kind, item.Name, item.Value)
+		l.Bind(ir.Link, name, 0, l.Import(childPath(item), l.span(it.Node))).Flags = l.visibility(it.Node) & ir.Internal
 		return
 	}
 	l.modules = append(l.modules, module{l.open(it, ir.Namespace, 0), l.module().dir + name + "/"})

@@ -26,31 +26,53 @@ func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
 	}
 }
 
-// pattern declares the variables that matching subject binds, and returns the test that it
-// makes, if any. A capitalised name is taken for a constant or a variant.
-func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
-	part := func(n syntax.Node, x ir.ExprID) { test = l.both(test, l.pattern(n, x)) }
+// capture is a name in a pattern, and what it is given.
+type capture struct {
+	name  string
+	value ir.ExprID
+	again bool // it follows a `|`, so the name is declared already
+}
+
+// pattern declares the variables that matching subject binds, and returns the test that it makes, if any.
+func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) ir.ExprID {
+	defer l.declareCaptures(len(l.captures))
+	return l.test(n, subject)
+}
+
+// declareCaptures binds and removes those from a position on.
+func (l *lowerer) declareCaptures(from int) {
+	for _, c := range l.captures[from:] {
+		if c.again {
+			l.Bind(ir.Assign, c.name, 0, c.value).Op = ir.Into
+		} else {
+			l.Bind(ir.Declare, c.name, 0, c.value)
+		}
+	}
+	l.captures = l.captures[:from]
+}
+
+// test returns the test that a pattern makes, if any, and adds its captures. A capitalised
+// name is taken for a constant or a variant.
+func (l *lowerer) test(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
+	part := func(n syntax.Node, x ir.ExprID) { test = l.both(test, l.test(n, x)) }
 	switch n.Kind() {
 	case "", "_", "mutable_specifier", "remaining_field_pattern":
 	case "identifier", "shorthand_field_identifier":
-		switch name := identifier(n); {
-		case isCapitalised(name) && n.Kind() == "identifier":
-			return l.Binary(ir.Equal, subject, l.Name(name))
-		case l.alternative:
-			l.Bind(ir.Assign, name, 0, subject).Op = ir.Into
-		default:
-			l.Bind(ir.Declare, name, 0, subject)
+		if isCapitalised(identifier(n)) && n.Kind() == "identifier" {
+			return l.Binary(ir.Equal, subject, l.Name(identifier(n)))
 		}
+		l.captures = append(l.captures, capture{name: identifier(n), value: subject})
 	case "mut_pattern", "ref_pattern", "reference_pattern", "captured_pattern":
 		for child := range n.Children() {
 			part(child, subject)
 		}
 	case "or_pattern":
-		if test = l.pattern(n.Child(0), subject); n.Child(1).Exists() {
-			outer := l.alternative
-			l.alternative = true
-			test = l.Binary(ir.Or, test, l.pattern(n.Child(1), subject))
-			l.alternative = outer
+		if test = l.test(n.Child(0), subject); n.Child(1).Exists() {
+			from := len(l.captures)
+			test = l.Binary(ir.Or, test, l.test(n.Child(1), subject))
+			for i := from; i < len(l.captures); i++ {
+				l.captures[i].again = true
+			}
 		}
 	case "range_pattern":
 		return l.Binary(ir.In, subject, l.Literal(rangeType(n), l.values(n)...))
@@ -64,7 +86,7 @@ func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
 		}
 	case "tuple_pattern":
 		if !n.Has(",") {
-			return l.pattern(n.Child(0), subject)
+			return l.test(n.Child(0), subject)
 		}
 		l.positions(n, func(position int) ir.ExprID { return l.Part(subject, position) }, part)
 	case "tuple_struct_pattern", "struct_pattern":
@@ -126,22 +148,20 @@ func (l *lowerer) let(n syntax.Node) {
 	if written.Exists() {
 		typ = l.collected(written, value)
 	}
-	if otherwise := n.Field("alternative"); otherwise.Exists() { // it does not see the pattern's names
-		l.If(0)
-		l.BareArm()
-		l.When(0, pattern.Text())
-		l.Statement(otherwise)
-		l.End()
-	}
 	switch {
 	case named && !n.Has("else"):
 		l.Bind(ir.Declare, identifier(pattern), typ, value)
+		return
 	case pattern.Kind() == "_":
 		l.Eval(value)
 	case typ != 0:
-		l.pattern(pattern, l.Cast(value, typ))
-	default:
-		l.pattern(pattern, value)
+		value = l.Cast(value, typ)
+	}
+	defer l.declareCaptures(len(l.captures)) // last, since an `else` does not see them
+	if test, otherwise := l.test(pattern, value), n.Field("alternative"); otherwise.Exists() {
+		l.Provided(l.Unary(ir.Not, test), pattern.Text())
+		l.Statement(otherwise)
+		l.End()
 	}
 }
 

@@ -67,14 +67,14 @@ var parser = syntax.Upstream(grammar.Language)
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
-	path        string
-	modules     []module    // the file, then the inline modules that are open
-	typeParams  []ir.DeclID // those in scope, outermost first
-	std         ir.ExprID   // the standard library, once imported
-	pointee     ir.ExprID   // in an impl for a pointer, the type of `*self`
-	hole        ir.ExprID   // what `_` stands for in the type being lowered
-	alternative bool        // the pattern being lowered follows a `|`, so its names are declared
-	lastImport  string
+	path       string
+	modules    []module    // the file, then the inline modules that are open
+	typeParams []ir.DeclID // those in scope, outermost first
+	std        ir.ExprID   // the standard library, once imported
+	pointee    ir.ExprID   // in an impl for a pointer, the type of `*self`
+	hole       ir.ExprID   // what `_` stands for in the type being lowered
+	captures   []capture   // of the patterns being lowered
+	lastImport string
 	// offset is where in the file the tree being walked starts: the arguments of a
 	// macro have a tree of their own.
 	offset uint32

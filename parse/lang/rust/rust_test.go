@@ -99,7 +99,7 @@ func TestModulesAndImports(t *testing.T) {
 	for _, imported := range f.Imports {
 		got = append(got, f.Str(imported.Path))
 	}
-	if want := []string{"crate::store", "crate::util", "mod sys=sys/unix.rs", "mod inner/deep"}; !slices.Equal(got, want) {
+	if want := []string{"crate::store", "crate::util", "sys/unix.rs", "inner/deep"}; !slices.Equal(got, want) {
 		t.Errorf("imports = %q, want %q", got, want)
 	}
 }
