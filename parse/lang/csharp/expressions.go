@@ -160,10 +160,10 @@ func (l *lowerer) index(container ir.ExprID, subscript syntax.Node) ir.ExprID {
 	if len(keys) == 0 {
 		return container
 	} else if subscript.Child(0).Has("range_expression") {
-		return l.Cast(l.Index(container, keys[0]), l.TypeOf(container))
+		return l.Cast(l.Indexed(container, keys...), l.TypeOf(container))
 	}
 	l.Site(ir.ReferenceSite, l.Member(container, indexer), lower.Span(subscript))
-	return l.Index(container, keys[0])
+	return l.Indexed(container, keys...)
 }
 
 // arguments lowers the arguments, or the items, that n lists. The result is valid until the next Push.

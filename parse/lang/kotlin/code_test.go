@@ -18,6 +18,7 @@ func TestCode(t *testing.T) {
 	checkCode(t, map[string]string{
 		`var p = "/a"; p += "/b"; n++; --n; this.q = -p!!; return null`: `p = "/a"; p = (p + "/b"); n = (n + 1); n = (n - 1); self.q = -p; return(null)`,
 		"a().b += 1.5\nc[0] = 'c'\na().b = 2L":                          `a().b = (a().b + 1.5); c[0] = 'c'; a().b = 2L;`,
+		`a[i, j] = b[null]`:                                             `a[tuple(i, j)] = b[null];`,
 		`val (a, b) = c`:                                                `a = c.component1(); b = c.component2();`,
 		`if (a && !b) f() else if (c !in d) return else { g() }`:        `if arm if arm test(a) end test(a && !b) f(); arm test(!(c in d)) return arm g(); end`,
 		`val x = if (c) { f(); 1 } else null`:                           `if arm test(c) f(); give(1) arm give(null) end x = either(1, null);`,

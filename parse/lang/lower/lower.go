@@ -96,6 +96,14 @@ func (f *File) Values(n syntax.Node) []ir.ExprID {
 	return f.Pop(height)
 }
 
+// Several returns a lone item as it is, and else a Tuple of the items.
+func (f *File) Several(items ...ir.ExprID) ir.ExprID {
+	if len(items) == 1 {
+		return items[0]
+	}
+	return f.Tuple(items...)
+}
+
 const maxDiagnostics = 20
 
 // Start begins the facts of a tree, with its syntax errors as diagnostics.

@@ -103,3 +103,13 @@ func (form Assign) Lower(f *File, n syntax.Node) ir.ExprID {
 	}
 	return value
 }
+
+// Indexed is `container[keys]`. Several keys are a Tuple, which has the type of the first,
+// since that is what an indexer is chosen by.
+func (f *File) Indexed(container ir.ExprID, keys ...ir.ExprID) ir.ExprID {
+	key := f.Several(keys...)
+	if len(keys) > 1 {
+		key = f.Cast(key, f.TypeOf(keys[0]))
+	}
+	return f.Index(container, key)
+}
