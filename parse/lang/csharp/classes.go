@@ -1,6 +1,8 @@
 package csharp
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -19,7 +21,7 @@ func (l *lowerer) class(n syntax.Node) {
 		l.extended = syntax.Node{}
 		return
 	}
-	kind, flags, list := ir.Class, l.modifiers(n), n.Find("base_list")
+	kind, flags := ir.Class, l.modifiers(n)
 	switch {
 	case n.Has("struct"):
 		kind, flags = ir.Struct, flags|ir.Final
@@ -28,41 +30,35 @@ func (l *lowerer) class(n syntax.Node) {
 	case n.Has("enum"):
 		kind = ir.Enum
 	}
-	// The names of bases are looked up outside the class, and their arguments inside.
-	var bases []ir.ExprID
-	var written []syntax.Node
-	arguments := list.Find("argument_list")
-	for base := range list.Children() {
-		if base.Kind() == "primary_constructor_base_type" {
-			base, arguments = base.Child(0), base.Find("argument_list")
-		}
-		if raw := l.rawType(base, ""); raw != 0 && kind != ir.Enum {
-			bases, written = append(bases, raw), append(written, base)
-		}
-	}
-	d := l.Open(ir.Decl{
-		Kind: kind, Name: l.Str(name(n.Field("name"))), Pos: l.PosOf(name(n.Field("name"))), Flags: flags,
+	l.OpenNamed(name(n.Field("name")), ir.Decl{
+		Kind: kind, Flags: flags,
 		Span: lower.Span(n), Doc: l.doc(n), Decorators: l.attributes(n),
 	})
 	l.typeParameters(n)
-	for i, base := range written {
-		bases[i] = l.applied(bases[i], lastPart(base))
+	list := n.Find("base_list")
+	if bases := lower.Known(l.Each(lower.Every, list, l.base)); kind == ir.Enum { // it lists the type of its numbers
+		l.Inherit(l.Builtin("Enum"))
+	} else {
+		l.Inherit(bases...)
 	}
-	if kind == ir.Enum {
-		bases = append(bases, l.Builtin("Enum"))
-	}
-	l.Decl(d).Bases = l.List(bases...)
 	if parameters := n.Find("parameter_list"); parameters.Exists() {
 		l.primaryConstructor(n, parameters)
 	}
-	if arguments.Exists() && len(written) > 0 {
-		l.Site(ir.CallSite, l.New(l.Super(), l.arguments(arguments)...), l.Between(simpleName(written[0]), arguments))
+	if arguments := cmp.Or(list.Child(0).Find("argument_list"), list.Find("argument_list")); arguments.Exists() {
+		l.Site(ir.CallSite, l.New(l.Super(), l.arguments(arguments)...), l.Between(simpleName(list.Child(0)), arguments))
 	}
 	l.Statements(n.Field("body"))
 	if (kind == ir.Struct || kind == ir.Enum) && !strings.Contains(n.Text(), " Value") && flags&ir.Partial == 0 {
 		l.Bind(ir.Declare, "Value", l.SelfType(), 0) // what its nullable form holds
 	}
 	l.Close(n)
+}
+
+func (l *lowerer) base(n syntax.Node) ir.ExprID {
+	if n.Kind() == "predefined_type" { // `object` adds nothing
+		return 0
+	}
+	return l.typ(n)
 }
 
 // primaryConstructor declares a constructor whose node is the class, and its
@@ -84,13 +80,12 @@ func (l *lowerer) primaryConstructor(class, parameters syntax.Node) {
 }
 
 func (l *lowerer) delegate(n syntax.Node) {
-	alias := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(name(n.Field("name"))), Pos: l.PosOf(name(n.Field("name"))), Span: lower.Span(n)})
+	l.OpenNamed(name(n.Field("name")), ir.Decl{Kind: ir.Alias, Span: lower.Span(n)})
 	l.typeParameters(n)
-	signature := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Type: l.typ(n.Field("type"))})
+	signature := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Type: l.typeField(n)})
 	l.parameters(n.Field("parameters"))
 	l.Leave()
-	typ := l.Declared(signature)
-	l.Decl(alias).Type = typ
+	l.SetType(l.Declared(signature), "")
 	l.Leave()
 }
 
@@ -132,21 +127,20 @@ func (l *lowerer) method(n syntax.Node) {
 
 // function opens the function whose source is n, which is the member m or an accessor of it.
 func (l *lowerer) function(m, n syntax.Node, called string, flags ir.DeclFlags, result syntax.Node) {
-	extends := l.extended.Exists() && l.Scopes[l.Scope()].Kind == ir.MemberScope
+	extends := l.extended.Exists() && l.InType()
 	receives := extends && flags&ir.Static == 0
 	if extends {
 		flags |= ir.Static
 	}
-	d := l.Open(ir.Decl{
-		Kind: ir.Function, Name: l.Str(called), Pos: l.PosOf(called), Flags: flags,
+	l.OpenNamed(called, ir.Decl{
+		Kind: ir.Function, Flags: flags,
 		Span: lower.Span(n), Doc: l.doc(m), Decorators: l.attributes(m),
 	})
 	if extends {
 		l.typeParameters(l.extended)
 	}
 	l.typeParameters(m)
-	typ := l.typ(result)
-	l.Decl(d).Type, l.Decl(d).TypeText = typ, l.Excerpt(result.Text())
+	l.SetType(l.typ(result), result.Text())
 	if receives {
 		l.parameter(l.extended.Find("parameter_list").Child(0), ir.Receiver)
 	}
@@ -234,12 +228,7 @@ func (l *lowerer) property(n syntax.Node) {
 
 // parameters declares the parameters in a list, and returns their values.
 func (l *lowerer) parameters(list syntax.Node) []ir.ExprID {
-	var values []ir.ExprID
-	for n := range list.Children() {
-		if n.Kind() == "parameter" {
-			values = append(values, l.parameter(n, 0))
-		}
-	}
+	values := slices.Clone(l.Each(lower.Kind("parameter"), list, func(n syntax.Node) ir.ExprID { return l.parameter(n, 0) }))
 	if list.Has("params") { // the grammar puts the parts of this one in the list itself
 		values = append(values, l.parameter(list, ir.Variadic))
 	}
@@ -283,7 +272,7 @@ func elementType(n syntax.Node) syntax.Node {
 
 // declarations lowers a declaration of fields, events or local variables.
 func (l *lowerer) declarations(n syntax.Node) {
-	typ, flags := l.typ(n.Field("type")), ir.DeclFlags(0)
+	typ, flags := l.typeField(n), ir.DeclFlags(0)
 	if holder := n.Parent(); holder.Kind() != syntax.ErrorKind {
 		flags = l.memberFlags(holder) & (ir.Static | ir.Internal | ir.Constant)
 	}

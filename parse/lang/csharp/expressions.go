@@ -30,7 +30,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return l.anonymousObject(n)
 	case "array_creation_expression", "stackalloc_expression":
 		l.Statements(n.Field("type").Field("rank"))
-		return l.Cast(l.Node(n.Find("initializer_expression")), l.typ(n.Field("type")))
+		return l.Cast(l.Node(n.Find("initializer_expression")), l.typeField(n))
 	case "implicit_array_creation_expression", "implicit_stackalloc_expression":
 		return l.Node(n.Last())
 	case "initializer_expression", "element_binding_expression", "collection_expression":
@@ -50,15 +50,15 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "await_expression":
 		return l.Await(l.Node(operand(n)))
 	case "cast_expression":
-		return l.Cast(l.Node(n.Field("value")), l.typ(n.Field("type")))
+		return l.Cast(l.Node(n.Field("value")), l.typeField(n))
 	case "as_expression":
 		return l.Cast(l.Node(n.Field("left")), l.typ(n.Field("right")))
 	case "default_expression":
-		return l.Cast(l.Scalar("", "default"), l.typ(n.Field("type")))
+		return l.Cast(l.Scalar("", "default"), l.typeField(n))
 	case "typeof_expression":
-		return l.Cast(l.Meta(l.typ(n.Field("type"))), l.Builtin("Type"))
+		return l.Cast(l.Meta(l.typeField(n)), l.Builtin("Type"))
 	case "sizeof_expression":
-		return l.Cast(l.Unary(ir.OtherOp, l.typ(n.Field("type"))), l.Builtin("int"))
+		return l.Cast(l.Unary(ir.OtherOp, l.typeField(n)), l.Builtin("int"))
 	case "is_expression":
 		return l.Binary(ir.IsA, l.Node(n.Field("left")), l.typ(n.Field("right")))
 	case "is_pattern_expression":
@@ -70,7 +70,8 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 			return value
 		}
 	case "switch_expression":
-		return l.switchValue(n)
+		l.Block() // in a field's initialiser too, its variables are no members
+		defer l.Leave()
 	case "with_expression":
 		return l.with(n)
 	case "query_expression":
@@ -192,7 +193,7 @@ func (l *lowerer) argument(n syntax.Node) ir.ExprID {
 
 // outVariable declares the variable of `out T x`. With `var` it has its parameter's type.
 func (l *lowerer) outVariable(n syntax.Node) ir.ExprID {
-	typ := l.typ(n.Field("type"))
+	typ := l.typeField(n)
 	value := l.Cast(0, typ)
 	if typ == 0 {
 		value = l.New(0)

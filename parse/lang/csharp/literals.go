@@ -25,23 +25,10 @@ func opening(written string) (prefix string, quotes int) {
 	return prefix, quotes
 }
 
-// margin returns the line break and the indentation before the last quotes of a raw string.
-func margin(written string) string {
-	start := strings.LastIndexByte(strings.TrimRight(written, "\" \tuU8"), '\n')
-	if start < 0 {
-		return ""
-	}
-	return written[start : len(written)-len(strings.TrimLeft(written[start+1:], " \t"))]
-}
-
 func delimiters(written string) (first, last int) {
 	prefix, quotes := opening(written)
-	if indent := margin(written); quotes > 1 && indent != "" {
-		first = strings.IndexByte(written, '\n')
-		if !strings.HasPrefix(written[first:], indent) {
-			indent = "\n"
-		}
-		return first + len(indent), len(written) - len(strings.TrimSuffix(written[:strings.LastIndexByte(written, '\n')], "\r"))
+	if quotes > 1 && strings.Contains(written, "\n") {
+		return lower.Fenced(written)
 	}
 	return len(prefix) + quotes, quotes + len(written) - len(strings.TrimRight(written, "uU8"))
 }
@@ -54,10 +41,7 @@ var (
 func unescape(text, written string) string {
 	prefix, quotes := opening(written)
 	if quotes > 1 {
-		if strings.Contains(text, "\n") && margin(written) != "" {
-			text = strings.ReplaceAll(text, margin(written), "\n")
-		}
-		return text
+		return lower.Unindented(text, written)
 	}
 	if strings.Contains(prefix, "$") {
 		text = undoubled.Replace(text)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -13,7 +14,7 @@ func (l *lowerer) modifiers(n syntax.Node) ir.DeclFlags {
 	for child := range n.Children() {
 		switch child.Kind() {
 		case "modifier":
-			flags |= modifier(child.Text())
+			flags |= modifierFlags[child.Text()]
 		case "attribute_list":
 			for attribute := range child.Children() {
 				if l.macros.Effect(strings.TrimSuffix(simpleName(attribute.Field("name")).Text(), "Attribute"), nil)&ir.MarksTest != 0 {
@@ -25,37 +26,19 @@ func (l *lowerer) modifiers(n syntax.Node) ir.DeclFlags {
 	return flags
 }
 
-func modifier(keyword string) ir.DeclFlags {
-	switch keyword {
-	case "public":
-		return ir.Exported
-	case "file":
-		return ir.Internal
-	case "static":
-		return ir.Static
-	case "const":
-		return ir.Static | ir.Constant
-	case "sealed":
-		return ir.Final
-	case "abstract":
-		return ir.Abstract
-	case "async":
-		return ir.Async
-	case "partial":
-		return ir.Partial
-	}
-	return 0
+var modifierFlags = map[string]ir.DeclFlags{
+	"public":   ir.Exported,
+	"file":     ir.Internal,
+	"static":   ir.Static,
+	"const":    ir.Static | ir.Constant,
+	"sealed":   ir.Final,
+	"abstract": ir.Abstract,
+	"async":    ir.Async,
+	"partial":  ir.Partial,
 }
 
 func hasModifier(n syntax.Node, keywords ...string) bool {
-	for child := range n.Children() {
-		for _, keyword := range keywords {
-			if child.Kind() == "modifier" && child.Text() == keyword {
-				return true
-			}
-		}
-	}
-	return false
+	return lower.Kind("modifier").Spells(n, keywords...)
 }
 
 // memberFlags returns the flags of a member of the current type. Unless it says
@@ -63,7 +46,7 @@ func hasModifier(n syntax.Node, keywords ...string) bool {
 func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
 	flags, owner := l.modifiers(n)&^ir.Partial, l.Decl(l.Current())
 	switch {
-	case l.Scopes[l.Scope()].Kind != ir.MemberScope:
+	case !l.InType():
 		return flags &^ ir.Static // a local function or variable
 	case owner.Kind == ir.Interface:
 		return flags | ir.Exported
@@ -80,13 +63,8 @@ func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
 func (l *lowerer) attributes(n syntax.Node) ir.List {
 	var all []ir.ExprID
 	for list := range n.Children() {
-		if list.Kind() != "attribute_list" {
-			continue
-		}
-		for attribute := range list.Children() {
-			if attribute.Kind() == "attribute" {
-				all = append(all, l.attribute(attribute))
-			}
+		if list.Kind() == "attribute_list" {
+			all = append(all, l.Each(lower.Kind("attribute"), list, l.attribute)...)
 		}
 	}
 	return l.List(all...)
@@ -101,17 +79,16 @@ func (l *lowerer) attribute(n syntax.Node) ir.ExprID {
 	if !list.Exists() {
 		return class
 	}
-	var arguments []ir.ExprID
-	for argument := range list.Children() {
-		if value := argument.Last(); value.Kind() == "assignment_expression" {
-			arguments = append(arguments, l.Named(name(value.Field("left")), l.Node(value.Field("right"))))
-		} else if argument.Has(":") || argument.Has("=") {
-			arguments = append(arguments, l.Named(name(argument.Child(0)), l.Node(value)))
-		} else {
-			arguments = append(arguments, l.Node(value))
-		}
+	return l.Call(class, l.Each(lower.Every, list, l.attributeArgument)...)
+}
+
+func (l *lowerer) attributeArgument(n syntax.Node) ir.ExprID {
+	if value := n.Last(); value.Kind() == "assignment_expression" {
+		return l.Named(name(value.Field("left")), l.Node(value.Field("right")))
+	} else if n.Has(":") || n.Has("=") {
+		return l.Named(name(n.Child(0)), l.Node(value))
 	}
-	return l.Call(class, arguments...)
+	return l.Node(n.Last())
 }
 
 // doc stores the comment above n. Of an XML comment it keeps the summary, as plain text.

@@ -8,33 +8,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-func (l *lowerer) switchValue(n syntax.Node) ir.ExprID {
-	subject := l.Node(n.Find("switch").Previous())
-	l.If(subject)
-	for arm := range n.Children() {
-		if arm.Kind() != "switch_expression_arm" {
-			continue
-		}
-		l.BareArm()
-		l.Block() // in a field's initialiser too
-		if pattern := arm.Child(0); pattern.Kind() != "discard" || arm.Has("when_clause") {
-			l.matchCase(pattern, subject, pattern.Text())
-		}
-		l.Give(l.Node(operand(arm)))
-		l.Leave()
-	}
-	l.Exhaust()
-	return l.End()
-}
-
-// matchCase lowers a pattern and its guard as the tests of an arm, which are one decision.
-func (l *lowerer) matchCase(pattern syntax.Node, subject ir.ExprID, written string) {
-	l.When(l.Match(pattern, subject), written)
-	if guard := pattern.Parent().Find("when_clause"); guard.Exists() {
-		l.When(l.Node(operand(guard)), "")
-	}
-}
-
 // runOn is an expression that the grammar lets the last constant of a pattern run on into,
 // as it reads `x is null || f()` as `x is (null || f())`.
 type runOn struct {
@@ -84,17 +57,14 @@ func (l *lowerer) Match(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
 			return l.Binary(ir.Equal, subject, l.Node(n))
 		}
 		typ := l.typ(n.Field("function"))
-		return l.both(l.Binary(ir.IsA, subject, typ), l.positions(n.Field("arguments"), l.Cast(subject, typ)))
+		return l.Both(l.Binary(ir.IsA, subject, typ), l.positions(n.Field("arguments"), l.Cast(subject, typ)))
 	case "tuple_expression":
 		return l.positions(n, subject)
 	case "list_pattern":
-		height := l.Height()
-		for item := range n.Children() {
-			l.Push(l.Match(item, l.Elem(subject)))
-		}
-		return l.Binary(ir.Matches, subject, l.Tuple(l.Pop(height)...))
+		item := func(n syntax.Node) ir.ExprID { return l.Match(n, l.Elem(subject)) }
+		return l.Binary(ir.Matches, subject, l.Tuple(l.Each(lower.Every, n, item)...))
 	case "and_pattern":
-		return l.both(l.Match(n.Child(0), subject), l.Match(n.Last(), subject))
+		return l.Both(l.Match(n.Child(0), subject), l.Match(n.Last(), subject))
 	case "or_pattern":
 		return l.Binary(ir.Or, l.Match(n.Child(0), subject), l.Match(n.Last(), subject))
 	case "negated_pattern":
@@ -128,14 +98,6 @@ func (l *lowerer) hasType(subject ir.ExprID, written syntax.Node) ir.ExprID {
 	return 0
 }
 
-// both joins the tests of two patterns.
-func (l *lowerer) both(first, second ir.ExprID) ir.ExprID {
-	if first == 0 || second == 0 {
-		return max(first, second)
-	}
-	return l.Binary(ir.And, first, second)
-}
-
 func (l *lowerer) recursivePattern(n syntax.Node, subject ir.ExprID) ir.ExprID {
 	test := l.hasType(subject, n.Field("type"))
 	if test != 0 {
@@ -143,13 +105,13 @@ func (l *lowerer) recursivePattern(n syntax.Node, subject ir.ExprID) ir.ExprID {
 	} else {
 		test = l.Binary(ir.NotEqual, subject, l.Scalar("null", "null"))
 	}
-	test = l.both(test, l.positions(n.Find("positional_pattern_clause"), subject))
+	test = l.Both(test, l.positions(n.Find("positional_pattern_clause"), subject))
 	for part := range n.Find("property_pattern_clause").Children() {
 		member := subject
 		for field := range strings.SplitSeq(part.Child(0).Text(), ".") {
 			member = l.Site(ir.ReferenceSite, l.Member(member, field), lower.Span(part.Child(0)))
 		}
-		test = l.both(test, l.Match(part.Last(), member))
+		test = l.Both(test, l.Match(part.Last(), member))
 	}
 	if variable := n.Field("name"); variable.Exists() {
 		l.declare(name(variable), 0, subject)
@@ -159,10 +121,8 @@ func (l *lowerer) recursivePattern(n syntax.Node, subject ir.ExprID) ir.ExprID {
 
 // positions matches the parts of subject against the children of n.
 func (l *lowerer) positions(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
-	position := 0
-	for item := range n.Children() {
-		test = l.both(test, l.Match(item.Last(), l.Part(subject, position)))
-		position++
+	for position, item := range lower.Numbered(n) {
+		test = l.Both(test, l.Match(item.Last(), l.Part(subject, position)))
 	}
 	return test
 }

@@ -13,6 +13,9 @@ var (
 	left, right     = lower.Field("left"), lower.Field("right")
 	then, otherwise = lower.Field("consequence"), lower.Field("alternative")
 	inner           = lower.By(operand)
+	guard           = lower.Kind("when_clause")
+	caseConstant    = lower.By(func(n syntax.Node) syntax.Node { return after(n, "case") })
+	switched        = lower.By(func(n syntax.Node) syntax.Node { return lower.Previous(n.Find("switch")) })
 	// ifStatement is not among the forms, which would make an `else if` a further arm: the
 	// variables of a condition outlast their `if`, but not the `else` that holds it.
 	ifStatement = lower.If{Cond: condition, Then: then, Else: otherwise, Leaks: lower.Always}
@@ -27,12 +30,17 @@ var forms = lower.Forms{
 	"checked_expression":                lower.Inner(inner),
 	"ref_expression":                    lower.Inner(inner),
 	"catch_filter_clause":               lower.Inner(inner),
+	"when_clause":                       lower.Inner(inner),
 	"arrow_expression_clause":           lower.Inner(inner),
 	"conditional_expression":            lower.If{Cond: condition, Then: then, Else: otherwise, Valued: true, Leaks: lower.Always},
 	"while_statement":                   lower.Loop{Cond: condition, Body: body},
 	"do_statement":                      lower.Loop{Cond: condition, Body: body, TestsLast: true},
 	"for_statement":                     lower.Loop{Init: lower.Field("initializer"), Cond: condition, Post: lower.Field("update"), Body: body},
 	"foreach_statement":                 lower.ForEach{Target: left, Items: right, Body: body},
+	"switch_statement":                  lower.Switch{Subject: lower.Field("value"), Cases: body, Breaks: true},
+	"switch_section":                    lower.Case{Label: caseConstant, Filter: guard, Body: lower.Itself, FallsThrough: true},
+	"switch_expression":                 lower.Switch{Subject: switched, Cases: lower.Itself, Exhaustive: true},
+	"switch_expression_arm":             lower.Case{Label: lower.First, Filter: guard, Body: inner, IsDefault: isCatchAll, Valued: true},
 	"try_statement":                     lower.Try{},
 	"catch_clause":                      lower.Catch{Target: lower.Kind("catch_declaration"), Filter: lower.Kind("catch_filter_clause"), Body: body},
 	"finally_clause":                    lower.Finally{},
@@ -81,8 +89,8 @@ func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 		ifStatement.Lower(&l.File, n)
 	case "preproc_if", "preproc_elif":
 		l.directive(n)
-	case "switch_statement":
-		l.switchStatement(n)
+	case "switch_section":
+		l.sectionCode(n)
 	case "goto_statement":
 		l.jump(n)
 	case "throw_statement", "throw_expression":
@@ -113,11 +121,11 @@ func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
 	case "identifier":
 		var typ ir.ExprID
 		if loop := target.Parent(); loop.Kind() == "foreach_statement" {
-			typ = l.typ(loop.Field("type"))
+			typ = l.typeField(loop)
 		}
 		l.declare(name(target), typ, value)
 	case "catch_declaration", "declaration_expression", "declaration_pattern":
-		if typ, variable := l.typ(target.Field("type")), target.Field("name"); variable.Exists() {
+		if typ, variable := l.typeField(target), target.Field("name"); variable.Exists() {
 			l.declare(name(variable), typ, value)
 		} else if parts := target.Last(); parts != target.Field("type") {
 			l.Receive(parts, value)
@@ -129,10 +137,8 @@ func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
 			l.Assign(l.Node(item), ir.NoOp, value)
 		}
 	case "tuple_pattern", "tuple_expression", "parenthesized_variable_designation":
-		position := 0
-		for item := range target.Children() {
+		for position, item := range lower.Numbered(target) {
 			l.Receive(item, l.Part(value, position))
-			position++
 		}
 	}
 }
@@ -143,9 +149,7 @@ func isDeconstruction(target syntax.Node) bool {
 
 // directive lowers an #if as a choice that is no decision of the program's.
 func (l *lowerer) directive(n syntax.Node) {
-	l.If(0)
-	l.BareArm()
-	l.When(0, "")
+	l.Provided(0, "")
 	for child := range n.Children() {
 		if child.FieldName() == "alternative" {
 			l.BareArm()
@@ -157,30 +161,21 @@ func (l *lowerer) directive(n syntax.Node) {
 	l.End()
 }
 
-// switchStatement lowers a switch, whose sections have one label each and share a scope.
-func (l *lowerer) switchStatement(n syntax.Node) {
-	subject := l.Node(n.Field("value"))
-	l.Block()
-	l.Switch(subject)
-	for section := range n.Field("body").Children() {
-		outer, label := l.Within(section.Text()), after(section, "case")
-		l.BareArm()
-		if label.Exists() {
-			l.matchCase(label, subject, l.Through(section.Find("case").Text(), label.Text()))
-		}
-		if l.jumps {
-			l.Label(caseLabel(n, label))
-		}
-		for part := range section.Children() {
-			if part != label && part.Kind() != "when_clause" {
-				l.Statement(part)
-			}
-		}
-		l.FallThrough()
-		l.Resume(outer)
+func isCatchAll(pattern syntax.Node) bool {
+	return pattern.Kind() == "discard" && !pattern.Parent().Has("when_clause")
+}
+
+// sectionCode lowers what follows the label of a switch's section, where a `goto case` may lead.
+func (l *lowerer) sectionCode(section syntax.Node) {
+	label := caseConstant.Of(section)
+	if l.jumps {
+		l.Label(caseLabel(around(section, "switch_statement"), label))
 	}
-	l.End()
-	l.Leave()
+	for part := range section.Children() {
+		if part != label && part.Kind() != "when_clause" {
+			l.Statement(part)
+		}
+	}
 }
 
 // caseLabel names, for `goto case`, the section of a switch that has a constant: with none, the default.

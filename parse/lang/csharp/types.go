@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,7 @@ func name(n syntax.Node) string { return strings.TrimPrefix(n.Text(), "@") }
 func simpleName(n syntax.Node) syntax.Node {
 	for {
 		switch n.Kind() {
-		case "generic_name", "nullable_type":
+		case "generic_name", "nullable_type", "primary_constructor_base_type":
 			n = n.Child(0)
 		case "qualified_name", "alias_qualified_name", "member_access_expression", "member_binding_expression", "conditional_access_expression":
 			n = n.Last()
@@ -51,7 +52,7 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 		}
 		return l.typ(n.Child(0))
 	case "array_type":
-		return l.Apply(l.Builtin(arrayType), l.typ(n.Field("type")))
+		return l.Apply(l.Builtin(arrayType), l.typeField(n))
 	case "ref_type", "scoped_type", "pointer_type", "primary_constructor_base_type":
 		return l.typ(n.Child(0))
 	case "tuple_type":
@@ -59,6 +60,9 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	}
 	return 0
 }
+
+// typeField lowers the type that n is written with.
+func (l *lowerer) typeField(n syntax.Node) ir.ExprID { return l.typ(n.Field("type")) }
 
 // lastPart returns the last name of a qualified one, with its type arguments.
 func lastPart(n syntax.Node) syntax.Node {
@@ -89,35 +93,22 @@ func (l *lowerer) applied(generic ir.ExprID, n syntax.Node) ir.ExprID {
 	if n.Kind() != "generic_name" {
 		return generic
 	}
-	var arguments []ir.ExprID
-	for argument := range n.Last().Children() {
-		arguments = append(arguments, l.typ(argument))
-	}
-	return l.Apply(generic, arguments...)
+	return l.Apply(generic, l.Each(lower.Every, n.Last(), l.typ)...)
 }
 
 // tupleType lowers a tuple with named items as a record, unless it is a parameter's,
 // which any tuple must fit.
 func (l *lowerer) tupleType(n syntax.Node) ir.ExprID {
-	var items []ir.ExprID
-	for item := range n.Children() {
-		items = append(items, l.typ(item.Field("type")))
-	}
+	items := l.Each(lower.Every, n, l.typeField)
 	if l.inParams || !n.Child(0).Field("name").Exists() {
 		return l.Tuple(items...)
 	}
 	// Its fields have the types of its own parameters, so that those around can be replaced.
 	d := l.Open(ir.Decl{Kind: ir.Struct, Flags: ir.Anonymous | ir.Unbound})
-	position := 0
-	for item := range n.Children() {
-		position++
+	for position, item := range lower.Numbered(n) {
 		parameter := l.Open(ir.Decl{Kind: ir.TypeParam, Flags: ir.Unbound})
 		l.Leave()
-		field := name(item.Field("name"))
-		if field == "" {
-			field = "Item" + strconv.Itoa(position)
-		}
-		l.Bind(ir.Declare, field, l.Declared(parameter), 0)
+		l.Bind(ir.Declare, cmp.Or(name(item.Field("name")), "Item"+strconv.Itoa(position+1)), l.Declared(parameter), 0)
 	}
 	l.Leave()
 	return l.Apply(l.Declared(d), items...)
@@ -127,19 +118,12 @@ func (l *lowerer) tupleType(n syntax.Node) ir.ExprID {
 func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Find("type_parameter_list").Children() {
 		own := name(parameter.Field("name"))
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(own), Pos: l.PosOf(own)})
-		var bounds []ir.ExprID
+		d := l.OpenNamed(own, ir.Decl{Kind: ir.TypeParam})
 		for clause := range n.Children() {
-			if clause.Kind() != "type_parameter_constraints_clause" || name(clause.Child(0)) != own {
-				continue
-			}
-			for constraint := range clause.Children() {
-				if bound := l.typ(constraint.Field("type")); bound != 0 {
-					bounds = append(bounds, bound)
-				}
+			if clause.Kind() == "type_parameter_constraints_clause" && name(clause.Child(0)) == own {
+				l.AddBases(d, lower.Known(l.Each(lower.Every, clause, l.typeField))...)
 			}
 		}
-		l.Decl(d).Bases = l.List(bounds...)
 		l.Leave()
 	}
 }

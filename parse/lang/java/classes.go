@@ -1,8 +1,6 @@
 package java
 
 import (
-	"iter"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
@@ -18,26 +16,18 @@ func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
 	if record {
 		flags |= ir.Final
 	}
-	// The names of bases are looked up outside the class, and their arguments inside.
-	var types []ir.ExprID
-	for base := range bases(n) {
-		types = append(types, l.rawType(base))
-	}
-	d := l.Open(ir.Decl{
-		Kind: kind, Name: l.Str(n.Field("name").Text()), Pos: l.PosOf(n.Field("name").Text()), Flags: flags,
+	d := l.OpenNamed(n.Field("name").Text(), ir.Decl{
+		Kind: kind, Flags: flags,
 		Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.annotations(n),
 	})
 	l.typeParameters(n)
-	i := 0
-	for base := range bases(n) {
-		types[i] = l.applied(types[i], base.Find("type_arguments"))
-		i++
+	for _, list := range [...]syntax.Node{n.Field("superclass"), n.Field("interfaces").Child(0), n.Find("extends_interfaces").Child(0)} {
+		l.Inherit(l.types(list)...)
 	}
 	if kind == ir.Enum {
-		types = append(types, l.Apply(l.Builtin("Enum"), l.Declared(d)))
+		l.Inherit(l.Apply(l.Builtin("Enum"), l.Declared(d)))
 	}
-	l.Decl(d).Bases = l.List(types...)
-	l.mention(n.Field("permits").Child(0))
+	l.types(n.Field("permits").Child(0)) // they tell the linker nothing, but are uses
 	l.Statements(n.Field("body"))
 	switch {
 	case kind == ir.Enum:
@@ -47,28 +37,6 @@ func (l *lowerer) class(n syntax.Node, kind ir.DeclKind) {
 	}
 	l.generatedMembers(n, d)
 	l.Close(n)
-}
-
-// bases yields the types that class n extends, then those that it implements.
-func bases(n syntax.Node) iter.Seq[syntax.Node] {
-	return func(yield func(syntax.Node) bool) {
-		for _, list := range [...]syntax.Node{
-			n.Field("superclass"), n.Field("interfaces").Child(0), n.Find("extends_interfaces").Child(0),
-		} {
-			for base := range list.Children() {
-				if !yield(base) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// mention lowers the types in a list that tells the linker nothing, so that their uses are known.
-func (l *lowerer) mention(list syntax.Node) {
-	for typ := range list.Children() {
-		l.typ(typ)
-	}
 }
 
 func (l *lowerer) inInterface() bool { return l.Decl(l.Current()).Kind == ir.Interface }
@@ -111,9 +79,8 @@ func (l *lowerer) method(n syntax.Node) {
 	if flags&(ir.Internal|ir.Static) != 0 || l.Decl(l.Current()).Is(ir.Final) {
 		flags |= ir.Final
 	}
-	d := l.openFunction(n, flags)
-	result := l.arrayOf(l.typ(n.Field("type")), n.Field("dimensions"))
-	l.Decl(d).Type, l.Decl(d).TypeText = result, l.typeText(n.Field("type"), n.Field("dimensions"))
+	l.openFunction(n, flags)
+	l.SetType(l.arrayOf(l.typ(n.Field("type")), n.Field("dimensions")), typeText(n.Field("type"), n.Field("dimensions")))
 	l.parameters(n.Field("parameters"))
 	if value := n.Field("value"); value.Exists() { // an element's default
 		l.Return(l.annotationValue(value))
@@ -137,14 +104,13 @@ func (l *lowerer) constructor(n syntax.Node) {
 	l.Close(n)
 }
 
-func (l *lowerer) openFunction(n syntax.Node, flags ir.DeclFlags) ir.DeclID {
-	d := l.Open(ir.Decl{
-		Kind: ir.Function, Name: l.Str(n.Field("name").Text()), Pos: l.PosOf(n.Field("name").Text()), Flags: flags,
+func (l *lowerer) openFunction(n syntax.Node, flags ir.DeclFlags) {
+	l.OpenNamed(n.Field("name").Text(), ir.Decl{
+		Kind: ir.Function, Flags: flags,
 		Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.annotations(n),
 	})
 	l.typeParameters(n)
-	l.mention(n.Find("throws"))
-	return d
+	l.types(n.Find("throws"))
 }
 
 func (l *lowerer) parameters(list syntax.Node) {
@@ -172,7 +138,7 @@ func (l *lowerer) parameter(n syntax.Node) (ir.Param, bool) {
 	dimensions := declarator.Field("dimensions")
 	return ir.Param{
 		Name: l.Str(declarator.Field("name").Text()), Pos: l.PosOf(declarator.Field("name").Text()), Flags: flags,
-		Type: l.arrayOf(l.typ(typ), dimensions), TypeText: l.typeText(typ, dimensions),
+		Type: l.arrayOf(l.typ(typ), dimensions), TypeText: l.Excerpt(typeText(typ, dimensions)),
 	}, true
 }
 
@@ -196,11 +162,4 @@ func (l *lowerer) variables(n syntax.Node) {
 		value := l.Node(declarator.Field("value"))
 		l.Bind(ir.Declare, declarator.Field("name").Text(), l.arrayOf(typ, declarator.Field("dimensions")), value).Flags = flags
 	}
-}
-
-// initializer lowers a static or instance initialiser. Its calls belong to the class.
-func (l *lowerer) initializer(block syntax.Node, flags ir.DeclFlags) {
-	l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | flags, Span: lower.Span(block)})
-	l.Statements(block)
-	l.Leave()
 }

@@ -147,7 +147,7 @@ func (l *lowerer) invocation(n syntax.Node) ir.ExprID {
 	default:
 		callee = l.Name(name.Text())
 	}
-	callee = l.applied(callee, n.Field("type_arguments"))
+	callee = l.Applied(callee, l.types(n.Field("type_arguments"))...)
 	return l.Site(ir.CallSite, l.Call(callee, l.Values(n.Field("arguments"))...), l.Between(name, n))
 }
 

@@ -9,18 +9,9 @@ import (
 
 // This file declares the members that source implies but does not spell out.
 
-// imply declares a method that has a signature but no node.
-func (l *lowerer) imply(name string, flags ir.DeclFlags, result ir.ExprID, parameters ...ir.ExprID) {
-	l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(name), Flags: flags | ir.Anonymous | ir.Final, Type: result})
-	for _, typ := range parameters {
-		l.Param(ir.Param{Type: typ})
-	}
-	l.Leave()
-}
-
 func (l *lowerer) enumMembers(enum ir.DeclID) {
-	l.imply("values", ir.Static, l.Apply(l.Builtin(arrayType), l.Declared(enum)))
-	l.imply("valueOf", ir.Static, l.Declared(enum), l.Builtin("String"))
+	l.Imply("values", ir.Static, l.Apply(l.Builtin(arrayType), l.Declared(enum)))
+	l.Imply("valueOf", ir.Static, l.Declared(enum), l.Builtin("String"))
 }
 
 func (l *lowerer) recordMembers(record syntax.Node) {
@@ -38,7 +29,7 @@ func (l *lowerer) recordMembers(record syntax.Node) {
 		field := l.Bind(ir.Declare, name, p.Type, 0)
 		field.Pos, field.Extent = p.Pos, l.ExtentOf(component.Text())
 		if !written[signature{name, 0}] {
-			l.imply(name, 0, p.Type)
+			l.Imply(name, 0, p.Type)
 		}
 	}
 	// Where other constructors are written, the canonical one must compete with them.

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
@@ -21,29 +20,17 @@ func (l *lowerer) importClause(n syntax.Node) {
 		return
 	}
 	l.roots[names[0]] = true
-	onDemand := n.Has("asterisk")
-	split := len(names)
-	if !onDemand {
-		split--
+	split, alias := len(names)-1, names[len(names)-1]
+	if n.Has("asterisk") {
+		split, alias = len(names), ""
 	}
 	if n.Has("static") {
 		split--
 	}
-	if i := slices.IndexFunc(names, isCapitalised); i > 0 {
+	if i := slices.IndexFunc(names, lower.IsCapitalised); i > 0 {
 		split = min(split, i)
 	}
-	if split < 1 {
-		return
-	}
-	x := l.Import(strings.Join(names[:split], "."), lower.Span(n))
-	for _, name := range names[split:] {
-		x = l.Member(x, name)
-	}
-	if onDemand {
-		l.Wildcard(x)
-	} else {
-		l.Bind(ir.Link, names[len(names)-1], 0, x).Flags = ir.Internal
-	}
+	l.ImportDotted(names, split, alias, lower.Span(n))
 }
 
 // segments returns the parts of a dotted name.
@@ -58,5 +45,3 @@ func segments(n syntax.Node) []string {
 	slices.Reverse(names)
 	return names
 }
-
-func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

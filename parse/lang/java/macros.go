@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -60,13 +61,13 @@ func (l *lowerer) generatedMembers(class syntax.Node, d ir.DeclID) {
 		return
 	}
 	if asked&ir.ConstructsEmpty != 0 {
-		l.imply(class.Field("name").Text(), ir.Constructor|ir.Unbound, 0)
+		l.Imply(class.Field("name").Text(), ir.Constructor|ir.Unbound, 0)
 	}
 	if asked&ir.ConstructsAll != 0 {
-		l.imply(class.Field("name").Text(), ir.Constructor|ir.Unbound, 0, all...)
+		l.Imply(class.Field("name").Text(), ir.Constructor|ir.Unbound, 0, all...)
 	}
 	if asked&ir.ConstructsRequired != 0 {
-		l.imply(class.Field("name").Text(), ir.Constructor|ir.Unbound, 0, required...)
+		l.Imply(class.Field("name").Text(), ir.Constructor|ir.Unbound, 0, required...)
 	}
 }
 
@@ -99,27 +100,27 @@ func (l *lowerer) accessors(f field, asked ir.Effect, self ir.ExprID, written ma
 	get, property := "get", f.name
 	if f.boolean {
 		get = "is"
-		if rest, ok := strings.CutPrefix(property, "is"); ok && isCapitalised(rest) {
+		if rest, ok := strings.CutPrefix(property, "is"); ok && lower.IsCapitalised(rest) {
 			property = rest
 		}
 	}
 	property = strings.ToUpper(property[:1]) + property[1:]
 	if asked&ir.Getters != 0 && !written[signature{get + property, 0}] {
-		l.imply(get+property, 0, f.typ)
+		l.Imply(get+property, 0, f.typ)
 	}
 	// A setter returns its receiver when chaining is on; otherwise no code uses the result.
 	if asked&ir.Setters != 0 && !written[signature{"set" + property, 1}] {
-		l.imply("set"+property, 0, self, f.typ)
+		l.Imply("set"+property, 0, self, f.typ)
 	}
 	if asked&ir.Withers != 0 && !written[signature{"with" + property, 1}] {
-		l.imply("with"+property, 0, self, f.typ)
+		l.Imply("with"+property, 0, self, f.typ)
 	}
 }
 
 // builderClass declares the builder class, unless body has begun it by hand.
 func (l *lowerer) builderClass(name string, body syntax.Node, built ir.ExprID, fields []field) {
-	l.imply("builder", ir.Static, l.Name(name))
-	l.imply("toBuilder", 0, l.Name(name))
+	l.Imply("builder", ir.Static, l.Name(name))
+	l.Imply("toBuilder", 0, l.Name(name))
 	for member := range body.Children() {
 		if member.Field("name").Text() == name {
 			return
@@ -127,8 +128,8 @@ func (l *lowerer) builderClass(name string, body syntax.Node, built ir.ExprID, f
 	}
 	self := l.Declared(l.Open(ir.Decl{Kind: ir.Class, Name: l.Str(name), Flags: ir.Anonymous | ir.Static}))
 	for _, f := range fields {
-		l.imply(f.name, 0, self, f.typ)
+		l.Imply(f.name, 0, self, f.typ)
 	}
-	l.imply("build", 0, built)
+	l.Imply("build", 0, built)
 	l.Leave()
 }

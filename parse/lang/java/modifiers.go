@@ -2,6 +2,7 @@ package java
 
 import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -31,11 +32,7 @@ func (l *lowerer) modifiers(n syntax.Node) ir.DeclFlags {
 
 // annotations lowers the annotations of declaration n.
 func (l *lowerer) annotations(n syntax.Node) ir.List {
-	mark := l.Height()
-	for annotation := range n.Find("modifiers").Children() {
-		l.Push(l.annotationValue(annotation))
-	}
-	return l.List(l.Pop(mark)...)
+	return l.List(l.annotationValues(n.Find("modifiers"))...)
 }
 
 func (l *lowerer) annotationValue(n syntax.Node) ir.ExprID {
@@ -54,9 +51,5 @@ func (l *lowerer) annotationValue(n syntax.Node) ir.ExprID {
 }
 
 func (l *lowerer) annotationValues(n syntax.Node) []ir.ExprID {
-	mark := l.Height()
-	for value := range n.Children() {
-		l.Push(l.annotationValue(value))
-	}
-	return l.Pop(mark)
+	return l.Each(lower.Every, n, l.annotationValue)
 }

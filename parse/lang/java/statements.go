@@ -72,12 +72,12 @@ func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 	case "field_declaration", "constant_declaration", "local_variable_declaration":
 		l.variables(n)
 	case "static_initializer":
-		l.initializer(n.Last(), ir.Static)
+		l.Initializer(n.Last(), ir.Static)
 	case "block":
-		if l.Scopes[l.Scope()].Kind != ir.MemberScope {
+		if !l.InType() {
 			return l.Lower(n)
 		}
-		l.initializer(n, 0)
+		l.Initializer(n, 0)
 	case "resource":
 		if !n.Field("name").Exists() {
 			return l.Node(n.Child(0))
@@ -173,10 +173,9 @@ func (l *lowerer) pattern(n syntax.Node, subject ir.ExprID) ir.ExprID {
 	case "type_pattern", "record_pattern_component":
 		l.Bind(ir.Declare, n.Last().Text(), typ, subject)
 	case "record_pattern":
-		record, position := l.Cast(subject, typ), 0
-		for component := range n.Last().Children() {
+		record := l.Cast(subject, typ)
+		for position, component := range lower.Numbered(n.Last()) {
 			l.pattern(component, l.Part(record, position))
-			position++
 		}
 	}
 	return l.Binary(ir.IsA, subject, typ)

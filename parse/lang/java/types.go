@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -19,7 +20,7 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	case "scoped_type_identifier", "scoped_identifier":
 		return l.Member(l.typ(n.Child(0)), n.Last().Text())
 	case "generic_type":
-		return l.applied(l.typ(n.Child(0)), n.Find("type_arguments"))
+		return l.Applied(l.typ(n.Child(0)), l.types(n.Find("type_arguments"))...)
 	case "array_type":
 		return l.arrayOf(l.typ(n.Field("element")), n.Field("dimensions"))
 	case "annotated_type":
@@ -32,25 +33,8 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	return 0
 }
 
-// rawType lowers a type without its last type arguments.
-func (l *lowerer) rawType(n syntax.Node) ir.ExprID {
-	if n.Kind() == "generic_type" {
-		n = n.Child(0)
-	}
-	return l.typ(n)
-}
-
-// applied gives generic its type arguments. A diamond leaves them to inference.
-func (l *lowerer) applied(generic ir.ExprID, arguments syntax.Node) ir.ExprID {
-	mark := l.Height()
-	for argument := range arguments.Children() {
-		l.Push(l.typ(argument))
-	}
-	if l.Height() == mark {
-		return generic
-	}
-	return l.Apply(generic, l.Pop(mark)...)
-}
+// types lowers the children of n. The result is valid until the next Push.
+func (l *lowerer) types(n syntax.Node) []ir.ExprID { return l.Each(lower.Every, n, l.typ) }
 
 // arrayOf wraps element once for each pair of brackets in dimensions.
 func (l *lowerer) arrayOf(element ir.ExprID, dimensions syntax.Node) ir.ExprID {
@@ -64,30 +48,19 @@ func (l *lowerer) arrayOf(element ir.ExprID, dimensions syntax.Node) ir.ExprID {
 
 // anyOf lowers the types among the children of n, as in `A | B` and `A & B`.
 func (l *lowerer) anyOf(n syntax.Node) ir.ExprID {
-	mark := l.Height()
-	for child := range n.Children() {
-		if child.FieldName() != "value" {
-			l.Push(l.typ(child))
-		}
-	}
-	return l.Union(l.Pop(mark)...)
+	return l.Union(l.Each(lower.Where(func(child syntax.Node) bool { return child.FieldName() != "value" }), n, l.typ)...)
 }
 
 // typeText is a type as written, with the brackets that follow its variable's name.
-func (l *lowerer) typeText(typ, dimensions syntax.Node) ir.Str {
-	return l.Excerpt(typ.Text() + strings.ReplaceAll(dimensions.Text(), " ", ""))
+func typeText(typ, dimensions syntax.Node) string {
+	return typ.Text() + strings.ReplaceAll(dimensions.Text(), " ", "")
 }
 
 // typeParameters declares the type parameters of the declaration n.
 func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Field("type_parameters").Children() {
-		name := parameter.Find("type_identifier").Text()
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name), Pos: l.PosOf(name)})
-		mark := l.Height()
-		for bound := range parameter.Find("type_bound").Children() {
-			l.Push(l.typ(bound))
-		}
-		l.Decl(d).Bases = l.List(l.Pop(mark)...)
+		d := l.OpenNamed(parameter.Find("type_identifier").Text(), ir.Decl{Kind: ir.TypeParam})
+		l.AddBases(d, l.types(parameter.Find("type_bound"))...)
 		l.Leave()
 	}
 }

@@ -84,12 +84,7 @@ func (l *lowerer) annotations(n syntax.Node) ir.List {
 	for _, annotation := range l.detached[n.Start()] {
 		all = append(all, l.annotation(annotation))
 	}
-	for annotation := range n.Find("modifiers").Children() {
-		if annotation.Kind() == "annotation" {
-			all = append(all, l.annotation(annotation))
-		}
-	}
-	return l.List(all...)
+	return l.List(append(all, l.Each(lower.Kind("annotation"), n.Find("modifiers"), l.annotation)...)...)
 }
 
 func (l *lowerer) annotation(n syntax.Node) ir.ExprID {

@@ -22,19 +22,18 @@ func (l *lowerer) class(n syntax.Node) {
 	case !hasModifier(n, "open", "abstract", "sealed"):
 		flags |= ir.Final
 	}
-	bases := l.rawBases(n)
-	d := l.Open(ir.Decl{
-		Kind: kind, Name: l.Str(called), Pos: l.PosOf(called), Flags: flags,
+	d := l.OpenNamed(called, ir.Decl{
+		Kind: kind, Flags: flags,
 		Span: l.span(n), Doc: l.doc(n), Decorators: l.annotations(n),
 	})
 	l.typeParameters(n)
-	if bases = l.appliedBases(n, bases); kind == ir.Enum {
-		bases = append(bases, l.Apply(l.Builtin("Enum"), l.Declared(d)))
+	l.Inherit(l.bases(n)...)
+	if kind == ir.Enum {
+		l.Inherit(l.Apply(l.Builtin("Enum"), l.Declared(d)))
 		l.enumMembers(d)
 	}
-	l.Decl(d).Bases = l.List(bases...)
 	if kind == ir.Interface && isFunctional(n) {
-		l.imply(called, ir.Constructor|ir.Unbound, 0, l.SelfType())
+		l.Imply(called, ir.Constructor|ir.Unbound, 0, l.SelfType())
 	}
 	isObject := n.Kind() == "object_declaration"
 	if isObject {
@@ -53,35 +52,15 @@ func isSupertype(n syntax.Node) bool {
 	return n.Kind() == "delegation_specifier" && !strings.HasPrefix(n.Previous().Text(), "b")
 }
 
-// supertype returns the type that a delegation specifier names.
-func supertype(specifier syntax.Node) syntax.Node {
-	if inner := specifier.Child(0); !isType(inner) {
-		return typeIn(inner)
-	}
-	return specifier.Child(0)
-}
-
-// rawBases lowers the names of the supertypes of n, which are looked up outside it.
-func (l *lowerer) rawBases(n syntax.Node) []ir.ExprID {
-	var bases []ir.ExprID
-	for child := range n.Children() {
-		if isSupertype(child) {
-			bases = append(bases, l.rawType(supertype(child)))
+// bases lowers the supertypes of n. The result is valid until the next Push.
+func (l *lowerer) bases(n syntax.Node) []ir.ExprID {
+	return l.Each(lower.Where(isSupertype), n, func(specifier syntax.Node) ir.ExprID {
+		typ := specifier.Child(0)
+		if !isType(typ) {
+			typ = typeIn(typ)
 		}
-	}
-	return bases
-}
-
-// appliedBases gives them their type arguments, which are looked up inside.
-func (l *lowerer) appliedBases(n syntax.Node, bases []ir.ExprID) []ir.ExprID {
-	i := 0
-	for child := range n.Children() {
-		if isSupertype(child) {
-			bases[i] = l.applied(bases[i], typeArguments(supertype(child)))
-			i++
-		}
-	}
-	return bases
+		return l.applied(l.rawType(typ), typeArguments(typ))
+	})
 }
 
 // members lowers what n passes to its supertypes, and its body.
@@ -134,7 +113,7 @@ func (l *lowerer) primaryConstructor(class syntax.Node) {
 		field := l.Bind(ir.Declare, f.name, f.typ, f.value)
 		field.Flags, field.Extent = flags, l.ExtentOf(f.source.Text())
 		if isData {
-			l.imply("component"+strconv.Itoa(i+1), 0, f.typ)
+			l.Imply("component"+strconv.Itoa(i+1), 0, f.typ)
 		}
 	}
 	if isData {
@@ -200,7 +179,7 @@ func (l *lowerer) companion(n syntax.Node) {
 		return
 	}
 	class, start := l.Scope(), len(l.Binds)
-	object := l.anonymousClass(n, "", l.rawBases(n))
+	object := l.anonymousClass(n, "", l.bases(n))
 	seen := map[ir.Str]bool{}
 	for _, b := range l.Binds[start:] {
 		if s := l.Scopes[b.Scope]; s.Parent == class && s.Kind == ir.MemberScope && !seen[b.Name] {
@@ -216,7 +195,7 @@ func (l *lowerer) companion(n syntax.Node) {
 func (l *lowerer) anonymousClass(n syntax.Node, called string, bases []ir.ExprID) ir.ExprID {
 	d := l.Open(ir.Decl{
 		Kind: ir.Class, Name: l.Str(called), Flags: ir.Anonymous | ir.Unbound | ir.Final,
-		Span: lower.Span(n), Bases: l.List(l.appliedBases(n, bases)...),
+		Span: lower.Span(n), Bases: l.List(bases...),
 	})
 	l.members(n, called, 0)
 	l.Leave()
@@ -240,16 +219,7 @@ func (l *lowerer) enumEntry(n syntax.Node) {
 
 func (l *lowerer) enumMembers(enum ir.DeclID) {
 	all := l.Apply(l.Builtin(arrayType), l.Declared(enum))
-	l.imply("values", ir.Static, all)
-	l.imply("valueOf", ir.Static, l.Declared(enum), l.Builtin("String"))
+	l.Imply("values", ir.Static, all)
+	l.Imply("valueOf", ir.Static, l.Declared(enum), l.Builtin("String"))
 	l.Bind(ir.Declare, "entries", all, 0).Flags = ir.Static
-}
-
-// imply declares a method that has a signature but no node.
-func (l *lowerer) imply(called string, flags ir.DeclFlags, result ir.ExprID, parameters ...ir.ExprID) {
-	l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(called), Flags: flags | ir.Anonymous | ir.Final, Type: result})
-	for _, typ := range parameters {
-		l.Param(ir.Param{Type: typ})
-	}
-	l.Leave()
 }

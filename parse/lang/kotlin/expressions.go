@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,13 +21,13 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		if chosen := n.Find("user_type"); chosen.Exists() {
 			return l.Cast(l.Super(), l.typ(chosen))
 		}
-		return l.labelled(l.Super(), firstOf(n.Find("type_identifier"), n.Find("simple_identifier")))
+		return l.labelled(l.Super(), cmp.Or(n.Find("type_identifier"), n.Find("simple_identifier")))
 	case "navigation_expression", "indexing_expression":
 		return l.suffixed(l.Value(first(n)), n.Last())
 	case "call_expression":
 		return l.call(n)
 	case "infix_expression":
-		function := following(first(n))
+		function := lower.Next(first(n))
 		callee := l.Member(l.Value(first(n)), name(function))
 		return l.Site(ir.CallSite, l.Call(callee, l.Value(last(n))), l.Between(function, n))
 	case "callable_reference":
@@ -34,7 +35,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "lambda_literal", "anonymous_function":
 		return l.lambda(n, "", "")
 	case "object_literal":
-		return l.anonymousClass(n, "", l.rawBases(n))
+		return l.anonymousClass(n, "", l.bases(n))
 	case "directly_assignable_expression":
 		var target ir.ExprID
 		for part := range n.Children() { // the grammar lists the suffixes flat
@@ -70,8 +71,8 @@ func (l *lowerer) operation(n syntax.Node) ir.ExprID {
 	case "check_expression":
 		return l.check(n, l.Value(first(n)))
 	case "disjunction_expression":
-		if strings.Contains(following(first(n)).Text(), "=") { // an assignment that the grammar could not read
-			l.assignment(n)
+		if strings.Contains(lower.Next(first(n)).Text(), "=") { // an assignment that the grammar could not read
+			assignment.Lower(&l.File, n)
 			return 0
 		}
 	case "prefix_expression", "postfix_expression":
@@ -111,8 +112,8 @@ func (l *lowerer) text(n syntax.Node) ir.ExprID {
 		}
 		constant(int(sign.Start()-n.Start()) - len(more))
 		l.Push(l.Value(part))
-		if at = int(part.End() - n.Start()); sign.Kind() == "${" && following(part).Exists() {
-			at = int(following(part).End() - n.Start())
+		if at = int(part.End() - n.Start()); sign.Kind() == "${" && lower.Next(part).Exists() {
+			at = int(lower.Next(part).End() - n.Start())
 		}
 	}
 	constant(len(written) - quotes)
@@ -124,7 +125,7 @@ func (l *lowerer) read(n syntax.Node) ir.ExprID {
 	text := name(n)
 	if text == "this" {
 		return l.Self()
-	} else if l.locals[text] || text == "it" || isCapitalised(text) {
+	} else if l.locals[text] || text == "it" || lower.IsCapitalised(text) {
 		return l.Name(text)
 	}
 	return l.Site(ir.ReferenceSite, l.Name(text), lower.Span(n))
@@ -155,7 +156,7 @@ func (l *lowerer) suffixed(x ir.ExprID, suffix syntax.Node) ir.ExprID {
 		return l.Site(ir.ReferenceSite, l.Apply(l.Member(x, name(member))), lower.Span(member))
 	case member.Text() == "java" && strings.HasSuffix(suffix.Before(), "::class"):
 		return x
-	case isCapitalised(member.Text()):
+	case lower.IsCapitalised(member.Text()):
 		return l.Member(x, name(member))
 	default:
 		return l.Site(ir.ReferenceSite, l.Member(x, name(member)), lower.Span(member))
@@ -211,10 +212,11 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 		if written := trailing.Find("label"); written.Exists() {
 			labelled = strings.TrimSuffix(written.Text(), "@")
 		}
+		arguments = slices.Clone(arguments) // the lambda pushes over them
 		arguments = append(arguments, l.lambda(trailing.Last(), "", labelled))
 	}
 	x := l.Site(ir.CallSite, l.Call(callee, arguments...), l.Between(called, n))
-	if l.neverReturns(function.Text()) && !isOperand(following(n)) {
+	if l.neverReturns(function.Text()) && !isOperand(lower.Next(n)) {
 		l.Halt()
 		return 0
 	}
@@ -226,18 +228,15 @@ func (l *lowerer) neverReturns(callee string) bool {
 	return callee == "TODO" || callee == "exitProcess" || callee == "error" && !l.ownError
 }
 
-// arguments lowers the arguments, or the items, that n lists.
-func (l *lowerer) arguments(n syntax.Node) []ir.ExprID {
-	var all []ir.ExprID
-	for argument := range n.Children() {
-		switch {
-		case argument.Kind() != "value_argument":
-			all = append(all, l.Value(argument))
-		case argument.Has("="):
-			all = append(all, l.Named(name(argument.Find("simple_identifier")), l.Value(last(argument))))
-		default:
-			all = append(all, l.Value(last(argument)))
-		}
+// arguments lowers the arguments, or the items, that n lists. The result is valid until the next Push.
+func (l *lowerer) arguments(n syntax.Node) []ir.ExprID { return l.Each(lower.Every, n, l.argument) }
+
+func (l *lowerer) argument(n syntax.Node) ir.ExprID {
+	switch {
+	case n.Kind() != "value_argument":
+		return l.Value(n)
+	case n.Has("="):
+		return l.Named(name(n.Find("simple_identifier")), l.Value(last(n)))
 	}
-	return all
+	return l.Value(last(n))
 }

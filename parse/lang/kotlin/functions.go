@@ -1,6 +1,8 @@
 package kotlin
 
 import (
+	"cmp"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
@@ -11,7 +13,7 @@ const arrayType = "array"
 
 // function opens the function whose source is n, which is the declaration m or an accessor of it.
 func (l *lowerer) function(m, n syntax.Node, called string, flags ir.DeclFlags) {
-	if l.Scope() == 0 || l.inType() && l.Decl(l.Current()).IsNode() {
+	if l.Scope() == 0 || l.InType() && l.Decl(l.Current()).IsNode() {
 		clear(l.locals)
 	}
 	receiver := receiverType(m)
@@ -19,8 +21,8 @@ func (l *lowerer) function(m, n syntax.Node, called string, flags ir.DeclFlags) 
 	if lastName(receiver).Text() == "Companion" { // it adds a static member
 		owner, receiver, flags = l.typ(receiver), syntax.Node{}, flags|ir.Static
 	}
-	l.Open(ir.Decl{
-		Kind: ir.Function, Name: l.Str(called), Pos: l.PosOf(called), Flags: flags, Owner: owner,
+	l.OpenNamed(called, ir.Decl{
+		Kind: ir.Function, Flags: flags, Owner: owner,
 		Span: l.span(n), Doc: l.doc(m), Decorators: l.annotations(m),
 	})
 	l.typeParameters(m)
@@ -43,7 +45,7 @@ func (l *lowerer) namedFunction(n syntax.Node) {
 // code lowers the body of the function n and sets its result: the type written, or
 // else that of the expression that it is.
 func (l *lowerer) code(n syntax.Node, called string, result syntax.Node) {
-	d, body, typ := l.Current(), n.Find("function_body"), l.typ(result)
+	body, typ := n.Find("function_body"), l.typ(result)
 	l.labels = append(l.labels, label{name: called, scope: l.Scope()})
 	if body.Has("=") {
 		value := l.Value(after(body, "="))
@@ -54,7 +56,7 @@ func (l *lowerer) code(n syntax.Node, called string, result syntax.Node) {
 		l.Statements(body)
 	}
 	l.labels = l.labels[:len(l.labels)-1]
-	l.Decl(d).Type, l.Decl(d).TypeText = typ, l.Excerpt(result.Text())
+	l.SetType(typ, result.Text())
 }
 
 // parameter is a declared parameter, with the type of its variable.
@@ -77,15 +79,15 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 		}
 		l.annotations(n)
 		called, written := name(n.Find("simple_identifier")), annotated(n)
-		p := ir.Param{Name: l.Str(called), Pos: l.PosOf(called), Type: l.typ(written), TypeText: l.Excerpt(written.Text())}
+		p := l.NewParam(called, l.typ(written), written)
 		typ, assign := p.Type, n.Find("=")
-		if next := following(n); next.Kind() == "=" {
+		if next := lower.Next(n); next.Kind() == "=" {
 			assign = next
 		}
 		if hasModifier(n, "vararg") || n.Previous().Kind() == "parameter_modifiers" && n.Previous().Last().Text() == "vararg" {
 			p.Flags, typ = ir.Variadic, l.Apply(l.Builtin(arrayType), typ)
 		}
-		if value := following(assign); value.Exists() {
+		if value := lower.Next(assign); value.Exists() {
 			p.Flags |= ir.Omittable
 			p.Default, p.DefaultText = l.Cast(l.Value(value), p.Type), l.Excerpt(value.Text())
 		} else if hasModifier(list.Parent(), "override", "actual") { // the declaration that it fulfils may have one
@@ -101,7 +103,7 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 // starts a line after the declaration.
 func accessor(property syntax.Node, kind string) syntax.Node {
 	found := property.Find(kind)
-	for n := following(property); n.Kind() == "getter" || n.Kind() == "setter"; n = following(n) {
+	for n := lower.Next(property); n.Kind() == "getter" || n.Kind() == "setter"; n = lower.Next(n) {
 		if n.Kind() == kind {
 			found = n
 		}
@@ -116,7 +118,7 @@ func accessor(property syntax.Node, kind string) syntax.Node {
 func (l *lowerer) property(n syntax.Node) {
 	variable, flags := n.Find("variable_declaration"), l.memberFlags(n)
 	called, written := name(variable.Find("simple_identifier")), annotated(variable)
-	if l.Scope() != 0 && !l.inType() {
+	if l.Scope() != 0 && !l.InType() {
 		l.annotations(n)
 		l.Receive(n, l.initialValue(n, called))
 		return
@@ -131,7 +133,7 @@ func (l *lowerer) property(n syntax.Node) {
 		l.Bind(ir.Declare, called, l.typ(written), value).Flags = flags & (ir.Static | ir.Internal | ir.Constant)
 		return
 	}
-	if value != 0 && l.inType() {
+	if value != 0 && l.InType() {
 		l.Store(l.Member(l.Self(), called), 0, value)
 	} else if value != 0 {
 		l.Assign(l.Name(called), ir.NoOp, value)
@@ -151,26 +153,18 @@ func (l *lowerer) property(n syntax.Node) {
 	l.code(getter, called, written)
 	d := l.Current()
 	if l.Decl(d).Type == 0 {
-		typ := typeOfField()
-		l.Decl(d).Type = typ
+		l.SetType(typeOfField(), written.Text())
 	}
-	l.Decl(d).Span = l.Between(l.start(n), firstOf(getter, n))
-	l.Close(firstOf(getter, n))
+	l.Decl(d).Span = l.Between(l.start(n), cmp.Or(getter, n))
+	l.Close(cmp.Or(getter, n))
 	if setter.Exists() {
 		l.function(n, setter, called, flags&^ir.Abstract|ir.Setter)
 		l.declare("field", typeOfField(), 0)
 		given := name(setter.Find("parameter_with_optional_type").Find("simple_identifier"))
-		l.Param(ir.Param{Name: l.Str(given), Pos: l.PosOf(given), Type: typeOfField(), TypeText: l.Excerpt(written.Text())})
+		l.Param(l.NewParam(given, typeOfField(), written))
 		l.code(setter, called, syntax.Node{})
 		l.Close(setter)
 	}
-}
-
-func firstOf(a, b syntax.Node) syntax.Node {
-	if a.Exists() {
-		return a
-	}
-	return b
 }
 
 // propertyValue lowers what a property starts as. There, its own name is the constructor's parameter.
@@ -193,7 +187,7 @@ func (l *lowerer) initialValue(n syntax.Node, called string) ir.ExprID {
 	case "lambda_literal", "anonymous_function":
 		return l.lambda(value, called, called)
 	case "object_literal":
-		return l.anonymousClass(value, called, l.rawBases(value))
+		return l.anonymousClass(value, called, l.bases(value))
 	default:
 		return l.Value(value)
 	}
@@ -205,16 +199,14 @@ func (l *lowerer) lambda(n syntax.Node, called, labelled string) ir.ExprID {
 	if called == "" {
 		flags = ir.Anonymous
 	}
-	d := l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(called), Pos: l.PosOf(called), Flags: flags, Span: lower.Span(n)})
+	d := l.OpenNamed(called, ir.Decl{Kind: ir.Function, Flags: flags, Span: lower.Span(n)})
 	if n.Kind() == "anonymous_function" {
 		l.parameters(n.Find("function_value_parameters"))
 		l.code(n, labelled, annotated(n))
 	} else {
 		l.lambdaParameters(n)
 		l.labels = append(l.labels, label{labelled, l.Scope(), true})
-		if value := l.Value(n.Find("statements")); value != 0 {
-			l.Return(value)
-		}
+		l.ReturnLast(l.Value(n.Find("statements")))
 		l.labels = l.labels[:len(l.labels)-1]
 	}
 	l.Close(n)
@@ -229,7 +221,7 @@ func (l *lowerer) lambdaParameters(lambda syntax.Node) {
 		switch called, written := name(n.Find("simple_identifier")), annotated(n); n.Kind() {
 		case "variable_declaration":
 			l.locals[called] = true
-			l.Param(ir.Param{Name: l.Str(called), Pos: l.PosOf(called), Type: l.typ(written), TypeText: l.Excerpt(written.Text())})
+			l.Param(l.NewParam(called, l.typ(written), written))
 		case "multi_variable_declaration":
 			l.Receive(n, l.Param(ir.Param{}))
 		}

@@ -12,6 +12,7 @@
 package kotlin
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -115,47 +116,22 @@ func segments(header syntax.Node) []string {
 
 // importHeader splits a name into a package and the members below it.
 func (l *lowerer) importHeader(n syntax.Node) {
-	names, onDemand := segments(n), n.Has("wildcard_import")
+	names, alias := segments(n), ""
 	split := len(names)
-	if !onDemand {
+	if split > 0 && !n.Has("wildcard_import") {
 		split--
+		alias = cmp.Or(name(n.Find("import_alias").Last()), names[split])
 	}
 	for i := split - 1; i > 0; i-- {
-		if isCapitalised(names[i]) {
+		if lower.IsCapitalised(names[i]) {
 			split = i
 		}
 	}
-	if split < 1 {
-		return
-	}
-	x := l.Import(strings.Join(names[:split], "."), l.Between(n.Find("import"), n.Last()))
-	for _, member := range names[split:] {
-		x = l.Member(x, member)
-	}
-	bound := names[len(names)-1]
-	if alias := n.Find("import_alias"); alias.Exists() {
-		bound = name(alias.Last())
-	}
-	if onDemand {
-		l.Wildcard(x)
-	} else {
-		l.Bind(ir.Link, bound, 0, x).Flags = ir.Internal
-	}
+	l.ImportDotted(names, split, alias, l.Between(n.Find("import"), n.Last()))
 }
-
-func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
 
 // after returns the node that follows a token of n, which may itself be a token, as `null` is.
-func after(n syntax.Node, token string) syntax.Node { return following(n.Find(token)) }
-
-// following returns the next sibling of n that is no comment.
-func following(n syntax.Node) syntax.Node {
-	n = n.Next()
-	for isComment(n) {
-		n = n.Next()
-	}
-	return n
-}
+func after(n syntax.Node, token string) syntax.Node { return lower.Next(n.Find(token)) }
 
 // isOperand reports whether n is more than a token. The grammar takes `null` for a keyword.
 func isOperand(n syntax.Node) bool { return n.IsNamed() && !isComment(n) || n.Kind() == "null" }

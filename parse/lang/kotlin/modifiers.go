@@ -1,10 +1,10 @@
 package kotlin
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -34,18 +34,11 @@ func (l *lowerer) modifiers(n syntax.Node) ir.DeclFlags {
 }
 
 func hasModifier(n syntax.Node, keywords ...string) bool {
-	for modifier := range n.Find("modifiers").Children() {
-		if slices.Contains(keywords, modifier.Text()) {
-			return true
-		}
-	}
-	return false
+	return lower.Every.Spells(n.Find("modifiers"), keywords...)
 }
 
 // isFunctional reports whether n is a `fun interface`. The grammar was not shown the `fun`.
 func isFunctional(n syntax.Node) bool { return strings.HasSuffix(n.Find("interface").Before(), "fun ") }
-
-func (l *lowerer) inType() bool { return l.Scopes[l.Scope()].Kind == ir.MemberScope }
 
 // memberFlags returns the flags of a function or a property declared in the current scope.
 func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
@@ -53,7 +46,7 @@ func (l *lowerer) memberFlags(n syntax.Node) ir.DeclFlags {
 	switch {
 	case l.Scope() == 0:
 		return flags
-	case !l.inType():
+	case !l.InType():
 		return flags &^ ir.Exported
 	case owner.Kind == ir.Interface && l.inherited&ir.Static == 0:
 	case owner.Is(ir.Final) || !hasModifier(n, "open", "override", "abstract"):

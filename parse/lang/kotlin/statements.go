@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,11 +12,14 @@ import (
 )
 
 var (
-	condition = lower.By(func(n syntax.Node) syntax.Node { return after(n, "(") })
-	body      = lower.Kind("control_structure_body")
-	loopLabel = lower.By(labelOf)
-	binary    = lower.Binary{Left: lower.By(first), Right: lower.By(last)}
-	choice    = lower.If{Cond: condition, Then: lower.By(func(n syntax.Node) syntax.Node { return after(n, ")") }), Else: lower.By(otherwise)}
+	condition  = lower.By(func(n syntax.Node) syntax.Node { return after(n, "(") })
+	body       = lower.Kind("control_structure_body")
+	entryLabel = lower.Where(func(n syntax.Node) bool { return n.Kind() == "when_condition" && !isGuard(n) })
+	entryGuard = lower.Where(isGuard)
+	loopLabel  = lower.By(labelOf)
+	binary     = lower.Binary{Left: lower.By(first), Right: lower.By(last)}
+	assignment = lower.Assign{Left: binary.Left, Right: binary.Right, GivesTarget: true}
+	choice     = lower.If{Cond: condition, Then: lower.By(func(n syntax.Node) syntax.Node { return after(n, ")") }), Else: lower.By(otherwise)}
 )
 
 var forms = lower.Forms{
@@ -94,13 +98,11 @@ func (l *lowerer) node(n syntax.Node, used bool) ir.ExprID {
 	case "property_declaration":
 		l.property(n)
 	case "anonymous_initializer":
-		l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | l.inherited&ir.Static, Span: lower.Span(n)})
-		l.Statements(n)
-		l.Leave()
+		l.Initializer(n, l.inherited&ir.Static)
 	case "annotation", "file_annotation":
 		l.annotation(n)
 	case "assignment":
-		l.assignment(n)
+		assignment.Lower(&l.File, n)
 	case "jump_expression":
 		l.jump(n)
 	case "if_expression", "when_expression", "try_expression":
@@ -133,7 +135,7 @@ func (l *lowerer) run(n syntax.Node, used bool) ir.ExprID {
 
 // construct lowers an `if`, a `when` or a `try`.
 func (l *lowerer) construct(n syntax.Node, used bool) ir.ExprID {
-	if l.inType() || n.Find("when_subject").Has("variable_declaration") { // its variables are no members, and end with it
+	if l.InType() || n.Find("when_subject").Has("variable_declaration") { // its variables are no members, and end with it
 		l.Block()
 		defer l.Leave()
 	}
@@ -145,7 +147,7 @@ func (l *lowerer) construct(n syntax.Node, used bool) ir.ExprID {
 		return lower.Try{Valued: used}.Lower(&l.File, n)
 	}
 	head := n.Find("when_subject")
-	subject := l.Value(firstOf(after(head, "="), after(head, "(")))
+	subject := l.Value(cmp.Or(after(head, "="), after(head, "(")))
 	if variable := head.Find("variable_declaration"); variable.Exists() {
 		l.Receive(variable, subject)
 		subject = l.Name(name(variable.Find("simple_identifier")))
@@ -153,8 +155,7 @@ func (l *lowerer) construct(n syntax.Node, used bool) ir.ExprID {
 	l.If(subject)
 	for entry := range n.Children() {
 		if entry.Kind() == "when_entry" {
-			l.whenEntry(entry, subject)
-			l.Give(l.run(entry.Find("control_structure_body"), used))
+			lower.Case{Label: entryLabel, Filter: entryGuard, Body: body, Valued: used}.Match(&l.File, entry, subject)
 		}
 	}
 	if used && !isBody(n.Parent()) { // as a lambda's last statement, it need not cover every value
@@ -163,33 +164,14 @@ func (l *lowerer) construct(n syntax.Node, used bool) ir.ExprID {
 	return l.End()
 }
 
-// whenEntry starts the arm of an entry. Its guard was shown to the grammar as one more condition.
-func (l *lowerer) whenEntry(entry syntax.Node, subject ir.ExprID) {
-	defer l.Resume(l.Within(entry.Text()))
-	l.Arm()
-	var test ir.ExprID
-	written := ""
-	for n := range entry.Children() {
-		switch {
-		case n.Kind() != "when_condition":
-		case written == "":
-			test, written = l.Match(first(n), subject), n.Text()
-		case !strings.HasPrefix(n.Previous().Text(), "i"):
-			test, written = l.Binary(ir.Or, test, l.Match(first(n), subject)), l.Through(written, n.Text())
-		default:
-			l.When(test, written)
-			l.When(l.Value(first(n)), "")
-			return
-		}
-	}
-	if written != "" {
-		l.When(test, written)
-	}
+// isGuard tells the guard of an entry from its labels. The grammar was shown it as one more of those.
+func isGuard(n syntax.Node) bool {
+	return n.Kind() == "when_condition" && n.Previous().Kind() == "," && strings.HasPrefix(n.Previous().Text(), "i")
 }
 
 // Match implements lower.Host.
 func (l *lowerer) Match(n syntax.Node, subject ir.ExprID) ir.ExprID {
-	switch {
+	switch n = first(n); {
 	case n.Kind() == "type_test" || n.Kind() == "range_test":
 		return l.check(n, subject)
 	case subject == 0:
@@ -223,23 +205,12 @@ func (l *lowerer) Receive(n syntax.Node, value ir.ExprID) {
 	case "variable_declaration", "catch_block":
 		l.declare(name(n.Find("simple_identifier")), l.typ(annotated(n)), value)
 	case "for_statement", "property_declaration":
-		l.Receive(firstOf(n.Find("variable_declaration"), n.Find("multi_variable_declaration")), value)
+		l.Receive(cmp.Or(n.Find("variable_declaration"), n.Find("multi_variable_declaration")), value)
 	default:
-		position := 0
-		for variable := range n.Children() {
-			position++
-			l.Receive(variable, l.Call(l.Member(value, "component"+strconv.Itoa(position))))
+		for position, variable := range lower.Numbered(n) {
+			l.Receive(variable, l.Call(l.Member(value, "component"+strconv.Itoa(position+1))))
 		}
 	}
-}
-
-func (l *lowerer) assignment(n syntax.Node) {
-	target, value, op := l.Value(first(n)), l.Value(last(n)), ir.NoOp
-	if sign, _, _ := strings.Cut(following(first(n)).Text(), "="); sign != "" {
-		op = ir.BinaryOp(sign)
-		value = l.Binary(op, target, value)
-	}
-	l.Assign(target, op, value)
 }
 
 func (l *lowerer) jump(n syntax.Node) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -89,14 +90,7 @@ func lastName(n syntax.Node) syntax.Node {
 }
 
 func (l *lowerer) applied(generic ir.ExprID, arguments syntax.Node) ir.ExprID {
-	if !arguments.Exists() {
-		return generic
-	}
-	var types []ir.ExprID
-	for projection := range arguments.Children() {
-		types = append(types, l.typ(typeIn(projection)))
-	}
-	return l.Apply(generic, types...)
+	return l.Applied(generic, l.Each(lower.Every, arguments, func(projection syntax.Node) ir.ExprID { return l.typ(typeIn(projection)) })...)
 }
 
 func (l *lowerer) functionType(n syntax.Node) ir.ExprID {
@@ -126,11 +120,10 @@ func (l *lowerer) functionType(n syntax.Node) ir.ExprID {
 func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Find("type_parameters").Children() {
 		own := name(parameter.Find("type_identifier"))
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(own), Pos: l.PosOf(own)})
-		var bounds []ir.ExprID
+		d := l.OpenNamed(own, ir.Decl{Kind: ir.TypeParam})
 		add := func(bound syntax.Node) {
 			if bound.Exists() && bound.Text() != "Any" && bound.Text() != "Any?" {
-				bounds = append(bounds, l.typ(bound))
+				l.AddBases(d, l.typ(bound))
 			}
 		}
 		add(annotated(parameter))
@@ -139,16 +132,13 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 				add(annotated(constraint))
 			}
 		}
-		l.Decl(d).Bases = l.List(bounds...)
 		l.Leave()
 	}
 }
 
 func (l *lowerer) typeAlias(n syntax.Node) {
-	called := name(n.Find("type_identifier"))
-	d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(called), Pos: l.PosOf(called), Flags: l.modifiers(n) & ir.Internal})
+	l.OpenNamed(name(n.Find("type_identifier")), ir.Decl{Kind: ir.Alias, Flags: l.modifiers(n) & ir.Internal})
 	l.typeParameters(n)
-	typ := l.typ(typeFrom(n.Find("=")))
-	l.Decl(d).Type = typ
+	l.SetType(l.typ(typeFrom(n.Find("="))), "")
 	l.Leave()
 }

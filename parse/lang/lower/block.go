@@ -30,6 +30,7 @@ func (f *File) Unwrapped(n syntax.Node) syntax.Node {
 
 // Block is a run of statements: its named children.
 type Block struct {
+	Label  Part // with one, a `break` may leave it
 	Scoped bool // the names declared in it end with it
 	// Valued, if set, says of the last statement whether its value is the block's.
 	Valued func(last syntax.Node) bool
@@ -40,6 +41,9 @@ func Always(syntax.Node) bool { return true }
 
 // Lower implements Form.
 func (b Block) Lower(f *File, n syntax.Node) ir.ExprID {
+	if f.label(b.Label, n) {
+		return f.breakable(n)
+	}
 	if b.Scoped {
 		f.Block()
 		defer f.Leave()
@@ -82,6 +86,21 @@ func (f *File) arm(n syntax.Node, valued bool) {
 		f.Give(x)
 	} else {
 		f.Eval(x)
+	}
+}
+
+// breakable lowers code that a `break` may leave.
+func (f *File) breakable(n syntax.Node) ir.ExprID {
+	f.Switch(0)
+	f.Arm()
+	f.arm(n, true)
+	return f.End()
+}
+
+// ReturnLast returns the value that the code of a function ends in, if it has one.
+func (f *File) ReturnLast(value ir.ExprID) {
+	if value != 0 {
+		f.Return(value)
 	}
 }
 
@@ -151,10 +170,7 @@ func (l Labelled) Lower(f *File, n syntax.Node) ir.ExprID {
 	switch f.Forms[body.Kind()].(type) {
 	case Block, If, Try:
 		if l.Breakable {
-			f.Switch(0)
-			f.Arm()
-			f.arm(body, true)
-			return f.End()
+			return f.breakable(body)
 		}
 	}
 	return f.Host.Node(body)

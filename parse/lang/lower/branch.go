@@ -107,10 +107,13 @@ func (form Loop) Lower(f *File, n syntax.Node) ir.ExprID {
 	return f.endLoop(form.Else.Of(n))
 }
 
-func (f *File) label(p Part, n syntax.Node) {
-	if label := p.Of(n); label.Exists() {
+// label records the label of n, and reports whether it has one.
+func (f *File) label(p Part, n syntax.Node) bool {
+	label := p.Of(n)
+	if label.Exists() {
 		f.Label(label.Text())
 	}
+	return label.Exists()
 }
 
 func (f *File) endLoop(otherwise syntax.Node) ir.ExprID {
@@ -123,9 +126,9 @@ func (f *File) endLoop(otherwise syntax.Node) ir.ExprID {
 
 // head returns the source of n that comes before its body, and before any colon that opens that.
 func (f *File) head(n, body syntax.Node) string {
-	last := body.Previous()
-	for last.Kind() == ":" || last.IsNamed() && !last.IsChild() {
-		last = last.Previous()
+	last := Previous(body)
+	for last.Kind() == ":" {
+		last = Previous(last)
 	}
 	if !last.Exists() || body.Parent() != n {
 		return n.Text()
@@ -182,7 +185,7 @@ func (form Switch) On(f *File, n syntax.Node, subject ir.ExprID) ir.ExprID {
 	cases := form.Cases.Of(n)
 	for child := range cases.Children() {
 		if arm, ok := f.Forms[child.Kind()].(Case); ok {
-			arm.match(f, child, subject)
+			arm.Match(f, child, subject)
 		} else if child.Kind() == syntax.ErrorKind {
 			f.Statement(child)
 		}
@@ -194,9 +197,10 @@ func (form Switch) On(f *File, n syntax.Node, subject ir.ExprID) ir.ExprID {
 }
 
 // Case is an arm of a Switch. It runs if any of its labels matches, and its guard holds.
-// Its other named children are its code.
 type Case struct {
 	Label, Guard Part
+	Filter       Part // a guard that is one decision with the labels
+	Body         Part // its code; if not set, that is its other named children
 	// IsDefault, if set, says whether a label matches every value, as `_` does.
 	IsDefault    func(label syntax.Node) bool
 	Valued       bool // its last statement gives the value of the Switch
@@ -206,11 +210,12 @@ type Case struct {
 // Lower implements Form, for a case that broken source has left outside its Switch.
 func (form Case) Lower(f *File, n syntax.Node) ir.ExprID {
 	f.If(0)
-	form.match(f, n, 0)
+	form.Match(f, n, 0)
 	return f.End()
 }
 
-func (form Case) match(f *File, n syntax.Node, subject ir.ExprID) {
+// Match lowers n as the next arm of the choice that is open.
+func (form Case) Match(f *File, n syntax.Node, subject ir.ExprID) {
 	defer f.Resume(f.Within(n.Text()))
 	if f.BareArm(); !form.FallsThrough {
 		f.ArmScope()
@@ -247,9 +252,21 @@ func (form Case) match(f *File, n syntax.Node, subject ir.ExprID) {
 	if guard := form.Guard.Of(n); guard.Exists() {
 		f.Decide(guard, false)
 	}
-	f.rest(n, form.Valued, form.Label, form.Guard)
+	f.filter(form.Filter.Of(n))
+	if form.Body.isSet() {
+		f.arm(form.Body.Of(n), form.Valued)
+	} else {
+		f.rest(n, form.Valued, form.Label, form.Guard)
+	}
 	if form.FallsThrough {
 		f.FallThrough()
+	}
+}
+
+// filter lowers a condition, if there is one, as a Test that is no decision of its own.
+func (f *File) filter(cond syntax.Node) {
+	if cond.Exists() {
+		f.When(f.Host.Node(cond), "")
 	}
 }
 
@@ -333,9 +350,7 @@ func (form Catch) handle(f *File, n syntax.Node, valued bool) {
 	if target := form.Target.Of(n); target.Exists() {
 		f.Host.Receive(target, 0)
 	}
-	if filter := form.Filter.Of(n); filter.Exists() {
-		f.When(f.Host.Node(filter), "")
-	}
+	f.filter(form.Filter.Of(n))
 	f.arm(body, valued)
 }
 

@@ -17,6 +17,8 @@ type Text struct {
 	Delimiters func(written string) (opening, closing int)
 	// Hole returns the expression that a child shows, or none if the child is constant text.
 	Hole func(child syntax.Node) syntax.Node
+	// Around, if set, returns the offsets at which a hole starts and ends, where its signs lie outside the child.
+	Around func(child syntax.Node) (start, end uint32)
 	// Unescape returns what a stretch of constant text stands for, in the string written.
 	Unescape func(text, written string) string
 }
@@ -35,9 +37,13 @@ func (form Text) Lower(f *File, n syntax.Node) ir.ExprID {
 			break
 		}
 		if shown := form.Hole(child); shown.Exists() {
-			constant(int(child.Start() - n.Start()))
+			start, end := child.Start(), child.End()
+			if form.Around != nil {
+				start, end = form.Around(child)
+			}
+			constant(int(start) - int(n.Start()))
 			f.Push(f.Host.Node(shown))
-			at = int(child.End() - n.Start())
+			at = int(end - n.Start())
 		}
 	}
 	constant(len(written) - closing)
@@ -55,6 +61,32 @@ func Quoted(written string) (opening, closing int) {
 		quotes = 3
 	}
 	return start + quotes, quotes
+}
+
+// Fenced is the Delimiters of a string of several lines whose quotes stand on lines of their
+// own. The indentation of the closing quotes is no part of any line: see Unindented.
+func Fenced(written string) (opening, closing int) {
+	opening = strings.IndexByte(written, '\n')
+	if indent := margin(written); strings.HasPrefix(written[opening:], indent) {
+		opening += len(indent)
+	} else {
+		opening++
+	}
+	return opening, len(written) - len(strings.TrimSuffix(written[:strings.LastIndexByte(written, '\n')], "\r"))
+}
+
+// Unindented is the Unescape of a Fenced string that has no escapes.
+func Unindented(text, written string) string {
+	if !strings.Contains(text, "\n") {
+		return text
+	}
+	return strings.ReplaceAll(text, margin(written), "\n")
+}
+
+// margin returns the last line break of a string, with the indentation after it.
+func margin(written string) string {
+	start := strings.LastIndexByte(written, '\n')
+	return written[start : len(written)-len(strings.TrimLeft(written[start+1:], " \t"))]
 }
 
 // Backslashed is the Unescape of a string with C's escapes, in which a backslash also makes

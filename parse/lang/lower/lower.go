@@ -74,36 +74,6 @@ func (f *File) Statements(n syntax.Node) {
 	}
 }
 
-// Height returns the mark for Pop.
-func (f *File) Height() int { return len(f.stack) }
-
-// Push adds an item to the list being built.
-func (f *File) Push(x ir.ExprID) { f.stack = append(f.stack, x) }
-
-// Pop removes what was pushed since the stack had a Height. The result is valid until the next Push.
-func (f *File) Pop(height int) []ir.ExprID {
-	items := f.stack[height:]
-	f.stack = f.stack[:height]
-	return items
-}
-
-// Values lowers each named child of n as a value. The result is valid until the next Push.
-func (f *File) Values(n syntax.Node) []ir.ExprID {
-	height := f.Height()
-	for child := range n.Children() {
-		f.Push(f.Host.Value(child))
-	}
-	return f.Pop(height)
-}
-
-// Several returns a lone item as it is, and else a Tuple of the items.
-func (f *File) Several(items ...ir.ExprID) ir.ExprID {
-	if len(items) == 1 {
-		return items[0]
-	}
-	return f.Tuple(items...)
-}
-
 const maxDiagnostics = 20
 
 // Start begins the facts of a tree, with its syntax errors as diagnostics.
@@ -139,16 +109,6 @@ func (f *File) Between(first, last syntax.Node) ir.Span {
 		return Span(last)
 	}
 	return ir.Span(f.Tree.SpanOf(first.Start(), max(first.End(), last.End())))
-}
-
-// Close leaves the current declaration, whose source is n.
-func (f *File) Close(n syntax.Node) {
-	if d := f.Decl(f.Current()); d.IsNode() {
-		d.BodyHash = n.Hash()
-	} else if d.Kind == ir.Function && !d.Is(ir.Abstract) && !f.Test {
-		d.BodyHash = n.Digest() // it may yet get a node, as a route's handler does
-	}
-	f.Leave()
 }
 
 // DocComment stores the comments that end on the lines just above n, without their markers.

@@ -7,15 +7,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// operatorAfter returns the token that follows an operand.
-func operatorAfter(operand syntax.Node) syntax.Node {
-	token := operand.Next()
-	for token.IsNamed() && !token.IsChild() { // a comment
-		token = token.Next()
-	}
-	return token
-}
-
 // Binary is `x op y`, whose operator is what follows Left.
 type Binary struct {
 	Left, Right Part
@@ -26,7 +17,7 @@ type Binary struct {
 // Lower implements Form.
 func (form Binary) Lower(f *File, n syntax.Node) ir.ExprID {
 	left := form.Left.Of(n)
-	token := operatorAfter(left)
+	token := Next(left)
 	op := form.op(token.Text())
 	if op == ir.Or || op == ir.Coalesce {
 		return f.Operate(op, f.Host.Value(left), token, form.Right.Of(n))
@@ -47,6 +38,14 @@ func (f *File) Operate(op ir.Op, x ir.ExprID, token, right syntax.Node) ir.ExprI
 		return f.Binary(op, x, f.Host.Node(right))
 	}
 	return f.ShortCircuit(op, x, f.Through(token.Text(), right.Text()), func() ir.ExprID { return f.Host.Value(right) })
+}
+
+// Both joins the tests of two patterns, either of which may make none.
+func (f *File) Both(x, y ir.ExprID) ir.ExprID {
+	if x == 0 || y == 0 {
+		return max(x, y)
+	}
+	return f.Binary(ir.And, x, y)
 }
 
 // Unary is `op x`, whose operator is its first token.
@@ -83,8 +82,8 @@ type Assign struct {
 // Lower implements Form.
 func (form Assign) Lower(f *File, n syntax.Node) ir.ExprID {
 	left, right := form.Left.Of(n), form.Right.Of(n)
-	token := operatorAfter(left)
-	spelling := strings.TrimSuffix(token.Text(), "=")
+	token := Next(left)
+	spelling := strings.TrimSuffix(strings.TrimSpace(token.Text()), "=") // a respelled token may be padded
 	if spelling == "" && !form.GivesTarget {
 		value := f.Host.Value(right)
 		f.Host.Receive(left, value)

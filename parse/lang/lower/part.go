@@ -1,11 +1,16 @@
 package lower
 
-import "github.com/trailmark-mcp/trailmark/parse/syntax"
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
+)
 
 // Part picks a child of a node. The zero Part picks none.
 type Part struct {
 	field, kind string
 	pick        func(syntax.Node) syntax.Node
+	is          func(syntax.Node) bool
 }
 
 // Field picks the children that fill a field.
@@ -16,6 +21,9 @@ func Kind(kind string) Part { return Part{kind: kind} }
 
 // By picks the node that a function gives.
 func By(pick func(syntax.Node) syntax.Node) Part { return Part{pick: pick} }
+
+// Where picks the named children that pass a test.
+func Where(is func(child syntax.Node) bool) Part { return Part{is: is} }
 
 // Child picks the named child at a position, from 0.
 func Child(position int) Part {
@@ -31,6 +39,8 @@ func After(token string) Part {
 var (
 	First = Child(0)
 	Last  = By(syntax.Node.Last)
+	// Every picks all the named children.
+	Every = Where(Always)
 	// Itself picks the node itself.
 	Itself = By(func(n syntax.Node) syntax.Node { return n })
 	// Following picks the next sibling, as the `else` of an `elif` is.
@@ -41,6 +51,24 @@ var (
 		return nextNamed(n)
 	})
 )
+
+func isComment(n syntax.Node) bool { return n.IsNamed() && !n.IsChild() }
+
+// Next returns the sibling after n that is no comment, which may be a token.
+func Next(n syntax.Node) syntax.Node {
+	for n = n.Next(); isComment(n); {
+		n = n.Next()
+	}
+	return n
+}
+
+// Previous returns the sibling before n that is no comment, which may be a token.
+func Previous(n syntax.Node) syntax.Node {
+	for n = n.Previous(); isComment(n); {
+		n = n.Previous()
+	}
+	return n
+}
 
 func nextNamed(n syntax.Node) syntax.Node {
 	for n = n.Next(); n.Exists() && !n.IsChild(); {
@@ -58,9 +86,17 @@ func (p Part) Of(n syntax.Node) syntax.Node {
 		return n.Find(p.kind)
 	case p.pick != nil:
 		return p.pick(n)
+	case p.is != nil:
+		for child := range n.Children() {
+			if p.is(child) {
+				return child
+			}
+		}
 	}
 	return syntax.Node{}
 }
+
+func (p Part) isSet() bool { return p.field != "" || p.kind != "" || p.pick != nil || p.is != nil }
 
 // picks reports whether child is among the children of n that p picks.
 func (p Part) picks(n, child syntax.Node) bool {
@@ -69,13 +105,25 @@ func (p Part) picks(n, child syntax.Node) bool {
 		return child.FieldName() == p.field
 	case p.kind != "":
 		return child.Kind() == p.kind
+	case p.is != nil:
+		return p.is(child)
 	}
 	return p.pick != nil && p.pick(n) == child
 }
 
+// Spells reports whether p picks a named child of n that is one of some words, as a modifier is.
+func (p Part) Spells(n syntax.Node, words ...string) bool {
+	for child := range n.Children() {
+		if p.picks(n, child) && slices.Contains(words, child.Text()) {
+			return true
+		}
+	}
+	return false
+}
+
 // each lowers, as statements, all the children of n that p picks.
 func (f *File) each(p Part, n syntax.Node) {
-	if p.field == "" && p.kind == "" {
+	if p.field == "" && p.kind == "" && p.is == nil {
 		f.Statement(p.Of(n))
 		return
 	}

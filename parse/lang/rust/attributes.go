@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -16,10 +17,8 @@ type item struct {
 
 func itemAt(n syntax.Node) item {
 	it := item{n, n}
-	for before := n.Previous(); before.Kind() == "attribute_item" || before.IsNamed() && !before.IsChild(); before = before.Previous() {
-		if before.IsChild() {
-			it.first = before
-		}
+	for before := lower.Previous(n); before.Kind() == "attribute_item"; before = lower.Previous(before) {
+		it.first = before
 	}
 	return it
 }
@@ -79,10 +78,8 @@ func requiresTest(predicate syntax.Node) bool {
 
 func (it item) derives(trait string) bool {
 	for name, attribute := range it.attributes() {
-		for token := range attribute.Field("arguments").Children() {
-			if name == "derive" && token.Text() == trait {
-				return true
-			}
+		if name == "derive" && lower.Every.Spells(attribute.Field("arguments"), trait) {
+			return true
 		}
 	}
 	return false
@@ -133,7 +130,7 @@ func (l *lowerer) attributeArguments(tokens syntax.Node) []ir.ExprID {
 		if key != "" {
 			x = l.Named(key, x)
 		}
-		l.pushKnown(x)
+		l.Push(x)
 		key, x = "", 0
 	}
 	for token := range tokens.All() {
@@ -154,5 +151,5 @@ func (l *lowerer) attributeArguments(tokens syntax.Node) []ir.ExprID {
 		previous = token.Text()
 	}
 	finish()
-	return l.Pop(mark)
+	return lower.Known(l.Pop(mark))
 }

@@ -13,7 +13,7 @@ var (
 )
 
 var forms = lower.Forms{
-	"block":                    lower.Block{Scoped: true, Valued: isTail},
+	"block":                    lower.Block{Label: label, Scoped: true, Valued: isTail},
 	"unsafe_block":             lower.Inner(lower.Last),
 	"const_block":              lower.Inner(lower.Last),
 	"else_clause":              lower.Inner(lower.Last),
@@ -38,18 +38,6 @@ var forms = lower.Forms{
 }
 
 func isTail(last syntax.Node) bool { return last.Kind() != "expression_statement" || !last.Has(";") }
-
-// block lowers a block, which a `break` may leave if it has a label.
-func (l *lowerer) block(n syntax.Node) ir.ExprID {
-	if n.Child(0).Kind() != "label" {
-		return l.Lower(n)
-	}
-	l.Label(n.Child(0).Text())
-	l.Switch(0)
-	l.Arm()
-	l.Give(l.Body(n))
-	return l.End()
-}
 
 // expressionStatement lowers one, which an attribute such as `#[cfg(unix)]` may leave out.
 func (l *lowerer) expressionStatement(n syntax.Node) ir.ExprID {
@@ -87,13 +75,13 @@ func (l *lowerer) Match(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
 	if first := n.Child(0); first != guard {
 		test = l.pattern(first, subject)
 	}
-	return l.both(test, l.Node(guard))
+	return l.Both(test, l.Node(guard))
 }
 
 // isCatchAll reports whether the pattern of an arm is `_` or a variable, with no guard.
 func isCatchAll(pattern syntax.Node) bool {
 	text := pattern.Text()
-	return text == "_" || pattern.Child(0).Kind() == "identifier" && pattern.Child(0).Text() == text && !isCapitalised(text)
+	return text == "_" || pattern.Child(0).Kind() == "identifier" && pattern.Child(0).Text() == text && !lower.IsCapitalised(text)
 }
 
 // isReturned reports whether the value of n leaves the function: as its result, or through `?`.

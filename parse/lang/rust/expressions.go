@@ -12,7 +12,7 @@ import (
 func (l *lowerer) Value(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "identifier", "scoped_identifier", "generic_function":
-		if name := lastSegment(n); !isCapitalised(name.Text()) {
+		if name := lastSegment(n); !lower.IsCapitalised(name.Text()) {
 			x := l.Node(n)
 			if e := l.Exprs[x]; e.Kind == ir.Apply {
 				l.Site(ir.ReferenceSite, e.X(), l.span(name))
@@ -111,8 +111,6 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return l.pattern(n.Field("pattern"), l.Node(n.Field("value")))
 	case "let_chain":
 		return l.letChain(n)
-	case "block":
-		return l.block(n)
 	case "async_block":
 		return l.Literal(futureType, l.coroutine(n))
 	case "gen_block":
@@ -229,14 +227,12 @@ func (l *lowerer) structLiteral(n syntax.Node) ir.ExprID {
 func (l *lowerer) closure(n, let syntax.Node) ir.ExprID {
 	decl := ir.Decl{Kind: ir.Function, Flags: ir.Anonymous, Span: l.span(n)}
 	if let.Exists() {
-		name := identifier(let.Field("pattern"))
-		decl.Name, decl.Pos, decl.Flags, decl.Span = l.Str(name), l.PosOf(name), ir.Unbound, l.span(let)
+		decl.Flags, decl.Span = ir.Unbound, l.span(let)
 	}
-	d := l.Open(decl)
+	d := l.OpenNamed(identifier(let.Field("pattern")), decl)
 	l.parameters(n.Field("parameters"))
-	result := l.typ(n.Field("return_type"))
-	l.Decl(d).Type = result
-	l.code(n.Field("body"))
+	l.SetType(l.typ(n.Field("return_type")), "")
+	l.ReturnLast(l.Body(n.Field("body")))
 	l.Close(n)
 	return l.Declared(d)
 }
@@ -244,7 +240,7 @@ func (l *lowerer) closure(n, let syntax.Node) ir.ExprID {
 // coroutine lowers an `async` or a `gen` block. It is like a closure that is called at once, since `return` ends it alone.
 func (l *lowerer) coroutine(n syntax.Node) ir.ExprID {
 	d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous, Span: l.span(n)})
-	l.code(n.Last())
+	l.ReturnLast(l.Body(n.Last()))
 	l.Leave()
 	return l.Call(l.Declared(d))
 }

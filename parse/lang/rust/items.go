@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -63,16 +64,13 @@ func (l *lowerer) visibility(n syntax.Node) ir.DeclFlags {
 	return 0
 }
 
-func (l *lowerer) inType() bool { return l.Scopes[l.Scope()].Kind == ir.MemberScope }
-
 // open starts the declaration of an item, with its type parameters.
 func (l *lowerer) open(it item, kind ir.DeclKind, flags ir.DeclFlags) ir.DeclID {
 	if it.isTest() {
 		flags |= ir.Test
 	}
-	name := identifier(it.Field("name"))
-	d := l.Open(ir.Decl{
-		Kind: kind, Name: l.Str(name), Pos: l.PosOf(name), Flags: flags | l.visibility(it.Node),
+	d := l.OpenNamed(identifier(it.Field("name")), ir.Decl{
+		Kind: kind, Flags: flags | l.visibility(it.Node),
 		Span: l.span(it.Node), Doc: l.doc(it), Decorators: l.decorators(it),
 	})
 	l.generics(it.Node)
@@ -82,7 +80,7 @@ func (l *lowerer) open(it item, kind ir.DeclKind, flags ir.DeclFlags) ir.DeclID 
 func (l *lowerer) function(it item) {
 	parameters, body, result := it.Field("parameters"), it.Field("body"), it.Field("return_type")
 	var flags ir.DeclFlags
-	if l.inType() && !hasReceiver(parameters) {
+	if l.InType() && !isReceiver(unattributed.Of(parameters)) {
 		flags |= ir.Static
 	}
 	if !body.Exists() && l.Decl(l.Current()).Kind == ir.Trait {
@@ -101,16 +99,9 @@ func (l *lowerer) function(it item) {
 	if async {
 		typ = l.Apply(l.Builtin(futureType), typ)
 	}
-	l.Decl(d).Type, l.Decl(d).TypeText = typ, l.Excerpt(result.Text())
-	l.code(body)
+	l.SetType(typ, result.Text())
+	l.ReturnLast(l.Body(body))
 	l.Close(it.Node)
-}
-
-// code lowers the body of the current function, which returns its value.
-func (l *lowerer) code(body syntax.Node) {
-	if value := l.Body(body); value != 0 {
-		l.Return(value)
-	}
 }
 
 // result lowers a return type, which is the empty tuple if it is left out.
@@ -121,14 +112,8 @@ func (l *lowerer) result(n syntax.Node) ir.ExprID {
 	return l.typ(n)
 }
 
-func hasReceiver(parameters syntax.Node) bool {
-	for n := range parameters.Children() {
-		if n.Kind() != "attribute_item" {
-			return isReceiver(n)
-		}
-	}
-	return false
-}
+// unattributed picks the items of a list, without the attributes among them.
+var unattributed = lower.Where(func(n syntax.Node) bool { return n.Kind() != "attribute_item" })
 
 func isReceiver(n syntax.Node) bool {
 	return n.Kind() == "self_parameter" || n.Field("pattern").Kind() == "self"
@@ -151,10 +136,9 @@ func (l *lowerer) parameters(list syntax.Node) {
 		case isReceiver(n):
 			l.Param(ir.Param{Name: l.Str("self"), Flags: ir.Receiver})
 		case pattern.Kind() == "identifier":
-			name := identifier(pattern)
-			l.Param(ir.Param{Name: l.Str(name), Pos: l.PosOf(name), Type: l.typ(typ), TypeText: l.Excerpt(typ.Text())})
+			l.Param(l.NewParam(identifier(pattern), l.typ(typ), typ))
 		default:
-			l.pattern(pattern, l.Param(ir.Param{Type: l.typ(typ), TypeText: l.Excerpt(typ.Text())}))
+			l.pattern(pattern, l.Param(l.NewParam("", l.typ(typ), typ)))
 		}
 	}
 }
@@ -229,7 +213,7 @@ func (l *lowerer) derived(it item) {
 
 func (l *lowerer) traitItem(it item) {
 	d := l.open(it, ir.Trait, 0)
-	l.addBounds(d, it.Field("bounds"))
+	l.AddBases(d, l.bounds(it.Field("bounds"))...)
 	l.Statements(it.Field("body"))
 	l.Close(it.Node)
 }
@@ -260,15 +244,14 @@ func (l *lowerer) implItem(it item) {
 
 func (l *lowerer) alias(it item) {
 	d := l.open(it, ir.Alias, 0)
-	typ := l.typ(it.Field("type"))
-	l.Decl(d).Type = typ
-	l.addBounds(d, it.Field("bounds"))
+	l.SetType(l.typ(it.Field("type")), "")
+	l.AddBases(d, l.bounds(it.Field("bounds"))...)
 	l.Leave()
 }
 
 // variable lowers a `const` or a `static`.
 func (l *lowerer) variable(it item, flags ir.DeclFlags) {
-	if flags |= l.visibility(it.Node) & ir.Internal; l.inType() {
+	if flags |= l.visibility(it.Node) & ir.Internal; l.InType() {
 		flags |= ir.Static
 	}
 	l.decorators(it)

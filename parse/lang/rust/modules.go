@@ -1,10 +1,12 @@
 package rust
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -32,9 +34,7 @@ func (l *lowerer) moduleItem(it item) {
 
 func (l *lowerer) externCrate(n syntax.Node) {
 	name, alias := identifier(n.Field("name")), identifier(n.Field("alias"))
-	if alias == "" {
-		alias = name
-	}
+	alias = cmp.Or(alias, name)
 	if name == "self" {
 		name = "crate"
 	}
@@ -69,9 +69,7 @@ func (l *lowerer) useName(declaration syntax.Node, names []string, alias string)
 	if len(names) == 0 {
 		return
 	}
-	if alias == "" {
-		alias = names[len(names)-1]
-	}
+	alias = cmp.Or(alias, names[len(names)-1])
 	l.dependOn(names, declaration)
 	if alias == "_" {
 		return
@@ -113,7 +111,7 @@ func (l *lowerer) isAncestor(name string) bool {
 
 // dependOn records the file or crate that a `use` path leads into.
 func (l *lowerer) dependOn(names []string, declaration syntax.Node) {
-	if end := slices.IndexFunc(names, isCapitalised); end >= 0 {
+	if end := slices.IndexFunc(names, lower.IsCapitalised); end >= 0 {
 		names = names[:end]
 	}
 	inline := len(l.modules) - 1

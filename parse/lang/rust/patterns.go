@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -54,11 +55,11 @@ func (l *lowerer) declareCaptures(from int) {
 // test returns the test that a pattern makes, if any, and adds its captures. A capitalised
 // name is taken for a constant or a variant.
 func (l *lowerer) test(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
-	part := func(n syntax.Node, x ir.ExprID) { test = l.both(test, l.test(n, x)) }
+	part := func(n syntax.Node, x ir.ExprID) { test = l.Both(test, l.test(n, x)) }
 	switch n.Kind() {
 	case "", "_", "mutable_specifier", "remaining_field_pattern":
 	case "identifier", "shorthand_field_identifier":
-		if isCapitalised(identifier(n)) && n.Kind() == "identifier" {
+		if lower.IsCapitalised(identifier(n)) && n.Kind() == "identifier" {
 			return l.Binary(ir.Equal, subject, l.Name(identifier(n)))
 		}
 		l.captures = append(l.captures, capture{name: identifier(n), value: subject})
@@ -103,14 +104,6 @@ func (l *lowerer) test(n syntax.Node, subject ir.ExprID) (test ir.ExprID) {
 		return l.Binary(ir.Equal, subject, l.Node(n))
 	}
 	return test
-}
-
-// both joins two tests, either of which may be none.
-func (l *lowerer) both(x, y ir.ExprID) ir.ExprID {
-	if x == 0 || y == 0 {
-		return max(x, y)
-	}
-	return l.Binary(ir.And, x, y)
 }
 
 // positions gives each pattern between brackets the value at its place. After `..` that is unknown.

@@ -91,13 +91,6 @@ func lowerFile(file string, src []byte) *ir.File {
 	return l.Done()
 }
 
-// pushKnown leaves out an unknown x.
-func (l *lowerer) pushKnown(x ir.ExprID) {
-	if x != 0 {
-		l.Push(x)
-	}
-}
-
 func (l *lowerer) span(n syntax.Node) ir.Span { return l.between(n, n) }
 
 // between returns the span from the start of first to the end of last. Text that was
@@ -116,6 +109,3 @@ func isTestFile(file string) bool {
 	return strings.Contains(file, "/tests/") || strings.Contains(file, "/benches/") ||
 		strings.HasSuffix(file, "/tests.rs") || strings.HasSuffix(file, "_tests.rs") || strings.HasSuffix(file, "_test.rs")
 }
-
-// isCapitalised tells types, variants and constants from variables, functions and modules.
-func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

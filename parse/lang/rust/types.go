@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -24,10 +25,8 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	case "dynamic_type", "abstract_type":
 		return l.typ(n.Field("trait"))
 	case "bounded_type":
-		mark := l.Height()
-		l.pushBounds(n)
-		if l.Height() > mark {
-			return l.Union(l.Pop(mark)...)
+		if bounds := l.bounds(n); len(bounds) > 0 {
+			return l.Union(bounds...)
 		}
 	case "block": // a constant among type arguments
 		l.Node(n)
@@ -38,39 +37,20 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 		if !n.Has(",") && n.Child(0).Exists() { // `(dyn A + B)`
 			return l.typ(n.Child(0))
 		}
-		mark := l.Height()
-		for item := range n.Children() {
-			l.Push(l.typ(item))
-		}
-		return l.Tuple(l.Pop(mark)...)
+		return l.Tuple(l.Each(lower.Every, n, l.typ)...)
 	case "function_type":
 		return l.functionType(n)
 	}
 	return 0
 }
 
-// pushBounds pushes the traits among the children of n. Those without methods are left out.
-func (l *lowerer) pushBounds(n syntax.Node) {
-	for bound := range n.Children() {
-		switch bound.Text() {
-		case "Send", "Sync", "Sized", "Unpin":
-		default:
-			l.pushKnown(l.typ(bound))
-		}
-	}
+// bounds lowers the traits among the children of n, but for those without methods. The result is valid until the next Push.
+func (l *lowerer) bounds(n syntax.Node) []ir.ExprID {
+	return lower.Known(l.Each(lower.Where(hasMethods), n, l.typ))
 }
 
-// addBounds adds the children of n to the bases of d.
-func (l *lowerer) addBounds(d ir.DeclID, n syntax.Node) {
-	if !n.Exists() {
-		return
-	}
-	mark := l.Height()
-	for _, base := range l.Builder.File.List(l.Decl(d).Bases) {
-		l.Push(base)
-	}
-	l.pushBounds(n)
-	l.Decl(d).Bases = l.List(l.Pop(mark)...)
+func hasMethods(trait syntax.Node) bool {
+	return !slices.Contains([]string{"Send", "Sync", "Sized", "Unpin"}, trait.Text())
 }
 
 // functionType lowers `fn(A) -> B` and the bounds Fn, FnMut and FnOnce.
@@ -82,8 +62,7 @@ func (l *lowerer) functionType(n syntax.Node) ir.ExprID {
 		}
 		l.Param(ir.Param{Type: l.typ(parameter)})
 	}
-	result := l.result(n.Field("return_type"))
-	l.Decl(d).Type = result
+	l.SetType(l.result(n.Field("return_type")), "")
 	l.Leave()
 	return l.Declared(d)
 }
@@ -95,22 +74,18 @@ func (l *lowerer) generics(n syntax.Node) {
 		if kind := parameter.Kind(); kind != "type_parameter" && kind != "const_parameter" {
 			continue
 		}
-		name := parameter.Field("name").Text()
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name), Pos: l.PosOf(name)})
-		fallback := l.typ(parameter.Field("default_type"))
-		l.Decl(d).Type = fallback
+		d := l.OpenNamed(parameter.Field("name").Text(), ir.Decl{Kind: ir.TypeParam})
+		l.SetType(l.typ(parameter.Field("default_type")), "")
 		l.Leave()
-		l.addBounds(d, parameter.Field("bounds"))
+		l.AddBases(d, l.bounds(parameter.Field("bounds"))...)
 		l.typeParams = append(l.typeParams, d)
 	}
 	for predicate := range n.Find("where_clause").Children() {
 		if d := l.typeParam(predicate.Field("left").Text()); d != 0 {
-			l.addBounds(d, predicate.Field("bounds"))
+			l.AddBases(d, l.bounds(predicate.Field("bounds"))...)
 		} else {
-			mark := l.Height()
 			l.typ(predicate.Field("left"))
-			l.pushBounds(predicate.Field("bounds"))
-			l.Pop(mark)
+			l.bounds(predicate.Field("bounds"))
 		}
 	}
 }
@@ -137,10 +112,7 @@ func (l *lowerer) applied(generic ir.ExprID, arguments syntax.Node) ir.ExprID {
 			l.Push(l.typ(argument))
 		}
 	}
-	if l.Height() == mark {
-		return generic
-	}
-	return l.Apply(generic, l.Pop(mark)...)
+	return l.Applied(generic, l.Pop(mark)...)
 }
 
 // pathExpr lowers a path to a type, a module or a value.
@@ -175,7 +147,7 @@ func (l *lowerer) bracketed(n syntax.Node, name string) ir.ExprID {
 	}
 	subject := n.Field("type")
 	typ, trait := l.typ(subject), l.typ(n.Field("alias"))
-	if !isCapitalised(name) && (subject.Text() == "Self" || l.typeParam(subject.Text()) != 0) {
+	if !lower.IsCapitalised(name) && (subject.Text() == "Self" || l.typeParam(subject.Text()) != 0) {
 		return trait
 	}
 	return typ

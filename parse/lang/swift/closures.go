@@ -27,14 +27,14 @@ func (l *lowerer) closure(n syntax.Node, d ir.Decl) ir.ExprID {
 		if name.Next().Kind() == "simple_identifier" { // _ name: Type
 			name = name.Next()
 		}
-		l.Param(ir.Param{Name: l.Str(identifier(name)), Pos: l.PosOf(identifier(name)), Type: l.typ(typeIn(p)), TypeText: l.Excerpt(typeIn(p).Text())})
+		l.Param(l.NewParam(identifier(name), l.typ(typeIn(p)), typeIn(p)))
 	}
 	if !signature.Exists() {
 		for i := range impliedParameters(n) {
 			l.Param(ir.Param{Name: l.Str("$" + strconv.Itoa(i))})
 		}
 	}
-	l.result(id, typeIn(signature))
+	l.SetType(l.typ(typeIn(signature)), typeIn(signature).Text())
 	l.body(n)
 	l.Close(n)
 	return l.Declared(id)

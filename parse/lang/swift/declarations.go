@@ -1,6 +1,7 @@
 package swift
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,25 +46,20 @@ func (l *lowerer) flags(n syntax.Node) (flags ir.DeclFlags) {
 	return flags
 }
 
-// pushAttributes lowers those of a declaration.
-func (l *lowerer) pushAttributes(n syntax.Node) {
-	for attribute := range n.Find("modifiers").Children() {
-		if attribute.Kind() != "attribute" {
-			continue
-		}
+// attributes lowers those of a declaration. The result is valid until the next Push.
+func (l *lowerer) attributes(n syntax.Node) []ir.ExprID {
+	return l.Each(lower.Kind("attribute"), n.Find("modifiers"), func(attribute syntax.Node) ir.ExprID {
 		x := l.typ(attribute.Child(0))
-		if attribute.Has("(") {
-			x = l.Call(x, l.attributeArguments(attribute)...)
+		if !attribute.Has("(") {
+			return x
 		}
-		l.Push(x)
-	}
+		return l.Call(x, l.attributeArguments(attribute)...)
+	})
 }
 
 // describe returns the declaration that n makes, with its attributes.
 func (l *lowerer) describe(kind ir.DeclKind, name string, n syntax.Node) ir.Decl {
-	mark := l.Height()
-	l.pushAttributes(n)
-	return ir.Decl{Kind: kind, Name: l.Str(name), Pos: l.PosOf(name), Flags: l.flags(n), Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.List(l.Pop(mark)...)}
+	return ir.Decl{Kind: kind, Name: l.Str(name), Pos: l.PosOf(name), Flags: l.flags(n), Span: lower.Span(n), Doc: l.DocComment(n), Decorators: l.List(l.attributes(n)...)}
 }
 
 func hasAttribute(n syntax.Node, name string) bool {
@@ -98,23 +94,13 @@ func (l *lowerer) class(n syntax.Node) {
 	case "extension":
 		d.Kind, d.Name, d.Pos, d.Owner = ir.Extension, 0, 0, l.typ(name)
 	}
-	id := l.Open(d)
+	l.Open(d)
 	l.typeParameters(n)
-	mark := l.Height()
-	for specifier := range n.Children() {
-		if specifier.Kind() != "inheritance_specifier" {
-			continue
+	l.Inherit(l.Each(lower.Kind("inheritance_specifier"), n, l.typeWithin)...)
+	if d.Kind == ir.Extension { // its code sees what its where clause says of Self
+		for _, bound := range l.constraints(n, "Self") {
+			l.Wildcard(bound).Textual = true
 		}
-		root := len(l.Exprs)
-		base := l.typ(typeIn(specifier))
-		if base != 0 && l.Exprs[root].Kind == ir.Name { // it is sought outside, and its arguments inside
-			l.Exprs[root].B = int32(l.Decl(id).Scope)
-		}
-		l.Push(base)
-	}
-	l.Decl(id).Bases = l.List(l.Pop(mark)...)
-	if d.Kind == ir.Extension {
-		l.constrain(n)
 	}
 	binds := len(l.Binds)
 	l.Statements(body)
@@ -122,15 +108,6 @@ func (l *lowerer) class(n syntax.Node) {
 		l.memberwise(l.Binds[binds:])
 	}
 	l.Close(n)
-}
-
-// constrain gives the code of an extension what its where clause says of Self.
-func (l *lowerer) constrain(n syntax.Node) {
-	mark := l.Height()
-	l.pushConstraints(n, "Self")
-	for _, bound := range l.Pop(mark) {
-		l.Wildcard(bound).Textual = true
-	}
 }
 
 // memberwise declares the initialiser that a struct has without writing one. It has no
@@ -165,7 +142,7 @@ func (l *lowerer) enumCases(n syntax.Node) {
 			l.Bind(ir.Declare, identifier(name), l.SelfType(), 0).Flags = ir.Static | ir.Constant
 			continue
 		}
-		l.Open(ir.Decl{Kind: ir.Variant, Name: l.Str(identifier(name)), Pos: l.PosOf(identifier(name)), Flags: ir.Static, Span: lower.Span(n)})
+		l.OpenNamed(identifier(name), ir.Decl{Kind: ir.Variant, Flags: ir.Static, Span: lower.Span(n)})
 		for field := range payload.Children() {
 			if !isType(field) {
 				continue
@@ -182,12 +159,10 @@ func (l *lowerer) enumCases(n syntax.Node) {
 
 // alias lowers a typealias or an associated type.
 func (l *lowerer) alias(n syntax.Node) {
-	name := identifier(n.Field("name"))
-	d := l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(name), Pos: l.PosOf(name), Flags: l.flags(n), Span: lower.Span(n)})
+	d := l.OpenNamed(identifier(n.Field("name")), ir.Decl{Kind: ir.Alias, Flags: l.flags(n), Span: lower.Span(n)})
 	l.typeParameters(n)
 	if n.Kind() == "typealias_declaration" {
-		typ := l.typ(typeIn(n))
-		l.Decl(d).Type = typ
+		l.SetType(l.typeWithin(n), "")
 	} else if bound := l.typ(n.Find(":").Next()); bound != 0 {
 		l.Decl(d).Bases = l.List(bound)
 	}
@@ -225,14 +200,9 @@ func (l *lowerer) function(n syntax.Node) {
 			l.parameter(parameter)
 		}
 	}
-	l.result(id, typeIn(n))
+	l.SetType(l.typeWithin(n), typeIn(n).Text())
 	l.body(body)
 	l.Close(n)
-}
-
-func (l *lowerer) result(d ir.DeclID, typ syntax.Node) {
-	lowered := l.typ(typ)
-	l.Decl(d).Type, l.Decl(d).TypeText = lowered, l.Excerpt(typ.Text())
 }
 
 func (l *lowerer) parameter(n syntax.Node) {
@@ -272,9 +242,7 @@ func (l *lowerer) body(n syntax.Node) {
 	for child := range n.Children() {
 		switch kind := child.Kind(); {
 		case kind == "statements":
-			if x := l.valued(child); x != 0 {
-				l.Return(x)
-			}
+			l.ReturnLast(l.valued(child))
 		case kind == syntax.ErrorKind:
 			l.Statements(child)
 		case strings.HasPrefix(kind, "computed_"): // of a subscript
@@ -304,7 +272,7 @@ func (l *lowerer) variables(n syntax.Node) {
 		}
 		typ := l.typ(annotation)
 		var x ir.ExprID
-		if value.Kind() == "lambda_literal" && name.Exists() && l.Scopes[l.Scope()].Kind != ir.MemberScope {
+		if value.Kind() == "lambda_literal" && name.Exists() && !l.InType() {
 			x = l.closure(value, ir.Decl{Name: l.Str(identifier(name)), Pos: l.PosOf(identifier(name)), Flags: ir.Unbound, Span: l.Between(name, value), Doc: l.DocComment(n)})
 		} else {
 			x = l.Value(value)
@@ -313,9 +281,8 @@ func (l *lowerer) variables(n syntax.Node) {
 			l.pattern(pattern, l.typed(x, typ), true)
 			continue
 		}
-		mark, flags := l.Height(), l.flags(n)&(ir.Static|ir.Internal)
-		l.pushAttributes(n)
-		l.Pop(mark)
+		l.attributes(n)
+		flags := l.flags(n) & (ir.Static | ir.Internal)
 		if n.Find("value_binding_pattern").Text() == "let" && (l.Scope() == 0 || flags&ir.Static != 0) {
 			flags |= ir.Constant
 		}
@@ -343,7 +310,8 @@ func (l *lowerer) computed(n syntax.Node, name string, typ, accessors syntax.Nod
 	if getter.Flags |= ir.Getter; accessors.Kind() == "protocol_property_requirements" {
 		getter.Flags |= ir.Abstract
 	}
-	l.result(l.Open(getter), typ)
+	l.Open(getter)
+	l.SetType(l.typ(typ), typ.Text())
 	if setter.Exists() {
 		l.body(accessors.Find("computed_getter"))
 		l.Close(accessors.Find("computed_getter"))
@@ -373,8 +341,5 @@ func (l *lowerer) observer(n syntax.Node, property string, flags ir.DeclFlags) {
 
 // givenName returns the name that an accessor gives its parameter, or the usual one.
 func givenName(accessor syntax.Node, usual string) string {
-	if name := accessor.Find("simple_identifier"); name.Exists() {
-		return identifier(name)
-	}
-	return usual
+	return cmp.Or(identifier(accessor.Find("simple_identifier")), usual)
 }

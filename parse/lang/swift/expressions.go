@@ -10,7 +10,12 @@ import (
 )
 
 // Value implements lower.Host.
-func (l *lowerer) Value(n syntax.Node) ir.ExprID { return l.expecting(n, l.Node) }
+func (l *lowerer) Value(n syntax.Node) ir.ExprID {
+	if n.Kind() == "statements" {
+		return l.valued(n)
+	}
+	return l.expecting(n, l.Node)
+}
 
 // expecting lowers an expression in a place that may expect a type of it. A chain that starts
 // with `.member` belongs to that type, which the linker finds for a New that leaves it out.
@@ -75,7 +80,13 @@ func (l *lowerer) primary(n syntax.Node) ir.ExprID {
 		x, _ := l.place(n)
 		return x
 	case "line_string_literal", "multi_line_string_literal", "raw_string_literal":
-		return l.text(n)
+		l.Each(lower.Kind(syntax.ErrorKind), n, l.Node) // it may be code, or text that the grammar fails on
+		return stringForm.Lower(&l.File, n)
+	case "interpolated_expression":
+		if n.Has(":") { // it is shown in some way of its own
+			return l.Unary(ir.OtherOp, l.Value(n.Field("value")))
+		}
+		return l.Value(n.Field("value"))
 	case "lambda_literal":
 		return l.closure(n, ir.Decl{Flags: ir.Anonymous, Span: lower.Span(n)})
 	case "user_type", "array_type", "dictionary_type":
@@ -104,10 +115,8 @@ func (l *lowerer) collection(n syntax.Node) ir.ExprID {
 		return l.Container("Array", items...)
 	case n.Kind() == "dictionary_literal":
 		return l.Container("Dictionary", items...)
-	case len(items) == 1:
-		return items[0]
 	default:
-		return l.Tuple(items...)
+		return l.Several(items...)
 	}
 }
 

@@ -34,29 +34,21 @@ func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
 	}
 }
 
-// Match implements lower.Host, for all the patterns of a case and their guards.
-func (l *lowerer) Match(entry syntax.Node, subject ir.ExprID) (test ir.ExprID) {
-	for part := range entry.Children() {
+// Match implements lower.Host. The first pattern of a case stands for all of them and their guards.
+func (l *lowerer) Match(first syntax.Node, subject ir.ExprID) (test ir.ExprID) {
+	for part := range first.Parent().Children() {
 		switch kind := part.Kind(); {
 		case kind == "switch_pattern" && test == 0:
 			test = l.pattern(part.Child(0), subject, false)
 		case kind == "switch_pattern":
 			test = l.Binary(ir.Or, test, l.pattern(part.Child(0), subject, false))
 		case kind == syntax.ErrorKind && part.Has("switch_pattern"): // the grammar fails on `case a, b where c`
-			test = l.Binary(ir.Or, test, l.Match(part, subject))
+			test = l.Binary(ir.Or, test, l.Match(part.Find("switch_pattern"), subject))
 		case kind != "statements":
-			test = l.both(test, l.Node(part))
+			test = l.Both(test, l.Node(part))
 		}
 	}
 	return test
-}
-
-// both joins two tests, either of which may be none.
-func (l *lowerer) both(x, y ir.ExprID) ir.ExprID {
-	if x == 0 || y == 0 {
-		return max(x, y)
-	}
-	return l.Binary(ir.And, x, y)
 }
 
 // pattern binds the names in n to the parts of subject, and returns the test that it makes,
@@ -108,7 +100,7 @@ func (l *lowerer) match(parts []syntax.Node, subject ir.ExprID, binds bool) (tes
 		case part.IsChild() || kind == "nil":
 			x = l.Binary(ir.Matches, subject, l.Value(part))
 		}
-		test = l.both(test, x)
+		test = l.Both(test, x)
 	}
 	return test
 }

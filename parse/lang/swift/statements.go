@@ -10,8 +10,12 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// The grammar leaves conditions, cases and handlers flat, so those have no forms.
+var firstPattern = lower.By(lower.Kind("switch_pattern").Of)
+
+// The grammar leaves conditions and handlers flat, so those have no forms.
 var forms = lower.Forms{
+	"switch_statement":       lower.Switch{Subject: lower.Field("expr"), Cases: lower.Itself, Breaks: true, Exhaustive: true},
+	"switch_entry":           lower.Case{Label: firstPattern, Body: lower.Kind("statements"), Valued: true},
 	"integer_literal":        lower.Scalar("Int"),
 	"hex_literal":            lower.Scalar("Int"),
 	"oct_literal":            lower.Scalar("Int"),
@@ -50,8 +54,6 @@ func (l *lowerer) statement(n syntax.Node) ir.ExprID {
 		l.Label(strings.TrimSuffix(n.Text(), ":"))
 	case "if_statement", "do_statement":
 		return l.choice(n)
-	case "switch_statement":
-		return l.cases(n)
 	case "guard_statement":
 		l.If(0)
 		l.BareArm()
@@ -76,9 +78,9 @@ func (l *lowerer) statement(n syntax.Node) ir.ExprID {
 // `defer` is the code of a Try that ends with it.
 func (l *lowerer) statements(n syntax.Node) {
 	var open []syntax.Node // each is a defer, or absent for an #if
-	before := n.Previous()
-	for before.Kind() == "directive" || before.IsNamed() && !before.IsChild() {
-		before = before.Previous()
+	before := lower.Previous(n)
+	for before.Kind() == "directive" {
+		before = lower.Previous(before)
 	}
 	for child := range n.Children() {
 		if child.Kind() == "directive" {
@@ -217,7 +219,7 @@ func (l *lowerer) clause(parts []syntax.Node) (test ir.ExprID) {
 		return l.match(parts[:equals], l.Value(parts[equals+1]), false)
 	case first != "value_binding_pattern" || len(parts) == 1:
 		for _, part := range parts {
-			test = l.both(test, l.Node(part))
+			test = l.Both(test, l.Node(part))
 		}
 		return test
 	case equals < 0: // `if let x` binds nothing new, as an optional is what it wraps
@@ -240,9 +242,7 @@ func (l *lowerer) loop(n syntax.Node) {
 		l.When(0, l.Through(item.Text(), collection.Text()))
 		test := l.pattern(item, l.typed(l.Elem(items), l.typ(n.Find("type_annotation"))), !strings.HasPrefix(item.Text(), "case "))
 		if filter := n.Find("where_clause"); filter.Exists() || test != 0 { // an item that fails is passed over
-			l.If(0)
-			l.BareArm()
-			l.When(l.both(test, l.Node(filter)), filter.Text())
+			l.Provided(l.Both(test, l.Node(filter)), filter.Text())
 			l.BareArm()
 			l.Continue(ir.Aim{})
 			l.End()
@@ -256,25 +256,6 @@ func (l *lowerer) loop(n syntax.Node) {
 		l.conditions(n)
 	}
 	l.End()
-}
-
-// cases lowers a switch, which always has a case for its subject.
-func (l *lowerer) cases(n syntax.Node) ir.ExprID {
-	subject := l.Value(n.Field("expr"))
-	l.Switch(subject)
-	for entry := range n.Children() {
-		if entry.Kind() == syntax.ErrorKind {
-			l.Statements(entry)
-		} else if entry.Kind() == "switch_entry" {
-			l.Arm()
-			if first := entry.Find("switch_pattern"); first.Exists() {
-				l.When(l.Match(entry, subject), first.Text())
-			}
-			l.Give(l.valued(entry.Find("statements")))
-		}
-	}
-	l.Exhaust()
-	return l.End()
 }
 
 // attempt lowers a `do` and its handlers.
@@ -291,7 +272,7 @@ func (l *lowerer) attempt(n syntax.Node) {
 			l.Bind(ir.Declare, "error", l.Builtin("Error"), 0)
 		}
 		test := l.pattern(caught, l.Literal("Error"), false)
-		l.When(l.both(test, l.Node(handler.Find("where_clause"))), l.Through(handler.Child(0).Text(), caught.Text()))
+		l.When(l.Both(test, l.Node(handler.Find("where_clause"))), l.Through(handler.Child(0).Text(), caught.Text()))
 		l.statements(handler.Find("statements"))
 	}
 	l.End()

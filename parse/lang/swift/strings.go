@@ -3,57 +3,47 @@ package swift
 import (
 	"strings"
 
-	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// text lowers a string of any kind. With `#` around it, as many follow the backslash of an
+// stringForm is a string of any kind. With `#` around it, as many follow the backslash of an
 // escape. With three quotes, its lines lose the indent of the last.
-func (l *lowerer) text(n syntax.Node) ir.ExprID {
-	written, height := n.Text(), l.Height()
-	at, quotes := lower.Quoted(written)
-	hashes, end := written[:at-quotes], len(written)-at
-	indent := ""
-	if last := strings.LastIndexByte(written[:end], '\n'); quotes == 3 && last >= at {
-		indent, end = written[last+1:end], len(strings.TrimSuffix(written[:last], "\r"))
+var stringForm = lower.Text{Delimiters: delimiters, Hole: hole, Around: aroundHole, Unescape: unescape}
+
+func delimiters(written string) (opening, closing int) {
+	opening, quotes := lower.Quoted(written)
+	if quotes == 3 && strings.Contains(written, "\n") {
+		return lower.Fenced(written)
 	}
-	constant := func(until int) {
-		text := strings.ReplaceAll(written[at:max(at, until)], "\r\n", "\n")
-		if quotes == 3 {
-			if text = strings.ReplaceAll(text, "\n"+indent, "\n"); at == len(hashes)+quotes {
-				text = strings.TrimPrefix(text, "\n")
-			}
-		}
-		if hashes != "" {
-			text = strings.NewReplacer(`\`+hashes, `\`, `\`, `\\`).Replace(text)
-		}
-		if text != "" {
-			l.Push(l.String(lower.Backslashed(text, "")))
-		}
+	return opening, opening
+}
+
+func hole(part syntax.Node) syntax.Node {
+	if part.Kind() == "interpolated_expression" {
+		return part
 	}
-	for part := range n.All() {
-		switch part.Kind() {
-		case `\(`:
-			constant(int(part.Start() - n.Start()))
-		case "raw_str_interpolation":
-			constant(int(part.Start() - n.Start()))
-			l.Push(l.Value(part.Field("interpolation").Last()))
-		case "interpolated_expression":
-			if x := l.Value(part.Field("value")); part.Has(":") { // it is shown in some way of its own
-				l.Push(l.Unary(ir.OtherOp, x))
-			} else {
-				l.Push(x)
-			}
-		case syntax.ErrorKind:
-			l.Statement(part)
-			continue
-		case ")":
-		default:
-			continue
-		}
-		at = int(part.End() - n.Start())
+	return part.Field("interpolation") // of a string with `#`
+}
+
+func aroundHole(part syntax.Node) (start, end uint32) {
+	start, end = part.Start(), part.End()
+	if part.Kind() == "interpolated_expression" {
+		start = lower.Previous(part).Start()
 	}
-	constant(end)
-	return l.Joined(l.Pop(height)...)
+	if next := lower.Next(part); next.Kind() == ")" || next.Kind() == "," {
+		end = next.End()
+	}
+	return start, end
+}
+
+func unescape(text, written string) string {
+	opening, quotes := lower.Quoted(written)
+	if quotes == 3 {
+		text = lower.Unindented(text, written)
+	}
+	if hashes := written[:opening-quotes]; hashes != "" {
+		text = strings.NewReplacer(`\`+hashes, `\`, `\`, `\\`).Replace(text)
+	}
+	return lower.Backslashed(text, written)
 }

@@ -38,7 +38,7 @@ func TestDecisionPointsAndRaises(t *testing.T) {
 	for _, b := range f.BranchesOf(id) {
 		got = append(got, f.Str(b.Condition))
 	}
-	want := []string{"let a", "b || c", "|| c", "b", "case .x(let p, let q) = e", "x in xs", "where x > 1", "b", "1", "?? 1", "catch is Failure", "b"}
+	want := []string{"let a", "b || c", "|| c", "b", "case .x(let p, let q) = e", "x in xs", "where x > 1", "b", "case 1", "?? 1", "catch is Failure", "b"}
 	if !slices.Equal(got, want) {
 		t.Errorf("decision points:\n got %q\nwant %q", got, want)
 	}

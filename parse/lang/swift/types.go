@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
@@ -21,16 +22,18 @@ func typeIn(n syntax.Node) (typ syntax.Node) {
 	return typ
 }
 
+func (l *lowerer) typeWithin(n syntax.Node) ir.ExprID { return l.typ(typeIn(n)) }
+
 func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "user_type":
 		return l.namedType(n)
 	case "optional_type", "opaque_type", "existential_type", "type_annotation":
-		return l.typ(typeIn(n))
+		return l.typeWithin(n)
 	case "metatype":
-		return l.Meta(l.typ(typeIn(n)))
+		return l.Meta(l.typeWithin(n))
 	case "array_type":
-		return l.Apply(l.Builtin("Array"), l.typ(typeIn(n)))
+		return l.Apply(l.Builtin("Array"), l.typeWithin(n))
 	case "dictionary_type":
 		return l.Apply(l.Builtin("Dictionary"), l.types(n)...)
 	case "protocol_composition_type":
@@ -38,9 +41,9 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	case "tuple_type":
 		return l.tupleType(n)
 	case "function_type":
-		d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Type: l.typ(typeIn(n))})
+		d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Type: l.typeWithin(n)})
 		for item := range n.Field("params").Children() {
-			l.Param(ir.Param{Type: l.typ(typeIn(item))})
+			l.Param(ir.Param{Type: l.typeWithin(item)})
 		}
 		l.Leave()
 		return l.Declared(d)
@@ -50,13 +53,7 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 
 // types lowers those among the children of n. The result is valid until the next Push.
 func (l *lowerer) types(n syntax.Node) []ir.ExprID {
-	mark := l.Height()
-	for child := range n.Children() {
-		if isType(child) {
-			l.Push(l.typ(child))
-		}
-	}
-	return l.Pop(mark)
+	return l.Each(lower.Where(isType), n, l.typ)
 }
 
 func (l *lowerer) namedType(n syntax.Node) (x ir.ExprID) {
@@ -66,7 +63,7 @@ func (l *lowerer) namedType(n syntax.Node) (x ir.ExprID) {
 			x = l.Apply(x, l.types(part)...)
 		case x == 0 && name == "Swift":
 		case x == 0 && name == "Optional":
-			return l.typ(typeIn(n.Last()))
+			return l.typeWithin(n.Last())
 		case x == 0 && name == "Self":
 			x = l.SelfType()
 		case x == 0:
@@ -82,22 +79,13 @@ func (l *lowerer) namedType(n syntax.Node) (x ir.ExprID) {
 
 // tupleType lowers parentheses. A tuple with labels is a struct without a name.
 func (l *lowerer) tupleType(n syntax.Node) ir.ExprID {
-	mark := l.Height()
-	for item := range n.Children() {
-		l.Push(l.typ(typeIn(item)))
-	}
-	items := l.Pop(mark)
-	switch {
-	case len(items) == 1:
-		return items[0]
-	case !n.Child(0).Has("simple_identifier") || l.Scopes[l.Scope()].Kind == ir.TopScope:
-		return l.Tuple(items...)
+	items := l.Each(lower.Every, n, l.typeWithin)
+	if len(items) == 1 || !n.Child(0).Has("simple_identifier") || l.Scopes[l.Scope()].Kind == ir.TopScope {
+		return l.Several(items...)
 	}
 	d := l.Open(ir.Decl{Kind: ir.Struct, Flags: ir.Anonymous})
-	i := 0
-	for item := range n.Children() {
+	for i, item := range lower.Numbered(n) {
 		l.Bind(ir.Declare, identifier(item.Find("simple_identifier")), items[i], 0)
-		i++
 	}
 	l.Leave()
 	return l.Declared(d)
@@ -107,22 +95,19 @@ func (l *lowerer) tupleType(n syntax.Node) ir.ExprID {
 func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Find("type_parameters").Children() {
 		name := identifier(parameter.Find("type_identifier"))
-		d := l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str(name), Pos: l.PosOf(name)})
-		mark := l.Height()
-		if bound := typeIn(parameter); bound.Exists() {
-			l.Push(l.typ(bound))
-		}
-		l.pushConstraints(n, name)
-		l.Decl(d).Bases = l.List(l.Pop(mark)...)
+		d := l.OpenNamed(name, ir.Decl{Kind: ir.TypeParam})
+		l.AddBases(d, l.types(parameter)...)
+		l.AddBases(d, l.constraints(n, name)...)
 		l.Leave()
 	}
 }
 
-// pushConstraints pushes the types that the where clause of n gives a name.
-func (l *lowerer) pushConstraints(n syntax.Node, name string) {
+// constraints lowers the types that the where clause of n gives a name.
+func (l *lowerer) constraints(n syntax.Node, name string) (bounds []ir.ExprID) {
 	for constraint := range n.Find("type_constraints").Children() {
 		if c := constraint.Child(0); c.Field("constrained_type").Text() == name {
-			l.Push(l.typ(typeIn(c)))
+			bounds = append(bounds, l.typeWithin(c))
 		}
 	}
+	return bounds
 }
