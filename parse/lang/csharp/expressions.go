@@ -88,14 +88,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 func isOperand(n syntax.Node) bool { return n.IsChild() || n.Kind() == "this" }
 
 // operand returns the last operand of n.
-func operand(n syntax.Node) (last syntax.Node) {
-	for child := range n.All() {
-		if isOperand(child) {
-			last = child
-		}
-	}
-	return last
-}
+func operand(n syntax.Node) syntax.Node { return lower.Among(isOperand).LastOf(n) }
 
 // after returns the first operand of n that follows a token.
 func after(n syntax.Node, token string) syntax.Node {
@@ -169,18 +162,13 @@ func (l *lowerer) index(container ir.ExprID, subscript syntax.Node) ir.ExprID {
 
 // arguments lowers the arguments, or the items, that n lists. The result is valid until the next Push.
 func (l *lowerer) arguments(n syntax.Node) []ir.ExprID {
-	height := l.Height()
-	for argument := range n.All() {
-		if argument.Kind() == "argument" {
-			l.Push(l.argument(argument))
-		} else if isOperand(argument) {
-			l.Push(l.Node(argument))
-		}
-	}
-	return l.Pop(height)
+	return l.Each(lower.Among(isOperand), n, l.argument)
 }
 
 func (l *lowerer) argument(n syntax.Node) ir.ExprID {
+	if n.Kind() != "argument" {
+		return l.Node(n)
+	}
 	x := l.Node(operand(n))
 	if kind := l.Exprs[x].Kind; (kind == ir.Name || kind == ir.Member) && (n.Has("out") || n.Has("ref")) {
 		l.Assign(x, ir.NoOp, 0) // the callee does

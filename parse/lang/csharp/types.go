@@ -119,11 +119,13 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Find("type_parameter_list").Children() {
 		own := name(parameter.Field("name"))
 		d := l.OpenNamed(own, ir.Decl{Kind: ir.TypeParam})
+		var bounds []ir.ExprID
 		for clause := range n.Children() {
 			if clause.Kind() == "type_parameter_constraints_clause" && name(clause.Child(0)) == own {
-				l.AddBases(d, lower.Known(l.Each(lower.Every, clause, l.typeField))...)
+				bounds = append(bounds, l.Each(lower.Every, clause, l.typeField)...)
 			}
 		}
+		l.AddBases(d, lower.Known(bounds)...)
 		l.Leave()
 	}
 }

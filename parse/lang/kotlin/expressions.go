@@ -147,7 +147,7 @@ func (l *lowerer) labelled(x ir.ExprID, written syntax.Node) ir.ExprID {
 func (l *lowerer) suffixed(x ir.ExprID, suffix syntax.Node) ir.ExprID {
 	switch member := suffix.Find("simple_identifier"); {
 	case suffix.Kind() == "indexing_suffix":
-		return l.Indexed(x, l.operands(suffix)...)
+		return l.Indexed(x, l.Each(lower.Among(isOperand), suffix, l.Value)...)
 	case suffix.Kind() != "navigation_suffix":
 		return l.Value(suffix)
 	case suffix.Has("class"):
@@ -161,17 +161,6 @@ func (l *lowerer) suffixed(x ir.ExprID, suffix syntax.Node) ir.ExprID {
 	default:
 		return l.Site(ir.ReferenceSite, l.Member(x, name(member)), lower.Span(member))
 	}
-}
-
-// operands lowers those of n. The result is valid until the next Push.
-func (l *lowerer) operands(n syntax.Node) []ir.ExprID {
-	height := l.Height()
-	for child := range n.All() {
-		if isOperand(child) {
-			l.Push(l.Value(child))
-		}
-	}
-	return l.Pop(height)
 }
 
 func (l *lowerer) callableReference(n syntax.Node) ir.ExprID {

@@ -138,23 +138,9 @@ func isOperand(n syntax.Node) bool { return n.IsNamed() && !isComment(n) || n.Ki
 
 func isComment(n syntax.Node) bool { return strings.HasSuffix(n.Kind(), "_comment") }
 
-// first returns the first child of n, token or not, that is no comment.
-func first(n syntax.Node) syntax.Node {
-	for child := range n.All() {
-		if !isComment(child) {
-			return child
-		}
-	}
-	return syntax.Node{}
-}
+// code picks the children, tokens or not, that are no comments.
+var code = lower.Among(func(n syntax.Node) bool { return !isComment(n) })
 
-// last returns the last child of n, token or not, that is no comment.
-func last(n syntax.Node) syntax.Node {
-	var found syntax.Node
-	for child := range n.All() {
-		if !isComment(child) {
-			found = child
-		}
-	}
-	return found
-}
+func first(n syntax.Node) syntax.Node { return code.Of(n) }
+
+func last(n syntax.Node) syntax.Node { return code.LastOf(n) }

@@ -121,9 +121,10 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 	for parameter := range n.Find("type_parameters").Children() {
 		own := name(parameter.Find("type_identifier"))
 		d := l.OpenNamed(own, ir.Decl{Kind: ir.TypeParam})
+		var bounds []ir.ExprID
 		add := func(bound syntax.Node) {
 			if bound.Exists() && bound.Text() != "Any" && bound.Text() != "Any?" {
-				l.AddBases(d, l.typ(bound))
+				bounds = append(bounds, l.typ(bound))
 			}
 		}
 		add(annotated(parameter))
@@ -132,6 +133,7 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 				add(annotated(constraint))
 			}
 		}
+		l.AddBases(d, bounds...)
 		l.Leave()
 	}
 }

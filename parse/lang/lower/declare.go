@@ -36,10 +36,10 @@ func (f *File) SetType(typ ir.ExprID, written string) {
 	d.Type, d.TypeText = typ, f.Excerpt(written)
 }
 
-// AddBases adds to the Bases of d.
+// AddBases adds to the Bases of d. It copies those that d has, so give it many at once.
 func (f *File) AddBases(d ir.DeclID, bases ...ir.ExprID) {
 	if len(bases) > 0 {
-		f.Decl(d).Bases = f.List(slices.Concat(f.Builder.File.List(f.Decl(d).Bases), bases)...)
+		f.Decl(d).Bases = f.List(slices.Concat(f.File.List(f.Decl(d).Bases), bases)...)
 	}
 }
 

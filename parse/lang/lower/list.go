@@ -21,11 +21,11 @@ func (f *File) Pop(height int) []ir.ExprID {
 	return items
 }
 
-// Each lowers the named children of n that p picks, and returns their values. The result is
+// Each lowers the children of n that p picks, and returns their values. The result is
 // valid until the next Push.
 func (f *File) Each(p Part, n syntax.Node, lowered func(syntax.Node) ir.ExprID) []ir.ExprID {
 	height := f.Height()
-	for child := range n.Children() {
+	for child := range n.All() {
 		if p.picks(n, child) {
 			f.Push(lowered(child))
 		}

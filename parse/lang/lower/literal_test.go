@@ -30,3 +30,18 @@ func TestQuoted(t *testing.T) {
 		}
 	}
 }
+
+func TestFenced(t *testing.T) {
+	for lines, want := range map[string]string{
+		"\n  a\n    b\n  ": "a\n  b",
+		"\r\n\ta\r\n\t":    "a",
+		"\n\n  a\n  ":      "\na",
+		"\na\n\n":          "a\n",
+	} {
+		written := `"""` + lines + `"""`
+		opening, closing := Fenced(written)
+		if got := Unindented(written[opening:len(written)-closing], written); got != want {
+			t.Errorf("%q stands for %q, want %q", written, got, want)
+		}
+	}
+}

@@ -8,6 +8,7 @@
 //
 // The front end is the host. Its own switch takes the nodes that are particular to its
 // language, and leaves the rest to File.Lower, whose forms hand their parts back to it.
+// Declarations differ too much for forms, and share only helpers such as Each and Inherit.
 // Odd syntax stays a function of the host, written with the same calls of ir.Builder.
 package lower
 

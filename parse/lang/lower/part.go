@@ -11,6 +11,7 @@ type Part struct {
 	field, kind string
 	pick        func(syntax.Node) syntax.Node
 	is          func(syntax.Node) bool
+	tokens      bool // is sees every child, not only the named ones
 }
 
 // Field picks the children that fill a field.
@@ -24,6 +25,9 @@ func By(pick func(syntax.Node) syntax.Node) Part { return Part{pick: pick} }
 
 // Where picks the named children that pass a test.
 func Where(is func(child syntax.Node) bool) Part { return Part{is: is} }
+
+// Among is Where for all children, since a grammar may take `this` or `null` for a token.
+func Among(is func(child syntax.Node) bool) Part { return Part{is: is, tokens: true} }
 
 // Child picks the named child at a position, from 0.
 func Child(position int) Part {
@@ -87,13 +91,23 @@ func (p Part) Of(n syntax.Node) syntax.Node {
 	case p.pick != nil:
 		return p.pick(n)
 	case p.is != nil:
-		for child := range n.Children() {
-			if p.is(child) {
+		for child := range n.All() {
+			if p.picks(n, child) {
 				return child
 			}
 		}
 	}
 	return syntax.Node{}
+}
+
+// LastOf returns the last child of n that p picks.
+func (p Part) LastOf(n syntax.Node) (last syntax.Node) {
+	for child := range n.All() {
+		if p.picks(n, child) {
+			last = child
+		}
+	}
+	return last
 }
 
 func (p Part) isSet() bool { return p.field != "" || p.kind != "" || p.pick != nil || p.is != nil }
@@ -106,7 +120,7 @@ func (p Part) picks(n, child syntax.Node) bool {
 	case p.kind != "":
 		return child.Kind() == p.kind
 	case p.is != nil:
-		return p.is(child)
+		return (p.tokens || child.IsChild()) && p.is(child)
 	}
 	return p.pick != nil && p.pick(n) == child
 }

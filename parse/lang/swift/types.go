@@ -13,14 +13,7 @@ func isType(n syntax.Node) bool {
 }
 
 // typeIn returns the last child of n that is a type. The grammar's field names do not tell.
-func typeIn(n syntax.Node) (typ syntax.Node) {
-	for child := range n.Children() {
-		if isType(child) {
-			typ = child
-		}
-	}
-	return typ
-}
+func typeIn(n syntax.Node) syntax.Node { return lower.Where(isType).LastOf(n) }
 
 func (l *lowerer) typeWithin(n syntax.Node) ir.ExprID { return l.typ(typeIn(n)) }
 
