@@ -116,7 +116,8 @@ func (c *canceller) Traits(_, _ string) resolve.Traits {
 	return 0
 }
 
-func (*canceller) Tracks(_, _ string) bool { return false }
+func (*canceller) Tracks(_, _ string) bool   { return false }
+func (*canceller) HasSinks(_, _ string) bool { return false }
 
 func TestCancellationStopsWithinAFile(t *testing.T) {
 	const calls = 20000

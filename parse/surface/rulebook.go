@@ -16,6 +16,7 @@ type rulebook struct {
 	attributes  map[string][]attribute
 	exports     map[string][]export
 	sinks       map[string][]*framework.Sink
+	withSinks   framework.Words // the modules whose values have some
 	clientCalls map[string][]clientRule
 	tracked     map[string][]framework.Words // the modules in which it is a type of router or client
 
@@ -157,6 +158,9 @@ func (b *rulebook) addViews(v framework.Views) {
 func (b *rulebook) addOutbound(f *framework.Framework) {
 	for i, s := range f.Sinks {
 		file(b.sinks, s.Names, &f.Sinks[i])
+		if s.Via != framework.Direct {
+			b.withSinks += " " + s.Modules
+		}
 	}
 	for i := range f.Clients {
 		client := &f.Clients[i]

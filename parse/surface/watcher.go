@@ -66,3 +66,9 @@ func (Watcher) Tracks(language, typeName string) bool {
 		return ok
 	})
 }
+
+// HasSinks implements resolve.Libraries.
+func (Watcher) HasSinks(language, name string) bool {
+	_, ok := within(rulebookOf(language).withSinks, name)
+	return ok && lastSegment(name) != name
+}

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"strings"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
@@ -16,6 +18,8 @@ type Libraries interface {
 	// Tracks reports whether objects are followed through variables, parameters, fields
 	// and results that are declared with this external type.
 	Tracks(language, typeName string) bool
+	// HasSinks reports whether a value is of a library some of whose methods are dangerous.
+	HasSinks(language, name string) bool
 }
 
 // Traits is what is known of a library's callee. One that has any is the library's, even if
@@ -69,6 +73,20 @@ func (e *libraries) nameOf(v *value.Value) string {
 // tracks reports whether the values of v's type are followed one by one.
 func (e *libraries) tracks(v *value.Value) bool {
 	return v.Identity != 0 || e.known != nil && v.IsOutside() && e.known.Tracks(e.view.File.Language.Key, e.nameOf(v))
+}
+
+// maxSegments bounds the name of a value that is passed on for its sinks. Each round of
+// `def climb(node): climb(node.parent)` would make a longer one.
+const maxSegments = 6
+
+// mayReachSink reports whether a field of a library's value is worth following, though it leads
+// to nothing of ours:
+//
+//	def migrate(session): run(session.bind)
+//	def run(engine): engine.connect().execute(sql)
+func (e *libraries) mayReachSink(v *value.Value) bool {
+	f := e.view.File
+	return v.Kind == value.External && e.known != nil && strings.Count(e.nameOf(v), f.Rules.Separator) < maxSegments && e.known.HasSinks(f.Language.Key, e.nameOf(v))
 }
 
 // asLibrary returns what a callee is to Libraries. Constructing one of our classes counts as
