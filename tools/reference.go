@@ -57,7 +57,7 @@ By default each form fits 8,000 bytes and 250 lines, but holds at least one row.
 | ´too_many_declarations´, ´too_many_related_types´ | The name has more declarations, or the type more ancestors or subtypes, than are looked at |
 | ´too_deep´, ´too_much_work´ | Types or definitions nest too deeply, or the call takes more work than one is given |
 
-A reason that starts with ´too_´ is a [bound](limits.md) of the resolver. The call keeps the callees that were found, and may have more.
+A reason that starts with ´too_´ is a [bound](limits.md#bounds-of-the-resolver) of the resolver. The call keeps the callees that were found, and may have more.
 `
 
 // Reference returns the manual page of the catalog, in Markdown.

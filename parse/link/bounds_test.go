@@ -89,9 +89,11 @@ func TestACallThatABoundCutsSaysSo(t *testing.T) {
 }
 
 func TestABoundThatCutsNoOneCallIsADiagnostic(t *testing.T) {
+	relay := times(30, "class C@:\n    def go(self, x): x.go(D#())\nclass D@:\n    def go(self, x): x.go(C#())\n") + "C0().go(C1())\n"
 	for want, source := range map[string]string{
 		"ancestors": "-- A.java --\nclass C0 {}\n" + times(70, "class C# extends C@ {}\n"),
-		"rounds":    "-- m.py --\n" + times(30, "class C@:\n    def go(self, x): x.go(D#())\nclass D@:\n    def go(self, x): x.go(C#())\n") + "C0().go(C1())\n",
+		"4 rounds":  "-- m.py --\n" + relay + "def busy(x):\n" + times(1000, "    x.f#()\n"),
+		"12 rounds": "-- m.py --\n" + relay,
 	} {
 		data, _, err := link.Link(t.Context(), parse(source), nil)
 		if err != nil || !slices.ContainsFunc(data.Diagnostics, func(o graph.Omission) bool {

@@ -50,7 +50,7 @@ type State struct {
 	index     *index.Index
 	libraries resolve.Libraries
 	workers   int
-	flows     value.Flows // those that the last round read
+	flows     value.Flows // all that the last passes sent
 	passes    []*pass     // the last of each of index.Files
 	nodes     []*fileNodes
 	unsettled []graph.Omission
@@ -60,10 +60,22 @@ type State struct {
 	token, parent *byte
 }
 
-// maxRounds bounds how many times flows can reveal further flows. Passing a value along takes
-// no round; only calling a method on it, or storing into it, does. A file whose calls could
-// still change after the last round gets a diagnostic.
-const maxRounds = 12
+// These bound how many times flows can reveal further flows. Passing a value along takes no
+// round; only calling a method on it, or storing into it, does. A file whose calls could still
+// change after its last round gets a diagnostic.
+const (
+	maxRounds = 12
+	// A file with more than manyTasks that read flows, such as a bundled library, has fewRounds.
+	manyTasks, fewRounds = 1000, 4
+)
+
+// rounds returns the last round in which the file of p may get a pass.
+func (p *pass) rounds() int {
+	if len(p.tasks) > manyTasks {
+		return fewRounds
+	}
+	return maxRounds
+}
 
 // Link is Resolve, then State.Graph with no synthetic nodes.
 func Link(ctx context.Context, program Program, previous *State) (graph.Data, *State, error) {
@@ -95,7 +107,7 @@ func Resolve(ctx context.Context, program Program, previous *State) (*State, err
 		var progress atomic.Bool
 		index.Each(len(s.passes), s.workers, func(worker, i int) {
 			f, latest := s.index.Files[i], s.passes[i]
-			if ctx.Err() != nil || latest != nil && latest.reads.Flows.Hold(s.flows) {
+			if ctx.Err() != nil || latest != nil && (round > latest.rounds() || latest.reads.Flows.Hold(s.flows)) {
 				return
 			}
 			progress.Store(true)
@@ -111,9 +123,11 @@ func Resolve(ctx context.Context, program Program, previous *State) (*State, err
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if !progress.Load() || !s.gather(round == maxRounds) {
+		if !progress.Load() {
+			s.noteUnsettled()
 			return s, nil
 		}
+		s.flows = s.gather()
 	}
 }
 
@@ -128,9 +142,8 @@ func (s *State) newTeam(ctx context.Context) (team func(worker int) *runner, rel
 	}, context.AfterFunc(ctx, func() { stopped.Store(true) })
 }
 
-// gather makes what the passes sent into the flows of the next round, and reports whether there
-// is to be one. After the last, it notes the files that would have had more to do.
-func (s *State) gather(last bool) bool {
+// gather returns all that the passes sent.
+func (s *State) gather() value.Flows {
 	flows := make(value.Flows, len(s.flows))
 	for _, p := range s.passes {
 		for _, out := range p.outputs() {
@@ -139,19 +152,19 @@ func (s *State) gather(last bool) bool {
 			}
 		}
 	}
-	if !last {
-		s.flows = flows
-		return true
-	}
+	return flows
+}
+
+// noteUnsettled reports the files whose last pass did not see the final flows.
+func (s *State) noteUnsettled() {
 	for _, p := range s.passes {
-		if !p.reads.Flows.Hold(flows) {
+		if !p.reads.Flows.Hold(s.flows) {
 			s.unsettled = append(s.unsettled, graph.Omission{
 				Path: p.file.Path, Reason: resolve.BoundReached,
-				Detail: fmt.Sprintf("values were still flowing into it after %d rounds, so its inferred calls may lack callees", maxRounds),
+				Detail: fmt.Sprintf("values were still flowing into it after %d rounds, so its inferred calls may lack callees", p.rounds()),
 			})
 		}
 	}
-	return false
 }
 
 // reusable returns the pass, of an earlier State's, that would follow before, or nil.
