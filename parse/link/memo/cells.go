@@ -36,7 +36,13 @@ type Trace struct {
 	Cut   value.Bound
 }
 
-func (t Trace) or(other Trace) Trace { return Trace{t.Slots.Or(other.Slots), t.Cut | other.Cut} }
+func (t *Trace) add(o *Trace) {
+	t.Slots[0] |= o.Slots[0]
+	t.Slots[1] |= o.Slots[1]
+	t.Slots[2] |= o.Slots[2]
+	t.Slots[3] |= o.Slots[3]
+	t.Cut |= o.Cut
+}
 
 // Cells is the memory of one pass. It is not safe for concurrent use.
 type Cells struct {
@@ -136,7 +142,7 @@ func (c *Cells) fill(number *int32, compute func() value.Set) value.Set {
 		if known.state != settled {
 			c.lowest = min(c.lowest, known.lowest)
 		}
-		c.Trace = c.Trace.or(known.trace)
+		c.Trace.add(&known.trace)
 		return known.result
 	}
 	if c.exhausted() {
@@ -145,7 +151,7 @@ func (c *Cells) fill(number *int32, compute func() value.Set) value.Set {
 	}
 	c.depth++
 	outerLowest, outerTrace, mark := c.lowest, c.Trace, len(c.provisional)
-	c.cells[i] = cell{state: running, lowest: c.depth}
+	c.cells[i].state, c.cells[i].lowest = running, c.depth
 	c.lowest, c.Trace = math.MaxInt32, Trace{}
 	result := compute()
 	if result = result[:len(result):len(result)]; result.IsFull() {
@@ -156,7 +162,8 @@ func (c *Cells) fill(number *int32, compute func() value.Set) value.Set {
 		outerLowest = min(outerLowest, c.lowest)
 	}
 	c.depth--
-	c.lowest, c.Trace = outerLowest, outerTrace.or(c.Trace)
+	c.lowest = outerLowest
+	c.Trace.add(&outerTrace)
 	return result
 }
 
@@ -174,17 +181,19 @@ func (c *Cells) exhausted() bool {
 
 // keep stores the result of cell i, within which the provisional cells from mark on were made.
 func (c *Cells) keep(i int32, result value.Set, mark int) {
-	c.cells[i] = cell{result: result, state: settled, trace: c.Trace}
+	kept := &c.cells[i]
+	kept.result, kept.state, kept.trace = result, settled, c.Trace
 	switch inner := c.provisional[mark:]; {
 	case c.lowest < c.depth:
-		c.cells[i].state, c.cells[i].lowest = provisional, c.lowest
+		kept.state, kept.lowest = provisional, c.lowest
 		for _, j := range inner {
 			c.cells[j].lowest = c.lowest
 		}
 		c.provisional = append(c.provisional, i)
 	case len(inner) > maxRework:
 		for _, j := range inner {
-			c.cells[j].state, c.cells[j].trace = settled, c.Trace.or(Trace{Cut: value.TooMuchWork})
+			c.cells[j].state, c.cells[j].trace = settled, c.Trace
+			c.cells[j].trace.Cut |= value.TooMuchWork
 		}
 		c.provisional = c.provisional[:mark]
 	default:
