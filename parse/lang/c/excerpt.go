@@ -1,7 +1,6 @@
 package c
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -14,15 +13,15 @@ type excerpt struct {
 	tree    *syntax.Tree
 	shown   string // the text of the tree
 	tokens  lex.Tokens
-	offsets []uint32 // where each token shown starts in the tree's text
-	indexes []int32  // and which it is
+	indexes []int32 // of the tokens that are shown
+	holders []int32 // for each byte of the tree's text, the index of the token that holds it
 }
 
 // parse repairs and parses tokens, between a prefix and a suffix. The nodes of the
 // excerpt before can no longer be located.
 func (e *excerpt) parse(prefix string, ts lex.Tokens, suffix string, outer context) syntax.Node {
 	repair(ts, outer)
-	e.tokens, e.offsets, e.indexes = ts, e.offsets[:0], e.indexes[:0]
+	e.tokens, e.holders, e.indexes = ts, e.holders[:0], e.indexes[:0]
 	// The text is not reused, as the Builder's table of strings points into it.
 	text := append(make([]byte, 0, len(prefix)+5*len(ts)+len(suffix)), prefix...)
 	for i := 0; i < len(ts); i++ {
@@ -30,7 +29,8 @@ func (e *excerpt) parse(prefix string, ts lex.Tokens, suffix string, outer conte
 		if t.Marks&lex.Hidden != 0 {
 			continue
 		}
-		e.offsets, e.indexes = append(e.offsets, uint32(len(text))), append(e.indexes, int32(i))
+		shown := int32(i)
+		e.indexes = append(e.indexes, shown)
 		switch {
 		case t.Marks&lex.Zeroed != 0 || t.Kind == lex.Constant || t.Kind == lex.StringLiteral:
 			text = append(text, '0')
@@ -50,6 +50,9 @@ func (e *excerpt) parse(prefix string, ts lex.Tokens, suffix string, outer conte
 		if text = append(text, ' '); t.IsOneOf(";{}") {
 			text[len(text)-1] = '\n' // the parser's recovery weighs what it skips by lines
 		}
+		for len(e.holders) < len(text) {
+			e.holders = append(e.holders, shown)
+		}
 	}
 	e.tree = parser.Parse(append(text, suffix...))
 	e.shown = e.tree.Source()
@@ -68,11 +71,10 @@ func (e *excerpt) shownBefore() int {
 
 // indexAt returns the index of the token that holds an offset of the tree's text.
 func (e *excerpt) indexAt(offset uint32) int {
-	i, _ := slices.BinarySearch(e.offsets, offset+1)
-	if len(e.indexes) == 0 {
+	if len(e.holders) == 0 {
 		return -1
 	}
-	return int(e.indexes[max(i-1, 0)])
+	return int(e.holders[min(int(offset), len(e.holders)-1)])
 }
 
 func (e *excerpt) first(n syntax.Node) *lex.Token { return e.tokens.At(e.indexAt(n.Start())) }
