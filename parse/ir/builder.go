@@ -79,13 +79,20 @@ func (b *Builder) Finish() *File {
 		Wildcards: take(&b.Wildcards), Sites: take(&b.Sites), Branches: take(&b.Branches),
 		Marks: take(&b.Marks), Hints: take(&b.Hints), Diagnostics: take(&b.Diagnostics),
 	}
-	clear(b.strs)
-	clear(b.constants)
-	clear(b.proofs)
+	b.strs, b.constants, b.proofs = emptied(b.strs), emptied(b.constants), emptied(b.proofs)
 	b.Header = Header{}
 	*b = Builder{File: b.File, frames: b.frames, text: b.text[:0], strs: b.strs, constants: b.constants, proofs: b.proofs, narrowings: b.narrowings[:0]}
 	builders.Put(b)
 	return f
+}
+
+// emptied returns a map for the next file. One that a large file has grown would slow all later ones.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	if len(m) > 4096 {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
 }
 
 // take copies a table at its exact size and empties it for the next file.

@@ -49,10 +49,27 @@ func (e *flows) owners(v *value.Value, name string) []index.Def {
 // It forgets the cuts so far, which are not of these values.
 func (e *flows) outflow(f *index.File, id ir.ExprID, typed bool) value.Set {
 	e.cells.Trace.Cut = 0
-	if typed || f.Rules.FixedTypes {
+	if f.Rules.FixedTypes && isComputed(f, id) {
+		return nil
+	} else if typed || f.Rules.FixedTypes {
 		return e.carried(e.eval(f, id))
 	}
 	return e.eval(f, id)
+}
+
+// isComputed reports whether an expression is a constant or arithmetic, and so, where types are
+// fixed, neither a function nor a library's object.
+func isComputed(f *index.File, id ir.ExprID) bool {
+	switch x := f.Exprs[id]; x.Kind {
+	case ir.String, ir.Integer, ir.Scalar, ir.Text:
+		return true
+	case ir.Binary:
+		if x.Op == ir.Add { // `clicked + handler` is a function
+			return isComputed(f, x.Y())
+		}
+		return !x.Op.IsShortCircuit() && x.Op != ir.OtherOp
+	}
+	return false
 }
 
 // passArguments sends the arguments of a call to the parameters of a callee.
@@ -78,11 +95,17 @@ func (e *flows) passArguments(callee *value.Value, c call) {
 			e.send(value.Value{Kind: value.Flowing, Def: target}, e.carried(value.Set{callee.Recv}))
 		}
 		for arg, i := range matched(callee, c) {
-			if i >= 0 {
+			if i >= 0 && (!c.File.Rules.FixedTypes || !isComputed(c.File, arg) && e.takesFlows(target, &params[i])) {
 				e.send(value.Value{Kind: value.Flowing, Def: target, Position: int32(i)}, e.outflow(c.File, arg, !e.types.saysNothing(e.declaredOnly(target, &params[i]))))
 			}
 		}
 	}
+}
+
+// takesFlows reports whether a parameter of a fixed type is more to its function than that type.
+func (e *flows) takesFlows(fn index.Def, p *ir.Param) bool {
+	declared := e.types.typeOf(fn.File, p.Type)
+	return len(declared) == 0 || e.carries(declared)
 }
 
 // declaredOnly returns a parameter's declared type where that decides what flows into it.
