@@ -30,6 +30,17 @@ func Languages() []string {
 	return slices.Compact(keys)
 }
 
+// CanCall reports whether code in one language can call code in another, by their keys.
+func CanCall(a, b string) bool {
+	family := func(key string) *ir.Family {
+		if i := slices.IndexFunc(languages, func(l *ir.Language) bool { return l.Key == key }); i >= 0 {
+			return languages[i].Family
+		}
+		return nil
+	}
+	return family(a) == family(b)
+}
+
 // Selection is a choice of languages. The zero value is all of them.
 type Selection struct{ keys []string }
 

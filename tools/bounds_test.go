@@ -108,4 +108,6 @@ func TestCodeWhereABoundWasReachedIsNotUnread(t *testing.T) {
 	r.Write("m.py", "class C0:\n    def run(self): pass\n"+lines(70, "class C#(C@): pass"))
 	r.Says(r.SinceOpened(), "The resolver reached a bound in changed code", "!could not be read", "!changed but not read")
 	r.Says("callers_of name=run", "Calls may be missing, since the resolver reached a bound")
+	r.Write("other.js", "function step() {}\nfunction walk() { step() }\n")
+	r.Says("callers_of name=step", "1 caller", "!missing")
 }

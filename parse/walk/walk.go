@@ -12,7 +12,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"path"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -119,6 +121,7 @@ func (w *walker) admit(folders, entries int) bool {
 // contain makes a panic, which may be on a helper's goroutine, the failure of the walk.
 func (w *walker) contain(name string) {
 	if cause := recover(); cause != nil {
+		slog.Error("panic", "while", "listing "+printable(name), "cause", cause, "stack", string(debug.Stack()))
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.rootFault = fmt.Errorf("listing %s hit a fault in trailmark: %v; leave it out in .trailmarkignore, and report it", printable(name), cause)

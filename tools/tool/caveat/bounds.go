@@ -7,6 +7,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
 )
@@ -34,8 +35,8 @@ func Entrypoints(q *query.Query) {
 
 // boundsOnCalls warns of the bounds, other than those of calls, that may hide hops from some nodes.
 //
-// One that is reported of a whole file or of a type may cost any call. One within a body costs
-// only the routes and requests that are written there: a hop from that body, or to a handler.
+// One that is reported of a whole file or of a type may cost any call in its family of languages.
+// One within a body costs only the routes and requests that are written there: a hop from that body, or to a handler.
 func boundsOnCalls(q *query.Query, visited []graph.NodeID, d graph.Direction) {
 	g := q.Graph
 	if !slices.ContainsFunc(g.Diagnostics(), isBound) {
@@ -46,11 +47,14 @@ func boundsOnCalls(q *query.Query, visited []graph.NodeID, d graph.Direction) {
 		seen[n] = true
 		servesRoute = servesRoute || slices.ContainsFunc(g.EntrypointsAt(n), func(e graph.Entrypoint) bool { return e.Method != "" })
 	}
+	related := session.InFamilyOf(g, visited)
 	bounds(q, "Calls", func(o graph.Omission) bool {
 		line := uint32(o.Line)
-		return line == 0 || d == graph.Backward && servesRoute || slices.ContainsFunc(g.InFile(o.Path), func(n graph.NodeID) bool {
+		costsAny := line == 0 || slices.ContainsFunc(g.InFile(o.Path), func(n graph.NodeID) bool {
 			return g.Node(n).Kind.IsType() && g.Node(n).Span.Line == line
-		}) || d == graph.Forward && slices.ContainsFunc(g.Innermost(o.Path, line, line), func(n graph.NodeID) bool { return seen[n] })
+		})
+		return costsAny && related(o.Path) || d == graph.Backward && servesRoute ||
+			d == graph.Forward && slices.ContainsFunc(g.Innermost(o.Path, line, line), func(n graph.NodeID) bool { return seen[n] })
 	})
 }
 
