@@ -90,30 +90,23 @@ func (e *flows) passArguments(callee *value.Value, c call) {
 		if target != callee.Def {
 			callee = value.Seal(value.Value{Kind: value.Function, Def: target, Recv: callee.Recv, Flags: callee.Flags})
 		}
-		params := target.File.ParamsOf(target.ID)
 		if callee.Is(value.Extending) {
 			e.send(value.Value{Kind: value.Flowing, Def: target}, e.carried(value.Set{callee.Recv}))
 		}
 		for arg, i := range matched(callee, c) {
-			if i >= 0 && (!c.File.Rules.FixedTypes || !isComputed(c.File, arg) && e.takesFlows(target, &params[i])) {
-				e.send(value.Value{Kind: value.Flowing, Def: target, Position: int32(i)}, e.outflow(c.File, arg, !e.types.saysNothing(e.declaredOnly(target, &params[i]))))
+			if i >= 0 {
+				e.passArgument(c.File, arg, target, i)
 			}
 		}
 	}
 }
 
-// takesFlows reports whether a parameter of a fixed type is more to its function than that type.
-func (e *flows) takesFlows(fn index.Def, p *ir.Param) bool {
-	declared := e.types.typeOf(fn.File, p.Type)
-	return len(declared) == 0 || e.carries(declared)
-}
-
-// declaredOnly returns a parameter's declared type where that decides what flows into it.
-func (e *flows) declaredOnly(fn index.Def, p *ir.Param) value.Set {
-	if fn.File.Rules.FixedTypes {
-		return nil
+// passArgument sends an argument to parameter i of fn, unless a fixed type says all of that.
+func (e *flows) passArgument(f *index.File, arg ir.ExprID, fn index.Def, i int) {
+	declared := e.types.typeOf(fn.File, fn.File.ParamsOf(fn.ID)[i].Type)
+	if !f.Rules.FixedTypes || len(declared) == 0 || e.carries(declared) {
+		e.send(value.Value{Kind: value.Flowing, Def: fn, Position: int32(i)}, e.outflow(f, arg, !e.types.saysNothing(declared)))
 	}
-	return e.types.typeOf(fn.File, p.Type)
 }
 
 // store sends an assigned value to its target.
