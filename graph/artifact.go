@@ -69,7 +69,7 @@ func (x *Extension) AddArtifact(a *Artifact) ArtifactCounts {
 		n := x.ensure(&Node{ID: a.idOf(f), Name: f.Name, Flags: Binary, Describe: f.describe})
 		functions[f.Name] = n
 		if source, found := x.base.sourceOf(f); found {
-			x.Edges = append(x.Edges, Edge{From: source, To: n, Kind: CorrespondsTo, Confidence: Inferred})
+			x.Link(Edge{From: source, To: n, Kind: CorrespondsTo, Confidence: Inferred})
 			counts.Correspondences++
 		}
 	}
@@ -82,7 +82,7 @@ func (x *Extension) AddArtifact(a *Artifact) ArtifactCounts {
 		if !known {
 			to, externals[call.Callee] = x.External(call.Callee), true
 		}
-		x.Edges = append(x.Edges, Edge{From: from, To: to, Kind: Calls, Confidence: call.Confidence})
+		x.Link(Edge{From: from, To: to, Kind: Calls, Confidence: call.Confidence})
 		counts.CallEdges++
 	}
 	counts.ExternalProxies = len(externals)
@@ -102,12 +102,12 @@ func (f *BinaryFunction) describe() Detail {
 // sourceOf returns the definition that a binary function was compiled from, if just one fits.
 func (g *Graph) sourceOf(f *BinaryFunction) (NodeID, bool) {
 	named := func(symbol string) []NodeID {
-		return slices.DeleteFunc(g.withLooseName(symbol), func(n NodeID) bool { return !g.data.Nodes[n].Kind.IsCallable() })
+		return slices.DeleteFunc(g.withLooseName(symbol), func(n NodeID) bool { return !g.Node(n).Kind.IsCallable() })
 	}
 	for _, found := range [][]NodeID{
 		g.WithID(f.SourceID), named(f.SourceSymbol), g.Innermost(f.SourceFile, f.SourceLine, f.SourceLine), named(f.Name),
 	} {
-		if found = slices.DeleteFunc(found, func(n NodeID) bool { return g.data.Nodes[n].File == "" }); len(found) == 1 {
+		if found = slices.DeleteFunc(found, func(n NodeID) bool { return g.Node(n).File == "" }); len(found) == 1 {
 			return found[0], true
 		}
 	}

@@ -43,19 +43,19 @@ func (e Entrypoint) Label() string {
 }
 
 // Entrypoints returns the entrypoints, in the graph's order.
-func (g *Graph) Entrypoints() []Entrypoint { return g.data.Entrypoints }
+func (g *Graph) Entrypoints() []Entrypoint { return g.parts.Entrypoints }
 
 // Sinks returns the dangerous calls, in the graph's order.
-func (g *Graph) Sinks() []Sink { return g.data.Sinks }
+func (g *Graph) Sinks() []Sink { return g.parts.Sinks }
 
 // AttackSurface returns the entrypoints, the most exposed first. The result is never nil.
 func (g *Graph) AttackSurface() []Entrypoint {
-	all := append([]Entrypoint{}, g.data.Entrypoints...)
+	all := append([]Entrypoint{}, g.parts.Entrypoints...)
 	slices.SortStableFunc(all, func(a, b Entrypoint) int {
 		return cmp.Or(cmp.Compare(a.Trust, b.Trust),
 			slices.Index(AssetValues, a.AssetValue)-slices.Index(AssetValues, b.AssetValue),
 			generic.OneIf(a.Path == "")-generic.OneIf(b.Path == ""), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Method, b.Method),
-			cmp.Compare(g.data.Nodes[a.Node].ID, g.data.Nodes[b.Node].ID))
+			cmp.Compare(g.Node(a.Node).ID, g.Node(b.Node).ID))
 	})
 	return all
 }
@@ -84,7 +84,7 @@ func (g *Graph) indexSurface() *surfaceIndex {
 		}
 		x.entrypoints[e.Node] = append(x.entrypoints[e.Node], e)
 	}
-	for _, s := range g.data.Sinks {
+	for _, s := range g.parts.Sinks {
 		x.sinks[s.Node] = append(x.sinks[s.Node], s)
 	}
 	return x

@@ -2,18 +2,44 @@ package graph
 
 import "slices"
 
-// Extension adds nodes and edges to a copy of a graph's data. Those of the graph keep their positions.
+// Extension makes a graph of another, with more nodes and edges. The nodes of that other keep
+// their numbers, and its shards are shared. The slices of Parts are shared too, until replaced.
 type Extension struct {
-	Data
-	base  *Graph
-	added map[string]NodeID
+	Parts
+	// Added is the shard that follows those of the graph.
+	Added *Shard
+
+	base    *Graph
+	numbers map[string]NodeID // of the nodes that ensure added
 }
 
 // Extend starts an extension of the graph.
 func (g *Graph) Extend() *Extension {
-	x := &Extension{g.data, g, map[string]NodeID{}}
-	x.Nodes, x.Edges = slices.Clip(x.Nodes), slices.Clip(x.Edges) // so that appending copies
+	x := &Extension{g.parts, &Shard{}, g, map[string]NodeID{}}
+	// Clipped, they are copied by the first append.
+	x.Nodes, x.Order, x.Entrypoints, x.Sinks = slices.Clip(x.Nodes), slices.Clip(x.Order), slices.Clip(x.Entrypoints), slices.Clip(x.Sinks)
 	return x
+}
+
+// Graph ends the extension, and returns its graph.
+func (x *Extension) Graph() *Graph {
+	parts := x.Parts
+	if len(x.Added.Edges)+len(x.Added.Raises) > 0 {
+		parts.Shards = append(slices.Clip(parts.Shards), x.Added)
+	}
+	return Assemble(parts, x.base)
+}
+
+// Link adds edges.
+func (x *Extension) Link(edges ...Edge) { x.Added.Edges = append(x.Added.Edges, edges...) }
+
+// Declare adds an edge that links.toml asks for.
+func (x *Extension) Declare(e Edge, description string) {
+	if x.Added.Declared == nil {
+		x.Added.Declared = map[int]string{}
+	}
+	x.Added.Declared[len(x.Added.Edges)] = description
+	x.Link(e)
 }
 
 // External returns the proxy of an external name, which it adds if there is none.
@@ -25,13 +51,21 @@ func (x *Extension) ensure(node *Node) NodeID {
 	if found := x.base.WithID(node.ID); len(found) > 0 {
 		return found[0]
 	}
-	n, known := x.added[node.ID]
+	n, known := x.numbers[node.ID]
 	if !known {
-		n = NodeID(len(x.Nodes))
-		x.added[node.ID], x.Nodes = n, append(x.Nodes, node)
+		n = x.add(node)
+		x.numbers[node.ID] = n
 	}
 	return n
 }
 
-// absent stands for a node that has no position yet.
+func (x *Extension) add(node *Node) NodeID {
+	n := NodeID(len(x.Nodes))
+	if x.Nodes = append(x.Nodes, node); x.Order != nil {
+		x.Order = append(x.Order, n)
+	}
+	return n
+}
+
+// absent stands for a node that has no number yet.
 const absent NodeID = -1

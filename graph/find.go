@@ -55,7 +55,7 @@ func (g *Graph) Matches(name string) []NodeID {
 // Namesakes returns what else a name could have meant, when Find chose n: the
 // function main when a module has that id, say.
 func (g *Graph) Namesakes(name string, n NodeID) []NodeID {
-	if name == g.data.Nodes[n].ID && g.data.Nodes[n].Kind != Module {
+	if name == g.Node(n).ID && g.Node(n).Kind != Module {
 		return nil
 	}
 	others := slices.Concat(g.withName(name), g.withExternalName(name), g.withLooseName(name))
@@ -69,7 +69,7 @@ func (g *Graph) Namesakes(name string, n NodeID) []NodeID {
 func (g *Graph) ListIDs(nodes []NodeID, most int) string {
 	var ids []string
 	for _, n := range nodes[:min(len(nodes), most)] {
-		ids = append(ids, g.data.Nodes[n].ID)
+		ids = append(ids, g.Node(n).ID)
 	}
 	if len(nodes) > most {
 		ids = append(ids, fmt.Sprintf("and %d more", len(nodes)-most))
@@ -79,16 +79,13 @@ func (g *Graph) ListIDs(nodes []NodeID, most int) string {
 
 // endingLike returns the nodes that share the last segment of name and pass a test.
 func (g *Graph) endingLike(name string, keep func(*Node) bool) []NodeID {
-	return slices.DeleteFunc(g.Named(name), func(n NodeID) bool { return !keep(g.data.Nodes[n]) })
+	return slices.DeleteFunc(g.Named(name), func(n NodeID) bool { return !keep(g.Node(n)) })
 }
-
-// Named returns the nodes whose id has the same last segment as name, in the graph's order.
-func (g *Graph) Named(name string) []NodeID { return g.byName().get(LastSegment(name)) }
 
 // UnresolvedProxies returns those that stand for calls of a name, such as save, or of a callee
 // as the source spells it, such as db.save.
 func (g *Graph) UnresolvedProxies(name string) []NodeID {
-	if proxies := g.byCalledName().get(name); len(proxies) > 0 {
+	if proxies := g.calledAs(name); len(proxies) > 0 {
 		return proxies
 	}
 	return g.endingLike(name, func(n *Node) bool { return n.IsUnresolved() && endsWith(n.ID, name) })
@@ -141,11 +138,11 @@ func (g *Graph) atLine(name string) []NodeID {
 // filesNamed returns the file at path or else, since stack traces abbreviate, those that end in it.
 func (g *Graph) filesNamed(path string) []string {
 	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./")
-	if len(g.byFile().get(path)) > 0 {
+	if len(g.InFile(path)) > 0 {
 		return []string{path}
 	}
 	var files []string
-	for _, f := range g.data.Files {
+	for _, f := range g.parts.Files {
 		if rest, ok := strings.CutSuffix(f.Path, path); ok && strings.HasSuffix(rest, "/") {
 			files = append(files, f.Path)
 		}
@@ -157,8 +154,8 @@ func (g *Graph) filesNamed(path string) []string {
 func (g *Graph) innermost(file string, line uint32) []NodeID {
 	var found []NodeID
 	shortest := uint32(math.MaxUint32)
-	for _, id := range g.byFile().get(file) {
-		n := g.data.Nodes[id]
+	for _, id := range g.InFile(file) {
+		n := g.Node(id)
 		holds, length := max(n.Span.Line, 1) <= line && line <= n.Span.EndLine, n.Span.EndLine-n.Span.Line
 		if n.Kind == Module {
 			holds, length = line <= n.Span.EndLine, math.MaxUint32

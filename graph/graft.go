@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,67 +12,67 @@ import (
 // The wide graph cannot stand in for the other: frameworks and dangerous calls are known by
 // their external names, which a vendored copy takes away. So all of own stays, and a call of
 // vendored code leads both to its proxy and to its definition.
-func Graft(own, wide Data) Data {
-	x := New(own).Extend()
-	x.Entrypoints, x.Sinks, x.Raises = slices.Clip(x.Entrypoints), slices.Clip(x.Sinks), maps.Clone(x.Raises)
-	x.Files, x.Skipped, x.Diagnostics = wide.Files, wide.Skipped, wide.Diagnostics
+func Graft(own, wide *Graph) *Graph {
+	x := own.Extend()
+	x.Files, x.Skipped, x.Diagnostics, x.Added.Raises = wide.Files(), wide.Skipped(), wide.Diagnostics(), map[NodeID][]Type{}
 	known := map[string]bool{"": true}
-	for _, f := range own.Files {
+	for _, f := range own.Files() {
 		known[f.Path] = true
 	}
-	vendored := func(n NodeID) bool { return !known[wide.Nodes[n].File] }
+	vendored := func(n NodeID) bool { return !known[wide.Node(n).File] }
 
 	// A handler may have a node in one graph alone, so a call finds its caller by its site.
 	type site struct {
 		file string
 		span Span
 	}
-	callers, at := map[site]NodeID{}, slices.Repeat([]NodeID{absent}, len(wide.Nodes))
-	for _, e := range own.Edges {
+	callers, at := map[site]NodeID{}, slices.Repeat([]NodeID{absent}, wide.IDLimit())
+	for e := range own.Edges() {
 		if e.Site != (Span{}) {
-			callers[site{own.Nodes[e.From].File, e.Site}] = e.From
+			callers[site{own.Node(e.From).File, e.Site}] = e.From
 		}
 	}
 	position := func(n NodeID) NodeID {
 		if at[n] == absent {
-			at[n] = x.ensure(wide.Nodes[n])
+			at[n] = x.ensure(wide.Node(n))
 		}
 		return at[n]
 	}
-	for n := range NodeID(len(wide.Nodes)) {
+	for n, node := range wide.Nodes() {
 		if !vendored(n) {
 			continue
 		}
-		at[n], x.Nodes = NodeID(len(x.Nodes)), append(x.Nodes, wide.Nodes[n])
-		if raised := wide.Raises[n]; raised != nil && x.Raises != nil {
-			x.Raises[at[n]] = raised
+		at[n] = x.add(node)
+		if raised := wide.Raises(n); raised != nil {
+			x.Added.Raises[at[n]] = raised
 		}
 	}
-	for _, e := range wide.Edges {
+	for edge := range wide.Edges() {
+		e := *edge
 		if !vendored(e.From) && !vendored(e.To) {
 			continue
 		}
-		from, ok := callers[site{wide.Nodes[e.From].File, e.Site}]
+		from, ok := callers[site{wide.Node(e.From).File, e.Site}]
 		if !ok {
 			from = position(e.From)
 		}
 		e.From, e.To = from, position(e.To)
-		x.Edges = append(x.Edges, e)
+		x.Link(e)
 	}
-	for _, s := range wide.Sinks {
+	for _, s := range wide.Sinks() {
 		if vendored(s.Node) {
 			s.Node = at[s.Node]
 			x.Sinks = append(x.Sinks, s)
 		}
 	}
-	for _, e := range wide.Entrypoints {
+	for _, e := range wide.Entrypoints() {
 		if vendored(e.Node) || !known[e.File] {
 			e.Node = position(e.Node)
 			x.Entrypoints = append(x.Entrypoints, e)
 		}
 	}
 	x.bindExternals(known)
-	return x.Data
+	return x.Graph()
 }
 
 // bindExternals leads each use of an external name to the vendored definitions whose ids spell
@@ -82,7 +81,7 @@ func (x *Extension) bindExternals(own map[string]bool) {
 	// A definition is filed under its name and each word of its id, so a common name costs nothing.
 	filed := map[[2]string][]NodeID{}
 	for n, node := range x.Nodes {
-		if own[node.File] || node.Is(Test) {
+		if node == nil || own[node.File] || node.Is(Test) {
 			continue
 		}
 		words := wordsOf(node.ID)
@@ -98,22 +97,23 @@ func (x *Extension) bindExternals(own map[string]bool) {
 	}
 	definitions := map[NodeID][]NodeID{}
 	for n, node := range x.Nodes {
-		name, external := strings.CutPrefix(node.ID, ExternalPrefix)
-		if !external {
+		if node == nil || !strings.HasPrefix(node.ID, ExternalPrefix) {
 			continue
 		}
-		if words := wordsOf(name); len(words) > 1 {
+		if words := wordsOf(node.ID[len(ExternalPrefix):]); len(words) > 1 {
 			definitions[NodeID(n)] = slices.DeleteFunc(slices.Clone(filed[[2]string{words[len(words)-2], words[len(words)-1]}]),
 				func(d NodeID) bool { return !isSubsequence(words, wordsOf(x.Nodes[d].ID)) })
 		}
 	}
-	for _, e := range x.Edges {
-		if e.Kind != Calls && e.Kind != References {
-			continue
-		}
-		for _, d := range definitions[e.To] {
-			e.To, e.Confidence, e.Dynamic = d, max(e.Confidence, Inferred), x.Nodes[d].Is(Abstract)
-			x.Edges = append(x.Edges, e)
+	for _, s := range append(slices.Clip(x.Shards), x.Added) {
+		for _, e := range s.Edges {
+			if e.Kind != Calls && e.Kind != References {
+				continue
+			}
+			for _, d := range definitions[e.To] {
+				e.To, e.Confidence, e.Dynamic = d, max(e.Confidence, Inferred), x.Nodes[d].Is(Abstract)
+				x.Link(e)
+			}
 		}
 	}
 }

@@ -3,16 +3,18 @@
 //
 // A node is a definition, or a proxy, which stands for a callee that is outside the repository or
 // could not be bound. Its id, such as store:Store.save, names it in every graph of the same code.
-// A NodeID numbers it within one graph, and means nothing in another.
+// A NodeID numbers it within one graph, and means nothing to a reader of another.
 //
-// A producer fills a Data and hands it to New. A reader goes through the methods of Graph alone.
-// The graph's order is that of the Data: for a scan, file by file, and then the proxies.
+// A producer fills a Data and hands it to New. One that makes a graph after each edit keeps its
+// edges in shards and its numbers as they are, and hands the Parts to Assemble. A reader goes
+// through the methods of Graph alone. The graph's order is the producer's: for a scan, file by
+// file, and then the proxies. Numbers need not be in that order, so nothing is sorted by them.
 //
 // The packages below this one ask the questions: analysis follows calls, diff compares graphs,
 // notes keeps annotations, search lists nodes, and encoding and diagram write graphs out.
 package graph
 
-// NodeID is a node's number in one Graph, and its position in a Data. Only Node.ID is stable between graphs.
+// NodeID is a node's number in one Graph; in a Data, its position. Only Node.ID is stable between graphs.
 type NodeID int32
 
 // NodeKind is what a node stands for.
@@ -198,7 +200,7 @@ type Omission struct {
 // resolver cut the work short. Unlike with any other diagnostic, the code there was read.
 const BoundReached = "bound reached"
 
-// Data is what a Graph is made from. Equal inputs give equal Data, in the same order.
+// Data is a whole graph as one plain value. Equal inputs give equal Data, in the same order.
 type Data struct {
 	Nodes       []*Node // file by file, each module first; then the proxies
 	Edges       []Edge

@@ -53,13 +53,13 @@ func (g *Graph) Ranked(rank func(*Node) (int, bool)) []NodeID {
 		rank, class int
 	}
 	var matches []match
-	for i, n := range g.data.Nodes {
+	for i, n := range g.Nodes() {
 		if r, ok := rank(n); ok {
-			matches = append(matches, match{NodeID(i), r, generic.OneIf(n.Is(Test)) + 2*generic.OneIf(n.Kind == Proxy)})
+			matches = append(matches, match{i, r, generic.OneIf(n.Is(Test)) + 2*generic.OneIf(n.Kind == Proxy)})
 		}
 	}
 	slices.SortFunc(matches, func(a, b match) int {
-		return cmp.Or(a.rank-b.rank, a.class-b.class, len(g.data.Nodes[a.node].Name)-len(g.data.Nodes[b.node].Name), g.Order(a.node, b.node))
+		return cmp.Or(a.rank-b.rank, a.class-b.class, len(g.Node(a.node).Name)-len(g.Node(b.node).Name), g.Order(a.node, b.node))
 	})
 	found := make([]NodeID, len(matches))
 	for i, m := range matches {

@@ -2,20 +2,17 @@ package graph
 
 import "slices"
 
-// InFile returns the nodes of a file, its module first.
-func (g *Graph) InFile(file string) []NodeID { return g.byFile().get(file) }
-
 // Innermost returns the nodes that overlap some lines of a file and hold no other that does.
 func (g *Graph) Innermost(file string, first, last uint32) []NodeID {
 	if file == "" || first == 0 {
 		return nil
 	}
 	overlapping := slices.DeleteFunc(g.InFile(file), func(n NodeID) bool {
-		node := g.data.Nodes[n]
+		node := g.Node(n)
 		return node.Span.EndLine < first || node.Span.Line > last && node.Kind != Module
 	})
 	return slices.DeleteFunc(slices.Clone(overlapping), func(outer NodeID) bool {
-		return slices.ContainsFunc(overlapping, func(inner NodeID) bool { return g.data.Nodes[outer].holds(g.data.Nodes[inner]) })
+		return slices.ContainsFunc(overlapping, func(inner NodeID) bool { return g.Node(outer).holds(g.Node(inner)) })
 	})
 }
 

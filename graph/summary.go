@@ -47,17 +47,17 @@ func (g *Graph) Summary() Summary { return g.summary() }
 
 func (g *Graph) summarize() Summary {
 	s := Summary{
-		TotalNodes:       len(g.data.Nodes),
+		TotalNodes:       g.NodeCount(),
 		Dependencies:     []string{},
-		Entrypoints:      len(g.data.Entrypoints),
-		Configuration:    g.data.Configuration,
-		SourceFiles:      len(g.data.Files),
+		Entrypoints:      len(g.parts.Entrypoints),
+		Configuration:    g.parts.Configuration,
+		SourceFiles:      len(g.parts.Files),
 		SourceFileCounts: map[string]int{},
-		CallResolution:   g.data.Resolution,
-		SkippedFiles:     countOmissions(g.data.Skipped),
-		ParseDiagnostics: countOmissions(g.data.Diagnostics),
+		CallResolution:   g.parts.Resolution,
+		SkippedFiles:     CountOmissions(g.parts.Skipped),
+		ParseDiagnostics: CountOmissions(g.parts.Diagnostics),
 	}
-	for _, n := range g.data.Nodes {
+	for _, n := range g.Nodes() {
 		switch {
 		case n.Kind.IsCallable():
 			s.Functions++
@@ -67,17 +67,17 @@ func (g *Graph) summarize() Summary {
 			s.Proxies++
 		}
 	}
-	for i := range g.data.Edges {
-		switch e := &g.data.Edges[i]; {
+	for e := range g.Edges() {
+		switch {
 		case e.Kind == Calls:
 			s.CallEdges++
-		case e.Kind == Imports && g.data.Nodes[e.To].IsExternal():
-			s.Dependencies = append(s.Dependencies, strings.TrimPrefix(g.data.Nodes[e.To].ID, ExternalPrefix))
+		case e.Kind == Imports && g.Node(e.To).IsExternal():
+			s.Dependencies = append(s.Dependencies, strings.TrimPrefix(g.Node(e.To).ID, ExternalPrefix))
 		}
 	}
 	slices.Sort(s.Dependencies)
 	s.Dependencies = slices.Compact(s.Dependencies)
-	for _, f := range g.data.Files {
+	for _, f := range g.parts.Files {
 		s.SourceFileCounts[f.Language]++
 	}
 	s.Languages = slices.AppendSeq([]string{}, maps.Keys(s.SourceFileCounts))
@@ -85,7 +85,8 @@ func (g *Graph) summarize() Summary {
 	return s
 }
 
-func countOmissions(all []Omission) Omissions {
+// CountOmissions counts some omissions by reason.
+func CountOmissions(all []Omission) Omissions {
 	o := Omissions{Total: len(all), ByReason: map[string]int{}, First: []Omission{}}
 	var repeats []Omission
 	for _, omission := range all {

@@ -57,8 +57,8 @@ func TestEveryLanguageInEveryEncoding(t *testing.T) {
 			fsys[extension+"/a."+extension] = &fstest.MapFile{Data: []byte(content)}
 		}
 		r = mustScan(t, fsys, Options{}, r)
-		if len(r.Data.Diagnostics) > 0 {
-			t.Errorf("%s: %v", name, r.Data.Diagnostics)
+		if len(r.Graph.Diagnostics()) > 0 {
+			t.Errorf("%s: %v", name, r.Graph.Diagnostics())
 		}
 		for extension, sample := range samples {
 			path := extension + "/a." + extension
@@ -67,8 +67,8 @@ func TestEveryLanguageInEveryEncoding(t *testing.T) {
 			} else if skipped != "" {
 				continue
 			}
-			if !slices.ContainsFunc(r.Data.Edges, func(e graph.Edge) bool {
-				from, to := r.Data.Nodes[e.From], r.Data.Nodes[e.To]
+			if !slices.ContainsFunc(r.Graph.Data().Edges, func(e graph.Edge) bool {
+				from, to := r.Graph.Data().Nodes[e.From], r.Graph.Data().Nodes[e.To]
 				return e.Kind == graph.Calls && from.File == path && from.Span.Line == 3 && to.File == path && to.Span.Line == 2
 			}) {
 				t.Errorf("%s: %s lacks the call from line 3 to line 2", name, path)
@@ -90,7 +90,7 @@ func TestAnEncodingThatCostsCodeIsNamed(t *testing.T) {
 	cache := mapCache{}
 	for range 2 { // the second time from the cache
 		first := map[string]string{}
-		for _, d := range slices.Backward(mustScan(t, fsys, Options{Cache: cache}, nil).Data.Diagnostics) {
+		for _, d := range slices.Backward(mustScan(t, fsys, Options{Cache: cache}, nil).Graph.Diagnostics()) {
 			first[d.Path] = fmt.Sprint(d.Line, " ", d.Reason)
 			if d.Reason == PartlyParsed && strings.Contains(d.Detail, "line 1 is not UTF-8") {
 				first[d.Path] += " perhaps"
@@ -108,7 +108,7 @@ func TestAStrayReturnMeansWhatItDoesToTheLanguage(t *testing.T) {
 	if got := outline(r); got != "old, runs" {
 		t.Errorf("the outline is %s", got)
 	}
-	if !slices.ContainsFunc(r.Data.Nodes, func(n *graph.Node) bool { return n.Name == "runs" && n.Span.Line == 3 }) {
+	if !slices.ContainsFunc(r.Graph.Data().Nodes, func(n *graph.Node) bool { return n.Name == "runs" && n.Span.Line == 3 }) {
 		t.Error("runs is not at line 3")
 	}
 }

@@ -19,7 +19,7 @@ func ExampleScan() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	g := graph.New(result.Data)
+	g := result.Graph
 	save, err := g.Find("save")
 	if err != nil {
 		log.Fatal(err)

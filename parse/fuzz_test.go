@@ -15,7 +15,6 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
@@ -88,7 +87,7 @@ func FuzzScan(f *testing.F) {
 				t.Fatalf("%s: %s\n%s", r.files[i].Path, r.files[i].Detail, fsys[r.files[i].Path].Data)
 			}
 			var document strings.Builder
-			if err := graphjson.Write(&document, notes.NewOverlay(graph.New(r.Data), nil), graphjson.Header{}); err != nil {
+			if err := graphjson.Write(&document, notes.NewOverlay(r.Graph, nil), graphjson.Header{}); err != nil {
 				t.Fatal(err)
 			}
 			return r, document.String()

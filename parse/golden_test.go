@@ -88,7 +88,7 @@ func scanCase(t *testing.T, path string, cache parse.Cache) graph.Data {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result.Data
+	return result.Graph.Data()
 }
 
 func checkGolden(t *testing.T, golden, got string) {

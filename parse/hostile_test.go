@@ -17,9 +17,9 @@ func nested(open, inner, closing string, depth int) string {
 
 // soundCalls lists the calls that start under sound/.
 func soundCalls(r *Result) (calls []string) {
-	for _, e := range r.Data.Edges {
-		if from := r.Data.Nodes[e.From]; e.Kind == graph.Calls && strings.HasPrefix(from.File, "sound/") {
-			calls = append(calls, fmt.Sprint(from.ID, " ", r.Data.Nodes[e.To].ID, " ", e.Confidence))
+	for _, e := range r.Graph.Data().Edges {
+		if from := r.Graph.Data().Nodes[e.From]; e.Kind == graph.Calls && strings.HasPrefix(from.File, "sound/") {
+			calls = append(calls, fmt.Sprint(from.ID, " ", r.Graph.Data().Nodes[e.To].ID, " ", e.Confidence))
 		}
 	}
 	return calls
@@ -55,7 +55,7 @@ func TestHostileSourceIsReportedAndTheRestIsRight(t *testing.T) {
 	if got := soundCalls(r); len(want) != 5 || !slices.Equal(got, want) {
 		t.Errorf("the sound files have the calls\n%q, and alone\n%q", got, want)
 	}
-	reports := slices.Concat(r.Data.Skipped, r.Data.Diagnostics)
+	reports := slices.Concat(r.Graph.Skipped(), r.Graph.Diagnostics())
 	for name := range hostile {
 		if !slices.ContainsFunc(reports, func(o graph.Omission) bool { return o.Path == "hostile/"+name }) {
 			t.Errorf("%s is not reported", name)
@@ -77,8 +77,8 @@ func TestNestedManifestsCannotOverflowTheStack(t *testing.T) {
 func TestNestingWithinTheLimitsIsRead(t *testing.T) {
 	chain := "class A { void f(int a) { " + strings.Repeat("if (a == 1) { f(1); } else ", 1000) + "{} } }"
 	r := mustScan(t, tree("A.java", chain), Options{}, nil)
-	if r.Data.Resolution.Resolved != 1000 || len(r.Data.Skipped)+len(r.Data.Diagnostics) > 0 {
-		t.Errorf("%+v; %s", r.Data.Resolution, outline(r))
+	if r.Graph.Data().Resolution.Resolved != 1000 || len(r.Graph.Skipped())+len(r.Graph.Diagnostics()) > 0 {
+		t.Errorf("%+v; %s", r.Graph.Data().Resolution, outline(r))
 	}
 }
 

@@ -13,9 +13,9 @@ import (
 
 // callees lists the ids that a result's calls lead to.
 func callees(r *Result) (ids []string) {
-	for _, e := range r.Data.Edges {
+	for _, e := range r.Graph.Data().Edges {
 		if e.Kind == graph.Calls {
-			ids = append(ids, r.Data.Nodes[e.To].ID)
+			ids = append(ids, r.Graph.Data().Nodes[e.To].ID)
 		}
 	}
 	return ids
@@ -38,7 +38,7 @@ func TestAConfigurationExtendsAFileOfAnyName(t *testing.T) {
 			if got := callees(r); !slices.Equal(got, []string{step.want}) || outline(r) != "f" || !reflect.DeepEqual(r.Inputs(), fresh.Inputs()) {
 				t.Errorf("%s, %s: calls %v in %s, from %v", name, step.config, got, outline(r), r.Inputs())
 			}
-			program, err := Restore(auto, r.Data, r.Inputs()).Program(t.Context(), fsys, nil)
+			program, err := Restore(auto, r.Graph, r.Inputs()).Program(t.Context(), fsys, nil)
 			if _, has := program.Manifests["cfg/"+name]; err != nil || has != (step.want == "lib.kit:f") {
 				t.Errorf("%s, %s: a restored result has %q, %v", name, step.config, program.Manifests, err)
 			}
@@ -51,7 +51,7 @@ func TestExtendingAFileNeitherHidesNorQuotesIt(t *testing.T) {
 		"tsconfig.json", `{"extends": ["./tool", "./a.js", "./b.zig", "./.env"]}`,
 		"tool", "#!/usr/bin/env node\nfunction tool() {}", "a.js", "function a() {}", "b.zig", "", ".env", "hunter2=1",
 	), Options{}, nil)
-	if got := outline(r); got != "a, tool, b.zig: unsupported language, .env: invalid manifest" || strings.Contains(fmt.Sprint(r.Data.Diagnostics), "hunter") {
-		t.Errorf("got %s, %v", got, r.Data.Diagnostics)
+	if got := outline(r); got != "a, tool, b.zig: unsupported language, .env: invalid manifest" || strings.Contains(fmt.Sprint(r.Graph.Diagnostics()), "hunter") {
+		t.Errorf("got %s, %v", got, r.Graph.Diagnostics())
 	}
 }

@@ -18,7 +18,7 @@ func TestAHeaderIsReadAsWhatItIs(t *testing.T) {
 		if previous, err = Scan(t.Context(), fsys, Options{Languages: selection}, previous); err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(previous.Data.Files); got != want {
+		if got := fmt.Sprint(previous.Graph.Files()); got != want {
 			t.Errorf("with %s the files are %s, want %s", option, got, want)
 		}
 	}
@@ -26,7 +26,7 @@ func TestAHeaderIsReadAsWhatItIs(t *testing.T) {
 	check("c", "[{a.c c} {c.h c}]")
 	check("cpp", "[{b.h cpp} {c.h c}]")
 	check("auto", "[{a.c c} {b.h cpp} {c.h c}]")
-	previous = Restore(auto, previous.Data, previous.Inputs())
+	previous = Restore(auto, previous.Graph, previous.Inputs())
 	fsys["c.h"] = &fstest.MapFile{Data: []byte("namespace c {}")}
 	check("auto", "[{a.c c} {b.h cpp} {c.h cpp}]")
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"sync"
-
-	"github.com/trailmark-mcp/trailmark/graph"
 )
 
 // donor is a scan that runs beside a restored result, to have the facts and the
@@ -28,9 +26,7 @@ func (r *Result) Prime(ctx context.Context, fsys fs.FS, options Options) {
 	defer d.mu.Unlock()
 	if !d.started {
 		d.started = true
-		if d.result, _ = Scan(ctx, fsys, options, nil); d.result != nil { // after a failure the edit does the work
-			d.result.Data = graph.Data{}
-		}
+		d.result, _ = Scan(ctx, fsys, options, nil) // after a failure the edit does the work
 	}
 }
 

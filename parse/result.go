@@ -16,7 +16,7 @@ import (
 // Result is the outcome of a scan. It never changes, and can be the previous result of
 // any number of scans.
 type Result struct {
-	Data graph.Data
+	Graph *graph.Graph
 
 	selection string
 	files     []*file // sorted by path
@@ -25,8 +25,7 @@ type Result struct {
 	included  map[string]bool     // as the roles had it when tree was walked
 	sightings map[string]sighting // of the files that may be scripts, by path
 	state     *linkage
-	donor     *donor // for a result whose Data was restored
-	origin    *byte  // shared by results with equal Data
+	donor     *donor // for a result whose Graph was restored
 }
 
 // file is an input, and what was made of it. Once in a Result it never changes.
@@ -46,10 +45,10 @@ func (f *file) ready() bool {
 	return f.Skipped != "" || (f.language == nil || f.facts != nil) && (!f.isManifest || f.text != nil)
 }
 
-// Restore returns a result without facts, from the Data and Inputs of a scan with the
+// Restore returns a result without facts, from the Graph and Inputs of a scan with the
 // same selection and build. A scan that finds the same inputs reuses the graph.
-func Restore(selection string, data graph.Data, inputs []ir.Input) *Result {
-	r := &Result{Data: data, selection: selection, files: make([]*file, len(inputs)), origin: new(byte), donor: &donor{}}
+func Restore(selection string, g *graph.Graph, inputs []ir.Input) *Result {
+	r := &Result{Graph: g, selection: selection, files: make([]*file, len(inputs)), donor: &donor{}}
 
 	files := make([]file, len(inputs))
 	for i, input := range inputs {
@@ -68,8 +67,8 @@ func (r *Result) Inputs() []ir.Input {
 	return inputs
 }
 
-// SameGraph reports whether r took its Data, unchanged, from other or the reverse.
-func (r *Result) SameGraph(other *Result) bool { return other != nil && r.origin == other.origin }
+// SameGraph reports whether r took its Graph, unchanged, from other or the reverse.
+func (r *Result) SameGraph(other *Result) bool { return other != nil && r.Graph == other.Graph }
 
 // ChangedSince returns the sorted paths of the inputs that were added, changed or removed.
 func (r *Result) ChangedSince(earlier *Result) []string { return changed(earlier.files, r.files) }
@@ -105,7 +104,10 @@ func (r *Result) find(path string) *file {
 
 // languageOf returns the language in which the graph has a file, or nil.
 func (r *Result) languageOf(path string) *ir.Language {
-	files := r.Data.Files
+	if r.Graph == nil {
+		return nil
+	}
+	files := r.Graph.Files()
 	if i, ok := slices.BinarySearchFunc(files, path, func(s graph.SourceFile, path string) int { return strings.Compare(s.Path, path) }); ok {
 		for _, l := range languages {
 			if l.Key == files[i].Language {

@@ -60,7 +60,7 @@ func (r *Result) Survey(ctx context.Context, fsys walk.GitFS) (Survey, error) {
 // Grafted returns r, a scan that entered dependency folders, with the graph of one that did not as its stock.
 func (r *Result) Grafted(own *Result) *Result {
 	grafted := *r
-	grafted.Data, grafted.origin = graph.Graft(own.Data, r.Data), new(byte)
+	grafted.Graph = graph.Graft(own.Graph, r.Graph)
 	return &grafted
 }
 
@@ -90,7 +90,7 @@ func (r *Result) Stretches(ctx context.Context, fsys fs.FS, paths []string) ([]S
 	var broken []string
 	var lacking []ir.Input
 	facts := map[string]*ir.File{}
-	for _, o := range r.Data.Diagnostics {
+	for _, o := range r.Graph.Diagnostics() {
 		f := r.find(o.Path)
 		if f == nil || !wanted[o.Path] {
 			continue
@@ -103,7 +103,7 @@ func (r *Result) Stretches(ctx context.Context, fsys fs.FS, paths []string) ([]S
 		}
 	}
 	if lacking != nil {
-		program, err := Restore(r.selection, r.Data, lacking).Program(ctx, fsys, nil)
+		program, err := Restore(r.selection, r.Graph, lacking).Program(ctx, fsys, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -3,7 +3,7 @@
 //
 // A file that cannot be read, or that costs its parser, is reported in the graph's
 // Skipped and the scan goes on. Whatever previous result and cache a scan is given, it
-// returns the same Data as a scan without them. It never writes to the file system.
+// returns the same graph as a scan without them. It never writes to the file system.
 package parse
 
 import (
@@ -180,11 +180,12 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 		return nil, err
 	}
 	if unchanged {
-		r.Data, r.preludes, r.state, r.origin = previous.Data, previous.preludes, previous.state, previous.origin
-		r.donor = previous.donor
+		r.Graph, r.preludes, r.state, r.donor = previous.Graph, previous.preludes, previous.state, previous.donor
 	}
-	if skipped = withSkippedFiles(skipped, r.files); !unchanged || !slices.Equal(skipped, r.Data.Skipped) {
-		r.Data.Skipped, r.origin = skipped, new(byte)
+	if skipped = withSkippedFiles(skipped, r.files); !slices.Equal(skipped, r.Graph.Skipped()) {
+		x := r.Graph.Extend()
+		x.Skipped = skipped
+		r.Graph = x.Graph()
 	}
 	return r, nil
 }
@@ -265,7 +266,7 @@ func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged b
 	return false, s.fill(slices.Concat(r.preludes, r.files))
 }
 
-// link sets the Data of r, all but Skipped.
+// link sets the Graph of r, all but Skipped.
 func (s *scan) link(r *Result, skipped []graph.Omission) error {
 	program := link.Program{Manifests: map[string][]byte{}, Workers: s.Workers}
 	var sources []graph.SourceFile
@@ -303,14 +304,13 @@ func (s *scan) link(r *Result, skipped []graph.Omission) error {
 		state = s.previous.state
 	}
 	linked, err := abandonable(s.ctx, "linking", func() (l Result, err error) {
-		l.Data, l.state, err = relink(s.ctx, program, sources, state)
-		l.Data.Diagnostics = append(diagnostics, l.Data.Diagnostics...)
+		l.Graph, l.state, err = relink(s.ctx, program, sources, diagnostics, state)
 		return l, err
 	})
 	if errors.Is(err, errFault) {
 		return fmt.Errorf("%w; narrow the scan with language or .trailmarkignore, and report it", err)
 	}
-	r.Data, r.state = linked.Data, linked.state
+	r.Graph, r.state = linked.Graph, linked.state
 	return err
 }
 

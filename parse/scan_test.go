@@ -63,13 +63,13 @@ func mustScan(t *testing.T, fsys fstest.MapFS, options Options, previous *Result
 // outline lists a result's functions, then what it left out.
 func outline(r *Result) string {
 	var parts []string
-	for _, n := range r.Data.Nodes {
+	for _, n := range r.Graph.Data().Nodes {
 		if n.Kind == graph.Function {
 			parts = append(parts, n.Name)
 		}
 	}
 	slices.Sort(parts)
-	for _, o := range slices.Concat(r.Data.Skipped, r.Data.Diagnostics) {
+	for _, o := range slices.Concat(r.Graph.Skipped(), r.Graph.Diagnostics()) {
 		parts = append(parts, o.Path+": "+o.Reason)
 	}
 	return strings.Join(slices.Compact(parts), ", ")
@@ -183,7 +183,7 @@ func TestOnlyNewContentIsLowered(t *testing.T) {
 	}
 	first := step("cold", nil, 2, "A, B")
 	step("from the cache", nil, 0, "A, B")
-	restored := Restore(auto, first.Data, first.Inputs())
+	restored := Restore(auto, first.Graph, first.Inputs())
 	if !step("unchanged", first, 0, "A, B").SameGraph(first) || !step("restored", restored, 0, "A, B").SameGraph(restored) {
 		t.Error("the same files gave a new graph")
 	}
@@ -206,7 +206,7 @@ func TestATimeoutIsNotKept(t *testing.T) {
 	if r = mustScan(t, fsys, Options{Cache: cache}, r); outline(r) != "A, slow.apart: parser timed out" {
 		t.Errorf("without Retry: %s", outline(r))
 	}
-	for _, previous := range []*Result{nil, r, Restore(auto, r.Data, r.Inputs())} {
+	for _, previous := range []*Result{nil, r, Restore(auto, r.Graph, r.Inputs())} {
 		if got := outline(mustScan(t, fsys, Options{Cache: cache, Retry: true}, previous)); got != "A, STALL" {
 			t.Errorf("with Retry: %s", got)
 		}

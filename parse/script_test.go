@@ -14,9 +14,9 @@ import (
 // calls lists a result's calls between its own nodes.
 func calls(r *Result) string {
 	var found []string
-	for _, e := range r.Data.Edges {
-		if to := r.Data.Nodes[e.To]; e.Kind == graph.Calls && to.Kind != graph.Proxy {
-			found = append(found, r.Data.Nodes[e.From].ID+" > "+to.ID)
+	for _, e := range r.Graph.Data().Edges {
+		if to := r.Graph.Data().Nodes[e.To]; e.Kind == graph.Calls && to.Kind != graph.Proxy {
+			found = append(found, r.Graph.Data().Nodes[e.From].ID+" > "+to.ID)
 		}
 	}
 	return strings.Join(found, ", ")
@@ -67,8 +67,8 @@ func TestScriptsAreReadInEachLanguage(t *testing.T) {
 		fsys[name], want[name] = &fstest.MapFile{Data: []byte("#!/usr/bin/env " + interpreter + "\n" + code + "\n")}, true
 	}
 	r := mustScan(t, fsys, Options{}, nil)
-	for _, e := range r.Data.Edges {
-		if from, to := r.Data.Nodes[e.From], r.Data.Nodes[e.To]; e.Kind == graph.Calls && from.Name == "g" && from.Span.Line == 3 && to.Name == "f" && to.File == from.File {
+	for _, e := range r.Graph.Data().Edges {
+		if from, to := r.Graph.Data().Nodes[e.From], r.Graph.Data().Nodes[e.To]; e.Kind == graph.Calls && from.Name == "g" && from.Span.Line == 3 && to.Name == "f" && to.File == from.File {
 			delete(want, from.File)
 		}
 	}
@@ -94,7 +94,7 @@ func TestScriptsAmongOtherFiles(t *testing.T) {
 	if text, err := r.Source(fsys, "bin/app"); !strings.HasPrefix(string(text), python) {
 		t.Errorf("the source is %q, %v", text, err)
 	}
-	if p, err := Restore(auto, r.Data, r.Inputs()).Program(t.Context(), fsys, nil); len(p.Files) != 4 {
+	if p, err := Restore(auto, r.Graph, r.Inputs()).Program(t.Context(), fsys, nil); len(p.Files) != 4 {
 		t.Errorf("a restored result has the facts of %d files: %v", len(p.Files), err)
 	}
 	ruby, _ := Select("ruby")
@@ -146,11 +146,11 @@ func TestScriptsFollowEdits(t *testing.T) {
 			for len(fsys.opened) > 0 {
 				opened = <-fsys.opened == "tool" || opened
 			}
-			if got := fmt.Sprint(r.Data.Files); got != step.want || opened != wantOpened {
+			if got := fmt.Sprint(r.Graph.Files()); got != step.want || opened != wantOpened {
 				t.Errorf("with %q the files are %s, want %s; opened is %t", step.text, got, step.want, opened)
 			}
 		}
-		if restored := Restore(auto, r.Data, r.Inputs()); !mustScan(t, fsys.MapFS, Options{}, restored).SameGraph(restored) {
+		if restored := Restore(auto, r.Graph, r.Inputs()); !mustScan(t, fsys.MapFS, Options{}, restored).SameGraph(restored) {
 			t.Errorf("with %q a snapshot is not reused", step.text)
 		}
 	}

@@ -117,10 +117,10 @@ func (p *pairing) shareGitIgnores(ctx context.Context) error {
 		return nil
 	}
 	known, differs := map[graph.Omission]bool{}, false
-	for _, o := range p.earlier.result.Data.Skipped {
+	for _, o := range p.earlier.result.Graph.Skipped() {
 		known[o] = true
 	}
-	for _, o := range p.later.result.Data.Skipped {
+	for _, o := range p.later.result.Graph.Skipped() {
 		if o.Reason == walk.GitIgnored && !known[o] {
 			differs = true
 			for _, f := range p.earlier.under(o.Path) {
@@ -175,7 +175,7 @@ func (p *pairing) settleSubmodules(ctx context.Context) error {
 }
 
 func (p *pairing) survey(ctx context.Context, v *view) (err error) {
-	if v.survey.Skipped = v.result.Data.Skipped; p.haveFiles() {
+	if v.survey.Skipped = v.result.Graph.Skipped(); p.haveFiles() {
 		v.survey, err = v.result.Survey(ctx, v.files())
 	}
 	return err
@@ -250,7 +250,7 @@ func (s *Session) Revision(ctx context.Context, ref string) (_ *State, commit st
 	if errors.Is(err, parse.ErrNoSources) {
 		defer revision.Close()
 		settings := config.Read(revision, config.ReadIgnores(revision, nil))
-		state, err = newState(workspaceKey{s.Root(), language}, parse.Restore(language, graph.Data{}, nil), settings, revisionOpener(revision), s.Info().LastScanAt), nil
+		state, err = newState(workspaceKey{s.Root(), language}, parse.Restore(language, graph.New(graph.Data{}), nil), settings, revisionOpener(revision), s.Info().LastScanAt), nil
 		state.tree = func(scan func(walk.GitFS) error) error {
 			defer revision.Close()
 			return scan(revision)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/session/source"
 )
@@ -80,7 +81,7 @@ func (s *Session) shelve(done map[*State]*State) bool {
 	for _, held := range []**State{&s.opening.state, &s.opening.baseline} {
 		state := *held
 		if state.result != nil && done[state] == nil {
-			if shelf, err := s.workspace.store.Shelve(&state.result.Data, state.result.Inputs()); err == nil {
+			if shelf, err := s.workspace.store.Shelve(state.result.Graph, state.result.Inputs()); err == nil {
 				done[state] = state.hollow()
 				done[state].shelf = shelf
 			}
@@ -108,7 +109,7 @@ func (s *Session) held(place **State) (*State, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the graph of idle session %s cannot be read back from disk: %w; open the repository again", s.id, err)
 		}
-		*place = state.built(parse.Restore(state.Language, data, inputs)).noted(state.notes, state.NotesFault)
+		*place = state.built(parse.Restore(state.Language, graph.New(data), inputs)).noted(state.notes, state.NotesFault)
 	}
 	return *place, nil
 }

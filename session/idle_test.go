@@ -34,8 +34,11 @@ func TestReleasedSessionsLoseNothing(t *testing.T) {
 		t.Error("a session in use was released")
 	}
 	r.ReleaseUnusedSince(time.Now().Add(time.Hour))
-	runtime.GC()
 	for i, g := range graphs {
+		for tries := 0; tries < 200 && g.Value() != nil; tries++ { // the runtime lets go of an ended scan's timers in its own time
+			runtime.GC()
+			time.Sleep(5 * time.Millisecond)
+		}
 		if g.Value() != nil {
 			t.Errorf("graph %d is still in memory", i)
 		}

@@ -166,7 +166,7 @@ func (j *joiner) run(ctx context.Context, root string, wanted *Joined, update fu
 // covers reports whether s holds files of a repository that lies within its own.
 func (s *State) covers(inner *State) bool {
 	folder, err := filepath.Rel(s.Root, inner.Root)
-	return err == nil && filepath.IsLocal(folder) && slices.ContainsFunc(s.result.Data.Files, func(f graph.SourceFile) bool {
+	return err == nil && filepath.IsLocal(folder) && slices.ContainsFunc(s.result.Graph.Files(), func(f graph.SourceFile) bool {
 		return strings.HasPrefix(f.Path, filepath.ToSlash(folder)+"/")
 	})
 }
@@ -263,7 +263,7 @@ func (j *joiner) program(ctx context.Context, s *Session, state *State) (join.Pr
 			return program, nil
 		}
 	}
-	if len(state.result.Data.Files) == 0 { // a revision from before any code
+	if len(state.result.Graph.Files()) == 0 { // a revision from before any code
 		return join.Program{}, nil
 	}
 	files, release, err := state.files()

@@ -65,11 +65,13 @@ func someOf(paths []string) string {
 	return text
 }
 
-// addTo returns a graph's data with the missing files among those skipped.
-func (l lacking) addTo(data graph.Data) graph.Data {
-	if l.skipped != nil {
-		data.Skipped = slices.Concat(data.Skipped, l.skipped)
-		slices.SortStableFunc(data.Skipped, func(a, b graph.Omission) int { return strings.Compare(a.Path, b.Path) })
+// addTo returns a graph with the missing files among those skipped.
+func (l lacking) addTo(g *graph.Graph) *graph.Graph {
+	if l.skipped == nil {
+		return g
 	}
-	return data
+	x := g.Extend()
+	x.Skipped = slices.Concat(x.Skipped, l.skipped)
+	slices.SortStableFunc(x.Skipped, func(a, b graph.Omission) int { return strings.Compare(a.Path, b.Path) })
+	return x.Graph()
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
@@ -116,13 +117,13 @@ func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Op
 
 // isHeldBy reports whether a snapshot of the same files has all else that a new one would.
 func (o opening) isHeldBy(m snapshot.Metadata, options Options) bool {
-	return slices.Equal(o.state.result.Data.Skipped, o.baseline.result.Data.Skipped) && maps.Equal(o.state.config, o.baseline.config) &&
+	return slices.Equal(o.state.result.Graph.Skipped(), o.baseline.result.Graph.Skipped()) && maps.Equal(o.state.config, o.baseline.config) &&
 		(m.PreanalysisRan || options.SkipPreanalysis)
 }
 
 // restore returns the state that a snapshot holds. Its source is sought in the work tree.
 func (w *workspace) restore(s *snapshot.Snapshot) *State {
-	result := parse.Restore(s.Metadata.Language, s.Data, s.Inputs)
+	result := parse.Restore(s.Metadata.Language, graph.New(s.Data), s.Inputs)
 	return State{
 		Root: w.root, Language: s.Metadata.Language, ScannedAt: s.Metadata.Created(),
 		config: s.Metadata.Configuration, finished: s.Finished, files: w.openFolder, lacking: w.lacking,
@@ -155,7 +156,7 @@ func (w *workspace) openRevision(ctx context.Context, ref string, scan parse.Opt
 	if err != nil {
 		return opening{}, err
 	}
-	settings := config.Read(revision, config.ReadIgnores(revision, result.Data.Skipped))
+	settings := config.Read(revision, config.ReadIgnores(revision, result.Graph.Skipped()))
 	state := newState(w.workspaceKey, result, settings, revisionOpener(revision), time.Now())
 	state.tree = func(scan func(walk.GitFS) error) error {
 		defer revision.Close()

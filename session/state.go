@@ -59,7 +59,7 @@ func (s State) built(result *parse.Result) *State {
 	}
 	s.result, s.shelf, s.notes, s.NotesFault = result, nil, new(snapshot.Notes), nil
 	s.configured = sync.OnceValue(func() *notes.Overlay {
-		return notes.NewOverlay(graph.New(withoutSecrets(root, missing.addTo(settings.Apply(result.Data)))), nil)
+		return notes.NewOverlay(withoutSecrets(root, missing.addTo(settings.Apply(result.Graph))), nil)
 	})
 	s.withBinaries, s.withNotes = s.configured, s.configured
 	return &s
@@ -89,7 +89,7 @@ func (s *State) noted(stored *snapshot.Notes, fault error) *State {
 					x.AddArtifact(a)
 				}
 			}
-			return notes.NewOverlay(graph.New(x.Data), nil)
+			return notes.NewOverlay(x.Graph(), nil)
 		})
 	}
 	withBinaries := next.withBinaries

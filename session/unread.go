@@ -32,7 +32,7 @@ const (
 var hidesNoChange = []string{walk.GitIgnored, walk.OwnIgnored, walk.Dependency, walk.NestedWorktree, parse.Unselected, walk.AbsentSubmodule, walk.Sparse}
 
 func (v *view) unreadPaths() []graph.Omission {
-	return slices.DeleteFunc(slices.Clone(v.result.Data.Skipped), func(o graph.Omission) bool { return slices.Contains(hidesNoChange, o.Reason) })
+	return slices.DeleteFunc(slices.Clone(v.result.Graph.Skipped()), func(o graph.Omission) bool { return slices.Contains(hidesNoChange, o.Reason) })
 }
 
 // findUnread completes Unread: one entry for each path, sorted.
@@ -155,7 +155,7 @@ func (p *pairing) findBroken(ctx context.Context) error {
 
 // noticeBounds tells of the first place in some files where the resolver reached a bound. The code there was read.
 func (p *pairing) noticeBounds(paths []string) {
-	for _, o := range p.later.result.Data.Diagnostics {
+	for _, o := range p.later.result.Graph.Diagnostics() {
 		if _, wanted := slices.BinarySearch(paths, o.Path); wanted && o.Reason == graph.BoundReached {
 			p.notice("The resolver reached a bound in changed code, such as at %s:%d (%s).", o.Path, max(o.Line, 1), o.Detail)
 			return
@@ -165,7 +165,7 @@ func (p *pairing) noticeBounds(paths []string) {
 
 // stretches returns the broken parts of some files, and whether their text is known.
 func (v *view) stretches(ctx context.Context, paths []string) (found []parse.Stretch, known bool, err error) {
-	for _, o := range v.result.Data.Diagnostics {
+	for _, o := range v.result.Graph.Diagnostics() {
 		if _, wanted := slices.BinarySearch(paths, o.Path); wanted && o.Reason != graph.BoundReached {
 			found = append(found, parse.Stretch{Omission: o})
 		}
@@ -210,7 +210,7 @@ func (v *view) submodule(dir string) string {
 	if v.raw != nil {
 		return source.SubmoduleCommit(v.raw, dir)
 	}
-	for _, o := range v.result.Data.Skipped {
+	for _, o := range v.result.Graph.Skipped() {
 		if o.Path == dir && o.Reason == walk.AbsentSubmodule {
 			return o.Detail
 		}

@@ -111,7 +111,7 @@ func TestOldSyntaxErrorsHideNoChange(t *testing.T) {
 		parts := strings.Split(strings.Join(slices.Insert(lines, at, indent+junk[r.IntN(len(junk))]), "\n"), "SPOT")
 		spots := []string{"size = 1", "size = 1"}
 		before := state(p.file, parts[0]+spots[0]+parts[1]+spots[1]+parts[2])
-		if len(before.result.Data.Diagnostics) == 0 {
+		if len(before.result.Graph.Diagnostics()) == 0 {
 			continue
 		}
 		handler := r.IntN(2)

@@ -62,7 +62,7 @@ func (v *view) scan(ctx context.Context, files fs.FS, like *parse.Result) (*pars
 	}
 	result, err := parse.Scan(ctx, files, parse.Options{Languages: languages}, like)
 	if errors.Is(err, parse.ErrNoSources) {
-		return parse.Restore(v.state.Language, graph.Data{}, nil), nil
+		return parse.Restore(v.state.Language, graph.New(graph.Data{}), nil), nil
 	}
 	return result, err
 }
@@ -80,7 +80,7 @@ func (v *view) fillIn(ctx context.Context) (err error) {
 	}
 	v.raw, v.walked, v.open = whole, whole, func() (fs.FS, func(), error) { return whole, whole.Close, nil }
 	if v.result, err = v.scan(ctx, whole, v.result); err == nil {
-		v.settings = config.Read(whole, config.ReadIgnores(whole, v.result.Data.Skipped))
+		v.settings = config.Read(whole, config.ReadIgnores(whole, v.result.Graph.Skipped()))
 		v.ignores = v.settings.Ignores()
 	}
 	return err
@@ -95,7 +95,7 @@ func (v *view) addRule(sign, name string) {
 
 // under returns the files of the graph that are, or lie within, the path of an omission.
 func (v *view) under(name string) []graph.SourceFile {
-	files := v.result.Data.Files
+	files := v.result.Graph.Files()
 	start, _ := slices.BinarySearchFunc(files, name, func(f graph.SourceFile, name string) int { return strings.Compare(f.Path, name) })
 	end := start
 	for end < len(files) && (files[end].Path == name || strings.HasSuffix(name, "/") && strings.HasPrefix(files[end].Path, name)) {

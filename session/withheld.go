@@ -10,27 +10,28 @@ import (
 // withheld stands for text that is left out of the graph.
 const withheld = "…"
 
-// withoutSecrets returns data without the text that it quotes from credential files, such as
+// withoutSecrets returns a graph without the text that it quotes from credential files, such as
 // .env.js. Their functions and calls stay, since such code runs like any other.
-func withoutSecrets(root string, data graph.Data) graph.Data {
-	files := map[string]bool{}
-	for _, f := range data.Files {
+func withoutSecrets(root string, g *graph.Graph) *graph.Graph {
+	var nodes []graph.NodeID
+	for _, f := range g.Files() {
 		if secret.IsFile(root + "/" + f.Path) {
-			files[f.Path] = true
+			nodes = append(nodes, g.InFile(f.Path)...)
 		}
 	}
-	if len(files) == 0 {
-		return data
+	if nodes == nil {
+		return g
 	}
-	data.Nodes = slices.Clone(data.Nodes)
-	for i, n := range data.Nodes {
-		if files[n.File] && n.Describe != nil {
-			plain := *n
-			plain.Describe = func() graph.Detail { return withoutQuotes(n.Describe()) }
-			data.Nodes[i] = &plain
+	x := g.Extend()
+	x.Nodes = slices.Clone(x.Nodes)
+	for _, n := range nodes {
+		if node := g.Node(n); node.Describe != nil {
+			plain := *node
+			plain.Describe = func() graph.Detail { return withoutQuotes(node.Describe()) }
+			x.Nodes[n] = &plain
 		}
 	}
-	return data
+	return x.Graph()
 }
 
 func withoutQuotes(d graph.Detail) graph.Detail {

@@ -166,7 +166,7 @@ func (w *workspace) settings(result *parse.Result, earlier *State) (config.Files
 	if result == w.latest {
 		return config.Read(files, earlier.config), nil
 	}
-	return config.Read(files, config.ReadIgnores(files, result.Data.Skipped)), nil
+	return config.Read(files, config.ReadIgnores(files, result.Graph.Skipped())), nil
 }
 
 // walkFolder serves a scan that is not the workspace's own, and so must not spend its file events.
@@ -196,7 +196,7 @@ func (w *workspace) openFolder() (fs.FS, func(), error) {
 
 func (w *workspace) save(state *State, metadata snapshot.Metadata) (snapshot.Written, error) {
 	metadata.Version, metadata.Language, metadata.Configuration = w.version, state.Language, state.config
-	content := snapshot.Content{Overlay: state.configured(), Scanned: &state.result.Data, Inputs: state.result.Inputs()}
+	content := snapshot.Content{Overlay: state.configured(), Scanned: state.result.Graph, Inputs: state.result.Inputs()}
 	if metadata.Saved { // no other may copy the user's data into the work tree
 		content.Overlay, content.Notes = state.Overlay(), state.notes
 	}

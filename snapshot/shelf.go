@@ -19,7 +19,7 @@ type Shelved struct {
 }
 
 // Shelve writes a graph to the cache folder, or failing that to the temporary folder.
-func (s *Store) Shelve(data *graph.Data, inputs []ir.Input) (*Shelved, error) {
+func (s *Store) Shelve(g *graph.Graph, inputs []ir.Input) (*Shelved, error) {
 	dir := filepath.Dir(filepath.Dir(s.cache))
 	if s.cache == "" || os.MkdirAll(dir, 0o700) != nil {
 		dir = os.TempDir()
@@ -34,7 +34,7 @@ func (s *Store) Shelve(data *graph.Data, inputs []ir.Input) (*Shelved, error) {
 			_ = os.Remove(file.Name())
 		}
 	}, file)
-	err = writeCopy(file, data, inputs)
+	err = writeCopy(file, new(g.Data()), inputs)
 	info, statErr := file.Stat()
 	if err = errors.Join(err, statErr); err != nil {
 		return nil, err

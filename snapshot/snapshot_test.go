@@ -37,7 +37,7 @@ func write(t *testing.T, s *Store, metadata Metadata) Written {
 		Edges: []graph.Edge{{}},
 		Files: []graph.SourceFile{{Path: "a.go", Language: "go"}},
 	})
-	written, err := s.Write(Content{Overlay: notes.NewOverlay(g, nil), Scanned: new(g.Data()), Inputs: sampleInputs}, metadata)
+	written, err := s.Write(Content{Overlay: notes.NewOverlay(g, nil), Scanned: g, Inputs: sampleInputs}, metadata)
 	if err != nil {
 		t.Error(err)
 	}

@@ -35,7 +35,7 @@ type Written struct {
 // Content is what a snapshot is made of.
 type Content struct {
 	Overlay *notes.Overlay // the graph as questions see it
-	Scanned *graph.Data    // as the scan gave it, for reopening
+	Scanned *graph.Graph   // as the scan gave it, for reopening
 	Inputs  []ir.Input
 	Notes   *Notes // nil if there are none; only a Saved snapshot holds them
 }
@@ -88,7 +88,7 @@ func (s *Store) writeAt(p place, c Content, metadata Metadata) (Written, error) 
 		})
 	})
 	if !metadata.Frozen {
-		cacheFault = s.writeCached(name+copySuffix, func(out io.Writer) error { return writeCopy(out, c.Scanned, inputs) })
+		cacheFault = s.writeCached(name+copySuffix, func(out io.Writer) error { return writeCopy(out, new(c.Scanned.Data()), inputs) })
 	}
 	w.file(summaryName, indented(g.Summary()))
 	w.file(entrypointsName, indented(graphjson.AttackSurface(g)))

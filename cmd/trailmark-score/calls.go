@@ -29,8 +29,8 @@ func scanCalls(ctx context.Context, folder string, guesses bool) ([]call, error)
 		return nil, fmt.Errorf("%s: %w", folder, err)
 	}
 	var calls []call
-	for _, e := range result.Data.Edges {
-		from, to := result.Data.Nodes[e.From], result.Data.Nodes[e.To]
+	for e := range result.Graph.Edges() {
+		from, to := result.Graph.Node(e.From), result.Graph.Node(e.To)
 		if e.Kind == graph.Calls && e.Reason != graph.OverHTTP && to.Kind != graph.Proxy && (guesses || e.Confidence != graph.Uncertain) {
 			calls = append(calls, call{placeOf(from), placeOf(to), int(e.Site.Line)})
 		}

@@ -83,9 +83,9 @@ func newFlow(g *graph.Graph, f Filter) *flow {
 		open, stack = append(open, v), append(stack, frame{v, links.of(v)})
 		position[v], low[v] = int32(len(open)), int32(len(open))
 	}
-	for root := range count {
+	for root := range g.Nodes() { // in the graph's order, since ties between components go by their numbers
 		if position[root] == 0 {
-			enter(root)
+			enter(int32(root))
 		}
 		for len(stack) > 0 {
 			top := &stack[len(stack)-1]

@@ -293,8 +293,8 @@ func (c *Comparison) linkBest(found []candidate) {
 // carryDeclarations gives moved definitions the entrypoints and links that the configuration
 // declared of them, since it names them as they were.
 func (c *Comparison) carryDeclarations() {
-	data, carried := c.After.Data(), false
-	data.Entrypoints, data.Edges = slices.Clone(data.Entrypoints), slices.Clip(data.Edges)
+	x, carried := c.After.Extend(), false
+	x.Entrypoints = slices.Clone(x.Entrypoints)
 	declared := map[graph.NodeID]graph.Entrypoint{}
 	for _, e := range c.Before.Entrypoints() {
 		now, moved := c.MovedTo(e.Node)
@@ -302,12 +302,12 @@ func (c *Comparison) carryDeclarations() {
 			continue
 		}
 		if e.Node = now; c.After.EntrypointsAt(now) == nil {
-			data.Entrypoints = append(data.Entrypoints, e)
+			x.Entrypoints = append(x.Entrypoints, e)
 		}
 		declared[now], carried = e, true
 	}
-	for i := range data.Entrypoints {
-		e := &data.Entrypoints[i]
+	for i := range x.Entrypoints {
+		e := &x.Entrypoints[i]
 		if values, ok := declared[e.Node]; ok && !e.Configured {
 			e.Kind, e.Trust, e.AssetValue, e.Configured = values.Kind, values.Trust, values.AssetValue, true
 		}
@@ -318,10 +318,11 @@ func (c *Comparison) carryDeclarations() {
 		to, arrived := c.MovedTo(e.To)
 		if (left || arrived) && from != absent && to != absent {
 			e.From, e.To = from, to
-			data.Edges, carried = append(data.Edges, e), true
+			x.Link(e)
+			carried = true
 		}
 	}
 	if carried {
-		c.After = graph.New(data)
+		c.After = x.Graph()
 	}
 }

@@ -42,7 +42,7 @@ func (s *system) merge(t *testing.T) *join.Merged {
 			t.Fatal(err)
 		}
 		s.results[name] = result
-		repositories = append(repositories, join.Repository{Name: name, Prefix: "@" + name + "/", Data: &result.Data})
+		repositories = append(repositories, join.Repository{Name: name, Prefix: "@" + name + "/", Data: new(result.Graph.Data())})
 	}
 	var err error
 	if s.linked, err = join.Link(t.Context(), programs, s.linked); err != nil {
@@ -127,8 +127,8 @@ func checkNothingIsLost(t *testing.T, s *system, whole *join.Merged) {
 		}
 	}
 	for name, result := range s.results {
-		for _, e := range result.Data.Edges {
-			if at := (site{"@" + name + "/" + result.Data.Nodes[e.From].ID, e.Site}); e.Kind == graph.Calls && bound[at] == outside[at] {
+		for _, e := range result.Graph.Data().Edges {
+			if at := (site{"@" + name + "/" + result.Graph.Data().Nodes[e.From].ID, e.Site}); e.Kind == graph.Calls && bound[at] == outside[at] {
 				t.Errorf("the call at %v is bound: %v, and outside: %v", at, bound[at], outside[at])
 			}
 		}

@@ -50,13 +50,13 @@ func TestScanFollowsAnExtendedFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		callee := ""
-		for _, e := range result.Data.Edges {
-			if to := result.Data.Nodes[e.To]; e.Kind == graph.Calls && to.Kind == graph.Function {
+		for _, e := range result.Graph.Data().Edges {
+			if to := result.Graph.Data().Nodes[e.To]; e.Kind == graph.Calls && to.Kind == graph.Function {
 				callee = to.File
 			}
 		}
-		if callee != step.callee || !slices.Equal(result.Data.Diagnostics, step.faults) {
-			t.Errorf("with %s, the callee is in %q and the faults are %+v", step.content, callee, result.Data.Diagnostics)
+		if callee != step.callee || !slices.Equal(result.Graph.Diagnostics(), step.faults) {
+			t.Errorf("with %s, the callee is in %q and the faults are %+v", step.content, callee, result.Graph.Diagnostics())
 		}
 	}
 }

@@ -90,7 +90,7 @@ func TestCases(t *testing.T) {
 				}
 			}
 			whole := scan(t, fsys, nil)
-			got := found(whole.Data)
+			got := found(whole.Graph.Data())
 			compare(t, got, want)
 
 			// The same is found when a file arrives later.
@@ -98,7 +98,7 @@ func TestCases(t *testing.T) {
 			fsys[first.Name] = &fstest.MapFile{}
 			partial := scan(t, fsys, whole)
 			fsys[first.Name] = &fstest.MapFile{Data: first.Data}
-			compare(t, found(scan(t, fsys, partial).Data), got)
+			compare(t, found(scan(t, fsys, partial).Graph.Data()), got)
 		})
 	}
 }
@@ -126,7 +126,7 @@ func TestBrokenRouteTablesAreReported(t *testing.T) {
 		"etc/webapi.xml":     {Data: []byte("<routes/>\n")},
 	}, nil)
 	var got []string
-	for _, d := range result.Data.Diagnostics {
+	for _, d := range result.Graph.Diagnostics() {
 		got = append(got, fmt.Sprintf("%s:%d %s", d.Path, d.Line, d.Reason))
 	}
 	if want := []string{"config/routes.xml:2 invalid manifest", "config/routes.yaml:2 invalid manifest"}; !slices.Equal(got, want) {

@@ -111,20 +111,19 @@ func (f Files) Changes(later Files) []Change {
 	return changes
 }
 
-// Apply returns data as the TOML files would have it. It does not change its argument.
-func (f Files) Apply(data graph.Data) graph.Data {
+// Apply returns a graph as the TOML files would have it.
+func (f Files) Apply(g *graph.Graph) *graph.Graph {
 	if f[EntrypointsFile] == "" && f[LinksFile] == "" {
-		return data
+		return g
 	}
-	g := graph.New(data)
 	a := &applier{g: g, Extension: g.Extend()}
 	a.Configuration = graph.Configuration{}
 	a.entrypoints(f[EntrypointsFile])
 	a.links(f[LinksFile])
-	return a.Data
+	return a.Graph()
 }
 
-// applier changes a copy of the data of g.
+// applier extends g.
 type applier struct {
 	*graph.Extension
 	g *graph.Graph

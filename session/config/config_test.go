@@ -30,7 +30,7 @@ func sample() graph.Data {
 // applied spells the entrypoints and edges that a file gives, then its problems.
 func applied(t *testing.T, name, text string) string {
 	before := sample()
-	d := Read(fstest.MapFS{name: {Data: []byte(text)}}, nil).Apply(before)
+	d := Read(fstest.MapFS{name: {Data: []byte(text)}}, nil).Apply(graph.New(before)).Data()
 	if !reflect.DeepEqual(before.Entrypoints, sample().Entrypoints) || before.Nodes[:5][4] != nil {
 		t.Errorf("%s changed the graph that it was given", text)
 	}

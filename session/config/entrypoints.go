@@ -146,7 +146,7 @@ func (a *applier) override(tagged map[graph.NodeID]graph.Entrypoint) {
 	}
 	slices.Sort(report.Downgraded)
 	report.Downgraded = slices.Compact(report.Downgraded)
-	for _, n := range slices.Sorted(maps.Keys(tagged)) {
+	for _, n := range slices.SortedFunc(maps.Keys(tagged), a.g.Order) {
 		if e := tagged[n]; a.g.EntrypointsAt(n) == nil {
 			e.Node = n
 			a.Entrypoints = append(a.Entrypoints, e)

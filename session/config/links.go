@@ -30,7 +30,6 @@ func (a *applier) links(text string) {
 	if p != nil {
 		a.report(LinksFile, p, "file")
 	}
-	a.Declared = map[int]string{}
 	for _, l := range links {
 		if p := a.addLink(l); p != nil {
 			a.report(LinksFile, p, "table")
@@ -76,7 +75,7 @@ func (a *applier) addLink(l link) *problem {
 	}
 	l.edge.From, l.edge.To = nodes[0], nodes[1]
 	l.edge.Dynamic = a.Nodes[l.edge.To].Is(graph.Abstract) && (l.edge.Kind == graph.Calls || l.edge.Kind == graph.References)
-	a.Declared[len(a.Edges)], a.Edges = l.description, append(a.Edges, l.edge)
+	a.Declare(l.edge, l.description)
 	a.Configuration.LinksAdded++
 	return nil
 }

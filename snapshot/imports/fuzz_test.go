@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
@@ -36,7 +35,7 @@ func FuzzImports(f *testing.F) {
 			x := to.Graph.Extend()
 			x.AddArtifact(artifact)
 			var document bytes.Buffer
-			if err = graphjson.Write(&document, notes.NewOverlay(graph.New(x.Data), nil), graphjson.Header{}); err == nil {
+			if err = graphjson.Write(&document, notes.NewOverlay(x.Graph(), nil), graphjson.Header{}); err == nil {
 				_, _, err = graphjson.Read(&document)
 			}
 			if err != nil {

@@ -149,7 +149,7 @@ func TestBinary(t *testing.T) {
 	}
 	x := g.Extend()
 	got := fmt.Sprintln(x.AddArtifact(a))
-	for _, e := range x.Edges {
+	for _, e := range x.Added.Edges {
 		got += fmt.Sprintln(x.Nodes[e.From].ID, e.Kind, x.Nodes[e.To].ID, e.Confidence)
 	}
 	const want = `{5 2 1 4}

@@ -100,6 +100,6 @@ func Omissions(q *query.Query, empty bool) {
 		q.Warn("Code may be missing at %s (%s); see graph_summary.", prose.Count(places, "place"), prose.Tally(unread))
 	}
 	if empty && len(q.Graph.Skipped()) > 0 {
-		q.Warn("The scan skipped %s (%s); see graph_summary.", prose.Count(len(q.Graph.Skipped()), "path"), prose.Tally(q.Graph.Summary().SkippedFiles.ByReason))
+		q.Warn("The scan skipped %s (%s); see graph_summary.", prose.Count(len(q.Graph.Skipped()), "path"), prose.Tally(graph.CountOmissions(q.Graph.Skipped()).ByReason))
 	}
 }
