@@ -18,13 +18,15 @@ import (
 
 // examine hashes files, and gives each what the previous scan made of the same content.
 func (s *scan) examine(files []*file) error {
-	return each(s.ctx, files, s.Workers, func(f *file, buf *[]byte) error {
-		s.read(f, buf)
-		old := s.previous.find(f.Path)
-		if f.Skipped == "" && old != nil && old.Hash == f.Hash && (old.Skipped == "" || costItsParser(old) && !s.Retry) {
-			f.inherit(old)
-		}
-		return nil
+	return each(s.ctx, files, s.Workers, func(f *file, room *scratch) error {
+		return reading(f, func() error {
+			s.read(f, &room.buf)
+			old := s.previous.find(f.Path)
+			if f.Skipped == "" && old != nil && old.Hash == f.Hash && (old.Skipped == "" || costItsParser(old) && !s.Retry) {
+				f.inherit(old)
+			}
+			return nil
+		})
 	})
 }
 
@@ -79,10 +81,6 @@ func (s *scan) fill(files []*file) error {
 	}
 	defer s.store(files) // even if the scan is cancelled, so that the next goes on from here
 
-	// Large files go first, lest one be left running alone at the end.
-	const large = 128 << 10
-	queue := slices.Clone(files)
-	slices.SortStableFunc(queue, func(a, b *file) int { return cmp.Compare(b.Stamp.Size/large, a.Stamp.Size/large) })
 	goroutines := s.Workers
 	if slices.ContainsFunc(files, func(f *file) bool { return f.language != nil && f.language.Isolated }) {
 		goroutines = s.pool.Capacity()
@@ -94,20 +92,81 @@ func (s *scan) fill(files []*file) error {
 			progress.Total++
 		}
 	}
-	return each(s.ctx, queue, goroutines, func(f *file, buf *[]byte) error {
-		err := s.lower(f, buf)
-		if f.found != nil {
-			reporting.Lock()
-			defer reporting.Unlock()
-			progress.Done++
-			s.Progress(progress)
+	return each(s.ctx, lotsOf(files, goroutines), goroutines, func(lot []*file, room *scratch) error {
+		if err := s.lower(lot, room); err != nil {
+			return err
 		}
-		return err
+		reporting.Lock()
+		defer reporting.Unlock()
+		for _, f := range lot {
+			if f.found != nil {
+				progress.Done++
+				s.Progress(progress)
+			}
+		}
+		return nil
 	})
 }
 
-func (s *scan) lower(f *file, buf *[]byte) (err error) {
-	text := s.read(f, buf)
+// A lot is the files that one goroutine takes at once.
+const maxLotFiles, maxLotSize = 64, 128 << 10
+
+// lotsOf divides files among goroutines. Large files go first, and lots get smaller
+// towards the end, lest one be left running alone.
+func lotsOf(files []*file, goroutines int) (lots [][]*file) {
+	const large = 32 << 10
+	queue := slices.Clone(files)
+	slices.SortStableFunc(queue, func(a, b *file) int { return cmp.Compare(b.Stamp.Size/large, a.Stamp.Size/large) })
+	for len(queue) > 0 {
+		count, size := 1, queue[0].Stamp.Size
+		for ; count < min(maxLotFiles, len(queue)/(2*goroutines)) && size+queue[count].Stamp.Size <= maxLotSize; count++ {
+			size += queue[count].Stamp.Size
+		}
+		lots, queue = append(lots, queue[:count]), queue[count:]
+	}
+	return lots
+}
+
+// scratch is what a goroutine uses again for each file.
+type scratch struct {
+	buf     []byte
+	batch   worker.Batch
+	batched []batched
+}
+
+// batched is a file in a batch, with the batch's copy of its text.
+type batched struct {
+	*file
+	text []byte
+}
+
+// lower readies a lot from source.
+func (s *scan) lower(lot []*file, room *scratch) error {
+	for i, f := range lot {
+		if err := reading(f, func() error { return s.begin(f, room) }); err != nil {
+			return err
+		}
+		if i+1 < len(lot) && room.batch.Size() < 2*maxLotSize { // not every file system tells sizes
+			continue
+		}
+		outcomes, err := s.pool.Lower(&room.batch)
+		if err != nil {
+			return err
+		}
+		for j, outcome := range outcomes {
+			sent := room.batched[j]
+			if err := reading(sent.file, func() error { return sent.finish(outcome, sent.text) }); err != nil {
+				return err
+			}
+		}
+		room.batched = room.batched[:0]
+	}
+	return nil
+}
+
+// begin reads f, and lowers it here or else adds it to the batch.
+func (s *scan) begin(f *file, room *scratch) error {
+	text := s.read(f, &room.buf)
 	if f.ready() {
 		return nil
 	}
@@ -116,15 +175,21 @@ func (s *scan) lower(f *file, buf *[]byte) (err error) {
 		blankFirstLine(text)
 	}
 	if language.Isolated || len(text) > maxInProcessSize {
-		f.facts, err = s.pool.Lower(language, name, text)
-	} else { // once the context ends, nothing else uses buf
-		f.facts, err = abandonable(s.ctx, "parsing "+f.Path, func() (*ir.File, error) { return language.Lower(name, text), nil })
+		room.batched = append(room.batched, batched{f, room.batch.Add(language, name, text)})
+		return nil
 	}
-	switch {
+	// Once the context ends, nothing else uses the buffer.
+	facts, err := abandonable(s.ctx, "parsing "+f.Path, func() (*ir.File, error) { return language.Lower(name, text), nil })
+	return f.finish(worker.Outcome{Facts: facts, Err: err}, text)
+}
+
+// finish gives f its facts, or the reason why it has none.
+func (f *file) finish(outcome worker.Outcome, text []byte) error {
+	switch err := outcome.Err; {
 	case err == nil:
-		if how := excess(f.facts); how != "" {
-			f.facts, f.Skipped, f.Detail = nil, TooDeep, how
-		} else if f.lostBytes {
+		if how := excess(outcome.Facts); how != "" {
+			f.Skipped, f.Detail = TooDeep, how
+		} else if f.facts = outcome.Facts; f.lostBytes {
 			blameEncoding(f.facts, text)
 		}
 	case errors.Is(err, worker.ErrTooDeep):
@@ -200,22 +265,27 @@ func (s *scan) preludesOf(files []*file) ([]*file, error) {
 	return preludes, nil
 }
 
-// each does some work on every file, in order, on several goroutines that each have a
-// buffer. It stops at the first error, or panic.
-func each(ctx context.Context, files []*file, goroutines int, work func(f *file, buf *[]byte) error) error {
+// reading contains a panic of some work on f.
+func reading(f *file, work func() error) error {
+	err := contained("reading "+f.Path, work)
+	if errors.Is(err, errFault) {
+		err = fmt.Errorf("%w; leave it out in .trailmarkignore, and report it", err)
+	}
+	return err
+}
+
+// each does some work on every item, in order, on several goroutines. It stops at the
+// first error, or panic.
+func each[T any](ctx context.Context, items []T, goroutines int, work func(item T, room *scratch) error) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	var next atomic.Int64
 	var working sync.WaitGroup
-	for range min(goroutines, len(files)) {
+	for range min(goroutines, len(items)) {
 		working.Go(func() {
-			var buf []byte
-			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				err := contained("reading "+files[i].Path, func() error { return work(files[i], &buf) })
-				if errors.Is(err, errFault) {
-					err = fmt.Errorf("%w; leave it out in .trailmarkignore, and report it", err)
-				}
-				if err != nil {
+			var room scratch
+			for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				if err := contained("reading files", func() error { return work(items[i], &room) }); err != nil {
 					fail(err)
 				}
 			}

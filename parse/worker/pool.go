@@ -3,14 +3,14 @@ package worker
 import (
 	"context"
 	"errors"
-	"slices"
+	"log/slog"
 	"sync"
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-// The ways in which a file can cost its worker. Any other error is no fault of the file.
+// The ways in which a file can cost its worker.
 var (
 	ErrCrashed     = errors.New("the parser crashed")
 	ErrTimedOut    = errors.New("the parser ran out of time")
@@ -54,24 +54,58 @@ func NewPool(ctx context.Context, languages []*ir.Language, size int, limits Lim
 // Capacity is the number of concurrent calls of Lower that keeps every worker busy.
 func (p *Pool) Capacity() int { return cap(p.free) }
 
-// Lower runs language.Lower in a worker. It does not keep src.
-func (p *Pool) Lower(language *ir.Language, path string, src []byte) (*ir.File, error) {
+// Outcome is the facts of a file, or else how it cost its worker.
+type Outcome struct {
+	Facts *ir.File
+	Err   error
+}
+
+// Lower runs the front end of each file of b in a worker, and empties b.
+func (p *Pool) Lower(b *Batch) ([]Outcome, error) {
+	if len(b.files) == 0 {
+		return nil, nil
+	}
 	s := <-p.free
-	defer func() { p.free <- s }()
-	r := request{slices.Index(p.languages, language), path, src}
-	limit := p.limits.Time + time.Duration(float64(p.limits.TimePerMiB)*float64(len(src))/(1<<20))
+	defer func() { b.files = b.files[:0]; p.free <- s }()
+	outcomes, err := p.ask(s, b)
+	if err != nil || outcomes != nil {
+		return outcomes, err
+	}
+	for _, e := range b.files {
+		outcome, err := p.ask(s, b.only(e))
+		if err != nil {
+			return nil, err
+		}
+		outcomes = append(outcomes, outcome...)
+	}
+	return outcomes, nil
+}
+
+// ask has a seat's worker lower a batch. If several files cost it together, there are no outcomes:
+// a file is blamed only when it is alone, and only then does it get its whole time.
+func (p *Pool) ask(s *seat, b *Batch) ([]Outcome, error) {
+	alone := len(b.files) == 1
+	limit := p.limits.Time + time.Duration(float64(p.limits.TimePerMiB)*float64(b.Size())/(1<<20))
+	if !alone {
+		limit /= 10
+	}
 	for {
 		process, err := p.occupy(s)
 		if err != nil {
 			return nil, err
 		}
-		facts, err := process.call(r, limit)
-		if p.ctx.Err() != nil {
+		outcomes, err := process.call(b.request(p.languages), len(b.files), limit)
+		switch {
+		case p.ctx.Err() != nil:
 			return nil, p.ctx.Err()
+		case errors.Is(err, errNotReached):
+			continue
+		case err == nil || !alone:
+			return outcomes, nil
+		case errors.Is(err, ErrCrashed) && len(process.stderr) > 0: // one that was killed says nothing
+			slog.Error("a parser worker crashed", "file", b.files[0].path, "stack", string(process.stderr))
 		}
-		if !errors.Is(err, errNotReached) {
-			return facts, err
-		}
+		return []Outcome{{Err: err}}, nil
 	}
 }
 

@@ -1,13 +1,10 @@
 package worker
 
 import (
-	"bufio"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"os/exec"
 	"strings"
@@ -24,7 +21,6 @@ var errNotReached = errors.New("not reached")
 
 const (
 	startLimit    = time.Minute
-	maxAnswerSize = 1 << 30
 	maxStderr     = 16 << 10                           // room for the stack of a crash
 	stackExceeded = "runtime: goroutine stack exceeds" // the first words of a Go stack overflow
 )
@@ -33,7 +29,7 @@ const (
 type process struct {
 	cmd      *exec.Cmd
 	requests io.Writer
-	answers  *bufio.Reader
+	answers  io.Reader
 	stderr   head
 	dead     atomic.Bool
 	stop     func() // kills the worker and waits for it, once
@@ -79,11 +75,9 @@ func launch(ctx context.Context, memoryCap uint64) (*process, error) {
 	if p.requests, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
-	answers, err := p.cmd.StdoutPipe()
-	if err != nil {
+	if p.answers, err = p.cmd.StdoutPipe(); err != nil {
 		return nil, err
 	}
-	p.answers = bufio.NewReaderSize(answers, 64<<10)
 	p.stop = sync.OnceFunc(func() {
 		p.dead.Store(true)
 		p.kill()
@@ -95,7 +89,7 @@ func launch(ctx context.Context, memoryCap uint64) (*process, error) {
 func (p *process) kill() { _ = p.cmd.Process.Kill() }
 
 // call sends a request without waiting for the answers to earlier ones, then awaits its own.
-func (p *process) call(r request, limit time.Duration) (*ir.File, error) {
+func (p *process) call(request []byte, files int, limit time.Duration) ([]Outcome, error) {
 	sent, answered := make(chan struct{}), make(chan struct{})
 	p.mu.Lock()
 	maySend, mayRead := p.sent, p.answered
@@ -103,7 +97,7 @@ func (p *process) call(r request, limit time.Duration) (*ir.File, error) {
 	p.mu.Unlock()
 	go func() {
 		<-maySend
-		_ = r.send(p.requests) // if the worker is gone, the reader finds out why
+		_, _ = p.requests.Write(request) // if the worker is gone, the reader finds out why
 		close(sent)
 	}()
 	defer func() { close(answered); <-sent }()
@@ -112,15 +106,15 @@ func (p *process) call(r request, limit time.Duration) (*ir.File, error) {
 		return nil, errNotReached
 	}
 	timer := time.AfterFunc(limit, p.kill)
-	facts, err := p.read()
+	outcomes, err := readAnswer(p.answers, files)
 	inTime := timer.Stop()
 	if err == nil && inTime {
-		return facts, nil
+		return outcomes, nil
 	}
 	p.stop()
 	switch code := p.cmd.ProcessState.ExitCode(); {
 	case err == nil:
-		return facts, nil
+		return outcomes, nil
 	case !inTime:
 		return nil, fmt.Errorf("%w after %s", ErrTimedOut, limit.Round(time.Second))
 	case code == exitOverCap || code == syntax.ExitOutOfMemory:
@@ -128,25 +122,7 @@ func (p *process) call(r request, limit time.Duration) (*ir.File, error) {
 	case strings.HasPrefix(p.lastWords(), stackExceeded):
 		return nil, ErrTooDeep
 	}
-	if len(p.stderr) > 0 { // one that was killed says nothing
-		slog.Error("a parser worker crashed", "file", r.path, "stack", string(p.stderr))
-	}
 	return nil, fmt.Errorf("%w: %s", ErrCrashed, p.lastWords())
-}
-
-func (p *process) read() (*ir.File, error) {
-	var size uint32
-	if err := binary.Read(p.answers, binary.NativeEndian, &size); err != nil {
-		return nil, err
-	}
-	if size > maxAnswerSize {
-		return nil, errors.New("answer too large")
-	}
-	answer := make([]byte, size)
-	if _, err := io.ReadFull(p.answers, answer); err != nil {
-		return nil, err
-	}
-	return ir.Decode(answer)
 }
 
 // lastWords says how a stopped worker ended.

@@ -7,8 +7,6 @@
 package worker
 
 import (
-	"bufio"
-	"encoding/binary"
 	"io"
 	"os"
 	"runtime/debug"
@@ -26,16 +24,7 @@ const marker = "TRAILMARK_WORKER"
 const (
 	exitOverCap = 87
 	maxStack    = 256 << 20
-	// A request starts with three numbers: the language and the sizes of path and source.
-	// An answer starts with one, its size.
-	numberSize = 4
 )
-
-type request struct {
-	language int // a position in the list that both sides have
-	path     string
-	src      []byte
-}
 
 // Serve returns at once, unless this process was started as a worker: then it serves,
 // and exits. The languages must be those that the parent gave its Pool.
@@ -46,47 +35,28 @@ func Serve(languages []*ir.Language) {
 	}
 	debug.SetMaxStack(maxStack)
 	debug.SetMemoryLimit(int64(memoryCap / 4))
-	out := os.Stdout
+	in, out := pipe(os.Stdin), pipe(os.Stdout)
 	os.Stdout = nil // a stray print fails, rather than reach the pipe
 
-	requests := make(chan request, depth)
-	go receive(bufio.NewReaderSize(os.Stdin, 64<<10), requests)
+	requests := make(chan [][]byte, depth)
+	go receive(in, requests)
 	go enforce(memoryCap)
-	for answer := []byte(ir.Build()); ; {
+	for answer := []byte(ir.Build()); ; answer = appendAnswer(answer[:0], <-requests, languages) {
 		if _, err := out.Write(answer); err != nil {
 			os.Exit(0)
 		}
-		r := <-requests
-		answer = languages[r.language].Lower(r.path, r.src).Append(answer[:numberSize])
-		binary.NativeEndian.PutUint32(answer, uint32(len(answer)-numberSize))
 	}
 }
 
 // receive always has room for the next request, so it is reading when stdin ends.
-func receive(in io.Reader, requests chan<- request) {
+func receive(in io.Reader, requests chan<- [][]byte) {
 	for {
-		var head [3]uint32
-		if binary.Read(in, binary.NativeEndian, head[:]) != nil {
+		request, err := readMessage(in)
+		if err != nil {
 			os.Exit(0)
 		}
-		body := make([]byte, head[1]+head[2])
-		if _, err := io.ReadFull(in, body); err != nil {
-			os.Exit(0)
-		}
-		requests <- request{int(head[0]), string(body[:head[1]]), body[head[1]:]}
+		requests <- request
 	}
-}
-
-func (r request) send(out io.Writer) error {
-	var head []byte
-	for _, n := range []int{r.language, len(r.path), len(r.src)} {
-		head = binary.NativeEndian.AppendUint32(head, uint32(n))
-	}
-	if _, err := out.Write(append(head, r.path...)); err != nil {
-		return err
-	}
-	_, err := out.Write(r.src)
-	return err
 }
 
 func enforce(memoryCap uint64) {

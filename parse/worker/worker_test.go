@@ -56,20 +56,44 @@ func newPool(ctx context.Context, t *testing.T, size int, limits Limits) *Pool {
 	return pool
 }
 
+// lower returns the outcome of the last of some sources, which go in one batch.
+func lower(pool *Pool, sources ...string) (*ir.File, error) {
+	var b Batch
+	for _, src := range sources {
+		b.Add(scripted, "f", []byte(src))
+	}
+	outcomes, err := pool.Lower(&b)
+	if err != nil {
+		return nil, err
+	}
+	return outcomes[len(sources)-1].Facts, outcomes[len(sources)-1].Err
+}
+
 func TestOnlyTheGuiltyFileIsBlamed(t *testing.T) {
 	pool := newPool(t.Context(), t, 2, patient)
 	faults := map[string]error{"panic": ErrCrashed, "arena": ErrOutOfMemory}
-	sources := []string{"a", "panic", strings.Repeat("large", 100_000), "print", "", "arena", "b"}
+	sources := []string{"a", "panic", strings.Repeat("large", 300_000), "print", "", "b", "arena"}
 	var calls sync.WaitGroup
-	for i := range 4 * len(sources) {
+	for first := range sources {
 		calls.Go(func() {
-			path, src := fmt.Sprint(i), sources[i%len(sources)]
-			facts, err := pool.Lower(scripted, path, []byte(src))
-			if !errors.Is(err, faults[src]) || err == nil && facts.Text != path+":"+src {
-				t.Errorf("file %d (%.10s): error %v, want %v and its own facts", i, src, err, faults[src])
-			}
-			if src == "panic" && !strings.Contains(fmt.Sprint(err), "bad tree") {
-				t.Errorf("%v does not give the cause", err)
+			var b Batch
+			for _, size := range []int{3, 1, 0, 2} {
+				for i := first; i < first+size; i++ {
+					b.Add(scripted, fmt.Sprint(i), []byte(sources[i%len(sources)]))
+				}
+				outcomes, err := pool.Lower(&b)
+				if err != nil || len(outcomes) != size {
+					t.Errorf("%d files gave %d outcomes, and the error %v", size, len(outcomes), err)
+				}
+				for i, o := range outcomes {
+					path, src := fmt.Sprint(first+i), sources[(first+i)%len(sources)]
+					if !errors.Is(o.Err, faults[src]) || o.Err == nil && o.Facts.Text != path+":"+src {
+						t.Errorf("file %s (%.10s): error %v, want %v and its own facts", path, src, o.Err, faults[src])
+					}
+					if src == "panic" && !strings.Contains(fmt.Sprint(o.Err), "bad tree") {
+						t.Errorf("%v does not give the cause", o.Err)
+					}
+				}
 			}
 		})
 	}
@@ -86,11 +110,11 @@ func TestLimits(t *testing.T) {
 		"grow":    {patient, ErrOutOfMemory},
 	} {
 		pool := newPool(t.Context(), t, 1, c.limits)
-		if _, err := pool.Lower(scripted, "f", []byte(src)); !errors.Is(err, c.want) {
+		if _, err := lower(pool, "fine", src); !errors.Is(err, c.want) {
 			t.Errorf("%s: error %v, want %v", src, err, c.want)
 		}
 		pool.limits = patient
-		if _, err := pool.Lower(scripted, "f", []byte("fine")); err != nil {
+		if _, err := lower(pool, "fine"); err != nil {
 			t.Errorf("after %s: %v", src, err)
 		}
 	}
@@ -100,7 +124,7 @@ func TestCancellationIsNoFaultOfTheFile(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	pool := newPool(ctx, t, 1, patient)
 	time.AfterFunc(50*time.Millisecond, cancel)
-	if _, err := pool.Lower(scripted, "f", []byte("stall")); !errors.Is(err, context.Canceled) {
+	if _, err := lower(pool, "stall"); !errors.Is(err, context.Canceled) {
 		t.Fatalf("error %v, want cancellation", err)
 	}
 }
@@ -111,8 +135,10 @@ func TestBusyWorkerExitsWhenStdinEnds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	var b Batch
+	b.Add(scripted, "f", []byte("stall"))
 	for range depth {
-		if err := (request{src: []byte("stall")}).send(p.requests); err != nil {
+		if _, err := p.requests.Write(b.request([]*ir.Language{scripted})); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -123,7 +149,7 @@ func TestBusyWorkerExitsWhenStdinEnds(t *testing.T) {
 
 func TestWorkerStartsNoWorkers(t *testing.T) {
 	t.Setenv(marker, "1")
-	if _, err := newPool(t.Context(), t, 1, patient).Lower(scripted, "f", nil); err == nil || errors.Is(err, ErrCrashed) {
+	if _, err := lower(newPool(t.Context(), t, 1, patient), ""); err == nil || errors.Is(err, ErrCrashed) {
 		t.Fatalf("error %v, want a refusal", err)
 	}
 }
