@@ -241,7 +241,7 @@ func (j *joiner) update(ctx context.Context, wanted *Joined) (*Joined, error) {
 		return nil, err
 	}
 	merged := join.Merge(repositories, linked)
-	wanted.Notices = slices.Concat(wanted.Notices, linked.Notices, wanted.addLinks(merged))
+	wanted.Notices = slices.Concat(wanted.Notices, linked.Notices, wanted.addLinks(merged, repositories))
 	var apart []string
 	for _, i := range merged.Apart() {
 		apart = append(apart, wanted.Members[i].Name)
@@ -275,9 +275,13 @@ func (j *joiner) program(ctx context.Context, s *Session, state *State) (join.Pr
 }
 
 // addLinks adds the edges that each member's links.toml declares to the others.
-func (j *Joined) addLinks(merged *join.Merged) (problems []string) {
+func (j *Joined) addLinks(merged *join.Merged, repositories []join.Repository) (problems []string) {
+	graphs := make([]*graph.Graph, len(repositories)) // numbered as they were merged
+	for i, r := range repositories {
+		graphs[i] = graph.New(*r.Data)
+	}
 	definitions := func(i int, name string) (found []graph.NodeID) {
-		g := j.states[i].Graph()
+		g := graphs[i]
 		for _, n := range g.Matches(name) {
 			if g.Node(n).Kind != graph.Proxy {
 				found = append(found, merged.Position(i, n))
