@@ -188,6 +188,10 @@ const (
 	Partial
 	// Constant binds are fixed when the program is written: a `const`, an enum's member.
 	Constant
+	// Weak functions give way to a namesake in another file, in the builds that have one.
+	Weak
+	// Published functions are named in a list of what their program offers: `EXPORT_SYMBOL(f);`.
+	Published
 )
 
 // Decl is a function, a type or a namespace. Variables and fields are Binds.

@@ -141,6 +141,9 @@ type Target struct {
 	Name string
 	// File, if set, narrows Unit to the one file at that path, as an inclusion does.
 	File string
+	// Varying, if not zero, says which folder of File's path, from 1, depends on the build. Each file
+	// whose path differs there alone is meant too: arch/*/include/asm/io.h for <asm/io.h>.
+	Varying int
 	// Member, if set, narrows Unit to what it offers under that name.
 	Member string
 	// Near puts an Ambient target before the file's own Wildcards.

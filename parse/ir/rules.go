@@ -78,6 +78,9 @@ type NameRules struct {
 	// UnitsSpanPrograms: separate programs may use one unit's name, as two apps use `package util`.
 	// The definitions nearest in the directory tree are then meant, and no file stands for the unit.
 	UnitsSpanPrograms bool
+	// TextualInclusion: a wildcard of a file pastes its text in. All that the included files bind,
+	// directly or not, then holds at once, and their order means nothing.
+	TextualInclusion bool
 	// UnknownIsExternal: a name that nothing binds belongs to a library.
 	UnknownIsExternal bool
 	// CompleteImports: the Layout finds every import of the repository's own code. What it does

@@ -14,6 +14,7 @@ package c
 
 import (
 	_ "embed"
+	"strings"
 
 	grammar "github.com/smacker/go-tree-sitter/c"
 
@@ -37,7 +38,7 @@ var Language = &ir.Language{
 	},
 	Rules: &ir.Rules{
 		Typing:    ir.StaticTyping,
-		NameRules: ir.NameRules{Separator: ".", UnitsSpanPrograms: true, UnknownIsExternal: true},
+		NameRules: ir.NameRules{Separator: ".", UnitsSpanPrograms: true, TextualInclusion: true, UnknownIsExternal: true},
 		CallRules: ir.CallRules{LooseArity: true, CallConverts: true},
 		Builtins: ir.Builtins{
 			// C converts and has no operators of a program's own, so `table + kind` is never of the enum's type.
@@ -54,15 +55,16 @@ var parser = syntax.Bundled(grammar.GetLanguage)
 // lowerer makes the facts of one file.
 type lowerer struct {
 	lex.File
-	excerpt                 // what was last parsed
-	statics map[string]bool // the functions declared static
-	tags    []ir.DeclID     // the tagged types of the top scope
-	makers  map[string]maker
-	inBody  bool
+	excerpt                   // what was last parsed
+	statics   map[string]bool // the functions that a prototype has declared static
+	published map[string]bool // the names that a macro lists as exports
+	tags      []ir.DeclID     // the tagged types of the top scope
+	makers    map[string]maker
+	inBody    bool
 }
 
 func lowerFile(path string, src []byte) *ir.File {
-	l := &lowerer{File: lex.Start(path, src, lex.C), statics: map[string]bool{}}
+	l := &lowerer{File: lex.Start(path, src, lex.C), statics: map[string]bool{}, published: map[string]bool{}}
 	defer l.Release()
 	l.Forms, l.Host, l.Respelled = forms, l, l.written
 	var rest lex.Digest
@@ -80,6 +82,7 @@ func lowerFile(path string, src []byte) *ir.File {
 		l.Directive(directive, l.macroBody)
 	}
 	l.offerTags()
+	l.publish()
 	l.Decl(0).BodyHash = rest.Sum() + l.Settings
 	return l.Finish()
 }
@@ -91,6 +94,9 @@ func (l *lowerer) item(it item) {
 		l.function(it)
 	case invocationItem:
 		l.References(it.tokens[1:])
+		if strings.Contains(it.tokens[0].Text, "EXPORT") && it.tokens.IsApplied(0) {
+			l.published[it.tokens.At(2).Text] = true
+		}
 		if m, ok := l.makers[it.tokens[0].Text]; ok && it.tokens.IsApplied(0) {
 			l.madeFunctions(m, it.tokens)
 		}

@@ -2,6 +2,8 @@ package c
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
@@ -23,7 +25,7 @@ func (l *lowerer) function(it item) {
 	}
 	if h.made {
 		name, flags = lex.MadeName(name, ts.Inside(h.name+1)), flags|ir.Unbound
-	} else if flags == ir.Internal {
+	} else if flags == ir.Internal && it.body == nil { // after a definition, a namesake is for another build
 		l.statics[name] = true
 	}
 	if ts.Is(h.start-1, "::") {
@@ -34,6 +36,8 @@ func (l *lowerer) function(it item) {
 	}
 	if it.body == nil {
 		flags |= ir.Stub
+	} else if slices.ContainsFunc(specifiers, saysWeak) {
+		flags |= ir.Weak
 	}
 	result, typeStart := l.resultType(specifiers)
 	if ts.Is(h.start, "(") && ts.Is(h.start+1, "*") { // it returns a pointer to a function
@@ -67,6 +71,17 @@ func (l *lowerer) function(it item) {
 	l.diagnose()
 	l.finishBody(it.body)
 	l.StrayCalls(l.AsideWithin(it.body))
+}
+
+func saysWeak(t lex.Token) bool { return strings.EqualFold(strings.Trim(t.Text, "_"), "weak") }
+
+// publish marks the functions that the file lists as exports.
+func (l *lowerer) publish() {
+	for i := 0; i < len(l.Decls) && len(l.published) > 0; i++ {
+		if d := &l.Decls[i]; d.Kind == ir.Function && d.Is(ir.Exported) && l.published[l.Spelling(d.Name)] {
+			d.Flags |= ir.Published
+		}
+	}
 }
 
 // resultType finds the type among the words before a function's name, and where it starts.

@@ -1,11 +1,13 @@
 package c
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/lex"
 	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
@@ -45,45 +47,102 @@ func (l layout) Root(_ ir.Source, name string) ir.Target {
 func (l layout) Resolve(file ir.Source, included string) ir.Target {
 	included, angled := strings.CutPrefix(strings.ReplaceAll(included, `\`, "/"), "<")
 	found := l.search(file.Path, included, angled, func(name string) string { return name })
-	if found == "" && !angled {
+	if found == nil && !angled {
 		found = l.search(file.Path, included, angled, strings.ToLower)
 	}
-	if found == "" {
+	if found == nil {
 		return ir.Target{External: included}
 	}
-	return ir.Target{Unit: unit, File: found}
+	// Those that fit equally well, and lie in folders side by side, are for different builds.
+	best := slices.MinFunc(found, func(a, b string) int { return cmp.Compare(rarity(a), rarity(b)) })
+	for _, other := range found {
+		if folder := varyingFolder(best, other); folder > 0 {
+			return ir.Target{Unit: unit, File: best, Varying: folder}
+		}
+	}
+	return ir.Target{Unit: unit, File: best}
 }
 
-// search seeks a quoted path beside the file; then either kind among the ends of all paths,
-// where the nearest wins. Only tests have the folders of tests and mocks on their include path.
-func (l layout) search(file, included string, angled bool, spell func(string) string) string {
-	beside, tail := spell(path.Join(path.Dir(file), included)), spell(path.Clean("/"+included))
-	best, bestScore := "", 0
-	for _, candidate := range l.byName[strings.ToLower(path.Base(included))] {
-		if spell(candidate) == beside && !angled && candidate != file {
-			return candidate
+// rarity ranks a file by the processor that it is for.
+func rarity(file string) int {
+	bit, _ := lex.Processor(file)
+	return bit
+}
+
+// varyingFolder returns the place, from 1, of the only folder in which two paths differ, or zero.
+func varyingFolder(a, b string) int {
+	for place := 1; ; place++ {
+		var x, y string
+		var moreA, moreB bool
+		x, a, moreA = strings.Cut(a, "/")
+		y, b, moreB = strings.Cut(b, "/")
+		switch {
+		case !moreA || !moreB || x != y && a != b:
+			return 0
+		case x != y:
+			return place
 		}
-		root, ok := strings.CutSuffix("/"+spell(candidate), tail)
-		if !ok || candidate == file || angled && isSystemHeader(included) && !isIncludeFolder(root) {
-			continue
+	}
+}
+
+// search seeks a quoted path beside the file; then either kind among the ends of all paths, where
+// the nearest win. Only tests have the folders of tests and mocks on their include path.
+func (l layout) search(file, included string, angled bool, spell func(string) string) (best []string) {
+	namesakes := l.byName[strings.ToLower(path.Base(included))]
+	if len(namesakes) == 0 {
+		return nil
+	}
+	beside, tail := path.Join(path.Dir(file), included), spell(path.Clean("/"+included))
+	if _, ok := slices.BinarySearch(namesakes, beside); ok && !angled && beside != file {
+		return []string{beside}
+	}
+	beside, isSystem, bestScore := spell(beside), angled && isSystemHeader(included), 0
+	for ring := range manifest.Outward(namesakes, file) {
+		for _, candidate := range ring {
+			spelled := spell(candidate)
+			if spelled == beside && !angled && candidate != file {
+				return []string{candidate}
+			}
+			root, ok := strings.CutSuffix(spelled, tail)
+			if !ok && spelled == tail[1:] {
+				root, ok = "", true
+			}
+			if !ok || candidate == file || isSystem && !isIncludeFolder(root) ||
+				manifest.IsFixture(root, spell(file)) && !manifest.MayBeTest(file) {
+				continue
+			}
+			if score := likelihood(root); score > bestScore {
+				best, bestScore = append(best[:0], candidate), score
+			} else if score == bestScore {
+				best = append(best, candidate)
+			}
 		}
-		if manifest.IsFixture(strings.TrimPrefix(root, "/"), spell(file)) && !manifest.MayBeTest(file) {
-			continue
-		}
-		// Nearest first, then an include folder, then the shallowest.
-		score := manifest.Shared(candidate, file)<<16 + 1<<8 - strings.Count(root, "/")
-		if path.Base(root) == "include" {
-			score += 1 << 10
-		}
-		if score > bestScore {
-			best, bestScore = candidate, score
+		if best != nil {
+			break
 		}
 	}
 	return best
 }
 
+// likelihood ranks a folder by how likely it is to be on the include path: one that is or lies in
+// an include folder first, and then the shallowest. The folders of a processor count for no depth.
+func likelihood(root string) int {
+	depth := func(folder string) int { return min(strings.Count(folder, "/"), 250) }
+	score, above, below := 1<<16, "/"+root, ""
+	if root == "" {
+		above = ""
+	}
+	if at := strings.LastIndex(above+"/", "/include/"); at >= 0 {
+		score, above, below = 2<<16, above[:at], above[at:]
+	}
+	if _, ok := lex.Processor(above); ok {
+		score += 2 << 8
+	}
+	return score - depth(above)<<8 - depth(below)
+}
+
 // isIncludeFolder reports whether a folder is where a freestanding project keeps its own system headers.
-func isIncludeFolder(folder string) bool { return folder == "/include" }
+func isIncludeFolder(folder string) bool { return folder == "include" }
 
 var systemHeaders = strings.Fields(`assert complex ctype dirent dlfcn endian err errno error fcntl fenv float fnmatch getopt glob grp
  inttypes io limits link locale malloc math memory netdb poll process pthread pwd regex sched search semaphore setjmp

@@ -40,7 +40,7 @@ const (
 
 var rules = &ir.Rules{
 	Typing:      ir.StaticTyping,
-	NameRules:   ir.NameRules{Separator: "::", ImplicitSelf: true, UnitsSpanPrograms: true, UnknownIsExternal: true},
+	NameRules:   ir.NameRules{Separator: "::", ImplicitSelf: true, UnitsSpanPrograms: true, TextualInclusion: true, UnknownIsExternal: true},
 	MemberRules: ir.MemberRules{Subclassing: true, StaticsHide: true},
 	CallRules:   ir.CallRules{Overloading: true, ArgumentNamespaces: true, ConvertingConstructors: true},
 	Builtins: ir.Builtins{

@@ -28,6 +28,9 @@ func Start(path string, src []byte, dialect Dialect) File {
 	f := File{Source: s, Locals: map[string]bool{}, staticWords: map[string]bool{"static": true, "STATIC": true}}
 	f.Builder = ir.NewBuilder(s.Text)
 	f.Test, f.Generated = isTest(path), ir.LooksGenerated(s.Text)
+	if bit, ok := Processor(path); ok {
+		f.Excluded[1] = ^(1 << bit)
+	}
 	return f
 }
 

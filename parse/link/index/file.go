@@ -24,14 +24,14 @@ type File struct {
 	Hash     uint64 // of the path
 	UnitHash uint64
 
-	AllBinds  []ir.Bind         // Binds, then the fields that stores to Self declare
-	Entries   []Entry           // sorted by name, home and position
-	alike     []ir.Str          // with Rules.FoldCase, the first Str that each one equals
-	first     []int32           // where each Str's entries start
-	Members   []Entry           // those whose home is a member scope, sorted by home and position
-	names     map[string]ir.Str // of entries that other files can ask for
-	SelfNamed map[string]int32  // imports, by the name that they bind
-	Outward   []int32           // binds that assign to a variable of another file, or to an inherited one
+	AllBinds  []ir.Bind        // Binds, then the fields that stores to Self declare
+	Entries   []Entry          // sorted by name, home and position
+	alike     []ir.Str         // with Rules.FoldCase, the first Str that each one equals
+	first     []int32          // where each Str's entries start
+	Members   []Entry          // those whose home is a member scope, sorted by home and position
+	names     nameSet          // of entries that other files can ask for
+	SelfNamed map[string]int32 // imports, by the name that they bind
+	Outward   []int32          // binds that assign to a variable of another file, or to an inherited one
 
 	held []Entry // likewise, with those of namespaces; set only if the file has parts
 
@@ -74,7 +74,7 @@ func newPrelude(in Input, name string) *File {
 func newFile(in Input, module string, placed placement) *File {
 	f := &File{
 		File: in.Facts, placement: placed, Path: in.Path, Module: module, Language: in.Language,
-		Rules: in.Language.Rules, Hash: Mix(0, HashOf(in.Path)), UnitHash: unitHash(placed.Unit), Prelude: IsPreludeUnit(placed.Unit),
+		Rules: in.Language.Rules, Hash: pathHash(in.Path), UnitHash: unitHash(placed.Unit), Prelude: IsPreludeUnit(placed.Unit),
 	}
 	f.script = !f.Prelude && in.Language.Interpreters != nil && !slices.Contains(in.Language.Extensions, strings.ToLower(path.Ext(in.Path)))
 	f.roles, f.stores, f.orderedSites = sync.OnceValue(f.indexRoles), sync.OnceValue(f.indexStores), sync.OnceValue(f.orderSites)
@@ -91,6 +91,8 @@ func newFile(in Input, module string, placed placement) *File {
 	}
 	return f
 }
+
+func pathHash(path string) uint64 { return Mix(0, HashOf(path)) }
 
 // put sets a key of a map that is made on first use.
 func put[K comparable, V any](m *map[K]V, key K, value V) {
@@ -163,6 +165,9 @@ func (f *File) Sees(other *File) bool {
 	return f.Excluded[0]|other.Excluded[0] != ^uint64(0) && f.Excluded[1]|other.Excluded[1] != ^uint64(0)
 }
 
+// IsForSomeBuilds reports whether some configuration leaves f out.
+func (f *File) IsForSomeBuilds() bool { return f.Excluded != [2]uint64{} }
+
 // Rarity ranks a file by the commonest configuration that builds it.
 func (f *File) Rarity() int {
 	return bits.TrailingZeros64(^f.Excluded[0]) + bits.TrailingZeros64(^f.Excluded[1])
@@ -181,6 +186,14 @@ func SharedFolders(a, b string) int {
 		n++
 	}
 	return n
+}
+
+// InOneFolder reports whether two paths have the same folder.
+func InOneFolder(a, b string) bool { return InOrBelowFolder(a, b) && InOrBelowFolder(b, a) }
+
+// InOrBelowFolder reports whether a path lies within the folder of another.
+func InOrBelowFolder(name, other string) bool {
+	return strings.HasPrefix(name, other[:strings.LastIndexByte(other, '/')+1])
 }
 
 // EntriesOf returns the binds of the variable that a Name means, if its file has them.

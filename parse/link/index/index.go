@@ -42,8 +42,9 @@ type Family struct {
 	vocabulary [wordKinds]map[string]bool
 
 	// These are built on demand.
-	binders              func() map[string][]*File
-	closures, inclusions sync.Map
+	binders    func() map[string][]*File
+	inclusions func() *includeGraph
+	closures   sync.Map
 }
 
 // Unit is the files that share their top-level names.
@@ -197,6 +198,7 @@ func (fam *Family) group(old *Family, workers int) {
 		fam.all = append(fam.all, fam.preludes[name])
 	}
 	fam.listings, fam.wholes, fam.binders = listings{}, newWholes(fam.all), sync.OnceValue(fam.indexBinders)
+	fam.inclusions = sync.OnceValue(func() *includeGraph { return newIncludeGraph(fam.files) })
 	var keys []string
 	for _, f := range fam.all {
 		if fam.units[f.Unit] == nil {

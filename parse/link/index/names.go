@@ -2,7 +2,9 @@ package index
 
 import (
 	"cmp"
+	"hash/maphash"
 	"iter"
+	"math/bits"
 	"slices"
 	"sort"
 	"strings"
@@ -35,7 +37,7 @@ func (f *File) indexBinds() {
 		f.Entries[*next] = Entry{Home: f.home(b), Bind: int32(i)}
 		*next++
 	}
-	f.names = map[string]ir.Str{}
+	var outer []ir.Str
 	for name := range ir.Str(len(f.Offsets) - 1) {
 		group := f.Entries[f.first[name]:f.first[name+1]]
 		f.settle(group)
@@ -53,13 +55,49 @@ func (f *File) indexBinds() {
 				f.Members = append(f.Members, en)
 				fallthrough
 			case ir.TopScope, ir.NamespaceScope, ir.ExportScope:
-				f.names[f.Folded(f.Str(name))] = name
+				if len(outer) == 0 || outer[len(outer)-1] != name {
+					outer = append(outer, name)
+				}
 			}
 		}
 	}
+	f.indexNames(outer)
 	slices.SortFunc(f.Members, compareEntries)
 	slices.Sort(f.Outward)
 }
+
+// nameSet is a hash table of some strings of a file. It takes a fifth of the room of a map,
+// and holds nothing for the collector to follow.
+type nameSet struct {
+	slots []ir.Str // each one more than its string; zero is a free slot
+	count int
+}
+
+func (f *File) indexNames(names []ir.Str) {
+	f.names = nameSet{make([]ir.Str, 2*len(names)+1), len(names)}
+	for _, name := range names {
+		*f.slotOf(f.Folded(f.Str(name))) = name + 1
+	}
+}
+
+// slotOf returns the slot that has a folded name, or else the free one where it would be.
+func (f *File) slotOf(name string) *ir.Str {
+	slots := f.names.slots
+	for i, _ := bits.Mul64(maphash.String(nameSeed, name), uint64(len(slots))); ; i++ {
+		if i == uint64(len(slots)) {
+			i = 0
+		}
+		if slots[i] == 0 {
+			return &slots[i]
+		}
+		if held := f.Str(slots[i] - 1); held == name || f.alike != nil && strings.EqualFold(held, name) && f.Folded(held) == name {
+			return &slots[i]
+		}
+	}
+}
+
+// nameSeed differs in each process, so that no source can be written to fill one run of slots.
+var nameSeed = maphash.MakeSeed()
 
 func compareEntries(a, b Entry) int {
 	return cmp.Or(cmp.Compare(a.Home, b.Home), cmp.Compare(a.Bind, b.Bind))
@@ -172,8 +210,8 @@ func (f *File) foldNames() {
 
 // Bound returns the entries of a name in a scope that is not local.
 func (f *File) Bound(scope ir.ScopeID, name string) []Entry {
-	if s, ok := f.names[f.Folded(name)]; ok {
-		return InScope(f.Named(s), scope)
+	if s := *f.slotOf(f.Folded(name)); s != 0 {
+		return InScope(f.Named(s-1), scope)
 	}
 	return nil
 }
@@ -181,16 +219,23 @@ func (f *File) Bound(scope ir.ScopeID, name string) []Entry {
 // exports reports whether f binds a name for its importers. Unless hidden is set, a name that
 // the other files of its unit cannot see does not count.
 func (f *File) exports(name string, hidden bool) bool {
-	return slices.ContainsFunc(f.Bound(f.Exports, name), func(en Entry) bool {
+	return f.offersAny(f.Bound(f.Exports, name), hidden)
+}
+
+func (f *File) offersAny(entries []Entry, hidden bool) bool {
+	return slices.ContainsFunc(entries, func(en Entry) bool {
 		return hidden || f.AllBinds[en.Bind].Flags&ir.Internal == 0 && !f.script
 	})
 }
 
+// Shares reports whether f binds a name in a way that the other files of its unit can see.
+func (f *File) Shares(name string) bool { return f.exports(name, false) }
+
 // exported yields the names that f exports.
 func (f *File) exported(hidden bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for name := range f.names {
-			if f.exports(name, hidden) && !yield(name) {
+		for name := range ir.Str(len(f.Offsets) - 1) {
+			if f.offersAny(InScope(f.Entries[f.first[name]:f.first[name+1]], f.Exports), hidden) && !yield(f.Folded(f.Str(name))) {
 				return
 			}
 		}

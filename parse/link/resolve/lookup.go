@@ -31,19 +31,12 @@ func (e *names) outer(f *index.File, name string, sp space) value.Set {
 			return value.Present(e.imported(f, i))
 		}
 		var found value.Set
-		if !f.Prelude {
-			found = e.inUnit(f.Unit, f, name, sp)
-		}
-		// A definition in an included file may be private to those who include it.
-		if found == nil || onlyPrototypes(found) || f.Rules.UnitsSpanPrograms && !f.Rules.Overloading {
-			included := e.fromWildcards(f, 0, name, sp, nil)
-			isMacro := included.Any(func(v *value.Value) bool { return v.Kind == value.Function && v.Decl().Is(ir.Macro) })
-			isNamesake := func(v *value.Value) bool {
-				return isDefinition(v) && (v.Kind != value.Function || v.Def.Name() == name)
-			} // an alias is none
-			if found != nil && (included.Any(isNamesake) || (isMacro || included.Any(isDefinition)) && !found.Any(isDefinition)) {
-				found = included
-			}
+		switch {
+		case f.Prelude:
+		case f.Rules.TextualInclusion && !f.Rules.Overloading:
+			found = e.linked(f, name, sp)
+		default:
+			found = e.inUnitOrImported(f, name, sp)
 		}
 		if found == nil {
 			found = e.beyondUnit(f, name, sp, nil)
@@ -56,6 +49,23 @@ func (e *names) outer(f *index.File, name string, sp space) value.Set {
 		}
 		return found
 	})
+}
+
+// inUnitOrImported seeks a name in the unit of a file. A definition that the file imports
+// wholesale may be private to those who do, and then comes first.
+func (e *names) inUnitOrImported(f *index.File, name string, sp space) value.Set {
+	found := e.inUnit(f.Unit, f, name, sp)
+	if found == nil || !onlyPrototypes(found) && (!f.Rules.UnitsSpanPrograms || f.Rules.Overloading) {
+		return found
+	}
+	imported := e.fromWildcards(f, 0, name, sp, nil)
+	isNamesake := func(v *value.Value) bool { // an alias is none
+		return isDefinition(v) && (v.Kind != value.Function || v.Def.Name() == name)
+	}
+	if imported.Any(isNamesake) || (imported.Any(isMacro) || imported.Any(isDefinition)) && !found.Any(isDefinition) {
+		return imported
+	}
+	return found
 }
 
 // beyondUnit seeks a name in what a file imports wholesale, and among the builtins.
@@ -198,6 +208,9 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 		if len(entries) == 0 {
 			continue
 		}
+		if f.Rules.TextualInclusion && len(entries) > 1 && len(u.Files) > 1 { // another build may have it private, or as a macro
+			entries = sharedEntries(f, entries)
+		}
 		if b := &f.AllBinds[entries[0].Bind]; b.Kind == ir.Link && !f.Rules.Reexports || b.Flags&ir.Internal != 0 && len(u.Files) > 1 {
 			continue // an import is its file's alone
 		}
@@ -237,14 +250,22 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 //	int init(void) { … }  // server/init.c: the one that server/main.c calls
 //	int init(void) { … }  // client/init.c
 func (e *names) nearest(found value.Set, from *index.File) value.Set {
-	if found.Any(isDefinition) {
-		found = found.Filter(isDefinition)
-	}
+	found = preferDefinitions(found)
 	if !from.Rules.UnitsSpanPrograms {
 		return found
 	}
 	if !found.Any(func(v *value.Value) bool { return v.Kind != value.Class }) {
 		found = value.Preferring(found, func(v *value.Value) bool { return e.view.IncludesAny(from) && e.view.Includes(from, v.File) })
+	}
+	if found.Any(isWeak) { // one that is nearer does not hide its replacements
+		return slices.Clip(e.closest(found.Filter(isWeak), from)).Union(e.closest(found.Filter(func(v *value.Value) bool { return !isWeak(v) }), from))
+	}
+	return e.closest(found, from)
+}
+
+func (e *names) closest(found value.Set, from *index.File) value.Set {
+	if from.Rules.TextualInclusion {
+		found = e.preferPublished(found, from)
 	}
 	best := 0
 	closeness := func(v *value.Value) int {

@@ -83,6 +83,9 @@ func (e *names) searchTop(f *index.File, name ir.Str, u use, sp space, own value
 		return e.beyondUnit(f, f.Str(name), sp, accept)
 	}
 	if own != nil && !onlyPrototypes(own) {
+		if f.Rules.TextualInclusion && !f.Rules.Overloading {
+			return e.withReplacements(f, f.Str(name), sp, own)
+		}
 		return own
 	}
 	outer := e.outer(f, f.Str(name), sp)

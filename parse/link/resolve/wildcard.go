@@ -14,6 +14,9 @@ func (e *names) fromWildcards(f *index.File, scope ir.ScopeID, name string, sp s
 	if name == f.Rules.DefaultExport || name == ir.WholeModule {
 		return nil
 	}
+	if scope == 0 && f.Rules.TextualInclusion && !f.Prelude {
+		return e.fromIncluded(f, name, sp, accept)
+	}
 	var weak value.Set
 	for _, row := range e.view.Wildcards(f, scope, name) {
 		for _, from := range e.wildcardSources(f, f.Wildcards[row]) {

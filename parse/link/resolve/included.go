@@ -1,0 +1,173 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+// fromIncluded is fromWildcards for the top scope of a file with Rules.TextualInclusion.
+func (e *names) fromIncluded(f *index.File, name string, sp space, accept filter) value.Set {
+	weak := accept.apply(e.boundIn(e.view.IncludedBinders(f, name), f, name, sp))
+	if weak != nil && !onlyPrototypes(weak) {
+		return weak
+	}
+	for _, from := range e.usedNamespaces(f) {
+		if found := accept.apply(e.offered(from, name, sp)); found != nil && !onlyPrototypes(found) {
+			return found
+		} else if found != nil {
+			weak = weak.Union(found)
+		}
+	}
+	return weak
+}
+
+// usedNamespaces returns what a file, and those that it includes, import wholesale besides files.
+func (e *names) usedNamespaces(f *index.File) value.Set {
+	return e.cells.Get(typeOfExpr, ^f.Hash, func() (sources value.Set) {
+		for _, user := range append(e.view.IncludedImporters(f), f) {
+			for row, w := range slices.Backward(user.Wildcards) {
+				if w.Scope == 0 && !user.IsInclusion(int32(row)) {
+					sources = sources.Union(e.wildcardSources(user, w))
+				}
+			}
+		}
+		return sources
+	})
+}
+
+// boundIn returns what some files, which from includes, bind to a name. No compiler takes two
+// definitions at once, so they are for different builds, and each counts.
+//
+//	#ifdef HAVE_EPOLL
+//	#include "poll_epoll.c"   // static int wait(void) { … }
+//	#else
+//	#include "poll_select.c"  // static int wait(void) { … }
+func (e *names) boundIn(files []*index.File, from *index.File, name string, sp space) (found value.Set) {
+	var aliased value.Set
+	for _, f := range files {
+		entries := f.Bound(0, name)
+		values := e.variable(f, entries, use{}, sp)
+		if values == nil {
+			continue
+		}
+		if found = value.Present(found.Union(values)); f.AllBinds[entries[0].Bind].Kind == ir.Link {
+			aliased = aliased.Union(values)
+		}
+	}
+	if len(files) < 2 || len(found) < 2 {
+		return found
+	}
+	chosen := slices.Clip(e.nearest(found, from))
+	if !e.view.File.IsForSomeBuilds() { // a macro may be defined again, so being farther does not rule it out
+		if onlyPrototypes(found) {
+			chosen = chosen.Union(found.Filter(func(v *value.Value) bool { return !v.File.IsForSomeBuilds() }))
+		}
+		chosen = chosen.Union(aliased)
+	}
+	if from.Rules.Overloading {
+		return markOverloads(chosen)
+	}
+	return chosen
+}
+
+// linked seeks a name as a compiler and then a linker do, where there are no overloads: in what a
+// file includes, and only for what that leaves open, in the other files of its unit.
+func (e *names) linked(f *index.File, name string, sp space) value.Set {
+	headers := e.view.IncludedBinders(f, name)
+	included := e.boundIn(headers, f, name, sp)
+	if len(f.Bound(0, name)) > 0 {
+		headers = append(headers, f)
+	}
+	declared := slices.ContainsFunc(headers, func(h *index.File) bool { return h.Shares(name) })
+	isNamesake := func(v *value.Value) bool { // an alias is none
+		return isDefinition(v) && (v.Kind != value.Function || v.Def.Name() == name)
+	}
+	if included.Any(isNamesake) && (!declared || !included.Any(value.IsNamedFunction)) {
+		return included
+	}
+	found := e.inUnit(f.Unit, f, name, sp)
+	if !declared && len(headers) > 0 {
+		// A macro or an alias with no prototype stands, except for a function beside it that it may be a fallback for.
+		if found = found.Filter(func(v *value.Value) bool {
+			return isDefinition(v) && v.File != nil && slices.ContainsFunc(headers, func(h *index.File) bool { return index.InOneFolder(h.Path, v.File.Path) })
+		}); len(found) == 0 {
+			return included
+		}
+	}
+	switch {
+	case found == nil, !found.Any(isDefinition) && included.Any(func(v *value.Value) bool { return isMacro(v) || isDefinition(v) }):
+		return included
+	case included.Any(isNamesake):
+		// #ifdef TRACING
+		// void trace(void);                  // defined in trace.c
+		// #else
+		// static inline void trace(void) {}
+		return slices.Clip(included).Union(found.Filter(isDefinition))
+	case included.Any(isMacro):
+		return preferDefinitions(slices.Clip(found).Union(included.Filter(isMacro)))
+	}
+	return found
+}
+
+// withReplacements returns the functions that a file defines under a name, with those that stand
+// in their place in other builds: for a Weak one, or for a private one that is also announced.
+func (e *names) withReplacements(f *index.File, name string, sp space, own value.Set) value.Set {
+	isFirm := func(v *value.Value) bool { return !value.IsNamedFunction(v) || !v.Decl().Is(ir.Weak|ir.Internal) }
+	if len(own) == 0 || own.Any(isFirm) || !f.Shares(name) {
+		return own
+	}
+	return slices.Clip(own).Union(e.inUnit(f.Unit, f, name, sp).Filter(func(v *value.Value) bool { return isDefinition(v) && !isWeak(v) }))
+}
+
+func isMacro(v *value.Value) bool { return v.Kind == value.Function && v.Decl().Is(ir.Macro) }
+
+func isWeak(v *value.Value) bool { return v.Kind == value.Function && v.Decl().Is(ir.Weak) }
+
+// preferDefinitions drops prototypes and macros if there is a definition. The macro of one
+// platform gives way only to a definition for that platform.
+func preferDefinitions(found value.Set) value.Set {
+	if !found.Any(isDefinition) {
+		return found
+	}
+	return found.Filter(func(v *value.Value) bool {
+		return isDefinition(v) || isMacro(v) && v.File.IsForSomeBuilds() &&
+			!found.Any(func(d *value.Value) bool {
+				return isDefinition(d) && d.File != nil && d.File.Excluded == v.File.Excluded
+			})
+	})
+}
+
+// preferPublished drops the functions that a Published namesake shows to be another program's.
+// That namesake must include a header through which the caller knows the name.
+//
+//	size_t strlen(const char *s) { … }  // boot/string.c: serves only the code in boot
+//	size_t strlen(const char *s) { … }  // lib/string.c
+//	EXPORT_SYMBOL(strlen);
+func (e *names) preferPublished(found value.Set, from *index.File) value.Set {
+	isPublished := func(v *value.Value) bool { return v.Kind == value.Function && v.Decl().Is(ir.Published) && !isWeak(v) }
+	return found.Filter(func(v *value.Value) bool {
+		if v.Kind != value.Function || v.Decl().Is(ir.Published|ir.Weak|ir.Internal) || index.InOrBelowFolder(from.Path, v.File.Path) {
+			return true
+		}
+		return !found.Any(func(p *value.Value) bool {
+			return isPublished(p) && cmp.Or(p.File.Excluded, v.File.Excluded) == v.File.Excluded &&
+				slices.ContainsFunc(e.view.IncludedBinders(from, p.Def.Name()), func(h *index.File) bool { return e.view.Includes(p.File, h) })
+		})
+	})
+}
+
+// sharedEntries returns the entries that the other files of a unit can see, or else the first.
+func sharedEntries(f *index.File, entries []index.Entry) []index.Entry {
+	isPrivate := func(en index.Entry) bool { return f.AllBinds[en.Bind].Flags&ir.Internal != 0 }
+	if !slices.ContainsFunc(entries, isPrivate) {
+		return entries
+	}
+	if shared := slices.DeleteFunc(slices.Clone(entries), isPrivate); len(shared) > 0 {
+		return shared
+	}
+	return entries[:1]
+}
