@@ -106,7 +106,7 @@ func (c *Changes) replace(before, after *File) {
 		if !inPlace || !before.exports(name, true) {
 			c.dirty.add(nameDependency(anyUnitSeed, name))
 		}
-		if after.exports(name, false) && (!inPlace || !before.exports(name, false)) {
+		if after.exports(name, false) && (!inPlace || !before.exports(name, false) || before.onlyReopens(name) != after.onlyReopens(name)) {
 			c.dirty.add(nameDependency(after.UnitHash, name))
 		}
 	}

@@ -11,20 +11,24 @@ import (
 type View struct {
 	// File is the one whose pass it serves.
 	File *File
+	// Journal has every read, even one of File or one that was made before, since what is worked
+	// out here may serve the pass of another file.
+	Journal Journal
 
 	family     *Family
 	reads      Reads
 	seen       *dependencySet
+	distinct   map[nameKey][]*File // binders; kept between passes
 	closures   map[scopeKey]*closure
 	inclusions map[*File]*inclusion
 }
 
-// Begin starts the pass of a file.
+// Begin starts the pass of a file. All passes of one View are over one index.
 func (v *View) Begin(x *Index, f *File) {
 	if v.seen == nil {
 		v.seen = new(dependencySet)
 	}
-	*v = View{File: f, family: x.families[f.Language.Family], seen: v.seen, reads: Reads{family: f.Language.Family}}
+	*v = View{File: f, family: x.families[f.Language.Family], Journal: v.Journal, seen: v.seen, distinct: v.distinct, reads: Reads{family: f.Language.Family}}
 	v.Touch(f)
 }
 
@@ -37,6 +41,11 @@ func (v *View) End() Reads {
 }
 
 func (v *View) depend(d dependency) {
+	v.Journal.dependencies = append(v.Journal.dependencies, d)
+	v.record(d)
+}
+
+func (v *View) record(d dependency) {
 	if !v.seen.has(d) {
 		v.seen.add(d)
 		v.reads.dependencies = append(v.reads.dependencies, d)
@@ -58,7 +67,7 @@ func (v *View) Child(unit, name string) ir.Target { return v.ask(question{unit: 
 
 func (v *View) ask(q question) ir.Target {
 	q.answer = q.put(v.family.layout)
-	v.reads.questions = append(v.reads.questions, q)
+	v.reads.questions, v.Journal.questions = append(v.reads.questions, q), append(v.Journal.questions, q)
 	return q.answer
 }
 
@@ -84,10 +93,22 @@ var noUnit Unit
 func (v *View) Binders(key, name string) (*Unit, []*File) {
 	u, name := v.Unit(key), v.File.Folded(name)
 	v.depend(nameDependency(unitHash(key), name))
-	if u.names != nil {
-		return u, u.names[name]
+	if u.names == nil {
+		return u, u.Files
 	}
-	return u, u.Files
+	if files := u.names[name]; len(files) <= fewParts || !v.File.Rules.ReopenedTypes {
+		return u, files
+	}
+	at := nameKey{u, name}
+	if v.distinct[at] == nil {
+		put(&v.distinct, at, withoutRepeatedParts(u.names[name], name))
+	}
+	return u, v.distinct[at]
+}
+
+type nameKey struct {
+	unit *Unit
+	name string
 }
 
 // Included returns the one file that a target names, or nil.

@@ -34,6 +34,36 @@ func (w *Whole) Main() Def { return w.parts[0] }
 // IsPart reports whether s is a part of a Whole, which may have no other.
 func (s Def) IsPart() bool { return s.Decl().Is(ir.Partial) && !s.ReopensNamespace() }
 
+// fewParts is how many files may open a whole before the repeats among them are left out.
+const fewParts = 4
+
+// onlyReopens reports whether all that f offers under a name is a part of a whole.
+func (f *File) onlyReopens(name string) bool {
+	return f.Rules.ReopenedTypes && f.Excluded == [2]uint64{} && !slices.ContainsFunc(f.Bound(f.Exports, name), func(en Entry) bool {
+		b := &f.AllBinds[en.Bind]
+		if b.Kind != ir.Define || b.Flags&ir.Internal != 0 {
+			return true
+		}
+		s := Def{f, ir.DeclID(f.Exprs[b.Value].A)}
+		return !s.IsPart() || s.Decl().Owner != 0
+	})
+}
+
+// withoutRepeatedParts returns the binders of a name but those that add nothing to its meaning,
+// as the thousand files that begin with `module App` do. Two stay, since one may be the asker.
+func withoutRepeatedParts(binders []*File, name string) (kept []*File) {
+	parts := 0
+	for _, f := range binders {
+		if f.onlyReopens(name) {
+			if parts++; parts > 2 {
+				continue
+			}
+		}
+		kept = append(kept, f)
+	}
+	return kept
+}
+
 // wholeKey is what the parts of a whole have in common.
 type wholeKey struct {
 	// One of these says where it is declared.

@@ -7,6 +7,8 @@
 //	provisional  a cell that read an unfinished one, and holds only until that one ends
 //	trace        what some work read of the flows, and which bounds it reached
 //	task         one piece of a pass, such as one call site. Each has its own fuel
+//	personal     said of a result that leaned on its pass: on its file, a flow, a cycle or its fuel
+//	shared       said of any other. Later passes adopt it, and need not work it out
 //
 // A cell that is read passes its trace on to its reader, so the trace of a task is complete
 // even if all its results were remembered.
@@ -32,8 +34,9 @@ const (
 
 // Trace is what some work leaned on.
 type Trace struct {
-	Slots Mask
-	Cut   value.Bound
+	Slots    Mask
+	Cut      value.Bound
+	personal bool
 }
 
 func (t *Trace) add(o *Trace) {
@@ -42,14 +45,17 @@ func (t *Trace) add(o *Trace) {
 	t.Slots[2] |= o.Slots[2]
 	t.Slots[3] |= o.Slots[3]
 	t.Cut |= o.Cut
+	t.personal = t.personal || o.personal
 }
 
-// Cells is the memory of one pass. It is not safe for concurrent use.
+// Cells is the memory of one pass after another, over one index. It is not safe for concurrent use.
 type Cells struct {
 	// Trace is that of the work in hand.
 	Trace Trace
 	// Stopped, once it is set, makes every new cell unknown, so that the pass soon ends.
 	Stopped *atomic.Bool
+	// View is how the passes read the index.
+	View *index.View
 
 	cells       []cell
 	numbers     Numbers
@@ -61,12 +67,21 @@ type Cells struct {
 
 	flows    value.Flows
 	readings Readings
+
+	shared  shared
+	sources []int32 // the shared results that the unfinished cells have read
+	pass    uint32
+	outlook uint64 // passes share only with those that have the same
+	// limited says that the pass has met a limit. Its cells may then differ from shared results,
+	// so it adopts and shares no more.
+	limited bool
 }
 
 type cell struct {
 	result value.Set
 	trace  Trace
 	lowest int32 // while running, its depth; while provisional, that of the cell it waits on
+	shared int32 // the number of its result, if that is shared; the rest is then unused
 	state  state
 }
 
@@ -79,10 +94,12 @@ const (
 	settled
 )
 
-// Begin forgets all, for a pass that reads some flows and has that many dense cells.
-func (c *Cells) Begin(flows value.Flows, dense int) {
+// Begin forgets all that is personal, for the pass that View has begun, which reads some flows.
+func (c *Cells) Begin(flows value.Flows) {
+	c.shared.trim()
+	c.pass, c.outlook, c.limited = c.pass+1, c.View.Outlook(), false
 	c.cells, c.provisional = append(c.cells[:0], cell{}), c.provisional[:0]
-	c.dense = append(c.dense[:0], make([]int32, dense)...)
+	c.dense = append(c.dense[:0], make([]int32, len(c.View.File.Exprs))...)
 	c.numbers.Reset()
 	c.flows, c.readings = flows, nil
 }
@@ -96,7 +113,9 @@ func (c *Cells) End() Readings {
 // BeginTask starts a task with full fuel and an empty trace.
 func (c *Cells) BeginTask() {
 	c.dropProvisional(0)
-	c.Trace, c.fuel, c.depth, c.lowest = Trace{}, taskFuel, 0, math.MaxInt32
+	c.View.Journal.Rewind(index.Mark{})
+	c.sources = c.sources[:0]
+	c.Trace, c.fuel, c.depth, c.lowest = Trace{personal: true}, taskFuel, 0, math.MaxInt32
 }
 
 // Refuel gives the rest of a task full fuel, for one that is made of many small pieces.
@@ -105,10 +124,15 @@ func (c *Cells) Refuel() { c.fuel = taskFuel }
 // Cut notes that the work in hand reached a bound.
 func (c *Cells) Cut(b value.Bound) { c.Trace.Cut |= b }
 
+// Personal notes that the work in hand could go otherwise in the pass of another file with the
+// same index.View.Outlook.
+func (c *Cells) Personal() { c.Trace.personal = true }
+
 // Inflow returns what a slot is sent, or nil, and notes the reading.
 func (c *Cells) Inflow(s value.Slot) *value.Inflow {
 	c.readings = append(c.readings, reading{s, c.flows.Hash(s)})
 	c.Trace.Slots = c.Trace.Slots.Or(maskOf(s))
+	c.Personal()
 	in := c.flows[s]
 	if in != nil {
 		c.Cut(in.Cut)
@@ -120,44 +144,70 @@ func (c *Cells) Inflow(s value.Slot) *value.Inflow {
 type Topic uint64
 
 // Get returns the result for a topic and the hash of a subject, which compute gives the first time.
+// The two must settle what compute does, unless it calls Personal.
 func (c *Cells) Get(t Topic, subject uint64, compute func() value.Set) value.Set {
-	return c.fill(c.numbers.Place(index.Mix(subject, uint64(t))), compute)
+	return c.In(nil, t, subject, compute)
 }
 
-// Dense is Get for a subject with a small number, which spares the hashing.
-func (c *Cells) Dense(subject int, compute func() value.Set) value.Set {
-	return c.fill(&c.dense[subject], compute)
+// In is Get for a subject that lies in one file. The pass of that file shares nothing of it.
+func (c *Cells) In(home *index.File, t Topic, subject uint64, compute func() value.Set) value.Set {
+	key := index.Mix(subject, uint64(t))
+	return c.fill(c.numbers.Place(key), key, home, compute)
 }
 
-func (c *Cells) fill(number *int32, compute func() value.Set) value.Set {
-	if *number == 0 {
-		*number = int32(len(c.cells))
-		if len(c.cells) == cap(c.cells) { // append would grow it by only a quarter
-			c.cells = slices.Grow(c.cells, 2*len(c.cells))
+// Dense is In for an expression of the pass's own file, which spares the hashing.
+func (c *Cells) Dense(id int, compute func() value.Set) value.Set {
+	return c.fill(&c.dense[id], 0, c.View.File, compute)
+}
+
+// fill returns the result whose number is kept at a place: that of a cell, or negated, that of
+// a shared result.
+func (c *Cells) fill(number *int32, key uint64, home *index.File, compute func() value.Set) value.Set {
+	own := home == c.View.File
+	if *number == 0 && !own {
+		if found := c.shared.numbers.Find(index.Mix(key, c.outlook)); found != 0 && c.adopt(found, c.depth) {
+			*number = -found
 		}
-		c.cells = append(c.cells, cell{})
+	}
+	if *number < 0 {
+		return c.read(-*number)
+	}
+	if *number == 0 {
+		*number, c.cells = int32(len(c.cells)), append(roomy(c.cells), cell{})
 	}
 	i := *number
-	if known := &c.cells[i]; known.state != empty {
+	if known := &c.cells[i]; known.shared != 0 {
+		return c.read(known.shared)
+	} else if known.state != empty {
 		if known.state != settled {
 			c.lowest = min(c.lowest, known.lowest)
 		}
 		c.Trace.add(&known.trace)
+		c.Personal()
 		return known.result
 	}
 	if c.exhausted() {
 		c.lowest = 0 // nothing that leans on this outlives the task
+		c.Trace.personal, c.limited = true, true
 		return nil
 	}
 	c.depth++
 	outerLowest, outerTrace, mark := c.lowest, c.Trace, len(c.provisional)
+	reads, sources := c.View.Journal.Mark(), len(c.sources)
 	c.cells[i].state, c.cells[i].lowest = running, c.depth
-	c.lowest, c.Trace = math.MaxInt32, Trace{}
+	c.lowest, c.Trace = math.MaxInt32, Trace{personal: own || c.limited}
 	result := compute()
 	if result = result[:len(result):len(result)]; result.IsFull() {
 		c.Cut(value.TooManyValues)
 	}
-	c.keep(i, result, mark)
+	if c.Trace.personal {
+		c.keep(i, result, mark)
+		c.sources = c.sources[:sources]
+	} else {
+		c.cells[i].shared = c.share(key, home, result, reads, sources)
+		c.sources = append(c.sources[:sources], c.cells[i].shared)
+	}
+	c.View.Journal.Rewind(reads)
 	if c.lowest < c.depth {
 		outerLowest = min(outerLowest, c.lowest)
 	}
@@ -165,6 +215,24 @@ func (c *Cells) fill(number *int32, compute func() value.Set) value.Set {
 	c.lowest = outerLowest
 	c.Trace.add(&outerTrace)
 	return result
+}
+
+// read returns a shared result that this pass knows.
+func (c *Cells) read(number int32) value.Set {
+	if !c.Trace.personal {
+		c.sources = append(c.sources, number)
+	}
+	r := &c.shared.results[number]
+	c.Cut(r.cut)
+	return r.values
+}
+
+// roomy returns a list with room for one more. Append would grow a long one by only a quarter.
+func roomy[T cell | result](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list)+1)
 }
 
 func (c *Cells) exhausted() bool {

@@ -62,7 +62,7 @@ func (e *members) attachedMember(v *value.Value, name string, sp space) value.Se
 		}
 		members := e.declared(a.Def)
 		if a.Decl().Kind == ir.Extension {
-			if members = e.own(a.Def, name, sp); a.File != e.view.File && a.IsPrivate(name) {
+			if members = e.own(a.Def, name, sp); a.IsPrivate(name) && a.File != e.asker() {
 				continue
 			}
 		} else if sp == typeSpace && a.Decl().Kind == ir.Function {

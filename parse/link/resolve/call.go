@@ -23,7 +23,7 @@ func (c call) arguments() []ir.ExprID {
 // callees returns what a call may run: functions, constructors, classes that have
 // none, and things outside.
 func (e *calls) callees(c call) value.Set {
-	return e.cells.Get(calleesOfCall, index.ExprKey(c.File, c.ID), func() value.Set {
+	return e.cells.In(c.File, calleesOfCall, index.ExprKey(c.File, c.ID), func() value.Set {
 		f, x := c.File, c.expr()
 		var values value.Set
 		switch {

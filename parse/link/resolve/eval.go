@@ -16,7 +16,7 @@ func (e *Evaluator) eval(f *index.File, id ir.ExprID) value.Set {
 	}
 	compute := func() value.Set { return e.flows.bounded(e.evalOnce(f, id)) }
 	if f != e.view.File {
-		return e.cells.Get(valueOfExpr, index.ExprKey(f, id), compute)
+		return e.cells.In(f, valueOfExpr, index.ExprKey(f, id), compute)
 	}
 	return e.cells.Dense(int(id), compute)
 }

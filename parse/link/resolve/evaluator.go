@@ -71,6 +71,7 @@ type (
 // is set, its work ends soon, and its results mean nothing.
 func NewEvaluator(x *index.Index, known Libraries, stopped *atomic.Bool) *Evaluator {
 	e := &Evaluator{index: x, cells: memo.Cells{Stopped: stopped}}
+	e.cells.View = &e.view
 	e.names = names{e, map[variableKey]*variable{}, map[index.Def]*cfg.Graph{}, map[index.Def]map[string][]ir.StmtID{}}
 	e.members, e.types, e.calls, e.overloads = members{e}, types{e}, calls{e}, overloads{e}
 	e.containers, e.flows, e.tasks = containers{e}, flows{e}, tasks{Evaluator: e}
@@ -87,7 +88,7 @@ type Reads struct {
 // Begin starts work on a file, with what the passes so far have sent to each slot.
 func (e *Evaluator) Begin(f *index.File, sent value.Flows) {
 	e.view.Begin(e.index, f)
-	e.cells.Begin(sent, len(f.Exprs))
+	e.cells.Begin(sent)
 }
 
 // End forgets what was worked out since Begin, and returns what that read.
@@ -96,6 +97,13 @@ func (e *Evaluator) End() Reads {
 	clear(e.names.stores)
 	maps.DeleteFunc(e.names.graphs, func(s index.Def, _ *cfg.Graph) bool { return s.ID != 0 || s.File == e.view.File })
 	return Reads{e.view.End(), e.cells.End()}
+}
+
+// asker returns the file of the pass, for an answer that depends on which that is. Within a cell,
+// nothing else of that file may be read but its Language and what it Sees.
+func (e *Evaluator) asker() *index.File {
+	e.cells.Personal()
+	return e.view.File
 }
 
 // What the cells hold. Those from valueOfBind on have one topic for each space.

@@ -50,7 +50,7 @@ func (e *flows) content(placeholder *value.Value) value.Set {
 // mayUse reports whether the pass's file is to know of a value that is inferred. What
 // tests define is kept from other code, where it would make paths that no user can take.
 func (e *flows) mayUse(v *value.Value) bool {
-	return v.File == nil || !v.File.Test || e.view.File.Test
+	return v.File == nil || !v.File.Test || e.asker().Test
 }
 
 func (e *flows) touchAll(v *value.Value) {

@@ -26,7 +26,7 @@ func isDefinition(v *value.Value) bool { return !v.IsOutside() && !isPrototype(v
 
 // outer seeks a name beyond the scopes of its file.
 func (e *names) outer(f *index.File, name string, sp space) value.Set {
-	return e.cells.Get(outerByName+memo.Topic(sp), index.Mix(f.Hash, index.HashOf(name)), func() value.Set {
+	return e.cells.In(f, outerByName+memo.Topic(sp), index.Mix(f.Hash, index.HashOf(name)), func() value.Set {
 		if i, ok := f.SelfNamed[name]; ok {
 			return value.Present(e.imported(f, i))
 		}
@@ -228,11 +228,11 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 			break // every part of a namespace gives the same
 		}
 	}
-	if added := e.fromNamespaces(key, cmp.Or(asker, e.view.File), name, sp); added != nil {
+	if added := e.fromNamespaces(key, asker, name, sp); added != nil {
 		found = value.Present(found.Union(added))
 	}
 	if len(found) > 1 && len(u.Files) != 1 {
-		if found = e.nearest(found, cmp.Or(asker, e.view.File)); e.view.File.Rules.Overloading {
+		if found = e.nearest(found, asker); e.view.File.Rules.Overloading {
 			found = markOverloads(found)
 		}
 	}
@@ -245,15 +245,24 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 	return found
 }
 
-// nearest keeps the definitions that a file most plausibly means.
+// orAsker returns f, or if that is nil, the file of the pass.
+func (e *names) orAsker(f *index.File) *index.File {
+	if f == nil {
+		return e.asker()
+	}
+	return f
+}
+
+// nearest keeps the definitions that a file, which if nil is that of the pass, most plausibly means.
 //
 //	int init(void) { … }  // server/init.c: the one that server/main.c calls
 //	int init(void) { … }  // client/init.c
 func (e *names) nearest(found value.Set, from *index.File) value.Set {
 	found = preferDefinitions(found)
-	if !from.Rules.UnitsSpanPrograms {
+	if !cmp.Or(from, e.view.File).Rules.UnitsSpanPrograms {
 		return found
 	}
+	from = e.orAsker(from)
 	if !found.Any(func(v *value.Value) bool { return v.Kind != value.Class }) {
 		found = value.Preferring(found, func(v *value.Value) bool { return e.view.IncludesAny(from) && e.view.Includes(from, v.File) })
 	}

@@ -230,7 +230,7 @@ func (e *members) declaredMember(v, self *value.Value, name string, sp space) va
 
 // bindTo makes members of v's type into members of v.
 func (e *members) bindTo(members value.Set, v, self *value.Value) value.Set {
-	if v.Origin.File != nil && len(v.Args) == 0 && v == self && !members.Any(func(m *value.Value) bool { return !value.IsMethod(m) }) {
+	if v.Origin.File != nil && len(v.Args) == 0 && v.Hash == self.Hash && !members.Any(func(m *value.Value) bool { return !value.IsMethod(m) }) {
 		return members.FlatMap(func(m *value.Value) value.Set { // what the container holds is worked out only if a result needs it
 			bound := *m
 			bound.Recv, bound.Flags = v, m.Flags|value.Deferred

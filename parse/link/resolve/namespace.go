@@ -6,7 +6,8 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-// fromNamespaces returns what the namespaces that reopen a unit offer under a name to a file.
+// fromNamespaces returns what the namespaces that reopen a unit offer under a name to a file,
+// which if nil is that of the pass.
 //
 //	namespace db { void open(); }  // a.cc
 //	db::open();                    // b.cc
@@ -15,20 +16,20 @@ func (e *names) fromNamespaces(key string, from *index.File, name string, sp spa
 	for _, a := range e.view.Listed(index.Listing{Kind: index.NamespacesBinding, Owner: key, Name: e.view.File.Folded(name)}, nil) {
 		entries := a.File.Bound(a.Decl().Body, name)
 		b := &a.File.AllBinds[entries[0].Bind]
-		if b.Kind == ir.Link && a.Decl().Type != 0 && a.File != from {
+		if b.Kind == ir.Link && a.Decl().Type != 0 && a.File != e.orAsker(from) {
 			continue
 		}
 		switch values := e.variable(a.File, entries, use{}, sp); {
 		case values == nil:
-		case b.Flags&ir.Internal == 0 || a.Decl().Type != 0 && a.File == from:
+		case b.Flags&ir.Internal == 0 || a.Decl().Type != 0 && a.File == e.orAsker(from):
 			if found = value.Present(found.Union(values)); values.Any(func(v *value.Value) bool { return v.Kind == value.Module }) {
 				return found // every part of a namespace gives the same
 			}
-		case e.view.Includes(from, a.File):
+		case e.view.Includes(e.orAsker(from), a.File):
 			private = value.Present(private.Union(values))
 		}
 	}
-	if private != nil && !from.Rules.Overloading || private.Any(func(v *value.Value) bool { return v.Kind != value.Function }) {
+	if private != nil && !e.orAsker(from).Rules.Overloading || private.Any(func(v *value.Value) bool { return v.Kind != value.Function }) {
 		return private
 	}
 	if private != nil {
@@ -44,7 +45,7 @@ func (e *names) fromNamespaces(key string, from *index.File, name string, sp spa
 	}
 	if found == nil && path != nil {
 		for _, a := range e.view.Listed(index.Listing{Kind: index.NamespacesImporting, Owner: key}, nil) {
-			if found == nil && e.view.Includes(from, a.File) {
+			if found == nil && e.view.Includes(e.orAsker(from), a.File) {
 				found = e.fromWildcards(a.File, a.Decl().Body, name, sp, nil)
 			}
 		}

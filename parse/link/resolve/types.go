@@ -13,7 +13,7 @@ func (e *types) typeOf(f *index.File, id ir.ExprID) value.Set {
 	if id == 0 {
 		return nil
 	}
-	return e.cells.Get(typeOfExpr, index.ExprKey(f, id), func() value.Set {
+	return e.cells.In(f, typeOfExpr, index.ExprKey(f, id), func() value.Set {
 		switch x := f.Exprs[id]; x.Kind {
 		case ir.Name, ir.Builtin, ir.Member, ir.Path, ir.Apply, ir.Declared:
 			return e.instances(e.resolve(f, id, typeSpace))
@@ -183,7 +183,7 @@ func mentionedParameters(found, in value.Set) value.Set {
 // ownInstance returns a value of a type as its own methods see it.
 func (e *types) ownInstance(s index.Def) *value.Value {
 	v := value.Value{Kind: value.Instance, Def: s}
-	made := e.cells.Get(instanceOfDecl, s.Key(), func() value.Set {
+	made := e.cells.In(s.File, instanceOfDecl, s.Key(), func() value.Set {
 		if s.Decl().Kind != ir.Function {
 			for _, p := range e.typeParameters(s) {
 				v.Args = append(v.Args, value.Set{p})

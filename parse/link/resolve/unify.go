@@ -30,7 +30,7 @@ func (e *types) unify(env *value.Environment, pattern, actual value.Set, depth i
 		}
 		for _, v := range e.concrete(actual) {
 			if e.unifyOne(env, p, v, depth) {
-				unmatched = unmatched.Filter(func(other *value.Value) bool { return other != v })
+				unmatched = unmatched.Filter(func(other *value.Value) bool { return other.Hash != v.Hash })
 			}
 		}
 	}

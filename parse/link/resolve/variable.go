@@ -250,7 +250,7 @@ func (e *names) bindValue(f *index.File, i int32, sp space) value.Set {
 	case b.Kind == ir.Define, x.Kind == ir.Declared && f.Decls[x.A].Name == b.Name:
 		return e.eval(f, b.Value)
 	case b.Kind == ir.Link || sp == typeSpace:
-		return e.cells.Get(valueOfBind+memo.Topic(sp), index.Mix(f.Hash, uint64(i)), func() value.Set {
+		return e.cells.In(f, valueOfBind+memo.Topic(sp), index.Mix(f.Hash, uint64(i)), func() value.Set {
 			if b.Kind != ir.Link && (x.Kind == ir.Index || x.Kind == ir.Binary) {
 				return value.ClassesOf(e.types.typeOf(f, b.Value))
 			}
