@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,51 +11,32 @@ import (
 	"time"
 )
 
-// stage is a folder that holds a copy of the code, and a home of its own.
-type stage string
-
-func (s stage) repo() string { return filepath.Join(string(s), "repo") }
-
-func (s stage) command(program string, args ...string) *exec.Cmd {
-	cmd := exec.Command(program, args...)
-	home := filepath.Join(string(s), "home")
-	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CACHE_HOME="+filepath.Join(home, "cache"), "XDG_DATA_HOME="+filepath.Join(home, "data"),
-		"TRAILMARK_STATE_DIR=", "DO_NOT_TRACK=1", "NO_UPDATE_CHECK=1", "CODEGRAPH_TELEMETRY=0", "CODEGRAPH_NO_UPDATE_CHECK=1", "CODEGRAPH_NO_DAEMON=1")
-	return cmd
-}
-
-// copyFolder copies regular files, without any indexer's state.
-func copyFolder(to, from string) error {
-	source := os.DirFS(from)
-	return fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && (entry.Name() == ".trailmark" || entry.Name() == ".codegraph" || entry.Name() == ".git"):
-			return fs.SkipDir
-		case entry.IsDir():
-			return os.MkdirAll(filepath.Join(to, name), 0o777)
-		case !entry.Type().IsRegular():
-			return nil
-		}
-		content, err := fs.ReadFile(source, name)
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(to, name), content, 0o666)
-	})
-}
-
 // cost is what a command took.
 type cost struct {
-	wall time.Duration
-	peak int64 // bytes
+	wall, cpu time.Duration
+	peak      int64 // bytes
 }
 
-func (c cost) String() string { return fmt.Sprintf("%.2f s, %d MB", c.wall.Seconds(), c.peak/1e6) }
+func (c cost) String() string {
+	return fmt.Sprintf("%.2f s, %d MB (CPU %.2f s)", c.wall.Seconds(), c.peak/1e6, c.cpu.Seconds())
+}
 
 func (c cost) against(base cost) string {
 	return fmt.Sprintf("%.1f× the time and %.1f× the memory of a cold scan", c.wall.Seconds()/base.wall.Seconds(), float64(c.peak)/float64(base.peak))
+}
+
+// repeated returns the medians of several costs.
+func repeated(times int, once func() (cost, error)) (cost, error) {
+	var walls, cpus []time.Duration
+	var peaks []int64
+	for range times {
+		c, err := once()
+		if err != nil {
+			return cost{}, err
+		}
+		walls, cpus, peaks = append(walls, c.wall), append(cpus, c.cpu), append(peaks, c.peak)
+	}
+	return cost{median(walls), median(cpus), median(peaks)}, nil
 }
 
 func measure(cmd *exec.Cmd) (cost, error) {
@@ -67,34 +47,78 @@ func measure(cmd *exec.Cmd) (cost, error) {
 		return cost{}, err
 	}
 	done := make(chan error)
-	go func() { done <- cmd.Wait() }()
 	var c cost
+	go func() {
+		err := cmd.Wait()
+		c.wall = time.Since(start)
+		done <- err
+	}()
 	for {
 		select {
 		case err := <-done:
-			if c.wall = time.Since(start); err != nil {
+			if err != nil {
 				return c, fmt.Errorf("%s: %w\n%s", cmd, err, output.Bytes())
 			}
+			c.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 			return c, nil
 		case <-time.After(max(20*time.Millisecond, min(time.Since(start)/25, 200*time.Millisecond))): // a sample costs the command time
-			c.peak = max(c.peak, memory(strconv.Itoa(cmd.Process.Pid)))
+			c.peak = max(c.peak, processOf(cmd).memory())
 		}
 	}
 }
 
-// memory returns the bytes that a process and its descendants hold now.
-func memory(pid string) (total int64) {
-	rollup, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup") // the process may just have ended
-	if _, rest, ok := strings.Cut(string(rollup), "\nPss:"); ok {
-		kilobytes, _ := strconv.ParseInt(strings.Fields(rest)[0], 10, 64)
-		total = kilobytes << 10
-	}
-	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
-	for _, list := range lists {
-		children, _ := os.ReadFile(list)
-		for child := range strings.FieldsSeq(string(children)) {
-			total += memory(child)
+// process is a running program's folder in /proc. It may end at any time, and then counts as nothing.
+type process string
+
+func processOf(cmd *exec.Cmd) process { return process("/proc/" + strconv.Itoa(cmd.Process.Pid)) }
+
+// read returns the text of each of the process's files that match a pattern.
+func (p process) read(pattern string) (texts []string) {
+	names, _ := filepath.Glob(filepath.Join(string(p), pattern))
+	for _, name := range names {
+		if text, err := os.ReadFile(name); err == nil {
+			texts = append(texts, string(text))
 		}
 	}
+	return texts
+}
+
+// sum adds up the number after a label in those files, of the process and its descendants.
+func (p process) sum(pattern, label string) (total int64) {
+	for _, text := range p.read(pattern) {
+		if _, rest, ok := strings.Cut(text, label); ok {
+			var n int64
+			_, _ = fmt.Sscan(rest, &n)
+			total += n
+		}
+	}
+	for child := range strings.FieldsSeq(strings.Join(p.read("task/*/children"), " ")) {
+		total += process("/proc/"+child).sum(pattern, label)
+	}
 	return total
+}
+
+func (p process) memory() int64      { return p.sum("smaps_rollup", "\nPss:") << 10 }
+func (p process) cpu() time.Duration { return time.Duration(p.sum("task/*/schedstat", "")) }
+
+func (p process) inotifyInstances() (count int) {
+	descriptors, _ := filepath.Glob(filepath.Join(string(p), "fd/*"))
+	for _, descriptor := range descriptors {
+		if target, _ := os.Readlink(descriptor); target == "anon_inode:inotify" {
+			count++
+		}
+	}
+	return count
+}
+
+// awaitRest returns once the process uses next to no processor time, or after a limit.
+func (p process) awaitRest(limit time.Duration) {
+	const pause = 40 * time.Millisecond
+	for end := time.Now().Add(limit); time.Now().Before(end); {
+		before := p.cpu()
+		time.Sleep(min(pause, time.Until(end)))
+		if now := p.cpu(); now > 0 && (now-before).Abs() < pause/50 {
+			return
+		}
+	}
 }

@@ -1,171 +1,232 @@
 package main
 
 import (
-	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 )
 
-// agent speaks MCP to a server on its standard streams.
-type agent struct {
-	cmd *exec.Cmd
-	in  io.WriteCloser
-	out *json.Decoder
-}
-
-type row struct {
-	ID       string `json:"id"`
-	Location struct {
-		File string `json:"file_path"`
-		Line int    `json:"start_line"`
-	} `json:"location"`
-}
-
-// start returns an agent once the handshake is done.
-func start(s stage) (*agent, error) {
-	a := &agent{cmd: s.command(*trailmark, "serve")}
-	in, inErr := a.cmd.StdinPipe()
-	out, outErr := a.cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr, a.cmd.Start()); err != nil {
-		return nil, err
-	}
-	a.in, a.out = in, json.NewDecoder(bufio.NewReader(out))
-	_, err := a.request("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
-	return a, err
-}
-
-func (a *agent) stop() error { return errors.Join(a.in.Close(), a.cmd.Wait()) }
-
-func (a *agent) request(method, params string) ([]row, error) {
-	if _, err := fmt.Fprintf(a.in, `{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`+"\n", method, params); err != nil {
-		return nil, err
-	}
-	var reply struct {
-		Error  json.RawMessage
-		Result struct {
-			IsError           bool
-			Content           []struct{ Text string }
-			StructuredContent struct{ Result []row }
-		}
-	}
-	if err := a.out.Decode(&reply); err != nil {
-		return nil, err
-	}
-	if reply.Error != nil || reply.Result.IsError {
-		return nil, fmt.Errorf("%s %s failed: %s%v", method, params, reply.Error, reply.Result.Content)
-	}
-	return reply.Result.StructuredContent.Result, nil
-}
-
-// call runs a tool with one text argument, and times it.
-func (a *agent) call(tool, key, value string) ([]row, time.Duration, error) {
-	quoted, _ := json.Marshal(value) // a string always encodes
-	begun := time.Now()
-	rows, err := a.request("tools/call", fmt.Sprintf(`{"name":%q,"arguments":{%q:%s}}`, tool, key, quoted))
-	return rows, time.Since(begun), err
-}
-
-func (a *agent) memory() int64 { return memory(strconv.Itoa(a.cmd.Process.Pid)) }
-
 // server times what an agent does: open, ask, edit and ask again.
-func (b *bench) server() (err error) {
-	s, err := b.stage(1)
-	if err != nil {
-		return err
+func (b *bench) server() error {
+	if !b.wants("open", "warm", "edits", "reopened") {
+		return nil
 	}
-	begun := time.Now()
-	a, err := start(s)
-	if err != nil {
-		return err
-	}
-	b.share("start and handshake", time.Since(begun))
-	subjects, err := b.session(a, s)
-	if err = errors.Join(err, a.stop()); err != nil {
-		return err
-	}
-
-	// A second server finds the snapshot, once a scan has brought it up to date.
-	if _, err := measure(s.command(*trailmark, "scan", s.repo())); err != nil {
-		return err
-	}
-	if a, err = start(s); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, a.stop()) }()
-	if _, _, err := a.call("open_repository", "repo_path", s.repo()); err != nil {
-		return err
-	}
-	time.Sleep(b.scan.wall) // an agent reads before it writes
-	took, err := edit(a, s, subjects[0])
-	b.share("first answer after an edit, reopened", took)
-	return err
-}
-
-// session returns the functions that it asked about: the most complex, which are real
-// code and are spread over the repository.
-func (b *bench) session(a *agent, s stage) ([]row, error) {
-	if _, _, err := a.call("open_repository", "repo_path", s.repo()); err != nil {
-		return nil, err
-	}
-	subjects, err := a.request("tools/call", `{"name":"complexity_hotspots","arguments":{"threshold":1,"limit":15}}`)
-	if err != nil || len(subjects) == 0 {
-		return nil, errors.Join(errors.New("found no function to ask about"), err)
-	}
-	var warm, edited []time.Duration
-	for _, subject := range slices.Repeat(subjects, 5) {
-		_, took, err := a.call("callers_of", "name", subject.ID)
-		if warm = append(warm, took); err != nil {
-			return nil, err
+	if b.wants("open") {
+		if err := b.forget(); err != nil {
+			return err
 		}
 	}
-	b.share("warm callers_of", median(warm))
+	var plans [][]edit // of each kind
+	begun := time.Now()
+	err := b.serve(func(a *agent) error {
+		b.share("start and handshake", time.Since(begun))
+		candidates, err := b.firstAnswer(a)
+		if err == nil && b.wants("warm") {
+			err = b.warm(a, candidates[:min(len(candidates), *subjects)])
+		}
+		if err != nil || !b.wants("edits", "reopened") {
+			return err
+		}
+		for _, kind := range b.kinds {
+			plan, err := b.plan(a, kind, candidates)
+			if plans = append(plans, plan); err != nil {
+				return err
+			}
+		}
+		return b.edits(a, plans)
+	})
+	if err != nil || !b.wants("reopened") {
+		return err
+	}
+	return b.reopened(plans)
+}
+
+func (b *bench) firstAnswer(a *agent) ([]node, error) {
+	begun := time.Now()
+	if _, err := a.open(b.repo); err != nil {
+		return nil, err
+	}
+	if _, err := a.call("search_nodes", arguments{Query: "main"}); err != nil {
+		return nil, err
+	}
+	if b.wants("open") {
+		b.share("open_repository and a first answer, cold", time.Since(begun))
+	} else {
+		b.share("open_repository and a first answer, reopened", time.Since(begun))
+	}
+	a.awaitRest(2 * b.scan.wall)
+	return a.candidates()
+}
+
+func (b *bench) warm(a *agent, subjects []node) error {
+	var times []time.Duration
+	for _, subject := range slices.Repeat(subjects, 5) {
+		got, err := a.call("callers_of", arguments{Name: subject.ID})
+		if times = append(times, got.took); err != nil {
+			return err
+		}
+	}
+	b.spread("warm callers_of", times, nil)
 
 	one := a.memory()
 	for range 9 {
-		if _, _, err := a.call("open_repository", "repo_path", s.repo()); err != nil {
-			return nil, err
+		if _, err := a.open(b.repo); err != nil {
+			return err
 		}
 	}
 	b.row("ten sessions", fmt.Sprintf("%d MB", a.memory()/1e6), fmt.Sprintf("%.2f× the memory of one", float64(a.memory())/float64(one)))
-
-	for _, subject := range subjects {
-		took, err := edit(a, s, subject)
-		if edited = append(edited, took); err != nil {
-			return nil, err
-		}
-	}
-	b.share("first answer after an edit, median", median(edited))
-	b.share("first answer after an edit, slowest", slices.Max(edited))
-	return subjects, nil
+	return nil
 }
 
-// edit moves a function down by a line, times the next question, and checks that the move was seen.
-func edit(a *agent, s stage, subject row) (time.Duration, error) {
-	line := func() (int, error) {
-		rows, _, err := a.call("search_nodes", "query", subject.ID)
-		if i := slices.IndexFunc(rows, func(r row) bool { return r.ID == subject.ID }); i >= 0 {
-			return rows[i].Location.Line, nil
+// spread prints the median and the slowest of some times.
+func (b *bench) spread(work string, walls, cpus []time.Duration) {
+	figure := brief(median(walls)) + ", " + brief(slices.Max(walls))
+	if cpus != nil {
+		figure += " (CPU " + brief(median(cpus)) + ")"
+	}
+	b.row(work+": median, slowest", figure, fmt.Sprintf("%s, %s of a cold scan, in %d", b.percent(median(walls)), b.percent(slices.Max(walls)), len(walls)))
+}
+
+// plan returns an edit for each of the first candidates that can take one of a kind.
+func (b *bench) plan(a *agent, kind string, candidates []node) (plan []edit, err error) {
+	for _, candidate := range candidates {
+		text, readErr := os.ReadFile(filepath.Join(b.repo, candidate.Location.File))
+		whole, askErr := a.whole(candidate.ID)
+		if err := errors.Join(readErr, askErr); err != nil {
+			return nil, err
 		}
-		return 0, errors.Join(fmt.Errorf("%s has gone", subject.ID), err)
+		if there, _ := a.call("callers_of", arguments{Name: placeOf(candidate, 0), Limit: 1}); there.Node.ID != candidate.ID {
+			continue // its place does not name it alone
+		}
+		if e, ok := makeEdit(kind, whole, string(text)); ok {
+			if plan = append(plan, e); len(plan) == *subjects {
+				break
+			}
+		}
 	}
-	before, lineErr := line()
-	path := filepath.Join(s.repo(), subject.Location.File)
-	content, readErr := os.ReadFile(path)
-	if err := errors.Join(lineErr, readErr, os.WriteFile(path, append([]byte("\n"), content...), 0o666)); err != nil {
-		return 0, err
+	if plan == nil {
+		return nil, fmt.Errorf("found no function that can take an edit of the kind %s; leave it out of -edits", kind)
 	}
-	_, took, askErr := a.call("callers_of", "name", subject.ID)
-	after, lineErr := line()
-	if err := errors.Join(askErr, lineErr); err != nil || after == before+1 {
-		return took, err
+	return plan, nil
+}
+
+func placeOf(n node, linesDown int) string {
+	return fmt.Sprintf("%s:%d", n.Location.File, n.Location.Line+linesDown)
+}
+
+func (b *bench) edits(a *agent, plans [][]edit) error {
+	if !b.wants("edits") {
+		return nil
 	}
-	return 0, fmt.Errorf("stale answer: %s moved from line %d, and is given at %d", subject.ID, before, after)
+	for _, plan := range plans {
+		var t trials
+		for _, e := range plan {
+			if err := b.try(a, e, &t); err != nil {
+				return err
+			}
+			// The next edit is one of the folder as it was.
+			if _, err := a.call("callers_of", arguments{Name: e.subject.ID}); err != nil {
+				return err
+			}
+			a.awaitRest(b.scan.wall)
+		}
+		b.spread("edit, "+plan[0].kind, t.walls, t.cpus)
+	}
+	return nil
+}
+
+// reopened gives each edit a server of its own, which finds a snapshot of the same files.
+func (b *bench) reopened(plans [][]edit) error {
+	if _, err := b.timeScan(); err != nil {
+		return err
+	}
+	first := func(e edit, pause time.Duration, t *trials) error {
+		return b.serve(func(a *agent) error {
+			if _, err := a.open(b.repo); err != nil {
+				return err
+			}
+			_, err := a.call("callers_of", arguments{Name: e.subject.ID})
+			if a.awaitRest(pause); err != nil {
+				return err
+			}
+			return b.try(a, e, t)
+		})
+	}
+	for _, plan := range plans {
+		var t trials
+		for _, e := range plan[:min(len(plan), *reopens)] {
+			if err := first(e, 2*b.scan.wall, &t); err != nil { // an agent reads before it writes
+				return err
+			}
+		}
+		b.spread("reopened, "+plan[0].kind, t.walls, t.cpus)
+	}
+	if len(plans) == 0 {
+		return nil
+	}
+	var t trials
+	if err := first(plans[0][0], 0, &t); err != nil {
+		return err
+	}
+	b.share("reopened, "+plans[0][0].kind+", with no pause", t.walls[0])
+	return nil
+}
+
+// trials are the times of the first answers after some edits, and the server's processor time for each.
+type trials struct{ walls, cpus []time.Duration }
+
+// try makes an edit, times the next question, checks that the answer is fresh, and undoes the edit.
+func (b *bench) try(a *agent, e edit, t *trials) error {
+	b.tried++
+	e = e.renamed(fmt.Sprint(newName, b.tried)) // so that no cache has seen the text
+	name := e.subject.ID
+	if e.kind == editSignature { // the id of an overload holds its parameters
+		name = placeOf(e.subject, 1)
+	}
+	before := a.cpu()
+	return whileEdited(filepath.Join(b.repo, e.subject.Location.File), e.text, func() error {
+		got, err := a.call("callers_of", arguments{Name: name})
+		if t.walls, t.cpus = append(t.walls, got.took), append(t.cpus, a.cpu()-before); *verbose {
+			fmt.Fprintf(os.Stderr, "%-9s %10s (CPU %10s) %s, %d callers, %d KB\n", e.kind, brief(got.took), brief(t.cpus[len(t.cpus)-1]), e.subject.ID, got.Total, len(e.text)>>10)
+		}
+		if err == nil {
+			err = a.checkFresh(e, got.Node)
+		}
+		if err != nil {
+			return fmt.Errorf("after an edit of the %s of %s: %w", e.kind, e.subject.ID, err)
+		}
+		return nil
+	})
+}
+
+var errStale = errors.New("stale answer")
+
+// checkFresh takes the subject as the timed answer gave it, and then asks for what the edit added.
+func (a *agent) checkFresh(e edit, subject node) error {
+	if was, is := e.subject.Location.EndLine, subject.Location.EndLine; is != was+1 {
+		return fmt.Errorf("%w: its end moved from line %d, and is given at %d", errStale, was, is)
+	}
+	var got answer
+	var err error
+	var seen bool
+	switch e.kind {
+	case editBody:
+		got, err = a.call("search_nodes", arguments{Query: e.name, Kind: "proxy"})
+		seen = got.Total > 0
+	case editFunction:
+		got, err = a.call("search_nodes", arguments{Query: e.name})
+		seen = got.Total > 0
+	case editSignature:
+		subject, err = a.whole(subject.ID)
+		seen = len(subject.Parameters) == len(e.subject.Parameters)+1
+	case editImport:
+		seen = subject.Location.Line == e.subject.Location.Line+1
+	}
+	if err == nil && !seen {
+		err = fmt.Errorf("%w: %s is not in the graph", errStale, e.name)
+	}
+	return err
 }

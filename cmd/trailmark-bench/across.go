@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// across asks one library for its callers in few and in many services, which it writes itself.
+func (b *bench) across() error {
+	if !b.wants("across") {
+		return nil
+	}
+	const few, many = 20, 200
+	small, smallErr := b.askAcross(few)
+	large, largeErr := b.askAcross(many)
+	if err := errors.Join(smallErr, largeErr); err != nil {
+		return err
+	}
+	for i, question := range []string{"first question", "warm", "after an edit"} {
+		b.row(fmt.Sprintf("across %d, %d repositories: %s", few, many, question), brief(small.times[i])+", "+brief(large.times[i]),
+			fmt.Sprintf("%.1f× the time", large.times[i].Seconds()/small.times[i].Seconds()))
+	}
+	b.row(fmt.Sprintf("inotify instances, with %d open", many), fmt.Sprint(large.instances), "")
+	return nil
+}
+
+type crossing struct {
+	times     [3]time.Duration
+	instances int
+}
+
+func (b *bench) askAcross(repositories int) (c crossing, err error) {
+	s := b.newStage(fmt.Sprint("across", repositories))
+	folders, err := writeSystem(s.repo, repositories)
+	if err != nil {
+		return c, err
+	}
+	err = s.serve(func(a *agent) error {
+		for _, folder := range folders {
+			if _, err := a.open(folder); err != nil {
+				return err
+			}
+		}
+		a.awaitRest(10 * time.Second)
+		c.instances = a.inotifyInstances()
+		var failures []error
+		ask := func(callers int) time.Duration {
+			got, err := a.call("callers_of", arguments{Name: "Shared", AcrossOpen: true})
+			if err == nil && got.Total != callers {
+				err = fmt.Errorf("across %d repositories Shared has %d callers, not %d", repositories, got.Total, callers)
+			}
+			failures = append(failures, err)
+			return got.took
+		}
+		c.times[0] = ask(repositories - 1)
+		var warm, edited []time.Duration
+		for range 5 {
+			warm = append(warm, ask(repositories-1))
+		}
+		for i, folder := range folders[:5] {
+			path := filepath.Join(folder, "main.go")
+			failures = append(failures, os.WriteFile(path, []byte(serviceMain(i, repositories-1)+"\nfunc added() { library.Shared(2) }\n"), 0o666))
+			edited = append(edited, ask(repositories+i))
+		}
+		c.times[1], c.times[2] = median(warm), median(edited)
+		return errors.Join(failures...)
+	})
+	return c, err
+}
+
+// writeSystem writes Go services that each import a library and send a request to the next.
+// It returns their folders, and last the library's.
+func writeSystem(root string, repositories int) (folders []string, err error) {
+	for i := range repositories {
+		name, pkg := fmt.Sprint("service", i), "main"
+		files := map[string]string{"main.go": serviceMain(i, repositories-1)}
+		if i == repositories-1 {
+			name, pkg = "library", "library"
+			files = map[string]string{"library.go": "package library\n\nfunc Shared(n int) int { return step0x0(n) }\n"}
+		}
+		files["go.mod"] = "module example.com/" + name + "\n"
+		for part := range 10 {
+			var text strings.Builder
+			fmt.Fprintf(&text, "package %s\n", pkg)
+			for step := range 20 {
+				fmt.Fprintf(&text, "\nfunc step%dx%d(n int) int {\n\tif n > 0 {\n\t\treturn step%dx%d(n - 1)\n\t}\n\treturn n\n}\n", part, step, (part+1)%10, (step+part)%20)
+			}
+			files[fmt.Sprintf("part%d.go", part)] = text.String()
+		}
+		folder := filepath.Join(root, name)
+		folders, err = append(folders, folder), errors.Join(err, os.MkdirAll(folder, 0o777))
+		for file, text := range files {
+			err = errors.Join(err, os.WriteFile(filepath.Join(folder, file), []byte(text), 0o666))
+		}
+	}
+	return folders, err
+}
+
+func serviceMain(i, services int) string {
+	return fmt.Sprintf(`package main
+
+import (
+	"net/http"
+
+	"example.com/library"
+)
+
+func handle(w http.ResponseWriter, r *http.Request) {
+	library.Shared(step0x0(1))
+	http.Get("http://next/service%d/jobs")
+}
+
+func main() { http.HandleFunc("/service%d/jobs", handle) }
+`, (i+1)%services, i)
+}
