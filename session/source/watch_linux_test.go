@@ -7,10 +7,29 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 )
+
+// alone gives a test a notifier of its own.
+func alone(t *testing.T) *notifier {
+	shared := notifications
+	t.Cleanup(func() { notifications = shared })
+	notifications = new(notifier)
+	return notifications
+}
+
+// locked returns what is read with the notifier's lock.
+func locked[T any](n *notifier, read func() T) T {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return read()
+}
+
+func (n *notifier) watchCount() int { return locked(n, func() int { return len(n.watchers) }) }
 
 // watched returns a walker of a new tree, all of whose folders give events.
 func watched(t *testing.T) (*walker, string) {
@@ -38,11 +57,12 @@ func TestEventsNarrowTheWalk(t *testing.T) {
 
 func TestMovedFoldersStayWatched(t *testing.T) {
 	for _, limit := range []int{100, 2, 1} {
+		n := alone(t)
 		w, dir := watched(t)
 		for wd := range w.watcher.watches {
 			w.watcher.remove(wd)
 		}
-		w.watcher.limit, w.identity = limit, nil
+		n.limit, w.identity = limit, nil
 		w.expect(t, "a/deep/x.go b/y.go")
 		for _, step := range [][2]string{
 			{"mv a c; mv b a; mv c b", "a/y.go b/deep/x.go"},
@@ -53,26 +73,136 @@ func TestMovedFoldersStayWatched(t *testing.T) {
 			shell(t, dir, step[0])
 			w.expect(t, step[1])
 		}
-		if len(w.watcher.watches) > limit {
-			t.Errorf("%d watches, over the limit of %d", len(w.watcher.watches), limit)
+		if n.watchCount() > limit {
+			t.Errorf("%d watches, over the limit of %d", n.watchCount(), limit)
 		}
 	}
 }
 
-func TestLostEventsCauseAFullWalk(t *testing.T) {
-	w, dir := watched(t)
+// stir makes that many events in a watched tree.
+func stir(t *testing.T, dir string, events int) {
+	for i := range events { // equal events in a row would be merged
+		if err := os.Chmod(filepath.Join(dir, []string{"a/deep/x.go", "b/y.go"}[i%2]), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestEventsThatTheKernelLostCauseAFullWalkOfEveryRoot(t *testing.T) {
+	n := alone(t)
+	busy, busyDir := watched(t)
+	quiet, quietDir := watched(t)
 	setting, _ := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
 	capacity, err := strconv.Atoi(strings.TrimSpace(string(setting)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i := range capacity + 1 { // equal events in a row would be merged
-		if err := os.Chmod(filepath.Join(dir, []string{"a/deep/x.go", "b/y.go"}[i%2]), 0o644); err != nil {
-			t.Fatal(err)
+	locked(n, func() string { // so that nothing empties the queue
+		stir(t, busyDir, capacity+1)
+		return shell(t, busyDir, "touch new.go "+quietDir+"/new.go")
+	})
+	busy.expect(t, "a/deep/x.go b/y.go new.go")
+	quiet.expect(t, "a/deep/x.go b/y.go new.go")
+}
+
+func TestABusyRootCostsAnotherNothing(t *testing.T) {
+	n := alone(t)
+	busy, dir := watched(t)
+	quiet, _ := watched(t)
+	for range 3 * inboxCapacity / 1024 {
+		stir(t, dir, 1024)
+		if quiet.expect(t, "a/deep/x.go b/y.go"); !quiet.changes.None() {
+			t.Fatalf("with no edit, changes are %+v", quiet.changes)
+		}
+		if held := locked(n, func() int { return len(busy.watcher.inbox.events) }); held > inboxCapacity {
+			t.Fatalf("%d events are held", held)
+		}
+	}
+	for deadline := time.Now().Add(time.Minute); n.watchCount() > len(quiet.watcher.watches); stir(t, dir, 2) {
+		if time.Now().After(deadline) {
+			t.Fatal("the busy root keeps its watches")
 		}
 	}
 	shell(t, dir, "touch new.go")
-	w.expect(t, "a/deep/x.go b/y.go new.go")
+	busy.expect(t, "a/deep/x.go b/y.go new.go")
+	shell(t, dir, "touch b/z.go")
+	if busy.expect(t, "a/deep/x.go b/y.go b/z.go new.go"); busy.changes == nil {
+		t.Error("the root that was busy is not watched again")
+	}
+}
+
+func TestRootsThatOverlapShareWatches(t *testing.T) {
+	n := alone(t)
+	outer, dir := watched(t)
+	twin, inner := newWalker(t, dir), newWalker(t, filepath.Join(dir, "a"))
+	twin.expect(t, "a/deep/x.go b/y.go")
+	inner.expect(t, "deep/x.go")
+	if n.watchCount() != 4 {
+		t.Errorf("%d watches of four folders", n.watchCount())
+	}
+	shell(t, dir, "touch a/deep/1.go")
+	outer.expect(t, "a/deep/1.go a/deep/x.go b/y.go")
+	inner.expect(t, "deep/1.go deep/x.go")
+	shell(t, dir, "touch a/deep/2.go")
+	outer.Close()
+	twin.expect(t, "a/deep/1.go a/deep/2.go a/deep/x.go b/y.go")
+
+	// To one the folder has moved, and to the other it has left.
+	shell(t, dir, "mv a/deep b/deep")
+	twin.expect(t, "b/deep/1.go b/deep/2.go b/deep/x.go b/y.go")
+	inner.expect(t, "")
+	shell(t, dir, "rm b/deep/[12].go")
+	twin.expect(t, "b/deep/x.go b/y.go")
+
+	twin.Close()
+	shell(t, dir, "touch a/3.go")
+	if inner.expect(t, "3.go"); inner.changes == nil || n.watchCount() != 1 {
+		t.Errorf("the last root has the changes %+v, and %d watches", inner.changes, n.watchCount())
+	}
+	if inner.Close(); n.file != nil {
+		t.Error("the instance outlives the last root")
+	}
+	again, dir := watched(t)
+	shell(t, dir, "touch new.go")
+	again.expect(t, "a/deep/x.go b/y.go new.go")
+}
+
+func TestManyRootsAskAtOnceThroughOneInstance(t *testing.T) {
+	instances := func() (count int) {
+		descriptors, _ := filepath.Glob("/proc/self/fd/*")
+		for _, descriptor := range descriptors {
+			if target, _ := os.Readlink(descriptor); target == "anon_inode:inotify" {
+				count++
+			}
+		}
+		return count
+	}
+	before, top := instances(), shell(t, "", "mkdir 0 1 2 3 4 5 6 7")
+	alone(t)
+	var asking sync.WaitGroup
+	for i := range 8 {
+		dir := filepath.Join(top, strconv.Itoa(i))
+		w := newWalker(t, dir)
+		asking.Go(func() {
+			for step := range 50 {
+				name := strconv.Itoa(step) + ".go"
+				passing := NewFolder(top, anywhere, true)
+				err := passing.Scan(true, func(fsys walk.GitFS, _ *walk.Changes) error {
+					_, err := walk.Walk(t.Context(), fsys, goFiles, nil, nil)
+					return err
+				})
+				_ = os.Remove(filepath.Join(dir, strconv.Itoa(step-1)+".go"))
+				if err := errors.Join(err, os.WriteFile(filepath.Join(dir, name), nil, 0o666)); err != nil {
+					t.Error(err)
+				}
+				passing.Close()
+				w.expect(t, name)
+			}
+		})
+	}
+	if asking.Wait(); instances() != before+1 {
+		t.Errorf("%d instances, from %d", instances(), before)
+	}
 }
 
 func TestAFailedScanLosesNoEvents(t *testing.T) {
