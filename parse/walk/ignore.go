@@ -14,6 +14,7 @@ type pattern struct {
 	anchored bool // matches the path from its file's folder, rather than the last name
 	dirOnly  bool
 	negated  bool
+	catchAll bool // it is `*` or `/*`
 }
 
 // rules is an ignore file, with those that it overrides. Nil is no rules.
@@ -37,6 +38,14 @@ func (r *rules) with(content []byte, depth int) *rules {
 	return &rules{patterns, depth, r}
 }
 
+// withoutCatchAlls returns r without the lines of its own file that match everything.
+func (r *rules) withoutCatchAlls() *rules {
+	if r == nil {
+		return nil
+	}
+	return &rules{slices.DeleteFunc(slices.Clone(r.patterns), func(p pattern) bool { return p.catchAll }), r.depth, r.outer}
+}
+
 func parsePattern(line string) (p pattern, ok bool) {
 	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 	trimmed := strings.TrimRight(line, " ")
@@ -46,6 +55,7 @@ func parsePattern(line string) (p pattern, ok bool) {
 	if trimmed == "" || trimmed[0] == '#' || len(trimmed) > maxPatternSize {
 		return p, false
 	}
+	p.catchAll = trimmed == "*" || trimmed == "/*"
 	line, p.negated = strings.CutPrefix(trimmed, "!")
 	line, p.dirOnly = strings.CutSuffix(line, "/")
 	p.anchored = strings.Contains(line, "/")

@@ -226,8 +226,15 @@ func (v *visit) readRules() {
 	}
 	gitignore, own, modules := v.control(".gitignore"), v.control(".trailmarkignore"), v.control(".gitmodules")
 	s.git, s.own = s.git.with(gitignore, len(s.gitNames)), s.own.with(own, len(s.names))
+	// A source archive may keep the `/*` of its packager's repository, which tracked none of it.
+	hidesAll := v.name == "." && s.checkout == nil && !slices.ContainsFunc(v.entries, func(entry fs.DirEntry) bool {
+		return s.git.judge([]string{entry.Name()}, entry.IsDir()) != ignored
+	})
+	if hidesAll {
+		s.git = s.git.withoutCatchAlls()
+	}
 	s.submodules = append(slices.Clip(s.submodules), submodulePaths(v.name, modules)...)
-	v.controls = fmt.Sprintf("%t %t %t %q %d %d %s%s%s", isTop, s.checkout != nil, v.entries.hasAny(vendoringManifests...),
+	v.controls = fmt.Sprintf("%t %t %t %t %q %d %d %s%s%s", isTop, hidesAll, s.checkout != nil, v.entries.hasAny(vendoringManifests...),
 		s.excluded, len(gitignore), len(own), gitignore, own, modules)
 }
 

@@ -103,6 +103,14 @@ func TestWhichFilesAreRead(t *testing.T) {
 			}),
 			"sub/a_x.go, wt/ (nested worktree)",
 		},
+		"an archive that ignores all of itself": {
+			newRepo(files{".gitignore": "*_x.go\n/*\n!/debian/", "lib/a.go": "", "lib/a_x.go": "", "out/.gitignore": "*", "out/a.go": ""}),
+			"lib/a.go, lib/a_x.go (ignored by git), out/a.go (ignored by git)",
+		},
+		"an archive that lists what it keeps": {
+			newRepo(files{".gitignore": "/*\n!/lib/", "lib/a.go": "", "out/a.go": ""}),
+			"lib/a.go, out/ (ignored by git)",
+		},
 		"an ignore file in UTF-16": {
 			newRepo(files{".gitignore": "\xff\xfea\x00*\x00\r\x00\n\x00", "a.go": "", "b.go": ""}),
 			"a.go (ignored by git), b.go",
