@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 )
 
 // Builder collects the facts of one file. A front end walks its tree once, in the order
@@ -32,14 +31,14 @@ type Builder struct {
 	exited    bool // nothing runs on into the current place
 
 	text       []byte
-	strs       map[string]Str
+	strs       strTable
 	constants  map[Expr]ExprID
 	proofs     map[ExprID][2]Finding // where a condition fails, and where it holds
 	narrowings []narrowing
 }
 
 var builders = sync.Pool{New: func() any {
-	return &Builder{strs: map[string]Str{}, constants: map[Expr]ExprID{}, proofs: map[ExprID][2]Finding{}}
+	return &Builder{constants: map[Expr]ExprID{}, proofs: map[ExprID][2]Finding{}}
 }}
 
 // NewBuilder starts the facts of a file.
@@ -48,6 +47,7 @@ func NewBuilder(src string) *Builder {
 	b.source = Quotation{src, 1}
 	b.indexLines(src)
 	b.Offsets = append(b.Offsets, 0, 0)
+	b.strs.reset(len(src))
 	b.Exprs, b.Positions = append(b.Exprs, Expr{}), append(b.Positions, 0)
 	b.Lists = append(b.Lists, 0)
 	b.Scopes = append(b.Scopes, Scope{})
@@ -79,7 +79,7 @@ func (b *Builder) Finish() *File {
 		Wildcards: take(&b.Wildcards), Sites: take(&b.Sites), Branches: take(&b.Branches),
 		Marks: take(&b.Marks), Hints: take(&b.Hints), Diagnostics: take(&b.Diagnostics),
 	}
-	b.strs, b.constants, b.proofs = emptied(b.strs), emptied(b.constants), emptied(b.proofs)
+	b.constants, b.proofs = emptied(b.constants), emptied(b.proofs)
 	b.Header = Header{}
 	*b = Builder{File: b.File, frames: b.frames, text: b.text[:0], strs: b.strs, constants: b.constants, proofs: b.proofs, narrowings: b.narrowings[:0]}
 	builders.Put(b)
@@ -116,25 +116,6 @@ func groupByDecl[T any](rows []T, owner func(T) DeclID, rangeOf func(DeclID) *Ra
 	}
 }
 
-// Str interns text. Bytes that are not UTF-8 are replaced.
-func (b *Builder) Str(text string) Str {
-	if text == "" {
-		return 0
-	}
-	s, ok := b.strs[text]
-	if !ok {
-		s = b.store(text)
-		b.strs[text] = s
-	}
-	return s
-}
-
-func (b *Builder) store(text string) Str {
-	b.text = append(b.text, strings.ToValidUTF8(text, string(utf8.RuneError))...)
-	b.Offsets = append(b.Offsets, uint32(len(b.text)))
-	return Str(len(b.Offsets) - 2)
-}
-
 // Spelling returns the text of a string interned so far.
 func (b *Builder) Spelling(s Str) string { return string(b.text[b.Offsets[s]:b.Offsets[s+1]]) }
 
@@ -145,7 +126,7 @@ func (b *Builder) Excerpt(text string) Str {
 	if len(text) > 4*maxExcerpt {
 		text = text[:4*maxExcerpt]
 	}
-	if strings.ContainsAny(text, "\n\t") {
+	if strings.Contains(text, "\n") || strings.Contains(text, "\t") {
 		text = strings.Join(strings.Fields(text), " ")
 	}
 	if len(text) > maxExcerpt {
@@ -165,7 +146,7 @@ func (b *Builder) Doc(text string) Str {
 	if text == "" {
 		return 0
 	}
-	return b.store(text)
+	return b.store(wellFormed(text))
 }
 
 // List stores items.

@@ -7,9 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "flatten.h"
 
-enum { GRAIN = 16, CLASSES = 64, CHUNK = 1 << 20, KEPT_CHUNKS = 8 };
+enum { GRAIN = 16, CLASSES = 64, CHUNK = 2 << 20, KEPT_CHUNKS = 4 };
 static const size_t LIMIT = (size_t)768 << 20;
 
 // Large blocks come from malloc and are chained; small ones are cut from chunks.
@@ -22,6 +26,24 @@ static char *cursor, *limit;
 static Free *recycled[CLASSES + 1];
 static Large *large;
 static size_t used;
+static int kept; // how many chunks there are that outlast a parse
+
+void *pages_new(size_t size) {
+#ifdef MADV_HUGEPAGE
+  enum { HUGE_PAGE = 2 << 20 };
+  if (size >= HUGE_PAGE / 4) {
+    size = (size + HUGE_PAGE - 1) & -(size_t)HUGE_PAGE;
+    char *range = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (range == MAP_FAILED) _Exit(EXIT_OUT_OF_MEMORY);
+    range += -(uintptr_t)range % HUGE_PAGE;
+    madvise(range, size, MADV_HUGEPAGE);
+    return range;
+  }
+#endif
+  void *block = calloc(1, size);
+  if (!block) _Exit(EXIT_OUT_OF_MEMORY);
+  return block;
+}
 
 static void *reserve(size_t size) {
   void *block = (used += size) > LIMIT ? NULL : malloc(size);
@@ -35,7 +57,12 @@ static size_t *size_of(void *block) { return (size_t *)block - 1; }
 static void next_chunk(void) {
   Chunk **link = current ? &current->next : &first;
   if (!*link) {
-    *link = reserve(CHUNK);
+    if (kept < KEPT_CHUNKS) {
+      *link = pages_new(CHUNK);
+      kept++, used += CHUNK;
+    } else {
+      *link = reserve(CHUNK);
+    }
     (*link)->next = NULL;
   }
   current = *link;
@@ -93,7 +120,7 @@ void *arena_realloc(void *block, size_t size) {
 void arena_reset(void) {
   while (large) arena_free(large + 1);
   Chunk **link = &first;
-  for (int kept = 0; *link && kept < KEPT_CHUNKS; kept++) link = &(*link)->next;
+  for (int i = 0; i < kept; i++) link = &(*link)->next;
   while (*link) {
     Chunk *chunk = *link;
     *link = chunk->next;

@@ -1,11 +1,13 @@
 package syntax
 
+import "unsafe"
+
 // ParseEdited parses edited, a copy of src of the same length in which what the
-// grammar cannot read has been respelled. The tree has the text and the lines of src.
+// grammar cannot read has been respelled. The tree has the text and the lines of src,
+// which must not change while it is in use.
 func (g *Grammar) ParseEdited(src, edited []byte) *Tree {
 	t := g.Parse(edited)
-	t.src = string(src)
-	t.indexLines()
+	t.src = unsafe.String(unsafe.SliceData(src), len(src))
 	return t
 }
 

@@ -4,10 +4,8 @@
 
 #include "flatten.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "arena.h"
+#include "lexer.h"
 #include "runtime.h"
 
 // Part is what flattening needs of a subtree, in either of its forms.
@@ -49,12 +47,13 @@ static inline uint8_t field_at(const Language *language, const Frame *frame) {
 }
 
 static inline FlatNode node_of(const Language *language, Part part, uint16_t alias, uint32_t start, int32_t parent, uint8_t field) {
-  uint16_t symbol = alias ? alias : part.symbol;
+  uint16_t symbol = alias ? alias : part.symbol, symbols = language->symbol_count + language->alias_count;
+  bool is_error = symbol >= symbols;
   bool named = alias ? language->symbol_metadata[alias].named : part.named;
   return (FlatNode){
       .start = start, .end = start + part.size, .parent = parent, .field = field,
-      .symbol = symbol < language->symbol_count + language->alias_count ? language->public_symbols[symbol] : symbol,
-      .flags = named * FLAT_NAMED | part.extra * FLAT_EXTRA | part.missing * FLAT_MISSING | part.damaged * FLAT_HAS_ERROR};
+      .symbol = is_error ? symbols : language->public_symbols[symbol],
+      .flags = named * FLAT_NAMED | (part.extra && !is_error) * FLAT_EXTRA | part.missing * FLAT_MISSING | part.damaged * FLAT_HAS_ERROR};
 }
 
 static FlatNode *flatten(const Language *language, Subtree tree, uint32_t *count) {
@@ -98,24 +97,15 @@ static FlatNode *flatten(const Language *language, Subtree tree, uint32_t *count
   return nodes;
 }
 
-FlatNode *flat_parse(const void *language, const char *source, uint32_t length, uint32_t *count) {
+FlatNode *flat_parse(Grammar *grammar, const char *source, uint32_t length, uint32_t *count) {
+  const Language *language = grammar_for(grammar, length);
   arena_reset();
   ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free);
   void *parser = ts_parser_new();
+  lexer_attach(parser, source, length);
   Tree *tree = ts_parser_set_language(parser, language) ? ts_parser_parse_string(parser, NULL, source, length) : NULL;
   ts_parser_delete(parser); // an external scanner's state lies outside the arena
   ts_set_allocator(NULL, NULL, NULL, NULL);
   *count = 0;
   return tree ? flatten(language, tree->root, count) : NULL;
-}
-
-const void *flat_downgrade(const void *language) {
-  Language *old = memcpy(malloc(sizeof *old), language, sizeof *old);
-  uint16_t *modes = malloc(old->state_count * 2 * sizeof *modes);
-  for (uint32_t state = 0; state < old->state_count; state++) {
-    memcpy(&modes[2 * state], &old->lex_modes[3 * state], 2 * sizeof *modes);
-  }
-  old->version = 14;
-  old->lex_modes = modes;
-  return old;
 }

@@ -1,13 +1,17 @@
 package syntax
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/java"
+	"github.com/smacker/go-tree-sitter/ruby"
+	"github.com/smacker/go-tree-sitter/swift"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
 )
@@ -54,24 +58,52 @@ func cursorRows(t *testing.T, g *Grammar, src []byte) (rows []string) {
 	}
 }
 
+// The runtime is given each grammar as its module has it, and reads with its own lexer.
 func TestFlatTreeEqualsTheRuntimes(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for g, source := range map[*Grammar]string{
-		Bundled(tsx.GetLanguage):  "// é\nexport class A<T> extends B { m(x = 1, /* c */ ...r: T[]) { return <p a={x}>{`t${r}`}</p> } }\nconst f = async ({ a }) => a?.b",
-		Bundled(java.GetLanguage): "package p; @N(a = 1) class A<T> { /* c */ int f(int... xs) { for (int x : xs) if (x > 0) g(() -> \"s\"); return 0; } }",
-		Upstream(python.Language): "@d\nclass A(B):\n    async def f(self, *a: int) -> T:\n        # c\n        return [x for x in a if x not in t'{x!r}']\n",
+		Bundled(tsx.GetLanguage):   "// é\nexport class A<T> extends B { m(x = 1, /* c */ ...r: T[]) { return <p a={x}>{`t${r}`}</p> } }\nconst f = async ({ a }) => a?.b",
+		Bundled(java.GetLanguage):  "\ufeffpackage p;\r\n@N(a = 1) class A<T> { /* c */ int f(int... xs) { for (int x : xs) if (x > 0) g(() -> \"s\"); return 0; } }",
+		Upstream(python.Language):  "@d\nclass A(B):\n    async def f(self, *a: int) -> T:\n        # c\n        return [x for x in a if x not in t'{x!r}']\n",
+		Bundled(ruby.GetLanguage):  "class A < B\n  def f(a, &b)\n    g a do |x|\n      <<~T + :s\n        #{x} 😀\n      T\n    end\n  end\nend\n",
+		Bundled(swift.GetLanguage): "struct A<T>: B {\n  // c\n  func f(_ x: T?) throws -> Int {\n    g(x!)\n      .map { $0 ?? #\"é\"# }\n  }\n}\n",
 	} {
 		if tree := g.Parse([]byte(source)); tree.Root().HasError() {
 			t.Errorf("%q does not parse", source)
 		}
-		for round := range 60 {
+		for round := range 120 {
+			if round == 20 { // enough for the tables to be spread
+				g.Parse(bytes.Repeat([]byte(" "), 1<<20))
+			}
 			src := []byte(source)
 			for range round % 4 { // damage it
 				at := random.IntN(len(src))
 				src = slices.Delete(src, at, min(len(src), at+random.IntN(6)))
 			}
-			if got, want := flatRows(g.Parse(src)), cursorRows(t, g, src); !slices.Equal(got, want) {
+			if !bytes.HasSuffix(src, []byte("\n")) && strings.HasSuffix(source, "\n") { // Swift's scanner can loop without one
+				src = append(src, '\n')
+			}
+			tree := g.Parse(src)
+			if got, want := flatRows(tree), cursorRows(t, g, src); !slices.Equal(got, want) {
 				t.Fatalf("%q\n got %q\nwant %q", src, got, want)
+			}
+			tree.Release()
+		}
+	}
+}
+
+func TestSpans(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 100 {
+		var src string
+		for range random.IntN(8) {
+			src += strings.Repeat("x", random.IntN(3)*random.IntN(50)) + "\n"[random.IntN(2):]
+		}
+		tree := &Tree{src: src}
+		for at := range len(src) + 1 {
+			line, col := uint32(strings.Count(src[:at], "\n")+1), uint32(at-strings.LastIndexByte(src[:at], '\n')-1)
+			if got := tree.SpanOf(uint32(at), uint32(at)); got != (Span{line, col, line, col}) {
+				t.Fatalf("offset %d of %q is at %v, want %d:%d", at, src, got, line, col)
 			}
 		}
 	}

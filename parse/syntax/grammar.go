@@ -20,9 +20,13 @@ import (
 const ExitOutOfMemory = int(C.EXIT_OUT_OF_MEMORY)
 
 // Grammar is a tree-sitter grammar, loaded on first use.
-type Grammar struct{ load func() *tables }
+type Grammar struct {
+	load      func() *tables
+	isComment func(line []byte) bool // see Joining
+}
 
 type tables struct {
+	native   *C.Grammar
 	language unsafe.Pointer
 	kinds    []string
 	fields   []string
@@ -38,11 +42,9 @@ func Bundled(language func() *sitter.Language) *Grammar {
 // Upstream returns a grammar from its own module. One of ABI 15 is rewritten for
 // the ABI 14 runtime, and loses only its reserved-word sets.
 func Upstream(language func() unsafe.Pointer) *Grammar {
-	return &Grammar{sync.OnceValue(func() *tables {
-		t := &tables{language: language(), fields: []string{""}}
-		if C.ts_language_version(t.language) == 15 {
-			t.language = C.flat_downgrade(t.language)
-		}
+	return &Grammar{load: sync.OnceValue(func() *tables {
+		t := &tables{native: C.grammar_new(language()), fields: []string{""}}
+		t.language = C.grammar_language(t.native)
 		for symbol := range C.ts_language_symbol_count(t.language) {
 			kind := C.GoString(C.ts_language_symbol_name(t.language, C.uint16_t(symbol)))
 			t.kinds, t.roles = append(t.kinds, kind), append(t.roles, roleOf(kind))
@@ -71,8 +73,11 @@ const (
 	isHashed  = 1 << 7
 )
 
-// parsing guards the parser's one arena.
-var parsing sync.Mutex
+var (
+	parsing sync.Mutex // guards the parser's one arena, and what follows
+	spare   storage    // of the tree that was last released
+	edited  []byte     // the buffer for joined comments
+)
 
 // Parse returns the tree of src, which must not change while the tree is in use.
 // Source that does not fit the grammar gives a tree with ERROR nodes.
@@ -81,17 +86,22 @@ func (g *Grammar) Parse(src []byte) *Tree {
 	parsing.Lock()
 	defer parsing.Unlock()
 	var count C.uint32_t
-	nodes := C.flat_parse(t.language, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), &count)
+	nodes := C.flat_parse(t.native, (*C.char)(unsafe.Pointer(unsafe.SliceData(g.joined(src, &edited)))), C.uint32_t(len(src)), &count)
 	if count == 0 {
 		panic("syntax: the runtime refused the grammar")
 	}
+	t.storage, spare = spare, storage{}
 	t.nodes = append(t.nodes, unsafe.Slice((*flatNode)(unsafe.Pointer(nodes)), count)...)
-	errorSymbol := uint16(len(t.kinds) - 1)
-	for i := range t.nodes {
-		if n := &t.nodes[i]; n.symbol >= errorSymbol {
-			n.symbol, n.flags = errorSymbol, n.flags&^isExtra
-		}
-	}
-	t.indexLines()
 	return t
+}
+
+// Release leaves the memory of t to the next tree. Its nodes must not be used again.
+func (t *Tree) Release() {
+	const maxKept = 1 << 20
+	parsing.Lock()
+	defer parsing.Unlock()
+	if cap(t.nodes) <= maxKept {
+		spare = storage{t.nodes[:0], lineIndex{t.lines.starts[:0], t.lines.above[:0]}, hasher{text: t.hasher.text, open: t.hasher.open}}
+	}
+	t.storage = storage{}
 }

@@ -123,7 +123,7 @@ func (n Node) Digest() uint64 {
 	if n.tree == nil {
 		return 0
 	}
-	h := newHasher(n.tree)
+	h := n.tree.newHasher()
 	h.add(n)
 	return h.finish()
 }
@@ -138,7 +138,7 @@ func (n Node) Hash() uint64 {
 	for parent := n.Parent(); parent.wraps(n); parent = n.Parent() {
 		n = parent
 	}
-	h := newHasher(n.tree)
+	h := n.tree.newHasher()
 	for before := n.Previous(); before.Exists(); before = before.Previous() {
 		if kind := before.Kind(); kind == "attribute_item" || kind == "decorator" {
 			h.add(before)
@@ -169,6 +169,7 @@ type hasher struct {
 	text []byte
 	open []frame // the unfinished rules, after one for the whole
 
+	hasReturns     bool // the source holds a carriage return
 	raw, docstring bool // of the string that was last opened
 }
 
@@ -180,14 +181,17 @@ type frame struct {
 	sum       uint64 // of what is unordered within it
 }
 
-func newHasher(t *Tree) *hasher {
-	return &hasher{tree: t, text: t.scratch[:0], open: make([]frame, 1, 32)}
+// newHasher starts the tree's one hasher afresh.
+func (t *Tree) newHasher() *hasher {
+	h := &t.hasher
+	if h.tree == nil {
+		h.tree, h.hasReturns = t, strings.Contains(t.src, "\r")
+	}
+	h.text, h.open, h.raw, h.docstring = h.text[:0], append(h.open[:0], frame{}), false, false
+	return h
 }
 
-func (h *hasher) finish() uint64 {
-	h.tree.scratch = h.text
-	return xxh3.Hash(h.text) + h.open[0].sum
-}
+func (h *hasher) finish() uint64 { return xxh3.Hash(h.text) + h.open[0].sum }
 
 func (h *hasher) add(n Node) {
 	for i, end := n.index, n.flat().after; i < end; {
@@ -224,9 +228,17 @@ func (h *hasher) node(n Node) int32 {
 	case treatment == prose:
 		h.text = append(h.text, strings.Join(strings.Fields(n.Text()), "")...)
 	case flat.after == n.index+1 && flat.flags&isNamed == 0: // in markup, a token takes in the space before it
-		h.text = append(append(h.text, strings.TrimSpace(n.Text())...), 0)
+		if text := n.Text(); len(text) == 1 && text[0] > ' ' {
+			h.text = append(h.text, text[0], 0)
+		} else {
+			h.text = append(append(h.text, strings.TrimSpace(text)...), 0)
+		}
 	case flat.after == n.index+1 && treatment != unordered:
-		h.text = append(append(h.text, strings.ReplaceAll(n.Text(), "\r", "")...), 0)
+		text := n.Text()
+		if h.hasReturns {
+			text = strings.ReplaceAll(text, "\r", "")
+		}
+		h.text = append(append(h.text, text...), 0)
 	default:
 		h.open = append(h.open, frame{after: flat.after, start: len(h.text), unordered: treatment == unordered, list: n.Kind() == "use_list"})
 		if h.text = binary.LittleEndian.AppendUint32(append(h.text, 2), uint32(role>>8)); flat.after == n.index+1 {
@@ -260,6 +272,10 @@ func (h *hasher) quote(n Node) {
 
 // content spells part of a string without the escapes that only its quotes call for.
 func (h *hasher) content(text string) {
+	if !h.docstring && !h.hasReturns && !strings.Contains(text, `\`) {
+		h.text = append(h.text, text...)
+		return
+	}
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\r' || h.docstring && (c == ' ' || c == '\t' || c == '\n'):

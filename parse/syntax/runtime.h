@@ -40,6 +40,21 @@ typedef union {
 
 typedef struct { Subtree root; } Tree;
 
+// Lexer is the head of a parser.
+typedef struct Lexer {
+  int32_t lookahead;
+  uint16_t result_symbol;
+  void (*advance)(struct Lexer *, bool skip);
+  void (*mark_end)(struct Lexer *);
+  const void *questions[3];
+  Length position, token_start, token_end;
+  const void *ranges;
+  const char *chunk; // null at the end of the input
+  struct { const void *payload, *read; int encoding; } input;
+  const void *logger[2];
+  uint32_t range_count, range, chunk_start, chunk_size, lookahead_size;
+} Lexer;
+
 typedef struct { uint16_t index, length; } FieldSlice;
 typedef struct { uint16_t field; uint8_t child; bool inherited; } FieldEntry;
 typedef struct { bool visible, named, supertype; } SymbolMetadata;
@@ -50,7 +65,9 @@ typedef struct {
   uint32_t version, symbol_count, alias_count, token_count, external_token_count;
   uint32_t state_count, large_state_count, production_id_count, field_count;
   uint16_t max_alias_sequence_length;
-  const void *tables_and_names[6];
+  const uint16_t *table, *lists; // the actions of the large states, and of the others
+  const uint32_t *list_starts;
+  const void *actions_and_names[3];
   const FieldSlice *field_slices;
   const FieldEntry *field_entries;
   const SymbolMetadata *symbol_metadata;

@@ -1,10 +1,6 @@
 package syntax
 
-import (
-	"iter"
-	"slices"
-	"strings"
-)
+import "iter"
 
 // ErrorKind is the kind of a node that covers text the grammar could not place.
 const ErrorKind = "ERROR"
@@ -12,39 +8,15 @@ const ErrorKind = "ERROR"
 // Tree is a parsed file. It is not safe for concurrent use.
 type Tree struct {
 	*tables
-	src     string
-	nodes   []flatNode
-	lines   []uint32 // the offset at which each line starts
-	scratch []byte
+	src string
+	storage
 }
 
-// Span is a stretch of source. Lines count from 1; columns are bytes, from 0.
-type Span struct{ Line, Col, EndLine, EndCol uint32 }
-
-func (t *Tree) indexLines() {
-	t.lines = make([]uint32, 1, strings.Count(t.src, "\n")+1)
-	for at := 0; ; {
-		next := strings.IndexByte(t.src[at:], '\n')
-		if next < 0 {
-			return
-		}
-		at += next + 1
-		t.lines = append(t.lines, uint32(at))
-	}
-}
-
-// SpanOf returns the span between two byte offsets. One that ends just after a
-// line break ends on that line.
-func (t *Tree) SpanOf(start, end uint32) Span {
-	for end > start && (t.src[end-1] == '\n' || t.src[end-1] == '\r') {
-		end--
-	}
-	first, _ := slices.BinarySearch(t.lines, start+1)
-	last := first
-	if first < len(t.lines) && end >= t.lines[first] {
-		last, _ = slices.BinarySearch(t.lines, end+1)
-	}
-	return Span{uint32(first), start - t.lines[first-1], uint32(last), end - t.lines[last-1]}
+// storage is what one tree can leave to another.
+type storage struct {
+	nodes  []flatNode
+	lines  lineIndex // empty until it is needed
+	hasher hasher
 }
 
 // Source returns the whole source, of which the Text of each node is a slice.
@@ -184,8 +156,13 @@ func (n Node) Last() Node {
 
 // Field returns the first child that fills the field.
 func (n Node) Field(name string) Node {
-	for child := range n.Fields(name) {
-		return child
+	if n.tree != nil {
+		nodes, fields := n.tree.nodes, n.tree.fields
+		for i, end := n.index+1, nodes[n.index].after; i < end; i = nodes[i].after {
+			if spells(fields[nodes[i].field], name) {
+				return Node{n.tree, i}
+			}
+		}
 	}
 	return Node{}
 }
@@ -203,12 +180,20 @@ func (n Node) Fields(name string) iter.Seq[Node] {
 
 // Find returns the first child of a kind, named or not.
 func (n Node) Find(kind string) Node {
-	for child := range n.All() {
-		if child.Kind() == kind {
-			return child
+	if n.tree != nil {
+		nodes, kinds := n.tree.nodes, n.tree.kinds
+		for i, end := n.index+1, nodes[n.index].after; i < end; i = nodes[i].after {
+			if spells(kinds[nodes[i].symbol], kind) {
+				return Node{n.tree, i}
+			}
 		}
 	}
 	return Node{}
+}
+
+// spells is ==, which for most strings of one length needs no call.
+func spells(a, b string) bool {
+	return len(a) == len(b) && (a == "" || a[0] == b[0] && (len(a) == 1 || a == b))
 }
 
 // Has reports whether n has a child of a kind, named or not.

@@ -1,9 +1,9 @@
 package kotlin
 
 import (
-	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	grammar "github.com/smacker/go-tree-sitter/kotlin"
 
@@ -15,7 +15,9 @@ var parser = syntax.Bundled(grammar.GetLanguage)
 // parse respells what the grammar cannot read before it parses, because much of that
 // would give a wrong tree and no error.
 func parse(src []byte) (*syntax.Tree, detached) {
-	r := repair{tokens: tokenize(src), edited: bytes.Clone(src)}
+	r := repairs.Get().(*repair)
+	defer repairs.Put(r)
+	r.tokens, r.edited = tokenize(r.tokens[:0], src), append(r.edited[:0], src...)
 	for i := range r.tokens {
 		r.token(i)
 	}
@@ -32,6 +34,8 @@ type repair struct {
 	tokens []token
 	edited []byte
 }
+
+var repairs = sync.Pool{New: func() any { return new(repair) }}
 
 // text returns the token at i, or nothing outside the file.
 func (r *repair) text(i int) string {

@@ -1,6 +1,9 @@
 package kotlin
 
-import "strings"
+import (
+	"strings"
+	"unsafe"
+)
 
 // token is a word, a number, a whole string or a piece of punctuation.
 type token struct {
@@ -19,14 +22,19 @@ func isWordByte(c byte) bool {
 
 func isWord(text string) bool { return text != "" && (isWordByte(text[0]) || text[0] == '`') }
 
-func tokenize(source []byte) []token {
-	src := string(source)
-	tokens := make([]token, 0, len(src)/8)
+// tokenize fills tokens, which is empty. Their texts are slices of source.
+func tokenize(tokens []token, source []byte) []token {
+	src := unsafe.String(unsafe.SliceData(source), len(source))
 	within, startsLine := -1, true
 	for at := 0; at < len(src); {
-		c, end := src[at], tokenEnd(src, at, 0)
-		if c <= ' ' || c == '/' && end > at+1 {
-			at, startsLine = end, startsLine || c == '\n'
+		c := src[at]
+		if c <= ' ' {
+			at, startsLine = at+1, startsLine || c == '\n'
+			continue
+		}
+		end := tokenEnd(src, at, 0)
+		if c == '/' && end > at+1 {
+			at = end
 			continue
 		}
 		partner := 0

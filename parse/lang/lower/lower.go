@@ -13,6 +13,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -95,9 +96,10 @@ func Start(tree *syntax.Tree) File {
 	return f
 }
 
-// Done returns the facts.
+// Done returns the facts, and releases the tree.
 func (f *File) Done() *ir.File {
 	f.Decl(0).BodyHash = f.Tree.Root().Hash()
+	f.Tree.Release()
 	return f.Finish()
 }
 
@@ -114,25 +116,22 @@ func (f *File) Between(first, last syntax.Node) ir.Span {
 
 // DocComment stores the comments that end on the lines just above n, without their markers.
 func (f *File) DocComment(n syntax.Node) ir.Str {
-	var text string
+	var nearby [64]string
+	lines := nearby[:0] // from the last to the first
 	for c := n.Previous(); strings.HasSuffix(c.Kind(), "comment"); n, c = c, c.Previous() {
 		span := c.Span()
 		if span.EndLine+1 < n.Span().Line || c.Previous().Span().EndLine == span.Line {
 			break
 		}
-		text = uncomment(c.Text()) + text
-		if strings.HasPrefix(c.Text(), "/*") || len(text) > 1<<12 {
+		for rest := strings.TrimSuffix(c.Text(), "*/"); rest != ""; {
+			start := strings.LastIndexByte(rest[:len(rest)-1], '\n') + 1
+			line := strings.TrimPrefix(strings.TrimLeft(strings.TrimSpace(rest[start:]), "/*#!"), " ")
+			rest, lines = rest[:start], append(lines, line)
+		}
+		if strings.HasPrefix(c.Text(), "/*") {
 			break
 		}
 	}
-	return f.Doc(text)
-}
-
-func uncomment(comment string) string {
-	var text strings.Builder
-	for line := range strings.Lines(strings.TrimSuffix(comment, "*/")) {
-		text.WriteString(strings.TrimPrefix(strings.TrimLeft(strings.TrimSpace(line), "/*#!"), " "))
-		text.WriteByte('\n')
-	}
-	return text.String()
+	slices.Reverse(lines)
+	return f.Doc(strings.Join(lines, "\n"))
 }

@@ -76,7 +76,12 @@ const (
 	blockName = "&block"
 )
 
-var parser = syntax.Bundled(grammar.GetLanguage)
+var parser = syntax.Bundled(grammar.GetLanguage).Joining(isProse)
+
+// isProse reports whether a line is a comment that gives no type, and that holds no code if it is part of a string.
+func isProse(line []byte) bool {
+	return len(line) > 1 && line[0] == '#' && line[1] != ':' && !bytes.ContainsAny(line, "@{\\") && !bytes.Contains(line, []byte("<<"))
+}
 
 // lowerer turns one tree into facts.
 type lowerer struct {

@@ -118,7 +118,7 @@ func inside(group syntax.Node) string {
 func (l *lowerer) arguments(group syntax.Node, use func(list syntax.Node)) {
 	if shapeOf(group) == constants {
 		use(group)
-	} else if !l.reparse(group.Start(), "["+inside(group)+"];", use) {
+	} else if group.Has("=>") || !l.reparse(group.Start(), "["+inside(group)+"];", use) {
 		l.fragments(group)
 	}
 }

@@ -60,7 +60,7 @@ var Language = &ir.Language{
 //go:embed prelude.txtar
 var prelude string
 
-var parser = syntax.Bundled(grammar.GetLanguage)
+var parser = syntax.Bundled(grammar.GetLanguage).Joining(syntax.IsSlashComment)
 
 // lowerer turns one tree into facts.
 type lowerer struct {
@@ -77,6 +77,7 @@ func lowerFile(file string, src []byte) *ir.File {
 	}
 	tree := parser.Parse(src)
 	if tree.Root().HasError() {
+		tree.Release()
 		tree = parser.Parse(repair(src))
 	}
 	l := &lowerer{File: lower.Start(tree), src: src, texts: map[string]bool{}}
