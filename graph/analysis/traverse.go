@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/internal/generic"
@@ -79,10 +80,17 @@ func Reach(g *graph.Graph, n graph.NodeID, d graph.Direction, f Filter, maxDepth
 	return found, deeper
 }
 
+// positions holds slices of zeros, so that a search costs what it reaches and not the size of the graph.
+var positions = sync.Pool{New: func() any { return new([]int32) }}
+
 // search goes breadth first from the starts.
 func (s *stepper) search(starts []graph.NodeID, maxDepth int) (found []Reached, deeper bool) {
 	s.spent = map[graph.NodeID]graph.Confidence{}
-	position := make([]int32, s.g.IDLimit()) // in found, plus one
+	scratch := positions.Get().(*[]int32)
+	if len(*scratch) < s.g.IDLimit() {
+		*scratch = make([]int32, s.g.IDLimit())
+	}
+	position := *scratch // in found, plus one
 	for _, n := range starts {
 		found = append(found, Reached{Node: n})
 		position[n] = int32(len(found))
@@ -105,6 +113,10 @@ func (s *stepper) search(starts []graph.NodeID, maxDepth int) (found []Reached, 
 			}
 		})
 	}
+	for _, r := range found {
+		position[r.Node] = 0
+	}
+	positions.Put(scratch)
 	return found[len(starts):], deeper
 }
 

@@ -2,65 +2,58 @@ package surface
 
 import (
 	"cmp"
-	"net/http"
+	"context"
+	"iter"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
-	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/surface/urls"
 )
 
 // maxHandlers is the most handlers that an ambiguous request is linked to.
 const maxHandlers = 5
 
-// served is a route that requests may reach.
-type served struct {
-	*graph.Entrypoint
-	path    urls.Pattern
-	service string
+// Matcher matches the requests of a graph to its routes. While the routes of the next graph are
+// the same, it does not compare a URL with them again. The zero Matcher is ready.
+type Matcher struct {
+	table *routeTable
+	known map[call]*fitting
 }
 
-// answers reports whether the route takes a method, which is empty if it may be any.
-func (s *served) answers(method string) bool {
-	return method == "" || s.Method == anyMethod || s.Method == method || method == http.MethodHead && s.Method == http.MethodGet
-}
+// call is what a request asks for.
+type call struct{ method, url string }
 
-type candidate struct {
-	*served
-	urls.Fit
-}
-
-type matcher struct {
-	data *graph.Data
-	// byConstant holds each route under each of its constant segments.
-	byConstant map[string][]*served
-	indexed    func() *graph.Graph
-	repository func(graph.NodeID) string
-}
-
-// Match returns an edge from each request in data to the handlers of the routes that it fits.
+// Match returns an edge from each request in g to the handlers of the routes that it fits.
 // The edge is inferred if one handler fits best. It is uncertain if several do, if the host
 // is a public one, or if a variable part of the URL would have to spell a constant.
 //
-// The function names the repository of a node, where data holds several; else it is nil.
-func Match(data *graph.Data, repository func(graph.NodeID) string) []graph.Edge {
-	if len(data.Requests) == 0 {
-		return nil
+// The function names the repository of a node, where g holds several; else it is nil.
+func (m *Matcher) Match(ctx context.Context, g *graph.Graph, repository func(graph.NodeID) string) ([]graph.Edge, error) {
+	if len(g.Requests()) == 0 {
+		return nil, nil
 	}
 	if repository == nil {
 		repository = func(graph.NodeID) string { return "" }
 	}
-	m := &matcher{data, map[string][]*served{}, sync.OnceValue(func() *graph.Graph { return graph.New(*data) }), repository}
-	for i := range data.Entrypoints {
-		m.addRoute(&data.Entrypoints[i])
+	if routes := servedBy(g, repository); m.table == nil || !slices.Equal(routes, m.table.routes) {
+		m.table, m.known = newRouteTable(routes), nil
 	}
 	var edges []graph.Edge
-	seen := map[graph.Edge]bool{}
-	for _, r := range data.Requests {
-		handlers, confidence := m.handlers(r)
+	seen, known := map[graph.Edge]bool{}, make(map[call]*fitting, len(m.known))
+	var from *sender
+	for _, r := range g.Requests() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		c := call{r.Method, r.URL}
+		if known[c] = cmp.Or(known[c], m.known[c]); known[c] == nil {
+			known[c] = m.table.fitting(c)
+		}
+		if from == nil || from.node != r.Node {
+			from = &sender{g: g, node: r.Node, service: repository(r.Node)}
+		}
+		handlers, confidence := m.handlers(from, known[c])
 		for _, handler := range handlers {
 			e := graph.Edge{From: r.Node, To: handler, Site: r.Site, Kind: graph.Calls, Confidence: confidence, Reason: graph.OverHTTP}
 			if !seen[e] {
@@ -68,131 +61,108 @@ func Match(data *graph.Data, repository func(graph.NodeID) string) []graph.Edge 
 			}
 		}
 	}
-	return edges
+	m.known = known
+	return edges, nil
 }
 
-// subtreeFrameworks holds the names of those whose "/static/" also serves "/static/a".
-var subtreeFrameworks = sync.OnceValue(func() map[string]bool {
-	names := map[string]bool{}
-	for _, f := range all.Frameworks {
-		if f.SlashMatchesSubtree {
-			names[f.Name] = true
+// handlers chooses among the routes of the service that the host names, or else among all.
+func (m *Matcher) handlers(from *sender, to *fitting) ([]graph.NodeID, graph.Confidence) {
+	handlers, doubtful := m.choose(from, to, func(s *spelling) []int {
+		if to.public { // it may name a repository, but no folder
+			return s.byService[to.service]
 		}
-	}
-	return names
-})
-
-func (m *matcher) addRoute(e *graph.Entrypoint) {
-	if e.Method == "" || m.data.Nodes[e.Node].Kind == graph.Proxy {
-		return
-	}
-	path := e.Path
-	if strings.HasSuffix(path, "/") && subtreeFrameworks()[e.Framework] {
-		path += "*"
-	}
-	if strings.Contains(e.Description, untracedRouter) {
-		path = urls.Gap + path
-	}
-	route := &served{e, urls.ParseRoute(path), m.repository(e.Node)}
-	for _, s := range route.path.Segments {
-		if list := m.byConstant[s.Before]; !s.Variable && (len(list) == 0 || list[len(list)-1] != route) {
-			m.byConstant[s.Before] = append(list, route)
-		}
-	}
-}
-
-// candidates returns the routes that a request fits, the best first.
-func (m *matcher) candidates(r graph.Request, to urls.Target) []candidate {
-	var found []candidate
-	tried := map[*served]bool{}
-	for _, s := range to.Segments {
-		for _, route := range m.byConstant[s.Before] {
-			if tried[route] || !route.answers(r.Method) {
-				continue
-			}
-			tried[route] = true
-			if f, ok := to.Fits(route.path); ok {
-				found = append(found, candidate{route, f})
-			}
-		}
-	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Or(a.Tier()-b.Tier(), compareWithinService(a, b, r)) })
-	return found
-}
-
-// compareWithinService puts first the route that a router would choose.
-func compareWithinService(a, b candidate, r graph.Request) int {
-	loose := func(c candidate) (n int) {
-		if c.Rest {
-			n += 2
-		}
-		if r.Method != "" && c.Method != r.Method {
-			n++
-		}
-		return n
-	}
-	return cmp.Or(cmp.Compare(b.Constants, a.Constants), loose(a)-loose(b))
-}
-
-func (m *matcher) handlers(r graph.Request) ([]graph.NodeID, graph.Confidence) {
-	to := urls.ParseTarget(r.URL)
-	found := m.withoutLoops(r, m.candidates(r, to))
-	isNamed := func(c candidate) bool { return urls.NamesService(to.Host, m.serviceOf(c, to.Host)) }
-	named := slices.ContainsFunc(found, isNamed)
-	if named {
-		found = slices.DeleteFunc(found, func(c candidate) bool { return !isNamed(c) })
-	}
-
-	var handlers []graph.NodeID
-	doubtful := !named && urls.IsPublic(to.Host)
-	type group struct {
-		service string
-		partial bool
-	}
-	best := map[group]candidate{}
-	for _, c := range found {
-		own := group{c.service, c.Partial}
-		if _, known := best[own]; !known {
-			best[own] = c
-		}
-		competes := c.Tier() == found[0].Tier() || c.Usual && c.Guessed == found[0].Guessed
-		if competes && compareWithinService(best[own], c, r) == 0 && !slices.Contains(handlers, c.Node) {
-			handlers = append(handlers, c.Node)
-			doubtful = doubtful || c.Guessed || strings.Contains(c.Description, unresolvedHandler)
-		}
+		return s.byName[to.service]
+	})
+	if handlers == nil {
+		handlers, doubtful = m.choose(from, to, func(s *spelling) []int { return s.routes })
+		doubtful = doubtful || to.public
 	}
 	if doubtful || len(handlers) > 1 {
-		return handlers[:min(len(handlers), maxHandlers)], graph.Uncertain
+		return handlers, graph.Uncertain
 	}
 	return handlers, graph.Inferred
 }
 
-// serviceOf returns the folder around a route's handler that a host names, or else its repository.
-func (m *matcher) serviceOf(c candidate, host string) string {
-	folders := strings.Split(m.data.Nodes[c.Node].File, "/")
-	for _, folder := range folders[:min(len(folders)-1, 2)] { // billing/, or services/billing/
-		if !urls.IsPublic(host) && urls.NamesService(host, folder) {
-			return folder
-		}
+// choose returns the first few handlers that fit best, of some of the routes of each spelling.
+func (m *Matcher) choose(from *sender, to *fitting, among func(*spelling) []int) (handlers []graph.NodeID, doubtful bool) {
+	type group struct {
+		service string
+		partial bool
 	}
-	return c.service
-}
-
-// withoutLoops drops the routes whose handler leads to the request. Such a service passes
-// the request on to another that has the same path; it does not ask itself.
-func (m *matcher) withoutLoops(r graph.Request, found []candidate) []candidate {
-	var callers map[graph.NodeID]bool
-	return slices.DeleteFunc(found, func(c candidate) bool {
-		if c.service != m.repository(r.Node) {
-			return false
+	var top urls.Fit
+	competes := func(f *fit) bool { return f.Tier() == top.Tier() || f.Usual && f.Guessed == top.Guessed }
+	best, last := map[group]*fit{}, len(to.fits)-1
+	for at, number := range inOrder(to.fits, among) {
+		f, route := to.fits[at], &m.table.routes[number]
+		if f.rank > to.fits[last].rank || len(handlers) == maxHandlers {
+			break
 		}
-		if callers == nil {
-			callers = map[graph.NodeID]bool{r.Node: true}
-			reached, _ := analysis.Reach(m.indexed(), r.Node, graph.Backward, analysis.Filter{MinConfidence: graph.Inferred, SkipTests: true}, 0)
-			for _, caller := range reached {
-				callers[caller.Node] = true
+		if from.isBehind(route) {
+			continue
+		}
+		if handlers == nil {
+			for top = f.Fit; !competes(to.fits[last]); {
+				last--
 			}
 		}
-		return callers[c.Node]
-	})
+		own := group{route.service, f.Partial}
+		best[own] = cmp.Or(best[own], f)
+		if competes(f) && compareWithinService(best[own], f) == 0 && !slices.Contains(handlers, route.handler) {
+			handlers, doubtful = append(handlers, route.handler), doubtful || f.Guessed || route.unresolved
+		}
+	}
+	return handlers, doubtful
+}
+
+// inOrder yields some routes of each fit, with its position: the best first, and equals by their numbers.
+func inOrder(fits []*fit, among func(*spelling) []int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		type queue struct {
+			at     int
+			routes []int
+		}
+		var equals []queue
+		for at, f := range fits {
+			if routes := among(f.spelling); len(routes) > 0 {
+				equals = append(equals, queue{at, routes})
+			}
+			if at+1 < len(fits) && fits[at+1].rank == f.rank {
+				continue
+			}
+			byFirst := func(a, b queue) int { return a.routes[0] - b.routes[0] }
+			for slices.SortFunc(equals, byFirst); len(equals) > 0; {
+				q := equals[0]
+				if !yield(q.at, q.routes[0]) {
+					return
+				}
+				if equals, q.routes = equals[1:], q.routes[1:]; len(q.routes) > 0 {
+					i, _ := slices.BinarySearchFunc(equals, q, byFirst)
+					equals = slices.Insert(equals, i, q)
+				}
+			}
+		}
+	}
+}
+
+// sender is a node that makes requests.
+type sender struct {
+	g       *graph.Graph
+	node    graph.NodeID
+	service string
+	callers map[graph.NodeID]bool // found when first needed
+}
+
+// isBehind reports whether the handler of a route leads to the sender. Such a service passes
+// the request on to another that has the same path; it does not ask itself.
+func (s *sender) isBehind(route *served) bool {
+	if route.service != s.service {
+		return false
+	}
+	if s.callers == nil {
+		s.callers = map[graph.NodeID]bool{s.node: true}
+		for _, caller := range analysis.Closure(s.g, analysis.WithConstructors(s.g, s.node), graph.Backward, analysis.Filter{MinConfidence: graph.Inferred, SkipTests: true}) {
+			s.callers[caller.Node] = true
+		}
+	}
+	return s.callers[route.handler]
 }

@@ -29,6 +29,7 @@ package surface
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -92,7 +93,8 @@ func Detect(data *graph.Data, observations []observe.Observation, manifests map[
 	data.Entrypoints = d.entrypoints()
 	data.Edges = append(data.Edges, d.edges()...)
 	data.Requests = d.requests(observations)
-	data.Edges = append(data.Edges, Match(data, nil)...)
+	matched, _ := new(Matcher).Match(context.Background(), graph.New(*data), nil) // only its context can fail it
+	data.Edges = append(data.Edges, matched...)
 }
 
 func (d *detector) add(l layer, c framework.Class, e graph.Entrypoint) {

@@ -211,12 +211,9 @@ func IsPublic(host string) bool {
 	return dot >= 0 && !framework.Words("local localhost internal svc consul lan test").Has(host[dot+1:])
 }
 
-// NamesService reports whether a host, such as billing-api.acme.com, has the name of a service.
-func NamesService(host, service string) bool {
-	core := func(name string) string {
-		parts := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return c == '-' || c == '_' })
-		return strings.Join(slices.DeleteFunc(parts, framework.Words("api service svc server backend app www").Has), "-")
-	}
-	first, _, _ := strings.Cut(host, ".")
-	return core(first) != "" && core(first) == core(service)
+// ServiceName returns what tells a service in the name of its host or its folder: of billing-api,
+// billing. It may be empty.
+func ServiceName(name string) string {
+	parts := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return c == '-' || c == '_' })
+	return strings.Join(slices.DeleteFunc(parts, framework.Words("api service svc server backend app www").Has), "-")
 }
