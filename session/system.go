@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -33,13 +32,20 @@ type System []Member
 // Given several ids joined by commas, it returns those sessions instead.
 func (r *Registry) System(client Client, ids string) (System, error) {
 	var sessions []*Session
+	var open map[string]*Session
 	for id := range strings.SplitSeq(ids, ",") {
 		if id = strings.TrimSpace(id); id == "" && sessions != nil {
 			continue
 		}
-		s, err := r.Get(client, id)
-		if err != nil {
-			return nil, err
+		if len(sessions) == 1 {
+			open = r.byID()
+		}
+		s := open[id]
+		if s == nil {
+			var err error
+			if s, err = r.Get(client, id); err != nil {
+				return nil, err
+			}
 		}
 		sessions = append(sessions, s)
 	}
@@ -47,11 +53,12 @@ func (r *Registry) System(client Client, ids string) (System, error) {
 		sessions = append(sessions, r.Sessions(client)...)
 	}
 	var system System
-	uses := map[string]int{}
+	uses, seen := map[string]int{}, map[string]bool{}
 	for _, s := range sessions {
-		if !slices.ContainsFunc(system, func(m Member) bool { return m.identity() == s.identity() }) {
-			system = append(system, Member{s, s.shortName()})
-			uses[s.shortName()]++
+		if identity := s.identity(); !seen[identity] {
+			m := Member{s, s.shortName()}
+			system, seen[identity] = append(system, m), true
+			uses[m.Name]++
 		}
 	}
 	for i, m := range system {
@@ -60,6 +67,14 @@ func (r *Registry) System(client Client, ids string) (System, error) {
 		}
 	}
 	return system, nil
+}
+
+func (r *Registry) byID() map[string]*Session {
+	open := map[string]*Session{}
+	for _, s := range r.all() {
+		open[s.id] = s
+	}
+	return open
 }
 
 // identity is the same for all sessions of one repository.
@@ -89,15 +104,16 @@ func (s *Session) longName() string {
 // Split returns the member that qualifies a name, as in @billing/api:charge, and the rest of
 // the name. It reports false for a name that no member qualifies.
 func (sys System) Split(name string) (_ Member, rest string, ok bool, err error) {
-	qualifier, rest, _ := strings.Cut(strings.TrimSpace(name), "/")
-	qualifier, marked := strings.CutPrefix(qualifier, ForeignMark)
+	qualifier, rest, marked := cutQualifier(name)
+	if !marked {
+		return Member{}, name, false, nil
+	}
 	var prefixes []string
 	for _, m := range sys {
 		switch {
-		case !marked || rest == "":
-		case qualifier == m.Name || qualifier == m.longName():
+		case qualifier == m.Name || strings.HasPrefix(qualifier, m.Name+"~") && qualifier == m.longName():
 			return m, rest, true, nil
-		case qualifier == m.shortName():
+		case strings.HasPrefix(m.Name, qualifier) && qualifier == m.shortName():
 			prefixes = append(prefixes, m.Prefix()+rest)
 		}
 	}
@@ -105,4 +121,11 @@ func (sys System) Split(name string) (_ Member, rest string, ok bool, err error)
 		err = fmt.Errorf("%.200q is %w: %d open repositories have that name; pass one of %s", name, graph.ErrAmbiguous, len(prefixes), strings.Join(prefixes, ", "))
 	}
 	return Member{}, name, false, err
+}
+
+// cutQualifier returns billing and api:charge for @billing/api:charge.
+func cutQualifier(name string) (qualifier, rest string, ok bool) {
+	qualifier, rest, _ = strings.Cut(strings.TrimSpace(name), "/")
+	qualifier, marked := strings.CutPrefix(qualifier, ForeignMark)
+	return qualifier, rest, marked && rest != ""
 }

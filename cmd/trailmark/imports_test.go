@@ -44,7 +44,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse/framework", "parse/ir"},
 	{"parse/framework/...", "parse/ir parse/framework/... parse/lang/manifest"},
 	{"parse/surface/...", "graph graph/analysis parse/ir parse/cfg parse/link/resolve parse/link/index parse/link/value parse/framework/... parse/surface/..."},
-	{"parse/join", "graph parse/ir parse/link parse/surface"},
+	{"parse/join", "graph parse/ir parse/link parse/link/index parse/surface"},
 	{"parse", "graph parse/..."},
 	{"snapshot/...", "graph graph/analysis graph/diff graph/notes graph/encoding/... parse/ir snapshot/..."},
 	{"session/...", "graph graph/analysis graph/diff graph/notes graph/search graph/encoding/... parse parse/ir parse/join parse/walk snapshot/... session/..."},

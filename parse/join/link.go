@@ -1,187 +1,245 @@
-// Package join makes one graph of several repositories.
-//
-// Repositories that import each other's packages are linked again, as one program. Each
-// keeps its own graph all the same, and takes from that link only what it could not know
-// alone. An edge crosses only between a repository and one that it imports, directly or
-// through others, so a shared name never joins anything. Versions are not compared: the
-// open state of a library stands for whichever one its users ask for.
-//
-// HTTP requests are matched to the routes of all the repositories.
 package join
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
+	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link"
 )
 
-// Program is the facts of one repository.
-type Program = link.Program
+// group is the parts that imports tie together, and their joint link. Once linked it is immutable.
+type group struct {
+	surveys []*survey      // sorted by name
+	places  map[string]int // of each in surveys
+	rivals  map[string][]string
+	// depends has, for each part, a bit for each that it imports, however indirectly.
+	depends []big.Int
 
-// Linked is what repositories give each other through imports. It is immutable.
-type Linked struct {
-	families []*family
-	// Notices tell of the packages that were not joined, since several repositories publish them.
-	Notices []string
+	earlier *group // what it follows from, until it is linked
+	*lineage
+	graph *graph.Graph
+	state *link.State
 }
 
-// family is the joint link of the repositories that import each other in one family of languages.
-type family struct {
-	original *ir.Family
-	joint    *ir.Family
-	// languages are copies that belong to joint. The linker tells changes by pointers, so they are kept.
-	languages map[*ir.Language]*ir.Language
+// lineage is what the links of a group have in common. The linker tells changes by pointers,
+// so these are kept.
+type lineage struct {
+	family    ir.Family
+	languages map[*ir.Language]*ir.Language // copies that belong to family
 	preludes  []link.Input
-
-	imports  map[[2]string]bool  // from a repository to each that it depends on, however indirectly
-	provided map[string][]string // by repository, the external names that another provides
-	data     graph.Data
-	state    *link.State
+	layout    func() *layout // of the link that is under way
 }
 
-// Link links the programs of some repositories, given by names without slashes. Given an
-// earlier result, it repeats only the work that depends on what changed.
-func Link(ctx context.Context, programs map[string]Program, previous *Linked) (*Linked, error) {
-	linked := &Linked{}
-	whole := map[*ir.Family]*link.Program{}
-	var order []*ir.Family
-	for _, name := range slices.Sorted(maps.Keys(programs)) {
-		seen := map[*ir.Family]bool{}
-		for _, in := range programs[name].Files {
-			original := in.Language.Family
-			if whole[original] == nil {
-				preludes := slices.DeleteFunc(slices.Clone(programs[name].Preludes), func(p link.Input) bool { return p.Language.Family != original })
-				whole[original], order = &link.Program{Preludes: preludes, Manifests: map[string][]byte{}}, append(order, original)
-			}
-			p := whole[original]
-			in.Path = qualify(name, in.Path)
-			if p.Files = append(p.Files, in); !seen[original] {
-				seen[original] = true
-				for path, content := range programs[name].Manifests {
-					p.Manifests[qualify(name, path)] = content
-				}
-			}
+// groupsOf returns the groups among some surveys of a layout, which are sorted by name.
+func groupsOf(surveys []*survey, l *layout) (groups []*group) {
+	neighbours := map[string][]string{}
+	for _, s := range surveys {
+		for _, imported := range s.imports {
+			neighbours[s.name], neighbours[imported] = append(neighbours[s.name], imported), append(neighbours[imported], s.name)
 		}
 	}
-	for _, original := range order {
-		f := previous.continued(original, whole[original].Preludes)
-		program, notices := f.survey(*whole[original])
-		if linked.Notices = append(linked.Notices, notices...); len(f.imports) == 0 {
+	groupOf := make(map[string]*group, len(neighbours))
+	for _, s := range surveys {
+		if neighbours[s.name] == nil {
 			continue
 		}
-		if err := f.link(ctx, program); err != nil {
-			return nil, err
-		}
-		linked.families = append(linked.families, f)
-	}
-	return linked, nil
-}
-
-// continued returns a family that has what an earlier link can lend.
-func (l *Linked) continued(original *ir.Family, preludes []link.Input) *family {
-	for _, f := range cmp.Or(l, &Linked{}).families {
-		if f.original == original {
-			return &family{original: original, joint: f.joint, languages: maps.Clone(f.languages), preludes: f.preludes, state: f.state}
-		}
-	}
-	joint := *original
-	joint.IsManifest = func(qualified string) bool {
-		_, path := unqualify(qualified)
-		return original.Takes(path)
-	}
-	joint.MayBeIncluded, joint.Includes = nil, nil
-	joint.Layout = func(project ir.Project) ir.Layout { return newLayout(original, project) }
-	return &family{original: original, joint: &joint, languages: map[*ir.Language]*ir.Language{}, preludes: preludes}
-}
-
-// survey finds which repository imports which, and returns the program without those that take no part.
-func (f *family) survey(program link.Program) (_ link.Program, notices []string) {
-	repositoryOf := func(in link.Input) string {
-		name, _ := unqualify(in.Path)
-		return name
-	}
-	if repositoryOf(program.Files[0]) == repositoryOf(program.Files[len(program.Files)-1]) {
-		return program, nil
-	}
-	project := ir.Project{Manifests: program.Manifests}
-	for _, in := range program.Files {
-		project.Sources = append(project.Sources, in.Facts.Source(in.Path))
-	}
-	l := newLayout(f.original, project)
-	if l == nil {
-		return program, nil
-	}
-
-	f.imports, f.provided = map[[2]string]bool{}, map[string][]string{}
-	involved, contested := map[string]bool{}, map[string][]string{}
-	for _, in := range program.Files {
-		from := repositoryOf(in)
-		l.lookups(in, func(found lookup) {
-			if found.rivals != nil {
-				contested[found.external] = found.rivals
-			}
-			for _, rival := range found.rivals {
-				involved[rival] = true // so that the joint layout finds it contested too
-			}
-			if to, _ := unqualify(found.Unit); l.files[found.Unit] && to != from {
-				f.imports[[2]string{from, to}], involved[from], involved[to] = true, true, true
-				if found.external != "" && !slices.Contains(f.provided[from], found.external) {
-					f.provided[from] = append(f.provided[from], found.external)
-				}
-			}
-		})
-	}
-	for _, through := range l.names {
-		for _, from := range l.names {
-			for _, to := range l.names {
-				if f.imports[[2]string{from, through}] && f.imports[[2]string{through, to}] {
-					f.imports[[2]string{from, to}] = true
+		g := groupOf[s.name]
+		if g == nil {
+			g = &group{places: map[string]int{}, rivals: map[string][]string{}}
+			groups, groupOf[s.name] = append(groups, g), g
+			for queue := []string{s.name}; len(queue) > 0; queue = queue[1:] {
+				for _, name := range neighbours[queue[0]] {
+					if groupOf[name] == nil {
+						groupOf[name], queue = g, append(queue, name)
+					}
 				}
 			}
 		}
-	}
-	if names := slices.Sorted(maps.Keys(contested)); names != nil {
-		notices = []string{fmt.Sprintf("Imports of %s are not followed, since %s publish it; close all but one of them.",
-			names[0], strings.Join(contested[names[0]], " and "))}
-	}
-	program.Files = slices.DeleteFunc(program.Files, func(in link.Input) bool { return !involved[repositoryOf(in)] })
-	return program, notices
-}
-
-func (f *family) link(ctx context.Context, program link.Program) (err error) {
-	program.Preludes = slices.Clone(f.preludes)
-	for _, inputs := range [][]link.Input{program.Files, program.Preludes} {
-		for i, in := range inputs {
-			if f.languages[in.Language] == nil {
-				language := *in.Language
-				language.Family, f.languages[in.Language] = f.joint, &language
+		g.places[s.name], g.surveys = len(g.surveys), append(g.surveys, s)
+		for name := range s.contested {
+			publishers := l.published(name).publishers
+			publishers = publishers[:min(len(publishers), enoughRivals)]
+			if slices.ContainsFunc(publishers, func(rival string) bool { return groupOf[rival] != g }) {
+				g.rivals[name] = publishers
 			}
-			inputs[i].Language = f.languages[in.Language]
 		}
 	}
-	f.data, f.state, err = link.Link(ctx, program, f.state)
+	return groups
+}
+
+// inherit lets each earlier group be followed by the one that has the most of its files.
+func inherit(groups, earlier []*group) {
+	type claim struct {
+		heir, of *group
+	}
+	was, files := map[string]*group{}, map[claim]int{}
+	for _, g := range earlier {
+		for _, s := range g.surveys {
+			was[s.name] = g
+		}
+	}
+	var claims []claim
+	for _, g := range groups {
+		for _, s := range g.surveys {
+			if c := (claim{g, was[s.name]}); c.of != nil {
+				if files[c] == 0 {
+					claims = append(claims, c)
+				}
+				files[c] += len(s.files)
+			}
+		}
+	}
+	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(files[b], files[a]) })
+	taken := map[*group]bool{}
+	for _, c := range claims {
+		// The linker asks for a new layout when files change, and would not know that rivals have.
+		if c.heir.earlier == nil && !taken[c.of] && maps.EqualFunc(c.heir.rivals, c.of.rivals, slices.Equal) {
+			c.heir.earlier, taken[c.of] = c.of, true
+		}
+	}
+}
+
+// link links the parts of the group as one program, unless that is the same as before.
+func (g *group) link(ctx context.Context, original *ir.Family, done *work) error {
+	earlier := g.earlier
+	if g.earlier = nil; earlier == nil {
+		earlier = &group{lineage: newLineage(original, g.surveys[0].program.Preludes)}
+	}
+	g.lineage, g.graph, g.state, g.depends = earlier.lineage, earlier.graph, earlier.state, earlier.depends
+	if !slices.EqualFunc(g.surveys, earlier.surveys, func(a, b *survey) bool { return a.name == b.name && slices.Equal(a.imports, b.imports) }) {
+		g.depends = g.closure()
+	}
+	if slices.EqualFunc(g.surveys, earlier.surveys, func(a, b *survey) bool { return a.sameCode(b.part) }) {
+		return nil
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	done.linked.Add(1)
+	program, plans := link.Program{Preludes: g.preludes, Manifests: map[string][]byte{}}, make([]*plan, len(g.surveys))
+	for i, s := range g.surveys {
+		plans[i], program.Files = s.plan, slices.Grow(program.Files, len(s.files))
+		for at, in := range s.files {
+			in.Path, in.Language = s.paths[at], g.language(in.Language)
+			program.Files = append(program.Files, in)
+		}
+		for path, content := range s.project.Manifests {
+			program.Manifests[qualify(s.name, path)] = content
+		}
+	}
+	g.layout = func() *layout { return newLayout(plans, g.rivals) }
+	data, state, err := link.Link(ctx, program, g.state)
+	g.graph, g.state = graph.New(data), state
 	return err
+}
+
+func newLineage(original *ir.Family, preludes []link.Input) *lineage {
+	l := &lineage{family: *original, languages: map[*ir.Language]*ir.Language{}}
+	l.family.IsManifest, l.family.MayBeIncluded, l.family.Includes = func(string) bool { return true }, nil, nil
+	l.family.Layout = func(ir.Project) ir.Layout { return l.layout() }
+	for _, in := range preludes {
+		if in.Language.Family == original {
+			in.Language = l.language(in.Language)
+			l.preludes = append(l.preludes, in)
+		}
+	}
+	return l
+}
+
+func (l *lineage) language(original *ir.Language) *ir.Language {
+	if l.languages[original] == nil {
+		language := *original
+		language.Family, l.languages[original] = &l.family, &language
+	}
+	return l.languages[original]
+}
+
+// closure works out depends. With dependencies first, one sweep settles all but cycles.
+func (g *group) closure() []big.Int {
+	depends, seen := make([]big.Int, len(g.surveys)), make([]bool, len(g.surveys))
+	var order []int
+	var visit func(i int)
+	visit = func(i int) {
+		if seen[i] {
+			return
+		}
+		seen[i] = true
+		for _, name := range g.surveys[i].imports {
+			depends[i].SetBit(&depends[i], g.places[name], 1)
+			visit(g.places[name])
+		}
+		order = append(order, i)
+	}
+	for i := range depends {
+		visit(i)
+	}
+	for grew, union := true, new(big.Int); grew; slices.Reverse(order) {
+		grew = false
+		for _, i := range order {
+			for _, name := range g.surveys[i].imports {
+				if union.Or(&depends[i], &depends[g.places[name]]).Cmp(&depends[i]) != 0 {
+					depends[i].Set(union)
+					grew = true
+				}
+			}
+		}
+	}
+	return depends
+}
+
+// imports reports whether one repository of the group depends on another. It is false for any beyond it.
+func (g *group) imports(from, to string) bool {
+	i, hasFrom := g.places[from]
+	j, hasTo := g.places[to]
+	return hasFrom && hasTo && g.depends[i].Bit(j) == 1
 }
 
 // allows reports whether an edge may lead from one repository to another. A library reaches
 // its users only through what they give it: their values, and their overrides of its methods.
-func (f *family) allows(from, to string, e *graph.Edge) bool {
-	return from == to || f.imports[[2]string{from, to}] || f.imports[[2]string{to, from}] &&
+func (g *group) allows(from, to string, e *graph.Edge) bool {
+	return g.imports(from, to) || g.imports(to, from) &&
 		(e.Kind == graph.Dispatches || e.Kind == graph.Implements || e.Confidence == graph.Inferred)
 }
 
-// provides reports whether a proxy of a repository stands for something of another.
-func (f *family) provides(repository string, proxy *graph.Node) bool {
-	name, external := strings.CutPrefix(proxy.ID, graph.ExternalPrefix)
-	return external && slices.ContainsFunc(f.provided[repository], func(imported string) bool {
-		rest, ok := strings.CutPrefix(name, imported)
-		return ok && (rest == "" || strings.ContainsAny(rest[:1], ".:("))
-	})
+// rewired returns the repositories that both groups have, and that depend on each other in just one of them.
+func (g *group) rewired(earlier *group) map[string]bool {
+	changed := map[string]bool{}
+	if &g.depends[0] == &earlier.depends[0] {
+		return changed
+	}
+	// Each run of parts that are neighbours in both groups is compared at once.
+	type run struct{ now, before, length int }
+	var runs []run
+	for i, s := range g.surveys {
+		was, stays := earlier.places[s.name]
+		if last := len(runs) - 1; stays && last >= 0 && runs[last].now+runs[last].length == i && runs[last].before+runs[last].length == was {
+			runs[last].length++
+		} else if stays {
+			runs = append(runs, run{i, was, 1})
+		}
+	}
+	for _, r := range runs {
+		mask := new(big.Int).Lsh(big.NewInt(1), uint(r.length))
+		mask.Sub(mask, big.NewInt(1))
+		var all, now, before big.Int
+		for i, s := range g.surveys {
+			if was, stays := earlier.places[s.name]; stays {
+				now.Xor(now.Rsh(&g.depends[i], uint(r.now)), before.Rsh(&earlier.depends[was], uint(r.before)))
+				if all.Or(&all, now.And(&now, mask)); now.Sign() != 0 {
+					changed[s.name] = true
+				}
+			}
+		}
+		for bit := range r.length {
+			if all.Bit(bit) == 1 {
+				changed[g.surveys[r.now+bit].name] = true
+			}
+		}
+	}
+	return changed
 }

@@ -1,6 +1,7 @@
 package join
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -8,159 +9,147 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/surface"
 )
 
-// Repository is the graph of one of the repositories to merge.
-type Repository struct {
-	Name   string // as Link had it
-	Prefix string // goes before its ids and paths
-	Data   *graph.Data
-}
+// merger keeps the joined graph in pieces, and replaces those that a change touches. A number
+// stands for one id for as long as that is there, and is never dealt again.
+type merger struct {
+	members      map[string]*member
+	translations map[*lineage]*translation
+	nodes        []*graph.Node // the last graph has it, so each merge starts with a copy
+	homes        []*file       // by node; nil for a proxy
+	proxies      proxies
+	files        []graph.SourceFile // nil when they have to be gathered again
+	matcher      surface.Matcher
+	requests     *graph.Shard
+	last         *graph.Graph // without requests
 
-// Merged is the data of several repositories as one graph's. Proxies of one name are one node.
-type Merged struct {
-	graph.Data
-	repositories []Repository
-	positions    [][]graph.NodeID // by repository, where its nodes are
-	owners       []int32          // the repository of each node that is no proxy
-	proxies      map[string]graph.NodeID
+	stale []*file // those whose gains have to be worked out again
+	done  *work
 }
 
 // absent is the position of a node that has none, or not yet.
 const absent graph.NodeID = -1
 
-// Merge joins the graphs of repositories by their imports and their requests.
-func Merge(repositories []Repository, linked *Linked) *Merged {
-	m := &Merged{repositories: repositories, proxies: map[string]graph.NodeID{}}
-	m.Raises, m.Declared = map[graph.NodeID][]graph.Type{}, map[int]string{}
-	edges := 0
+func newMerger(done *work) *merger {
+	return &merger{members: map[string]*member{}, proxies: proxies{numbers: map[string]graph.NodeID{}}, requests: &graph.Shard{}, done: done}
+}
+
+// isOutworn reports whether most of the numbers are no longer used.
+func (m *merger) isOutworn() bool { return m.last.IDLimit() > 2*m.last.NodeCount() }
+
+func (m *merger) add(node *graph.Node, home *file) graph.NodeID {
+	m.nodes, m.homes, m.proxies.uses = append(m.nodes, node), append(m.homes, home), append(m.proxies.uses, 0)
+	return graph.NodeID(len(m.nodes) - 1)
+}
+
+func (m *merger) owner(n graph.NodeID) string {
+	if m.homes[n] == nil {
+		return ""
+	}
+	return m.homes[n].member.Name
+}
+
+// touch marks a file, which may be nil, as stale.
+func (m *merger) touch(f *file) {
+	if f != nil && !f.stale {
+		f.stale, m.stale = true, append(m.stale, f)
+	}
+}
+
+func (m *merger) merge(ctx context.Context, repositories []Repository, groups []*group) (*Joined, error) {
+	m.nodes = slices.Clone(m.nodes)
+	members, err := m.enrol(ctx, repositories)
+	if err == nil {
+		err = m.translate(ctx, groups)
+	}
+	if err == nil {
+		err = m.regain(ctx)
+	}
+	for i := 0; i < len(members) && err == nil; i++ {
+		err = m.copyEdges(ctx, members[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m.assemble(ctx, members)
+}
+
+// enrol makes members of just these repositories, and gives their nodes numbers.
+func (m *merger) enrol(ctx context.Context, repositories []Repository) ([]*member, error) {
+	members, left := make([]*member, len(repositories)), m.members
+	m.members = make(map[string]*member, len(members))
 	for i, r := range repositories {
-		m.addNodes(i)
-		edges += len(r.Data.Edges)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if members[i] = left[r.Name]; members[i] == nil {
+			members[i] = newMember(r.Name)
+		}
+		delete(left, r.Name)
+		m.members[r.Name] = members[i]
+		m.update(members[i], r)
 	}
-	gains := newGains(m)
-	for _, f := range linked.families {
-		gains.take(f)
+	for name, gone := range left {
+		gone.links = nil
+		m.update(gone, newMember(name).Repository)
+		m.copySurface(gone)
 	}
-	m.Edges = make([]graph.Edge, 0, edges+len(gains.edges))
-	for i := range repositories {
-		m.addEdges(i, gains)
-		m.addSurface(i)
-	}
-	m.Edges = append(m.Edges, gains.remaining()...)
-	slices.SortFunc(m.Files, func(a, b graph.SourceFile) int { return strings.Compare(a.Path, b.Path) })
-	m.Edges = append(m.Edges, surface.Match(&m.Data, func(n graph.NodeID) string { return repositories[m.owners[n]].Name })...)
-	return m
+	return members, nil
 }
 
-func (m *Merged) addNodes(i int) {
-	r := m.repositories[i]
-	positions := make([]graph.NodeID, len(r.Data.Nodes))
-	var copies []graph.Node
-	if r.Prefix != "" {
-		copies = make([]graph.Node, len(r.Data.Nodes))
+// assemble makes the graph of the pieces, and matches its requests.
+func (m *merger) assemble(ctx context.Context, members []*member) (*Joined, error) {
+	m.sweepProxies()
+	parts := graph.Parts{
+		Nodes:       slices.Clip(m.nodes),
+		Order:       gather(members, func(r *member) []graph.NodeID { return r.order }, m.proxies.order),
+		Shards:      gather(members, func(r *member) []*graph.Shard { return r.copies.Shards }, nil),
+		Entrypoints: gather(members, func(r *member) []graph.Entrypoint { return r.copies.Entrypoints }, nil),
+		Sinks:       gather(members, func(r *member) []graph.Sink { return r.copies.Sinks }, nil),
+		Requests:    gather(members, func(r *member) []graph.Request { return r.copies.Requests }, nil),
+		Skipped:     gather(members, func(r *member) []graph.Omission { return r.copies.Skipped }, nil),
+		Diagnostics: gather(members, func(r *member) []graph.Omission { return r.copies.Diagnostics }, nil),
 	}
-	var path, qualified string
-	for at, n := range r.Data.Nodes {
-		if positions[at] = absent; n.Kind == graph.Proxy {
-			continue
-		}
-		if copies != nil {
-			if copies[at] = *n; n.File != path {
-				path, qualified = n.File, r.Prefix+n.File
+	if parts.Order == nil { // which would mean that every number is used
+		parts.Order = []graph.NodeID{}
+	}
+	if m.files == nil {
+		m.files = gather(members, func(r *member) []graph.SourceFile { return r.copies.Files }, nil)
+		slices.SortFunc(m.files, func(a, b graph.SourceFile) int { return strings.Compare(a.Path, b.Path) })
+	}
+	parts.Files = m.files
+	tied := map[string]bool{}
+	for _, r := range members {
+		for _, f := range r.gainers {
+			parts.Shards = append(parts.Shards, f.gained)
+			for _, other := range f.ties {
+				tied[r.Name], tied[other] = true, true
 			}
-			n = &copies[at]
-			if n.ID = r.Prefix + n.ID; n.File != "" {
-				n.File = qualified
-			}
 		}
-		positions[at] = graph.NodeID(len(m.Nodes))
-		m.Nodes, m.owners = append(m.Nodes, n), append(m.owners, int32(i))
 	}
-	m.positions = append(m.positions, positions)
+	m.last = graph.Assemble(parts, m.last)
+
+	edges, err := m.matcher.Match(ctx, m.last, m.owner)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Equal(edges, m.requests.Edges) {
+		m.requests = &graph.Shard{Edges: edges}
+	}
+	for _, e := range edges {
+		if from, to := m.owner(e.From), m.owner(e.To); from != to {
+			tied[from], tied[to] = true, true
+		}
+	}
+	x := m.last.Extend()
+	x.Added = m.requests
+	return &Joined{Graph: x.Graph(), Tied: tied}, nil
 }
 
-// Position returns where a node of the repository at an index is. A proxy is added when
-// first asked for, so that one whose calls all found their targets is gone.
-func (m *Merged) Position(repository int, n graph.NodeID) graph.NodeID {
-	at := &m.positions[repository][n]
-	if *at == absent {
-		*at = m.proxy(m.repositories[repository].Data.Nodes[n])
+// gather puts a list of each member end to end, and then the rest.
+func gather[T any](members []*member, list func(*member) []T, rest []T) []T {
+	lists := make([][]T, 0, len(members)+1)
+	for _, r := range members {
+		lists = append(lists, list(r))
 	}
-	return *at
-}
-
-// Apart returns the indexes of the repositories that no edge ties to another.
-func (m *Merged) Apart() (apart []int) {
-	tied := make([]bool, len(m.repositories))
-	for _, e := range m.Edges {
-		if int(max(e.From, e.To)) < len(m.owners) && m.owners[e.From] != m.owners[e.To] {
-			tied[m.owners[e.From]], tied[m.owners[e.To]] = true, true
-		}
-	}
-	for i := range tied {
-		if !tied[i] {
-			apart = append(apart, i)
-		}
-	}
-	return apart
-}
-
-func (m *Merged) proxy(n *graph.Node) graph.NodeID {
-	at, known := m.proxies[n.ID]
-	if !known {
-		at = graph.NodeID(len(m.Nodes))
-		m.proxies[n.ID], m.Nodes = at, append(m.Nodes, n)
-	}
-	return at
-}
-
-func (m *Merged) addEdges(i int, gains *gains) {
-	data := m.repositories[i].Data
-	for at, e := range data.Edges {
-		description, declared := data.Declared[at]
-		if e.Reason == graph.OverHTTP { // requests are matched again, against all routes
-			continue
-		}
-		if e.From = m.Position(i, e.From); !declared && gains.replaces(&e, data.Nodes[e.To]) {
-			continue
-		}
-		e.To = m.Position(i, e.To)
-		if gains.adjust(&e); declared {
-			m.Declared[len(m.Edges)] = description
-		}
-		m.Edges = append(m.Edges, e)
-	}
-}
-
-// addSurface adds all but the nodes and edges of a repository.
-func (m *Merged) addSurface(i int) {
-	data, prefix := m.repositories[i].Data, m.repositories[i].Prefix
-	for n, types := range data.Raises {
-		m.Raises[m.Position(i, n)] = types
-	}
-	for _, e := range data.Entrypoints {
-		if e.Node = m.Position(i, e.Node); e.File != "" {
-			e.File = prefix + e.File
-		}
-		m.Entrypoints = append(m.Entrypoints, e)
-	}
-	for _, s := range data.Sinks {
-		s.Node = m.Position(i, s.Node)
-		m.Sinks = append(m.Sinks, s)
-	}
-	for _, r := range data.Requests {
-		r.Node = m.Position(i, r.Node)
-		m.Requests = append(m.Requests, r)
-	}
-	for _, f := range data.Files {
-		m.Files = append(m.Files, graph.SourceFile{Path: prefix + f.Path, Language: f.Language})
-	}
-	m.Skipped, m.Diagnostics = appendOmissions(m.Skipped, prefix, data.Skipped), appendOmissions(m.Diagnostics, prefix, data.Diagnostics)
-}
-
-func appendOmissions(all []graph.Omission, prefix string, more []graph.Omission) []graph.Omission {
-	for _, o := range more {
-		o.Path = prefix + o.Path
-		all = append(all, o)
-	}
-	return all
+	return slices.Concat(append(lists, rest)...)
 }

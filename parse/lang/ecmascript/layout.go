@@ -242,3 +242,11 @@ func (l *layout) Publishes(specifier string) ir.Target {
 	}
 	return ir.Target{}
 }
+
+// Offers lists the name of each package, and all the paths within it.
+func (l *layout) Offers() (names []string) {
+	for name := range l.packages.named {
+		names = append(names, name, name+"/")
+	}
+	return names
+}

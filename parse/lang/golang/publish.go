@@ -1,6 +1,8 @@
 package golang
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -28,3 +30,6 @@ func (l *layout) Publishes(imported string) ir.Target {
 	}
 	return ir.Target{}
 }
+
+// Offers lists the import paths of the packages.
+func (l *layout) Offers() []string { return slices.Collect(maps.Keys(l.folders)) }

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -76,3 +77,6 @@ func (l layout) Publishes(name string) ir.Target {
 	}
 	return ir.Target{Unit: name}
 }
+
+// Offers lists the packages, and those above them.
+func (l layout) Offers() []string { return slices.Collect(maps.Keys(l.packages)) }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -72,4 +73,23 @@ func (l *layout) Publishes(dotted string) ir.Target {
 		}
 	}
 	return namespace
+}
+
+// Offers lists each published or mounted package, all within it, and the namespaces above it.
+func (l *layout) Offers() (names []string) {
+	packages := slices.Collect(maps.Keys(l.publications()))
+	for _, mounts := range l.mounts {
+		for _, m := range mounts {
+			packages = append(packages, m.dotted)
+		}
+	}
+	for _, name := range packages {
+		names = append(names, name, name+".")
+		for i := range len(name) {
+			if name[i] == '.' {
+				names = append(names, name[:i])
+			}
+		}
+	}
+	return names
 }

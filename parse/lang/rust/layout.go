@@ -244,3 +244,13 @@ func (files tree) Publishes(crate string) ir.Target {
 	}
 	return files[publishedPrefix+crate].target()
 }
+
+// Offers lists the names of the libraries.
+func (files tree) Offers() (crates []string) {
+	for key := range files {
+		if crate, published := strings.CutPrefix(key, publishedPrefix); published {
+			crates = append(crates, crate)
+		}
+	}
+	return crates
+}

@@ -1,0 +1,98 @@
+package join_test
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/tools/txtar"
+)
+
+// shape says how generated repositories are tied.
+type shape struct {
+	name    string
+	imports func(i int) []int  // the repositories that one imports
+	module  func(i int) int    // the number in the name that it publishes; its own if nil
+	asks    func(i int) string // the URL that it requests
+}
+
+var shapes = []shape{
+	{name: "independent"},
+	{name: "pairs", imports: func(i int) []int { return []int{i - i%2}[:i%2] }},
+	{name: "star", imports: func(i int) []int { return []int{0}[:min(i, 1)] }},
+	{name: "chain", imports: func(i int) []int { return []int{i - 1}[:min(i, 1)] }},
+	{name: "rivals", imports: func(i int) []int { return []int{0}[:i%2] }, module: func(i int) int { return i * (i % 2) }},
+	{name: "paths", asks: func(i int) string { return fmt.Sprintf("http://gateway/api/r%d/items/7", i/2) }},
+	{name: "hosts", asks: func(i int) string { return fmt.Sprintf("http://r%d/api/status/%d", i/2, i) }},
+	{name: "ambiguous", asks: func(i int) string { return fmt.Sprintf("http://gateway/api/status/%d", i) }},
+}
+
+func shapeNamed(name string) shape {
+	for _, s := range shapes {
+		if s.name == name {
+			return s
+		}
+	}
+	panic(name)
+}
+
+// filesEach is how many files of code a generated repository has.
+const filesEach = 5
+
+// files returns some Go repositories, called r0 and so on. All use the same names for the same things.
+func (s shape) files(count int) (files []txtar.File) {
+	for i := range count {
+		files = append(files, s.repository(i)...)
+	}
+	return files
+}
+
+func (s shape) repository(i int) []txtar.File {
+	module, imports, uses, request := i, "", "", ""
+	if s.module != nil {
+		module = s.module(i)
+	}
+	if s.imports != nil {
+		for _, other := range s.imports(i) {
+			imports += fmt.Sprintf("import d%d \"example.com/r%d\"\n", other, other)
+			uses += fmt.Sprintf("\td%d.Open().Save(\"\")\n\td%[1]d.Use(&Disk{})\n\td%[1]d.Each(Visit)\n", other)
+		}
+	}
+	if s.asks != nil {
+		request = fmt.Sprintf("\thttp.Get(%q)\n", s.asks(i))
+	}
+	return txtar.Parse([]byte(strings.NewReplacer("$R", fmt.Sprint("r", i), "$MODULE", fmt.Sprint("r", module), "$IMPORTS", imports, "$USES", uses, "$REQUEST", request).Replace(`
+-- $R/go.mod --
+module example.com/$MODULE
+-- $R/store.go --
+package kit
+type Store interface{ Save(name string) }
+func Use(s Store) { s.Save("") }
+func Each(visit func()) { visit() }
+-- $R/disk.go --
+package kit
+import "os"
+type Disk struct{}
+func Open() *Disk { return &Disk{} }
+func (*Disk) Save(name string) { os.Create(name) }
+-- $R/use.go --
+package kit
+$IMPORTS
+func Visit() {}
+func Run() {
+$USES}
+-- $R/serve.go --
+package kit
+import "net/http"
+func item(http.ResponseWriter, *http.Request) { Run() }
+func Serve() {
+	http.HandleFunc("GET /api/$R/items/{id}", item)
+	http.HandleFunc("GET /api/status/{id}", func(http.ResponseWriter, *http.Request) { Run() })
+}
+func Ask() {
+$REQUEST}
+-- $R/alone.go --
+package kit
+import "example.org/unknown"
+func Alone() { unknown.Get().Save("") }
+`))).Files
+}
