@@ -16,15 +16,21 @@ const maxIncludeDepth = 32
 // list walks the file system from tree, the previous result's if that can be used. A manifest
 // may include a file of any name, so the folders of those that it names are then listed again.
 func (s *scan) list(r *Result, tree *walk.Tree) (found []*walk.File, skipped []graph.Omission, err error) {
-	if tree != nil {
+	filter, known := s.roles.filter, tree != nil
+	if known {
 		s.roles.included = s.previous.included
+	} else if s.previous == nil && (s.Cache == nil || s.Cache.Empty()) {
+		filter = s.startingWorkers(filter)
 	}
 	for round, changes := 0, s.Changes; ; round++ {
-		if tree, err = walk.Walk(s.ctx, s.fsys, s.roles.filter, tree, changes); err != nil {
+		if tree, err = walk.Walk(s.ctx, s.fsys, filter, tree, changes); err != nil {
 			return nil, nil, err
 		}
 		found, skipped = tree.Files()
-		before, now := s.roles.included, s.includedBy(found)
+		before, now := s.roles.included, s.roles.included
+		if round > 0 || !known || !s.sameManifests(found) {
+			now = s.includedBy(found)
+		}
 		if maps.Equal(before, now) || round > maxIncludeDepth {
 			r.tree, r.included = tree, before
 			return found, skipped, nil
@@ -38,6 +44,19 @@ func (s *scan) list(r *Result, tree *walk.Tree) (found []*walk.File, skipped []g
 			}
 		}
 	}
+}
+
+// sameManifests reports whether the manifests among some files are known to be those of the previous result.
+func (s *scan) sameManifests(found []*walk.File) bool {
+	counts := func(f *file) bool { return f.isManifest || s.roles.included[f.Path] }
+	earlier := s.previous.cursor()
+	for _, w := range found {
+		old, gone := earlier.seek(w)
+		if slices.ContainsFunc(gone, counts) || !s.knows(old, w) && s.roles.isManifest(w.Path) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(earlier, counts)
 }
 
 // includedBy returns the paths that the manifests among some files include, and that their

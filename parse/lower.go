@@ -75,10 +75,15 @@ func (s *scan) read(f *file, buf *[]byte) []byte {
 // fill readies files: from the cache where their hash is known, and else from source.
 func (s *scan) fill(files []*file) error {
 	files = slices.DeleteFunc(files, (*file).ready)
-	s.load(files)
+	// A few files of an edit are parsed sooner than the cache, which may be being written, is opened.
+	if s.previous == nil || s.previous.state == nil || s.Retry || workOf(files) > workerShare {
+		s.load(files)
+	}
 	if files = slices.DeleteFunc(files, (*file).ready); len(files) == 0 {
 		return nil
 	}
+	s.openPool(files)
+	defer s.closePool()
 	defer s.store(files) // even if the scan is cancelled, so that the next goes on from here
 
 	goroutines := s.Workers
@@ -174,7 +179,7 @@ func (s *scan) begin(f *file, room *scratch) error {
 	if mayBeScript(f.Path) {
 		blankFirstLine(text)
 	}
-	if language.Isolated || len(text) > maxInProcessSize {
+	if needsWorker(language, int64(len(text))) {
 		room.batched = append(room.batched, batched{f, room.batch.Add(language, name, text)})
 		return nil
 	}
@@ -236,10 +241,16 @@ func (s *scan) store(files []*file) {
 
 // preludesOf returns the prelude files of the families among files.
 func (s *scan) preludesOf(files []*file) ([]*file, error) {
+	var present []*ir.Family
+	for _, f := range files {
+		if f.language != nil && !slices.Contains(present, f.language.Family) {
+			present = append(present, f.language.Family)
+		}
+	}
 	var preludes []*file
 	for _, family := range s.roles.families {
 		inFamily := func(f *file) bool { return f.language != nil && f.language.Family == family }
-		if !slices.ContainsFunc(files, inFamily) {
+		if !slices.Contains(present, family) {
 			continue
 		}
 		if s.previous != nil && slices.ContainsFunc(s.previous.preludes, inFamily) {

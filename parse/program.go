@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"runtime"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/link"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
-	"github.com/trailmark-mcp/trailmark/parse/worker"
 )
 
 // Program returns what the graph of r was linked from. A result that was restored has no
@@ -49,9 +47,8 @@ func (r *Result) refill(ctx context.Context, fsys fs.FS, cache Cache) (files, pr
 	if err != nil {
 		return nil, nil, err
 	}
-	options := Options{Languages: selection, Cache: cache, Progress: func(Progress) {}, Workers: runtime.GOMAXPROCS(0)}
-	s := &scan{ctx: ctx, fsys: fsys, Options: options, roles: selection.roles(), pool: worker.NewPool(ctx, languages, options.Workers, limits)}
-	defer s.pool.Close()
+	s := newScan(ctx, fsys, Options{Languages: selection, Cache: cache}, nil)
+	s.roles = selection.roles()
 	for _, old := range r.files {
 		f := &file{Input: old.Input, found: old.found, language: s.roles.language(old.Path)}
 		f.language = cmp.Or(r.languageOf(f.Path), f.language)

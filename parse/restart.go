@@ -21,6 +21,9 @@ var errOutdated = errors.New("a file changed during the scan")
 // watchInputs calls outdated if, once patience has passed, one of the files is changed or
 // gone: it may be the one that makes the scan slow. It returns then, or when the scan ends.
 func (s *scan) watchInputs(found []*walk.File, patience time.Duration, outdated func()) {
+	if s.priming {
+		return // these files were linked once, and an edit will want the outcome
+	}
 	stamps := make(map[string]ir.Stamp)
 	for pause := patience; ; {
 		select {

@@ -48,7 +48,7 @@ func (f *file) ready() bool {
 // Restore returns a result without facts, from the Graph and Inputs of a scan with the
 // same selection and build. A scan that finds the same inputs reuses the graph.
 func Restore(selection string, g *graph.Graph, inputs []ir.Input) *Result {
-	r := &Result{Graph: g, selection: selection, files: make([]*file, len(inputs)), donor: &donor{}}
+	r := &Result{Graph: g, selection: selection, files: make([]*file, len(inputs)), donor: newDonor()}
 
 	files := make([]file, len(inputs))
 	for i, input := range inputs {
@@ -77,6 +77,8 @@ func changed(before, after []*file) []string {
 	var paths []string
 	for len(before) > 0 || len(after) > 0 {
 		switch {
+		case len(before) > 0 && len(after) > 0 && before[0] == after[0]:
+			before, after = before[1:], after[1:]
 		case len(after) == 0 || len(before) > 0 && before[0].Path < after[0].Path:
 			paths, before = append(paths, before[0].Path), before[1:]
 		case len(before) == 0 || after[0].Path < before[0].Path:

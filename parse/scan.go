@@ -97,12 +97,8 @@ func (p Progress) String() string {
 // It returns as soon as ctx ends. If it is slow and one of its files is changed or removed
 // meanwhile, it starts again with what it has, so a slow file holds it only until it is fixed.
 func Scan(ctx context.Context, fsys fs.FS, options Options, previous *Result) (*Result, error) {
-	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
-	if options.Progress == nil {
-		options.Progress = func(Progress) {}
-	}
 	for patience := firstPatience; ; patience *= 2 {
-		s := &scan{ctx: ctx, fsys: fsys, Options: options, previous: previous}
+		s := newScan(ctx, fsys, options, previous)
 		r, err := s.run(patience)
 		if err == nil {
 			return r, nil
@@ -120,11 +116,20 @@ type scan struct {
 	fsys      fs.FS
 	previous  *Result
 	roles     *roles
-	pool      *worker.Pool
+	pool      *worker.Pool // nil until a worker is needed
+	priming   bool         // it gives previous what that lacks, though no file has changed
 	sightings map[string]sighting
 
 	mu        sync.Mutex
 	unstamped map[string]ir.Hash // by path, as they were read
+}
+
+func newScan(ctx context.Context, fsys fs.FS, options Options, previous *Result) *scan {
+	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
+	if options.Progress == nil {
+		options.Progress = func(Progress) {}
+	}
+	return &scan{ctx: ctx, fsys: fsys, Options: options, previous: previous}
 }
 
 // run makes the attempt. With errOutdated it returns the part of the result that it has.
@@ -136,10 +141,17 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 	if comparable {
 		tree = previous.tree
 	}
-	if tree != nil && s.Changes.None() && !s.Retry {
+	if tree != nil && s.Changes.None() && !s.Retry && !s.priming {
 		return previous, nil
 	}
 	s.roles, s.unstamped = s.Languages.roles(), map[string]ir.Hash{}
+
+	ctx, stop := context.WithCancelCause(s.ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stop(nil)
+	defer s.closePool()
+	s.ctx = ctx
 
 	s.Progress(Progress{Phase: Walking})
 	found, skipped, err := s.list(r, tree)
@@ -153,15 +165,7 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 	var doubtful []*file
 	r.files, doubtful = s.carryOver(found)
 	r.sightings = s.sightings
-	for _, f := range r.files {
-		s.remember(f)
-	}
 
-	ctx, stop := context.WithCancelCause(s.ctx)
-	var watching sync.WaitGroup
-	defer watching.Wait()
-	defer stop(nil)
-	s.ctx = ctx
 	watching.Go(func() { // a fault in it is logged, and costs only the watch
 		_ = contained("checking files", func() error {
 			s.watchInputs(found, patience, func() { stop(errOutdated) })
@@ -169,7 +173,7 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 		})
 	})
 
-	unchanged, err := s.gather(r, doubtful, comparable)
+	unchanged, err := s.gather(r, doubtful, comparable && !s.priming)
 	if err == nil && !unchanged {
 		err = s.link(r, skipped)
 	}
@@ -190,61 +194,16 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 	return r, nil
 }
 
-// isSame reports whether a file is known, without reading it, to be as an earlier walk found it.
-func isSame(now, then *walk.File, stamp ir.Stamp) bool {
-	return now == then || now.Stamp != ir.Stamp{} && now.Stamp == stamp
-}
-
-// carryOver returns a file for each one found, with what is known of it. Those whose
-// content is not known are also returned as doubtful.
-func (s *scan) carryOver(found []*walk.File) (files, doubtful []*file) {
-	files = make([]*file, len(found))
-	for i, w := range found {
-		old := s.previous.find(w.Path)
-		known := old != nil && isSame(w, old.found, old.Stamp) &&
-			old.Skipped != walk.Unreadable && (!s.Retry || !costItsParser(old))
-		if known && old.found == w && old.ready() {
-			files[i] = old
-			continue
-		}
-		f := &file{found: w, language: s.roles.language(w.Path), isManifest: s.roles.isManifest(w.Path)}
-		if f.Path, f.Stamp = w.Path, w.Stamp; known && s.roles.recall(f, s.previous) {
-			f.Hash = old.Hash
-			f.inherit(old)
-		} else {
-			doubtful = append(doubtful, f)
-		}
-		files[i] = f
-	}
-	return files, doubtful
-}
-
-// inherit takes what was made of the same content before.
-func (f *file) inherit(old *file) {
-	f.Skipped, f.Detail = old.Skipped, old.Detail
-	if f.language == old.language {
-		f.facts = old.facts
-	}
-	if f.text == nil {
-		f.text = old.text
-	}
-}
-
-func costItsParser(f *file) bool {
-	return f.Skipped == Crashed || f.Skipped == TimedOut || f.Skipped == OutOfMemory || f.Skipped == TooDeep
-}
-
 // gather readies every file and prelude of r, unless it finds that they are the same
 // as in a comparable previous result.
 func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged bool, err error) {
-	s.pool = worker.NewPool(s.ctx, languages, s.Workers, limits)
-	defer s.pool.Close()
+	defer s.closePool()
 	if s.previous != nil {
 		if err := s.examine(doubtful); err != nil {
 			return false, err
 		}
 		// A file that cost its parser has not changed if it does so again.
-		retried := slices.DeleteFunc(doubtful, func(f *file) bool {
+		retried := slices.DeleteFunc(slices.Clone(doubtful), func(f *file) bool {
 			old := s.previous.find(f.Path)
 			return old == nil || !costItsParser(old)
 		})
@@ -259,7 +218,9 @@ func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged b
 			return false, err
 		}
 	}
-	s.borrow(r.files)
+	if err := s.borrow(r.files, doubtful); err != nil {
+		return false, err
+	}
 	if r.preludes, err = s.preludesOf(r.files); err != nil {
 		return false, err
 	}
@@ -268,10 +229,10 @@ func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged b
 
 // link sets the Graph of r, all but Skipped.
 func (s *scan) link(r *Result, skipped []graph.Omission) error {
-	program := link.Program{Manifests: map[string][]byte{}, Workers: s.Workers}
-	var sources []graph.SourceFile
+	program := link.Program{Files: make([]link.Input, 0, len(r.files)), Manifests: map[string][]byte{}, Workers: s.Workers}
+	sources := make([]graph.SourceFile, 0, len(r.files))
 	var diagnostics []graph.Omission
-	families := map[*ir.Family]bool{}
+	var families []*ir.Family
 	for _, f := range r.files {
 		if f.isManifest && f.text != nil {
 			program.Manifests[f.Path] = f.text
@@ -279,21 +240,23 @@ func (s *scan) link(r *Result, skipped []graph.Omission) error {
 		if f.facts == nil {
 			continue
 		}
-		families[f.language.Family] = true
+		if !slices.Contains(families, f.language.Family) {
+			families = append(families, f.language.Family)
+		}
 		program.Files = append(program.Files, link.Input{Path: f.Path, Language: f.language, Facts: f.facts})
 		sources = append(sources, graph.SourceFile{Path: f.Path, Language: f.language.Key})
 		for _, d := range f.facts.Diagnostics {
 			diagnostics = append(diagnostics, f.omission(d))
 		}
 	}
-	if sources == nil {
+	if len(sources) == 0 {
 		return noSources(s.Languages, withSkippedFiles(skipped, r.files))
 	}
 	for _, f := range r.preludes {
 		if f.facts == nil {
 			return fmt.Errorf("the built-in %s declarations %s could not be read (%s); try again, and report it if it lasts", f.language.Key, f.Path, cmp.Or(f.Detail, f.Skipped))
 		}
-		if families[f.language.Family] {
+		if slices.Contains(families, f.language.Family) {
 			program.Preludes = append(program.Preludes, link.Input{Path: f.Path, Language: f.language, Facts: f.facts})
 		}
 	}

@@ -29,7 +29,7 @@ var (
 // The end of a version, as in migrate-1.2, is no extension.
 func mayBeScript(name string) bool {
 	ending := extension(name)
-	return strings.Trim(ending, ".0123456789") == "" || ending == ".cgi" || ending == ".fcgi"
+	return !strings.ContainsFunc(ending, func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) || ending == ".cgi" || ending == ".fcgi"
 }
 
 // script is what a #! line says. It is zero for a file that holds no code of interest.

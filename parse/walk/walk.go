@@ -57,32 +57,6 @@ func Walk(ctx context.Context, fsys fs.FS, filter Filter, previous *Tree, change
 	return tree, nil
 }
 
-// Files returns the wanted files, sorted by path, and what was left out.
-func (t *Tree) Files() (files []*File, skipped []graph.Omission) {
-	var collect func(*Tree)
-	collect = func(t *Tree) {
-		for i := range t.files {
-			files = append(files, &t.files[i])
-		}
-		skipped = append(skipped, t.skipped...)
-		for _, child := range t.children {
-			collect(child)
-		}
-	}
-	collect(t)
-	slices.SortStableFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
-	// A name that had to be escaped may spell the same as another.
-	distinct := files[:0]
-	for _, f := range files {
-		if n := len(distinct); n > 0 && distinct[n-1].Path == f.Path {
-			skipped = append(skipped, graph.Omission{Path: f.Path, Reason: Unreadable, Detail: "two files have this name once it is made UTF-8"})
-		} else {
-			distinct = append(distinct, f)
-		}
-	}
-	return distinct, skipped
-}
-
 const (
 	maxHelpers     = 4 // goroutines that list folders besides the caller
 	maxControlSize = 1 << 20

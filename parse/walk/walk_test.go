@@ -2,6 +2,8 @@ package walk
 
 import (
 	"io/fs"
+	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -157,6 +159,33 @@ func TestARecentFileHasNoStamp(t *testing.T) {
 		info, _ := fs.Stat(fstest.MapFS{"f": {ModTime: c.modified}}, "f")
 		if got := StampOf(info, c.modified.Add(c.age)) != (ir.Stamp{}); got != c.trusted {
 			t.Errorf("modified at %v, %v ago: trusted is %t", c.modified, c.age, got)
+		}
+	}
+}
+
+func TestFilesComeInTheOrderOfTheirPaths(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	names := []string{"a", "a-b", "a.b", "a0", "a.b.c", "ab", "a b", "b"}
+	for range 200 {
+		fsys := fstest.MapFS{}
+		for range 20 {
+			var parts []string
+			for range 1 + random.IntN(3) {
+				parts = append(parts, names[random.IntN(len(names))])
+			}
+			fsys[strings.Join(parts, "/")+[]string{".go", "_go"}[random.IntN(2)]] = &fstest.MapFile{}
+		}
+		tree, err := Walk(t.Context(), fsys, func(string) (bool, string) { return true, "" }, nil, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		files, _ := tree.Files()
+		for _, f := range files {
+			got = append(got, f.Path)
+		}
+		if want := slices.Sorted(maps.Keys(fsys)); !slices.Equal(got, want) {
+			t.Fatalf("\n got %q\nwant %q", got, want)
 		}
 	}
 }

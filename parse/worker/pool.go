@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -27,24 +28,26 @@ type Limits struct {
 // depth is how many requests a worker may have: one in hand, and the next.
 const depth = 2
 
-// Pool is a set of workers, each started when first needed.
+// Pool is a set of workers, each started when first needed. The one that is kept, if any, comes first.
 type Pool struct {
 	ctx       context.Context
 	languages []*ir.Language
 	limits    Limits
 	seats     []seat
-	free      chan *seat // holds each seat depth times
+	free      chan *seat   // holds each seat depth times
+	started   atomic.Int64 // by StartOne
+	starting  sync.WaitGroup
 }
 
 // seat is the place of one worker, and of those that replace it.
 type seat struct {
-	mu      sync.Mutex
-	process *process
+	mu     sync.Mutex
+	worker *hired
 }
 
 // NewPool returns a pool of size workers, which are killed if ctx ends.
 func NewPool(ctx context.Context, languages []*ir.Language, size int, limits Limits) *Pool {
-	p := &Pool{ctx, languages, limits, make([]seat, size), make(chan *seat, size*depth)}
+	p := &Pool{ctx: ctx, languages: languages, limits: limits, seats: make([]seat, size), free: make(chan *seat, size*depth)}
 	for i := range size * depth {
 		p.free <- &p.seats[i%size]
 	}
@@ -94,11 +97,14 @@ func (p *Pool) ask(s *seat, b *Batch) ([]Outcome, error) {
 		if err != nil {
 			return nil, err
 		}
+		process.note(b)
 		outcomes, err := process.call(b.request(p.languages), len(b.files), limit)
 		switch {
 		case p.ctx.Err() != nil:
 			return nil, p.ctx.Err()
 		case errors.Is(err, errNotReached):
+			continue
+		case err != nil && process.wasKept && !errors.Is(err, ErrTimedOut): // it may have died while it waited
 			continue
 		case err == nil || !alone:
 			return outcomes, nil
@@ -109,23 +115,36 @@ func (p *Pool) ask(s *seat, b *Batch) ([]Outcome, error) {
 	}
 }
 
-// occupy returns a seat's worker, starting one if it has none alive.
-func (p *Pool) occupy(s *seat) (_ *process, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.process == nil || s.process.dead.Load() {
-		s.process, err = start(p.ctx, p.limits.Memory)
+// StartOne starts one more worker in the background, if the pool has room for it.
+func (p *Pool) StartOne() {
+	if i := p.started.Add(1) - 1; i < int64(len(p.seats)) {
+		p.starting.Go(func() { _, _ = p.occupy(&p.seats[i]) }) // Lower meets the same failure
 	}
-	return s.process, err
 }
 
-// Close ends the workers and waits for them. No call of Lower may be under way.
+// occupy returns a seat's worker, hiring one if it has none alive.
+func (p *Pool) occupy(s *seat) (_ *hired, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.worker != nil && s.worker.dead.Load() {
+		s.worker.dismiss()
+		s.worker = nil
+	}
+	if s.worker == nil {
+		s.worker, err = hire(p.ctx, p.limits.Memory)
+	}
+	return s.worker, err
+}
+
+// Close ends the workers and waits for them, but for one that is kept. No other call may be under way.
 func (p *Pool) Close() {
+	p.starting.Wait()
 	var ending sync.WaitGroup
 	for i := range p.seats {
-		if process := p.seats[i].process; process != nil {
-			ending.Go(process.stop)
+		if w := p.seats[i].worker; w != nil && !w.keep() {
+			ending.Go(w.dismiss)
 		}
+		p.seats[i].worker = nil
 	}
 	ending.Wait()
 }

@@ -13,6 +13,7 @@ import (
 	"runtime/metrics"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -40,11 +41,21 @@ func Serve(languages []*ir.Language) {
 
 	requests := make(chan [][]byte, depth)
 	go receive(in, requests)
-	go enforce(memoryCap)
-	for answer := []byte(ir.Build()); ; answer = appendAnswer(answer[:0], <-requests, languages) {
+	var busy atomic.Bool
+	wake := make(chan struct{}, 1)
+	go enforce(memoryCap, &busy, wake)
+	for answer := []byte(ir.Build()); ; {
 		if _, err := out.Write(answer); err != nil {
 			os.Exit(0)
 		}
+		request := <-requests
+		busy.Store(true)
+		select {
+		case wake <- struct{}{}:
+		default:
+		}
+		answer = appendAnswer(answer[:0], request, languages)
+		busy.Store(false)
 	}
 }
 
@@ -59,10 +70,13 @@ func receive(in io.Reader, requests chan<- [][]byte) {
 	}
 }
 
-func enforce(memoryCap uint64) {
-	for range time.Tick(50 * time.Millisecond) {
-		if memoryInUse() > memoryCap {
-			os.Exit(exitOverCap)
+// enforce sleeps while the worker waits, which one that is kept does for long.
+func enforce(memoryCap uint64, busy *atomic.Bool, wake <-chan struct{}) {
+	for range wake {
+		for again := true; again; again = busy.Load() {
+			if time.Sleep(50 * time.Millisecond); memoryInUse() > memoryCap {
+				os.Exit(exitOverCap)
+			}
 		}
 	}
 }
