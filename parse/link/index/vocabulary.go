@@ -13,6 +13,7 @@ type WordKind uint8
 const (
 	FunctionWord WordKind = iota // a function is declared or imported under it, where values have any member
 	ContractWord                 // a Structural interface has a member of that name; the empty word, if there is any
+	StoredWord                   // code may store a member of that name, where values have any member and only a name can spell one
 	wordKinds
 )
 
@@ -21,6 +22,7 @@ func (k WordKind) dependency(name string) dependency {
 }
 
 func (f *File) indexWords() {
+	f.indexStoredWords()
 	for i := range f.Decls {
 		d := &f.Decls[i]
 		if d.Kind == ir.Function && d.Name != 0 && !f.Rules.FixedMembers {
@@ -38,6 +40,35 @@ func (f *File) indexWords() {
 			f.words[FunctionWord] = append(f.words[FunctionWord], f.Folded(f.Str(b.Name)))
 		}
 	}
+}
+
+// indexStoredWords lists the names of the members that f assigns, and those that it passes
+// arguments under, which may set fields: `user.name = x`, `User(name=x)`.
+func (f *File) indexStoredWords() {
+	if f.Rules.FixedMembers || f.Rules.IndexedMembers {
+		return
+	}
+	var words []string
+	for _, store := range f.Stores {
+		if x := f.Exprs[f.Plain(store.Target)]; x.Kind == ir.Member {
+			words = append(words, f.Str(ir.Str(x.B)))
+		}
+	}
+	for _, i := range f.Outward {
+		words = append(words, f.Str(f.Binds[i].Name))
+	}
+	for _, x := range f.Exprs {
+		if x.Kind != ir.Call && x.Kind != ir.New {
+			continue
+		}
+		for _, arg := range f.List(x.Items()) {
+			if pair := f.Exprs[arg]; pair.Kind == ir.Pair {
+				words = append(words, f.KeyText(pair.X()))
+			}
+		}
+	}
+	slices.Sort(words)
+	f.words[StoredWord] = slices.Clone(slices.Compact(words))
 }
 
 // listWords gathers the vocabulary, and notes how it differs from an earlier one.

@@ -34,8 +34,10 @@ const (
 
 // Trace is what some work leaned on.
 type Trace struct {
-	Slots    Mask
-	Cut      value.Bound
+	Slots Mask
+	Cut   value.Bound
+	// Followed says that it asked what flows somewhere, even if it needed no slot to learn that nothing does.
+	Followed bool
 	personal bool
 }
 
@@ -45,7 +47,7 @@ func (t *Trace) add(o *Trace) {
 	t.Slots[2] |= o.Slots[2]
 	t.Slots[3] |= o.Slots[3]
 	t.Cut |= o.Cut
-	t.personal = t.personal || o.personal
+	t.Followed, t.personal = t.Followed || o.Followed, t.personal || o.personal
 }
 
 // Cells is the memory of one pass after another, over one index. It is not safe for concurrent use.
@@ -132,7 +134,7 @@ func (c *Cells) Personal() { c.Trace.personal = true }
 func (c *Cells) Inflow(s value.Slot) *value.Inflow {
 	c.readings = append(c.readings, reading{s, c.flows.Hash(s)})
 	c.Trace.Slots = c.Trace.Slots.Or(maskOf(s))
-	c.Personal()
+	c.Trace.Followed, c.Trace.personal = true, true
 	in := c.flows[s]
 	if in != nil {
 		c.Cut(in.Cut)
@@ -223,7 +225,7 @@ func (c *Cells) read(number int32) value.Set {
 		c.sources = append(c.sources, number)
 	}
 	r := &c.shared.results[number]
-	c.Cut(r.cut)
+	c.Trace.Cut, c.Trace.Followed = c.Trace.Cut|r.cut, c.Trace.Followed || r.followed
 	return r.values
 }
 

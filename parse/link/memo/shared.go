@@ -26,10 +26,11 @@ type result struct {
 	values value.Set
 	home   *index.File
 	// Its stretches of reads and sources end here, and start where those of the one before end.
-	reads   index.Mark
-	sources int32
-	pass    uint32 // the last that knew it
-	cut     value.Bound
+	reads    index.Mark
+	sources  int32
+	pass     uint32 // the last that knew it
+	cut      value.Bound
+	followed bool
 }
 
 func (s *shared) trim() {
@@ -48,7 +49,7 @@ func (c *Cells) share(key uint64, home *index.File, values value.Set, reads inde
 	s.reads.Append(&c.View.Journal, reads)
 	s.sources = append(s.sources, c.sources[sources:]...)
 	number := int32(len(s.results))
-	s.results = append(roomy(s.results), result{values, home, s.reads.Mark(), int32(len(s.sources)), c.pass, c.Trace.Cut})
+	s.results = append(roomy(s.results), result{values, home, s.reads.Mark(), int32(len(s.sources)), c.pass, c.Trace.Cut, c.Trace.Followed})
 	*s.numbers.Place(index.Mix(key, c.outlook)) = number
 	return number
 }

@@ -28,6 +28,9 @@ func (e *types) directBases(s index.Def) value.Set {
 	}
 	self := e.ownInstance(s)
 	for _, a := range e.members.attached(self, index.ExtensionsOf, "") {
+		if a.Decl().Bases == 0 {
+			continue
+		}
 		if env, ok := e.members.matchOwner(a.Def, self); ok {
 			bases = bases.Union(e.substitute(e.directBases(a.Def), env).With(value.Extended, 0))
 		}

@@ -154,6 +154,9 @@ func (e *calls) findConstructors(t *value.Value) value.Set {
 		}
 		holders := slices.Collect(e.view.PartsShaping(a.Def))
 		for _, extension := range e.members.attached(a, index.ExtensionsOf, "") {
+			if len(extension.DeclaredIn(extension.File.Constructors)) == 0 {
+				continue
+			}
 			if _, ok := e.members.matchOwner(extension.Def, a); ok {
 				holders = append(holders, extension.Def)
 			}

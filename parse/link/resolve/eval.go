@@ -140,10 +140,15 @@ func (e *Evaluator) resolveMember(f *index.File, id ir.ExprID, sp space) value.S
 
 // receivers returns the values that a Member or a Path is sought in.
 func (e *Evaluator) receivers(f *index.File, x ir.Expr, sp space) value.Set {
-	if x.Kind == ir.Path || sp == typeSpace {
-		return e.resolve(f, x.X(), typeSpace)
+	if x.Kind != ir.Path && sp != typeSpace {
+		return e.eval(f, x.X())
 	}
-	return e.eval(f, x.X())
+	found := e.resolve(f, x.X(), typeSpace)
+	if len(found) > 1 && found.Any(func(v *value.Value) bool { return v.Kind == value.Class && v.Decl().Kind == ir.Namespace }) {
+		// type Exit = Success | Failure; namespace Exit { interface Proto {} }  // Exit.Proto is the namespace's
+		return found.Filter(func(v *value.Value) bool { return v.Kind != value.Class || v.Decl().Kind != ir.Alias })
+	}
+	return found
 }
 
 // readGetters runs the getters among the values of a member.

@@ -128,7 +128,8 @@ const (
 	namespacedByName = outerByName + spaces
 	exportedByName   = namespacedByName + spaces
 	boundByName      = exportedByName + spaces
-	builtinByName    = boundByName + spaces
+	nestedByName     = boundByName + spaces
+	builtinByName    = nestedByName + spaces
 )
 
 // upTo returns the first items of a list, and notes a cut if it has more than limit.

@@ -14,7 +14,9 @@ import (
 //	Api().get(url)  # requests.Session.get
 func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) value.Set {
 	rules := v.File.Rules
-	if rules.Top != "" {
+	// What every object has is no constant of a module: `Minitest::Test`.
+	isConstant := sp == typeSpace || sp.isValue() && rules.ReopenedTypes && v.Kind == value.Class && isTypeName(name)
+	if rules.Top != "" && !isConstant {
 		for _, top := range e.names.builtinInstance(rules.Top) {
 			if top.Kind == value.Instance && top.Def != v.Def {
 				if found := e.declaredMember(top, self, name, sp); found != nil {

@@ -90,7 +90,7 @@ func (e *flows) send(into value.Value, values value.Set) {
 			e.send(into, e.types.bounds(v))
 		case v.Kind == value.Flowing:
 			e.emit(value.Flow{Into: to, Value: v.With(0, v.Flags)})
-		case v.IsPlain() && !e.cells.Trace.Slots.IsEmpty() && !e.libraries.mayReachSink(v):
+		case v.IsPlain() && e.cells.Trace.Followed && !e.libraries.mayReachSink(v):
 			// It would say only that a call is a library's, and cost a round to say it.
 		case !v.IsSignature() && !v.IsBuiltin(null):
 			e.emit(value.Flow{Into: to, Value: v.With(value.Inferred|value.Indirect, value.Self|value.Super)})

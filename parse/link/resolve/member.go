@@ -211,6 +211,11 @@ func (e *members) declaredMember(v, self *value.Value, name string, sp space) va
 		key = index.Mix(v.Hash, index.HashOf(name))
 	}
 	found := e.cells.Get(memberByName+memo.Topic(sp), key, func() value.Set {
+		if sp == typeSpace && !particular && !v.Is(value.Super) { // a base of v may be nested in v
+			if own := e.nestedIn(v, name, sp); len(own) > 0 && !own.Any(func(m *value.Value) bool { return m.Kind != value.Class }) {
+				return own
+			}
+		}
 		ancestry := e.types.ancestry(v.Def)
 		if v.Is(value.Super) {
 			ancestry = ancestry[1:]

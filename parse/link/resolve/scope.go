@@ -35,6 +35,7 @@ func (e *names) search(f *index.File, name ir.Str, u use, sp space, accept filte
 	group := f.Named(name)
 	functions := 0 // how many the search has left
 	asSelf := f.Rules.ImplicitSelf
+	var heir index.Def // the type in whose base the name is written
 	for scope := u.scope; ; scope = f.Scopes[scope].Parent {
 		s := &f.Scopes[scope]
 		var found value.Set
@@ -42,18 +43,32 @@ func (e *names) search(f *index.File, name ir.Str, u use, sp space, accept filte
 			found = e.lookupIn(f, index.InScope(group, scope), u, sp, functions)
 		}
 		if scope == 0 {
+			if heir.File != nil && f.Rules.ReopenedTypes {
+				if inherited := accept.apply(e.members.inEarlierBases(heir, u.at, f.Str(name), sp)); inherited != nil {
+					return inherited
+				}
+			}
 			return e.searchTop(f, name, u, sp, found, accept)
 		}
 		found = accept.apply(found)
 		owner := index.Def{File: f, ID: s.Decl}
+		if asSelf && sp != callSpace && s.Kind == ir.MemberScope && spellsBase(owner, u.at) {
+			heir = owner
+		}
+		// Where a body adds bases as it runs, those of the types around it are not sought either.
+		uninherited := heir == owner || heir.File != nil && f.Rules.ReopenedTypes
 		switch d := owner.Decl(); {
 		case s.Kind == ir.NamespaceScope && owner.ReopensNamespace(): // other files may add overloads, or a definition
 			found = accept.apply(e.cells.Get(namespacedByName+memo.Topic(sp), index.Mix(owner.Key(), uint64(name)), func() value.Set {
 				return e.inUnit(f.UnitAround(scope), f, f.Str(name), sp)
 			}))
+		case s.Kind == ir.NamespaceScope && d.Is(ir.Partial) && uninherited:
+			found = accept.apply(e.members.nested(e.declared(owner), f.Str(name), sp))
 		case s.Kind == ir.NamespaceScope && d.Is(ir.Partial):
 			found = e.members.onReceiver(f, e.declared(owner), name, u, sp, accept)
 		case found != nil || !asSelf:
+		case s.Kind == ir.MemberScope && uninherited:
+			found = accept.apply(e.members.nested(e.types.selfType(f, scope), f.Str(name), sp))
 		case s.Kind == ir.MemberScope && sp == callSpace && f.Rules.SeparateStatics:
 			found, asSelf = e.members.onReceiver(f, e.types.self(f, u.scope), name, u, sp, accept), false
 		case s.Kind == ir.MemberScope, s.Kind == ir.FunctionScope && owner.IsAttached() && u.at > d.Owner:

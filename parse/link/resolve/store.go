@@ -12,7 +12,13 @@ import (
 //
 //	app.close = shutdown; app.close()  // runs shutdown
 func (e *flows) stored(v *value.Value, name string) value.Set {
-	if e.view.File.Rules.FixedMembers {
+	rules := e.view.File.Rules
+	if rules.FixedMembers {
+		return nil
+	}
+	anyKey := rules.IndexedMembers || v.Kind == value.Instance && v.Decl().Kind == ir.Object // see storeItem
+	if !anyKey && !e.view.IsWord(index.StoredWord, name) {
+		e.cells.Trace.Followed = e.cells.Trace.Followed || !v.IsOutside()
 		return nil
 	}
 	var found value.Set

@@ -40,6 +40,9 @@ func (s Set) With(added, removed Flags) Set {
 	if !slices.ContainsFunc(s, func(v *Value) bool { return v.Flags&^removed|added != v.Flags }) {
 		return s
 	}
+	if len(s) == 1 {
+		return s[0].With(added, removed).Alone()
+	}
 	out := make(Set, 0, len(s))
 	for _, v := range s {
 		out = out.Add(v.With(added, removed))
@@ -57,7 +60,9 @@ func (s Set) Has(v *Value) bool {
 
 // Add returns s with v, unless it is full.
 func (s Set) Add(v *Value) Set {
-	if len(s) >= MaxSet || s.Has(v) {
+	if cap(s) == 0 {
+		return v.Alone()
+	} else if len(s) >= MaxSet || s.Has(v) {
 		return s
 	}
 	return append(s, v)
@@ -82,7 +87,11 @@ func (s Set) Filter(keep func(*Value) bool) Set {
 	var out Set
 	for _, v := range s {
 		if keep(v) {
-			out = append(out, v)
+			if out == nil {
+				out = v.Alone()
+			} else {
+				out = append(out, v)
+			}
 		}
 	}
 	return out
@@ -100,16 +109,8 @@ func (s Set) FlatMap(f func(*Value) Set) Set {
 	return out
 }
 
-// One returns the set of one value, made in one allocation.
-func One(v Value) Set {
-	made := &struct {
-		Value
-		set [1]*Value
-	}{Value: v}
-	made.Finish()
-	made.set[0] = &made.Value
-	return made.set[:]
-}
+// One returns the set of one new value.
+func One(v Value) Set { return Seal(v).alone[:] }
 
 // Present marks a name that was found, even if nothing is known of its value.
 func Present(s Set) Set {

@@ -133,6 +133,7 @@ type Value struct {
 	Identity Identity   // of a library's value that is followed one by one
 	Position int32      // of a Flowing value: see Slot
 	Hash     uint64
+	alone    [1]*Value // itself, if it was sealed where it is
 	Flags    Flags
 	Kind     Kind
 	depth    uint8
@@ -145,7 +146,16 @@ func (v *Value) Is(f Flags) bool { return v.Flags&f != 0 }
 // Seal finishes a value. Its hash depends on paths and positions only.
 func Seal(v Value) *Value {
 	v.Finish()
+	v.alone[0] = &v
 	return &v
+}
+
+// Alone returns the set of v alone. For a sealed value that allocates nothing.
+func (v *Value) Alone() Set {
+	if v.alone[0] != v {
+		return Set{v}
+	}
+	return v.alone[:]
 }
 
 // Finish is Seal in place.
