@@ -3,9 +3,9 @@ package graphjson
 import (
 	"encoding/json"
 	"io"
-	"maps"
+	"runtime"
+	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/internal/generic"
@@ -24,6 +24,11 @@ type Header struct {
 // equal graphs. It buffers its own output. Nodes and edges have the forms Node and
 // Edge, but are written by hand, since reflection would take longer than a scan.
 func Write(out io.Writer, o *notes.Overlay, h Header) error {
+	return WriteOn(runtime.GOMAXPROCS(0), out, o, h)
+}
+
+// WriteOn is Write on at most some cores. It calls out from one goroutine at a time.
+func WriteOn(cores int, out io.Writer, o *notes.Overlay, h Header) error {
 	g := o.Graph()
 	w := &writer{out: out, buf: make([]byte, 0, 2*flushAt)}
 	w.raw(`{"schema_version":`).number(SchemaVersion)
@@ -33,16 +38,15 @@ func Write(out io.Writer, o *notes.Overlay, h Header) error {
 	w.raw(`,"preanalysis_ran":`).raw(strconv.FormatBool(h.PreanalysisRan))
 	w.raw(`,"summary":`).marshaled(json.Marshal(g.Summary()))
 
-	ids := quoteIDs(g)
-	w.raw(`,"nodes":{`).nodes(g, ids)
-	w.raw(`},"edges":[`).edges(g, ids)
+	w.raw(`,"nodes":{`).nodes(g, cores)
+	w.raw(`},"edges":[`).edges(g, cores)
 	w.raw(`],"subgraphs":`).subgraphs(o, h.PreanalysisRan)
 	w.raw(`,"annotations":`).marshaled(json.Marshal(annotationsByID(o)))
 	w.raw(`,"entrypoints":`).marshaled(json.Marshal(entrypointsOf(g, g.Entrypoints())))
 	w.raw(`,"sinks":`).marshaled(json.Marshal(generic.Map(g.Sinks(), func(s graph.Sink) Sink { return SinkOf(g, s) })))
 	w.raw(`,"files":{`)
 	for i, f := range g.Files() {
-		w.comma(i).text(f.Path).raw(":").text(f.Language)
+		w.comma(i).text(f.Path).raw(":").text(f.Language).ok()
 	}
 	w.raw(`},"skipped":`).marshaled(json.Marshal(append([]graph.Omission{}, g.Skipped()...)))
 	w.raw(`,"diagnostics":`).marshaled(json.Marshal(append([]graph.Omission{}, g.Diagnostics()...)))
@@ -50,31 +54,52 @@ func Write(out io.Writer, o *notes.Overlay, h Header) error {
 	return w.err
 }
 
-func (w *writer) nodes(g *graph.Graph, ids *quotedIDs) {
-	written := 0
-	for n, node := range g.Nodes() {
-		w.comma(written).node(node, ids.of(n), g.Raises(n))
-		if written++; !w.ok() {
-			return
+// The lengths of runs. Each comes to a few hundred KiB, which stay in the processor's cache until they are written.
+const nodeRun, edgeRun = 512, 1024
+
+func (w *writer) nodes(g *graph.Graph, cores int) {
+	order := g.Parts().Order
+	w.inRuns(g.NodeCount(), nodeRun, cores, func(w *writer, from, to int) {
+		for i := from; i < to; i++ {
+			n := graph.NodeID(i)
+			if order != nil {
+				n = order[i]
+			}
+			w.comma(i).node(g.Node(n), g.Raises(n))
 		}
-	}
+	})
 }
 
-func (w *writer) edges(g *graph.Graph, ids *quotedIDs) {
-	written, descriptions := 0, maps.Collect(g.Declared())
-	for e := range g.Edges() {
-		if description, declared := descriptions[e]; declared {
-			w.comma(written).marshaled(json.Marshal(Edge{
-				Source: g.Node(e.From).ID, Target: g.Node(e.To).ID, Kind: e.Kind, Confidence: e.Confidence,
-				Attributes: EdgeAttributes{Dynamic: e.Dynamic, Declared: true, Description: description},
-			}))
-		} else {
-			w.comma(written).edge(e, ids, g.Node(e.From).File)
-		}
-		if written++; !w.ok() {
-			return
-		}
+func (w *writer) edges(g *graph.Graph, cores int) {
+	shards := g.Parts().Shards
+	starts := make([]int, len(shards)+1)
+	for i, s := range shards {
+		starts[i+1] = starts[i] + len(s.Edges)
 	}
+	w.inRuns(g.EdgeCount(), edgeRun, cores, func(w *writer, from, to int) {
+		after, _ := slices.BinarySearch(starts, from+1)
+		for shard := after - 1; from < to; shard++ {
+			s, start := shards[shard], starts[shard]
+			for end := min(to, starts[shard+1]); from < end; from++ {
+				e := &s.Edges[from-start]
+				if w.comma(from); len(s.Declared) == 0 || !w.declared(g, e, s.Declared, from-start) {
+					w.edge(g, e)
+				}
+			}
+		}
+	})
+}
+
+// declared writes the edge at a position in its shard, if links.toml added it.
+func (w *writer) declared(g *graph.Graph, e *graph.Edge, descriptions map[int]string, at int) bool {
+	description, declared := descriptions[at]
+	if declared {
+		w.marshaled(json.Marshal(Edge{
+			Source: g.Node(e.From).ID, Target: g.Node(e.To).ID, Kind: e.Kind, Confidence: e.Confidence,
+			Attributes: EdgeAttributes{Dynamic: e.Dynamic, Declared: true, Description: description},
+		}))
+	}
+	return declared
 }
 
 // WriteSubgraphs streams subgraphs.json: the sorted ids of each subgraph, by name.
@@ -96,41 +121,24 @@ func (w *writer) subgraphs(o *notes.Overlay, preanalysis bool) *writer {
 	return w.raw("}")
 }
 
-// quotedIDs holds each node's id as a JSON string, since edges repeat them.
-type quotedIDs struct {
-	text  []byte
-	spans [][2]int // by node
-}
-
-func quoteIDs(g *graph.Graph) *quotedIDs {
-	size := 0
-	for _, node := range g.Nodes() {
-		size += len(node.ID) + len(`""`)
-	}
-	q := &quotedIDs{make([]byte, 0, size), make([][2]int, g.IDLimit())}
-	for n, node := range g.Nodes() {
-		start := len(q.text)
-		q.text = appendQuoted(q.text, node.ID)
-		q.spans[n] = [2]int{start, len(q.text)}
-	}
-	return q
-}
-
-func (q *quotedIDs) of(n graph.NodeID) []byte { return q.text[q.spans[n][0]:q.spans[n][1]] }
-
 const flushAt = 128 << 10
 
 type writer struct {
-	out        io.Writer
-	buf        []byte
-	err        error
-	file       string // of the last location
-	quotedFile []byte
+	out io.Writer
+	buf []byte
+	err error
+
+	// The texts that consecutive items repeat.
+	file         string
+	locationHead []byte
+	source       *graph.Node
+	edgeHead     []byte
 }
 
-func (w *writer) node(n *graph.Node, id []byte, raises []graph.Type) {
-	d := n.Detail()
-	w.bytes(id).raw(`:{"id":`).bytes(id).raw(`,"name":`).text(n.Name)
+func (w *writer) node(n *graph.Node, raises []graph.Type) {
+	d, start := n.Detail(), len(w.buf)
+	id := w.text(n.ID).buf[start:]
+	w.raw(`:{"id":`).bytes(id).raw(`,"name":`).text(n.Name)
 	w.raw(`,"kind":"`).raw(n.Kind.String()).raw(`","location":`).location(n.File, n.Span)
 	list(w, `,"parameters":`, d.Parameters, (*writer).parameter)
 	if d.ReturnType != nil {
@@ -183,11 +191,15 @@ func (w *writer) typeRef(t graph.Type) *writer {
 	return w.raw("}")
 }
 
-func (w *writer) edge(e *graph.Edge, ids *quotedIDs, file string) {
-	w.raw(`{"source":`).bytes(ids.of(e.From)).raw(`,"target":`).bytes(ids.of(e.To))
-	w.raw(`,"kind":"`).raw(e.Kind.String()).raw(`","confidence":"`).raw(e.Confidence.String()).raw(`"`)
+func (w *writer) edge(g *graph.Graph, e *graph.Edge) {
+	if source := g.Node(e.From); source != w.source {
+		w.source, w.edgeHead = source, append(appendQuoted(append(w.edgeHead[:0], `{"source":`...), source.ID), `,"target":`...)
+	}
+	buf := appendQuoted(append(w.buf, w.edgeHead...), g.Node(e.To).ID)
+	buf = append(append(buf, `,"kind":"`...), e.Kind.String()...)
+	w.buf = append(append(append(buf, `","confidence":"`...), e.Confidence.String()...), '"')
 	if e.Site != (graph.Span{}) {
-		w.raw(`,"location":`).location(file, e.Site)
+		w.raw(`,"location":`).location(w.source.File, e.Site)
 	}
 	switch {
 	case e.Dynamic:
@@ -199,12 +211,14 @@ func (w *writer) edge(e *graph.Edge, ids *quotedIDs, file string) {
 }
 
 func (w *writer) location(file string, s graph.Span) *writer {
-	if file != w.file || w.quotedFile == nil {
-		w.file, w.quotedFile = file, appendQuoted(w.quotedFile[:0], file)
+	if file != w.file || w.locationHead == nil {
+		w.file, w.locationHead = file, append(appendQuoted(append(w.locationHead[:0], `{"file_path":`...), file), `,"start_line":`...)
 	}
-	w.raw(`{"file_path":`).bytes(w.quotedFile)
-	w.raw(`,"start_line":`).number(s.Line).raw(`,"end_line":`).number(s.EndLine)
-	return w.raw(`,"start_col":`).number(s.Col).raw(`,"end_col":`).number(s.EndCol).raw("}")
+	buf := appendNumber(append(w.buf, w.locationHead...), s.Line)
+	buf = appendNumber(append(buf, `,"end_line":`...), s.EndLine)
+	buf = appendNumber(append(buf, `,"start_col":`...), s.Col)
+	w.buf = append(appendNumber(append(buf, `,"end_col":`...), s.EndCol), '}')
+	return w
 }
 
 // list writes a key and an array, unless the array is empty.
@@ -224,7 +238,7 @@ func (w *writer) bytes(b []byte) *writer { w.buf = append(w.buf, b...); return w
 func (w *writer) text(s string) *writer  { w.buf = appendQuoted(w.buf, s); return w }
 
 func (w *writer) number(n uint32) *writer {
-	w.buf = strconv.AppendUint(w.buf, uint64(n), 10)
+	w.buf = appendNumber(w.buf, n)
 	return w
 }
 
@@ -262,33 +276,4 @@ func (w *writer) flush() {
 		_, w.err = w.out.Write(w.buf)
 	}
 	w.buf = w.buf[:0]
-}
-
-// appendQuoted appends s as a JSON string, with U+FFFD for each byte that is not UTF-8.
-func appendQuoted(buf []byte, s string) []byte {
-	const hex = "0123456789abcdef"
-	buf = append(buf, '"')
-	copied := 0
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
-			continue
-		}
-		if _, size := utf8.DecodeRuneInString(s[i:]); size > 1 {
-			i += size - 1
-			continue
-		}
-		buf, copied = append(buf, s[copied:i]...), i+1
-		switch {
-		case c >= utf8.RuneSelf:
-			buf = append(buf, `\ufffd`...)
-		case c == '\n':
-			buf = append(buf, `\n`...)
-		case c < ' ':
-			buf = append(buf, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xf])
-		default:
-			buf = append(buf, '\\', c)
-		}
-	}
-	return append(append(buf, s[copied:]...), '"')
 }
