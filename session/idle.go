@@ -127,6 +127,7 @@ func (w *workspace) forget() bool {
 	if state == nil || state.result == nil || w.life.Err() != nil {
 		return false
 	}
+	w.facts.Wait()
 	w.current.Store(state.hollow())
 	w.latest, w.stored, w.storedName = nil, nil, ""
 	w.folder.Close()

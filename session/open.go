@@ -24,6 +24,9 @@ func (w *workspace) open(ctx context.Context, options Options, relative *State) 
 	case <-ctx.Done():
 		return opening{}, ctx.Err()
 	}
+	if options.frozen() {
+		w.facts = w.store.RevisionFacts()
+	}
 	scan := parse.Options{Cache: w.facts, Retry: true}
 	var previous *parse.Result
 	if options.Rescan {
@@ -38,7 +41,7 @@ func (w *workspace) open(ctx context.Context, options Options, relative *State) 
 	}
 	switch {
 	case options.Snapshot != "":
-		return w.openSnapshot(options.Snapshot)
+		return w.openSnapshot(ctx, options.Snapshot)
 	case options.Ref != "":
 		return w.openRevision(ctx, options.Ref, scan, previous)
 	}
@@ -76,9 +79,23 @@ func (writeOnly) Empty() bool                       { return true }
 func (writeOnly) Load(keys []ir.FileKey) []*ir.File { return make([]*ir.File, len(keys)) }
 
 func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Options, previous *parse.Result) (o opening, err error) {
+	if options.Save {
+		if err := w.saving.wait(ctx); err != nil {
+			return o, err
+		}
+	}
 	var newest *snapshot.Snapshot
-	if !options.Rescan {
-		if newest, o.notices = w.store.Newest(w.language, w.storedName); newest != nil {
+	if options.Rescan {
+		if w.saving != nil {
+			w.saving.hurry() // lest unwritten ones pile up
+		}
+	} else {
+		if w.saving.pending() && w.saving.planned.Name == w.storedName {
+			o.saving, newest = w.saving, &snapshot.Snapshot{Name: w.storedName, Dir: w.saving.planned.Dir}
+		} else {
+			newest, o.notices = w.store.Newest(w.language, w.storedName)
+		}
+		if newest != nil {
 			if newest.Name != w.storedName {
 				w.stored, w.storedName = w.restore(newest), newest.Name
 			}
@@ -105,13 +122,20 @@ func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Op
 	}
 
 	w.set(Progress{Phase: Saving})
-	written, err := w.save(o.state, snapshot.Metadata{PreanalysisRan: !options.SkipPreanalysis})
+	save := w.saveLater
+	if options.Save {
+		save = w.save
+	}
+	written, err := save(o.state, snapshot.Metadata{PreanalysisRan: !options.SkipPreanalysis})
 	if err != nil {
 		o.notices = append(o.notices, err.Error()) // the graph is good without one
 		return o, nil
 	}
 	w.stored, w.storedName = o.state, written.Name
 	o.snapshotDir, o.notices = written.Dir, append(o.notices, written.Notices...)
+	if !options.Save {
+		o.saving = w.saving
+	}
 	return o, nil
 }
 
@@ -130,7 +154,11 @@ func (w *workspace) restore(s *snapshot.Snapshot) *State {
 	}.built(result)
 }
 
-func (w *workspace) openSnapshot(name string) (opening, error) {
+func (w *workspace) openSnapshot(ctx context.Context, name string) (opening, error) {
+	w.set(Progress{Phase: Saving})
+	if err := w.store.Await(ctx, name); err != nil {
+		return opening{}, err
+	}
 	s, err := w.store.Load(name)
 	if err != nil {
 		return opening{}, err
@@ -155,6 +183,9 @@ func (w *workspace) openRevision(ctx context.Context, ref string, scan parse.Opt
 	result, err := w.scan(ctx, revision, scan, previous)
 	if err != nil {
 		return opening{}, err
+	}
+	if scan.Cache != nil {
+		w.facts.Keep(result.CacheKeys)
 	}
 	settings := config.Read(revision, config.ReadIgnores(revision, result.Graph.Skipped()))
 	state := newState(w.workspaceKey, result, settings, revisionOpener(revision), time.Now())

@@ -3,7 +3,7 @@
 // A live session follows its work tree: Session.State reflects every edit saved
 // before the call. A frozen one holds a git revision or a snapshot. Live sessions
 // of one root and language share their graph, facts and file watcher. Nothing runs
-// between calls, except a scan whose caller stopped waiting.
+// between calls, except a scan whose caller stopped waiting, and the writing of snapshots and caches.
 //
 // Calls that may scan treat their context alike. Cancelling it stops the scan. If
 // its deadline passes the scan goes on, and the call returns a *ScanningError.
@@ -45,6 +45,8 @@ type Config struct {
 	Watch bool
 	// AllowSecretFiles lets tools read version-control folders and credential files.
 	AllowSecretFiles bool
+	// Report, if set, is told what goes wrong with a snapshot after Open has returned.
+	Report func(notice string)
 }
 
 // Client tells apart those who share a Registry. Each has its own default session.
@@ -61,7 +63,7 @@ type Options struct {
 	Ref      string // freeze this git revision
 	Snapshot string // freeze the snapshot with this timestamp
 	Rescan   bool   // ignore snapshots and cached facts, and write a new snapshot
-	Save     bool   // also write a snapshot if the newest one is out of date
+	Save     bool   // return with a whole snapshot that is up to date
 	Force    bool   // allow the home folder, or one that holds it
 
 	SkipPreanalysis bool   // leave it out of answers and snapshots, until Session.Preanalyse
@@ -95,6 +97,7 @@ func NewRegistry(config Config) (*Registry, error) {
 }
 
 // Open starts a new session, makes it the client's default, and waits for its graph.
+// Unless options say Save, it does not wait for a snapshot: see Session.AwaitSnapshot.
 // With a *ScanningError it also returns the session, which stays open. After any
 // other error there is no session.
 func (r *Registry) Open(ctx context.Context, client Client, options Options) (*Session, error) {
@@ -190,7 +193,7 @@ func (r *Registry) CloseClient(client Client) {
 	closing.Wait()
 }
 
-// Shutdown ends every session, and waits for workers and cache writes. Call it
+// Shutdown ends every session, and waits for workers, snapshots and cache writes. Call it
 // before the process exits.
 func (r *Registry) Shutdown() {
 	sessions := r.all()

@@ -29,6 +29,7 @@ type Session struct {
 	failure error
 
 	preanalysis atomic.Bool
+	toldFaults  atomic.Bool
 	revising    sync.Mutex // held while Revision opens one
 
 	mu        sync.Mutex
@@ -41,6 +42,7 @@ type Session struct {
 type opening struct {
 	state, baseline *State
 	snapshotDir     string
+	saving          *saving // if that snapshot was yet to be written
 	commit          string
 	loaded          bool
 	unverified      bool
@@ -69,6 +71,8 @@ type Info struct {
 
 	LastScanAt         time.Time
 	LastSnapshotPath   string   // the folder last loaded or written; empty if none
+	SnapshotPending    bool     // that folder is being written, and is not there yet
+	SnapshotFaults     []string // what went wrong in writing it, after the opening
 	LoadedFromSnapshot bool     // opening started from a snapshot
 	RefreshedFiles     []string // added, changed or removed between that snapshot and the opening
 	Notices            []string // for the user: snapshots passed over, state kept elsewhere
@@ -102,10 +106,14 @@ func (s *Session) Info() Info {
 	info.Commit, info.Unverified, info.Missing = cmp.Or(o.commit, info.Commit), o.unverified, o.missing
 	info.Language, info.LastScanAt, info.Augmentations = state.Language, state.ScannedAt, state.notes.Augmentations
 	info.LoadedFromSnapshot, info.RefreshedFiles, info.Notices = o.loaded, o.refreshed, o.notices
+	info.LastSnapshotPath, info.SnapshotPending = o.snapshotDir, o.saving.pending()
+	if o.saving != nil && !info.SnapshotPending {
+		info.LastSnapshotPath, info.SnapshotFaults = o.saving.dir, o.saving.notices
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if info.LastSnapshotPath = s.lastSaved; s.lastSaved == "" {
-		info.LastSnapshotPath = o.snapshotDir
+	if s.lastSaved != "" {
+		info.LastSnapshotPath, info.SnapshotPending = s.lastSaved, false
 	}
 	return info
 }
@@ -154,6 +162,7 @@ func (s *Session) SaveSnapshot(ctx context.Context) (dir string, metadata snapsh
 	metadata = snapshot.Metadata{
 		Saved: true, Frozen: s.options.frozen(), Commit: s.opening.commit, Unverified: s.opening.unverified, PreanalysisRan: s.preanalysis.Load(),
 	}
+	_ = s.opening.saving.wait(context.WithoutCancel(ctx)) // like the writing below, it cannot be stopped
 	saved, err := s.workspace.save(state, metadata)
 	if err != nil {
 		return "", snapshot.Metadata{}, err

@@ -66,6 +66,7 @@ func (f *fixture) open(r *Registry, options Options) *Session {
 	options.Path = f.root
 	s, err := r.Open(f.Context(), "", options)
 	check(f.T, err)
+	check(f.T, s.AwaitSnapshot(f.Context()))
 	return s
 }
 
@@ -162,6 +163,7 @@ func TestRefusals(t *testing.T) {
 
 func TestReopening(t *testing.T) {
 	f := newFixture(t)
+	f.write("long.go", "package p"+strings.Repeat("\n", 5000)) // so that three snapshots may stay
 	reopen := func(options Options, want string) *Session {
 		t.Helper()
 		r := f.registry()

@@ -24,7 +24,7 @@ type workspaceKey struct{ root, language string }
 type workspace struct {
 	workspaceKey
 	meter
-	version string
+	saver
 	address string // HOST/OWNER/REPO, if the root is a download
 	bounds  bounds
 	watch   bool
@@ -50,7 +50,7 @@ type workspace struct {
 
 func newWorkspace(key workspaceKey, c Config, bounds bounds) *workspace {
 	w := &workspace{
-		workspaceKey: key, version: c.Version, bounds: bounds, watch: c.Watch, turn: make(chan struct{}, 1),
+		workspaceKey: key, saver: saver{version: c.Version, report: c.Report}, bounds: bounds, watch: c.Watch, turn: make(chan struct{}, 1),
 		address: c.addressOf(key.root),
 		folder:  source.NewFolder(key.root, bounds.allows, c.Watch),
 	}
@@ -63,7 +63,7 @@ func newWorkspace(key workspaceKey, c Config, bounds bounds) *workspace {
 
 func (w *workspace) release() { w.turn <- struct{}{} }
 
-// close stops any scan, and waits for it and for the cache.
+// close stops any scan, and waits for it, for the cache and for snapshots.
 func (w *workspace) close() {
 	w.cancel()
 	<-w.turn
@@ -71,6 +71,7 @@ func (w *workspace) close() {
 	w.folder.Close()
 	w.priming.Wait()
 	w.facts.Wait()
+	w.writing.Wait()
 }
 
 // present returns the state of the files as they are now. It makes a check of its own
@@ -114,6 +115,9 @@ func (w *workspace) refresh(ctx context.Context, options parse.Options, previous
 }
 
 func (w *workspace) publish(state *State, result *parse.Result) *State {
+	if !w.noNotes && !result.SameGraph(w.latest) && (w.stored == nil || !result.SameGraph(w.stored.result)) {
+		w.facts.Keep(result.CacheKeys)
+	}
 	w.latest = result
 	w.current.Store(state)
 	return state
@@ -192,13 +196,4 @@ func (w *workspace) openFolder() (fs.FS, func(), error) {
 		return nil, nil, err
 	}
 	return files, files.Close, nil
-}
-
-func (w *workspace) save(state *State, metadata snapshot.Metadata) (snapshot.Written, error) {
-	metadata.Version, metadata.Language, metadata.Configuration = w.version, state.Language, state.config
-	content := snapshot.Content{Overlay: state.configured(), Scanned: state.result.Graph, Inputs: state.result.Inputs()}
-	if metadata.Saved { // no other may copy the user's data into the work tree
-		content.Overlay, content.Notes = state.Overlay(), state.notes
-	}
-	return w.store.Write(content, metadata)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"maps"
 	"slices"
 	"unsafe"
 
@@ -27,12 +26,25 @@ func checksum(sum uint32, data []byte) uint32 {
 	return crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), data)
 }
 
-func writeCopy(out io.Writer, data *graph.Data, inputs []ir.Input) error {
-	e := &encoder{out: out}
-	e.write(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data.Edges))), len(data.Edges)*edgeSize))
+// writeCopy numbers the nodes in the graph's order, as Graph.Data would, but holds no second graph in memory.
+func writeCopy(out io.Writer, g *graph.Graph, inputs []ir.Input) error {
+	data := g.Parts()
+	e := &encoder{out: out, buf: make([]byte, 0, 2*flushAt)}
+	if data.Order != nil {
+		e.rank = make([]graph.NodeID, g.IDLimit())
+		for i, n := range data.Order {
+			e.rank[n] = graph.NodeID(i)
+		}
+	}
+	raising := 0
+	for _, s := range data.Shards {
+		e.edges(s.Edges)
+		raising += len(s.Raises)
+	}
 	var detail encoder
 	file := ""
-	put(e, data.Nodes, func(e *encoder, n *graph.Node) {
+	e.number(uint64(g.NodeCount()))
+	for _, n := range g.Nodes() {
 		if e.flag(n.File != file) {
 			file = n.File
 			e.text(file)
@@ -44,15 +56,19 @@ func writeCopy(out io.Writer, data *graph.Data, inputs []ir.Input) error {
 			detail.detail(n.Describe())
 		}
 		e.text(unsafe.String(unsafe.SliceData(detail.buf), len(detail.buf)))
-	})
-	put(e, slices.Sorted(maps.Keys(data.Raises)), func(e *encoder, n graph.NodeID) {
-		e.number(uint64(n))
-		put(e, data.Raises[n], (*encoder).typ)
-	})
+		e.passOn()
+	}
+	e.number(uint64(raising))
+	for _, s := range data.Shards {
+		for n, types := range s.Raises {
+			e.node(n)
+			put(e, types, (*encoder).typ)
+		}
+	}
 	put(e, data.Entrypoints, (*encoder).entrypoint)
 	put(e, data.Sinks, (*encoder).sink)
 	put(e, data.Requests, (*encoder).request)
-	e.configuration(data)
+	e.configuration(&data)
 	r := data.Resolution
 	e.number(uint64(r.CallSites), uint64(r.Resolved), uint64(r.External), uint64(r.Unresolved))
 	put(e, data.Files, func(e *encoder, f graph.SourceFile) { e.text(f.Path, f.Language) })
@@ -62,7 +78,7 @@ func writeCopy(out io.Writer, data *graph.Data, inputs []ir.Input) error {
 		e.text(in.Path, string(in.Hash[:]), in.Skipped, in.Detail)
 		e.number(uint64(in.Stamp.Size), uint64(in.Stamp.Modified), uint64(in.Stamp.Changed), in.Stamp.Inode)
 	})
-	e.write(binary.NativeEndian.AppendUint64(e.buf, uint64(len(data.Edges))))
+	e.write(binary.NativeEndian.AppendUint64(e.buf, uint64(g.EdgeCount())))
 	e.write(binary.NativeEndian.AppendUint32(nil, e.sum))
 	return e.err
 }
@@ -118,11 +134,14 @@ func readCopy(content []byte) (data graph.Data, inputs []ir.Input, err error) {
 
 // encoder gathers in buf, and passes that on from time to time if it has an out.
 type encoder struct {
-	buf []byte
-	out io.Writer
-	sum uint32
-	err error
+	buf  []byte
+	out  io.Writer
+	sum  uint32
+	err  error
+	rank []graph.NodeID // the number that each node is given; nil if it keeps its own
 }
+
+const flushAt = 256 << 10
 
 func (e *encoder) write(data []byte) {
 	if e.sum = checksum(e.sum, data); e.err == nil {
@@ -133,11 +152,38 @@ func (e *encoder) write(data []byte) {
 func put[T any](e *encoder, items []T, item func(*encoder, T)) {
 	e.number(uint64(len(items)))
 	for _, it := range items {
-		if item(e, it); e.out != nil && len(e.buf) > 128<<10 {
-			e.write(e.buf)
-			e.buf = e.buf[:0]
-		}
+		item(e, it)
+		e.passOn()
 	}
+}
+
+func (e *encoder) passOn() {
+	if e.out != nil && len(e.buf) >= flushAt {
+		e.write(e.buf)
+		e.buf = e.buf[:0]
+	}
+}
+
+// edges must come before all else, so that they are aligned in buf.
+func (e *encoder) edges(all []graph.Edge) {
+	for edges := range slices.Chunk(all, flushAt/edgeSize) {
+		start := len(e.buf)
+		e.buf = append(e.buf, unsafe.Slice((*byte)(unsafe.Pointer(&edges[0])), len(edges)*edgeSize)...)
+		if e.rank != nil {
+			copied := unsafe.Slice((*graph.Edge)(unsafe.Pointer(&e.buf[start])), len(edges))
+			for i := range copied {
+				copied[i].From, copied[i].To = e.rank[copied[i].From], e.rank[copied[i].To]
+			}
+		}
+		e.passOn()
+	}
+}
+
+func (e *encoder) node(n graph.NodeID) {
+	if e.rank != nil {
+		n = e.rank[n]
+	}
+	e.number(uint64(n))
 }
 
 func (e *encoder) number(numbers ...uint64) {
@@ -171,30 +217,39 @@ func (e *encoder) omission(o graph.Omission) {
 }
 
 func (e *encoder) entrypoint(p graph.Entrypoint) {
-	e.number(uint64(p.Node), uint64(p.Trust), uint64(p.Line))
+	e.node(p.Node)
+	e.number(uint64(p.Trust), uint64(p.Line))
 	e.text(p.Kind, p.AssetValue, p.Description, p.Framework, p.Method, p.Path, p.File)
 	e.flag(p.Configured)
 }
 
-func (e *encoder) configuration(data *graph.Data) {
+func (e *encoder) configuration(data *graph.Parts) {
 	c, text := data.Configuration, func(e *encoder, s string) { e.text(s) }
 	e.number(uint64(c.EntrypointsAdded), uint64(c.EntrypointsOverridden), uint64(c.LinksAdded))
 	put(e, c.Downgraded, text)
 	put(e, c.Problems, text)
-	put(e, slices.Sorted(maps.Keys(data.Declared)), func(e *encoder, edge int) {
-		e.number(uint64(edge))
-		e.text(data.Declared[edge])
-	})
+	declared, start := 0, 0
+	for _, s := range data.Shards {
+		declared += len(s.Declared)
+	}
+	e.number(uint64(declared))
+	for _, s := range data.Shards {
+		for at, description := range s.Declared {
+			e.number(uint64(start + at))
+			e.text(description)
+		}
+		start += len(s.Edges)
+	}
 }
 
 func (e *encoder) sink(s graph.Sink) {
-	e.number(uint64(s.Node))
+	e.node(s.Node)
 	e.text(s.Class, s.Callee)
 	e.span(s.Site)
 }
 
 func (e *encoder) request(r graph.Request) {
-	e.number(uint64(r.Node))
+	e.node(r.Node)
 	e.span(r.Site)
 	e.text(r.Method, r.URL)
 }

@@ -1,208 +1,222 @@
 package snapshot
 
 import (
-	"bytes"
-	"encoding/binary"
+	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"sync"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
+// The name of a pack is the time of its writing, a random word, the build, and one of these.
 const (
-	factsName    = "facts.db"
-	sealName     = "facts.seal"
-	factsLock    = "facts.lock"
-	maxFactsSize = 1 << 30
-	batchSize    = 8 << 20  // of one transaction, which is held in memory twice
-	usualSize    = 48 << 10 // of one file's facts
-	loadBatch    = 512      // keys; pages stay resident until the database is closed
-	lockPatience = 500 * time.Millisecond
+	workTreeSuffix = ".tree" + packSuffix
+	revisionSuffix = ".revision" + packSuffix
+	packSuffix     = ".facts"
 )
 
-var factsBucket = []byte("facts")
-
-// Facts is a repository's cache of lowered files: a bbolt database in the user's cache
-// folder. No method fails: a cache that is busy, damaged or absent has nothing.
+// Facts is a repository's cache of lowered files: packs in the user's cache folder. No
+// method fails: what is damaged or absent is not found.
 //
-// bbolt can crash or loop on a damaged file, so it is opened only under a lock and a
-// seal: a file that holds the build and the database's size and time as of
-// the last clean close. A database that does not fit its seal is deleted unread.
+// The work tree has its packs, and revisions have theirs. Each side reads both, and writes and
+// tidies only its own, so opening a revision never costs the work tree its facts.
 type Facts struct {
-	dir     string
-	turn    sync.Mutex // of this process's goroutines, which need not time out
-	storing sync.WaitGroup
+	store  *Store
+	suffix string
+
+	reading sync.Mutex
+	known   map[string]*pack // by name
+
+	mu       sync.Mutex
+	last     chan struct{} // closed when the newest background job has ended
+	wanted   *wanted       // what Keep was last told, until the packs are tidied by it
+	stores   int           // calls of Store since then
+	stored   int           // the files in those calls
+	keptLast int           // how many files were wanted then
 }
 
-// Facts returns the repository's fact cache.
-func (s *Store) Facts() *Facts { return &Facts{dir: s.cache} }
+// Facts returns the fact cache of the repository's work tree.
+func (s *Store) Facts() *Facts { return &Facts{store: s, suffix: workTreeSuffix} }
+
+// RevisionFacts returns the fact cache for any other state of the repository.
+func (s *Store) RevisionFacts() *Facts { return &Facts{store: s, suffix: revisionSuffix} }
+
+func (c *Facts) path(name string) string { return filepath.Join(c.store.cache, name) }
+
+func (c *Facts) owns(p *pack) bool { return strings.HasSuffix(p.name, c.suffix) }
+
+// list returns the names of this build's packs, newest first, and of the facts of other builds.
+func (c *Facts) list() (names, foreign []string) {
+	if c.store.cache == "" {
+		return nil, nil
+	}
+	entries, _ := os.ReadDir(c.store.cache)
+	for _, entry := range slices.Backward(entries) {
+		switch name := entry.Name(); {
+		case !entry.Type().IsRegular() || !holdsFacts(name):
+		case strings.Contains(name, "."+ir.Build()+"."):
+			names = append(names, name)
+		default:
+			foreign = append(foreign, name)
+		}
+	}
+	return names, foreign
+}
+
+// holdsFacts knows packs, and the database that earlier releases kept.
+func holdsFacts(name string) bool {
+	return strings.HasSuffix(name, packSuffix) || strings.HasPrefix(name, "facts.")
+}
+
+// packs returns the packs with some names, without those that cannot be opened.
+func (c *Facts) packs(names []string) (all []*pack) {
+	c.reading.Lock()
+	defer c.reading.Unlock()
+	known := make(map[string]*pack, len(names))
+	for _, name := range names {
+		p := c.known[name]
+		if p == nil {
+			f, err := os.Open(c.path(name))
+			if err != nil {
+				continue
+			}
+			p = &pack{name: name}
+			p.size, _ = f.Seek(0, io.SeekEnd)
+			p.entries, _ = readIndex(f, p.size)
+			_ = f.Close()
+		}
+		all, known[name] = append(all, p), p
+	}
+	c.known = known
+	return all
+}
 
 // Empty reports whether the cache surely has nothing for this build.
 func (c *Facts) Empty() bool {
-	if c.dir == "" {
-		return true
-	}
-	if _, err := os.Stat(filepath.Join(c.dir, factsName)); err != nil {
-		return true
-	}
-	seal, err := os.ReadFile(filepath.Join(c.dir, sealName))
-	return err != nil || !bytes.HasPrefix(seal, []byte(ir.Build()))
+	names, _ := c.list()
+	return names == nil
 }
 
 // Load returns the facts of each key, or nil for those that the cache lacks.
 func (c *Facts) Load(keys []ir.FileKey) []*ir.File {
 	found := make([]*ir.File, len(keys))
-	for start := 0; start < len(keys) && !c.Empty(); start += loadBatch {
-		err := c.transact(false, 0, func(bucket *bolt.Bucket) (err error) {
-			for i := start; i < min(len(keys), start+loadBatch) && err == nil; i++ {
-				key := factsKey(keys[i])
-				if value := bucket.Get(key); value != nil {
-					found[i], err = decodeFacts(key, value)
-				}
+	// If a pack has gone meanwhile, what was worth keeping of it is in a newer one.
+	for range 3 {
+		names, _ := c.list()
+		packs := c.packs(names)
+		whole := len(packs) == len(names)
+		var others []*pack
+		for _, p := range packs {
+			if !c.owns(p) {
+				others = append(others, p)
+			} else if _, err := c.read(p, keys, found); errors.Is(err, fs.ErrNotExist) {
+				whole = false
 			}
-			return err
-		})
-		if err != nil {
+		}
+		for _, p := range others {
+			hits, err := c.read(p, keys, found)
+			if whole = whole && !errors.Is(err, fs.ErrNotExist); hits != nil && c.suffix == workTreeSuffix {
+				c.Store(pick(keys, hits), pick(found, hits)) // the next revision may displace them
+			}
+		}
+		if whole {
 			break
 		}
 	}
 	return found
 }
 
-// Store adds facts[i] under keys[i], in the background. It is fastest if they are sorted.
+func pick[T any](all []T, positions []int) []T {
+	picked := make([]T, len(positions))
+	for i, at := range positions {
+		picked[i] = all[at]
+	}
+	return picked
+}
+
+// read fills the gaps in found that a pack can, and returns their positions.
+func (c *Facts) read(p *pack, keys []ir.FileKey, found []*ir.File) (hits []int, err error) {
+	var f *os.File
+	for i, key := range keys {
+		if found[i] != nil {
+			continue
+		}
+		r, ok := p.find(key)
+		if !ok {
+			continue
+		}
+		if f == nil {
+			if f, err = os.Open(c.path(p.name)); err != nil {
+				return nil, err
+			}
+			defer func() { _ = f.Close() }()
+		}
+		if content, ok := r.appendFrom(nil, f); ok {
+			if found[i], err = ir.Decode(content); err == nil {
+				hits = append(hits, i)
+			}
+		}
+	}
+	return hits, nil
+}
+
+// Store adds facts[i] under keys[i], in the background. Loading is fastest if they are sorted.
 func (c *Facts) Store(keys []ir.FileKey, facts []*ir.File) {
-	c.storing.Go(func() {
-		buf := make([]byte, 0, min(batchSize, len(keys)*usualSize))
-		for len(keys) > 0 {
-			var ends []int
-			for buf = buf[:0]; len(ends) < len(keys) && len(buf) < batchSize; ends = append(ends, len(buf)) {
-				buf = appendFacts(buf, factsKey(keys[len(ends)]), facts[len(ends)])
-			}
-			err := c.transact(true, 2*len(buf), func(bucket *bolt.Bucket) (err error) {
-				for i, start := 0, 0; i < len(ends) && err == nil; i, start = i+1, ends[i] {
-					err = bucket.Put(factsKey(keys[i]), buf[start:ends[i]])
-				}
-				return err
-			})
-			if err != nil {
-				return
-			}
-			keys, facts = keys[len(ends):], facts[len(ends):]
-		}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stores, c.stored = c.stores+1, c.stored+len(keys)
+	now := time.Now()
+	c.enqueue(func() {
+		_ = c.write(now, keys, func(buf []byte, i int) ([]byte, bool) { return facts[i].Append(buf), true })
 	})
 }
 
-// Wait returns when every Store so far has ended.
-func (c *Facts) Wait() { c.storing.Wait() }
-
-// factsKey starts with the path, so that a scan writes and reads the database in order.
-func factsKey(key ir.FileKey) []byte { return append([]byte(key.Path+"\x00"), key.Hash[:]...) }
-
-func appendFacts(buf, key []byte, facts *ir.File) []byte {
-	start := len(buf)
-	buf = facts.Append(buf)
-	return binary.NativeEndian.AppendUint32(buf, checksum(checksum(0, key), buf[start:]))
-}
-
-func decodeFacts(key, value []byte) (*ir.File, error) {
-	end := len(value) - 4
-	if end < 0 || checksum(checksum(0, key), value[:end]) != binary.NativeEndian.Uint32(value[end:]) {
-		return nil, errors.New("wrong checksum")
-	}
-	return ir.Decode(bytes.Clone(value[:end]))
-}
-
-// transact runs one transaction under the seal. If it fails, the database is deleted.
-func (c *Facts) transact(write bool, growth int, work func(*bolt.Bucket) error) error {
-	if c.dir == "" {
-		return errors.New("no cache folder")
-	}
-	c.turn.Lock()
-	defer c.turn.Unlock()
-	if err := os.MkdirAll(c.dir, 0o700); err != nil {
-		return err
-	}
-	unlock, err := lock(filepath.Join(c.dir, factsLock), lockPatience)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	seal, err := os.OpenFile(filepath.Join(c.dir, sealName), os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = seal.Close() }()
-
-	path := filepath.Join(c.dir, factsName)
-	sealed, _ := io.ReadAll(io.LimitReader(seal, 1<<10))
-	state, size := describe(path)
-	if string(sealed) != state || write && size > maxFactsSize {
-		if err := os.Remove(path); err != nil && size > 0 {
+// write writes as many packs as the facts of keys fill, named for a time.
+func (c *Facts) write(at time.Time, keys []ir.FileKey, supply supplier) (err error) {
+	for next := 0; next < len(keys) && err == nil; {
+		name := at.UTC().Format(nameLayout) + "." + rand.Text()[:8] + "." + ir.Build() + c.suffix
+		err = c.store.writeCached(name, func(out io.Writer) (err error) {
+			next, err = writePack(out, keys, next, supply)
 			return err
-		}
-		size = 0
-	}
-	// The seal stays broken if this process dies meanwhile, perhaps of the database.
-	if _, err := seal.WriteAt([]byte("open"), int64(len(ir.Build()))); err != nil {
-		return err
-	}
-	if err := transactIn(path, write, int(size)+growth, work); err != nil {
-		_ = os.Remove(path)
-		return err
-	}
-	state, _ = describe(path)
-	if _, err := seal.WriteAt([]byte(state), 0); err != nil {
-		return err
-	}
-	return seal.Truncate(int64(len(state)))
-}
-
-// describe returns what the seal of the database at path should hold.
-func describe(path string) (state string, size int64) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return "absent", 0
-	}
-	return fmt.Sprint(ir.Build(), " ", info.Size(), info.ModTime().UnixNano()), info.Size()
-}
-
-func transactIn(path string, write bool, mapSize int, work func(*bolt.Bucket) error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("panic", "while", "using the cache "+path+", which will be rebuilt", "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("damaged database: %v", cause)
-		}
-	}()
-	db, err := bolt.Open(path, 0o600, &bolt.Options{
-		Timeout: lockPatience, ReadOnly: !write, NoSync: true, NoGrowSync: true, InitialMmapSize: mapSize,
-	})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	if write {
-		return db.Update(func(tx *bolt.Tx) error {
-			bucket, err := tx.CreateBucketIfNotExists(factsBucket)
-			if err != nil {
-				return err
-			}
-			return work(bucket)
 		})
 	}
-	return db.View(func(tx *bolt.Tx) error {
-		if bucket := tx.Bucket(factsBucket); bucket != nil {
-			return work(bucket)
+	return err
+}
+
+// enqueue runs a job in the background, after those before it. The caller holds mu.
+func (c *Facts) enqueue(job func()) {
+	before, done := c.last, make(chan struct{})
+	c.last = done
+	go func() {
+		defer close(done)
+		defer func() {
+			if cause := recover(); cause != nil {
+				slog.Error("panic", "while", "writing the cache "+c.store.cache, "cause", cause, "stack", string(debug.Stack()))
+			}
+		}()
+		if before != nil {
+			<-before
 		}
-		return nil
-	})
+		job()
+	}()
+}
+
+// Wait returns when every Store and Keep so far has done its work.
+func (c *Facts) Wait() {
+	c.mu.Lock()
+	c.tidySoon()
+	last := c.last
+	c.mu.Unlock()
+	if last != nil {
+		<-last
+	}
 }

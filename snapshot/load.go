@@ -34,7 +34,7 @@ type located struct {
 	name, dir string
 }
 
-// list returns the snapshots of every place, newest first, until release is called.
+// list returns the snapshots of every place, newest first, until release is called. It sweeps each place.
 func (s *Store) list() (all []located, release func()) {
 	var opened []*os.Root
 	for _, p := range s.places {
@@ -43,7 +43,9 @@ func (s *Store) list() (all []located, release func()) {
 			continue
 		}
 		opened = append(opened, snapshots)
-		for _, name := range folders(snapshots) {
+		names := folders(snapshots)
+		s.sweep(snapshots, names)
+		for _, name := range names {
 			if isName(name) {
 				all = append(all, located{snapshots, name, filepath.Join(p.snapshots(), name)})
 			}

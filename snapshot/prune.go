@@ -6,60 +6,95 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
 // Failures here are dropped: what cannot be removed now is tried again at the next write.
 
 const (
-	keptAutomatic  = 3
-	abandonedAfter = time.Hour // since the time in a half-written snapshot's name
-	maxCacheSize   = 2 << 30   // of facts and graph copies, over all repositories
-	unusedAfter    = 90 * 24 * time.Hour
+	keptAutomatic = 3
+	sourceFactor  = 10      // automatic snapshots together stay under this many times their source
+	maxCacheSize  = 2 << 30 // of the facts and graph copies of other repositories
+	unusedAfter   = 90 * 24 * time.Hour
 )
 
-// prune removes all but the newest automatic snapshots of this repository, and what
-// killed writers left. It spares whatever it cannot tell to be ours and automatic.
-func (s *Store) prune(snapshots *os.Root, justWritten string) {
+// prune removes the automatic snapshots of this repository, but for the newest that fit their
+// bounds. It spares the newest of all, the one just written, and whatever it cannot tell to be
+// ours and automatic.
+func (s *Store) prune(just Written, inputs []ir.Input) {
+	all, release := s.list()
+	defer release()
+	room := sync.OnceValue(func() int64 { return sourceFactor * s.sourceSize(inputs) })
+	var size int64
 	automatic, copies := 0, 0
-	for _, name := range folders(snapshots) {
-		if rest, aside := strings.CutPrefix(name, asidePrefix); aside {
-			if t, err := time.Parse(nameLayout, rest); err == nil && time.Since(t) > abandonedAfter {
-				_ = snapshots.RemoveAll(name)
+	for _, l := range all {
+		metadata, isAutomatic := s.automatic(l)
+		if !isAutomatic {
+			if copies++; copies > keptAutomatic && l.name != just.Name && s.cache != "" {
+				_ = os.Remove(filepath.Join(s.cache, l.name+copySuffix))
 			}
-		}
-		if !isName(name) {
 			continue
 		}
-		if s.isAutomatic(snapshots, name) {
-			if automatic++; automatic > keptAutomatic && name != justWritten && snapshots.Rename(name, asidePrefix+name) == nil {
-				_ = snapshots.RemoveAll(asidePrefix + name)
-				s.forget(name)
-			}
-		} else if copies++; copies > keptAutomatic && name != justWritten && s.cache != "" {
-			_ = os.Remove(filepath.Join(s.cache, name+copySuffix))
+		size += l.size()
+		if automatic++; automatic == 1 || l.name == just.Name {
+			continue
+		}
+		// One of a revision tells nothing of the work tree's size. Earlier releases put notes in automatic ones.
+		tooLarge := !just.Metadata.Frozen && metadata.NotesRevision == "" && size >= room()
+		if (automatic > keptAutomatic || tooLarge) && l.snapshots.Rename(l.name, asidePrefix+l.name) == nil {
+			_ = l.snapshots.RemoveAll(asidePrefix + l.name)
+			s.forget(l.name)
 		}
 	}
 }
 
-func (s *Store) isAutomatic(snapshots *os.Root, name string) bool {
-	r, recorded := s.receipt(name)
-	if recorded && r.Metadata.Saved {
-		return false
+// sourceSize returns the size of the files that a graph was built from.
+func (s *Store) sourceSize(inputs []ir.Input) (size int64) {
+	for _, in := range inputs {
+		if in.Skipped != "" {
+			continue
+		}
+		if size += in.Stamp.Size; in.Stamp == (ir.Stamp{}) {
+			if info, err := os.Lstat(filepath.Join(s.root, in.Path)); err == nil {
+				size += info.Size()
+			}
+		}
 	}
-	if recorded && r.verify(snapshots, name, false) == nil {
-		return r.Metadata.SchemaVersion <= graphjson.SchemaVersion
-	}
-	file, err := readMetadata(snapshots, name)
-	if err != nil {
-		return recorded && max(file.SchemaVersion, r.Metadata.SchemaVersion) <= graphjson.SchemaVersion
-	}
-	return !file.Saved && file.RepoPath == s.root
+	return size
 }
 
-// trimCache bounds the cache folder. Receipts are small, and go only with a repository
+func (l located) size() (size int64) {
+	entries, _ := fs.ReadDir(l.snapshots.FS(), l.name)
+	for _, entry := range entries {
+		if info, err := l.snapshots.Lstat(filepath.Join(l.name, entry.Name())); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
+}
+
+// automatic reports whether a snapshot is surely ours and automatic, and then returns its metadata.
+func (s *Store) automatic(l located) (Metadata, bool) {
+	r, recorded := s.receipt(l.name)
+	if recorded && r.Metadata.Saved {
+		return Metadata{}, false
+	}
+	if recorded && r.verify(l.snapshots, l.name, false) == nil {
+		return r.Metadata, r.Metadata.SchemaVersion <= graphjson.SchemaVersion
+	}
+	file, err := readMetadata(l.snapshots, l.name)
+	if err != nil {
+		return r.Metadata, recorded && max(file.SchemaVersion, r.Metadata.SchemaVersion) <= graphjson.SchemaVersion
+	}
+	return file.Metadata, !file.Saved && file.RepoPath == s.root
+}
+
+// trimCache bounds the cache folder, apart from the repository in hand, which may need more
+// than the bound by itself. Receipts are small, and go only with a repository
 // that is long unused, unless they vouch for a saved snapshot.
 func (s *Store) trimCache() {
 	if s.cache == "" {
@@ -81,7 +116,7 @@ func (s *Store) trimCache() {
 		for _, entry := range entries {
 			name, path := entry.Name(), filepath.Join(dir, entry.Name())
 			aside := strings.HasPrefix(name, asidePrefix)
-			if !aside && name != factsName && !strings.HasSuffix(name, copySuffix) {
+			if bulk := holdsFacts(name) || strings.HasSuffix(name, copySuffix); !aside && (!bulk || dir == s.cache) {
 				continue
 			}
 			if info, err := entry.Info(); err == nil && !aside {
@@ -93,9 +128,8 @@ func (s *Store) trimCache() {
 	}
 	slices.SortFunc(files, func(a, b bulky) int { return b.ModTime().Compare(a.ModTime()) })
 	var size int64
-	for i, f := range files {
-		// The newest two are the facts and the copy of the scan in hand.
-		if size += f.Size(); size > maxCacheSize && i >= 2 {
+	for _, f := range files {
+		if size += f.Size(); size > maxCacheSize {
 			_ = os.Remove(f.path)
 		}
 	}

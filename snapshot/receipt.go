@@ -73,6 +73,7 @@ func (s *Store) forget(name string) {
 	if s.cache != "" {
 		_ = os.Remove(filepath.Join(s.cache, name+receiptSuffix))
 		_ = os.Remove(filepath.Join(s.cache, name+copySuffix))
+		_ = os.Remove(filepath.Join(s.cache, name+writingSuffix))
 	}
 }
 

@@ -34,7 +34,7 @@ func (s *Store) Shelve(g *graph.Graph, inputs []ir.Input) (*Shelved, error) {
 			_ = os.Remove(file.Name())
 		}
 	}, file)
-	err = writeCopy(file, new(g.Data()), inputs)
+	err = writeCopy(file, g, inputs)
 	info, statErr := file.Stat()
 	if err = errors.Join(err, statErr); err != nil {
 		return nil, err

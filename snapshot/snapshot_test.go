@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -27,21 +28,25 @@ func check(t *testing.T, errs ...error) {
 
 func newStore(t *testing.T) *Store { return NewStore(t.TempDir(), Config{CacheDir: t.TempDir()}) }
 
-var sampleInputs = []ir.Input{{FileKey: ir.FileKey{Path: "a.go", Hash: ir.Hash{1}}}}
+var sampleInputs = []ir.Input{{FileKey: ir.FileKey{Path: "a.go", Hash: ir.Hash{1}}, Stamp: ir.Stamp{Size: 1 << 20}}}
 
 func write(t *testing.T, s *Store, metadata Metadata) Written {
 	t.Helper()
 	metadata.Language = "auto"
+	written, err := s.Write(sampleContent(), metadata)
+	if err != nil {
+		t.Error(err)
+	}
+	return written
+}
+
+func sampleContent() Content {
 	g := graph.New(graph.Data{
 		Nodes: []*graph.Node{{ID: "a:f", Name: "f", File: "a.go", Complexity: 12}},
 		Edges: []graph.Edge{{}},
 		Files: []graph.SourceFile{{Path: "a.go", Language: "go"}},
 	})
-	written, err := s.Write(Content{Overlay: notes.NewOverlay(g, nil), Scanned: g, Inputs: sampleInputs}, metadata)
-	if err != nil {
-		t.Error(err)
-	}
-	return written
+	return Content{Overlay: notes.NewOverlay(g, nil), Scanned: g, Inputs: sampleInputs}
 }
 
 func names(t *testing.T, dir string) []string {
@@ -74,7 +79,7 @@ func TestWriteThenLoad(t *testing.T) {
 		check(t, os.RemoveAll(filepath.Join(s.cache, lose)))
 		loaded, err := s.Load(w.Name)
 		check(t, err)
-		if loaded.Verified == strings.HasSuffix(lose, receiptSuffix) || len(loaded.Data.Edges) != 1 || !slices.Equal(loaded.Inputs, sampleInputs) {
+		if loaded.Verified == strings.HasSuffix(lose, receiptSuffix) || len(loaded.Data.Edges) != 1 || len(loaded.Inputs) != 1 || loaded.Inputs[0].FileKey != sampleInputs[0].FileKey {
 			t.Errorf("having lost %s: %+v", lose, loaded)
 		}
 	}
@@ -135,6 +140,84 @@ func TestPruning(t *testing.T) {
 	}
 	if newest, _ := s.Newest("auto", ""); newest == nil || newest.Name != automatic[len(automatic)-1] {
 		t.Errorf("newest is %+v", newest)
+	}
+}
+
+func TestAutomaticSnapshotsStayUnderTenTimesTheSource(t *testing.T) {
+	s := newStore(t)
+	saved, noted := write(t, s, Metadata{Saved: true}), write(t, s, Metadata{})
+	dir := filepath.Dir(saved.Dir)
+	r, _ := s.receipt(noted.Name)
+	r.Metadata.NotesRevision = "as an earlier release wrote it"
+	check(t, s.writeReceipt(noted.Name, r))
+	var one int64
+	for _, d := range r.Files {
+		one += d.Size
+	}
+	writeOf := func(sourceSize int64) string {
+		c := sampleContent()
+		c.Inputs = []ir.Input{{FileKey: sampleInputs[0].FileKey}, {Stamp: ir.Stamp{Size: 1 << 30}, Skipped: "too large"}}
+		check(t, os.WriteFile(filepath.Join(s.root, "a.go"), make([]byte, sourceSize), 0o600))
+		w, err := s.Write(c, Metadata{Language: "auto"})
+		check(t, err)
+		return w.Name
+	}
+	expect := func(want ...string) {
+		t.Helper()
+		if got := names(t, dir); !slices.Equal(got, append([]string{saved.Name}, want...)) {
+			t.Errorf("kept %q, want the saved one and %q", got, want)
+		}
+	}
+	writeOf(1)
+	expect(noted.Name, writeOf(1))
+	writeOf(one / 4)
+	expect(writeOf(one/4), writeOf(one/4))
+	expect(writeOf(one * 3 / 20))
+}
+
+func TestAnUnfinishedSnapshot(t *testing.T) {
+	s := newStore(t)
+	atWork, err := s.Begin(Metadata{Language: "auto"})
+	check(t, err)
+	killed, err := s.Begin(Metadata{Language: "auto"})
+	check(t, err)
+	killed.release()
+	closeRoot(killed.snapshots)
+	check(t, os.WriteFile(filepath.Join(s.cache, killed.Name+writingSuffix), nil, 0o600)) // a kill leaves the file, unlocked
+	if newest, notices := s.Newest("auto", ""); newest != nil || notices != nil {
+		t.Errorf("newest is %+v, with notices %q", newest, notices)
+	}
+	if got := names(t, filepath.Dir(atWork.Dir)); !slices.Equal(got, []string{asidePrefix + atWork.Name}) {
+		t.Errorf("the folders are %q, want only that of the writer at work", got)
+	}
+	ended, end := context.WithCancel(t.Context())
+	if end(); s.Await(ended, atWork.Dir) == nil || s.Await(ended, killed.Name) != nil {
+		t.Error("a writer at work is not waited for, or a killed one is")
+	}
+	planned, pauses := atWork.Written, 0
+	written, err := atWork.Finish(sampleContent(), func() { pauses++ })
+	check(t, err, s.Await(ended, atWork.Name))
+	if newest, _ := s.Newest("auto", ""); newest == nil || newest.Dir != planned.Dir || written.Dir != planned.Dir || pauses == 0 || len(names(t, s.cache)) != 2 {
+		t.Errorf("newest is %+v, after %d pauses; the cache holds %q", newest, pauses, names(t, s.cache))
+	}
+}
+
+func TestALargeFileIsWrittenWhole(t *testing.T) {
+	f, err := os.Create(filepath.Join(t.TempDir(), "large"))
+	check(t, err)
+	want := make([]byte, 6<<20)
+	_, _ = rand.New(rand.NewSource(1)).Read(want)
+	out := uncached(f)
+	for part := range slices.Chunk(want, 300_001) {
+		_, err := out.Write(part)
+		check(t, err)
+	}
+	check(t, f.Close())
+	if got, _ := os.ReadFile(f.Name()); !slices.Equal(got, want) {
+		t.Errorf("%d bytes differ from the %d written", len(got), len(want))
+	}
+	if _, err := out.Write(want); err == nil {
+		t.Error("a write to a closed file did not fail")
 	}
 }
 
@@ -226,7 +309,7 @@ func TestCopyKeepsEveryField(t *testing.T) {
 	want.Data.Raises = map[graph.NodeID][]graph.Type{1: {*want.Detail.ReturnType}}
 	want.Data.Nodes[1].Describe = func() graph.Detail { return want.Detail }
 	var out strings.Builder
-	check(t, writeCopy(&out, &want.Data, want.Inputs))
+	check(t, writeCopy(&out, graph.New(want.Data), want.Inputs))
 	data, inputs, err := readCopy([]byte(out.String()))
 	check(t, err)
 	if got := data.Nodes[1].Describe(); !reflect.DeepEqual(got, want.Detail) {
@@ -235,5 +318,23 @@ func TestCopyKeepsEveryField(t *testing.T) {
 	data.Nodes[1].Describe, want.Data.Nodes[1].Describe = nil, nil
 	if !reflect.DeepEqual(data, want.Data) || !slices.Equal(inputs, want.Inputs) {
 		t.Errorf("data is %+v, want %+v", data, want.Data)
+	}
+}
+
+func TestCopyOfAGraphThatEditsHaveShuffled(t *testing.T) {
+	many := slices.Repeat([]graph.Edge{{From: 3, To: 0}}, 2*flushAt/edgeSize+1)
+	g := graph.Assemble(graph.Parts{
+		Nodes: []*graph.Node{{ID: "c"}, nil, {ID: "b"}, {ID: "a"}}, Order: []graph.NodeID{3, 2, 0},
+		Shards: []*graph.Shard{
+			{Edges: []graph.Edge{{From: 3, To: 2}}, Raises: map[graph.NodeID][]graph.Type{3: {{Name: "A"}}}}, {}, {Edges: many},
+			{Edges: []graph.Edge{{From: 2, To: 0}, {From: 0, To: 3}}, Raises: map[graph.NodeID][]graph.Type{0: {{Name: "C"}}}, Declared: map[int]string{1: "by hand"}},
+		},
+		Entrypoints: []graph.Entrypoint{{Node: 3}}, Sinks: []graph.Sink{{Node: 2}}, Requests: []graph.Request{{Node: 0}},
+	}, nil)
+	var out strings.Builder
+	check(t, writeCopy(&out, g, nil))
+	data, _, err := readCopy([]byte(out.String()))
+	if check(t, err); !reflect.DeepEqual(data, g.Data()) || many[0].From != 3 {
+		t.Error("the copy is not the graph's Data, or the graph was changed")
 	}
 }

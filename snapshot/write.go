@@ -10,6 +10,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -25,7 +27,7 @@ import (
 // asidePrefix starts the name of whatever is not yet whole, or no longer.
 const asidePrefix = ".tmp-"
 
-// Written is a snapshot that Write made.
+// Written is a snapshot that Write made, or that a Draft is to become.
 type Written struct {
 	Name, Dir string
 	Metadata  Metadata
@@ -40,109 +42,190 @@ type Content struct {
 	Notes   *Notes // nil if there are none; only a Saved snapshot holds them
 }
 
-// Write makes a snapshot, and prunes old automatic ones. It sets the time, schema, build
-// and path in metadata. If the usual place cannot be written, the cache folder is used.
-// A Saved snapshot is on the disk when Write returns; others are left to the system, as
-// a damaged one is only passed over.
+// Write makes a snapshot: it is Begin, and Finish on every core.
 func (s *Store) Write(c Content, metadata Metadata) (Written, error) {
-	metadata.SchemaVersion, metadata.Build, metadata.RepoPath = graphjson.SchemaVersion, ir.Build(), s.root
-	if c.Notes = cmp.Or(c.Notes, &noNotes); !metadata.Saved {
-		c.Overlay, c.Notes = c.Overlay.With(nil), &noNotes
+	d, err := s.Begin(metadata)
+	if err != nil {
+		return Written{}, err
 	}
-	metadata.Augmentations, metadata.NotesRevision = append([]string{}, c.Notes.Augmentations...), c.Notes.Revision
-	var faults []error
-	for _, p := range s.places {
-		written, err := s.writeAt(p, c, metadata)
-		if err == nil {
-			for _, fault := range faults {
-				written.Notices = append(written.Notices, fmt.Sprintf("%v; the snapshot is in %s instead", fault, p.snapshots()))
-			}
-			return written, nil
-		}
-		faults = append(faults, fmt.Errorf("%s cannot be written: %w", p.snapshots(), err))
-	}
-	return Written{}, fmt.Errorf("no snapshot was saved: %w; free some space, or pass --state-dir", errors.Join(faults...))
+	return d.Finish(c, nil)
 }
 
-func (s *Store) writeAt(p place, c Content, metadata Metadata) (Written, error) {
-	g, inputs := c.Overlay.Graph(), c.Inputs
-	snapshots, err := p.create(s.root)
-	if err != nil {
-		return Written{}, err
-	}
-	defer closeRoot(snapshots)
-	name, created, err := reserve(snapshots)
-	if err != nil {
-		return Written{}, err
-	}
-	metadata.CreatedAt = created.Format(time.RFC3339Nano)
-	w := &writer{snapshots: snapshots, dir: asidePrefix + name, receipt: receipt{metadata, rand.Uint64(), map[string]digest{}}}
+// Draft is a snapshot that has its name and its place, and is yet to be written.
+type Draft struct {
+	Written
 
-	var writing sync.WaitGroup
+	store     *Store
+	created   time.Time
+	places    []place  // the first is in use
+	snapshots *os.Root // of that place
+	release   func()
+	faults    []error // of the places before it
+}
+
+// Begin finds a snapshot its name and place, which takes no time. It sets the time, schema, build and
+// path in metadata. If the usual place cannot be written, the cache folder is used. The caller must call Finish.
+func (s *Store) Begin(metadata Metadata) (*Draft, error) {
+	metadata.SchemaVersion, metadata.Build, metadata.RepoPath = graphjson.SchemaVersion, ir.Build(), s.root
+	d := &Draft{Written: Written{Metadata: metadata}, store: s, places: s.places, created: time.Now().UTC().Truncate(time.Microsecond)}
+	if err := d.settle(); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// settle takes the first of the places that can be written.
+func (d *Draft) settle() error {
+	for len(d.places) > 0 {
+		err := d.reserve()
+		if err != nil {
+			d.moveOn(err)
+			continue
+		}
+		d.Dir, d.Notices = filepath.Join(d.places[0].snapshots(), d.Name), nil
+		d.Metadata.CreatedAt = d.created.Format(time.RFC3339Nano)
+		for _, fault := range d.faults {
+			d.Notices = append(d.Notices, fmt.Sprintf("%v; the snapshot is in %s instead", fault, d.places[0].snapshots()))
+		}
+		return nil
+	}
+	return fmt.Errorf("no snapshot was saved: %w; free some space, or pass --state-dir", errors.Join(d.faults...))
+}
+
+func (d *Draft) moveOn(cause error) {
+	d.faults = append(d.faults, fmt.Errorf("%s cannot be written: %w", d.places[0].snapshots(), cause))
+	d.places = d.places[1:]
+}
+
+// reserve makes the folder in which the snapshot is written, under a name that none has.
+func (d *Draft) reserve() (err error) {
+	if d.snapshots, err = d.places[0].create(d.store.root); err != nil {
+		return err
+	}
+	d.store.sweep(d.snapshots, folders(d.snapshots))
+	for ; ; d.created = d.created.Add(time.Microsecond) {
+		var free bool
+		d.Name = d.created.Format(nameLayout)
+		if d.release, free = d.store.claim(d.Name); !free {
+			continue
+		}
+		if err = d.snapshots.Mkdir(asidePrefix+d.Name, 0o777); err == nil {
+			if _, missing := d.snapshots.Lstat(d.Name); missing != nil {
+				return nil
+			}
+			_ = d.snapshots.Remove(asidePrefix + d.Name)
+		}
+		if d.release(); err != nil && !errors.Is(err, fs.ErrExist) {
+			closeRoot(d.snapshots)
+			return err
+		}
+	}
+}
+
+// Finish writes the snapshot, and prunes old automatic ones. After a fault it moves on to the next
+// place. A Saved snapshot is on the disk when it returns; others are left to the system, as a
+// damaged one is only passed over.
+//
+// If giveWay is nil it uses every core. If not it uses one, and calls giveWay every millisecond or so.
+func (d *Draft) Finish(c Content, giveWay func()) (Written, error) {
+	if c.Notes = cmp.Or(c.Notes, &noNotes); !d.Metadata.Saved {
+		c.Overlay, c.Notes = c.Overlay.With(nil), &noNotes
+	}
+	d.Metadata.Augmentations, d.Metadata.NotesRevision = append([]string{}, c.Notes.Augmentations...), c.Notes.Revision
+	for {
+		err := d.write(c, giveWay)
+		if err == nil {
+			return d.Written, nil
+		}
+		d.moveOn(err)
+		if err := d.settle(); err != nil {
+			return Written{}, err
+		}
+	}
+}
+
+func (d *Draft) write(c Content, giveWay func()) error {
+	defer closeRoot(d.snapshots)
+	defer d.release()
+	s, g, metadata := d.store, c.Overlay.Graph(), d.Metadata
+	w := &writer{snapshots: d.snapshots, dir: asidePrefix + d.Name, giveWay: giveWay, receipt: receipt{metadata, rand.Uint64(), map[string]digest{}}}
+
 	var cacheFault error
-	writing.Go(func() {
-		w.file(graphName, func(out io.Writer) error {
-			return graphjson.Write(out, c.Overlay, graphjson.Header{
-				TrailmarkVersion: metadata.Version, Language: metadata.Language, RootPath: s.root, PreanalysisRan: metadata.PreanalysisRan,
-			})
+	lesserFiles := func() {
+		w.file(subgraphsName, func(out io.Writer) error { return graphjson.WriteSubgraphs(out, c.Overlay, metadata.PreanalysisRan) })
+		if !metadata.Frozen {
+			cacheFault = s.writeCached(d.Name+copySuffix, func(out io.Writer) error { return writeCopy(w.polite(out), c.Scanned, c.Inputs) })
+		}
+		w.file(summaryName, indented(g.Summary()))
+		w.file(entrypointsName, indented(graphjson.AttackSurface(g)))
+		if c.Notes.Revision != "" {
+			w.file(notesName, c.Notes.write)
+		}
+		w.file(hotspotsName, func(out io.Writer) error {
+			return json.NewEncoder(out).Encode(graphjson.NodesOf(g, analysis.Hotspots(g, analysis.HotspotThreshold)))
+		})
+		w.file(metadataName, indented(newMetadataFile(metadata, c.Inputs)))
+		s.trimCache()
+	}
+	var writing sync.WaitGroup
+	cores := 1
+	if giveWay == nil {
+		cores = runtime.GOMAXPROCS(0)
+		writing.Go(lesserFiles)
+	} else {
+		lesserFiles()
+	}
+	w.file(graphName, func(out io.Writer) error {
+		return graphjson.WriteOn(cores, out, c.Overlay, graphjson.Header{
+			TrailmarkVersion: metadata.Version, Language: metadata.Language, RootPath: s.root, PreanalysisRan: metadata.PreanalysisRan,
 		})
 	})
-	if !metadata.Frozen {
-		cacheFault = s.writeCached(name+copySuffix, func(out io.Writer) error { return writeCopy(out, new(c.Scanned.Data()), inputs) })
-	}
-	w.file(summaryName, indented(g.Summary()))
-	w.file(entrypointsName, indented(graphjson.AttackSurface(g)))
-	w.file(subgraphsName, func(out io.Writer) error { return graphjson.WriteSubgraphs(out, c.Overlay, metadata.PreanalysisRan) })
-	if c.Notes.Revision != "" {
-		w.file(notesName, c.Notes.write)
-	}
-	w.file(hotspotsName, func(out io.Writer) error {
-		return json.NewEncoder(out).Encode(graphjson.NodesOf(g, analysis.Hotspots(g, analysis.HotspotThreshold)))
-	})
-	w.file(metadataName, indented(newMetadataFile(metadata, inputs)))
-	s.trimCache()
 	writing.Wait()
 
 	// The receipt comes first, so that no other process sees the snapshot without it.
 	if w.err == nil {
-		cacheFault = errors.Join(cacheFault, s.writeReceipt(name, w.receipt))
-		w.publish(name)
+		cacheFault = errors.Join(cacheFault, s.writeReceipt(d.Name, w.receipt))
+		w.publish(d.Name)
 	}
 	if w.err != nil {
-		_ = snapshots.RemoveAll(w.dir)
-		s.forget(name)
-		return Written{}, w.err
+		_ = d.snapshots.RemoveAll(w.dir)
+		s.forget(d.Name)
+		return w.err
 	}
-	s.prune(snapshots, name)
-	written := Written{Name: name, Dir: filepath.Join(p.snapshots(), name), Metadata: metadata}
+	s.prune(d.Written, c.Inputs)
 	if cacheFault != nil {
-		written.Notices = []string{fmt.Sprintf("the cache cannot be written, so the next open scans again: %v", cacheFault)}
+		d.Notices = append(slices.Clip(d.Notices), fmt.Sprintf("the cache cannot be written, so the next open scans again: %v", cacheFault))
 	}
-	return written, nil
-}
-
-// reserve makes the folder in which a snapshot is written, under a name that none has.
-func reserve(snapshots *os.Root) (name string, created time.Time, err error) {
-	for created = time.Now().UTC().Truncate(time.Microsecond); ; created = created.Add(time.Microsecond) {
-		name = created.Format(nameLayout)
-		if err = snapshots.Mkdir(asidePrefix+name, 0o777); errors.Is(err, fs.ErrExist) {
-			continue
-		}
-		if _, missing := snapshots.Lstat(name); err != nil || missing != nil {
-			return name, created, err
-		}
-		_ = snapshots.Remove(asidePrefix + name)
-	}
+	return nil
 }
 
 // writer writes the files of one snapshot, from several goroutines.
 type writer struct {
 	snapshots *os.Root
 	dir       string
+	giveWay   func() // may be nil
 
 	mu      sync.Mutex
 	receipt receipt
 	err     error
+}
+
+// polite returns out, giving way before each write.
+func (w *writer) polite(out io.Writer) io.Writer {
+	if w.giveWay == nil {
+		return out
+	}
+	return politeWriter{out, w.giveWay}
+}
+
+type politeWriter struct {
+	io.Writer
+	giveWay func()
+}
+
+func (w politeWriter) Write(p []byte) (int, error) {
+	w.giveWay()
+	return w.Writer.Write(p)
 }
 
 func (w *writer) file(name string, write func(io.Writer) error) {
@@ -160,7 +243,7 @@ func (w *writer) create(path string, write func(io.Writer) error) (digest, error
 		return digest{}, err
 	}
 	sum := xxh3.NewSeed(w.receipt.Seed)
-	if err = write(io.MultiWriter(f, sum)); err == nil && w.receipt.Metadata.Saved {
+	if err = write(w.polite(io.MultiWriter(uncached(f), sum))); err == nil && w.receipt.Metadata.Saved {
 		err = f.Sync()
 	}
 	info, statErr := f.Stat()

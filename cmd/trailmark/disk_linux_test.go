@@ -44,6 +44,10 @@ func (s *server) strain(root, cause, label string) (acknowledged []string, failu
 		return err == nil
 	}
 	s.says("open_repository", args{"repo_path": root, "rescan": "true"})
+	s.awaitSnapshot()
+	if current := s.says("current_repository", nil); strings.Contains(current, "Snapshot      none") && !strings.Contains(current, cause) {
+		s.t.Errorf("the want of a snapshot is not explained:\n%s", current)
+	}
 	if note := "<" + label + ">"; try("annotate_node", finding(note+strings.Repeat(" long", 20))) {
 		acknowledged = append(acknowledged, note)
 	}

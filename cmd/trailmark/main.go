@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/signal"
 	"strings"
@@ -36,16 +37,21 @@ func main() {
 		stop() // a second signal ends the process at once
 		exitSoon()
 	})
-	if err := executeMasked(ctx, newRootCommand()); err != nil {
+	g, stdout, status := &globals{}, os.Stdout, 0
+	if err := executeMasked(ctx, newRootCommand(g)); err != nil {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")
 		}
 		fmt.Fprintln(os.Stderr, "trailmark:", err)
-		if errors.Is(err, errGate) {
-			os.Exit(exitGate)
+		if status = exitError; errors.Is(err, errGate) {
+			status = exitGate
 		}
-		os.Exit(exitError)
 	}
+	if g.registry != nil {
+		_ = stdout.Close() // its reader need not wait for a snapshot
+		g.registry.Shutdown()
+	}
+	os.Exit(status)
 }
 
 // exitSoon ends the process after exitLimit, whatever it is doing. Whatever it writes appears
@@ -58,14 +64,15 @@ func exitSoon() {
 	})
 }
 
-// globals holds the flags of every command.
+// globals holds the flags of every command, and the registry that the one in hand made.
 type globals struct {
 	language string
 	json     bool
 	stateDir string
+	registry *session.Registry
 }
 
-func newRootCommand() *cobra.Command {
+func newRootCommand(g *globals) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "trailmark",
 		Short:         "Call graphs of your repositories, for agents and for the shell",
@@ -77,7 +84,6 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	g := &globals{}
 	flags := root.PersistentFlags()
 	flags.StringVarP(&g.language, "language", "l", "auto", "auto, or a comma list of "+strings.Join(parse.Languages(), ", "))
 	flags.BoolVar(&g.json, "json", false, "print JSON")
@@ -89,14 +95,15 @@ func newRootCommand() *cobra.Command {
 	return root
 }
 
-// withRegistry runs work with a registry, and leaves no scan or worker behind.
+// withRegistry runs work with a registry, which main shuts down once the outcome is printed.
 func (g *globals) withRegistry(config session.Config, work func(*session.Registry) error) error {
 	config.Version, config.StateDir = version(), g.stateDir
+	config.Report = func(notice string) { _, _ = fmt.Fprintln(log.Writer(), "trailmark:", notice) }
 	registry, err := session.NewRegistry(config)
 	if err != nil {
 		return err
 	}
-	defer registry.Shutdown()
+	g.registry = registry
 	return work(registry)
 }
 

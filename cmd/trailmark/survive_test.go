@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -120,7 +121,7 @@ func TestDamagedStateIsRebuiltAndNotesStay(t *testing.T) {
 			prints(t, "2 functions", "scan", root, "--rescan")
 			// Times are put back, as a failing disk leaves them.
 			check(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-				if err != nil || entry.IsDir() || entry.Name() == "facts.seal" && name != "halved" {
+				if err != nil || entry.IsDir() {
 					return err
 				}
 				info, err := entry.Info()
@@ -132,7 +133,7 @@ func TestDamagedStateIsRebuiltAndNotesStay(t *testing.T) {
 			s := opened(t, root)
 			s.says("callers_of", args{"name": "save"}, "1 caller", "app:Start")
 			s.hasNotes("<kept>")
-			s.kill()
+			check(t, s.in.Close(), s.cmd.Wait())
 			prints(t, `"loaded_from_snapshot": true`, "scan", root, "--json")
 		}
 	}
@@ -156,10 +157,28 @@ func TestARunningServerSeesAnotherProcessRebuild(t *testing.T) {
 	root := repository(t, "app.go", goApp)
 	s := opened(t, root)
 	write(t, filepath.Join(root, "app.go"), strings.Replace(goApp, "Start", "Begin", 1))
+	s.awaitSnapshot()
 	prints(t, "2 functions", "scan", root, "--rescan")
 	s.says("callers_of", args{"name": "save"}, "app:Begin", "!app:Start")
 	s.says("open_repository", args{"repo_path": root})
-	s.says("current_repository", nil, filepath.Base(snapshotsOf(root)[1]))
+	s.says("current_repository", nil, filepath.Base(slices.Max(snapshotsOf(root))), "!being written")
+}
+
+func (s *server) awaitSnapshot() {
+	for strings.Contains(s.says("current_repository", nil), "being written") {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func TestAOneOffCommandLeavesAWholeSnapshot(t *testing.T) {
+	isolate(t)
+	root := repository(t, "app.go", goApp)
+	prints(t, "app:Start", "call", "--repo", root, "callers_of", "name=save")
+	if found := snapshotsOf(root); len(found) != 1 {
+		t.Fatalf("the snapshots are %q", found)
+	}
+	isWhole(t, snapshotsOf(root)[0])
+	prints(t, "Loaded from a snapshot", "call", "--repo", root, "open_repository")
 }
 
 func TestARepositoryIsItsFolderNotItsName(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/session"
@@ -44,7 +45,7 @@ var openRepository = tool.Define(tool.Spec{
 	Name: "open_repository", Set: tool.Sessions, OpenWorld: true,
 	Doc: "Call first. Builds a repository's call graph in a new session, which becomes the default and follows edits.",
 	Returns: "The session, `summary`, `loaded_from_snapshot`, `refreshed_files` (the first 20) and `refreshed_file_count`. " +
-		"If the scan outlasts the call: the session, with `scanning`.",
+		"`snapshot_pending` while `last_snapshot_path` is being written. If the scan outlasts the call: the session, with `scanning`.",
 }, func(ctx context.Context, c tool.Caller, in openArgs) (tool.Answer, error) {
 	if in.Language == "auto" && c.Language != "" {
 		in.Language = c.Language
@@ -101,6 +102,9 @@ func opened(q *query.Query) tool.Answer {
 
 func snapshotLine(info session.Info) string {
 	text := fmt.Sprintf("%-14s%s\n", "Snapshot", cmp.Or(info.LastSnapshotPath, "none"))
+	if info.SnapshotPending {
+		text += fmt.Sprintf("%-14s%s\n", "", "(being written)")
+	}
 	if len(info.Augmentations) > 0 {
 		text += fmt.Sprintf("%-14s%s\n", "Imports", prose.OneLine(prose.FirstFew(info.Augmentations, 10)))
 	}
@@ -121,7 +125,11 @@ var currentRepository = tool.Define(tool.Spec{
 		return tool.Answer{}, err
 	}
 	info, all := s.Info(), c.Registry.Sessions(c.Client)
-	text := tool.Heading(info, sessionText(info), nil)
+	faults := info.SnapshotFaults
+	if info.LastSnapshotPath == "" {
+		faults = slices.Concat(info.Notices, faults)
+	}
+	text := tool.Heading(info, sessionText(info), faults)
 	if !info.Scanning {
 		text += fmt.Sprintf("%-14s%s\n", "Scanned", info.LastScanAt.UTC().Format(time.RFC3339)) + snapshotLine(info)
 	}
@@ -142,7 +150,11 @@ var currentRepository = tool.Define(tool.Spec{
 		entries = append(entries, entry{otherInfo.ID, tool.OriginOf(otherInfo), i == 0 && c.Client != session.Stateless})
 		text += otherInfo.ID + " " + prose.OneLine(tool.Label(otherInfo)) + "\n"
 	}
-	return tool.Answer{Text: text, Structured: tool.Merge(tool.Encode(tool.SessionOf(info)), tool.Field("open_session_count", len(all)), tool.Field("open_sessions", entries))}, nil
+	described := tool.Encode(struct {
+		tool.Session
+		Warnings []string `json:"warnings,omitempty"`
+	}{tool.SessionOf(info), faults})
+	return tool.Answer{Text: text, Structured: tool.Merge(described, tool.Field("open_session_count", len(all)), tool.Field("open_sessions", entries))}, nil
 })
 
 var closeRepository = tool.Define(tool.Spec{

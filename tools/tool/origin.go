@@ -39,6 +39,7 @@ type Session struct {
 	PreanalysisRan       bool      `json:"preanalysis_ran"`
 	AppliedAugmentations []string  `json:"applied_augmentations"`
 	LastSnapshotPath     string    `json:"last_snapshot_path"`
+	SnapshotPending      bool      `json:"snapshot_pending,omitempty"`
 	Scanning             bool      `json:"scanning,omitempty"`
 	Frozen               bool      `json:"frozen,omitempty"`
 	Commit               string    `json:"commit,omitempty"`
@@ -51,7 +52,7 @@ func SessionOf(info session.Info) Session {
 		SessionID: info.ID, Origin: OriginOf(info), Language: info.Language,
 		LastScanAt:     info.LastScanAt.UTC().Truncate(time.Millisecond),
 		PreanalysisRan: info.PreanalysisRan, AppliedAugmentations: append([]string{}, info.Augmentations...),
-		LastSnapshotPath: info.LastSnapshotPath,
-		Scanning:         info.Scanning, Frozen: info.Frozen, Commit: info.Commit, Unverified: info.Unverified,
+		LastSnapshotPath: info.LastSnapshotPath, SnapshotPending: info.SnapshotPending,
+		Scanning: info.Scanning, Frozen: info.Frozen, Commit: info.Commit, Unverified: info.Unverified,
 	}
 }

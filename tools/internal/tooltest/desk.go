@@ -53,5 +53,10 @@ func (d *Desk) Open(folder string) *Repo {
 	d.Helper()
 	r := &Repo{d.T, filepath.Join(d.Dir, folder), tool.Caller{Registry: newRegistry(d.T, d.Config)}}
 	r.Ask("open_repository", "repo_path="+r.Root)
+	if s, err := r.Caller.Registry.Get("", ""); err == nil { // so that a script finds the folder at rest
+		if err := s.AwaitSnapshot(d.Context()); err != nil {
+			d.Fatal(err)
+		}
+	}
 	return r
 }

@@ -55,6 +55,9 @@ func Of(ctx context.Context, s *session.Session, name string) (*Query, error) {
 	if state.Unsettled != "" {
 		q.Warn("%s", state.Unsettled)
 	}
+	for _, fault := range s.SnapshotNews() {
+		q.Warn("%s", fault)
+	}
 	if q.Info.Unverified {
 		q.Warn("This snapshot is unverified: there is no record that trailmark wrote it here, so it may be forged.")
 	}
