@@ -76,7 +76,7 @@ func TestRandomChangesGiveAFreshJoin(t *testing.T) {
 		}
 	}
 	cases(t, func(t *testing.T, archive *txtar.Archive) { check(t, archive.Files) })
-	web := shape{imports: func(i int) []int { return []int{(i + 2) % 7, (i + 4) % 7}[:i%3] }, asks: shapeNamed("hosts").asks}
+	web := shape{name: "web", imports: func(i int) []int { return []int{(i + 2) % 7, (i + 4) % 7}[:i%3] }, asks: shapeNamed("hosts").asks}
 	for _, shape := range []shape{web, shapeNamed("chain"), shapeNamed("pairs"), shapeNamed("rivals")} {
 		t.Run(shape.name, func(t *testing.T) { check(t, shape.files(7)) })
 	}

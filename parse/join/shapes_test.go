@@ -2,7 +2,9 @@ package join_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"testing"
 
 	"golang.org/x/tools/txtar"
 )
@@ -60,7 +62,7 @@ func (s shape) repository(i int) []txtar.File {
 	if s.asks != nil {
 		request = fmt.Sprintf("\thttp.Get(%q)\n", s.asks(i))
 	}
-	return txtar.Parse([]byte(strings.NewReplacer("$R", fmt.Sprint("r", i), "$MODULE", fmt.Sprint("r", module), "$IMPORTS", imports, "$USES", uses, "$REQUEST", request).Replace(`
+	return txtar.Parse([]byte(strings.NewReplacer("$R", fmt.Sprint("r", i), "$MODULE", fmt.Sprint("r", module), "$IMPORTS", imports, "$USES", uses, "$ASKS", request).Replace(`
 -- $R/go.mod --
 module example.com/$MODULE
 -- $R/store.go --
@@ -89,10 +91,36 @@ func Serve() {
 	http.HandleFunc("GET /api/status/{id}", func(http.ResponseWriter, *http.Request) { Run() })
 }
 func Ask() {
-$REQUEST}
+$ASKS}
 -- $R/alone.go --
 package kit
 import "example.org/unknown"
 func Alone() { unknown.Get().Save("") }
 `))).Files
+}
+
+// TestShapes checks that the repositories of each shape are tied as its name says.
+func TestShapes(t *testing.T) {
+	const opens, asks = "use:Run -> @r%d/disk:Open calls certain", "serve:Ask -> @r%d/serve:"
+	for name, want := range map[string][]string{
+		"independent": nil, "rivals": nil,
+		"pairs": {fmt.Sprintf(opens, 6)}, "star": {fmt.Sprintf(opens, 0)}, "chain": {fmt.Sprintf(opens, 6)},
+		"paths": {fmt.Sprintf(asks, 3)}, "hosts": {fmt.Sprintf(asks, 3)},
+		"ambiguous": {fmt.Sprintf(asks, 0), fmt.Sprintf(asks, 1), fmt.Sprintf(asks, 2), fmt.Sprintf(asks, 3), fmt.Sprintf(asks, 4)},
+	} {
+		joined := newSystem(shapeNamed(name).files(8)).join(t)
+		got := slices.DeleteFunc(crossings(joined.Graph), func(line string) bool {
+			return !strings.HasPrefix(line, "@r7/serve:Ask ") && (!strings.HasPrefix(line, "@r7/use:Run ") || !strings.Contains(line, ":Open "))
+		})
+		if !slices.EqualFunc(got, want, strings.Contains) || (joined.Notices != nil) != (name == "rivals") {
+			t.Errorf("%s: the last repository has %q, with notices %q; want %q", name, got, joined.Notices, want)
+		}
+	}
+}
+
+func TestANoticeNamesTheFirstRivals(t *testing.T) {
+	notices := newSystem(shapeNamed("rivals").files(26)).join(t).Notices
+	if len(notices) != 1 || !strings.Contains(notices[0], "example.com/r0 are not followed, since r0 and r10 and ") || !strings.Contains(notices[0], " and 3 more publish it") {
+		t.Errorf("the notices are %q", notices)
+	}
 }
