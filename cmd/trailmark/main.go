@@ -30,7 +30,6 @@ const (
 
 func main() {
 	parse.ServeIfWorker()
-	paceCollector()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trailmark-mcp/trailmark/cmd/trailmark/internal/heap"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/secret"
@@ -45,6 +46,7 @@ func serveCommand(g *globals) *cobra.Command {
 		if err := f.check(cmd); err != nil {
 			return err
 		}
+		heap.Lasting()
 		if f.envFile != "" {
 			if err := loadEnvFile(f.envFile); err != nil {
 				return err
