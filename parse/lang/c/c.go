@@ -5,7 +5,7 @@
 // preprocessor could explain, and parsed on its own. An error therefore stays within
 // one item, and a call that the grammar loses there is still taken from the tokens.
 //
-// A macro with parameters is a function that calls what its body calls. One is
+// A macro with parameters or statements is a function that calls what its body calls. One is
 // expanded only where it defines functions, and then only in its own file.
 // Every branch of an #if is kept unless it is plainly dead, so the graph is the union
 // of all configurations; among statements, its branches are arms. Pointers and arrays
@@ -14,6 +14,7 @@ package c
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	grammar "github.com/smacker/go-tree-sitter/c"
@@ -94,6 +95,7 @@ func (l *lowerer) item(it item) {
 		l.function(it)
 	case invocationItem:
 		l.References(it.tokens[1:])
+		l.codeAmong(it.tokens)
 		if strings.Contains(it.tokens[0].Text, "EXPORT") && it.tokens.IsApplied(0) {
 			l.published[it.tokens.At(2).Text] = true
 		}
@@ -103,6 +105,21 @@ func (l *lowerer) item(it item) {
 	case declarationItem:
 		l.Statements(l.parse("", it.tokens, "", inFile))
 		l.diagnose()
+	}
+}
+
+// codeAmong takes the calls from statements that are given to a macro outside any function.
+//
+//	TRACE_EVENT(open, TP_fast_assign( strcpy(entry->name, name); ));
+func (l *lowerer) codeAmong(ts lex.Tokens) {
+	clear(l.Locals)
+	for i := 1; i < len(ts); i++ {
+		inside := ts.Inside(i)
+		if !ts.Is(i, "(") || !inside.At(len(inside)-1).IsOneOf(";}") || !slices.ContainsFunc(inside, func(t lex.Token) bool { return t.Text == ";" }) {
+			continue
+		}
+		l.StrayCalls(inside)
+		i = ts.Skip(i) - 1
 	}
 }
 

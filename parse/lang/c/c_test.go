@@ -113,6 +113,10 @@ var messy = map[string]string{
 	"#if 0\nvoid f(void) { g(); }\n#elif 1\nvoid h(void) { k(); }\n#else\nbad(\n#endif":              "h>k",
 	"LIST(a)\nLIST(b)\nSTACK_OF(X) *f(void) { return g(); }":                                         "f>g",
 	"static int NAME(get)(int x) { return g(); }":                                                    "NAME_get>g",
+	"void f(void) { x = (__force u32)g(); p = (__le16 *)(k() + 1); }":                                "f>g f>k",
+	"void f(void) { g(LEVEL PREFIX \"text\", k()); }":                                                "f>g f>k",
+	"void f(void) { switch (x) { case 0 ... (N - 1): g(); } }":                                       "f>g",
+	"void f(void) { struct ops o = {\n GET(x, y)\n SET(z)\n .f = g() }; }":                           "f>GET f>SET f>g",
 	"main() { g(); }": "main>g",
 	"BOOL WINAPI DllMain(HANDLE h) { return g(); }\nUINT CRC32(BYTE *p) { return k(); }": "CRC32>k DllMain>g",
 }

@@ -46,6 +46,8 @@ func (e *excerpt) parse(prefix string, ts lex.Tokens, suffix string, outer conte
 		}
 		if t.Marks&lex.Terminated != 0 {
 			text = append(text, ';')
+		} else if t.Marks&lex.Separated != 0 {
+			text = append(text, ',')
 		}
 		if text = append(text, ' '); t.IsOneOf(";{}") {
 			text[len(text)-1] = '\n' // the parser's recovery weighs what it skips by lines
@@ -110,12 +112,20 @@ func (e *excerpt) endAt(offset uint32) int {
 		return e.tokens.Skip(i) - 1
 	case t.Kind == lex.Constant:
 		return e.tokens.ConstantEnd(i) - 1
-	case t.Kind == lex.StringLiteral || e.tokens.Kind(i+1) == lex.StringLiteral && e.tokens[i+1].Marks&lex.Hidden != 0:
+	case t.Kind == lex.StringLiteral || e.startsString(i+1) && e.tokens[i+1].Marks&lex.Hidden != 0:
 		for e.tokens.Kind(i+1) == lex.StringLiteral || e.tokens.Kind(i+1) == lex.Identifier || e.tokens.IsApplied(i) {
 			i = e.tokens.Skip(i+1) - 1
 		}
 	}
 	return i
+}
+
+// startsString reports whether a string starts at token i, perhaps with macros that are hidden.
+func (e *excerpt) startsString(i int) bool {
+	for e.tokens.Kind(i) == lex.Identifier && e.tokens[i].Marks&lex.Hidden != 0 {
+		i++
+	}
+	return e.tokens.Kind(i) == lex.StringLiteral
 }
 
 func (e *excerpt) spanOf(n syntax.Node) ir.Span { return lex.SpanOf(e.first(n), e.last(n)) }

@@ -109,7 +109,7 @@ func (l *lowerer) literal(n syntax.Node) ir.ExprID {
 
 // joined returns x, the value of the macro n, with any strings that follow it.
 func (l *lowerer) joined(x ir.ExprID, n syntax.Node) ir.ExprID {
-	if next := l.indexAt(n.End()-1) + 1; l.tokens.Kind(next) == lex.StringLiteral {
+	if next := l.indexAt(n.End()-1) + 1; l.startsString(next) {
 		return l.Adjacent(x, l.tokens[next:l.endAt(n.End()-1)+1])
 	}
 	return x

@@ -38,7 +38,7 @@ func (l *lowerer) initializer(n syntax.Node, typ ir.ExprID, dimensions int) ir.E
 // isPlaced reports whether an item of an initialiser surely takes one position.
 func (l *lowerer) isPlaced(item syntax.Node) bool {
 	i := l.indexAt(item.Start())
-	return l.tokens.At(i).Marks&lex.Conditional == 0 && l.tokens.At(i-1).Marks&lex.Hidden == 0
+	return l.tokens.At(i).Marks&lex.Conditional == 0 && l.tokens.At(i-1).Marks&lex.Hidden == 0 && l.last(item).Marks&lex.Separated == 0
 }
 
 // elements lowers the initialiser of an array as any of its elements.

@@ -21,7 +21,7 @@ func findMakers(directives []lex.Tokens) map[string]maker {
 	makers := map[string]maker{}
 	for _, d := range directives {
 		closing := slices.IndexFunc(d, func(t lex.Token) bool { return t.Text == ")" })
-		if !d.Is(1, "define") || !d.Is(3, "(") || d[3].Start != d[2].End() || closing < 0 || !d.Is(len(d)-1, "}") {
+		if !d.Is(1, "define") || !d.Is(3, "(") || d[3].Start != d[2].End() || closing < 0 || !d.Is(len(d)-1, "}") && !startsWithFunction(d[closing+1:]) {
 			continue
 		}
 		m := maker{body: slices.Clone(d[closing+1:])}
@@ -31,6 +31,12 @@ func findMakers(directives []lex.Tokens) map[string]maker {
 		makers[d[2].Text] = m
 	}
 	return makers
+}
+
+// startsWithFunction reports whether the body of a macro opens with a definition, whatever follows that.
+func startsWithFunction(body lex.Tokens) bool {
+	brace := slices.IndexFunc(body, func(t lex.Token) bool { return t.Text == "{" || t.Text == "=" || t.Kind == lex.ControlWord })
+	return body.At(0).IsSpecifier() && !body.Is(1, "(") && body.Is(brace, "{") && body.Is(brace-1, ")")
 }
 
 // items yields the top-level items of a file. Each use of a maker is one.

@@ -44,7 +44,7 @@ func repair(ts lex.Tokens, outer context) {
 		case t.Kind == lex.Constant:
 			ts[i+1 : ts.ConstantEnd(i)].Mark(lex.Hidden)
 		case t.Text == "..." && here != inFile && before.Text != ",": // case 1 ... 9
-			ts[i:min(i+2, len(ts))].Mark(lex.Hidden)
+			ts[i:min(ts.Skip(i+1), len(ts))].Mark(lex.Hidden)
 		case ts.TakesLabel(i):
 			t.Marks |= lex.Hidden | lex.Claimed
 		case t.Text == "goto" && ts.Is(i+1, "*"),
@@ -144,6 +144,8 @@ func followsDeclarator(ts lex.Tokens, i int) bool {
 	return ts.Is(i, ")") && ts.Is(i+int(ts[i].Reach)-1, ")")
 }
 
+var callingConventions = map[string]bool{"__cdecl": true, "__stdcall": true, "__fastcall": true}
+
 // repairGroup mends the bracket that opens at i, and returns what it holds.
 func repairGroup(ts lex.Tokens, i, previous int, here context) context {
 	before, inner := ts.At(previous), ts.Inside(i)
@@ -153,10 +155,13 @@ func repairGroup(ts lex.Tokens, i, previous int, here context) context {
 	case "(":
 		switch {
 		case ts.Is(ts.Skip(i), "(") && inner.Kind(0) == lex.Identifier && inner.Is(1, "*") && len(inner) <= 3 &&
-			(here == inFile || lex.Macroness(inner[0].Text) > 0):
+			(here == inFile || lex.Macroness(inner[0].Text) > 0 && (len(inner) == 3 || !strings.HasPrefix(inner[0].Text, "__") || callingConventions[inner[0].Text])):
 			inner[0].Marks |= lex.Hidden // a calling convention
 		case ts.Is(ts.Skip(i), "(") && len(inner) == 2 && inner.Kind(0) == lex.Identifier && inner.Kind(1) == lex.Identifier:
 			inner[0].Marks |= lex.Hidden
+		case here != inFile && before.Kind != lex.Identifier && len(inner) == 2 && inner.Kind(1) == lex.Identifier &&
+			inner.Kind(0) == lex.Identifier && lex.Macroness(inner[0].Text) > 0:
+			inner[0].Marks |= lex.Hidden // (__force u32)x
 		case ts.Is(ts.Skip(i), "(") && inner.Is(0, "*"): // a pointer to a function, not arguments
 		case before.Kind == lex.Identifier && here != inFile && !isDeclared(ts, previous):
 			repairArguments(inner)
@@ -180,9 +185,25 @@ func repairGroup(ts lex.Tokens, i, previous int, here context) context {
 		if here != inExpression && inner.IsHugeTable() {
 			inner.Mark(lex.Hidden)
 		}
+		separateMacros(inner)
 		return inExpression
 	}
 	return inBlock
+}
+
+// separateMacros ends the items of an initialiser that are macros which bring their own comma.
+//
+//	{ SLEEP_OPS(suspend, resume)
+//	  .prepare = prepare }
+func separateMacros(items lex.Tokens) {
+	for i := 0; i < len(items); i = items.Skip(i) {
+		last := items.Skip(i+1) - 1
+		starts := i == 0 || items.Is(i-1, ",") || items[i-1].Marks&lex.Separated != 0
+		if starts && items.IsApplied(i) && lex.Macroness(items[i].Text) > 0 && items.At(last+1).Line > items[last].Line &&
+			(items.Is(last+1, ".") || items.IsApplied(last+1)) {
+			items[last].Marks |= lex.Separated
+		}
+	}
 }
 
 // isDeclared reports whether the identifier at i follows a type.
@@ -214,6 +235,10 @@ func repairArguments(list lex.Tokens) {
 			first.Kind == lex.Identifier && argument.Kind(1) == lex.Identifier && last.Kind != lex.StringLiteral:
 			argument.Mark(lex.Hidden)
 			first.Marks = first.Marks&^lex.Hidden | lex.Zeroed
+		case first.Kind == lex.Identifier && last.Kind == lex.StringLiteral: // LEVEL PREFIX "text"
+			for i := 1; argument.Kind(i) == lex.Identifier && !argument.IsApplied(i); i++ {
+				argument[i].Marks |= lex.Hidden
+			}
 		}
 		if start = end + 1; start == len(list) {
 			list[end].Marks |= lex.Hidden

@@ -35,7 +35,9 @@ func repairSpecifiers(ts lex.Tokens, i int, typed bool) {
 		case lex.Identifier:
 			names = append(names, i)
 			// A macro that takes arguments, before the rest of the declaration.
-			if after := ts.Skip(i + 1); ts.IsApplied(i) && lex.Macroness(t.Text) > 0 && (ts.At(after).IsSpecifier() || ts.Is(after, "*")) {
+			if after := ts.Skip(i + 1); ts.IsApplied(i) && ts[after-1].Marks&lex.Separated != 0 {
+				return
+			} else if ts.IsApplied(i) && lex.Macroness(t.Text) > 0 && (ts.At(after).IsSpecifier() || ts.Is(after, "*")) {
 				ts[i+1 : after].Mark(lex.Hidden)
 				t.Marks |= lex.Claimed
 			}

@@ -178,6 +178,9 @@ func (l *lowerer) expressionStatement(n syntax.Node) ir.ExprID {
 	l.Statement(n.Find(syntax.ErrorKind))
 	only := operandOf(n)
 	x := l.Node(only)
+	if only.Kind() == "identifier" && x != 0 && !l.Locals[only.Text()] && lex.Macroness(only.Text()) > 0 { // it may be a statement
+		l.Site(ir.ImpliedSite, l.Call(x), l.spanOf(only))
+	}
 	switch callee := only.Field("function").Text(); {
 	case lex.Halts(callee) && !l.Locals[callee]:
 		l.Eval(x)

@@ -63,7 +63,7 @@ func hasMethod(members lex.Tokens, name string) bool {
 		if t.Text == "=" || t.Text == "operator" && members.Is(i+1, "(") {
 			return true
 		}
-		if !members.IsApplied(i) || members.Is(i+2, "*") || members.Is(members.Skip(i+1), "(") || isMacro(t.Text) {
+		if !members.IsApplied(i) || members.Is(i+2, "*") || members.Is(members.Skip(i+1), "(") || isMacro(t.Text) || lex.Macroness(t.Text) > 0 {
 			continue
 		}
 		before := members.At(i - 1)

@@ -15,7 +15,11 @@ func (f *File) Directive(d Tokens, lowerBody func(Tokens)) {
 		f.include(d)
 	case name.Kind != Identifier:
 	case d.Is(3, "(") && d[3].Start == name.End():
-		f.macro(d, lowerBody)
+		if closing := slices.IndexFunc(d, func(t Token) bool { return t.Text == ")" }); closing >= 0 {
+			f.macro(d, closing+1, lowerBody)
+		}
+	case isStatement(d[3:]):
+		f.macro(d, 3, lowerBody)
 	default:
 		f.constantMacro(name.Text, d[3:])
 	}
@@ -85,19 +89,31 @@ func (f *File) constantValue(body Tokens) ir.ExprID {
 	return 0
 }
 
-// macro lowers a macro with parameters as a function.
-func (f *File) macro(d Tokens, lowerBody func(Tokens)) {
-	closing := slices.IndexFunc(d, func(t Token) bool { return t.Text == ")" })
-	if closing < 0 {
-		return
+// isStatement reports whether the body of a macro without parameters is code that calls something.
+//
+//	#define RESET do { flush(); } while (0)
+func isStatement(body Tokens) bool {
+	if !body.Is(0, "do") && !body.Is(0, "if") && !(body.Is(0, "{") && body.Is(len(body)-2, ";")) &&
+		!(body.IsApplied(0) && Macroness(body[0].Text) == 0 && slices.ContainsFunc(body, func(t Token) bool { return t.Text == ";" })) {
+		return false
 	}
+	for i := range body {
+		if body.IsApplied(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// macro lowers a macro as a function. Its body starts at a token of the directive.
+func (f *File) macro(d Tokens, start int, lowerBody func(Tokens)) {
 	f.Open(ir.Decl{
 		Kind: ir.Function, Name: f.Str(d[2].Text), Pos: f.PosOf(d[2].Text), Flags: ir.Macro | ir.Internal,
 		Span: SpanOf(&d[0], &d[len(d)-1]), Doc: f.Doc(f.DocBefore(&d[0])), BodyHash: d.Hash(),
 	})
 	defer f.Leave()
 	clear(f.Locals)
-	for i := 4; i < closing; i++ {
+	for i := 4; i < start-1; i++ {
 		switch t := &d[i]; {
 		case t.IsWord() && d.Is(i+1, "..."):
 			f.Parameter(ir.Param{Flags: ir.Variadic}, t.Text)
@@ -108,7 +124,7 @@ func (f *File) macro(d Tokens, lowerBody func(Tokens)) {
 			f.Parameter(ir.Param{Flags: ir.Variadic}, "__VA_ARGS__")
 		}
 	}
-	body := withoutPasting(d[closing+1:])
+	body := withoutPasting(d[start:])
 	body.MatchBrackets()
 	// `do {} while (0)` does nothing.
 	if slices.ContainsFunc(body, func(t Token) bool { return t.Kind == Identifier }) || len(body) == 1 && !body[0].IsWord() {

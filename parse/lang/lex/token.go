@@ -46,6 +46,7 @@ const (
 	Hidden      Marks = 1 << iota // kept from the grammar
 	Zeroed                        // shown to the grammar as 0
 	Terminated                    // shown with a semicolon after it
+	Separated                     // the grammar is shown a comma after it
 	Claimed                       // known to be no call and no decision point, or lowered as one
 	setAside                      // in a branch of an #if that cannot stand beside the one kept
 	Nested                        // starts `({ … })`, which the grammar lacks: it is parsed apart
