@@ -3,6 +3,7 @@ package cfg
 import (
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -105,25 +106,39 @@ func (v *Variable) entry(block BlockID) Reach {
 	return r
 }
 
+// walk is the room that one search needs.
+type walk struct {
+	queue  []BlockID
+	seen   []uint64 // for each block, the last search that came to it
+	search uint64
+}
+
+var walks = sync.Pool{New: func() any { return new(walk) }}
+
 func (v *Variable) search(from BlockID) (r Reach, whole bool) {
-	blocks := v.graph.Blocks
-	seen := map[BlockID]bool{}
-	for queue := []BlockID{from}; len(queue) > 0 && !r.Cut; queue = queue[1:] {
-		if known, ok := v.entries[queue[0]]; ok {
+	blocks, w, visits := v.graph.Blocks, walks.Get().(*walk), 0
+	defer walks.Put(w)
+	if w.search++; len(w.seen) < len(blocks) {
+		w.seen = make([]uint64, 2*len(blocks))
+	}
+	w.queue = append(w.queue[:0], from)
+	for next := 0; next < len(w.queue) && !r.Cut; next++ {
+		block := w.queue[next]
+		if known, ok := v.entries[block]; ok {
 			v.merge(&r, known)
 			continue
 		}
-		r.Outer = r.Outer || queue[0] == 0
-		for _, p := range slices.Backward(blocks[queue[0]].Preds) {
-			if r.Cut || seen[p] {
+		r.Outer = r.Outer || block == 0
+		for _, p := range slices.Backward(blocks[block].Preds) {
+			if r.Cut || w.seen[p] == w.search {
 				continue
 			}
-			if seen[p] = true; len(seen) > maxVisits {
+			if w.seen[p], visits = w.search, visits+1; visits > maxVisits {
 				return r, false
 			}
 			end := sort.Search(len(v.rows), func(i int) bool { return v.rows[i] >= blocks[p+1].Start })
 			if !v.scan(&r, p, end) {
-				queue = append(queue, p)
+				w.queue = append(w.queue, p)
 			}
 		}
 	}
