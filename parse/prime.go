@@ -29,8 +29,9 @@ func (r *Result) Replaces(old *Result) {
 
 // Prime readies a result for its first edit, which would otherwise pay for a worker if one is
 // kept and, if the result was restored, for loading all facts and linking them. A scan that
-// needs that work waits for it, so Prime can run in the background.
-func (r *Result) Prime(ctx context.Context, fsys fs.FS, options Options) {
+// needs that work waits for it, so Prime can run in the background. It returns the result that
+// the edit will go on from, or nil if it could make none.
+func (r *Result) Prime(ctx context.Context, fsys fs.FS, options Options) *Result {
 	var warming sync.WaitGroup
 	defer warming.Wait()
 	warming.Go(func() {
@@ -40,8 +41,10 @@ func (r *Result) Prime(ctx context.Context, fsys fs.FS, options Options) {
 		})
 	})
 	d := r.donor
-	if d == nil || d.started.Swap(true) {
-		return
+	if d == nil {
+		return r
+	} else if d.started.Swap(true) {
+		return nil
 	}
 	defer close(d.done)
 	// It takes the files as r has them. Whatever has changed since is for the next scan to find.
@@ -51,6 +54,7 @@ func (r *Result) Prime(ctx context.Context, fsys fs.FS, options Options) {
 	if primed, err := s.run(0); err == nil { // after a failure the edit does the work
 		d.result.Store(primed)
 	}
+	return d.result.Load()
 }
 
 // borrow makes the result of a donor the previous one, and takes its facts of the same content.

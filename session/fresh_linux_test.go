@@ -3,6 +3,8 @@ package session
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -34,5 +36,44 @@ func TestEditsThatHideFromTimesOrEvents(t *testing.T) {
 		if f.expect(s.State, "C D E") != before {
 			t.Error("writes that changed no input gave a new state")
 		}
+	}
+}
+
+// children lists the processes that this one has started.
+func children(t *testing.T) (ids []string) {
+	lists, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, list := range lists {
+		text, _ := os.ReadFile(list) // the thread may have ended
+		ids = append(ids, strings.Fields(string(text))...)
+	}
+	if lists == nil {
+		t.Skip("this kernel does not list a process's children")
+	}
+	return ids
+}
+
+func TestOneWorkerWaitsForEditsWhileASessionIsInUse(t *testing.T) {
+	f := newFixture(t)
+	f.config.Watch = true
+	f.write("b.py", "def B(): pass\n")
+	first := f.registry()
+	f.open(first, Options{})
+	if first.Shutdown(); children(t) != nil {
+		t.Fatalf("%v outlive the registry", children(t))
+	}
+
+	r := f.registry()
+	s := f.open(r, Options{}) // from the snapshot, so nothing is parsed
+	for _, name := range []string{"C", "D"} {
+		s.workspace.priming.Wait()
+		waiting := children(t)
+		f.write("b.py", "def "+name+"(): pass\n")
+		if f.expect(s.State, "A "+name); len(waiting) != 1 || !slices.Equal(children(t), waiting) {
+			t.Errorf("the workers are %v before an edit, and %v after it", waiting, children(t))
+		}
+		if r.ReleaseUnusedSince(time.Now()); children(t) != nil {
+			t.Errorf("%v outlive the use of the session", children(t))
+		}
+		f.expect(s.State, "A "+name)
 	}
 }

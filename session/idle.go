@@ -96,7 +96,7 @@ func (s *Session) shelve(done map[*State]*State) bool {
 // hollow returns a state that tells when and where s was scanned, and has no graph.
 func (s *State) hollow() *State {
 	empty := *s
-	empty.result, empty.configured, empty.withBinaries, empty.withNotes = nil, nil, nil, nil
+	empty.result, empty.configured, empty.withBinaries, empty.withNotes, empty.memos = nil, nil, nil, nil, nil
 	return &empty
 }
 
@@ -130,6 +130,7 @@ func (w *workspace) forget() bool {
 	w.facts.Wait()
 	w.current.Store(state.hollow())
 	w.latest, w.stored, w.storedName = nil, nil, ""
+	w.unprime()
 	w.folder.Close()
 	w.folder = source.NewFolder(w.root, w.bounds.allows, w.watch)
 	return true

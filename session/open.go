@@ -50,26 +50,7 @@ func (w *workspace) open(ctx context.Context, options Options, relative *State) 
 	}
 	o, err := w.openLive(ctx, options, scan, previous)
 	o.notices, o.missing = slices.Concat(w.lacking.notices, o.notices), w.lacking.code
-	if err == nil && w.watch && o.loaded {
-		w.prime(o.state.result)
-	}
 	return o, err
-}
-
-// prime readies a result for its first edit, in the background.
-func (w *workspace) prime(result *parse.Result) {
-	w.priming.Go(func() {
-		// After a failure, the first edit does the same work and reports it.
-		_ = guarded(w.root, func() error {
-			return w.walkFolder(func(files walk.GitFS) error {
-				selection, err := parse.Select(w.language)
-				if err == nil {
-					result.Prime(w.life, files, parse.Options{Languages: selection, Cache: w.facts})
-				}
-				return err
-			})
-		})
-	})
 }
 
 // writeOnly is a cache that a scan refills but does not read.
@@ -150,7 +131,7 @@ func (w *workspace) restore(s *snapshot.Snapshot) *State {
 	result := parse.Restore(s.Metadata.Language, graph.New(s.Data), s.Inputs)
 	return State{
 		Root: w.root, Language: s.Metadata.Language, ScannedAt: s.Metadata.Created(),
-		config: s.Metadata.Configuration, finished: s.Finished, files: w.openFolder, lacking: w.lacking,
+		config: s.Metadata.Configuration, finished: s.Finished, files: w.openFolder, lacking: w.lacking, memos: w.memos,
 	}.built(result)
 }
 

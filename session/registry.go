@@ -3,7 +3,8 @@
 // A live session follows its work tree: Session.State reflects every edit saved
 // before the call. A frozen one holds a git revision or a snapshot. Live sessions
 // of one root and language share their graph, facts and file watcher. Nothing runs
-// between calls, except a scan whose caller stopped waiting, and the writing of snapshots and caches.
+// between calls, except a scan whose caller stopped waiting, the writing of snapshots and
+// caches, and what readies a watched folder for its next edit.
 //
 // Calls that may scan treat their context alike. Cancelling it stops the scan. If
 // its deadline passes the scan goes on, and the call returns a *ScanningError.

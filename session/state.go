@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,6 +33,7 @@ type State struct {
 	// finished says that result came from graph.json, so it is configured and has its binaries already.
 	finished bool
 	lacking  lacking
+	memos    *memos // of the workspace, if it follows edits
 	// Each adds to the last, and is built when first needed.
 	configured, withBinaries, withNotes func() *notes.Overlay
 
@@ -39,6 +41,12 @@ type State struct {
 	tree  walker // nil for a snapshot
 
 	shelf *snapshot.Shelved // where result is, while the session is idle
+}
+
+// memos spare each state of a folder the work that the one before it did on the same files.
+type memos struct {
+	rules   config.Memo
+	secrets secretFiles
 }
 
 // opener gives access to a repository's files until release is called.
@@ -53,13 +61,13 @@ func newState(key workspaceKey, result *parse.Result, settings config.Files, fil
 
 // built returns s with the graph of a result, and no notes.
 func (s State) built(result *parse.Result) *State {
-	root, settings, missing := s.Root, s.config, s.lacking
+	root, settings, missing, memo := s.Root, s.config, s.lacking, cmp.Or(s.memos, new(memos))
 	if s.finished {
 		settings, missing = nil, lacking{}
 	}
 	s.result, s.shelf, s.notes, s.NotesFault = result, nil, new(snapshot.Notes), nil
 	s.configured = sync.OnceValue(func() *notes.Overlay {
-		return notes.NewOverlay(withoutSecrets(root, missing.addTo(settings.Apply(result.Graph))), nil)
+		return notes.NewOverlay(withoutSecrets(root, missing.addTo(settings.Apply(result.Graph, &memo.rules)), &memo.secrets), nil)
 	})
 	s.withBinaries, s.withNotes = s.configured, s.configured
 	return &s

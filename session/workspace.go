@@ -43,16 +43,18 @@ type workspace struct {
 	// latest has the same graph as current, and may know the files better.
 	latest *parse.Result
 	// stored is the state of the snapshot called storedName, the last one loaded or written.
-	stored     *State
-	storedName string
-	lacking    lacking // if the root is a download
+	stored        *State
+	storedName    string
+	lacking       lacking // if the root is a download
+	memos         *memos
+	releaseWorker func() // set while it has the process keep one
 }
 
 func newWorkspace(key workspaceKey, c Config, bounds bounds) *workspace {
 	w := &workspace{
 		workspaceKey: key, saver: saver{version: c.Version, report: c.Report}, bounds: bounds, watch: c.Watch, turn: make(chan struct{}, 1),
-		address: c.addressOf(key.root),
-		folder:  source.NewFolder(key.root, bounds.allows, c.Watch),
+		address: c.addressOf(key.root), memos: new(memos),
+		folder: source.NewFolder(key.root, bounds.allows, c.Watch),
 	}
 	w.store = snapshot.NewStore(key.root, snapshot.Config{StateDir: c.StateDir, CacheDir: c.CacheDir, DataDir: c.DataDir, Identify: w.identify})
 	w.facts = w.store.Facts()
@@ -70,6 +72,7 @@ func (w *workspace) close() {
 	defer w.release()
 	w.folder.Close()
 	w.priming.Wait()
+	w.unprime()
 	w.facts.Wait()
 	w.writing.Wait()
 }
@@ -118,6 +121,9 @@ func (w *workspace) publish(state *State, result *parse.Result) *State {
 	if !w.noNotes && !result.SameGraph(w.latest) && (w.stored == nil || !result.SameGraph(w.stored.result)) {
 		w.facts.Keep(result.CacheKeys)
 	}
+	if result.Replaces(w.latest); w.watch && w.latest == nil {
+		w.prime(state, result)
+	}
 	w.latest = result
 	w.current.Store(state)
 	return state
@@ -149,7 +155,7 @@ func (w *workspace) rescan(ctx context.Context, options parse.Options, previous 
 		state = w.stored.withResult(result)
 		state.tree = w.walkFolder
 	default:
-		state = State{Root: w.root, Language: w.language, ScannedAt: time.Now(), config: settings, files: w.openFolder, lacking: w.lacking}.built(result)
+		state = State{Root: w.root, Language: w.language, ScannedAt: time.Now(), config: settings, files: w.openFolder, lacking: w.lacking, memos: w.memos}.built(result)
 		state.tree = w.walkFolder
 	}
 	if unsettled := w.folder.Unsettled(); unsettled != state.Unsettled {

@@ -111,12 +111,12 @@ func (f Files) Changes(later Files) []Change {
 	return changes
 }
 
-// Apply returns a graph as the TOML files would have it.
-func (f Files) Apply(g *graph.Graph) *graph.Graph {
+// Apply returns a graph as the TOML files would have it. The memo changes only how long that takes.
+func (f Files) Apply(g *graph.Graph, memo *Memo) *graph.Graph {
 	if f[EntrypointsFile] == "" && f[LinksFile] == "" {
 		return g
 	}
-	a := &applier{g: g, Extension: g.Extend()}
+	a := &applier{g: g, memo: memo, Extension: g.Extend()}
 	a.Configuration = graph.Configuration{}
 	a.entrypoints(f[EntrypointsFile])
 	a.links(f[LinksFile])
@@ -126,7 +126,8 @@ func (f Files) Apply(g *graph.Graph) *graph.Graph {
 // applier extends g.
 type applier struct {
 	*graph.Extension
-	g *graph.Graph
+	g    *graph.Graph
+	memo *Memo
 }
 
 const maxProblems = 20

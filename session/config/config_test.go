@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -30,7 +31,7 @@ func sample() graph.Data {
 // applied spells the entrypoints and edges that a file gives, then its problems.
 func applied(t *testing.T, name, text string) string {
 	before := sample()
-	d := Read(fstest.MapFS{name: {Data: []byte(text)}}, nil).Apply(graph.New(before)).Data()
+	d := Read(fstest.MapFS{name: {Data: []byte(text)}}, nil).Apply(graph.New(before), new(Memo)).Data()
 	if !reflect.DeepEqual(before.Entrypoints, sample().Entrypoints) || before.Nodes[:5][4] != nil {
 		t.Errorf("%s changed the graph that it was given", text)
 	}
@@ -99,4 +100,31 @@ func TestBrokenFileChangesNothing(t *testing.T) {
 			t.Errorf("%.80s\n got %s\nwant %s", c[0], got, c[1])
 		}
 	}
+}
+
+func TestRulesAreTriedOnlyOnNewNodes(t *testing.T) {
+	var memo Memo
+	d, described := sample(), 0
+	describe := d.Nodes[0].Describe
+	d.Nodes[0].Describe = func() graph.Detail { described++; return describe() }
+	step := func(rules, want string, wantDescribed int) {
+		t.Helper()
+		var tagged []string
+		for _, e := range (Files{EntrypointsFile: rules}).Apply(graph.New(d), &memo).Data().Entrypoints {
+			if e.Configured {
+				tagged = append(tagged, d.Nodes[e.Node].Name+" "+e.AssetValue)
+			}
+		}
+		if got := strings.Join(tagged, ", "); got != want || described != wantDescribed {
+			t.Errorf("got %q after %d looks at the parameters; want %q and %d", got, described, want, wantDescribed)
+		}
+	}
+	const rules = "[[entrypoint]]\nnode = 'route'\n[[entrypoint]]\nparam_type = 'Request'\nasset_value = 'low'\n[[entrypoint]]\nname_regex = '^new'\n"
+	step(rules, "route low", 1)
+	d.Nodes = append(slices.Clone(d.Nodes), &graph.Node{ID: "c:new2", Name: "new2", File: "c.go"})
+	d.Nodes[2] = &graph.Node{ID: "c:new1", Name: "new1", File: "c.go"}
+	step(rules, "route low, new1 medium, new2 medium", 1)
+	d.Nodes = sample().Nodes
+	step(rules, "route low", 1)
+	step(strings.Replace(rules, "'Request'", "'RequestLog'", 1), "route medium, handle_job low", 1)
 }

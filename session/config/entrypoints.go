@@ -10,7 +10,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 )
 
-// Each rule is tried on every function, so their number and size are bounded.
+// Each rule is tried on every function, so their number and size are bounded. A Memo numbers them in a byte.
 const maxRules, maxPattern = 200, 1000
 
 // tag is one [[entrypoint]]: a node or a rule, and the values that it gives.
@@ -40,8 +40,9 @@ func (a *applier) entrypoints(text string) {
 		a.report(EntrypointsFile, p, "file")
 	}
 	tagged := map[graph.NodeID]graph.Entrypoint{}
-	for _, t := range tags {
-		nodes, p := a.selectNodes(t)
+	matches := a.memo.match(a.g, text, tags)
+	for i, t := range tags {
+		nodes, p := a.selectNodes(t, matches[i])
 		if p != nil {
 			a.report(EntrypointsFile, p, "table")
 		}
@@ -92,32 +93,27 @@ func globPattern(glob string) string {
 	).Replace(regexp.QuoteMeta(glob)) + "$"
 }
 
-func (a *applier) selectNodes(t tag) ([]graph.NodeID, *problem) {
-	if t.node.text != "" {
-		n, p := a.find(t.node)
-		if p == nil && a.g.Node(n).Kind == graph.Proxy {
-			p = problemAt(t.node.line, "node %.100q is not defined in the repository", t.node.text)
+// selectNodes takes the functions that a tag matches, if it is a rule.
+func (a *applier) selectNodes(t tag, matches []graph.NodeID) ([]graph.NodeID, *problem) {
+	if t.node.text == "" {
+		if matches == nil {
+			return nil, problemAt(t.line, "the rule matches no function outside tests")
 		}
-		if p != nil {
-			return nil, p
-		}
-		return []graph.NodeID{n}, nil
+		return matches, nil
 	}
-	var found []graph.NodeID
-	file, inFile := "", false // nodes come file by file
-	for n, node := range a.g.Nodes() {
-		if node.File != file {
-			file, inFile = node.File, t.file == nil || t.file.MatchString(node.File)
-		}
-		if inFile && node.Kind.IsCallable() && !node.Is(graph.Test) && (t.name == nil || t.name.MatchString(node.Name)) &&
-			(t.paramType == "" || slices.ContainsFunc(node.Detail().Parameters, t.hasType)) {
-			found = append(found, n)
-		}
+	n, p := a.find(t.node)
+	if p == nil && a.g.Node(n).Kind == graph.Proxy {
+		p = problemAt(t.node.line, "node %.100q is not defined in the repository", t.node.text)
 	}
-	if found == nil {
-		return nil, problemAt(t.line, "the rule matches no function outside tests")
+	if p != nil {
+		return nil, p
 	}
-	return found, nil
+	return []graph.NodeID{n}, nil
+}
+
+// fits reports whether a function is as a rule asks, but for its file.
+func (t tag) fits(node *graph.Node) bool {
+	return (t.name == nil || t.name.MatchString(node.Name)) && (t.paramType == "" || slices.ContainsFunc(node.Detail().Parameters, t.hasType))
 }
 
 // hasType compares a type's name, as written or without its module and the marks of a pointer or a reference.
