@@ -3,10 +3,12 @@ package parse
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/link"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/surface"
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
@@ -28,7 +30,15 @@ func relink(ctx context.Context, program link.Program, sources []graph.SourceFil
 	if l.observed, err = link.Ask(ctx, l.resolved, surface.Observe, previous.observed); err != nil {
 		return nil, nil, err
 	}
-	data, nodeOf := l.resolved.Graph(observe.Labels(l.observed.ByFile))
+	if l.resolved, err = l.resolved.Assemble(ctx, observe.Labels(l.observed.ByFile)); err != nil {
+		return nil, nil, err
+	}
+	data, rank := l.resolved.Graph().Data(), map[graph.NodeID]graph.NodeID{}
+	for n := range l.resolved.Graph().Nodes() {
+		rank[n] = graph.NodeID(len(rank))
+	}
+	nodeOf := func(d index.Def) graph.NodeID { return rank[l.resolved.Node(d)] }
+	data.Edges = slices.Clip(data.Edges)
 	data.Files, data.Diagnostics = sources, append(diagnostics, data.Diagnostics...)
 	for _, found := range l.observed.ByFile {
 		data.Diagnostics = append(data.Diagnostics, found.Cuts...)

@@ -133,8 +133,8 @@ func (g *group) link(ctx context.Context, original *ir.Family, done *work) error
 		}
 	}
 	g.layout = func() *layout { return newLayout(plans, g.rivals) }
-	data, state, err := link.Link(ctx, program, g.state)
-	g.graph, g.state = graph.New(data), state
+	var err error
+	g.graph, g.state, err = link.Link(ctx, program, g.state)
 	return err
 }
 

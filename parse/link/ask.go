@@ -16,14 +16,16 @@ type Reader[T any] func(r resolve.Resolver, f *index.File, watched []int32) T
 type Answers[T any] struct {
 	// ByFile is in the order of the files' paths.
 	ByFile []T
+	// Asked lists the files whose results are not those of the earlier Answers.
+	Asked []int
 
 	state *byte
-	kept  map[*index.File]answer
+	kept  []*answer // likewise
 }
 
-// answer is where a file's result is in ByFile, and what it leaned on.
+// answer is what a file's result leaned on.
 type answer struct {
-	at      int
+	pass    *pass
 	reads   resolve.Reads
 	watched []int32
 }
@@ -31,33 +33,50 @@ type answer struct {
 // Ask runs a Reader on every file, on all cores. From earlier, which may be nil, it takes the
 // results that still hold, if those are the same Reader's of the State that s was made from.
 func Ask[T any](ctx context.Context, s *State, read Reader[T], earlier *Answers[T]) (*Answers[T], error) {
-	if earlier == nil || earlier.state != s.parent {
-		earlier = &Answers[T]{}
+	now := &Answers[T]{ByFile: make([]T, len(s.timelines)), state: s.token, kept: make([]*answer, len(s.timelines))}
+	if earlier != nil && earlier.state == s.parent {
+		index.EachRun(len(s.timelines), s.workers, func(i int) {
+			at, p := s.changes.Was[i], s.timelines[i].last()
+			if at < 0 {
+				return
+			}
+			old := earlier.kept[at]
+			if old.pass.file == p.file && !s.changes.AffectAll(old.reads.Index) && old.reads.Flows.Hold(s.flows) &&
+				(old.pass == p || slices.Equal(old.watched, p.watched())) {
+				if now.ByFile[i], now.kept[i] = earlier.ByFile[at], old; old.pass != p {
+					now.kept[i] = &answer{p, old.reads, old.watched}
+				}
+			}
+		})
 	}
-	results, answers := make([]T, len(s.passes)), make([]answer, len(s.passes))
+	for i, kept := range now.kept {
+		if kept == nil {
+			now.Asked = append(now.Asked, i)
+		}
+	}
 	team, release := s.newTeam(ctx)
 	defer release()
-	index.Each(len(s.passes), s.workers, func(worker, i int) {
-		p := s.passes[i]
-		watched := p.stable.Watched
-		if len(p.volatile.Watched) > 0 {
-			watched = slices.Sorted(slices.Values(slices.Concat(watched, p.volatile.Watched)))
+	index.Each(len(now.Asked), s.workers, func(worker, at int) {
+		if ctx.Err() != nil {
+			return
 		}
-		if old, ok := earlier.kept[p.file]; ok && s.holds(old.reads) && slices.Equal(old.watched, watched) {
-			results[i], answers[i] = earlier.ByFile[old.at], answer{i, old.reads, watched}
-		} else if ctx.Err() == nil {
-			r := team(worker)
-			r.Begin(p.file, s.flows)
-			results[i] = read(r.Resolver(), p.file, watched)
-			answers[i] = answer{i, r.End(), watched}
-		}
+		i, r := now.Asked[at], team(worker)
+		p := s.timelines[i].last()
+		watched := p.watched()
+		r.Begin(p.file, s.flows)
+		now.ByFile[i] = read(r.Resolver(), p.file, watched)
+		now.kept[i] = &answer{p, r.End(), watched}
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	kept := make(map[*index.File]answer, len(answers))
-	for i, a := range answers {
-		kept[s.passes[i].file] = a
+	return now, nil
+}
+
+// watched returns the sites that call something Watched, in order.
+func (p *pass) watched() []int32 {
+	if len(p.volatile.Watched) == 0 {
+		return p.stable.Watched
 	}
-	return &Answers[T]{ByFile: results, state: s.token, kept: kept}, nil
+	return slices.Sorted(slices.Values(slices.Concat(p.stable.Watched, p.volatile.Watched)))
 }

@@ -63,15 +63,15 @@ func TestACallThatABoundCutsSaysSo(t *testing.T) {
 	for _, c := range pastBounds {
 		t.Run(c.name, func(t *testing.T) {
 			calls := func(n int) (reached bool, reasons []graph.Reason) {
-				data, _, err := link.Link(t.Context(), parse(c.source(n)), nil)
+				g, _, err := link.Link(t.Context(), parse(c.source(n)), nil)
 				if err != nil {
 					t.Fatal(err)
 				}
-				for _, e := range data.Edges {
-					if e.Kind != graph.Calls || data.Nodes[e.From].Name != "dispatch" {
+				for e := range g.Edges() {
+					if e.Kind != graph.Calls || g.Node(e.From).Name != "dispatch" {
 						continue
 					}
-					reached = reached || data.Nodes[e.To].Name == fmt.Sprint("f", n) && e.Confidence != graph.Uncertain
+					reached = reached || g.Node(e.To).Name == fmt.Sprint("f", n) && e.Confidence != graph.Uncertain
 					if e.Reason != graph.NoReason && !slices.Contains(reasons, e.Reason) {
 						reasons = append(reasons, e.Reason)
 					}
@@ -95,11 +95,11 @@ func TestABoundThatCutsNoOneCallIsADiagnostic(t *testing.T) {
 		"4 rounds":  "-- m.py --\n" + relay + "def busy(x):\n" + times(1000, "    x.f#()\n"),
 		"12 rounds": "-- m.py --\n" + relay,
 	} {
-		data, _, err := link.Link(t.Context(), parse(source), nil)
-		if err != nil || !slices.ContainsFunc(data.Diagnostics, func(o graph.Omission) bool {
+		g, _, err := link.Link(t.Context(), parse(source), nil)
+		if err != nil || !slices.ContainsFunc(g.Diagnostics(), func(o graph.Omission) bool {
 			return o.Reason == resolve.BoundReached && strings.Contains(o.Detail, want)
 		}) {
-			t.Errorf("nothing on %s among %v, %v", want, data.Diagnostics, err)
+			t.Errorf("nothing on %s among %v, %v", want, g.Diagnostics(), err)
 		}
 	}
 }

@@ -8,20 +8,22 @@
 //
 //	pass      the work on one file. It reads other files' facts on demand, and shares nothing that it computes
 //	round     a pass for each file whose flows have changed. Passes meet only in the flows, which are gathered between rounds
+//	timeline  the passes of one file, round by round
 //	stable    said of the tasks of a pass that read no flow, and so run once; the others are volatile
 //	dispatch  which methods may run in the place of which
 //	guess     a namesake that an unresolved call may mean
 //	proxy     the node of a callee that the repository does not define
+//	assembly  the making of the graph: nodes are numbered, and each file's edges go into a shard
+//	lean      something of another file that a shard took, such as a node's number or the namesakes of a call
 //
-// So equal inputs give equal graphs in any order and on any number of cores, and a pass can
-// be reused while what it read holds. Link does no I/O and never asks which language it is
+// So equal inputs give equal graphs in any order and on any number of cores. A pass is reused
+// while what it read holds, and a shard while its pass and its leans do. Link does no I/O and never asks which language it is
 // looking at.
 package link
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"sync/atomic"
 
@@ -50,85 +52,50 @@ type State struct {
 	index     *index.Index
 	libraries resolve.Libraries
 	workers   int
-	flows     value.Flows // all that the last passes sent
-	passes    []*pass     // the last of each of index.Files
-	nodes     []*fileNodes
-	unsettled []graph.Omission
+	timelines []*timeline // of each of index.Files
+	flows     value.Flows // all that the passes sent, in each round
+	rounds    int         // the last in which a file got a pass
 
 	// changes is how its index differs from that of the State whose token is parent.
 	changes       *index.Changes
 	token, parent *byte
+	// It has an assembly once it is assembled, and until then any of its parent's.
+	assembly, earlier *assembly
 }
 
-// These bound how many times flows can reveal further flows. Passing a value along takes no
-// round; only calling a method on it, or storing into it, does. A file whose calls could still
-// change after its last round gets a diagnostic.
-const (
-	maxRounds = 12
-	// A file with more than manyTasks that read flows, such as a bundled library, has fewRounds.
-	manyTasks, fewRounds = 1000, 4
-)
-
-// rounds returns the last round in which the file of p may get a pass.
-func (p *pass) rounds() int {
-	if len(p.tasks) > manyTasks {
-		return fewRounds
-	}
-	return maxRounds
-}
-
-// Link is Resolve, then State.Graph with no synthetic nodes.
-func Link(ctx context.Context, program Program, previous *State) (graph.Data, *State, error) {
+// Link is Resolve, then Assemble with no synthetic nodes.
+func Link(ctx context.Context, program Program, previous *State) (*graph.Graph, *State, error) {
 	s, err := Resolve(ctx, program, previous)
-	if err != nil {
-		return graph.Data{}, nil, err
+	if err == nil {
+		s, err = s.Assemble(ctx, nil)
 	}
-	data, _ := s.Graph(nil)
-	return data, s, nil
+	if err != nil {
+		return nil, nil, err
+	}
+	return s.Graph(), s, nil
 }
 
 // Resolve resolves a program. Given the State of an earlier one, it repeats only the work that
-// depends on inputs whose Facts pointer changed; the result is the same without it. It stops
-// soon after ctx ends, also within a file.
+// depends on what differs in the inputs whose Facts pointer changed; the result is the same
+// without it. It stops soon after ctx ends, also within a file.
 func Resolve(ctx context.Context, program Program, previous *State) (*State, error) {
-	if previous == nil {
-		previous = &State{index: &index.Index{}}
+	previous = cmp.Or(previous, &State{index: &index.Index{}})
+	workers := cmp.Or(program.Workers, runtime.GOMAXPROCS(0))
+	sources := index.Sources{Files: program.Files, Preludes: program.Preludes, Manifests: program.Manifests, Qualifiers: program.Qualifiers}
+	x, changes, err := index.New(ctx, sources, previous.index, workers)
+	if err != nil {
+		return nil, err
+	} else if changes.Afresh {
+		previous = &State{}
 	}
-	s := &State{libraries: program.Libraries, workers: cmp.Or(program.Workers, runtime.GOMAXPROCS(0)), token: new(byte), parent: previous.token}
-	s.index, s.changes = index.New(index.Sources{Files: program.Files, Preludes: program.Preludes, Manifests: program.Manifests, Qualifiers: program.Qualifiers}, previous.index, s.workers)
-	s.passes, s.nodes = make([]*pass, len(s.index.Files)), make([]*fileNodes, len(s.index.Files))
-	earlier := make(map[*index.File]int, len(previous.passes))
-	for i, f := range previous.index.Files {
-		earlier[f] = i
+	s := &State{
+		index: x, libraries: program.Libraries, workers: workers,
+		changes: changes, token: new(byte), parent: previous.token, earlier: previous.assembly,
 	}
-	team, release := s.newTeam(ctx)
-	defer release()
-	for round := 1; ; round++ {
-		var progress atomic.Bool
-		index.Each(len(s.passes), s.workers, func(worker, i int) {
-			f, latest := s.index.Files[i], s.passes[i]
-			if ctx.Err() != nil || latest != nil && (round > latest.rounds() || latest.reads.Flows.Hold(s.flows)) {
-				return
-			}
-			progress.Store(true)
-			if at, ok := earlier[f]; ok {
-				s.passes[i], s.nodes[i] = s.reusable(previous.passes[at], latest), previous.nodes[at]
-			} else if s.passes[i] = nil; latest == nil {
-				s.nodes[i] = nodesOf(f)
-			}
-			if s.passes[i] == nil {
-				s.passes[i] = team(worker).run(f, s.flows, latest)
-			}
-		})
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if !progress.Load() {
-			s.noteUnsettled()
-			return s, nil
-		}
-		s.flows = s.gather()
+	if err := s.runRounds(ctx, previous); err != nil {
+		return nil, err
 	}
+	return s, nil
 }
 
 // newTeam returns the function that gives each worker its runner.
@@ -140,44 +107,4 @@ func (s *State) newTeam(ctx context.Context) (team func(worker int) *runner, rel
 		}
 		return runners[worker]
 	}, context.AfterFunc(ctx, func() { stopped.Store(true) })
-}
-
-// gather returns all that the passes sent.
-func (s *State) gather() value.Flows {
-	flows := make(value.Flows, len(s.flows))
-	for _, p := range s.passes {
-		for _, out := range p.outputs() {
-			for _, f := range out.flows {
-				flows.Add(f)
-			}
-		}
-	}
-	return flows
-}
-
-// noteUnsettled reports the files whose last pass did not see the final flows.
-func (s *State) noteUnsettled() {
-	for _, p := range s.passes {
-		if !p.reads.Flows.Hold(s.flows) {
-			s.unsettled = append(s.unsettled, graph.Omission{
-				Path: p.file.Path, Reason: resolve.BoundReached,
-				Detail: fmt.Sprintf("values were still flowing into it after %d rounds, so its inferred calls may lack callees", p.rounds()),
-			})
-		}
-	}
-}
-
-// reusable returns the pass, of an earlier State's, that would follow before, or nil.
-func (s *State) reusable(last, before *pass) *pass {
-	for p := last; p != nil; p = p.before {
-		if p.before == before && s.holds(p.reads) {
-			return p
-		}
-	}
-	return nil
-}
-
-// holds reports whether what was read of the parent State is the same in s.
-func (s *State) holds(r resolve.Reads) bool {
-	return r.Flows.Hold(s.flows) && !s.changes.Affect(r.Index)
 }

@@ -57,11 +57,13 @@ func parse(archive string) link.Program { return programOf(txtar.Parse([]byte(ar
 
 func mustLink(t *testing.T, program link.Program, previous *link.State) (graph.Data, *link.State) {
 	t.Helper()
-	data, state, err := link.Link(t.Context(), program, previous)
-	if err != nil || data.Diagnostics != nil {
-		t.Fatal(err, data.Diagnostics)
+	g, state, err := link.Link(t.Context(), program, previous)
+	if err != nil {
+		t.Fatal(err)
+	} else if g.Diagnostics() != nil {
+		t.Fatal(g.Diagnostics())
 	}
-	return data, state
+	return g.Data(), state
 }
 
 // dump spells out all that Link gives, in its order.

@@ -23,14 +23,15 @@ var nodeFlags = [...]struct {
 	{ir.Getter | ir.Setter, graph.Getter}, {ir.Static, graph.Static},
 }
 
-// fileNodes is the nodes of a file's own declarations. It is immutable.
+// fileNodes is the nodes of a file: those of its declarations, then any synthetic ones. It is immutable.
 type fileNodes struct {
-	file   *index.File
-	nodes  []*graph.Node
-	nodeOf []int32 // by declaration: its own node, or the one around it
+	file     *index.File
+	nodes    []graph.Node
+	literals []ir.DeclID // those that have a node
+	nodeOf   []int32     // by declaration: its own node, or the one around it
 }
 
-func nodesOf(f *index.File) *fileNodes {
+func nodesOf(f *index.File, labels map[ir.DeclID]string) *fileNodes {
 	own := &fileNodes{file: f}
 	paths := make([]string, len(f.Decls))
 	isTest := make([]bool, len(f.Decls))
@@ -46,7 +47,7 @@ func nodesOf(f *index.File) *fileNodes {
 			count++
 		}
 	}
-	nodes := make([]graph.Node, 0, count)
+	nodes := make([]graph.Node, 0, count+len(labels))
 	own.nodeOf = make([]int32, len(f.Decls))
 	taken := make(map[string]int, count)
 	for i := range f.Decls {
@@ -71,10 +72,8 @@ func nodesOf(f *index.File) *fileNodes {
 		own.nodeOf[i] = int32(len(nodes))
 		nodes = append(nodes, n)
 	}
-	own.nodes = make([]*graph.Node, len(nodes))
-	for i := range nodes {
-		own.nodes[i] = &nodes[i]
-	}
+	own.nodes = nodes
+	own.addSynthetic(labels)
 	return own
 }
 

@@ -28,7 +28,15 @@ type volatileTask struct {
 	found *resolve.Findings // nil if it found nothing
 }
 
-func (p *pass) outputs() [2]*output { return [2]*output{p.stable, p.volatile} }
+// outputs returns the stable output and the volatile one. Those of no pass are empty.
+func (p *pass) outputs() [2]*output {
+	if p == nil {
+		return [2]*output{&noOutput, &noOutput}
+	}
+	return [2]*output{p.stable, p.volatile}
+}
+
+var noOutput output
 
 // output is what some of a file's tasks found, with each target and flow once.
 type output struct {

@@ -2,6 +2,7 @@ package link
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -10,57 +11,31 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 )
 
-// numbering is the nodes of a file in one graph: its own, then any synthetic ones.
-type numbering struct {
-	first  graph.NodeID
-	nodes  []*graph.Node
-	nodeOf []int32
-	// synthetic holds the function literals that have a node.
-	synthetic []ir.DeclID
-}
-
-func (n *numbering) node(d ir.DeclID) graph.NodeID { return n.first + graph.NodeID(n.nodeOf[d]) }
-
-// literalsByFile lists the declarations that have labels, each file's in order.
-func literalsByFile(labels map[index.Def]string) map[*index.File][]ir.DeclID {
-	literals := map[*index.File][]ir.DeclID{}
-	for s := range labels {
-		literals[s.File] = append(literals[s.File], s.ID)
+// addSynthetic gives a node to each of some function literals, and to it the calls within.
+func (n *fileNodes) addSynthetic(labels map[ir.DeclID]string) {
+	if len(labels) == 0 {
+		return
 	}
-	for _, ids := range literals {
-		slices.Sort(ids)
-	}
-	return literals
-}
-
-// numberFile gives a node to each of some function literals, and to it the calls within.
-func numberFile(own *fileNodes, first graph.NodeID, handlers []ir.DeclID, labels map[index.Def]string) numbering {
-	f := own.file
-	n := numbering{first: first, nodes: own.nodes, nodeOf: own.nodeOf}
-	if len(handlers) == 0 {
-		return n
-	}
-	n.nodes, n.nodeOf = slices.Clone(own.nodes), slices.Clone(own.nodeOf)
-	taken := map[string]int{}
-	for id := handlers[0]; int(id) < len(f.Decls); id++ {
+	f, around, taken := n.file, slices.Clone(n.nodeOf), map[string]int{}
+	n.literals = slices.Sorted(maps.Keys(labels))
+	for id := n.literals[0]; int(id) < len(f.Decls); id++ {
 		s := index.Def{File: f, ID: id}
-		if len(handlers) == 0 || handlers[0] != id {
+		label, labelled := labels[id]
+		if !labelled {
 			if !s.Decl().IsNode() {
 				n.nodeOf[id] = n.nodeOf[s.Parent().ID]
 			}
 			continue
 		}
-		node := syntheticNode(s, own.nodes[own.nodeOf[id]], labels[s])
+		node := syntheticNode(s, &n.nodes[around[id]], label)
 		if taken[node.ID]++; taken[node.ID] > 1 {
 			node.ID += "#" + strconv.Itoa(taken[node.ID])
 		}
-		n.nodeOf[id], n.nodes, n.synthetic = int32(len(n.nodes)), append(n.nodes, node), append(n.synthetic, id)
-		handlers = handlers[1:]
+		n.nodeOf[id], n.nodes = int32(len(n.nodes)), append(n.nodes, node)
 	}
-	return n
 }
 
-func syntheticNode(s index.Def, around *graph.Node, label string) *graph.Node {
+func syntheticNode(s index.Def, around *graph.Node, label string) graph.Node {
 	node := nodeOf(s)
 	node.Kind, node.Name, node.ID = graph.Function, label, around.ID+"."+label
 	if around.Kind == graph.Module {
@@ -68,7 +43,7 @@ func syntheticNode(s index.Def, around *graph.Node, label string) *graph.Node {
 	}
 	node.Flags |= graph.Synthetic
 	node.Complexity = int32(1 + len(branches(s)))
-	return &node
+	return node
 }
 
 // branches returns the decision points of a function. Those of a literal are filed
@@ -87,14 +62,17 @@ func branches(s index.Def) []ir.Branch {
 }
 
 // syntheticEdges ties each synthetic node to the node that it is written in.
-func (n *numbering) syntheticEdges(f *index.File) []graph.Edge {
+func (n *numbering) syntheticEdges() *graph.Shard {
+	if n.literals == nil {
+		return nil
+	}
 	var edges []graph.Edge
-	for _, id := range n.synthetic {
-		s := index.Def{File: f, ID: id}
+	for _, id := range n.literals {
+		s := index.Def{File: n.file, ID: id}
 		ed := graph.Edge{From: n.node(s.Parent().ID), To: n.node(id), Kind: graph.Contains}
 		edges = append(edges, ed)
 		ed.Kind, ed.Site = graph.References, graph.Span(s.Decl().Span)
 		edges = append(edges, ed)
 	}
-	return edges
+	return &graph.Shard{Edges: edges}
 }

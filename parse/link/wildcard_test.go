@@ -69,7 +69,7 @@ func TestWildcardsReachThroughCycles(t *testing.T) {
 
 			program = edit(random, program, files)
 			relinked, _ := mustLink(t, program, state)
-			if fresh, _, _ := link.Link(t.Context(), program, nil); dump(relinked) != dump(fresh) {
+			if fresh, _, _ := link.Link(t.Context(), program, nil); dump(relinked) != dump(fresh.Data()) {
 				t.Fatalf("%s, seed %d: relinking differs", w.extension, seed)
 			}
 		}

@@ -7,11 +7,12 @@ import (
 )
 
 // A dependency is a short hash. Two that collide only cost a pass that was not needed.
-type dependency uint32
+type dependency = uint32
 
-const dependencyBits = 21
+// isDetail is set in a dependency on one part of a file.
+const isDetail dependency = 1 << 31
 
-func dependOn(hash uint64) dependency { return dependency(hash >> (64 - dependencyBits)) }
+func dependOn(hash uint64) dependency { return dependency(hash >> 33) }
 
 // Seeds that set the kinds of dependency apart.
 const (
@@ -21,6 +22,12 @@ const (
 	wholeSeed
 	vocabularySeed
 	importsSeed
+	boundSeed
+	localSeed
+	membersSeed
+	declSeed
+	returnsSeed
+	exprSeed
 )
 
 func nameDependency(space uint64, name string) dependency { return dependOn(Mix(space, HashOf(name))) }
@@ -29,11 +36,6 @@ func unitHash(key string) uint64 { return Mix(unitSeed, HashOf(key)) }
 
 // importsDependency is on which files there are, and which each includes or imports wholesale.
 var importsDependency = nameDependency(importsSeed, "")
-
-type dependencySet [1 << dependencyBits / 64]uint64
-
-func (s *dependencySet) has(d dependency) bool { return s[d/64]&(1<<(d%64)) != 0 }
-func (s *dependencySet) add(d dependency)      { s[d/64] |= 1 << (d % 64) }
 
 // question is a call of Layout.Child, or with no unit of Layout.Root, and its answer.
 type question struct {
@@ -51,63 +53,125 @@ func (q question) put(layout ir.Layout) ir.Target {
 
 // Reads is what one pass read of an index.
 type Reads struct {
-	family       *ir.Family
-	dependencies []dependency
-	questions    []question
+	family                *ir.Family
+	dependencies, details []dependency
+	questions             []question
+}
+
+// Positions says where the files of one index were in an older one.
+type Positions struct {
+	Was     []int32 // by file, the position of its path; negative if that is new
+	Removed []int32 // those of the paths that have gone
 }
 
 // Changes is what differs between two indexes.
 type Changes struct {
-	everything bool
-	dirty      dependencySet
-	layouts    map[*ir.Family]ir.Layout // those that were made anew
+	Positions
+	// Afresh says that a prelude differs, so that nothing made of the older index is of use.
+	Afresh bool
+	dirty  Hashes
+	// revised holds the files whose skeletons are the same, and details what differs in those.
+	revised, details Hashes
+	layouts          map[*ir.Family]ir.Layout // those that were made anew
 }
 
 // Affect reports whether something that was read of the older index may have changed.
 func (c *Changes) Affect(r Reads) bool {
-	if c.everything || slices.ContainsFunc(r.dependencies, c.dirty.has) {
+	return c.affectAnyFile(r) || c.details.Len() > 0 && c.revised.HasAny(r.dependencies) && c.details.HasAny(r.details)
+}
+
+// AffectAll is Affect for work that may have read all of each file that it touched, positions too.
+func (c *Changes) AffectAll(r Reads) bool {
+	return c.affectAnyFile(r) || c.revised.HasAny(r.dependencies)
+}
+
+func (c *Changes) affectAnyFile(r Reads) bool {
+	if c.dirty.HasAny(r.dependencies) {
 		return true
+	}
+	if len(c.layouts) == 0 {
+		return false
 	}
 	layout := c.layouts[r.family]
 	return layout != nil && slices.ContainsFunc(r.questions, func(q question) bool { return q.put(layout) != q.answer })
 }
 
-// replace notes that a file changed, came (before is nil) or went (after is nil).
-// Whoever found a name in it depends on the file; whoever would now find one, on the name.
-func (c *Changes) replace(before, after *File) {
-	if before != nil {
-		c.dirty.add(dependOn(before.Hash))
+// revision is a file that changed, came (before is nil) or went (after is nil).
+type revision struct {
+	before, after *File
+	// alike says that the two have one skeleton, and differ only in details and listings.
+	alike             bool
+	details, listings []dependency
+}
+
+// revise compares two versions of a file, and gives the later its keys.
+func revise(before, after *File, workers int) revision {
+	var outlines [2]*outline
+	Each(2, workers, func(_, i int) { outlines[i] = startOutline([...]*File{before, after}[i]) })
+	old, now := outlines[0], outlines[1]
+	now.inherit(old)
+	Each(2, workers, func(_, i int) { outlines[i].finish() })
+	return revision{
+		before, after, old.skeleton == now.skeleton && sameImports(before, after),
+		differences(old.details, now.details, isDetail), differences(old.listings(), now.listings(), 0),
+	}
+}
+
+// differences returns a dependency for each key that two tables of hashes do not agree on.
+func differences(a, b map[uint64]uint64, kind dependency) (found []dependency) {
+	common := 0
+	for key, hash := range a {
+		other, ok := b[key]
+		if common += OneIf(ok); other != hash {
+			found = append(found, dependOn(key)|kind)
+		}
+	}
+	for key := range b {
+		if common == len(b) {
+			break
+		} else if _, ok := a[key]; !ok {
+			found = append(found, dependOn(key)|kind)
+		}
+	}
+	return found
+}
+
+// note records a revision. Whoever found a name in its file depends on that; whoever would now find one, on the name.
+func (c *Changes) note(r revision) {
+	before, after := r.before, r.after
+	if r.alike {
+		c.revised.Add(dependOn(before.Hash))
+		for _, d := range r.details {
+			c.details.Add(d)
+		}
+	} else if before != nil {
+		c.dirty.Add(dependOn(before.Hash))
 	}
 	inPlace := before != nil && after != nil && before.Unit == after.Unit && before.Excluded == after.Excluded && before.passesOn() == after.passesOn()
 	if !inPlace || !sameImports(before, after) {
-		c.dirty.add(importsDependency)
+		c.dirty.Add(importsDependency)
 	}
-	rows := map[uint64]int{}
-	for i, f := range [...]*File{before, after} {
+	for _, d := range r.listings {
+		c.dirty.Add(d)
+	}
+	for _, pair := range [...][2]*File{{before, after}, {after, before}} {
+		f, other := pair[0], pair[1]
 		if f == nil {
 			continue
 		}
 		if !inPlace {
-			c.dirty.add(nameDependency(f.UnitHash, ""))
+			c.dirty.Add(nameDependency(f.UnitHash, ""))
+			for _, row := range f.listed {
+				c.dirty.Add(dependOn(row.key))
+			}
 		}
-		for _, row := range f.listed {
-			rows[row.key] += 2*i - 1
-		}
-	}
-	for key, added := range rows {
-		if added != 0 || !inPlace {
-			c.dirty.add(dependOn(key))
-		}
-	}
-	if after == nil {
-		return
-	}
-	for name := range after.exported(true) {
-		if !inPlace || !before.exports(name, true) {
-			c.dirty.add(nameDependency(anyUnitSeed, name))
-		}
-		if after.exports(name, false) && (!inPlace || !before.exports(name, false) || before.onlyReopens(name) != after.onlyReopens(name)) {
-			c.dirty.add(nameDependency(after.UnitHash, name))
+		for name := range f.exported(true) {
+			if !inPlace || !other.exports(name, true) {
+				c.dirty.Add(nameDependency(anyUnitSeed, name))
+			}
+			if f.exports(name, false) && (!inPlace || !other.exports(name, false) || f.onlyReopens(name) != other.onlyReopens(name)) {
+				c.dirty.Add(nameDependency(f.UnitHash, name))
+			}
 		}
 	}
 }
@@ -134,7 +198,7 @@ func (c *Changes) compareWholes(before, after wholes) {
 	for _, pair := range [...][2]wholes{{before, after}, {after, before}} {
 		for name, outline := range pair[0].outline {
 			if pair[1].outline[name] != outline {
-				c.dirty.add(nameDependency(wholeSeed, name))
+				c.dirty.Add(nameDependency(wholeSeed, name))
 			}
 		}
 	}

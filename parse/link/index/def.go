@@ -34,9 +34,6 @@ func (s Def) Decl() *ir.Decl { return &s.File.Decls[s.ID] }
 // Name returns the name of s, or "".
 func (s Def) Name() string { return s.File.Str(s.Decl().Name) }
 
-// Key returns a hash that stands for s.
-func (s Def) Key() uint64 { return Mix(s.File.Hash, uint64(s.ID)) }
-
 // Parent returns the declaration that s is written in.
 func (s Def) Parent() Def { return Def{s.File, s.File.Scopes[s.Decl().Scope].Decl} }
 

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,9 +53,6 @@ func (f *File) spellPart(id ir.ExprID, room int) string {
 // LastSegment returns what follows the last separator of a qualified name.
 func LastSegment(name string) string { return name[strings.LastIndexAny(name, "./:\\")+1:] }
 
-// ExprKey returns a hash that stands for an expression.
-func ExprKey(f *File, id ir.ExprID) uint64 { return Mix(f.Hash, uint64(id)) }
-
 // Label returns what an argument for p must be labelled, or "".
 func (f *File) Label(p ir.Param) string {
 	if !f.Rules.Labels || p.Flags&ir.KeywordOnly == 0 {
@@ -89,4 +87,25 @@ func (f *File) Unnamed(arg ir.ExprID) ir.ExprID {
 type Expr struct {
 	File *File
 	ID   ir.ExprID
+}
+
+// IsAwaited reports whether an expression is the operand of the Await that follows it.
+func (f *File) IsAwaited(id ir.ExprID) bool {
+	return int(id)+1 < len(f.Exprs) && f.Exprs[id+1] == ir.Expr{Kind: ir.Await, A: int32(id)}
+}
+
+// ScopeOf returns the scope of an expression: its site's, or else that of the last name before it.
+func (f *File) ScopeOf(id ir.ExprID) ir.ScopeID {
+	if i, ok := slices.BinarySearchFunc(f.Sites, id, func(s ir.Site, id ir.ExprID) int { return cmp.Compare(s.Expr, id) }); ok {
+		return f.Sites[i].Scope
+	}
+	for ; id > 0; id-- {
+		switch x := f.Exprs[id]; x.Kind {
+		case ir.Name:
+			return ir.ScopeID(x.B)
+		case ir.Self, ir.Super:
+			return ir.ScopeID(x.A)
+		}
+	}
+	return 0
 }

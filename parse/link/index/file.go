@@ -23,6 +23,7 @@ type File struct {
 	script   bool   // it is read for its #! line, and so nothing imports it by its unit
 	Hash     uint64 // of the path
 	UnitHash uint64
+	keys     *keys // nil unless it follows another version
 
 	AllBinds  []ir.Bind        // Binds, then the fields that stores to Self declare
 	Entries   []Entry          // sorted by name, home and position

@@ -41,7 +41,7 @@ func checkInclusions(t *testing.T, includes [][]int, askers int) {
 	for i := range includes {
 		program.Files = append(program.Files, header(i, fmt.Sprint(i%3), includes[i]))
 	}
-	x, _ := New(program, &Index{}, 1)
+	x, _, _ := New(t.Context(), program, &Index{}, 1)
 	var v View
 	for from := range askers {
 		reached := map[int]bool{from: true}

@@ -1,14 +1,10 @@
 package index
 
 import (
-	"bytes"
 	"cmp"
-	"iter"
+	"context"
 	"maps"
-	"path"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
@@ -26,46 +22,7 @@ type Sources struct {
 type Index struct {
 	Files    []*File // sorted by path
 	families map[*ir.Family]*Family
-}
-
-// Family is the part of the index whose files can use each other.
-type Family struct {
-	project    ir.Project
-	layout     ir.Layout
-	files      []*File
-	preludes   map[string]*File // by external name
-	globals    []*File
-	all        []*File // files, then preludes
-	units      map[string]*Unit
-	listings   listings // unless members stay in their unit
-	wholes     wholes
-	vocabulary [wordKinds]map[string]bool
-
-	// These are built on demand.
-	binders    func() map[string][]*File
-	inclusions func() *includeGraph
-	closures   sync.Map
-}
-
-// Unit is the files that share their top-level names.
-type Unit struct {
-	Files    []*File            // sorted by path
-	PassOn   []*File            // those that pass on other modules' names
-	names    map[string][]*File // who binds each name; nil for a unit of one file
-	listings listings           // where members stay in their unit
-}
-
-// Units yields each unit with its key and its family, in no order.
-func (x *Index) Units() iter.Seq2[UnitKey, *Unit] {
-	return func(yield func(UnitKey, *Unit) bool) {
-		for description, fam := range x.families {
-			for key, u := range fam.units {
-				if !yield(UnitKey{description, key}, u) {
-					return
-				}
-			}
-		}
-	}
+	edited   map[uint64]*File // by Hash, those that follow another version
 }
 
 // UnitKey names a unit among those of all families.
@@ -84,168 +41,134 @@ func (x *Index) ManifestFaults() (faults []ir.ManifestFault) {
 	return faults
 }
 
-// file returns the one file that a target names, or nil.
-func (fam *Family) file(t ir.Target) *File {
-	if u := fam.units[t.Unit]; u != nil && t.File != "" {
-		if i, ok := slices.BinarySearchFunc(u.Files, t.File, func(f *File, path string) int { return cmp.Compare(f.Path, path) }); ok {
-			return u.Files[i]
-		}
-	}
-	return nil
-}
-
 // New indexes a program, reusing what it can of old, and says what differs.
-func New(program Sources, old *Index, workers int) (*Index, *Changes) {
-	inputs := slices.SortedFunc(slices.Values(program.Files), func(a, b Input) int { return cmp.Compare(a.Path, b.Path) })
-	x := &Index{Files: make([]*File, len(inputs)), families: map[*ir.Family]*Family{}}
-	c := &Changes{layouts: map[*ir.Family]ir.Layout{}}
-	seen := map[*ir.Language]bool{}
-	for _, in := range inputs {
-		if x.families[in.Language.Family] == nil {
-			x.families[in.Language.Family] = &Family{}
-		}
-		p := &x.families[in.Language.Family].project
-		p.Sources = append(p.Sources, in.Facts.Source(in.Path))
-		if !seen[in.Language] && program.Qualifiers != nil {
-			seen[in.Language], p.Qualifiers = true, append(p.Qualifiers, program.Qualifiers(in.Language.Key)...)
-		}
+func New(ctx context.Context, program Sources, old *Index, workers int) (*Index, *Changes, error) {
+	if byPath := func(a, b Input) int { return cmp.Compare(a.Path, b.Path) }; !slices.IsSortedFunc(program.Files, byPath) {
+		program.Files = slices.SortedFunc(slices.Values(program.Files), byPath)
 	}
-	for description, fam := range x.families {
-		fam.describe(description, program, old.families[description], c)
+	x := &Index{Files: make([]*File, len(program.Files)), families: map[*ir.Family]*Family{}}
+	c := &Changes{Positions: positionsOf(program.Files, old.Files), layouts: map[*ir.Family]ir.Layout{}}
+	if x.describe(program, old, c); c.Afresh {
+		x, c, err := New(ctx, program, &Index{}, workers)
+		if err == nil {
+			c.Afresh = true
+		}
+		return x, c, err
+	}
+	revisions := x.place(ctx, program.Files, old, c, workers)
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
 	}
 
-	known := make(map[string]*File, len(old.Files))
-	for _, f := range old.Files {
-		known[f.Path] = f
-	}
-	ids := moduleIDs(inputs, old.Files)
-	Each(len(inputs), workers, func(_, i int) {
-		in, f := inputs[i], known[inputs[i].Path]
-		unchanged := f != nil && f.File == in.Facts && f.Language == in.Language && f.Module == ids[i]
-		if !unchanged || c.layouts[in.Language.Family] != nil {
-			placed := locate(in, x.families[in.Language.Family].layout)
-			if !unchanged || placed.Unit != f.Unit || !slices.Equal(placed.Targets, f.Targets) || !slices.Equal(placed.Ambient, f.Ambient) {
-				f = newFile(in, ids[i], placed)
-			}
+	x.edited = maps.Clone(old.edited)
+	byFamily := map[*ir.Family][]revision{}
+	for _, r := range revisions {
+		if c.note(r); r.after == nil {
+			delete(x.edited, r.before.Hash)
+		} else if r.before != nil {
+			put(&x.edited, r.after.Hash, r.after)
 		}
-		x.Files[i] = f
-	})
-
+		first, last := cmp.Or(r.before, r.after).Language.Family, cmp.Or(r.after, r.before).Language.Family
+		if byFamily[first] = append(byFamily[first], r); last != first {
+			byFamily[last] = append(byFamily[last], r)
+		}
+	}
+	var language *ir.Language
+	var fam *Family
 	for _, f := range x.Files {
-		fam := x.families[f.Language.Family]
-		fam.files = append(fam.files, f)
-		if len(old.Files) > 0 && known[f.Path] != f {
-			c.replace(known[f.Path], f)
+		if f.Language != language {
+			language, fam = f.Language, x.families[f.Language.Family]
 		}
-		delete(known, f.Path)
-	}
-	for _, gone := range known {
-		c.replace(gone, nil)
+		fam.files = append(fam.files, f)
 	}
 	for description, fam := range x.families {
-		fam.group(old.families[description], workers)
-		before := cmp.Or(old.families[description], &Family{})
-		fam.listWords(before, c)
-		c.compareWholes(before.wholes, fam.wholes)
+		fam.gather(cmp.Or(old.families[description], &Family{}), byFamily[description], workers, c)
 	}
-	return x, c
+	return x, c, ctx.Err()
 }
 
-// describe sets the layout and the prelude.
-func (fam *Family) describe(description *ir.Family, program Sources, old *Family, c *Changes) {
-	fam.project.Manifests = map[string][]byte{}
-	for name, content := range program.Manifests {
-		if description.Takes(name) {
-			fam.project.Manifests[name] = content
+func positionsOf(inputs []Input, old []*File) Positions {
+	p, at := Positions{Was: make([]int32, len(inputs))}, 0
+	for i, in := range inputs {
+		for ; at < len(old) && old[at].Path != in.Path && old[at].Path < in.Path; at++ {
+			p.Removed = append(p.Removed, int32(at))
+		}
+		if p.Was[i] = -1; at < len(old) && old[at].Path == in.Path {
+			p.Was[i], at = int32(at), at+1
 		}
 	}
-	if old == nil {
-		old = &Family{}
+	for ; at < len(old); at++ {
+		p.Removed = append(p.Removed, int32(at))
 	}
-	fam.layout = old.layout
-	if !slices.EqualFunc(fam.project.Sources, old.project.Sources, ir.Source.Equal) || !slices.Equal(fam.project.Qualifiers, old.project.Qualifiers) ||
-		!maps.EqualFunc(fam.project.Manifests, old.project.Manifests, bytes.Equal) {
-		fam.layout = description.Layout(fam.project)
-		c.layouts[description] = fam.layout
-	}
+	return p
+}
 
-	fam.preludes = map[string]*File{}
-	for _, in := range program.Preludes {
-		if in.Language.Family != description {
-			continue
+// describe gives x its families, each with its layout and its prelude.
+func (x *Index) describe(program Sources, old *Index, c *Changes) {
+	moved := map[*ir.Family]bool{}
+	for _, at := range c.Removed {
+		moved[old.Files[at].Language.Family] = true
+	}
+	var seen []*ir.Language
+	for i, in := range program.Files {
+		description := in.Language.Family
+		if !slices.Contains(seen, in.Language) {
+			fam := cmp.Or(x.families[description], &Family{})
+			if seen, x.families[description] = append(seen, in.Language), fam; program.Qualifiers != nil {
+				fam.project.Qualifiers = append(fam.project.Qualifiers, program.Qualifiers(in.Language.Key)...)
+			}
 		}
-		name := strings.TrimSuffix(in.Path, path.Ext(in.Path))
-		f := old.preludes[name]
-		if f == nil || f.File != in.Facts {
-			f, c.everything = newPrelude(in, name), c.everything || old.layout != nil
-		}
-		if fam.preludes[name] = f; description.AllGlobal {
-			fam.globals = append(fam.globals, f)
+		if c.Was[i] < 0 {
+			moved[description] = true
+		} else if f := old.Files[c.Was[i]]; f.Language != in.Language || f.File != in.Facts && !f.Source(f.Path).Equal(in.Facts.Source(in.Path)) {
+			moved[description], moved[f.Language.Family] = true, true
 		}
 	}
-	for _, name := range description.Globals {
-		if f := fam.preludes[name]; f != nil {
-			fam.globals = append(fam.globals, f)
-		}
+	for description, fam := range x.families {
+		fam.describe(description, program, cmp.Or(old.families[description], &Family{}), moved[description], c)
 	}
 }
 
-// group gathers the files into units.
-func (fam *Family) group(old *Family, workers int) {
-	fam.units = make(map[string]*Unit, len(fam.files))
-	fam.all = slices.Clone(fam.files)
-	for _, name := range slices.Sorted(maps.Keys(fam.preludes)) {
-		fam.all = append(fam.all, fam.preludes[name])
+// place sets the files of x, and returns how they differ from those of old, unless that has none.
+func (x *Index) place(ctx context.Context, inputs []Input, old *Index, c *Changes, workers int) (revisions []revision) {
+	ids := moduleIDs(inputs, old.Files)
+	isKept := func(i int) bool {
+		f := x.Files[i]
+		return f != nil && f.File == inputs[i].Facts && f.Language == inputs[i].Language && f.Module == ids[i]
 	}
-	fam.listings, fam.wholes, fam.binders = listings{}, newWholes(fam.all), sync.OnceValue(fam.indexBinders)
-	fam.inclusions = sync.OnceValue(func() *includeGraph { return newIncludeGraph(fam.files) })
-	var keys []string
-	for _, f := range fam.all {
-		if fam.units[f.Unit] == nil {
-			fam.units[f.Unit], keys = &Unit{}, append(keys, f.Unit)
+	var due []int
+	for i, in := range inputs {
+		if c.Was[i] >= 0 {
+			x.Files[i] = old.Files[c.Was[i]]
 		}
-		u := fam.units[f.Unit]
-		u.Files = append(u.Files, f)
-		if !f.Rules.UnitMembers {
-			fam.listings.add(f, fam.wholes.of)
+		if !isKept(i) || len(c.layouts) > 0 && c.layouts[in.Language.Family] != nil {
+			due = append(due, i)
 		}
 	}
-	Each(len(keys), workers, func(_, i int) {
-		u := fam.units[keys[i]]
-		if old != nil && old.units[keys[i]] != nil && slices.Equal(old.units[keys[i]].Files, u.Files) {
-			*u = *old.units[keys[i]]
-		} else {
-			u.index(fam.wholes.of)
+	found := make([]revision, len(due))
+	Each(len(due), workers, func(_, at int) {
+		if ctx.Err() != nil {
+			return
+		}
+		i := due[at]
+		in, f := inputs[i], x.Files[i]
+		placed := locate(in, x.families[in.Language.Family].layout)
+		if isKept(i) && placed.Unit == f.Unit && slices.Equal(placed.Targets, f.Targets) && slices.Equal(placed.Ambient, f.Ambient) {
+			return
+		}
+		x.Files[i] = newFile(in, ids[i], placed)
+		if found[at].after = x.Files[i]; f != nil {
+			found[at] = revise(f, x.Files[i], workers)
 		}
 	})
-}
-
-func (u *Unit) index(wholes map[Def]*Whole) {
-	if len(u.Files) > 1 {
-		u.names = map[string][]*File{}
+	if len(old.Files) == 0 {
+		return nil
 	}
-	for _, f := range u.Files {
-		if f.passesOn() {
-			u.PassOn = append(u.PassOn, f)
-		}
-		if f.Rules.UnitMembers && len(f.listed) > 0 {
-			if u.listings == nil {
-				u.listings = listings{}
-			}
-			u.listings.add(f, wholes)
-		}
-		if u.names == nil {
-			continue
-		}
-		alone := []*File{f}
-		for name := range f.exported(false) {
-			if binders := u.names[name]; binders == nil {
-				u.names[name] = alone
-			} else {
-				u.names[name] = append(binders, f)
-			}
-		}
+	revisions = slices.DeleteFunc(found, func(r revision) bool { return r.after == nil })
+	for _, at := range c.Removed {
+		revisions = append(revisions, revision{before: old.Files[at]})
 	}
+	return revisions
 }
 
 // placement is where the layout puts a file and its imports.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/layered"
 )
 
 // Listing says which defs are wanted. Owners go by their simple names, so a listing may hold
@@ -186,16 +187,17 @@ func (f *File) ownerName(s Def) (name string, isTypeParam bool) {
 }
 
 // listings holds the rows of many files, by key.
-type listings map[uint64][]Listed
+type listings = layered.Map[uint64, []Listed]
 
-// add files the rows of f. Of the parts of a whole, the main one stands for all as a member.
-func (to listings) add(f *File, wholes map[Def]*Whole) {
+// fileRows adds the rows of f to a table. Of the parts of a whole, the main one stands for all as a
+// member. Of the rows that repeat each other only the first is filed, unless one that stays has been.
+func fileRows(to map[uint64][]Listed, f *File, wholes map[Def]*Whole, stays func(key uint64) bool) {
 	for _, row := range f.listed {
 		if row.kind == partsBinding || row.kind != SubtypesOf && row.IsPart() && wholes[row.Def].Main() != row.Def {
 			continue
 		}
 		if row.repeats {
-			if len(to[^row.key]) > 0 {
+			if len(to[^row.key]) > 0 || stays != nil && stays(^row.key) {
 				continue
 			}
 			to[^row.key] = []Listed{row.Listed}

@@ -32,3 +32,13 @@ func Each(n, workers int, do func(worker, i int)) {
 		panic(*cause)
 	}
 }
+
+// EachRun is Each for work that is too slight to hand out one index at a time.
+func EachRun(n, workers int, do func(i int)) {
+	const run = 512
+	Each((n+run-1)/run, workers, func(_, at int) {
+		for i := at * run; i < min(n, (at+1)*run); i++ {
+			do(i)
+		}
+	})
+}

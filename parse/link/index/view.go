@@ -7,17 +7,21 @@ import (
 )
 
 // View is how the pass of one file reads the index. Every way to come by another file goes
-// through it, and is recorded. It is not safe for concurrent use.
+// through it, and is recorded. So does every way to find something within a file: see detail.go.
+// It is not safe for concurrent use.
 type View struct {
 	// File is the one whose pass it serves.
 	File *File
 	// Journal has every read, even one of File or one that was made before, since what is worked
 	// out here may serve the pass of another file.
 	Journal Journal
+	// Personal is true while the work in hand can serve no other pass.
+	Personal *bool
 
 	family     *Family
 	reads      Reads
-	seen       *dependencySet
+	seen       *[2]Hashes // dependencies, and details
+	edited     map[uint64]*File
 	distinct   map[nameKey][]*File // binders; kept between passes
 	closures   map[scopeKey]*closure
 	inclusions map[*File]*inclusion
@@ -26,17 +30,15 @@ type View struct {
 // Begin starts the pass of a file. All passes of one View are over one index.
 func (v *View) Begin(x *Index, f *File) {
 	if v.seen == nil {
-		v.seen = new(dependencySet)
+		v.seen = new([2]Hashes)
 	}
-	*v = View{File: f, family: x.families[f.Language.Family], Journal: v.Journal, seen: v.seen, distinct: v.distinct, reads: Reads{family: f.Language.Family}}
+	*v = View{File: f, family: x.families[f.Language.Family], Journal: v.Journal, Personal: v.Personal, edited: x.edited, seen: v.seen, distinct: v.distinct, reads: Reads{family: f.Language.Family}}
 	v.Touch(f)
 }
 
 // End returns what was read since Begin.
 func (v *View) End() Reads {
-	for _, d := range v.reads.dependencies {
-		v.seen[d/64] = 0
-	}
+	v.reads.dependencies, v.reads.details = v.seen[0].Drain(), v.seen[1].Drain()
 	return v.reads
 }
 
@@ -45,14 +47,9 @@ func (v *View) depend(d dependency) {
 	v.record(d)
 }
 
-func (v *View) record(d dependency) {
-	if !v.seen.has(d) {
-		v.seen.add(d)
-		v.reads.dependencies = append(v.reads.dependencies, d)
-	}
-}
+func (v *View) record(d dependency) { v.seen[d/isDetail].Add(d) }
 
-// Touch notes that the facts of f, if it is not nil, are read.
+// Touch notes that the skeleton of f, if it is not nil, is read.
 func (v *View) Touch(f *File) {
 	if f != nil {
 		v.depend(dependOn(f.Hash))
@@ -96,12 +93,12 @@ func (v *View) Binders(key, name string) (*Unit, []*File) {
 	if u.names == nil {
 		return u, u.Files
 	}
-	if files := u.names[name]; len(files) <= fewParts || !v.File.Rules.ReopenedTypes {
+	if files := u.names.Get(name); len(files) <= fewParts || !v.File.Rules.ReopenedTypes {
 		return u, files
 	}
 	at := nameKey{u, name}
 	if v.distinct[at] == nil {
-		put(&v.distinct, at, withoutRepeatedParts(u.names[name], name))
+		put(&v.distinct, at, withoutRepeatedParts(u.names.Get(name), name))
 	}
 	return u, v.distinct[at]
 }
@@ -132,7 +129,7 @@ func (v *View) listed(l Listing, owner *File) []Listed {
 	}
 	key := l.key(owner)
 	v.depend(dependOn(key))
-	return table[key]
+	return table.Get(key)
 }
 
 // Listed returns the defs of a listing that are built together with the view's file, and with
@@ -171,7 +168,7 @@ func (v *View) Main(s Def) Def {
 
 // Size returns roughly how many members a type has, for choosing the cheaper of two ways.
 func (v *View) Size(s Def) int {
-	size := len(InScope(s.File.Members, s.Decl().Body))
+	size := len(v.Members(s))
 	if s.IsPart() {
 		size += len(v.whole(s).parts)
 	}
@@ -228,5 +225,5 @@ func (v *View) partsOf(s Def, pick func(*Whole) (first, then []Def)) iter.Seq[De
 // IsWord reports whether the family's vocabulary has a word.
 func (v *View) IsWord(kind WordKind, name string) bool {
 	v.depend(kind.dependency(name))
-	return v.family.vocabulary[kind][name]
+	return v.family.vocabulary[kind].Get(name) > 0
 }

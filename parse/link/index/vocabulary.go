@@ -1,9 +1,11 @@
 package index
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/layered"
 )
 
 // WordKind is a list in a family's vocabulary, which lets a pass skip names that cannot matter.
@@ -71,26 +73,42 @@ func (f *File) indexStoredWords() {
 	f.words[StoredWord] = slices.Clone(slices.Compact(words))
 }
 
-// listWords gathers the vocabulary, and notes how it differs from an earlier one.
-func (fam *Family) listWords(old *Family, c *Changes) {
-	for kind, before := range old.vocabulary {
-		if before != nil && slices.EqualFunc(old.files, fam.files, func(a, b *File) bool { return a == b || slices.Equal(a.words[kind], b.words[kind]) }) {
-			fam.vocabulary[kind] = before
-			continue
-		}
-		words := make(map[string]bool, len(before))
-		for _, f := range fam.all {
-			for _, word := range f.words[kind] {
-				words[word] = true
-			}
-		}
-		fam.vocabulary[kind] = words
-		for _, pair := range [][2]map[string]bool{{before, words}, {words, before}} {
-			for word := range pair[0] {
-				if before != nil && !pair[1][word] {
-					c.dirty.add(WordKind(kind).dependency(word))
+// vocabulary counts the times that the files of a family give each word.
+type vocabulary = layered.Map[string, int32]
+
+// listWords gathers the vocabulary, and notes how it differs from that of old, from which the revisions led.
+func (fam *Family) listWords(old *Family, revisions []revision, c *Changes) {
+	for kind := range wordKinds {
+		added := map[string]int32{}
+		count := func(f *File, sign int32) {
+			if f != nil && f.Language.Family == fam.files[0].Language.Family {
+				for _, word := range f.words[kind] {
+					added[word] += sign
 				}
 			}
 		}
+		if old.units == nil {
+			for _, f := range fam.all {
+				count(f, 1)
+			}
+			fam.vocabulary[kind] = layered.Of(added)
+			continue
+		}
+		for _, r := range revisions {
+			count(r.before, -1)
+			count(r.after, 1)
+		}
+		maps.DeleteFunc(added, func(_ string, n int32) bool { return n == 0 })
+		if fam.vocabulary[kind] = old.vocabulary[kind]; len(added) == 0 {
+			continue
+		}
+		words := old.vocabulary[kind].Fork()
+		for word, n := range added {
+			had := words.Get(word)
+			if words.Set(word, had+n); had == 0 || had+n == 0 {
+				c.dirty.Add(kind.dependency(word))
+			}
+		}
+		fam.vocabulary[kind] = words
 	}
 }

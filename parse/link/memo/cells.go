@@ -96,6 +96,9 @@ const (
 	settled
 )
 
+// Serve makes c the memory of the passes that read through a View.
+func (c *Cells) Serve(v *index.View) { c.View, v.Personal = v, &c.Trace.personal }
+
 // Begin forgets all that is personal, for the pass that View has begun, which reads some flows.
 func (c *Cells) Begin(flows value.Flows) {
 	c.shared.trim()
@@ -135,7 +138,7 @@ func (c *Cells) Inflow(s value.Slot) *value.Inflow {
 	c.readings = append(c.readings, reading{s, c.flows.Hash(s)})
 	c.Trace.Slots = c.Trace.Slots.Or(maskOf(s))
 	c.Trace.Followed, c.Trace.personal = true, true
-	in := c.flows[s]
+	in := c.flows.Inflow(s)
 	if in != nil {
 		c.Cut(in.Cut)
 	}

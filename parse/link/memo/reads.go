@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
@@ -18,6 +19,11 @@ type reading struct {
 // Hold reports whether every slot holds the same in flows.
 func (r Readings) Hold(flows value.Flows) bool {
 	return !slices.ContainsFunc(r, func(one reading) bool { return flows.Hash(one.slot) != one.hash })
+}
+
+// Meet reports whether one of the slots may be among some, which are given by their low bits.
+func (r Readings) Meet(slots *index.Hashes) bool {
+	return slices.ContainsFunc(r, func(one reading) bool { return slots.Has(uint32(one.slot)) })
 }
 
 // Updated returns the readings of the same slots in flows, and the slots that differ there.
@@ -42,7 +48,7 @@ func (r Readings) With(more Readings) Readings {
 type Mask [4]uint64
 
 func maskOf(s value.Slot) (m Mask) {
-	m[s>>62] = 1 << (s >> 56 & 63)
+	m[s.Class()/64] = 1 << (s.Class() % 64)
 	return m
 }
 

@@ -73,7 +73,7 @@ func (s *solver) solve(p puzzle, i int) value.Set {
 func (s *solver) pass(p puzzle, x *index.Index, f *index.File, seed uint64) (seen []string, dependencies map[uint64]bool) {
 	random := rand.New(rand.NewPCG(seed, 1))
 	s.View.Begin(x, f)
-	s.Begin(nil)
+	s.Begin(value.Flows{})
 	for range 12 {
 		s.BeginTask()
 		s.fuel, s.depth = random.IntN(120), maxNesting-random.Int32N(60)
@@ -94,7 +94,7 @@ func TestEarlierPassesSaveWorkAndDoNotShow(t *testing.T) {
 	for _, name := range []string{"a.py", "b.py", "c.py"} {
 		inputs = append(inputs, index.Input{Path: name, Language: python.Language, Facts: python.Language.Lower(name, nil)})
 	}
-	x, _ := index.New(index.Sources{Files: inputs}, &index.Index{}, 1)
+	x, _, _ := index.New(t.Context(), index.Sources{Files: inputs}, &index.Index{}, 1)
 	var with, without int
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 0))

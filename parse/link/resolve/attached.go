@@ -62,7 +62,7 @@ func (e *members) attachedMember(v *value.Value, name string, sp space) value.Se
 		}
 		members := e.declared(a.Def)
 		if a.Decl().Kind == ir.Extension {
-			if members = e.own(a.Def, name, sp); a.IsPrivate(name) && a.File != e.asker() {
+			if members = e.own(a.Def, name, sp); e.view.IsPrivate(a.Def, name) && a.File != e.asker() {
 				continue
 			}
 		} else if sp == typeSpace && a.Decl().Kind == ir.Function {

@@ -222,7 +222,7 @@ func (e *calls) soleAbstractMethod(t *value.Value) *value.Value {
 			continue
 		}
 		var names []string
-		for _, en := range index.InScope(a.File.Members, a.Decl().Body) {
+		for _, en := range e.view.Members(a.Def) {
 			if b := &a.File.AllBinds[en.Bind]; b.Kind == ir.Define && b.Flags&ir.Abstract != 0 && a.File.Decls[a.File.Exprs[b.Value].A].Kind == ir.Function {
 				names = append(names, a.File.Str(b.Name))
 			}

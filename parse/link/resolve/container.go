@@ -299,7 +299,7 @@ func (e *containers) item(containers, given value.Set) value.Set {
 // allMembers returns the value of any member of an object literal or an interface.
 func (e *containers) allMembers(v *value.Value) value.Set {
 	found := value.One(value.Value{Kind: value.Flowing, Def: v.Def, Position: value.FieldSlot})
-	members := index.InScope(v.File.Members, v.Decl().Body)
+	members := e.view.Members(v.Def)
 	for _, en := range upTo(&e.cells, members, maxItems, value.TooManyItems) {
 		found = found.Union(e.members.declaredMember(v, v, v.File.Str(v.File.AllBinds[en.Bind].Name), valueSpace))
 	}

@@ -71,7 +71,7 @@ type (
 // is set, its work ends soon, and its results mean nothing.
 func NewEvaluator(x *index.Index, known Libraries, stopped *atomic.Bool) *Evaluator {
 	e := &Evaluator{index: x, cells: memo.Cells{Stopped: stopped}}
-	e.cells.View = &e.view
+	e.cells.Serve(&e.view)
 	e.names = names{e, map[variableKey]*variable{}, map[index.Def]*cfg.Graph{}, map[index.Def]map[string][]ir.StmtID{}}
 	e.members, e.types, e.calls, e.overloads = members{e}, types{e}, calls{e}, overloads{e}
 	e.containers, e.flows, e.tasks = containers{e}, flows{e}, tasks{Evaluator: e}

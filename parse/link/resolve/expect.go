@@ -16,7 +16,7 @@ func (e *types) expectedOfLiteral(s index.Def) value.Set {
 //
 //	val onSave: (User) -> Unit = { it.store() }  // so `it` is a User
 func (e *types) expected(f *index.File, id ir.ExprID) value.Set {
-	p, ok := f.Places[id]
+	p, ok := e.view.Place(index.Expr{File: f, ID: id})
 	if !ok {
 		return nil
 	}

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -9,21 +8,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-// useOf returns the scope of an expression: its site's, or else that of the last name before it.
-func useOf(f *index.File, id ir.ExprID) use {
-	if i, ok := slices.BinarySearchFunc(f.Sites, id, func(s ir.Site, id ir.ExprID) int { return cmp.Compare(s.Expr, id) }); ok {
-		return use{scope: f.Sites[i].Scope, at: id}
-	}
-	for at := id; at > 0; at-- {
-		switch x := f.Exprs[at]; x.Kind {
-		case ir.Name:
-			return use{scope: ir.ScopeID(x.B), at: id}
-		case ir.Self, ir.Super:
-			return use{scope: ir.ScopeID(x.A), at: id}
-		}
-	}
-	return use{at: id}
-}
+func useOf(f *index.File, id ir.ExprID) use { return use{scope: f.ScopeOf(id), at: id} }
 
 // visibleExtensions returns the extension functions of a name that a use can see.
 func (e *members) visibleExtensions(f *index.File, name ir.Str, u use) value.Set {
@@ -34,7 +19,7 @@ func (e *members) visibleExtensions(f *index.File, name ir.Str, u use) value.Set
 			found = found.Union(e.declared(a.Def))
 		}
 	}
-	if len(found) < len(listed) || len(f.Named(name)) > 0 { // imported by name, or declared around the use
+	if len(found) < len(listed) || len(e.view.Named(f, name)) > 0 { // imported by name, or declared around the use
 		u.plain = true
 		e.names.search(f, name, u, callSpace, func(level value.Set) value.Set {
 			found = found.Union(level.Filter(func(v *value.Value) bool {

@@ -28,7 +28,7 @@ func (e *flows) content(placeholder *value.Value) value.Set {
 			}
 			for _, v := range in.Values {
 				if v.Kind != value.Flowing {
-					if e.touchAll(v); e.mayUse(v) {
+					if v = e.take(v); e.mayUse(v) {
 						found = found.Add(v)
 					}
 				} else if s := value.Slot(v.Hash); !slices.Contains(queue, s) {
@@ -53,22 +53,32 @@ func (e *flows) mayUse(v *value.Value) bool {
 	return v.File == nil || !v.File.Test || e.asker().Test
 }
 
-func (e *flows) touchAll(v *value.Value) {
-	e.view.Touch(v.File)
-	e.view.Touch(v.Origin.File)
+// take notes that a value from a slot is read, and returns it in the present versions of its
+// files: the pass that sent it may be older than an edit to those.
+func (e *flows) take(v *value.Value) *value.Value {
+	if e.view.HasEdits() {
+		v = v.In(e.view.Current)
+	}
+	e.takeParts(v)
+	return v
+}
+
+func (e *flows) takeParts(v *value.Value) {
+	e.view.Take(v.Def)
+	e.view.TakeExpr(v.Origin)
 	for _, arg := range v.Args {
 		for _, part := range arg {
-			e.touchAll(part)
+			e.takeParts(part)
 		}
 	}
 	for _, b := range v.Env {
-		e.view.Touch(b.File)
+		e.view.Take(b.Def)
 		for _, part := range b.To {
-			e.touchAll(part)
+			e.takeParts(part)
 		}
 	}
 	if v.Recv != nil {
-		e.touchAll(v.Recv)
+		e.takeParts(v.Recv)
 	}
 }
 

@@ -49,7 +49,7 @@ func (e *names) usedNamespaces(f *index.File) value.Set {
 func (e *names) boundIn(files []*index.File, from *index.File, name string, sp space) (found value.Set) {
 	var aliased value.Set
 	for _, f := range files {
-		entries := f.Bound(0, name)
+		entries := e.view.Bound(f, 0, name)
 		values := e.variable(f, entries, use{}, sp)
 		if values == nil {
 			continue
@@ -79,10 +79,10 @@ func (e *names) boundIn(files []*index.File, from *index.File, name string, sp s
 func (e *names) linked(f *index.File, name string, sp space) value.Set {
 	headers := e.view.IncludedBinders(f, name)
 	included := e.boundIn(headers, f, name, sp)
-	if len(f.Bound(0, name)) > 0 {
+	if len(e.view.Bound(f, 0, name)) > 0 {
 		headers = append(headers, f)
 	}
-	declared := slices.ContainsFunc(headers, func(h *index.File) bool { return h.Shares(name) })
+	declared := slices.ContainsFunc(headers, func(h *index.File) bool { return e.view.Shares(h, name) })
 	isNamesake := func(v *value.Value) bool { // an alias is none
 		return isDefinition(v) && (v.Kind != value.Function || v.Def.Name() == name)
 	}
@@ -117,7 +117,7 @@ func (e *names) linked(f *index.File, name string, sp space) value.Set {
 // in their place in other builds: for a Weak one, or for a private one that is also announced.
 func (e *names) withReplacements(f *index.File, name string, sp space, own value.Set) value.Set {
 	isFirm := func(v *value.Value) bool { return !value.IsNamedFunction(v) || !v.Decl().Is(ir.Weak|ir.Internal) }
-	if len(own) == 0 || own.Any(isFirm) || !f.Shares(name) {
+	if len(own) == 0 || own.Any(isFirm) || !e.view.Shares(f, name) {
 		return own
 	}
 	return slices.Clip(own).Union(e.inUnit(f.Unit, f, name, sp).Filter(func(v *value.Value) bool { return isDefinition(v) && !isWeak(v) }))

@@ -28,7 +28,7 @@ func (e *members) inherited(ancestry value.Set, name string, sp space, static bo
 				continue
 			}
 		}
-		if own != nil && rules.ImplicitSelf && i > 0 && a.IsPrivate(name) {
+		if own != nil && rules.ImplicitSelf && i > 0 && e.view.IsPrivate(a.Def, name) {
 			continue // a bare name passes over a base's private member, and may find an outer one
 		}
 		if own != nil {
@@ -97,7 +97,7 @@ func shows(ancestor *value.Value, m *value.Value, static bool) bool {
 }
 
 func (e *members) isAnnotatedField(s index.Def, name string) bool {
-	return slices.ContainsFunc(s.File.Bound(s.Decl().Body, name), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Type != 0 })
+	return slices.ContainsFunc(e.view.Member(s, name), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Type != 0 })
 }
 
 // own returns a member that is written in the body of a type or a namespace.
@@ -106,11 +106,11 @@ func (e *members) own(s index.Def, name string, sp space) value.Set {
 	if d.Kind == ir.Function {
 		return nil
 	}
-	found := e.names.variable(s.File, s.File.Bound(d.Body, name), use{}, sp)
+	found := e.names.variable(s.File, e.view.Member(s, name), use{}, sp)
 	if found == nil && d.Kind == ir.Namespace {
 		found = e.names.fromWildcards(s.File, d.Body, name, sp, nil)
 	}
-	if getter := s.File.Rules.DescriptorMember; getter != "" && len(found) > 0 && int(s.File.Bound(d.Body, name)[0].Bind) < len(s.File.Binds) {
+	if getter := s.File.Rules.DescriptorMember; getter != "" && len(found) > 0 && int(e.view.Member(s, name)[0].Bind) < len(s.File.Binds) {
 		found = value.Present(found.FlatMap(func(v *value.Value) value.Set {
 			if v.IsOurs() {
 				if got := e.containers.method(v, getter, nil); got != nil {

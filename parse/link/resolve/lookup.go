@@ -27,7 +27,7 @@ func isDefinition(v *value.Value) bool { return !v.IsOutside() && !isPrototype(v
 // outer seeks a name beyond the scopes of its file.
 func (e *names) outer(f *index.File, name string, sp space) value.Set {
 	return e.cells.In(f, outerByName+memo.Topic(sp), index.Mix(f.Hash, index.HashOf(name)), func() value.Set {
-		if i, ok := f.SelfNamed[name]; ok {
+		if i, ok := e.view.SelfNamed(f, name); ok {
 			return value.Present(e.imported(f, i))
 		}
 		var found value.Set
@@ -179,7 +179,7 @@ func (e *names) target(t ir.Target) value.Set {
 
 // inFile returns what one file offers under a name.
 func (e *names) inFile(f *index.File, name string, sp space) value.Set {
-	if found := e.variable(f, f.Bound(f.Exports, name), use{}, sp); found != nil {
+	if found := e.variable(f, e.view.Bound(f, f.Exports, name), use{}, sp); found != nil {
 		return found
 	}
 	return e.fromWildcards(f, f.Exports, name, sp, nil)
@@ -204,7 +204,7 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 		if f == asker || !f.Sees(e.view.File) || asker != nil && !f.Sees(asker) {
 			continue
 		}
-		entries := f.Bound(f.Exports, name)
+		entries := e.view.Bound(f, f.Exports, name)
 		if len(entries) == 0 {
 			continue
 		}

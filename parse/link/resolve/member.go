@@ -192,7 +192,7 @@ func (e *members) functionMember(fn *value.Value, name string, sp space) value.S
 	if found := e.flows.stored(fn, name); len(found) > 0 {
 		return found
 	}
-	if wrapper := fn.Wrapper(); wrapper != 0 {
+	if wrapper := e.view.Wrapper(fn.Def); wrapper != 0 {
 		if found := e.of(e.types.concrete(e.eval(fn.File, wrapper)).Filter(func(v *value.Value) bool { return v.Kind != value.Function }), name, sp); found != nil {
 			return found
 		}

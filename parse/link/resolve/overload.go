@@ -43,7 +43,7 @@ func (e *overloads) choose(group value.Set, c call) value.Set {
 		group = value.Preferring(group, func(fn *value.Value) bool { return len(fn.PassedParameters()) >= len(c.arguments()) || takes(fn, c) })
 	}
 	if c.File != nil && c.File.Rules.AsyncOverloads {
-		awaited := int(c.ID)+1 < len(c.File.Exprs) && c.File.Exprs[c.ID+1] == ir.Expr{Kind: ir.Await, A: int32(c.ID)}
+		awaited := c.File.IsAwaited(c.ID)
 		group = value.Preferring(group, func(fn *value.Value) bool { return fn.Kind != value.Function || fn.Decl().Is(ir.Async) == awaited })
 	}
 	if len(group) == 1 {

@@ -46,7 +46,7 @@ func (e *tasks) relateType(s index.Def) {
 		})
 	}
 	if d.Kind == ir.Object {
-		if !slices.ContainsFunc(index.InScope(s.File.Members, d.Body), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Kind == ir.Define }) {
+		if !slices.ContainsFunc(e.view.Members(s), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Kind == ir.Define }) {
 			return
 		}
 		ancestors = e.types.expectedOfLiteral(s).FlatMap(func(t *value.Value) value.Set {
@@ -112,7 +112,7 @@ func (e *tasks) contestedNames(self *value.Value) (names []string) {
 		}
 	}
 	for a := range e.members.allParts(ancestry.Filter(func(a *value.Value) bool { return !covered[a.Def] && !a.IsOutside() })) {
-		for _, en := range index.InScope(a.File.Members, a.Decl().Body) {
+		for _, en := range e.view.Members(a.Def) {
 			add(a.File.Str(a.File.AllBinds[en.Bind].Name))
 		}
 		if e.view.Main(a.Def) == a.Def {
@@ -130,7 +130,7 @@ func (e *tasks) relateExtension(s index.Def) {
 	for _, base := range bases {
 		summary.Ancestors = append(summary.Ancestors, base.Def)
 	}
-	for _, en := range index.InScope(s.File.Members, s.Decl().Body) {
+	for _, en := range e.view.Members(s) {
 		name := s.File.Str(s.File.AllBinds[en.Bind].Name)
 		summary.Overrides = e.appendOverrides(summary.Overrides, bases, name, func() value.Set { return e.members.own(s, name, callSpace) })
 	}
@@ -143,7 +143,7 @@ func (e *tasks) relateExtension(s index.Def) {
 func (e *tasks) appendOverrides(overrides []Override, ancestors value.Set, name string, members func() value.Set) []Override {
 	for _, ancestor := range e.members.declaring(ancestors, name) {
 		f := ancestor.File
-		for _, en := range f.Bound(ancestor.Decl().Body, name) {
+		for _, en := range e.view.Bound(f, ancestor.Decl().Body, name) {
 			b := &f.AllBinds[en.Bind]
 			if b.Kind != ir.Define || b.Flags&(ir.Constructor|ir.Final|ir.Anonymous) != 0 || b.Flags&ir.Static != 0 && f.Rules.StaticsHide {
 				continue

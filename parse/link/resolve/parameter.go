@@ -55,7 +55,7 @@ func (e *calls) argument(fn index.Def, i int) value.Set {
 //	fs.readFile(path, data => data.toString())  // no toString of ours
 func (e *calls) givenByLibrary(fn index.Def) value.Set {
 	f := fn.File
-	p := f.Places[f.Literals[fn.ID]]
+	p, _ := e.view.Place(index.Expr{File: f, ID: f.Literals[fn.ID]})
 	if p.Kind != index.InExpr || f.Exprs[p.Row].Kind != ir.Call || !fn.Decl().Is(ir.Anonymous) {
 		return nil
 	}

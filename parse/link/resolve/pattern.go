@@ -24,8 +24,8 @@ func (e *containers) part(wholes value.Set, i int) value.Set {
 		case v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0 && len(e.types.typeParameters(v.Def)) == 1:
 			return e.itemAt(v, value.Seal(value.Value{Kind: value.Constant, Flags: value.Numeric, Name: strconv.Itoa(i)}))
 		}
-		if v.IsOurs() || v.Kind == value.Instance && len(v.File.Bound(v.Decl().Body, ir.ElemField)) == 0 && v.File.Rules.FixedMembers {
-			if fields := v.RecordFields(); i >= 0 && i < len(fields) && len(v.File.Bound(v.Decl().Body, v.File.Rules.IterateMember)) == 0 {
+		if v.IsOurs() || v.Kind == value.Instance && len(e.view.Member(v.Def, ir.ElemField)) == 0 && v.File.Rules.FixedMembers {
+			if fields := e.view.RecordFields(v.Def); i >= 0 && i < len(fields) && len(e.view.Member(v.Def, v.File.Rules.IterateMember)) == 0 {
 				return e.members.declaredMember(v, v, fields[i], valueSpace)
 			}
 		}

@@ -122,7 +122,7 @@ func (e *calls) made(t *value.Value, c call, env value.Environment) value.Set {
 //	Point(1, y=2)  # of a dataclass
 func (e *calls) fieldArguments(t *value.Value, c call) iter.Seq2[ir.ExprID, string] {
 	return func(yield func(ir.ExprID, string) bool) {
-		fields := index.InScope(t.File.Members, t.Decl().Body)
+		fields := e.view.Members(t.Def)
 		next := 0
 		for _, arg := range c.arguments() {
 			name := ""
@@ -172,7 +172,7 @@ func (e *calls) returned(fn index.Def) value.Set {
 	f, d := fn.File, fn.Decl()
 	var results, yields value.Set
 	generates := false
-	all := f.ReturnsOf(fn.ID)
+	all := e.view.Returns(fn)
 	for _, r := range upTo(&e.cells, all, maxAssignments, value.TooManyAssignments) {
 		if generates = generates || r.Yield; r.Yield {
 			yields = yields.Union(e.eval(f, r.Value))

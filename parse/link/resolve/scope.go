@@ -32,7 +32,7 @@ func (e *names) lookup(f *index.File, name ir.Str, u use, sp space) value.Set {
 
 // search seeks a name from the scope of a use outward.
 func (e *names) search(f *index.File, name ir.Str, u use, sp space, accept filter) value.Set {
-	group := f.Named(name)
+	group := e.view.Named(f, name)
 	functions := 0 // how many the search has left
 	asSelf := f.Rules.ImplicitSelf
 	var heir index.Def // the type in whose base the name is written
@@ -127,6 +127,7 @@ func (e *names) lookupIn(f *index.File, entries []index.Entry, u use, sp space, 
 	if len(entries) == 0 {
 		return nil
 	}
+	e.view.Enter(f, entries)
 	first := &f.AllBinds[entries[0].Bind]
 	if f.Scopes[entries[0].Home].Kind == ir.MemberScope {
 		isTypeParam := first.Kind == ir.Define && f.Decls[f.Exprs[first.Value].A].Kind == ir.TypeParam

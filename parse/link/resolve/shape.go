@@ -10,12 +10,12 @@ import (
 type MemberSummary struct {
 	index.Def        // zero for a field, and for a method of a library
 	Name      uint64 // its hash
-	Shape     shape
+	Shape     Shape
 }
 
-// shape tells methods of one name apart: the numbers of parameters and results, and
+// Shape tells methods of one name apart: the numbers of parameters and results, and
 // a digest of their types, which is zero if some are not known.
-type shape struct {
+type Shape struct {
 	Required, Params, Results uint8
 	Optional                  bool
 	Digest                    uint32
@@ -33,7 +33,7 @@ func (e *tasks) memberSummaries(self *value.Value) []MemberSummary {
 		if !isContract && !e.view.IsWord(index.ContractWord, name) {
 			return
 		}
-		summary := MemberSummary{Name: index.HashOf(name), Shape: shape{Optional: flags&ir.Optional != 0}}
+		summary := MemberSummary{Name: index.HashOf(name), Shape: Shape{Optional: flags&ir.Optional != 0}}
 		if rules.UnitMembers && flags&ir.Exported == 0 && member.File != nil {
 			summary.Name = index.Mix(summary.Name, member.File.UnitHash)
 		}
@@ -52,7 +52,7 @@ func (e *tasks) memberSummaries(self *value.Value) []MemberSummary {
 		if a.File.Prelude && !rules.FixedMembers {
 			continue
 		}
-		for _, en := range index.InScope(a.File.Members, a.Decl().Body) {
+		for _, en := range e.view.Members(a.Def) {
 			b := &a.File.AllBinds[en.Bind]
 			if b.Flags&(ir.Stub|ir.Constructor) != 0 {
 				continue
@@ -75,7 +75,7 @@ func (e *tasks) memberSummaries(self *value.Value) []MemberSummary {
 	return members
 }
 
-func (e *tasks) shapeOf(fn index.Def, s shape) shape {
+func (e *tasks) shapeOf(fn index.Def, s Shape) Shape {
 	f, d := fn.File, fn.Decl()
 	var types []value.Set
 	for _, p := range f.ParamsOf(fn.ID) {

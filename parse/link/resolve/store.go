@@ -149,12 +149,12 @@ func (e *flows) storeMember(holder *value.Value, name string, values value.Set) 
 		return
 	}
 	owners := e.owners(holder, name)
-	declaring := slices.DeleteFunc(slices.Clone(owners), func(s index.Def) bool { return len(s.File.Bound(s.Decl().Body, name)) == 0 })
+	declaring := slices.DeleteFunc(slices.Clone(owners), func(s index.Def) bool { return len(e.view.Member(s, name)) == 0 })
 	if len(declaring) == 0 && len(owners) > 0 {
 		declaring = owners[:1]
 	}
 	for _, s := range declaring {
-		if holder.Is(value.Self) && e.view.Main(s) == holder.Def && len(s.File.Bound(s.Decl().Body, name)) > 0 && s.File == e.view.File && s.Decl().Kind != ir.Function {
+		if holder.Is(value.Self) && e.view.Main(s) == holder.Def && len(e.view.Member(s, name)) > 0 && s.File == e.view.File && s.Decl().Kind != ir.Function {
 			continue // the field's own binds say as much
 		}
 		if e.members.isAnnotatedField(s, name) {

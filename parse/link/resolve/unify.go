@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
-	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
@@ -113,7 +112,7 @@ func (e *types) unifyByShape(env *value.Environment, p, v *value.Value, depth in
 	if !p.Decl().Is(ir.Structural) || v.Kind != value.Instance || depth > 2 {
 		return false
 	}
-	for _, en := range index.InScope(p.File.Members, p.Decl().Body) {
+	for _, en := range e.view.Members(p.Def) {
 		name := p.File.Str(p.File.AllBinds[en.Bind].Name)
 		if want := e.members.declaredMember(p, p, name, valueSpace); want.Any((*value.Value).IsOpen) {
 			e.unify(env, want, e.readGetters(e.members.declaredMember(v, v, name, valueSpace)), depth+1)

@@ -6,6 +6,22 @@ import "github.com/trailmark-mcp/trailmark/parse/link/index"
 // negative, the slot is that parameter of the function Def.
 type Slot uint64
 
+const classShift = 56
+
+// Class sorts slots roughly. Unlike the rest of a slot, it does not depend on what edits came
+// before, so work that goes by it is the same as in a fresh link.
+func (s Slot) Class() uint8 { return uint8(s >> classShift) }
+
+func (v *Value) slotClass() uint8 {
+	h := index.Mix(uint64(v.Position), index.HashOf(v.Name))
+	if v.File != nil {
+		h = index.Mix(index.Mix(h, v.File.Hash), index.HashOf(v.Def.Name()))
+	} else if v.Origin.File != nil {
+		h = index.Mix(h, v.Origin.File.Hash)
+	}
+	return uint8(h)
+}
+
 // The positions of the other slots.
 const (
 	// FieldSlot is the member Name of the type, object, function or module Def. With no
@@ -54,42 +70,4 @@ func (f Flow) Hash() uint64 {
 		return index.Mix(uint64(f.Into), uint64(f.Cut))
 	}
 	return index.Mix(uint64(f.Into), f.Value.Hash)
-}
-
-// Flows is what each slot is sent, by all passes together.
-type Flows map[Slot]*Inflow
-
-// Inflow is what one slot is sent.
-type Inflow struct {
-	Values    Set
-	Cut       Bound
-	hash      uint64
-	constants int
-}
-
-// Hash returns a hash of what a slot holds.
-func (t Flows) Hash(s Slot) uint64 {
-	if in := t[s]; in != nil {
-		return in.hash + uint64(in.Cut)
-	}
-	return 0
-}
-
-// Add sends a flow. A slot keeps one value more than a bound allows, so that its readers find it reached.
-func (t Flows) Add(f Flow) {
-	in := t[f.Into]
-	if in == nil {
-		in = &Inflow{}
-		t[f.Into] = in
-	}
-	switch v := f.Value; {
-	case v == nil:
-		in.Cut |= f.Cut
-	case v.Kind == Constant && in.constants > MaxConstants:
-	case len(in.Values) > MaxSet:
-		in.Cut |= TooManyValues
-	case !in.Values.Has(v):
-		in.constants += index.OneIf(v.Kind == Constant)
-		in.Values, in.hash = append(in.Values, v), index.Mix(in.hash, v.Hash)
-	}
 }

@@ -143,7 +143,7 @@ type Value struct {
 // Is reports whether v has any of some flags.
 func (v *Value) Is(f Flags) bool { return v.Flags&f != 0 }
 
-// Seal finishes a value. Its hash depends on paths and positions only.
+// Seal finishes a value. Its hash depends on names and keys only.
 func Seal(v Value) *Value {
 	v.Finish()
 	v.alone[0] = &v
@@ -168,7 +168,7 @@ func (v *Value) Finish() {
 		h = index.Mix(h, index.HashOf(v.Name))
 	}
 	if v.Origin.File != nil {
-		h = index.Mix(index.Mix(h, v.Origin.File.Hash), uint64(v.Origin.ID))
+		h = index.Mix(h, ^index.ExprKey(v.Origin.File, v.Origin.ID))
 	}
 	if v.Identity != 0 {
 		h = index.Mix(h, uint64(v.Identity))
@@ -196,7 +196,9 @@ func (v *Value) Finish() {
 		v.Finish()
 		return
 	}
-	v.Hash = h
+	if v.Hash = h; v.Kind == Flowing {
+		v.Hash = h&^(0xff<<classShift) | uint64(v.slotClass())<<classShift
+	}
 }
 
 // Captures reports whether v is of a literal or a signature that may mention the

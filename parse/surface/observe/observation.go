@@ -128,12 +128,15 @@ type handler struct {
 }
 
 // Labels returns the name of each function literal that is to get a node, such as `<get /users>`.
-func Labels(files []Found) map[index.Def]string {
-	labels := map[index.Def]string{}
-	for _, found := range files {
-		for _, h := range found.handlers {
-			if _, ok := labels[h.def]; !ok {
-				labels[h.def] = h.label
+func Labels(files []Found) map[*index.File]map[ir.DeclID]string {
+	labels := map[*index.File]map[ir.DeclID]string{}
+	for i := range files {
+		for _, h := range files[i].handlers {
+			if labels[h.def.File] == nil {
+				labels[h.def.File] = map[ir.DeclID]string{}
+			}
+			if _, ok := labels[h.def.File][h.def.ID]; !ok {
+				labels[h.def.File][h.def.ID] = h.label
 			}
 		}
 	}
