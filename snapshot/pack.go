@@ -90,7 +90,8 @@ type supplier func(buf []byte, i int) (_ []byte, ok bool)
 
 // writePack writes the facts of keys, from a position on, until the pack is full. It returns where the next must start.
 func writePack(out io.Writer, keys []ir.FileKey, from int, supply supplier) (next int, err error) {
-	var buf []byte
+	const usualSize = 32 << 10 // of one file's facts
+	buf := make([]byte, 0, min(2*flushAt, (len(keys)-from)*usualSize))
 	var entries []entry
 	var size, paths int64
 	for next = from; next < len(keys) && size+paths < packSize; next++ {

@@ -162,7 +162,7 @@ func (d *Draft) write(c Content, giveWay func()) error {
 			w.file(notesName, c.Notes.write)
 		}
 		w.file(hotspotsName, func(out io.Writer) error {
-			return json.NewEncoder(out).Encode(graphjson.NodesOf(g, analysis.Hotspots(g, analysis.HotspotThreshold)))
+			return graphjson.WriteNodes(out, g, analysis.Hotspots(g, analysis.HotspotThreshold))
 		})
 		w.file(metadataName, indented(newMetadataFile(metadata, c.Inputs)))
 		s.trimCache()

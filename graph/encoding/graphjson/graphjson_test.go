@@ -68,6 +68,11 @@ func TestWriterMatchesTheShapes(t *testing.T) {
 			t.Errorf("got %+v\nwant %+v", doc.Nodes[n.ID], want)
 		}
 	}
+	var list bytes.Buffer
+	var listed []Node
+	if err := errors.Join(WriteNodes(&list, g, []graph.NodeID{1, 0}), json.Unmarshal(list.Bytes(), &listed)); err != nil || !reflect.DeepEqual(listed, NodesOf(g, []graph.NodeID{1, 0})) {
+		t.Errorf("the list is %s: %v", &list, err)
+	}
 	graphtest.Equal(t, "edge", doc.Edges[1], Edge{g.Node(1).ID, "a:g", graph.Calls, graph.Certain, Location{"a.py", 2, 2, 0, 0}, EdgeAttributes{Dynamic: true}})
 }
 

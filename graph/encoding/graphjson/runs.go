@@ -30,7 +30,7 @@ func (w *writer) inRuns(count, run, cores int, encode func(w *writer, from, to i
 	}
 	var working sync.WaitGroup
 	for range cores - 1 {
-		working.Go(func() { work(&writer{out: w.out}) })
+		working.Go(func() { work(newWriter(w.out, runSize)) })
 	}
 	own := &writer{out: w.out, buf: w.buf}
 	work(own)

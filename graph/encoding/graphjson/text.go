@@ -33,6 +33,14 @@ func appendQuoted(buf []byte, s string) []byte {
 	return append(append(buf, s[copied:]...), '"')
 }
 
+// appendID is appendQuoted for a text that may be known to need no escapes.
+func appendID(buf []byte, id string, plain bool) []byte {
+	if plain {
+		return append(append(append(buf, '"'), id...), '"')
+	}
+	return appendQuoted(buf, id)
+}
+
 // skipPlain returns the first position from i on that holds no printable ASCII, or a quote or a backslash.
 func skipPlain(s string, i int) int {
 	text := unsafe.Slice(unsafe.StringData(s), len(s))

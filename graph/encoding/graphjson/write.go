@@ -30,7 +30,7 @@ func Write(out io.Writer, o *notes.Overlay, h Header) error {
 // WriteOn is Write on at most some cores. It calls out from one goroutine at a time.
 func WriteOn(cores int, out io.Writer, o *notes.Overlay, h Header) error {
 	g := o.Graph()
-	w := &writer{out: out, buf: make([]byte, 0, 2*flushAt)}
+	w := newWriter(out, runSize)
 	w.raw(`{"schema_version":`).number(SchemaVersion)
 	w.raw(`,"trailmark_version":`).text(h.TrailmarkVersion)
 	w.raw(`,"language":`).text(h.Language)
@@ -38,8 +38,8 @@ func WriteOn(cores int, out io.Writer, o *notes.Overlay, h Header) error {
 	w.raw(`,"preanalysis_ran":`).raw(strconv.FormatBool(h.PreanalysisRan))
 	w.raw(`,"summary":`).marshaled(json.Marshal(g.Summary()))
 
-	w.raw(`,"nodes":{`).nodes(g, cores)
-	w.raw(`},"edges":[`).edges(g, cores)
+	plain := w.raw(`,"nodes":{`).nodes(g, cores)
+	w.raw(`},"edges":[`).edges(g, cores, plain)
 	w.raw(`],"subgraphs":`).subgraphs(o, h.PreanalysisRan)
 	w.raw(`,"annotations":`).marshaled(json.Marshal(annotationsByID(o)))
 	w.raw(`,"entrypoints":`).marshaled(json.Marshal(entrypointsOf(g, g.Entrypoints())))
@@ -55,22 +55,27 @@ func WriteOn(cores int, out io.Writer, o *notes.Overlay, h Header) error {
 }
 
 // The lengths of runs. Each comes to a few hundred KiB, which stay in the processor's cache until they are written.
-const nodeRun, edgeRun = 512, 1024
+const nodeRun, edgeRun, runSize = 256, 1024, 512 << 10
 
-func (w *writer) nodes(g *graph.Graph, cores int) {
-	order := g.Parts().Order
+// nodes returns, by node, whether its id needs no escapes, since edges repeat them.
+func (w *writer) nodes(g *graph.Graph, cores int) []bool {
+	order, plain := g.Parts().Order, make([]bool, g.IDLimit())
 	w.inRuns(g.NodeCount(), nodeRun, cores, func(w *writer, from, to int) {
 		for i := from; i < to; i++ {
 			n := graph.NodeID(i)
 			if order != nil {
 				n = order[i]
 			}
-			w.comma(i).node(g.Node(n), g.Raises(n))
+			node := g.Node(n)
+			plain[n] = skipPlain(node.ID, 0) == len(node.ID)
+			w.buf = appendID(w.comma(i).buf, node.ID, plain[n])
+			w.raw(":").node(node, plain[n], g.Raises(n))
 		}
 	})
+	return plain
 }
 
-func (w *writer) edges(g *graph.Graph, cores int) {
+func (w *writer) edges(g *graph.Graph, cores int, plain []bool) {
 	shards := g.Parts().Shards
 	starts := make([]int, len(shards)+1)
 	for i, s := range shards {
@@ -83,7 +88,7 @@ func (w *writer) edges(g *graph.Graph, cores int) {
 			for end := min(to, starts[shard+1]); from < end; from++ {
 				e := &s.Edges[from-start]
 				if w.comma(from); len(s.Declared) == 0 || !w.declared(g, e, s.Declared, from-start) {
-					w.edge(g, e)
+					w.edge(g, e, plain)
 				}
 			}
 		}
@@ -102,9 +107,21 @@ func (w *writer) declared(g *graph.Graph, e *graph.Edge, descriptions map[int]st
 	return declared
 }
 
+// WriteNodes streams what NodesOf returns, as in hotspots.json.
+func WriteNodes(out io.Writer, g *graph.Graph, nodes []graph.NodeID) error {
+	w := newWriter(out, 2*flushAt).raw("[")
+	for i, n := range nodes {
+		if w.comma(i).node(g.Node(n), false, g.Raises(n)); !w.ok() {
+			break
+		}
+	}
+	w.raw("]\n").flush()
+	return w.err
+}
+
 // WriteSubgraphs streams subgraphs.json: the sorted ids of each subgraph, by name.
 func WriteSubgraphs(out io.Writer, o *notes.Overlay, preanalysis bool) error {
-	w := &writer{out: out, buf: make([]byte, 0, 2*flushAt)}
+	w := newWriter(out, 2*flushAt)
 	w.subgraphs(o, preanalysis).raw("\n").flush()
 	return w.err
 }
@@ -135,10 +152,12 @@ type writer struct {
 	edgeHead     []byte
 }
 
-func (w *writer) node(n *graph.Node, raises []graph.Type) {
-	d, start := n.Detail(), len(w.buf)
-	id := w.text(n.ID).buf[start:]
-	w.raw(`:{"id":`).bytes(id).raw(`,"name":`).text(n.Name)
+func newWriter(out io.Writer, size int) *writer { return &writer{out: out, buf: make([]byte, 0, size)} }
+
+func (w *writer) node(n *graph.Node, plainID bool, raises []graph.Type) {
+	d := n.Detail()
+	w.buf = appendID(append(w.buf, `{"id":`...), n.ID, plainID)
+	w.raw(`,"name":`).text(n.Name)
 	w.raw(`,"kind":"`).raw(n.Kind.String()).raw(`","location":`).location(n.File, n.Span)
 	list(w, `,"parameters":`, d.Parameters, (*writer).parameter)
 	if d.ReturnType != nil {
@@ -191,11 +210,11 @@ func (w *writer) typeRef(t graph.Type) *writer {
 	return w.raw("}")
 }
 
-func (w *writer) edge(g *graph.Graph, e *graph.Edge) {
+func (w *writer) edge(g *graph.Graph, e *graph.Edge, plain []bool) {
 	if source := g.Node(e.From); source != w.source {
-		w.source, w.edgeHead = source, append(appendQuoted(append(w.edgeHead[:0], `{"source":`...), source.ID), `,"target":`...)
+		w.source, w.edgeHead = source, append(appendID(append(w.edgeHead[:0], `{"source":`...), source.ID, plain[e.From]), `,"target":`...)
 	}
-	buf := appendQuoted(append(w.buf, w.edgeHead...), g.Node(e.To).ID)
+	buf := appendID(append(w.buf, w.edgeHead...), g.Node(e.To).ID, plain[e.To])
 	buf = append(append(buf, `,"kind":"`...), e.Kind.String()...)
 	w.buf = append(append(append(buf, `","confidence":"`...), e.Confidence.String()...), '"')
 	if e.Site != (graph.Span{}) {
