@@ -8,7 +8,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/link"
-	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/surface"
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
@@ -17,11 +16,12 @@ import (
 type linkage struct {
 	resolved *link.State
 	observed *link.Answers[observe.Found]
+	detected *surface.Detection
 }
 
 // relink returns the graph of a program whose files are sources, with its entrypoints and
 // sinks. It reuses what still holds of previous, which may be nil.
-func relink(ctx context.Context, program link.Program, sources []graph.SourceFile, diagnostics []graph.Omission, previous *linkage) (_ *graph.Graph, l *linkage, err error) {
+func relink(ctx context.Context, program link.Program, sources []graph.SourceFile, diagnostics []graph.Omission, previous *linkage) (g *graph.Graph, l *linkage, err error) {
 	previous, l = cmp.Or(previous, &linkage{}), &linkage{}
 	program.Libraries, program.Qualifiers = surface.Watcher{}, all.Qualifiers
 	if l.resolved, err = link.Resolve(ctx, program, previous.resolved); err != nil {
@@ -33,16 +33,14 @@ func relink(ctx context.Context, program link.Program, sources []graph.SourceFil
 	if l.resolved, err = l.resolved.Assemble(ctx, observe.Labels(l.observed.ByFile)); err != nil {
 		return nil, nil, err
 	}
-	data, rank := l.resolved.Graph().Data(), map[graph.NodeID]graph.NodeID{}
-	for n := range l.resolved.Graph().Nodes() {
-		rank[n] = graph.NodeID(len(rank))
+	x := l.resolved.Graph().Extend()
+	x.Files, x.Diagnostics = sources, slices.Concat(diagnostics, x.Diagnostics)
+	for i := range l.observed.ByFile {
+		x.Diagnostics = append(x.Diagnostics, l.observed.ByFile[i].Cuts...)
 	}
-	nodeOf := func(d index.Def) graph.NodeID { return rank[l.resolved.Node(d)] }
-	data.Edges = slices.Clip(data.Edges)
-	data.Files, data.Diagnostics = sources, append(diagnostics, data.Diagnostics...)
-	for _, found := range l.observed.ByFile {
-		data.Diagnostics = append(data.Diagnostics, found.Cuts...)
+	code := surface.Code{Graph: x.Graph(), ByFile: l.resolved.NodesByFile(), Proxies: l.resolved.Proxies(), Manifests: program.Manifests}
+	if g, l.detected, err = surface.Detect(ctx, code, observe.List(l.observed.ByFile, l.resolved.Node), previous.detected); err != nil {
+		return nil, nil, err
 	}
-	surface.Detect(&data, observe.List(l.observed.ByFile, nodeOf), program.Manifests)
-	return graph.New(data), l, nil
+	return g, l, nil
 }

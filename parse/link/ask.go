@@ -16,8 +16,6 @@ type Reader[T any] func(r resolve.Resolver, f *index.File, watched []int32) T
 type Answers[T any] struct {
 	// ByFile is in the order of the files' paths.
 	ByFile []T
-	// Asked lists the files whose results are not those of the earlier Answers.
-	Asked []int
 
 	state *byte
 	kept  []*answer // likewise
@@ -49,18 +47,19 @@ func Ask[T any](ctx context.Context, s *State, read Reader[T], earlier *Answers[
 			}
 		})
 	}
+	var due []int
 	for i, kept := range now.kept {
 		if kept == nil {
-			now.Asked = append(now.Asked, i)
+			due = append(due, i)
 		}
 	}
 	team, release := s.newTeam(ctx)
 	defer release()
-	index.Each(len(now.Asked), s.workers, func(worker, at int) {
+	index.Each(len(due), s.workers, func(worker, at int) {
 		if ctx.Err() != nil {
 			return
 		}
-		i, r := now.Asked[at], team(worker)
+		i, r := due[at], team(worker)
 		p := s.timelines[i].last()
 		watched := p.watched()
 		r.Begin(p.file, s.flows)

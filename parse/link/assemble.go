@@ -105,3 +105,15 @@ func (s *State) Graph() *graph.Graph { return s.assembly.graph }
 
 // Node returns the node of a declaration in the Graph, or else the node around it.
 func (s *State) Node(d index.Def) graph.NodeID { return s.assembly.node(d) }
+
+// NodesByFile returns the nodes of each file, in the order of the paths, each module first.
+func (s *State) NodesByFile() [][]graph.NodeID {
+	nodes := make([][]graph.NodeID, len(s.assembly.numberings))
+	for i, n := range s.assembly.numberings {
+		nodes[i] = n.numbers
+	}
+	return nodes
+}
+
+// Proxies returns those of the Graph, sorted by id.
+func (s *State) Proxies() []graph.NodeID { return s.assembly.proxies.sorted }

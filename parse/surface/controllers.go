@@ -36,8 +36,10 @@ type controllerReader struct {
 	said map[graph.NodeID]*attributes
 }
 
-// readControllers lists the actions of the classes that are controllers by convention.
-func (d *detector) readControllers(observations []observe.Observation) {
+// readControllers lists the actions of the classes that are controllers by convention. Heirs
+// are as for readDeclarations.
+func (d *detector) readControllers(observations []observe.Observation, heirs []graph.NodeID) {
+	var marked []graph.NodeID
 	said := map[*framework.Controllers]map[graph.NodeID]*attributes{}
 	for i := range observations {
 		o := &observations[i]
@@ -48,18 +50,20 @@ func (d *detector) readControllers(observations []observe.Observation) {
 			byNode, n := said[a.Controllers], o.Decorated.Node
 			byNode[n] = cmp.Or(byNode[n], &attributes{})
 			byNode[n].read(a.Attribute, o)
+			marked = append(append(marked, n), d.owners.of(n)...)
 		}
 	}
-	for _, s := range d.sources {
-		for _, rules := range s.book.controllers {
-			r := controllerReader{d, rules, said[rules.Controllers]}
-			for n := s.module + 1; n < s.end; n++ {
-				if d.Nodes[n].Kind == graph.Class {
-					r.listController(n)
-				}
+	for _, n := range d.descendants(slices.Concat(heirs, marked)) {
+		for _, rules := range d.sourceOf(n).book.controllers {
+			if d.Nodes[n].Kind == graph.Class {
+				controllerReader{d, rules, said[rules.Controllers]}.listController(n)
 			}
 		}
 	}
+}
+
+func (p *program) isControllerBase(rules controllers, n graph.NodeID) bool {
+	return p.isProxy(n) && rules.Bases.Has(lastSegment(p.qualifiedName(n)))
 }
 
 func (a *attributes) read(rule *framework.Attribute, o *observe.Observation) {
@@ -82,13 +86,11 @@ func (a *attributes) read(rule *framework.Attribute, o *observe.Observation) {
 //	abstract class Crud : ControllerBase { public void List() {} }
 //	class UsersController : Crud {} // /Users/List, and no /Crud/List
 func (r controllerReader) listController(class graph.NodeID) {
-	ancestry, related, node := r.ancestry(class), r.related(), r.Nodes[class]
-	derived := slices.ContainsFunc(ancestry, func(a graph.NodeID) bool {
-		return a >= r.firstProxy && r.Bases.Has(lastSegment(r.qualifiedName(a)))
-	})
+	ancestry, node := r.ancestry(class), r.Nodes[class]
+	derived := slices.ContainsFunc(ancestry, func(a graph.NodeID) bool { return r.isControllerBase(r.controllers, a) })
 	marked := func(n graph.NodeID) bool { return r.said[n] != nil }
-	isController := derived || slices.ContainsFunc(ancestry, marked) || slices.ContainsFunc(related.members[class], marked)
-	isBase := related.subtypes[class] != nil && (node.Is(graph.Abstract) || !strings.HasSuffix(node.Name, r.Suffix))
+	isController := derived || slices.ContainsFunc(ancestry, marked) || slices.ContainsFunc(r.members.of(class), marked)
+	isBase := r.subtypes.of(class) != nil && (node.Is(graph.Abstract) || !strings.HasSuffix(node.Name, r.Suffix))
 	if !isController || isBase || marked(class) && r.said[class].hidden {
 		return
 	}
@@ -101,8 +103,8 @@ func (r controllerReader) listController(class graph.NodeID) {
 		}
 	}
 	for _, holder := range ancestry {
-		for _, m := range related.members[holder] {
-			overridden := slices.ContainsFunc(related.overriders[m], func(o graph.NodeID) bool { return slices.Contains(ancestry, related.owner[o]) })
+		for _, m := range r.members.of(holder) {
+			overridden := slices.ContainsFunc(r.overriders.of(m), func(o graph.NodeID) bool { return r.isOwnedBy(o, ancestry...) })
 			if !overridden && r.isAction(m) && (derived || marked(m) || own.selectors != nil) {
 				r.listAction(class, m, own, cmp.Or(r.said[m], &attributes{}))
 			}

@@ -39,14 +39,10 @@ func (s *sieve) passes(name string) bool {
 
 // plan is the declaration rules of a language that can match in this graph, by what
 // finds their candidates.
-type plan struct {
-	byName, byImport, byBase []declaration
-	names                    sieve
-}
+type plan struct{ byName, byImport, byBase []declaration }
 
 func (d *detector) planFor(book *rulebook) *plan {
 	p := &plan{}
-	p.names.admit("main")
 	for _, rule := range book.declarations {
 		switch {
 		case rule.Imports != "" && !d.usesAny(rule.Imports):
@@ -56,7 +52,6 @@ func (d *detector) planFor(book *rulebook) *plan {
 			p.byImport = append(p.byImport, rule)
 		default:
 			p.byName = append(p.byName, rule)
-			p.names.admit(rule.Names)
 		}
 	}
 	return p
@@ -64,40 +59,50 @@ func (d *detector) planFor(book *rulebook) *plan {
 
 // usesAny reports whether the graph has a proxy for one of some modules, or for a name in one.
 func (p *program) usesAny(modules framework.Words) bool {
-	return slices.ContainsFunc(modules.List(), func(module string) bool {
-		n, _ := p.proxy(module)
-		return int(n) < len(p.Nodes) && strings.HasPrefix(p.Nodes[n].ID, graph.ExternalPrefix+module)
-	})
+	return slices.ContainsFunc(modules.List(), func(module string) bool { return len(p.proxiesFrom(module)) > 0 })
 }
 
-// readDeclarations lists the functions that are entrypoints by how they are declared.
-func (d *detector) readDeclarations() {
+// readDeclarations lists the functions that are entrypoints by how they are declared. Heirs are
+// the types that have a base which some rule knows.
+func (d *detector) readDeclarations(c *census, heirs []graph.NodeID) {
 	plans := map[*rulebook]*plan{}
-	for _, s := range d.sources {
-		p := plans[s.book]
-		if p == nil {
-			p = d.planFor(s.book)
-			plans[s.book] = p
-		}
-		if d.Nodes[s.module].Flags&graph.Test != 0 {
+	for _, book := range c.books {
+		plans[book] = d.planFor(book)
+	}
+	candidates := slices.Concat(c.named, heirs)
+	slices.SortFunc(candidates, d.Graph.Order)
+	for _, n := range candidates {
+		if d.Nodes[n].Is(graph.Test) {
 			continue
 		}
-		for n := s.module + 1; n < s.end; n++ {
-			if node := d.Nodes[n]; p.names.passes(node.Name) && d.isCallable(n) {
-				if node.Name == "main" {
-					d.add(byName, framework.Start, graph.Entrypoint{Node: n, Description: "main function"})
-				}
-				d.listDeclared(p.byName, n)
-			} else if p.byBase != nil && d.isType(n) {
-				d.listSubclass(p.byBase, n)
+		switch p := plans[d.sourceOf(n).book]; {
+		case d.isCallable(n):
+			if d.Nodes[n].Name == mainName {
+				d.add(byName, framework.Start, graph.Entrypoint{Node: n, Description: "main function"})
 			}
+			d.listDeclared(p.byName, n)
+		case p.byBase != nil && d.isType(n):
+			d.listSubclass(p.byBase, n)
 		}
-		for i, rule := range p.byImport {
-			for n := s.module + 1; n < s.end && d.importsAny(s.module, rule.Imports); n++ {
-				d.listDeclared(p.byImport[i:i+1], n)
+	}
+	for _, book := range c.books {
+		for i, rule := range plans[book].byImport {
+			for _, module := range d.importers(rule.Imports) {
+				if s := d.sourceOf(module); s.book == book && !d.Nodes[module].Is(graph.Test) {
+					for _, n := range s.nodes {
+						d.listDeclared(plans[book].byImport[i:i+1], n)
+					}
+				}
 			}
 		}
 	}
+}
+
+const mainName = "main"
+
+// isBaseFor reports whether a type is among the bases of a rule.
+func (p *program) isBaseFor(rule declaration, n graph.NodeID) bool {
+	return rule.Bases.Matches(p.Nodes[n].Name) || p.isProxy(n) && rule.Bases.Matches(p.qualifiedName(n))
 }
 
 // listSubclass lists the methods of a class that its bases make entrypoints.
@@ -105,20 +110,15 @@ func (d *detector) readDeclarations() {
 //	class Greeter(GreeterServicer):
 //	    def SayHello(self, request, context): ...
 func (d *detector) listSubclass(rules []declaration, class graph.NodeID) {
-	if d.related().bases[class] == nil {
-		return
-	}
 	ancestors := d.ancestry(class)[1:]
 	for i, rule := range rules {
-		at := slices.IndexFunc(ancestors, func(a graph.NodeID) bool {
-			return rule.Bases.Matches(d.Nodes[a].Name) || a >= d.firstProxy && rule.Bases.Matches(d.qualifiedName(a))
-		})
+		at := slices.IndexFunc(ancestors, func(a graph.NodeID) bool { return d.isBaseFor(rule, a) })
 		if at < 0 {
 			continue
 		}
 		// Where the base is generated here, it says which methods make up the service.
 		contract := d.methodsOf(ancestors[at])
-		for _, m := range d.related().members[class] {
+		for _, m := range d.members.of(class) {
 			sameName := func(c graph.NodeID) bool { return d.Nodes[c].Name == d.Nodes[m].Name }
 			if rule.Names != "" || contract == nil || slices.ContainsFunc(contract, sameName) {
 				d.listDeclared(rules[i:i+1], m)
@@ -160,7 +160,7 @@ func (p *program) isWithin(method graph.NodeID, patterns framework.Words) bool {
 	if patterns == "" {
 		return false
 	}
-	class, ok := p.related().owner[method]
+	class, ok := p.owner(method)
 	return ok && slices.ContainsFunc(p.ancestry(class), func(a graph.NodeID) bool { return patterns.Matches(p.qualifiedName(a)) })
 }
 

@@ -1,7 +1,9 @@
 package surface
 
 import (
+	"bytes"
 	"iter"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,30 +21,62 @@ type manifestReader struct {
 	classes   map[string][]graph.NodeID // by folded name; built on demand
 }
 
-// readManifests lists the routes and commands that files other than code declare.
-func (d *detector) readManifests(manifests map[string][]byte) {
-	var faults []graph.Omission
-	for _, f := range all.Frameworks {
-		r := &manifestReader{detector: d, languages: f.Languages}
-		for _, kind := range f.Manifests {
-			for name, content := range manifests { // in any order: entrypoints are sorted in the end
-				if !kind.Is(name) {
-					continue
-				}
-				file := framework.File{Path: name, Content: content, Sources: r.sourcePaths}
-				for _, listing := range kind.Read(file) {
-					r.list(shownName(f), name, listing)
-				}
-				if kind.Faults != nil {
-					for _, fault := range kind.Faults(file) {
-						faults = append(faults, graph.Omission{Path: name, Line: fault.Line, Reason: ir.InvalidManifest, Detail: fault.Cause})
-					}
+// listed is what the manifests of a graph say, before it is found in the code. It is immutable.
+type listed struct {
+	manifests map[string][]byte
+	files     []graph.SourceFile
+	listings  []manifestListing
+	faults    []graph.Omission
+}
+
+type manifestListing struct {
+	framework.Listing
+	framework *framework.Framework
+	manifest  string
+}
+
+// readManifests lists the routes and commands that files other than code declare. It reads those
+// again only if they, or the paths of the code, differ from earlier.
+func (d *detector) readManifests(earlier *listed) *listed {
+	readers := map[*framework.Framework]*manifestReader{}
+	readerOf := func(f *framework.Framework) *manifestReader {
+		if readers[f] == nil {
+			readers[f] = &manifestReader{detector: d, languages: f.Languages}
+		}
+		return readers[f]
+	}
+	now := earlier
+	if !maps.EqualFunc(d.Manifests, earlier.manifests, bytes.Equal) || !slices.Equal(d.Graph.Files(), earlier.files) {
+		now = &listed{manifests: d.Manifests, files: d.Graph.Files()}
+		for _, f := range all.Frameworks {
+			now.read(f, readerOf(f).sourcePaths)
+		}
+		slices.SortFunc(now.faults, func(a, b graph.Omission) int { return strings.Compare(a.Path, b.Path) })
+		now.faults = slices.Compact(now.faults)
+	}
+	for _, l := range now.listings {
+		readerOf(l.framework).list(shownName(l.framework), l.manifest, l.Listing)
+	}
+	return now
+}
+
+func (l *listed) read(f *framework.Framework, sources func(prefix string) iter.Seq[string]) {
+	for _, kind := range f.Manifests {
+		for name, content := range l.manifests { // in any order: entrypoints are sorted in the end
+			if !kind.Is(name) {
+				continue
+			}
+			file := framework.File{Path: name, Content: content, Sources: sources}
+			for _, listing := range kind.Read(file) {
+				l.listings = append(l.listings, manifestListing{listing, f, name})
+			}
+			if kind.Faults != nil {
+				for _, fault := range kind.Faults(file) {
+					l.faults = append(l.faults, graph.Omission{Path: name, Line: fault.Line, Reason: ir.InvalidManifest, Detail: fault.Cause})
 				}
 			}
 		}
 	}
-	slices.SortFunc(faults, func(a, b graph.Omission) int { return strings.Compare(a.Path, b.Path) })
-	d.Diagnostics = append(d.Diagnostics, slices.Compact(faults)...)
 }
 
 func (r *manifestReader) list(frameworkName, manifest string, l framework.Listing) {
@@ -74,10 +108,8 @@ func (r *manifestReader) resolve(h framework.Handler, manifest string) []graph.N
 // sourcesFrom yields the files in the framework's languages whose paths start with a prefix.
 func (r *manifestReader) sourcesFrom(prefix string) iter.Seq2[string, source] {
 	return func(yield func(string, source) bool) {
-		first, _ := slices.BinarySearchFunc(r.sources, prefix, func(s source, prefix string) int { return strings.Compare(r.Nodes[s.module].File, prefix) })
-		for _, s := range r.sources[first:] {
-			file := r.Nodes[s.module].File
-			if !strings.HasPrefix(file, prefix) || r.languages.Has(s.book.language) && !yield(file, s) {
+		for _, s := range r.sources[r.sourceAt(prefix):] {
+			if !strings.HasPrefix(s.path, prefix) || r.languages.Has(s.book.language) && !yield(s.path, s) {
 				return
 			}
 		}
@@ -142,7 +174,7 @@ func (r *manifestReader) classesNamed(name string) []graph.NodeID {
 	if r.classes == nil {
 		r.classes = map[string][]graph.NodeID{}
 		for _, s := range r.sourcesFrom("") {
-			for n := s.module + 1; n < s.end; n++ {
+			for _, n := range s.nodes {
 				if r.isType(n) {
 					key := folded(r.Nodes[n].Name)
 					r.classes[key] = append(r.classes[key], n)
@@ -162,14 +194,14 @@ func (p *program) inModule(dotted, name, manifest string) []graph.NodeID {
 	if !ok {
 		return nil
 	}
-	for _, holder := range append([]graph.NodeID{module}, p.related().imports[module]...) {
-		if holder >= p.firstProxy {
+	for _, holder := range append([]graph.NodeID{module}, p.imports.of(module)...) {
+		if p.isProxy(holder) {
 			continue
 		}
 		s := p.sourceOf(holder)
 		id := p.Nodes[s.module].ID + ":" + name
-		if i := slices.IndexFunc(p.Nodes[s.module:s.end], func(n *graph.Node) bool { return n.ID == id }); i >= 0 {
-			return []graph.NodeID{s.module + graph.NodeID(i)}
+		if i := slices.IndexFunc(s.nodes, func(n graph.NodeID) bool { return p.Nodes[n].ID == id }); i >= 0 {
+			return []graph.NodeID{s.nodes[i]}
 		}
 	}
 	return []graph.NodeID{module}
@@ -178,8 +210,8 @@ func (p *program) inModule(dotted, name, manifest string) []graph.NodeID {
 func (r *manifestReader) inFile(wanted, name string) []graph.NodeID {
 	var found []graph.NodeID
 	for file, s := range r.sourcesFrom(wanted) {
-		for n := s.module + 1; file == wanted && n < s.end; n++ {
-			if r.Nodes[n].Name == name && !r.Nodes[n].Is(graph.Abstract) {
+		for _, n := range s.nodes {
+			if file == wanted && r.Nodes[n].Name == name && !r.Nodes[n].Is(graph.Abstract) {
 				found = append(found, n)
 			}
 		}

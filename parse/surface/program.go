@@ -9,61 +9,118 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/framework"
 )
 
-// program is a graph without an index. What needs a pass over all edges is found on demand.
+// Code is a linked graph, with its nodes listed as the rules need them.
+type Code struct {
+	Graph   *graph.Graph
+	ByFile  [][]graph.NodeID // for each of Graph.Files, its module and then its other nodes
+	Proxies []graph.NodeID   // sorted by id
+	// Manifests are the texts of the files that are no code, by path.
+	Manifests map[string][]byte
+}
+
+// program reads a Code. The relations between its declarations are found on demand.
 type program struct {
-	*graph.Data
-	sources    []source // sorted by path
-	firstProxy graph.NodeID
-	relations  *relations
+	Code
+	Nodes   []*graph.Node // by NodeID
+	sources []source      // sorted by path
+
+	bases, subtypes, members, overriders, imports, owners *relation
 }
 
-// source is a file, whose nodes start with its module and stop before end.
+// source is a file.
 type source struct {
-	module, end graph.NodeID
-	book        *rulebook
+	path   string
+	module graph.NodeID
+	nodes  []graph.NodeID // the others
+	book   *rulebook
 }
 
-// relations are the edges between declarations.
-type relations struct {
-	bases, subtypes, members, overriders, imports map[graph.NodeID][]graph.NodeID
-	owner                                         map[graph.NodeID]graph.NodeID
+// relation is the edges of some kinds, followed one way.
+type relation struct {
+	g         *graph.Graph
+	direction graph.Direction
+	holds     func(*graph.Edge) bool
+	known     map[graph.NodeID][]graph.NodeID
 }
 
-func newProgram(data *graph.Data) *program {
-	p := &program{Data: data, sources: make([]source, 0, len(data.Files))}
-	p.firstProxy = graph.NodeID(sort.Search(len(data.Nodes), func(i int) bool { return data.Nodes[i].Kind == graph.Proxy }))
-	for at := graph.NodeID(0); at < p.firstProxy; {
-		path := data.Nodes[at].File
-		i := len(p.sources)
-		if i >= len(data.Files) || data.Files[i].Path != path {
-			i, _ = slices.BinarySearchFunc(data.Files, path, func(f graph.SourceFile, path string) int { return strings.Compare(f.Path, path) })
-		}
-		s := source{module: at, end: p.endOfFile(at), book: rulebookOf(data.Files[i].Language)}
-		p.sources, at = append(p.sources, s), s.end
+// of returns what the relation leads to from a node, in the graph's order.
+func (r *relation) of(n graph.NodeID) []graph.NodeID {
+	found, known := r.known[n]
+	if known {
+		return found
 	}
+	for e := range r.g.At(n, r.direction) {
+		if r.holds(e) {
+			found = append(found, e.From+e.To-n)
+		}
+	}
+	r.known[n] = found
+	return found
+}
+
+func isInheritance(e *graph.Edge) bool { return e.Kind == graph.Inherits || e.Kind == graph.Implements }
+
+func newProgram(code Code) *program {
+	p := &program{Code: code, Nodes: code.Graph.Parts().Nodes, sources: make([]source, len(code.ByFile))}
+	var book *rulebook
+	for i, f := range code.Graph.Files() {
+		if i == 0 || f.Language != code.Graph.Files()[i-1].Language {
+			book = rulebookOf(f.Language)
+		}
+		p.sources[i] = source{f.Path, code.ByFile[i][0], code.ByFile[i][1:], book}
+	}
+	follow := func(d graph.Direction, holds func(*graph.Edge) bool) *relation {
+		return &relation{code.Graph, d, holds, map[graph.NodeID][]graph.NodeID{}}
+	}
+	holdsMethod := func(e *graph.Edge) bool {
+		return e.Kind == graph.Contains && p.Nodes[e.To].Kind == graph.Method && p.isType(e.From)
+	}
+	p.bases, p.subtypes = follow(graph.Forward, isInheritance), follow(graph.Backward, isInheritance)
+	p.members, p.owners = follow(graph.Forward, holdsMethod), follow(graph.Backward, holdsMethod)
+	p.overriders = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.Dispatches })
+	p.imports = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.Imports })
 	return p
 }
 
-// endOfFile returns the node after the last of a module's file.
-func (p *program) endOfFile(module graph.NodeID) graph.NodeID {
-	rest := p.Nodes[module:p.firstProxy]
-	beyond := func(i int) bool { return rest[i].File != rest[0].File }
-	reach := 16
-	for reach < len(rest) && !beyond(reach) {
-		reach *= 2
+// owner returns the type that has a method.
+func (p *program) owner(method graph.NodeID) (graph.NodeID, bool) {
+	if owners := p.owners.of(method); owners != nil {
+		return owners[0], true
 	}
-	return module + graph.NodeID(sort.Search(min(reach, len(rest)), beyond))
+	return 0, false
+}
+
+// isOwnedBy reports whether a method is of one of some types.
+func (p *program) isOwnedBy(method graph.NodeID, types ...graph.NodeID) bool {
+	owner, ok := p.owner(method)
+	return ok && slices.Contains(types, owner)
+}
+
+// sourceAt returns the position of the first file whose path is not before one.
+func (p *program) sourceAt(path string) int {
+	i, _ := slices.BinarySearchFunc(p.sources, path, func(s source, path string) int { return strings.Compare(s.path, path) })
+	return i
 }
 
 // sourceOf returns the file of a node that is no proxy.
-func (p *program) sourceOf(n graph.NodeID) *source {
-	return &p.sources[sort.Search(len(p.sources), func(i int) bool { return p.sources[i].end > n })]
+func (p *program) sourceOf(n graph.NodeID) *source { return &p.sources[p.sourceAt(p.Nodes[n].File)] }
+
+func (p *program) isProxy(n graph.NodeID) bool { return p.Nodes[n].Kind == graph.Proxy }
+
+// proxiesFrom returns the nodes of the external names that start with a prefix.
+func (p *program) proxiesFrom(prefix string) []graph.NodeID {
+	prefix = graph.ExternalPrefix + prefix
+	first, _ := slices.BinarySearchFunc(p.Proxies, prefix, func(n graph.NodeID, id string) int { return strings.Compare(p.Nodes[n].ID, id) })
+	rest := p.Proxies[first:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(p.Nodes[rest[i]].ID, prefix) })]
 }
 
-// proxy returns the node of an external name. Proxies are sorted by id.
+// proxy returns the node of an external name.
 func (p *program) proxy(name string) (graph.NodeID, bool) {
-	i, ok := slices.BinarySearchFunc(p.Nodes[p.firstProxy:], graph.ExternalPrefix+name, func(n *graph.Node, id string) int { return strings.Compare(n.ID, id) })
-	return p.firstProxy + graph.NodeID(i), ok
+	if found := p.proxiesFrom(name); len(found) > 0 && p.qualifiedName(found[0]) == name {
+		return found[0], true
+	}
+	return 0, false
 }
 
 // qualifiedName returns a proxy's external name, or any other node's id.
@@ -80,39 +137,15 @@ func (p *program) isType(n graph.NodeID) bool {
 	return !p.isCallable(n) && kind != graph.Module && kind != graph.Namespace && kind != graph.Proxy
 }
 
-func (p *program) related() *relations {
-	if p.relations != nil {
-		return p.relations
-	}
-	table := func() map[graph.NodeID][]graph.NodeID { return map[graph.NodeID][]graph.NodeID{} }
-	r := &relations{table(), table(), table(), table(), table(), map[graph.NodeID]graph.NodeID{}}
-	for i := range p.Edges {
-		switch e := &p.Edges[i]; e.Kind {
-		case graph.Inherits, graph.Implements:
-			r.bases[e.From], r.subtypes[e.To] = append(r.bases[e.From], e.To), append(r.subtypes[e.To], e.From)
-		case graph.Contains:
-			if p.Nodes[e.To].Kind == graph.Method && p.isType(e.From) {
-				r.members[e.From], r.owner[e.To] = append(r.members[e.From], e.To), e.From
-			}
-		case graph.Dispatches:
-			r.overriders[e.From] = append(r.overriders[e.From], e.To)
-		case graph.Imports:
-			r.imports[e.From] = append(r.imports[e.From], e.To)
-		}
-	}
-	p.relations = r
-	return r
-}
-
 // closure returns a node and all that a relation leads to, depth first, up to a number of nodes.
-func closure(relation map[graph.NodeID][]graph.NodeID, from graph.NodeID, limit int) []graph.NodeID {
+func closure(r *relation, from graph.NodeID, limit int) []graph.NodeID {
 	var found []graph.NodeID
 	seen := map[graph.NodeID]bool{}
 	var visit func(graph.NodeID)
 	visit = func(n graph.NodeID) {
 		if !seen[n] && len(found) < limit {
 			seen[n], found = true, append(found, n)
-			for _, next := range relation[n] {
+			for _, next := range r.of(n) {
 				visit(next)
 			}
 		}
@@ -121,11 +154,25 @@ func closure(relation map[graph.NodeID][]graph.NodeID, from graph.NodeID, limit 
 	return found
 }
 
+// descendants returns some types and all their subtypes, without the proxies, in the graph's order.
+func (p *program) descendants(types []graph.NodeID) (found []graph.NodeID) {
+	seen := map[graph.NodeID]bool{}
+	for queue := slices.Clone(types); len(queue) > 0; queue = queue[1:] {
+		if n := queue[0]; !seen[n] {
+			if seen[n], queue = true, append(queue, p.subtypes.of(n)...); !p.isProxy(n) {
+				found = append(found, n)
+			}
+		}
+	}
+	slices.SortFunc(found, p.Graph.Order)
+	return found
+}
+
 // maxAncestors keeps a long chain of subclasses from taking quadratic time.
 const maxAncestors = 128
 
 func (p *program) ancestry(class graph.NodeID) []graph.NodeID {
-	return closure(p.related().bases, class, maxAncestors)
+	return closure(p.bases, class, maxAncestors)
 }
 
 // methodsOf returns the methods of a class, its own first, without those that it overrides.
@@ -133,7 +180,7 @@ func (p *program) methodsOf(class graph.NodeID) []graph.NodeID {
 	var methods []graph.NodeID
 	holder := map[string]graph.NodeID{}
 	for _, a := range p.ancestry(class) {
-		for _, m := range p.related().members[a] {
+		for _, m := range p.members.of(a) {
 			if first, ok := holder[p.Nodes[m].Name]; !ok || first == a {
 				holder[p.Nodes[m].Name], methods = a, append(methods, m)
 			}
@@ -156,7 +203,7 @@ func (p *program) methodNamed(class graph.NodeID, name string) (found []graph.No
 func (p *program) implementations(fn graph.NodeID) []graph.NodeID {
 	var found []graph.NodeID
 	if p.Nodes[fn].Flags&graph.Abstract != 0 {
-		for _, o := range p.related().overriders[fn] {
+		for _, o := range p.overriders.of(fn) {
 			if p.Nodes[o].Flags&(graph.Abstract|graph.Test) == 0 {
 				found = append(found, o)
 			}
@@ -168,12 +215,22 @@ func (p *program) implementations(fn graph.NodeID) []graph.NodeID {
 	return found
 }
 
-// importsAny reports whether a module imports one of some external modules, or a part of one.
-func (p *program) importsAny(module graph.NodeID, modules framework.Words) bool {
-	return slices.ContainsFunc(p.related().imports[module], func(n graph.NodeID) bool {
-		_, ok := within(modules, p.qualifiedName(n))
-		return ok && n >= p.firstProxy
-	})
+// importers returns the modules that import one of some external modules, or a part of one, in the graph's order.
+func (p *program) importers(modules framework.Words) (found []graph.NodeID) {
+	for _, module := range modules.List() {
+		for _, n := range p.proxiesFrom(module) {
+			if _, ok := within(modules, p.qualifiedName(n)); !ok {
+				continue
+			}
+			for e := range p.Graph.In(n) {
+				if e.Kind == graph.Imports {
+					found = append(found, e.From)
+				}
+			}
+		}
+	}
+	slices.SortFunc(found, p.Graph.Order)
+	return slices.Compact(found)
 }
 
 // moduleNamed returns the module that a dotted name means: of those whose id ends in it,

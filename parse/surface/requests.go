@@ -82,7 +82,7 @@ func (p *program) urlsOf(u clientUse, bases map[routerID][]string) []string {
 	}
 	paths := texts(find(u.URL, u.Args))
 	if u.Decorated != nil {
-		owner, isMethod := p.related().owner[u.Node]
+		owner, isMethod := p.owner(u.Node)
 		if prefixes, paths = bases[declared(owner)], orEmpty(paths); !isMethod || prefixes == nil && u.Errand == framework.Describes {
 			return nil
 		}

@@ -60,7 +60,7 @@ func (d *detector) listRoute(r *route) {
 
 // rebased puts the project's prefix before the addresses of a mapped route.
 func (d *detector) rebased(r *route, e endpoint, addresses []address) []address {
-	for _, b := range d.bases {
+	for _, b := range d.rebases {
 		if r.Role != framework.Annotates || b.framework != r.framework || !strings.HasPrefix(d.Nodes[e.node].File, b.project) {
 			continue
 		}
@@ -181,12 +181,11 @@ func (d *detector) mappedEndpoints(fn graph.NodeID) []endpoint {
 	if d.Nodes[fn].Kind != graph.Method {
 		return []endpoint{{node: fn, class: root, layer: byUse}}
 	}
-	related := d.related()
-	owner, ok := related.owner[fn]
+	owner, ok := d.owner(fn)
 	if !ok {
 		return []endpoint{{node: fn, class: root, layer: byUse}}
 	}
-	family := slices.DeleteFunc(closure(related.subtypes, owner, len(d.Nodes)), func(c graph.NodeID) bool { return d.Nodes[c].Flags&graph.Test != 0 })
+	family := slices.DeleteFunc(closure(d.subtypes, owner, len(d.Nodes)), func(c graph.NodeID) bool { return d.Nodes[c].Flags&graph.Test != 0 })
 	says := func(c graph.NodeID) router {
 		if r := d.routers[declared(c)]; r != nil {
 			return *r
@@ -201,8 +200,8 @@ func (d *detector) mappedEndpoints(fn graph.NodeID) []endpoint {
 			e.class = declared(ancestry[i])
 		}
 		for _, a := range slices.Backward(ancestry) {
-			for _, o := range related.overriders[fn] {
-				if related.owner[o] == a {
+			for _, o := range d.overriders.of(fn) {
+				if d.isOwnedBy(o, a) {
 					e.node = o
 				}
 			}

@@ -20,11 +20,12 @@ type rulebook struct {
 	clientCalls map[string][]clientRule
 	tracked     map[string][]framework.Words // the modules in which it is a type of router or client
 
-	declarations []declaration
-	controllers  []controllers
-	views        framework.Views
-	transparent  []string
-	marks        map[ir.MarkKind][]mark
+	declarations  []declaration
+	declaredNames sieve // lets through the names that those may want
+	controllers   []controllers
+	views         framework.Views
+	transparent   []string
+	marks         map[ir.MarkKind][]mark
 
 	handlersTakeRequests bool
 }
@@ -138,6 +139,9 @@ func (b *rulebook) addEntrypoints(f *framework.Framework) {
 	}
 	for i := range f.Declarations {
 		b.declarations = append(b.declarations, declaration{name, &f.Declarations[i]})
+		if f.Declarations[i].Bases == "" {
+			b.declaredNames.admit(f.Declarations[i].Names)
+		}
 	}
 }
 

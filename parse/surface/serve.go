@@ -12,8 +12,7 @@ import (
 //
 //	def me(user=Depends(current_user)): ... # me refers to current_user
 func (d *detector) inject(u use) {
-	s := d.sourceOf(u.node())
-	for n := s.end - 1; n > s.module; n-- {
+	for _, n := range slices.Backward(d.sourceOf(u.node()).nodes) {
 		if span := d.Nodes[n].Span; d.isCallable(n) && span.Line <= u.Span.Line && u.Span.Line <= span.EndLine {
 			for _, dependency := range functionsAmong(leaves(find(u.Target, u.Args))) {
 				d.refer(n, dependency)
@@ -65,7 +64,8 @@ func (d *detector) serve(u use, labels []string) {
 //	#[program] mod bank { pub fn deposit() {} fn check() {} } // deposit
 func (p *program) offeredBy(class graph.NodeID) []graph.NodeID {
 	var methods []graph.NodeID
-	for n, end := class+1, p.sourceOf(class).end; n < end; n++ {
+	nodes := p.sourceOf(class).nodes
+	for _, n := range nodes[slices.Index(nodes, class)+1:] {
 		name, inside := strings.CutPrefix(p.Nodes[n].ID, p.Nodes[class].ID+".")
 		if inside && !strings.Contains(name, ".") && p.isCallable(n) && p.Nodes[n].Flags&(graph.Exported|graph.Constructor) == graph.Exported {
 			methods = append(methods, n)

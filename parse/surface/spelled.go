@@ -210,8 +210,8 @@ func (d *detector) mention(u use, n graph.NodeID) {
 	if d.isCallable(n) {
 		d.references[reference{u.Node, n, graph.References, graph.Span(u.Span)}] = true
 	}
-	if from, to := d.sourceOf(u.Node).module, d.sourceOf(n).module; from != to && !slices.Contains(d.related().imports[from], to) {
-		d.related().imports[from] = append(d.related().imports[from], to)
+	if from, to := d.sourceOf(u.Node).module, d.sourceOf(n).module; from != to && !slices.Contains(d.imports.of(from), to) {
+		d.imports.known[from] = append(d.imports.of(from), to)
 		d.references[reference{from, to, graph.Imports, graph.Span(u.Span)}] = true
 	}
 }

@@ -11,12 +11,13 @@
 //	address    a whole path of a route, found by following mounts up to a root
 //	endpoint   a node that runs for a route: a function, or one method of a view
 //	stand-in   the node that is listed for a handler that was not resolved
+//	census     what is sought in every node and edge. It is kept from one graph to the next
 //	layer      how an entrypoint was found. A node keeps those of its highest layer
 //
 // Watcher tells the linker what to observe. Detect then turns uses into routers and routes
 // (uses.go, hang.go, spelled.go), lists each endpoint at each address (routers.go, routes.go, views.go),
 // and adds what needs no router (serve.go, exports.go, declarations.go, controllers.go,
-// manifests.go). Sinks and requests (sinks.go, requests.go, match.go) stand apart from that.
+// manifests.go). Sinks and requests (census.go, requests.go, match.go) stand apart from that.
 //
 // A route is listed once for each method and address, so a router that is mounted twice
 // gives each route twice, and one whose mount is not seen gives paths that start at itself.
@@ -67,34 +68,51 @@ type detector struct {
 	*program
 	routers    map[routerID]*router
 	routes     []route
-	bases      []base
+	rebases    []base
 	actions    map[graph.NodeID][]action
 	found      []finding
 	references map[reference]bool
 	middleware map[graph.NodeID]bool
 }
 
-// Detect sets the Entrypoints, Sinks and Requests of a linked graph whose Files are set, and
-// adds edges for requests and for the calls that frameworks make. The observations are those that Watcher
-// asked for, and the manifests are given by path.
-func Detect(data *graph.Data, observations []observe.Observation, manifests map[string][]byte) {
+// Detection is what Detect leaves for the next graph of the same code. It is immutable.
+type Detection struct {
+	census  *census
+	listed  *listed
+	matcher Matcher
+}
+
+// Detect returns a linked graph, whose Files are set, with its Entrypoints, Sinks and Requests, and
+// with edges for requests and for the calls that frameworks make. The observations are those that
+// Watcher asked for. Earlier may be nil, and changes only how long it takes.
+func Detect(ctx context.Context, code Code, observations []observe.Observation, earlier *Detection) (*graph.Graph, *Detection, error) {
+	earlier = cmp.Or(earlier, &Detection{census: &census{}, listed: &listed{}})
 	d := &detector{
-		program: newProgram(data), routers: map[routerID]*router{}, actions: map[graph.NodeID][]action{},
+		program: newProgram(code), routers: map[routerID]*router{}, actions: map[graph.NodeID][]action{},
 		references: map[reference]bool{}, middleware: map[graph.NodeID]bool{},
 	}
-	data.Sinks = d.sinks()
+	c, bases := d.takeCensus(earlier.census)
 	d.readUses(observations)
 	for i := range d.routes {
 		d.listRoute(&d.routes[i])
 	}
-	d.readDeclarations()
-	d.readControllers(observations)
-	d.readManifests(manifests)
-	data.Entrypoints = d.entrypoints()
-	data.Edges = append(data.Edges, d.edges()...)
-	data.Requests = d.requests(observations)
-	matched, _ := new(Matcher).Match(context.Background(), graph.New(*data), nil) // only its context can fail it
-	data.Edges = append(data.Edges, matched...)
+	heirs := d.descendants(bases)
+	d.readDeclarations(c, heirs)
+	d.readControllers(observations, heirs)
+	next := &Detection{c, d.readManifests(earlier.listed), earlier.matcher}
+
+	x := code.Graph.Extend()
+	x.Diagnostics = slices.Concat(x.Diagnostics, next.listed.faults)
+	x.Entrypoints, x.Sinks, x.Requests = d.entrypoints(), c.sinks(), d.requests(observations)
+	x.Link(d.edges()...)
+	g := x.Graph()
+	matched, err := next.matcher.Match(ctx, g, nil)
+	if len(matched) > 0 {
+		x = g.Extend()
+		x.Link(matched...)
+		g = x.Graph()
+	}
+	return g, next, err
 }
 
 func (d *detector) add(l layer, c framework.Class, e graph.Entrypoint) {
@@ -158,7 +176,7 @@ func (d *detector) entrypoints() []graph.Entrypoint {
 		}
 	}
 	order := func(a, b graph.Entrypoint) int {
-		return cmp.Or(cmp.Compare(a.Node, b.Node), strings.Compare(a.Path, b.Path), strings.Compare(a.Method, b.Method),
+		return cmp.Or(d.Graph.Order(a.Node, b.Node), strings.Compare(a.Path, b.Path), strings.Compare(a.Method, b.Method),
 			strings.Compare(a.Description, b.Description))
 	}
 	slices.SortStableFunc(list, order)
@@ -171,7 +189,7 @@ func (d *detector) edges() []graph.Edge {
 		edges = append(edges, graph.Edge{From: r.from, To: r.to, Site: r.site, Kind: r.kind, Confidence: graph.Inferred})
 	}
 	slices.SortFunc(edges, func(a, b graph.Edge) int {
-		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Site.Line, b.Site.Line), cmp.Compare(a.Site.Col, b.Site.Col))
+		return cmp.Or(d.Graph.Order(a.From, b.From), d.Graph.Order(a.To, b.To), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Site.Line, b.Site.Line), cmp.Compare(a.Site.Col, b.Site.Col))
 	})
 	return edges
 }

@@ -221,7 +221,7 @@ func (d *detector) apply(u use) {
 	case framework.Disowns:
 		d.router(u.subjects()[0]).disowned = true
 	case framework.Rebases:
-		d.bases = append(d.bases, base{u.framework, projectOf(d.Nodes[u.Node].File), paths})
+		d.rebases = append(d.rebases, base{u.framework, projectOf(d.Nodes[u.Node].File), paths})
 	case framework.Extends:
 		fn := u.Decorated.Node
 		d.actions[fn] = append(d.actions[fn], action{paths, methods, u.has(framework.OnItem) || u.flagIs("true") || slices.Contains(texts(find(u.Flag, u.Args)), "1")})
@@ -274,7 +274,7 @@ func (d *detector) routeMember(u use) {
 	if u.Member == "" || u.Decorated == nil {
 		return
 	}
-	members := d.related().members[u.Decorated.Node]
+	members := d.members.of(u.Decorated.Node)
 	if at := slices.IndexFunc(members, func(m graph.NodeID) bool { return d.Nodes[m].Name == u.Member }); at >= 0 && !slices.ContainsFunc(members, d.isMapped) {
 		d.routes = append(d.routes, route{use: u, routers: u.subjects(), handlers: []observe.Thing{{Kind: observe.FunctionThing, Node: members[at]}}})
 	}

@@ -38,7 +38,7 @@ func (d *detector) viewOf(class graph.NodeID, rules *framework.Views) view {
 	}
 	for _, a := range d.ancestry(class) {
 		for _, p := range rules.Provided {
-			if a >= d.firstProxy && p.Bases.Has(d.Nodes[a].Name) {
+			if d.isProxy(a) && p.Bases.Has(d.Nodes[a].Name) {
 				v.provided = append(v.provided, p.Members.List()...)
 			}
 		}
