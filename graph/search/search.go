@@ -36,8 +36,12 @@ func (m *Mode) UnmarshalText(text []byte) error {
 // only those. Unresolved proxies are found only when the kind Proxy is asked for.
 func Nodes(g *graph.Graph, query string, mode Mode, kinds ...graph.NodeKind) []graph.NodeID {
 	lower := strings.ToLower(query)
+	holdsQuery := newFolder(lower).holds
 	return g.Ranked(func(n *graph.Node) (int, bool) {
 		if len(kinds) > 0 && !slices.Contains(kinds, n.Kind) || len(kinds) == 0 && n.IsUnresolved() {
+			return 0, false
+		}
+		if mode == Contains && !holdsQuery(n.ID) && (strings.HasSuffix(n.ID, n.Name) || !holdsQuery(n.Name)) {
 			return 0, false
 		}
 		id := strings.TrimPrefix(n.ID, graph.ExternalPrefix)

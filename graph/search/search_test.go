@@ -1,6 +1,8 @@
 package search
 
 import (
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/trailmark-mcp/trailmark/graph"
@@ -15,4 +17,22 @@ func TestSearch(t *testing.T) {
 	graphtest.Equal(t, "kind", graphtest.IDs(g, Nodes(g, "store", Contains, graph.Class)), "app.store:Store")
 	graphtest.Equal(t, "no unresolved", graphtest.IDs(g, Nodes(g, "connect", Contains)), "app.store:connect")
 	graphtest.Equal(t, "proxies", graphtest.IDs(g, Nodes(g, "connect", Contains, graph.Proxy)), "proxy.unresolved:db.connect")
+}
+
+func TestFoldingAgreesWithToLower(t *testing.T) {
+	random, letters := rand.New(rand.NewPCG(1, 2)), []string{"@", "A", "Z", "[", "`", "a", "z", "{", "k", "\u212a", "É", "é", "\x00"}
+	word := func(most int) (text string) {
+		for range random.IntN(most) {
+			text += letters[random.IntN(len(letters)-4*min(random.IntN(8), 1))]
+		}
+		return text
+	}
+	for range 2000 {
+		f := newFolder(strings.ToLower(word(3)))
+		for range 10 {
+			if text := word(30); f.holds(text) != strings.Contains(strings.ToLower(text), string(f.lower)) {
+				t.Fatalf("%q in %q: got %t", f.lower, text, f.holds(text))
+			}
+		}
+	}
 }
