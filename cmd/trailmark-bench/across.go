@@ -20,8 +20,8 @@ func (b *bench) across() error {
 	if err := errors.Join(smallErr, largeErr); err != nil {
 		return err
 	}
-	for i, question := range []string{"first question", "warm", "after an edit"} {
-		b.row(fmt.Sprintf("across %d, %d repositories: %s", few, many, question), brief(small.times[i])+", "+brief(large.times[i]),
+	for i, question := range []string{"first question", "warm", "edit of a service", "edit of the library"} {
+		b.row(fmt.Sprintf("across %d and %d: %s", few, many, question), brief(small.times[i])+", "+brief(large.times[i]),
 			fmt.Sprintf("%.1f× the time", large.times[i].Seconds()/small.times[i].Seconds()))
 	}
 	b.row(fmt.Sprintf("inotify instances, with %d open", many), fmt.Sprint(large.instances), "")
@@ -29,7 +29,7 @@ func (b *bench) across() error {
 }
 
 type crossing struct {
-	times     [3]time.Duration
+	times     [4]time.Duration
 	instances int
 }
 
@@ -57,8 +57,8 @@ func (b *bench) askAcross(repositories int) (c crossing, err error) {
 			return got.took
 		}
 		c.times[0] = ask(repositories - 1)
-		var warm, edited []time.Duration
-		for range 5 {
+		var warm, edited, libraryEdited []time.Duration
+		for range 20 {
 			warm = append(warm, ask(repositories-1))
 		}
 		for i, folder := range folders[:5] {
@@ -66,21 +66,37 @@ func (b *bench) askAcross(repositories int) (c crossing, err error) {
 			failures = append(failures, os.WriteFile(path, []byte(serviceMain(i, repositories-1)+"\nfunc added() { library.Shared(2) }\n"), 0o666))
 			edited = append(edited, ask(repositories+i))
 		}
-		c.times[1], c.times[2] = median(warm), median(edited)
+		for i := range 5 {
+			text := strings.Replace(libraryText, "return", fmt.Sprintf("step0x%d(n)\n\treturn", i+1), 1)
+			failures = append(failures, os.WriteFile(filepath.Join(folders[repositories-1], "library.go"), []byte(text), 0o666))
+			libraryEdited = append(libraryEdited, ask(repositories+4))
+		}
+		c.times[1], c.times[2], c.times[3] = median(warm), median(edited), median(libraryEdited)
 		return errors.Join(failures...)
 	})
 	return c, err
 }
 
-// writeSystem writes Go services that each import a library and send a request to the next.
-// It returns their folders, and last the library's.
+const libraryText = `package library
+
+type Job interface{ Run() }
+
+func Start(j Job) { j.Run() }
+
+func Shared(n int) int {
+	return step0x0(n)
+}
+`
+
+// writeSystem writes Go services that each import a library, implement its interface, and send a
+// request to the next. It returns their folders, and last the library's.
 func writeSystem(root string, repositories int) (folders []string, err error) {
 	for i := range repositories {
 		name, pkg := fmt.Sprint("service", i), "main"
 		files := map[string]string{"main.go": serviceMain(i, repositories-1)}
 		if i == repositories-1 {
 			name, pkg = "library", "library"
-			files = map[string]string{"library.go": "package library\n\nfunc Shared(n int) int { return step0x0(n) }\n"}
+			files = map[string]string{"library.go": libraryText}
 		}
 		files["go.mod"] = "module example.com/" + name + "\n"
 		for part := range 10 {
@@ -109,7 +125,12 @@ import (
 	"example.com/library"
 )
 
+type job struct{}
+
+func (job) Run() {}
+
 func handle(w http.ResponseWriter, r *http.Request) {
+	library.Start(job{})
 	library.Shared(step0x0(1))
 	http.Get("http://next/service%d/jobs")
 }
