@@ -2,13 +2,13 @@ package syntax
 
 import "bytes"
 
-// Joining returns g such that neighbouring lines of comment give one node. Each node costs the
+// Joining makes one node of neighbouring lines of comment. Each node costs the
 // parser more than a line of code does, since it is moved aside at every step until the next token.
 //
 // isComment is given each line without its indentation. The line ends between those that it
 // accepts are read as spaces, which must also do no harm to such lines within a string.
-func (g *Grammar) Joining(isComment func(line []byte) bool) *Grammar {
-	return &Grammar{g.load, isComment}
+func Joining(isComment func(line []byte) bool) Option {
+	return func(g *Grammar) { g.isComment = isComment }
 }
 
 // IsSlashComment accepts the lines that start with two slashes, unless an escape may end them.

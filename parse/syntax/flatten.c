@@ -46,14 +46,13 @@ static inline uint8_t field_at(const Language *language, const Frame *frame) {
   return frame->field;
 }
 
-static inline FlatNode node_of(const Language *language, Part part, uint16_t alias, uint32_t start, int32_t parent, uint8_t field) {
+static inline void place(FlatNode *node, const Language *language, Part part, uint16_t alias, uint32_t start, int32_t parent, uint8_t field) {
   uint16_t symbol = alias ? alias : part.symbol, symbols = language->symbol_count + language->alias_count;
   bool is_error = symbol >= symbols;
   bool named = alias ? language->symbol_metadata[alias].named : part.named;
-  return (FlatNode){
-      .start = start, .end = start + part.size, .parent = parent, .field = field,
-      .symbol = is_error ? symbols : language->public_symbols[symbol],
-      .flags = named * FLAT_NAMED | (part.extra && !is_error) * FLAT_EXTRA | part.missing * FLAT_MISSING | part.damaged * FLAT_HAS_ERROR};
+  node->start = start, node->end = start + part.size, node->parent = parent, node->field = field;
+  node->symbol = is_error ? symbols : language->public_symbols[symbol];
+  node->flags = named * FLAT_NAMED | (part.extra && !is_error) * FLAT_EXTRA | part.missing * FLAT_MISSING | part.damaged * FLAT_HAS_ERROR;
 }
 
 static FlatNode *flatten(const Language *language, Subtree tree, uint32_t *count) {
@@ -62,7 +61,7 @@ static FlatNode *flatten(const Language *language, Subtree tree, uint32_t *count
   FlatNode *nodes = arena_malloc(capacity * sizeof *nodes);
   Frame *frames = arena_malloc(room * sizeof *frames);
   int32_t size = 1;
-  nodes[0] = node_of(language, root, 0, root.padding, -1, 0);
+  place(&nodes[0], language, root, 0, root.padding, -1, 0);
   nodes[0].after = size;
   if (root.heap) frames[depth++] = (Frame){.heap = root.heap, .offset = root.padding, .visible = true};
   while (depth > 0) {
@@ -85,13 +84,16 @@ static FlatNode *flatten(const Language *language, Subtree tree, uint32_t *count
     Frame inner = {.heap = part.heap, .offset = start, .node = frame->node, .field = field};
     if (part.visible || alias) {
       if ((size_t)size == capacity) nodes = arena_realloc(nodes, (capacity *= 2) * sizeof *nodes);
-      nodes[size] = node_of(language, part, alias, start, frame->node, field);
+      place(&nodes[size], language, part, alias, start, frame->node, field);
       nodes[size].after = size + 1;
       inner.node = size++, inner.field = 0, inner.visible = true;
     }
     if (!part.heap) continue;
+    if (!frame->visible && frame->next == frame->heap->child_count) depth--; // nothing is left to do in it
     if (depth == room) frames = arena_realloc(frames, (room *= 2) * sizeof *frames);
     frames[depth++] = inner;
+    const Subtree *children = (const Subtree *)part.heap - part.heap->child_count;
+    for (uint32_t i = 1; i < part.heap->child_count; i++) __builtin_prefetch(children[i].heap);
   }
   *count = (uint32_t)size;
   return nodes;

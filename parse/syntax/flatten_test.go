@@ -62,25 +62,25 @@ func cursorRows(t *testing.T, g *Grammar, src []byte) (rows []string) {
 func TestFlatTreeEqualsTheRuntimes(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for g, source := range map[*Grammar]string{
-		Bundled(tsx.GetLanguage):   "// é\nexport class A<T> extends B { m(x = 1, /* c */ ...r: T[]) { return <p a={x}>{`t${r}`}</p> } }\nconst f = async ({ a }) => a?.b",
-		Bundled(java.GetLanguage):  "\ufeffpackage p;\r\n@N(a = 1) class A<T> { /* c */ int f(int... xs) { for (int x : xs) if (x > 0) g(() -> \"s\"); return 0; } }",
-		Upstream(python.Language):  "@d\nclass A(B):\n    async def f(self, *a: int) -> T:\n        # c\n        return [x for x in a if x not in t'{x!r}']\n",
-		Bundled(ruby.GetLanguage):  "class A < B\n  def f(a, &b)\n    g a do |x|\n      <<~T + :s\n        #{x} 😀\n      T\n    end\n  end\nend\n",
-		Bundled(swift.GetLanguage): "struct A<T>: B {\n  // c\n  func f(_ x: T?) throws -> Int {\n    g(x!)\n      .map { $0 ?? #\"é\"# }\n  }\n}\n",
+		Bundled(tsx.GetLanguage):                 "// é\nexport class A<T> extends B { m(x = 1, /* c */ ...r: T[]) { return <p a={x}>{`t${r}`}</p> } }\nconst f = async ({ a }) => a?.b",
+		Bundled(java.GetLanguage):                "\ufeffpackage p;\r\n@N(a = 1) class A<T> { /* c */ int f(int... xs) { for (int x : xs) if (x > 0) g(() -> \"s\"); return 0; } }",
+		Upstream(python.Language):                "@d\nclass A(B):\n    async def f(self, *a: int) -> T:\n        # c\n        return [x for x in a if x not in t'{x!r}']\n",
+		Bundled(ruby.GetLanguage):                "class A < B\n  def f(a, &b)\n    g a do |x|\n      <<~T + :s\n        #{x} 😀\n      T\n    end\n  end\nend\n",
+		Bundled(swift.GetLanguage, PlainScanner): "struct A<T>: B {\n  // c\n  func f(_ x: T?) throws -> Int {\n    g(x!)\n      .map { $0 ?? #\"é \\#(x) .a \\#(x)\"# }\n  }\n}\n",
 	} {
 		if tree := g.Parse([]byte(source)); tree.Root().HasError() {
 			t.Errorf("%q does not parse", source)
 		}
 		for round := range 120 {
-			if round == 20 { // enough for the tables to be spread
+			if round == 20 { // enough for the grammar to be tuned
 				g.Parse(bytes.Repeat([]byte(" "), 1<<20))
 			}
-			src := []byte(source)
-			for range round % 4 { // damage it
+			src := []byte(source + strings.Repeat(" ", round%3*30)) // no token near the end is remembered
+			for range round % 4 {                                   // damage it
 				at := random.IntN(len(src))
 				src = slices.Delete(src, at, min(len(src), at+random.IntN(6)))
 			}
-			if !bytes.HasSuffix(src, []byte("\n")) && strings.HasSuffix(source, "\n") { // Swift's scanner can loop without one
+			if g.plainScanner { // Swift's can loop without one
 				src = append(src, '\n')
 			}
 			tree := g.Parse(src)

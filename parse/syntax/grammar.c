@@ -5,13 +5,17 @@
 
 #include "arena.h"
 #include "runtime.h"
+#include "tokens.h"
 
 struct Grammar {
-  Language packed, spread;
+  Language packed, tuned;
+  Tokens *tokens; // null until it is tuned
+  bool plain_scanner;
   size_t parsed; // bytes of source so far
 };
 
-// To spread this many bytes of table takes as long as it saves on one byte of source.
+// A grammar is tuned once that would have paid: to spread this many bytes of table takes
+// as long as it saves on one byte of source.
 enum { TABLE_PER_SOURCE = 32 };
 
 // downgrade rewrites a language of ABI 15 for the ABI 14 runtime.
@@ -45,8 +49,9 @@ static void spread(Language *language) {
   language->large_state_count = language->state_count;
 }
 
-Grammar *grammar_new(const void *language) {
+Grammar *grammar_new(const void *language, bool plain_scanner) {
   Grammar *grammar = pages_new(sizeof *grammar);
+  grammar->plain_scanner = plain_scanner;
   bool has_primary_states = ((const Language *)language)->version >= 14;
   memcpy(&grammar->packed, language, has_primary_states ? sizeof(Language) : offsetof(Language, primary_state_ids));
   if (grammar->packed.version == 15) downgrade(&grammar->packed);
@@ -56,11 +61,13 @@ Grammar *grammar_new(const void *language) {
 const void *grammar_language(const Grammar *grammar) { return &grammar->packed; }
 
 const void *grammar_for(Grammar *grammar, uint32_t length) {
-  if (!grammar->spread.table) {
+  if (!grammar->tokens) {
     grammar->parsed += length;
     if (grammar->parsed < table_size(&grammar->packed, grammar->packed.state_count) / TABLE_PER_SOURCE) return &grammar->packed;
-    grammar->spread = grammar->packed;
-    spread(&grammar->spread);
+    grammar->tuned = grammar->packed;
+    spread(&grammar->tuned);
+    grammar->tokens = tokens_new(&grammar->tuned, grammar->plain_scanner);
   }
-  return &grammar->spread;
+  tokens_use(grammar->tokens);
+  return &grammar->tuned;
 }

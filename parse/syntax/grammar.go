@@ -21,9 +21,17 @@ const ExitOutOfMemory = int(C.EXIT_OUT_OF_MEMORY)
 
 // Grammar is a tree-sitter grammar, loaded on first use.
 type Grammar struct {
-	load      func() *tables
-	isComment func(line []byte) bool // see Joining
+	load         func() *tables
+	isComment    func(line []byte) bool
+	plainScanner bool
 }
+
+// An Option tells what a grammar allows that makes parsing faster.
+type Option func(*Grammar)
+
+// PlainScanner says that the external scanner never asks for a column, and that it has no
+// state but what it serialises. While that is all zeros, its answers are remembered.
+func PlainScanner(g *Grammar) { g.plainScanner = true }
 
 type tables struct {
 	native   *C.Grammar
@@ -34,16 +42,20 @@ type tables struct {
 }
 
 // Bundled returns one of the grammars that come with the runtime.
-func Bundled(language func() *sitter.Language) *Grammar {
+func Bundled(language func() *sitter.Language, options ...Option) *Grammar {
 	// A sitter.Language is a struct whose only field is the native pointer.
-	return Upstream(func() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(language())) })
+	return Upstream(func() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(language())) }, options...)
 }
 
 // Upstream returns a grammar from its own module. One of ABI 15 is rewritten for
 // the ABI 14 runtime, and loses only its reserved-word sets.
-func Upstream(language func() unsafe.Pointer) *Grammar {
-	return &Grammar{load: sync.OnceValue(func() *tables {
-		t := &tables{native: C.grammar_new(language()), fields: []string{""}}
+func Upstream(language func() unsafe.Pointer, options ...Option) *Grammar {
+	g := new(Grammar)
+	for _, option := range options {
+		option(g)
+	}
+	g.load = sync.OnceValue(func() *tables {
+		t := &tables{native: C.grammar_new(language(), C.bool(g.plainScanner)), fields: []string{""}}
 		t.language = C.grammar_language(t.native)
 		for symbol := range C.ts_language_symbol_count(t.language) {
 			kind := C.GoString(C.ts_language_symbol_name(t.language, C.uint16_t(symbol)))
@@ -54,7 +66,8 @@ func Upstream(language func() unsafe.Pointer) *Grammar {
 			t.fields = append(t.fields, C.GoString(C.ts_language_field_name_for_id(t.language, C.uint16_t(field+1))))
 		}
 		return t
-	})}
+	})
+	return g
 }
 
 // flatNode mirrors FlatNode.

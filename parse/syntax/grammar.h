@@ -1,14 +1,15 @@
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct Grammar Grammar;
 
 // grammar_new readies a language of ABI 13 to 15 for the runtime. It lasts as long as the process.
-Grammar *grammar_new(const void *language);
+Grammar *grammar_new(const void *language, bool plain_scanner);
 
 // grammar_language returns the language as its module has it, but for the ABI.
 const void *grammar_language(const Grammar *grammar);
 
-// grammar_for returns the form of the language with which to parse so many bytes.
+// grammar_for returns the form of the language for the next parse, which is of so many bytes.
 const void *grammar_for(Grammar *grammar, uint32_t length);
 
 uint32_t ts_language_symbol_count(const void *language);

@@ -5,18 +5,18 @@
 
 #include "runtime.h"
 
-static const uint8_t *text;
-static uint32_t text_length;
+const uint8_t *lexer_text;
+uint32_t lexer_length;
 static void (*advance_anywhere)(Lexer *, bool);
 
 static void lexer_advance(Lexer *lexer, bool skip) {
   uint32_t next = lexer->position.bytes + 1, row = lexer->position.row, column = lexer->position.column + 1;
-  if (next >= text_length || text[next] >= 0x80 || lexer->lookahead_size != 1 || !lexer->chunk) {
+  if (next >= lexer_length || lexer_text[next] >= 0x80 || lexer->lookahead_size != 1 || !lexer->chunk) {
     advance_anywhere(lexer, skip);
     return;
   }
   if (lexer->lookahead == '\n') row++, column = 0;
-  lexer->lookahead = text[next];
+  lexer->lookahead = lexer_text[next];
   lexer->position = (Length){next, row, column};
   if (skip) lexer->token_start = (Length){next, row, column};
 }
@@ -27,9 +27,9 @@ static void lexer_mark_end(Lexer *lexer) {
   lexer->token_end.bytes = at->bytes, lexer->token_end.row = at->row, lexer->token_end.column = at->column;
 }
 
-void lexer_attach(void *parser, const char *source, unsigned length) {
+void lexer_attach(void *parser, const char *source, uint32_t length) {
   Lexer *lexer = parser;
-  text = (const uint8_t *)source, text_length = length;
+  lexer_text = (const uint8_t *)source, lexer_length = length;
   advance_anywhere = lexer->advance;
   lexer->advance = lexer_advance, lexer->mark_end = lexer_mark_end;
 }

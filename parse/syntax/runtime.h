@@ -1,6 +1,8 @@
 // What we use of the tree-sitter runtime, whose headers are not on our include path.
 // The layouts are those of the version that go.mod pins.
 
+#pragma once
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -72,9 +74,16 @@ typedef struct {
   const FieldEntry *field_entries;
   const SymbolMetadata *symbol_metadata;
   const uint16_t *public_symbols, *alias_map, *alias_sequences, *lex_modes;
-  const void *lex_functions[2];
+  bool (*lex)(Lexer *, uint16_t state);
+  const void *lex_keyword;
   uint16_t keyword_capture_token;
-  const void *external_scanner[7];
+  struct {
+    const bool *states; // for each, which external tokens are valid
+    const void *symbols, *create, *destroy;
+    bool (*scan)(void *, Lexer *, const bool *valid);
+    unsigned (*serialize)(void *, char *);
+    const void *deserialize;
+  } scanner;
   const void *primary_state_ids;
 } Language;
 

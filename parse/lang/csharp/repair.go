@@ -10,7 +10,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-var parser = syntax.Bundled(grammar.GetLanguage).Joining(syntax.IsSlashComment)
+var parser = syntax.Bundled(grammar.GetLanguage, syntax.Joining(syntax.IsSlashComment))
 
 // parse returns the least damaged of the trees of src and of its repairs.
 func parse(src []byte) *syntax.Tree {

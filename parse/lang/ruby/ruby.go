@@ -76,7 +76,7 @@ const (
 	blockName = "&block"
 )
 
-var parser = syntax.Bundled(grammar.GetLanguage).Joining(isProse)
+var parser = syntax.Bundled(grammar.GetLanguage, syntax.Joining(isProse))
 
 // isProse reports whether a line is a comment that gives no type, and that holds no code if it is part of a string.
 func isProse(line []byte) bool {

@@ -62,7 +62,7 @@ const (
 	panicType     = "panic"     // what a panic raises
 )
 
-var parser = syntax.Upstream(grammar.Language).Joining(syntax.IsSlashComment)
+var parser = syntax.Upstream(grammar.Language, syntax.Joining(syntax.IsSlashComment))
 
 // lowerer turns one tree into facts.
 type lowerer struct {

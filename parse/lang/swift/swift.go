@@ -60,7 +60,7 @@ var Language = &ir.Language{
 //go:embed prelude.txtar
 var prelude string
 
-var parser = syntax.Bundled(grammar.GetLanguage).Joining(syntax.IsSlashComment)
+var parser = syntax.Bundled(grammar.GetLanguage, syntax.Joining(syntax.IsSlashComment), syntax.PlainScanner)
 
 // lowerer turns one tree into facts.
 type lowerer struct {
