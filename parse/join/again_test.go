@@ -83,7 +83,7 @@ func TestRandomChangesGiveAFreshJoin(t *testing.T) {
 }
 
 func TestAnEditJoinsOnlyWhatChanged(t *testing.T) {
-	for _, name := range []string{"pairs"} {
+	for _, name := range []string{"pairs", "star", "chain"} {
 		var works []join.Work
 		for _, count := range []int{4, 16} {
 			s := newSystem(shapeNamed(name).files(count))
