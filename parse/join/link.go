@@ -19,6 +19,7 @@ type group struct {
 	rivals  map[string][]string
 	// depends has, for each part, a bit for each that it imports, however indirectly.
 	depends []big.Int
+	realms  link.Realms
 
 	earlier *group // what it follows from, until it is linked
 	*lineage
@@ -110,18 +111,18 @@ func (g *group) link(ctx context.Context, original *ir.Family, done *work) error
 	if g.earlier = nil; earlier == nil {
 		earlier = &group{lineage: newLineage(original, g.surveys[0].program.Preludes)}
 	}
-	g.lineage, g.graph, g.state, g.depends = earlier.lineage, earlier.graph, earlier.state, earlier.depends
+	g.lineage, g.graph, g.state, g.depends, g.realms = earlier.lineage, earlier.graph, earlier.state, earlier.depends, earlier.realms
 	if !slices.EqualFunc(g.surveys, earlier.surveys, func(a, b *survey) bool { return a.name == b.name && slices.Equal(a.imports, b.imports) }) {
 		g.depends = g.closure()
-	}
-	if slices.EqualFunc(g.surveys, earlier.surveys, func(a, b *survey) bool { return a.sameCode(b.part) }) {
+		g.realms = g.divide()
+	} else if slices.EqualFunc(g.surveys, earlier.surveys, func(a, b *survey) bool { return a.sameCode(b.part) }) {
 		return nil
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	done.linked.Add(1)
-	program, plans := link.Program{Preludes: g.preludes, Manifests: map[string][]byte{}}, make([]*plan, len(g.surveys))
+	program, plans := link.Program{Preludes: g.preludes, Realms: g.realms, Manifests: map[string][]byte{}}, make([]*plan, len(g.surveys))
 	for i, s := range g.surveys {
 		plans[i], program.Files = s.plan, slices.Grow(program.Files, len(s.files))
 		for at, in := range s.files {
@@ -157,89 +158,4 @@ func (l *lineage) language(original *ir.Language) *ir.Language {
 		language.Family, l.languages[original] = &l.family, &language
 	}
 	return l.languages[original]
-}
-
-// closure works out depends. With dependencies first, one sweep settles all but cycles.
-func (g *group) closure() []big.Int {
-	depends, seen := make([]big.Int, len(g.surveys)), make([]bool, len(g.surveys))
-	var order []int
-	var visit func(i int)
-	visit = func(i int) {
-		if seen[i] {
-			return
-		}
-		seen[i] = true
-		for _, name := range g.surveys[i].imports {
-			depends[i].SetBit(&depends[i], g.places[name], 1)
-			visit(g.places[name])
-		}
-		order = append(order, i)
-	}
-	for i := range depends {
-		visit(i)
-	}
-	for grew, union := true, new(big.Int); grew; slices.Reverse(order) {
-		grew = false
-		for _, i := range order {
-			for _, name := range g.surveys[i].imports {
-				if union.Or(&depends[i], &depends[g.places[name]]).Cmp(&depends[i]) != 0 {
-					depends[i].Set(union)
-					grew = true
-				}
-			}
-		}
-	}
-	return depends
-}
-
-// imports reports whether one repository of the group depends on another. It is false for any beyond it.
-func (g *group) imports(from, to string) bool {
-	i, hasFrom := g.places[from]
-	j, hasTo := g.places[to]
-	return hasFrom && hasTo && g.depends[i].Bit(j) == 1
-}
-
-// allows reports whether an edge may lead from one repository to another. A library reaches
-// its users only through what they give it: their values, and their overrides of its methods.
-func (g *group) allows(from, to string, e *graph.Edge) bool {
-	return g.imports(from, to) || g.imports(to, from) &&
-		(e.Kind == graph.Dispatches || e.Kind == graph.Implements || e.Confidence == graph.Inferred)
-}
-
-// rewired returns the repositories that both groups have, and that depend on each other in just one of them.
-func (g *group) rewired(earlier *group) map[string]bool {
-	changed := map[string]bool{}
-	if &g.depends[0] == &earlier.depends[0] {
-		return changed
-	}
-	// Each run of parts that are neighbours in both groups is compared at once.
-	type run struct{ now, before, length int }
-	var runs []run
-	for i, s := range g.surveys {
-		was, stays := earlier.places[s.name]
-		if last := len(runs) - 1; stays && last >= 0 && runs[last].now+runs[last].length == i && runs[last].before+runs[last].length == was {
-			runs[last].length++
-		} else if stays {
-			runs = append(runs, run{i, was, 1})
-		}
-	}
-	for _, r := range runs {
-		mask := new(big.Int).Lsh(big.NewInt(1), uint(r.length))
-		mask.Sub(mask, big.NewInt(1))
-		var all, now, before big.Int
-		for i, s := range g.surveys {
-			if was, stays := earlier.places[s.name]; stays {
-				now.Xor(now.Rsh(&g.depends[i], uint(r.now)), before.Rsh(&earlier.depends[was], uint(r.before)))
-				if all.Or(&all, now.And(&now, mask)); now.Sign() != 0 {
-					changed[s.name] = true
-				}
-			}
-		}
-		for bit := range r.length {
-			if all.Bit(bit) == 1 {
-				changed[g.surveys[r.now+bit].name] = true
-			}
-		}
-	}
-	return changed
 }

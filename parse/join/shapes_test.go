@@ -15,13 +15,16 @@ type shape struct {
 	imports func(i int) []int  // the repositories that one imports
 	module  func(i int) int    // the number in the name that it publishes; its own if nil
 	asks    func(i int) string // the URL that it requests
+	// distinct gives each interface a method of its own, which only its importers have too. Else every
+	// type meets the interface of each repository that is tied to its own, however indirectly.
+	distinct bool
 }
 
 var shapes = []shape{
 	{name: "independent"},
 	{name: "pairs", imports: func(i int) []int { return []int{i - i%2}[:i%2] }},
 	{name: "star", imports: func(i int) []int { return []int{0}[:min(i, 1)] }},
-	{name: "chain", imports: func(i int) []int { return []int{i - 1}[:min(i, 1)] }},
+	{name: "chain", distinct: true, imports: func(i int) []int { return []int{i - 1}[:min(i, 1)] }},
 	{name: "rivals", imports: func(i int) []int { return []int{0}[:i%2] }, module: func(i int) int { return i * (i % 2) }},
 	{name: "paths", asks: func(i int) string { return fmt.Sprintf("http://gateway/api/r%d/items/7", i/2) }},
 	{name: "hosts", asks: func(i int) string { return fmt.Sprintf("http://r%d/api/status/%d", i/2, i) }},
@@ -53,8 +56,13 @@ func (s shape) repository(i int) []txtar.File {
 	if s.module != nil {
 		module = s.module(i)
 	}
+	member, methods := "", fmt.Sprintf("func (*Disk) In%d() {}\n", i)
+	if s.distinct {
+		member = fmt.Sprintf("; In%d()", i)
+	}
 	if s.imports != nil {
 		for _, other := range s.imports(i) {
+			methods += fmt.Sprintf("func (*Disk) In%d() {}\n", other)
 			imports += fmt.Sprintf("import d%d \"example.com/r%d\"\n", other, other)
 			uses += fmt.Sprintf("\td%d.Open().Save(\"\")\n\td%[1]d.Use(&Disk{})\n\td%[1]d.Each(Visit)\n", other)
 		}
@@ -62,12 +70,14 @@ func (s shape) repository(i int) []txtar.File {
 	if s.asks != nil {
 		request = fmt.Sprintf("\thttp.Get(%q)\n", s.asks(i))
 	}
-	return txtar.Parse([]byte(strings.NewReplacer("$R", fmt.Sprint("r", i), "$MODULE", fmt.Sprint("r", module), "$IMPORTS", imports, "$USES", uses, "$ASKS", request).Replace(`
+	return txtar.Parse([]byte(strings.NewReplacer(
+		"$R", fmt.Sprint("r", i), "$MODULE", fmt.Sprint("r", module), "$IMPORTS", imports, "$USES", uses, "$ASKS", request, "$MEMBER", member, "$METHODS", methods,
+	).Replace(`
 -- $R/go.mod --
 module example.com/$MODULE
 -- $R/store.go --
 package kit
-type Store interface{ Save(name string) }
+type Store interface{ Save(name string)$MEMBER }
 func Use(s Store) { s.Save("") }
 func Each(visit func()) { visit() }
 -- $R/disk.go --
@@ -76,6 +86,7 @@ import "os"
 type Disk struct{}
 func Open() *Disk { return &Disk{} }
 func (*Disk) Save(name string) { os.Create(name) }
+$METHODS
 -- $R/use.go --
 package kit
 $IMPORTS

@@ -19,6 +19,7 @@ type assembly struct {
 
 	byPath   *layered.Map[uint64, *numbering] // by File.Hash
 	modules  map[index.UnitKey]graph.NodeID   // the one that stands for each unit
+	realms   Realms
 	guesser  guesser
 	dispatch dispatch
 	proxies  proxies
@@ -49,7 +50,7 @@ func (a *assembler) was(file int) int32 { return a.changes.Was[file] }
 // the same, and a node mostly keeps its number.
 func (s *State) Assemble(ctx context.Context, labels Labels) (*State, error) {
 	a := &assembler{
-		assembly: &assembly{}, ctx: ctx, index: s.index, timelines: s.timelines, workers: s.workers,
+		assembly: &assembly{realms: s.realms}, ctx: ctx, index: s.index, timelines: s.timelines, workers: s.workers,
 		earlier: s.earlier, changes: s.changes.Positions,
 	}
 	// Numbers are never dealt twice, so once half are unused they are all dealt afresh.

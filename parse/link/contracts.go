@@ -7,12 +7,19 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 )
 
-// matchContracts returns, for each Structural interface among all, the types that have its members,
-// in order. It tries an old one only against the types that have come.
-func matchContracts(all [][]*typeRecord, before map[*typeRecord][]*typeRecord, come []*typeRecord, gone map[*typeRecord]bool) map[*typeRecord][]*typeRecord {
+// matchContracts returns, for each Structural interface, the types that have its members, in order.
+// It tries an old one only against the types that have come, unless it is displaced.
+func (a *assembler) matchContracts(come []*typeRecord, gone map[*typeRecord]bool, displaced []*typeRecord) map[*typeRecord][]*typeRecord {
+	all, before := a.dispatch.types, a.earlier.dispatch.matches
 	var old, added []*typeRecord
-	for contract := range before {
+	afresh := make(map[*typeRecord]bool, len(displaced))
+	for _, contract := range displaced {
 		if !gone[contract] {
+			added, afresh[contract] = append(added, contract), true
+		}
+	}
+	for contract := range before {
+		if !gone[contract] && !afresh[contract] {
 			old = append(old, contract)
 		}
 	}
@@ -24,7 +31,7 @@ func matchContracts(all [][]*typeRecord, before map[*typeRecord][]*typeRecord, c
 	matches := make(map[*typeRecord][]*typeRecord, len(old)+len(added))
 	having := typesHaving(old, [][]*typeRecord{come})
 	for _, contract := range old {
-		list, more := before[contract], contract.implementations(having)
+		list, more := before[contract], contract.implementations(having, a.realms)
 		if isGone := func(t *typeRecord) bool { return gone[t] }; len(more) > 0 || slices.ContainsFunc(list, isGone) {
 			list = append(slices.DeleteFunc(slices.Clone(list), isGone), more...)
 			slices.SortFunc(list, compareRecords)
@@ -33,7 +40,7 @@ func matchContracts(all [][]*typeRecord, before map[*typeRecord][]*typeRecord, c
 	}
 	having = typesHaving(added, all)
 	for _, contract := range added {
-		matches[contract] = contract.implementations(having)
+		matches[contract] = contract.implementations(having, a.realms)
 	}
 	return matches
 }
@@ -62,7 +69,7 @@ func typesHaving(contracts []*typeRecord, types [][]*typeRecord) map[uint64][]*t
 }
 
 // implementations returns the types, among those listed, that have the members of a contract.
-func (t *typeRecord) implementations(having map[uint64][]*typeRecord) (found []*typeRecord) {
+func (t *typeRecord) implementations(having map[uint64][]*typeRecord, realms Realms) (found []*typeRecord) {
 	var candidates []*typeRecord
 	required, methods := 0, 0
 	for _, m := range t.members {
@@ -76,7 +83,7 @@ func (t *typeRecord) implementations(having map[uint64][]*typeRecord) (found []*
 	if methods == 0 && !t.file.Rules.TypedSignatures {
 		return nil
 	}
-	for _, other := range candidates {
+	for _, other := range within(candidates, realms.of(t.file).Implementations, func(t *typeRecord) *index.File { return t.file }) {
 		if other.file.Language.Family == t.file.Language.Family && other.file.Sees(t.file) && other.satisfies(t) {
 			found = append(found, other)
 		}

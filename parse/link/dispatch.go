@@ -50,7 +50,8 @@ func (a *assembler) relateTypes(renumbered bool) (stale []uint32) {
 		}
 		d.types[i] = now
 	}
-	if len(come)+len(left) == 0 {
+	displaced := a.displacedContracts()
+	if len(come)+len(left)+len(displaced) == 0 {
 		return nil
 	}
 	gone := make(map[*typeRecord]bool, len(left))
@@ -58,7 +59,7 @@ func (a *assembler) relateTypes(renumbered bool) (stale []uint32) {
 		gone[t] = true
 	}
 	d.listOverriders(come, left, gone)
-	d.matches = matchContracts(d.types, before.matches, come, gone)
+	d.matches = a.matchContracts(come, gone, displaced)
 	d.writeRelations(before.shardOf)
 	if a.earlier.graph == nil {
 		return nil

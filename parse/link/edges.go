@@ -56,7 +56,8 @@ func (a *assembler) writeEdges() {
 	index.EachRun(len(a.edges), a.workers, func(i int) {
 		if at := a.was(i); at >= 0 {
 			old := a.earlier.edges[at]
-			if old.pass == a.timelines[i].last() && a.earlier.numberings[at] == a.numberings[i] && !a.stale.HasAny(old.leans) {
+			if old.pass == a.timelines[i].last() && a.earlier.numberings[at] == a.numberings[i] && !a.stale.HasAny(old.leans) &&
+				!a.guessesOtherwise(old.pass.file) {
 				a.edges[i] = old
 			}
 		}
@@ -185,7 +186,7 @@ func (w *writer) guess(t *resolve.Target) []namesake {
 	found, known := w.guessed[key]
 	if !known {
 		w.leaned.Add(leanOnName(t.Called))
-		found = w.guesser.candidates(w.numbering.file, key)
+		found = w.guesser.candidates(w.numbering.file, key, w.realms)
 		w.guessed[key] = found
 	}
 	return found

@@ -116,8 +116,8 @@ const (
 )
 
 // candidates returns the namesakes that a call in a file may mean, the likeliest first.
-func (g guesser) candidates(from *index.File, call guessKey) []namesake {
-	all := g.byName.Get(call.name)
+func (g guesser) candidates(from *index.File, call guessKey, realms Realms) []namesake {
+	all := within(g.byName.Get(call.name), realms.of(from).Guesses, func(s namesake) *index.File { return s.file })
 	if len(all) == 0 {
 		return nil
 	}

@@ -44,13 +44,15 @@ type Program struct {
 	Libraries resolve.Libraries // may be nil; the same for every State that follows from another
 	// Qualifiers gives a language's part of ir.Project.Qualifiers, by its key. It may be nil.
 	Qualifiers func(language string) []string
-	Workers    int // zero means one for each core
+	Realms     Realms // may be nil
+	Workers    int    // zero means one for each core
 }
 
 // State is a resolved program. It is immutable, and can be shared.
 type State struct {
 	index     *index.Index
 	libraries resolve.Libraries
+	realms    Realms
 	workers   int
 	timelines []*timeline // of each of index.Files
 	flows     value.Flows // all that the passes sent, in each round
@@ -89,7 +91,7 @@ func Resolve(ctx context.Context, program Program, previous *State) (*State, err
 		previous = &State{}
 	}
 	s := &State{
-		index: x, libraries: program.Libraries, workers: workers,
+		index: x, libraries: program.Libraries, realms: program.Realms, workers: workers,
 		changes: changes, token: new(byte), parent: previous.token, earlier: previous.assembly,
 	}
 	if err := s.runRounds(ctx, previous); err != nil {
