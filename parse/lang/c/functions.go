@@ -77,9 +77,10 @@ func saysWeak(t lex.Token) bool { return strings.EqualFold(strings.Trim(t.Text, 
 
 // publish marks the functions that the file lists as exports.
 func (l *lowerer) publish() {
-	for i := 0; i < len(l.Decls) && len(l.published) > 0; i++ {
-		if d := &l.Decls[i]; d.Kind == ir.Function && d.Is(ir.Exported) && l.published[l.Spelling(d.Name)] {
-			d.Flags |= ir.Published
+	for i := 0; i < len(l.Binds) && len(l.published) > 0; i++ {
+		if b := &l.Binds[i]; b.Kind == ir.Define && b.Flags&ir.Exported != 0 && l.published[l.Spelling(b.Name)] {
+			b.Flags |= ir.Published
+			l.Decls[l.Exprs[b.Value].A].Flags |= ir.Published
 		}
 	}
 }

@@ -97,7 +97,7 @@ func (l layout) search(file, included string, angled bool, spell func(string) st
 		return []string{beside}
 	}
 	beside, isSystem, bestScore := spell(beside), angled && isSystemHeader(included), 0
-	for ring := range manifest.Outward(namesakes, file) {
+	for ring := range ir.Outward(namesakes, func(name string) string { return name }, file) {
 		for _, candidate := range ring {
 			spelled := spell(candidate)
 			if spelled == beside && !angled && candidate != file {

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"path"
 	"slices"
-	"sort"
 	"strings"
 )
 
@@ -57,28 +56,6 @@ func Shared(a, b string) int {
 		count++
 	}
 	return count
-}
-
-// Outward yields sorted paths in groups, by how many folders they share with a file, the most
-// first. A search that stops at the first group that serves does not pay for those farther off.
-func Outward(sorted []string, file string) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		start, _ := slices.BinarySearch(sorted, file)
-		for end, cut := start, len(file); cut > 0 && end-start < len(sorted); {
-			cut = strings.LastIndexByte(file[:cut-1], '/') + 1
-			first := sort.Search(start, func(i int) bool { return strings.HasPrefix(sorted[i], file[:cut]) })
-			last := end + sort.Search(len(sorted)-end, func(i int) bool { return !strings.HasPrefix(sorted[end+i], file[:cut]) })
-			ring := sorted[end:last]
-			if len(ring) == 0 {
-				ring = sorted[first:start]
-			} else if first < start {
-				ring = slices.Concat(sorted[first:start], ring)
-			}
-			if start, end = first, last; len(ring) > 0 && !yield(ring) {
-				return
-			}
-		}
-	}
 }
 
 // testFolders hold tests, or the sample projects and stand-ins for libraries that tests use.

@@ -22,6 +22,8 @@ const (
 	wholeSeed
 	vocabularySeed
 	importsSeed
+	includesSeed
+	includersSeed
 	boundSeed
 	localSeed
 	membersSeed
@@ -34,7 +36,7 @@ func nameDependency(space uint64, name string) dependency { return dependOn(Mix(
 
 func unitHash(key string) uint64 { return Mix(unitSeed, HashOf(key)) }
 
-// importsDependency is on which files there are, and which each includes or imports wholesale.
+// importsDependency is on which files there are, and which each imports wholesale.
 var importsDependency = nameDependency(importsSeed, "")
 
 // question is a call of Layout.Child, or with no unit of Layout.Root, and its answer.
@@ -169,7 +171,8 @@ func (c *Changes) note(r revision) {
 			if !inPlace || !other.exports(name, true) {
 				c.dirty.Add(nameDependency(anyUnitSeed, name))
 			}
-			if f.exports(name, false) && (!inPlace || !other.exports(name, false) || f.onlyReopens(name) != other.onlyReopens(name)) {
+			if f.exports(name, false) && (!inPlace || !other.exports(name, false) ||
+				f.onlyReopens(name) != other.onlyReopens(name) || f.Publishes(name) != other.Publishes(name)) {
 				c.dirty.Add(nameDependency(f.UnitHash, name))
 			}
 		}

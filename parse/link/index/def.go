@@ -141,15 +141,19 @@ func (s Def) Implementation() Def {
 	if !d.Is(ir.Stub) {
 		return s
 	}
+	hidden := ir.Stub | ir.Macro
+	if s.File.Rules.TextualInclusion && !d.Is(ir.Internal) && !s.IsMember() {
+		hidden |= ir.Internal // a private namesake is for another build
+	}
 	for id := s.ID + 1; int(id) < len(s.File.Decls); id++ {
-		if other := &s.File.Decls[id]; other.Scope == d.Scope && other.Name == d.Name && other.Kind == d.Kind && !other.Is(ir.Stub|ir.Macro) {
+		if other := &s.File.Decls[id]; other.Scope == d.Scope && other.Name == d.Name && other.Kind == d.Kind && !other.Is(hidden) {
 			return Def{s.File, id}
 		} else if other.Scope == d.Scope && other.Name != d.Name && (other.Kind == d.Kind || other.Kind == ir.Function) && !other.Is(ir.Anonymous) {
 			break
 		}
 	}
 	for _, en := range slices.Backward(s.File.Named(d.Name)) {
-		if b := &s.File.AllBinds[en.Bind]; b.Kind == ir.Define && b.Flags&(ir.Stub|ir.Macro) == 0 {
+		if b := &s.File.AllBinds[en.Bind]; b.Kind == ir.Define && b.Flags&hidden == 0 {
 			other := Def{s.File, ir.DeclID(s.File.Exprs[b.Value].A)}
 			if other.Decl().Kind == d.Kind && other.Parent() == s.Parent() {
 				return other

@@ -24,12 +24,12 @@ type Family struct {
 	units      map[string]*Unit
 	listings   *listings // unless members stay in their unit
 	wholes     wholes
+	inclusions *includeGraph
 	vocabulary [wordKinds]*vocabulary
 
 	// These are built on demand.
-	binders    func() map[string][]*File
-	inclusions func() *includeGraph
-	closures   sync.Map
+	binders  func() map[string][]*File
+	closures sync.Map
 }
 
 // Unit is the files that share their top-level names.
@@ -103,7 +103,7 @@ func (fam *Family) gather(old *Family, revisions []revision, workers int, c *Cha
 		fam.all = append(fam.all, fam.preludes[name])
 	}
 	fam.binders = sync.OnceValue(fam.indexBinders)
-	fam.inclusions = sync.OnceValue(func() *includeGraph { return newIncludeGraph(fam.files) })
+	fam.inclusions = old.inclusions.revised(fam.files, revisions, c)
 	alike := old.units != nil && !slices.ContainsFunc(revisions, func(r revision) bool { return !r.alike })
 	if fam.wholes = old.wholes; !alike || slices.ContainsFunc(revisions, func(r revision) bool { return r.after.parts != nil }) {
 		fam.wholes = newWholes(fam.all)

@@ -15,15 +15,16 @@ import (
 type File struct {
 	*ir.File
 	placement
-	Path     string
-	Module   string // its node id; for a prelude, its external name
-	Language *ir.Language
-	Rules    *ir.Rules
-	Prelude  bool
-	script   bool   // it is read for its #! line, and so nothing imports it by its unit
-	Hash     uint64 // of the path
-	UnitHash uint64
-	keys     *keys // nil unless it follows another version
+	Path      string
+	Module    string // its node id; for a prelude, its external name
+	Language  *ir.Language
+	Rules     *ir.Rules
+	Prelude   bool
+	publishes bool   // some function is Published
+	script    bool   // it is read for its #! line, and so nothing imports it by its unit
+	Hash      uint64 // of the path
+	UnitHash  uint64
+	keys      *keys // nil unless it follows another version
 
 	AllBinds  []ir.Bind        // Binds, then the fields that stores to Self declare
 	Entries   []Entry          // sorted by name, home and position
@@ -145,6 +146,7 @@ func (f *File) indexDecls() {
 		default:
 			f.listDecl(s)
 		}
+		f.publishes = f.publishes || s.Decl().Is(ir.Published)
 		if reopens = reopens || s.ReopensNamespace(); s.IsPart() {
 			f.parts = append(f.parts, s.ID)
 		}

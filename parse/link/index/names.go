@@ -231,6 +231,12 @@ func (f *File) offersAny(entries []Entry, hidden bool) bool {
 // Shares reports whether f binds a name in a way that the other files of its unit can see.
 func (f *File) Shares(name string) bool { return f.exports(name, false) }
 
+// Publishes reports whether f has a Published function of a name. Whoever has asked a View for the
+// Binders of that name depends on this too.
+func (f *File) Publishes(name string) bool {
+	return f.publishes && slices.ContainsFunc(f.Bound(f.Exports, name), func(en Entry) bool { return f.AllBinds[en.Bind].Flags&ir.Published != 0 })
+}
+
 // exported yields the names that f exports.
 func (f *File) exported(hidden bool) iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -77,9 +77,61 @@ func (e *names) boundIn(files []*index.File, from *index.File, name string, sp s
 // linked seeks a name as a compiler and then a linker do, where there are no overloads: in what a
 // file includes, and only for what that leaves open, in the other files of its unit.
 func (e *names) linked(f *index.File, name string, sp space) value.Set {
-	headers := e.view.IncludedBinders(f, name)
+	headers, bound := e.view.IncludedBinders(f, name), len(e.view.Bound(f, 0, name)) > 0
+	if len(headers) > 0 || bound || sp == typeSpace {
+		return e.linkedThrough(headers, bound, f, name, sp)
+	}
+	headers, partial := e.boundAround(f, name)
+	found := e.linkedThrough(headers, false, f, name, sp)
+	if partial {
+		e.cells.Cut(value.TooManyDeclarations)
+		return found.With(value.Inferred, 0)
+	}
+	return found
+}
+
+// maxIncluderDepth is how many steps back through those who include a file boundAround goes.
+const maxIncluderDepth = 3
+
+// boundAround returns the files that bind a name where f is included, for one that leaves it to
+// those who include it. It is partial if they disagree, and there are more than were asked.
+//
+//	#define to_disk swap_bytes  // order.h includes nothing
+func (e *names) boundAround(f *index.File, name string) (binders []*index.File, partial bool) {
+	level, unasked, disagree := []*index.File{f}, false, false
+	for depth := 0; depth < maxIncluderDepth && binders == nil; depth++ {
+		var next []*index.File
+		for _, inner := range level {
+			includers, more := e.view.Includers(inner)
+			if next, unasked = append(next, includers...), unasked || more; len(next) > index.FewIncluders {
+				next, unasked = next[:index.FewIncluders], true
+				break
+			}
+		}
+		level = next
+		for _, outer := range level {
+			if !outer.Sees(f) || !outer.Sees(e.view.File) {
+				continue
+			}
+			own := []*index.File{outer}
+			if len(e.view.Bound(outer, 0, name)) == 0 {
+				own = slices.DeleteFunc(e.view.IncludedBinders(outer, name), func(h *index.File) bool { return !h.Sees(f) })
+			}
+			isFirst := binders == nil
+			for _, h := range own {
+				if !slices.Contains(binders, h) {
+					binders, disagree = append(binders, h), disagree || !isFirst && !e.view.Shares(h, name)
+				}
+			}
+		}
+	}
+	return binders, unasked && disagree
+}
+
+// linkedThrough is linked, given the files in which f sees the name, and whether it binds that itself.
+func (e *names) linkedThrough(headers []*index.File, bound bool, f *index.File, name string, sp space) value.Set {
 	included := e.boundIn(headers, f, name, sp)
-	if len(e.view.Bound(f, 0, name)) > 0 {
+	if bound {
 		headers = append(headers, f)
 	}
 	declared := slices.ContainsFunc(headers, func(h *index.File) bool { return e.view.Shares(h, name) })
@@ -90,12 +142,23 @@ func (e *names) linked(f *index.File, name string, sp space) value.Set {
 		return included
 	}
 	found := e.inUnit(f.Unit, f, name, sp)
-	if !declared && len(headers) > 0 {
+	switch {
+	case declared:
+		found = e.preferImplementing(found, headers)
+	case len(headers) > 0:
 		// A macro or an alias with no prototype stands, except for a function beside it that it may be a fallback for.
 		if found = found.Filter(func(v *value.Value) bool {
 			return isDefinition(v) && v.File != nil && slices.ContainsFunc(headers, func(h *index.File) bool { return index.InOneFolder(h.Path, v.File.Path) })
 		}); len(found) == 0 {
 			return included
+		}
+	case found.Any(value.IsNamedFunction) && f.IncludesLibrary():
+		// With no prototype of ours, it is the library's, and not a namesake in code that does without libraries.
+		if found = found.Filter(func(v *value.Value) bool {
+			return !value.IsNamedFunction(v) || index.InOneFolder(f.Path, v.File.Path) || v.File.IncludesLibrary() ||
+				len(e.view.IncludedBinders(v.File, name)) == 0
+		}); len(found) == 0 {
+			return nil
 		}
 	}
 	switch {
@@ -111,6 +174,25 @@ func (e *names) linked(f *index.File, name string, sp space) value.Set {
 		return preferDefinitions(slices.Clip(found).Union(included.Filter(isMacro)))
 	}
 	return found
+}
+
+// preferImplementing drops the functions whose files include none of the headers that announce them,
+// if one in another folder does. Those for one platform stay: they may be the only ones for it.
+func (e *names) preferImplementing(found value.Set, headers []*index.File) value.Set {
+	isRival := func(v *value.Value) bool {
+		return value.IsNamedFunction(v) && isDefinition(v) && !v.File.IsForSomeBuilds()
+	}
+	implements := func(v *value.Value) bool {
+		return slices.ContainsFunc(headers, func(h *index.File) bool { return e.view.Includes(v.File, h) })
+	}
+	rivals := found.Filter(isRival)
+	if len(rivals) < 2 {
+		return found
+	}
+	sure := rivals.Filter(implements)
+	return found.Filter(func(v *value.Value) bool {
+		return len(sure) == 0 || !isRival(v) || sure.Any(func(s *value.Value) bool { return index.InOneFolder(s.File.Path, v.File.Path) })
+	})
 }
 
 // withReplacements returns the functions that a file defines under a name, with those that stand

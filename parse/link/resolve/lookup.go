@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -193,13 +194,9 @@ const maxVariants = 3
 // one of them, has looked at its own.
 func (e *names) inUnit(key string, asker *index.File, name string, sp space) value.Set {
 	u, binders := e.view.Binders(key, name)
-	if len(binders) > 1 {
-		binders = slices.Clone(binders)
-		slices.SortStableFunc(binders, func(a, b *index.File) int { return cmp.Compare(a.Rarity(), b.Rarity()) })
-	}
 	var found value.Set
 	variants := 0
-	for _, f := range binders {
+	for f := range e.inOrder(binders, asker, name, &found) {
 		e.view.Touch(f)
 		if f == asker || !f.Sees(e.view.File) || asker != nil && !f.Sees(asker) {
 			continue
@@ -245,6 +242,48 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 	return found
 }
 
+// fewBinders is how many files that bind a name are all read, however far off they are.
+const fewBinders = 3
+
+// inOrder yields the files that bind a name, for inUnit to add what each offers to found. Where only
+// the nearest definitions count, it starts there, and then leaves out the files that cannot beat them.
+func (e *names) inOrder(binders []*index.File, asker *index.File, name string, found *value.Set) iter.Seq[*index.File] {
+	return func(yield func(*index.File) bool) {
+		spans := cmp.Or(asker, e.view.File).Rules.UnitsSpanPrograms
+		if len(binders) > 1 && !spans {
+			binders = slices.Clone(binders)
+			slices.SortStableFunc(binders, func(a, b *index.File) int { return cmp.Compare(a.Rarity(), b.Rarity()) })
+		}
+		if len(binders) <= fewBinders || !spans || e.isPartial(binders[0], name) {
+			slices.Values(binders)(yield)
+			return
+		}
+		from, settled, mayBeIncluded := e.orAsker(asker), false, false
+		for ring := range ir.Outward(binders, func(f *index.File) string { return f.Path }, from.Path) {
+			for _, f := range ring {
+				if (!settled || f.Publishes(name) || mayBeIncluded && e.view.Includes(from, f)) && !yield(f) {
+					return
+				}
+			}
+			if !settled && found.Any(func(v *value.Value) bool {
+				return (v.Kind == value.Class || value.IsNamedFunction(v)) && isDefinition(v) && !isWeak(v)
+			}) {
+				settled, mayBeIncluded = true, found.Any(func(v *value.Value) bool { return v.Kind == value.Class }) && e.view.IncludesAny(from)
+			}
+			if settled && !mayBeIncluded && !from.Rules.TextualInclusion {
+				return
+			}
+		}
+	}
+}
+
+// isPartial reports whether a file binds a name to a part of something, which is the same from anywhere.
+func (e *names) isPartial(f *index.File, name string) bool {
+	e.view.Touch(f)
+	entries := e.view.Bound(f, f.Exports, name)
+	return len(entries) > 0 && f.AllBinds[entries[0].Bind].Flags&ir.Partial != 0
+}
+
 // orAsker returns f, or if that is nil, the file of the pass.
 func (e *names) orAsker(f *index.File) *index.File {
 	if f == nil {
@@ -267,7 +306,7 @@ func (e *names) nearest(found value.Set, from *index.File) value.Set {
 		found = value.Preferring(found, func(v *value.Value) bool { return e.view.IncludesAny(from) && e.view.Includes(from, v.File) })
 	}
 	if found.Any(isWeak) { // one that is nearer does not hide its replacements
-		return slices.Clip(e.closest(found.Filter(isWeak), from)).Union(e.closest(found.Filter(func(v *value.Value) bool { return !isWeak(v) }), from))
+		return slices.Clip(e.closest(found, from)).Union(e.closest(found.Filter(func(v *value.Value) bool { return !isWeak(v) }), from))
 	}
 	return e.closest(found, from)
 }

@@ -1,9 +1,10 @@
-package manifest
+package ir
 
 import (
 	"math/rand/v2"
 	"path"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -22,9 +23,9 @@ func TestOutwardYieldsEachPathOnceTheNearestFirst(t *testing.T) {
 		}
 		slices.Sort(paths)
 		file, before := somePath("main.c"), 99
-		for ring := range Outward(paths, file) {
-			shared := Shared(ring[0], file)
-			if shared >= before || slices.ContainsFunc(ring, func(p string) bool { return Shared(p, file) != shared }) {
+		for ring := range Outward(paths, func(p string) string { return p }, file) {
+			shared := sharedFolders(ring[0], file)
+			if shared >= before || slices.ContainsFunc(ring, func(p string) bool { return sharedFolders(p, file) != shared }) {
 				t.Fatalf("from %s, %q follows paths that share %d folders", file, ring, before)
 			}
 			before, all = shared, append(all, ring...)
@@ -33,4 +34,11 @@ func TestOutwardYieldsEachPathOnceTheNearestFirst(t *testing.T) {
 			t.Fatalf("from %s, got %q, want %q", file, all, paths)
 		}
 	}
+}
+
+func sharedFolders(a, b string) (n int) {
+	for x, y := strings.Split(a, "/"), strings.Split(b, "/"); x[n] == y[n]; {
+		n++
+	}
+	return n
 }
