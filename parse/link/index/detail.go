@@ -102,6 +102,14 @@ func (v *View) Wrapper(fn Def) ir.ExprID {
 	return wrapper
 }
 
+// NamingCall returns the Wrapper of a function's own row: the call through which it got its name.
+func (v *View) NamingCall(fn Def) ir.ExprID {
+	if fn.Decl().Wrapper != 0 {
+		v.Take(fn)
+	}
+	return fn.Decl().Wrapper
+}
+
 // Place returns where a literal stands, or an expression that holds one.
 func (v *View) Place(x Expr) (Place, bool) {
 	p, ok := x.File.Places[x.ID]

@@ -139,7 +139,7 @@ func (o *outline) addDecls() {
 	f := o.File
 	for id := range ir.DeclID(len(f.Decls)) {
 		s := Def{f, id}
-		o.add(declDetail(s), Mix(o.chain(id), o.expr(s.Wrapper())))
+		o.add(declDetail(s), Mix(Mix(o.chain(id), o.expr(s.Wrapper())), o.expr(s.Decl().Wrapper)))
 		returned := o.chain(id)
 		for _, r := range f.ReturnsOf(id) {
 			returned = Mix(Mix(returned, o.expr(r.Value)), uint64(OneIf(r.Yield)))
@@ -215,7 +215,7 @@ func (o *outline) head(id ir.DeclID) uint64 {
 	d, h := s.Decl(), s.Key()
 	o.heads[id] = h // for what lies within the head, and is reached only through it
 	literal, isLiteral := f.Literals[id]
-	h = Mix(h, uint64(d.Kind)|uint64(OneIf(s.HasAttached())|OneIf(s.Wrapper() != 0)<<1)<<8|uint64(d.Flags)<<32)
+	h = Mix(h, uint64(d.Kind)|uint64(OneIf(s.HasAttached())|OneIf(s.Wrapper() != 0)<<1|OneIf(d.Wrapper != 0)<<2)<<8|uint64(d.Flags)<<32)
 	for _, part := range [...]uint64{o.text[d.Name], o.scopes[d.Scope], o.expr(d.Owner), o.expr(d.Type), o.text[d.TypeText], o.list(d.Bases), o.list(d.Decorators)} {
 		h = Mix(h, part)
 	}
