@@ -39,29 +39,33 @@ func parse(src []byte) *syntax.Tree {
 
 // A respelling replaces the first group of a pattern, padded with spaces.
 type respelling struct {
+	sign    string // every match holds it, so most files need no search
 	pattern *regexp.Regexp
 	with    string
 }
 
 var respellings = sync.OnceValue(func() []respelling {
 	return []respelling{
-		{regexp.MustCompile(`\b(?:class|struct|interface) \w+[^;{}"/=]*(;\s)`), "{}"},
-		{regexp.MustCompile(`\b(params) [\w.]+<[^()]*>\?? \w+\s*\)`), ""},
-		{regexp.MustCompile(`(?m)^\s*(extension)(?:<[^()]*>)?\([^;{]*\{`), "class ext"},
-		{regexp.MustCompile(`(?m)^(#[:!].*)`), ""},
-		{regexp.MustCompile(`(,\s*allows ref struct)\b`), ""},
-		{regexp.MustCompile(`:\s*(allows ref) struct\b`), ""},
-		{regexp.MustCompile(`[\w)\]](\?)[.\[][\w.\[\]?]+ (?:\+|-|\?\?)?= `), ""},
-		{regexp.MustCompile(`[\w)\]]\[(\.\.)`), "0+"},
-		{regexp.MustCompile(`\s\?\s+(\[\])\s*:`), "xx"},
-		{regexp.MustCompile(`\b(p)artial[.\[]`), "x"},
-		{regexp.MustCompile(`\[(type|method|field|property|param|module|assembly)\s*[^\s:\w]`), "name"}, // no attribute's target
+		{"", regexp.MustCompile(`\b(?:class|struct|interface) \w+[^;{}"/=]*(;\s)`), "{}"},
+		{"params ", regexp.MustCompile(`\b(params) [\w.]+<[^()]*>\?? \w+\s*\)`), ""},
+		{"extension", regexp.MustCompile(`(?m)^\s*(extension)(?:<[^()]*>)?\([^;{]*\{`), "class ext"},
+		{"", regexp.MustCompile(`(?m)^(#[:!].*)`), ""},
+		{"allows ref struct", regexp.MustCompile(`(,\s*allows ref struct)\b`), ""},
+		{"allows ref struct", regexp.MustCompile(`:\s*(allows ref) struct\b`), ""},
+		{"", regexp.MustCompile(`[\w)\]](\?)[.\[][\w.\[\]?]+ (?:\+|-|\?\?)?= `), ""},
+		{"[..", regexp.MustCompile(`[\w)\]]\[(\.\.)`), "0+"},
+		{"[]", regexp.MustCompile(`\s\?\s+(\[\])\s*:`), "xx"},
+		{"partial", regexp.MustCompile(`\b(p)artial[.\[]`), "x"},
+		{"", regexp.MustCompile(`\[(type|method|field|property|param|module|assembly)\s*[^\s:\w]`), "name"}, // no attribute's target
 	}
 })
 
 // respell edits the syntax that is newer than the grammar into its nearest older form.
 func respell(src []byte) {
 	for _, r := range respellings() {
+		if !bytes.Contains(src, []byte(r.sign)) {
+			continue
+		}
 		for _, match := range r.pattern.FindAllSubmatchIndex(src, -1) {
 			blank(src[match[2]:match[3]])
 			copy(src[match[2]:match[3]], r.with)

@@ -3,7 +3,34 @@ package swift
 import (
 	"bytes"
 	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
+
+// parse returns the tree of src, or if that has errors, of its repair.
+func parse(src []byte) *syntax.Tree {
+	if isNewer(src) {
+		return parser.Parse(repair(src))
+	}
+	tree := parser.Parse(src)
+	if tree.Root().HasError() {
+		if repaired := repair(src); !bytes.Equal(repaired, src) {
+			tree.Release()
+			return parser.Parse(repaired)
+		}
+	}
+	return tree
+}
+
+// isNewer reports whether a line starts with common syntax that the grammar is sure to reject.
+func isNewer(src []byte) bool {
+	for _, start := range [...]string{"#expect(", "#Preview", "nonisolated(unsafe)"} {
+		if before, _, found := bytes.Cut(src, []byte(start)); found && bytes.HasSuffix(bytes.TrimRight(before, " \t"), []byte("\n")) {
+			return true
+		}
+	}
+	return false
+}
 
 // repair returns src without the newer syntax that the grammar lacks. Offsets are kept.
 func repair(src []byte) []byte {

@@ -75,11 +75,7 @@ func lowerFile(file string, src []byte) *ir.File {
 	if !bytes.HasSuffix(src, []byte("\n")) { // without one, the grammar can loop on an unfinished file
 		src = append(slices.Clip(src), '\n')
 	}
-	tree := parser.Parse(src)
-	if tree.Root().HasError() {
-		tree.Release()
-		tree = parser.Parse(repair(src))
-	}
+	tree := parse(src)
 	l := &lowerer{File: lower.Start(tree), src: src, texts: map[string]bool{}}
 	l.Forms, l.Host, l.Test = forms, l, isTestFile(file)
 	l.statements(tree.Root())
