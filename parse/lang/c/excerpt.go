@@ -18,11 +18,14 @@ type excerpt struct {
 }
 
 // parse repairs and parses tokens, between a prefix and a suffix. The nodes of the
-// excerpt before can no longer be located.
+// excerpt before must not be used again.
 func (e *excerpt) parse(prefix string, ts lex.Tokens, suffix string, outer context) syntax.Node {
 	repair(ts, outer)
+	if e.tree != nil {
+		e.tree.Release()
+	}
 	e.tokens, e.holders, e.indexes = ts, e.holders[:0], e.indexes[:0]
-	// The text is not reused, as the Builder's table of strings points into it.
+	// The text is not reused, as names that were read from it may still be held.
 	text := append(make([]byte, 0, len(prefix)+5*len(ts)+len(suffix)), prefix...)
 	for i := 0; i < len(ts); i++ {
 		t := &ts[i]

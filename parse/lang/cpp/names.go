@@ -9,7 +9,7 @@ import (
 
 // isMacro reports whether a name is spelt like a macro's. T, DB and __x are not.
 func isMacro(name string) bool {
-	return len(name) > 2 && lex.Macroness(name) > 0 && (name[0] != '_' || name == strings.ToUpper(name))
+	return len(name) > 2 && lex.Macroness(name) > 0 && (name[0] != '_' || lex.IsUpper(name))
 }
 
 // maxTemplateArguments bounds the tokens and groups that are searched for a closing `>`.

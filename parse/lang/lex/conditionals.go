@@ -127,6 +127,7 @@ func (s *scanner) reconcile(branches []branch) {
 	for i, b := range parts {
 		if i != max(kept, 0) {
 			s.Code[b.start:b.end].Mark(setAside)
+			s.hasAside = true
 		}
 	}
 }

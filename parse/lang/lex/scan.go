@@ -44,6 +44,7 @@ type scanner struct {
 	at, line, lineStart int
 	groups              []group // the open #if groups
 	pending             Marks
+	hasAside            bool
 }
 
 // spare holds the room of released tokens, which is a third of all that a scan would allocate.
@@ -60,29 +61,39 @@ func Scan(src []byte, dialect Dialect) *Source {
 	s := &scanner{Source: Source{Text: string(src), Code: slices.Grow(*spare.Get().(*Tokens), len(src)/6), dialect: dialect}, line: 1}
 	s.at = len(s.Text) - len(strings.TrimPrefix(s.Text, "\uFEFF"))
 	for s.skipLayout(false); s.at < len(s.Text); s.skipLayout(false) {
-		t := s.next()
-		if t.Text == "#" {
-			directive := Tokens{t}
-			for s.skipLayout(true); s.at < len(s.Text) && s.Text[s.at] != '\n'; s.skipLayout(true) {
-				directive = append(directive, s.next())
-			}
-			s.directive(directive)
-		} else if s.live() {
-			t.Marks, s.pending = s.pending, 0
-			s.Code = append(s.Code, t)
+		if s.Code = s.appendNext(s.Code); s.Code[len(s.Code)-1].Text == "#" {
+			s.readDirective()
+		} else if last := len(s.Code) - 1; s.live() {
+			s.Code[last].Marks, s.pending = s.pending, 0
+		} else {
+			s.Code = s.Code[:last]
 		}
 	}
-	s.Code = slices.DeleteFunc(s.Code, func(t Token) bool {
-		if t.Marks&setAside != 0 {
-			s.Aside = append(s.Aside, t)
-		}
-		return t.Marks&setAside != 0
-	})
+	if s.hasAside {
+		s.Code = slices.DeleteFunc(s.Code, func(t Token) bool {
+			if t.Marks&setAside != 0 {
+				s.Aside = append(s.Aside, t)
+			}
+			return t.Marks&setAside != 0
+		})
+	}
 	s.Code.MatchBrackets()
 	body := strings.TrimRight(s.Text, "\r\n")
 	lastLine := len(body) - strings.LastIndexByte(body, '\n') - 1
 	s.Span = ir.Span{Line: 1, EndLine: uint32(strings.Count(body, "\n") + 1), EndCol: uint32(lastLine)}
 	return &s.Source
+}
+
+// readDirective reads the line whose # has just been taken for code.
+func (s *scanner) readDirective() {
+	end := len(s.Code) - 1
+	for s.skipLayout(true); s.at < len(s.Text) && s.Text[s.at] != '\n'; s.skipLayout(true) {
+		s.Code = s.appendNext(s.Code)
+	}
+	directive := slices.Clone(s.Code[end:])
+	clear(s.Code[end:])
+	s.Code = s.Code[:end]
+	s.directive(directive)
 }
 
 // advance moves to an offset, counting the lines on the way.
@@ -97,6 +108,8 @@ func (s *scanner) advance(to int) {
 func (s *scanner) skipLayout(inDirective bool) {
 	for s.at < len(s.Text) {
 		switch rest := s.Text[s.at:]; {
+		case rest[0] > ' ' && rest[0] != '/' && rest[0] != '\\':
+			return
 		case rest[0] == '\n':
 			if inDirective {
 				return
@@ -128,11 +141,21 @@ func (s *scanner) skipComment(end int) {
 	s.advance(end)
 }
 
-func (s *scanner) next() Token {
+func (s *scanner) appendNext(ts Tokens) Tokens {
+	ts = append(ts, Token{})
+	s.next(&ts[len(ts)-1])
+	return ts
+}
+
+// next reads a token into t, where it will stay: to copy one that was just written is slow.
+func (s *scanner) next(t *Token) {
 	rest := s.Text[s.at:]
-	t := Token{Start: uint32(s.at), Line: uint32(s.line), Col: uint32(s.at - s.lineStart), Kind: Punctuation}
+	t.Start, t.Line, t.Col, t.Kind = uint32(s.at), uint32(s.line), uint32(s.at-s.lineStart), Punctuation
 	size := 0
-	for size < len(rest) && (isWordByte(rest[size]) || isDigit(rest[0]) && continuesNumber(rest[size:])) {
+	for size < len(rest) && wordBytes[rest[size]] {
+		size++
+	}
+	for isDigit(rest[0]) && size < len(rest) && (wordBytes[rest[size]] || continuesNumber(rest[size:])) {
 		size++
 	}
 	switch word := rest[:size]; {
@@ -143,27 +166,27 @@ func (s *scanner) next() Token {
 		size += quotedSize(rest[size:])
 		t.Text = rest[:size]
 		s.advance(s.at + size)
-		return t
+		return
 	case s.dialect == CPP && strings.HasPrefix(rest[size:], `"`) && strings.HasSuffix(word, "R") && isEncoding(word[:size-1]):
 		t.Kind, t.Text = StringLiteral, rest[:size+rawSize(rest[size:])]
 		s.advance(s.at + len(t.Text))
-		return t
+		return
 	case size == 0:
 		if size = operatorSize(rest); s.dialect == CPP && rest[:size] == ">>" {
 			size = 1
 		}
 		if rest[0] == '.' && len(rest) > 1 && isDigit(rest[1]) {
 			s.at++
-			return s.next()
+			s.next(t)
+			return
 		}
 	case isDigit(rest[0]):
 		t.Kind = Constant
 	default:
-		t.Kind = max(Identifier, keywords[word])
+		t.Kind = kindOf(word)
 	}
 	t.Text = rest[:size]
 	s.at += size
-	return t
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -188,6 +211,13 @@ func isWordByte(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$' || c >= utf8.RuneSelf
 }
 
+var wordBytes = func() (set [256]bool) {
+	for c := range set {
+		set[c] = isWordByte(byte(c))
+	}
+	return set
+}()
+
 func isEncoding(word string) bool {
 	return word == "" || word == "L" || word == "u" || word == "U" || word == "u8"
 }
@@ -210,6 +240,10 @@ func quotedSize(text string) int {
 }
 
 func operatorSize(text string) int {
+	switch text[0] {
+	case '(', ')', ',', ';', '{', '}', '[', ']':
+		return 1
+	}
 	switch text[:min(3, len(text))] {
 	case "...", "<<=", ">>=":
 		return 3

@@ -2,6 +2,7 @@ package lex
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/zeebo/xxh3"
 
@@ -74,6 +75,21 @@ var keywords = func() map[string]Kind {
 	return kinds
 }()
 
+// keywordSizes has, for each first byte, a bit for the length of each keyword.
+var keywordSizes = func() (sizes [256]uint32) {
+	for word := range keywords {
+		sizes[word[0]] |= 1 << len(word)
+	}
+	return sizes
+}()
+
+func kindOf(word string) Kind {
+	if keywordSizes[word[0]]>>len(word)&1 == 0 {
+		return Identifier
+	}
+	return max(Identifier, keywords[word])
+}
+
 // IsWord reports whether t is an identifier or a keyword.
 func (t *Token) IsWord() bool { return t.Kind >= Identifier }
 
@@ -82,7 +98,14 @@ func (t *Token) IsSpecifier() bool { return Identifier <= t.Kind && t.Kind <= Qu
 
 // IsOneOf reports whether t is one of some single-character marks.
 func (t *Token) IsOneOf(marks string) bool {
-	return t.Kind == Punctuation && len(t.Text) == 1 && strings.IndexByte(marks, t.Text[0]) >= 0
+	if t.Kind == Punctuation && len(t.Text) == 1 {
+		for i := range len(marks) {
+			if marks[i] == t.Text[0] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // End returns the offset after t.
@@ -95,15 +118,18 @@ func Macroness(name string) int {
 		return 0
 	case strings.HasPrefix(name, "__"):
 		return 2
-	case len(name) > 1 && name == strings.ToUpper(name):
+	case len(name) > 1 && IsUpper(name):
 		return 2
 	}
 	// A project's prefix may be in mixed case, as in Py_DEPRECATED.
-	if _, rest, _ := strings.Cut(name, "_"); len(rest) > 3 && rest == strings.ToUpper(rest) {
+	if _, rest, _ := strings.Cut(name, "_"); len(rest) > 3 && IsUpper(rest) {
 		return 1
 	}
 	return 0
 }
+
+// IsUpper reports whether a name has no lower-case letter.
+func IsUpper(name string) bool { return !strings.ContainsFunc(name, unicode.IsLower) }
 
 // SpanOf returns the span from one token to another.
 func SpanOf(first, last *Token) ir.Span {
@@ -169,6 +195,7 @@ func (ts Tokens) MatchBrackets() {
 	for i := range ts {
 		t := &ts[i]
 		switch {
+		case t.Kind != Punctuation:
 		case t.IsOneOf("([{"):
 			if t.Text == "{" && t.Col == 0 && ts.Is(i-1, ")") && len(open) > 0 {
 				open = ts.abandon(open, i, pair)
