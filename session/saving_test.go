@@ -101,3 +101,37 @@ func TestALateFaultOfASnapshotIsTold(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFactCacheFollowsTheWorkTree(t *testing.T) {
+	f := newFixture(t)
+	// The facts of the built-in declarations stay, and what is stale must be a good share beside them.
+	bulk := "\nfunc _() {" + strings.Repeat("x();", 5000) + "}\n"
+	f.write("gone.go", "package p\nfunc leftBehind() {}"+bulk)
+	f.git("init", "-q")
+	f.git("add", "a.go")
+	f.git("commit", "-qm", "x")
+	r := f.registry()
+	s := f.open(r, Options{})
+	check(t, os.Remove(filepath.Join(f.root, "gone.go")))
+	for _, name := range []string{"SecondVersion", "ThirdVersion", "LastVersion"} {
+		f.write("a.go", "package p\nfunc "+name+"() {}"+bulk)
+		_, err := s.State(t.Context())
+		check(t, err)
+	}
+	f.expect(f.open(r, Options{Ref: "HEAD"}).State, "A")
+	r.Shutdown()
+
+	packs, err := filepath.Glob(filepath.Join(f.config.CacheDir, "repositories", "*", "*.facts"))
+	check(t, err)
+	var cached []byte
+	for _, pack := range packs {
+		content, err := os.ReadFile(pack)
+		check(t, err)
+		cached = append(cached, content...)
+	}
+	for name, want := range map[string]bool{"SecondVersion": false, "ThirdVersion": false, "LastVersion": true, "leftBehind": false} {
+		if strings.Contains(string(cached), name) != want {
+			t.Errorf("is %s cached? Want %t", name, want)
+		}
+	}
+}

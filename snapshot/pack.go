@@ -95,7 +95,8 @@ func writePack(out io.Writer, keys []ir.FileKey, from int, supply supplier) (nex
 	var entries []entry
 	var size, paths int64
 	for next = from; next < len(keys) && size+paths < packSize; next++ {
-		start, ok := len(buf), false
+		var ok bool
+		start := len(buf)
 		if buf, ok = supply(buf, next); ok {
 			content := buf[start:]
 			entries = append(entries, entry{keys[next], size, size + int64(len(content)), checksum(0, content)})
