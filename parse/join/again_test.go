@@ -82,6 +82,54 @@ func TestRandomChangesGiveAFreshJoin(t *testing.T) {
 	}
 }
 
+// TestEdgesFollowAChangeElsewhere adds one file, which decides an edge of a file in another repository.
+func TestEdgesFollowAChangeElsewhere(t *testing.T) {
+	const system = `
+-- kit/kit/__init__.py --
+def connect(handle): return handle.unknown
+class Hooks:
+    def add(self, hook): self.hook = hook
+hooks = Hooks()
+-- kit/kit/more.py --
+def more(): ...
+-- extra/extra/__init__.py --
+class Disk:
+    def settle(self): ...
+-- mid/mid/__init__.py --
+def nothing(): ...
+-- plugin/plugin/__init__.py --
+import kit, extra
+def react(): ...
+kit.hooks.add(react)
+-- app/run.py --
+import kit, mid
+from kit.more import more
+def guess(handle): kit.connect(handle).settle()
+def call(): more()
+-- app/events.py --
+import kit
+def fire(): kit.hooks.hook()
+`
+	for _, c := range []struct {
+		file, content, edge string
+		with                bool // the edge is there with the file, and else without it
+	}{
+		{"mid/mid/uses.py", "import extra", "@app/run:guess -> @extra/extra:Disk.settle calls uncertain", true},
+		{"mid/mid/uses.py", "import plugin", "@app/events:fire -> @plugin/plugin:react calls inferred", true},
+		{"fork/kit/more.py", "def more(): ...", "@app/run:call -> @kit/kit.more:more calls certain", false},
+	} {
+		s := newSystem(txtar.Parse([]byte(system)).Files)
+		s.put("fork/pyproject.toml", []byte("[project]\nname = \"kit.more\"\n"))
+		for _, content := range [][]byte{nil, []byte(c.content), nil} {
+			s.put(c.file, content)
+			s.checkFresh(t, fmt.Sprintf("%q in %s", content, c.file))
+			if got := crossings(s.join(t).Graph); slices.Contains(got, c.edge) != (c.with == (content != nil)) {
+				t.Errorf("with %q in %s, %s is wrong among\n%s", content, c.file, c.edge, strings.Join(got, "\n"))
+			}
+		}
+	}
+}
+
 func TestAnEditJoinsOnlyWhatChanged(t *testing.T) {
 	for _, name := range []string{"pairs", "star", "chain"} {
 		var works []join.Work
