@@ -73,13 +73,13 @@ func (e *types) ancestry(s index.Def) value.Set {
 			}
 		}
 		for _, base := range bases {
-			line := value.Set{base}
+			line := base.Alone()
 			if base.Kind == value.Instance && base.Def != s {
 				line = append(line, e.substituteEach(e.ancestry(base.Def)[1:], e.environmentOf(base, nil))...)
 			}
 			lines = append(lines, line.With(base.Flags&(value.Extended|value.Inferred|value.ClassSide), 0))
 		}
-		order := value.Set{self}
+		order := self.Alone()
 		for _, v := range linearize(lines, s.File.Rules.MemberOrder) {
 			if len(lines) == 1 && v.Def != s || !order.Any(func(seen *value.Value) bool { return value.SameDeclaration(seen, v) }) {
 				order = append(order, v)
@@ -140,7 +140,7 @@ func (e *types) superclass(v *value.Value) value.Set {
 	}
 	for _, base := range e.ancestry(v.Def)[1:] {
 		if !base.IsContract() && !base.Is(value.ClassSide) {
-			return value.Set{base}
+			return base.Alone()
 		}
 	}
 	return e.names.builtinInstance(v.File.Rules.Top)
@@ -163,7 +163,7 @@ func (e *types) viewAs(v, t *value.Value) *value.Value {
 	if v.Kind == value.Instance {
 		for _, a := range e.ancestry(v.Def)[1:] {
 			if value.SameType(a, t) {
-				return e.substituteEach(value.Set{a}, e.environmentOf(v, nil))[0]
+				return e.substituteEach(a.Alone(), e.environmentOf(v, nil))[0]
 			}
 		}
 	}

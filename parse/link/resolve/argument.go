@@ -81,7 +81,7 @@ func (e *calls) bindCall(fn *value.Value, c call, before ir.ExprID) value.Enviro
 				if c.File.Rules.CallConverts { // a type is an argument only to say what to make
 					actual = actual.FlatMap(e.instancesOrSelf)
 				}
-				e.types.unify(&env, pattern, actual, 0)
+				e.types.unify(&env, pattern, actual)
 			}
 		}
 	}
@@ -97,7 +97,7 @@ func (e *calls) bindCall(fn *value.Value, c call, before ir.ExprID) value.Enviro
 
 func (e *calls) instancesOrSelf(v *value.Value) value.Set {
 	if v.Kind == value.Class || v.Kind == value.External {
-		return e.types.instances(value.Set{v})
+		return e.types.instances(v.Alone())
 	}
-	return value.Set{v}
+	return v.Alone()
 }

@@ -101,7 +101,7 @@ func (e *members) matchOwner(s index.Def, v *value.Value) (env value.Environment
 		}
 		if ok {
 			if owner.Open {
-				e.types.unify(&env, value.Set{owner}, value.Set{v}, 0)
+				e.types.unify(&env, owner.Alone(), v.Alone())
 			}
 			return env, true
 		}

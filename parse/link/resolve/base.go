@@ -47,7 +47,7 @@ func (e *members) nested(types value.Set, name string, sp space) (found value.Se
 
 func (e *members) nestedIn(t *value.Value, name string, sp space) value.Set {
 	return e.cells.Get(nestedByName+memo.Topic(sp), index.Mix(index.Mix(t.Key(), index.HashOf(name)), uint64(t.Kind)), func() value.Set {
-		return e.inherited(e.types.ownInstance(t.Def).Alone(), name, sp, t.Kind == value.Class)
+		return e.inherited(e.types.ownInstance(t.Def).Alone(), 0, name, sp, t.Kind == value.Class)
 	})
 }
 

@@ -76,7 +76,7 @@ func (e *flows) bounded(s value.Set) value.Set {
 			v.Kind == value.Instance && v.Is(value.Inferred) && !v.File.Prelude && types > maxTypes:
 			return nil
 		}
-		return value.Set{v}
+		return v.Alone()
 	})
 }
 

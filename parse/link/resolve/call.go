@@ -41,7 +41,7 @@ func (e *calls) callees(c call) value.Set {
 		}
 		found := values.FlatMap(func(v *value.Value) value.Set {
 			if x.Kind == ir.Call && f.Rules.CallConverts && v.Kind == value.Class {
-				return value.Set{v}
+				return v.Alone()
 			}
 			if x.Kind == ir.Call && f.Rules.UncallableVariables && v.Kind == value.Class {
 				return nil // it is a field's value, read
@@ -61,18 +61,18 @@ func (e *calls) callees(c call) value.Set {
 //	Store::save(&disk)  // reaches the save in `impl Store for Disk`
 func (e *calls) implementedFor(fn *value.Value, c call) value.Set {
 	if fn.Kind != value.Function || fn.Recv == nil || fn.Recv.Kind != value.Class || fn.Parent().Decl().Kind != ir.Trait || fn.Decl().Is(ir.Static) || len(c.arguments()) == 0 {
-		return value.Set{fn}
+		return fn.Alone()
 	}
 	var found value.Set
 	for _, receiver := range e.eval(c.File, c.arguments()[0]).Filter((*value.Value).IsOurs) {
 		for _, a := range e.members.attached(receiver, index.MembersNamed, fn.Def.Name()) {
 			if _, ok := e.members.matchOwner(a.Def, receiver); ok && e.types.directBases(a.Def).Any(func(base *value.Value) bool { return base.Def == fn.Parent() }) {
-				found = found.Union(e.members.bindTo(e.members.own(a.Def, fn.Def.Name(), callSpace), receiver, value.ClassesOf(value.Set{receiver})[0]))
+				found = found.Union(e.members.bindTo(e.members.own(a.Def, fn.Def.Name(), callSpace), receiver, value.ClassesOf(receiver.Alone())[0]))
 			}
 		}
 	}
 	if len(found) == 0 {
-		return value.Set{fn}
+		return fn.Alone()
 	}
 	return found
 }
@@ -81,14 +81,14 @@ func (e *calls) implementedFor(fn *value.Value, c call) value.Set {
 func (e *calls) callables(v *value.Value) value.Set {
 	switch v.Kind {
 	case value.External:
-		return value.Set{v}
+		return v.Alone()
 	case value.Tuple:
 		if v.Is(value.Accessed) {
-			return value.Set{v}
+			return v.Alone()
 		}
 	case value.Function:
 		if v.Decl().Wrapper == 0 {
-			return value.Set{v}
+			return v.Alone()
 		}
 		// The wrapper's declared result says what a call takes and gives; the node is still the function's.
 		if typed := e.types.concrete(e.eval(v.File, v.Decl().Wrapper)).FlatMap(func(w *value.Value) value.Set {
@@ -99,14 +99,14 @@ func (e *calls) callables(v *value.Value) value.Set {
 		}); len(typed) > 0 {
 			return typed.Add(v.With(value.Wrapped, 0))
 		}
-		return value.Set{v}
+		return v.Alone()
 	case value.Foreign:
 		called := *v
 		called.Kind, called.Flags = value.External, v.Flags|value.Indirect
 		return value.One(called)
 	case value.Class:
 		if kind := v.Decl().Kind; kind == ir.Alias || kind == ir.TypeParam {
-			return value.ClassesOf(e.types.concrete(e.types.instances(value.Set{v}))).FlatMap(func(t *value.Value) value.Set {
+			return value.ClassesOf(e.types.concrete(e.types.instances(v.Alone()))).FlatMap(func(t *value.Value) value.Set {
 				if t.Kind == value.Class && t.Decl().Kind == ir.Alias {
 					return nil
 				}
@@ -179,7 +179,7 @@ func (e *calls) findConstructors(t *value.Value) value.Set {
 	isStub := func(v *value.Value) bool { return v.Decl().Is(ir.Stub) }
 	switch {
 	case len(found) == 0:
-		return value.Set{t}
+		return t.Alone()
 	case t.File.Rules.Overloading:
 		return markOverloads(found)
 	case found.Any(isStub):

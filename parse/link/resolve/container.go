@@ -23,7 +23,7 @@ func (e *containers) container(name string, args ...value.Set) value.Set {
 func (e *containers) literal(f *index.File, id ir.ExprID) value.Set {
 	return e.names.builtinInstance(f.Str(ir.Str(f.Exprs[id].A))).FlatMap(func(v *value.Value) value.Set {
 		if v.Kind != value.Instance || len(e.types.typeParameters(v.Def)) == 0 {
-			return value.Set{v}
+			return v.Alone()
 		}
 		made := *v
 		made.Origin = index.Expr{File: f, ID: id}
@@ -91,7 +91,7 @@ func (e *containers) asInstances(v *value.Value) value.Set {
 	if v.Kind != value.Tuple {
 		return e.widen(v)
 	}
-	return e.container(e.view.File.Rules.Sequence, e.elements(value.Set{v})).Like(v)
+	return e.container(e.view.File.Rules.Sequence, e.elements(v.Alone())).Like(v)
 }
 
 // within applies a container operation to each value. Where types are static, the
@@ -100,9 +100,9 @@ func (e *containers) within(containers value.Set, of func(v *value.Value) value.
 	static := e.view.File.Rules.FixedTypes
 	return containers.FlatMap(func(v *value.Value) value.Set {
 		if static && (v.Kind == value.Flowing && v.Position > value.KeyedSlot || v.Kind == value.Function && v.Is(value.Indirect)) {
-			return value.Set{v}
+			return v.Alone()
 		}
-		return e.types.concrete(value.Set{v}).FlatMap(func(v *value.Value) value.Set {
+		return e.types.concrete(v.Alone()).FlatMap(func(v *value.Value) value.Set {
 			if v.Kind == value.Constant {
 				return e.widen(v).FlatMap(of)
 			}
@@ -137,6 +137,10 @@ func (e *containers) method(v *value.Value, name string, arg value.Set) value.Se
 	if name == "" || v.Kind != value.Instance {
 		return nil
 	}
+	return e.cells.Get(resultOfMethod, index.Mix(index.Mix(v.Hash, index.HashOf(name)), arg.Hash()), func() value.Set { return e.runMethod(v, name, arg) })
+}
+
+func (e *containers) runMethod(v *value.Value, name string, arg value.Set) value.Set {
 	found := e.members.declaredMember(v, v, name, callSpace)
 	if found == nil {
 		return nil
@@ -150,7 +154,7 @@ func (e *containers) method(v *value.Value, name string, arg value.Set) value.Se
 	fitting := value.Preferring(found.Filter(value.IsDirectFunction), func(fn *value.Value) bool { return e.overloads.cost(wanted(fn), arg) < costMisfit })
 	return value.Present(fitting.FlatMap(func(fn *value.Value) value.Set {
 		env := e.types.environmentOf(fn, nil)
-		e.types.unify(&env, wanted(fn), arg, 0)
+		e.types.unify(&env, wanted(fn), arg)
 		bound := *fn
 		bound.Env, bound.Flags = env.Bindings, fn.Flags&^value.Deferred
 		return e.calls.resultOf(value.Seal(bound), call{})
@@ -172,7 +176,7 @@ func (e *containers) elements(containers value.Set) value.Set {
 		rules := v.File.Rules
 		iterators := e.method(v, rules.IterateMember, nil)
 		if iterators == nil {
-			iterators = value.Set{v}
+			iterators = v.Alone()
 		}
 		return e.types.concrete(iterators).FlatMap(func(it *value.Value) value.Set {
 			if found := e.field(it, ir.ElemField); len(found) > 0 {
@@ -274,12 +278,12 @@ func (e *containers) item(containers, given value.Set) value.Set {
 		case v.Kind == value.Tuple:
 			return keys.FlatMap(func(k *value.Value) value.Set {
 				i, _ := strconv.Atoi(k.Name)
-				return e.part(value.Set{v}, i)
+				return e.part(v.Alone(), i)
 			})
 		case keys != nil && v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0:
 			return keys.FlatMap(func(k *value.Value) value.Set { return e.itemAt(v, k) })
 		case rules.IndexedMembers && keys.Any(func(k *value.Value) bool { return !k.Is(value.Numeric) }):
-			return keys.FlatMap(func(k *value.Value) value.Set { return e.readGetters(e.members.of(value.Set{v}, k.Name, valueSpace)) })
+			return keys.FlatMap(func(k *value.Value) value.Set { return e.readGetters(e.members.of(v.Alone(), k.Name, valueSpace)) })
 		case v.Kind == value.Instance && v.Decl().Kind == ir.Object:
 			return e.allMembers(v)
 		}
@@ -290,7 +294,7 @@ func (e *containers) item(containers, given value.Set) value.Set {
 			return found
 		}
 		if rules.Sequence == "" { // arrays and pointers are erased
-			return value.Set{v}
+			return v.Alone()
 		}
 		return e.opaquePart(v)
 	})

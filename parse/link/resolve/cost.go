@@ -26,7 +26,7 @@ func (e *overloads) cost(want, have value.Set) int {
 	}
 	best, worst := costMisfit, 0
 	for _, v := range have {
-		given := e.types.concrete(value.Set{v})
+		given := e.types.concrete(v.Alone())
 		if len(given) == 0 && v.Kind == value.TypeParam {
 			given = e.names.builtinInstance(v.File.Rules.Top)
 		}
@@ -69,7 +69,7 @@ func (e *overloads) costOfOne(t, v *value.Value) int {
 	switch {
 	case t.Kind == value.TypeParam:
 		if bounds := e.types.bounds(t); len(bounds) > 0 {
-			return min(costMisfit, 1+e.cost(bounds, value.Set{v}))
+			return min(costMisfit, 1+e.cost(bounds, v.Alone()))
 		}
 		return anything
 	case t.IsBuiltin(rules.Top):
@@ -141,7 +141,7 @@ func (e *overloads) costOfType(t, v *value.Value, primitive func(*value.Value) b
 		return costMisfit
 	}
 	if v.Kind == value.Tuple {
-		return min(costMisfit, e.cost(value.Set{t}, e.containers.asInstances(v)))
+		return min(costMisfit, e.cost(t.Alone(), e.containers.asInstances(v)))
 	}
 	if value.SameType(t, v) {
 		if t.IsBuiltin(rules.Sequence) && len(t.Args) == 1 && len(v.Args) == 1 {
@@ -201,12 +201,12 @@ func (e *overloads) costOfArguments(t, v *value.Value) int {
 // converts reports whether a constructor of t takes v alone, without a further conversion.
 func (e *overloads) converts(t, v *value.Value) bool {
 	return len(e.cells.Get(callableOfDecl, index.Mix(t.Key(), v.Hash), func() value.Set {
-		return e.calls.constructors(value.ClassesOf(value.Set{t})[0]).Filter(func(fn *value.Value) bool {
+		return e.calls.constructors(value.ClassesOf(t.Alone())[0]).Filter(func(fn *value.Value) bool {
 			if fn.Kind != value.Function || len(fn.PassedParameters()) == 0 || !fn.Accepts(1) {
 				return false
 			}
 			want := e.types.typeOf(fn.File, fn.PassedParameters()[0].Type)
-			return len(want) > 0 && !want.Any((*value.Value).IsOurs) && e.cost(want, value.Set{v}) < costMisfit || want.Any(func(w *value.Value) bool { return e.types.isA(v, w) })
+			return len(want) > 0 && !want.Any((*value.Value).IsOurs) && e.cost(want, v.Alone()) < costMisfit || want.Any(func(w *value.Value) bool { return e.types.isA(v, w) })
 		})
 	})) > 0
 }

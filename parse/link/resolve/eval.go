@@ -159,7 +159,7 @@ func (e *Evaluator) readGetters(s value.Set) value.Set {
 	return s.FlatMap(func(v *value.Value) value.Set {
 		switch {
 		case !v.Is(value.ViaGetter):
-			return value.Set{v}
+			return v.Alone()
 		case v.IsSetter():
 			return nil
 		}
@@ -205,7 +205,7 @@ func (e *Evaluator) tupleOf(f *index.File, items ir.List, of func(*index.File, i
 func (e *Evaluator) widen(v *value.Value) value.Set {
 	switch {
 	case v.Kind != value.Constant:
-		return value.Set{v}
+		return v.Alone()
 	case v.Is(value.Numeric):
 		return e.names.builtinInstance(e.view.File.Rules.Integer).Like(v)
 	}

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"maps"
 	"sync/atomic"
 
 	"github.com/trailmark-mcp/trailmark/parse/cfg"
@@ -39,7 +38,8 @@ type (
 	names struct {
 		*Evaluator
 		variables map[variableKey]*variable
-		graphs    map[index.Def]*cfg.Graph
+		graphs    map[index.Def]*cfg.Graph // kept between passes
+		blocks    int                      // in graphs
 		stores    map[index.Def]map[string][]ir.StmtID
 	}
 	// members says what a value has under a name: declared, inherited, attached or a library's.
@@ -53,12 +53,16 @@ type (
 	// containers says what indexing, iterating, awaiting or destructuring a value gives.
 	containers struct{ *Evaluator }
 	// flows sends values to slots, reads what others have sent, and keeps sets small.
-	flows struct{ *Evaluator }
+	flows struct {
+		*Evaluator
+		seen memo.Numbers // the values that content has found so far
+	}
 	// libraries follows the objects that Libraries asks for.
 	libraries struct {
 		*Evaluator
 		known    Libraries
 		external map[index.Def]string // names, kept between passes
+		answers  memo.Numbers         // likewise, one more than the traits of a name in a language
 	}
 	// tasks turns all that into edges.
 	tasks struct {
@@ -72,10 +76,11 @@ type (
 func NewEvaluator(x *index.Index, known Libraries, stopped *atomic.Bool) *Evaluator {
 	e := &Evaluator{index: x, cells: memo.Cells{Stopped: stopped}}
 	e.cells.Serve(&e.view)
-	e.names = names{e, map[variableKey]*variable{}, map[index.Def]*cfg.Graph{}, map[index.Def]map[string][]ir.StmtID{}}
+	e.names = names{Evaluator: e, variables: map[variableKey]*variable{}, graphs: map[index.Def]*cfg.Graph{}, stores: map[index.Def]map[string][]ir.StmtID{}}
 	e.members, e.types, e.calls, e.overloads = members{e}, types{e}, calls{e}, overloads{e}
-	e.containers, e.flows, e.tasks = containers{e}, flows{e}, tasks{Evaluator: e}
-	e.libraries = libraries{e, known, map[index.Def]string{}}
+	e.containers, e.flows, e.tasks = containers{e}, flows{Evaluator: e}, tasks{Evaluator: e}
+	e.libraries = libraries{Evaluator: e, known: known, external: map[index.Def]string{}}
+	e.libraries.answers.Reset()
 	return e
 }
 
@@ -95,7 +100,10 @@ func (e *Evaluator) Begin(f *index.File, sent value.Flows) {
 func (e *Evaluator) End() Reads {
 	clear(e.names.variables)
 	clear(e.names.stores)
-	maps.DeleteFunc(e.names.graphs, func(s index.Def, _ *cfg.Graph) bool { return s.ID != 0 || s.File == e.view.File })
+	if e.names.blocks > maxBlocks {
+		clear(e.names.graphs)
+		e.names.blocks = 0
+	}
 	return Reads{e.view.End(), e.cells.End()}
 }
 
@@ -122,6 +130,8 @@ const (
 	valueOfArgument
 	contentOfSlot
 	definedAsVariable
+	matchOfShapes
+	resultOfMethod
 	valueOfBind
 	memberByName     = valueOfBind + spaces
 	outerByName      = memberByName + spaces
@@ -129,7 +139,8 @@ const (
 	exportedByName   = namespacedByName + spaces
 	boundByName      = exportedByName + spaces
 	nestedByName     = boundByName + spaces
-	builtinByName    = nestedByName + spaces
+	inheritedByName  = nestedByName + spaces
+	builtinByName    = inheritedByName + spaces
 )
 
 // upTo returns the first items of a list, and notes a cut if it has more than limit.

@@ -91,12 +91,12 @@ func (e *types) expectedWithin(f *index.File, parent, child ir.ExprID) value.Set
 		case value.Class:
 			for arg, name := range e.calls.fieldArguments(callee, c) {
 				if arg == child {
-					return e.members.of(e.instances(value.Set{callee}), name, valueSpace)
+					return e.members.of(e.instances(callee.Alone()), name, valueSpace)
 				}
 			}
 		case value.Function:
 			if x := c.expr(); x.Kind == ir.New && x.X() == 0 && callee.IsSignature() {
-				return value.Set{callee}
+				return callee.Alone()
 			}
 			for arg, i := range matched(callee, c) {
 				if arg == child && i >= 0 && !callee.Is(value.Wrapped) {
@@ -120,13 +120,13 @@ func (e *types) expectedArgument(fn *value.Value, c call, arg ir.ExprID, i int) 
 	// What the call's own place expects of its result can settle the rest, as with `freeze({…})`.
 	if !fn.Is(value.Constructs) {
 		env.Fixed = len(env.Bindings)
-		e.unify(&env, e.typeOf(fn.File, fn.Decl().Type), e.expected(c.File, c.ID), 0)
+		e.unify(&env, e.typeOf(fn.File, fn.Decl().Type), e.expected(c.File, c.ID))
 	}
 	return e.substitute(want.FlatMap(func(t *value.Value) value.Set {
 		if t.Kind == value.TypeParam && env.Find(t.Def, value.TypeBinding) == nil {
 			return e.bounds(t)
 		}
-		return value.Set{t}
+		return t.Alone()
 	}), env)
 }
 

@@ -71,7 +71,7 @@ func (e *members) extensions(f *index.File, name ir.Str, u use, receivers value.
 		for _, fn := range candidates {
 			want := e.types.typeOf(fn.File, fn.File.ParamsOf(fn.ID)[0].Type)
 			isOurs := func(t *value.Value) bool { return t.IsOurs() }
-			cost := e.overloads.cost(want, value.Set{receiver})
+			cost := e.overloads.cost(want, receiver.Alone())
 			if cost >= costMisfit || receiver.IsOutside() && !receiver.Is(value.Loose) && want.Any(isOurs) {
 				continue
 			}
@@ -81,7 +81,7 @@ func (e *members) extensions(f *index.File, name ir.Str, u use, receivers value.
 				continue
 			}
 			env := value.Environment{Bindings: fn.Env, Fixed: len(fn.Env)}
-			e.types.unify(&env, want, value.Set{receiver}, 0)
+			e.types.unify(&env, want, receiver.Alone())
 			bound := *fn
 			bound.Recv, bound.Env, bound.Flags = receiver, env.Bindings, fn.Flags|value.Extending|value.Overloaded|receiver.Flags&value.Inferred
 			if unsure {

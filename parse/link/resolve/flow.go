@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"slices"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
@@ -16,22 +14,26 @@ const maxSlots = 64
 //
 //	def run(task): task()  # the slot of task holds save
 //	run(save)
-func (e *flows) content(placeholder *value.Value) value.Set {
-	start := placeholder.Slot()
-	return e.cells.Get(contentOfSlot, uint64(start), func() value.Set {
+func (e *flows) content(start value.Slot) value.Set {
+	return e.cells.In(e.view.File, contentOfSlot, uint64(start), func() value.Set {
 		var found value.Set
-		queue := []value.Slot{start}
+		queue := append(make([]value.Slot, 0, maxSlots+1), start)
+		e.seen.Reset()
 		for next := 0; next < len(queue); next++ {
 			in := e.cells.Inflow(queue[next])
 			if in == nil {
 				continue
 			}
 			for _, v := range in.Values {
+				seen := e.seen.Place(v.Hash)
+				if *seen++; *seen > 1 {
+					continue
+				}
 				if v.Kind != value.Flowing {
-					if v = e.take(v); e.mayUse(v) {
-						found = found.Add(v)
+					if v = e.present(v); e.mayUse(v) {
+						found = append(found, v)
 					}
-				} else if s := value.Slot(v.Hash); !slices.Contains(queue, s) {
+				} else if s := value.Slot(v.Hash); s != start {
 					queue = append(queue, s)
 				}
 			}
@@ -43,6 +45,9 @@ func (e *flows) content(placeholder *value.Value) value.Set {
 				return nil
 			}
 		}
+		for _, v := range found {
+			e.take(v)
+		}
 		return e.bounded(found)
 	})
 }
@@ -53,32 +58,32 @@ func (e *flows) mayUse(v *value.Value) bool {
 	return v.File == nil || !v.File.Test || e.asker().Test
 }
 
-// take notes that a value from a slot is read, and returns it in the present versions of its
-// files: the pass that sent it may be older than an edit to those.
-func (e *flows) take(v *value.Value) *value.Value {
-	if e.view.HasEdits() {
-		v = v.In(e.view.Current)
+// present returns a value from a slot in the present versions of its files: the pass that sent
+// it may be older than an edit to those.
+func (e *flows) present(v *value.Value) *value.Value {
+	if e.view.Touch(v.File); e.view.HasEdits() {
+		return v.In(e.view.Current)
 	}
-	e.takeParts(v)
 	return v
 }
 
-func (e *flows) takeParts(v *value.Value) {
+// take notes that a value from a slot is read.
+func (e *flows) take(v *value.Value) {
 	e.view.Take(v.Def)
 	e.view.TakeExpr(v.Origin)
 	for _, arg := range v.Args {
 		for _, part := range arg {
-			e.takeParts(part)
+			e.take(part)
 		}
 	}
 	for _, b := range v.Env {
 		e.view.Take(b.Def)
 		for _, part := range b.To {
-			e.takeParts(part)
+			e.take(part)
 		}
 	}
 	if v.Recv != nil {
-		e.takeParts(v.Recv)
+		e.take(v.Recv)
 	}
 }
 
@@ -128,7 +133,7 @@ func (e *flows) carries(declared value.Set) bool {
 			return e.libraries.tracks(v) || len(e.cells.Get(callableOfDecl, v.Key(), func() value.Set {
 				plain := value.Seal(value.Value{Kind: value.Instance, Def: v.Def})
 				if !v.File.Rules.FunctionalInterfaces && e.calls.signature(plain) != nil || e.carries(e.types.underlying(plain)) {
-					return value.Set{plain}
+					return plain.Alone()
 				}
 				return nil
 			})) > 0
@@ -143,10 +148,10 @@ func (e *flows) carried(values value.Set) value.Set {
 	return values.FlatMap(func(v *value.Value) value.Set {
 		switch {
 		case v.Kind == value.Flowing:
-			return value.Set{v}
+			return v.Alone()
 		case v.Kind == value.Function && !v.IsSignature() && (!static || !v.Decl().Is(ir.Anonymous)), v.Identity != 0,
 			!static && (v.Kind == value.Class || v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0):
-			return value.Set{v.With(value.Inferred|value.Indirect, 0)}
+			return v.With(value.Inferred|value.Indirect, 0).Alone()
 		}
 		return nil
 	})

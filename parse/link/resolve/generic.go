@@ -18,14 +18,18 @@ func (e *types) environmentOf(v, self *value.Value) value.Environment {
 		env.Bindings = slices.Clip(e.substituteWithin(v, e.environmentOf(v.Recv, nil)).Env)
 	}
 	args := e.containers.typeArgumentsOf(v)
-	for i, p := range e.typeParameters(v.Def) {
+	params := e.typeParameters(v.Def)
+	if len(params) > 1 && (len(args) > 0 || v.Kind == value.Instance) {
+		env.Bindings = append(make([]value.Binding, 0, len(env.Bindings)+len(params)), env.Bindings...)
+	}
+	for i, p := range params {
 		if i < len(args) && (len(args[i]) > 0 || v.Kind == value.Instance) {
 			env.Bindings = append(env.Bindings, value.Binding{Def: p.Def, Position: value.TypeBinding, To: args[i]})
 		} else if p.Decl().Type != 0 && v.Kind != value.Function && (v.Kind == value.Instance || v.Decl().Kind == ir.Alias) {
 			env.Bindings = append(env.Bindings, value.Binding{Def: p.Def, Position: value.TypeBinding, To: e.substitute(e.typeOf(p.File, p.Decl().Type), env)})
 		}
 	}
-	env.Fixed = len(env.Bindings)
+	env.Bindings, env.Fixed = slices.Clip(env.Bindings), len(env.Bindings)
 	return env
 }
 
@@ -37,16 +41,16 @@ func (e *types) substitute(s value.Set, env value.Environment) value.Set {
 	return s.FlatMap(func(v *value.Value) value.Set {
 		switch {
 		case !v.Open:
-			return value.Set{v}
+			return v.Alone()
 		case v.Kind == value.TypeParam:
 			to := env.Find(v.Def, value.TypeBinding)
 			if to == nil && v.Recv != nil {
-				if owners := e.substitute(value.Set{v.Recv}, env); !owners.Has(v.Recv) && len(owners) > 0 {
+				if owners := e.substitute(v.Recv.Alone(), env); !owners.Has(v.Recv) && len(owners) > 0 {
 					to = e.instances(e.members.of(owners, v.Def.Name(), typeSpace))
 				}
 			}
 			if to == nil || len(to) == 0 && v.Decl().Bases != 0 {
-				return value.Set{v}
+				return v.Alone()
 			} else if v.Is(value.AsClass) {
 				to = value.ClassesOf(to)
 			}
@@ -55,14 +59,14 @@ func (e *types) substitute(s value.Set, env value.Environment) value.Set {
 			if to := env.Find(v.Def, v.Position); to != nil {
 				return to.With(value.Inferred|value.Indirect, 0)
 			}
-			return value.Set{v}
+			return v.Alone()
 		case v.Is(value.Self) && env.Self != nil:
 			if self := e.asSelf(v, env.Self); self != nil {
 				return self
 			}
 			v = v.With(0, value.Self)
 		}
-		return value.Set{e.substituteWithin(v, env)}
+		return e.substituteWithin(v, env).Alone()
 	})
 }
 
@@ -75,14 +79,14 @@ func (e *types) asSelf(v, self *value.Value) value.Set {
 	if self.Def == v.Def && self.Kind == value.Class && len(self.Args) == 0 && !self.Is(value.Self) {
 		return nil
 	}
-	receiver := value.Set{self.With(0, value.Super)}
+	receiver := self.With(0, value.Super).Alone()
 	if self.Kind == value.Class || self.Kind == value.External || self.Is(value.AsClass) {
 		receiver = e.instances(receiver)
 	}
 	if v.IsOurs() && !v.IsContract() && !receiver.Any(func(r *value.Value) bool {
 		return r.Kind != value.Instance || e.ancestry(r.Def).Any(func(a *value.Value) bool { return a.Def == v.Def })
 	}) {
-		return value.Set{v} // it is the Self of some other method, which came here as a type argument
+		return v.Alone() // it is the Self of some other method, which came here as a type argument
 	}
 	if v.Kind == value.Class {
 		receiver = value.ClassesOf(receiver)
@@ -127,7 +131,7 @@ func (e *types) substituteWithin(v *value.Value, env value.Environment) *value.V
 		}
 	}
 	if v.Recv != nil && v.Recv.Open {
-		if recv := e.substitute(value.Set{v.Recv}, env); len(recv) == 1 {
+		if recv := e.substitute(v.Recv.Alone(), env); len(recv) == 1 {
 			out.Recv = recv[0]
 		}
 	}

@@ -6,13 +6,27 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/memo"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-// inherited returns the members of a name that the first of some ancestors has.
-func (e *members) inherited(ancestry value.Set, name string, sp space, static bool) value.Set {
+// fewAncestors is how many are searched again for each type that has them.
+const fewAncestors = 3
+
+// inAncestry returns the members of a name that the first of some ancestors has. What a type only
+// inherits is sought once for all that have the same ancestors, as a suite's test classes do.
+func (e *members) inAncestry(ancestry value.Set, name string, sp space, static bool) value.Set {
+	if len(ancestry) <= fewAncestors || e.inherited(ancestry[:1], 0, name, sp, static) != nil {
+		return e.inherited(ancestry, 0, name, sp, static)
+	}
+	key := index.Mix(index.Mix(ancestry[1:].Hash(), index.HashOf(name)), uint64(2*index.OneIf(static)+index.OneIf(ancestry[0].IsContract())))
+	return e.cells.Get(inheritedByName+memo.Topic(sp), key, func() value.Set { return e.inherited(ancestry, 1, name, sp, static) })
+}
+
+// inherited is inAncestry, for the ancestors past the first few that are skipped.
+func (e *members) inherited(ancestry value.Set, skipped int, name string, sp space, static bool) value.Set {
 	var found, fallback value.Set
-	for i, a := range e.declaring(ancestry, name) {
+	for i, a := range e.declaring(ancestry[skipped:], name) {
 		if a.Kind == value.Module && found == nil { // spread into an object
 			if exported := e.moduleMember(a, name, sp); exported != nil {
 				return exported
@@ -28,7 +42,7 @@ func (e *members) inherited(ancestry value.Set, name string, sp space, static bo
 				continue
 			}
 		}
-		if own != nil && rules.ImplicitSelf && i > 0 && e.view.IsPrivate(a.Def, name) {
+		if own != nil && rules.ImplicitSelf && skipped+i > 0 && e.view.IsPrivate(a.Def, name) {
 			continue // a bare name passes over a base's private member, and may find an outer one
 		}
 		if own != nil {
@@ -117,7 +131,7 @@ func (e *members) own(s index.Def, name string, sp space) value.Set {
 					return got
 				}
 			}
-			return value.Set{v}
+			return v.Alone()
 		}))
 	}
 	if len(found) == 1 && found[0].Kind == value.Class && found[0].Decl().Kind == ir.TypeParam && found[0].Parent() == s && d.Kind == ir.Extension {
@@ -145,7 +159,7 @@ func (e *members) withEnvironment(members value.Set, env value.Environment) valu
 			seen.Env = env.Bindings
 			return value.One(seen)
 		}
-		return e.types.substitute(value.Set{m}, env)
+		return e.types.substitute(m.Alone(), env)
 	})
 }
 

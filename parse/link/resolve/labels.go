@@ -50,7 +50,7 @@ func (e *overloads) rightlyLabelled(callees value.Set, c call) value.Set {
 	return callees.FlatMap(func(fn *value.Value) value.Set {
 		switch {
 		case fn.Is(value.Constructs):
-			return value.Set{fn.Recv}
+			return fn.Recv.Alone()
 		case fn.Recv == nil:
 			return value.One(value.Value{Kind: value.External, Name: fn.Def.Name(), Flags: value.Loose})
 		case fn.Recv.Kind == value.Instance || fn.Recv.Kind == value.Class:
@@ -72,7 +72,7 @@ func (e *overloads) addedConstructors(callee *value.Value, c call) value.Set {
 		}
 	}
 	if found = found.Filter(func(fn *value.Value) bool { return takes(fn, c) }); len(found) == 0 {
-		return value.Set{callee}
+		return callee.Alone()
 	}
 	return found
 }

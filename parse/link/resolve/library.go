@@ -54,7 +54,12 @@ func (e *libraries) traits(v *value.Value) Traits {
 	if e.known == nil || !v.IsOutside() {
 		return 0
 	}
-	return e.known.Traits(e.view.File.Language.Key, e.nameOf(v))
+	language, name := e.view.File.Language.Key, e.nameOf(v)
+	answer := e.answers.Place(index.Mix(index.HashOf(language), index.HashOf(name)))
+	if *answer == 0 {
+		*answer = 1 + int32(e.known.Traits(language, name))
+	}
+	return Traits(*answer - 1)
 }
 
 // nameOf is Value.QualifiedName, remembered.
@@ -132,7 +137,7 @@ func (e *libraries) identified(results value.Set, callee *value.Value, c call) v
 	}
 	return results.FlatMap(func(v *value.Value) value.Set {
 		if !v.IsOutside() && callee.IsOutside() || v.Kind == value.TypeParam {
-			return value.Set{v}
+			return v.Alone()
 		}
 		known := *v
 		known.Identity, known.Flags = identity, v.Flags&^value.Loose

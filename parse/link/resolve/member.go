@@ -17,7 +17,7 @@ func (e *members) of(receivers value.Set, name string, sp space) value.Set {
 	}
 	var found value.Set
 	for _, r := range receivers {
-		targets := value.Set{r}
+		targets := r.Alone()
 		if r.Kind == value.Class && (r.Decl().Kind == ir.TypeParam || r.Decl().Kind == ir.Alias) {
 			targets = value.ClassesOf(e.types.instances(targets))
 			if len(targets) == 1 && targets[0].Kind == value.TypeParam {
@@ -57,9 +57,9 @@ func (e *members) member(v, self *value.Value, name string, sp space, derefs int
 			}
 		}
 		if name == rules.DefaultExport && v.Kind == value.External {
-			return value.Set{v}
+			return v.Alone()
 		}
-		if found := e.attachedMember(e.types.instances(value.Set{v})[0], name, sp); found != nil {
+		if found := e.attachedMember(e.types.instances(v.Alone())[0], name, sp); found != nil {
 			return e.bindTo(found, v, self)
 		}
 		if found := e.extendedMember(v, self, name, sp); found != nil {
@@ -68,7 +68,7 @@ func (e *members) member(v, self *value.Value, name string, sp space, derefs int
 		return e.externalMember(v, name)
 	case value.Constant, value.Tuple:
 		if i, ok := position(name); ok && v.Kind == value.Tuple {
-			return value.Present(e.containers.part(value.Set{v}, i))
+			return value.Present(e.containers.part(v.Alone(), i))
 		}
 		return e.of(e.containers.asInstances(v), name, sp)
 	case value.Function:
@@ -132,7 +132,7 @@ func (e *members) memberOfSubtypes(v *value.Value, base index.Def, name string, 
 			continue
 		}
 		if v.Kind == value.Class || e.types.ancestry(subtype.Def)[i].Is(value.ClassSide) {
-			subtype = value.ClassesOf(value.Set{subtype})[0]
+			subtype = value.ClassesOf(subtype.Alone())[0]
 		}
 		if own := e.declaredMember(subtype, subtype, name, sp); own != nil {
 			found = found.Union(own.With(value.Inferred, 0))
@@ -175,7 +175,7 @@ func (e *members) moduleMember(m *value.Value, name string, sp space) value.Set 
 		if found != nil || name != rules.DefaultExport {
 			return found
 		}
-		return value.Set{m}.Union(e.names.inUnit(m.Name, nil, ir.WholeModule, valueSpace))
+		return m.Alone().Union(e.names.inUnit(m.Name, nil, ir.WholeModule, valueSpace))
 	})
 	if found == nil && !rules.FixedMembers {
 		if stored := e.flows.stored(m, name); len(stored) > 0 {
@@ -187,7 +187,7 @@ func (e *members) moduleMember(m *value.Value, name string, sp space) value.Set 
 
 func (e *members) functionMember(fn *value.Value, name string, sp space) value.Set {
 	if name == e.view.File.Rules.CallMember {
-		return value.Set{fn}
+		return fn.Alone()
 	}
 	if found := e.flows.stored(fn, name); len(found) > 0 {
 		return found
@@ -222,7 +222,7 @@ func (e *members) declaredMember(v, self *value.Value, name string, sp space) va
 		} else if particular {
 			ancestry = append(e.calls.instancesOrSelf(v.With(0, v.Flags)), ancestry[1:]...)
 		}
-		return e.inherited(ancestry, name, sp, v.Kind == value.Class)
+		return e.inAncestry(ancestry, name, sp, v.Kind == value.Class)
 	})
 	if len(found) == 0 {
 		return found
@@ -246,14 +246,14 @@ func (e *members) bindTo(members value.Set, v, self *value.Value) value.Set {
 	return members.FlatMap(func(m *value.Value) value.Set {
 		unbound := m.Kind == value.Function && m.Recv == nil && !m.Is(value.Indirect) && (m.IsMember() || m.Decl().Kind == ir.Variant)
 		if !unbound && (m.Kind != value.Class || m.Decl().Kind != ir.Alias) {
-			return e.types.substitute(value.Set{m}, env)
+			return e.types.substitute(m.Alone(), env)
 		}
 		if m.Kind == value.Class { // an associated type may have been given by name
 			if given := env.Find(m.Def, value.TypeBinding); given != nil {
 				return value.ClassesOf(given)
 			}
 		}
-		bound := *e.types.substituteEach(value.Set{m}, env)[0]
+		bound := *e.types.substituteEach(m.Alone(), env)[0]
 		bound.Recv = self
 		if self.Kind == value.TypeParam && v.Kind == value.Class {
 			bound.Recv = self.With(value.AsClass, 0)

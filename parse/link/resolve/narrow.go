@@ -39,7 +39,7 @@ func (e *types) narrow(values, to value.Set) value.Set {
 	return to.FlatMap(func(t *value.Value) value.Set {
 		kept := declared.Filter(func(v *value.Value) bool { return e.isA(v, t) })
 		if len(kept) == 0 {
-			return value.Set{t}
+			return t.Alone()
 		}
 		return kept
 	})

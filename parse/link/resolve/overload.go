@@ -55,7 +55,7 @@ func (e *overloads) choose(group value.Set, c call) value.Set {
 	for _, fn := range group {
 		cost := e.callCost(fn, c)
 		if !distinct && cost < costMisfit {
-			return value.Set{fn}
+			return fn.Alone()
 		}
 		if cost < lowest {
 			best, lowest = nil, cost
@@ -138,7 +138,7 @@ func (e *overloads) callCost(fn *value.Value, c call) int {
 		total += costUnsure - 1
 	}
 	if fn.Is(value.Extending) {
-		total += e.cost(e.types.typeOf(fn.File, params[0].Type), value.Set{fn.Recv})
+		total += e.cost(e.types.typeOf(fn.File, params[0].Type), fn.Recv.Alone())
 	}
 	if fn.File.Rules.GenericArity && len(fn.Args) != len(e.types.typeParameters(fn.Def)) {
 		total += 1 + costMisfit*index.OneIf(len(fn.Args) > 0)

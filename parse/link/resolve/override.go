@@ -28,7 +28,7 @@ func (e *tasks) relateType(s index.Def) {
 		for _, base := range e.types.directBases(s) {
 			e.relateBase(s, base)
 		}
-		for _, inherited := range e.calls.constructors(value.ClassesOf(value.Set{self})[0]) {
+		for _, inherited := range e.calls.constructors(value.ClassesOf(self.Alone())[0]) {
 			if inherited.Is(value.Inherits) && !inherited.File.Prelude && inherited.Implementation().Decl().IsNode() {
 				e.link(Edge{Site: -1, From: s.ID, Kind: graph.References}, Target{Def: inherited.Implementation()})
 			}

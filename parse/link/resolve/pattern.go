@@ -20,7 +20,7 @@ func (e *containers) part(wholes value.Set, i int) value.Set {
 		case v.Kind == value.Tuple:
 			return nil
 		case v.Kind == value.Foreign && e.view.File.Rules.ClosedLibraries: // one of the results of a library's function
-			return value.Set{v}
+			return v.Alone()
 		case v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0 && len(e.types.typeParameters(v.Def)) == 1:
 			return e.itemAt(v, value.Seal(value.Value{Kind: value.Constant, Flags: value.Numeric, Name: strconv.Itoa(i)}))
 		}
@@ -29,7 +29,7 @@ func (e *containers) part(wholes value.Set, i int) value.Set {
 				return e.members.declaredMember(v, v, fields[i], valueSpace)
 			}
 		}
-		return e.elements(value.Set{v})
+		return e.elements(v.Alone())
 	})
 }
 
@@ -44,7 +44,7 @@ func (e *containers) unwrap(values value.Set) value.Set {
 		if v.Kind == value.Foreign && len(v.Args) > 0 { // a library's own result or future
 			return v.Args[0].Like(v)
 		}
-		return value.Set{v}
+		return v.Alone()
 	})
 }
 
@@ -60,7 +60,7 @@ func (e *containers) payload(f *index.File, x ir.Expr) value.Set {
 			if name == "" {
 				name = strconv.Itoa(i)
 			}
-			return e.members.of(e.types.narrow(subjects, e.types.instances(value.Set{pattern})), name, valueSpace)
+			return e.members.of(e.types.narrow(subjects, e.types.instances(pattern.Alone())), name, valueSpace)
 		}
 		if pattern.Kind != value.Function || pattern.Decl().Kind != ir.Variant {
 			return nil
@@ -83,7 +83,7 @@ func (e *containers) payload(f *index.File, x ir.Expr) value.Set {
 			case subject.Kind == value.Foreign && len(subject.Args) > 0 && held[0].Def == e.types.typeParameters(pattern.Parent())[0].Def:
 				return subject.Args[0]
 			case subject.Kind == value.Foreign && !isTypeName(subject.Name):
-				return value.Set{subject}
+				return subject.Alone()
 			}
 			return nil
 		})

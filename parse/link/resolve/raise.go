@@ -23,7 +23,7 @@ func (e *tasks) raise(from ir.DeclID, id ir.ExprID) {
 		if v.Kind != value.Instance && (v.Kind != value.Foreign || strings.HasSuffix(v.Name, ")")) || v.IsBuiltin(f.Rules.Null) || v.TypeName() == "" {
 			continue
 		}
-		types := value.Set{v}
+		types := v.Alone()
 		if v.Kind == value.Instance {
 			types = e.types.ancestry(v.Def).Filter(func(a *value.Value) bool { return a.Kind != value.Module })
 		}

@@ -131,11 +131,16 @@ func (e *names) reachingIn(v *variable, function ir.DeclID, at ir.ExprID) (binds
 	return binds, !reach.Outer
 }
 
+// maxBlocks is about how many blocks of control flow outlive their pass.
+const maxBlocks = 1 << 17
+
 func (e *names) graphOf(function index.Def) *cfg.Graph {
-	if e.graphs[function] == nil {
-		e.graphs[function] = cfg.New(function.File.File, function.ID)
+	g := e.graphs[function]
+	if g == nil {
+		g = cfg.New(function.File.File, function.ID)
+		e.graphs[function], e.blocks = g, e.blocks+len(g.Blocks)
 	}
-	return e.graphs[function]
+	return g
 }
 
 func (v *variable) sortByFunction() {

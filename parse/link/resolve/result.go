@@ -27,7 +27,7 @@ func (e *calls) result(c call) value.Set {
 			if v.Decl().Is(ir.Abstract) || v.File.Prelude {
 				return e.resultOf(v, c)
 			}
-			return e.types.instances(value.Set{v}).With(value.Exact, value.Indirect)
+			return e.types.instances(v.Alone()).With(value.Exact, value.Indirect)
 		}
 		return e.libraries.identified(e.resultOf(v, c), v, c)
 	})
@@ -70,7 +70,7 @@ func (e *calls) resultOf(v *value.Value, c call) value.Set {
 		found = e.types.substitute(found, env)
 	}
 	if v.File.Prelude && c.File != nil {
-		found = found.FlatMap(func(r *value.Value) value.Set { return value.Set{madeAt(r, v, c)} })
+		found = found.FlatMap(func(r *value.Value) value.Set { return madeAt(r, v, c).Alone() })
 	}
 	return found.Like(v)
 }
@@ -93,10 +93,10 @@ func madeAt(result, fn *value.Value, c call) *value.Value {
 
 // made returns the instance that constructing a class gives.
 func (e *calls) made(t *value.Value, c call, env value.Environment) value.Set {
-	return e.types.instances(value.Set{t}).FlatMap(func(v *value.Value) value.Set {
+	return e.types.instances(t.Alone()).FlatMap(func(v *value.Value) value.Set {
 		made := *v
 		if v.Kind != value.Instance {
-			return value.Set{v}
+			return v.Alone()
 		}
 		if !v.Is(value.Self) && !v.IsContract() && !v.Is(value.Inferred) {
 			made.Flags |= value.Exact
@@ -145,7 +145,7 @@ func (e *calls) fieldArguments(t *value.Value, c call) iter.Seq2[ir.ExprID, stri
 func (e *calls) bindFields(t *value.Value, c call) (env value.Environment) {
 	if len(t.Args) == 0 && len(e.types.typeParameters(t.Def)) > 0 && !t.File.Prelude {
 		for arg, name := range e.fieldArguments(t, c) {
-			e.types.unify(&env, e.members.own(t.Def, name, valueSpace), e.eval(c.File, arg), 0)
+			e.types.unify(&env, e.members.own(t.Def, name, valueSpace), e.eval(c.File, arg))
 		}
 	}
 	return env

@@ -23,7 +23,9 @@ func (e *flows) stored(v *value.Value, name string) value.Set {
 	}
 	var found value.Set
 	for _, owner := range e.owners(v, name) {
-		found = found.Union(e.content(value.Seal(value.Value{Kind: value.Flowing, Def: owner, Position: value.FieldSlot, Name: name})))
+		field := value.Value{Kind: value.Flowing, Def: owner, Position: value.FieldSlot, Name: name}
+		field.Finish()
+		found = found.Union(e.content(field.Slot()))
 	}
 	return found
 }
@@ -97,7 +99,7 @@ func (e *flows) passArguments(callee *value.Value, c call) {
 			callee = value.Seal(value.Value{Kind: value.Function, Def: target, Recv: callee.Recv, Flags: callee.Flags})
 		}
 		if callee.Is(value.Extending) {
-			e.send(value.Value{Kind: value.Flowing, Def: target}, e.carried(value.Set{callee.Recv}))
+			e.send(value.Value{Kind: value.Flowing, Def: target}, e.carried(callee.Recv.Alone()))
 		}
 		for arg, i := range matched(callee, c) {
 			if i >= 0 {

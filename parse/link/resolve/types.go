@@ -73,11 +73,11 @@ func (e *types) instances(types value.Set) value.Set {
 			v.Kind = value.Foreign
 		case t.Kind == value.TypeParam || t.Kind == value.Foreign:
 		case t.Kind == value.Function && (t.Decl().Is(ir.Anonymous) || t.Decl().Kind == ir.Variant):
-			return value.Set{t}
+			return t.Alone()
 		case t.Kind == value.Function:
 			v.Kind, v.Recv = value.Instance, nil // a function used as a constructor
 		case t.Kind == value.Instance && t.Decl().Kind == ir.Object:
-			return value.Set{t}
+			return t.Alone()
 		case t.Kind != value.Class:
 			return nil
 		case t.Decl().Kind == ir.TypeParam:
@@ -112,7 +112,7 @@ func (e *types) aliased(alias *value.Value) value.Set {
 func (e *types) apply(f *index.File, generics value.Set, args []ir.ExprID) value.Set {
 	return generics.FlatMap(func(g *value.Value) value.Set {
 		if g.Kind != value.Class && g.Kind != value.External && g.Kind != value.Function {
-			return value.Set{g}
+			return g.Alone()
 		}
 		v := *g
 		v.Args = nil
@@ -186,7 +186,7 @@ func (e *types) ownInstance(s index.Def) *value.Value {
 	made := e.cells.In(s.File, instanceOfDecl, s.Key(), func() value.Set {
 		if s.Decl().Kind != ir.Function {
 			for _, p := range e.typeParameters(s) {
-				v.Args = append(v.Args, value.Set{p})
+				v.Args = append(v.Args, p.Alone())
 			}
 		}
 		return value.One(v)
@@ -234,9 +234,9 @@ func (e *types) concrete(s value.Set) value.Set {
 		case value.TypeParam:
 			return e.bounds(v)
 		case value.Flowing:
-			return e.flows.content(v)
+			return e.flows.content(v.Slot())
 		}
-		return value.Set{v}
+		return v.Alone()
 	})
 	if found.IsFull() {
 		e.cells.Cut(value.TooManyValues)
@@ -255,7 +255,7 @@ func (e *types) underlying(v *value.Value) value.Set {
 			if deeper := e.underlying(next); len(deeper) > 0 {
 				return deeper
 			}
-			return value.Set{next}
+			return next.Alone()
 		}).Filter(func(next *value.Value) bool { return next.Kind != value.Instance || next.Decl().Type == 0 })
 	})
 }

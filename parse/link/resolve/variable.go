@@ -156,7 +156,7 @@ func markOverloads(s value.Set) value.Set {
 		if v.Kind == value.Function {
 			v = v.With(value.Overloaded, 0)
 		}
-		return value.Set{v}
+		return v.Alone()
 	})
 }
 
@@ -265,7 +265,7 @@ func (e *names) bindValue(f *index.File, i int32, sp space) value.Set {
 		if value.IsNamedFunction(v) {
 			v = v.With(value.Indirect|value.Inferred, 0)
 		}
-		return value.Set{v}
+		return v.Alone()
 	})
 }
 

@@ -35,11 +35,11 @@ func (env *Environment) Find(s index.Def, position int32) Set {
 	return nil
 }
 
-// Infer adds to what a type parameter is known to be.
-func (env *Environment) Infer(param index.Def, to Set) {
+// Infer adds to what a type parameter is known to be, in its binding with a position.
+func (env *Environment) Infer(param index.Def, position int32, to Set) {
 	to = to.With(0, Exact)
 	for i, b := range env.Bindings {
-		if b.Def == param && b.Position == TypeBinding {
+		if b.Def == param && b.Position == position {
 			if i >= env.Fixed {
 				env.Bindings[i].To = slices.Clip(b.To).Union(to)
 			}
@@ -47,6 +47,6 @@ func (env *Environment) Infer(param index.Def, to Set) {
 		}
 	}
 	if len(to) > 0 {
-		env.Bindings = append(slices.Clip(env.Bindings), Binding{param, TypeBinding, to})
+		env.Bindings = append(slices.Clip(env.Bindings), Binding{param, position, to})
 	}
 }

@@ -1,6 +1,10 @@
 package value
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+)
 
 // Flatten returns the union of some sets.
 func Flatten(sets []Set) Set {
@@ -52,6 +56,14 @@ func (s Set) With(added, removed Flags) Set {
 
 // Like returns s, marked as inferred if v is.
 func (s Set) Like(v *Value) Set { return s.With(v.Flags&Inferred, 0) }
+
+// Hash tells sets apart, and their orders.
+func (s Set) Hash() (h uint64) {
+	for _, v := range s {
+		h = index.Mix(h, v.Hash)
+	}
+	return h
+}
 
 // Has reports whether s holds v.
 func (s Set) Has(v *Value) bool {
