@@ -5,6 +5,7 @@
 package heap
 
 import (
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -13,7 +14,7 @@ import (
 
 // headroom is never touched, so it takes no memory. The collector counts it as live,
 // and so leaves a small scan alone.
-var headroom []byte
+var headroom [2][]byte
 
 func init() {
 	if pace, _ := syscall.Getenv("GOGC"); pace != "" { // as it is in a parser worker
@@ -21,9 +22,18 @@ func init() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	headroom = untouched(256 << 20)
+	for i := range headroom {
+		headroom[i] = untouched(256 << 20)
+	}
 	preferLargePages(16)
 	debug.SetGCPercent(35)
+}
+
+// Lasting says that the process will outlive its scans, and so should hold less garbage.
+func Lasting() {
+	headroom[1] = nil
+	keepLargePages(4)
+	runtime.GC() // which sets the next goal
 }
 
 // untouched allocates without clearing. `make` writes to every page if the first was used before.

@@ -26,11 +26,10 @@ func preferLargePages(stretches int) {
 	runtime.GC()
 }
 
-// Lasting says that the process will outlive its scans. It then has few huge pages, since
-// the system fills up again those of which the heap has given back a part.
-func Lasting() {
-	const kept = 4
-	for _, address := range advised[min(kept, len(advised)):] {
+// keepLargePages withdraws that for all but some stretches. In time the system fills up
+// again the huge pages of which the heap has given back a part.
+func keepLargePages(stretches int) {
+	for _, address := range advised[min(stretches, len(advised)):] {
 		_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, address, stretch, syscall.MADV_NOHUGEPAGE) // it is only advice
 	}
 }

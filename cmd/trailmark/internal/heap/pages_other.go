@@ -4,5 +4,4 @@ package heap
 
 func preferLargePages(int) {}
 
-// Lasting says that the process will outlive its scans.
-func Lasting() {}
+func keepLargePages(int) {}
