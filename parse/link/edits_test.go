@@ -46,7 +46,9 @@ def hooks():
 from user import run, run_all
 def wire():
     run(lambda: Cat())
-    run_all([first])
+    run(typed)
+    run_all([log, first])
+def typed() -> Home: ...
 -- user.py --
 from lib import *
 def use(home: Home):
@@ -61,7 +63,7 @@ def use(home: Home):
 def run(make):
     make().speak()
 def run_all(steps):
-    steps[0]()
+    for step in steps: step()
 `
 
 const goShop = `
@@ -144,7 +146,8 @@ var editsOfALibrary = []struct {
 	{"a function that was missing", pythonShop, "def log()", "def later(): ...\ndef log()", true},
 	{"an item of a returned list", pythonShop, "return [first]", "return [second]", true},
 	{"what a passed literal returns", pythonShop, "lambda: Cat()", "lambda: Dog()", true},
-	{"an item of a passed list", pythonShop, "run_all([first])", "run_all([second])", true},
+	{"an item of a passed list", pythonShop, "[log, first]", "[log, second]", true},
+	{"the head of a passed function", pythonShop, "typed() -> Home", "typed() -> Dog", true},
 	{"a function that goes", pythonShop, "def plain(a):", "def other(a):", true},
 
 	{"a body", goShop, "{ Log(); return", "{ if true { Other(1) }; return", false},

@@ -87,11 +87,12 @@ func (e *calls) callables(v *value.Value) value.Set {
 			return v.Alone()
 		}
 	case value.Function:
-		if v.Decl().Wrapper == 0 {
+		wrapper := e.view.NamingCall(v.Def)
+		if wrapper == 0 {
 			return v.Alone()
 		}
 		// The wrapper's declared result says what a call takes and gives; the node is still the function's.
-		if typed := e.types.concrete(e.eval(v.File, v.Decl().Wrapper)).FlatMap(func(w *value.Value) value.Set {
+		if typed := e.types.concrete(e.eval(v.File, wrapper)).FlatMap(func(w *value.Value) value.Set {
 			if w.Kind == value.Function && !w.IsSignature() {
 				return nil
 			}
