@@ -102,6 +102,12 @@ type Ambience interface {
 	Ambient(file Source) []Target
 }
 
+// Partition is a Layout that knows of programs which share a unit and never run together.
+type Partition interface {
+	// Program names the one that file belongs to. It is empty if any of them may load the file.
+	Program(file Source) string
+}
+
 // Conditional is a Layout in which a path may mean one file to `import` and another to `require`.
 type Conditional interface {
 	// ResolveAs is Resolve for an import of any kind; Resolve takes it for a StaticImport.

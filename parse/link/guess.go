@@ -32,7 +32,7 @@ func compareNamesakes(a, b namesake) int {
 func (n namesake) digest() uint64 {
 	f, d := n.file, &n.file.Decls[n.id]
 	h := index.Mix(uint64(n.node), uint64(index.OneIf(n.member)|index.OneIf(n.local)<<1|index.OneIf(n.test)<<2)|uint64(d.Kind)<<8|uint64(d.Flags)<<16)
-	for _, part := range [...]uint64{f.UnitHash, f.Excluded[0], f.Excluded[1], index.HashOf(f.Language.Key)} {
+	for _, part := range [...]uint64{f.UnitHash, index.HashOf(f.Program), f.Excluded[0], f.Excluded[1], index.HashOf(f.Language.Key)} {
 		h = index.Mix(h, part)
 	}
 	for _, p := range f.ParamsOf(n.id) {
@@ -138,7 +138,7 @@ func (g guesser) candidates(from *index.File, call guessKey, realms Realms) []na
 			continue
 		}
 		if s.file != last {
-			last, visible = s.file, s.file.Language.Family == from.Language.Family && s.file.Sees(from)
+			last, visible = s.file, s.file.Language.Family == from.Language.Family && s.file.Sees(from) && s.file.RunsWith(from)
 			nearness = min(index.SharedFolders(s.file.Path, from.Path), maxSharedFolders) +
 				isImported*index.OneIf(slices.ContainsFunc(from.Targets, func(t ir.Target) bool { return t.Unit == s.file.Unit }))
 		}

@@ -17,10 +17,11 @@ type layout struct {
 	byName   map[string][]string        // the paths of the files, by their base names
 	loadPath map[string]bool            // the folders that gemspecs put on it
 	fetched  map[string]map[string]bool // see fetchedGems; by the folder of the Gemfile
+	programs map[string]bool            // see separatePrograms
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := layout{map[string][]string{}, map[string]bool{}, map[string]map[string]bool{}}
+	l := layout{map[string][]string{}, map[string]bool{}, map[string]map[string]bool{}, separatePrograms(project.Manifests)}
 	for _, source := range project.Sources {
 		name := path.Base(source.Path)
 		l.byName[name] = append(l.byName[name], source.Path)
@@ -38,6 +39,16 @@ func newLayout(project ir.Project) ir.Layout {
 
 // Unit is the same for every file.
 func (layout) Unit(ir.Source) string { return program }
+
+// Program implements ir.Partition.
+func (l layout) Program(file ir.Source) string {
+	for dir := range manifest.Upward(path.Dir(file.Path)) {
+		if l.programs[dir] {
+			return dir
+		}
+	}
+	return ""
+}
 
 // Resolve takes a path that is relative to the file if it starts with a dot, and else
 // to the nearest folder that is on the load path.

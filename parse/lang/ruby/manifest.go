@@ -1,6 +1,7 @@
 package ruby
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"strings"
@@ -10,6 +11,36 @@ import (
 
 func isManifest(file string) bool {
 	return path.Ext(file) == ".gemspec" || path.Base(file) == "Gemfile" || path.Base(file) == "gems.rb"
+}
+
+// separatePrograms returns the folders whose code is loaded with that of no other among them. Each has
+// a Gemfile and lies within no folder that has one. It holds no gem, or one that has a namesake elsewhere.
+func separatePrograms(manifests map[string][]byte) map[string]bool {
+	bundles, gems := map[string]bool{}, map[string]int{}
+	for file := range manifests {
+		if path.Ext(file) == ".gemspec" {
+			gems[path.Base(file)]++
+		} else {
+			bundles[path.Dir(file)] = true
+		}
+	}
+	programs := maps.Clone(bundles)
+	for dir := range bundles {
+		for outer := range manifest.Upward(path.Dir(dir)) {
+			if bundles[outer] {
+				delete(programs, dir)
+			}
+		}
+	}
+	for file := range manifests {
+		if gems[path.Base(file)] == 1 {
+			delete(programs, path.Dir(file))
+		}
+	}
+	if len(programs) < 2 {
+		return nil
+	}
+	return programs
 }
 
 // Both kinds of manifest are programs, so only what they write as literals is found.

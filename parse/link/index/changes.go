@@ -149,7 +149,8 @@ func (c *Changes) note(r revision) {
 	} else if before != nil {
 		c.dirty.Add(dependOn(before.Hash))
 	}
-	inPlace := before != nil && after != nil && before.Unit == after.Unit && before.Excluded == after.Excluded && before.passesOn() == after.passesOn()
+	inPlace := before != nil && after != nil && before.Unit == after.Unit && before.Program == after.Program &&
+		before.Excluded == after.Excluded && before.passesOn() == after.passesOn()
 	if !inPlace || !sameImports(before, after) {
 		c.dirty.Add(importsDependency)
 	}

@@ -168,6 +168,11 @@ func (f *File) Sees(other *File) bool {
 	return f.Excluded[0]|other.Excluded[0] != ^uint64(0) && f.Excluded[1]|other.Excluded[1] != ^uint64(0)
 }
 
+// RunsWith reports whether some program may load both files.
+func (f *File) RunsWith(other *File) bool {
+	return f.Program == "" || other.Program == "" || f.Program == other.Program
+}
+
 // IsForSomeBuilds reports whether some configuration leaves f out.
 func (f *File) IsForSomeBuilds() bool { return f.Excluded != [2]uint64{} }
 

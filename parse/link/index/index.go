@@ -153,7 +153,7 @@ func (x *Index) place(ctx context.Context, inputs []Input, old *Index, c *Change
 		i := due[at]
 		in, f := inputs[i], x.Files[i]
 		placed := locate(in, x.families[in.Language.Family].layout)
-		if isKept(i) && placed.Unit == f.Unit && slices.Equal(placed.Targets, f.Targets) && slices.Equal(placed.Ambient, f.Ambient) {
+		if isKept(i) && placed.Unit == f.Unit && placed.Program == f.Program && slices.Equal(placed.Targets, f.Targets) && slices.Equal(placed.Ambient, f.Ambient) {
 			return
 		}
 		x.Files[i] = newFile(in, ids[i], placed)
@@ -174,6 +174,7 @@ func (x *Index) place(ctx context.Context, inputs []Input, old *Index, c *Change
 // placement is where the layout puts a file and its imports.
 type placement struct {
 	Unit    string
+	Program string      // see ir.Partition
 	Targets []ir.Target // one for each of Imports
 	Ambient []ir.Target
 }
@@ -183,6 +184,9 @@ func locate(in Input, layout ir.Layout) placement {
 	p := placement{Unit: layout.Unit(source), Targets: make([]ir.Target, len(in.Facts.Imports))}
 	for i, imported := range in.Facts.Imports {
 		p.Targets[i] = ir.ResolveImport(layout, source, in.Facts.Str(imported.Path), imported.Kind)
+	}
+	if partition, ok := layout.(ir.Partition); ok {
+		p.Program = partition.Program(source)
 	}
 	if ambience, ok := layout.(ir.Ambience); ok {
 		p.Ambient = ambience.Ambient(source)

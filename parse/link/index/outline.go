@@ -64,7 +64,7 @@ func (o *outline) hashSkeleton() uint64 {
 	f := o.File
 	h := o.steering[0]
 	for _, part := range [...]uint64{
-		HashOf(f.Language.Key), HashOf(f.Module), f.UnitHash, f.Excluded[0], f.Excluded[1], o.text[f.Package], o.scopes[f.Exports], o.list(f.Offered),
+		HashOf(f.Language.Key), HashOf(f.Module), f.UnitHash, HashOf(f.Program), f.Excluded[0], f.Excluded[1], o.text[f.Package], o.scopes[f.Exports], o.list(f.Offered),
 		uint64(OneIf(f.Test) | OneIf(f.Generated)<<1 | OneIf(f.script)<<2 | OneIf(len(f.TypeParams) > 0)<<3), uint64(f.Decls[0].Flags),
 	} {
 		h = Mix(h, part)

@@ -175,10 +175,10 @@ func (v *View) Size(s Def) int {
 	return size
 }
 
-// Undeclared returns the main part of `class Owner::Name`, where nothing declares Owner.
-func (v *View) Undeclared(owner, name string) (Def, bool) {
+// Undeclared returns the main part of `class Owner::Name`, as a file means it, where nothing declares Owner.
+func (v *View) Undeclared(from *File, owner, name string) (Def, bool) {
 	v.depend(nameDependency(wholeSeed, name))
-	if w := v.family.wholes.byKey[wholeKey{owner: owner, name: name}]; w != nil {
+	if w := v.family.wholes.byKey[v.family.wholes.in(from, wholeKey{owner: owner, name: name})]; w != nil {
 		return v.Main(w.Main()), true
 	}
 	return Def{}, false

@@ -17,7 +17,8 @@ import (
 //	class App::Base; def reset = save; end           # b.rb: the call reaches a.rb
 //
 // Parts are matched by their names and those around them, with no values, so an Owner that
-// is reached only through a base or a variable counts as undeclared.
+// is reached only through a base or a variable counts as undeclared. Separate programs each have
+// their own whole of a name, unless code that they share declares it too.
 type Whole struct {
 	parts []Def // the main one first
 	// shaping are the parts beside the main one that have bases or constructors.
@@ -50,12 +51,12 @@ func (f *File) onlyReopens(name string) bool {
 }
 
 // withoutRepeatedParts returns the binders of a name but those that add nothing to its meaning,
-// as the thousand files that begin with `module App` do. Two stay, since one may be the asker.
+// as the thousand files that begin with `module App` do. Two of each program stay, since one may be the asker.
 func withoutRepeatedParts(binders []*File, name string) (kept []*File) {
-	parts := 0
+	parts := map[string]int{}
 	for _, f := range binders {
 		if f.onlyReopens(name) {
-			if parts++; parts > 2 {
+			if parts[f.Program]++; parts[f.Program] > 2 {
 				continue
 			}
 		}
@@ -72,8 +73,9 @@ type wholeKey struct {
 	unit  string
 	owner string // the last name of an Owner that nothing declares
 
-	name  string
-	arity int
+	program string // with a unit or an owner
+	name    string
+	arity   int
 }
 
 // wholes matches the parts of one family.
@@ -92,8 +94,10 @@ func newWholes(files []*File) wholes {
 			waiting = append(waiting, Def{f, id})
 		}
 	}
-	// `class A::B::C` waits for `class A::B`. An Owner's length bounds how long.
-	slices.SortStableFunc(waiting, func(a, b Def) int { return cmp.Compare(a.ownerLength(), b.ownerLength()) })
+	// `class A::B::C` waits for `class A::B`. An Owner's length bounds how long. What programs share comes first.
+	slices.SortStableFunc(waiting, func(a, b Def) int {
+		return cmp.Or(cmp.Compare(a.ownerLength(), b.ownerLength()), OneIf(a.File.Program != "")-OneIf(b.File.Program != ""))
+	})
 	for _, s := range waiting {
 		key := w.keyOf(s)
 		if w.byKey[key] == nil {
@@ -124,7 +128,7 @@ func (w wholes) keyOf(s Def) wholeKey {
 	key := w.within(s.Parent(), s.Name())
 	if owner := s.Decl().Owner; owner != 0 {
 		if key = (wholeKey{whole: w.named(s.File, owner), name: s.Name()}); key.whole == nil {
-			key.owner = s.File.OwnerName(s)
+			key = w.in(s.File, wholeKey{owner: s.File.OwnerName(s), name: s.Name()})
 		}
 	}
 	if s.File.Rules.GenericArity {
@@ -133,11 +137,19 @@ func (w wholes) keyOf(s Def) wholeKey {
 	return key
 }
 
+// in returns the key of a whole that no other holds, for the program of a file.
+func (w wholes) in(f *File, key wholeKey) wholeKey {
+	if f.Program != "" && w.byKey[key] == nil {
+		key.program = f.Program
+	}
+	return key
+}
+
 // within returns the key of a whole that is declared in the body of holder.
 func (w wholes) within(holder Def, name string) wholeKey {
 	switch {
 	case holder.ID == 0 || holder.ReopensNamespace():
-		return wholeKey{unit: holder.File.UnitAround(holder.Decl().Body), name: name}
+		return w.in(holder.File, wholeKey{unit: holder.File.UnitAround(holder.Decl().Body), name: name})
 	case w.of[holder] != nil:
 		return wholeKey{whole: w.of[holder], name: name}
 	}
@@ -161,7 +173,7 @@ func (w wholes) named(f *File, id ir.ExprID) *Whole {
 		if holder := w.named(f, x.X()); holder != nil {
 			return w.byKey[wholeKey{whole: holder, name: name}]
 		}
-		return w.byKey[wholeKey{owner: f.LastName(x.X()), name: name}]
+		return w.byKey[w.in(f, wholeKey{owner: f.LastName(x.X()), name: name})]
 	}
 	return nil
 }

@@ -131,7 +131,7 @@ func (e *Evaluator) resolveMember(f *index.File, id ir.ExprID, sp space) value.S
 		}
 	}
 	if f.Rules.ReopenedTypes {
-		if undeclared, ok := e.view.Undeclared(f.LastName(x.X()), f.Str(name)); ok {
+		if undeclared, ok := e.view.Undeclared(f, f.LastName(x.X()), f.Str(name)); ok {
 			return e.declared(undeclared)
 		}
 	}

@@ -281,7 +281,7 @@ func (e *names) inOrder(binders []*index.File, asker *index.File, name string, f
 func (e *names) isPartial(f *index.File, name string) bool {
 	e.view.Touch(f)
 	entries := e.view.Bound(f, f.Exports, name)
-	return len(entries) > 0 && f.AllBinds[entries[0].Bind].Flags&ir.Partial != 0
+	return len(entries) > 0 && f.AllBinds[entries[0].Bind].Flags&ir.Partial != 0 && f.Program == ""
 }
 
 // orAsker returns f, or if that is nil, the file of the pass.
