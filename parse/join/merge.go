@@ -56,7 +56,14 @@ func (m *merger) touch(f *file) {
 }
 
 func (m *merger) merge(ctx context.Context, repositories []Repository, groups []*group) (*Joined, error) {
-	m.nodes = slices.Clone(m.nodes)
+	room := len(m.nodes) / 64 // for what an edit adds
+	for _, r := range repositories {
+		if m.members[r.Name] == nil {
+			room += r.Graph.NodeCount()
+		}
+	}
+	m.nodes = append(make([]*graph.Node, 0, len(m.nodes)+room), m.nodes...)
+	m.homes, m.proxies.uses = slices.Grow(m.homes, room), slices.Grow(m.proxies.uses, room)
 	members, err := m.enrol(ctx, repositories)
 	if err == nil {
 		err = m.translate(ctx, groups)

@@ -67,8 +67,8 @@ func (m *merger) follow(ctx context.Context, t *translation, g *group) error {
 	earlier := t.group
 	t.group = g
 	nodes := g.graph.Parts().Nodes
-	for len(t.positions) < len(nodes) {
-		t.positions, t.overridden = append(t.positions, absent), append(t.overridden, false)
+	if more := len(nodes) - len(t.positions); more > 0 {
+		t.positions, t.overridden = append(t.positions, slices.Repeat([]graph.NodeID{absent}, more)...), append(t.overridden, make([]bool, more)...)
 	}
 	if earlier == nil { // its members' links differ, so all their files move
 		return nil
@@ -179,14 +179,20 @@ func (m *merger) place(t *translation, f *file) {
 	if joint == nil {
 		return
 	}
-	places := make(map[place][]graph.NodeID, len(joint)) // several if a macro declared them
-	for _, own := range r.Graph.InFile(f.path) {
-		at := placeOf(r.Graph.Node(own))
-		places[at] = append(places[at], r.positions[own])
-	}
-	for _, n := range joint {
+	own := r.Graph.InFile(f.path)
+	var places map[place][]graph.NodeID // several if a macro declared them
+	for i, n := range joint {
 		position, at := absent, placeOf(t.graph.Node(n))
-		if found := places[at]; len(found) > 0 {
+		if places == nil && (i == len(own) || placeOf(r.Graph.Node(own[i])) != at) { // until here both had the same order
+			places = map[place][]graph.NodeID{}
+			for _, rest := range own[i:] {
+				key := placeOf(r.Graph.Node(rest))
+				places[key] = append(places[key], r.positions[rest])
+			}
+		}
+		if places == nil {
+			position = r.positions[own[i]]
+		} else if found := places[at]; len(found) > 0 {
 			position, places[at] = found[0], found[1:]
 		}
 		if position != t.positions[n] {
