@@ -94,6 +94,8 @@ func TestABoundThatCutsNoOneCallIsADiagnostic(t *testing.T) {
 		"ancestors": "-- A.java --\nclass C0 {}\n" + times(70, "class C# extends C@ {}\n"),
 		"4 rounds":  "-- m.py --\n" + relay + "def busy(x):\n" + times(1000, "    x.f#()\n"),
 		"12 rounds": "-- m.py --\n" + relay,
+		"its size": "-- m.py --\nfrom lib import wide\n" + strings.NewReplacer("x):", "x, y=0):", "())\n", "(), wide(x))\n").Replace(relay) +
+			"-- lib.py --\ndef wide(x): return (" + times(250, "g#(x), ") + ")\n" + times(250, "def g#(x): return ("+strings.Repeat("x, ", 30)+")\n"),
 	} {
 		g, _, err := link.Link(t.Context(), parse(source), nil)
 		if err != nil || !slices.ContainsFunc(g.Diagnostics(), func(o graph.Omission) bool {

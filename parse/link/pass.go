@@ -19,6 +19,7 @@ type pass struct {
 	volatile *output
 	tasks    []volatileTask // those behind volatile
 	reads    resolve.Reads
+	rework   int // the work of this pass and of those before it, but the first
 }
 
 // volatileTask is a task that read flows, and so runs again when they change.
@@ -69,6 +70,7 @@ func (r *runner) run(f *index.File, flows value.Flows, before *pass) *pass {
 		r.runAll(p)
 	} else {
 		read = r.runChanged(p, flows)
+		p.rework = before.rework + r.Work()
 	}
 	r.startOutput()
 	for _, t := range p.tasks {

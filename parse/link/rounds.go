@@ -18,6 +18,10 @@ const (
 	maxRounds = 12
 	// A file with more than manyTasks that read flows, such as a bundled library, has fewRounds.
 	manyTasks, fewRounds = 1000, 4
+	// A file has no more rounds once its later passes have needed maxRework results for each of
+	// its expressions, and for spareExprs more. Where all untyped functions lean on all others, as
+	// in a library of algebra, each pass would else infer much of the program, in every round.
+	maxRework, spareExprs = 16, 500
 )
 
 // rounds returns the last round in which the file of p may get a pass.
@@ -27,6 +31,9 @@ func (p *pass) rounds() int {
 	}
 	return maxRounds
 }
+
+// isSpent reports whether the file of p has had all the work that its size allows.
+func (p *pass) isSpent() bool { return p.rework > maxRework*(len(p.file.Exprs)+spareExprs) }
 
 // timeline is the passes of one file. It is immutable once it is in a State.
 type timeline struct {
@@ -141,7 +148,7 @@ func (r *replay) activate(i, round int) {
 func (r *replay) advance(i, round int, runner func() *runner) {
 	f, t := r.index.Files[i], r.timelines[i]
 	latest := t.after[round-1]
-	if latest != nil && (round > latest.rounds() || latest.reads.Flows.Hold(r.flows)) {
+	if latest != nil && (round > latest.rounds() || latest.isSpent() || latest.reads.Flows.Hold(r.flows)) {
 		return
 	}
 	p := r.was[i].at(maxRounds)
@@ -292,9 +299,13 @@ func (r *replay) activateReaders(round int) {
 func (s *State) unsettled() (found []graph.Omission) {
 	for _, t := range s.timelines {
 		if p := t.last(); t.unsettled {
+			after := fmt.Sprint(p.rounds(), " rounds")
+			if p.isSpent() {
+				after = "all the work that its size allows"
+			}
 			found = append(found, graph.Omission{
 				Path: p.file.Path, Reason: resolve.BoundReached,
-				Detail: fmt.Sprintf("values were still flowing into it after %d rounds, so its inferred calls may lack callees", p.rounds()),
+				Detail: fmt.Sprintf("values were still flowing into it after %s, so its inferred calls may lack callees", after),
 			})
 		}
 	}

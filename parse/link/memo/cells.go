@@ -66,6 +66,7 @@ type Cells struct {
 	depth       int32
 	lowest      int32 // the shallowest unfinished cell that the work in hand has read
 	fuel        int
+	spent       int // by the pass, before fuel was last filled
 
 	flows    value.Flows
 	readings Readings
@@ -106,7 +107,7 @@ func (c *Cells) Begin(flows value.Flows) {
 	c.cells, c.provisional = append(c.cells[:0], cell{}), c.provisional[:0]
 	c.dense = append(c.dense[:0], make([]int32, len(c.View.File.Exprs))...)
 	c.numbers.Reset()
-	c.flows, c.readings = flows, nil
+	c.flows, c.readings, c.fuel, c.spent = flows, nil, taskFuel, 0
 }
 
 // End returns the slots that were read since Begin.
@@ -120,11 +121,15 @@ func (c *Cells) BeginTask() {
 	c.dropProvisional(0)
 	c.View.Journal.Rewind(index.Mark{})
 	c.sources = c.sources[:0]
-	c.Trace, c.fuel, c.depth, c.lowest = Trace{personal: true}, taskFuel, 0, math.MaxInt32
+	c.Refuel()
+	c.Trace, c.depth, c.lowest = Trace{personal: true}, 0, math.MaxInt32
 }
 
 // Refuel gives the rest of a task full fuel, for one that is made of many small pieces.
-func (c *Cells) Refuel() { c.fuel = taskFuel }
+func (c *Cells) Refuel() { c.spent, c.fuel = c.Spent(), taskFuel }
+
+// Spent returns the fuel that the pass has used, which does not depend on what was shared.
+func (c *Cells) Spent() int { return c.spent + taskFuel - c.fuel }
 
 // Cut notes that the work in hand reached a bound.
 func (c *Cells) Cut(b value.Bound) { c.Trace.Cut |= b }

@@ -96,6 +96,9 @@ func (e *Evaluator) Begin(f *index.File, sent value.Flows) {
 	e.cells.Begin(sent)
 }
 
+// Work returns how many results have been needed since Begin. It is the same on any worker.
+func (e *Evaluator) Work() int { return e.cells.Spent() }
+
 // End forgets what was worked out since Begin, and returns what that read.
 func (e *Evaluator) End() Reads {
 	clear(e.names.variables)
