@@ -25,6 +25,8 @@ type gitFiles struct {
 	mu      sync.Mutex
 	probes  map[probed]probe
 	indexes map[string]*tracked // by git folder
+	// mixed says that two indexes of one git folder, which track different paths, were read since the probes were forgotten.
+	mixed bool
 }
 
 // probe is what was seen at a path.
@@ -68,17 +70,18 @@ func (g *gitFiles) changed() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for at, p := range g.probes {
-		if !p.stillHolds(at) {
+		if !p.stillHolds(at) && !g.renewIndex(at) {
 			return true
 		}
 	}
-	return false
+	return g.mixed
 }
 
 func (g *gitFiles) forget() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	clear(g.probes)
+	g.mixed = false
 }
 
 func (g *gitFiles) probe(path string) probe { return g.record(probed{path: path}) }

@@ -66,10 +66,11 @@ func (g *gitFiles) submodule(r repository, index *tracked, name string) string {
 
 // tracked is what an index holds.
 type tracked struct {
-	probe   probe
-	entries []indexEntry // sorted by path
-	sparse  *entry       // the tree of those that are skipped; nil if none is
-	err     error
+	probe    probe
+	hashSize int
+	entries  []indexEntry // sorted by path
+	sparse   *entry       // the tree of those that are skipped; nil if none is
+	err      error
 }
 
 func (t *tracked) search(path string) (int, bool) {
@@ -87,24 +88,54 @@ func (t *tracked) holds(path string) (bool, error) {
 
 func (g *gitFiles) index(r repository) *tracked {
 	at := probed{path: filepath.Join(r.own, "index")}
-	t := &tracked{probe: g.record(at)}
 	g.mu.Lock()
 	old := g.indexes[r.own]
+	_, oldIsUsed := g.probes[at]
 	g.mu.Unlock()
+	t := &tracked{probe: g.record(at)}
 	if old != nil && old.err == nil && old.probe.stillHolds(at) {
 		return old
 	}
 	if t.probe.exists {
-		t.entries, t.err = readIndex(r.own, g.format(r).hashSize)
-		slices.SortStableFunc(t.entries, byPath)
+		t.read(r.own, g.format(r).hashSize)
 	}
 	if slices.ContainsFunc(t.entries, func(e indexEntry) bool { return e.skipped }) {
 		t.sparse = sparseTree(t.entries, newStore(g.objects(r)))
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.indexes[r.own] = t
+	g.indexes[r.own], g.mixed = t, g.mixed || oldIsUsed && old != nil && !t.tracksAs(old)
 	return t
+}
+
+func (t *tracked) read(gitDir string, hashSize int) {
+	t.hashSize = hashSize
+	t.entries, t.err = readIndex(gitDir, hashSize)
+	slices.SortStableFunc(t.entries, byPath)
+}
+
+// tracksAs reports whether t surely tells a walk the same as other. The content of files does not count.
+func (t *tracked) tracksAs(other *tracked) bool {
+	return t.err == nil && other.err == nil && slices.EqualFunc(t.entries, other.entries, func(a, b indexEntry) bool {
+		return a.path == b.path && a.mode == b.mode && !a.skipped && !b.skipped && (a.mode != filemode.Submodule || a.id == b.id)
+	})
+}
+
+// renewIndex reports whether a probe is of an index that tracks what it did, as after git status
+// or a commit of edits, and if so takes it anew. The caller holds the lock.
+func (g *gitFiles) renewIndex(at probed) bool {
+	gitDir := filepath.Dir(at.path)
+	old := g.indexes[gitDir]
+	if old == nil || !old.probe.exists || at != (probed{path: filepath.Join(gitDir, "index")}) {
+		return false
+	}
+	t := &tracked{probe: at.look()}
+	if t.read(gitDir, old.hashSize); !t.tracksAs(old) {
+		return false
+	}
+	t.entries = old.entries // which earlier walks hold too
+	g.indexes[gitDir], g.probes[at] = t, t.probe
+	return true
 }
 
 func readIndex(gitDir string, hashSize int) ([]indexEntry, error) {

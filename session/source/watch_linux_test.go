@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -52,6 +53,41 @@ func TestEventsNarrowTheWalk(t *testing.T) {
 	want.Folder("a/deep")
 	if w.expect(t, "a/deep/x.go b/y.go"); !reflect.DeepEqual(w.changes, &want) {
 		t.Errorf("after one edit, changes are %+v", w.changes)
+	}
+}
+
+func TestAnIndexThatTracksTheSamePathsCausesNoFullWalk(t *testing.T) {
+	dir := shell(t, "", "git init -q; mkdir a; touch a/x.go a/y.go a/z.go; echo '[yz].go' >.gitignore; git add -f a/y.go; commit")
+	w := newWalker(t, dir)
+	for w.expect(t, "a/x.go a/y.go"); w.changes == nil; w.expect(t, "a/x.go a/y.go") {
+		time.Sleep(50 * time.Millisecond) // until the stamps of git's other files can be trusted
+	}
+	for _, step := range []struct {
+		script, want string
+		everything   bool
+	}{
+		{"echo 1 >a/x.go; git status", "a/x.go a/y.go", false},
+		{"commit", "a/x.go a/y.go", false},
+		{"git add -f a/z.go", "a/x.go a/y.go a/z.go", true},
+		{"git rm -q --cached a/y.go", "a/x.go a/z.go", true},
+	} {
+		shell(t, dir, step.script)
+		if w.expect(t, step.want); (w.changes == nil) != step.everything {
+			t.Errorf("after %s, changes are %+v", step.script, w.changes)
+		}
+	}
+}
+
+func TestAnIndexThatChangesDuringAScanCausesAFullWalk(t *testing.T) {
+	dir := shell(t, "", "git init -q; touch x.go y.go; git add x.go")
+	g := newGitFiles(anywhere)
+	r := repository{top: dir, own: filepath.Join(dir, ".git"), common: filepath.Join(dir, ".git")}
+	g.index(r)
+	shell(t, dir, "git add y.go")
+	g.index(r)
+	maps.DeleteFunc(g.probes, func(at probed, _ probe) bool { return filepath.Base(at.path) != "index" })
+	if !g.changed() {
+		t.Error("what was read from the first index is taken to hold")
 	}
 }
 
