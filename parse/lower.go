@@ -75,8 +75,9 @@ func (s *scan) read(f *file, buf *[]byte) []byte {
 // fill readies files: from the cache where their hash is known, and else from source.
 func (s *scan) fill(files []*file) error {
 	files = slices.DeleteFunc(files, (*file).ready)
-	// A few files of an edit are parsed sooner than the cache, which may be being written, is opened.
-	if s.previous == nil || s.previous.state == nil || s.Retry || workOf(files) > workerShare {
+	// The few files of an edit are parsed sooner than the cache is searched.
+	isEdit := s.previous != nil && s.previous.state != nil && !s.Retry && workOf(files) <= workerShare
+	if !isEdit {
 		s.load(files)
 	}
 	if files = slices.DeleteFunc(files, (*file).ready); len(files) == 0 {
@@ -84,7 +85,11 @@ func (s *scan) fill(files []*file) error {
 	}
 	s.openPool(files)
 	defer s.closePool()
-	defer s.store(files) // even if the scan is cancelled, so that the next goes on from here
+	if isEdit { // the linker wants the cores first
+		s.unstored = append(s.unstored, files...)
+	} else {
+		defer s.store(files) // even if the scan is cancelled, so that the next goes on from here
+	}
 
 	goroutines := s.Workers
 	if slices.ContainsFunc(files, func(f *file) bool { return f.language != nil && f.language.Isolated }) {

@@ -119,6 +119,7 @@ type scan struct {
 	pool      *worker.Pool // nil until a worker is needed
 	priming   bool         // it gives previous what that lacks, though no file has changed
 	sightings map[string]sighting
+	unstored  []*file // they go to the cache when the scan ends
 
 	mu        sync.Mutex
 	unstamped map[string]ir.Hash // by path, as they were read
@@ -151,6 +152,7 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 	defer watching.Wait()
 	defer stop(nil)
 	defer s.closePool()
+	defer func() { s.store(s.unstored) }()
 	s.ctx = ctx
 
 	s.Progress(Progress{Phase: Walking})

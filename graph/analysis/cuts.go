@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 )
@@ -13,27 +14,34 @@ import (
 //	func dispatch(i int) { table[i]() } // it has no edge to f400
 func CutValueCalls(g *graph.Graph, f Filter) []*graph.Edge {
 	var sites []*graph.Edge
-	namesMethod := map[graph.NodeID]bool{} // by proxy
+	methods := methodNames{}
 	for _, e := range g.CutCalls() {
 		// These two bounds cut the search for a declaration, and not for a value.
 		if e.Reason == graph.TooManyDeclarations || e.Reason == graph.TooManyRelatedTypes || f.skips(g, e) {
 			continue
 		}
-		if _, known := namesMethod[e.To]; !known {
-			namesMethod[e.To] = callsMethod(g, g.Node(e.To))
-		}
-		if !namesMethod[e.To] {
+		if !methods.calledBy(g, g.Node(e.To)) {
 			sites = append(sites, e)
 		}
 	}
 	return sortSites(g, sites)
 }
 
-// callsMethod reports whether a proxy stands for calls such as x.save(), where save is a method.
+// methodNames remembers whether some method has each name.
+type methodNames map[string]bool
+
+// calledBy reports whether a proxy stands for calls such as x.save(), where save is a method.
 // A bare save() that was cut is of a variable, even if some function has that name too.
-func callsMethod(g *graph.Graph, proxy *graph.Node) bool {
-	return proxy.ID != graph.UnresolvedPrefix+proxy.Name &&
-		slices.ContainsFunc(g.Named(proxy.Name), func(n graph.NodeID) bool { return g.Node(n).Kind == graph.Method })
+func (m methodNames) calledBy(g *graph.Graph, proxy *graph.Node) bool {
+	if strings.TrimPrefix(proxy.ID, graph.UnresolvedPrefix) == proxy.Name {
+		return false
+	}
+	isMethod, known := m[proxy.Name]
+	if !known {
+		isMethod = slices.ContainsFunc(g.Named(proxy.Name), func(n graph.NodeID) bool { return g.Node(n).Kind == graph.Method })
+		m[proxy.Name] = isMethod
+	}
+	return isMethod
 }
 
 func (f Filter) skips(g *graph.Graph, e *graph.Edge) bool {
