@@ -73,13 +73,15 @@ func TestNoProcessOutlivesItsClient(t *testing.T) {
 	}
 }
 
-func TestAnIdleServerHasNoWorkers(t *testing.T) {
+func TestAServerKeepsOneWorkerUntilItsSessionsClose(t *testing.T) {
 	isolate(t)
 	s, id := startInGroup(t, exec.Command(binary, "serve"))
 	s.says("open_repository", args{"repo_path": repository(t, "app.py", pythonApp)}, "2 functions")
-	if members := group(id); len(members) != 1 {
-		t.Errorf("the processes are %v", members)
+	if members := group(id); len(members) != 2 {
+		t.Errorf("with a session, the processes are %v", members)
 	}
+	s.says("close_repository", args{}, "losed")
+	eventually(t, "the worker ended", func() bool { return len(group(id)) == 1 })
 }
 
 // Writing to a pipe that nobody reads stands for any work that ignores its context.

@@ -11,7 +11,12 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 )
 
-// These tests run on a fake clock, so a wait is exact and takes no time.
+// onFakeClock runs a test on a fake clock, so a wait is exact and takes no time.
+func onFakeClock(t *testing.T, test func(*testing.T)) {
+	// The reader of file events must start outside, since the clock stands while it waits.
+	defer NewFolder(t.TempDir(), anywhere, true).Close()
+	synctest.Test(t, test)
+}
 
 // plant makes one of git's signs, as of some time from now.
 func plant(t *testing.T, path string, offset time.Duration) {
@@ -26,7 +31,7 @@ func plant(t *testing.T, path string, offset time.Duration) {
 
 func TestAScanWaitsForACheckout(t *testing.T) {
 	dir := shell(t, "", "git init -q; touch old.go; commit")
-	synctest.Test(t, func(t *testing.T) {
+	onFakeClock(t, func(t *testing.T) {
 		w, lock := newWalker(t, dir), filepath.Join(dir, ".git", "index.lock")
 		w.expect(t, "old.go")
 		plant(t, lock, 0)
@@ -54,7 +59,7 @@ func TestASignThatStaysIsToldAndWaitedForOnce(t *testing.T) {
 		{".git/rebase-merge", "a rebase", 0, stepPause},
 	} {
 		dir := shell(t, "", "git init -q; git init -q inner; touch a.go")
-		synctest.Test(t, func(t *testing.T) {
+		onFakeClock(t, func(t *testing.T) {
 			w := newWalker(t, dir)
 			plant(t, filepath.Join(dir, c.sign), c.offset)
 			for _, want := range []time.Duration{c.wait, 0} {
