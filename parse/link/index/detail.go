@@ -45,6 +45,12 @@ func (v *View) Enter(f *File, entries []Entry) {
 
 // Bound is File.Bound.
 func (v *View) Bound(f *File, scope ir.ScopeID, name string) []Entry {
+	if f.Rules.FoldCase { // one name is sought in one ancestor after another
+		if name != v.spelled {
+			v.spelled, v.folded = name, f.Folded(name)
+		}
+		name = v.folded
+	}
 	v.readName(f, name)
 	return f.Bound(scope, name)
 }

@@ -22,7 +22,9 @@ func (s *Hashes) slot(hash uint32) *uint32 {
 // Add puts a hash in the set.
 func (s *Hashes) Add(hash uint32) {
 	if 4*len(s.list) >= len(s.slots) {
-		s.slots = make([]uint32, max(minHashSlots, 4*len(s.slots)))
+		size := max(minHashSlots, 4*len(s.slots))
+		s.slots = slices.Grow(s.slots[:0], size)[:size]
+		clear(s.slots)
 		for _, known := range s.list {
 			*s.slot(known) = known | 1
 		}

@@ -18,13 +18,14 @@ type View struct {
 	// Personal is true while the work in hand can serve no other pass.
 	Personal *bool
 
-	family     *Family
-	reads      Reads
-	seen       *[2]Hashes // dependencies, and details
-	edited     map[uint64]*File
-	distinct   map[nameKey][]*File // binders; kept between passes
-	closures   map[scopeKey]*closure
-	inclusions map[*File]*inclusion
+	family          *Family
+	reads           Reads
+	seen            *[2]Hashes // dependencies, and details
+	spelled, folded string     // the last name that Bound folded
+	edited          map[uint64]*File
+	distinct        map[nameKey][]*File // binders; kept between passes
+	closures        map[scopeKey]*closure
+	inclusions      map[*File]*inclusion
 }
 
 // Begin starts the pass of a file. All passes of one View are over one index.

@@ -146,7 +146,14 @@ func (e *members) extendedMember(v, self *value.Value, name string, sp space) va
 //	class Store { void save(); };  // store.h
 //	void Store::save() { … }       // store.cc: calls reach this one
 func (e *members) implementation(s index.Def) index.Def {
-	if s = s.Implementation(); !s.Decl().Is(ir.Stub) || !s.IsMember() || s.Decl().Owner != 0 {
+	if !s.Decl().Is(ir.Stub) {
+		return s
+	}
+	known := e.implementations.Place(s.Key())
+	if *known == 0 {
+		*known = int32(s.Implementation().ID)
+	}
+	if s.ID = ir.DeclID(*known); !s.Decl().Is(ir.Stub) || !s.IsMember() || s.Decl().Owner != 0 {
 		return s
 	}
 	owner, stub := e.types.ownInstance(e.view.Main(s.Parent())), value.Seal(value.Value{Kind: value.Function, Def: s})

@@ -14,6 +14,9 @@ func (e *Evaluator) eval(f *index.File, id ir.ExprID) value.Set {
 	if id == 0 {
 		return nil
 	}
+	if x := f.Exprs[id]; x.Kind == ir.Declared { // a third of all, and no more work than a cell
+		return e.declared(index.Def{File: f, ID: ir.DeclID(x.A)})
+	}
 	compute := func() value.Set { return e.flows.bounded(e.evalOnce(f, id)) }
 	if f != e.view.File {
 		return e.cells.In(f, valueOfExpr, index.ExprKey(f, id), compute)
@@ -27,8 +30,6 @@ func (e *Evaluator) evalOnce(f *index.File, id ir.ExprID) value.Set {
 		return e.readGetters(e.resolve(f, id, valueSpace))
 	case ir.Imported:
 		return e.names.imported(f, x.A)
-	case ir.Declared:
-		return e.declared(index.Def{File: f, ID: ir.DeclID(x.A)})
 	case ir.Argument:
 		return e.calls.parameter(index.Def{File: f, ID: ir.DeclID(x.A)}, int(x.B))
 	case ir.Self:
@@ -173,15 +174,14 @@ func (e *Evaluator) declared(s index.Def) value.Set {
 	}
 	switch d := s.Decl(); d.Kind {
 	case ir.Object:
-		return value.One(value.Value{Kind: value.Instance, Def: s, Flags: value.Exact})
+		return e.plain.Of(value.Instance, s, value.Exact).Alone()
 	case ir.Function, ir.Variant:
-		v := value.Value{Kind: value.Function, Def: s}
 		if d.Is(ir.Getter | ir.Setter) {
-			v.Flags = value.ViaGetter
+			return e.plain.Of(value.Function, s, value.ViaGetter).Alone()
 		}
-		return value.One(v)
+		return e.plain.Of(value.Function, s, 0).Alone()
 	}
-	return value.One(value.Value{Kind: value.Class, Def: e.view.Main(s)})
+	return e.plain.Of(value.Class, e.view.Main(s), 0).Alone()
 }
 
 func (e *Evaluator) unionOf(f *index.File, items ir.List, of func(*index.File, ir.ExprID) value.Set) value.Set {

@@ -20,6 +20,7 @@ type Evaluator struct {
 	index *index.Index
 	view  index.View
 	cells memo.Cells
+	plain value.Stock
 
 	names      names
 	members    members
@@ -43,7 +44,10 @@ type (
 		stores    map[index.Def]map[string][]ir.StmtID
 	}
 	// members says what a value has under a name: declared, inherited, attached or a library's.
-	members struct{ *Evaluator }
+	members struct {
+		*Evaluator
+		implementations memo.Numbers // of stubs, in their own scopes; kept between passes
+	}
 	// types says what a type expression means, how types relate, and what type a place expects.
 	types struct{ *Evaluator }
 	// calls says what a call runs, where its arguments go, and what it gives.
@@ -77,10 +81,11 @@ func NewEvaluator(x *index.Index, known Libraries, stopped *atomic.Bool) *Evalua
 	e := &Evaluator{index: x, cells: memo.Cells{Stopped: stopped}}
 	e.cells.Serve(&e.view)
 	e.names = names{Evaluator: e, variables: map[variableKey]*variable{}, graphs: map[index.Def]*cfg.Graph{}, stores: map[index.Def]map[string][]ir.StmtID{}}
-	e.members, e.types, e.calls, e.overloads = members{e}, types{e}, calls{e}, overloads{e}
+	e.members, e.types, e.calls, e.overloads = members{Evaluator: e}, types{e}, calls{e}, overloads{e}
 	e.containers, e.flows, e.tasks = containers{e}, flows{Evaluator: e}, tasks{Evaluator: e}
 	e.libraries = libraries{Evaluator: e, known: known, external: map[index.Def]string{}}
 	e.libraries.answers.Reset()
+	e.members.implementations.Reset()
 	return e
 }
 

@@ -108,7 +108,7 @@ func (e *flows) send(into value.Value, values value.Set) {
 		case v.IsPlain() && e.cells.Trace.Followed && !e.libraries.mayReachSink(v):
 			// It would say only that a call is a library's, and cost a round to say it.
 		case !v.IsSignature() && !v.IsBuiltin(null):
-			e.emit(value.Flow{Into: to, Value: v.With(value.Inferred|value.Indirect, value.Self|value.Super)})
+			e.emit(value.Flow{Into: to, Value: e.plain.With(v, value.Inferred|value.Indirect, value.Self|value.Super)})
 		}
 	}
 }

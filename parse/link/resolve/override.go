@@ -37,6 +37,9 @@ func (e *tasks) relateType(s index.Def) {
 	if e.view.Main(s) != s {
 		return
 	}
+	if d.Kind == ir.Object && !slices.ContainsFunc(e.view.Members(s), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Kind == ir.Define }) {
+		return
+	}
 	e.cells.Trace.Cut = 0
 	ancestors := e.types.ancestry(s)[1:]
 	if e.cells.Trace.Cut&value.TooManyRelatedTypes != 0 {
@@ -46,9 +49,6 @@ func (e *tasks) relateType(s index.Def) {
 		})
 	}
 	if d.Kind == ir.Object {
-		if !slices.ContainsFunc(e.view.Members(s), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Kind == ir.Define }) {
-			return
-		}
 		ancestors = e.types.expectedOfLiteral(s).FlatMap(func(t *value.Value) value.Set {
 			if t.Kind != value.Instance {
 				return nil

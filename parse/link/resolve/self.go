@@ -38,7 +38,7 @@ func (e *types) selfType(f *index.File, scope ir.ScopeID) value.Set {
 	case s.ID == 0 || d.Kind == ir.Function && d.Is(ir.Anonymous):
 		return nil
 	}
-	return value.Set{e.ownInstance(e.view.Main(s)).With(value.Self, 0)}
+	return e.plain.With(e.ownInstance(e.view.Main(s)), value.Self, 0).Alone()
 }
 
 // receiverOf returns the receiver that a function declares, or that its place expects it to have.

@@ -81,9 +81,11 @@ func (e *types) instances(types value.Set) value.Set {
 		case t.Kind != value.Class:
 			return nil
 		case t.Decl().Kind == ir.TypeParam:
-			v = value.Value{Kind: value.TypeParam, Def: t.Def}
+			return e.plain.Of(value.TypeParam, t.Def, 0).Alone()
 		case t.Decl().Kind == ir.Alias:
 			return e.aliased(t)
+		case t.IsBare():
+			return e.plain.Of(value.Instance, t.Def, v.Flags).Alone()
 		default:
 			v.Kind = value.Instance
 		}
@@ -142,16 +144,21 @@ func (e *types) apply(f *index.File, generics value.Set, args []ir.ExprID) value
 	})
 }
 
+func mayBeGeneric(s index.Def) bool {
+	d := s.Decl()
+	return s.File.Rules.ImplicitTypeParams && d.Kind != ir.Function && (d.Bases != 0 || d.Type != 0) || len(s.DeclaredIn(s.File.TypeParams)) > 0
+}
+
 // typeParameters returns the type parameters of a declaration, in order.
 func (e *types) typeParameters(s index.Def) value.Set {
-	own, d := s.DeclaredIn(s.File.TypeParams), s.Decl()
-	if len(own) == 0 && (!s.File.Rules.ImplicitTypeParams || d.Kind == ir.Function || d.Bases == 0 && d.Type == 0) {
+	if !mayBeGeneric(s) {
 		return nil
 	}
 	return e.cells.Get(paramsOfDecl, s.Key(), func() value.Set {
+		own, d := s.DeclaredIn(s.File.TypeParams), s.Decl()
 		var params value.Set
 		for _, id := range own {
-			params = append(params, value.Seal(value.Value{Kind: value.TypeParam, Def: index.Def{File: s.File, ID: id}}))
+			params = append(params, e.plain.Of(value.TypeParam, index.Def{File: s.File, ID: id}, 0))
 		}
 		if len(own) > 0 {
 			return params
@@ -182,6 +189,9 @@ func mentionedParameters(found, in value.Set) value.Set {
 
 // ownInstance returns a value of a type as its own methods see it.
 func (e *types) ownInstance(s index.Def) *value.Value {
+	if !mayBeGeneric(s) {
+		return e.plain.Of(value.Instance, s, 0)
+	}
 	v := value.Value{Kind: value.Instance, Def: s}
 	made := e.cells.In(s.File, instanceOfDecl, s.Key(), func() value.Set {
 		if s.Decl().Kind != ir.Function {
