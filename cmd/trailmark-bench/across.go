@@ -15,8 +15,8 @@ func (b *bench) across() error {
 		return nil
 	}
 	const few, many = 20, 200
-	small, smallErr := b.askAcross(few)
-	large, largeErr := b.askAcross(many)
+	small, smallErr := b.medianAcross(few)
+	large, largeErr := b.medianAcross(many)
 	if err := errors.Join(smallErr, largeErr); err != nil {
 		return err
 	}
@@ -33,8 +33,25 @@ type crossing struct {
 	instances int
 }
 
-func (b *bench) askAcross(repositories int) (c crossing, err error) {
-	s := b.newStage(fmt.Sprint("across", repositories))
+// medianAcross asks in a new server for each run, since a server has only one first question.
+func (b *bench) medianAcross(repositories int) (c crossing, err error) {
+	var times [len(c.times)][]time.Duration
+	for run := range *runs {
+		if c, err = b.askAcross(repositories, run); err != nil {
+			return c, err
+		}
+		for i, took := range c.times {
+			times[i] = append(times[i], took)
+		}
+	}
+	for i := range times {
+		c.times[i] = median(times[i])
+	}
+	return c, nil
+}
+
+func (b *bench) askAcross(repositories, run int) (c crossing, err error) {
+	s := b.newStage(fmt.Sprint("across", repositories, "-", run))
 	folders, err := writeSystem(s.repo, repositories)
 	if err != nil {
 		return c, err
