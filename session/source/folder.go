@@ -124,7 +124,12 @@ func (f *Folder) scanOnce(everything bool, scan func(walk.GitFS, *walk.Changes) 
 		return err
 	}
 	defer files.Close()
-	identity, err := files.root.Stat(".")
+	top, err := files.open(".")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = top.Close() }()
+	identity, err := top.Stat()
 	if err != nil {
 		return err
 	}
@@ -143,7 +148,7 @@ func (f *Folder) scanOnce(everything bool, scan func(walk.GitFS, *walk.Changes) 
 	f.identity = nil // until the scan succeeds, since the events are spent
 	f.mu.Unlock()
 
-	if err := scan(&scanned{files, f}, changes); err != nil {
+	if err := scan(&scanned{files, top, f}, changes); err != nil {
 		return err
 	}
 	f.mu.Lock()
@@ -174,10 +179,16 @@ func (f *Folder) watch(name string, dir *os.File) {
 // scanned is a Folder during one scan. Whatever the scan reads is watched from then on.
 type scanned struct {
 	files  *Files
+	top    *os.File // the folder itself
 	folder *Folder
 }
 
 func (s *scanned) Open(name string) (fs.File, error) {
+	if validName(name) {
+		if file := openDirect(s.top, name); file != nil {
+			return file, nil
+		}
+	}
 	file, err := s.files.open(name)
 	if err != nil {
 		s.folder.recheck(path.Dir(name)) // the fault may pass

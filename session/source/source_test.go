@@ -68,16 +68,27 @@ func (w *walker) expect(t *testing.T, want string) {
 }
 
 func TestNoReadLeavesTheFolderOrWaits(t *testing.T) {
-	dir := shell(t, "", "mkdir root; echo secret >outside; ln -s ../outside root/link; mkfifo root/pipe")
+	dir := shell(t, "", "mkdir -p root/a; echo secret >outside; echo text >root/a/b; ln -s ../outside root/link; ln -s .. root/up; ln -s a root/near; mkfifo root/pipe")
+	check := func(fsys fs.FS) {
+		for _, name := range []string{"link", "up/outside", "pipe", "../outside", "a/../a/b", filepath.Join(dir, "outside")} {
+			if content, err := walk.Read(fsys, name, 100, nil); err == nil {
+				t.Errorf("%T: %s gave %q", fsys, name, content)
+			}
+		}
+		for _, name := range []string{"a/b", "near/b"} {
+			if content, err := walk.Read(fsys, name, 100, nil); string(content) != "text\n" {
+				t.Errorf("%T: %s gave %q, %v", fsys, name, content, err)
+			}
+		}
+	}
 	files, err := Open(filepath.Join(dir, "root"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer files.Close()
-	for _, name := range []string{"link", "pipe", "../outside", filepath.Join(dir, "outside")} {
-		if content, err := walk.Read(files, name, 100, nil); err == nil {
-			t.Errorf("%s gave %q", name, content)
-		}
+	check(files)
+	if err := newWalker(t, filepath.Join(dir, "root")).Scan(false, func(fsys walk.GitFS, _ *walk.Changes) error { check(fsys); return nil }); err != nil {
+		t.Fatal(err)
 	}
 	shell(t, dir, "mv root moved; ln -s . root")
 	if _, err := Open(filepath.Join(dir, "root")); err == nil {
