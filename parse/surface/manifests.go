@@ -94,9 +94,9 @@ func (r *manifestReader) resolve(h framework.Handler, manifest string) []graph.N
 	case h.Name == "":
 		return nil
 	case h.Kind == framework.InClass:
-		return r.inClass(h.Name, h.Member)
+		return r.inClass(h.Name, h.Member, manifest)
 	case h.Kind == framework.InWords:
-		return r.inWords(h)
+		return r.inWords(h, manifest)
 	case h.Kind == framework.InModule:
 		return r.inModule(h.Name, h.Member, manifest)
 	case h.Kind == framework.InFile:
@@ -124,26 +124,31 @@ func (r *manifestReader) sourcePaths(prefix string) iter.Seq[string] {
 
 // inClass returns what runs for a method of a class. The class is the one whose path ends
 // most like its name, as autoloaders have it: `App\Admin\Users` is in src/Admin/Users.php,
-// and not in src/Shop/Users.php.
-func (r *manifestReader) inClass(class, method string) []graph.NodeID {
+// and not in src/Shop/Users.php. Of equals, those nearest to the manifest are meant.
+func (r *manifestReader) inClass(class, method, manifest string) []graph.NodeID {
 	segments := strings.FieldsFunc(class, isSeparator)
 	if len(segments) == 0 {
 		return nil
 	}
 	var found []graph.NodeID
 	best := max(1, min(2, len(segments)-1)) // the first segment often stands for a folder such as src
-	for _, c := range r.classesNamed(segments[len(segments)-1]) {
-		folders, shared := strings.Split(r.Nodes[c].File, "/"), 1
-		for shared < min(len(folders), len(segments)) && strings.EqualFold(folders[len(folders)-1-shared], segments[len(segments)-1-shared]) {
-			shared++
-		}
-		if shared > best {
-			best, found = shared, nil
-		}
-		if shared == best && method == "" {
-			found = append(found, c)
-		} else if shared == best {
-			found = append(found, r.methodNamed(c, method)...)
+	for ring := range r.classesAround(segments[len(segments)-1], manifest) {
+		nearer := len(found) > 0
+		for _, c := range ring {
+			folders, shared := strings.Split(r.Nodes[c].File, "/"), 1
+			for shared < min(len(folders), len(segments)) && strings.EqualFold(folders[len(folders)-1-shared], segments[len(segments)-1-shared]) {
+				shared++
+			}
+			if shared > best {
+				best, found, nearer = shared, nil, false
+			}
+			switch {
+			case shared < best || nearer:
+			case method == "":
+				found = append(found, c)
+			default:
+				found = append(found, r.methodNamed(c, method)...)
+			}
 		}
 	}
 	return found
@@ -153,19 +158,29 @@ func (r *manifestReader) inClass(class, method string) []graph.NodeID {
 // may lack its outer namespaces, which its folders must then spell:
 //
 //	class Api::V1::Users  # V1.Users, in api/v1/users.rb
-func (r *manifestReader) inWords(h framework.Handler) (found []graph.NodeID) {
+func (r *manifestReader) inWords(h framework.Handler, manifest string) (found []graph.NodeID) {
 	wanted := "/" + folded(strings.Trim(h.Name, "/"))
-	for _, c := range r.classesNamed(path.Base(wanted)) {
-		n := r.Nodes[c]
-		id := "/" + folded(strings.ReplaceAll(n.ID[strings.LastIndexByte(n.ID, ':')+1:], ".", "/"))
-		file := "/" + folded(strings.TrimSuffix(n.File, path.Ext(n.File)))
-		above, spelled := strings.CutSuffix(file, wanted)
-		isDeeper := spelled && strings.Contains(above, "/"+h.Root+"/") && path.Base(above) != h.Root
-		if !isDeeper && (id == wanted || spelled && strings.HasSuffix(wanted, id)) {
-			found = append(found, r.methodNamed(c, h.Member)...)
+	for ring := range r.classesAround(path.Base(wanted), manifest) {
+		for _, c := range ring {
+			n := r.Nodes[c]
+			id := "/" + folded(strings.ReplaceAll(n.ID[strings.LastIndexByte(n.ID, ':')+1:], ".", "/"))
+			file := "/" + folded(strings.TrimSuffix(n.File, path.Ext(n.File)))
+			above, spelled := strings.CutSuffix(file, wanted)
+			isDeeper := spelled && strings.Contains(above, "/"+h.Root+"/") && path.Base(above) != h.Root
+			if !isDeeper && (id == wanted || spelled && strings.HasSuffix(wanted, id)) {
+				found = append(found, r.methodNamed(c, h.Member)...)
+			}
+		}
+		if found = slices.DeleteFunc(found, func(m graph.NodeID) bool { return r.Nodes[m].Is(graph.Static | graph.Test) }); len(found) > 0 {
+			break // one farther off is another application's
 		}
 	}
-	return slices.DeleteFunc(found, func(m graph.NodeID) bool { return r.Nodes[m].Is(graph.Static | graph.Test) })
+	return found
+}
+
+// classesAround yields the classes of a name in groups, those nearest to a file first.
+func (r *manifestReader) classesAround(name, file string) iter.Seq[[]graph.NodeID] {
+	return ir.Outward(r.classesNamed(name), func(c graph.NodeID) string { return r.Nodes[c].File }, file)
 }
 
 func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }

@@ -1,9 +1,6 @@
 package resolve
 
 import (
-	"cmp"
-	"iter"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -240,94 +237,4 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 		}
 	}
 	return found
-}
-
-// fewBinders is how many files that bind a name are all read, however far off they are.
-const fewBinders = 3
-
-// inOrder yields the files that bind a name, for inUnit to add what each offers to found. Where only
-// the nearest definitions count, it starts there, and then leaves out the files that cannot beat them.
-func (e *names) inOrder(binders []*index.File, asker *index.File, name string, found *value.Set) iter.Seq[*index.File] {
-	return func(yield func(*index.File) bool) {
-		spans := cmp.Or(asker, e.view.File).Rules.UnitsSpanPrograms
-		if len(binders) > 1 && !spans {
-			binders = slices.Clone(binders)
-			slices.SortStableFunc(binders, func(a, b *index.File) int { return cmp.Compare(a.Rarity(), b.Rarity()) })
-		}
-		if len(binders) <= fewBinders || !spans || e.isPartial(binders[0], name) {
-			slices.Values(binders)(yield)
-			return
-		}
-		from, settled, mayBeIncluded := e.orAsker(asker), false, false
-		for ring := range ir.Outward(binders, func(f *index.File) string { return f.Path }, from.Path) {
-			for _, f := range ring {
-				if (!settled || f.Publishes(name) || mayBeIncluded && e.view.Includes(from, f)) && !yield(f) {
-					return
-				}
-			}
-			if !settled && found.Any(func(v *value.Value) bool {
-				return (v.Kind == value.Class || value.IsNamedFunction(v)) && isDefinition(v) && !isWeak(v)
-			}) {
-				settled, mayBeIncluded = true, found.Any(func(v *value.Value) bool { return v.Kind == value.Class }) && e.view.IncludesAny(from)
-			}
-			if settled && !mayBeIncluded && !from.Rules.TextualInclusion {
-				return
-			}
-		}
-	}
-}
-
-// isPartial reports whether a file binds a name to a part of something, which is the same from anywhere.
-func (e *names) isPartial(f *index.File, name string) bool {
-	e.view.Touch(f)
-	entries := e.view.Bound(f, f.Exports, name)
-	return len(entries) > 0 && f.AllBinds[entries[0].Bind].Flags&ir.Partial != 0 && f.Program == ""
-}
-
-// orAsker returns f, or if that is nil, the file of the pass.
-func (e *names) orAsker(f *index.File) *index.File {
-	if f == nil {
-		return e.asker()
-	}
-	return f
-}
-
-// nearest keeps the definitions that a file, which if nil is that of the pass, most plausibly means.
-//
-//	int init(void) { … }  // server/init.c: the one that server/main.c calls
-//	int init(void) { … }  // client/init.c
-func (e *names) nearest(found value.Set, from *index.File) value.Set {
-	found = preferDefinitions(found)
-	if !cmp.Or(from, e.view.File).Rules.UnitsSpanPrograms {
-		return found
-	}
-	from = e.orAsker(from)
-	if !found.Any(func(v *value.Value) bool { return v.Kind != value.Class }) {
-		found = value.Preferring(found, func(v *value.Value) bool { return e.view.IncludesAny(from) && e.view.Includes(from, v.File) })
-	}
-	if found.Any(isWeak) { // one that is nearer does not hide its replacements
-		return slices.Clip(e.closest(found, from)).Union(e.closest(found.Filter(func(v *value.Value) bool { return !isWeak(v) }), from))
-	}
-	return e.closest(found, from)
-}
-
-func (e *names) closest(found value.Set, from *index.File) value.Set {
-	if from.Rules.TextualInclusion {
-		found = e.preferPublished(found, from)
-	}
-	best := 0
-	closeness := func(v *value.Value) int {
-		if v.Kind != value.Function && v.Kind != value.Class {
-			return best
-		}
-		n := 2 * index.SharedFolders(v.File.Path, from.Path)
-		if from.Test || !v.File.Test {
-			n++
-		}
-		return n
-	}
-	for _, v := range found {
-		best = max(best, closeness(v))
-	}
-	return found.Filter(func(v *value.Value) bool { return closeness(v) == best })
 }

@@ -13,7 +13,7 @@ import (
 //	db::open();                    // b.cc
 func (e *names) fromNamespaces(key string, from *index.File, name string, sp space) value.Set {
 	var found, private value.Set
-	for _, a := range e.view.Listed(index.Listing{Kind: index.NamespacesBinding, Owner: key, Name: e.view.File.Folded(name)}, nil) {
+	for a := range e.reopenings(key, from, name, &found) {
 		entries := e.view.Member(a.Def, name)
 		b := &a.File.AllBinds[entries[0].Bind]
 		if b.Kind == ir.Link && a.Decl().Type != 0 && a.File != e.orAsker(from) {
