@@ -19,6 +19,7 @@ type pass struct {
 	volatile *output
 	tasks    []volatileTask // those behind volatile
 	reads    resolve.Reads
+	contents resolve.Contents
 	rework   int // the work of this pass and of those before it, but the first
 }
 
@@ -63,29 +64,21 @@ type runner struct {
 
 // run resolves a file. After its first pass, only the tasks whose flows changed run again.
 func (r *runner) run(f *index.File, flows value.Flows, before *pass) *pass {
-	p := &pass{file: f, before: before, volatile: &output{}}
-	var read memo.Readings
+	p := &pass{file: f, before: before}
 	r.Begin(f, flows)
 	if before == nil {
 		r.runAll(p)
 	} else {
-		read = r.runChanged(p, flows)
+		r.runChanged(p)
 		p.rework = before.rework + r.Work()
 	}
-	r.startOutput()
-	for _, t := range p.tasks {
-		if t.found != nil {
-			r.keep(p.volatile, t.found)
-		}
-	}
+	p.contents = r.Contents()
 	p.reads = r.End()
-	p.reads.Flows = read.With(p.reads.Flows)
 	return p
 }
 
 func (r *runner) runAll(p *pass) {
-	r.startOutput()
-	out := output{edges: r.scratch.edges[:0], targets: r.scratch.targets[:0]}
+	out := r.emptyOutput()
 	for task := range resolve.Tasks(p.file) {
 		if r.stopped.Load() {
 			break
@@ -96,27 +89,52 @@ func (r *runner) runAll(p *pass) {
 			p.tasks = append(p.tasks, volatileTask{task, slots, found.Clone()})
 		}
 	}
-	r.scratch.edges, r.scratch.targets = out.edges, out.targets
-	out.edges, out.targets = slices.Clone(out.edges), slices.Clone(out.targets)
-	p.stable = &out
+	p.stable = r.trimmed(out)
+	r.keepVolatile(p)
 }
 
-// runChanged returns what the slots that the pass before read hold now.
-func (r *runner) runChanged(p *pass, flows value.Flows) memo.Readings {
-	p.stable, p.tasks = p.before.stable, slices.Clone(p.before.tasks)
-	read, changed := p.before.reads.Flows.Updated(flows)
+func (r *runner) runChanged(p *pass) {
+	p.stable, p.tasks, p.volatile = p.before.stable, p.before.tasks, p.before.volatile
+	changed := r.Recheck(p.before.contents)
+	if changed.IsEmpty() {
+		return
+	}
+	p.tasks = slices.Clone(p.tasks)
 	for i, t := range p.tasks {
 		if t.slots.Meets(changed) && !r.stopped.Load() {
 			found, slots := r.Perform(t.task)
 			p.tasks[i] = volatileTask{t.task, slots, found.Clone()}
 		}
 	}
-	return read
+	r.keepVolatile(p)
 }
 
-func (r *runner) startOutput() {
+// keepVolatile gathers what the volatile tasks last found.
+func (r *runner) keepVolatile(p *pass) {
+	if p.volatile = &noOutput; len(p.tasks) == 0 {
+		return
+	}
+	out := r.emptyOutput()
+	for _, t := range p.tasks {
+		if t.found != nil {
+			r.keep(&out, t.found)
+		}
+	}
+	p.volatile = r.trimmed(out)
+}
+
+// emptyOutput returns one that fills the runner's room.
+func (r *runner) emptyOutput() output {
 	r.targets.Reset()
 	r.sent.Reset()
+	return output{edges: r.scratch.edges[:0], targets: r.scratch.targets[:0], flows: r.scratch.flows[:0]}
+}
+
+// trimmed returns a copy of an output at its exact size, and takes back the room.
+func (r *runner) trimmed(out output) *output {
+	r.scratch = output{edges: out.edges, targets: out.targets, flows: out.flows}
+	out.edges, out.targets, out.flows = slices.Clone(out.edges), slices.Clone(out.targets), slices.Clone(out.flows)
+	return &out
 }
 
 // keep adds what a task found to an output.

@@ -289,8 +289,13 @@ func (r *replay) activateReaders(round int) {
 		return
 	}
 	for i, t := range r.timelines {
-		if !r.isActive[i] && t.last().reads.Flows.Meet(&differing) { // each pass has the readings of those before it
-			r.activate(i, round)
+		for p := t.last(); p != nil && !r.isActive[i]; p = p.before {
+			if p.reads.Flows.Meet(&differing) {
+				r.activate(i, round)
+			}
+			if p == t.after[round] { // the passes before it are past
+				break
+			}
 		}
 	}
 }

@@ -34,7 +34,7 @@ const (
 
 // Trace is what some work leaned on.
 type Trace struct {
-	Slots Mask
+	Slots Mask // those whose content it asked for, but not the others behind them
 	Cut   value.Bound
 	// Followed says that it asked what flows somewhere, even if it needed no slot to learn that nothing does.
 	Followed bool
@@ -107,13 +107,13 @@ func (c *Cells) Begin(flows value.Flows) {
 	c.cells, c.provisional = append(c.cells[:0], cell{}), c.provisional[:0]
 	c.dense = append(c.dense[:0], make([]int32, len(c.View.File.Exprs))...)
 	c.numbers.Reset()
-	c.flows, c.readings, c.fuel, c.spent = flows, nil, taskFuel, 0
+	c.flows, c.readings, c.fuel, c.spent = flows, c.readings[:0], taskFuel, 0
 }
 
 // End returns the slots that were read since Begin.
 func (c *Cells) End() Readings {
 	clear(c.cells)
-	return c.readings
+	return c.readings.distinct()
 }
 
 // BeginTask starts a task with full fuel and an empty trace.
@@ -141,7 +141,6 @@ func (c *Cells) Personal() { c.Trace.personal = true }
 // Inflow returns what a slot is sent, or nil, and notes the reading.
 func (c *Cells) Inflow(s value.Slot) *value.Inflow {
 	c.readings = append(c.readings, reading{s, c.flows.Hash(s)})
-	c.Trace.Slots = c.Trace.Slots.Or(maskOf(s))
 	c.Trace.Followed, c.Trace.personal = true, true
 	in := c.flows.Inflow(s)
 	if in != nil {

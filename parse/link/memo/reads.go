@@ -26,28 +26,17 @@ func (r Readings) Meet(slots *index.Hashes) bool {
 	return slices.ContainsFunc(r, func(one reading) bool { return slots.Has(uint32(one.slot)) })
 }
 
-// Updated returns the readings of the same slots in flows, and the slots that differ there.
-func (r Readings) Updated(flows value.Flows) (updated Readings, changed Mask) {
-	updated = slices.Clone(r)
-	for i, one := range r {
-		if updated[i].hash = flows.Hash(one.slot); updated[i] != one {
-			changed = changed.Or(maskOf(one.slot))
-		}
-	}
-	return updated, changed
-}
-
-// With returns r and more, with each slot once. It may reorder both.
-func (r Readings) With(more Readings) Readings {
-	all := append(r, more...)
-	slices.SortFunc(all, func(a, b reading) int { return cmp.Compare(a.slot, b.slot) })
-	return slices.Clone(slices.Compact(all))
+// distinct returns a copy of r with each slot once. It reorders r.
+func (r Readings) distinct() Readings {
+	slices.SortFunc(r, func(a, b reading) int { return cmp.Compare(a.slot, b.slot) })
+	return append(Readings(nil), slices.Compact(r)...)
 }
 
 // Mask is a rough set of slots: two masks that do not meet have no slot in common.
 type Mask [4]uint64
 
-func maskOf(s value.Slot) (m Mask) {
+// MaskOf returns the set of one slot.
+func MaskOf(s value.Slot) (m Mask) {
 	m[s.Class()/64] = 1 << (s.Class() % 64)
 	return m
 }

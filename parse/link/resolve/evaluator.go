@@ -59,7 +59,8 @@ type (
 	// flows sends values to slots, reads what others have sent, and keeps sets small.
 	flows struct {
 		*Evaluator
-		seen memo.Numbers // the values that content has found so far
+		followed []value.Slot // see Contents
+		seen     memo.Numbers // the values that content has found so far
 	}
 	// libraries follows the objects that Libraries asks for.
 	libraries struct {
@@ -99,6 +100,7 @@ type Reads struct {
 func (e *Evaluator) Begin(f *index.File, sent value.Flows) {
 	e.view.Begin(e.index, f)
 	e.cells.Begin(sent)
+	e.flows.followed = e.flows.followed[:0]
 }
 
 // Work returns how many results have been needed since Begin. It is the same on any worker.

@@ -16,6 +16,7 @@ const maxSlots = 64
 //	run(save)
 func (e *flows) content(start value.Slot) value.Set {
 	return e.cells.In(e.view.File, contentOfSlot, uint64(start), func() value.Set {
+		e.follow(start)
 		var found value.Set
 		queue := append(make([]value.Slot, 0, maxSlots+1), start)
 		e.seen.Reset()
