@@ -43,6 +43,7 @@ var noOutput output
 // output is what some of a file's tasks found, with each target and flow once.
 type output struct {
 	edges   []edge
+	defs    []index.Def // the targets that are a declaration and no more, as most are. They take a fifth of the room
 	targets []resolve.Target
 	flows   []value.Flow
 	resolve.Notes
@@ -51,7 +52,7 @@ type output struct {
 // edge is an edge whose ends are not yet numbered.
 type edge struct {
 	resolve.Edge
-	to int32 // into targets
+	to int32 // into targets, counting from 1; if negative, into defs
 }
 
 // runner runs one pass at a time.
