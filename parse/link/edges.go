@@ -135,6 +135,9 @@ func (w *writer) write(a *assembler, p *pass, n *numbering) draft {
 		for i := range out.targets {
 			w.ends = append(w.ends, w.endOf(&out.targets[i]))
 		}
+		for _, s := range out.defs {
+			w.ends = append(w.ends, w.endOf(&resolve.Target{Def: s}))
+		}
 		w.writeOutput(out)
 		for _, raised := range out.Raises {
 			w.addRaise(raised)
@@ -196,7 +199,7 @@ func (w *writer) writeOutput(out *output) {
 	f := w.numbering.file
 	site, outcome := int32(-1), (*int)(nil)
 	for _, ed := range out.edges {
-		to := &w.ends[ed.to]
+		to := &w.ends[out.target(ed)]
 		e := graph.Edge{
 			From: w.numbering.node(ed.From), To: to.node,
 			Kind: ed.Kind, Confidence: ed.Confidence, Reason: ed.Reason, Dynamic: to.dynamic,

@@ -55,6 +55,14 @@ type edge struct {
 	to int32 // into targets, counting from 1; if negative, into defs
 }
 
+// target returns the position of the target of an edge, where defs follow targets.
+func (out *output) target(ed edge) int {
+	if ed.to < 0 {
+		return len(out.targets) - int(ed.to) - 1
+	}
+	return int(ed.to) - 1
+}
+
 // runner runs one pass at a time.
 type runner struct {
 	*resolve.Evaluator
@@ -128,13 +136,13 @@ func (r *runner) keepVolatile(p *pass) {
 func (r *runner) emptyOutput() output {
 	r.targets.Reset()
 	r.sent.Reset()
-	return output{edges: r.scratch.edges[:0], targets: r.scratch.targets[:0], flows: r.scratch.flows[:0]}
+	return output{edges: r.scratch.edges[:0], defs: r.scratch.defs[:0], targets: r.scratch.targets[:0], flows: r.scratch.flows[:0]}
 }
 
 // trimmed returns a copy of an output at its exact size, and takes back the room.
 func (r *runner) trimmed(out output) *output {
-	r.scratch = output{edges: out.edges, targets: out.targets, flows: out.flows}
-	out.edges, out.targets, out.flows = slices.Clone(out.edges), slices.Clone(out.targets), slices.Clone(out.flows)
+	r.scratch = output{edges: out.edges, defs: out.defs, targets: out.targets, flows: out.flows}
+	out.edges, out.defs, out.targets, out.flows = slices.Clone(out.edges), slices.Clone(out.defs), slices.Clone(out.targets), slices.Clone(out.flows)
 	return &out
 }
 
@@ -143,11 +151,14 @@ func (r *runner) keep(out *output, found *resolve.Findings) {
 	for i := range found.Edges {
 		link := &found.Edges[i]
 		number := r.targets.Place(link.To.Hash())
-		if *number == 0 {
+		if *number == 0 && link.To == (resolve.Target{Def: link.To.Def}) {
+			out.defs = append(out.defs, link.To.Def)
+			*number = -int32(len(out.defs))
+		} else if *number == 0 {
 			out.targets = append(out.targets, link.To)
 			*number = int32(len(out.targets))
 		}
-		out.edges = append(out.edges, edge{link.Edge, *number - 1})
+		out.edges = append(out.edges, edge{link.Edge, *number})
 	}
 	for _, f := range found.Flows {
 		if sent := r.sent.Place(f.Hash()); *sent == 0 {

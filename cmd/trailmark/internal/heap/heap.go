@@ -7,6 +7,7 @@ package heap
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"strings"
 	"syscall"
 	"unsafe"
@@ -26,7 +27,32 @@ func init() {
 		headroom[i] = untouched(256 << 20)
 	}
 	preferLargePages(16)
-	debug.SetGCPercent(35)
+	debug.SetGCPercent(usualPace)
+	afterCollection(usualPace)
+}
+
+// The garbage that may gather, as a percentage of what is live. Most of a very large heap is facts,
+// which cost nothing to trace, so it can be collected more often.
+const (
+	usualPace, tightPace = 35, 12
+	ampleGarbage         = 768 << 20
+)
+
+func paceFor(live uint64) int {
+	return int(min(usualPace, max(tightPace, 100*ampleGarbage/max(live, 1))))
+}
+
+// afterCollection sets the pace anew after each collection.
+func afterCollection(pace int) {
+	runtime.AddCleanup(new(*byte), func(pace int) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		next := paceFor(live[0].Value.Uint64())
+		if next != pace {
+			debug.SetGCPercent(next)
+		}
+		afterCollection(next)
+	}, pace)
 }
 
 // Lasting says that the process will outlive its scans, and so should hold less garbage.
