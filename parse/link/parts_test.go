@@ -21,3 +21,19 @@ func TestOneOfManyPartsMayComeToBindItsNameOtherwise(t *testing.T) {
 		t.Errorf("want %q only after the edit; got %q, then %q", call, edges(before, graph.Calls), edges(got, graph.Calls))
 	}
 }
+
+// A type with one part, or with no member apart from it, is not asked for each name.
+func TestATypeMayGainItsFirstMemberFromAnotherFile(t *testing.T) {
+	for _, c := range []struct{ source, name, added, call string }{
+		{"-- a.rb --\nclass Disk\nend\n-- b.rb --\n-- use.rb --\ndef use = Disk.new.save\n", "b.rb", "class Disk\n def save; end\nend\n", "use:use b:Disk.save certain"},
+		{"-- a.go --\npackage p\ntype Disk int\nfunc use(d Disk) { d.save() }\n-- b.go --\npackage p\n", "b.go", "package p\nfunc (Disk) save() {}\n", "a:use b:Disk.save certain"},
+	} {
+		program := parse(c.source)
+		_, state := mustLink(t, program, nil)
+		program.Files = slices.Clone(program.Files)
+		program.Files[1], _ = lower(txtar.File{Name: c.name, Data: []byte(c.added)}, nil)
+		if got, _ := mustLink(t, program, state); !slices.Contains(edges(got, graph.Calls), c.call) {
+			t.Errorf("no %q among %q", c.call, edges(got, graph.Calls))
+		}
+	}
+}

@@ -24,6 +24,7 @@ type View struct {
 	spelled, folded string     // the last name that Bound folded
 	edited          map[uint64]*File
 	distinct        map[nameKey][]*File // binders; kept between passes
+	owners          *owners             // likewise
 	closures        map[scopeKey]*closure
 	inclusions      map[*File]*inclusion
 }
@@ -31,9 +32,9 @@ type View struct {
 // Begin starts the pass of a file. All passes of one View are over one index.
 func (v *View) Begin(x *Index, f *File) {
 	if v.seen == nil {
-		v.seen = new([2]Hashes)
+		v.seen, v.owners = new([2]Hashes), new(owners)
 	}
-	*v = View{File: f, family: x.families[f.Language.Family], Journal: v.Journal, Personal: v.Personal, edited: x.edited, seen: v.seen, distinct: v.distinct, reads: Reads{family: f.Language.Family}}
+	*v = View{File: f, family: x.families[f.Language.Family], Journal: v.Journal, Personal: v.Personal, edited: x.edited, seen: v.seen, owners: v.owners, distinct: v.distinct, reads: Reads{family: f.Language.Family}}
 	v.Touch(f)
 }
 
@@ -121,16 +122,19 @@ func (v *View) Included(t ir.Target) *File {
 func (v *View) Count(l Listing, owner *File) int { return len(v.listed(l, owner)) }
 
 func (v *View) listed(l Listing, owner *File) []Listed {
-	table := v.family.listings
-	if v.File.Rules.UnitMembers {
-		if owner == nil {
-			return nil
-		}
-		table = v.family.units[owner.Unit].listings
+	if v.File.Rules.UnitMembers && owner == nil {
+		return nil
 	}
 	key := l.key(owner)
 	v.depend(dependOn(key))
-	return table.Get(key)
+	return v.rows(key, owner)
+}
+
+func (v *View) rows(key uint64, owner *File) []Listed {
+	if v.File.Rules.UnitMembers {
+		return v.family.units[owner.Unit].listings.Get(key)
+	}
+	return v.family.listings.Get(key)
 }
 
 // Listed returns the defs of a listing that are built together with the view's file, and with
@@ -150,11 +154,6 @@ func (v *View) Listed(l Listing, owner *File) []Listed {
 		}
 	}
 	return found
-}
-
-func (v *View) whole(s Def) *Whole {
-	v.depend(nameDependency(wholeSeed, s.Name()))
-	return v.family.wholes.of[s]
 }
 
 // Main returns the declaration that stands for all the parts of s.
@@ -198,6 +197,9 @@ func (v *View) PartsShaping(s Def) iter.Seq[Def] {
 // PartsBinding is Parts, but of the others only those that may bind a name.
 func (v *View) PartsBinding(s Def, name string) iter.Seq[Def] {
 	return v.partsOf(s, func(w *Whole) (_, _ []Def) {
+		if len(w.parts) == 1 {
+			return nil, nil
+		}
 		name = s.File.Folded(name)
 		v.depend(dependOn(Listing{partsBinding, s.Name(), name}.key(s.File)))
 		w.once.Do(w.indexMembers)

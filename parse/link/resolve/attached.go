@@ -3,6 +3,7 @@ package resolve
 import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/memo"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
@@ -27,7 +28,10 @@ func (e *members) attached(v *value.Value, kind index.ListingKind, name string) 
 //	impl<T: Read> ReadExt for T { fn lines(self) {} }  // every Read has lines
 func (e *members) blanketMember(v, self *value.Value, name string, sp space) value.Set {
 	var found value.Set
-	for _, a := range e.view.Listed(index.Listing{Kind: index.BlanketExtensions}, v.File) {
+	for _, a := range e.blanketsWith(name, sp) {
+		if v.File != nil && !a.File.Sees(v.File) {
+			continue
+		}
 		env, ok := e.matchOwner(a.Def, v)
 		if !ok {
 			continue
@@ -48,12 +52,33 @@ func (e *members) blanketMember(v, self *value.Value, name string, sp space) val
 	return markOverloads(found)
 }
 
+// blanketsWith returns the Extensions of every type that may give it a member of a name.
+func (e *members) blanketsWith(name string, sp space) value.Set {
+	listing := index.Listing{Kind: index.BlanketExtensions}
+	if e.view.Count(listing, nil) == 0 {
+		return nil
+	}
+	return e.cells.Get(memberByName+memo.Topic(sp), index.HashOf(name), func() (found value.Set) {
+		for _, a := range e.view.Listed(listing, nil) {
+			if len(e.view.Member(a.Def, name)) > 0 || e.types.directBases(a.Def).Any(func(base *value.Value) bool {
+				return base.Kind == value.TypeParam || base.IsOurs() && e.declaredMember(base, base, name, sp) != nil
+			}) {
+				found = append(found, e.plain.Of(value.Class, a.Def, 0))
+			}
+		}
+		return found
+	})
+}
+
 // attachedMember returns the members of a name that are declared apart from v's type.
 // Those of the type alone hide those that implement a contract.
 //
 //	impl Disk { fn save(&self) {} }            // disk.save() means this one
 //	impl Store for Disk { fn save(&self) {} }
 func (e *members) attachedMember(v *value.Value, name string, sp space) value.Set {
+	if v.File != nil && !e.view.File.Rules.AliasedOwners && !e.view.MayHaveAttached(v.Def) {
+		return nil
+	}
 	var inherent, implemented value.Set
 	for _, a := range e.attached(v, index.MembersNamed, name) {
 		env, ok := e.matchOwner(a.Def, v)

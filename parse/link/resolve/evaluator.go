@@ -142,6 +142,7 @@ const (
 	definedAsVariable
 	matchOfShapes
 	resultOfMethod
+	typesOfSignature
 	valueOfBind
 	memberByName     = valueOfBind + spaces
 	outerByName      = memberByName + spaces

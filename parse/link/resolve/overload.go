@@ -210,12 +210,18 @@ func (e *overloads) differ(a, b *value.Value, depth int) bool {
 
 // signatureTypes returns the declared types of a function's parameters, then of its result.
 func (e *overloads) signatureTypes(fn *value.Value) []value.Set {
-	env := e.types.environmentOf(fn, nil)
-	var types []value.Set
-	for _, p := range fn.PassedParameters() {
-		types = append(types, e.types.substitute(e.types.typeOf(fn.File, p.Type), env))
+	params := fn.PassedParameters()
+	holder := e.cells.Get(typesOfSignature, fn.Hash, func() value.Set {
+		env, types := e.types.environmentOf(fn, nil), make([]value.Set, 0, len(params)+1)
+		for _, p := range params {
+			types = append(types, e.types.substitute(e.types.typeOf(fn.File, p.Type), env))
+		}
+		return value.Set{{Args: append(types, e.types.substitute(e.types.typeOf(fn.File, fn.Decl().Type), env))}}
+	})
+	if holder == nil { // in a cycle, or past a bound
+		return make([]value.Set, len(params)+1)
 	}
-	return append(types, e.types.substitute(e.types.typeOf(fn.File, fn.Decl().Type), env))
+	return holder[0].Args
 }
 
 // sameName reports whether two functions are called by one name, as all constructors are.

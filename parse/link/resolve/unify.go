@@ -75,7 +75,11 @@ func (e *types) infer(in inference, pattern, actual value.Set, depth int) {
 }
 
 func (e *types) unifyOne(in inference, p, v *value.Value, depth int) bool {
-	if want := e.calls.signature(p); want != nil && !e.isA(v, p) {
+	var want *value.Value
+	if p.Kind != value.Instance || v.Kind != value.Instance || p.Def != v.Def { // else the ancestry of p may be waiting for this
+		want = e.calls.signature(p)
+	}
+	if want != nil && !e.isA(v, p) {
 		have := e.calls.callables(v)
 		for _, fn := range have {
 			e.infer(in, e.substitute(e.calls.returns(want.Def), e.environmentOf(want, nil)), e.calls.resultOf(fn, call{}), depth+1)

@@ -42,7 +42,9 @@ func (e *names) offered(from *value.Value, name string, sp space) value.Set {
 func (e *names) offeredBy(from *value.Value, name string, sp space) value.Set {
 	switch {
 	case from.Kind == value.External:
-		if f := e.view.Prelude(from.Name); f != nil {
+		if f := e.view.Prelude(from.Name); f != nil && !f.Rules.Reexports && !f.Rules.TextualInclusion { // its imports are its own
+			return e.variable(f, e.view.Bound(f, f.Exports, name), use{}, sp)
+		} else if f != nil {
 			return e.inFile(f, name, sp)
 		}
 	case from.Kind == value.Module && from.File != nil:
