@@ -36,6 +36,7 @@ type editor struct {
 	program link.Program
 	graph   *graph.Graph
 	linkage *linkage
+	removed []link.Input
 	log     []string // of the edits since the last comparison
 }
 
@@ -85,7 +86,26 @@ func (e *editor) edit() {
 		}
 	}
 	e.program.Files = slices.Clone(e.program.Files)
-	in := &e.program.Files[at]
+	if e.random.IntN(7) == 0 && len(e.program.Files)+len(e.removed) > 1 {
+		e.removeOrRestore(at)
+	} else {
+		e.rewrite(&e.program.Files[at], line)
+	}
+	e.graph, e.linkage = e.link(e.linkage)
+}
+
+func (e *editor) removeOrRestore(at int) {
+	if len(e.removed) > 0 && (len(e.program.Files) == 1 || e.random.IntN(2) == 0) {
+		e.program.Files, e.log = append(e.program.Files, e.removed[0]), append(e.log, e.removed[0].Path+" is back")
+		e.removed = e.removed[1:]
+		slices.SortFunc(e.program.Files, func(a, b link.Input) int { return strings.Compare(a.Path, b.Path) })
+		return
+	}
+	e.removed, e.log = append(e.removed, e.program.Files[at]), append(e.log, e.program.Files[at].Path+" goes")
+	e.program.Files = slices.Delete(e.program.Files, at, at+1)
+}
+
+func (e *editor) rewrite(in *link.Input, line int) {
 	if e.texts[in.Path] == nil || e.random.IntN(6) == 0 {
 		e.texts[in.Path] = e.read(in.Path)
 	}
@@ -97,7 +117,6 @@ func (e *editor) edit() {
 		facts = in.Language.Lower(in.Path, bytes.Clone(text))
 	}
 	e.texts[in.Path], in.Facts, e.log = text, facts, append(e.log, in.Path+": "+how)
-	e.graph, e.linkage = e.link(e.linkage)
 }
 
 var wordPattern = regexp.MustCompile(`\w+`)

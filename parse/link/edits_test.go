@@ -220,6 +220,19 @@ func TestAShardIsWrittenAgainForWhatItLeansOn(t *testing.T) {
 	}
 }
 
+func TestANewFileRerunsOnlyThoseWhoSoughtWhatItHas(t *testing.T) {
+	program := parse(goShop + "-- lib/more.go --\npackage lib\n")
+	_, before := mustLink(t, program, nil)
+	for text, wanted := range map[string]bool{"func Extra() { Log() }": false, "func (Cat) Purr() {}": true} {
+		added, _ := lower(txtar.File{Name: "lib/new.go", Data: []byte("package lib\n" + text)}, nil)
+		grown := program
+		grown.Files = append(slices.Clone(program.Files), added)
+		if _, after := mustLink(t, grown, before); slices.Contains(after.Reran(before), "user.go") != wanted {
+			t.Errorf("%s reran %q", text, after.Reran(before))
+		}
+	}
+}
+
 func TestANewFunctionRenumbersNothing(t *testing.T) {
 	before, after, _ := relinked(t, goShop, "func Log", "func Extra() { missing() }\nfunc Log")
 	old, now := before.Graph(), after.Graph()

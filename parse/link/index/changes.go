@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -22,6 +23,7 @@ const (
 	wholeSeed
 	vocabularySeed
 	importsSeed
+	firstSeed
 	includesSeed
 	includersSeed
 	boundSeed
@@ -163,7 +165,7 @@ func (c *Changes) note(r revision) {
 			continue
 		}
 		if !inPlace {
-			c.dirty.Add(nameDependency(f.UnitHash, ""))
+			c.dirty.Add(dependOn(f.Hash))
 			for _, row := range f.listed {
 				c.dirty.Add(dependOn(row.key))
 			}
@@ -195,6 +197,33 @@ func sameImports(a, b *File) bool {
 		slices.EqualFunc(a.Wildcards, b.Wildcards, func(x, y ir.Wildcard) bool {
 			return (x.Scope == a.Exports) == (y.Scope == b.Exports) && source(a, x) == source(b, y)
 		})
+}
+
+// compareUnits notes the units, among those of some revisions, that are not made up as they were.
+func (c *Changes) compareUnits(before, after map[string]*Unit, revisions []revision) {
+	paths := func(files []*File, most int) (paths []string) {
+		for _, f := range files[:min(len(files), most)] {
+			paths = append(paths, f.Path)
+		}
+		return paths
+	}
+	compared := map[string]bool{}
+	for _, r := range revisions {
+		for _, f := range [...]*File{r.before, r.after} {
+			if f == nil || compared[f.Unit] {
+				continue
+			}
+			compared[f.Unit] = true
+			a, b := cmp.Or(before[f.Unit], &noUnit), cmp.Or(after[f.Unit], &noUnit)
+			sameFirst := slices.Equal(paths(a.files, 1), paths(b.files, 1))
+			if !sameFirst {
+				c.dirty.Add(dependOn(Mix(f.UnitHash, firstSeed)))
+			}
+			if !a.HasSeveral() && !sameFirst || a.HasSeveral() != b.HasSeveral() || !slices.Equal(paths(a.PassOn, len(a.PassOn)), paths(b.PassOn, len(b.PassOn))) {
+				c.dirty.Add(nameDependency(f.UnitHash, ""))
+			}
+		}
+	}
 }
 
 // compareWholes notes the names whose wholes have other parts than they had.

@@ -34,17 +34,28 @@ type Family struct {
 
 // Unit is the files that share their top-level names.
 type Unit struct {
-	Files    []*File                       // sorted by path
+	files    []*File                       // sorted by path
 	PassOn   []*File                       // those that pass on other modules' names
 	names    *layered.Map[string, []*File] // who binds each name; nil for a unit of one file
 	listings *listings                     // where members stay in their unit
 }
 
+// HasSeveral reports whether a unit has more than one file.
+func (u *Unit) HasSeveral() bool { return len(u.files) > 1 }
+
+// Only returns the file of a unit that has one, or else nil.
+func (u *Unit) Only() *File {
+	if len(u.files) != 1 {
+		return nil
+	}
+	return u.files[0]
+}
+
 // file returns the one file that a target names, or nil.
 func (fam *Family) file(t ir.Target) *File {
 	if u := fam.units[t.Unit]; u != nil && t.File != "" {
-		if i, ok := positionIn(u.Files, t.File); ok {
-			return u.Files[i]
+		if i, ok := positionIn(u.files, t.File); ok {
+			return u.files[i]
 		}
 	}
 	return nil
@@ -113,6 +124,7 @@ func (fam *Family) gather(old *Family, revisions []revision, workers int, c *Cha
 		fam.patch(old, revisions)
 	} else {
 		fam.group(old, workers)
+		c.compareUnits(old.units, fam.units, revisions)
 	}
 	fam.listWords(old, revisions, c)
 }
@@ -127,7 +139,7 @@ func (fam *Family) group(old *Family, workers int) {
 			fam.units[f.Unit], keys = &Unit{}, append(keys, f.Unit)
 		}
 		u := fam.units[f.Unit]
-		u.Files = append(u.Files, f)
+		u.files = append(u.files, f)
 		if !f.Rules.UnitMembers {
 			fileRows(rows, f, fam.wholes.of, nil)
 		}
@@ -135,7 +147,7 @@ func (fam *Family) group(old *Family, workers int) {
 	fam.listings = layered.Of(rows)
 	Each(len(keys), workers, func(_, i int) {
 		u := fam.units[keys[i]]
-		if before := old.units[keys[i]]; before != nil && slices.Equal(before.Files, u.Files) {
+		if before := old.units[keys[i]]; before != nil && slices.Equal(before.files, u.files) {
 			*u = *before
 		} else {
 			u.index(fam.wholes.of)
@@ -146,11 +158,11 @@ func (fam *Family) group(old *Family, workers int) {
 func (u *Unit) index(wholes map[Def]*Whole) {
 	var names map[string][]*File
 	var rows map[uint64][]Listed
-	if len(u.Files) > 1 {
+	if len(u.files) > 1 {
 		names = map[string][]*File{}
 		u.names = layered.Of(names)
 	}
-	for _, f := range u.Files {
+	for _, f := range u.files {
 		if f.passesOn() {
 			u.PassOn = append(u.PassOn, f)
 		}

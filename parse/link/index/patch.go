@@ -22,7 +22,7 @@ func (fam *Family) patch(old *Family, revisions []revision) {
 	fam.units = maps.Clone(old.units)
 	for key, own := range byUnit {
 		u := *old.units[key]
-		u.Files, u.PassOn = withRevisions(u.Files, own), withRevisions(u.PassOn, own)
+		u.files, u.PassOn = withRevisions(u.files, own), withRevisions(u.PassOn, own)
 		if u.names != nil {
 			u.names = patchNames(u.names, own)
 		}

@@ -77,7 +77,7 @@ func (v *View) Prelude(module string) *File { return v.family.preludes[module] }
 func (v *View) Globals() []*File { return v.family.globals }
 
 // Unit returns the unit with a key, which is empty if it has no files. Whoever reads one of
-// its files must Touch that.
+// its files must Touch that. A file that joins several others changes nothing that a Unit tells.
 func (v *View) Unit(key string) *Unit {
 	v.depend(nameDependency(unitHash(key), ""))
 	if u := v.family.units[key]; u != nil {
@@ -88,12 +88,22 @@ func (v *View) Unit(key string) *Unit {
 
 var noUnit Unit
 
+// First returns the first file of a unit, or nil.
+func (v *View) First(key string) *File {
+	v.depend(dependOn(Mix(unitHash(key), firstSeed)))
+	if u := v.family.units[key]; u != nil {
+		v.Touch(u.files[0])
+		return u.files[0]
+	}
+	return nil
+}
+
 // Binders returns a unit, and those of its files that may offer a name.
 func (v *View) Binders(key, name string) (*Unit, []*File) {
 	u, name := v.Unit(key), v.File.Folded(name)
 	v.depend(nameDependency(unitHash(key), name))
 	if u.names == nil {
-		return u, u.Files
+		return u, u.files
 	}
 	if files := u.names.Get(name); len(files) <= fewParts || !v.File.Rules.ReopenedTypes {
 		return u, files
@@ -112,10 +122,8 @@ type nameKey struct {
 
 // Included returns the one file that a target names, or nil.
 func (v *View) Included(t ir.Target) *File {
-	v.Unit(t.Unit)
-	f := v.family.file(t)
-	v.Touch(f)
-	return f
+	v.depend(dependOn(pathHash(t.File))) // a Touch, even if it is not there yet
+	return v.family.file(t)
 }
 
 // Count returns how many defs Listed would look at.

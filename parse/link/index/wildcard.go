@@ -140,7 +140,7 @@ func (fam *Family) sourcesOf(files []*File, f *File, row int32) (_ []*File, plai
 	case t.Member != "" || t.Unit != "" && !f.Rules.Reexports:
 		return files, false
 	case t.Unit != "" && fam.units[t.Unit] != nil:
-		files = append(files, fam.units[t.Unit].Files...)
+		files = append(files, fam.units[t.Unit].files...)
 	case fam.preludes[t.External] != nil:
 		files = append(files, fam.preludes[t.External])
 	}

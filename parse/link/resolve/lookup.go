@@ -202,10 +202,10 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 		if len(entries) == 0 {
 			continue
 		}
-		if f.Rules.TextualInclusion && len(entries) > 1 && len(u.Files) > 1 { // another build may have it private, or as a macro
+		if f.Rules.TextualInclusion && len(entries) > 1 && u.HasSeveral() { // another build may have it private, or as a macro
 			entries = sharedEntries(f, entries)
 		}
-		if b := &f.AllBinds[entries[0].Bind]; b.Kind == ir.Link && !f.Rules.Reexports || b.Flags&ir.Internal != 0 && len(u.Files) > 1 {
+		if b := &f.AllBinds[entries[0].Bind]; b.Kind == ir.Link && !f.Rules.Reexports || b.Flags&ir.Internal != 0 && u.HasSeveral() {
 			continue // an import is its file's alone
 		}
 		values := e.variable(f, entries, use{}, sp)
@@ -225,7 +225,7 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 	if added := e.fromNamespaces(key, asker, name, sp); added != nil {
 		found = value.Present(found.Union(added))
 	}
-	if len(found) > 1 && len(u.Files) != 1 {
+	if len(found) > 1 && u.Only() == nil {
 		if found = e.nearest(found, asker); e.view.File.Rules.Overloading {
 			found = markOverloads(found)
 		}

@@ -34,9 +34,8 @@ func (e *flows) stored(v *value.Value, name string) value.Set {
 func (e *flows) owners(v *value.Value, name string) []index.Def {
 	switch {
 	case v.Kind == value.Module:
-		if u := e.view.Unit(v.Name); len(u.Files) > 0 {
-			e.view.Touch(u.Files[0])
-			return []index.Def{{File: u.Files[0]}}
+		if first := e.view.First(v.Name); first != nil {
+			return []index.Def{{File: first}}
 		}
 	case v.IsOutside():
 	case v.Kind == value.Function:

@@ -51,7 +51,7 @@ func (e *names) offeredBy(from *value.Value, name string, sp space) value.Set {
 		return e.inFile(from.File, name, sp)
 	case from.Kind == value.Module:
 		found := e.inUnit(from.Name, nil, name, sp)
-		if u := e.view.Unit(from.Name); found != nil && len(u.Files) == 1 && !u.Files[0].OffersWholesale(name) {
+		if only := e.view.Unit(from.Name).Only(); found != nil && only != nil && !only.OffersWholesale(name) {
 			return nil
 		}
 		return found
