@@ -170,8 +170,8 @@ func (w *writer) endOf(t *resolve.Target) (to end) {
 		if to.proxy = (proxy{t.Name, true}); t.Kind == resolve.UnresolvedTarget || len(to.guesses) > 0 {
 			to.proxy = proxy{t.Spelled, false}
 		}
-		if to.proxy.name == "" {
-			break
+		if to.proxy.name == "" { // only broken code calls something that has no name
+			to.proxy = proxy{name: "…"}
 		}
 		if to.node = w.positions[to.proxy]; to.node == 0 {
 			to.node, w.named = ^graph.NodeID(len(w.named)), append(w.named, to.proxy)
