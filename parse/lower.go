@@ -78,7 +78,9 @@ func (s *scan) fill(files []*file) error {
 	// The few files of an edit are parsed sooner than the cache is searched.
 	isEdit := s.previous != nil && s.previous.state != nil && !s.Retry && workOf(files) <= workerShare
 	if !isEdit {
-		s.load(files)
+		if err := s.load(files); err != nil {
+			return err
+		}
 	}
 	if files = slices.DeleteFunc(files, (*file).ready); len(files) == 0 {
 		return nil
@@ -216,19 +218,25 @@ func (f *file) finish(outcome worker.Outcome, text []byte) error {
 	return nil
 }
 
-func (s *scan) load(files []*file) {
-	var keys []ir.FileKey
-	var wanting []*file
-	for _, f := range files {
-		if f.language != nil && f.facts == nil && f.Hash != (ir.Hash{}) {
-			keys, wanting = append(keys, f.FileKey), append(wanting, f)
-		}
+// leastLoad is the fewest files that are worth a search of the cache on a core of their own.
+const leastLoad = 256
+
+func (s *scan) load(files []*file) error {
+	if s.Cache == nil {
+		return nil
 	}
-	if s.Cache != nil && keys != nil {
+	wanting := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.language == nil || f.facts != nil || f.Hash == ir.Hash{} })
+	shares := slices.Collect(slices.Chunk(wanting, max(leastLoad, len(wanting)/s.Workers+1)))
+	return each(s.ctx, shares, s.Workers, func(share []*file, _ *scratch) error {
+		keys := make([]ir.FileKey, len(share))
+		for i, f := range share {
+			keys[i] = f.FileKey
+		}
 		for i, facts := range s.Cache.Load(keys) {
-			wanting[i].facts = facts
+			share[i].facts = facts
 		}
-	}
+		return nil
+	})
 }
 
 func (s *scan) store(files []*file) {

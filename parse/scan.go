@@ -62,7 +62,7 @@ type Options struct {
 type Cache interface {
 	// Empty reports whether Load would find nothing, so that keys need not be worked out.
 	Empty() bool
-	// Load returns the facts of each key, or nil for those that it lacks.
+	// Load returns the facts of each key, or nil for those that it lacks. Calls may overlap.
 	Load(keys []ir.FileKey) []*ir.File
 	// Store takes facts[i] as those of keys[i]. It should not make the scan wait.
 	Store(keys []ir.FileKey, facts []*ir.File)
