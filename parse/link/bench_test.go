@@ -88,6 +88,10 @@ func BenchmarkGrowth(b *testing.B) {
 		"reopened modules": func(n int) string {
 			return times(n, "-- p#.rb --\nmodule App\n module P#\n  class Base < App::Base\n   def run; step; end\n  end\n end\n class Base\n  def step#; P#::Base.new.run; end\n end\nend\n")
 		},
+		"mixins": func(n int) string {
+			return "-- base.rb --\nmodule App\n class Base\n" + times(40, "  include App::M#\n") + " end\nend\n" +
+				times(n, "-- m#.rb --\nmodule App\n module M#\n  def step#; end\n end\nend\n-- t#.rb --\nclass T# < App::Base\n def run = step1\nend\n")
+		},
 		"namesakes":   func(n int) string { return "-- a.py --\n" + times(10*n, "def f(): pass\nf()\n") },
 		"assignments": func(n int) string { return "-- a.js --\nfunction g() {}\nlet x;\n" + times(10*n, "x = g; x();\n") },
 		"inheritance": func(n int) string {

@@ -22,10 +22,15 @@ func TestOneOfManyPartsMayComeToBindItsNameOtherwise(t *testing.T) {
 	}
 }
 
-// A type with one part, or with no member apart from it, is not asked for each name.
+// A type with one part, or with no member apart from it, is not asked for each name; nor is a slot
+// read for a name that no code stores.
 func TestATypeMayGainItsFirstMemberFromAnotherFile(t *testing.T) {
 	for _, c := range []struct{ source, name, added, call string }{
 		{"-- a.rb --\nclass Disk\nend\n-- b.rb --\n-- use.rb --\ndef use = Disk.new.save\n", "b.rb", "class Disk\n def save; end\nend\n", "use:use b:Disk.save certain"},
+		{
+			"-- a.py --\nclass Disk: pass\ndef use(): Disk().save()\n-- b.py --\n", "b.py",
+			"from a import Disk\ndef keep(): pass\nDisk.save = keep\n", "a:use b:keep inferred",
+		},
 		{"-- a.go --\npackage p\ntype Disk int\nfunc use(d Disk) { d.save() }\n-- b.go --\npackage p\n", "b.go", "package p\nfunc (Disk) save() {}\n", "a:use b:Disk.save certain"},
 	} {
 		program := parse(c.source)

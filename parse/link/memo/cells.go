@@ -174,7 +174,7 @@ func (c *Cells) Dense(id int, compute func() value.Set) value.Set {
 func (c *Cells) fill(number *int32, key uint64, home *index.File, compute func() value.Set) value.Set {
 	own := home == c.View.File
 	if *number == 0 && !own {
-		if found := c.shared.numbers.Find(index.Mix(key, c.outlook)); found != 0 && c.adopt(found, c.depth) {
+		if found := c.shared.find(index.Mix(key, c.outlook)); found != 0 && c.adopt(found, c.depth) {
 			*number = -found
 		}
 	}
@@ -209,7 +209,7 @@ func (c *Cells) fill(number *int32, key uint64, home *index.File, compute func()
 	if result = result[:len(result):len(result)]; result.IsFull() {
 		c.Cut(value.TooManyValues)
 	}
-	if c.Trace.personal {
+	if c.Trace.personal = c.Trace.personal || c.shared.isFull(); c.Trace.personal {
 		c.keep(i, result, mark)
 		c.sources = c.sources[:sources]
 	} else {

@@ -38,20 +38,6 @@ func (t *Numbers) grow() {
 	}
 }
 
-// Find returns the number of a key, or zero.
-func (t *Numbers) Find(key uint64) int32 {
-	if t.used == 0 {
-		return 0
-	}
-	for i := key; ; i++ {
-		if s := &t.slots[i&uint64(len(t.slots)-1)]; s.generation != t.generation {
-			return 0
-		} else if s.key == key {
-			return s.cell
-		}
-	}
-}
-
 // Place returns where the number of a key is kept, until the next call. It holds zero at first.
 func (t *Numbers) Place(key uint64) *int32 {
 	if 2*t.used >= len(t.slots) {
