@@ -6,7 +6,7 @@
 //
 // Its words:
 //
-//	pass      the work on one file. It reads other files' facts on demand, and shares nothing that it computes
+//	pass      the work on one file. It reads other files' facts on demand; what earlier passes worked out saves it time, and never shows
 //	round     a pass for each file whose flows have changed. Passes meet only in the flows, which are gathered between rounds
 //	timeline  the passes of one file, round by round
 //	stable    said of the tasks of a pass that read no flow, and so run once; the others are volatile
