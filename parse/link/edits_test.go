@@ -120,6 +120,24 @@ import { pet } from "./lib"
 export function use() { pet().speak() }
 `
 
+const cShop = `
+-- lib.c --
+#include "cat.h"
+pet *make(void) { return 0; }
+-- cat.h --
+typedef struct cat { void (*speak)(void); } pet;
+static void meow(void) {}
+static pet cat = { meow };
+-- dog.h --
+typedef struct dog { void (*speak)(void); } pet;
+static void bark(void) {}
+static pet dog = { bark };
+-- log.h --
+#define LOG(x) x
+-- user.c --
+void use(void) { make()->speak(); }
+`
+
 // Each edit is to the first source file of its program. It must change the calls that the last one
 // makes, or else leave that one's pass alone.
 var editsOfALibrary = []struct {
@@ -156,6 +174,10 @@ var editsOfALibrary = []struct {
 	{"a result", goShop, "Pet() Cat", "Pet() Dog", true},
 	{"a promoted method", goShop, "func Log", "func (Cat) Purr() {}\nfunc Log", true},
 	{"the order of fields", goShop, "A, B func()", "B, A func()", true},
+
+	{"an include that brings nothing sought", cShop, "pet *make", "#include \"log.h\"\npet *make", false},
+	{"a library's header", cShop, "pet *make", "#include <stdio.h>\npet *make", false},
+	{"an include that gives a result its type", cShop, "cat.h", "dog.h", true},
 
 	{"what wraps a function", wrappedShop, "traced(() =>", "untraced(() =>", true},
 

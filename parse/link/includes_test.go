@@ -15,19 +15,21 @@ import (
 )
 
 // randomC returns a file that includes a few of some headers, and declares and calls a few names.
-func randomC(random *rand.Rand, name string) link.Input {
+// Its includes come from a source of their own, so that they can change alone.
+func randomC(includes, random *rand.Rand, name string) link.Input {
 	var text strings.Builder
-	for range random.IntN(3) {
-		fmt.Fprintf(&text, "#include <%s>\n", []string{"a.h", "a.h", "b.h", "c.h", "asm/io.h", "stdio.h", "part.c"}[random.IntN(7)])
+	for range includes.IntN(3) {
+		fmt.Fprintf(&text, "#include <%s>\n", []string{"a.h", "a.h", "b.h", "c.h", "asm/io.h", "stdio.h", "part.c"}[includes.IntN(7)])
 	}
 	forms := []string{
 		"void f#(void);", "static void f#(void) {}", "%define f#() 0", "%define f# f0", "void f#(void) {}",
 		"void f#(void) {}\nEXPORT_SYMBOL(f#);", "void __weak f#(void) {}",
+		"typedef struct { void (*run)(void); } T; static T v = { use };", "T *f#(void) {}",
 	}
 	for range random.IntN(3) {
 		fmt.Fprintln(&text, strings.NewReplacer("#", fmt.Sprint(random.IntN(3)), "%", "#").Replace(forms[random.IntN(len(forms))]))
 	}
-	text.WriteString("static void use(void) { f0(); f1(); f2(); }\n")
+	text.WriteString("static void use(void) { f0(); f1()->run(); f2()->run(); }\n")
 	in, _ := lower(txtar.File{Name: name, Data: []byte(text.String())}, nil)
 	return in
 }
@@ -42,15 +44,22 @@ func TestEditsOfIncludesGiveTheGraphOfAFreshLink(t *testing.T) {
 	}
 	for seed := range uint64(12) {
 		random, program := rand.New(rand.NewPCG(seed, 4)), programOf(nil)
+		bodies := map[string]uint64{}
+		write := func(name string) link.Input {
+			if bodies[name] == 0 || random.IntN(2) == 0 {
+				bodies[name] = random.Uint64()
+			}
+			return randomC(random, rand.New(rand.NewPCG(bodies[name], 5)), name)
+		}
 		for _, name := range names {
-			program.Files = append(program.Files, randomC(random, name))
+			program.Files = append(program.Files, write(name))
 		}
 		_, state := mustLink(t, program, nil)
 		for step := range 40 {
 			name := names[random.IntN(len(names))]
 			program.Files = slices.DeleteFunc(slices.Clone(program.Files), func(in link.Input) bool { return in.Path == name })
 			if random.IntN(5) > 0 {
-				program.Files = append(program.Files, randomC(random, name))
+				program.Files = append(program.Files, write(name))
 			}
 			var got graph.Data
 			got, state = mustLink(t, program, state)

@@ -116,7 +116,7 @@ func revise(before, after *File, workers int) revision {
 	now.inherit(old)
 	Each(2, workers, func(_, i int) { outlines[i].finish() })
 	return revision{
-		before, after, old.skeleton == now.skeleton && sameImports(before, after),
+		before, after, old.skeleton == now.skeleton && (after.Rules.TextualInclusion || sameImports(before, after)),
 		differences(old.details, now.details, isDetail), differences(old.listings(), now.listings(), 0),
 	}
 }

@@ -22,7 +22,23 @@ type includeGraph struct {
 	edited    []int32 // the headers that may bind other names than binders says
 }
 
-func includesDependency(f *File) dependency  { return dependOn(Mix(includesSeed, f.Hash)) }
+// includesDependency is on all that a file includes, directly or not.
+func includesDependency(f *File) dependency { return dependOn(Mix(includesSeed, f.Hash)) }
+
+// headersDependency is on what the headers behind a file include.
+func headersDependency(f *File) dependency { return dependOn(Mix(includesSeed+1, f.Hash)) }
+
+// soughtDependency is on whether a file's own includes lead to something: the hash of a name,
+// that of a header, or one of the constants below.
+func soughtDependency(f *File, sought uint64) dependency {
+	return dependOn(Mix(Mix(includesSeed+2, f.Hash), sought))
+}
+
+const (
+	importersSought = iota
+	librarySought
+)
+
 func includersDependency(f *File) dependency { return dependOn(Mix(includersSeed, f.Hash)) }
 
 func (g *includeGraph) includersOf(f *File) []*File {
@@ -80,36 +96,75 @@ func (g *includeGraph) revised(files []*File, revisions []revision, c *Changes) 
 	if g == nil {
 		return newIncludeGraph(files)
 	}
-	var moved []*File // those that include other files than they did, or stand beside another variant
+	var moved []*File    // those that include other files than they did, or stand beside another variant
+	var steps []revision // the revisions that bring a file, take one away, or change what one includes
 	for _, r := range revisions {
 		if r.before == nil {
-			moved = append(moved, g.variantsBeside(r.after)...)
-		} else if r.after == nil || !r.alike && (r.before.Language != r.after.Language || !sameImports(r.before, r.after)) {
-			moved = append(moved, r.before)
+			moved, steps = append(moved, g.variantsBeside(r.after)...), append(steps, r)
+		} else if r.after == nil || r.before.Language != r.after.Language || !sameImports(r.before, r.after) {
+			moved, steps = append(moved, r.before), append(steps, r)
 		}
 	}
-	next := g.patched(revisions, moved)
+	next := g.patched(revisions, steps, moved)
 	if next == nil {
 		next = newIncludeGraph(files)
+	}
+	if len(steps) == 0 {
+		return next
+	}
+	for _, r := range steps {
+		if r.before != nil && (r.after == nil || r.before.includesLibrary() != r.after.includesLibrary()) {
+			c.dirty.Add(soughtDependency(r.before, librarySought))
+		}
+		if r.before != nil && r.after != nil && len(steps) <= manyEdited {
+			g.noteGains(r.before, next, r.after, files, c)
+			next.noteGains(r.after, g, r.before, files, c)
+		} else if r.before != nil {
+			c.dirty.Add(headersDependency(r.before))
+		}
 	}
 	for seen := map[uint64]bool{}; len(moved) > 0; moved = moved[1:] {
 		if f := moved[0]; !seen[f.Hash] {
 			seen[f.Hash], moved = true, append(moved, g.includersOf(f)...)
 			c.dirty.Add(includesDependency(f))
+			for _, includer := range g.includersOf(f) {
+				c.dirty.Add(headersDependency(includer))
+			}
 		}
 	}
-	if slices.ContainsFunc(revisions, func(r revision) bool { return !r.alike }) {
-		g.compareIncluders(next, c)
-		next.compareIncluders(g, c)
-	}
+	g.compareIncluders(next, c)
+	next.compareIncluders(g, c)
 	return next
+}
+
+// noteGains notes all that may be sought in the headers that f includes in g, and that another
+// version of it does not include in another graph. The present files are among some, which are sorted.
+func (g *includeGraph) noteGains(f *File, other *includeGraph, version *File, files []*File, c *Changes) {
+	had := other.inclusionOf(new(inclusion), run{}, version)
+	own := g.inclusionOf(new(inclusion), run{}, f)
+	for n, header := range g.headers {
+		if !own.has(int32(n)) {
+			continue
+		} else if was, ok := other.numbers[header.Hash]; ok && had.has(was) {
+			continue
+		}
+		c.dirty.Add(soughtDependency(f, header.Hash))
+		if _, isImporter := slices.BinarySearch(g.importers, int32(n)); isImporter {
+			c.dirty.Add(soughtDependency(f, importersSought))
+		}
+		if at, ok := positionIn(files, header.Path); ok && f.Rules.TextualInclusion {
+			for name := range files[at].exported(true) {
+				c.dirty.Add(soughtDependency(f, HashOf(name)))
+			}
+		}
+	}
 }
 
 // manyEdited is how many headers are edited before the names of all are listed again.
 const manyEdited = 32
 
 // patched returns g after some revisions, or nil unless those leave what each header includes as it is.
-func (g *includeGraph) patched(revisions []revision, moved []*File) *includeGraph {
+func (g *includeGraph) patched(revisions, steps []revision, moved []*File) *includeGraph {
 	isNumbered := func(hash uint64) bool {
 		_, ok := g.numbers[hash]
 		return ok
@@ -119,14 +174,11 @@ func (g *includeGraph) patched(revisions []revision, moved []*File) *includeGrap
 	}
 	next := *g
 	for _, r := range revisions {
-		if r.before != nil && isNumbered(r.before.Hash) {
-			if n := g.numbers[r.before.Hash]; !slices.Contains(next.edited, n) {
-				next.edited = append(slices.Clip(next.edited), n)
-			}
-			continue
-		} else if r.alike {
-			continue
+		if r.before != nil && isNumbered(r.before.Hash) && !slices.Contains(next.edited, g.numbers[r.before.Hash]) {
+			next.edited = append(slices.Clip(next.edited), g.numbers[r.before.Hash])
 		}
+	}
+	for _, r := range steps {
 		next.includers = slices.Clone(next.includers)
 		if r.before != nil {
 			for _, n := range g.numbersIncludedBy(r.before) {

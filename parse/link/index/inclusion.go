@@ -95,7 +95,12 @@ func intersect(found, numbers []int32, runs []run) []int32 {
 func (f *File) IsInclusion(row int32) bool { return f.Exprs[f.Wildcards[row].From].Kind == ir.Imported }
 
 // IncludesLibrary reports whether a wildcard of f names something outside the repository.
-func (f *File) IncludesLibrary() bool {
+func (v *View) IncludesLibrary(f *File) bool {
+	v.depend(soughtDependency(f, librarySought))
+	return f.includesLibrary()
+}
+
+func (f *File) includesLibrary() bool {
 	return slices.ContainsFunc(f.wildcards[0], func(row int32) bool {
 		return f.IsInclusion(row) && f.Targets[f.Exprs[f.Wildcards[row].From].A].External != ""
 	})
@@ -122,17 +127,31 @@ func (v *View) inclusionOf(from *File) *inclusion {
 	return r
 }
 
+// readIncluded notes that something is sought in what a file includes. If no other includes that file,
+// a change to its own includes matters only where it brings in or takes away what was sought.
+func (v *View) readIncluded(from *File, sought uint64) {
+	if _, isHeader := v.family.inclusions.numbers[from.Hash]; isHeader {
+		v.depend(includesDependency(from))
+	} else if v.depend(headersDependency(from)); v.records(from) {
+		v.depend(soughtDependency(from, sought))
+	}
+}
+
 // Includes reports whether a file includes another, directly or not, or is that other.
 func (v *View) Includes(from, other *File) bool {
-	v.depend(includesDependency(from))
+	v.readIncluded(from, other.Hash)
 	n, ok := v.family.inclusions.numbers[other.Hash]
 	return from.Hash == other.Hash || ok && v.inclusionOf(from).has(n)
 }
 
 // IncludesAny reports whether a file includes any other.
 func (v *View) IncludesAny(from *File) bool {
-	v.depend(includesDependency(from))
-	return slices.ContainsFunc(from.Targets, func(t ir.Target) bool { return t.File != "" })
+	v.Touch(from)
+	return from.includesAny()
+}
+
+func (f *File) includesAny() bool {
+	return slices.ContainsFunc(f.Targets, func(t ir.Target) bool { return t.File != "" })
 }
 
 // FewIncluders is how many of the files that include one a View tells of.
@@ -153,6 +172,7 @@ func (v *View) Includers(f *File) (files []*File, more bool) {
 // includes, directly or not. They are sorted by path.
 func (v *View) IncludedBinders(from *File, name string) []*File {
 	v.depend(nameDependency(anyUnitSeed, name))
+	v.readIncluded(from, HashOf(name))
 	g, binds := v.family.inclusions, func(f *File) bool { return f.exports(name, true) }
 	numbers := g.binders().of(name)
 	for _, n := range g.edited {
@@ -165,11 +185,12 @@ func (v *View) IncludedBinders(from *File, name string) []*File {
 
 // IncludedImporters is IncludedBinders for the files whose top scope has a wildcard that is no inclusion.
 func (v *View) IncludedImporters(from *File) []*File {
+	v.readIncluded(from, importersSought)
 	return v.included(from, v.family.inclusions.importers, func(*File) bool { return true })
 }
 
 func (v *View) included(from *File, numbers []int32, wanted func(*File) bool) (files []*File) {
-	if v.depend(includesDependency(from)); len(numbers) == 0 {
+	if len(numbers) == 0 {
 		return nil
 	}
 	var buffer [32]int32

@@ -42,7 +42,7 @@ func checkInclusions(t *testing.T, includes [][]int, askers int) {
 		program.Files = append(program.Files, header(i, fmt.Sprint(i%3), includes[i]))
 	}
 	x, _, _ := New(t.Context(), program, &Index{}, 1)
-	var v View
+	v := View{Personal: new(bool)}
 	for from := range askers {
 		reached := map[int]bool{from: true}
 		for queue := []int{from}; len(queue) > 0; queue = queue[1:] {

@@ -72,7 +72,11 @@ func (o *outline) hashSkeleton() uint64 {
 	for _, t := range f.Ambient {
 		h = Mix(h, hashTarget(t))
 	}
-	for _, w := range f.Wildcards {
+	h = Mix(h, uint64(OneIf(f.includesAny())|OneIf(len(f.Wildcards) > 0)<<1))
+	for row, w := range f.Wildcards {
+		if f.Rules.TextualInclusion && w.Scope == 0 && f.IsInclusion(int32(row)) {
+			continue // what it brings in is read through the includeGraph
+		}
 		h = Mix(Mix(Mix(h, o.scopes[w.Scope]), o.expr(w.From)), uint64(OneIf(w.Textual)))
 	}
 	for id := ir.DeclID(1); int(id) < len(f.Decls); id++ {

@@ -152,10 +152,10 @@ func (e *names) linkedThrough(headers []*index.File, bound bool, f *index.File, 
 		}); len(found) == 0 {
 			return included
 		}
-	case found.Any(value.IsNamedFunction) && f.IncludesLibrary():
+	case found.Any(value.IsNamedFunction) && e.view.IncludesLibrary(f):
 		// With no prototype of ours, it is the library's, and not a namesake in code that does without libraries.
 		if found = found.Filter(func(v *value.Value) bool {
-			return !value.IsNamedFunction(v) || index.InOneFolder(f.Path, v.File.Path) || v.File.IncludesLibrary() ||
+			return !value.IsNamedFunction(v) || index.InOneFolder(f.Path, v.File.Path) || e.view.IncludesLibrary(v.File) ||
 				len(e.view.IncludedBinders(v.File, name)) == 0
 		}); len(found) == 0 {
 			return nil
