@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -62,30 +64,44 @@ func (s *scan) startingWorkers(filter walk.Filter) walk.Filter {
 // wait for one to start. The worker ends when every caller has called release.
 func KeepWorker() (release func()) { return worker.Keep() }
 
-// warmWorker has the worker that is kept parse a file of each extension that is new to it,
-// since the first of each also pays for loading the grammar. A failure is left for an edit to meet.
+// warmingSize is about as much source as a worker parses before its grammar is tuned, and its memory has grown.
+const warmingSize = 256 << 10
+
+// warmWorker has the worker that is kept parse the largest files of each extension that is new to
+// it, since the first of each also pay for readying the grammar. A failure is left for an edit to meet.
 func (r *Result) warmWorker(ctx context.Context, fsys fs.FS) {
-	samples := map[string]*file{}
+	byExtension := map[string][]*file{}
 	for _, f := range r.files {
-		if f.language == nil || f.found == nil || f.Skipped != "" || !needsWorker(f.language, f.Stamp.Size) {
-			continue
-		}
-		ending := extension(f.sourceName())
-		if other := samples[ending]; other == nil || max(f.Stamp.Size-usualSize, usualSize-f.Stamp.Size) < max(other.Stamp.Size-usualSize, usualSize-other.Stamp.Size) {
-			samples[ending] = f
+		if f.language != nil && f.found != nil && f.Skipped == "" && needsWorker(f.language, f.Stamp.Size) {
+			ending := extension(f.sourceName())
+			byExtension[ending] = append(byExtension[ending], f)
 		}
 	}
+	maps.DeleteFunc(byExtension, func(ending string, _ []*file) bool { return !worker.WouldWarm(ending) })
 	pool := worker.NewPool(ctx, languages, 1, limits)
 	defer pool.Close()
 	var batch worker.Batch
-	for _, f := range samples {
-		if !worker.WouldWarm(f.sourceName()) {
-			continue
+	for _, files := range byExtension {
+		slices.SortFunc(files, func(a, b *file) int { return cmp.Compare(sizeIfWhole(b), sizeIfWhole(a)) })
+		for _, f := range files {
+			if batch.Size() >= warmingSize {
+				break
+			}
+			if content, err := walk.Read(fsys, f.found.Name, maxSize, nil); err == nil {
+				text, _ := walk.Text(content)
+				batch.Add(f.language, f.sourceName(), text[:min(len(text), warmingSize)])
+			}
 		}
-		if content, err := walk.Read(fsys, f.found.Name, maxSize, nil); err == nil {
-			text, _ := walk.Text(content)
-			batch.Add(f.language, f.sourceName(), text[:min(len(text), 4*usualSize)])
+		if _, err := pool.Lower(&batch); err != nil {
+			return
 		}
 	}
-	_, _ = pool.Lower(&batch)
+}
+
+// sizeIfWhole ranks last the files that warming would cut short, which then parse as no code does.
+func sizeIfWhole(f *file) int64 {
+	if f.Stamp.Size > warmingSize {
+		return -f.Stamp.Size
+	}
+	return f.Stamp.Size
 }
