@@ -41,6 +41,8 @@ class Home:
         log()
     def tidy(self):
         log()
+class Cage:
+    def __init__(self, size): ...
 def hooks():
     return [first]
 from user import run, run_all
@@ -104,7 +106,7 @@ class Lib {
 }
 -- User.java --
 class User {
-    void use(Lib.Plain p) { Lib.put("x"); p.go(); }
+    void use(Lib.Plain p) { Lib.put("x"); p.go(); new Lib.Plain(); }
 }
 `
 
@@ -153,6 +155,7 @@ var editsOfALibrary = []struct {
 	{"a new function", pythonShop, "def log()", "def extra(x=[1]): return log()\ndef log()", false},
 	{"a new method", pythonShop, "    def tidy", "    def dust(self): ...\n    def tidy", false},
 	{"the signature of another function", pythonShop, "def second()", "def second(n)", false},
+	{"the signature of a constructor that is not called", pythonShop, "__init__(self, size)", "__init__(self, size, age=1)", false},
 	{"a new import", pythonShop, "class Cat:", "import os\nclass Cat:", false},
 	{"what is returned", pythonShop, "    return Cat()", "    return Dog()", true},
 	{"a local that is returned", pythonShop, "    pet = Cat()\n    return", "    pet = Dog()\n    return", true},
@@ -183,6 +186,7 @@ var editsOfALibrary = []struct {
 
 	{"a body", javaShop, "{ log(); }", "{ log(); if (o == null) log(); }", false},
 	{"a new method", javaShop, "    static void log", "    static void extra() {}\n    static void log", false},
+	{"a new constructor", javaShop, "static class Plain { ", "static class Plain { Plain() {} ", true},
 	{"a better overload", javaShop, "    static void log", "    static void put(String s) {}\n    static void log", true},
 }
 
@@ -239,6 +243,16 @@ func TestAShardIsWrittenAgainForWhatItLeansOn(t *testing.T) {
 				t.Errorf("the calls of %s are as they were", user)
 			}
 		})
+	}
+}
+
+func TestANewMethodOfABaseLeavesItsSubclassesAlone(t *testing.T) {
+	const family = "-- a.py --\nclass Base:\n    a = b = c = d = 0\n    def save(self): ...\n-- b.py --\nfrom a import Base\nclass Disk(Base):\n    def load(self): ...\n"
+	for method, wanted := range map[string]bool{"extra": false, "load": true} {
+		before, after, user := relinked(t, family, "    def save", "    def "+method+"(self): ...\n    def save")
+		if slices.Contains(after.Reran(before), user) != wanted {
+			t.Errorf("%s reran %q", method, after.Reran(before))
+		}
 	}
 }
 

@@ -91,7 +91,10 @@ func (a *assembler) listNamesakes() (stale []uint32) {
 		}
 	}
 	for name, difference := range digests {
-		if come[name] = come[name]; difference != 0 { // a list that only loses is regrouped too
+		if _, gains := come[name]; !gains {
+			come[name] = nil // a list that only loses is regrouped too
+		}
+		if difference != 0 {
 			stale = append(stale, leanOnName(name))
 		}
 	}

@@ -29,6 +29,9 @@ const (
 	boundSeed
 	localSeed
 	membersSeed
+	rosterSeed
+	countSeed
+	constructorsSeed
 	declSeed
 	returnsSeed
 	exprSeed

@@ -1,6 +1,10 @@
 package index
 
-import "github.com/trailmark-mcp/trailmark/parse/ir"
+import (
+	"math/bits"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 // The details of a file. Each has a hash in its outline, and a method of View that reads it.
 
@@ -10,10 +14,13 @@ func localDetail(function Def, name string) uint64 {
 	return Mix(function.Key()+localSeed, HashOf(function.File.Folded(name)))
 }
 
-func membersDetail(s Def) uint64 { return Mix(s.Key(), membersSeed) }
-func declDetail(s Def) uint64    { return Mix(s.Key(), declSeed) }
-func returnsDetail(s Def) uint64 { return Mix(s.Key(), returnsSeed) }
-func exprDetail(x Expr) uint64   { return Mix(ExprKey(x.File, x.ID), exprSeed) }
+func membersDetail(s Def) uint64      { return Mix(s.Key(), membersSeed) }
+func rosterDetail(s Def) uint64       { return Mix(s.Key(), rosterSeed) }
+func countDetail(s Def) uint64        { return Mix(s.Key(), countSeed) }
+func constructorsDetail(s Def) uint64 { return Mix(s.Key(), constructorsSeed) }
+func declDetail(s Def) uint64         { return Mix(s.Key(), declSeed) }
+func returnsDetail(s Def) uint64      { return Mix(s.Key(), returnsSeed) }
+func exprDetail(x Expr) uint64        { return Mix(ExprKey(x.File, x.ID), exprSeed) }
 
 // records reports whether the details of a file are to be noted. A prelude never changes. Any change
 // to the pass's own file ends the pass, so those matter only to work that another pass may adopt.
@@ -85,9 +92,41 @@ func (v *View) Members(s Def) []Entry {
 	return InScope(s.File.Members, s.Decl().Body)
 }
 
+// Roster is Members, for a reader of no more than their names, kinds and flags, and whether each has a type.
+func (v *View) Roster(s Def) []Entry {
+	if v.records(s.File) {
+		v.detail(rosterDetail(s))
+	}
+	return InScope(s.File.Members, s.Decl().Body)
+}
+
+// MemberCount returns how many Members a type has. Past a few it is rounded down, so that a new one seldom changes it.
+func (v *View) MemberCount(s Def) int {
+	if v.records(s.File) {
+		v.detail(countDetail(s))
+	}
+	return s.memberCount()
+}
+
+func (s Def) memberCount() int {
+	count := len(InScope(s.File.Members, s.Decl().Body))
+	if count < 4 {
+		return count
+	}
+	return 1 << (bits.Len(uint(count)) - 1)
+}
+
+// Constructors returns those in the body of a type.
+func (v *View) Constructors(s Def) []ir.DeclID {
+	if v.records(s.File) {
+		v.detail(constructorsDetail(s))
+	}
+	return s.DeclaredIn(s.File.Constructors)
+}
+
 // RecordFields is Def.RecordFields.
 func (v *View) RecordFields(s Def) []string {
-	v.Members(s)
+	v.Roster(s)
 	return s.RecordFields()
 }
 

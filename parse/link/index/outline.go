@@ -1,10 +1,6 @@
 package index
 
-import (
-	"slices"
-
-	"github.com/trailmark-mcp/trailmark/parse/ir"
-)
+import "github.com/trailmark-mcp/trailmark/parse/ir"
 
 // outline is a file as the passes of other files can see it: a hash of each thing that they may
 // read. No hash depends on a position or a row's number. So where the outlines of two versions
@@ -108,7 +104,13 @@ func (o *outline) addNames() {
 		o.addToVariable(name, en.Home, entries[en.Bind])
 	}
 	for _, en := range f.Members {
-		o.add(membersDetail(Def{f, f.Scopes[en.Home].Decl}), entries[en.Bind])
+		owner, b := Def{f, f.Scopes[en.Home].Decl}, &f.AllBinds[en.Bind]
+		o.add(membersDetail(owner), entries[en.Bind])
+		listed := uint64(b.Kind) | uint64(OneIf(b.Type != 0)|OneIf(int(en.Bind) < len(f.Binds))<<1)<<8 | uint64(b.Flags)<<32
+		if b.Kind == ir.Define {
+			listed |= uint64(f.Decls[f.Exprs[b.Value].A].Kind) << 16
+		}
+		o.add(rosterDetail(owner), Mix(o.text[b.Name], listed))
 	}
 	for name, uses := range f.indexPointed() {
 		for _, use := range uses {
@@ -144,6 +146,12 @@ func (o *outline) addDecls() {
 	for id := range ir.DeclID(len(f.Decls)) {
 		s := Def{f, id}
 		o.add(declDetail(s), Mix(Mix(o.chain(id), o.expr(s.Wrapper())), o.expr(s.Decl().Wrapper)))
+		if count := s.memberCount(); count > 0 {
+			o.add(countDetail(s), uint64(count))
+		}
+		for _, constructor := range s.DeclaredIn(f.Constructors) {
+			o.add(constructorsDetail(s), o.chain(constructor))
+		}
 		returned := o.chain(id)
 		for _, r := range f.ReturnsOf(id) {
 			returned = Mix(Mix(returned, o.expr(r.Value)), uint64(OneIf(r.Yield)))
@@ -231,7 +239,7 @@ func (o *outline) head(id ir.DeclID) uint64 {
 			h = Mix(h, part)
 		}
 	}
-	for _, inner := range slices.Concat(s.DeclaredIn(f.TypeParams), s.DeclaredIn(f.Constructors)) {
+	for _, inner := range s.DeclaredIn(f.TypeParams) {
 		h = Mix(h, o.head(inner))
 	}
 	if other := s.Implementation(); other != s {

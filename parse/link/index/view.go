@@ -176,7 +176,7 @@ func (v *View) Main(s Def) Def {
 
 // Size returns roughly how many members a type has, for choosing the cheaper of two ways.
 func (v *View) Size(s Def) int {
-	size := len(v.Members(s))
+	size := v.MemberCount(s)
 	if s.IsPart() {
 		size += len(v.whole(s).parts)
 	}

@@ -155,7 +155,7 @@ func (e *calls) findConstructors(t *value.Value) value.Set {
 		}
 		holders := slices.Collect(e.view.PartsShaping(a.Def))
 		for _, extension := range e.members.attached(a, index.ExtensionsOf, "") {
-			if len(extension.DeclaredIn(extension.File.Constructors)) == 0 {
+			if len(e.view.Constructors(extension.Def)) == 0 {
 				continue
 			}
 			if _, ok := e.members.matchOwner(extension.Def, a); ok {
@@ -163,7 +163,7 @@ func (e *calls) findConstructors(t *value.Value) value.Set {
 			}
 		}
 		for _, holder := range holders {
-			for _, id := range holder.DeclaredIn(holder.File.Constructors) {
+			for _, id := range e.view.Constructors(holder) {
 				v := value.Value{Kind: value.Function, Def: index.Def{File: holder.File, ID: id}, Recv: t, Flags: value.Constructs | t.Flags&value.Inferred}
 				if holder.IsPart() && holder != t.Def {
 					v.Env = e.types.environmentOf(asPart(a, holder), nil).Bindings
@@ -223,7 +223,7 @@ func (e *calls) soleAbstractMethod(t *value.Value) *value.Value {
 			continue
 		}
 		var names []string
-		for _, en := range e.view.Members(a.Def) {
+		for _, en := range e.view.Roster(a.Def) {
 			if b := &a.File.AllBinds[en.Bind]; b.Kind == ir.Define && b.Flags&ir.Abstract != 0 && a.File.Decls[a.File.Exprs[b.Value].A].Kind == ir.Function {
 				names = append(names, a.File.Str(b.Name))
 			}

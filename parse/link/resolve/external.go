@@ -26,7 +26,7 @@ func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) 
 	}
 	if sp != typeSpace && v.Kind == value.Instance {
 		if item := e.declaredMember(v, v, ir.ItemField, valueSpace); item != nil && rules.IndexedMembers &&
-			len(e.view.Members(v.Def)) <= 2 { // a record, whose members are its items
+			e.view.MemberCount(v.Def) <= 2 { // a record, whose members are its items
 			return item
 		}
 	}
@@ -37,7 +37,7 @@ func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) 
 	}
 	// A marker type or an added contract is unlikely to be the one that has it.
 	likely := libraries.Filter(func(a *value.Value) bool {
-		return !a.Is(value.Extended) && (a.Kind != value.Instance || a == ancestry[0] || len(e.view.Members(a.Def)) > 0)
+		return !a.Is(value.Extended) && (a.Kind != value.Instance || a == ancestry[0] || e.view.MemberCount(a.Def) > 0)
 	})
 	if len(likely) == 0 && !v.Is(value.Super) && !libraries.Any(func(a *value.Value) bool { return a.Is(value.Extended) }) {
 		return nil

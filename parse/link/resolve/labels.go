@@ -66,7 +66,7 @@ func (e *overloads) addedConstructors(callee *value.Value, c call) value.Set {
 	var found value.Set
 	if callee.Kind == value.External && callee.Recv == nil {
 		for _, a := range e.members.attached(callee, index.ExtensionsOf, "") {
-			for _, id := range a.DeclaredIn(a.File.Constructors) {
+			for _, id := range e.view.Constructors(a.Def) {
 				found = append(found, value.Seal(value.Value{Kind: value.Function, Def: index.Def{File: a.File, ID: id}, Recv: callee, Flags: value.Constructs | value.Overloaded}))
 			}
 		}

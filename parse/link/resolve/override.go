@@ -37,7 +37,7 @@ func (e *tasks) relateType(s index.Def) {
 	if e.view.Main(s) != s {
 		return
 	}
-	if d.Kind == ir.Object && !slices.ContainsFunc(e.view.Members(s), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Kind == ir.Define }) {
+	if d.Kind == ir.Object && !slices.ContainsFunc(e.view.Roster(s), func(en index.Entry) bool { return s.File.AllBinds[en.Bind].Kind == ir.Define }) {
 		return
 	}
 	e.cells.Trace.Cut = 0
@@ -112,7 +112,7 @@ func (e *tasks) contestedNames(self *value.Value) (names []string) {
 		}
 	}
 	for a := range e.members.allParts(ancestry.Filter(func(a *value.Value) bool { return !covered[a.Def] && !a.IsOutside() })) {
-		for _, en := range e.view.Members(a.Def) {
+		for _, en := range e.view.Roster(a.Def) {
 			add(a.File.Str(a.File.AllBinds[en.Bind].Name))
 		}
 		if e.view.Main(a.Def) == a.Def {
@@ -130,7 +130,7 @@ func (e *tasks) relateExtension(s index.Def) {
 	for _, base := range bases {
 		summary.Ancestors = append(summary.Ancestors, base.Def)
 	}
-	for _, en := range e.view.Members(s) {
+	for _, en := range e.view.Roster(s) {
 		name := s.File.Str(s.File.AllBinds[en.Bind].Name)
 		summary.Overrides = e.appendOverrides(summary.Overrides, bases, name, func() value.Set { return e.members.own(s, name, callSpace) })
 	}

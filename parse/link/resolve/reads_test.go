@@ -14,7 +14,7 @@ import (
 // unrecorded are the ways to find something in a file that leave no dependency. A pass that used one
 // on another file would be kept after an edit that changes its result.
 var unrecorded = strings.Fields(`Bound Named EntriesOf EntriesAround IsImported IsPrivate Shares RecordFields Wrapper ReturnsOf
-	StoreTo RoleOf SitesIn Members SelfNamed Places Sites Stores Returns Entries Outward Imports Marks Positions`)
+	StoreTo RoleOf SitesIn Constructors Members SelfNamed Places Sites Stores Returns Entries Outward Imports Marks Positions`)
 
 // exempt are the functions that may, each with the reason.
 var exempt = map[string]string{

@@ -122,7 +122,7 @@ func (e *calls) made(t *value.Value, c call, env value.Environment) value.Set {
 //	Point(1, y=2)  # of a dataclass
 func (e *calls) fieldArguments(t *value.Value, c call) iter.Seq2[ir.ExprID, string] {
 	return func(yield func(ir.ExprID, string) bool) {
-		fields := e.view.Members(t.Def)
+		fields := e.view.Roster(t.Def)
 		next := 0
 		for _, arg := range c.arguments() {
 			name := ""
