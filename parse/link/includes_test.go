@@ -25,6 +25,7 @@ func randomC(includes, random *rand.Rand, name string) link.Input {
 		"void f#(void);", "static void f#(void) {}", "%define f#() 0", "%define f# f0", "void f#(void) {}",
 		"void f#(void) {}\nEXPORT_SYMBOL(f#);", "void __weak f#(void) {}",
 		"typedef struct { void (*run)(void); } T; static T v = { use };", "T *f#(void) {}",
+		"extern void (*f#)(void);", "void (*f#)(void) = use;",
 	}
 	for range random.IntN(3) {
 		fmt.Fprintln(&text, strings.NewReplacer("#", fmt.Sprint(random.IntN(3)), "%", "#").Replace(forms[random.IntN(len(forms))]))

@@ -139,6 +139,9 @@ func (e *names) linkedThrough(headers []*index.File, bound bool, f *index.File, 
 		return isDefinition(v) && (v.Kind != value.Function || v.Def.Name() == name)
 	}
 	if included.Any(isNamesake) && (!declared || !included.Any(value.IsNamedFunction)) {
+		if declared && included.Any((*value.Value).IsField) {
+			return e.withRedeclarations(included, headers, name, sp)
+		}
 		return included
 	}
 	found := e.inUnit(f.Unit, f, name, sp)
@@ -198,11 +201,30 @@ func (e *names) preferImplementing(found value.Set, headers []*index.File) value
 // withReplacements returns the functions that a file defines under a name, with those that stand
 // in their place in other builds: for a Weak one, or for a private one that is also announced.
 func (e *names) withReplacements(f *index.File, name string, sp space, own value.Set) value.Set {
+	if own.Any((*value.Value).IsField) && e.view.Shares(f, name) {
+		return e.withRedeclarations(own, append(e.view.IncludedBinders(f, name), f), name, sp)
+	}
 	isFirm := func(v *value.Value) bool { return !value.IsNamedFunction(v) || !v.Decl().Is(ir.Weak|ir.Internal) }
 	if len(own) == 0 || own.Any(isFirm) || !e.view.Shares(f, name) {
 		return own
 	}
 	return slices.Clip(own).Union(e.inUnit(f.Unit, f, name, sp).Filter(func(v *value.Value) bool { return isDefinition(v) && !isWeak(v) }))
+}
+
+// withRedeclarations returns what a variable holds, with what it holds in the other files that
+// declare it: those that are or include one of some files which do.
+//
+//	extern void (*hook)(void);   // hook.h
+//	void (*hook)(void) = start;  // hook.c
+func (e *names) withRedeclarations(held value.Set, files []*index.File, name string, sp space) value.Set {
+	_, binders := e.view.Binders(files[0].Unit, name)
+	for _, other := range binders {
+		if other.Sees(e.view.File) && slices.ContainsFunc(files, func(f *index.File) bool { return e.view.Includes(other, f) }) {
+			e.view.Touch(other)
+			held = slices.Clip(held).Union(e.variable(other, e.view.Bound(other, 0, name), use{}, sp))
+		}
+	}
+	return held
 }
 
 func isMacro(v *value.Value) bool { return v.Kind == value.Function && v.Decl().Is(ir.Macro) }
