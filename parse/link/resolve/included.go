@@ -47,27 +47,29 @@ func (e *names) usedNamespaces(f *index.File) value.Set {
 //	#else
 //	#include "poll_select.c"  // static int wait(void) { … }
 func (e *names) boundIn(files []*index.File, from *index.File, name string, sp space) (found value.Set) {
-	var aliased value.Set
+	var aliased value.Set // where these are defined says nothing of how near their aliases are
+	isCommon := !e.view.File.IsForSomeBuilds()
 	for _, f := range files {
 		entries := e.view.Bound(f, 0, name)
-		values := e.variable(f, entries, use{}, sp)
-		if values == nil {
-			continue
-		}
-		if found = value.Present(found.Union(values)); f.AllBinds[entries[0].Bind].Kind == ir.Link {
-			aliased = aliased.Union(values)
+		switch values := e.variable(f, entries, use{}, sp); {
+		case values == nil:
+		case len(files) > 1 && (isCommon || f.IsForSomeBuilds()) && slices.ContainsFunc(entries, func(en index.Entry) bool { return f.AllBinds[en.Bind].Kind == ir.Link }):
+			found, aliased = value.Present(found), aliased.Union(values)
+		default:
+			found = value.Present(found.Union(values))
 		}
 	}
-	if len(files) < 2 || len(found) < 2 {
+	if len(files) < 2 || len(found) < 2 && len(aliased) == 0 {
 		return found
 	}
 	chosen := slices.Clip(e.nearest(found, from))
-	if !e.view.File.IsForSomeBuilds() { // a macro may be defined again, so being farther does not rule it out
-		if onlyPrototypes(found) {
-			chosen = chosen.Union(found.Filter(func(v *value.Value) bool { return !v.File.IsForSomeBuilds() }))
-		}
-		chosen = chosen.Union(aliased)
+	switch {
+	case isCommon && onlyPrototypes(found): // a macro may be defined again, so being farther does not rule it out
+		chosen = chosen.Union(found.Filter(func(v *value.Value) bool { return !v.File.IsForSomeBuilds() }))
+	case !isCommon && len(aliased) > 0: // a platform's alias takes the place of what is common
+		chosen = chosen.Filter(func(v *value.Value) bool { return v.File != nil && v.File.IsForSomeBuilds() })
 	}
+	chosen = chosen.Union(aliased)
 	if from.Rules.Overloading {
 		return markOverloads(chosen)
 	}
@@ -264,14 +266,19 @@ func (e *names) preferPublished(found value.Set, from *index.File) value.Set {
 	})
 }
 
-// sharedEntries returns the entries that the other files of a unit can see, or else the first.
-func sharedEntries(f *index.File, entries []index.Entry) []index.Entry {
+// sharedValues is variable for the entries that the other files of a unit can see. Another build
+// may have the name as a macro, or private.
+func (e *names) sharedValues(f *index.File, entries []index.Entry, sp space) (found value.Set) {
 	isPrivate := func(en index.Entry) bool { return f.AllBinds[en.Bind].Flags&ir.Internal != 0 }
 	if !slices.ContainsFunc(entries, isPrivate) {
-		return entries
+		return e.variable(f, entries, use{}, sp)
 	}
-	if shared := slices.DeleteFunc(slices.Clone(entries), isPrivate); len(shared) > 0 {
-		return shared
+	for i := range entries {
+		if isPrivate(entries[i]) {
+			continue
+		} else if values := e.variable(f, entries[i:i+1], use{}, sp); values != nil {
+			found = value.Present(found.Union(values))
+		}
 	}
-	return entries[:1]
+	return found
 }

@@ -202,13 +202,14 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 		if len(entries) == 0 {
 			continue
 		}
-		if f.Rules.TextualInclusion && len(entries) > 1 && u.HasSeveral() { // another build may have it private, or as a macro
-			entries = sharedEntries(f, entries)
+		var values value.Set
+		switch b := &f.AllBinds[entries[0].Bind]; {
+		case f.Rules.TextualInclusion && len(entries) > 1 && u.HasSeveral():
+			values = e.sharedValues(f, entries, sp)
+		case b.Kind == ir.Link && !f.Rules.Reexports, b.Flags&ir.Internal != 0 && u.HasSeveral(): // an import is its file's alone
+		default:
+			values = e.variable(f, entries, use{}, sp)
 		}
-		if b := &f.AllBinds[entries[0].Bind]; b.Kind == ir.Link && !f.Rules.Reexports || b.Flags&ir.Internal != 0 && u.HasSeveral() {
-			continue // an import is its file's alone
-		}
-		values := e.variable(f, entries, use{}, sp)
 		if values == nil {
 			continue
 		}
