@@ -36,6 +36,9 @@ var pastBounds = []struct {
 	{"keys of a table", 300, 301, graph.TooManyItems, func(n int) string {
 		return "-- m.py --\n" + times(n, "def f#(): pass\n") + "table = {" + times(n, "'k#': f#, ") + fmt.Sprintf("}\ndef dispatch(): table['k%d']()\n", n)
 	}},
+	{"tables of operations", 200, 300, graph.TooManyValues, func(n int) string {
+		return "-- m.c --\nstruct ops { void (*run)(void); };\nvoid dispatch(struct ops *o) { o->run(); }\n" + times(n, "void f#(void) {}\nstruct ops o# = { .run = f# };\n")
+	}},
 	{"returns", 24, 25, graph.TooManyAssignments, func(n int) string {
 		return "-- m.py --\n" + times(n, "def f#(): pass\n") + "def pick(i):\n" + times(n, "    if i == #: return f#\n") + "def dispatch(i): pick(i)()\n"
 	}},

@@ -179,9 +179,11 @@ func (e *tasks) call(ed Edge, c call, implied bool) {
 const MaxGuesses = 5
 
 // cutOf returns the bounds that may have cost some callees, which the work in hand has just
-// given. A callee that declarations settle stands, whatever was cut on the way to it.
+// given. A callee that declarations settle stands, whatever was cut on the way to it. The
+// signature of a function value settles nothing.
 func (e *tasks) cutOf(callees value.Set) value.Bound {
-	if len(callees) > 0 && !callees.IsFull() && !callees.Any(func(v *value.Value) bool { return v.Is(value.Inferred | value.Indirect | value.Loose) }) {
+	if callees.Any(func(v *value.Value) bool { return !v.IsSignature() }) && !callees.IsFull() &&
+		!callees.Any(func(v *value.Value) bool { return v.Is(value.Inferred | value.Indirect | value.Loose) }) {
 		return 0
 	}
 	return e.cells.Trace.Cut
