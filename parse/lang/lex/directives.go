@@ -93,9 +93,10 @@ func (f *File) constantValue(body Tokens) ir.ExprID {
 //
 //	#define RESET do { flush(); } while (0)
 func isStatement(body Tokens) bool {
-	if !body.Is(0, "do") && !body.Is(0, "if") && !(body.Is(0, "{") && body.Is(len(body)-2, ";")) &&
-		!(body.IsApplied(0) && Macroness(body[0].Text) == 0 && slices.ContainsFunc(body, func(t Token) bool { return t.Text == ";" })) {
-		return false
+	isBlock := body.Is(0, "do") || body.Is(0, "if") || body.Is(0, "{") && body.Is(len(body)-2, ";")
+	startsWithCall := body.IsApplied(0) && Macroness(body[0].Text) == 0
+	if !isBlock {
+		return startsWithCall && slices.ContainsFunc(body, func(t Token) bool { return t.Text == ";" })
 	}
 	for i := range body {
 		if body.IsApplied(i) {
