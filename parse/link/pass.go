@@ -14,13 +14,14 @@ import (
 type pass struct {
 	file *index.File
 	// before is the pass that this one brings up to date, if it is not the file's first.
-	before   *pass
-	stable   *output // shared by a file's passes
-	volatile *output
-	tasks    []volatileTask // those behind volatile
-	reads    resolve.Reads
-	contents resolve.Contents
-	rework   int // the work of this pass and of those before it, but the first
+	before    *pass
+	stable    *output // shared by a file's passes
+	volatile  *output
+	tasks     []volatileTask // those behind volatile
+	reads     resolve.Reads
+	contents  resolve.Contents
+	abandoned resolve.Abandoned // by the passes after it
+	rework    int               // the work of this pass and of those before it, but the first
 }
 
 // volatileTask is a task that read flows, and so runs again when they change.
@@ -78,8 +79,9 @@ func (r *runner) run(f *index.File, flows value.Flows, before *pass) *pass {
 	if before == nil {
 		r.runAll(p)
 	} else {
+		r.Abandon(before.abandoned)
 		r.runChanged(p)
-		p.rework = before.rework + r.Work()
+		p.rework, p.abandoned = before.rework+r.Work(), r.Abandoned()
 	}
 	p.contents = r.Contents()
 	p.reads = r.End()

@@ -21,7 +21,7 @@ const (
 	// A file has no more rounds once its later passes have needed maxRework results for each of
 	// its expressions, and for spareExprs more. Where all untyped functions lean on all others, as
 	// in a library of algebra, each pass would else infer much of the program, in every round.
-	maxRework, spareExprs = 16, 500
+	maxRework, spareExprs = 10, 500
 )
 
 // rounds returns the last round in which the file of p may get a pass.

@@ -164,6 +164,14 @@ func (c *Cells) In(home *index.File, t Topic, subject uint64, compute func() val
 	return c.fill(c.numbers.Place(key), key, home, compute)
 }
 
+// Peek returns a personal result that is settled, and else nothing.
+func (c *Cells) Peek(t Topic, subject uint64) (value.Set, Trace) {
+	if i := *c.numbers.Place(index.Mix(subject, uint64(t))); i > 0 && c.cells[i].shared == 0 && c.cells[i].state == settled {
+		return c.cells[i].result, c.cells[i].trace
+	}
+	return nil, Trace{}
+}
+
 // Dense is In for an expression of the pass's own file, which spares the hashing.
 func (c *Cells) Dense(id int, compute func() value.Set) value.Set {
 	return c.fill(&c.dense[id], 0, c.View.File, compute)

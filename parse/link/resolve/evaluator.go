@@ -51,7 +51,11 @@ type (
 	// types says what a type expression means, how types relate, and what type a place expects.
 	types struct{ *Evaluator }
 	// calls says what a call runs, where its arguments go, and what it gives.
-	calls struct{ *Evaluator }
+	calls struct {
+		*Evaluator
+		abandoned Abandoned
+		inferred  []uint64 // the keys of the functions whose results this pass has worked out
+	}
 	// overloads chooses among functions of one name, by how well a call fits each.
 	overloads struct{ *Evaluator }
 	// containers says what indexing, iterating, awaiting or destructuring a value gives.
@@ -82,7 +86,7 @@ func NewEvaluator(x *index.Index, known Libraries, stopped *atomic.Bool) *Evalua
 	e := &Evaluator{index: x, cells: memo.Cells{Stopped: stopped}}
 	e.cells.Serve(&e.view)
 	e.names = names{Evaluator: e, variables: map[variableKey]*variable{}, graphs: map[index.Def]*cfg.Graph{}, stores: map[index.Def]map[string][]ir.StmtID{}}
-	e.members, e.types, e.calls, e.overloads = members{Evaluator: e}, types{e}, calls{e}, overloads{e}
+	e.members, e.types, e.calls, e.overloads = members{Evaluator: e}, types{e}, calls{Evaluator: e}, overloads{e}
 	e.containers, e.flows, e.tasks = containers{e}, flows{Evaluator: e}, tasks{Evaluator: e}
 	e.libraries = libraries{Evaluator: e, known: known, external: map[index.Def]string{}}
 	e.libraries.answers.Reset()
@@ -100,7 +104,7 @@ type Reads struct {
 func (e *Evaluator) Begin(f *index.File, sent value.Flows) {
 	e.view.Begin(e.index, f)
 	e.cells.Begin(sent)
-	e.flows.followed = e.flows.followed[:0]
+	e.flows.followed, e.calls.abandoned, e.calls.inferred = e.flows.followed[:0], nil, e.calls.inferred[:0]
 }
 
 // Work returns how many results have been needed since Begin. It is the same on any worker.

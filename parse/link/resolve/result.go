@@ -163,6 +163,9 @@ func (e *calls) returns(fn index.Def) value.Set {
 		case d.Type == 0 && f.Rules.TypedSignatures && d.IsNode() && !d.Is(ir.Unbound):
 			return nil
 		}
+		if values, ok := e.recall(fn); ok {
+			return values
+		}
 		return e.types.typed(e.types.typeOf(f, d.Type), func() value.Set { return e.returned(fn) })
 	})
 }
