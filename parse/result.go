@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -134,9 +133,8 @@ func (r *Result) Source(fsys fs.FS, path string) ([]byte, error) {
 		name = f.found.Name
 	}
 	content, err := walk.Read(fsys, name, maxForcedSize, nil)
-	if err != nil || sha256.Sum256(content) != f.Hash {
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s has %w", path, ErrChanged), err)
 	}
-	text, _ := walk.Text(content)
-	return withLineFeeds(text, r.languageOf(path)), nil
+	return r.Text(path, content)
 }

@@ -63,7 +63,10 @@ func (r *Registry) ReleaseUnusedSince(since time.Time) {
 		}
 	}
 	for w, inUse := range busy {
-		if !inUse && w.forget() {
+		if inUse {
+			continue
+		}
+		if hadTexts := w.library.forget(); w.forget() || hadTexts {
 			r.released.Add(1)
 		}
 	}

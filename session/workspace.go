@@ -37,6 +37,7 @@ type workspace struct {
 	cancel  context.CancelFunc
 	current atomic.Pointer[State]
 	priming sync.WaitGroup
+	library library
 
 	// turn holds a token while nobody scans. Whoever takes it may use what follows.
 	turn chan struct{}
@@ -59,6 +60,8 @@ func newWorkspace(key workspaceKey, c Config, bounds bounds) *workspace {
 	w.store = snapshot.NewStore(key.root, snapshot.Config{StateDir: c.StateDir, CacheDir: c.CacheDir, DataDir: c.DataDir, Identify: w.identify})
 	w.facts = w.store.Facts()
 	w.life, w.cancel = context.WithCancel(context.Background())
+	w.library.turn = make(chan struct{}, 1)
+	w.library.release()
 	w.release()
 	return w
 }
@@ -68,6 +71,7 @@ func (w *workspace) release() { w.turn <- struct{}{} }
 // close stops any scan, and waits for it, for the cache and for snapshots.
 func (w *workspace) close() {
 	w.cancel()
+	w.library.close()
 	<-w.turn
 	defer w.release()
 	w.folder.Close()

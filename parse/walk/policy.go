@@ -47,8 +47,22 @@ type GitFS interface {
 	Checkout(dir string) *Checkout
 }
 
+// stateFolder holds a repository's snapshots and configuration.
+const stateFolder = ".trailmark"
+
 // housekeeping names hold no source of anyone's, and are left out without a report.
-var housekeeping = []string{".git", ".hg", ".svn", ".jj", ".trailmark", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
+var housekeeping = []string{".git", ".hg", ".svn", ".jj", stateFolder, "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
+
+// isHousekeeping reports whether an entry of the folder is left out for its name.
+func (v *visit) isHousekeeping(entry fs.DirEntry) bool {
+	switch {
+	case v.isForSearch() && v.name == "." && entry.Name() == stateFolder:
+		return false
+	case v.isForSearch() && v.name == stateFolder:
+		return path.Ext(entry.Name()) != ".toml"
+	}
+	return slices.Contains(housekeeping, entry.Name()) && !v.keeps(v.scope.enter(entry.Name()))
+}
 
 // installed names are given to folders by package managers alone.
 var installed = []string{
@@ -74,6 +88,8 @@ type scope struct {
 	// forced folders were named by a negation, which overrides what their content suggests.
 	forced     bool
 	submodules []string // paths from the root
+	// withinIgnored says that a rule of git's matches the folder or one above it. Only a walk for a search sets it.
+	withinIgnored bool
 }
 
 // enter returns the scope of an entry, before any rules that it holds itself.
@@ -117,6 +133,10 @@ func (l listing) hasAny(names ...string) bool {
 // judge sets why the entry whose scope is s is left out, if it is, and reports
 // whether to go on with it all the same.
 func (v *visit) judge(s *scope, isDir bool) bool {
+	if v.isHiddenFromSearch(s, isDir) {
+		s.excluded = GitIgnored
+		return false
+	}
 	switch s.own.judge(s.names, isDir) {
 	case included:
 		s.excluded, s.forced = "", true

@@ -194,7 +194,7 @@ func (v *visit) readRules() {
 			checkout = git.Checkout(v.name)
 		}
 		s.adopt(checkout)
-		if s.excluded == GitIgnored { // it was entered because the outer repository tracks it
+		if s.withinIgnored = false; s.excluded == GitIgnored { // it was entered because the outer repository tracks it
 			s.excluded = ""
 		}
 	}
@@ -208,7 +208,7 @@ func (v *visit) readRules() {
 		s.git = s.git.withoutCatchAlls()
 	}
 	s.submodules = append(slices.Clip(s.submodules), submodulePaths(v.name, modules)...)
-	v.controls = fmt.Sprintf("%t %t %t %t %q %d %d %s%s%s", isTop, hidesAll, s.checkout != nil, v.entries.hasAny(vendoringManifests...),
+	v.controls = fmt.Sprintf("%t %t %t %t %t %q %d %d %s%s%s", isTop, hidesAll, s.withinIgnored, s.checkout != nil, v.entries.hasAny(vendoringManifests...),
 		s.excluded, len(gitignore), len(own), gitignore, own, modules)
 }
 
@@ -226,7 +226,7 @@ func (v *visit) control(name string) []byte {
 
 // entry records a file, or returns a folder that is yet to be walked.
 func (v *visit) entry(entry fs.DirEntry) *Tree {
-	if slices.Contains(housekeeping, entry.Name()) && !v.keeps(v.scope.enter(entry.Name())) {
+	if v.isHousekeeping(entry) {
 		return nil
 	}
 	name, isLink := path.Join(v.name, entry.Name()), entry.Type()&fs.ModeSymlink != 0

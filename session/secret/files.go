@@ -6,8 +6,10 @@
 package secret
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -133,17 +135,21 @@ func original(name string) string {
 // InGitStore reports whether an absolute path lies in git's own data under a name other
 // than .git, as in a bare repository. It knows such a folder as git does, by its entries.
 func InGitStore(name string) bool {
-	lacks := func(entry string) bool {
-		_, err := os.Lstat(filepath.Join(name, entry))
-		return err != nil
-	}
-	for lacks("HEAD") || lacks("objects") || lacks("refs") {
+	for !IsGitStore(os.DirFS(name), ".") {
 		if filepath.Dir(name) == name {
 			return false
 		}
 		name = filepath.Dir(name)
 	}
 	return true
+}
+
+// IsGitStore reports whether a folder of a file system is the top of git's own data.
+func IsGitStore(fsys fs.FS, folder string) bool {
+	return !slices.ContainsFunc([]string{"HEAD", "objects", "refs"}, func(entry string) bool {
+		_, err := fs.Lstat(fsys, path.Join(folder, entry))
+		return err != nil
+	})
 }
 
 // KeyLength is how many characters of a file IsText needs.
@@ -155,18 +161,22 @@ var credentialText = regexp.MustCompile(`\A\s*(?:#.*\n\s*)*(?:` +
 	`|AGE-SECRET-KEY-1` +
 	`|\{(?s:.*)"private_key"\s*:\s*"-----BEGIN )`) // a service account
 
+// credentialMarks spare nearly every text the pattern, which is slow. Whatever matches it holds one.
+var credentialMarks = []string{"BEGIN ", "PuTTY-", "AGE-SECRET-"}
+
 // composerLogins tells Composer's auth.json from translations and the like of that name.
 var composerLogins = regexp.MustCompile(`"(http-basic|bearer|(github|gitlab|bitbucket)-oauth|(gitlab|forgejo)-token)"\s*:\s*\{`)
 
 // IsText reports whether a file holds credentials, going by its text. Source or prose that quotes a key does not.
-func IsText(name, text string) bool {
+func IsText(name string, text []byte) bool {
 	parts := split(name)
 	if len(parts) > 0 {
 		switch last := original(parts[len(parts)-1]); {
-		case slices.Contains([]string{".pem", ".crt", ".cer"}, path.Ext(last)) && strings.Contains(text, "PRIVATE KEY"),
-			last == "auth.json" && composerLogins.MatchString(text):
+		case slices.Contains([]string{".pem", ".crt", ".cer"}, path.Ext(last)) && bytes.Contains(text, []byte("PRIVATE KEY")),
+			last == "auth.json" && composerLogins.Match(text):
 			return true
 		}
 	}
-	return credentialText.MatchString(text[:min(len(text), KeyLength)])
+	text = text[:min(len(text), KeyLength)]
+	return slices.ContainsFunc(credentialMarks, func(mark string) bool { return bytes.Contains(text, []byte(mark)) }) && credentialText.Match(text)
 }

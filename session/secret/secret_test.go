@@ -49,7 +49,7 @@ func TestPrivateKeys(t *testing.T) {
 
 		block("CERTIFICATE"): false, block("PUBLIC KEY"): false, "package a\n\nconst sample = `\n" + key + "`\n": false, `{"private_key": ""}`: false,
 	} {
-		if IsText("a", text) != want {
+		if IsText("a", []byte(text)) != want {
 			t.Errorf("IsText(%q) is not %v", text, want)
 		}
 	}
@@ -60,7 +60,7 @@ func TestPrivateKeys(t *testing.T) {
 		{"cert.pem", block("CERTIFICATE"), false}, {"tls/Cert.pem", "subject=CN=a\n" + key, true}, {"notes.md", "subject=CN=a\n" + key, false},
 		{"auth.json", `{"http-basic": {"a": {"password": "b"}}}`, true}, {"auth.json", `{"password": "Password", "bearer": "Bearer"}`, false},
 	} {
-		if IsText(c.name, c.text) != c.want {
+		if IsText(c.name, []byte(c.text)) != c.want {
 			t.Errorf("IsText(%q, %q) is not %v", c.name, c.text, c.want)
 		}
 	}

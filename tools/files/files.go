@@ -185,7 +185,7 @@ var readFile = tool.Define(tool.Spec{
 func readText(c tool.Caller, fsys fs.FS, name string, maxChars int) (text string, cut bool, err error) {
 	mask := c.Mask()
 	text, cut, err = source.ReadText(fsys, name, max(maxChars+mask.Longest(), secret.KeyLength))
-	if !c.Registry.AllowsSecretFiles() && secret.IsText(name, text) {
+	if !c.Registry.AllowsSecretFiles() && secret.IsText(name, []byte(text)) {
 		return "", false, secret.Refuse(name)
 	}
 	text = mask.Text(text)

@@ -1,0 +1,83 @@
+package session
+
+import (
+	"context"
+	"errors"
+
+	"github.com/trailmark-mcp/trailmark/parse"
+	"github.com/trailmark-mcp/trailmark/session/source"
+	"github.com/trailmark-mcp/trailmark/session/text"
+)
+
+// Indexing is the phase in which the words of the text files are read, when a question first needs them.
+const Indexing parse.Phase = "indexing words"
+
+// library is what a workspace knows of its text files. It has a turn and file events of its
+// own, so that a scan neither waits for it nor spends what it has yet to see.
+type library struct {
+	meter
+	// turn holds a token while nobody works on what follows.
+	turn   chan struct{}
+	folder *source.Folder // nil until it is needed, and for a frozen session
+	index  *text.Index
+}
+
+func (l *library) release() { l.turn <- struct{}{} }
+
+// inLibrary does some work with the library's turn. The context is treated as for a scan.
+func inLibrary[T any](ctx context.Context, w *workspace, work func(context.Context) (T, error)) (none T, _ error) {
+	l := &w.library
+	l.set(Progress{Phase: Indexing})
+	if err := l.await(ctx, w.root, l.turn); err != nil {
+		return none, err
+	}
+	working, stop := context.WithCancel(w.life)
+	done := make(chan struct{})
+	var result T
+	var failure error
+	go func() {
+		defer close(done)
+		defer stop()
+		defer l.release()
+		failure = guarded(w.root, func() (err error) {
+			if err = working.Err(); err == nil {
+				result, err = work(working)
+			}
+			return err
+		})
+	}()
+	if err := l.await(ctx, w.root, done); err != nil {
+		if errors.Is(err, context.Canceled) {
+			stop()
+		}
+		return none, err
+	}
+	return result, failure
+}
+
+// forget drops all that the library has, unless it is at work, and reports whether there was any.
+func (l *library) forget() bool {
+	select {
+	case <-l.turn:
+		defer l.release()
+		return l.empty()
+	default:
+		return false
+	}
+}
+
+// close waits for any work, which the workspace has cancelled.
+func (l *library) close() {
+	<-l.turn
+	defer l.release()
+	l.empty()
+}
+
+func (l *library) empty() (hadAny bool) {
+	if l.folder != nil {
+		l.folder.Close()
+	}
+	hadAny = l.index != nil
+	l.folder, l.index = nil, nil
+	return hadAny
+}
