@@ -66,7 +66,7 @@ func (x *Extension) AddArtifact(a *Artifact) ArtifactCounts {
 	functions, externals := map[string]NodeID{}, map[string]bool{}
 	for i := range a.Functions {
 		f := &a.Functions[i]
-		n := x.ensure(&Node{ID: a.idOf(f), Name: f.Name, Flags: Binary, Describe: f.describe})
+		n := x.Ensure(&Node{ID: a.idOf(f), Name: f.Name, Flags: Binary, Describe: f.describe})
 		functions[f.Name] = n
 		if source, found := x.base.sourceOf(f); found {
 			x.Link(Edge{From: source, To: n, Kind: CorrespondsTo, Confidence: Inferred})

@@ -10,7 +10,7 @@ type Extension struct {
 	Added *Shard
 
 	base    *Graph
-	numbers map[string]NodeID // of the nodes that ensure added
+	numbers map[string]NodeID // of the nodes that Ensure added
 }
 
 // Extend starts an extension of the graph.
@@ -44,14 +44,23 @@ func (x *Extension) Declare(e Edge, description string) {
 
 // External returns the proxy of an external name, which it adds if there is none.
 func (x *Extension) External(name string) NodeID {
-	return x.ensure(&Node{ID: ExternalPrefix + name, Name: LastSegment(name), Kind: Proxy})
+	return x.Ensure(&Node{ID: ExternalPrefix + name, Name: LastSegment(name), Kind: Proxy})
 }
 
-func (x *Extension) ensure(node *Node) NodeID {
-	if found := x.base.WithID(node.ID); len(found) > 0 {
-		return found[0]
+// Find returns the node that has an id.
+func (x *Extension) Find(id string) (NodeID, bool) {
+	n, known := x.numbers[id]
+	if known {
+		return n, true
+	} else if found := x.base.WithID(id); len(found) > 0 {
+		return found[0], true
 	}
-	n, known := x.numbers[node.ID]
+	return 0, false
+}
+
+// Ensure returns the node that has the id of a node, and adds this one if there is none.
+func (x *Extension) Ensure(node *Node) NodeID {
+	n, known := x.Find(node.ID)
 	if !known {
 		n = x.add(node)
 		x.numbers[node.ID] = n

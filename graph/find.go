@@ -29,8 +29,15 @@ var readings = []func(*Graph, string) []NodeID{
 // Find returns the one node that name means: an exact id, a bare name, a suffix of an
 // id, path:line, or an external name. The first of these readings with a match wins.
 // Several matches, or none, give an error that lists ids to try.
-func (g *Graph) Find(name string) (NodeID, error) {
-	if found := g.Matches(name); len(found) == 1 {
+func (g *Graph) Find(name string) (NodeID, error) { return g.only(name, g.Matches(name)) }
+
+// FindDeclaration is Find, but a declaration comes before its own file, even if that has the name as its id.
+func (g *Graph) FindDeclaration(name string) (NodeID, error) {
+	return g.only(name, g.beforeItsFile(name, g.Matches(name)))
+}
+
+func (g *Graph) only(name string, found []NodeID) (NodeID, error) {
+	if len(found) == 1 {
 		return found[0], nil
 	} else if len(found) > 1 {
 		return 0, fmt.Errorf("%q is %w: %d nodes match; pass one of %s", name, ErrAmbiguous, len(found), g.ListIDs(found, listedIDs))
@@ -50,6 +57,22 @@ func (g *Graph) Matches(name string) []NodeID {
 		}
 	}
 	return nil
+}
+
+// beforeItsFile replaces each module that a bare name matches by the declarations of that name in it.
+//
+//	export function useCart() {}  // useCart.ts
+func (g *Graph) beforeItsFile(name string, found []NodeID) []NodeID {
+	for _, module := range slices.Clone(found) {
+		if file := g.Node(module); file.Kind == Module && file.Name == name {
+			own := g.endingLike(name, func(n *Node) bool { return n.Kind != Module && n.File == file.File && Member(n.ID) == name })
+			if len(own) > 0 {
+				found = append(slices.DeleteFunc(found, func(n NodeID) bool { return n == module || slices.Contains(own, n) }), own...)
+			}
+		}
+	}
+	g.SortTestsLast(found)
+	return found
 }
 
 // Namesakes returns what else a name could have meant, when Find chose n: the

@@ -34,7 +34,7 @@ func Graft(own, wide *Graph) *Graph {
 	}
 	position := func(n NodeID) NodeID {
 		if at[n] == absent {
-			at[n] = x.ensure(wide.Node(n))
+			at[n] = x.Ensure(wide.Node(n))
 		}
 		return at[n]
 	}

@@ -3,17 +3,7 @@ package graph
 import "strings"
 
 // Member returns what follows the module in a plain id; for a module, nothing.
-func Member(id string) string {
-	for i := 0; i < len(id); i++ {
-		switch id[i] {
-		case '\\':
-			i++
-		case ':':
-			return plainID(id[i+1:])
-		}
-	}
-	return ""
-}
+func Member(id string) string { return plainID(Within(id)) }
 
 var dotted = strings.NewReplacer("::", ".", ":", ".", "/", ".", `\.`, ".")
 
@@ -65,3 +55,17 @@ func LastSegment(id string) string {
 }
 
 func isSeparator(c byte) bool { return c == '.' || c == ':' || c == '/' }
+
+// Within returns what follows the module in an id, with any ordinal or parameters. It is the same
+// in every graph that has the node's file.
+func Within(id string) string {
+	for i := 0; i < len(id); i++ {
+		switch id[i] {
+		case '\\':
+			i++
+		case ':':
+			return id[i+1:]
+		}
+	}
+	return ""
+}

@@ -32,6 +32,12 @@ const (
 	Enum
 	Namespace
 	Proxy
+
+	// These are symbols. A scan makes no node of one: a question that needs it adds it.
+	Field
+	Constant // also a member of an enum
+	Variable // outside functions
+	TypeAlias
 )
 
 // NodeFlags qualify a node.

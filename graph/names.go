@@ -12,6 +12,7 @@ var (
 	nodeKindNames = []string{
 		Function: "function", Method: "method", Class: "class", Module: "module", Struct: "struct",
 		Interface: "interface", Trait: "trait", Enum: "enum", Namespace: "namespace", Proxy: "proxy",
+		Field: "field", Constant: "constant", Variable: "variable", TypeAlias: "type",
 	}
 	edgeKindNames = []string{
 		Calls: "calls", Dispatches: "dispatches", References: "references", Contains: "contains",
@@ -79,6 +80,9 @@ func (k NodeKind) IsCallable() bool { return k == Function || k == Method }
 func (k NodeKind) IsType() bool {
 	return k == Class || k == Struct || k == Interface || k == Trait || k == Enum
 }
+
+// IsSymbol reports whether the kind is a field, a constant, a variable or an alias.
+func (k NodeKind) IsSymbol() bool { return k >= Field }
 
 // Is reports whether the node has any of the flags.
 func (n *Node) Is(flags NodeFlags) bool { return n.Flags&flags != 0 }

@@ -46,7 +46,7 @@ func (g *Graph) nearFile(path string) []NodeID {
 }
 
 // Ranked returns the nodes that rank accepts, lowest first. Within a rank, the
-// repository's own code comes before tests and proxies, and short names before long.
+// repository's own code comes before tests and proxies, nodes before symbols, and short names before long.
 func (g *Graph) Ranked(rank func(*Node) (int, bool)) []NodeID {
 	type match struct {
 		node        NodeID
@@ -55,7 +55,7 @@ func (g *Graph) Ranked(rank func(*Node) (int, bool)) []NodeID {
 	var matches []match
 	for i, n := range g.Nodes() {
 		if r, ok := rank(n); ok {
-			matches = append(matches, match{i, r, generic.OneIf(n.Is(Test)) + 2*generic.OneIf(n.Kind == Proxy)})
+			matches = append(matches, match{i, r, generic.OneIf(n.Kind.IsSymbol()) + 2*generic.OneIf(n.Is(Test)) + 4*generic.OneIf(n.Kind == Proxy)})
 		}
 	}
 	slices.SortFunc(matches, func(a, b match) int {

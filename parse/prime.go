@@ -15,6 +15,9 @@ type donor struct {
 	started atomic.Bool // or it is too late to start
 	done    chan struct{}
 	result  atomic.Pointer[Result]
+
+	lending sync.Mutex
+	linked  *linkage // for questions that found no result here
 }
 
 func newDonor() *donor { return &donor{done: make(chan struct{})} }

@@ -23,26 +23,32 @@ type Joined struct {
 
 	states []*State
 	places map[string]int // of the members, by name; nil if there is just one
+	links  []func() *Code // of the members that imports tie together
 }
 
 // Lines is State.Lines, for a path of any member.
 func (j *Joined) Lines(path string) ([]string, error) {
-	qualifier, rest, _ := strings.Cut(path, "/")
-	if name, marked := strings.CutPrefix(qualifier, ForeignMark); marked && j.places[name] > 0 {
-		return j.states[j.places[name]].Lines(rest)
-	}
-	return j.states[0].Lines(path)
+	member, own := j.memberOf(path)
+	return j.states[member].Lines(own)
 }
 
 // Expand turns a name that a member qualifies, such as @gin/Context.JSON, into an id of the
 // graph. It leaves any other name as it is.
-func (j *Joined) Expand(name string) (string, error) {
+func (j *Joined) Expand(ctx context.Context, name string) (string, error) {
 	i, rest, qualified, err := j.split(name)
 	if !qualified {
 		return name, err
 	}
 	m, g := j.Members[i], j.states[i].Graph()
 	n, err := g.Find(rest)
+	if errors.Is(err, graph.ErrNotFound) {
+		if code, unlisted := j.states[i].Code(ctx); unlisted == nil {
+			x := g.Extend()
+			code.Add(x, code.Named(graph.LastSegment(rest))...)
+			g = x.Graph()
+			n, err = g.Find(rest)
+		}
+	}
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("in %s, %w (put %s before each)", m.Name, err, m.Prefix())

@@ -13,6 +13,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/parse/join"
+	"github.com/trailmark-mcp/trailmark/parse/uses"
 )
 
 // joiner keeps the work of joining some sessions, for as long as they are all open and in use.
@@ -189,6 +190,9 @@ func (j *joiner) update(ctx context.Context, wanted *Joined) (*Joined, error) {
 			"Open a library at the folder of its manifest; declare other ties in .trailmark/links.toml.", strings.Join(apart, " or ")))
 	}
 	wanted.Overlay = notes.NewOverlay(g, wanted.states[0].notes.Notes)
+	for _, state := range joined.Links {
+		wanted.links = append(wanted.links, func() *Code { return uses.New(state) })
+	}
 	j.last = wanted
 	return wanted, nil
 }

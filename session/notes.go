@@ -157,6 +157,11 @@ func (w *workspace) reanchor(state *State, all bool) {
 			return files[a.File] || members[a.Member()] || a.Tree != "" || slices.ContainsFunc(a.Twins, func(twin string) bool { return files[twin] })
 		}
 	}
+	if state.result.IsLinked() { // else the anchors of symbols wait for an edit, as they would make reopening slow
+		if wider, err := state.withSymbols(w.life, g, touched); err == nil {
+			g = wider
+		}
+	}
 	finder := notes.NewFinder(g)
 	move := func(all *snapshot.Notes) error {
 		outcome := errAnchorsHold

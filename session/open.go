@@ -131,7 +131,7 @@ func (w *workspace) restore(s *snapshot.Snapshot) *State {
 	result := parse.Restore(s.Metadata.Language, graph.New(s.Data), s.Inputs)
 	return State{
 		Root: w.root, Language: s.Metadata.Language, ScannedAt: s.Metadata.Created(),
-		config: s.Metadata.Configuration, finished: s.Finished, files: w.openFolder, lacking: w.lacking, memos: w.memos,
+		config: s.Metadata.Configuration, finished: s.Finished, facts: w.facts, files: w.openFolder, lacking: w.lacking, memos: w.memos,
 	}.built(result)
 }
 

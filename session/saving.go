@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/snapshot"
 )
 
@@ -57,11 +58,18 @@ type saver struct {
 // begin plans a snapshot of a state, and returns what it is to hold.
 func (w *workspace) begin(state *State, metadata snapshot.Metadata) (*snapshot.Draft, func() snapshot.Content, error) {
 	metadata.Version, metadata.Language, metadata.Configuration = w.version, state.Language, state.config
+	var noted *notes.Overlay
+	if metadata.Saved {
+		var err error
+		if noted, err = state.Noted(w.life); err != nil {
+			return nil, nil, err
+		}
+	}
 	draft, err := w.store.Begin(metadata)
 	return draft, func() snapshot.Content {
 		content := snapshot.Content{Overlay: state.configured(), Scanned: state.result.Graph, Inputs: state.result.Inputs()}
 		if metadata.Saved { // no other may copy the user's data into the work tree
-			content.Overlay, content.Notes = state.Overlay(), state.notes
+			content.Overlay, content.Notes = noted, state.notes
 		}
 		return content
 	}, err

@@ -37,6 +37,7 @@ type State struct {
 	// Each adds to the last, and is built when first needed.
 	configured, withBinaries, withNotes func() *notes.Overlay
 
+	facts parse.Cache // for a result that was restored; may be nil
 	files opener
 	tree  walker // nil for a snapshot
 

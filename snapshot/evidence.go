@@ -68,7 +68,7 @@ func (c Code) fit(stored *Notes) (f fit) {
 	}
 	for i := range stored.Notes {
 		note := &stored.Notes[i]
-		if note.Anchor.File == "" {
+		if note.Anchor.File == "" || note.Anchor.Symbol { // a scan makes no node of either
 			continue
 		}
 		if f.total++; finder == nil {

@@ -72,9 +72,10 @@ func (n *Notes) merge(other *Notes) {
 		file, member, category string
 		position               int
 		line                   uint32
+		symbol                 bool
 	}
 	identify := func(note notes.Note) identity {
-		return identity{note.Annotation, note.Anchor.File, note.Anchor.Member(), note.Category, note.Anchor.Position, note.Line}
+		return identity{note.Annotation, note.Anchor.File, note.Anchor.Member(), note.Category, note.Anchor.Position, note.Line, note.Anchor.Symbol}
 	}
 	had := map[identity]bool{}
 	for _, note := range n.Notes {

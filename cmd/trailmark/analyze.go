@@ -21,9 +21,10 @@ func analyzeCommand(g *globals) *cobra.Command {
 	summary := flags.Bool("summary", false, "print only the summary")
 	complexity := flags.Int("complexity", 0, "print only the functions of complexity `N` or more")
 	resolution := flags.Bool("resolution", false, "print only what became of the call sites")
+	references := flags.Bool("references", false, "print only the uses of fields, constants, variables and types, as tab-separated lines")
 	flags.StringVar(&options.Ref, "ref", "", "read this git `revision`, not the work tree")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
-	cmd.MarkFlagsMutuallyExclusive("summary", "complexity", "resolution")
+	cmd.MarkFlagsMutuallyExclusive("summary", "complexity", "resolution", "references")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *complexity < 0 {
 			return fmt.Errorf("--complexity cannot be %d; pass 0 or more", *complexity)
@@ -42,6 +43,8 @@ func analyzeCommand(g *globals) *cobra.Command {
 				return printJSON(out, graphjson.NodesOf(built, analysis.Hotspots(built, *complexity)))
 			case *resolution:
 				return printJSON(out, resolutionOf(built))
+			case *references:
+				return printReferences(cmd.Context(), out, state)
 			default:
 				return graphjson.Write(out, state.Overlay(), graphjson.Header{TrailmarkVersion: version(), Language: state.Language, RootPath: state.Root, PreanalysisRan: true})
 			}

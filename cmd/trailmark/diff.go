@@ -69,7 +69,7 @@ func diffCommand(g *globals) *cobra.Command {
 			if erase(); err != nil {
 				return err
 			}
-			diff := review.WholeDiff(comparison, args[0], args[1])
+			diff := review.WholeDiff(cmd.Context(), comparison, args[0], args[1])
 			if g.json {
 				err = printJSON(cmd.OutOrStdout(), diff.Structured)
 			} else {

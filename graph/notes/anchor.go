@@ -13,6 +13,9 @@ import (
 type Anchor struct {
 	ID   string `json:"id"`
 	File string `json:"file_path,omitempty"`
+	// Symbol says that it is of a field, a constant, a variable or an alias. Only a graph to which
+	// those of its name were added can have it.
+	Symbol bool `json:"symbol,omitempty"`
 	// Repeats describes each definition of the name in the file, in order, and
 	// Position says which of them is meant.
 	Repeats  []Fingerprint `json:"repeats,omitempty"`
@@ -32,13 +35,23 @@ type Anchor struct {
 }
 
 func (a Anchor) equal(b Anchor) bool {
-	return a.ID == b.ID && a.File == b.File && a.Position == b.Position && a.Tree == b.Tree && a.Within == b.Within &&
+	return a.ID == b.ID && a.File == b.File && a.Symbol == b.Symbol && a.Position == b.Position && a.Tree == b.Tree && a.Within == b.Within &&
 		a.Namesakes == b.Namesakes && a.ManyTwins == b.ManyTwins &&
 		slices.Equal(a.Repeats, b.Repeats) && slices.Equal(a.Twins, b.Twins) && slices.Equal(a.Landmarks, b.Landmarks)
 }
 
 // Member returns the node's name within its file, as in Store.save, which no move changes.
 func (a Anchor) Member() string { return graph.Member(a.ID) }
+
+// member is a name within a file. A field is never taken for the method of its name.
+type member struct {
+	name   string // empty for the module
+	symbol bool
+}
+
+func (a Anchor) member() member { return member{a.Member(), a.Symbol} }
+
+func memberOf(n *graph.Node) member { return member{graph.Member(n.ID), n.Kind.IsSymbol()} }
 
 // Landmark is a declaration that only one file has, by which the file is known under another name.
 type Landmark struct {

@@ -18,8 +18,8 @@ const (
 // should serve a whole batch of notes. It is not safe for concurrent use.
 type Finder struct {
 	g         *graph.Graph
-	files     map[string]map[string][]graph.NodeID // by file and member
-	members   map[string]*definitions
+	files     map[string]map[member][]graph.NodeID // by file and member
+	members   map[member]*definitions
 	landmarks map[string][]Landmark // by file
 }
 
@@ -31,20 +31,20 @@ type definitions struct {
 
 // NewFinder returns a Finder for the graph.
 func NewFinder(g *graph.Graph) *Finder {
-	return &Finder{g, map[string]map[string][]graph.NodeID{}, map[string]*definitions{}, map[string][]Landmark{}}
+	return &Finder{g, map[string]map[member][]graph.NodeID{}, map[member]*definitions{}, map[string][]Landmark{}}
 }
 
 // AnchorOf returns the anchor of a node.
 func (f *Finder) AnchorOf(n graph.NodeID) Anchor {
 	node := f.g.Node(n)
-	a := Anchor{ID: node.ID, File: node.File}
+	a := Anchor{ID: node.ID, File: node.File, Symbol: node.Kind.IsSymbol()}
 	if a.File == "" {
 		return a
 	}
-	member := graph.Member(a.ID)
-	repeats, all := f.repeats(a.File, member), f.definitionsOf(member)
+	m := a.member()
+	repeats, all := f.repeats(a.File, m), f.definitionsOf(m)
 	a.Repeats, a.Position = f.fingerprints(repeats), slices.Index(repeats, n)
-	if member != "" {
+	if m.name != "" {
 		a.Namesakes = len(all.files) - 1
 	}
 	if twins := all.byBody[graph.Digest(node.BodyHash)]; len(twins) > maxTwins+1 {
@@ -53,7 +53,7 @@ func (f *Finder) AnchorOf(n graph.NodeID) Anchor {
 		a.Twins = slices.DeleteFunc(slices.Clone(twins), func(file string) bool { return file == a.File })
 	}
 	for _, l := range f.landmarksOf(a.File) {
-		if l.Member != member && len(a.Landmarks) < maxLandmarks {
+		if l.Member != m.name && len(a.Landmarks) < maxLandmarks {
 			a.Landmarks = append(a.Landmarks, l)
 		}
 	}
@@ -73,7 +73,7 @@ func (f *Finder) Locate(a Anchor) (graph.NodeID, bool) {
 	}
 	here, found := f.inFile(a, a.File)
 	sameCode := func(n graph.NodeID) bool { return f.Unchanged(a, n) }
-	if member := graph.Member(a.ID); found && member == "" || slices.ContainsFunc(f.repeats(a.File, member), sameCode) {
+	if m := a.member(); found && m.name == "" || slices.ContainsFunc(f.repeats(a.File, m), sameCode) {
 		return here, found
 	}
 	if n, moved := f.withItsFile(a); moved {
@@ -96,7 +96,7 @@ func (f *Finder) fingerprints(nodes []graph.NodeID) []Fingerprint {
 
 // inFile returns what the anchor would mean if it named this file.
 func (f *Finder) inFile(a Anchor, file string) (graph.NodeID, bool) {
-	repeats := f.repeats(file, graph.Member(a.ID))
+	repeats := f.repeats(file, a.member())
 	if len(repeats) == 1 && len(a.Repeats) == 1 {
 		return repeats[0], true
 	}
@@ -111,7 +111,7 @@ func (f *Finder) inFile(a Anchor, file string) (graph.NodeID, bool) {
 func (f *Finder) withItsFile(a Anchor) (graph.NodeID, bool) {
 	votes, renamed := map[string]int{}, ""
 	for _, l := range a.Landmarks {
-		if files := f.definitionsOf(l.Member).byBody[l.Body]; len(files) == 1 {
+		if files := f.definitionsOf(member{name: l.Member}).byBody[l.Body]; len(files) == 1 {
 			if votes[files[0]]++; votes[files[0]] > votes[renamed] {
 				renamed = files[0]
 			}
@@ -121,30 +121,30 @@ func (f *Finder) withItsFile(a Anchor) (graph.NodeID, bool) {
 		return 0, false
 	}
 	n, found := f.inFile(a, renamed)
-	member := graph.Member(a.ID)
+	m := a.member()
 	switch {
-	case !found || member == "":
+	case !found || m.name == "":
 		return n, found
 	case f.Unchanged(a, n) && !a.ManyTwins && !slices.Contains(a.Twins, renamed):
 		return n, true
 	}
 	// If that file had a namesake all along, the member now has one definition fewer.
-	return n, len(f.repeats(a.File, member)) == 0 && len(f.definitionsOf(member).files) == a.Namesakes+1
+	return n, len(f.repeats(a.File, m)) == 0 && len(f.definitionsOf(m).files) == a.Namesakes+1
 }
 
 // byItsCode finds a node whose name and code have turned up in just one file that lacked them.
 func (f *Finder) byItsCode(a Anchor) (graph.NodeID, bool) {
-	member, body := graph.Member(a.ID), a.Repeats[a.Position].Body
+	m, body := a.member(), a.Repeats[a.Position].Body
 	if a.ManyTwins || body == 0 {
 		return 0, false
 	}
-	holders := f.definitionsOf(member).byBody[body]
+	holders := f.definitionsOf(m).byBody[body]
 	if slices.ContainsFunc(a.Twins, func(twin string) bool { return !outside(twin) && !slices.Contains(holders, twin) }) {
 		return 0, false // it may be the twin that moved
 	}
 	arrived := slices.DeleteFunc(slices.Clone(holders), func(file string) bool { return slices.Contains(a.Twins, file) || !a.couldMoveTo(file) })
 	// The code of a module leaves out what it declares, so it says little of one that declares anything.
-	if len(arrived) != 1 || member == "" && len(a.Landmarks)+len(f.landmarksOf(arrived[0])) > 0 {
+	if len(arrived) != 1 || m.name == "" && len(a.Landmarks)+len(f.landmarksOf(arrived[0])) > 0 {
 		return 0, false
 	}
 	n, found := f.inFile(a, arrived[0])
@@ -154,7 +154,7 @@ func (f *Finder) byItsCode(a Anchor) (graph.NodeID, bool) {
 // isCopy reports whether a file was copied from the anchor's: some landmark is in both.
 func (f *Finder) isCopy(a Anchor, file string) bool {
 	return slices.ContainsFunc(a.Landmarks, func(l Landmark) bool {
-		files := f.definitionsOf(l.Member).byBody[l.Body]
+		files := f.definitionsOf(member{name: l.Member}).byBody[l.Body]
 		return slices.Contains(files, a.File) && slices.Contains(files, file)
 	})
 }
@@ -168,33 +168,33 @@ func outside(file string) bool { return strings.HasPrefix(file+"/", "../") }
 
 // repeats returns the definitions of a member in a file. It goes by the file, since a
 // module's id changes when another file comes to collide with it.
-func (f *Finder) repeats(file, member string) []graph.NodeID {
+func (f *Finder) repeats(file string, m member) []graph.NodeID {
 	if f.files[file] == nil {
-		f.files[file] = map[string][]graph.NodeID{}
+		f.files[file] = map[member][]graph.NodeID{}
 		for _, n := range f.g.InFile(file) {
-			name := graph.Member(f.g.Node(n).ID)
+			name := memberOf(f.g.Node(n))
 			f.files[file][name] = append(f.files[file][name], n)
 		}
 	}
-	return f.files[file][member]
+	return f.files[file][m]
 }
 
 // definitionsOf looks a member up, with all others whose last name is the same.
-func (f *Finder) definitionsOf(member string) *definitions {
-	if known := f.members[member]; known != nil {
+func (f *Finder) definitionsOf(m member) *definitions {
+	if known := f.members[m]; known != nil {
 		return known
 	}
 	var nodes []*graph.Node
-	if member == "" {
+	if m.name == "" {
 		for _, n := range f.g.Nodes() {
 			if n.Kind == graph.Module {
 				nodes = append(nodes, n)
 			}
 		}
 	} else {
-		nodes = generic.Map(f.g.Named("module:"+member), f.g.Node)
+		nodes = generic.Map(f.g.Named("module:"+m.name), f.g.Node)
 	}
-	found := map[string]*definitions{member: {byBody: map[graph.Digest][]string{}}}
+	found := map[member]*definitions{m: {byBody: map[graph.Digest][]string{}}}
 	once := func(files []string, file string) []string { // the nodes of a file lie together
 		if len(files) > 0 && files[len(files)-1] == file {
 			return files
@@ -202,8 +202,8 @@ func (f *Finder) definitionsOf(member string) *definitions {
 		return append(files, file)
 	}
 	for _, n := range nodes {
-		name := graph.Member(n.ID)
-		if n.File == "" || (name == "") != (member == "") {
+		name := memberOf(n)
+		if n.File == "" || (name.name == "") != (m.name == "") {
 			continue
 		}
 		if found[name] == nil {
@@ -215,7 +215,7 @@ func (f *Finder) definitionsOf(member string) *definitions {
 	for name, d := range found {
 		f.members[name] = d
 	}
-	return found[member]
+	return found[m]
 }
 
 // landmarksOf returns enough of a file's landmarks to leave out any one.
@@ -226,7 +226,7 @@ func (f *Finder) landmarksOf(file string) []Landmark {
 	}
 	for _, n := range f.g.InFile(file) {
 		l := Landmark{graph.Member(f.g.Node(n).ID), graph.Digest(f.g.Node(n).BodyHash)}
-		if l.Member != "" && l.Body != 0 && len(f.definitionsOf(l.Member).byBody[l.Body]) == 1 && !slices.Contains(found, l) {
+		if l.Member != "" && !f.g.Node(n).Kind.IsSymbol() && l.Body != 0 && len(f.definitionsOf(member{name: l.Member}).byBody[l.Body]) == 1 && !slices.Contains(found, l) {
 			if found = append(found, l); len(found) > maxLandmarks {
 				break
 			}

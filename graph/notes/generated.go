@@ -20,7 +20,7 @@ const listedInAnnotation = 5
 // Storing them for every node would be quadratic.
 func (o *Overlay) Generated(n graph.NodeID) []Annotation {
 	g := o.g
-	if g.Node(n).Kind == graph.Proxy {
+	if kind := g.Node(n).Kind; kind == graph.Proxy || kind.IsSymbol() {
 		return nil
 	}
 	down, up := closure(g, n, graph.Forward), closure(g, n, graph.Backward)
@@ -46,7 +46,7 @@ func (o *Overlay) Generated(n graph.NodeID) []Annotation {
 func (o *Overlay) WithGenerated(kind Kind) []graph.NodeID {
 	switch kind {
 	case BlastRadius:
-		return o.g.Where(func(graph.NodeID) bool { return true })
+		return o.g.Where(func(n graph.NodeID) bool { return !o.g.Node(n).Kind.IsSymbol() })
 	case PrivilegeBoundary:
 		return o.Preanalysis().Subgraph(analysis.BoundarySubgraph).Nodes
 	case TaintPropagation:

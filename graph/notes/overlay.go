@@ -15,6 +15,7 @@ import (
 type Overlay struct {
 	g           *graph.Graph
 	preanalysis func() *analysis.Preanalysis
+	notes       []Note
 	placed      func() *placement
 }
 
@@ -34,8 +35,11 @@ func NewOverlay(g *graph.Graph, notes []Note) *Overlay {
 // With returns an overlay with these notes in place of any others. It shares the pre-analysis.
 func (o *Overlay) With(notes []Note) *Overlay {
 	g := o.g
-	return &Overlay{g, o.preanalysis, sync.OnceValue(func() *placement { return place(g, notes) })}
+	return &Overlay{g, o.preanalysis, notes, sync.OnceValue(func() *placement { return place(g, notes) })}
 }
+
+// Over returns an overlay of the same notes on another graph.
+func (o *Overlay) Over(g *graph.Graph) *Overlay { return NewOverlay(g, o.notes) }
 
 // Graph returns the graph below.
 func (o *Overlay) Graph() *graph.Graph { return o.g }

@@ -35,9 +35,14 @@ func (m *Mode) UnmarshalText(text []byte) error {
 // Nodes returns the nodes whose id or name matches, best first. Given kinds, it keeps
 // only those. Unresolved proxies are found only when the kind Proxy is asked for.
 func Nodes(g *graph.Graph, query string, mode Mode, kinds ...graph.NodeKind) []graph.NodeID {
+	return g.Ranked(Ranker(query, mode, kinds...))
+}
+
+// Ranker returns the test by which Nodes keeps a node, and ranks it.
+func Ranker(query string, mode Mode, kinds ...graph.NodeKind) func(*graph.Node) (rank int, ok bool) {
 	lower := strings.ToLower(query)
 	holdsQuery := newFolder(lower).holds
-	return g.Ranked(func(n *graph.Node) (int, bool) {
+	return func(n *graph.Node) (int, bool) {
 		if len(kinds) > 0 && !slices.Contains(kinds, n.Kind) || len(kinds) == 0 && n.IsUnresolved() {
 			return 0, false
 		}
@@ -64,5 +69,5 @@ func Nodes(g *graph.Graph, query string, mode Mode, kinds ...graph.NodeKind) []g
 			return 4, true
 		}
 		return 5, strings.Contains(strings.ToLower(id), lower)
-	})
+	}
 }

@@ -45,6 +45,8 @@ type Joined struct {
 	Tied map[string]bool
 	// Notices tell of the packages that were not joined, since several repositories publish them.
 	Notices []string
+	// Links has the joint link of each group. Its paths start with a repository's name and a slash.
+	Links []*link.State
 }
 
 // Joiner joins repositories, again and again. Each graph shares with the last all that has not
@@ -81,6 +83,9 @@ func (j *Joiner) Join(ctx context.Context, repositories []Repository) (*Joined, 
 		return nil, err
 	}
 	j.merger = m
+	for _, g := range l.groups() {
+		joined.Links = append(joined.Links, g.state)
+	}
 	for _, f := range l.families {
 		joined.Notices = slices.Concat(joined.Notices, f.notices)
 	}

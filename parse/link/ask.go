@@ -79,3 +79,24 @@ func (p *pass) watched() []int32 {
 	}
 	return slices.Sorted(slices.Values(slices.Concat(p.stable.Watched, p.volatile.Watched)))
 }
+
+// Files returns those of the program, sorted by path.
+func (s *State) Files() []*index.File { return s.index.Files }
+
+// Workers returns how many goroutines work on the program at once.
+func (s *State) Workers() int { return s.workers }
+
+// Visit calls visit for each of some Files, on all cores, with a resolver that holds for that call.
+func (s *State) Visit(ctx context.Context, files []*index.File, visit func(i int, r resolve.Resolver)) error {
+	team, release := s.newTeam(ctx)
+	defer release()
+	index.Each(len(files), s.workers, func(worker, i int) {
+		if ctx.Err() == nil {
+			r := team(worker)
+			r.Begin(files[i], s.flows)
+			visit(i, r.Resolver())
+			r.End()
+		}
+	})
+	return ctx.Err()
+}

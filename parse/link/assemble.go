@@ -107,6 +107,9 @@ func (s *State) Graph() *graph.Graph { return s.assembly.graph }
 // Node returns the node of a declaration in the Graph, or else the node around it.
 func (s *State) Node(d index.Def) graph.NodeID { return s.assembly.node(d) }
 
+// NodesOf returns the nodes of one of the Files: its module first, and any synthetic ones last.
+func (s *State) NodesOf(f *index.File) []graph.NodeID { return s.assembly.byPath.Get(f.Hash).numbers }
+
 // NodesByFile returns the nodes of each file, in the order of the paths, each module first.
 func (s *State) NodesByFile() [][]graph.NodeID {
 	nodes := make([][]graph.NodeID, len(s.assembly.numberings))

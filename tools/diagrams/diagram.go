@@ -102,6 +102,9 @@ func buildView(q *query.Query, in diagramArgs) (diagram.View, error) {
 	}
 	if in.Focus != "" {
 		focus, err := q.Find(in.Focus)
+		if err == nil {
+			err = q.AddUses(focus)
+		}
 		if err != nil {
 			return diagram.View{}, fmt.Errorf("focus: %w", err)
 		}

@@ -23,7 +23,7 @@ const maxSourceLine, maxDoc = 1000, 600
 
 var sourceOf = query.Define(tool.Spec{
 	Name: "source_of", Set: tool.Navigation,
-	Doc:     "Show the signature, doc and numbered source of a function, type or module.",
+	Doc:     "Show the signature, doc and numbered source of any declaration, or a module.",
 	Returns: "Lines as `line` and `text`; `node`; on the first page, `signature` and `docstring`.",
 }, func(q *query.Query, in sourceArgs) (tool.Answer, error) {
 	id, err := q.Find(in.Name)

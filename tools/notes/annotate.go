@@ -25,7 +25,7 @@ type annotateArgs struct {
 
 var annotateNode = query.DefineAction(tool.Spec{
 	Name: "annotate_node", Set: tool.Notes, Idempotent: true,
-	Doc:     "Keep a note or finding on a function. It outlives edits and restarts.",
+	Doc:     "Keep a note or finding on a declaration. It outlives edits and restarts.",
 	Returns: "`annotated`, `node_id`, and `already_present` if the node had the same note, which is then not repeated.",
 }, func(_ context.Context, q *query.Query, in annotateArgs) (tool.Answer, error) {
 	switch {
@@ -89,6 +89,9 @@ var clearAnnotations = query.DefineAction(tool.Spec{
 
 // clearNotes removes notes. Where a former id is now another node's, that node's go first, and the orphans with the next call.
 func clearNotes(q *query.Query, in clearArgs) (cleared int, from string, err error) {
+	if err := q.AddNoted(); err != nil {
+		return 0, "", err
+	}
 	name, match := strings.TrimSpace(in.Name), func(note *notes.Note) bool { return in.has(note.Kind) }
 	if slices.Contains(q.Info.Augmentations, name) && in.Kind == nil && !isID(q, name) {
 		cleared, err = q.Session.ClearImport(name)

@@ -30,8 +30,8 @@ var annotationsOf = query.Define(tool.Spec{
 	Returns: "Annotations: `kind`, `description` and `source`, with `line`, `resolved`, `origin`, `code_changed` and `orphaned` where they apply. " +
 		"The former id of a node that has gone gives its orphaned notes.",
 }, func(q *query.Query, in annotationsArgs) (tool.Answer, error) {
-	if q.State.NotesFault != nil {
-		return tool.Answer{}, q.State.NotesFault
+	if err := cmp.Or(q.State.NotesFault, q.AddNoted()); err != nil {
+		return tool.Answer{}, err
 	}
 	id := strings.TrimSpace(in.Name)
 	if orphans := orphansOf(q, id, ofKind{}); len(orphans) > 0 && !isID(q, id) {
@@ -162,8 +162,8 @@ var nodesWithAnnotation = query.Define(tool.Spec{
 // notedList starts a list of the nodes that have wanted notes, with some more, and then the
 // former nodes of such orphans. The last word of what is the key of a row's notes.
 func notedList(q *query.Query, wanted func(notes.Kind) bool, more []graph.NodeID, what string, d rows.Detail) (tool.List, error) {
-	if q.State.NotesFault != nil {
-		return tool.List{}, q.State.NotesFault
+	if err := cmp.Or(q.State.NotesFault, q.AddNoted()); err != nil {
+		return tool.List{}, err
 	}
 	placed := map[graph.NodeID][]graphjson.Annotation{}
 	for _, n := range q.Overlay.Noted() {

@@ -49,7 +49,7 @@ var diffGraphs = tool.Define(tool.Spec{
 	if err != nil {
 		return tool.Answer{}, err
 	}
-	r := newReview(query.OfComparison(comparison, "diff_graphs", after.Info()), comparison)
+	r := newReview(query.OfComparison(ctx, comparison, "diff_graphs", after.Info()), comparison)
 	if before.Info().Unverified || r.Info.Unverified {
 		r.Warn("A snapshot is unverified: there is no record that trailmark wrote it here, so it may be forged.")
 	}
@@ -71,8 +71,8 @@ type Diff struct {
 }
 
 // WholeDiff lays out a comparison as diff_graphs does, but in one page. The names stand for its sides.
-func WholeDiff(c *session.Comparison, before, after string) Diff {
-	r := newReview(query.OfComparison(c, "", session.Info{Root: after}), c)
+func WholeDiff(ctx context.Context, c *session.Comparison, before, after string) Diff {
+	r := newReview(query.OfComparison(ctx, c, "", session.Info{Root: after}), c)
 	l := r.diffList("from " + before)
 	var body strings.Builder
 	values := make([]json.RawMessage, l.Total)

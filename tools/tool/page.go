@@ -30,11 +30,13 @@ type List struct {
 	Title   string          // with the total, as in "3 callers of f"
 	About   json.RawMessage // an object with more fields for the structured form, or nil
 	Preface string          // what about says, if the title and warnings do not; whole lines
-	Aside   string          // the key of an array that runs parallel to the result, if any
-	Total   int
-	Subject string             // what was asked about; a cursor holds only for the same subject
-	Key     func(i int) string // the identity of a row
-	Row     func(i int) Row
+	// Postscript follows the rows, in whole lines.
+	Postscript string
+	Aside      string // the key of an array that runs parallel to the result, if any
+	Total      int
+	Subject    string             // what was asked about; a cursor holds only for the same subject
+	Key        func(i int) string // the identity of a row
+	Row        func(i int) Row
 	// shape, if set, returns the members that hold a page's rows in place of result. Without rows they take reserved bytes.
 	Shape    func(start int, values []json.RawMessage) json.RawMessage
 	reserved int
@@ -60,7 +62,7 @@ func (r *Reply) Page(in Paged, l List) (Answer, error) {
 		return Answer{}, err
 	}
 	head := Heading(r.Info, l.Title, r.Warnings) + l.Preface
-	textBytes, textLines := len(head)+headroomBytes, strings.Count(head, "\n")+headroomLines
+	textBytes, textLines := len(head)+len(l.Postscript)+headroomBytes, strings.Count(head+l.Postscript, "\n")+headroomLines
 	jsonBytes := len(Encode(pageHead{Origin: OriginOf(r.Info), Warnings: r.Warnings})) + len(l.About) + l.reserved + headroomBytes
 
 	var body strings.Builder
@@ -95,7 +97,7 @@ func (r *Reply) Page(in Paged, l List) (Answer, error) {
 	if l.Aside != "" {
 		parts = append(parts, Field(l.Aside, asides))
 	}
-	return Answer{Text: Heading(r.Info, l.Title, r.Warnings) + l.Preface + body.String(), Structured: Merge(parts...)}, nil
+	return Answer{Text: Heading(r.Info, l.Title, r.Warnings) + l.Preface + body.String() + l.Postscript, Structured: Merge(parts...)}, nil
 }
 
 // cursor names a place in a list by its offset and a hash of the rows before it. So it

@@ -11,7 +11,7 @@ import (
 // Role is how an expression is used. The zero Role is as a value.
 type Role struct {
 	IsType bool
-	Call   ir.ExprID // the call that it is the callee of
+	Call   ir.ExprID // the call that it is the callee of; for a Pair, an argument of
 }
 
 // RoleOf returns how an expression of f is used.
@@ -37,7 +37,15 @@ func (f *File) indexRoles() []Role {
 		asTypes(b.Type)
 	}
 	for id := len(f.Exprs) - 1; id > 0; id-- { // an expression comes after its parts
-		switch x, role := f.Exprs[id], roles[id]; {
+		x, role := f.Exprs[id], roles[id]
+		if x.Kind == ir.Call || x.Kind == ir.New {
+			for _, argument := range f.List(x.Items()) {
+				if f.Exprs[argument].Kind == ir.Pair {
+					roles[argument].Call = ir.ExprID(id)
+				}
+			}
+		}
+		switch {
 		case x.Kind == ir.Call:
 			roles[x.X()].Call = ir.ExprID(id)
 		case x.Kind == ir.Apply:

@@ -38,8 +38,28 @@ func (f *File) SymbolOf(bind int32, home ir.ScopeID) Symbol {
 	return Symbol{Def{f, f.Scopes[home].Decl}, bind + 1}
 }
 
+// BindSymbol returns the symbol that one row of AllBinds would be, were it a variable of its own.
+func (f *File) BindSymbol(bind int32) Symbol {
+	return Symbol{Def{f, f.Scopes[f.AllBinds[bind].Scope].Decl}, bind + 1}
+}
+
 // Bind returns the row of AllBinds that declares s. It reports false if s is a declaration.
 func (s Symbol) Bind() (int32, bool) { return s.bind - 1, s.bind > 0 }
+
+// Variable returns the first symbol of the variable that s gives a value, however s was come by.
+func (s Symbol) Variable() Symbol {
+	if f := s.Def.File; s.bind > 0 && !f.isOrdered(s) {
+		if entries := f.EntriesAround(s.bind - 1); len(entries) > 1 {
+			if bind, ok := f.Declaring(entries); ok {
+				return f.SymbolOf(bind, entries[0].Home)
+			}
+		}
+	}
+	return s
+}
+
+// isOrdered reports whether a namesake of s in its scope may be another variable: `let x = 1; let x = x + 1;`
+func (f *File) isOrdered(s Symbol) bool { return f.Ordered(s.row().Scope) && s.row().Kind != ir.Assign }
 
 func (s Symbol) row() *ir.Bind { return &s.Def.File.AllBinds[s.bind-1] }
 
@@ -98,10 +118,13 @@ func (s Symbol) Kind() SymbolKind {
 
 // Symbols yields the named declarations of f, then its fields, constants, imports and the
 // variables outside its functions.
-func (f *File) Symbols() iter.Seq[Symbol] {
+func (f *File) Symbols() iter.Seq[Symbol] { return f.SymbolsNamed(func(string) bool { return true }) }
+
+// SymbolsNamed yields the Symbols whose name passes a test.
+func (f *File) SymbolsNamed(keep func(name string) bool) iter.Seq[Symbol] {
 	return func(yield func(Symbol) bool) {
 		for id := 1; id < len(f.Decls); id++ {
-			if d := &f.Decls[id]; d.Name != 0 && d.Kind != ir.Object && d.Kind != ir.Extension && !yield(Symbol{Def: Def{f, ir.DeclID(id)}}) {
+			if d := &f.Decls[id]; d.Name != 0 && d.Kind != ir.Object && d.Kind != ir.Extension && keep(f.Str(d.Name)) && !yield(Symbol{Def: Def{f, ir.DeclID(id)}}) {
 				return
 			}
 		}
@@ -109,7 +132,7 @@ func (f *File) Symbols() iter.Seq[Symbol] {
 			for rest := f.Entries[f.first[name]:f.first[name+1]]; len(rest) > 0; {
 				entries := InScope(rest, rest[0].Home)
 				rest = rest[len(entries):]
-				if home := entries[0].Home; home < 0 || f.IsLocal(home) {
+				if home := entries[0].Home; home < 0 || f.IsLocal(home) || !keep(f.Str(name)) {
 					continue
 				}
 				if bind, ok := f.Declaring(entries); ok && !yield(f.SymbolOf(bind, entries[0].Home)) {
@@ -121,13 +144,13 @@ func (f *File) Symbols() iter.Seq[Symbol] {
 }
 
 // Declaring returns the bind that declares the variable of some entries: the first that is no
-// plain assignment, else the first. It reports false if they are all declarations.
+// plain assignment or import, else the first. It reports false if they are all declarations.
 func (f *File) Declaring(entries []Entry) (bind int32, ok bool) {
 	for _, en := range entries {
-		switch f.AllBinds[en.Bind].Kind {
+		switch kind := f.AllBinds[en.Bind].Kind; kind {
 		case ir.Define:
-		case ir.Assign:
-			if !ok {
+		case ir.Assign, ir.Link:
+			if !ok || kind == ir.Assign && f.AllBinds[bind].Kind == ir.Link {
 				bind, ok = en.Bind, true
 			}
 		default:

@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"slices"
-
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
@@ -14,9 +12,12 @@ import (
 //
 // It is all that uses, routes and data flow know of the evaluator.
 type Resolver interface {
-	// Denotes returns the declarations that a name or a member means, through any imports.
-	// It has none for what lies outside the repository.
+	// Denotes returns the declarations that a name, a member or the key of a Pair means, through
+	// any imports. It has none for what lies outside the repository.
 	Denotes(at index.Expr) Answer[index.Symbol]
+	// StandsFor returns the declarations that a symbol only repeats: as an import, a prototype,
+	// a part of a type, the key of a typed literal, or an assignment to another file's variable.
+	StandsFor(s index.Symbol) Answer[index.Symbol]
 	// Callees returns what a Call or a New may run. Of another expression, such as a bare
 	// decorator, it returns what applying that would.
 	Callees(at index.Expr) Answer[Callee]
@@ -30,6 +31,8 @@ type Resolver interface {
 type Answer[T index.Symbol | Callee | Type | Text] struct {
 	Items      []T
 	Confidence graph.Confidence // of the least sure
+	// Outside says that a name means something that is no symbol of the repository, such as a library's.
+	Outside bool
 	// Cut names the bounds that were reached, if any. There may then be more than Items.
 	Cut value.Bound
 }
@@ -101,68 +104,6 @@ func leastSure(values value.Set) (c graph.Confidence) {
 	return c
 }
 
-func (r resolver) Denotes(at index.Expr) (a Answer[index.Symbol]) {
-	r.ask(at)
-	found := r.denoted(at.File, at.File.Plain(at.ID))
-	for _, v := range found {
-		if s, ok := r.symbolOf(v); ok && !slices.Contains(a.Items, s) {
-			a.Items, a.Confidence = append(a.Items, s), max(a.Confidence, confidenceOf(v))
-		}
-	}
-	a.Cut = r.tasks.cutOf(found)
-	return a
-}
-
-// denoted returns what a name or a member means in its role.
-func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
-	if kind := f.Exprs[id].Kind; kind != ir.Name && kind != ir.Member && kind != ir.Path {
-		return nil
-	}
-	role := f.RoleOf(id)
-	if role.IsType {
-		if found := e.resolve(f, id, typeSpace); len(found) > 0 {
-			return found
-		}
-	}
-	if role.Call != 0 { // its arguments choose among overloads, and it may be a method that shares a field's name
-		called := e.calls.callees(call{File: f, ID: role.Call}).Filter(func(v *value.Value) bool {
-			return value.IsMethod(v) && !v.Is(value.Constructs) && v.File.Folded(v.Def.Name()) == f.Folded(f.LastName(id))
-		})
-		if len(called) > 0 {
-			return called
-		}
-	}
-	return accessorsRun(f, e.resolve(f, id, symbolSpace), id)
-}
-
-// symbolOf returns the symbol that a value is, if it is one by name and not by what was stored.
-func (e *Evaluator) symbolOf(v *value.Value) (index.Symbol, bool) {
-	switch {
-	case v.IsOutside() || v.Is(value.Indirect):
-	case v.Kind == value.Variable:
-		return v.File.SymbolOf(v.Position, v.Decl().Body), true
-	case v.Kind == value.Function:
-		return index.Symbol{Def: e.members.implementation(v.Def)}, true
-	case v.Kind == value.Class:
-		return index.Symbol{Def: v.Def}, true
-	case v.Kind == value.Module:
-		module, ok := e.moduleOf(v)
-		return index.Symbol{Def: module}, ok
-	}
-	return index.Symbol{}, false
-}
-
-// moduleOf returns the file that stands for a module.
-func (e *Evaluator) moduleOf(v *value.Value) (index.Def, bool) {
-	if v.File != nil {
-		return v.Def, true
-	}
-	if owners := e.flows.owners(v, ""); len(owners) > 0 {
-		return owners[0], true
-	}
-	return index.Def{}, false
-}
-
 func (r resolver) Callees(at index.Expr) (a Answer[Callee]) {
 	r.ask(at)
 	c := call(at)
@@ -206,7 +147,7 @@ func (r resolver) TypeOf(at index.Expr) Answer[Type] {
 	r.ask(at)
 	found := r.types.concrete(r.eval(at.File, at.ID))
 	cut := r.tasks.cutOf(found)
-	return Answer[Type]{r.describeAll(found), leastSure(found), cut}
+	return Answer[Type]{Items: r.describeAll(found), Confidence: leastSure(found), Cut: cut}
 }
 
 func (e *Evaluator) describeAll(values value.Set) (types []Type) {

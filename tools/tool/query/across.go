@@ -67,7 +67,7 @@ func (q *Query) Since(ctx context.Context, before *session.State) (c *session.Co
 	if err != nil {
 		return nil, nil, err
 	}
-	later = OfComparison(c, q.name, q.Info)
+	later = OfComparison(ctx, c, q.name, q.Info)
 	later.joined = joined
 	return c, later, nil
 }

@@ -13,30 +13,26 @@ import (
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 )
 
-// FindEnd resolves the name from which calls are followed. An exact id wins, so "compose"
-// is the module before the function compose:compose. Where that would give an empty
-// answer that is easily taken for the function's, the function is meant, if there is one only.
+// FindEnd resolves the name from which calls are followed. The uses of a symbol count as references to it.
 func (q *Query) FindEnd(name string, d graph.Direction) (graph.NodeID, error) {
-	warned := len(q.Warnings)
-	n, err := q.Find(name)
-	if err != nil || q.Graph.Node(n).Kind != graph.Module {
-		return n, err
+	n, err := q.find(name, symbolsLast)
+	if err != nil {
+		return 0, err
 	}
-	others := q.Graph.Namesakes(strings.TrimSpace(name), n)
-	if len(others) > 0 && len(analysis.Neighbors(q.Graph, n, d, analysis.Filter{MinConfidence: graph.Uncertain})) == 0 {
-		if functions := slices.DeleteFunc(slices.Clone(others), func(n graph.NodeID) bool { return q.Graph.Node(n).Kind == graph.Module }); len(functions) == 1 {
-			q.Warnings = q.Warnings[:warned] // it was not read as the module after all
-			q.Warn("The module %s has no calls to report, so %q was read as %s.", q.Graph.Node(n).File, name, q.Graph.Node(functions[0]).ID)
-			return functions[0], nil
-		}
-		return 0, fmt.Errorf("%q names the module %s, which has no calls to report; pass one of %s",
-			name, q.Graph.Node(n).File, q.Graph.ListIDs(others, 10))
+	if node := q.Graph.Node(n); node.Kind.IsSymbol() && d == graph.Forward {
+		return 0, fmt.Errorf("%s is a %s, and calls nothing; references_to lists its uses", node.ID, node.Kind)
 	}
-	return n, nil
+	return n, q.AddUses(n)
 }
 
-// Find resolves a name, and warns if it has other readings.
-func (q *Query) Find(name string) (graph.NodeID, error) {
+// Find resolves a name, and warns if it has other readings. It means a field, a constant, a variable
+// or an alias only if no function or type has it. That is then added to the query's Graph.
+func (q *Query) Find(name string) (graph.NodeID, error) { return q.find(name, symbolsBeforeProxies) }
+
+// FindAny is Find for a question that is as likely to be about a field as about a function.
+func (q *Query) FindAny(name string) (graph.NodeID, error) { return q.find(name, symbolsAlike) }
+
+func (q *Query) find(name string, order precedence) (graph.NodeID, error) {
 	name = strings.TrimSpace(name)
 	if len(name) > MaxName {
 		return 0, fmt.Errorf("%q is too long for a name; pass an id from search_nodes", prose.Clip(name, prose.MaxEcho))
@@ -44,28 +40,38 @@ func (q *Query) Find(name string) (graph.NodeID, error) {
 	name = q.fromRoot(name)
 	if q.joined != nil {
 		var err error
-		if name, err = q.joined.Expand(name); err != nil {
+		if name, err = q.joined.Expand(q.ctx, name); err != nil {
 			return 0, err
 		}
 	}
-	n, err := q.Graph.Find(name)
+	unlisted := q.addMeant(name, order)
+	if unlisted != nil && (order == symbolsAlike || q.ctx.Err() != nil) {
+		return 0, unlisted
+	}
+	n, err := q.Graph.FindDeclaration(name)
 	switch {
 	case errors.Is(err, graph.ErrNotFound) && strings.HasPrefix(name, session.ForeignMark):
 		return 0, fmt.Errorf("%w. If it is from another repository, open that one again", err)
 	case errors.Is(err, graph.ErrAmbiguous):
 		return 0, err
+	case err != nil && unlisted != nil:
+		return 0, fmt.Errorf("%w; %w", err, unlisted)
 	case err != nil:
 		if sites := len(analysis.UnresolvedNamed(q.Graph, name)); sites > 0 {
 			return 0, fmt.Errorf("%w. It is the callee at %s: see unresolved_calls", err, prose.Count(sites, "unresolved call site"))
 		}
-		return 0, fmt.Errorf("%w. search_nodes finds part of a name; variables and fields are not nodes", err)
+		return 0, fmt.Errorf("%w. search_nodes finds part of a name, and search_code any word; locals have no name", err)
 	}
-	if others := q.Graph.Namesakes(name, n); len(others) > 0 {
+	isItsFile := func(other graph.NodeID) bool {
+		return q.Graph.Node(other).Kind == graph.Module && q.Graph.Node(other).File == q.Graph.Node(n).File
+	}
+	if others := slices.DeleteFunc(q.Graph.Namesakes(name, n), isItsFile); len(others) > 0 {
 		q.Warn("%q was read as the %s %s; it could also mean %s.", name, q.Graph.Node(n).Kind, q.Graph.Node(n).ID, q.Graph.ListIDs(others, 5))
 	}
 	return n, nil
 }
 
+// MaxName is the most bytes of a name.
 const MaxName = 1000
 
 // fromRoot makes a name that starts with the absolute path of a source file relative.

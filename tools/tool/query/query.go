@@ -30,12 +30,14 @@ type Query struct {
 	Session *session.Session // nil for a comparison
 	State   *session.State
 
+	ctx    context.Context
+	code   *session.Code   // of State, once it is needed
 	name   string          // of the tool
 	joined *session.Joined // set if the question crosses sessions; the graph is then its own
 }
 
-func newQuery(name string, info session.Info, state *session.State, o *notes.Overlay) *Query {
-	q := &Query{Reply: tool.NewReply(name, info), State: state, name: name}
+func newQuery(ctx context.Context, name string, info session.Info, state *session.State, o *notes.Overlay) *Query {
+	q := &Query{Reply: tool.NewReply(name, info), State: state, ctx: ctx, name: name}
 	q.setGraph(o)
 	return q
 }
@@ -50,7 +52,7 @@ func Of(ctx context.Context, s *session.Session, name string) (*Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := newQuery(name, s.Info(), state, state.Overlay())
+	q := newQuery(ctx, name, s.Info(), state, state.Overlay())
 	q.Session = s
 	if state.Unsettled != "" {
 		q.Warn("%s", state.Unsettled)
@@ -71,8 +73,8 @@ func Of(ctx context.Context, s *session.Session, name string) (*Query, error) {
 }
 
 // OfComparison starts a question to the later side of a comparison, which has no notes.
-func OfComparison(c *session.Comparison, name string, info session.Info) *Query {
-	return newQuery(name, info, c.Later, notes.NewOverlay(c.After, nil))
+func OfComparison(ctx context.Context, c *session.Comparison, name string, info session.Info) *Query {
+	return newQuery(ctx, name, info, c.Later, notes.NewOverlay(c.After, nil))
 }
 
 // Define declares a read-only tool that answers from a session's present state.

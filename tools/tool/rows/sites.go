@@ -136,3 +136,8 @@ func (m *Maker) Quote(at Site) string {
 	}
 	return prose.Excerpt(lines[at.Line-1], int(at.col))
 }
+
+// QuoteAt is Quote for a place.
+func (m *Maker) QuoteAt(at graph.Place) string {
+	return m.Quote(Site{FilePath: at.File, Line: at.Line, col: at.Col})
+}

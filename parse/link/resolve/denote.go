@@ -1,0 +1,147 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
+)
+
+func (r resolver) Denotes(at index.Expr) Answer[index.Symbol] {
+	r.ask(at)
+	return r.symbols(r.denoted(at.File, at.File.Plain(at.ID)))
+}
+
+func (r resolver) StandsFor(s index.Symbol) Answer[index.Symbol] {
+	r.ask(index.Expr{File: s.Def.File})
+	if bind, ok := s.Bind(); ok {
+		return r.symbols(r.repeatedByBind(s.Def.File, bind))
+	}
+	a := r.symbols(r.repeatedByDecl(s.Def))
+	a.Items = slices.DeleteFunc(a.Items, func(other index.Symbol) bool { return other == s })
+	return a
+}
+
+func (r resolver) symbols(found value.Set) (a Answer[index.Symbol]) {
+	for _, v := range found {
+		switch s, ok := r.symbolOf(v); {
+		case ok && !slices.Contains(a.Items, s):
+			a.Items, a.Confidence = append(a.Items, s), max(a.Confidence, confidenceOf(v))
+		case v.IsOutside() && !v.Is(value.Loose|value.Inferred), v.Kind == value.TypeParam:
+			a.Outside = true
+		}
+	}
+	a.Cut = r.tasks.cutOf(found)
+	return a
+}
+
+// repeatedByBind returns what a bind names or writes to, other than a variable of its own scope.
+func (e *Evaluator) repeatedByBind(f *index.File, bind int32) value.Set {
+	b := &f.AllBinds[bind]
+	owner := index.Def{File: f, ID: f.Scopes[b.Scope].Decl}
+	switch {
+	case b.Kind == ir.Link: // one import may bring both a value and a type
+		return e.resolve(f, b.Value, symbolSpace).Union(e.resolve(f, b.Value, typeSpace))
+	case b.Kind == ir.Assign:
+		return e.names.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, symbolSpace)
+	case owner.Decl().Kind == ir.Object:
+		return e.members.of(e.types.expectedOfLiteral(owner), f.Str(b.Name), symbolSpace)
+	}
+	return nil
+}
+
+// repeatedByDecl returns the definition that a declaration announces, or is a part of.
+func (e *Evaluator) repeatedByDecl(s index.Def) value.Set {
+	switch d := s.Decl(); {
+	case !d.Is(ir.Stub) || s.IsMember():
+		return e.declared(s)
+	case d.Kind == ir.Function:
+		return e.names.lookup(s.File, d.Name, use{scope: d.Scope}, callSpace)
+	default:
+		return e.names.lookup(s.File, d.Name, use{scope: d.Scope}, typeSpace)
+	}
+}
+
+// keyed returns the field that a named argument sets, or the parameter that it goes to.
+//
+//	Order{Note: "gift"}  // Order.Note
+func (e *Evaluator) keyed(f *index.File, pair ir.ExprID) (found value.Set) {
+	c := call{File: f, ID: f.RoleOf(pair).Call}
+	if c.ID == 0 {
+		return nil
+	}
+	name := f.KeyText(f.Exprs[pair].X())
+	for _, callee := range e.calls.callees(c) {
+		switch {
+		case callee.IsOutside():
+			found = found.Add(callee)
+		case callee.Kind == value.Class:
+			found = found.Union(e.members.of(e.types.instances(callee.Alone()), name, symbolSpace))
+		case callee.Kind == value.Function:
+			found = found.Union(parameterNamed(callee.Def, name))
+		}
+	}
+	return found
+}
+
+func parameterNamed(fn index.Def, name string) value.Set {
+	for _, p := range fn.File.ParamsOf(fn.ID) {
+		if entries := index.InScope(fn.File.Named(p.Name), fn.Decl().Body); fn.File.Str(p.Name) == name && len(entries) > 0 {
+			return value.One(value.Value{Kind: value.Variable, Def: fn, Position: entries[0].Bind})
+		}
+	}
+	return nil
+}
+
+// denoted returns what a name or a member means in its role.
+func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
+	if kind := f.Exprs[id].Kind; kind == ir.Pair {
+		return e.keyed(f, id)
+	} else if kind != ir.Name && kind != ir.Member && kind != ir.Path {
+		return nil
+	}
+	role := f.RoleOf(id)
+	if role.IsType {
+		if found := e.resolve(f, id, typeSpace); len(found) > 0 {
+			return found
+		}
+	}
+	if role.Call != 0 { // its arguments choose among overloads, and it may be a method that shares a field's name
+		called := e.calls.callees(call{File: f, ID: role.Call}).Filter(func(v *value.Value) bool {
+			return value.IsMethod(v) && !v.Is(value.Constructs) && v.File.Folded(v.Def.Name()) == f.Folded(f.LastName(id))
+		})
+		if len(called) > 0 {
+			return called
+		}
+	}
+	return accessorsRun(f, e.resolve(f, id, symbolSpace), id)
+}
+
+// symbolOf returns the symbol that a value is, if it is one by name and not by what was stored.
+func (e *Evaluator) symbolOf(v *value.Value) (index.Symbol, bool) {
+	switch {
+	case v.IsOutside() || v.Is(value.Indirect):
+	case v.Kind == value.Variable:
+		return v.File.SymbolOf(v.Position, v.Decl().Body).Variable(), true
+	case v.Kind == value.Function:
+		return index.Symbol{Def: e.members.implementation(v.Def)}, true
+	case v.Kind == value.Class:
+		return index.Symbol{Def: v.Def}, true
+	case v.Kind == value.Module:
+		module, ok := e.moduleOf(v)
+		return index.Symbol{Def: module}, ok
+	}
+	return index.Symbol{}, false
+}
+
+// moduleOf returns the file that stands for a module.
+func (e *Evaluator) moduleOf(v *value.Value) (index.Def, bool) {
+	if v.File != nil {
+		return v.Def, true
+	}
+	if owners := e.flows.owners(v, ""); len(owners) > 0 {
+		return owners[0], true
+	}
+	return index.Def{}, false
+}

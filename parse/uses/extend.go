@@ -1,0 +1,62 @@
+package uses
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+// Add gives symbols their nodes in an extension of the program's graph, each contained by its owner.
+func (p *Program) Add(x *graph.Extension, symbols ...*graph.Node) {
+	for _, symbol := range symbols {
+		if _, known := x.Find(symbol.ID); known {
+			continue
+		}
+		n := x.Ensure(symbol)
+		if owner, ok := x.Find(p.ownerOf(symbol).ID); ok {
+			x.Link(graph.Edge{From: owner, To: n, Kind: graph.Contains})
+		}
+	}
+}
+
+// ownerOf returns the node around a symbol.
+func (p *Program) ownerOf(symbol *graph.Node) *graph.Node {
+	return p.state.Graph().Node(p.state.Node(p.symbolsOf(p.file(symbol.File)).byID[symbol.ID].Owner()))
+}
+
+// Link adds to an extension of the program's graph a References edge for each use, other than an
+// import, whose target it has. A use within a symbol's declaration leads from that symbol, whose
+// own uses are then added too.
+func (p *Program) Link(ctx context.Context, x *graph.Extension, uses []graph.Use) error {
+	followed := map[string]bool{}
+	for _, u := range uses {
+		followed[u.Target.ID] = true
+	}
+	for {
+		var next []*graph.Node
+		for _, u := range uses {
+			if u.Role == graph.ImportRole {
+				continue
+			}
+			user := cmp.Or(u.Within, u.Holder)
+			if u.Within != nil && !followed[user.ID] {
+				followed[user.ID], next = true, append(next, user)
+				p.Add(x, user)
+			}
+			from, ok := x.Find(user.ID)
+			if to, known := x.Find(u.Target.ID); ok && known {
+				site := graph.Span{Line: u.Line, Col: u.Col, EndLine: u.Line, EndCol: u.Col + uint32(len(u.Target.Name))}
+				x.Link(graph.Edge{From: from, To: to, Site: site, Kind: graph.References, Confidence: u.Confidence})
+			}
+		}
+		if next == nil {
+			return nil
+		}
+		found, err := p.Of(ctx, next...)
+		if err != nil {
+			return err
+		}
+		uses = found.Uses
+	}
+}

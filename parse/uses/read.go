@@ -1,0 +1,172 @@
+package uses
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
+)
+
+// occurrence is a name in code, with what it is bound to. Several may share a place:
+//
+//	return { size }  // reads a variable, and writes a field
+type occurrence struct {
+	resolve.Answer[index.Symbol]
+	at       ir.Pos // zero for an import or an export whose name is not written
+	name     ir.Str
+	role     graph.Role
+	declares bool
+	isMember bool
+	alias    *ir.Bind // the import or export that it is
+}
+
+// reader finds the occurrences in one file.
+type reader struct {
+	*index.File
+	resolver resolve.Resolver
+	wanted   func(name ir.Str) bool
+	roles    map[ir.ExprID]graph.Role // of the targets of stores, and of the parts of imports
+	found    []occurrence
+}
+
+// read returns the occurrences of some names in a file, sorted by place. With imports, it also
+// returns each import of any name.
+func read(r resolve.Resolver, f *index.File, wanted func(name ir.Str) bool, imports bool) []occurrence {
+	rd := &reader{File: f, resolver: r, wanted: wanted}
+	rd.declarations()
+	rd.binds(imports)
+	rd.expressions()
+	slices.SortStableFunc(rd.found, func(a, b occurrence) int { return cmp.Compare(a.at, b.at) })
+	return rd.found
+}
+
+func (r *reader) declare(at ir.Pos, name ir.Str, s index.Symbol, others ...index.Symbol) {
+	r.found = append(r.found, occurrence{Answer: resolve.Answer[index.Symbol]{Items: append(others, s)}, at: at, name: name, declares: true})
+}
+
+func (r *reader) declarations() {
+	for id := 1; id < len(r.Decls); id++ {
+		if d := &r.Decls[id]; d.Pos != 0 && r.wanted(d.Name) {
+			s := index.Symbol{Def: index.Def{File: r.File, ID: ir.DeclID(id)}}
+			others := r.resolver.StandsFor(s).Items
+			if owner := s.Owner(); d.Is(ir.Constructor) && owner.Name() == s.Name() { // class Till { Till() {} }
+				others = append(others, index.Symbol{Def: owner})
+			}
+			r.declare(d.Pos, d.Name, s, others...)
+		}
+	}
+	for i := range r.Params { // those of a signature bind nothing
+		if p := &r.Params[i]; p.Pos != 0 && r.wanted(p.Name) {
+			r.found = append(r.found, occurrence{Answer: resolve.Answer[index.Symbol]{Outside: true}, at: p.Pos, name: p.Name, declares: true})
+		}
+	}
+}
+
+func (r *reader) binds(imports bool) {
+	for _, en := range r.Entries {
+		b := &r.AllBinds[en.Bind]
+		switch {
+		case b.Kind == ir.Link && (imports || r.wanted(b.Name) || r.wanted(r.lastName(b.Value))):
+			meant := r.resolver.StandsFor(r.BindSymbol(en.Bind))
+			r.found = append(r.found, occurrence{Answer: meant, at: b.Pos, name: b.Name, role: graph.ImportRole, alias: b})
+		case int(en.Bind) >= len(r.Binds): // a store declares it, and is a use too
+		case b.Kind != ir.Link && b.Pos != 0 && r.wanted(b.Name):
+			r.bind(en, b)
+		}
+	}
+}
+
+func (r *reader) bind(en index.Entry, b *ir.Bind) {
+	write := occurrence{Answer: r.resolver.StandsFor(r.BindSymbol(en.Bind)), at: b.Pos, name: b.Name, role: graph.WriteRole}
+	if en.Home >= 0 && b.Kind != ir.Define {
+		if own := r.SymbolOf(en.Bind, en.Home); own == own.Variable() {
+			r.declare(b.Pos, b.Name, own)
+		} else if !slices.Contains(write.Items, own.Variable()) {
+			write.Items = append(write.Items, own.Variable())
+		}
+	}
+	if en.Home < 0 || write.Items != nil {
+		r.found = append(r.found, write)
+	}
+}
+
+// lastName returns the name of a Name, a Member, a Path or a Declared, or the key of a Pair.
+func (r *reader) lastName(id ir.ExprID) ir.Str {
+	switch x := r.Exprs[id]; x.Kind {
+	case ir.Name:
+		return ir.Str(x.A)
+	case ir.Member, ir.Path:
+		return ir.Str(x.B)
+	case ir.Declared:
+		return r.Decls[x.A].Name
+	case ir.Pair:
+		if key := r.Exprs[x.X()]; key.Kind == ir.String {
+			return ir.Str(max(key.A, 0))
+		}
+	}
+	return 0
+}
+
+func (r *reader) expressions() {
+	for i, at := range r.Positions {
+		id := ir.ExprID(i)
+		if at == 0 || !r.wanted(r.lastName(id)) {
+			continue
+		}
+		meant := r.resolver.Denotes(index.Expr{File: r.File, ID: id})
+		r.found = append(r.found, occurrence{Answer: meant, at: at, name: r.lastName(id), role: r.roleOf(id), isMember: r.Exprs[id].Kind != ir.Name})
+	}
+}
+
+// roleOf returns what the code around an expression does with it. See roleFor.
+func (r *reader) roleOf(id ir.ExprID) graph.Role {
+	if r.roles == nil {
+		r.listRoles()
+	}
+	switch role, ok := r.roles[id]; {
+	case ok:
+		return role
+	case r.Exprs[id].Kind == ir.Pair:
+		return graph.WriteRole
+	case r.RoleOf(id).Call != 0:
+		return graph.CallRole
+	}
+	return graph.ReadRole
+}
+
+func (r *reader) listRoles() {
+	r.roles = make(map[ir.ExprID]graph.Role, len(r.Stores))
+	for _, s := range r.Stores {
+		r.roles[r.Plain(s.Target)] = graph.WriteRole
+	}
+	imported := func(id ir.ExprID) {
+		for r.roles[id] = graph.ImportRole; r.Exprs[id].Kind == ir.Member || r.Exprs[id].Kind == ir.Path; r.roles[id] = graph.ImportRole {
+			id = r.Exprs[id].X()
+		}
+	}
+	for i := range r.Binds {
+		if b := &r.Binds[i]; b.Kind == ir.Link {
+			imported(b.Value)
+		}
+	}
+	for _, w := range r.Wildcards {
+		imported(w.From)
+	}
+}
+
+// roleFor returns the role of an occurrence that is bound to a target.
+//
+//	hooks.onSave()  // reads the field; only a function is called
+func (o *occurrence) roleFor(target *graph.Node) graph.Role {
+	switch {
+	case o.role == graph.ImportRole:
+	case target.Kind.IsType() || target.Kind == graph.TypeAlias:
+		return graph.TypeRole
+	case o.role == graph.CallRole && (!target.Kind.IsCallable() || target.Is(graph.Getter)):
+		return graph.ReadRole
+	}
+	return o.role
+}

@@ -1,0 +1,117 @@
+package uses
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+)
+
+// fileSymbols is the symbols of one file, as nodes. It is immutable.
+type fileSymbols struct {
+	nodes    []*graph.Node // in the order that they are written
+	bySymbol map[index.Symbol]*graph.Node
+	byID     map[string]index.Symbol
+}
+
+// kindOf returns the kind of a symbol's node. It reports false for what is no symbol: a function
+// or a class, which has a node already, and a local, which has no name from outside.
+func kindOf(s index.Symbol) (graph.NodeKind, bool) {
+	if _, name := s.Span(); name == 0 || s.Def.File.Prelude || s.Name() == "_" || isLocal(s.Owner()) {
+		return 0, false
+	}
+	switch s.Kind() {
+	case index.FieldSymbol:
+		return graph.Field, true
+	case index.ConstantSymbol:
+		return graph.Constant, true
+	case index.VariableSymbol:
+		return graph.Variable, true
+	case index.TypeSymbol:
+		return graph.TypeAlias, s.Def.Decl().Kind == ir.Alias
+	}
+	return 0, false
+}
+
+// isLocal reports whether only the code of one function can name the members of an owner.
+func isLocal(owner index.Def) bool {
+	for ; owner.Decl().Kind != ir.Function; owner = owner.Parent() {
+		if owner.Decl().IsNode() {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Program) symbolsOf(f *index.File) *fileSymbols {
+	known, ok := p.symbols.Load(f)
+	if !ok {
+		known, _ = p.symbols.LoadOrStore(f, p.listSymbols(f))
+	}
+	return known.(*fileSymbols)
+}
+
+func (p *Program) listSymbols(f *index.File) *fileSymbols {
+	var symbols []index.Symbol
+	for s := range f.Symbols() {
+		if _, ok := kindOf(s); ok {
+			symbols = append(symbols, s)
+		}
+	}
+	slices.SortStableFunc(symbols, func(a, b index.Symbol) int { return cmp.Compare(positionOf(a), positionOf(b)) })
+
+	taken := make(map[string]int, len(symbols))
+	for _, n := range p.state.NodesOf(f) {
+		taken[p.state.Graph().Node(n).ID] = 1
+	}
+	own := &fileSymbols{make([]*graph.Node, len(symbols)), make(map[index.Symbol]*graph.Node, len(symbols)), make(map[string]index.Symbol, len(symbols))}
+	nodes, digests := make([]graph.Node, len(symbols)), digester{File: f}
+	for i, s := range symbols {
+		n := &nodes[i]
+		*n = describe(s)
+		n.BodyHash = digests.symbol(s)
+		for base := n.ID; taken[n.ID] > 0; { // a method may share a field's name, and keeps its id
+			taken[base]++
+			n.ID = base + "#" + strconv.Itoa(taken[base])
+		}
+		taken[n.ID], own.nodes[i], own.bySymbol[s], own.byID[n.ID] = 1, n, n, s
+	}
+	return own
+}
+
+func positionOf(s index.Symbol) ir.Pos {
+	_, name := s.Span()
+	return name
+}
+
+func describe(s index.Symbol) graph.Node {
+	f := s.Def.File
+	whole, name := s.Span()
+	line, col := f.LineCol(name)
+	if whole.Line == 0 || line < whole.Line || line > whole.EndLine {
+		whole = ir.Span{Line: line, Col: col, EndLine: line, EndCol: col + uint32(len(s.Name()))}
+	}
+	n := graph.Node{ID: f.Module + ":" + s.Name(), Name: s.Name(), File: f.Path, Span: graph.Span(whole)}
+	if owner := pathOf(s.Owner()); owner != "" {
+		n.ID = f.Module + ":" + owner + "." + n.Name
+	}
+	n.Kind, _ = kindOf(s)
+	if s.Def.IsTest() {
+		n.Flags |= graph.Test
+	}
+	if f.Generated {
+		n.Flags |= graph.Generated
+	}
+	return n
+}
+
+// pathOf returns the dotted path of a declaration within its module.
+func pathOf(d index.Def) string {
+	if d.ID == 0 {
+		return ""
+	}
+	return d.PathBelow(pathOf(d.Parent()))
+}

@@ -1,0 +1,141 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/session"
+	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
+)
+
+// Context returns that of the question.
+func (q *Query) Context() context.Context { return q.ctx }
+
+// Code returns the declarations of the query's State, and their uses. After reopening, the
+// first call may have to wait for the program to be linked.
+func (q *Query) Code() (_ *session.Code, err error) {
+	if q.code == nil {
+		q.code, err = q.State.Code(q.ctx)
+	}
+	return q.code, err
+}
+
+// system returns the repositories that the question is put to. A comparison has none.
+func (q *Query) system() *session.Joined {
+	if q.joined != nil {
+		return q.joined
+	}
+	return session.Alone(q.Session, q.State)
+}
+
+// Repositories returns the text files of each repository that the question is put to.
+func (q *Query) Repositories() ([]session.Repository, error) { return q.system().Repositories(q.ctx) }
+
+// Found returns the names in code that may mean a node of the query's Graph.
+func (q *Query) Found(n *graph.Node) (*session.Found, error) { return q.system().Found(q.ctx, n) }
+
+// extend gives the query a graph with more in it. Its nodes keep their numbers.
+func (q *Query) extend(add func(*session.Code, *graph.Extension) error) error {
+	code, err := q.Code()
+	if err != nil {
+		return err
+	}
+	x := q.Graph.Extend()
+	if err := add(code, x); err != nil {
+		return err
+	}
+	if len(x.Nodes) > q.Graph.IDLimit() || x.Added.Edges != nil {
+		q.setGraph(q.Overlay.Over(x.Graph()))
+	}
+	return nil
+}
+
+// AddSymbols makes nodes of the query's Graph of the fields, constants, variables and aliases
+// that pick returns.
+func (q *Query) AddSymbols(pick func(*session.Code) []*graph.Node) error {
+	return q.extend(func(code *session.Code, x *graph.Extension) error {
+		code.Add(x, pick(code)...)
+		return nil
+	})
+}
+
+// AddNoted adds the symbols that have notes. It comes before any name is read.
+func (q *Query) AddNoted() error {
+	o, err := q.State.Noted(q.ctx)
+	if err == nil {
+		q.setGraph(o)
+	}
+	return err
+}
+
+// AddUses lets traversals lead to a symbol, by a reference for each use. Any other node has its edges already.
+func (q *Query) AddUses(n graph.NodeID) error {
+	if !q.Graph.Node(n).Kind.IsSymbol() {
+		return nil
+	}
+	return q.extend(func(code *session.Code, x *graph.Extension) error {
+		found, err := q.Found(q.Graph.Node(n))
+		if err != nil {
+			return err
+		}
+		if len(found.Unresolved) > 0 {
+			q.Warn("May be incomplete: its name is unresolved at %s; see references_to.", prose.Count(len(found.Unresolved), "place"))
+		}
+		for i := range found.Uses {
+			found.Uses[i].Target = q.Graph.Node(n)
+		}
+		return code.Link(q.ctx, x, found.Uses)
+	})
+}
+
+// precedence is where symbols come among the things that a name may mean.
+type precedence uint8
+
+const (
+	symbolsLast precedence = iota
+	symbolsBeforeProxies
+	symbolsAlike // on a par with functions and types
+)
+
+// addMeant adds the symbols that a name may mean. A symbol always comes before its own file.
+func (q *Query) addMeant(name string, order precedence) error {
+	matches := q.Graph.Matches(name)
+	all := func(test func(*graph.Node) bool) bool {
+		return !slices.ContainsFunc(matches, func(n graph.NodeID) bool { return !test(q.Graph.Node(n)) })
+	}
+	line, err := strconv.ParseUint(name[strings.LastIndexByte(name, ':')+1:], 10, 32)
+	switch isPlace := err == nil && strings.Contains(name, ":"); {
+	case isPlace && order == symbolsAlike:
+		return q.addAmong(matches, func(code *session.Code, n *graph.Node) bool { return code.Declaration(n).Line == uint32(line) })
+	case isPlace:
+	case order == symbolsAlike, len(matches) == 0, order == symbolsBeforeProxies && all(func(n *graph.Node) bool { return n.Kind == graph.Proxy }):
+		return q.extend(func(code *session.Code, x *graph.Extension) error {
+			code.Add(x, code.Named(graph.LastSegment(name))...)
+			foreign, err := q.system().Foreign(q.ctx, graph.LastSegment(name))
+			for _, n := range foreign {
+				x.Ensure(n)
+			}
+			return err
+		})
+	case all(func(n *graph.Node) bool { return n.Kind == graph.Module && n.Name == name }):
+		return q.addAmong(matches, func(_ *session.Code, n *graph.Node) bool { return graph.Member(n.ID) == name })
+	}
+	return nil
+}
+
+// addAmong adds the symbols that pass a test, in the files of some nodes.
+func (q *Query) addAmong(nodes []graph.NodeID, keep func(*session.Code, *graph.Node) bool) error {
+	return q.AddSymbols(func(code *session.Code) (found []*graph.Node) {
+		for _, n := range nodes {
+			for _, symbol := range code.DeclaredIn(q.Graph.Node(n).File) {
+				if keep(code, symbol) {
+					found = append(found, symbol)
+				}
+			}
+		}
+		return found
+	})
+}
