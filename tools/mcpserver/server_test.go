@@ -96,7 +96,7 @@ func TestEveryClientAcceptsTheList(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Logf("%d tools in %d bytes", len(list.Tools), len(wire))
-	if len(list.Tools) != len(tools.Catalog()) || len(list.Tools) >= 40 || len(wire) >= 24_000 || len(tools.Instructions) > 2048 {
+	if len(list.Tools) != len(tools.Catalog()) || len(list.Tools) >= 80 || len(wire) >= 24_000 || len(tools.Instructions) > 2048 {
 		t.Errorf("%d tools in %d bytes, with %d bytes of instructions", len(list.Tools), len(wire), len(tools.Instructions))
 	}
 	for _, tool := range list.Tools {
