@@ -26,7 +26,7 @@ type Found struct {
 	Cut int
 }
 
-// Of finds the uses of some symbols, functions or types. Only their ids, names and files are read.
+// Of finds the uses of some symbols, functions, types or modules. Only their kinds, ids, names and files are read.
 func (p *Program) Of(ctx context.Context, targets ...*graph.Node) (*Found, error) {
 	s := &search{Program: p, targets: map[index.Symbol]*graph.Node{}, files: map[*index.File]*sought{}, words: wordsOf(), aliases: wordsOf()}
 	for _, n := range targets {
@@ -42,6 +42,11 @@ func (p *Program) Of(ctx context.Context, targets ...*graph.Node) (*Found, error
 		}
 	}
 	found := &Found{}
+	for _, n := range targets {
+		if n.Kind == graph.Module {
+			found.Uses = append(found.Uses, p.importsOf(n)...)
+		}
+	}
 	for _, f := range slices.SortedFunc(maps.Keys(s.files), func(a, b *index.File) int { return strings.Compare(a.Path, b.Path) }) {
 		s.account(f, found)
 	}
@@ -140,10 +145,6 @@ func (s *search) follow(f *index.File, alias *ir.Bind, shared *words) {
 	default:
 		shared.add(name)
 	}
-}
-
-func imports(importer, f *index.File) bool {
-	return slices.ContainsFunc(importer.Targets, func(t ir.Target) bool { return t.Unit == f.Unit }) && importer.Language.Family == f.Language.Family
 }
 
 // account adds what was found in a file.

@@ -125,7 +125,9 @@ func (p *Program) symbolOf(n *graph.Node) (index.Symbol, bool) {
 	if f == nil {
 		return index.Symbol{}, false
 	}
-	if n.Kind.IsSymbol() {
+	if n.Kind == graph.Module {
+		return index.Symbol{Def: index.Def{File: f}}, true
+	} else if n.Kind.IsSymbol() {
 		s, ok := p.symbolsOf(f).byID[n.ID]
 		return s, ok
 	}

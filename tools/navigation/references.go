@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/session/text"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
@@ -81,7 +82,11 @@ func (r references) admit(in referencesArgs) {
 	if len(r.Uses) == 0 && node.Is(graph.Constructor) {
 		r.Warn("A constructor also runs for subclasses that declare none; ask for its type.")
 	}
-	caveat.Unsearched(r.Query, r.Unsearched, func(string) bool { return true })
+	unsearched := r.Unsearched
+	if len(r.Uses) > 0 && in.Role != mentionRole { // those that are never searched matter only to whoever looks for any sign of use
+		unsearched = slices.DeleteFunc(unsearched, func(o graph.Omission) bool { return o.Reason == text.Secret || strings.HasSuffix(o.Path, "/") })
+	}
+	caveat.Unsearched(r.Query, unsearched, func(string) bool { return true })
 }
 
 // How many uses of a row have their text, and how many it lists at all.
@@ -108,6 +113,9 @@ func (r references) useList(role wantedRole, first bool) tool.List {
 		title += " in " + prose.Count(len(holders), "place")
 	}
 	l := r.Rows.Nodes(title, "", holders, func(i int) tool.Row { return r.useRow(holders[i], held[holders[i]]) })
+	if open := r.mentionCounts()[graph.InCode.String()]; open > 0 {
+		l.Title += fmt.Sprintf("; %d more may be among the unresolved mentions", open)
+	}
 	shown := r.Mentions[:0]
 	if first {
 		shown = r.Mentions[:min(len(r.Mentions), firstMentions)]

@@ -140,8 +140,8 @@ func (a *account) addUses(found *session.Found, linked []Use, isModule bool) {
 		return cmp.Or(comparePlaces(x.Place, y.Place), cmp.Compare(x.Confidence, y.Confidence))
 	})
 	for _, u := range slices.CompactFunc(all, func(x, y Use) bool { return x.Place == y.Place }) {
-		if a.claim(u.Place, used); isModule {
-			a.claim(u.Place, imported)
+		if a.claim(u.Place, used); isModule && u.Role == graph.ImportRole {
+			a.claim(graph.Place{File: u.File, Line: u.Line}, imported)
 		}
 		if a.within(u.File) && (!a.scope.SkipTests || !a.g.Node(u.Holder).Is(graph.Test)) {
 			a.Uses = append(a.Uses, u)
@@ -158,7 +158,7 @@ func linkedUses(g *graph.Graph, n graph.NodeID, least graph.Confidence) (uses []
 		return Use{Place: graph.Place{File: from.File, Line: cmp.Or(e.Site.Line, from.Span.Line), Col: e.Site.Col}, Holder: e.From, Role: role, Confidence: c}
 	}
 	for e := range g.In(n) {
-		if e.Kind == graph.Imports && e.Confidence <= least {
+		if e.Kind == graph.Imports && e.Confidence <= least && (g.Node(n).Kind == graph.Proxy || e.Site.Line == 0) { // the resolver has the others
 			uses = append(uses, at(e, graph.ImportRole, e.Confidence))
 		}
 	}
