@@ -28,6 +28,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"graph/diagram/...", "graph graph/analysis graph/diff graph/notes graph/diagram/..."},
 	{"parse/ir", ""},
 	{"parse/cfg", "parse/ir"},
+	{"parse/lexical", "graph parse/ir"},
 	{"parse/syntax/...", "parse/syntax/..."},
 	{"parse/walk", "graph parse/ir"},
 	{"parse/worker", "parse/ir parse/syntax"},

@@ -19,6 +19,7 @@ type Language struct {
 	Expanding func(Macros) func(path string, src []byte) *File
 	// Isolated front ends run native code, so Lower is called in a worker process.
 	Isolated bool
+	Lexicon  *Lexicon
 	Family   *Family
 	Rules    *Rules
 }

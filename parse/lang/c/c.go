@@ -30,6 +30,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".c", ".h"},
 	Interpreters: []string{"tcc"},
 	Lower:        lowerFile,
+	Lexicon:      lexicon,
 	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: func(string) bool { return false },

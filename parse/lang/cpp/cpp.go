@@ -25,6 +25,7 @@ var Language = &ir.Language{
 	Key:        "cpp",
 	Extensions: []string{".cc", ".cpp", ".cxx", ".c++", ".cppm", ".ixx", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"},
 	Lower:      lowerFile,
+	Lexicon:    c.Language.Lexicon,
 	Family:     c.Language.Family,
 	Rules:      rules,
 }

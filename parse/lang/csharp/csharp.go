@@ -27,6 +27,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".cs"},
 	Interpreters: []string{"dotnet", "dotnet-script"},
 	Lower:        lowerFile,
+	Lexicon:      lexicon,
 	Expanding:    expanding,
 	Isolated:     true,
 	Family:       family,

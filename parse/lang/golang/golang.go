@@ -28,6 +28,7 @@ var Language = &ir.Language{
 	Interpreters: []string{"gorun", "yaegi"},
 	LineFeedOnly: true,
 	Lower:        lowerFile,
+	Lexicon:      lexicon,
 	Family: &ir.Family{
 		IsManifest: isManifest,
 		Layout:     newLayout,

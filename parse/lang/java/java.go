@@ -28,6 +28,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".java"},
 	Interpreters: []string{"java --source", "jbang"},
 	Lower:        lowerFile,
+	Lexicon:      lexicon,
 	Expanding:    expanding,
 	Isolated:     true,
 	Family:       Family,

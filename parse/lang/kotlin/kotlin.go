@@ -28,6 +28,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".kt"},
 	Interpreters: []string{"kotlin", "kotlinc", "kscript"},
 	Lower:        lowerFile,
+	Lexicon:      lexicon,
 	Expanding:    expanding,
 	Isolated:     true,
 	Family:       java.Family,

@@ -35,6 +35,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".php", ".phtml"},
 	Interpreters: []string{"php", "php-cgi", "php-cli"},
 	Lower:        expanding(ir.Macros{}),
+	Lexicon:      lexicon,
 	Expanding:    expanding,
 	Isolated:     true,
 	Family: &ir.Family{

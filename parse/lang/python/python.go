@@ -31,6 +31,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".py", ".pyi"},
 	Interpreters: []string{"python", "pythonw", "pypy", "jython", "ipython", "micropython", "graalpy", "platform-python", "vpython", "uv run", "pipx run", "hatch run", "pdm run", "pip-run"},
 	Lower:        lowerFile,
+	Lexicon:      lexicon,
 	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: isManifest,

@@ -38,6 +38,7 @@ var Language = &ir.Language{
 	Interpreters: []string{"ruby", "jruby", "truffleruby", "mruby", "rake", "rackup"},
 	LineFeedOnly: true,
 	Lower:        expanding(ir.Macros{}),
+	Lexicon:      lexicon,
 	Expanding:    expanding,
 	Isolated:     true,
 	Family: &ir.Family{

@@ -28,6 +28,7 @@ var Language = &ir.Language{
 	Interpreters: []string{"rust-script", "cargo", "run-cargo-script"},
 	LineFeedOnly: true,
 	Lower:        lowerFile,
+	Lexicon:      lexicon,
 	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: isManifest,

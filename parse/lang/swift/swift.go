@@ -28,6 +28,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".swift"},
 	Interpreters: []string{"swift", "swift-sh"},
 	Lower:        lowerFile,
+	Lexicon:      lexicon,
 	Isolated:     true,
 	Family: &ir.Family{
 		IsManifest: isManifest,

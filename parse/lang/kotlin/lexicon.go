@@ -1,0 +1,12 @@
+package kotlin
+
+import "github.com/trailmark-mcp/trailmark/parse/ir"
+
+var holes = []*ir.Form{ir.Braced(`\$\{`), ir.Token(`\$[\pL_]\w*`)}
+
+var lexicon = &ir.Lexicon{Forms: []*ir.Form{
+	ir.SlashComment, ir.NestedComment,
+	{Open: `"""`, Close: `"""`, Trail: `"`, Inner: holes},
+	ir.Quoted(`"`, holes...), ir.Quoted(`'`),
+	{Kind: ir.CodeForm, Open: "`", Close: "`", Stops: ir.LineEnd, Inner: []*ir.Form{}}, // fun `it's a name`()
+}}
