@@ -77,13 +77,13 @@ func (s system) says(want, tool string, words ...string) {
 func TestPathThroughFourRepositories(t *testing.T) {
 	s := openSystem(t, "libs/shell", "runner", "service", "web")
 	ends := []string{"src=onClick", "dst=os/exec.Command", crossing}
-	s.says(`1. src.jobs:onClick [6 hops, inferred]
-  -> src.jobs:startJob at src/jobs.ts:1
-  -> @service/app:start at src/jobs.ts:2 [http, inferred]
-  -> @service/app:forward at @service/app.py:9
-  -> @runner/main:run at @service/app.py:12 [http, inferred]
-  -> @shell/shell:Shell.Exec at @runner/main.go:9
-  -> proxy.external:os/exec.Command at @shell/shell.go:8
+	s.says(`1. src.jobs:onClick .ts:1 [6 hops, inferred]
+  -> src.jobs:startJob .ts:2
+  -> @service/app:start .py:9 [http, inferred]
+  -> @service/app:forward .py:12
+  -> @runner/main:run .go:9 [http, inferred]
+  -> @shell/shell:Shell.Exec .go:8
+  -> proxy.external:os/exec.Command
 `, "paths_between", ends...)
 	s.says("not found", "paths_between", ends[:2]...)
 	s.says("@service/app:start", "entrypoint_paths_to", "name=Shell.Exec", crossing, s.in("libs/shell"))
@@ -100,7 +100,7 @@ func TestLibraryHasCallersElsewhere(t *testing.T) {
 	s := openSystem(t, "runner", "runner", "libs/shell")
 	s.lists("", "callers_of", "name=Shell.Exec")
 	s.lists("@runner/main:run", "callers_of", "name=Shell.Exec", crossing)
-	s.says(`@runner/main.go:9: func run(`, "callers_of", "name=Shell.Exec", crossing)
+	s.says("@runner/main:run function .go:9\n  9: func run(", "callers_of", "name=Shell.Exec", crossing)
 
 	// Ids can be passed back to any tool.
 	s.says("shell:Shell.Exec", "callees_of", "name=@runner/main:run")

@@ -87,6 +87,39 @@ func TestPagesFitAndCoverTheList(t *testing.T) {
 	}
 }
 
+// A page is full if it has no room for the row that the next one starts with.
+func TestAPageFillsItsBudget(t *testing.T) {
+	r := crowd(t)
+	for _, r.Caller.TextOnly = range []bool{false, true} {
+		for _, question := range [][]string{{"callers_of", "name=target"}, {"ancestors_of", "name=target"}, {"search_nodes", "query=caller"}, {"source_of", "name=m.go"}} {
+			overflows := func(page tooltest.Reply) bool {
+				return len(page.Text) > 8000 || strings.Count(page.Text, "\n") > 250 || !r.Caller.TextOnly && len(page.Structured) > 8000
+			}
+			page := r.Ask(question[0], question[1])
+			if longer := r.Ask(question[0], question[1], fmt.Sprint("limit=", len(page.Result)+1)); overflows(page) || !overflows(longer) {
+				t.Errorf("%v, text only %t: a page has %d bytes of text and %d of JSON; with one more row, %d and %d",
+					question, r.Caller.TextOnly, len(page.Text), len(page.Structured), len(longer.Text), len(longer.Structured))
+			}
+		}
+	}
+}
+
+func TestTextGivesEachPathOnce(t *testing.T) {
+	r := tooltest.Open(t, []txtar.File{
+		{Name: "pkg/__init__.py", Data: []byte("from pkg.a import f\ndef go():\n    f()\n")},
+		{Name: "pkg/a.py", Data: []byte("def f(): pass\ndef go():\n    f()\n")},
+		{Name: "v1.0/b.py", Data: []byte("import pkg\nfrom pkg import a\ndef top():\n    pkg.go()\n    a.go()\n")},
+		{Name: "bin/run", Data: []byte("#!/usr/bin/env python3\nfrom pkg.a import f\nf()\n")},
+	})
+	r.Says("callers_of name=f", "(function pkg/a.py:1)", "\npkg.a:go function .py:2-3\n  3: f()\n", "\npkg:go function pkg/__init__.py:2-3\n  3: f()\n", "bin.run module bin/run:1-3")
+	// A short name stands for the last id above that ends in it, and a new page spells it again.
+	r.Says("paths_between src=top dst=f", "1. v1\\.0.b:top .py:4", "-> pkg:go pkg/__init__.py:3\n  -> pkg.a:f .py:1\n2. top at 5 [", "-> pkg.a:go .py:3\n  -> f at 1\n")
+	first := tooltest.AnswerOf[struct {
+		Cursor string `json:"next_cursor"`
+	}](r, "paths_between", "src=top", "dst=f", "limit=1")
+	r.Says("paths_between src=top dst=f cursor="+first.Cursor, "2. v1\\.0.b:top .py:5", "-> pkg.a:f .py:1")
+}
+
 func TestCursorNeverSkipsOrRepeats(t *testing.T) {
 	r := crowd(t)
 	cursor := "cursor=" + r.Ask("callers_of", "name=target", "limit=2").NextCursor

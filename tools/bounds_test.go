@@ -38,7 +38,7 @@ func TestACallThatABoundCutIsAdmitted(t *testing.T) {
 	r := openFile(t, "m.go", table)
 	r.Says("callees_of name=dispatch", "it makes 1 unresolved call", "m:f1 ")
 	r.Says("callers_of name=f400", "!m:dispatch", "it is passed or stored", "1 call of function values", "see unresolved_calls name=m:f400", "!0 unresolved")
-	r.Says("unresolved_calls name=m:f400", "1 of function values that may be it", "in m:dispatch [too_many_", "may have more callees")
+	r.Says("unresolved_calls name=m:f400", "1 of function values that may be it", "in m:dispatch .go:406 [too_many_", "may have more callees")
 	r.Says("ancestors_of name=deep", "some of these functions are passed or stored")
 	r.Says("paths_between src=dispatch dst=f400", "0 paths", "A path may still exist", "1 unresolved call")
 	r.Says("paths_between src=m:main dst=deep", "1 path", "as at m.go:406, which may lead to more paths")
@@ -75,7 +75,7 @@ func TestACutVariableMayShareItsNameWithAFunction(t *testing.T) {
 	r := openFile(t, "m.py", lines(30, "def f#(): pass")+"class K:\n    def run(self): pass\ndef pick(i):\n"+lines(30, "    if i == #: return f#")+
 		"def dispatch(i):\n    run = pick(i)\n    run()\n")
 	r.Says("callers_of name=f30", "it is passed or stored")
-	r.Says("unresolved_calls name=f30", "run in m:dispatch [too_many_assignments]")
+	r.Says("unresolved_calls name=f30", "run in m:dispatch .py:66 [too_many_assignments]")
 }
 
 func TestDiagnosticsAreNamedForWhatTheyAre(t *testing.T) {

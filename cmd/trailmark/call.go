@@ -63,7 +63,7 @@ func callCommand(g *globals) *cobra.Command {
 					return err
 				}
 			}
-			answer, err := chosen.Call(ctx, tool.Caller{Registry: registry, Language: g.language, Folder: folder}, args)
+			answer, err := chosen.Call(ctx, tool.Caller{Registry: registry, Language: g.language, Folder: folder, TextOnly: !g.json}, args)
 			if erase(); err != nil {
 				return err
 			}

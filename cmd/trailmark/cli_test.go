@@ -125,7 +125,7 @@ func TestScanAndCall(t *testing.T) {
 	}
 	prints(t, `"loaded_from_snapshot": true`, "scan", root, "--state-dir", state, "--json")
 	prints(t, `"loaded_from_snapshot": false`, "scan", root, "--state-dir", state, "--json", "--rescan")
-	prints(t, "app.py:5: save(0)", "call", "callers_of", "name=save", "--repo", root)
+	prints(t, "\n  5: save(0)", "call", "callers_of", "name=save", "--repo", root)
 	prints(t, `"id": "app:run"`, "call", "callers_of", "name=save", "limit=1", "--repo", root, "--json")
 	prints(t, "opened session", "call", "open_repository", "--repo", root)
 }

@@ -27,7 +27,7 @@ type serveFlags struct {
 	envFile                string
 	roots, toolsets, hosts []string
 	idle                   time.Duration
-	allowSecrets           bool
+	allowSecrets, textOnly bool
 }
 
 func serveCommand(g *globals) *cobra.Command {
@@ -41,6 +41,7 @@ func serveCommand(g *globals) *cobra.Command {
 	flags.StringSliceVar(&f.hosts, "allow-host", nil, "with http, also accept this `name` as Host and Origin; repeatable")
 	flags.DurationVar(&f.idle, "idle", mcpserver.DefaultIdle, "with http, free the memory of a session unused for this long")
 	flags.StringVar(&f.envFile, "env-file", "", "take settings that the environment lacks from this `file` of KEY=VALUE lines")
+	flags.BoolVar(&f.textOnly, "text-only", false, "send answers without their structured form, so that a page holds more rows")
 	flags.BoolVar(&f.allowSecrets, secret.Flag, false, allowSecretsUsage)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := f.check(cmd); err != nil {
@@ -78,7 +79,7 @@ func serveCommand(g *globals) *cobra.Command {
 		os.Stdout = os.Stderr
 		return g.withRegistry(session.Config{Roots: f.roots, Watch: true, AllowSecretFiles: f.allowSecrets}, func(registry *session.Registry) error {
 			defer exitSoon() // closing the sessions may wait for work that cannot be stopped
-			config := mcpserver.Config{Version: version(), Registry: registry, Language: g.language, Tools: listed}
+			config := mcpserver.Config{Version: version(), Registry: registry, Language: g.language, Tools: listed, TextOnly: f.textOnly}
 			if f.transport == "http" {
 				return f.serveHTTP(cmd, config)
 			}

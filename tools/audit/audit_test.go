@@ -47,8 +47,8 @@ func TestRoutesReachSinks(t *testing.T) {
 
 func TestPreanalysisFollowsEdits(t *testing.T) {
 	r := tooltest.Open(t, tooltest.Archive(t, "../testdata/audit/go.txtar").Files)
-	r.Says("subgraph name=sinks:exec", "app:shell function app.go:29-31 [tainted]", "=> exec: os/exec.Command at app.go:30")
-	r.Says("entrypoint_paths_to name=ping", "1. app:ping [0 hops")
+	r.Says("subgraph name=sinks:exec", "app:shell function .go:29-31 [tainted]", "=> exec: os/exec.Command at 30:")
+	r.Says("entrypoint_paths_to name=ping", "1. app:ping .go:22 [0 hops")
 	r.Says("attack_surface trust_level=trusted_internal", "1 entrypoint", "app:main")
 	r.Edit("app.go", `shell("ping " +`, `Command("ping " +`)
 	r.Says("subgraph name=tainted", "app:ping", "!app:shell")
@@ -86,7 +86,7 @@ func TestConfigurationFollowsEdits(t *testing.T) {
 	r.Write(".trailmark/entrypoints.toml", "[[entrypoint]]\nnode = 'app:ping'\ntrust = 'trusted_internal'\n[[entrypoint]]\nnode = 'archive.Find'\n")
 	r.Write(".trailmark/links.toml", "[[link]]\nsource = 'health'\ntarget = 'shell'\n")
 	r.Says("graph_summary", "added 1 entrypoint and 1 link, and overrode 1", "downgraded: app:ping")
-	r.Says("connect_subgraphs source=entrypoints:untrusted_external target=sinks:exec", "1 path", "app:health [1 hop, inferred")
+	r.Says("connect_subgraphs source=entrypoints:untrusted_external target=sinks:exec", "1 path", "app:health .go:18 [1 hop, inferred")
 	stamp := tooltest.AnswerOf[struct{ Snapshot string }](r, "save_snapshot").Snapshot
 
 	r.Write(".trailmark/links.toml", "[[link]]\nsource = 'health'\ntarget = shell\n")
@@ -99,8 +99,8 @@ func TestImportsFromTwoTools(t *testing.T) {
 	r := tooltest.Open(t, append(tooltest.Archive(t, "../testdata/audit/go.txtar").Files, tooltest.Archive(t, "../testdata/audit/reports.txtar").Files...))
 	r.Says("augment_findings sarif_path=gosec.sarif weaudit_path=ana.weaudit", "2 matched, 1 unmatched", "unmatched gone.go:3: no such source file")
 	r.Says("augment_findings sarif_path=lint.sarif", "1 matched, 0 unmatched; replaced 0")
-	r.Says("findings", "4 nodes", "app:shell function app.go:29-31 [tainted]\n  finding: [ERROR] G204: Subprocess launched with variable (gosec) [sarif:gosec, line 30]",
-		"store:archive.Find method store.go:15\n", "[HIGH] Any token passes (Authentication) - It is never compared. [ana]")
+	r.Says("findings", "4 nodes", "app:shell function .go:29-31 [tainted]\n  finding: [ERROR] G204: Subprocess launched with variable (gosec) [sarif:gosec, line 30]",
+		"store:archive.Find method .go:15\n", "[HIGH] Any token passes (Authentication) - It is never compared. [ana]")
 	if rows := r.Ask("findings").Result; rows[len(rows)-1].ID != "store:archive.Find" {
 		t.Errorf("what no entrypoint reaches is not last: %v", rows)
 	}

@@ -111,7 +111,7 @@ var showSubgraph = query.Define(tool.Spec{
 	return q.Page(in.Paged, q.Rows.Nodes(prose.Count(len(nodes), "node")+" in "+s.Name, s.Name, nodes, func(i int) tool.Row {
 		r := q.Rows.Exposed(nodes[i], in.Detail)
 		if calls := q.Rows.SinkCalls(sinksOf(q, nodes[i], s.Name)); calls != nil {
-			r.Value, r.Lines = tool.Merge(r.Value, tool.Field("sinks", calls)), append(r.Lines, rows.SinkLines(calls)...)
+			r.Value, r.Lines = tool.Merge(r.Value, tool.Field("sinks", calls)), append(r.Lines, rows.SinkLines(calls, calls[0].FilePath)...)
 		}
 		return r
 	}))

@@ -47,7 +47,7 @@ var attackSurface = query.Define(tool.Spec{
 		Title: prose.Count(len(all), "entrypoint") + prose.Parenthesized(prose.Tally(levels)), Subject: level, Total: len(all),
 		About: tool.Field("by_trust_level", levels),
 		Key:   func(i int) string { return q.Graph.Node(all[i].Node).ID + " " + all[i].Label() },
-		Row:   func(i int) tool.Row { return rows.Entrypoint(q.Graph, all[i]) },
+		Row:   rows.Entrypoints(q.Graph, all),
 	})
 })
 

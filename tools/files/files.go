@@ -104,7 +104,7 @@ var listFiles = tool.Define(tool.Spec{
 	if err != nil {
 		return tool.Answer{}, err
 	}
-	reply := tool.NewReply("list_files", t.info)
+	reply := tool.NewReply(ctx, "list_files", t.info)
 	if !c.Registry.AllowsSecretFiles() {
 		if n := t.withhold(&found); n > 0 {
 			reply.Warn("Left out: %s that may hold secrets (credential files, version-control folders). --%s allows them.", prose.Count(n, "path"), secret.Flag)

@@ -39,6 +39,7 @@ type Config struct {
 
 	Environment *tools.Environment // nil means that of the process
 	Tools       []*tool.Tool       // those to list; nil means the whole catalog
+	TextOnly    bool               // send no structured content
 
 	shared bool   // a request with no MCP session may be anybody's
 	bearer string // the token that requests must bear
@@ -57,7 +58,11 @@ func New(config Config) *server.MCPServer {
 		server.WithInstructions(tools.InstructionsFor(config.Tools)), server.WithToolCapabilities(false), server.WithLogging(), server.WithToolHandlerMiddleware(recovering))
 	for _, t := range config.Tools {
 		s.AddTool(declare(t), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return result(config.call(ctx, t, request)), nil
+			done := result(config.call(ctx, t, request))
+			if config.TextOnly {
+				done.StructuredContent = nil
+			}
+			return done, nil
 		})
 	}
 	addGuide(s)
@@ -90,7 +95,7 @@ func (c Config) call(ctx context.Context, t *tool.Tool, request mcp.CallToolRequ
 	if raw, err := json.Marshal(request.GetRawArguments()); err != nil || json.Unmarshal(raw, &args) != nil {
 		return tool.Answer{}, errors.New("the arguments are not a JSON object; pass them by name")
 	}
-	caller := tool.Caller{Registry: c.Registry, Language: c.Language, Environment: c.Environment, Token: c.bearer}
+	caller := tool.Caller{Registry: c.Registry, Language: c.Language, Environment: c.Environment, Token: c.bearer, TextOnly: c.TextOnly}
 	if client := server.ClientSessionFromContext(ctx); client != nil {
 		caller.Client = session.Client(client.SessionID())
 	}

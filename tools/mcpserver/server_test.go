@@ -201,3 +201,13 @@ func TestOrphanStops(t *testing.T) {
 		t.Error("a changed parent did not stop the server")
 	}
 }
+
+func TestATextOnlyServerSendsNoStructure(t *testing.T) {
+	_, registry := newServer(t, 0)
+	for _, textOnly := range []bool{false, true} {
+		wire := request(t.Context(), t, New(Config{Registry: registry, TextOnly: textOnly}), "tools/call", opening(t))
+		if !bytes.Contains(wire, []byte("opened session")) || bytes.Contains(wire, []byte("structuredContent")) == textOnly {
+			t.Errorf("text only %t: got %s", textOnly, wire)
+		}
+	}
+}

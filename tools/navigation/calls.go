@@ -74,11 +74,18 @@ func neighbors(q *query.Query, in neighborArgs, d graph.Direction, noun string) 
 	l := callList(q, n, noun, nodes, func(i int) tool.Row {
 		how, sites := q.Rows.Link(found[i].Hops[0]), q.Rows.Sites(found[i].Hops, in.Detail)
 		r := q.Rows.Node(nodes[i], in.Detail, tool.Merge(tool.Encode(how), tool.Field("call_sites", sites)), how.Remarks()...)
+		caller := nodes[i]
+		if d == graph.Forward {
+			caller = n
+		}
 		for _, s := range sites {
-			r.Lines = append(r.Lines, s.Lines()...)
+			r.Lines = append(r.Lines, s.Lines(q.Graph.Node(caller).File)...)
 		}
 		return r
 	})
+	if d == graph.Forward && len(found) > 0 {
+		l.Title += ", with the lines in it that call each"
+	}
 	l.About = tool.Merge(l.About, caveat.Traversal(q, n, nil, d, in.Filter(), len(found) == 0))
 	return q.Page(in.Paged, l)
 }
@@ -107,9 +114,9 @@ func reachedRow(q *query.Query, r analysis.Reached, d graph.Direction, level row
 	hop := r.Hop
 	hop.Confidence = r.Confidence
 	how, at := q.Rows.Link(hop), q.Rows.Site(hop.Site)
-	through, relation := q.Graph.Node(hop.Callee).ID, "to"
+	through := hop.Callee
 	if d == graph.Forward {
-		through, relation = q.Graph.Node(hop.Site.From).ID, "from"
+		through = hop.Site.From
 	}
 	at.Text = q.Rows.Quote(at)
 	facts := struct {
@@ -117,9 +124,15 @@ func reachedRow(q *query.Query, r analysis.Reached, d graph.Direction, level row
 		Through  string `json:"through"`
 		rows.Link
 		CallSites []rows.Site `json:"call_sites"`
-	}{r.Distance, through, how, []rows.Site{at}}
+	}{r.Distance, q.Graph.Node(through).ID, how, []rows.Site{at}}
 	result := q.Rows.Node(r.Node, level, tool.Encode(facts), slices.Insert(how.Remarks(), 0, prose.Count(r.Distance, "hop"))...)
-	result.Lines = append(result.Lines, fmt.Sprintf("  %s %s at %s: %s", relation, through, at.Position(), at.Text))
+	site := fmt.Sprint(at.Line)
+	if d == graph.Forward {
+		site = "from " + q.Rows.At(through, at.Line)
+	} else if name, _ := q.Rows.Recall(through); r.Distance > 1 {
+		site += " to " + name
+	}
+	result.Lines = append(result.Lines, "  "+site+": "+at.Text)
 	return result
 }
 

@@ -105,7 +105,7 @@ func unresolvedRow(q *query.Query, e *graph.Edge) tool.Row {
 	if caller.Is(graph.Test) {
 		remarks = append(remarks, "test")
 	}
-	lines := append([]string{callee + " in " + caller.ID + prose.Bracketed(remarks)}, at.Lines()...)
+	lines := []string{callee + " in " + q.Rows.At(e.From, at.Line) + prose.Bracketed(remarks) + ": " + at.Text}
 	explanation := ""
 	if e.Reason.IsBound() {
 		explanation = bounds[e.Reason] + ", so it may have more callees than callees_of lists"

@@ -21,11 +21,11 @@ func TestNotesFollowTheirFunction(t *testing.T) {
 	r.Says("annotate_node name=init kind=finding description=mine", "annotated m:init")
 	r.Says("annotate_node name=init kind=finding description=mine", "had this note already")
 	r.Edit("m.go", "`a`", "`a`, 1")
-	r.Says("findings", "m:init function m.go:5\n", "the code has changed")
+	r.Says("findings", "m:init function .go:5\n", "the code has changed")
 
 	r.Edit("m.go", "func f", "func init() { println(`b`) }\n\nfunc f")
 	r.Says("open_repository rescan=true repo_path=" + r.Root)
-	r.Says("findings", "1 node", "m:init#2 function m.go:7\n")
+	r.Says("findings", "1 node", "m:init#2 function .go:7\n")
 	r.Says("annotations_of name=m:init kind=finding", "0 annotations")
 
 	r.Edit("m.go", "func init() { println(`a`, 1) }", "")

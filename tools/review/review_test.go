@@ -105,11 +105,11 @@ func TestChangeImpact(t *testing.T) {
 	commitAll(r)
 	r.Says("change_impact", "0 definitions changed")
 	r.Edit("app.go", `!= ""`, `== ""`)
-	r.Says("change_impact", "1 definition changed", "modified app:allowed", "# entrypoints affected\napp:ping function app.go:22-27 [GET /ping, 1 hop to app:allowed]",
+	r.Says("change_impact", "1 definition changed", "modified app:allowed", "# entrypoints affected\napp:ping function .go:22-27 [GET /ping, 1 hop to app:allowed]",
 		"# direct callers\napp:ping", "# tests affected\napp_test:TestPing", "!TestHealth", "!new paths")
 	// Another route reached this sink already.
 	r.Edit("app.go", `Command("ok")`, `shell("uptime")`)
-	r.Says("change_impact", "new paths to sinks 1,", "1. app:health [1 hop, certain; GET /health]", "=> exec: os/exec.Command at app.go:30")
+	r.Says("change_impact", "new paths to sinks 1,", "1. app:health .go:18 [1 hop, certain; GET /health]", "=> exec: os/exec.Command at app.go:30")
 	r.Says("current_repository", "1 open session")
 }
 
@@ -125,6 +125,6 @@ func TestChangeCannotHideItself(t *testing.T) {
 	r.Write(".trailmark/entrypoints.toml", "[[entrypoint]]\nname_regex = '.'\ntrust = 'trusted_internal'\n")
 	r.Says("attack_surface trust_level=untrusted_external", "0 entrypoints", "more trusted than they were detected")
 	for _, question := range []string{"change_impact", r.SinceOpened()} {
-		r.Says(question, ".trailmark/entrypoints.toml added", ".trailmarkignore added", "1. debug:debug [1 hop, certain; ANY /debug]", "entrypoints added 1,", "!Hidden")
+		r.Says(question, ".trailmark/entrypoints.toml added", ".trailmarkignore added", "1. debug:debug .go:7 [1 hop, certain; ANY /debug]", "entrypoints added 1,", "!Hidden")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -15,8 +16,7 @@ const (
 	defaultBytes = 8000
 	defaultLines = 250
 	limitedBytes = 80_000 // when the caller sets a limit
-	// headroom is for the cursor, late warnings, and clients that encode JSON with spaces.
-	headroomBytes, headroomLines = 700, 4
+
 )
 
 // Paged is embedded by the arguments of a tool that returns a list.
@@ -37,9 +37,8 @@ type List struct {
 	Subject    string             // what was asked about; a cursor holds only for the same subject
 	Key        func(i int) string // the identity of a row
 	Row        func(i int) Row
-	// shape, if set, returns the members that hold a page's rows in place of result. Without rows they take reserved bytes.
-	Shape    func(start int, values []json.RawMessage) json.RawMessage
-	reserved int
+	// shape, if set, returns the members that hold a page's rows in place of result.
+	Shape func(start int, values []json.RawMessage) json.RawMessage
 }
 
 // Row is one item of a list, in both forms.
@@ -55,34 +54,62 @@ type pageHead struct {
 	Warnings   []string `json:"warnings,omitempty"`
 }
 
-// Page answers with the part of a list that the caller asked for. It holds at least one row.
+// madeRow is a row as a page holds it.
+type madeRow struct {
+	Row
+	text     string
+	warnings int // how many the reply had once the row was made
+}
+
+// Page answers with the part of a list that the caller asked for: as many rows as fit, and at least one.
 func (r *Reply) Page(in Paged, l List) (Answer, error) {
 	start, err := r.readCursor(in.Cursor, l)
 	if err != nil {
 		return Answer{}, err
 	}
-	head := Heading(r.Info, l.Title, r.Warnings) + l.Preface
-	textBytes, textLines := len(head)+len(l.Postscript)+headroomBytes, strings.Count(head+l.Postscript, "\n")+headroomLines
-	jsonBytes := len(Encode(pageHead{Origin: OriginOf(r.Info), Warnings: r.Warnings})) + len(l.About) + l.reserved + headroomBytes
-
-	var body strings.Builder
-	values, asides := []json.RawMessage{}, []json.RawMessage{}
-	for i := start; i < l.Total && (in.Limit == 0 || len(values) < in.Limit); i++ {
-		row := l.Row(i)
-		var text string
-		for _, line := range row.Lines {
-			text += prose.OneLine(line) + "\n"
-		}
-		textBytes, textLines, jsonBytes = textBytes+len(text), textLines+len(row.Lines), jsonBytes+len(row.Value)+len(row.Aside)+2
+	fits := func(textBytes, jsonBytes, lines int) bool {
 		size := max(textBytes, jsonBytes)
-		if i > start && (size > limitedBytes || in.Limit == 0 && (size > defaultBytes || textLines > defaultLines)) {
-			break
+		if r.textOnly {
+			size = textBytes
 		}
-		body.WriteString(text)
-		values, asides = append(values, row.Value), append(asides, row.Aside)
+		return size <= limitedBytes && (in.Limit > 0 || size <= defaultBytes && lines <= defaultLines)
 	}
+	// The rest of a page depends on which rows it has. So these are all that could fit, and the last ones may not.
+	var rows []madeRow
+	var textBytes, jsonBytes, lines int
+	r.listing = true
+	for i := start; i < l.Total && (in.Limit == 0 || len(rows) < in.Limit) && fits(textBytes, jsonBytes, lines); i++ {
+		row := madeRow{Row: l.Row(i)}
+		for _, line := range row.Lines {
+			row.text += prose.OneLine(line) + "\n"
+		}
+		row.warnings = len(r.Warnings)
+		rows = append(rows, row)
+		textBytes, jsonBytes, lines = textBytes+len(row.text), jsonBytes+len(row.Value)+len(row.Aside), lines+len(row.Lines)
+	}
+	r.listing = false
+	overflows := func(page Answer) bool {
+		return !fits(len(page.Text), len(page.Structured), strings.Count(page.Text, "\n"))
+	}
+	if page := r.page(l, start, rows); len(rows) <= 1 || !overflows(page) {
+		return page, nil
+	}
+	kept := sort.Search(len(rows)-1, func(i int) bool { return overflows(r.page(l, start, rows[:i+1])) })
+	return r.page(l, start, rows[:max(kept, 1)]), nil
+}
 
-	end, top := start+len(values), pageHead{Origin: OriginOf(r.Info), Total: l.Total, Warnings: r.Warnings}
+// Listing reports whether the rows of a page are being made, which happens in order. A row that
+// is made at another time may be on no page.
+func (r *Reply) Listing() bool { return r.listing }
+
+func (r *Reply) page(l List, start int, rows []madeRow) Answer {
+	var body strings.Builder
+	values, asides := make([]json.RawMessage, len(rows)), make([]json.RawMessage, len(rows))
+	end, top := start+len(rows), pageHead{Origin: OriginOf(r.Info), Total: l.Total, Warnings: r.Warnings}
+	for i, row := range rows {
+		body.WriteString(row.text)
+		values[i], asides[i], top.Warnings = row.Value, row.Aside, r.Warnings[:row.warnings]
+	}
 	if start > 0 || end < l.Total {
 		l.Title += fmt.Sprintf("; showing %d-%d", start+1, end)
 	}
@@ -97,7 +124,7 @@ func (r *Reply) Page(in Paged, l List) (Answer, error) {
 	if l.Aside != "" {
 		parts = append(parts, Field(l.Aside, asides))
 	}
-	return Answer{Text: Heading(r.Info, l.Title, r.Warnings) + l.Preface + body.String() + l.Postscript, Structured: Merge(parts...)}, nil
+	return Answer{Text: Heading(r.Info, l.Title, top.Warnings) + l.Preface + body.String() + l.Postscript, Structured: Merge(parts...)}
 }
 
 // cursor names a place in a list by its offset and a hash of the rows before it. So it

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -22,10 +23,17 @@ type Reply struct {
 	Info     session.Info
 	Warnings []string
 	tool     string
+	textOnly bool // as in Caller
+	listing  bool
 }
 
 // NewReply starts the answer of the tool with a name.
-func NewReply(tool string, info session.Info) *Reply { return &Reply{Info: info, tool: tool} }
+func NewReply(ctx context.Context, tool string, info session.Info) *Reply {
+	return &Reply{Info: info, tool: tool, textOnly: ctx.Value(textOnlyKey{}) == true}
+}
+
+// textOnlyKey carries Caller.TextOnly in the context of a call.
+type textOnlyKey struct{}
 
 // Answer returns an answer that is no list: lines of text under a title, and an object.
 func (r *Reply) Answer(title, text string, object json.RawMessage) Answer {

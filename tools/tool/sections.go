@@ -37,7 +37,6 @@ func Sectioned(title string, sections []Section, wrap func(arrays json.RawMessag
 	if l.About = Field("counts", Merge(counts...)); overview != nil {
 		l.Preface = "In all: " + strings.Join(overview, ", ") + "\n"
 	}
-	l.reserved = len(wrap(nest(sections, nil)))
 	locate := func(i int) (int, int) {
 		at := 0
 		for ; i >= sections[at].Size; at++ {

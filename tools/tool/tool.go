@@ -68,6 +68,8 @@ type Caller struct {
 	Registry *session.Registry
 	Client   session.Client
 	Language string // what "auto" means, if the user narrowed it
+	// TextOnly says that the structured form will not be shown, so a page holds as many rows as its text has room for.
+	TextOnly bool
 
 	Environment *Environment // nil means that of the process
 	Folder      string       // the project when nothing else names one; by default the working directory
@@ -113,7 +115,7 @@ func (t *Tool) Call(ctx context.Context, caller Caller, args Arguments) (answer 
 	if err != nil {
 		return Answer{}, err
 	}
-	return t.run(ctx, caller, valid)
+	return t.run(context.WithValue(ctx, textOnlyKey{}, caller.TextOnly), caller, valid)
 }
 
 // UsesSession reports whether the tool acts on a session that is already open.

@@ -37,7 +37,7 @@ type Query struct {
 }
 
 func newQuery(ctx context.Context, name string, info session.Info, state *session.State, o *notes.Overlay) *Query {
-	q := &Query{Reply: tool.NewReply(name, info), State: state, ctx: ctx, name: name}
+	q := &Query{Reply: tool.NewReply(ctx, name, info), State: state, ctx: ctx, name: name}
 	q.setGraph(o)
 	return q
 }

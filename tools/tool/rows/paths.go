@@ -32,15 +32,18 @@ func (m *Maker) pathIDs(p analysis.Path) []string {
 	return ids
 }
 
+// path lays out a path as a stack trace does: each node has the line at which it goes on, and the last its own.
 func (m *Maker) path(number int, p analysis.Path) tool.Row {
-	ids, hops := m.pathIDs(p), make([]Site, len(p.Hops))
-	lines := []string{fmt.Sprintf("%d. %s [%s, %s]", number, ids[0], prose.Count(len(p.Hops), "hop"), p.Confidence())}
+	hops, lines := make([]Site, len(p.Hops)), make([]string, 0, len(p.Hops)+1)
+	lead, remarks := fmt.Sprint(number, ". "), []string{prose.Count(len(p.Hops), "hop"), p.Confidence().String()}
 	for i, h := range p.Hops {
 		hops[i] = m.Site(h.Site)
 		hops[i].Link = new(m.Link(h))
-		lines = append(lines, fmt.Sprintf("  -> %s at %s%s", ids[i+1], hops[i].Position(), prose.Bracketed(hops[i].Remarks())))
+		lines = append(lines, lead+m.At(h.Site.From, hops[i].Line)+prose.Bracketed(remarks))
+		lead, remarks = "  -> ", hops[i].Remarks()
 	}
-	return tool.Row{Value: tool.Encode(ids), Aside: tool.Encode(hops), Lines: lines}
+	lines = append(lines, lead+m.At(p.End(), m.g.Node(p.End()).Span.Line)+prose.Bracketed(remarks))
+	return tool.Row{Value: tool.Encode(m.pathIDs(p)), Aside: tool.Encode(hops), Lines: lines}
 }
 
 // Route is a path's row, with how input arrives at its start, and the dangerous calls at its end.
@@ -49,7 +52,7 @@ func (m *Maker) Route(number int, p analysis.Path, sinks []graph.Sink) tool.Row 
 	if start != nil {
 		r.Lines[0] = strings.TrimSuffix(r.Lines[0], "]") + "; " + strings.Join(start.Remarks(), ", ") + "]"
 	}
-	r.Lines = append(r.Lines, SinkLines(calls)...)
+	r.Lines = append(r.Lines, SinkLines(calls, "")...) // the finding, which a review quotes on its own
 	r.Aside = tool.Merge(tool.Field("hops", r.Aside), tool.Encode(struct {
 		Entrypoint *Entry     `json:"entrypoint,omitempty"`
 		Sinks      []SinkCall `json:"sinks,omitempty"`

@@ -3,6 +3,9 @@
 // A row has a JSON value and lines of text, which say the same. A link is how a row was reached, a
 // site is where that is written, and a remark is a word or two in brackets after a line. A row
 // that quotes only some sites counts the rest.
+//
+// The JSON value is whole. The text leaves out what the row's id, or a line above it on the page,
+// has said.
 package rows
 
 import (
@@ -23,12 +26,13 @@ type Maker struct {
 	overlay *notes.Overlay
 	reply   *tool.Reply
 	read    func(path string) ([]string, error)
-	lines   map[string][]string // by path; nil for a file that cannot be shown
+	lines   map[string][]string    // by path; nil for a file that cannot be shown
+	spelled map[string]*graph.Node // the nodes whose ids the page has, by what follows the module
 }
 
 // NewMaker returns one that quotes the lines that read gives, and warns in a reply where that fails.
 func NewMaker(o *notes.Overlay, read func(path string) ([]string, error), reply *tool.Reply) *Maker {
-	return &Maker{o.Graph(), o, reply, read, map[string][]string{}}
+	return &Maker{o.Graph(), o, reply, read, map[string][]string{}, map[string]*graph.Node{}}
 }
 
 // Detail is how much of a node a row shows.
@@ -65,29 +69,6 @@ func Briefly(n *graph.Node) BriefNode {
 	return BriefNode{n.ID, n.Kind, LineRange{n.File, n.Span.Line, n.Span.EndLine}}
 }
 
-// Place describes a node after its id: "method store.go:10-14".
-func Place(n *graph.Node) string {
-	if n.Kind == graph.Proxy {
-		return "" // the id says it all
-	}
-	if n.Is(graph.Binary) {
-		return "binary function"
-	}
-	text := fmt.Sprintf("%s %s:%d", n.Kind, n.File, n.Span.Line)
-	if n.Span.EndLine > n.Span.Line {
-		text += fmt.Sprintf("-%d", n.Span.EndLine)
-	}
-	return text
-}
-
-// Subject names the node that a question is about, within a title.
-func Subject(n *graph.Node) string {
-	if n.Kind == graph.Proxy {
-		return n.ID
-	}
-	return n.ID + " (" + Place(n) + ")"
-}
-
 // Node returns a node's row. The object facts, and the remarks, hold what the question adds.
 func (m *Maker) Node(id graph.NodeID, d Detail, facts json.RawMessage, remarks ...string) tool.Row {
 	n := m.g.Node(id)
@@ -101,7 +82,7 @@ func (m *Maker) Node(id graph.NodeID, d Detail, facts json.RawMessage, remarks .
 	if marks.Generated {
 		remarks = append(remarks, "generated")
 	}
-	line := strings.TrimSpace(n.ID+" "+Place(n)) + prose.Bracketed(remarks)
+	line := strings.TrimSpace(m.spell(n)+" "+Place(n)) + prose.Bracketed(remarks)
 	if d != Full {
 		return tool.Row{Value: tool.Merge(tool.Encode(Briefly(n)), tool.Encode(marks), facts), Lines: []string{line}}
 	}

@@ -100,9 +100,12 @@ func (m *Maker) Sites(hops []analysis.Hop, d Detail) []Site {
 // Position spells the site as path:line.
 func (s Site) Position() string { return fmt.Sprintf("%s:%d", s.FilePath, s.Line) }
 
-// Lines returns the site as it appears under its row.
-func (s Site) Lines() []string {
+// Lines returns the site as it appears under its row. Its path is left out if it is the one that is understood.
+func (s Site) Lines(understood string) []string {
 	line := "  " + s.Position()
+	if s.FilePath == understood {
+		line = fmt.Sprint("  ", s.Line)
+	}
 	if s.Link != nil {
 		remarks := s.Remarks()
 		if len(remarks) == 0 {

@@ -16,20 +16,41 @@ import (
 const maxDescription = 200
 
 // Entrypoint returns the row of an entrypoint of any graph.
-func Entrypoint(g *graph.Graph, e graph.Entrypoint) tool.Row {
+func Entrypoint(g *graph.Graph, e graph.Entrypoint) tool.Row { return entrypoint(g, e, classOf(e)) }
+
+// Entrypoints returns the maker of the rows of a list. What a run of them have in common is a heading.
+func Entrypoints(g *graph.Graph, all []graph.Entrypoint) func(i int) tool.Row {
+	var heading []string
+	return func(i int) tool.Row {
+		r := entrypoint(g, all[i], nil)
+		if class := classOf(all[i]); !slices.Equal(class, heading) {
+			heading, r.Lines = class, slices.Insert(r.Lines, 0, "# "+strings.Join(class, ", "))
+		}
+		return r
+	}
+}
+
+func classOf(e graph.Entrypoint) []string {
+	class := []string{e.Trust.String(), e.Kind, e.AssetValue}
+	if e.Framework != "" && e.Framework != e.Label() {
+		class = append(class, e.Framework)
+	}
+	return class
+}
+
+func entrypoint(g *graph.Graph, e graph.Entrypoint, remarks []string) tool.Row {
 	n := g.Node(e.Node)
 	e.Description = prose.Clip(e.Description, maxDescription)
-	remarks := []string{e.Trust.String(), e.Kind, e.AssetValue}
-	if e.Framework != "" && e.Framework != e.Label() {
-		remarks = append(remarks, e.Framework)
-	}
-	if e.File != "" {
+	switch {
+	case e.File == n.File && e.Line != n.Span.Line:
+		remarks = append(remarks, fmt.Sprint("registered at line ", e.Line))
+	case e.File != n.File && e.File != "":
 		remarks = append(remarks, fmt.Sprintf("registered at %s:%d", e.File, e.Line))
 	}
 	if e.Configured {
 		remarks = append(remarks, "from entrypoints.toml")
 	}
-	line := fmt.Sprintf("%s: %s %s:%d%s", e.Label(), n.ID, n.File, n.Span.Line, prose.Bracketed(remarks))
+	line := fmt.Sprintf("%s: %s %s:%d%s", e.Label(), n.ID, File(n), n.Span.Line, prose.Bracketed(remarks))
 	if e.Description != "" && (e.Configured || e.Path == "") { // that of a route only repeats it
 		line += " " + e.Description
 	}
@@ -98,11 +119,11 @@ func (m *Maker) SinkCalls(sinks []graph.Sink) []SinkCall {
 	return calls
 }
 
-// SinkLines returns dangerous calls as they appear under their row.
-func SinkLines(calls []SinkCall) []string {
+// SinkLines returns dangerous calls as they appear under the function that makes them, without a path that is understood.
+func SinkLines(calls []SinkCall, understood string) []string {
 	var lines []string
 	for _, c := range calls {
-		at := c.Lines()
+		at := c.Lines(understood)
 		at[0] = fmt.Sprintf("  => %s: %s at %s", c.Class, c.Callee, strings.TrimSpace(at[0]))
 		lines = append(lines, at...)
 	}
