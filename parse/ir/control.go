@@ -278,13 +278,17 @@ func (b *Builder) exit(kind StmtKind, x int32) {
 
 // Label names the next statement, for Goto, and if it is a Loop or a Switch for Break and Continue.
 func (b *Builder) Label(name string) {
+	b.Namesake(name)
 	b.label = b.Str(name)
 	b.emit(LabelStmt, int32(b.label))
 	b.exited = false
 }
 
 // Goto jumps to a label of the current function.
-func (b *Builder) Goto(label string) { b.exit(GotoStmt, int32(b.Str(label))) }
+func (b *Builder) Goto(label string) {
+	b.Namesake(label)
+	b.exit(GotoStmt, int32(b.Str(label)))
+}
 
 // FallThrough goes on with the code of the next arm, unless the current one has exited.
 func (b *Builder) FallThrough() {
@@ -332,6 +336,7 @@ func (b *Builder) Result(value ExprID) {
 
 // aimedAt returns the construct that a jump is for. The `else` of a loop lies outside it.
 func (b *Builder) aimedAt(to Aim, switches bool) *frame {
+	b.Namesake(to.Label)
 	label := b.Str(to.Label)
 	for i := len(b.frames) - 1; i > 0 && b.frames[i].kind != BodyStmt; i-- {
 		f := &b.frames[i]

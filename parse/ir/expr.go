@@ -97,6 +97,31 @@ func (b *Builder) Name(name string) ExprID {
 // Builtin is a name of the prelude's global modules, which user code cannot shadow.
 func (b *Builder) Builtin(name string) ExprID { return b.shared(Builtin, int32(b.Str(name))) }
 
+// Namesake records a name that is written, and is no use of any declaration: a label, the name
+// of a package, a parameter of a prototype. It is a Builtin with a position.
+func (b *Builder) Namesake(name string) { b.NamesakeAt(name, b.PosOf(name)) }
+
+// NamesakeAt is Namesake for a name that is no slice of the source.
+func (b *Builder) NamesakeAt(name string, at Pos) {
+	if at != 0 {
+		b.Positions[b.add(Builtin, int32(b.Str(name)), 0)] = at
+	}
+}
+
+// Readings is one written name that may be read in several ways, each a Name or a Member. It
+// denotes the first of them that is bound.
+//
+//	switch (day) { case MONDAY: }  // a member of the enum, or else a constant in scope
+func (b *Builder) Readings(readings ...ExprID) ExprID {
+	x := b.Union(readings...)
+	at := b.Positions[b.Plain(readings[0])]
+	for _, reading := range readings {
+		b.Positions[b.Plain(reading)] = 0
+	}
+	b.Positions[x] = at
+	return x
+}
+
 // Member is `object.name`, as a value or as a qualified type. Any narrowing in force applies.
 func (b *Builder) Member(object ExprID, name string) ExprID {
 	return b.narrow(b.Place(b.add(Member, int32(object), int32(b.Str(name))), name))

@@ -192,6 +192,8 @@ const (
 	Weak
 	// Published functions are named in a list of what their program offers: `EXPORT_SYMBOL(f);`.
 	Published
+	// Fulfils marks an Alias that gives a value to an associated type, and is known as that.
+	Fulfils
 )
 
 // Decl is a function, a type or a namespace. Variables and fields are Binds.

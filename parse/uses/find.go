@@ -166,7 +166,7 @@ func (s *search) account(f *index.File, found *Found) {
 				found.Declarations = append(found.Declarations, placeOf(f, o.at))
 			}
 		case !s.words.has(f, f.Str(o.name)):
-		case has(isBound):
+		case has(isBound), s.isOfAnotherSort(f, o):
 			found.Namesakes = append(found.Namesakes, placeOf(f, o.at))
 		default:
 			if pl == nil {
@@ -188,6 +188,24 @@ func (s *search) isUse(o *occurrence, here []occurrence) bool {
 
 // isBound reports whether all that an occurrence means is known.
 func isBound(o *occurrence) bool { return (len(o.Items) > 0 || o.Outside) && o.Cut == 0 }
+
+// isOfAnotherSort reports whether the form of an occurrence rules out all the targets, whatever
+// it is bound to. Where methods have names of their own, `x.size()` reads no field.
+func (s *search) isOfAnotherSort(f *index.File, o *occurrence) bool {
+	if !f.Rules.SeparateMethodNames || o.role != graph.CallRole || !o.isDotted {
+		return false
+	}
+	for symbol, n := range s.targets {
+		owner := symbol.Owner()
+		isImplied := func(en index.Entry) bool { // as the accessor of a record is
+			return owner.File.SymbolOf(en.Bind, en.Home) != symbol && owner.File.AllBinds[en.Bind].Flags&ir.Anonymous != 0
+		}
+		if n.Kind != graph.Field || slices.ContainsFunc(owner.File.Bound(owner.Decl().Body, n.Name), isImplied) {
+			return false
+		}
+	}
+	return true
+}
 
 // guess returns the only target, if an occurrence that is bound to nothing has the form of a use of it.
 func (s *search) guess(f *index.File, o *occurrence) *graph.Node {

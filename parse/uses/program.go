@@ -56,7 +56,7 @@ func (p *Program) Named(names ...string) (found []*graph.Node) {
 	w := wordsOf(names...)
 	files := p.filesWhere(func(f *index.File) bool {
 		return slices.ContainsFunc(w.in(f), func(name ir.Str) bool {
-			return slices.ContainsFunc(f.Named(name), func(en index.Entry) bool { return en.Home >= 0 && !f.IsLocal(en.Home) })
+			return slices.ContainsFunc(f.Named(name), func(en index.Entry) bool { return f.HoldsSymbols(en.Home) })
 		})
 	})
 	for i, symbols := range p.symbolsOfEach(files) {

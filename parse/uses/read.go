@@ -20,6 +20,8 @@ type occurrence struct {
 	role     graph.Role
 	declares bool
 	isMember bool
+	isKey    bool
+	isDotted bool     // it is a member of a value, not of a type or a module
 	alias    *ir.Bind // the import or export that it is
 }
 
@@ -96,8 +98,16 @@ func (r *reader) bind(en index.Entry, b *ir.Bind) {
 // lastName returns the name of a Name, a Member, a Path or a Declared, or the key of a Pair.
 func (r *reader) lastName(id ir.ExprID) ir.Str {
 	switch x := r.Exprs[id]; x.Kind {
-	case ir.Name:
+	case ir.Name, ir.Builtin:
 		return ir.Str(x.A)
+	case ir.Union:
+		if readings := r.List(x.Items()); r.Positions[id] != 0 {
+			return r.lastName(r.Plain(readings[0]))
+		}
+	case ir.Payload:
+		if key := r.Exprs[r.List(x.Items())[1]]; key.Kind == ir.String {
+			return ir.Str(max(key.A, 0))
+		}
 	case ir.Member, ir.Path:
 		return ir.Str(x.B)
 	case ir.Declared:
@@ -117,7 +127,8 @@ func (r *reader) expressions() {
 			continue
 		}
 		meant := r.resolver.Denotes(index.Expr{File: r.File, ID: id})
-		r.found = append(r.found, occurrence{Answer: meant, at: at, name: r.lastName(id), role: r.roleOf(id), isMember: r.Exprs[id].Kind != ir.Name})
+		kind := r.Exprs[id].Kind
+		r.found = append(r.found, occurrence{Answer: meant, at: at, name: r.lastName(id), role: r.roleOf(id), isMember: kind != ir.Name, isDotted: kind == ir.Member, isKey: kind == ir.Pair})
 	}
 }
 
@@ -165,6 +176,8 @@ func (o *occurrence) roleFor(target *graph.Node) graph.Role {
 	case o.role == graph.ImportRole:
 	case target.Kind.IsType() || target.Kind == graph.TypeAlias:
 		return graph.TypeRole
+	case o.isKey && (target.Kind == graph.Constant || target.Kind == graph.Variable): // the key of a map
+		return graph.ReadRole
 	case o.role == graph.CallRole && (!target.Kind.IsCallable() || target.Is(graph.Getter)):
 		return graph.ReadRole
 	}

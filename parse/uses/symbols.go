@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -31,7 +32,7 @@ func kindOf(s index.Symbol) (graph.NodeKind, bool) {
 	case index.VariableSymbol:
 		return graph.Variable, true
 	case index.TypeSymbol:
-		return graph.TypeAlias, s.Def.Decl().Kind == ir.Alias
+		return graph.TypeAlias, s.Def.Decl().Kind == ir.Alias && !s.Def.Decl().Is(ir.Fulfils)
 	}
 	return 0, false
 }
@@ -69,9 +70,10 @@ func (p *Program) listSymbols(f *index.File) *fileSymbols {
 	}
 	own := &fileSymbols{make([]*graph.Node, len(symbols)), make(map[index.Symbol]*graph.Node, len(symbols)), make(map[string]index.Symbol, len(symbols))}
 	nodes, digests := make([]graph.Node, len(symbols)), digester{File: f}
+	holders := holdersOf(symbols)
 	for i, s := range symbols {
 		n := &nodes[i]
-		*n = describe(s)
+		*n = describe(s, holders)
 		n.BodyHash = digests.symbol(s)
 		for base := n.ID; taken[n.ID] > 0; { // a method may share a field's name, and keeps its id
 			taken[base]++
@@ -87,7 +89,7 @@ func positionOf(s index.Symbol) ir.Pos {
 	return name
 }
 
-func describe(s index.Symbol) graph.Node {
+func describe(s index.Symbol, holders holders) graph.Node {
 	f := s.Def.File
 	whole, name := s.Span()
 	line, col := f.LineCol(name)
@@ -95,7 +97,7 @@ func describe(s index.Symbol) graph.Node {
 		whole = ir.Span{Line: line, Col: col, EndLine: line, EndCol: col + uint32(len(s.Name()))}
 	}
 	n := graph.Node{ID: f.Module + ":" + s.Name(), Name: s.Name(), File: f.Path, Span: graph.Span(whole)}
-	if owner := pathOf(s.Owner()); owner != "" {
+	if owner := holders.pathOf(s.Owner()); owner != "" {
 		n.ID = f.Module + ":" + owner + "." + n.Name
 	}
 	n.Kind, _ = kindOf(s)
@@ -108,10 +110,42 @@ func describe(s index.Symbol) graph.Node {
 	return n
 }
 
+// holders has, for each struct with no name, the first symbol that is declared with it. The ids
+// of its fields go through that.
+//
+//	type Shop struct { hours struct { open int } }  // Shop.hours.open
+type holders map[index.Def]index.Symbol
+
+func holdersOf(symbols []index.Symbol) holders {
+	found := holders{}
+	for _, s := range symbols {
+		f, typ := s.Def.File, s.Def.Decl().Type
+		if bind, ok := s.Bind(); ok {
+			typ = cmp.Or(f.AllBinds[bind].Type, f.AllBinds[bind].Value)
+		}
+		x := f.Exprs[typ]
+		for x.Kind == ir.New || x.Kind == ir.Apply && x.B != 0 {
+			if items := f.List(x.Items()); x.Kind == ir.Apply {
+				x = f.Exprs[items[len(items)-1]]
+			} else {
+				x = f.Exprs[x.X()]
+			}
+		}
+		if d := (index.Def{File: f, ID: ir.DeclID(x.A)}); x.Kind == ir.Declared && d.Decl().Kind == ir.Struct && d.Decl().Name == 0 && d != s.Owner() {
+			if _, known := found[d]; !known {
+				found[d] = s
+			}
+		}
+	}
+	return found
+}
+
 // pathOf returns the dotted path of a declaration within its module.
-func pathOf(d index.Def) string {
+func (h holders) pathOf(d index.Def) string {
 	if d.ID == 0 {
 		return ""
+	} else if s, ok := h[d]; ok {
+		return strings.TrimPrefix(h.pathOf(s.Owner())+"."+s.Name(), ".")
 	}
-	return d.PathBelow(pathOf(d.Parent()))
+	return d.PathBelow(h.pathOf(d.Parent()))
 }

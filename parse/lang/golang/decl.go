@@ -182,10 +182,14 @@ func (l *lowerer) signature(t *ast.FuncType, hasBody bool) {
 	for _, p := range params {
 		l.Param(p)
 	}
-	if hasBody && t.Results != nil {
+	if t.Results != nil {
 		for _, field := range t.Results.List {
 			for _, name := range field.Names {
-				l.declareZero(name, results[0].Type)
+				if hasBody {
+					l.declareZero(name, results[0].Type)
+				} else {
+					l.Namesake(l.written(name))
+				}
 				results = results[1:]
 			}
 		}

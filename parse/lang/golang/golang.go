@@ -108,6 +108,7 @@ func (l *lowerer) header(name string, tree *ast.File) {
 	expr := buildConstraint(tree)
 	l.Excluded = excludedPlatforms(name, expr)
 	l.Package = l.Str(tree.Name.Name)
+	l.Namesake(l.written(tree.Name))
 	if isIgnored(expr) { // only `go run` builds it
 		l.Hint(ir.RunsAsScript, "", "")
 	}

@@ -55,7 +55,7 @@ func (l *lowerer) stmt(stmt ast.Stmt) {
 		target, op := l.expr(s.X), operators[s.Tok]
 		l.Assign(target, op, l.Binary(op, target, l.Scalar(untyped, "1")))
 	case *ast.LabeledStmt:
-		l.Label(s.Label.Name)
+		l.Label(l.written(s.Label))
 		l.stmt(s.Stmt)
 	case *ast.BranchStmt:
 		l.jump(s)
@@ -148,7 +148,7 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
 func (l *lowerer) jump(s *ast.BranchStmt) {
 	var to ir.Aim
 	if s.Label != nil {
-		to.Label = s.Label.Name
+		to.Label = l.written(s.Label)
 	}
 	switch s.Tok {
 	case token.BREAK:

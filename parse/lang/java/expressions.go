@@ -123,7 +123,7 @@ func (l *lowerer) qualified(x ir.ExprID, class syntax.Node) ir.ExprID {
 	if class.Kind() == "field_access" {
 		name = class.Field("field").Text()
 	}
-	wanted := l.Str(name)
+	wanted, named := l.Str(name), l.Node(class)
 	for scope, inner := l.Scope(), l.Scope(); scope != 0; scope, inner = l.Scopes[scope].Parent, scope {
 		if s := l.Scopes[scope]; s.Kind == ir.MemberScope && l.Decl(s.Decl).Name == wanted && l.Decl(s.Decl).IsNode() {
 			if l.Scopes[inner].Kind == ir.MemberScope {
@@ -133,7 +133,7 @@ func (l *lowerer) qualified(x ir.ExprID, class syntax.Node) ir.ExprID {
 			return x
 		}
 	}
-	return l.Node(class)
+	return named
 }
 
 func (l *lowerer) invocation(n syntax.Node) ir.ExprID {

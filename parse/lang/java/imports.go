@@ -9,7 +9,11 @@ import (
 )
 
 func (l *lowerer) packageClause(n syntax.Node) {
-	l.Package = l.Str(strings.Join(segments(n.Last()), "."))
+	names := segments(n.Last())
+	for _, name := range names {
+		l.Namesake(name)
+	}
+	l.Package = l.Str(strings.Join(names, "."))
 }
 
 // importClause splits a name into a package and the members below it. A wrong split

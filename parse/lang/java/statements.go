@@ -100,8 +100,10 @@ func (l *lowerer) Value(n syntax.Node) ir.ExprID { return l.Node(n) }
 func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
 	switch name := target.Field("name").Text(); target.Kind() {
 	case "enhanced_for_statement", "resource":
+		l.annotations(target)
 		l.Bind(ir.Declare, name, l.arrayOf(l.typ(target.Field("type")), target.Field("dimensions")), value)
 	case "catch_formal_parameter":
+		l.annotations(target)
 		l.Bind(ir.Declare, name, l.anyOf(target.Find("catch_type")), value)
 	default:
 		l.Assign(l.Node(target), ir.NoOp, value)
@@ -131,7 +133,7 @@ func (l *lowerer) constant(n syntax.Node, subject ir.ExprID) ir.ExprID {
 	if n.Kind() != "identifier" {
 		return l.Node(n)
 	}
-	return l.Union(l.Member(subject, n.Text()), l.Name(n.Text()))
+	return l.Readings(l.Member(subject, n.Text()), l.Name(n.Text()))
 }
 
 func isDefault(label syntax.Node) bool {

@@ -24,6 +24,11 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	case "array_type":
 		return l.arrayOf(l.typ(n.Field("element")), n.Field("dimensions"))
 	case "annotated_type":
+		for annotation := range n.Children() {
+			if annotation != n.Last() {
+				l.annotationValue(annotation)
+			}
+		}
 		return l.typ(n.Last())
 	case "wildcard":
 		if n.Has("extends") || n.Has("super") {

@@ -208,6 +208,8 @@ func placed(f *ir.File) (all []place) {
 			all = append(all, place{f.Str(ir.Str(f.Exprs[x.X()].A)), f.Positions[id]})
 		} else if x.Kind == ir.Name || x.Kind == ir.Member || x.Kind == ir.Path {
 			all = append(all, place{f.LastName(ir.ExprID(id)), f.Positions[id]})
+		} else if x.Kind == ir.Union && f.Positions[id] != 0 { // readings
+			all = append(all, place{f.LastName(f.List(x.Items())[0]), f.Positions[id]})
 		}
 	}
 	for _, b := range f.Binds {

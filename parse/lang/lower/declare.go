@@ -87,6 +87,9 @@ func (f *File) ImportDotted(names []string, inPackage int, alias string, span ir
 	if inPackage < 1 {
 		return
 	}
+	for _, name := range names[:inPackage] {
+		f.Namesake(name)
+	}
 	x := f.Import(strings.Join(names[:inPackage], "."), span)
 	for _, member := range names[inPackage:] {
 		x = f.Member(x, member)

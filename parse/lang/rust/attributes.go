@@ -109,7 +109,8 @@ func (it item) isForeignExport() bool {
 
 func (l *lowerer) decorators(it item) ir.List {
 	mark := l.Height()
-	for _, attribute := range it.attributes() {
+	for name, attribute := range it.attributes() {
+		from := len(l.Exprs)
 		x := l.pathExpr(attribute.Child(0))
 		if arguments := attribute.Field("arguments"); arguments.Exists() {
 			x = l.Call(x, l.attributeArguments(arguments)...)
@@ -117,8 +118,38 @@ func (l *lowerer) decorators(it item) ir.List {
 			x = l.Call(x, l.Node(value))
 		}
 		l.Push(x)
+		l.disown(from, builtinAttributes[name])
 	}
 	return l.List(l.Pop(mark)...)
+}
+
+// builtinAttributes hold words and the names of macros, never those of items.
+var builtinAttributes = map[string]bool{
+	"derive": true, "cfg": true, "cfg_attr": true, "allow": true, "warn": true, "deny": true, "expect": true, "forbid": true,
+	"repr": true, "inline": true, "doc": true, "test": true, "path": true, "default": true, "deprecated": true, "ignore": true,
+}
+
+// disown makes namesakes of the names of an attribute, which are the expressions from one on.
+// Unless that is all of them, it keeps those that may be an item's: paths, and capitalised names.
+func (l *lowerer) disown(from int, all bool) {
+	for id := from; id < len(l.Exprs); id++ {
+		x, name := l.Exprs[id], ""
+		switch {
+		case l.Positions[id] == 0:
+		case x.Kind == ir.Name:
+			if name = l.Spelling(ir.Str(x.A)); !all && (id == from || lower.IsCapitalised(name)) {
+				name = ""
+			}
+		case x.Kind == ir.Pair:
+			name = l.Spelling(ir.Str(l.Exprs[x.X()].A))
+		case x.Kind == ir.Path && all:
+			name = l.Spelling(ir.Str(x.B))
+		}
+		if name != "" {
+			l.NamesakeAt(name, l.Positions[id])
+			l.Positions[id] = 0
+		}
+	}
 }
 
 // attributeArguments reads tokens such as `("/a", method = "GET", b::c(d))`.

@@ -33,7 +33,6 @@ var forms = lower.Forms{
 	"boolean_literal":          lower.Scalar("bool"),
 	"attribute_item":           lower.Skip{},
 	"label":                    lower.Skip{},
-	"macro_definition":         lower.Skip{},
 	"token_tree":               lower.Skip{},
 }
 

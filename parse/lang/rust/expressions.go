@@ -98,6 +98,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return x
 	case "assignment_expression":
 		if l.offset != 0 && n.Parent().Kind() == "array_expression" { // a macro's named argument
+			l.Namesake(n.Field("left").Text())
 			return l.Named(n.Field("left").Text(), l.Value(n.Field("right")))
 		}
 		l.Receive(n.Field("left"), l.Value(n.Field("right")))

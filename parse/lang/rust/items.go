@@ -37,6 +37,8 @@ func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 		l.useTree(n, n.Field("argument"), make([]string, 0, 8))
 	case "extern_crate_declaration":
 		l.externCrate(n)
+	case "macro_definition":
+		l.macroDefinition(n)
 	case "foreign_mod_item":
 		l.Statements(n.Field("body"))
 	case "inner_attribute_item":
@@ -149,7 +151,8 @@ func (l *lowerer) structItem(it item) {
 	l.derived(it)
 	l.Close(it.Node)
 	if !body.Exists() { // the name of a unit struct is also its one value
-		l.Bind(ir.Hoist, identifier(it.Field("name")), l.Declared(d), 0).Flags = l.Decl(d).Flags & ir.Internal
+		value := l.Bind(ir.Hoist, identifier(it.Field("name")), l.Declared(d), 0)
+		value.Pos, value.Flags = 0, l.Decl(d).Flags&ir.Internal
 	}
 }
 
@@ -243,7 +246,11 @@ func (l *lowerer) implItem(it item) {
 }
 
 func (l *lowerer) alias(it item) {
-	d := l.open(it, ir.Alias, 0)
+	var flags ir.DeclFlags
+	if around := l.Decl(l.Current()); around.Kind == ir.Extension && around.Bases != 0 {
+		flags = ir.Fulfils
+	}
+	d := l.open(it, ir.Alias, flags)
 	l.SetType(l.typ(it.Field("type")), "")
 	l.AddBases(d, l.bounds(it.Field("bounds"))...)
 	l.Leave()

@@ -16,8 +16,9 @@ import (
 const reparseFactor = 16
 
 func (l *lowerer) macro(n syntax.Node) ir.ExprID {
-	tokens := n.Find("token_tree")
-	switch lastSegment(n.Field("macro")).Text() {
+	tokens, name := n.Find("token_tree"), lastSegment(n.Field("macro")).Text()
+	l.Namesake(name)
+	switch name {
 	case "quote", "quote_spanned", "parse_quote", "parse_quote_spanned", "stringify", "cfg":
 		return 0 // the tokens do not run here
 	case "vec", "routes":
@@ -235,6 +236,7 @@ func (l *lowerer) fragment(group syntax.Node, run []syntax.Node) {
 		case before == "#": // an attribute
 		case end > i+1 && before != "fn" && before != "struct" && before != "." && l.tryExpression(group, run[i:end]):
 		default:
+			l.namesAmong(run[i:end], false)
 			for _, token := range run[i:end] {
 				if token.Kind() == "token_tree" {
 					l.tokens(token)

@@ -163,6 +163,7 @@ func (l *lowerer) head(name string, n syntax.Node) ir.ExprID {
 	case "Self":
 		return l.SelfType()
 	case "std":
+		l.Namesake(name)
 		if l.std == 0 {
 			l.std = l.Import(name, l.span(n))
 		}

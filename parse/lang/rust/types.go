@@ -30,6 +30,8 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 		}
 	case "block": // a constant among type arguments
 		l.Node(n)
+	case "macro_invocation":
+		l.macro(n)
 	case "array_type":
 		l.Node(n.Field("length"))
 		return l.Apply(l.Builtin(sliceType), l.typ(n.Field("element")))
@@ -55,9 +57,11 @@ func hasMethods(trait syntax.Node) bool {
 
 // functionType lowers `fn(A) -> B` and the bounds Fn, FnMut and FnOnce.
 func (l *lowerer) functionType(n syntax.Node) ir.ExprID {
+	l.Namesake(n.Field("trait").Text())
 	d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Span: l.span(n)})
 	for parameter := range n.Field("parameters").Children() {
 		if parameter.Kind() == "parameter" {
+			l.Namesake(parameter.Field("pattern").Text())
 			parameter = parameter.Field("type")
 		}
 		l.Param(ir.Param{Type: l.typ(parameter)})
@@ -75,6 +79,7 @@ func (l *lowerer) generics(n syntax.Node) {
 			continue
 		}
 		d := l.OpenNamed(parameter.Field("name").Text(), ir.Decl{Kind: ir.TypeParam})
+		l.typ(parameter.Field("type")) // of a constant
 		l.SetType(l.typ(parameter.Field("default_type")), "")
 		l.Leave()
 		l.AddBases(d, l.bounds(parameter.Field("bounds"))...)
@@ -82,6 +87,7 @@ func (l *lowerer) generics(n syntax.Node) {
 	}
 	for predicate := range n.Find("where_clause").Children() {
 		if d := l.typeParam(predicate.Field("left").Text()); d != 0 {
+			l.Namesake(predicate.Field("left").Text())
 			l.AddBases(d, l.bounds(predicate.Field("bounds"))...)
 		} else {
 			l.typ(predicate.Field("left"))
@@ -105,7 +111,9 @@ func (l *lowerer) applied(generic ir.ExprID, arguments syntax.Node) ir.ExprID {
 	mark := l.Height()
 	for argument := range arguments.Children() {
 		switch argument.Kind() {
-		case "lifetime", "trait_bounds":
+		case "lifetime":
+		case "trait_bounds":
+			l.bounds(argument)
 		case "type_binding":
 			l.Push(l.Named(argument.Field("name").Text(), l.typ(argument.Field("type"))))
 		default:

@@ -38,7 +38,7 @@ func (f *File) indexRoles() []Role {
 	}
 	for id := len(f.Exprs) - 1; id > 0; id-- { // an expression comes after its parts
 		x, role := f.Exprs[id], roles[id]
-		if x.Kind == ir.Call || x.Kind == ir.New {
+		if x.Kind == ir.Call || x.Kind == ir.New || x.Kind == ir.Apply {
 			for _, argument := range f.List(x.Items()) {
 				if f.Exprs[argument].Kind == ir.Pair {
 					roles[argument].Call = ir.ExprID(id)
@@ -58,6 +58,8 @@ func (f *File) indexRoles() []Role {
 		case x.Kind == ir.Cast || x.Op == ir.IsA:
 			asTypes(x.Y())
 		case !role.IsType:
+		case x.Kind == ir.Pair:
+			asTypes(x.Y())
 		case x.Kind == ir.Index || x.Kind == ir.Binary:
 			asTypes(x.X(), x.Y())
 		case x.Kind == ir.Union || x.Kind == ir.Tuple:

@@ -104,6 +104,8 @@ func (s Symbol) Kind() SymbolKind {
 	switch b := s.row(); {
 	case b.Kind == ir.Link:
 		return ImportSymbol
+	case d.Kind == ir.Variant:
+		return FieldSymbol
 	case b.Kind == ir.Parameter:
 		return ParameterSymbol
 	case d.Kind == ir.Function || b.Kind == ir.Declare && f.Scopes[b.Scope].Kind == ir.BlockScope:
@@ -132,7 +134,7 @@ func (f *File) SymbolsNamed(keep func(name string) bool) iter.Seq[Symbol] {
 			for rest := f.Entries[f.first[name]:f.first[name+1]]; len(rest) > 0; {
 				entries := InScope(rest, rest[0].Home)
 				rest = rest[len(entries):]
-				if home := entries[0].Home; home < 0 || f.IsLocal(home) || !keep(f.Str(name)) {
+				if home := entries[0].Home; !f.HoldsSymbols(home) || !keep(f.Str(name)) {
 					continue
 				}
 				if bind, ok := f.Declaring(entries); ok && !yield(f.SymbolOf(bind, entries[0].Home)) {
@@ -141,6 +143,11 @@ func (f *File) SymbolsNamed(keep func(name string) bool) iter.Seq[Symbol] {
 			}
 		}
 	}
+}
+
+// HoldsSymbols reports whether the variables of a home can be named from outside a function.
+func (f *File) HoldsSymbols(home ir.ScopeID) bool {
+	return home >= 0 && (!f.IsLocal(home) || f.Decls[f.Scopes[home].Decl].Kind == ir.Variant)
 }
 
 // Declaring returns the bind that declares the variable of some entries: the first that is no

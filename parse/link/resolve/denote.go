@@ -55,7 +55,7 @@ func (e *Evaluator) repeatedByBind(f *index.File, bind int32) value.Set {
 func (e *Evaluator) repeatedByDecl(s index.Def) value.Set {
 	switch d := s.Decl(); {
 	case !d.Is(ir.Stub) || s.IsMember():
-		return e.declared(s)
+		return e.required(e.declared(s))
 	case d.Kind == ir.Function:
 		return e.names.lookup(s.File, d.Name, use{scope: d.Scope}, callSpace)
 	default:
@@ -72,12 +72,17 @@ func (e *Evaluator) keyed(f *index.File, pair ir.ExprID) (found value.Set) {
 		return nil
 	}
 	name := f.KeyText(f.Exprs[pair].X())
-	for _, callee := range e.calls.callees(c) {
+	if x := c.expr(); x.Kind == ir.Apply { // Iterator<Item = u8>
+		return e.associatedType(e.types.typeOf(f, x.X()), name)
+	}
+	callees := e.calls.callees(c)
+	if len(callees) == 0 && f.Rules.UncallableVariables { // an annotation
+		callees = e.resolve(f, c.expr().X(), typeSpace)
+	}
+	for _, callee := range callees {
 		switch {
-		case callee.IsOutside():
-			found = found.Add(callee)
-		case callee.Kind == value.Class:
-			found = found.Union(e.members.of(e.types.instances(callee.Alone()), name, symbolSpace))
+		case callee.IsOutside(), callee.Kind == value.Class:
+			found = found.Union(e.keyOfType(c, pair, callee))
 		case callee.Kind == value.Function:
 			found = found.Union(parameterNamed(callee.Def, name))
 		}
@@ -96,10 +101,29 @@ func parameterNamed(fn index.Def, name string) value.Set {
 
 // denoted returns what a name or a member means in its role.
 func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
-	if kind := f.Exprs[id].Kind; kind == ir.Pair {
+	switch x := f.Exprs[id]; x.Kind {
+	case ir.Pair:
 		return e.keyed(f, id)
-	} else if kind != ir.Name && kind != ir.Member && kind != ir.Path {
-		return nil
+	case ir.Payload:
+		return e.matchedField(f, x)
+	case ir.Union:
+		return e.firstReading(f, x.Items())
+	case ir.Builtin:
+		return outside(f.LastName(id))
+	case ir.Name, ir.Member, ir.Path:
+		found := e.required(e.named(f, id))
+		if x.Kind == ir.Member && f.Rules.FixedMembers && !found.Any(isInside) && !f.RoleOf(id).IsType {
+			return e.beyondOurs(f, id, found)
+		}
+		return found
+	}
+	return nil
+}
+
+// named is denoted for a Name, a Member or a Path.
+func (e *Evaluator) named(f *index.File, id ir.ExprID) value.Set {
+	if own := e.ownAssociatedType(f, f.Exprs[id]); len(own) > 0 {
+		return own
 	}
 	role := f.RoleOf(id)
 	if role.IsType {
@@ -111,7 +135,9 @@ func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
 		called := e.calls.callees(call{File: f, ID: role.Call}).Filter(func(v *value.Value) bool {
 			return value.IsMethod(v) && !v.Is(value.Constructs) && v.File.Folded(v.Def.Name()) == f.Folded(f.LastName(id))
 		})
-		if len(called) > 0 {
+		if len(called) > 0 && called[0].Decl().Is(ir.Unbound) && f.Rules.FixedTypes && !called[0].IsMember() { // var format = func() { … }
+			return called.Union(e.resolve(f, id, symbolSpace))
+		} else if len(called) > 0 {
 			return called
 		}
 	}
@@ -123,6 +149,9 @@ func (e *Evaluator) symbolOf(v *value.Value) (index.Symbol, bool) {
 	switch {
 	case v.IsOutside() || v.Is(value.Indirect):
 	case v.Kind == value.Variable:
+		if b := &v.File.AllBinds[v.Position]; b.Kind == ir.Hoist && b.Pos == 0 && v.File.Exprs[b.Type].Kind == ir.Declared { // a type's one value
+			return index.Symbol{Def: index.Def{File: v.File, ID: ir.DeclID(v.File.Exprs[b.Type].A)}}, true
+		}
 		return v.File.SymbolOf(v.Position, v.Decl().Body).Variable(), true
 	case v.Kind == value.Function:
 		return index.Symbol{Def: e.members.implementation(v.Def)}, true

@@ -109,7 +109,10 @@ func (e *members) onReceiver(f *index.File, receivers value.Set, name ir.Str, u 
 			}
 		}
 	}
-	if sp.isValue() && f.Rules.SeparateMethodNames && found.Any(value.IsMethod) {
+	isMethodHere := func(m *value.Value) bool { // a prelude repeats `size()` as a field, for the languages that have properties
+		return value.IsMethod(m) || m.Kind == value.Variable && m.File.Prelude && !f.Rules.AccessorNames && len(e.view.Member(m.Def, f.Str(name))) > 1
+	}
+	if sp.isValue() && f.Rules.SeparateMethodNames && found.Any(isMethodHere) {
 		found = nil
 	}
 	if found = accept.apply(found); found != nil || !f.Rules.ImplicitReceivers || sp == typeSpace || u.plain || len(receivers) == 0 {
