@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/trailmark-mcp/trailmark/graph/search"
 	"github.com/trailmark-mcp/trailmark/parse"
 	"github.com/trailmark-mcp/trailmark/session/source"
 	"github.com/trailmark-mcp/trailmark/session/text"
@@ -20,12 +21,17 @@ type library struct {
 	turn   chan struct{}
 	folder *source.Folder // nil until it is needed, and for a frozen session
 	index  *text.Index
+
+	terms   *search.Index // nil until a search needs it
+	termsOf *text.Index
 }
 
 func (l *library) release() { l.turn <- struct{}{} }
 
 // inLibrary does some work with the library's turn. The context is treated as for a scan.
-func inLibrary[T any](ctx context.Context, w *workspace, work func(context.Context) (T, error)) (none T, _ error) {
+func inLibrary[T any](ctx context.Context, s *Session, work func(context.Context) (T, error)) (none T, _ error) {
+	defer s.touch()
+	w := s.workspace
 	l := &w.library
 	l.set(Progress{Phase: Indexing})
 	if err := l.await(ctx, w.root, l.turn); err != nil {
@@ -52,6 +58,9 @@ func inLibrary[T any](ctx context.Context, w *workspace, work func(context.Conte
 		}
 		return none, err
 	}
+	if failure != nil && s.life.Err() != nil {
+		return none, unknownSession(s.id)
+	}
 	return result, failure
 }
 
@@ -77,7 +86,7 @@ func (l *library) empty() (hadAny bool) {
 	if l.folder != nil {
 		l.folder.Close()
 	}
-	hadAny = l.index != nil
-	l.folder, l.index = nil, nil
+	hadAny = l.index != nil || l.terms != nil
+	l.folder, l.index, l.terms, l.termsOf = nil, nil, nil, nil
 	return hadAny
 }

@@ -26,17 +26,14 @@ type Texts struct {
 // A snapshot has no files of its own. It gets those of its commit, or else those of the work tree,
 // and fails with ErrSourceChanged unless these have all of its source.
 func (s *Session) Texts(ctx context.Context, state *State) (*Texts, error) {
-	defer s.touch()
 	w, options := s.workspace, text.Options{Root: s.Root(), AllowSecrets: s.AllowsSecretFiles()}
-	index, err := inLibrary(ctx, w, func(ctx context.Context) (*text.Index, error) {
+	index, err := inLibrary(ctx, s, func(ctx context.Context) (*text.Index, error) {
 		if !s.options.frozen() {
 			return w.presentTexts(ctx, options)
 		}
 		return w.frozenTexts(ctx, options, state)
 	})
-	if err != nil && s.life.Err() != nil {
-		return nil, unknownSession(s.id)
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return &Texts{index, state}, nil

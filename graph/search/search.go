@@ -1,7 +1,18 @@
-// Package search lists the nodes whose name or id holds some text, the best match first.
+// Package search finds code by its name, or by the words in it. To get the one node that a name means, use Graph.Find.
 //
-// A query is plain text, never a pattern. Each search reads every node once, and keeps no index.
-// To get the one node that a name means, use Graph.Find.
+// Nodes lists those whose name or id holds some text. It reads every node once, and keeps no index.
+//
+// Index.Search ranks declarations by their words. The index ranks files; the likeliest are then
+// read, to see which declarations have the words and how near each other. It knows no synonyms,
+// and stems only English. Its words:
+//
+//	part      a piece of an identifier: max and age in maxAge
+//	term      the stem of a part, or of a whole identifier
+//	worth     how much a term of the query tells
+//	phrase    text in quotes, which must appear as it is written
+//	hit       a place that has a term or a phrase
+//	passage   a run of some dozens of words
+//	genre     whether a file is code, supports it, is prose or is data
 package search
 
 import (

@@ -8,5 +8,5 @@ import "github.com/trailmark-mcp/trailmark/tools/tool"
 
 // Tools returns the toolset, in the order in which it is listed.
 func Tools() []*tool.Tool {
-	return []*tool.Tool{searchNodes, sourceOf, referencesTo, callersOf, calleesOf, ancestorsOf, reachableFrom, pathsBetween, unresolvedCalls}
+	return []*tool.Tool{searchCode, searchNodes, sourceOf, referencesTo, callersOf, calleesOf, ancestorsOf, reachableFrom, pathsBetween, unresolvedCalls}
 }

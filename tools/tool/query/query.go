@@ -29,6 +29,7 @@ type Query struct {
 	Rows    *rows.Maker      // of Graph
 	Session *session.Session // nil for a comparison
 	State   *session.State
+	Mask    secret.Mask // the caller's, which every answer passes through; only Define and DefineAction set it
 
 	ctx    context.Context
 	code   *session.Code   // of State, once it is needed
@@ -90,6 +91,7 @@ func DefineAction[A Args](spec tool.Spec, handle func(context.Context, *Query, A
 		if err != nil {
 			return tool.Answer{}, err
 		}
+		q.Mask = c.Mask()
 		answer, err := handle(ctx, q, in)
 		if err != nil && q.State.Unsettled != "" {
 			err = fmt.Errorf("%w. %s", err, q.State.Unsettled)
