@@ -26,11 +26,25 @@ type Comparison struct {
 	Configuration  []config.Change
 	Unread         []Unread
 	Notices        []string
+	// Uncovered has the other files that differ and are in neither graph, such as templates,
+	// manifests and data. Only CompareAll finds them.
+	Uncovered []FileChange
+
+	joined [2]*Joined // the earlier and the later side, if other repositories are joined to them
 }
 
 // Compare compares two states. It scans a side again where that is needed for both to
 // cover the same paths, and all the code that changed.
 func Compare(ctx context.Context, before, after *State) (*Comparison, error) {
+	return compare(ctx, before, after, false)
+}
+
+// CompareAll is Compare, and also reads the files that are no code.
+func CompareAll(ctx context.Context, before, after *State) (*Comparison, error) {
+	return compare(ctx, before, after, true)
+}
+
+func compare(ctx context.Context, before, after *State, all bool) (*Comparison, error) {
 	c := &Comparison{}
 	if before.Language != after.Language {
 		c.notice("The sides were opened with different languages (%s and %s).", before.Language, after.Language)
@@ -42,7 +56,11 @@ func Compare(ctx context.Context, before, after *State) (*Comparison, error) {
 	}
 	err := withView(before, func(earlier *view) error {
 		return withView(after, func(later *view) error {
-			return (&pairing{Comparison: c, earlier: earlier, later: later}).run(ctx)
+			p := &pairing{Comparison: c, earlier: earlier, later: later}
+			if err := p.run(ctx); err != nil || !all {
+				return err
+			}
+			return p.findUncovered(ctx)
 		})
 	})
 	if err != nil {

@@ -74,10 +74,10 @@ func (sys System) Join(ctx context.Context, own *State) (*Joined, error) {
 	return sys.join(ctx, own, false)
 }
 
-// Compare is the package's Compare for two states of the first session, each joined to the
+// Compare is CompareAll for two states of the first session, each joined to the
 // present states of the others. So only that session's code differs.
 func (sys System) Compare(ctx context.Context, before, after *State) (*Comparison, *Joined, error) {
-	c, err := Compare(ctx, before, after)
+	c, err := CompareAll(ctx, before, after)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -89,7 +89,7 @@ func (sys System) Compare(ctx context.Context, before, after *State) (*Compariso
 	if err != nil {
 		return nil, nil, err
 	}
-	c.Comparison = diff.Compare(earlier.Graph(), later.Graph())
+	c.Comparison, c.joined = diff.Compare(earlier.Graph(), later.Graph()), [2]*Joined{earlier, later}
 	return c, later, nil
 }
 

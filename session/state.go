@@ -115,11 +115,8 @@ func (s *State) Overlay() *notes.Overlay { return s.withNotes() }
 // codeGraph returns the graph without imported binaries.
 func (s *State) codeGraph() *graph.Graph { return s.configured().Graph() }
 
-// Lines returns the text from which the nodes of a file were parsed: line n is at
-// index n-1, without its line end. Columns count its bytes, which are
-// valid UTF-8. Each call reads the file, and fails with ErrSourceChanged
-// rather than return any other text.
-func (s *State) Lines(path string) ([]string, error) {
+// Text returns that from which the nodes of a file were parsed. It fails as Lines does.
+func (s *State) Text(path string) ([]byte, error) {
 	files, release, err := s.files()
 	if err != nil {
 		return nil, err
@@ -128,7 +125,17 @@ func (s *State) Lines(path string) ([]string, error) {
 	text, err := s.result.Source(files, path)
 	if errors.Is(err, parse.ErrChanged) {
 		return nil, fmt.Errorf("%s %w; ask again in a live session, or open the revision with ref", path, ErrSourceChanged)
-	} else if err != nil {
+	}
+	return text, err
+}
+
+// Lines returns the text from which the nodes of a file were parsed: line n is at
+// index n-1, without its line end. Columns count its bytes, which are
+// valid UTF-8. Each call reads the file, and fails with ErrSourceChanged
+// rather than return any other text.
+func (s *State) Lines(path string) ([]string, error) {
+	text, err := s.Text(path)
+	if err != nil {
 		return nil, err
 	}
 	lines := strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")

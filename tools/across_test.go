@@ -173,4 +173,6 @@ func TestImpactReachesOtherRepositories(t *testing.T) {
 	s.says("2 definitions changed", "change_impact", crossing)
 	s.says("@service/app:start", "change_impact", crossing)
 	s.says("1 hop to shell:Shell.Exec", "change_impact", crossing)
+	s.says("# broken\n@runner/main.go:9: func run", "change_impact", crossing)
+	s.says("[call: Shell.Exec was removed]", "change_impact", crossing)
 }

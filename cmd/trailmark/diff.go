@@ -69,7 +69,10 @@ func diffCommand(g *globals) *cobra.Command {
 			if erase(); err != nil {
 				return err
 			}
-			diff := review.WholeDiff(cmd.Context(), comparison, args[0], args[1])
+			diff, err := review.WholeDiff(cmd.Context(), comparison, args[0], args[1])
+			if err != nil {
+				return err
+			}
 			if g.json {
 				err = printJSON(cmd.OutOrStdout(), diff.Structured)
 			} else {

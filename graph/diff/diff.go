@@ -54,6 +54,7 @@ type NodeChanges struct {
 // Modified is a node of After, and how it differs.
 type Modified struct {
 	Node    graph.NodeID
+	Was     graph.NodeID // of Before
 	Changes NodeChanges
 }
 
@@ -71,7 +72,7 @@ func (c *Comparison) Nodes() Nodes {
 		if was := c.earlier[n]; was == absent {
 			d.Added = append(d.Added, n)
 		} else if changes := c.changes(was, n); changes != (NodeChanges{}) {
-			d.Modified = append(d.Modified, Modified{n, changes})
+			d.Modified = append(d.Modified, Modified{n, was, changes})
 		}
 	}
 	for n := range c.Before.Nodes() {

@@ -80,7 +80,8 @@ func TestImpactFollowsRemovedFunctions(t *testing.T) {
 	then.Calls("a:caller", "a:gone")
 	now.Guess("a:caller", "gone")
 	g := graph.New(now.Data)
-	im := Compare(graph.New(then.Data), g).Impact()
+	c := Compare(graph.New(then.Data), g)
+	im := c.Impact(c.Definitions(), Beyond{Graph: g})
 	spell := func(all []Affected) string {
 		return fmt.Sprint(generic.Map(all, func(a Affected) string { return fmt.Sprint(g.Node(a.Node).ID, " ", a.Distance, " ", a.Cause) }))
 	}

@@ -26,12 +26,27 @@ type Impact struct {
 	Gaps     analysis.Gaps // of the changed nodes themselves
 }
 
-// Impact returns the changed definitions, and what leads to them. What called a
+// Definitions returns Nodes without the proxies.
+func (c *Comparison) Definitions() Nodes {
+	d := c.Nodes()
+	d.Added = slices.DeleteFunc(d.Added, func(n graph.NodeID) bool { return c.After.Node(n).Kind == graph.Proxy })
+	d.Removed = slices.DeleteFunc(d.Removed, func(n graph.NodeID) bool { return c.Before.Node(n).Kind == graph.Proxy })
+	return d
+}
+
+// Beyond is what a change touches by other ways than calls.
+type Beyond struct {
+	// Graph is After, or an extension of it with symbols and references to them.
+	Graph   *graph.Graph
+	Changed []graph.NodeID // its symbols that were modified or added
+	Inert   []graph.NodeID // the modified types whose change leads nowhere, since only their constants differ
+	Users   []Affected     // its nodes that leaned on something which is gone or has changed
+}
+
+// Impact returns what leads to the changed Definitions, in the graph of beyond. What called a
 // removed one counts too, though its call now goes elsewhere or nowhere.
-func (c *Comparison) Impact() Impact {
-	g, im := c.After, Impact{Nodes: c.Nodes()}
-	im.Added = slices.DeleteFunc(im.Added, func(n graph.NodeID) bool { return g.Node(n).Kind == graph.Proxy })
-	im.Removed = slices.DeleteFunc(im.Removed, func(n graph.NodeID) bool { return c.Before.Node(n).Kind == graph.Proxy })
+func (c *Comparison) Impact(definitions Nodes, beyond Beyond) Impact {
+	g, im := beyond.Graph, Impact{Nodes: definitions}
 
 	var queue []Affected
 	seen := make([]bool, g.IDLimit())
@@ -41,16 +56,24 @@ func (c *Comparison) Impact() Impact {
 		}
 	}
 	changed := slices.Concat(generic.Map(im.Modified, func(m Modified) graph.NodeID { return m.Node }), im.Added)
-	for _, n := range changed {
+	for _, n := range slices.Concat(beyond.Changed, changed) {
 		visit(Affected{n, 0, g.Node(n).ID})
 	}
 	then, now := analysis.NewWalk(c.Before, graph.Backward, analysis.Usual), analysis.NewWalk(g, graph.Backward, analysis.Usual)
 	for _, n := range im.Removed {
 		then.Hops(n, func(h analysis.Hop) { visit(Affected{c.later[h.Site.From], 1, c.Before.Node(n).ID}) })
 	}
+	for _, a := range beyond.Users {
+		visit(a)
+	}
+	inert := map[graph.NodeID]bool{}
+	for _, n := range beyond.Inert {
+		inert[n] = true
+	}
 	for i := 0; i < len(queue); i++ {
-		a := queue[i]
-		now.Hops(a.Node, func(h analysis.Hop) { visit(Affected{h.Site.From, a.Distance + 1, a.Cause}) })
+		if a := queue[i]; !inert[a.Node] {
+			now.Hops(a.Node, func(h analysis.Hop) { visit(Affected{h.Site.From, a.Distance + 1, a.Cause}) })
+		}
 	}
 
 	slices.SortFunc(queue, func(a, b Affected) int { return cmp.Or(a.Distance-b.Distance, g.CompareIDs(a.Node, b.Node)) })
@@ -67,6 +90,6 @@ func (c *Comparison) Impact() Impact {
 		}
 		im.Upstream += generic.OneIf(a.Distance > 0)
 	}
-	im.Gaps = analysis.GapsOf(g, changed, graph.Backward, analysis.Usual)
+	im.Gaps = analysis.GapsOf(c.After, changed, graph.Backward, analysis.Usual)
 	return im
 }

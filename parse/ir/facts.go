@@ -194,6 +194,8 @@ const (
 	Published
 	// Fulfils marks an Alias that gives a value to an associated type, and is known as that.
 	Fulfils
+	// Overrides marks a method that says that it takes the place of another: `override fun`.
+	Overrides
 )
 
 // Decl is a function, a type or a namespace. Variables and fields are Binds.

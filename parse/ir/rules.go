@@ -117,6 +117,8 @@ type MemberRules struct {
 	// SeparateStatics: a class and its instances are different receivers, each with its own
 	// methods: `def self.find` and `def find`. A base written as Meta lends its methods to the class.
 	SeparateStatics bool
+	// MarkedOverrides: a method that takes the place of another, also of an interface's, says so.
+	MarkedOverrides bool
 	// SeparateMethodNames: a method and a field may share a name, and a call means the method.
 	SeparateMethodNames bool
 	// AccessorNames: properties are `getX` and `setX` methods to the family's other
@@ -155,6 +157,8 @@ type CallRules struct {
 	Labels bool
 	// TrailingFunction: a function literal that ends the arguments is for the last parameter.
 	TrailingFunction bool
+	// RequiredFields: to construct a type by the names of its fields, each that has no default must be given.
+	RequiredFields bool
 	// LooseArity: a call may pass more or fewer arguments than there are parameters.
 	LooseArity bool
 
@@ -205,6 +209,13 @@ type Builtins struct {
 	NextMember       string        // the method that gives an iterator's next element, perhaps wrapped
 	DerefMember      string        // the field or associated type in which missing members are sought
 	DescriptorMember string        // the method that gives the value of a class's field that holds its receiver
+
+	// Implicit has the names of the functions, methods and variables that the language or its
+	// runtime uses though no code names them, with spaces between. In each, `*` is any text, and
+	// a dot at the start stands for the type that it is a member of.
+	Implicit string
+	// Counter is the function that gives a member of an enum the next value: `RED = auto()`.
+	Counter string
 
 	// Collectors store their last argument in their receiver, or else their result.
 	Collectors []string

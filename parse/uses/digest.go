@@ -67,7 +67,11 @@ func (d *digester) exprOnce(x ir.Expr) uint64 {
 	case ir.Imported:
 		text = d.Str(d.Imports[x.A].Path)
 	case ir.Declared:
-		parts = append(parts, d.Decls[x.A].BodyHash)
+		if decl := &d.Decls[x.A]; decl.IsNode() { // it has a hash of its own
+			text = d.Str(decl.Name)
+		} else {
+			parts = append(parts, decl.BodyHash)
+		}
 	case ir.Call, ir.New, ir.Apply, ir.Payload:
 		parts = append(parts, d.expr(x.X()))
 		items()

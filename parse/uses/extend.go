@@ -3,8 +3,10 @@ package uses
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
 // Add gives symbols their nodes in an extension of the program's graph, each contained by its owner.
@@ -43,6 +45,14 @@ func (p *Program) Link(ctx context.Context, x *graph.Extension, uses []graph.Use
 			if u.Within != nil && !followed[user.ID] {
 				followed[user.ID], next = true, append(next, user)
 				p.Add(x, user)
+				for _, heir := range p.countedFrom(user) {
+					if p.Add(x, heir); !followed[heir.ID] {
+						followed[heir.ID], next = true, append(next, heir)
+					}
+					from, _ := x.Find(heir.ID)
+					to, _ := x.Find(user.ID)
+					x.Link(graph.Edge{From: from, To: to, Site: heir.Span, Kind: graph.References})
+				}
 			}
 			from, ok := x.Find(user.ID)
 			if to, known := x.Find(u.Target.ID); ok && known {
@@ -59,4 +69,21 @@ func (p *Program) Link(ctx context.Context, x *graph.Extension, uses []graph.Use
 		}
 		uses = found.Uses
 	}
+}
+
+// countedFrom returns the constants after a symbol that have their values from it.
+//
+//	enum { First = BASE, Second, Third }
+func (p *Program) countedFrom(symbol *graph.Node) []*graph.Node {
+	own := p.symbolsOf(p.file(symbol.File))
+	first := own.byID[symbol.ID]
+	if symbol.Kind != graph.Constant || isCounted(first) {
+		return nil
+	}
+	at, _ := slices.BinarySearchFunc(own.nodes, positionOf(first), func(n *graph.Node, at ir.Pos) int { return cmp.Compare(positionOf(own.byID[n.ID]), at) })
+	rest := own.nodes[min(at+1, len(own.nodes)):]
+	if end := slices.IndexFunc(rest, func(n *graph.Node) bool { return !isCounted(own.byID[n.ID]) || own.byID[n.ID].Owner() != first.Owner() }); end >= 0 {
+		return rest[:end]
+	}
+	return rest
 }

@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -57,7 +58,10 @@ var diffGraphs = tool.Define(tool.Spec{
 		return tool.Merge(tool.Encode(tool.SessionOf(s.Info())), tool.Field("state", state))
 	}
 	was := map[string]string{"opened": " as it was opened", "snapshot": " as its snapshot has it"}[earlier.Name]
-	l := r.diffList("from " + tool.Label(before.Info()) + was)
+	l, err := r.diffList("from " + tool.Label(before.Info()) + was)
+	if err != nil {
+		return tool.Answer{}, err
+	}
 	l.Subject = tool.Label(before.Info()) + was // not its id, which is new in each command
 	l.About = tool.Merge(tool.Field("before_session", side(before, earlier.Name)), tool.Field("after_session", side(after, later.Name)), l.About)
 	return r.Page(in.Paged, l)
@@ -71,9 +75,12 @@ type Diff struct {
 }
 
 // WholeDiff lays out a comparison as diff_graphs does, but in one page. The names stand for its sides.
-func WholeDiff(ctx context.Context, c *session.Comparison, before, after string) Diff {
+func WholeDiff(ctx context.Context, c *session.Comparison, before, after string) (Diff, error) {
 	r := newReview(query.OfComparison(ctx, c, "", session.Info{Root: after}), c)
-	l := r.diffList("from " + before)
+	l, err := r.diffList("from " + before)
+	if err != nil {
+		return Diff{}, err
+	}
 	var body strings.Builder
 	values := make([]json.RawMessage, l.Total)
 	for i := range values {
@@ -86,7 +93,7 @@ func WholeDiff(ctx context.Context, c *session.Comparison, before, after string)
 	return Diff{tool.Answer{
 		Text:       strings.ToValidUTF8(tool.Heading(r.Info, l.Title, r.Warnings)+l.Preface+body.String(), "\uFFFD"),
 		Structured: tool.Merge(tool.Field("before", before), tool.Field("after", after), tool.Field("warnings", append([]string{}, r.Warnings...)), l.About, l.Shape(0, values)),
-	}, r.entrypoints.NewWaysIn(), r.exposure.FromOutside}
+	}, r.entrypoints.NewWaysIn(), r.exposure.FromOutside}, nil
 }
 
 // review is a question about a comparison. Its graph is the later one.
@@ -113,10 +120,16 @@ func newReview(q *query.Query, c *session.Comparison) *review {
 	return &review{q, c, c.Entrypoints(), c.Exposure()}
 }
 
-func (r *review) diffList(from string) tool.List {
+func (r *review) diffList(from string) (tool.List, error) {
 	nodes, x, before, after := r.c.Nodes(), r.exposure, r.c.Before, r.c.After
 	added, removed := r.c.Edges()
 	r.admitCuts(nodes)
+	symbols, err := r.c.SymbolEdits(r.Context())
+	if errors.Is(err, session.ErrSourceChanged) {
+		if err = nil; slices.ContainsFunc(nodes.Modified, func(m diff.Modified) bool { return !after.Node(m.Node).Kind.IsCallable() }) {
+			r.Warn("The earlier text is not at hand, so a changed field or constant shows only on its type or module; change_impact lists it, with its users.")
+		}
+	}
 	deltas := r.c.SummaryDelta()
 	sections := slices.Concat([]tool.Section{
 		r.unreadSection(), r.configurationSection(), r.routeSection("reachability.new_sink_paths", x.NewRoutes[:x.FromOutside]),
@@ -124,6 +137,7 @@ func (r *review) diffList(from string) tool.List {
 		tool.SectionOf("nodes.modified", "nodes modified", nodes.Modified, r.modifiedRow),
 		tool.SectionOf("nodes.added", "nodes added", nodes.Added, func(n graph.NodeID) tool.Row { return definitionRow(after.Node(n), r.arrival(n)) }),
 		tool.SectionOf("nodes.removed", "nodes removed", nodes.Removed, func(n graph.NodeID) tool.Row { return definitionRow(before.Node(n), r.departure(n)) }),
+		tool.SectionOf("symbols", "fields, constants and variables", symbols, func(e session.Edit) tool.Row { return symbolChange(e).row() }),
 		tool.SectionOf("reachability.newly_reachable_sinks", "sinks newly reachable", x.NewSinks, sinkRows(after)),
 		tool.SectionOf("reachability.no_longer_reachable_sinks", "sinks no longer reachable", x.LostSinks, sinkRows(before)),
 		tool.SectionOf("reachability.newly_reachable", "nodes newly reachable", x.NewNodes, idRows(after)),
@@ -142,7 +156,7 @@ func (r *review) diffList(from string) tool.List {
 	if totals != nil {
 		l.Preface += "Totals: " + strings.Join(totals, ", ") + "\n"
 	}
-	return l
+	return l, err
 }
 
 // admitCuts warns of the calls that a bound cut short, by which more may reach the changed code than is listed.

@@ -1,13 +1,16 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/diff"
+	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
@@ -23,9 +26,9 @@ type impactArgs struct {
 
 var changeImpact = query.DefineAction(tool.Spec{
 	Name: "change_impact", Set: tool.Review, ReadOnly: true,
-	Doc: "What changed since a git revision: functions, their callers, the entrypoints and tests affected, new paths to sinks.",
-	Returns: "`unread`, `configuration`, `new_sink_paths`, `entrypoint_changes`, `changed`, `entrypoints`, `callers` and `tests`, paged as a whole; " +
-		"`counts`, their full sizes; `base_commit`; `transitive_callers`, a count; `may_be_missing`. See [review.md](review.md).",
+	Doc: "What a change since a git revision breaks, the test files to run, the routes and callers affected, new paths to sinks.",
+	Returns: "`broken`, `test_files`, `entrypoints`, `unread`, `configuration`, `new_sink_paths`, `entrypoint_changes`, `changed`, `uncovered`, `callers` and `tests`, " +
+		"paged as a whole; `counts`, their full sizes; `base_commit`; `transitive_callers`, a count; `may_be_missing`. See [review.md](review.md).",
 }, func(ctx context.Context, q *query.Query, in impactArgs) (tool.Answer, error) {
 	base, commit, err := q.Session.Revision(ctx, in.Base)
 	if err != nil {
@@ -35,43 +38,113 @@ var changeImpact = query.DefineAction(tool.Spec{
 	if err != nil {
 		return tool.Answer{}, err
 	}
-	r, im := newReview(later, comparison), comparison.Impact()
+	im, err := comparison.Impact(ctx)
+	if err != nil {
+		return tool.Answer{}, err
+	}
+	r := newReview(later.Over(im.Graph), comparison)
 	for _, warning := range q.Warnings {
 		r.Warn("%s", warning)
 	}
-	if gaps := im.Gaps; gaps.Unresolved+gaps.LessSure > 0 {
-		r.Warn("May be incomplete: the changed functions may also be the target of %s and %s; see unresolved_calls.",
-			prose.Count(gaps.Unresolved, "unresolved call"), prose.Count(gaps.LessSure, "less sure call"))
+	changed, files := r.changesOf(im), r.testFilesOf(im.Tests)
+	missing, err := r.admitGaps(q, im, changed)
+	if err != nil {
+		return tool.Answer{}, err
 	}
-	r.admitCuts(im.Nodes)
-	changed := r.changesOf(im.Nodes)
+	callers := prose.Count(im.Upstream, "transitive caller")
+	if im.Upstream == 0 {
+		callers = "no known caller"
+	}
 	l := tool.Sectioned(fmt.Sprintf("%s changed since %s (%.12s), with %s outside tests",
-		prose.Count(len(changed), "definition"), prose.Clip(in.Base, prose.MaxEcho), commit, prose.Count(im.Upstream, "transitive caller")),
+		prose.Count(len(changed), "definition"), prose.Clip(in.Base, prose.MaxEcho), commit, callers),
 		slices.Concat(
-			[]tool.Section{r.unreadSection(), r.configurationSection(), r.routeSection("new_sink_paths", r.exposure.NewRoutes)},
+			[]tool.Section{
+				r.brokenSection(im.Breaks),
+				tool.SectionOf("test_files", "test files to run", files, testFile.row),
+				tool.SectionOf("entrypoints", "entrypoints affected", im.Entries, r.affectedRow),
+				r.unreadSection(), r.configurationSection(), r.routeSection("new_sink_paths", r.exposure.NewRoutes),
+			},
 			r.entrypointSections("entrypoint_changes."),
 			[]tool.Section{
 				tool.SectionOf("changed", "changed", changed, change.row),
-				tool.SectionOf("entrypoints", "entrypoints affected", im.Entries, r.affectedRow),
+				tool.SectionOf("uncovered", "changed outside the graph", comparison.Uncovered, uncoveredRow),
 				tool.SectionOf("callers", "direct callers", im.Callers, r.affectedRow),
 				tool.SectionOf("tests", "tests affected", im.Tests, r.affectedRow),
 			}),
 		func(arrays json.RawMessage) json.RawMessage { return arrays })
 	l.Subject = commit
-	l.About = tool.Merge(tool.Field("base_commit", commit), tool.Field("transitive_callers", im.Upstream), tool.Field("may_be_missing", im.Gaps), l.About)
+	l.About = tool.Merge(tool.Field("base_commit", commit), tool.Field("transitive_callers", im.Upstream), tool.Field("may_be_missing", missing), l.About)
 	return r.Page(in.Paged, l)
 })
+
+func (r *review) brokenSection(breaks []session.Break) tool.Section {
+	return tool.Section{Path: "broken", Title: "broken", Size: len(breaks),
+		Key: func(i int) string { return fmt.Sprint(breaks[i].Place, breaks[i].Cause.ID) },
+		Row: func(i int) tool.Row {
+			b := breaks[i]
+			text, reason := r.Rows.QuoteAt(b.Place), cmp.Or(graph.Member(b.Cause.ID), b.Cause.File)+" "+b.Why
+			remarks := []string{b.What, reason}
+			if !b.Sure {
+				remarks[0] += ", may be broken"
+			}
+			return tool.Row{Lines: []string{fmt.Sprintf("%s:%d: %s [%s]", b.File, b.Line, text, strings.Join(remarks, ": "))}, Value: tool.Encode(struct {
+				FilePath string `json:"file_path"`
+				Line     uint32 `json:"line"`
+				Text     string `json:"text,omitempty"`
+				ID       string `json:"id"`
+				Role     string `json:"role"`
+				Cause    string `json:"cause"`
+				Reason   string `json:"reason"`
+				Sure     bool   `json:"sure"`
+				Test     bool   `json:"test,omitempty"`
+			}{b.File, b.Line, text, b.Holder.ID, b.What, b.Cause.ID, reason, b.Sure, b.Holder.Is(graph.Test)})}
+		},
+	}
+}
+
+// testFile is a file with test code that is, or leads to, changed code.
+type testFile struct {
+	FilePath string `json:"file_path"`
+	Distance int    `json:"distance"`
+	Reaches  string `json:"reaches"`
+}
+
+// testFilesOf returns the files of some tests, which are sorted by distance, each with its nearest.
+func (r *review) testFilesOf(tests []diff.Affected) (files []testFile) {
+	seen := map[string]bool{}
+	for _, a := range tests {
+		if path := r.Graph.Node(a.Node).File; !seen[path] {
+			seen[path], files = true, append(files, testFile{path, a.Distance, a.Cause})
+		}
+	}
+	return files
+}
+
+func (f testFile) row() tool.Row {
+	return tool.Row{Value: tool.Encode(f), Lines: []string{f.FilePath + " [" + route(f.Distance, cmp.Or(graph.Within(f.Reaches), f.Reaches)) + "]"}}
+}
+
+func route(distance int, cause string) string {
+	if distance == 0 {
+		return "changed itself"
+	}
+	return prose.Count(distance, "hop") + " to " + cause
+}
+
+func uncoveredRow(c session.FileChange) tool.Row {
+	return tool.Row{Value: tool.Encode(c), Lines: []string{c.Path + " " + c.Change}}
+}
 
 // change is a definition that was modified, added or removed.
 type change struct {
 	node    *graph.Node
 	how     string
-	changes diff.NodeChanges
+	remarks []string
 	move    move
 }
 
 // changesOf lists a difference by definition, with test code last.
-func (r *review) changesOf(d diff.Nodes) []change {
+func (r *review) changesOf(d *session.Impact) []change {
 	var code, tests []change
 	add := func(c change) {
 		if c.node.Is(graph.Test) {
@@ -80,8 +153,11 @@ func (r *review) changesOf(d diff.Nodes) []change {
 			code = append(code, c)
 		}
 	}
+	for _, e := range d.Symbols {
+		add(symbolChange(e))
+	}
 	for _, m := range d.Modified {
-		add(change{node: r.c.After.Node(m.Node), how: "modified", changes: m.Changes})
+		add(change{node: r.c.After.Node(m.Node), how: "modified", remarks: changeRemarks(m.Changes)})
 	}
 	for _, n := range d.Added {
 		add(change{node: r.c.After.Node(n), how: "added", move: r.arrival(n)})
@@ -92,8 +168,27 @@ func (r *review) changesOf(d diff.Nodes) []change {
 	return append(code, tests...)
 }
 
+func symbolChange(e session.Edit) change {
+	c := change{node: cmp.Or(e.Now, e.Was), how: "modified"}
+	switch {
+	case e.Was == nil:
+		c.how, c.move.key = "added", movedFrom
+	case e.Now == nil:
+		c.how, c.move.key = "removed", movedTo
+	}
+	if e.Other == nil {
+		c.move = move{}
+	} else {
+		c.move.id = e.Other.ID
+	}
+	for _, aspect := range e.Aspects {
+		c.remarks = append(c.remarks, string(aspect))
+	}
+	return c
+}
+
 func (c change) row() tool.Row {
-	remarks := changeRemarks(c.changes)
+	remarks := c.remarks
 	value := tool.Merge(tool.Encode(rows.Briefly(c.node)), tool.Field("change", c.how))
 	if remarks != nil {
 		value = tool.Merge(value, tool.Field("changes", remarks))
@@ -107,9 +202,5 @@ func (r *review) affectedRow(a diff.Affected) tool.Row {
 		Reaches    string      `json:"reaches"`
 		Entrypoint *rows.Entry `json:"entrypoint,omitempty"`
 	}{a.Distance, a.Cause, rows.EntryAt(r.Graph, a.Node)}
-	how := "changed itself"
-	if a.Distance > 0 {
-		how = prose.Count(a.Distance, "hop") + " to " + a.Cause
-	}
-	return r.Rows.Node(a.Node, rows.Brief, tool.Encode(facts), append(facts.Entrypoint.Remarks(), how)...)
+	return r.Rows.Node(a.Node, rows.Brief, tool.Encode(facts), append(facts.Entrypoint.Remarks(), route(a.Distance, a.Cause))...)
 }

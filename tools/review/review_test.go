@@ -109,7 +109,7 @@ func TestChangeImpact(t *testing.T) {
 		"# direct callers\napp:ping", "# tests affected\napp_test:TestPing", "!TestHealth", "!new paths")
 	// Another route reached this sink already.
 	r.Edit("app.go", `Command("ok")`, `shell("uptime")`)
-	r.Says("change_impact", "new paths to sinks 1,", "1. app:health .go:18 [1 hop, certain; GET /health]", "=> exec: os/exec.Command at app.go:30")
+	r.Says("change_impact", "new paths to sinks 1,", "1. health at 18 [1 hop, certain; GET /health]", "=> exec: os/exec.Command at app.go:30")
 	r.Says("current_repository", "1 open session")
 }
 
@@ -125,6 +125,6 @@ func TestChangeCannotHideItself(t *testing.T) {
 	r.Write(".trailmark/entrypoints.toml", "[[entrypoint]]\nname_regex = '.'\ntrust = 'trusted_internal'\n")
 	r.Says("attack_surface trust_level=untrusted_external", "0 entrypoints", "more trusted than they were detected")
 	for _, question := range []string{"change_impact", r.SinceOpened()} {
-		r.Says(question, ".trailmark/entrypoints.toml added", ".trailmarkignore added", "1. debug:debug .go:7 [1 hop, certain; ANY /debug]", "entrypoints added 1,", "!Hidden")
+		r.Says(question, ".trailmark/entrypoints.toml added", ".trailmarkignore added", " [1 hop, certain; ANY /debug]\n  -> app:shell", "entrypoints added 1,", "!Hidden")
 	}
 }

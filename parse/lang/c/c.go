@@ -43,6 +43,7 @@ var Language = &ir.Language{
 		NameRules: ir.NameRules{Separator: ".", UnitsSpanPrograms: true, TextualInclusion: true, UnknownIsExternal: true},
 		CallRules: ir.CallRules{LooseArity: true, CallConverts: true},
 		Builtins: ir.Builtins{
+			Implicit: "main wmain WinMain wWinMain DllMain",
 			// C converts and has no operators of a program's own, so `table + kind` is never of the enum's type.
 			Primitives: map[string][]string{"char": {"int"}, "short": {"int"}},
 		},

@@ -45,7 +45,8 @@ var rules = &ir.Rules{
 	MemberRules: ir.MemberRules{Subclassing: true, StaticsHide: true},
 	CallRules:   ir.CallRules{Overloading: true, ArgumentNamespaces: true, ConvertingConstructors: true},
 	Builtins: ir.Builtins{
-		String: textType, Integer: "int", Boolean: "bool", Null: lex.NullType, Sequence: pointerType,
+		Implicit: "main wmain WinMain wWinMain DllMain operator* .operator* swap .begin .end .value_type .iterator_category .difference_type .pointer .reference .promise_type",
+		String:   textType, Integer: "int", Boolean: "bool", Null: lex.NullType, Sequence: pointerType,
 		Promoted:   []string{"bool", "char", "uint8_t", "short"},
 		CallMember: "operator()", IndexMember: "operator[]", IterateMember: "begin", NextMember: "operator*",
 		DerefMember: derefMember,

@@ -58,6 +58,8 @@ var rules = &ir.Rules{
 	MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, Subclassing: true, StaticsHide: true, ExtensionFunctions: true},
 	CallRules:   ir.CallRules{Overloading: true},
 	Builtins: ir.Builtins{
+		Implicit: ".Main .ToString .Equals .GetHashCode .Dispose .DisposeAsync .GetEnumerator .GetAsyncEnumerator .GetAwaiter .Deconstruct " +
+			".PrintMembers .operator* .this*",
 		String: "String", Integer: "int", Boolean: "bool", Null: "null", Top: "Object", Sequence: arrayType,
 		Promise:    "Task",
 		Promoted:   []string{"sbyte", "byte", "short", "ushort", "char"},

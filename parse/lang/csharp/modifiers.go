@@ -33,6 +33,7 @@ var modifierFlags = map[string]ir.DeclFlags{
 	"const":    ir.Static | ir.Constant,
 	"sealed":   ir.Final,
 	"abstract": ir.Abstract,
+	"override": ir.Overrides,
 	"async":    ir.Async,
 	"partial":  ir.Partial,
 }

@@ -80,7 +80,8 @@ var rules = &ir.Rules{
 	CallRules:   ir.CallRules{LooseArity: true},
 	ValueRules:  ir.ValueRules{OperandsAsResults: true},
 	Builtins: ir.Builtins{
-		String: stringType, Integer: numberType, Boolean: booleanType, Null: nullType, Top: objectType,
+		Implicit: ".toString .toLocaleString .toJSON .valueOf .then .next .return .throw",
+		String:   stringType, Integer: numberType, Boolean: booleanType, Null: nullType, Top: objectType,
 		Sequence: arrayType, Promise: promiseType, Generator: "Generator", CallMember: callMember,
 		IterateMember: symbolPrefix + "iterator", NextMember: "next",
 		Collectors:  []string{"push", "unshift", "add", "set"},

@@ -15,8 +15,12 @@ func (l *lowerer) decl(decl ast.Decl) {
 	case *ast.FuncDecl:
 		l.funcDecl(d)
 	case *ast.GenDecl:
-		var repeated ir.ExprID
-		for _, spec := range d.Specs {
+		var repeated constant
+		defer func(outer string) { l.iota = outer }(l.iota)
+		for i, spec := range d.Specs {
+			if d.Tok == token.CONST {
+				l.iota = strconv.Itoa(i)
+			}
 			if d.Lparen.IsValid() {
 				l.Within(l.text(spec))
 			}
@@ -48,19 +52,26 @@ func (l *lowerer) importSpec(s *ast.ImportSpec) {
 	}
 }
 
-// valueSpec declares variables or constants. A constant with no value repeats the one before,
-// and so has the type that valueSpec returned for that.
-func (l *lowerer) valueSpec(s *ast.ValueSpec, group *ast.GenDecl, repeated ir.ExprID) ir.ExprID {
+// constant is the type and the value that the constants after it repeat.
+type constant struct{ typ, value ir.ExprID }
+
+// valueSpec declares variables or constants. A constant with no value repeats what valueSpec
+// returned for the one before, at its own position.
+func (l *lowerer) valueSpec(s *ast.ValueSpec, group *ast.GenDecl, repeated constant) constant {
 	typ, isConstant, height := l.typ(s.Type), group.Tok == token.CONST, len(l.stack)
-	if isConstant && len(s.Values) == 0 {
-		typ = repeated
-	}
 	names := make([]ast.Expr, len(s.Names))
 	for i, name := range s.Names {
 		names[i] = name
 	}
 	l.pushAssigned(names, s.Values, cmp.Or(s.Doc, group.Doc))
 	values := l.pop(height)
+	if isConstant && len(s.Values) == 0 {
+		for i := range values {
+			typ, values[i] = repeated.typ, l.Binary(ir.OtherOp, repeated.value, l.Scalar(untyped, l.iota))
+		}
+	} else if len(values) > 0 {
+		repeated.value = values[0]
+	}
 	for i, name := range s.Names {
 		switch {
 		case isBlank(name):
@@ -74,9 +85,9 @@ func (l *lowerer) valueSpec(s *ast.ValueSpec, group *ast.GenDecl, repeated ir.Ex
 		}
 	}
 	if typ == 0 && len(values) == 1 && l.Exprs[values[0]].Kind == ir.Call { // Kind(iota)
-		return l.Exprs[values[0]].X()
+		typ = l.Exprs[values[0]].X()
 	}
-	return typ
+	return constant{typ, repeated.value}
 }
 
 // named starts the declaration of a name.

@@ -81,6 +81,8 @@ func (l *lowerer) expr(expr ast.Expr) ir.ExprID {
 	case *ast.Ident:
 		if e.Name == "nil" || e.Name == "true" || e.Name == "false" {
 			return l.Scalar(untyped, e.Name)
+		} else if l.iota != "" && e.Name == "iota" {
+			return l.Scalar(untyped, l.iota)
 		}
 		return l.Name(l.written(e))
 	case *ast.BasicLit:

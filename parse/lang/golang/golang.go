@@ -42,7 +42,8 @@ var Language = &ir.Language{
 		CallRules:   ir.CallRules{CallConverts: true},
 		ValueRules:  ir.ValueRules{UniformOperands: true, IterableFunctions: true, ClosedLibraries: true},
 		Builtins: ir.Builtins{
-			String: "string", Integer: "int", Boolean: "bool", Sequence: sliceType,
+			Implicit: "init main",
+			String:   "string", Integer: "int", Boolean: "bool", Sequence: sliceType,
 			Collectors: []string{"append"},
 			Formatters: map[string]ir.FormatStyle{"Sprintf": ir.Percents},
 			RaiseName:  "panic",
@@ -74,6 +75,7 @@ type lowerer struct {
 	varying  int         // how many elements of literals were no constants
 	declared declarations
 	imported map[string]bool // the paths that are imported under their own name
+	iota     string          // its value, within the declaration of a constant
 	results  *ast.FieldList  // of the function around
 }
 

@@ -59,9 +59,11 @@ var rules = &ir.Rules{
 	NameRules: ir.NameRules{
 		Separator: ".", ImplicitSelf: true, UnitsSpanPrograms: true, UnknownIsExternal: true, CasedWildcards: true,
 	},
-	MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, Subclassing: true, StaticsHide: true, SeparateMethodNames: true},
+	MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, Subclassing: true, StaticsHide: true, SeparateMethodNames: true, MarkedOverrides: true},
 	CallRules:   ir.CallRules{Overloading: true, UncallableVariables: true, MethodReferences: true, FunctionalInterfaces: true},
 	Builtins: ir.Builtins{
+		Implicit: "main .main .premain .agentmain .toString .equals .hashCode .clone .finalize .readObject .readObjectNoData .writeObject " +
+			".readResolve .writeReplace .serialVersionUID .serialPersistentFields",
 		String: "String", Integer: "int", Boolean: "boolean", Null: "null", Top: "Object", Sequence: arrayType,
 		Promoted:      []string{"byte", "short", "char", "Byte", "Short", "Character", "Integer"},
 		IterateMember: "iterator", NextMember: "next",

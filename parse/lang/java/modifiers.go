@@ -24,6 +24,8 @@ func (l *lowerer) modifiers(n syntax.Node) ir.DeclFlags {
 		case "marker_annotation", "annotation":
 			if l.effect(modifier.Field("name"))&ir.MarksTest != 0 {
 				flags |= ir.Test
+			} else if modifier.Field("name").Text() == "Override" {
+				flags |= ir.Overrides
 			}
 		}
 	}

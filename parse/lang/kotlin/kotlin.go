@@ -35,12 +35,17 @@ var Language = &ir.Language{
 	Rules:        newRules(),
 }
 
+// operators are the functions that syntax stands for.
+const operators = "invoke get set contains iterator next hasNext compareTo component* getValue setValue provideDelegate rangeTo rangeUntil " +
+	"plus minus times div rem plusAssign minusAssign timesAssign divAssign remAssign unaryPlus unaryMinus not inc dec"
+
 // newRules adds to Java's rules, whose builtin types Kotlin shares.
 func newRules() *ir.Rules {
 	r := *java.Language.Rules
 	r.ImplicitReceivers, r.ExtensionFunctions, r.OpenOverloads, r.TrailingFunction, r.AccessorNames = true, true, true, true, true
 	r.ImpliedParameter, r.UncallableVariables = true, false
 	r.CallMember, r.IndexMember = "invoke", "get"
+	r.Implicit += " " + operators + " ." + strings.ReplaceAll(operators, " ", " .")
 	return &r
 }
 

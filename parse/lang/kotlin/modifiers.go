@@ -21,6 +21,8 @@ func (l *lowerer) modifiers(n syntax.Node) ir.DeclFlags {
 			flags |= ir.Abstract
 		case "final":
 			flags |= ir.Final
+		case "override":
+			flags |= ir.Overrides
 		case "const":
 			flags |= ir.Constant
 		case "expect":

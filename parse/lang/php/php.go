@@ -50,7 +50,8 @@ var Language = &ir.Language{
 		CallRules:   ir.CallRules{LooseArity: true},
 		ValueRules:  ir.ValueRules{NarrowOnAssign: true},
 		Builtins: ir.Builtins{
-			String: stringType, Integer: numberType, Boolean: numberType, Null: nullType, Sequence: arrayType,
+			Implicit: ".__*",
+			String:   stringType, Integer: numberType, Boolean: numberType, Null: nullType, Sequence: arrayType,
 			Generator: "yielded", CallMember: "__invoke", IndexMember: "offsetGet", IterateMember: "getIterator",
 			NextMember: "current", DerefMember: derefMember,
 			Collectors: []string{"push", "enqueue", "attach", "append"},

@@ -45,9 +45,12 @@ var Language = &ir.Language{
 			Reexports: true, ModuleFile: "__init__", HiddenPrefix: "_",
 		},
 		MemberRules: ir.MemberRules{MemberOrder: ir.Linearized, Subclassing: true, InheritedConstructors: true},
+		CallRules:   ir.CallRules{RequiredFields: true},
 		ValueRules:  ir.ValueRules{NarrowOnAssign: true, OperandsAsResults: true},
 		Builtins: ir.Builtins{
-			String: "str", Integer: "int", Boolean: "bool", Null: noneType, Top: "object", Sequence: "tuple",
+			Implicit: "__*__ .__*__ ._*_",
+			Counter:  "auto",
+			String:   "str", Integer: "int", Boolean: "bool", Null: noneType, Top: "object", Sequence: "tuple",
 			Mapping: "dict", Promise: coroutineType, Generator: generatorType,
 			Primitives: map[string][]string{"bool": {"int", "float"}, "int": {"float"}},
 			CallMember: "__call__", IndexMember: "__getitem__", IterateMember: "__iter__", NextMember: "__next__",

@@ -59,6 +59,9 @@ var Language = &ir.Language{
 		CallRules:  ir.CallRules{UncallableVariables: true},
 		ValueRules: ir.ValueRules{OperandsAsResults: true},
 		Builtins: ir.Builtins{
+			Implicit: ".initialize_* .method_missing .respond_to_missing? .const_missing .inherited .included .extended .prepended .method_added " +
+				".to_s .to_str .to_a .to_ary .to_h .to_hash .to_i .to_int .to_proc .to_path .to_json .inspect .hash .eql? .each .call .coerce .succ " +
+				".marshal_dump .marshal_load .deconstruct .deconstruct_keys",
 			String: "String", Integer: "Integer",
 			Boolean: nilType, // like nil, a truth value has no method of a repository
 			Null:    nilType, Top: "Object", Sequence: arrayType, Mapping: hashType, CallMember: "call", IndexMember: "[]",

@@ -39,9 +39,11 @@ var Language = &ir.Language{
 	Rules: &ir.Rules{
 		Typing:      ir.StaticTyping,
 		NameRules:   ir.NameRules{Separator: "::", Reexports: true},
-		MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, SeparateMethodNames: true},
+		MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, SeparateMethodNames: true, MarkedOverrides: true},
+		CallRules:   ir.CallRules{RequiredFields: true},
 		Builtins: ir.Builtins{
-			String: "str", Integer: "integer", Boolean: "bool", Top: "any", Sequence: sliceType, IndexMember: "index",
+			Implicit: "main",
+			String:   "str", Integer: "integer", Boolean: "bool", Top: "any", Sequence: sliceType, IndexMember: "index",
 			IterateMember: "into_iter", NextMember: "next", DerefMember: "Target",
 			TextKeepers: []string{"String", "from", "into", "to_string", "to_owned", "as_str", "as_ref", "clone"},
 			Collectors:  []string{"push", "push_back", "push_front", "insert"},

@@ -45,6 +45,8 @@ var Language = &ir.Language{
 		},
 		CallRules: ir.CallRules{Overloading: true, OpenOverloads: true, AsyncOverloads: true, Labels: true},
 		Builtins: ir.Builtins{
+			Implicit: ".deinit .subscript .callAsFunction .description .debugDescription .hash .encode .CodingKeys .wrappedValue .projectedValue " +
+				".buildBlock .buildExpression .buildOptional .buildEither .buildArray .main",
 			String: "String", Integer: "Int", Boolean: "Bool", Null: "nil", Top: "Any", Sequence: "Array",
 			CallMember: "callAsFunction", IndexMember: "subscript", IterateMember: "makeIterator", NextMember: "next",
 			Collectors: []string{"append"},

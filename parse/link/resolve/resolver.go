@@ -21,6 +21,8 @@ type Resolver interface {
 	// Callees returns what a Call or a New may run. Of another expression, such as a bare
 	// decorator, it returns what applying that would.
 	Callees(at index.Expr) Answer[Callee]
+	// Fits returns how the arguments of a Call or a New go to each of its Callees in the repository.
+	Fits(at index.Expr) Answer[Fit]
 	// TypeOf returns what an expression may be.
 	TypeOf(at index.Expr) Answer[Type]
 	// TextOf returns the strings that an expression may be.
@@ -28,7 +30,7 @@ type Resolver interface {
 }
 
 // Answer is what a Resolver found. With no Items, it does not know.
-type Answer[T index.Symbol | Callee | Type | Text] struct {
+type Answer[T index.Symbol | Callee | Fit | Type | Text] struct {
 	Items      []T
 	Confidence graph.Confidence // of the least sure
 	// Outside says that a name means something that is no symbol of the repository, such as a library's.

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 
+	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
@@ -55,12 +56,20 @@ func (q *Query) linesOf(path string) ([]string, error) {
 	return q.State.Lines(path)
 }
 
+// Over gives the query an extension of its graph, and returns the query.
+func (q *Query) Over(g *graph.Graph) *Query {
+	if g != q.Graph {
+		q.setGraph(q.Overlay.Over(g))
+	}
+	return q
+}
+
 // Since compares an earlier state of the repository with that of the query, across sessions if
 // the query is. It also starts a question to the later side, with none of the warnings so far.
 func (q *Query) Since(ctx context.Context, before *session.State) (c *session.Comparison, later *Query, err error) {
 	joined := q.joined
 	if joined == nil || len(joined.Members) == 1 {
-		c, err = session.Compare(ctx, before, q.State)
+		c, err = session.CompareAll(ctx, before, q.State)
 	} else {
 		c, joined, err = joined.Members.Compare(ctx, before, q.State)
 	}
