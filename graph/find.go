@@ -29,14 +29,13 @@ var readings = []func(*Graph, string) []NodeID{
 // Find returns the one node that name means: an exact id, a bare name, a suffix of an
 // id, path:line, or an external name. The first of these readings with a match wins.
 // Several matches, or none, give an error that lists ids to try.
-func (g *Graph) Find(name string) (NodeID, error) { return g.only(name, g.Matches(name)) }
+func (g *Graph) Find(name string) (NodeID, error) { return g.Only(name, g.Matches(name)) }
 
-// FindDeclaration is Find, but a declaration comes before its own file, even if that has the name as its id.
-func (g *Graph) FindDeclaration(name string) (NodeID, error) {
-	return g.only(name, g.beforeItsFile(name, g.Matches(name)))
-}
+// Declarations is Matches, but a declaration comes before its own file, even if that has the name as its id.
+func (g *Graph) Declarations(name string) []NodeID { return g.beforeItsFile(name, g.Matches(name)) }
 
-func (g *Graph) only(name string, found []NodeID) (NodeID, error) {
+// Only returns the one node that was found for a name, or an error that lists ids to try.
+func (g *Graph) Only(name string, found []NodeID) (NodeID, error) {
 	if len(found) == 1 {
 		return found[0], nil
 	} else if len(found) > 1 {

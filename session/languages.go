@@ -2,10 +2,13 @@ package session
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse"
+	"github.com/trailmark-mcp/trailmark/parse/walk"
 )
 
 // InFamilyOf returns a function that reports whether a file's language is one whose code can
@@ -26,4 +29,30 @@ func InFamilyOf(g *graph.Graph, nodes []graph.NodeID) func(path string) bool {
 	return func(path string) bool { // a proxy, which has no file, may be called from any
 		return languages == nil || slices.ContainsFunc(languages, func(language string) bool { return parse.CanCall(language, languageOf(path)) })
 	}
+}
+
+// SkippedCode returns the skipped paths that may hold code of the repository's own. The folders
+// of dependencies and those that git ignores do not, nor does a link to a file of another type.
+func SkippedCode(g *graph.Graph) []graph.Omission {
+	var extensions map[string]bool
+	isSource := func(name string) bool {
+		if extensions == nil {
+			extensions = map[string]bool{"": true}
+			for _, f := range g.Files() {
+				extensions[path.Ext(f.Path)] = true
+			}
+		}
+		return extensions[path.Ext(name)]
+	}
+	return slices.DeleteFunc(slices.Clone(g.Skipped()), func(o graph.Omission) bool {
+		switch o.Reason {
+		case walk.Dependency, walk.NestedWorktree:
+			return true
+		case walk.GitIgnored:
+			return strings.HasSuffix(o.Path, "/")
+		case walk.Symlink, walk.Irregular:
+			return !isSource(o.Path)
+		}
+		return false
+	})
 }

@@ -80,7 +80,7 @@ func TestACutVariableMayShareItsNameWithAFunction(t *testing.T) {
 
 func TestDiagnosticsAreNamedForWhatTheyAre(t *testing.T) {
 	r := openFile(t, "m.py", "def a(): b()\ndef b(): pass\n")
-	r.Write("broken.py", "def f(:\n")
+	r.Write("broken.py", "def f(:  # b\n")
 	r.Write("pyproject.toml", "[project\n")
 	r.Says("callers_of name=b", "Code may be missing at 2 places (1 invalid manifest, 1 syntax error)")
 }

@@ -48,21 +48,25 @@ func Lookup(name string) (*tool.Tool, error) {
 }
 
 // Instructions tell a model when to use what, and explain once what many tools share.
-const Instructions = `trailmark answers questions about a repository's call graph. It resolves imports, types and interfaces, so prefer it to text search for who calls what.
+const Instructions = `trailmark answers questions about a repository's code. It resolves imports, types and interfaces, so prefer it to grep.
 
-Start with open_repository and an absolute path. The session follows edits by itself: never reopen after one. Several repositories can be open; tools use the newest unless given session_id, and across_sessions=true follows calls between them.
+Start with open_repository and an absolute path. The session follows edits: never reopen. Tools use the newest session unless given session_id; across_sessions=true follows calls between repositories.
 
-- Find a definition: search_nodes. Read it: source_of.
-- Who calls X, what X calls: callers_of, callees_of.
-- What a change to X may affect: ancestors_of. All that X may run: reachable_from.
-- How A gets to B: paths_between.
+- Where to start: graph_summary.
+- Find code by what it does, or by a message: search_code. By part of a name: search_nodes. Read it: source_of.
+- Every use of a field, constant, type, function or file, as for a rename: references_to.
+- Who calls X, what X calls: callers_of, callees_of. Transitively: ancestors_of, reachable_from.
+- How A gets to B, or to sinks:sql: paths_between.
+- Which routes: attack_surface. Which reach X: entrypoint_paths_to. Which reach sinks:exec: connect_subgraphs.
+- What my edits break, and which tests to run: change_impact.
+- Dead code: subgraph name=unused.
 - Risky code: complexity_hotspots, functions_that_raise.
-- Audit: attack_surface, then connect_subgraphs from entrypoints to sinks:exec.
-- Review a change: change_impact.
-- A picture: diagram, with focus or subgraph. Your own Mermaid: validate_mermaid, fix_mermaid, render_mermaid.
+- A picture: diagram. Your own Mermaid: validate_mermaid, fix_mermaid, render_mermaid.
 
-A name is an id from an answer (store:Store.Save), a bare name, a suffix (Store.Save), path:line, or an external name (os/exec.Command). A class stands for its constructors too.
+A name is an id (src.store:Disk.Save), a bare name, Type.member, a file, path:line, a route (GET /users/42) or an external name (os/exec.Command).
 
-A link is a call, a reference (the function is passed or stored) or a dispatch (a call of an interface or base method may reach this override). It is certain, inferred (values were followed) or uncertain (only the name matches; hidden unless min_confidence=uncertain). Read an answer's warnings before concluding that nothing calls something: unresolved_calls lists the sites that could not be bound.
+An id spells its file: "src.store:Disk.Save method .go:9" is at src/store.go:9. A number under a row is a line of the caller's file.
 
-Lists put tests last and fit 8 KB. For more, repeat the call with cursor, or set limit. detail=full adds signatures and docs.`
+A link is a call, a reference (the function is passed or stored) or a dispatch (from an interface or base method). It is certain, inferred (values were followed) or uncertain (only the name matches; hidden unless min_confidence=uncertain). Read an answer's warnings before concluding that nothing calls something; unresolved_calls lists the sites that could not be bound.
+
+Lists put tests last and fit 8 KB; for more, pass cursor or limit. detail=full adds signatures and docs.`

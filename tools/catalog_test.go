@@ -25,6 +25,14 @@ func TestToolsAreDescribed(t *testing.T) {
 	}
 }
 
+func TestInstructionsSayWhichToolAnswersWhat(t *testing.T) {
+	for _, listed := range tools.Catalog() {
+		if (listed.Set == tool.Navigation || listed.Set == tool.Quality) && !strings.Contains(tools.Instructions, listed.Name) {
+			t.Errorf("the instructions do not name %s", listed.Name)
+		}
+	}
+}
+
 func TestArgumentsAreValidated(t *testing.T) {
 	registry, err := session.NewRegistry(session.Config{CacheDir: t.TempDir()})
 	if err != nil {

@@ -23,6 +23,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"graph/diff", "graph graph/analysis graph/internal/generic"},
 	{"graph/notes", "graph graph/analysis graph/internal/generic"},
 	{"graph/words", ""},
+	{"graph/overview", "graph graph/analysis"},
 	{"graph/search", "graph graph/analysis graph/words graph/internal/generic"},
 	{"graph/encoding/...", "graph graph/analysis graph/diff graph/notes graph/search graph/encoding/... graph/internal/generic"},
 	{"graph/diagram/...", "graph graph/analysis graph/diff graph/notes graph/diagram/..."},
@@ -54,14 +55,14 @@ var layers = []struct{ packages, mayImport string }{
 	{"session/...", "graph graph/analysis graph/diff graph/notes graph/search graph/words graph/encoding/... parse parse/ir parse/join parse/uses parse/walk snapshot/... session/..."},
 	{"tools/tool/prose", ""},
 	{"tools/tool", "session/... tools/model tools/tool/prose"},
-	{"tools/tool/...", "graph/... session/... tools/tool/..."},
+	{"tools/tool/...", "graph/... parse/surface/urls session/... tools/tool/..."},
 	{"tools/journal", ""},
 	{"tools/model", "session/secret"},
 	{"tools/internal/tooltest", "graph/... parse session/... tools tools/tool"},
 	{"tools/mcpserver", "graph/diagram/render session/... tools tools/tool"},
 	{"tools/rest", "graph/diagram/engine session/... tools tools/tool tools/diagrams tools/journal"},
 	{"tools", "tools/..."},
-	{"tools/...", "graph/... session/... tools/tool/... tools/journal tools/model"}, // a toolset, which imports no other
+	{"tools/...", "graph/... parse/surface/urls session/... tools/tool/... tools/journal tools/model"}, // a toolset, which imports no other
 	{"cmd/...", "graph/... parse/... snapshot/... session/... tools/... cmd/..."},
 }
 

@@ -2,13 +2,12 @@ package audit
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
-	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
+	"github.com/trailmark-mcp/trailmark/tools/tool/connect"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
 )
 
@@ -38,9 +37,9 @@ var entrypointPathsTo = query.Define(tool.Spec{
 	}
 	targets := analysis.WithConstructors(q.Graph, n)
 	found := analysis.Connect(q.Graph, q.Graph.EntryNodes(), targets, in.Filter(), in.MaxDepth)
-	l := connectionList(q, found, "from entrypoints to "+q.Graph.Node(n).ID, in.depthLimit, in.Filtered, q.Graph.SinksIn)
+	l := connect.List(q, found, "from entrypoints to "+q.Graph.Node(n).ID, in.Filter(), in.MaxDepth, q.Graph.SinksIn)
 	if len(q.Graph.Entrypoints()) == 0 {
-		q.Warn(noEntrypoints)
+		q.Warn(caveat.NoEntrypoints)
 	} else if len(found.Found)+found.Shortest == 0 {
 		caveat.Scope(q, n, graph.Backward, in.Filter(), true)
 		l.About = tool.Merge(l.About, tool.Field("may_be_missing", caveat.NoConnection(q, targets, in.Filter())))
@@ -66,42 +65,13 @@ var connectSubgraphs = query.Define(tool.Spec{
 	Returns: connectionResult + " The first `pairs` paths join each connected pair of ends once: one from each source, " +
 		"then one to each further target, then the rest. Other routes follow.",
 }, func(q *query.Query, in connectArgs) (tool.Answer, error) {
-	source, err := subgraph(q, in.Source)
+	source, err := q.Subgraph(in.Source)
 	if err != nil {
 		return tool.Answer{}, fmt.Errorf("source: %w", err)
 	}
-	target, err := subgraph(q, in.Target)
+	target, err := q.Subgraph(in.Target)
 	if err != nil {
 		return tool.Answer{}, fmt.Errorf("target: %w", err)
 	}
-	sources, targets := q.Rows.ByExposure(source.Nodes, in.IncludeTests), q.Rows.ByExposure(target.Nodes, in.IncludeTests)
-	found := analysis.Connect(q.Graph, sources, targets, in.Filter(), in.MaxDepth)
-	l := connectionList(q, found, fmt.Sprintf("from %s to %s", source.Name, target.Name), in.depthLimit, in.Filtered,
-		func(n graph.NodeID) []graph.Sink { return sinksOf(q, n, target.Name) })
-	caveat.MorePaths(q, sources, targets, in.Filter())
-	ends := [2]map[graph.NodeID]bool{{}, {}}
-	for _, p := range found.Found {
-		ends[0][p.Start], ends[1][p.End()] = true, true
-	}
-	l.Title += fmt.Sprintf(", joining %d of %s and %d of %s", len(ends[0]), prose.Count(len(sources), "source"), len(ends[1]), prose.Count(len(targets), "target"))
-	l.About = tool.Merge(l.About, tool.Field("pairs", found.Pairs), tool.Field("sources_connected", len(ends[0])), tool.Field("targets_connected", len(ends[1])))
-	if len(sources) > 0 && len(ends[1]) < len(targets) && !found.PairsCut {
-		missed := slices.DeleteFunc(targets, func(n graph.NodeID) bool { return ends[1][n] })
-		l.About = tool.Merge(l.About, tool.Field("may_be_missing", caveat.NoConnection(q, missed, in.Filter())))
-	}
-	return q.Page(in.Paged, l)
+	return q.Page(in.Paged, connect.Between(q, query.End{Subgraph: &source}, query.End{Subgraph: &target}, in.Filter(), in.MaxDepth))
 })
-
-// connectionList starts a list with a row for each path. Each ends by naming what sinksAt gives for its last node.
-func connectionList(q *query.Query, c analysis.Connections, ends string, depth depthLimit, f query.Filtered, sinksAt func(graph.NodeID) []graph.Sink) tool.List {
-	paths := c.Paths
-	if paths.Cut && !c.PairsCut {
-		q.Warn("The first %d join every pair of ends that is within %s. The other routes that follow were cut short.", c.Pairs, prose.Count(depth.MaxDepth, "hop"))
-		paths.Cut, paths.Deeper = false, false
-	}
-	caveat.Paths(q, paths, f.Filter(), depth.MaxDepth)
-	admitDowngrades(q.Reply, q.Graph)
-	l := q.Rows.Paths(c.Paths, ends)
-	l.Aside, l.Row = "details", func(i int) tool.Row { return q.Rows.Route(i+1, c.Found[i], sinksAt(c.Found[i].End())) }
-	return l
-}

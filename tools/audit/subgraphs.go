@@ -3,12 +3,11 @@ package audit
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
+	"github.com/trailmark-mcp/trailmark/tools/tool/connect"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
 	"github.com/trailmark-mcp/trailmark/tools/tool/rows"
@@ -25,11 +24,11 @@ var runPreanalysis = query.DefineAction(tool.Spec{
 		return tool.Answer{}, err
 	}
 	if r.Entrypoints.Total == 0 {
-		q.Warn(noEntrypoints)
+		q.Warn(caveat.NoEntrypoints)
 	}
-	admitDowngrades(q.Reply, q.Graph)
-	admitCuts(q, analysis.ReachableSubgraph)
-	admitCuts(q, analysis.UnreferencedSubgraph)
+	caveat.Downgrades(q.Reply, q.Graph)
+	caveat.SubgraphCuts(q, analysis.ReachableSubgraph)
+	caveat.SubgraphCuts(q, analysis.UnreferencedSubgraph)
 	blast, widest := r.BlastRadius, ""
 	if blast.AtLeast {
 		widest = "at least "
@@ -46,48 +45,6 @@ var runPreanalysis = query.DefineAction(tool.Spec{
 	return q.Answer("pre-analysis, with the names of its subgraphs", text, tool.Encode(r)), nil
 })
 
-// subgraph returns one of the subgraphs that the session offers, and warns of what it leaves out.
-func subgraph(q *query.Query, name string) (analysis.Subgraph, error) {
-	admitNotesFault(q)
-	s, err := q.Overlay.Subgraph(prose.Clip(strings.TrimSpace(name), query.MaxName))
-	if err == nil && !q.Info.PreanalysisRan && !slices.ContainsFunc(q.Overlay.Subgraphs(false), func(other analysis.Subgraph) bool { return other.Name == s.Name }) {
-		err = fmt.Errorf("subgraph %q is not offered, since %s", s.Name, caveat.PreanalysisSkipped)
-	}
-	switch {
-	case err != nil:
-	case strings.HasPrefix(s.Name, analysis.SinksPrefix) && len(s.Nodes) == 0:
-		q.Warn("%s is empty. Only resolved calls of known APIs count; callers_of and unresolved_calls take any other name.", s.Name)
-	case strings.HasPrefix(s.Name, analysis.EntrypointsSubgraph) && len(q.Graph.Entrypoints()) == 0:
-		q.Warn(noEntrypoints)
-	case s.Name == analysis.UnreferencedSubgraph:
-		q.Warn("What the runtime, a framework or reflection calls may be among these.")
-	}
-	admitCuts(q, s.Name)
-	return s, err
-}
-
-// admitCuts warns of the bounds of the resolver that may make a subgraph of pre-analysis wrong.
-func admitCuts(q *query.Query, name string) {
-	cut := q.Graph.CutCalls()
-	switch name {
-	case analysis.TaintedSubgraph, analysis.ReachableSubgraph, analysis.BoundarySubgraph:
-		from := analysis.ReachableSubgraph
-		if name == analysis.TaintedSubgraph {
-			from = name
-		}
-		caveat.CutCalls(q, analysis.Within(cut, q.Overlay.Preanalysis().Subgraph(from).Nodes), "lead from entrypoints to more nodes")
-		caveat.Entrypoints(q)
-	case analysis.UnreferencedSubgraph:
-		caveat.CutCalls(q, analysis.CutValueCalls(q.Graph, analysis.Usual), "run functions that count as unreferenced")
-	case analysis.HighBlastSubgraph, analysis.CyclesSubgraph:
-		caveat.CutCalls(q, cut, "add nodes to "+name)
-	default:
-		if strings.HasPrefix(name, analysis.EntrypointsSubgraph) {
-			caveat.Entrypoints(q)
-		}
-	}
-}
-
 type subgraphArgs struct {
 	Name string `json:"name" help:"A subgraph; without one, the names are listed."`
 	rows.Listed
@@ -103,14 +60,15 @@ var showSubgraph = query.Define(tool.Spec{
 	if in.Name == "" {
 		return q.Page(in.Paged, subgraphList(q))
 	}
-	s, err := subgraph(q, in.Name)
+	s, err := q.Subgraph(in.Name)
 	if err != nil {
 		return tool.Answer{}, err
 	}
+	caveat.Subgraph(q, s)
 	nodes := q.Rows.ByExposure(s.Nodes, true)
 	return q.Page(in.Paged, q.Rows.Nodes(prose.Count(len(nodes), "node")+" in "+s.Name, s.Name, nodes, func(i int) tool.Row {
 		r := q.Rows.Exposed(nodes[i], in.Detail)
-		if calls := q.Rows.SinkCalls(sinksOf(q, nodes[i], s.Name)); calls != nil {
+		if calls := q.Rows.SinkCalls(connect.SinksOf(q.Graph, nodes[i], s.Name)); calls != nil {
 			r.Value, r.Lines = tool.Merge(r.Value, tool.Field("sinks", calls)), append(r.Lines, rows.SinkLines(calls, calls[0].FilePath)...)
 		}
 		return r
@@ -118,8 +76,8 @@ var showSubgraph = query.Define(tool.Spec{
 })
 
 func subgraphList(q *query.Query) tool.List {
-	if admitNotesFault(q); !q.Info.PreanalysisRan {
-		q.Warn("Only those of imports are listed, since %s.", caveat.PreanalysisSkipped)
+	if caveat.NotesFault(q); !q.Info.PreanalysisRan {
+		q.Warn("Only those of imports are listed, since %s.", query.PreanalysisSkipped)
 	}
 	all := q.Overlay.Subgraphs(q.Info.PreanalysisRan)
 	return tool.List{
@@ -129,11 +87,5 @@ func subgraphList(q *query.Query) tool.List {
 			name, size := all[i].Name, len(all[i].Nodes)
 			return tool.Row{Value: tool.Merge(tool.Field("name", name), tool.Field("size", size)), Lines: []string{fmt.Sprint(name, " ", size)}}
 		},
-	}
-}
-
-func admitNotesFault(q *query.Query) {
-	if q.State.NotesFault != nil {
-		q.Warn("Imports are left out: %v.", q.State.NotesFault)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/trailmark-mcp/trailmark/graph"
-	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/parse/surface/urls"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
@@ -16,12 +16,11 @@ import (
 )
 
 type surfaceArgs struct {
+	Query      string       `json:"query" doc:"Words of a method, path or id" help:"Keep those whose method, path and id have all these words, in any case, and the routes that take it as a name, such as GET /users/42."`
 	TrustLevel *graph.Trust `json:"trust_level" help:"Keep only this level."`
 	tool.Paged
 	query.InSession
 }
-
-const noEntrypoints = "No entrypoint was detected. A library has none; for a framework that is not known, declare them in .trailmark/entrypoints.toml."
 
 var attackSurface = query.Define(tool.Spec{
 	Name: "attack_surface", Set: tool.Audit,
@@ -31,35 +30,59 @@ var attackSurface = query.Define(tool.Spec{
 }, func(q *query.Query, in surfaceArgs) (tool.Answer, error) {
 	all, level := q.Graph.AttackSurface(), ""
 	if len(all) == 0 {
-		q.Warn(noEntrypoints)
+		q.Warn(caveat.NoEntrypoints)
 		caveat.Omissions(q, true)
 	}
 	caveat.Entrypoints(q)
 	if in.TrustLevel != nil {
 		all, level = slices.DeleteFunc(all, func(e graph.Entrypoint) bool { return e.Trust != *in.TrustLevel }), in.TrustLevel.String()
 	}
-	admitDowngrades(q.Reply, q.Graph)
+	title := ""
+	if text := strings.TrimSpace(in.Query); text != "" {
+		if len(text) > query.MaxName {
+			return tool.Answer{}, fmt.Errorf("the query is longer than %d bytes; pass a few words, or a route", query.MaxName)
+		}
+		all, title = matching(q, all, text), fmt.Sprintf(" matching %q", prose.Clip(text, prose.MaxEcho))
+	}
+	caveat.Downgrades(q.Reply, q.Graph)
 	levels := map[string]int{}
 	for _, e := range all {
 		levels[e.Trust.String()]++
 	}
 	return q.Page(in.Paged, tool.List{
-		Title: prose.Count(len(all), "entrypoint") + prose.Parenthesized(prose.Tally(levels)), Subject: level, Total: len(all),
+		Title: prose.Count(len(all), "entrypoint") + title + prose.Parenthesized(prose.Tally(levels)), Subject: level + title, Total: len(all),
 		About: tool.Field("by_trust_level", levels),
 		Key:   func(i int) string { return q.Graph.Node(all[i].Node).ID + " " + all[i].Label() },
 		Row:   rows.Entrypoints(q.Graph, all),
 	})
 })
 
-// sinksOf returns the dangerous calls of a node that make it part of a subgraph.
-func sinksOf(q *query.Query, n graph.NodeID, subgraph string) []graph.Sink {
-	return slices.DeleteFunc(slices.Clone(q.Graph.SinksIn(n)), func(s graph.Sink) bool { return analysis.SinksPrefix+s.Class != subgraph })
+// matching returns the entrypoints that a query asks for. If there are none, it says what there is.
+func matching(q *query.Query, all []graph.Entrypoint, text string) []graph.Entrypoint {
+	route, isRoute := q.Route(text)
+	wanted := strings.Fields(strings.ToLower(text))
+	found := slices.DeleteFunc(slices.Clone(all), func(e graph.Entrypoint) bool {
+		spelled := strings.ToLower(e.Label() + " " + q.Graph.Node(e.Node).ID)
+		return (!isRoute || !route.Fits(e)) && slices.ContainsFunc(wanted, func(word string) bool {
+			if urls.IsMethod(word) && e.Method != "" { // or get would match get_user, and miss ANY
+				return !(urls.Name{Method: strings.ToUpper(word)}).Takes(e)
+			}
+			return !strings.Contains(spelled, word)
+		})
+	})
+	if len(found) == 0 && len(all) > 0 {
+		q.Warn("Without the query there are %d. A route that was not detected is not listed: search_code finds a path in any file.", len(all))
+		if near := rows.Labels(route.Near(all)); isRoute && len(near) > 0 {
+			q.Warn("Near routes: %s.", strings.Join(near[:min(len(near), 5)], ", "))
+		}
+	}
+	return found
 }
 
 // SurfaceTable lays out the whole attack surface for reading.
 func SurfaceTable(g *graph.Graph) string {
 	if len(g.Entrypoints()) == 0 {
-		return noEntrypoints + "\n"
+		return caveat.NoEntrypoints + "\n"
 	}
 	var b strings.Builder
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
@@ -81,15 +104,9 @@ func SurfaceTable(g *graph.Graph) string {
 // SurfaceWarnings returns what the repository's configuration got wrong, or played down.
 func SurfaceWarnings(g *graph.Graph) []string {
 	reply := tool.Reply{Warnings: slices.Clone(g.Configuration().Problems)}
-	admitDowngrades(&reply, g)
+	caveat.Downgrades(&reply, g)
 	for i, warning := range reply.Warnings {
 		reply.Warnings[i] = prose.OneLine(warning)
 	}
 	return reply.Warnings
-}
-
-func admitDowngrades(reply *tool.Reply, g *graph.Graph) {
-	if ids := g.Configuration().Downgraded; len(ids) > 0 {
-		reply.Warn("The repository's entrypoints.toml marks as more trusted than they were detected: %s.", prose.FirstFew(ids, 5))
-	}
 }

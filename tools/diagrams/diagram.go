@@ -111,7 +111,7 @@ func buildView(q *query.Query, in diagramArgs) (diagram.View, error) {
 		r.Focus = &focus
 	}
 	if in.Subgraph != "" {
-		subgraph, err := q.Overlay.Subgraph(prose.Clip(in.Subgraph, query.MaxName))
+		subgraph, err := q.Subgraph(in.Subgraph)
 		if err != nil {
 			return diagram.View{}, err
 		}

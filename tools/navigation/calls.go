@@ -31,10 +31,11 @@ type reachArgs struct {
 const (
 	neighborResult = "Rows with `via`, `confidence` and `call_sites`; `node`; `may_be_missing`."
 	reachResult    = "Rows with `distance`, `through` (the previous node), `via`, `call_sites` and the route's `confidence`; `node`; `may_be_missing`."
+	waysInResult   = " `entrypoints` has the first routes or jobs that run it. With no rows, `mentions` (`total`, `by_where`) counts the other places that spell its name."
 )
 
 var callersOf = query.Define(tool.Spec{
-	Name: "callers_of", Set: tool.Navigation, Returns: neighborResult,
+	Name: "callers_of", Set: tool.Navigation, Returns: neighborResult + waysInResult,
 	Doc: "List who directly calls or references a function or class, also through interfaces, with call sites.",
 }, func(q *query.Query, in neighborArgs) (tool.Answer, error) {
 	return neighbors(q, in, graph.Backward, "caller")
@@ -48,7 +49,7 @@ var calleesOf = query.Define(tool.Spec{
 })
 
 var ancestorsOf = query.Define(tool.Spec{
-	Name: "ancestors_of", Set: tool.Navigation, Returns: reachResult,
+	Name: "ancestors_of", Set: tool.Navigation, Returns: reachResult + waysInResult,
 	Doc: "List transitive callers, nearest first: what a change may affect.",
 }, func(q *query.Query, in reachArgs) (tool.Answer, error) {
 	return reach(q, in, graph.Backward, "transitive caller")
@@ -86,6 +87,9 @@ func neighbors(q *query.Query, in neighborArgs, d graph.Direction, noun string) 
 	if d == graph.Forward && len(found) > 0 {
 		l.Title += ", with the lines in it that call each"
 	}
+	if d == graph.Backward {
+		addOtherWaysIn(q, &l, n, in.Filter())
+	}
 	l.About = tool.Merge(l.About, caveat.Traversal(q, n, nil, d, in.Filter(), len(found) == 0))
 	return q.Page(in.Paged, l)
 }
@@ -106,6 +110,9 @@ func reach(q *query.Query, in reachArgs, d graph.Direction, noun string) (tool.A
 		q.Warn("More lie beyond max_depth=%d.", in.MaxDepth)
 	}
 	l := callList(q, n, noun, nodes, func(i int) tool.Row { return reachedRow(q, found[i], d, in.Detail) })
+	if d == graph.Backward {
+		addOtherWaysIn(q, &l, n, in.Filter())
+	}
 	l.About = tool.Merge(l.About, tool.Field("truncated", deeper), caveat.Traversal(q, n, passed, d, in.Filter(), len(found) == 0))
 	return q.Page(in.Paged, l)
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
+	"github.com/trailmark-mcp/trailmark/tools/tool/connect"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
 )
 
 type pathsArgs struct {
-	Src      string `json:"src" required:"true" doc:"Name of the caller"`
-	Dst      string `json:"dst" required:"true" doc:"Name of the callee"`
+	Src      string `json:"src" required:"true" doc:"A name, or a subgraph"`
+	Dst      string `json:"dst" required:"true" doc:"A name, or a subgraph such as sinks:sql"`
 	MaxDepth int    `json:"max_depth" default:"20" min:"1" help:"The most hops in a path."`
 	query.Filtered
 	tool.Paged
@@ -23,16 +24,21 @@ var pathsBetween = query.Define(tool.Spec{
 	Name: "paths_between", Set: tool.Navigation,
 	Doc: "List call paths from src to dst, shortest first.",
 	Returns: "Lists of ids. `hops` has, for each path, the site, `via` and `confidence` of each hop. " +
-		"`truncated` says that the search stopped at a bound, and `relaxed` that only less sure paths exist.",
+		"`truncated` says that the search stopped at a bound, and `relaxed` that only less sure paths exist. " +
+		"With a subgraph at either end, the answer is that of `connect_subgraphs`.",
 }, func(q *query.Query, in pathsArgs) (tool.Answer, error) {
-	src, err := q.FindEnd(in.Src, graph.Forward)
+	from, err := q.FindEnds(in.Src, graph.Forward)
 	if err != nil {
 		return tool.Answer{}, fmt.Errorf("src: %w", err)
 	}
-	dst, err := q.FindEnd(in.Dst, graph.Backward)
+	to, err := q.FindEnds(in.Dst, graph.Backward)
 	if err != nil {
 		return tool.Answer{}, fmt.Errorf("dst: %w", err)
 	}
+	if from.Subgraph != nil || to.Subgraph != nil {
+		return q.Page(in.Paged, connect.Between(q, from, to, in.Filter(), in.MaxDepth))
+	}
+	src, dst := from.Node, to.Node
 	paths := analysis.PathsBetween(q.Graph, src, dst, in.Filter(), in.MaxDepth)
 	caveat.Paths(q, paths, in.Filter(), in.MaxDepth)
 	ends := fmt.Sprintf("from %s to %s", q.Graph.Node(src).ID, q.Graph.Node(dst).ID)

@@ -44,7 +44,7 @@ var searchNodes = query.Define(tool.Spec{
 			q.Warn("Near matches, of any kind: %s.", q.Graph.ListIDs(near, 5))
 		}
 		q.Warn("The query is plain text, not a pattern. Locals have no name; search_code finds any word.")
-		caveat.Omissions(q, true)
+		caveat.Undeclared(q, in.Query)
 	}
 	title := fmt.Sprintf("%s matching %q", prose.Count(len(found), noun), shown)
 	return q.Page(in.Paged, q.Rows.Nodes(title, in.Query, found, func(i int) tool.Row { return q.Rows.Node(found[i], in.Detail, nil) }))

@@ -11,7 +11,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/graph/notes"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
-	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
 	"github.com/trailmark-mcp/trailmark/tools/tool/rows"
@@ -47,7 +46,7 @@ var annotationsOf = query.Define(tool.Spec{
 	switch {
 	case in.Kind != nil && !in.Kind.IsGenerated():
 	case !q.Info.PreanalysisRan:
-		q.Warn("Generated ones are left out, since %s.", caveat.PreanalysisSkipped)
+		q.Warn("Generated ones are left out, since %s.", query.PreanalysisSkipped)
 	default:
 		for _, a := range q.Overlay.Generated(n) {
 			if in.has(a.Kind) {
@@ -149,7 +148,7 @@ var nodesWithAnnotation = query.Define(tool.Spec{
 	if q.Info.PreanalysisRan {
 		generated = q.Overlay.WithGenerated(in.Kind)
 	} else if in.Kind.IsGenerated() {
-		q.Warn("Generated ones are left out, since %s.", caveat.PreanalysisSkipped)
+		q.Warn("Generated ones are left out, since %s.", query.PreanalysisSkipped)
 	}
 	l, err := notedList(q, func(k notes.Kind) bool { return k == in.Kind }, generated, in.Kind.String()+" annotations", in.Detail)
 	if err != nil {

@@ -13,11 +13,20 @@ import (
 
 var graphSummary = query.Define(tool.Spec{
 	Name: "graph_summary", Set: tool.Sessions,
-	Doc:     "Count a repository's files, definitions and resolved calls, and say what the scan left out.",
-	Returns: "A summary. `dependencies` holds as many as fit, and `dependency_count` counts them all.",
+	Doc:     "Where to start: main folders, frameworks, most used types and functions; counts, and what the scan left out.",
+	Returns: "A summary, and `map`: see [navigating.md](navigating.md#where-to-start). `dependencies` holds as many as fit, and `dependency_count` counts them all.",
 }, func(q *query.Query, _ query.InSession) (tool.Answer, error) {
-	s := fitSummary(q.Graph.Summary(), 3000)
-	return q.Answer("summary", s.text(), tool.Encode(s)), nil
+	const someDependencies, allDependencies = 300, 3000
+	answer := func(dependencyBytes int, m *repositoryMap) tool.Answer {
+		s := fitSummary(q.Graph.Summary(), dependencyBytes)
+		return q.Answer("summary", s.text()+m.text(), tool.Merge(tool.Encode(s), tool.Field("map", m)))
+	}
+	m := mapOf(q.Graph, tool.DefaultBytes-len(answer(someDependencies, &repositoryMap{}).Structured))
+	// The first half of the alphabet tells no more than the map's libraries, so the list is whole or short.
+	if whole := answer(allDependencies, &m); len(whole.Structured) <= tool.DefaultBytes && fitSummary(q.Graph.Summary(), allDependencies).isWhole() {
+		return whole, nil
+	}
+	return answer(someDependencies, &m), nil
 })
 
 // summary is a graph's summary, cut to fit an answer.
@@ -25,6 +34,8 @@ type summary struct {
 	graph.Summary
 	DependencyCount int `json:"dependency_count"`
 }
+
+func (s summary) isWhole() bool { return len(s.Dependencies) == s.DependencyCount }
 
 func fitSummary(whole graph.Summary, dependencyBytes int) summary {
 	s := summary{whole, len(whole.Dependencies)}

@@ -13,7 +13,7 @@ import (
 
 // The budgets of each form of an answer. Clients cut longer ones, or put them in a file.
 const (
-	defaultBytes = 8000
+	DefaultBytes = 8000
 	defaultLines = 250
 	limitedBytes = 80_000 // when the caller sets a limit
 
@@ -72,7 +72,7 @@ func (r *Reply) Page(in Paged, l List) (Answer, error) {
 		if r.textOnly {
 			size = textBytes
 		}
-		return size <= limitedBytes && (in.Limit > 0 || size <= defaultBytes && lines <= defaultLines)
+		return size <= limitedBytes && (in.Limit > 0 || size <= DefaultBytes && lines <= defaultLines)
 	}
 	// The rest of a page depends on which rows it has. So these are all that could fit, and the last ones may not.
 	var rows []madeRow

@@ -35,7 +35,7 @@ func Entrypoints(q *query.Query) {
 
 // boundsOnCalls warns of the bounds, other than those of calls, that may hide hops from some nodes.
 //
-// One that is reported of a whole file or of a type may cost any call in its family of languages.
+// One that is reported of a type may cost any call in its family of languages, and one of a whole file those that follow values.
 // One within a body costs only the routes and requests that are written there: a hop from that body, or to a handler.
 func boundsOnCalls(q *query.Query, visited []graph.NodeID, d graph.Direction) {
 	g := q.Graph
@@ -48,14 +48,35 @@ func boundsOnCalls(q *query.Query, visited []graph.NodeID, d graph.Direction) {
 		servesRoute = servesRoute || slices.ContainsFunc(g.EntrypointsAt(n), func(e graph.Entrypoint) bool { return e.Method != "" })
 	}
 	related := session.InFamilyOf(g, visited)
+	byValues := slices.ContainsFunc(visited, func(n graph.NodeID) bool { return restsOnValues(g, n, d) })
 	bounds(q, "Calls", func(o graph.Omission) bool {
 		line := uint32(o.Line)
-		costsAny := line == 0 || slices.ContainsFunc(g.InFile(o.Path), func(n graph.NodeID) bool {
+		costsAny := line == 0 && byValues || line > 0 && slices.ContainsFunc(g.InFile(o.Path), func(n graph.NodeID) bool {
 			return g.Node(n).Kind.IsType() && g.Node(n).Span.Line == line
 		})
 		return costsAny && related(o.Path) || d == graph.Backward && servesRoute ||
 			d == graph.Forward && slices.ContainsFunc(g.Innermost(o.Path, line, line), func(n graph.NodeID) bool { return seen[n] })
 	})
+}
+
+// restsOnValues reports whether a node's hops could differ if more values were followed: its calls are not
+// all certain or, going backward, it is a value itself, or some call of its name is inferred.
+func restsOnValues(g *graph.Graph, n graph.NodeID, d graph.Direction) bool {
+	nodes := []graph.NodeID{n}
+	if d == graph.Backward {
+		if g.Node(n).Kind.IsType() || g.Node(n).Is(graph.Constructor) {
+			return true
+		}
+		nodes = g.Named(g.Node(n).ID)
+	}
+	for _, other := range nodes {
+		for e := range g.At(other, d) {
+			if e.Kind == graph.Calls && e.Confidence != graph.Certain || e.Kind == graph.References && other == n && d == graph.Backward {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isBound(o graph.Omission) bool { return o.Reason == graph.BoundReached }

@@ -16,9 +16,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
 )
 
-// PreanalysisSkipped is the reason for leaving out what pre-analysis makes, and the way to get it.
-const PreanalysisSkipped = "pre-analysis was skipped for this session; call run_preanalysis"
-
 // Traversal warns of what a traversal from n that passed through other nodes may have
 // missed, and returns the counts as a member for the structured answer.
 func Traversal(q *query.Query, n graph.NodeID, passed []graph.NodeID, d graph.Direction, f analysis.Filter, empty bool) json.RawMessage {
@@ -51,7 +48,10 @@ func Traversal(q *query.Query, n graph.NodeID, passed []graph.NodeID, d graph.Di
 		q.Warn("The targets of %s are inferred from values; others, such as function literals, may be called there too.", prose.Count(gaps.Inferred, "call site"))
 	}
 	Scope(q, n, d, f, empty)
-	Omissions(q, empty)
+	omissionsOnCalls(q, visited, d, f)
+	if empty && d == graph.Backward && node.Kind != graph.Module {
+		skippedCallers(q, n)
+	}
 	boundsOnCalls(q, visited, d)
 	return tool.Field("may_be_missing", gaps)
 }
@@ -60,9 +60,9 @@ func Traversal(q *query.Query, n graph.NodeID, passed []graph.NodeID, d graph.Di
 func Scope(q *query.Query, n graph.NodeID, d graph.Direction, f analysis.Filter, empty bool) {
 	switch node := q.Graph.Node(n); {
 	case node.Kind == graph.Module:
-		q.Warn("A module stands for its top-level code, not for its functions or its importers.")
+		q.Warn("A module stands for its top-level code, not for its functions; references_to lists its importers.")
 	case node.Kind.IsType():
-		q.Warn("A type stands for its construction, not for its methods or other uses.")
+		q.Warn("A type stands for its construction, not for its methods; references_to lists all its uses.")
 	case d == graph.Forward && node.Kind == graph.Proxy:
 		q.Warn("Its code is not in the repository, so its callees are unknown.")
 	case d == graph.Forward && node.Is(graph.Abstract):
@@ -84,22 +84,4 @@ func overrides(q *query.Query, n graph.NodeID) []graph.NodeID {
 		}
 	}
 	return found
-}
-
-// Omissions warns of code that the graph does not cover. Most of what is skipped is
-// no loss, so that is mentioned only where an empty answer might be taken as proof.
-func Omissions(q *query.Query, empty bool) {
-	unread, places := map[string]int{}, 0
-	for _, o := range q.Graph.Diagnostics() {
-		if o.Reason != graph.BoundReached {
-			unread[o.Reason]++
-			places++
-		}
-	}
-	if places > 0 {
-		q.Warn("Code may be missing at %s (%s); see graph_summary.", prose.Count(places, "place"), prose.Tally(unread))
-	}
-	if empty && len(q.Graph.Skipped()) > 0 {
-		q.Warn("The scan skipped %s (%s); see graph_summary.", prose.Count(len(q.Graph.Skipped()), "path"), prose.Tally(graph.CountOmissions(q.Graph.Skipped()).ByReason))
-	}
 }

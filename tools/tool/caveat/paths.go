@@ -37,20 +37,38 @@ func NoPath(q *query.Query, src, dst graph.NodeID, f analysis.Filter) analysis.G
 	}
 	Scope(q, src, graph.Forward, f, true)
 	Scope(q, dst, graph.Backward, f, true)
-	Omissions(q, true)
+	omissionsOnCalls(q, visited, graph.Forward, f)
+	skipped(q, anyPath)
 	boundsOnCalls(q, visited, graph.Forward)
 	return gaps
 }
 
+// NoFurther says why sources may reach more targets than they were found to.
+func NoFurther(q *query.Query, sources []graph.NodeID, f analysis.Filter) analysis.Gaps {
+	visited := analysis.Downstream(q.Graph, sources, f)
+	gaps := analysis.GapsOf(q.Graph, visited, graph.Forward, f)
+	if gaps.Unresolved+gaps.LessSure+gaps.Inferred > 0 {
+		q.Warn("A target with no path may still be reachable: the code that src reaches has %s and %s, whose targets may not all be known.",
+			prose.Count(gaps.Unresolved, "unresolved call"), prose.Count(gaps.Inferred, "inferred call"))
+	} else {
+		q.Warn(unseenCalls)
+	}
+	omissionsOnCalls(q, visited, graph.Forward, f)
+	return gaps
+}
+
+const unseenCalls = "A target with no path may still be reachable: reflection, and calls that libraries make (such as to middleware), are not seen."
+
 // NoConnection says why targets that no path reached may be reachable all the same.
 func NoConnection(q *query.Query, targets []graph.NodeID, f analysis.Filter) analysis.Gaps {
-	gaps := analysis.GapsOf(q.Graph, analysis.Upstream(q.Graph, targets, f), graph.Backward, f)
+	visited := analysis.Upstream(q.Graph, targets, f)
+	gaps := analysis.GapsOf(q.Graph, visited, graph.Backward, f)
 	if gaps.Unresolved+gaps.LessSure > 0 {
 		q.Warn("A target with no path may still be reachable: it or its callers may be called by %s and %s. See unresolved_calls, and min_confidence=uncertain.",
 			prose.Count(gaps.Unresolved, "unresolved call"), prose.Count(gaps.LessSure, "less sure call"))
 	} else {
-		q.Warn("A target with no path may still be reachable: reflection, and calls that libraries make (such as to middleware), are not seen.")
+		q.Warn(unseenCalls)
 	}
-	Omissions(q, false)
+	omissionsOnCalls(q, visited, graph.Backward, f)
 	return gaps
 }

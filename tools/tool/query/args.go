@@ -14,7 +14,7 @@ func (a Across) crosses() bool { return a.AcrossSessions }
 
 // AboutNode is embedded by the arguments of a tool that is asked about one node.
 type AboutNode struct {
-	Name string `json:"name" required:"true" doc:"Id, name, Type.method or path:line"`
+	Name string `json:"name" required:"true" doc:"Id, name, Type.member, path:line or route"`
 }
 
 // Filtered is embedded by the arguments of a tool that follows calls.

@@ -3,7 +3,6 @@ package query
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
+	"github.com/trailmark-mcp/trailmark/tools/tool/rows"
 )
 
 // FindEnd resolves the name from which calls are followed. The uses of a symbol count as references to it.
@@ -37,7 +37,10 @@ func (q *Query) find(name string, order precedence) (graph.NodeID, error) {
 	if len(name) > MaxName {
 		return 0, fmt.Errorf("%q is too long for a name; pass an id from search_nodes", prose.Clip(name, prose.MaxEcho))
 	}
-	name = q.fromRoot(name)
+	name = q.asPlace(name)
+	if route, ok := q.Route(name); ok && len(q.Graph.Matches(name)) == 0 {
+		return q.findHandler(name, route)
+	}
 	if q.joined != nil {
 		var err error
 		if name, err = q.joined.Expand(q.ctx, name); err != nil {
@@ -48,12 +51,16 @@ func (q *Query) find(name string, order precedence) (graph.NodeID, error) {
 	if unlisted != nil && (order == symbolsAlike || q.ctx.Err() != nil) {
 		return 0, unlisted
 	}
-	n, err := q.Graph.FindDeclaration(name)
+	found := q.Graph.Declarations(name)
+	if len(found) > 1 {
+		return 0, q.ambiguous(name, found)
+	}
+	n, err := q.Graph.Only(name, found)
 	switch {
 	case errors.Is(err, graph.ErrNotFound) && strings.HasPrefix(name, session.ForeignMark):
 		return 0, fmt.Errorf("%w. If it is from another repository, open that one again", err)
-	case errors.Is(err, graph.ErrAmbiguous):
-		return 0, err
+	case err != nil && q.explainPath(name) != "":
+		return 0, fmt.Errorf("%q was %w: %s", name, graph.ErrNotFound, q.explainPath(name))
 	case err != nil && unlisted != nil:
 		return 0, fmt.Errorf("%w; %w", err, unlisted)
 	case err != nil:
@@ -74,12 +81,21 @@ func (q *Query) find(name string, order precedence) (graph.NodeID, error) {
 // MaxName is the most bytes of a name.
 const MaxName = 1000
 
-// fromRoot makes a name that starts with the absolute path of a source file relative.
-// Editors and stack traces give paths in that form.
-func (q *Query) fromRoot(name string) string {
-	rest, within := strings.CutPrefix(filepath.ToSlash(name), filepath.ToSlash(q.Info.Root)+"/")
-	if file, _, _ := strings.Cut(rest, ":"); within && len(q.Graph.InFile(file)) > 0 {
-		return rest
+// listedCandidates is the most that an error spells out.
+const listedCandidates = 20
+
+func (q *Query) ambiguous(name string, found []graph.NodeID) error {
+	return fmt.Errorf("%q is %w: %d nodes match; pass one of these ids:%s", name, graph.ErrAmbiguous, len(found),
+		listLines(len(found), listedCandidates, func(i int) string { return q.Rows.Node(found[i], rows.Brief, nil).Lines[0] }))
+}
+
+// listLines returns the first few of some lines, each after a line break, and counts the rest.
+func listLines(total, most int, line func(i int) string) (text string) {
+	for i := range min(total, most) {
+		text += "\n" + prose.OneLine(line(i))
 	}
-	return name
+	if total > most {
+		text += fmt.Sprintf("\nand %d more", total-most)
+	}
+	return text
 }

@@ -57,6 +57,21 @@ func entrypoint(g *graph.Graph, e graph.Entrypoint, remarks []string) tool.Row {
 	return tool.Row{Value: tool.Merge(tool.Encode(graphjson.EntrypointOf(g, e)), tool.Field("location", Briefly(n).Location)), Lines: []string{line}}
 }
 
+// Labels spells how input arrives by some entrypoints, each way once: "GET /a", or "Celery task".
+func Labels(all []graph.Entrypoint) (labels []string) {
+	seen := map[string]bool{}
+	for _, e := range all {
+		label := e.Label()
+		if e.Path == "" && e.Description != "" && !e.Configured {
+			label = e.Description
+		}
+		if label = prose.Clip(label, maxDescription); !seen[label] {
+			seen[label], labels = true, append(labels, label)
+		}
+	}
+	return labels
+}
+
 // routesAt spells how input arrives at a node: "GET /a, POST /a". It is empty if none does.
 func routesAt(g *graph.Graph, n graph.NodeID) string {
 	var labels []string
