@@ -81,7 +81,7 @@ func (j *Joined) memberOf(path string) (member int, own string) {
 	return 0, path
 }
 
-// Found is Code.Of for a node of the joined graph, in that graph's ids and paths, and in no order.
+// Found is Code.WithKin for a node of the joined graph, in that graph's ids and paths, and in no order.
 func (j *Joined) Found(ctx context.Context, n *graph.Node) (*Found, error) {
 	home, path := j.memberOf(n.File)
 	all := &Found{}
@@ -108,10 +108,19 @@ func (j *Joined) Found(ctx context.Context, n *graph.Node) (*Found, error) {
 		if i == home {
 			target = renamed(n, strings.TrimPrefix(n.ID, j.prefix(i)), path)
 		}
-		found, err := code.Of(ctx, target)
+		found, err := code.WithKin(ctx, target)
 		if err != nil || len(j.states) == 1 {
 			return found, err
 		}
+		for _, nodes := range [][]*graph.Node{found.Kin, found.Sharing} {
+			for k, other := range nodes {
+				nodes[k] = renamed(other, j.prefix(i)+other.ID, j.prefix(i)+other.File)
+			}
+		}
+		for k, u := range found.Related {
+			found.Related[k].Target = renamed(u.Target, j.prefix(i)+u.Target.ID, j.prefix(i)+u.Target.File)
+		}
+		all.Kin, all.Sharing = append(all.Kin, found.Kin...), append(all.Sharing, found.Sharing...)
 		merge(all, found, func(path string) string { return j.prefix(i) + path }, j.holder)
 	}
 	return all, nil
@@ -152,6 +161,7 @@ func merge(all, more *Found, pathOf func(string) string, holderOf func(*graph.No
 		}
 	}
 	uses(&all.Uses, more.Uses)
+	uses(&all.Related, more.Related)
 	uses(&all.Unresolved, more.Unresolved)
 	places(&all.Declarations, more.Declarations)
 	places(&all.Namesakes, more.Namesakes)

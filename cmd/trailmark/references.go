@@ -30,13 +30,19 @@ func printReferences(ctx context.Context, to io.Writer, state *session.State) er
 	err = code.All(ctx, func(uses []graph.Use) error {
 		printed := map[row]bool{}
 		for _, u := range uses {
+			if u.Role == graph.CallRole {
+				u.Role = graph.ReadRole
+			}
 			n, r := u.Target, row{u.Line, u.Target, u.Role}
-			if printed[r] || u.Confidence == graph.Uncertain || !n.Kind.IsSymbol() && !n.Kind.IsType() && !n.Is(graph.Getter) {
+			if _, known := lines[n]; !known {
+				if lines[n] = 0; code.IsData(n) {
+					lines[n] = code.Declaration(n).Line
+				}
+			}
+			if printed[r] || u.Confidence == graph.Uncertain || lines[n] == 0 {
 				continue
 			}
-			if printed[r] = true; lines[n] == 0 {
-				lines[n] = code.Declaration(n).Line
-			}
+			printed[r] = true
 			if _, err := fmt.Fprintf(out, "%s\t%d\t%s\t%d\t%s\t%s\n", cell.Replace(u.File), u.Line, cell.Replace(n.File), lines[n], cell.Replace(n.Name), u.Role); err != nil {
 				return err
 			}

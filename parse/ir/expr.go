@@ -68,6 +68,7 @@ const (
 	ItemField  = "__item__"  // what indexing gives
 	KeyField   = "__key__"   // what a loop over keys gives
 	ValueField = "__value__" // what awaiting or unwrapping gives
+	KeyedField = "__keyed__" // says that the fields of a subtype are its items, under their names
 )
 
 // LastName returns the name that an expression ends in: `c` for `a.b.c`, `a.b.c<T>`

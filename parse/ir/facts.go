@@ -175,7 +175,7 @@ const (
 	// Exported declarations are meant for use from outside their module.
 	Exported
 	// Internal declarations are invisible to the other files of their unit, and to
-	// wildcard imports other than textual inclusion.
+	// wildcard imports other than textual inclusion. An Internal Object is the named arguments of a call.
 	Internal
 	// Test marks test code, with all that it holds, in a file that is not all tests.
 	Test
@@ -243,6 +243,9 @@ const (
 	KeywordRest                        // takes the remaining named arguments; Type is that of each
 	KeywordOnly
 	Omittable // has a default, or may be left out
+	// Compared says of a KeywordRest that the fields which its arguments name are only read. They
+	// name those of T if its Type is Key(Cast(0, T)).
+	Compared
 )
 
 // Param is one parameter of a function, or one field of a Variant.

@@ -7,7 +7,9 @@ import "slices"
 type Finding struct {
 	Kind    ExprKind // Narrowed, Excluded or Guarded
 	Subject ExprID
-	By      ExprID // the type; for Guarded, the Call that took Subject first
+	// By is the type, or a Pair of a member and the tag that it was compared with: `x.kind === "add"`.
+	// For Guarded, it is the Call that took Subject first.
+	By ExprID
 }
 
 // narrowing is a Finding in force until the arm or the block that it was made in ends.

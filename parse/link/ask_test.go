@@ -189,5 +189,5 @@ class Box:
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, found.ByFile[0], "Box type a.py:3", "LIMIT variable a.py:2", "fill function a.py:5", "item field a.py:7", "os import a.py:1", "size field a.py:4")
+	expect(t, found.ByFile[0], "Box type a.py:3", "LIMIT constant a.py:2", "fill function a.py:5", "item field a.py:7", "os import a.py:1", "size field a.py:4")
 }

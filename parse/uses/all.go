@@ -19,7 +19,7 @@ func (p *Program) All(ctx context.Context, visit func([]graph.Use) error) error 
 	for files := range slices.Chunk(p.state.Files(), batch) {
 		found := make([][]graph.Use, len(files))
 		if err := p.state.Visit(ctx, files, func(i int, r resolve.Resolver) {
-			found[i] = p.uses(files[i], read(r, files[i], func(name ir.Str) bool { return name != 0 }, true), p.nodeOf)
+			found[i] = p.placer(files[i]).uses(read(r, files[i], func(name ir.Str) bool { return name != 0 }, true), p.nodeOf)
 		}); err != nil {
 			return err
 		}
@@ -30,6 +30,16 @@ func (p *Program) All(ctx context.Context, visit func([]graph.Use) error) error 
 		}
 	}
 	return nil
+}
+
+// IsData reports whether a declaration is a symbol, a type or a property, or is a constant or a field
+// that has the node of the function that it wraps: `const Card = memo(() => …)`.
+func (p *Program) IsData(n *graph.Node) bool {
+	if n.Kind.IsSymbol() || n.Kind.IsType() || n.Is(graph.Getter) {
+		return true
+	}
+	s, ok := p.symbolOf(n)
+	return ok && s.Def.Decl().Wrapper != 0 && !isLocal(s.Owner())
 }
 
 // Declaration returns where the name of a symbol, a function or a type is written.

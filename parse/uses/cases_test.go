@@ -93,12 +93,14 @@ func eachCase(t *testing.T, suite string, run func(*testing.T, *txtar.Archive)) 
 // A marker says what its line is to the declaration of an id:
 //
 //	@read(ID), @write, @type, @import, @call    it uses it so
+//	@kin(ID)                                    it uses its kin
+//	@shares(ID)                                 it declares another, with which it shares a use
 //	@unresolved(ID)                             it spells its word, and is bound to nothing
 //	@field(ID), @constant, @variable, @alias    it declares it, as a symbol of that kind
 //	@declares(ID)                               it declares it: a function or a type, or a symbol again
 //
 // Of each id that a case names, every such line must be marked. So a decoy needs no marker.
-var marker = regexp.MustCompile(`@(read|write|type|import|call|unresolved|field|constant|variable|alias|declares)\((\S+:\S+)\)`)
+var marker = regexp.MustCompile(`@(read|write|type|import|call|kin|shares|unresolved|field|constant|variable|alias|declares)\((\S+:\S+)\)`)
 
 func TestCases(t *testing.T) {
 	eachCase(t, "uses", func(t *testing.T, archive *txtar.Archive) {
@@ -133,7 +135,17 @@ func (r *repository) markersOf(n *graph.Node) (lines []string) {
 	add := func(at graph.Place, what string) {
 		lines = append(lines, fmt.Sprintf("%s:%d %s", at.File, at.Line, what))
 	}
-	found, first := r.of(n), r.Declaration(n)
+	found, err := r.WithKin(r.Context(), n)
+	if err != nil {
+		r.Fatal(err)
+	}
+	first := r.Declaration(n)
+	for _, u := range found.Related {
+		add(u.Place, "kin")
+	}
+	for _, other := range found.Sharing {
+		add(r.Declaration(other), "shares")
+	}
 	switch {
 	case n.Kind == graph.TypeAlias:
 		add(first, "alias")

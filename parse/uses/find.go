@@ -24,11 +24,32 @@ type Found struct {
 	Unresolved []graph.Use
 	// Cut counts the occurrences that a bound of the resolver may have kept from being Uses.
 	Cut int
+
+	// The rest is of WithKin.
+
+	// Kin are the declarations that are one with the target: a field and those that subtypes
+	// have in its place, a getter and its setter, the parts of a merged interface. Declarations has their names.
+	Kin []*graph.Node
+	// Related has the uses of those. Of kin that has no id, such as the parameter that declares a field, the Target is the target.
+	Related []graph.Use
+	// Sharing are other declarations that some use may mean too, or that a type has by its shape alone.
+	Sharing []*graph.Node
 }
 
 // Of finds the uses of some symbols, functions, types or modules. Only their kinds, ids, names and files are read.
 func (p *Program) Of(ctx context.Context, targets ...*graph.Node) (*Found, error) {
-	s := &search{Program: p, targets: map[index.Symbol]*graph.Node{}, files: map[*index.File]*sought{}, words: wordsOf(), aliases: wordsOf()}
+	s, err := p.search(ctx, targets...)
+	if err != nil {
+		return nil, err
+	}
+	return s.found(targets...), nil
+}
+
+func (p *Program) search(ctx context.Context, targets ...*graph.Node) (*search, error) {
+	s := &search{
+		Program: p, targets: map[index.Symbol]*graph.Node{}, files: map[*index.File]*sought{}, words: wordsOf(), aliases: wordsOf(),
+		shapes: map[index.Def][]index.Def{},
+	}
 	for _, n := range targets {
 		if symbol, ok := p.symbolOf(n); ok {
 			s.targets[symbol] = n
@@ -41,16 +62,20 @@ func (p *Program) Of(ctx context.Context, targets ...*graph.Node) (*Found, error
 			return nil, err
 		}
 	}
+	return s, nil
+}
+
+func (s *search) found(targets ...*graph.Node) *Found {
 	found := &Found{}
 	for _, n := range targets {
 		if n.Kind == graph.Module {
-			found.Uses = append(found.Uses, p.importsOf(n)...)
+			found.Uses = append(found.Uses, s.importsOf(n)...)
 		}
 	}
 	for _, f := range slices.SortedFunc(maps.Keys(s.files), func(a, b *index.File) int { return strings.Compare(a.Path, b.Path) }) {
 		s.account(f, found)
 	}
-	return found, nil
+	return found
 }
 
 // search reads the files that spell some words. Each alias that it comes on adds one.
@@ -61,6 +86,8 @@ type search struct {
 	aliases *words // that have been sought in all files
 	files   map[*index.File]*sought
 	due     []*index.File
+	kin     map[index.Symbol]*graph.Node
+	shapes  map[index.Def][]index.Def // the ancestries of the targets' types
 }
 
 // sought is what is wanted of one file, and what was found there.
@@ -132,6 +159,10 @@ func (s *search) isTarget(o *occurrence) bool {
 	return slices.ContainsFunc(o.Items, func(symbol index.Symbol) bool { return s.targets[symbol] != nil })
 }
 
+func (s *search) isKin(o *occurrence) bool {
+	return slices.ContainsFunc(o.Items, func(symbol index.Symbol) bool { return s.kin[symbol] != nil })
+}
+
 // follow has an alias sought wherever it can be seen. If that may be any file, it is added to shared.
 func (s *search) follow(f *index.File, alias *ir.Bind, shared *words) {
 	switch name := f.Str(alias.Name); {
@@ -150,8 +181,8 @@ func (s *search) follow(f *index.File, alias *ir.Bind, shared *words) {
 // account adds what was found in a file.
 func (s *search) account(f *index.File, found *Found) {
 	occurrences := s.files[f].occurrences
-	found.Uses = append(found.Uses, s.uses(f, occurrences, func(symbol index.Symbol) *graph.Node { return s.targets[symbol] })...)
-	var pl *placer
+	found.Uses = append(found.Uses, s.placer(f).uses(occurrences, func(symbol index.Symbol) *graph.Node { return s.targets[symbol] })...)
+	pl := s.placer(f)
 	for len(occurrences) > 0 {
 		var here []occurrence
 		if here, occurrences = cutPlace(occurrences); here[0].at == 0 {
@@ -160,18 +191,25 @@ func (s *search) account(f *index.File, found *Found) {
 		has := func(test func(*occurrence) bool) bool {
 			return slices.ContainsFunc(here, func(o occurrence) bool { return test(&o) })
 		}
-		switch o := &here[0]; {
+		o, stray := &here[0], slices.IndexFunc(here, func(o occurrence) bool { return s.isStrayKey(&o) })
+		if stray >= 0 {
+			o = &here[stray]
+		}
+		switch {
 		case has(s.isTarget):
 			if !has(func(o *occurrence) bool { return s.isUse(o, here) }) {
 				found.Declarations = append(found.Declarations, placeOf(f, o.at))
 			}
 		case !s.words.has(f, f.Str(o.name)):
-		case has(isBound), s.isOfAnotherSort(f, o):
+		case has(s.isKin):
+			if uses := pl.uses(here, func(symbol index.Symbol) *graph.Node { return s.kin[symbol] }); uses != nil {
+				found.Related = append(found.Related, uses[0])
+			} else {
+				found.Declarations = append(found.Declarations, placeOf(f, o.at))
+			}
+		case stray < 0 && has(isBound), s.isOfAnotherSort(f, o):
 			found.Namesakes = append(found.Namesakes, placeOf(f, o.at))
 		default:
-			if pl == nil {
-				pl = s.placer(f)
-			}
 			u := pl.use(o.at)
 			u.Role, u.Confidence = o.role, graph.Uncertain
 			if u.Target = s.guess(f, o); u.Target != nil {

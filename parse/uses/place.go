@@ -11,22 +11,25 @@ import (
 
 // placer says what lies around the places of one file. They must be asked about in order.
 type placer struct {
+	*Program
 	file   *index.File
-	module *graph.Node
+	module *graph.Node   // nil until it is first asked
 	ahead  []*graph.Node // sorted by where they start
 	around []*graph.Node // those that have started, less some that have ended
 }
 
-func (p *Program) placer(f *index.File) *placer {
-	g, nodes := p.state.Graph(), p.state.NodesOf(f)
-	pl := &placer{file: f, module: g.Node(nodes[0]), ahead: slices.Clone(p.symbolsOf(f).nodes)}
+func (p *Program) placer(f *index.File) *placer { return &placer{Program: p, file: f} }
+
+// begin lines up the nodes of the file, and its symbols.
+func (p *placer) begin() {
+	g, nodes := p.state.Graph(), p.state.NodesOf(p.file)
+	p.module, p.ahead = g.Node(nodes[0]), slices.Clone(p.symbolsOf(p.file).nodes)
 	for _, n := range nodes[1:] {
-		pl.ahead = append(pl.ahead, g.Node(n))
+		p.ahead = append(p.ahead, g.Node(n))
 	}
-	slices.SortStableFunc(pl.ahead, func(a, b *graph.Node) int {
+	slices.SortStableFunc(p.ahead, func(a, b *graph.Node) int {
 		return cmp.Or(cmp.Compare(start(a), start(b)), cmp.Compare(end(b), end(a)))
 	})
-	return pl
 }
 
 func ordinal(line, col uint32) uint64 { return uint64(line)<<32 | uint64(col) }
@@ -40,6 +43,9 @@ func placeOf(f *index.File, at ir.Pos) graph.Place {
 
 // use returns a use at a place, with what holds it.
 func (p *placer) use(at ir.Pos) graph.Use {
+	if p.module == nil {
+		p.begin()
+	}
 	u := graph.Use{Place: placeOf(p.file, at), Holder: p.module}
 	here := ordinal(u.Line, u.Col)
 	for ; len(p.ahead) > 0 && start(p.ahead[0]) <= here; p.ahead = p.ahead[1:] {
@@ -68,8 +74,7 @@ func (p *placer) leave(here uint64) {
 
 // uses turns the occurrences of a file into uses: one for each place and target. The target of a
 // symbol is nil if it is of no interest.
-func (p *Program) uses(f *index.File, occurrences []occurrence, target func(index.Symbol) *graph.Node) (found []graph.Use) {
-	var pl *placer
+func (p *placer) uses(occurrences []occurrence, target func(index.Symbol) *graph.Node) (found []graph.Use) {
 	for len(occurrences) > 0 {
 		var here []occurrence
 		here, occurrences = cutPlace(occurrences)
@@ -86,10 +91,7 @@ func (p *Program) uses(f *index.File, occurrences []occurrence, target func(inde
 					u.Role, u.Confidence = max(u.Role, o.roleFor(n)), min(u.Confidence, o.Confidence)
 					continue
 				}
-				if pl == nil {
-					pl = p.placer(f)
-				}
-				u := pl.use(o.at)
+				u := p.use(o.at)
 				u.Target, u.Role, u.Confidence = n, o.roleFor(n), o.Confidence
 				found = append(found, u)
 			}

@@ -21,8 +21,9 @@ type occurrence struct {
 	declares bool
 	isMember bool
 	isKey    bool
-	isDotted bool     // it is a member of a value, not of a type or a module
-	alias    *ir.Bind // the import or export that it is
+	isDotted bool      // it is a member of a value, not of a type or a module
+	alias    *ir.Bind  // the import or export that it is
+	literal  index.Def // the object that it is a key of
 }
 
 // reader finds the occurrences in one file.
@@ -90,7 +91,10 @@ func (r *reader) bind(en index.Entry, b *ir.Bind) {
 			write.Items = append(write.Items, own.Variable())
 		}
 	}
-	if en.Home < 0 || write.Items != nil {
+	if owner := r.Scopes[b.Scope].Decl; r.Decls[owner].Kind == ir.Object && r.Rules.IndexedMembers {
+		write.literal, write.isMember = index.Def{File: r.File, ID: owner}, true
+	}
+	if en.Home < 0 || write.Items != nil || write.literal.File != nil {
 		r.found = append(r.found, write)
 	}
 }
@@ -116,8 +120,19 @@ func (r *reader) lastName(id ir.ExprID) ir.Str {
 		if key := r.Exprs[x.X()]; key.Kind == ir.String {
 			return ir.Str(max(key.A, 0))
 		}
+	case ir.Index:
+		if key := r.Exprs[x.Y()]; key.Kind == ir.String {
+			return ir.Str(max(key.A, 0))
+		}
 	}
 	return 0
+}
+
+// isQuoted reports whether a name is a string that is used as a key: `row["size"]`, `{"size": 1}`.
+// One that is bound to nothing is a string like any other.
+func (r *reader) isQuoted(id ir.ExprID) bool {
+	whole := r.Exprs[r.RoleOf(id).Call]
+	return r.Exprs[id].Kind == ir.Index || r.Exprs[id].Kind == ir.Pair && whole.Kind == ir.Literal && whole.A != 0
 }
 
 func (r *reader) expressions() {
@@ -127,8 +142,14 @@ func (r *reader) expressions() {
 			continue
 		}
 		meant := r.resolver.Denotes(index.Expr{File: r.File, ID: id})
-		kind := r.Exprs[id].Kind
-		r.found = append(r.found, occurrence{Answer: meant, at: at, name: r.lastName(id), role: r.roleOf(id), isMember: kind != ir.Name, isDotted: kind == ir.Member, isKey: kind == ir.Pair})
+		if meant.Items == nil && r.isQuoted(id) {
+			continue
+		}
+		kind, role := r.Exprs[id].Kind, r.roleOf(id)
+		if meant.Compares {
+			role = graph.ReadRole
+		}
+		r.found = append(r.found, occurrence{Answer: meant, at: at, name: r.lastName(id), role: role, isMember: kind != ir.Name, isDotted: kind == ir.Member, isKey: kind == ir.Pair})
 	}
 }
 
@@ -162,6 +183,9 @@ func (r *reader) listRoles() {
 		if b := &r.Binds[i]; b.Kind == ir.Link {
 			imported(b.Value)
 		}
+	}
+	for _, name := range r.List(r.Offered) {
+		imported(name)
 	}
 	for _, w := range r.Wildcards {
 		imported(w.From)

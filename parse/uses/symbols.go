@@ -32,7 +32,9 @@ func kindOf(s index.Symbol) (graph.NodeKind, bool) {
 	case index.VariableSymbol:
 		return graph.Variable, true
 	case index.TypeSymbol:
-		return graph.TypeAlias, s.Def.Decl().Kind == ir.Alias && !s.Def.Decl().Is(ir.Fulfils)
+		d := s.Def.Decl()
+		isMade := s.Def.File.Rules.TypesAreValues && !d.IsNode() && s.Owner().ID == 0 // Id = NewType("Id", int)
+		return graph.TypeAlias, d.Kind == ir.Alias && !d.Is(ir.Fulfils) || isMade
 	}
 	return 0, false
 }
@@ -42,9 +44,25 @@ func isLocal(owner index.Def) bool {
 	for ; owner.Decl().Kind != ir.Function; owner = owner.Parent() {
 		if owner.Decl().IsNode() {
 			return false
+		} else if owner.Decl().Kind == ir.Object && owner.File.Rules.IndexedMembers && !isOwnType(owner) {
+			break
 		}
 	}
 	return true
+}
+
+// isOwnType reports whether code can name the members of an object literal: it has a name, and no other type.
+//
+//	const limits = { size: 1 }        // limits.size
+//	const box: Box = { size: 1 }      // only sets Box.size
+//	app.use(cors({ origin: "*" }))    // has no name
+func isOwnType(literal index.Def) bool {
+	f, d := literal.File, literal.Decl()
+	if d.Name == 0 {
+		return d.Is(ir.Exported)
+	}
+	p := f.Places[f.Literals[literal.ID]]
+	return p.Kind != index.InBind || f.Binds[p.Row].Type == 0
 }
 
 func (p *Program) symbolsOf(f *index.File) *fileSymbols {
@@ -70,7 +88,7 @@ func (p *Program) listSymbols(f *index.File) *fileSymbols {
 	}
 	own := &fileSymbols{make([]*graph.Node, len(symbols)), make(map[index.Symbol]*graph.Node, len(symbols)), make(map[string]index.Symbol, len(symbols))}
 	nodes, digests := make([]graph.Node, len(symbols)), digester{File: f}
-	holders := holdersOf(symbols)
+	holders := holdersOf(f, symbols)
 	for i, s := range symbols {
 		n := &nodes[i]
 		*n = describe(s, holders)
@@ -110,34 +128,48 @@ func describe(s index.Symbol, holders holders) graph.Node {
 	return n
 }
 
-// holders has, for each struct with no name, the first symbol that is declared with it. The ids
+// holders has, for each type with no name, the first symbol that is declared with it. The ids
 // of its fields go through that.
 //
 //	type Shop struct { hours struct { open int } }  // Shop.hours.open
 type holders map[index.Def]index.Symbol
 
-func holdersOf(symbols []index.Symbol) holders {
+func holdersOf(f *index.File, symbols []index.Symbol) holders {
 	found := holders{}
 	for _, s := range symbols {
-		f, typ := s.Def.File, s.Def.Decl().Type
+		typ := s.Def.Decl().Type
 		if bind, ok := s.Bind(); ok {
 			typ = cmp.Or(f.AllBinds[bind].Type, f.AllBinds[bind].Value)
 		}
-		x := f.Exprs[typ]
-		for x.Kind == ir.New || x.Kind == ir.Apply && x.B != 0 {
-			if items := f.List(x.Items()); x.Kind == ir.Apply {
-				x = f.Exprs[items[len(items)-1]]
-			} else {
-				x = f.Exprs[x.X()]
-			}
-		}
-		if d := (index.Def{File: f, ID: ir.DeclID(x.A)}); x.Kind == ir.Declared && d.Decl().Kind == ir.Struct && d.Decl().Name == 0 && d != s.Owner() {
-			if _, known := found[d]; !known {
-				found[d] = s
-			}
+		found.add(s, typ, maxTypeDepth)
+	}
+	for d, literal := range f.Literals { // const Card: FC<{ title: string }> = () => …
+		if p := f.Places[literal]; f.IsCast(p) && f.Decls[d].IsNode() {
+			found.add(index.Symbol{Def: index.Def{File: f, ID: d}}, f.Exprs[p.Row].Y(), maxTypeDepth)
 		}
 	}
 	return found
+}
+
+// maxTypeDepth is how deep in a symbol's type one with no name is sought.
+const maxTypeDepth = 4
+
+func (h holders) add(s index.Symbol, typ ir.ExprID, depth int) {
+	f := s.Def.File
+	switch x := f.Exprs[typ]; {
+	case depth == 0:
+	case x.Kind == ir.New:
+		h.add(s, x.X(), depth-1)
+	case x.Kind == ir.Apply || x.Kind == ir.Union || x.Kind == ir.Tuple:
+		for _, item := range f.List(x.Items()) {
+			h.add(s, item, depth-1)
+		}
+	case x.Kind == ir.Declared:
+		d := index.Def{File: f, ID: ir.DeclID(x.A)}
+		if _, known := h[d]; !known && (d.Decl().Kind == ir.Struct || d.Decl().Kind == ir.Interface) && d.Decl().Name == 0 && d != s.Owner() {
+			h[d] = s
+		}
+	}
 }
 
 // pathOf returns the dotted path of a declaration within its module.

@@ -36,7 +36,7 @@ var referencesTo = query.Define(tool.Spec{
 	Name: "references_to", Set: tool.Navigation,
 	Doc: "List every use of a field, constant, variable, type, function or file, then all else that grep -w would find. Enough for a rename.",
 	Returns: "A row for each function, type or module, with `uses` (`line`, `role`, `text`, and `confidence` or `declared` where they apply); " +
-		"`node`; `declarations`; `overrides`; `total_uses`; `mentions` (`total`, `by_where`, and a `result` of `file_path`, `line`, `text` and `where`); `namesakes`, a count. " +
+		"`node`; `declarations`; `kin`; `sharing`; `overrides`; `total_uses`; `mentions` (`total`, `by_where`, and a `result` of `file_path`, `line`, `text` and `where`); `namesakes`, a count. " +
 		"See [uses.md](uses.md).",
 }, func(q *query.Query, in referencesArgs) (tool.Answer, error) {
 	n, err := q.FindAny(in.Name)
@@ -157,7 +157,11 @@ func (r references) useRow(holder graph.NodeID, uses []refs.Use) tool.Row {
 	for i, u := range uses[:len(entries)] {
 		e, remarks := entry{Line: u.Line, Role: u.Role, Confidence: u.Confidence}, []string{}
 		if u.Declared != nil {
-			e.Declared, remarks = u.Declared.ID, append(remarks, "dispatch from "+u.Declared.ID)
+			through := "as "
+			if u.Role == graph.CallRole {
+				through = "dispatch from "
+			}
+			e.Declared, remarks = u.Declared.ID, append(remarks, through+u.Declared.ID)
 		}
 		if u.Confidence != graph.Certain {
 			remarks = append(remarks, u.Confidence.String())
@@ -197,19 +201,33 @@ func (r references) kin(about json.RawMessage) (lines string, _ json.RawMessage)
 	}
 	about = tool.Merge(about, tool.Field("declarations", places[:min(len(places), most)]))
 
+	list := func(field, sentence string, ids []string) {
+		if ids != nil {
+			lines += prose.OneLine(fmt.Sprintf(sentence, prose.FirstFew(ids, most))) + "\n"
+			about = tool.Merge(about, tool.Field(field, ids[:min(len(ids), most)]), tool.Field("total_"+field, len(ids)))
+		}
+	}
+	kin, sharing := idsOf(r.Kin), idsOf(r.Sharing)
+	list("kin", "It is one with %s, whose uses are listed too.", kin)
+	list("sharing", "A use of it may also be of %s. Each has its own uses, among the namesakes.", sharing)
+
 	var ids []string
 	for _, d := range []graph.Direction{graph.Backward, graph.Forward} {
 		for e := range r.Graph.At(r.node, d) {
-			if id := r.Graph.Node(e.From + e.To - r.node).ID; e.Kind == graph.Dispatches {
+			if id := r.Graph.Node(e.From + e.To - r.node).ID; e.Kind == graph.Dispatches && !slices.Contains(kin, id) {
 				ids = append(ids, id)
 			}
 		}
 	}
-	if ids != nil {
-		lines += prose.OneLine("It overrides, or is overridden by, "+prose.FirstFew(ids, most)+". Each has its own uses, among the namesakes.") + "\n"
-		about = tool.Merge(about, tool.Field("overrides", ids[:min(len(ids), most)]), tool.Field("total_overrides", len(ids)))
-	}
+	list("overrides", "It overrides, or is overridden by, %s. Each has its own uses, among the namesakes.", ids)
 	return lines, about
+}
+
+func idsOf(nodes []*graph.Node) (ids []string) {
+	for _, n := range nodes {
+		ids = append(ids, n.ID)
+	}
+	return ids
 }
 
 func (r references) mentionCounts() map[string]int {

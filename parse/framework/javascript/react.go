@@ -12,15 +12,20 @@ interface RefObject<T> { current: T; }
 type MutableRefObject<T> = RefObject<T>;
 type FC<P> = (props: P) => any;
 type FunctionComponent<P> = FC<P>;
+type VFC<P> = FC<P>;
+type ComponentType<P> = FC<P>;
+type Dispatch<A> = (action: A) => void;
+type SetStateAction<S> = S | ((old: S) => S);
 type PropsWithChildren<P> = P;
 declare class Component<P, S> { props: P; state: S; }
 declare class PureComponent<P, S> extends Component<P, S> {}
 declare function memo<F>(component: F, equal?): F;
-declare function forwardRef<R, P, F>(render: F): F;
+declare function forwardRef<R, P, F extends (props: P, ref) => any>(render: F): F;
 declare function useCallback<F>(f: F, deps?): F;
 declare function useMemo<T>(make: () => T, deps?): T;
 declare function useRef<T>(initial?: T): RefObject<T>;
 declare function useState<T>(initial?: T | (() => T)): [T, (next: T | ((old: T) => T)) => void];
+declare function useReducer<S, A>(reducer: (state: S, action: A) => S, initial?, init?): [S, Dispatch<A>];
 declare function createContext<T>(initial?: T): Context<T>;
 declare function useContext<T>(context: Context<T>): T;
 `,

@@ -135,7 +135,7 @@ func (l *lowerer) parameterProperties(n syntax.Node, d ir.DeclID, firstParam int
 		name := parameter.Field("pattern").Text()
 		for _, p := range l.Params[firstParam:] {
 			if p.Decl == d && p.Name == l.Str(name) {
-				l.Bind(ir.Declare, name, p.Type, l.argumentOf(d, p.Name))
+				l.Bind(ir.Declare, name, p.Type, l.argumentOf(d, p.Name)).Extent = l.ExtentOf(parameter.Text())
 			}
 		}
 	}
@@ -202,7 +202,7 @@ func (l *lowerer) field(n syntax.Node) {
 			d = ir.DeclID(e.A)
 		}
 	} else {
-		l.Bind(ir.Declare, as.name, typ, x).Flags = flags
+		l.Bind(ir.Declare, as.name, typ, x).Flags = flags | as.flags&ir.Final
 	}
 	l.decorate(decorators, d)
 }

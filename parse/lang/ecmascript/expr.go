@@ -237,12 +237,17 @@ func (l *lowerer) array(n syntax.Node) ir.ExprID {
 	return l.Container(arrayType, l.Values(n)...)
 }
 
-// maxDataBytes is the size up to which a literal of constants may be options or routes.
-const maxDataBytes = 512
+// The sizes up to which a literal of constants may be a list of options or routes, and may be
+// written by hand, with keys that code names.
+const (
+	maxListBytes   = 512
+	maxRecordBytes = 16 << 10
+)
 
 // isBulkData reports whether a literal is large and holds nothing but constants.
 func isBulkData(n syntax.Node) bool {
-	if n.End()-n.Start() <= maxDataBytes {
+	size := n.End() - n.Start()
+	if size <= maxListBytes || size <= maxRecordBytes && strings.Contains(n.Text(), "{") {
 		return false
 	}
 	for inner := range n.Descendants() {

@@ -96,7 +96,9 @@ func (l *lowerer) parameter(n syntax.Node, doc jsdoc) {
 	if initial.Exists() || n.Kind() == "optional_parameter" {
 		p.Flags |= ir.Omittable
 	}
-	p.Default = l.Value(initial)
+	if p.Default = l.Value(initial); (initial.Kind() == "object" || initial.Kind() == "array") && initial.Child(0).Exists() {
+		l.cast(p.Default, p.Type)
+	}
 	p.TypeText, p.DefaultText = l.Excerpt(written.Text()), l.Excerpt(initial.Text())
 	if target.Kind() == "identifier" {
 		p.Name, p.Pos = l.Str(target.Text()), l.PosOf(target.Text())

@@ -30,7 +30,7 @@ func (l *lowerer) element(n syntax.Node) ir.ExprID {
 		return l.Container("", l.Pop(mark)...)
 	}
 	component := l.apply(l.typ(tag), opening.Field("type_arguments"))
-	props := l.open(ir.Object, opening, naming{})
+	props := l.open(ir.Object, opening, naming{flags: ir.Internal})
 	mark := l.Height()
 	for attribute := range opening.Fields("attribute") {
 		if x := l.embedded(attributeValue(attribute)); attribute.Kind() == "jsx_attribute" {

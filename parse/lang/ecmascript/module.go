@@ -181,9 +181,21 @@ func (l *lowerer) exportValue(name string, first, value syntax.Node) ir.ExprID {
 		x = l.exportDefinition(value, as)
 	}
 	if e := l.Exprs[x]; e.Kind != ir.Scalar || ir.Str(e.A) != l.Str(nullType) { // compilers first set every export to undefined
-		l.Export(name, x)
+		if l.Export(name, x); name != ir.WholeModule && name != defaultExport && e.Kind != ir.Union && isData(inner) {
+			l.Binds[len(l.Binds)-1].Kind = ir.Declare // exports.LIMIT = 3
+		}
 	}
 	return x
+}
+
+// isData reports whether an expression makes a value that has no other name, nor is a function or a class.
+func isData(n syntax.Node) bool {
+	switch n.Kind() {
+	case "identifier", "member_expression", "assignment_expression", "class", "arrow_function", "function_expression", "generator_function":
+		return false
+	}
+	_, imports := importPath(n, "require")
+	return !imports
 }
 
 // exportDefinition returns what an export stands for: a wrapped function, not its wrapper's call.

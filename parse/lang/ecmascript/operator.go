@@ -17,11 +17,10 @@ func (l *lowerer) binary(n syntax.Node) ir.ExprID {
 		return l.ProvesType(x, e.X(), e.Y())
 	case ir.Equal, ir.NotEqual:
 		left, right := n.Field("left"), n.Field("right")
-		typ := typeofTypes[unquote(right)]
-		if typ == "" || right.Kind() != "string" || left.Field("operator").Kind() != "typeof" {
-			return x
+		subject, by := l.tagTest(e.X(), e.Y())
+		if typ := typeofTypes[unquote(right)]; typ != "" && right.Kind() == "string" && left.Field("operator").Kind() == "typeof" {
+			subject, by = l.Exprs[l.Exprs[e.X()].X()].X(), l.Builtin(typ) // see unary
 		}
-		subject, by := l.Exprs[l.Exprs[e.X()].X()].X(), l.Builtin(typ) // see unary
 		same, other := ir.Finding{Kind: ir.Narrowed, Subject: subject, By: by}, ir.Finding{Kind: ir.Excluded, Subject: subject, By: by}
 		if e.Op == ir.NotEqual {
 			same, other = other, same
@@ -30,6 +29,17 @@ func (l *lowerer) binary(n syntax.Node) ir.ExprID {
 	}
 	return l.numeric(x)
 }
+
+// tagTest returns the parts of the Finding for `subject.kind === tag`, if the tag is a string or is named like a constant.
+func (l *lowerer) tagTest(compared, tag ir.ExprID) (subject, by ir.ExprID) {
+	member, x := l.Exprs[l.Plain(compared)], l.Exprs[tag]
+	if member.Kind != ir.Member || l.untyped || x.Kind != ir.String && (x.Kind != ir.Name || !isCapitalised(l.Spelling(ir.Str(x.A)))) {
+		return 0, 0
+	}
+	return member.X(), l.Pair(l.String(l.Spelling(ir.Str(member.B))), tag)
+}
+
+func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
 
 // numeric gives its type to arithmetic. Only `+` can make anything but a number.
 func (l *lowerer) numeric(x ir.ExprID) ir.ExprID {
@@ -48,6 +58,9 @@ func (l *lowerer) unary(n syntax.Node) ir.ExprID {
 	case "typeof":
 		return l.Cast(l.Unary(ir.OtherOp, x), l.Builtin(stringType))
 	case "delete":
+		if l.Exprs[l.Plain(x)].Kind == ir.Member {
+			l.Assign(x, ir.OtherOp, 0)
+		}
 		return l.Cast(l.Unary(ir.OtherOp, x), l.Builtin(booleanType))
 	}
 	return l.numeric(l.Unary(ir.UnaryOp(operator), x))

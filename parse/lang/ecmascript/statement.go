@@ -136,5 +136,36 @@ func (l *lowerer) Receive(target syntax.Node, value ir.ExprID) {
 
 // Match implements lower.Host.
 func (l *lowerer) Match(label syntax.Node, subject ir.ExprID) ir.ExprID {
-	return l.Binary(ir.Equal, subject, l.Node(label))
+	tag := l.Node(label)
+	test := l.Binary(ir.Equal, subject, tag)
+	tested, by := l.tagTest(subject, tag)
+	clause := earlierCase(label.Parent())
+	for n := 0; by != 0 && clause.Exists() && !endsInJump(clause); clause, n = earlierCase(clause), n+1 { // it runs on into this one
+		earlier := clause.Field("value")
+		if earlier.Kind() != "string" || n == maxSharedCases {
+			return test
+		}
+		_, also := l.tagTest(subject, l.Lower(earlier))
+		by = l.Union(by, also)
+	}
+	return l.Proves(test, ir.Finding{Kind: ir.Narrowed, Subject: tested, By: by}, ir.Finding{})
+}
+
+// maxSharedCases is how many cases may run on into one that narrows.
+const maxSharedCases = 8
+
+func earlierCase(clause syntax.Node) syntax.Node {
+	for clause = clause.Previous(); clause.Exists() && (!clause.IsNamed() || clause.Kind() == "comment"); {
+		clause = clause.Previous()
+	}
+	return clause
+}
+
+func endsInJump(clause syntax.Node) bool {
+	last := clause.Last()
+	if last.Kind() == "statement_block" {
+		last = last.Last()
+	}
+	kind := last.Kind()
+	return kind == "break_statement" || kind == "return_statement" || kind == "throw_statement" || kind == "continue_statement"
 }

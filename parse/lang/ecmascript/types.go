@@ -113,8 +113,8 @@ func (l *lowerer) mention(n syntax.Node) {
 		return
 	}
 	switch n.Kind() {
-	case "type_identifier", "nested_type_identifier", "type_query":
-		l.typ(n)
+	case "type_identifier", "nested_type_identifier", "type_query", "lookup_type":
+		l.cast(0, l.typ(n)) // which says that it is a type
 	default:
 		for child := range n.Children() {
 			l.mention(child)
@@ -221,7 +221,7 @@ func (l *lowerer) tupleType(n syntax.Node) ir.ExprID {
 func (l *lowerer) lookupType(n syntax.Node) ir.ExprID {
 	container, key := l.typ(n.Child(0)), n.Child(1)
 	if key.Child(0).Kind() == "string" {
-		return l.Index(container, l.typ(key))
+		return l.Place(l.Index(container, l.typ(key)), unquote(key.Child(0)))
 	}
 	var index ir.ExprID
 	l.mention(key)

@@ -3,6 +3,7 @@ package python
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
@@ -117,6 +118,27 @@ func (l *lowerer) bindName(name string, kind ir.BindKind, typ, value ir.ExprID) 
 		kind = ir.Assign
 	}
 	bind := l.Bind(kind, name, typ, value)
-	bind.Flags = l.privacy(name)
+	if bind.Flags = l.privacy(name); l.body != functionBody && isCapitals(name) {
+		bind.Flags |= ir.Constant
+	}
 	return bind
+}
+
+// isCapitals reports whether a name is spelled as constants are.
+func isCapitals(name string) bool {
+	return !strings.ContainsFunc(name, unicode.IsLower) && strings.ContainsFunc(name, unicode.IsUpper)
+}
+
+// unset lowers a target of `del`. To delete a member or an item writes to it.
+func (l *lowerer) unset(target syntax.Node) {
+	switch target.Kind() {
+	case "attribute", "subscript":
+		l.Assign(l.Node(target), ir.OtherOp, 0)
+	case "expression_list":
+		for each := range target.Children() {
+			l.unset(each)
+		}
+	default:
+		l.Statement(target)
+	}
 }

@@ -2,6 +2,7 @@ package python
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
@@ -70,13 +71,15 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 			return l.Meta(l.TypeOf(args[0]))
 		}
 	case "getattr":
-		if member := l.namedMember(args); member != 0 {
+		if member := l.namedMember(args, arguments); member != 0 {
 			return l.Union(append([]ir.ExprID{member}, args[2:]...)...)
 		}
 	case "setattr":
-		if member := l.namedMember(args); member != 0 && len(args) == 3 {
+		if member := l.namedMember(args, arguments); member != 0 && len(args) == 3 {
 			l.Store(member, 0, args[2])
 		}
+	case "hasattr":
+		l.namedMember(args, arguments)
 	case "__all__.extend", "__all__.append":
 		l.offer(arguments)
 	}
@@ -97,7 +100,7 @@ func (l *lowerer) halts(callee string) bool {
 }
 
 // namedMember returns the member that arguments such as `(x, "name")` stand for, if any.
-func (l *lowerer) namedMember(args []ir.ExprID) ir.ExprID {
+func (l *lowerer) namedMember(args []ir.ExprID, written syntax.Node) ir.ExprID {
 	if len(args) < 2 {
 		return 0
 	}
@@ -105,7 +108,17 @@ func (l *lowerer) namedMember(args []ir.ExprID) ir.ExprID {
 	if name.Kind != ir.String || name.A <= 0 {
 		return 0
 	}
-	return l.Member(args[0], l.Spelling(ir.Str(name.A)))
+	return l.quoting(l.Member(args[0], l.Spelling(ir.Str(name.A))), written.Child(1))
+}
+
+// quoting gives x the place of the name within a string, if n is one that holds no more.
+func (l *lowerer) quoting(x ir.ExprID, n syntax.Node) ir.ExprID {
+	if text := n.Text(); n.Kind() == "string" && len(text) > 2 && !isNameByte(text[0]) {
+		if text = stringText(n); !strings.ContainsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && !isNameByte(byte(r)) }) {
+			l.Place(x, text)
+		}
+	}
+	return x
 }
 
 // super lowers `super(…)`. One that starts after another class than its own is unknown.
@@ -113,6 +126,8 @@ func (l *lowerer) super(arguments syntax.Node) ir.ExprID {
 	if class := arguments.Child(0); class.Exists() && l.originalName(class) != l.className {
 		l.items(arguments)
 		return 0
+	} else if class.Exists() {
+		l.Node(class)
 	}
 	return l.Super()
 }

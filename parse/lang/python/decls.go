@@ -20,6 +20,8 @@ func (l *lowerer) decorated(n syntax.Node) {
 		}
 		if x := decorator.Child(0); marks.note(l.originalName(x), x.Kind() == "attribute") {
 			nodes, values = append(nodes, x), append(values, l.callee(x))
+		} else if x.Kind() == "attribute" { // the property in `@size.setter`
+			l.callee(x.Field("object"))
 		}
 	}
 	var d ir.DeclID
@@ -218,7 +220,7 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 	var params []parameter
 	var later ir.ParamFlags
 	for n := range list.Children() {
-		p, name := ir.Param{Flags: later}, n
+		p, name, compared := ir.Param{Flags: later}, n, false
 		switch n.Kind() {
 		case "positional_separator", syntax.ErrorKind:
 			continue
@@ -229,6 +231,9 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 			name = n.Child(0)
 			typ := n.Field("type")
 			p.Type, p.TypeText = l.annotation(typ), l.Excerpt(typ.Text())
+			if name.Kind() == "dictionary_splat_pattern" && l.typingForm(typ) == "Unpack" {
+				p.Type, compared = l.Key(l.Cast(0, p.Type)), strings.Contains(typ.Text(), "[ReadOnly[")
+			}
 			if value := n.Field("value"); value.Exists() {
 				p.Default, p.DefaultText, p.Flags = l.Value(value), l.Excerpt(value.Text()), p.Flags|ir.Omittable
 			}
@@ -237,7 +242,9 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 		case "list_splat_pattern":
 			name, p.Flags, later = name.Child(0), ir.Variadic, ir.KeywordOnly
 		case "dictionary_splat_pattern":
-			name, p.Flags = name.Child(0), ir.KeywordRest
+			if name, p.Flags = name.Child(0), ir.KeywordRest; compared {
+				p.Flags |= ir.Compared
+			}
 		}
 		p.Name, p.Pos = l.Str(name.Text()), l.PosOf(name.Text())
 		params = append(params, parameter{p, name.Text()})

@@ -130,7 +130,8 @@ func (l *lowerer) item(n syntax.Node) ir.ExprID {
 	case kind == "keyword_argument":
 		return l.Named(n.Field("name").Text(), l.Value(n.Field("value")))
 	case kind == "pair":
-		return l.Pair(l.Value(n.Field("key")), l.Value(n.Field("value")))
+		key := n.Field("key")
+		return l.quoting(l.Pair(l.Value(key), l.Value(n.Field("value"))), key)
 	case kind == "dictionary_splat":
 		mapping := l.Node(n)
 		return l.Pair(l.Key(mapping), l.Index(mapping, 0))
@@ -169,6 +170,9 @@ func (l *lowerer) subscript(n syntax.Node) ir.ExprID {
 	container, key := l.Node(n.Field("value")), l.row(n, "subscript")
 	if n.Has("slice") && l.Exprs[key].Kind != ir.Tuple {
 		return l.Call(l.Member(container, "__getitem__"), key)
+	}
+	if l.Exprs[key].Kind == ir.String {
+		return l.quoting(l.Index(container, key), n.Field("subscript"))
 	}
 	return l.Index(container, key)
 }

@@ -126,7 +126,7 @@ func (l *lowerer) originalName(n syntax.Node) string {
 func (l *lowerer) offer(n syntax.Node) {
 	switch n.Kind() {
 	case "string":
-		l.offered = append(l.offered, l.String(stringText(n)))
+		l.offered = append(l.offered, l.Plain(l.Name(stringText(n))))
 	case "list", "tuple", "expression_list", "parenthesized_expression", "binary_operator", "argument_list":
 		for item := range n.Children() {
 			l.offer(item)

@@ -79,10 +79,12 @@ func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 		l.Assert(test)
 	case "global_statement", "nonlocal_statement":
 		for name := range n.Children() {
-			if l.body != moduleBody {
+			if l.Name(name.Text()); l.body != moduleBody {
 				l.outer = append(l.outer, name.Text())
 			}
 		}
+	case "delete_statement":
+		l.unset(n.Child(0))
 	case "type_alias_statement":
 		l.typeStatement(n)
 	default:

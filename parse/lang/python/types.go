@@ -223,7 +223,7 @@ func (r *typeReader) specialForm(form string, applied bool) (typ ir.ExprID, ok b
 				typ = r.Meta(typ)
 			}
 		}
-	case "Annotated", "Final", "ClassVar", "Required", "NotRequired", "ReadOnly", "TypeGuard", "TypeIs":
+	case "Annotated", "Final", "ClassVar", "Required", "NotRequired", "ReadOnly", "Unpack", "TypeGuard", "TypeIs":
 		if applied {
 			typ = r.first()
 		}
@@ -235,7 +235,7 @@ func (r *typeReader) specialForm(form string, applied bool) (typ ir.ExprID, ok b
 		if applied {
 			typ = r.Union(r.arguments()...)
 		}
-	case "Literal", "Unpack", "Concatenate":
+	case "Literal", "Concatenate":
 		if applied {
 			if c := r.peek(); c == '"' || c == '\'' {
 				typ = r.Builtin("str")
@@ -267,6 +267,8 @@ func (r *typeReader) callable(applied bool) ir.ExprID {
 	listed := applied && r.accept('[')
 	if listed && !r.accept(']') {
 		params = append(params, r.arguments()...)
+	} else if applied && !listed {
+		r.union() // a ParamSpec
 	}
 	if applied && r.next() {
 		result = r.first()

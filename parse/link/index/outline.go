@@ -178,7 +178,9 @@ func (o *outline) addExprs() {
 			case InStore:
 				h = Mix(Mix(h, o.expr(f.Stores[p.Row].Target)), o.expr(f.Stores[p.Row].Type))
 			case InReturn:
-				h = Mix(h, ^o.chain(f.Returns[p.Row].Decl))
+				h = Mix(Mix(h, ^o.chain(f.Returns[p.Row].Decl)), uint64(OneIf(f.Returns[p.Row].Yield)))
+			case InObject:
+				h = Mix(Mix(h, o.chain(ir.DeclID(p.Row))), o.head(ir.DeclID(p.Row)))
 			}
 		}
 		o.add(exprDetail(Expr{f, ir.ExprID(id)}), h)

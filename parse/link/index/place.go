@@ -16,9 +16,10 @@ const (
 	InBind
 	InStore
 	InReturn
+	InObject // it is spread into the literal that is this row of Decls
 )
 
-// indexPlaces finds the place of each function literal, object literal and untyped
+// indexPlaces finds the place of each function literal, object literal, mapping and untyped
 // New, and of the expressions that hold them.
 func (f *File) indexPlaces() {
 	wants := make([]bool, len(f.Exprs))
@@ -42,9 +43,11 @@ func (f *File) indexPlaces() {
 			for _, item := range f.List(x.Items()) {
 				wants[i] = record(item, here) && x.Kind != ir.New || wants[i]
 			}
-			wants[i] = wants[i] || x.Kind == ir.New && x.A == 0
+			wants[i] = wants[i] || x.Kind == ir.New && x.A == 0 || x.Kind == ir.Literal && f.namesKeys(x)
 		case ir.Pair:
 			wants[i] = record(x.Y(), here)
+		case ir.Spread:
+			wants[i] = record(x.X(), here)
 		case ir.Binary:
 			if x.Op.IsShortCircuit() || x.Op == ir.Add { // `options ?? {…}`, `clicked += e => …`
 				first := record(x.X(), here)
@@ -59,12 +62,25 @@ func (f *File) indexPlaces() {
 			record(b.Value, Place{InBind, int32(i)})
 		}
 	}
+	for i := range f.Decls {
+		if d := &f.Decls[i]; d.Kind == ir.Object {
+			for _, spread := range f.List(d.Bases) {
+				record(spread, Place{InObject, int32(i)})
+			}
+		}
+	}
 	for i, s := range f.Stores {
 		record(s.Value, Place{InStore, int32(i)})
 	}
 	for i, r := range f.Returns {
 		record(r.Value, Place{InReturn, int32(i)})
 	}
+}
+
+// namesKeys reports whether a Literal is a mapping whose keys may be the fields of a type: `{"size": 1}`.
+func (f *File) namesKeys(x ir.Expr) bool {
+	items := f.List(x.Items())
+	return x.A != 0 && len(items) > 0 && f.Exprs[items[len(items)-1]].Kind == ir.Pair && f.Positions[items[len(items)-1]] != 0
 }
 
 // HoldsFunction reports whether an argument is a function literal, or an object

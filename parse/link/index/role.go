@@ -11,7 +11,7 @@ import (
 // Role is how an expression is used. The zero Role is as a value.
 type Role struct {
 	IsType bool
-	Call   ir.ExprID // the call that it is the callee of; for a Pair, an argument of
+	Call   ir.ExprID // the call that it is the callee of; for a Pair, what it is an argument or an item of
 }
 
 // RoleOf returns how an expression of f is used.
@@ -38,7 +38,7 @@ func (f *File) indexRoles() []Role {
 	}
 	for id := len(f.Exprs) - 1; id > 0; id-- { // an expression comes after its parts
 		x, role := f.Exprs[id], roles[id]
-		if x.Kind == ir.Call || x.Kind == ir.New || x.Kind == ir.Apply {
+		if x.Kind == ir.Call || x.Kind == ir.New || x.Kind == ir.Apply || x.Kind == ir.Literal {
 			for _, argument := range f.List(x.Items()) {
 				if f.Exprs[argument].Kind == ir.Pair {
 					roles[argument].Call = ir.ExprID(id)
@@ -53,7 +53,7 @@ func (f *File) indexRoles() []Role {
 			asTypes(f.List(x.Items())...)
 		case x.Kind == ir.Narrowed || x.Kind == ir.Excluded || x.Kind == ir.Guarded:
 			roles[x.X()] = role
-		case x.Kind == ir.New || x.Kind == ir.Meta || x.Kind == ir.Path || x.Kind == ir.Member && role.IsType:
+		case x.Kind == ir.New && f.Rules.SeparateTypeNames || x.Kind == ir.Meta || x.Kind == ir.Path || x.Kind == ir.Member && role.IsType:
 			asTypes(x.X())
 		case x.Kind == ir.Cast || x.Op == ir.IsA:
 			asTypes(x.Y())

@@ -282,7 +282,7 @@ func (e *containers) item(containers, given value.Set) value.Set {
 			})
 		case keys != nil && v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0:
 			return keys.FlatMap(func(k *value.Value) value.Set { return e.itemAt(v, k) })
-		case rules.IndexedMembers && keys.Any(func(k *value.Value) bool { return !k.Is(value.Numeric) }):
+		case keys.Any(func(k *value.Value) bool { return !k.Is(value.Numeric) }) && (rules.IndexedMembers || e.isKeyed(v)):
 			return keys.FlatMap(func(k *value.Value) value.Set { return e.readGetters(e.members.of(v.Alone(), k.Name, valueSpace)) })
 		case v.Kind == value.Instance && v.Decl().Kind == ir.Object:
 			return e.allMembers(v)
@@ -298,6 +298,14 @@ func (e *containers) item(containers, given value.Set) value.Set {
 		}
 		return e.opaquePart(v)
 	})
+}
+
+// isKeyed reports whether the items of v are the fields that its type declares.
+//
+//	class Row(TypedDict): size: int
+//	row["size"]
+func (e *containers) isKeyed(v *value.Value) bool {
+	return v.Kind == value.Instance && v.IsOurs() && !v.File.Rules.FixedMembers && e.members.declaredMember(v, v, ir.KeyedField, valueSpace) != nil
 }
 
 // allMembers returns the value of any member of an object literal or an interface.

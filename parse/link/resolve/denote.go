@@ -10,7 +10,9 @@ import (
 
 func (r resolver) Denotes(at index.Expr) Answer[index.Symbol] {
 	r.ask(at)
-	return r.symbols(r.denoted(at.File, at.File.Plain(at.ID)))
+	a := r.symbols(r.denoted(at.File, at.File.Plain(at.ID)))
+	a.Compares = r.isCompared(at.File, at.ID)
+	return a
 }
 
 func (r resolver) StandsFor(s index.Symbol) Answer[index.Symbol] {
@@ -28,7 +30,7 @@ func (r resolver) symbols(found value.Set) (a Answer[index.Symbol]) {
 		switch s, ok := r.symbolOf(v); {
 		case ok && !slices.Contains(a.Items, s):
 			a.Items, a.Confidence = append(a.Items, s), max(a.Confidence, confidenceOf(v))
-		case v.IsOutside() && !v.Is(value.Loose|value.Inferred), v.Kind == value.TypeParam:
+		case v.IsOutside() && !v.Is(value.Loose|value.Inferred) && (r.view.File.Rules.FixedMembers || !mayBeOurs(v)), v.Kind == value.TypeParam:
 			a.Outside = true
 		}
 	}
@@ -46,7 +48,7 @@ func (e *Evaluator) repeatedByBind(f *index.File, bind int32) value.Set {
 	case b.Kind == ir.Assign:
 		return e.names.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, symbolSpace)
 	case owner.Decl().Kind == ir.Object:
-		return e.members.of(e.types.expectedOfLiteral(owner), f.Str(b.Name), symbolSpace)
+		return e.property(owner, f.Str(b.Name))
 	}
 	return nil
 }
@@ -74,6 +76,8 @@ func (e *Evaluator) keyed(f *index.File, pair ir.ExprID) (found value.Set) {
 	name := f.KeyText(f.Exprs[pair].X())
 	if x := c.expr(); x.Kind == ir.Apply { // Iterator<Item = u8>
 		return e.associatedType(e.types.typeOf(f, x.X()), name)
+	} else if x.Kind == ir.Literal {
+		return e.entry(index.Expr(c), name)
 	}
 	callees := e.calls.callees(c)
 	if len(callees) == 0 && f.Rules.UncallableVariables { // an annotation
@@ -81,6 +85,8 @@ func (e *Evaluator) keyed(f *index.File, pair ir.ExprID) (found value.Set) {
 	}
 	for _, callee := range callees {
 		switch {
+		case !f.Rules.FixedMembers:
+			found = found.Union(e.keyword(c, name, callee))
 		case callee.IsOutside(), callee.Kind == value.Class:
 			found = found.Union(e.keyOfType(c, pair, callee))
 		case callee.Kind == value.Function:
@@ -104,6 +110,8 @@ func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
 	switch x := f.Exprs[id]; x.Kind {
 	case ir.Pair:
 		return e.keyed(f, id)
+	case ir.Index:
+		return e.indexed(f, id)
 	case ir.Payload:
 		return e.matchedField(f, x)
 	case ir.Union:
@@ -127,7 +135,10 @@ func (e *Evaluator) named(f *index.File, id ir.ExprID) value.Set {
 	}
 	role := f.RoleOf(id)
 	if role.IsType {
-		if found := e.resolve(f, id, typeSpace); len(found) > 0 {
+		found := e.resolve(f, id, typeSpace)
+		if holder := e.typeHolder(f, id, found); len(holder) > 0 {
+			return holder
+		} else if len(found) > 0 {
 			return found
 		}
 	}
@@ -137,11 +148,16 @@ func (e *Evaluator) named(f *index.File, id ir.ExprID) value.Set {
 		})
 		if len(called) > 0 && called[0].Decl().Is(ir.Unbound) && f.Rules.FixedTypes && !called[0].IsMember() { // var format = func() { … }
 			return called.Union(e.resolve(f, id, symbolSpace))
+		} else if len(called) > 0 && !f.Rules.FixedMembers && !f.Rules.SeparateMethodNames { // this.log = text => …
+			return called.Union(e.resolve(f, id, symbolSpace).Filter(func(v *value.Value) bool { return v.Kind == value.Variable }))
 		} else if len(called) > 0 {
 			return called
 		}
 	}
-	return accessorsRun(f, e.resolve(f, id, symbolSpace), id)
+	found := e.resolve(f, id, symbolSpace)
+	return accessorsRun(f, found, id).Union(found.Filter(func(v *value.Value) bool { // a property is known by its getter, also where it is set
+		return v.Is(value.ViaGetter) && !v.IsSetter() && v.Def.Name() == f.LastName(id)
+	}))
 }
 
 // symbolOf returns the symbol that a value is, if it is one by name and not by what was stored.

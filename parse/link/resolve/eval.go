@@ -75,10 +75,8 @@ func (e *Evaluator) evalOnce(f *index.File, id ir.ExprID) value.Set {
 		return e.operation(f, x)
 	case ir.Cast:
 		return e.types.typed(e.types.typeOf(f, x.Y()), func() value.Set { return e.eval(f, x.X()) })
-	case ir.Narrowed:
-		return e.types.narrow(e.eval(f, x.X()), e.types.typeOf(f, x.Y()))
-	case ir.Excluded:
-		return e.types.exclude(e.eval(f, x.X()), e.types.typeOf(f, x.Y()))
+	case ir.Narrowed, ir.Excluded:
+		return e.types.tested(f, x)
 	case ir.Guarded:
 		return e.types.narrow(e.eval(f, x.X()), e.types.guardedType(call{File: f, ID: x.Y()}))
 	case ir.TypeOf:

@@ -9,7 +9,16 @@ import (
 )
 
 func (e *types) expectedOfLiteral(s index.Def) value.Set {
-	return e.expected(s.File, s.File.Literals[s.ID])
+	found := e.expected(s.File, s.File.Literals[s.ID])
+	if s.Decl().Kind != ir.Object || !hasVariants(found) {
+		return found
+	}
+	for _, en := range upTo(&e.cells, e.view.Members(s), maxItems, value.TooManyItems) {
+		if b := &s.File.AllBinds[en.Bind]; s.File.Exprs[b.Value].Kind == ir.String {
+			found = e.tagged(found, s.File.Str(b.Name), e.eval(s.File, b.Value), true)
+		}
+	}
+	return found
 }
 
 // expected returns the type that an expression's place asks of it.
@@ -34,7 +43,11 @@ func (e *types) expected(f *index.File, id ir.ExprID) value.Set {
 				found = e.eval(f, store.Target)
 			}
 		case index.InReturn:
-			found = e.expectedResult(index.Def{File: f, ID: f.Returns[p.Row].Decl})
+			if found = e.expectedResult(index.Def{File: f, ID: f.Returns[p.Row].Decl}); f.Returns[p.Row].Yield {
+				found = e.containers.elements(found)
+			}
+		case index.InObject:
+			found = e.expectedOfLiteral(index.Def{File: f, ID: ir.DeclID(p.Row)})
 		}
 		// Only a type is an expectation: another value that the place may hold is none.
 		return e.concrete(found.Filter(func(v *value.Value) bool { return v.Kind != value.Flowing })).Filter(func(v *value.Value) bool {
@@ -60,9 +73,7 @@ func (e *types) expectedByBind(f *index.File, b *ir.Bind) value.Set {
 func (e *types) expectedResult(fn index.Def) value.Set {
 	found := e.typeOf(fn.File, fn.Decl().Type)
 	if fn.Decl().Type == 0 {
-		for _, want := range e.expectedSignatures(fn) {
-			found = found.Union(e.substitute(e.typeOf(want.File, want.Decl().Type), e.environmentOf(want, want.Recv)))
-		}
+		found = e.resultOfSignatures(fn)
 	}
 	if fn.Decl().Is(ir.Async) {
 		return e.containers.unwrap(found)
@@ -70,15 +81,42 @@ func (e *types) expectedResult(fn index.Def) value.Set {
 	return found
 }
 
+// resultOfSignatures returns the result that a literal's place expects of it.
+func (e *types) resultOfSignatures(fn index.Def) value.Set {
+	return e.expectedSignatures(fn).FlatMap(func(want *value.Value) value.Set {
+		return e.substitute(e.typeOf(want.File, want.Decl().Type), e.environmentOf(want, want.Recv))
+	})
+}
+
+// declaredResult returns the result of a function as it is written, there or on the name that it has.
+//
+//	const find: Finder = id => rows[id]  // what a Finder gives
+func (e *types) declaredResult(fn index.Def) value.Set {
+	f, d := fn.File, fn.Decl()
+	if d.Type != 0 || f.Rules.FixedTypes || !d.IsNode() {
+		return e.typeOf(f, d.Type)
+	}
+	if p, ok := e.view.Place(index.Expr{File: f, ID: f.Literals[fn.ID]}); ok && f.IsCast(p) {
+		if found := e.resultOfSignatures(fn); !found.Any((*value.Value).IsOpen) {
+			return found
+		}
+	}
+	return nil
+}
+
 func (e *types) expectedWithin(f *index.File, parent, child ir.ExprID) value.Set {
 	switch x := f.Exprs[parent]; x.Kind {
 	case ir.Cast:
 		return e.typeOf(f, x.Y())
-	case ir.Union, ir.Pair, ir.Binary:
+	case ir.Union, ir.Pair, ir.Binary, ir.Spread:
 		return e.expected(f, parent)
 	case ir.Literal:
 		whole := e.expected(f, parent)
-		if f.Exprs[child].Kind == ir.Pair {
+		if kind := f.Exprs[child].Kind; kind == ir.Spread {
+			return whole
+		} else if kind == ir.Pair && whole.Any(e.containers.isKeyed) {
+			return e.containers.item(whole, e.eval(f, f.Exprs[child].X()))
+		} else if kind == ir.Pair {
 			return e.containers.item(whole, nil)
 		}
 		return e.containers.elements(whole)
@@ -109,7 +147,11 @@ func (e *types) expectedWithin(f *index.File, parent, child ir.ExprID) value.Set
 }
 
 func (e *types) expectedArgument(fn *value.Value, c call, arg ir.ExprID, i int) value.Set {
-	want := e.typeOf(fn.File, fn.File.ParamsOf(fn.ID)[i].Type)
+	written := fn.File.ParamsOf(fn.ID)[i].Type
+	want := e.typeOf(fn.File, written)
+	if written == 0 && !fn.File.Rules.FixedTypes { // const Card: FC<Props> = ({ title }) => …
+		want = e.expectedParameter(fn.Def, i)
+	}
 	if !want.Any((*value.Value).IsOpen) {
 		return want
 	}

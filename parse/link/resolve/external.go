@@ -27,6 +27,9 @@ func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) 
 	if sp != typeSpace && v.Kind == value.Instance {
 		if item := e.declaredMember(v, v, ir.ItemField, valueSpace); item != nil && rules.IndexedMembers &&
 			e.view.MemberCount(v.Def) <= 2 { // a record, whose members are its items
+			if sp == symbolSpace {
+				return value.Present(nil)
+			}
 			return item
 		}
 	}

@@ -75,6 +75,10 @@ func (e *members) inherited(ancestry value.Set, skipped int, name string, sp spa
 		})
 		isField := own.Any(func(m *value.Value) bool { return m.IsField() })
 		switch {
+		case sp == symbolSpace && !rules.FixedMembers && own.Any(isOnlyAssigned):
+			found = found.Union(own) // an ancestor may declare it
+		case sp == symbolSpace && found.Any(isOnlyAssigned):
+			return found.Union(own)
 		case rules.Overloading && own.Any(value.IsDirectFunction):
 			found = found.Union(own.Filter(func(m *value.Value) bool {
 				return !found.Any(func(nearer *value.Value) bool { return e.overloads.overrides(nearer, m) })
@@ -98,6 +102,11 @@ func (e *members) inherited(ancestry value.Set, skipped int, name string, sp spa
 		return markOverloads(found)
 	}
 	return found
+}
+
+// isOnlyAssigned reports whether a symbol is a field that nothing declares but a store: `self.size = 0`.
+func isOnlyAssigned(v *value.Value) bool {
+	return v.Kind == value.Variable && int(v.Position) >= len(v.File.Binds)
 }
 
 // shows reports whether a member of an ancestor is seen from the class, or from an instance.

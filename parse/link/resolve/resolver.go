@@ -35,6 +35,8 @@ type Answer[T index.Symbol | Callee | Fit | Type | Text] struct {
 	Confidence graph.Confidence // of the least sure
 	// Outside says that a name means something that is no symbol of the repository, such as a library's.
 	Outside bool
+	// Compares says that a named argument only reads the field that it names: `orders.filter(note="")`.
+	Compares bool
 	// Cut names the bounds that were reached, if any. There may then be more than Items.
 	Cut value.Bound
 }

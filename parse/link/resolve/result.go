@@ -166,7 +166,7 @@ func (e *calls) returns(fn index.Def) value.Set {
 		if values, ok := e.recall(fn); ok {
 			return values
 		}
-		return e.types.typed(e.types.typeOf(f, d.Type), func() value.Set { return e.returned(fn) })
+		return e.types.typed(e.types.declaredResult(fn), func() value.Set { return e.returned(fn) })
 	})
 }
 

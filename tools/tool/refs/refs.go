@@ -24,7 +24,7 @@ type Use struct {
 	Holder     graph.NodeID
 	Role       graph.Role
 	Confidence graph.Confidence
-	// Declared is the method that a call names, if it reaches the declaration by dispatch.
+	// Declared is the method that a call names, if it reaches the declaration by dispatch; or the kin that is used.
 	Declared *graph.Node
 }
 
@@ -39,6 +39,8 @@ type Mention struct {
 type References struct {
 	Uses         []Use // file by file, in order
 	Declarations []graph.Place
+	// Kin and Sharing are as in session.Found. The uses of Kin are among the Uses.
+	Kin, Sharing []*graph.Node
 	Mentions     []Mention // by Where, and then file by file
 	Namesakes    int
 	// Cut counts the mentions that a bound of the resolver left unresolved.
@@ -84,7 +86,7 @@ func Of(q *query.Query, n graph.NodeID, scope Scope) (*References, error) {
 		}
 	}
 	slices.SortStableFunc(a.Mentions, func(x, y Mention) int { return cmp.Or(cmp.Compare(x.Where, y.Where), a.testsLast(x.File, y.File)) })
-	a.Cut = found.Cut
+	a.Cut, a.Kin, a.Sharing = found.Cut, found.Kin, found.Sharing
 	return &a.References, nil
 }
 
@@ -122,8 +124,11 @@ func comparePlaces(x, y graph.Place) int {
 // addUses takes what the resolver found, and the edges at any other places.
 func (a *account) addUses(found *session.Found, linked []Use, isModule bool) {
 	var all []Use
-	holders := map[*graph.Node][]graph.NodeID{}
-	for _, u := range slices.Concat(found.Uses, found.Unresolved) {
+	holders, kin := map[*graph.Node][]graph.NodeID{}, map[string]bool{}
+	for _, n := range found.Kin {
+		kin[n.ID] = true
+	}
+	for i, u := range slices.Concat(found.Related, found.Uses, found.Unresolved) {
 		if u.Target == nil || u.Confidence > a.scope.MinConfidence {
 			a.claim(u.Place, unresolved)
 			continue
@@ -132,7 +137,11 @@ func (a *account) addUses(found *session.Found, linked []Use, isModule bool) {
 			holders[u.Holder] = a.g.WithID(u.Holder.ID)
 		}
 		for _, holder := range holders[u.Holder][:min(1, len(holders[u.Holder]))] {
-			all = append(all, Use{Place: u.Place, Holder: holder, Role: u.Role, Confidence: u.Confidence})
+			use := Use{Place: u.Place, Holder: holder, Role: u.Role, Confidence: u.Confidence}
+			if i < len(found.Related) && kin[u.Target.ID] {
+				use.Declared = u.Target
+			}
+			all = append(all, use)
 		}
 	}
 	all = append(all, linked...)
