@@ -124,11 +124,10 @@ func (f *Folder) scanOnce(everything bool, scan func(walk.GitFS, *walk.Changes) 
 		return err
 	}
 	defer files.Close()
-	top, err := files.open(".")
+	top, err := files.top()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = top.Close() }()
 	identity, err := top.Stat()
 	if err != nil {
 		return err
@@ -148,7 +147,7 @@ func (f *Folder) scanOnce(everything bool, scan func(walk.GitFS, *walk.Changes) 
 	f.identity = nil // until the scan succeeds, since the events are spent
 	f.mu.Unlock()
 
-	if err := scan(&scanned{files, top, f}, changes); err != nil {
+	if err := scan(&scanned{files, f}, changes); err != nil {
 		return err
 	}
 	f.mu.Lock()
@@ -179,22 +178,15 @@ func (f *Folder) watch(name string, dir *os.File) {
 // scanned is a Folder during one scan. Whatever the scan reads is watched from then on.
 type scanned struct {
 	files  *Files
-	top    *os.File // the folder itself
 	folder *Folder
 }
 
 func (s *scanned) Open(name string) (fs.File, error) {
-	if validName(name) {
-		if file := openDirect(s.top, name); file != nil {
-			return file, nil
-		}
-	}
-	file, err := s.files.open(name)
+	file, err := s.files.Open(name)
 	if err != nil {
 		s.folder.recheck(path.Dir(name)) // the fault may pass
-		return nil, err
 	}
-	return file, nil
+	return file, err
 }
 
 // ReadDir starts to watch before it lists, so that no change falls between the two.
@@ -229,7 +221,13 @@ func (s *scanned) Checkout(dir string) *walk.Checkout {
 }
 
 // Files is an open folder.
-type Files struct{ root *os.Root }
+type Files struct {
+	root *os.Root
+
+	opening sync.Once
+	itself  *os.File // nil until top is called
+	fault   error
+}
 
 // Open opens the folder at path, which must be absolute and free of symbolic links.
 func Open(path string) (*Files, error) {
@@ -240,14 +238,30 @@ func Open(path string) (*Files, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read (%s); if it has moved, open the repository again", path, walk.Cause(err))
 	}
-	return &Files{root}, nil
+	return &Files{root: root}, nil
 }
 
 // Close releases the folder.
-func (f *Files) Close() { _ = f.root.Close() }
+func (f *Files) Close() {
+	_ = f.root.Close()
+	if top, err := f.top(); err == nil { // it opens nothing any more
+		_ = top.Close()
+	}
+}
+
+// top returns the folder itself, which stays open until Close.
+func (f *Files) top() (*os.File, error) {
+	f.opening.Do(func() { f.itself, f.fault = f.open(".") })
+	return f.itself, f.fault
+}
 
 // Open implements fs.FS.
 func (f *Files) Open(name string) (fs.File, error) {
+	if top, err := f.top(); err == nil && validName(name) {
+		if file := openDirect(top, name); file != nil {
+			return file, nil
+		}
+	}
 	file, err := f.open(name)
 	if err != nil {
 		return nil, err
