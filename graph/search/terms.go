@@ -76,7 +76,8 @@ func (s *splitter) divide(word []byte) (hasUnspaced bool) {
 	s.lower, s.ends = s.lower[:0], s.ends[:0]
 	before, last, lastStart := gap, gap, 0
 	for i := 0; i < len(word); {
-		r, size, now := rune(word[i]), 1, gap
+		var now shape
+		r, size := rune(word[i]), 1
 		if r < utf8.RuneSelf {
 			now = asciiShapes[r]
 		} else {
