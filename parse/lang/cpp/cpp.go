@@ -111,6 +111,7 @@ func lowerFile(path string, src []byte) *ir.File {
 	}
 	l.items(l.Code)
 	l.Decl(0).BodyHash = l.rest.Sum() + l.Settings
+	l.ReferToClosures()
 	return l.Finish()
 }
 

@@ -82,6 +82,7 @@ func lowerWith(macros ir.Macros, file string, src []byte) *ir.File {
 	l.ownError = strings.Contains(tree.Source(), "fun error(")
 	l.Statements(l.Tree.Root())
 	l.facade(file)
+	l.ReferToClosures("invoke")
 	return l.Done()
 }
 

@@ -114,6 +114,7 @@ func lowerFile(file string, src []byte, macros ir.Macros) *ir.File {
 	l.Forms, l.Host, l.FunctionScoped, l.Test = forms, l, true, isTestFile(file)
 	l.program(tree.Root())
 	l.linkClasses()
+	l.ReferToClosures()
 	return l.Done()
 }
 

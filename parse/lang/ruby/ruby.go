@@ -122,6 +122,7 @@ func lowerFile(file string, src []byte, macros ir.Macros) *ir.File {
 	}
 	l.Forms, l.Host, l.FunctionScoped, l.Test = forms, l, true, isTestFile(file)
 	l.Statements(l.Tree.Root())
+	l.ReferToClosures("call")
 	return l.Done()
 }
 

@@ -45,7 +45,7 @@ func (e *tasks) reference(ed Edge, id ir.ExprID) {
 		(kind == ir.Path || kind == ir.Apply || !f.Rules.AccessorNames && !named.Any(func(v *value.Value) bool { return v.Is(value.ViaGetter) })) {
 		named = e.resolve(f, id, callSpace)
 	} else if f.Rules.AccessorNames {
-		named = named.Filter(func(v *value.Value) bool { return v.Is(value.ViaGetter) })
+		named = named.Filter(func(v *value.Value) bool { return v.Is(value.ViaGetter) || isNamedLiteral(v) })
 	}
 	for _, v := range named {
 		if v.Kind != value.Function || v.Is(value.Indirect) {
@@ -56,6 +56,11 @@ func (e *tasks) reference(ed Edge, id ir.ExprID) {
 			e.link(ed, to)
 		}
 	}
+}
+
+// isNamedLiteral reports whether v is a function literal that has the name of its variable.
+func isNamedLiteral(v *value.Value) bool {
+	return v.Kind == value.Function && v.Decl().Is(ir.Unbound) && !v.Decl().Is(ir.Constructor)
 }
 
 // mayNameFunction rules out, without evaluating it, a reference to a local variable
