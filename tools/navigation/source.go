@@ -2,9 +2,10 @@ package navigation
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
+	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
@@ -49,8 +50,11 @@ var sourceOf = query.Define(tool.Spec{
 		Row:   func(i int) tool.Row { return sourceRow(q, start+i+1, lines[i]) },
 	}
 	if in.Cursor == "" {
-		whole := graphjson.NodeOf(q.Graph, id)
-		for _, part := range [][2]string{{"signature", n.Signature()}, {"docstring", whole.Docstring}} {
+		doc := n.Detail().Docstring
+		if n.Kind.IsSymbol() {
+			doc = commentAbove(q, n.File, all[:min(len(all), int(n.Span.Line)-1)])
+		}
+		for _, part := range [][2]string{{"signature", n.Signature()}, {"docstring", doc}} {
 			if key, text := part[0], prose.Clip(part[1], maxDoc); text != "" {
 				l.About = tool.Merge(l.About, tool.Field(key, text))
 				l.Preface += key + ": " + prose.OneLine(strings.Join(strings.Fields(text), " ")) + "\n"
@@ -59,6 +63,30 @@ var sourceOf = query.Define(tool.Spec{
 	}
 	return q.Page(in.Paged, l)
 })
+
+// commentAbove returns the words of the comment that ends some lines of a file. Facts keep none for a symbol.
+func commentAbove(q *query.Query, path string, lines []string) string {
+	const signs, mostLines = "/*#! \t", 50
+	text := strings.Join(lines, "\n")
+	first, at := len(lines), len(text)+1
+	var offsets []int // of the first word of each line that starts as a comment would
+	for ; first > 0 && len(offsets) < mostLines; first-- {
+		line := lines[first-1]
+		rest := strings.TrimLeft(line, signs)
+		if strings.TrimSpace(line[:len(line)-len(rest)]) == "" {
+			break
+		}
+		at -= len(line) + 1
+		offsets = slices.Insert(offsets, 0, at+len(line)-max(len(rest), 1))
+	}
+	var words []string
+	for i, where := range q.State.Where(path, []byte(text), offsets) {
+		if words = append(words, strings.Trim(lines[first+i], signs)); where != graph.InComment {
+			words = nil
+		}
+	}
+	return strings.TrimSpace(strings.Join(words, " "))
+}
 
 func sourceRow(q *query.Query, number int, text string) tool.Row {
 	if len(text) > maxSourceLine {
