@@ -138,6 +138,7 @@ func (j *Joined) holder(n *graph.Node, file string) *graph.Node {
 
 // merge adds to all what more says of the places that all has no use or declaration at.
 func merge(all, more *Found, pathOf func(string) string, holderOf func(*graph.Node, string) *graph.Node) {
+	all.AnyCase = all.AnyCase || more.AnyCase
 	settled := map[graph.Place]bool{}
 	for _, u := range all.Uses {
 		settled[u.Place] = true

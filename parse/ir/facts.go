@@ -214,6 +214,8 @@ type Decl struct {
 	Type ExprID
 	// TypeText is a function's result as written, where Type loses detail.
 	TypeText Str
+	// Field names the field, of a type around it, that a generated method reads or, given an argument, sets.
+	Field Str
 	// Wrapper is the call through which a function got its name, as in
 	// `const C = memo(() => …)`. The name also has that call's value.
 	Wrapper    ExprID
@@ -243,6 +245,7 @@ const (
 	KeywordRest                        // takes the remaining named arguments; Type is that of each
 	KeywordOnly
 	Omittable // has a default, or may be left out
+	Property  // is also the field of its name, in the type around its function
 	// Compared says of a KeywordRest that the fields which its arguments name are only read. They
 	// name those of T if its Type is Key(Cast(0, T)).
 	Compared

@@ -103,6 +103,12 @@ type Ambience interface {
 	Ambient(file Source) []Target
 }
 
+// Aliasing is a Layout in which a type may have another name in files that do not write its alias.
+type Aliasing interface {
+	// Aliases returns the names that any type called name is given so.
+	Aliases(name string) []string
+}
+
 // Partition is a Layout that knows of programs which share a unit and never run together.
 type Partition interface {
 	// Program names the one that file belongs to. It is empty if any of them may load the file.

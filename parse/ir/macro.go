@@ -1,6 +1,9 @@
 package ir
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // MacroRule is an annotation, a call or a naming convention to which a framework gives an effect
 // on declarations. Those are made for each file alone, so a front end is handed the macros
@@ -35,8 +38,17 @@ const (
 	Setters
 	// Withers declares, for each of some fields, a method that gives a copy with that one changed.
 	Withers
-	// BuildsInSteps declares `builder()`, and its class, with a method for each field.
+	// NamesProperty has the methods of a field named for its Word.
+	NamesProperty
+	// Fluent leaves out the `get` and the `set` of a field's methods, if the argument named Target is given.
+	Fluent
+	// BuildsInSteps declares `builder()`, or what the argument named Target says, and its class.
+	// That has a method for each field, called by its Word.
 	BuildsInSteps
+	// BuildsOnBase has that class extend the one of the base.
+	BuildsOnBase
+	// AddsItem gives that class a method, called by the Word, that adds one item to a field.
+	AddsItem
 	// ConstructsEmpty declares a constructor with no parameters.
 	ConstructsEmpty
 	// ConstructsAll declares a constructor with a parameter for each field.
@@ -137,12 +149,21 @@ func (ms *Macros) Add(macros ...MacroRule) {
 
 // Effect returns all that a name does. Imported is asked only of macros that have a Module.
 func (ms Macros) Effect(name string, imported func(module string) bool) (all Effect) {
-	for _, m := range ms.named[name] {
-		if m.Module == "" || imported != nil && imported(m.Module) {
-			all |= m.Effect
-		}
+	for m := range ms.Named(name, imported) {
+		all |= m.Effect
 	}
 	return all
+}
+
+// Named yields the macros whose effects Effect joins.
+func (ms Macros) Named(name string, imported func(module string) bool) iter.Seq[MacroRule] {
+	return func(yield func(MacroRule) bool) {
+		for _, m := range ms.named[name] {
+			if (m.Module == "" || imported != nil && imported(m.Module)) && !yield(m) {
+				return
+			}
+		}
+	}
 }
 
 // Find returns the first macro without a Module that has a name and one of some effects. If

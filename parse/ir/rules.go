@@ -121,6 +121,8 @@ type MemberRules struct {
 	MarkedOverrides bool
 	// SeparateMethodNames: a method and a field may share a name, and a call means the method.
 	SeparateMethodNames bool
+	// Properties: what is read like a field may have code, and may take the place of a base's.
+	Properties bool
 	// AccessorNames: properties are `getX` and `setX` methods to the family's other
 	// languages, and their methods of such names are properties to this one.
 	AccessorNames bool

@@ -83,6 +83,9 @@ func (p *pass) watched() []int32 {
 // Files returns those of the program, sorted by path.
 func (s *State) Files() []*index.File { return s.index.Files }
 
+// Aliases is index.Index.Aliases.
+func (s *State) Aliases(d index.Def) []string { return s.index.Aliases(d) }
+
 // Workers returns how many goroutines work on the program at once.
 func (s *State) Workers() int { return s.workers }
 

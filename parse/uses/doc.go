@@ -11,5 +11,6 @@
 //	occurrence  a name that is written in code, with what it is bound to
 //	alias       another name that an import or an export gives a declaration
 //	kin         declarations that are one thing to someone who renames it, as a field and a subtype's in its place are
+//	spelling    another name that a tool or another language gives it, as a field's getter has
 //	namesake    an occurrence of a declaration's word that is bound to something else
 package uses

@@ -24,6 +24,8 @@ type Found struct {
 	Unresolved []graph.Use
 	// Cut counts the occurrences that a bound of the resolver may have kept from being Uses.
 	Cut int
+	// AnyCase says that the name of a declaration may be written in any letter case.
+	AnyCase bool
 
 	// The rest is of WithKin.
 
@@ -56,7 +58,11 @@ func (p *Program) search(ctx context.Context, targets ...*graph.Node) (*search, 
 		}
 		s.words.add(n.Name)
 	}
-	s.seek(s.words)
+	if err := s.addWholes(ctx, targets); err != nil {
+		return nil, err
+	}
+	s.spellings = p.spellingsOf(s.targets)
+	s.seek(func(f *index.File) []ir.Str { return append(s.words.in(f), s.spellings.namesIn(f)...) })
 	for len(s.due) > 0 {
 		if err := s.round(ctx); err != nil {
 			return nil, err
@@ -67,6 +73,10 @@ func (p *Program) search(ctx context.Context, targets ...*graph.Node) (*search, 
 
 func (s *search) found(targets ...*graph.Node) *Found {
 	found := &Found{}
+	for symbol, n := range s.targets {
+		found.AnyCase = found.AnyCase || symbol.Def.File.Rules.FoldCase && !n.Kind.IsSymbol()
+	}
+	s.findLibraries()
 	for _, n := range targets {
 		if n.Kind == graph.Module {
 			found.Uses = append(found.Uses, s.importsOf(n)...)
@@ -81,13 +91,15 @@ func (s *search) found(targets ...*graph.Node) *Found {
 // search reads the files that spell some words. Each alias that it comes on adds one.
 type search struct {
 	*Program
-	targets map[index.Symbol]*graph.Node
-	words   *words // of the targets
-	aliases *words // that have been sought in all files
-	files   map[*index.File]*sought
-	due     []*index.File
-	kin     map[index.Symbol]*graph.Node
-	shapes  map[index.Def][]index.Def // the ancestries of the targets' types
+	targets   map[index.Symbol]*graph.Node
+	words     *words // of the targets
+	aliases   *words // that have been sought in all files
+	spellings spellings
+	libraries map[string]bool // see findLibraries
+	files     map[*index.File]*sought
+	due       []*index.File
+	kin       map[index.Symbol]*graph.Node
+	shapes    map[index.Def][]index.Def // the ancestries of the targets' types
 }
 
 // sought is what is wanted of one file, and what was found there.
@@ -98,11 +110,11 @@ type sought struct {
 	occurrences []occurrence
 }
 
-// seek has some words sought in all files.
-func (s *search) seek(w *words) {
+// seek has some of the names of each file sought there.
+func (s *search) seek(in func(*index.File) []ir.Str) {
 	files := s.state.Files()
 	names := make([][]ir.Str, len(files))
-	index.EachRun(len(files), s.state.Workers(), func(i int) { names[i] = w.in(files[i]) })
+	index.EachRun(len(files), s.state.Workers(), func(i int) { names[i] = in(files[i]) })
 	for i, f := range files {
 		if names[i] != nil {
 			s.want(f, names[i], false)
@@ -150,7 +162,7 @@ func (s *search) round(ctx context.Context) error {
 		}
 	}
 	if s.aliases.add(shared.list...); shared.list != nil {
-		s.seek(shared)
+		s.seek(shared.in)
 	}
 	return nil
 }
@@ -171,7 +183,7 @@ func (s *search) follow(f *index.File, alias *ir.Bind, shared *words) {
 			s.want(importer, wordsOf(name).in(importer), true)
 		}
 	case s.words.has(f, name) || s.aliases.has(f, name):
-	case f.Exports != 0 && alias.Scope != f.Exports || !f.Rules.Reexports:
+	case f.Exports != 0 && alias.Scope != f.Exports || !f.Rules.Reexports && !f.Rules.TextualInclusion:
 		s.want(f, wordsOf(name).in(f), false)
 	default:
 		shared.add(name)
@@ -200,14 +212,14 @@ func (s *search) account(f *index.File, found *Found) {
 			if !has(func(o *occurrence) bool { return s.isUse(o, here) }) {
 				found.Declarations = append(found.Declarations, placeOf(f, o.at))
 			}
-		case !s.words.has(f, f.Str(o.name)):
+		case !s.words.has(f, f.Str(o.name)) && (!s.spellings.has(f, f.Str(o.name)) || has(isBound) && !has(s.isKin)):
 		case has(s.isKin):
 			if uses := pl.uses(here, func(symbol index.Symbol) *graph.Node { return s.kin[symbol] }); uses != nil {
 				found.Related = append(found.Related, uses[0])
 			} else {
 				found.Declarations = append(found.Declarations, placeOf(f, o.at))
 			}
-		case stray < 0 && has(isBound), s.isOfAnotherSort(f, o):
+		case stray < 0 && has(s.isSettled), s.isRuledOut(f, o):
 			found.Namesakes = append(found.Namesakes, placeOf(f, o.at))
 		default:
 			u := pl.use(o.at)
@@ -226,24 +238,6 @@ func (s *search) isUse(o *occurrence, here []occurrence) bool {
 
 // isBound reports whether all that an occurrence means is known.
 func isBound(o *occurrence) bool { return (len(o.Items) > 0 || o.Outside) && o.Cut == 0 }
-
-// isOfAnotherSort reports whether the form of an occurrence rules out all the targets, whatever
-// it is bound to. Where methods have names of their own, `x.size()` reads no field.
-func (s *search) isOfAnotherSort(f *index.File, o *occurrence) bool {
-	if !f.Rules.SeparateMethodNames || o.role != graph.CallRole || !o.isDotted {
-		return false
-	}
-	for symbol, n := range s.targets {
-		owner := symbol.Owner()
-		isImplied := func(en index.Entry) bool { // as the accessor of a record is
-			return owner.File.SymbolOf(en.Bind, en.Home) != symbol && owner.File.AllBinds[en.Bind].Flags&ir.Anonymous != 0
-		}
-		if n.Kind != graph.Field || slices.ContainsFunc(owner.File.Bound(owner.Decl().Body, n.Name), isImplied) {
-			return false
-		}
-	}
-	return true
-}
 
 // guess returns the only target, if an occurrence that is bound to nothing has the form of a use of it.
 func (s *search) guess(f *index.File, o *occurrence) *graph.Node {

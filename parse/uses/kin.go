@@ -35,7 +35,9 @@ func (p *Program) WithKin(ctx context.Context, target *graph.Node) (*Found, erro
 		return !isBind && symbol.Def.Decl().Is(ir.Unbound)
 	}
 	maps.DeleteFunc(sharing, func(symbol index.Symbol, _ bool) bool {
-		return s.targets[symbol] != nil || s.kin[symbol] != nil || isHeld(symbol)
+		_, isBind := symbol.Bind()
+		isSameThing := !isBind && (symbol.Def.Decl().Field != 0 || symbol.Def.IsPart())
+		return s.targets[symbol] != nil || s.kin[symbol] != nil || isHeld(symbol) || isSameThing
 	})
 	found.Kin, found.Sharing = s.nodesOf(slices.Collect(maps.Keys(s.kin))), s.nodesOf(slices.Collect(maps.Keys(sharing)))
 	return found, nil
@@ -56,6 +58,11 @@ func (s *search) addKin(target index.Symbol, n *graph.Node, alike map[index.Symb
 	owner, name := target.Owner(), target.Name()
 	family := map[index.Symbol]bool{target: true}
 	switch f := owner.File; {
+	case f.Rules.Properties && isData(target) && f.Scopes[owner.Decl().Body].Kind == ir.MemberScope:
+		s.addMembers(owner, name, family, alike)
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(family)), isProperty) { // a field only hides another
+			return
+		}
 	case target.Def.ID == 0 && n.Kind == graph.Module, f.Rules.FixedMembers:
 	case f.Scopes[owner.Decl().Body].Kind != ir.MemberScope:
 		for _, other := range boundIn(owner, name) { // interface Cart {} interface Cart {}
@@ -67,7 +74,7 @@ func (s *search) addKin(target index.Symbol, n *graph.Node, alike map[index.Symb
 	maps.DeleteFunc(family, func(_ index.Symbol, is bool) bool { return !is })
 	if n.Kind.IsCallable() && !slices.ContainsFunc(slices.Collect(maps.Keys(family)), isData) {
 		clear(alike)
-		return // the graph has the methods that override it
+		family = map[index.Symbol]bool{target: true} // the graph has the methods that override it
 	}
 	for symbol := range family {
 		if symbol != target {
@@ -112,6 +119,12 @@ func isData(s index.Symbol) bool {
 	return isBind || s.Def.Decl().Is(ir.Getter|ir.Setter)
 }
 
+// isProperty reports whether some data has code or is abstract, or says that it overrides.
+func isProperty(s index.Symbol) bool {
+	bind, isBind := s.Bind()
+	return !isBind || s.Def.File.AllBinds[bind].Flags&ir.Overrides != 0
+}
+
 // boundIn returns the symbols of a name in the body of a declaration.
 func boundIn(owner index.Def, name string) (symbols []index.Symbol) {
 	f := owner.File
@@ -131,6 +144,10 @@ func boundIn(owner index.Def, name string) (symbols []index.Symbol) {
 // beside it: those of each ancestor of each type that has one of them.
 func (s *search) addMembers(owner index.Def, name string, family, alike map[index.Symbol]bool) {
 	own := boundIn(owner, name)
+	if rules := owner.File.Rules; rules.SeparateMethodNames || rules.Properties {
+		wantsData := slices.ContainsFunc(own, func(symbol index.Symbol) bool { return family[symbol] && isData(symbol) })
+		defer maps.DeleteFunc(family, func(symbol index.Symbol, _ bool) bool { return isData(symbol) != wantsData })
+	}
 	for _, symbol := range own {
 		family[symbol] = true
 	}
@@ -182,5 +199,8 @@ func (s *search) addMembers(owner index.Def, name string, family, alike map[inde
 // isPrivate reports whether a member is another than any namesake in a base or a subtype: `#size`.
 func isPrivate(s index.Symbol) bool {
 	bind, ok := s.Bind()
+	if f := s.Def.File; ok && f.Rules.Properties {
+		return f.AllBinds[bind].Flags&ir.Internal != 0
+	}
 	return ok && s.Def.File.AllBinds[bind].Flags&ir.Final != 0
 }

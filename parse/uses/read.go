@@ -21,6 +21,9 @@ type occurrence struct {
 	declares bool
 	isMember bool
 	isKey    bool
+	isType   bool      // it names a type or a namespace
+	isSetter bool      // see sets
+	beside   string    // if it is bound to nothing: see reader.beside
 	isDotted bool      // it is a member of a value, not of a type or a module
 	alias    *ir.Bind  // the import or export that it is
 	literal  index.Def // the object that it is a key of
@@ -149,7 +152,16 @@ func (r *reader) expressions() {
 		if meant.Compares {
 			role = graph.ReadRole
 		}
-		r.found = append(r.found, occurrence{Answer: meant, at: at, name: r.lastName(id), role: role, isMember: kind != ir.Name, isDotted: kind == ir.Member, isKey: kind == ir.Pair})
+		o := occurrence{Answer: meant, at: at, name: r.lastName(id), role: role}
+		o.isMember, o.isDotted, o.isKey, o.isType = kind != ir.Name, kind == ir.Member, kind == ir.Pair, r.RoleOf(id).IsType
+		if kind == ir.Path && role == graph.WriteRole && r.StoreTo(id) != nil && r.StoreTo(id).Type != 0 { // int Order::made = 0;
+			o.declares = true
+		} else if isBound(&o) {
+			o.isSetter = o.sets(r.File)
+		} else if r.Rules.FixedMembers {
+			o.beside = r.beside(id)
+		}
+		r.found = append(r.found, o)
 	}
 }
 
@@ -202,6 +214,8 @@ func (o *occurrence) roleFor(target *graph.Node) graph.Role {
 		return graph.TypeRole
 	case o.isKey && (target.Kind == graph.Constant || target.Kind == graph.Variable): // the key of a map
 		return graph.ReadRole
+	case o.isSetter && (target.Kind.IsSymbol() || target.Is(graph.Getter)):
+		return graph.WriteRole
 	case o.role == graph.CallRole && (!target.Kind.IsCallable() || target.Is(graph.Getter)):
 		return graph.ReadRole
 	}

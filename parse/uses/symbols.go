@@ -114,9 +114,9 @@ func describe(s index.Symbol, holders holders) graph.Node {
 	if whole.Line == 0 || line < whole.Line || line > whole.EndLine {
 		whole = ir.Span{Line: line, Col: col, EndLine: line, EndCol: col + uint32(len(s.Name()))}
 	}
-	n := graph.Node{ID: f.Module + ":" + s.Name(), Name: s.Name(), File: f.Path, Span: graph.Span(whole)}
+	n := graph.Node{ID: f.Module + ":" + s.Name(), Name: unqualified(s.Name()), File: f.Path, Span: graph.Span(whole)}
 	if owner := holders.pathOf(s.Owner()); owner != "" {
-		n.ID = f.Module + ":" + owner + "." + n.Name
+		n.ID = f.Module + ":" + owner + "." + s.Name()
 	}
 	n.Kind, _ = kindOf(s)
 	if s.Def.IsTest() {

@@ -39,14 +39,20 @@ func (r *repository) all() map[string][]string {
 
 // Of reads only the files that spell a name or an alias of it, and All reads every file.
 func TestNoUseHidesBehindAnAlias(t *testing.T) {
-	for _, suite := range []string{"uses"} {
+	for _, suite := range []string{"uses", "resolve"} {
 		eachCase(t, suite, func(t *testing.T, archive *txtar.Archive) {
 			r := open(t, archive)
-			all := r.all()
-			for id, n := range r.declarations() {
+			all, declared := r.all(), r.declarations()
+			for id, n := range declared {
 				var got []string
-				for _, u := range r.of(n).Uses {
+				found := r.of(n)
+				for _, u := range found.Uses {
 					got = append(got, spell(u))
+				}
+				for _, whole := range declared { // All gives the uses of a type to one of its parts
+					if all[id] == nil && n.Kind.IsType() && whole.Kind.IsType() && slices.Contains(found.Declarations, r.Declaration(whole)) {
+						id = whole.ID
+					}
 				}
 				if !slices.Equal(got, all[id]) {
 					t.Errorf("%s\n only by name: %q\nonly among all: %q", id, without(got, all[id]), without(all[id], got))

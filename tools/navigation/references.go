@@ -40,6 +40,9 @@ var referencesTo = query.Define(tool.Spec{
 		"See [uses.md](uses.md).",
 }, func(q *query.Query, in referencesArgs) (tool.Answer, error) {
 	n, err := q.FindAny(in.Name)
+	if err == nil {
+		n, err = q.FieldFor(n)
+	}
 	if err != nil {
 		return tool.Answer{}, err
 	}

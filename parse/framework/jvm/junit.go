@@ -15,5 +15,9 @@ var junit = &fw.Framework{
 class Assert { static <T> T assertThrows(Class<T> c, Runnable r); static <T> T assertThrows(String s, Class<T> c, Runnable r); }
 -- org.junit.jupiter.api.java --
 class Assertions { static <T> T assertThrows(Class<T> c, Runnable r, Object... why); static <T> T assertInstanceOf(Class<T> c, Object... a); }
+-- kotlin.test.kt --
+fun <T> assertFailsWith(message: String = "", block: () -> Unit): T
+fun <T> assertIs(value: Any, message: String = ""): T
+fun <T> assertNotNull(value: T, message: String = ""): T
 `,
 }

@@ -15,6 +15,7 @@ var All = slices.Concat([]*fw.Framework{
 	swiftUI,
 	uiKit,
 	argumentParser,
+	xcTest,
 }, databases, interpreters)
 
 const swift fw.Words = "swift"

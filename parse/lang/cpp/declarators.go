@@ -248,8 +248,10 @@ func (l *lowerer) typeID(ts lex.Tokens) ir.ExprID {
 	defer l.ascend()
 	c := &cursor{Tokens: ts}
 	s := l.specifiers(c, nil, true)
-	if !s.isTyped() {
-		return 0
+	if !s.isTyped() || c.token().IsOneOf("+-/%|?<>") || c.sees("==") || c.sees("<<") { // `kLimit + 1` is a value
+		if l.unevaluated(ts); !s.isTyped() {
+			return 0
+		}
 	}
 	d := readDeclarator(c)
 	return l.typeOf(&s, &d)
@@ -278,6 +280,7 @@ func (l *lowerer) parameters(list lex.Tokens, isDefinition bool) {
 			p.DefaultText, p.Default = l.Excerpt(l.TextOf(ts[c.at:])), l.unevaluated(ts[c.at:])
 		}
 		if !isDefinition {
+			l.Namesake(d.name.text())
 			l.Param(p)
 			return
 		}

@@ -257,6 +257,8 @@ func (l *lowerer) initialisers(ts lex.Tokens, class *record, constructor name) {
 		field := l.Member(l.Self(), text)
 		if len(args) == 1 {
 			l.Store(field, 0, args[0])
+		} else {
+			l.Store(field, 0, 0)
 		}
 		// One argument may be copied or bound by reference, unless it is a constant.
 		if len(args) != 1 || len(inner) == 1 && !inner[0].IsWord() {

@@ -230,7 +230,10 @@ func (l *lowerer) visibility() ir.DeclFlags {
 // head lies between start and the cursor.
 func (l *lowerer) declaration(c *cursor, start int, template lex.Tokens) {
 	if c.sees("friend") && (c.Kind(c.at+1) == lex.TagWord || c.Is(c.at+2, ";")) {
-		c.until(";")
+		if c.at++; c.token().Kind == lex.TagWord {
+			c.at++
+		}
+		l.name(nameAt(c.until(";"), 0, false))
 		return
 	}
 	s := l.specifiers(c, template, false)
@@ -251,7 +254,7 @@ func (l *lowerer) declaration(c *cursor, start int, template lex.Tokens) {
 		case s.isTyped():
 			l.variable(c, &s, &d)
 		default: // `class Later;`, or a macro
-			if c.sees(":") {
+			if l.name(d.name); c.sees(":") {
 				c.until(";")
 			}
 		}

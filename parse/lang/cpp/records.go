@@ -97,6 +97,9 @@ func (l *lowerer) record(c *cursor, h head, s *specifiers) ir.ExprID {
 		l.bindEnumerators(id, members)
 		if l.Leave(); c.Kind(start+1) != lex.TagWord {
 			l.bindEnumerators(id, members)
+			for i := range members { // they only stand for those within
+				l.Binds[len(l.Binds)-1-i].Pos = 0
+			}
 		}
 		return l.Declared(id)
 	}

@@ -52,9 +52,7 @@ func (l *lowerer) variable(c *cursor, s *specifiers, d *declarator) {
 	}
 	switch {
 	case d.name.isQualified(): // a static member's definition
-		if member := l.name(d.name); value != 0 {
-			l.Store(member, 0, value)
-		}
+		l.Store(l.name(d.name), typ, value)
 	case !d.name.exists() || l.inBody && s.has("extern"):
 	case l.inBody && l.class == nil:
 		l.declareLocal(text, typ, value).Flags = l.privacy() | l.constancy(s, d)

@@ -67,14 +67,18 @@ func (l *lowerer) primaryConstructor(class, parameters syntax.Node) {
 	l.Open(ir.Decl{Kind: ir.Function, Name: l.Decl(l.Current()).Name, Flags: ir.Anonymous | ir.Constructor | ir.Unbound})
 	values := l.parameters(parameters)
 	l.Leave()
-	for i, p := range l.Params[len(l.Params)-len(values):] {
+	written := slices.Collect(parameters.Children())
+	for i := range values {
+		p := &l.Params[len(l.Params)-len(values)+i]
 		typ := p.Type
 		if p.Flags&ir.Variadic != 0 {
 			typ = l.Apply(l.Builtin(arrayType), typ)
 		}
 		field := l.declare(l.Spelling(p.Name), typ, values[i])
-		if field.Pos = p.Pos; class.Kind() != "record_declaration" {
+		if class.Kind() != "record_declaration" {
 			field.Flags = ir.Internal
+		} else if field.Pos, p.Flags = p.Pos, p.Flags|ir.Property; i < len(written) {
+			field.Extent = l.ExtentOf(written[i].Text())
 		}
 	}
 }

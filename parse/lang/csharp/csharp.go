@@ -55,7 +55,7 @@ var rules = &ir.Rules{
 		Separator: ".", GenericArity: true, ImplicitSelf: true, UnitsSpanPrograms: true, UnknownIsExternal: true,
 		CapitalisedMembers: true,
 	},
-	MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, Subclassing: true, StaticsHide: true, ExtensionFunctions: true},
+	MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, Subclassing: true, StaticsHide: true, ExtensionFunctions: true, Properties: true},
 	CallRules:   ir.CallRules{Overloading: true},
 	Builtins: ir.Builtins{
 		Implicit: ".Main .ToString .Equals .GetHashCode .Dispose .DisposeAsync .GetEnumerator .GetAsyncEnumerator .GetAwaiter .Deconstruct " +

@@ -166,3 +166,15 @@ func (l *layout) Ambient(file ir.Source) []ir.Target {
 	// The SDK may add these and more, so a name is not known to come from a file's only using.
 	return append(targets, ir.Target{External: "System"}, ir.Target{External: "System.Collections.Generic"})
 }
+
+// Aliases are those of global usings.
+func (l *layout) Aliases(name string) (aliases []string) {
+	for _, usings := range l.shared {
+		for _, using := range usings {
+			if _, last := split(using.Value); using.Kind == ir.SharesAlias && last == name {
+				aliases = append(aliases, using.Name)
+			}
+		}
+	}
+	return aliases
+}

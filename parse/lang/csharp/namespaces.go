@@ -55,7 +55,7 @@ func split(qualified string) (qualifier, name string) {
 
 // namespaceBlock lowers a namespace with braces. A file's only namespace is its top scope.
 func (l *lowerer) namespaceBlock(n syntax.Node) {
-	if !l.several {
+	if l.namespaceName(n.Field("name")); !l.several {
 		l.Statements(n.Field("body"))
 		return
 	}
@@ -66,6 +66,13 @@ func (l *lowerer) namespaceBlock(n syntax.Node) {
 	l.Statements(n.Field("body"))
 	l.Leave()
 	l.namespace = outer
+}
+
+// namespaceName records that the parts of a name mean no declaration.
+func (l *lowerer) namespaceName(n syntax.Node) {
+	for part := range strings.SplitSeq(n.Text(), ".") {
+		l.Namesake(part)
+	}
 }
 
 func (l *lowerer) using(n syntax.Node) {
@@ -81,6 +88,7 @@ func (l *lowerer) using(n syntax.Node) {
 	case n.Has("static"):
 		l.Wildcard(l.imported(target, n))
 	case qualified != "":
+		l.namespaceName(target)
 		l.Wildcard(l.Import(qualified, lower.Span(n)))
 	}
 }

@@ -122,6 +122,7 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 		var bounds []ir.ExprID
 		for clause := range n.Children() {
 			if clause.Kind() == "type_parameter_constraints_clause" && name(clause.Child(0)) == own {
+				l.Namesake(name(clause.Child(0)))
 				bounds = append(bounds, l.Each(lower.Every, clause, l.typeField)...)
 			}
 		}

@@ -29,7 +29,7 @@ func (l *lowerer) recordMembers(record syntax.Node) {
 		field := l.Bind(ir.Declare, name, p.Type, 0)
 		field.Pos, field.Extent = p.Pos, l.ExtentOf(component.Text())
 		if !written[signature{name, 0}] {
-			l.Imply(name, 0, p.Type)
+			l.implyAccessor(name, name, 0, p.Type)
 		}
 	}
 	// Where other constructors are written, the canonical one must compete with them.

@@ -1,6 +1,8 @@
 package java
 
 import (
+	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -10,11 +12,57 @@ import (
 
 // This file declares the members that an annotation processor would write.
 
-// effect returns what the name of an annotation or a type does as a macro.
-func (l *lowerer) effect(name syntax.Node) ir.Effect {
-	return l.macros.Effect(simpleName(name).Text(), func(module string) bool {
+// named yields the macros that the name of an annotation or a type is.
+func (l *lowerer) named(name syntax.Node) iter.Seq[ir.MacroRule] {
+	return l.macros.Named(simpleName(name).Text(), func(module string) bool {
 		return l.roots[module] || strings.HasPrefix(name.Text(), module+".")
 	})
+}
+
+// effect returns all that they do.
+func (l *lowerer) effect(name syntax.Node) (all ir.Effect) {
+	for m := range l.named(name) {
+		all |= m.Effect
+	}
+	return all
+}
+
+// applied is a macro, with the arguments that an annotation gives it.
+type applied struct {
+	ir.MacroRule
+	arguments syntax.Node
+}
+
+// macroOn returns the first macro with an effect on any of some declarations. If there is none, its Effect is zero.
+func (l *lowerer) macroOn(effect ir.Effect, declarations ...syntax.Node) applied {
+	for _, declaration := range declarations {
+		for annotation := range declaration.Find("modifiers").Children() {
+			for m := range l.named(annotation.Field("name")) {
+				if m.Effect&effect != 0 {
+					return applied{m, annotation.Field("arguments")}
+				}
+			}
+		}
+	}
+	return applied{}
+}
+
+// argument implements ir.Named.
+func (m applied) argument(key string) (string, bool) {
+	for n := range m.arguments.Children() {
+		if cmp.Or(n.Field("key").Text(), "value") == key {
+			text := cmp.Or(n.Field("value"), n).Text()
+			return strings.Trim(text, `"`), text != "false"
+		}
+	}
+	return "", false
+}
+
+func (m applied) word(field string) string {
+	if m.Word == nil {
+		return field
+	}
+	return m.Word(field, m.argument)
 }
 
 // asked returns what the annotations of a declaration add.
@@ -25,9 +73,11 @@ func (l *lowerer) asked(declaration syntax.Node) (effect ir.Effect) {
 	return effect &^ ir.MarksTest
 }
 
-// field is an instance field, as a macro sees it.
+// field is a field, as a macro sees it.
 type field struct {
-	name              string
+	source            syntax.Node
+	name, property    string // its methods are named for the second
+	static            ir.DeclFlags
 	typ               ir.ExprID
 	asked             ir.Effect
 	boolean, required bool
@@ -38,24 +88,31 @@ func (l *lowerer) generatedMembers(class syntax.Node, d ir.DeclID) {
 	if class.Kind() == "enum_declaration" {
 		body = body.Find("enum_body_declarations")
 	}
-	anyAsked := asked
+	anyAsked, building := asked, class
 	for member := range body.Children() {
-		anyAsked |= l.asked(member)
+		own := l.asked(member)
+		if anyAsked |= own; own&ir.BuildsInSteps != 0 && member.Kind() == "constructor_declaration" { // its parameters are taken for the fields
+			building = member
+		}
 	}
 	if anyAsked == 0 {
 		return
 	}
-	fields, written := l.instanceFields(class, body), writtenMethods(body)
+	fields, written := l.fields(class, body), writtenMethods(body)
 	var all, required []ir.ExprID
 	for _, f := range fields {
-		l.accessors(f, asked|f.asked, self, written)
+		if f.static != 0 {
+			l.accessors(class, f, f.asked, self, written)
+			continue
+		}
+		l.accessors(class, f, asked|f.asked, self, written)
 		all = append(all, f.typ)
 		if f.required {
 			required = append(required, f.typ)
 		}
 	}
-	if asked&ir.BuildsInSteps != 0 && !written[signature{"builder", 0}] {
-		l.builderClass(class.Field("name").Text()+"Builder", body, self, fields)
+	if m := l.macroOn(ir.BuildsInSteps, building); m.Effect != 0 {
+		l.builderClass(m, class, self, fields, written)
 	}
 	if !body.Has("constructor_declaration") {
 		return
@@ -71,24 +128,25 @@ func (l *lowerer) generatedMembers(class syntax.Node, d ir.DeclID) {
 	}
 }
 
-func (l *lowerer) instanceFields(class, body syntax.Node) []field {
+func (l *lowerer) fields(class, body syntax.Node) []field {
 	var fields []field
 	for component := range class.Field("parameters").Children() {
 		if name := component.Field("name").Text(); name != "" {
-			fields = append(fields, field{name: name, typ: l.typ(component.Field("type"))})
+			fields = append(fields, field{source: component, name: name, property: name, typ: l.typ(component.Field("type"))})
 		}
 	}
 	for member := range body.Children() {
-		if member.Kind() != "field_declaration" || l.modifiers(member)&ir.Static != 0 {
+		if member.Kind() != "field_declaration" {
 			continue
 		}
 		for declarator := range member.Fields("declarator") {
-			if name := declarator.Field("name").Text(); name != "" {
+			if name, flags := declarator.Field("name").Text(), l.modifiers(member); name != "" {
 				fields = append(fields, field{
-					name: name, asked: l.asked(member),
+					source: member, name: name, property: l.macroOn(ir.NamesProperty, member, class).word(name),
+					static: flags & ir.Static, asked: l.asked(member),
 					typ:      l.arrayOf(l.typ(member.Field("type")), declarator.Field("dimensions")),
 					boolean:  member.Field("type").Kind() == "boolean_type",
-					required: l.modifiers(member)&ir.Final != 0 && !declarator.Field("value").Exists(),
+					required: flags&ir.Final != 0 && !declarator.Field("value").Exists(),
 				})
 			}
 		}
@@ -96,8 +154,14 @@ func (l *lowerer) instanceFields(class, body syntax.Node) []field {
 	return fields
 }
 
-func (l *lowerer) accessors(f field, asked ir.Effect, self ir.ExprID, written map[signature]bool) {
-	get, property := "get", f.name
+// implyAccessor is Imply for a method that reads a field or, if it has a parameter, sets it.
+func (l *lowerer) implyAccessor(field, name string, flags ir.DeclFlags, result ir.ExprID, parameters ...ir.ExprID) {
+	l.Imply(name, flags, result, parameters...)
+	l.Decls[len(l.Decls)-1].Field = l.Str(field)
+}
+
+func (l *lowerer) accessors(class syntax.Node, f field, asked ir.Effect, self ir.ExprID, written map[signature]bool) {
+	get, property := "get", f.property
 	if f.boolean {
 		get = "is"
 		if rest, ok := strings.CutPrefix(property, "is"); ok && lower.IsCapitalised(rest) {
@@ -105,31 +169,53 @@ func (l *lowerer) accessors(f field, asked ir.Effect, self ir.ExprID, written ma
 		}
 	}
 	property = strings.ToUpper(property[:1]) + property[1:]
-	if asked&ir.Getters != 0 && !written[signature{get + property, 0}] {
-		l.Imply(get+property, 0, f.typ)
+	getter, setter := get+property, "set"+property
+	m := l.macroOn(ir.Fluent, f.source, class)
+	if _, isFluent := m.argument(m.Target); isFluent {
+		getter, setter = f.property, f.property
+	}
+	if asked&ir.Getters != 0 && !written[signature{getter, 0}] {
+		l.implyAccessor(f.name, getter, f.static, f.typ)
 	}
 	// A setter returns its receiver when chaining is on; otherwise no code uses the result.
-	if asked&ir.Setters != 0 && !written[signature{"set" + property, 1}] {
-		l.Imply("set"+property, 0, self, f.typ)
+	if asked&ir.Setters != 0 && !written[signature{setter, 1}] {
+		l.implyAccessor(f.name, setter, f.static, self, f.typ)
 	}
 	if asked&ir.Withers != 0 && !written[signature{"with" + property, 1}] {
-		l.Imply("with"+property, 0, self, f.typ)
+		l.implyAccessor(f.name, "with"+property, 0, self, f.typ)
 	}
 }
 
-// builderClass declares the builder class, unless body has begun it by hand.
-func (l *lowerer) builderClass(name string, body syntax.Node, built ir.ExprID, fields []field) {
-	l.Imply("builder", ir.Static, l.Name(name))
+// builderClass declares the builder class, or adds to one that the body has begun by hand.
+func (l *lowerer) builderClass(m applied, class syntax.Node, built ir.ExprID, fields []field, written map[signature]bool) {
+	name := class.Field("name").Text() + "Builder"
+	if starter, _ := m.argument(m.Target); !written[signature{cmp.Or(starter, "builder"), 0}] {
+		l.Imply(cmp.Or(starter, "builder"), ir.Static, l.Name(name))
+	}
 	l.Imply("toBuilder", 0, l.Name(name))
-	for member := range body.Children() {
+	d := ir.Decl{Kind: ir.Class, Name: l.Str(name), Flags: ir.Anonymous | ir.Static}
+	written = nil
+	for member := range class.Field("body").Children() {
 		if member.Field("name").Text() == name {
-			return
+			d, written = ir.Decl{Kind: ir.Extension, Owner: l.Name(name)}, writtenMethods(member.Field("body"))
 		}
 	}
-	self := l.Declared(l.Open(ir.Decl{Kind: ir.Class, Name: l.Str(name), Flags: ir.Anonymous | ir.Static}))
-	for _, f := range fields {
-		l.Imply(f.name, 0, self, f.typ)
+	if base := class.Field("superclass").Child(0); m.Effect&ir.BuildsOnBase != 0 && base.Exists() {
+		d.Bases = l.List(l.Path(l.typ(base), simpleName(base).Text()+"Builder"))
 	}
-	l.Imply("build", 0, built)
+	l.Open(d)
+	self := l.SelfType()
+	for _, f := range fields {
+		if step := m.word(f.property); f.static == 0 && !written[signature{step, 1}] {
+			l.implyAccessor(f.name, step, 0, self, f.typ)
+		}
+		if one := l.macroOn(ir.AddsItem, f.source); one.Effect != 0 && one.word(f.property) != "" {
+			l.implyAccessor(f.name, m.word(one.word(f.property)), 0, self, 0)
+			l.Params[len(l.Params)-1].Flags = ir.Variadic // an item, or a key and a value
+		}
+	}
+	if !written[signature{"build", 0}] {
+		l.Imply("build", 0, built)
+	}
 	l.Leave()
 }

@@ -43,7 +43,8 @@ func (l *lowerer) class(n syntax.Node) {
 	l.members(n, called, flags&ir.Stub)
 	l.Close(n)
 	if isObject && flags&ir.Stub == 0 {
-		l.Bind(ir.Declare, called, l.Declared(d), 0).Flags = ir.Static | flags&ir.Internal
+		instance := l.Bind(ir.Hoist, called, l.Declared(d), 0)
+		instance.Pos, instance.Flags = 0, ir.Static|flags&ir.Internal
 	}
 }
 
@@ -104,14 +105,15 @@ func (l *lowerer) primaryConstructor(class syntax.Node) {
 	l.Leave()
 	isData := hasModifier(class, "data")
 	for i, f := range fields {
-		flags := l.modifiers(f.source) & ir.Internal
-		if !f.source.Has("binding_pattern_kind") {
-			if flags = ir.Internal; declaresProperty(class, f.name) {
-				continue
-			}
+		flags := l.modifiers(f.source) & (ir.Internal | ir.Overrides)
+		isProperty := f.source.Has("binding_pattern_kind")
+		if !isProperty && declaresProperty(class, f.name) {
+			continue
 		}
 		field := l.Bind(ir.Declare, f.name, f.typ, f.value)
-		field.Flags, field.Extent = flags, l.ExtentOf(f.source.Text())
+		if field.Flags, field.Extent = flags, l.ExtentOf(f.source.Text()); !isProperty {
+			field.Flags, field.Pos = ir.Internal, 0
+		}
 		if isData {
 			l.Imply("component"+strconv.Itoa(i+1), 0, f.typ)
 		}
@@ -119,7 +121,7 @@ func (l *lowerer) primaryConstructor(class syntax.Node) {
 	if isData {
 		l.Open(ir.Decl{Kind: ir.Function, Name: l.Str("copy"), Flags: ir.Anonymous | ir.Final, Type: l.SelfType()})
 		for _, f := range fields {
-			l.Param(ir.Param{Name: l.Str(f.name), Type: f.typ, Flags: ir.Omittable})
+			l.Param(ir.Param{Name: l.Str(f.name), Type: f.typ, Flags: ir.Omittable | ir.Property})
 		}
 		l.Leave()
 	}

@@ -136,7 +136,9 @@ func (l *lowerer) labelled(x ir.ExprID, written syntax.Node) ir.ExprID {
 	for _, around := range slices.Backward(l.labels) {
 		if written.Exists() && around.name == name(written) {
 			x = l.Plain(x)
-			l.Exprs[x].A = int32(around.scope)
+			if l.Exprs[x].A = int32(around.scope); lower.IsCapitalised(around.name) {
+				l.Name(name(written)) // the label spells a class
+			}
 			break
 		}
 	}

@@ -93,6 +93,9 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 		} else if hasModifier(list.Parent(), "override", "actual") { // the declaration that it fulfils may have one
 			p.Flags |= ir.Omittable
 		}
+		if n.Has("binding_pattern_kind") {
+			p.Flags |= ir.Property
+		}
 		l.locals[called] = true
 		all = append(all, parameter{n, called, typ, l.Param(p)})
 	}
@@ -130,7 +133,7 @@ func (l *lowerer) property(n syntax.Node) {
 	value := l.propertyValue(n, called)
 	if !getter.Exists() && !setter.Exists() && flags&(ir.Abstract|ir.Stub) == 0 && !receiverType(n).Exists() {
 		l.annotations(n)
-		l.Bind(ir.Declare, called, l.typ(written), value).Flags = flags & (ir.Static | ir.Internal | ir.Constant)
+		l.Bind(ir.Declare, called, l.typ(written), value).Flags = flags & (ir.Static | ir.Internal | ir.Constant | ir.Overrides)
 		return
 	}
 	if value != 0 && l.InType() {

@@ -43,7 +43,7 @@ const operators = "invoke get set contains iterator next hasNext compareTo compo
 func newRules() *ir.Rules {
 	r := *java.Language.Rules
 	r.ImplicitReceivers, r.ExtensionFunctions, r.OpenOverloads, r.TrailingFunction, r.AccessorNames = true, true, true, true, true
-	r.ImpliedParameter, r.UncallableVariables = true, false
+	r.ImpliedParameter, r.Properties, r.UncallableVariables = true, true, false
 	r.CallMember, r.IndexMember = "invoke", "get"
 	r.Implicit += " " + operators + " ." + strings.ReplaceAll(operators, " ", " .")
 	return &r

@@ -8,5 +8,5 @@ var lexicon = &ir.Lexicon{Forms: []*ir.Form{
 	ir.SlashComment, ir.NestedComment,
 	{Open: `"""`, Close: `"""`, Trail: `"`, Inner: holes},
 	ir.Quoted(`"`, holes...), ir.Quoted(`'`),
-	{Kind: ir.CodeForm, Open: "`", Close: "`", Stops: ir.LineEnd, Inner: []*ir.Form{}}, // fun `it's a name`()
+	ir.Token("`[^`\\s]*`"), {Open: "`", Close: "`", Stops: ir.LineEnd}, // the words of a name with spaces are prose
 }}

@@ -106,6 +106,7 @@ func (l *lowerer) functionType(n syntax.Node) ir.ExprID {
 	}
 	for parameter := range n.Find("function_type_parameters").Children() {
 		if parameter.Kind() == "parameter" {
+			l.Namesake(name(parameter.Find("simple_identifier")))
 			parameter = annotated(parameter)
 		}
 		if isType(parameter) {
@@ -139,7 +140,7 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 }
 
 func (l *lowerer) typeAlias(n syntax.Node) {
-	l.OpenNamed(name(n.Find("type_identifier")), ir.Decl{Kind: ir.Alias, Flags: l.modifiers(n) & ir.Internal})
+	l.OpenNamed(name(n.Find("type_identifier")), ir.Decl{Kind: ir.Alias, Flags: l.modifiers(n) & ir.Internal, Span: l.span(n)})
 	l.typeParameters(n)
 	l.SetType(l.typ(typeFrom(n.Find("="))), "")
 	l.Leave()

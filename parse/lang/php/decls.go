@@ -270,10 +270,14 @@ func (l *lowerer) parameters(list syntax.Node, doc docblock) {
 		} else if fallback.Exists() {
 			p.Flags |= ir.Omittable
 		}
-		value := l.Param(p)
-		l.variables[name] = ir.Hoist
 		if n.Kind() == "property_promotion_parameter" && !n.Has("property_hook_list") {
+			p.Flags |= ir.Property
+		}
+		value := l.Param(p)
+		if l.variables[name] = ir.Hoist; p.Flags&ir.Property != 0 {
+			outer := l.Within(n.Text())
 			l.Store(l.Member(l.Self(), name), p.Type, value)
+			l.Resume(outer)
 		}
 	}
 }

@@ -26,6 +26,7 @@ type classTable struct {
 type mention struct {
 	name     string // with a leading backslash
 	span     ir.Span
+	imported ir.Pos // where a `use` names it
 	declared ir.DeclID
 }
 
@@ -46,6 +47,7 @@ func (l *lowerer) program(root syntax.Node) {
 			continue
 		}
 		l.endNamespace()
+		l.Namesake(l.unqualified(n.Field("name").Text()))
 		l.space = space{namespace: n.Field("name").Text(), aliases: map[string]string{}}
 		switch {
 		case l.namespace == "":
@@ -81,6 +83,7 @@ func (l *lowerer) useDeclaration(n syntax.Node) {
 	clauses, prefix, kind := n, "", n.Field("type").Kind()
 	if group := n.Field("body"); group.Exists() {
 		clauses, prefix = group, n.Find("namespace_name").Text()+`\`
+		l.Namesake(l.unqualified(n.Find("namespace_name").Text()))
 	}
 	for clause := range clauses.Children() {
 		if clause.Kind() != "namespace_use_clause" {
@@ -91,7 +94,7 @@ func (l *lowerer) useDeclaration(n syntax.Node) {
 		}
 		full := strings.TrimLeft(prefix+clause.Child(0).Text(), `\`)
 		namespace, _ := split(full)
-		_, name := split(clause.Child(0).Text())
+		name := l.unqualified(clause.Child(0).Text())
 		alias, span := name, lower.Span(clause)
 		if given := clause.Field("alias"); given.Exists() {
 			alias = given.Text()
@@ -103,7 +106,7 @@ func (l *lowerer) useDeclaration(n syntax.Node) {
 			l.Bind(ir.Link, alias, 0, l.Place(l.symbol(full, span), name)).Flags = ir.Internal
 		} else {
 			l.aliases[strings.ToLower(alias)] = full
-			l.Place(l.Name(l.mention(full, span).name), name)
+			l.mention(full, span).imported = l.PosOf(name)
 		}
 	}
 }
@@ -111,6 +114,18 @@ func (l *lowerer) useDeclaration(n syntax.Node) {
 func split(qualified string) (namespace, name string) {
 	i := strings.LastIndexByte(qualified, '\\')
 	return qualified[:max(i, 0)], qualified[i+1:]
+}
+
+// unqualified returns the last part of a name as it is written. The others are no declaration's.
+func (l *lowerer) unqualified(written string) string {
+	for {
+		part, rest, qualified := strings.Cut(written, `\`)
+		if !qualified {
+			return written
+		}
+		l.Namesake(part)
+		written = rest
+	}
 }
 
 // qualify returns the full name of a class, without a leading backslash.
@@ -203,7 +218,8 @@ func (l *lowerer) linkClasses() {
 		} else {
 			class = l.marked(classMark, m.name[1:], m.span)
 		}
-		l.Bind(ir.Link, m.name, 0, class).Flags = ir.Internal
+		link := l.Bind(ir.Link, m.name, 0, class)
+		link.Pos, link.Flags = m.imported, ir.Internal
 	}
 }
 
@@ -222,7 +238,7 @@ func (l *lowerer) className(name string, n syntax.Node) ir.ExprID {
 	case strings.EqualFold(name, "parent"):
 		return l.class.parent
 	}
-	_, short := split(name)
+	short := l.unqualified(name)
 	return l.Place(l.Name(l.mention(l.qualify(name), lower.Span(n)).name), short)
 }
 
@@ -231,8 +247,12 @@ func (l *lowerer) globalName(name string, n syntax.Node) ir.ExprID {
 	if !strings.Contains(name, `\`) {
 		return l.Name(name)
 	}
-	_, short := split(name)
-	return l.Place(l.symbol(l.qualify(name), lower.Span(n)), short)
+	short, x := l.unqualified(name), l.symbol(l.qualify(name), lower.Span(n))
+	if l.Exprs[x].Kind == ir.Builtin { // which all its uses share
+		l.Namesake(short)
+		return x
+	}
+	return l.Place(x, short)
 }
 
 // variable lowers a read of a variable. A function sees none but its own.

@@ -65,7 +65,9 @@ func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 		return l.Container(hashType, l.Values(n)...)
 	case "pair":
 		key := n.Field("key")
-		if value := n.Field("value"); value.Exists() {
+		if value := n.Field("value"); key.Kind() == "string" {
+			return l.Pair(l.Node(key), l.Node(value))
+		} else if value.Exists() {
 			return l.Place(l.Pair(l.Node(key), l.Node(value)), textOf(key))
 		}
 		return l.Pair(l.Node(key), l.bareWord(key))

@@ -119,22 +119,30 @@ func option(arguments syntax.Node, key string) syntax.Node {
 func (l *lowerer) accessors(arguments syntax.Node, reads, writes bool) {
 	result := l.signatureOf(arguments.Parent()).result
 	for symbol, name := range symbols(arguments) {
+		field := func(accessor ir.DeclID) ir.ExprID {
+			x := l.Place(l.field("@"+name), name)
+			if member := l.Exprs[l.Plain(x)]; member.Kind == ir.Member {
+				l.Decl(accessor).Field = ir.Str(member.B)
+			}
+			return x
+		}
 		if reads {
 			l.define(symbol, name, func(id ir.DeclID) {
 				l.Decl(id).Type, l.Decl(id).TypeText = result.typ, l.Excerpt(result.text)
-				l.Return(l.field("@" + name))
+				l.Return(field(id))
 			})
 		}
 		if writes {
-			l.define(symbol, name+"=", func(ir.DeclID) {
-				l.Store(l.field("@"+name), 0, l.Param(ir.Param{Name: l.Str("value")}))
+			l.define(symbol, name+"=", func(id ir.DeclID) {
+				defer l.Resume(l.Within(symbol.Text()))
+				l.Store(field(id), 0, l.Param(ir.Param{Name: l.Str("value")}))
 			})
 		}
 	}
 	if isRecord(arguments.Parent()) {
 		l.Open(ir.Decl{Kind: ir.Function, Name: l.Str("initialize"), Flags: ir.Anonymous | ir.Constructor})
 		for _, name := range symbols(arguments) {
-			l.Store(l.Member(l.Self(), "@"+name), 0, l.Param(ir.Param{Name: l.Str(name)}))
+			l.Store(l.Member(l.Self(), "@"+name), 0, l.Param(ir.Param{Name: l.Str(name), Flags: ir.Property}))
 		}
 		l.Leave()
 	}

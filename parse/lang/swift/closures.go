@@ -1,7 +1,6 @@
 package swift
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,9 +11,14 @@ import (
 
 func (l *lowerer) closure(n syntax.Node, d ir.Decl) ir.ExprID {
 	mark := l.Height()
-	captures := slices.DeleteFunc(slices.Collect(n.Field("captures").Children()), func(c syntax.Node) bool { return !c.Has("=") })
-	for _, capture := range captures {
-		l.Push(l.Value(capture.Field("value")))
+	var captures []syntax.Node // those that make a variable
+	for capture := range n.Field("captures").Children() {
+		if capture.Has("=") {
+			captures = append(captures, capture)
+			l.Push(l.Value(capture.Field("value")))
+		} else if name := capture.Field("name"); name.Kind() == "simple_identifier" && name.Text() != "self" {
+			l.Name(identifier(name))
+		}
 	}
 	d.Kind = ir.Function
 	id := l.Open(d)
@@ -55,7 +59,7 @@ func impliedParameters(n syntax.Node) (count int) {
 // keyPathRoot names the value that a key path starts from.
 const keyPathRoot = `\`
 
-func isKeyPath(n syntax.Node) bool { return strings.HasPrefix(n.Text(), `\.`) }
+func isKeyPath(n syntax.Node) bool { return strings.HasPrefix(n.Text(), `\`) }
 
 // keyPath lowers `\.a.b` as the closure `{ $0.a.b }`.
 func (l *lowerer) keyPath(n syntax.Node) ir.ExprID {

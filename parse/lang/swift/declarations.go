@@ -16,6 +16,7 @@ func (l *lowerer) importClause(n syntax.Node) {
 	if last := names.Last(); n.Has("struct") || n.Has("class") || n.Has("enum") || n.Has("protocol") || n.Has("func") || n.Has("typealias") {
 		l.Bind(ir.Link, identifier(last), 0, l.Member(module, identifier(last))).Flags = ir.Internal
 	}
+	l.Namesake(identifier(names.Child(0)))
 	// A library's name is not qualified by a guess at its module, which files would make differently.
 	l.Wildcard(module).Textual = true
 }
@@ -98,6 +99,9 @@ func (l *lowerer) class(n syntax.Node) {
 	l.typeParameters(n)
 	l.Inherit(l.Each(lower.Kind("inheritance_specifier"), n, l.typeWithin)...)
 	if d.Kind == ir.Extension { // its code sees what its where clause says of Self
+		for constraint := range n.Find("type_constraints").Children() {
+			l.typeWithin(constraint.Child(0))
+		}
 		for _, bound := range l.constraints(n, "Self") {
 			l.Wildcard(bound).Textual = true
 		}
@@ -118,7 +122,7 @@ func (l *lowerer) memberwise(members []ir.Bind) {
 	for _, b := range members {
 		if b.Scope == body && b.Kind == ir.Declare && b.Flags&ir.Static == 0 {
 			name := l.Spelling(b.Name)
-			l.Store(l.Member(l.Self(), name), 0, l.labelled(ir.Param{Type: b.Type, Flags: ir.Omittable}, name))
+			l.Store(l.Member(l.Self(), name), 0, l.labelled(ir.Param{Type: b.Type, Flags: ir.Omittable | ir.Property}, name))
 		}
 	}
 	l.Leave()

@@ -47,6 +47,9 @@ func (l *lowerer) primary(n syntax.Node) ir.ExprID {
 	case "":
 		return 0
 	case "key_path_expression":
+		if root := n.Child(0); root.Kind() == "type_identifier" {
+			return l.Cast(0, l.Name(identifier(root)))
+		}
 		return l.Name(keyPathRoot)
 	case "simple_identifier", "navigation_expression":
 		if n.Text() == "fallthrough" {
@@ -84,12 +87,20 @@ func (l *lowerer) primary(n syntax.Node) ir.ExprID {
 		return stringForm.Lower(&l.File, n)
 	case "interpolated_expression":
 		if n.Has(":") { // it is shown in some way of its own
+			l.Namesake(identifier(n.Field("name")))
 			return l.Unary(ir.OtherOp, l.Value(n.Field("value")))
 		}
 		return l.Value(n.Field("value"))
 	case "lambda_literal":
 		return l.closure(n, ir.Decl{Flags: ir.Anonymous, Span: lower.Span(n)})
 	case "user_type", "array_type", "dictionary_type":
+		if item := n.Child(0); n.Kind() == "array_type" && item.Kind() == "user_type" && !lower.IsCapitalised(item.Text()) { // the grammar's reading of `[order].map(f)`
+			x := l.Name(identifier(item.Child(0)))
+			for part := lower.Next(lower.Next(item.Child(0))); part.Exists(); part = lower.Next(lower.Next(part)) {
+				x = l.Member(x, identifier(part))
+			}
+			return l.Container("Array", x)
+		}
 		return l.Meta(l.typ(n))
 	case "tuple_expression", "array_literal", "dictionary_literal":
 		return l.collection(n)
@@ -130,7 +141,7 @@ func (l *lowerer) place(n syntax.Node) (ir.ExprID, syntax.Node) {
 		case n.Text() != "" && l.src[n.Start()] == '#':
 			return l.Builtin("#" + n.Text()[1:]), n
 		}
-		return l.Name(identifier(n)), n
+		return l.Name(wrapped(identifier(n))), n
 	case "navigation_expression":
 		target, name := ownHead(n.Field("target")), n.Field("suffix").Last()
 		switch text := identifier(name); {
@@ -141,7 +152,7 @@ func (l *lowerer) place(n syntax.Node) (ir.ExprID, syntax.Node) {
 		case text == "self":
 			return l.primary(target), name
 		default:
-			return l.Member(l.primary(target), text), name
+			return l.Member(l.primary(target), wrapped(text)), name
 		}
 	case "prefix_expression":
 		name := n.Field("target")
@@ -154,6 +165,14 @@ func (l *lowerer) place(n syntax.Node) (ir.ExprID, syntax.Node) {
 		return l.place(n.Child(0))
 	}
 	return l.primary(n), n
+}
+
+// wrapped returns the property that `$name` projects. A binding has the members of its value.
+func wrapped(name string) string {
+	if len(name) > 1 && name[0] == '$' && name[1] > '9' {
+		return name[1:]
+	}
+	return name
 }
 
 // spelt lowers a type that the grammar took for an expression, as in `[Item]()`.
@@ -193,6 +212,11 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 		return l.Meta(l.TypeOf(l.Value(list.Child(0).Field("value"))))
 	}
 	callee, name := l.place(function)
+	if e := l.Exprs[callee]; e.Kind == ir.Member && name.Text() == "contains" && function.Field("target").Kind() == "array_literal" && list.Child(0).Kind() == "value_argument" && !list.Child(0).Has(":") {
+		args := l.arguments(suffixes...)
+		l.Cast(e.X(), l.Apply(l.Builtin("Array"), l.TypeOf(args[0]))) // [.new, .paid].contains(state)
+		return l.Site(ir.CallSite, l.Call(callee, args...), l.Between(name, n))
+	}
 	span, e := l.Between(name, n), l.Exprs[callee]
 	switch {
 	case e.Kind == ir.Declared:
@@ -220,6 +244,9 @@ func (l *lowerer) effect(call ir.ExprID, name string) ir.ExprID {
 	case callee.Kind != ir.Member && (name == "fatalError" || name == "preconditionFailure" || name == "exit" && len(args) == 1 && l.Exprs[args[0]].Kind != ir.Pair):
 		l.Eval(call)
 		l.Halt()
+	case callee.Kind == ir.Builtin && strings.HasSuffix(name, "require") && len(args) > 0: // the macro unwraps its argument
+		l.Eval(call)
+		return args[0]
 	case callee.Kind == ir.Member && name == "append" && len(args) == 1 && l.Exprs[callee.X()].Kind == ir.Name && l.texts[l.Spelling(ir.Str(l.Exprs[callee.X()].A))]:
 		l.Eval(call)
 		l.Assign(callee.X(), ir.Add, l.Binary(ir.Add, callee.X(), args[0]))

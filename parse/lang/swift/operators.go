@@ -1,6 +1,8 @@
 package swift
 
 import (
+	"strings"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
@@ -170,7 +172,14 @@ func (r *row) group(loosest int) ir.ExprID {
 	for len(r.rest) > 0 && r.rest[0].isOperator && r.rest[0].Text() != ":" && precedenceOf(r.rest[0].Node) >= loosest {
 		token := r.take()
 		precedence, op := precedenceOf(token.Node), ir.BinaryOp(token.Text())
-		second := func() ir.ExprID { return r.group(precedence + 1) }
+		second := func() ir.ExprID {
+			implied := len(r.rest) > 0 && strings.HasPrefix(r.rest[0].Text(), ".")
+			y := r.group(precedence + 1)
+			if implied && (precedence == comparison || precedence == coalescing) { // state == .idle
+				r.Cast(y, r.TypeOf(x))
+			}
+			return y
+		}
 		switch {
 		case precedence == ternary:
 			r.If(0)

@@ -82,7 +82,14 @@ func repairWord(line []byte, start, end int) {
 	case "available", "unavailable", "selector", "keyPath", "colorLiteral", "imageLiteral", "fileLiteral":
 	case "throws", "nonisolated":
 		if closing := bytes.IndexByte(rest, ')'); closing > 0 && rest[0] == '(' {
-			blank(rest[:closing+1])
+			if blank(rest[:closing+1]); word != "throws" { // the grammar takes none before a local variable
+				blank(line[start:end])
+			}
+		}
+	case "MainActor":
+		isNested := bytes.HasPrefix(line, []byte("\t\t")) || bytes.HasPrefix(line, []byte("        "))
+		if isNested && before == '@' && bytes.HasPrefix(rest, []byte(" func ")) {
+			blank(line[start-1 : end]) // nor any attribute before a local function
 		}
 	case "await", "unsafe", "sending", "consuming", "borrowing", "consume", "isolated", "each", "package", "distributed":
 		if before != '.' && modifies(line[:start], rest) {

@@ -41,7 +41,7 @@ var Language = &ir.Language{
 		NameRules: ir.NameRules{Separator: ".", ImplicitSelf: true, Reexports: true, UnitsSpanPrograms: true, UnknownIsExternal: true},
 		MemberRules: ir.MemberRules{
 			Subclassing: true, StaticsHide: true, InheritedConstructors: true, SeparateMethodNames: true,
-			AliasedOwners: true,
+			AliasedOwners: true, Properties: true,
 		},
 		CallRules: ir.CallRules{Overloading: true, OpenOverloads: true, AsyncOverloads: true, Labels: true},
 		Builtins: ir.Builtins{

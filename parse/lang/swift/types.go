@@ -36,6 +36,7 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	case "function_type":
 		d := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Type: l.typeWithin(n)})
 		for item := range n.Field("params").Children() {
+			l.Namesake(identifier(lower.Kind("simple_identifier").LastOf(item)))
 			l.Param(ir.Param{Type: l.typeWithin(item)})
 		}
 		l.Leave()

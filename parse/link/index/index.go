@@ -41,6 +41,14 @@ func (x *Index) ManifestFaults() (faults []ir.ManifestFault) {
 	return faults
 }
 
+// Aliases returns the names that the layout gives to a type, or to a namesake of it.
+func (x *Index) Aliases(s Def) []string {
+	if layout, ok := x.families[s.File.Language.Family].layout.(ir.Aliasing); ok {
+		return layout.Aliases(s.Name())
+	}
+	return nil
+}
+
 // New indexes a program, reusing what it can of old, and says what differs.
 func New(ctx context.Context, program Sources, old *Index, workers int) (*Index, *Changes, error) {
 	if byPath := func(a, b Input) int { return cmp.Compare(a.Path, b.Path) }; !slices.IsSortedFunc(program.Files, byPath) {

@@ -216,6 +216,9 @@ func (f *File) Bound(scope ir.ScopeID, name string) []Entry {
 	return nil
 }
 
+// Declares reports whether f binds a name in any scope that is not local.
+func (f *File) Declares(name string) bool { return *f.slotOf(f.Folded(name)) != 0 }
+
 // exports reports whether f binds a name for its importers. Unless hidden is set, a name that
 // the other files of its unit cannot see does not count.
 func (f *File) exports(name string, hidden bool) bool {

@@ -19,8 +19,8 @@ func (e *members) visibleMember(v, self *value.Value, name string, sp space) val
 		if accessors := e.accessorsOf(v, self, name); accessors != nil {
 			return accessors
 		}
-	case !reads && sp == callSpace && found == nil:
-		return e.propertyOf(v, self, name)
+	case !reads && (sp == callSpace || sp == symbolSpace) && found == nil:
+		return e.propertyOf(v, self, name, sp)
 	}
 	return found
 }
@@ -30,11 +30,7 @@ func (e *members) visibleMember(v, self *value.Value, name string, sp space) val
 //	String getName() { … }  // User.java
 //	user.name               // Main.kt: runs getName
 func (e *members) accessorsOf(v, self *value.Value, property string) value.Set {
-	capitalised := strings.ToUpper(property[:1]) + property[1:]
-	getter, setter := "get"+capitalised, "set"+capitalised
-	if rest, ok := strings.CutPrefix(property, "is"); ok && isTypeName(rest) {
-		getter, setter = property, "set"+rest
-	}
+	getter, setter := index.AccessorNames(property)
 	taking := func(name string, arguments int) value.Set {
 		return e.declaredMember(v, self, name, callSpace).Filter(func(m *value.Value) bool {
 			return value.IsMethod(m) && !m.File.Rules.AccessorNames && len(m.PassedParameters()) == arguments
@@ -50,17 +46,21 @@ func (e *members) accessorsOf(v, self *value.Value, property string) value.Set {
 //
 //	class User(val name: String)  // User.kt
 //	user.getName();               // Main.java: reads name
-func (e *members) propertyOf(v, self *value.Value, accessor string) value.Set {
-	property, sets := accessor, strings.HasPrefix(accessor, "set")
-	if len(accessor) > 3 && (sets || strings.HasPrefix(accessor, "get")) {
-		property = strings.ToLower(accessor[3:4]) + accessor[4:]
-	} else if !strings.HasPrefix(accessor, "is") {
+func (e *members) propertyOf(v, self *value.Value, accessor string, sp space) value.Set {
+	properties, sets := index.PropertyNames(accessor), strings.HasPrefix(accessor, "set")
+	if properties == nil || !e.types.ancestry(v.Def).Any(func(a *value.Value) bool { return a.Kind == value.Instance && a.File.Rules.AccessorNames }) {
 		return nil
 	}
-	if !e.types.ancestry(v.Def).Any(func(a *value.Value) bool { return a.Kind == value.Instance && a.File.Rules.AccessorNames }) {
-		return nil
+	if sp == callSpace {
+		sp = valueSpace
 	}
-	found := e.declaredMember(v, self, property, valueSpace)
+	var found value.Set
+	for i := 0; i < len(properties) && found == nil; i++ {
+		found = e.declaredMember(v, self, properties[i], sp)
+	}
+	if sp == symbolSpace {
+		return found
+	}
 	if written := found.Filter(func(m *value.Value) bool { return m.Is(value.ViaGetter) && m.IsSetter() == sets }); len(written) > 0 {
 		return written.With(0, value.ViaGetter)
 	}

@@ -30,7 +30,7 @@ func (r resolver) symbols(found value.Set) (a Answer[index.Symbol]) {
 		switch s, ok := r.symbolOf(v); {
 		case ok && !slices.Contains(a.Items, s):
 			a.Items, a.Confidence = append(a.Items, s), max(a.Confidence, confidenceOf(v))
-		case v.IsOutside() && !v.Is(value.Loose|value.Inferred) && (r.view.File.Rules.FixedMembers || !mayBeOurs(v)), v.Kind == value.TypeParam:
+		case v.IsOutside() && !v.Is(value.Loose|value.Inferred) && (r.view.File.Rules.FixedMembers || !mayBeOurs(v)), v.Kind == value.TypeParam, v.Kind == value.Module && index.NamespacePath(v.Name) != nil:
 			a.Outside = true
 		}
 	}
@@ -90,7 +90,11 @@ func (e *Evaluator) keyed(f *index.File, pair ir.ExprID) (found value.Set) {
 		case callee.IsOutside(), callee.Kind == value.Class:
 			found = found.Union(e.keyOfType(c, pair, callee))
 		case callee.Kind == value.Function:
-			found = found.Union(parameterNamed(callee.Def, name))
+			parameter := parameterNamed(callee.Def, name)
+			if parameter == nil && callee.Is(value.Constructs) && f.Rules.FixedMembers { // [Route("/", Name = "home")]
+				parameter = e.keyOfType(c, pair, callee.Recv)
+			}
+			found = found.Union(parameter)
 		}
 	}
 	return found
@@ -98,9 +102,14 @@ func (e *Evaluator) keyed(f *index.File, pair ir.ExprID) (found value.Set) {
 
 func parameterNamed(fn index.Def, name string) value.Set {
 	for _, p := range fn.File.ParamsOf(fn.ID) {
-		if entries := index.InScope(fn.File.Named(p.Name), fn.Decl().Body); fn.File.Str(p.Name) == name && len(entries) > 0 {
+		if fn.File.Str(p.Name) != name {
+			continue
+		} else if field, ok := propertyOfParameter(fn, p); ok {
+			return variableOf(field)
+		} else if entries := index.InScope(fn.File.Named(p.Name), fn.Decl().Body); len(entries) > 0 {
 			return value.One(value.Value{Kind: value.Variable, Def: fn, Position: entries[0].Bind})
 		}
+		return outside(name) // a label, which binds nothing
 	}
 	return nil
 }
@@ -119,7 +128,7 @@ func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
 	case ir.Builtin:
 		return outside(f.LastName(id))
 	case ir.Name, ir.Member, ir.Path:
-		found := e.required(e.named(f, id))
+		found := e.withFields(e.required(e.named(f, id)))
 		if x.Kind == ir.Member && f.Rules.FixedMembers && !found.Any(isInside) && !f.RoleOf(id).IsType {
 			return e.beyondOurs(f, id, found)
 		}
@@ -154,9 +163,17 @@ func (e *Evaluator) named(f *index.File, id ir.ExprID) value.Set {
 			return called
 		}
 	}
-	found := e.resolve(f, id, symbolSpace)
+	found, name := e.resolve(f, id, symbolSpace), f.LastName(id)
+	switch {
+	case name == f.Rules.CallMember && found.Any(func(v *value.Value) bool { return v.Kind == value.Function && v.Def.Name() != name }): // step.call
+		return outside(name)
+	case f.Rules.SeparateMethodNames && role.Call == 0 && !found.Any(isInside): // a method, as a value
+		if methods := e.resolve(f, id, callSpace).Filter(value.IsMethod); methods.Any(isInside) {
+			return methods
+		}
+	}
 	return accessorsRun(f, found, id).Union(found.Filter(func(v *value.Value) bool { // a property is known by its getter, also where it is set
-		return v.Is(value.ViaGetter) && !v.IsSetter() && v.Def.Name() == f.LastName(id)
+		return v.Is(value.ViaGetter) && !v.IsSetter() && v.Def.Name() == name
 	}))
 }
 
@@ -165,12 +182,9 @@ func (e *Evaluator) symbolOf(v *value.Value) (index.Symbol, bool) {
 	switch {
 	case v.IsOutside() || v.Is(value.Indirect):
 	case v.Kind == value.Variable:
-		if b := &v.File.AllBinds[v.Position]; b.Kind == ir.Hoist && b.Pos == 0 && v.File.Exprs[b.Type].Kind == ir.Declared { // a type's one value
-			return index.Symbol{Def: index.Def{File: v.File, ID: ir.DeclID(v.File.Exprs[b.Type].A)}}, true
-		}
-		return v.File.SymbolOf(v.Position, v.Decl().Body).Variable(), true
+		return symbolOfVariable(v), true
 	case v.Kind == value.Function:
-		return index.Symbol{Def: e.members.implementation(v.Def)}, true
+		return index.Symbol{Def: writtenAccessor(e.members.implementation(v.Def))}, true
 	case v.Kind == value.Class:
 		return index.Symbol{Def: v.Def}, true
 	case v.Kind == value.Module:

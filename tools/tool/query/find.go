@@ -52,7 +52,9 @@ func (q *Query) find(name string, order precedence) (graph.NodeID, error) {
 		return 0, unlisted
 	}
 	found := q.Graph.Declarations(name)
-	if len(found) > 1 {
+	if len(found) > 1 && order == symbolsAlike && q.areOne(found) {
+		return found[0], nil
+	} else if len(found) > 1 {
 		return 0, q.ambiguous(name, found)
 	}
 	n, err := q.Graph.Only(name, found)

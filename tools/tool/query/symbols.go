@@ -139,3 +139,42 @@ func (q *Query) addAmong(nodes []graph.NodeID, keep func(*session.Code, *graph.N
 		return found
 	})
 }
+
+// FieldFor returns the field for which a tool generates the method n, and says so; of any other node, n.
+func (q *Query) FieldFor(n graph.NodeID) (graph.NodeID, error) {
+	method := q.Graph.Node(n)
+	if !method.Kind.IsCallable() {
+		return n, nil
+	}
+	err := q.extend(func(code *session.Code, x *graph.Extension) error {
+		if field := code.FieldOf(method); field != nil {
+			code.Add(x, field)
+			n, _ = x.Find(field.ID)
+			q.Warn("%s is generated for this field; callers_of lists only its calls.", method.ID)
+		}
+		return nil
+	})
+	return n, err
+}
+
+// areOne reports whether the uses of the first of some nodes account for all of them, as with
+// the parts of a class, or the getter and the setter of a property.
+func (q *Query) areOne(nodes []graph.NodeID) bool {
+	first := q.Graph.Node(nodes[0])
+	owner := func(n *graph.Node) string {
+		id, _, _ := strings.Cut(graph.Within(n.ID), "(")
+		return strings.TrimRight(id, "#0123456789")
+	}
+	isWhole := func(n graph.NodeID) bool { return q.Graph.Node(n).Kind.IsType() || q.Graph.Node(n).Is(graph.Getter) }
+	if !slices.ContainsFunc(nodes, isWhole) || slices.ContainsFunc(nodes, func(n graph.NodeID) bool { return owner(q.Graph.Node(n)) != owner(first) }) {
+		return false
+	}
+	code, err := q.Code()
+	if err != nil {
+		return false
+	}
+	found, err := q.Found(first)
+	return err == nil && !slices.ContainsFunc(nodes, func(n graph.NodeID) bool {
+		return !slices.Contains(found.Declarations, code.Declaration(q.Graph.Node(n)))
+	})
+}

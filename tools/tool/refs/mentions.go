@@ -56,15 +56,22 @@ func claimOn(claims []claim, at words.Occurrence) (kind claimKind) {
 }
 
 // addMentions reads the files of a repository that spell a word, and takes what no code has claimed.
-func (a *account) addMentions(q *query.Query, r session.Repository, word string) error {
-	key := words.KeyOf(word)
-	paths := slices.DeleteFunc(r.Spelling(key), func(path string) bool {
+func (a *account) addMentions(q *query.Query, r session.Repository, name sought) error {
+	key := name.key()
+	paths := slices.Clone(r.Spelling(key))
+	for _, path := range r.Spelling(words.Key{}) {
+		if slices.ContainsFunc(a.claims[r.Prefix+path], func(c claim) bool { return c.kind == unresolved }) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	paths = slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
 		return !a.within(r.Prefix+path) || a.scope.SkipTests && a.isTest(r.Prefix+path)
 	})
 	mentions, namesakes := make([][]Mention, len(paths)), make([]int, len(paths))
 	if err := r.Each(q.Context(), paths, func(i int, text []byte, err error) error {
 		if err == nil {
-			mentions[i], namesakes[i] = a.mentionsIn(r, paths[i], text, word)
+			mentions[i], namesakes[i] = a.mentionsIn(r, paths[i], text, name)
 		}
 		return err
 	}); err != nil {
@@ -82,23 +89,26 @@ func (a *account) addMentions(q *query.Query, r session.Repository, word string)
 }
 
 // mentionsIn returns the mentions in one file, one for each line and sort of text, and counts its namesakes.
-func (a *account) mentionsIn(r session.Repository, path string, text []byte, word string) (mentions []Mention, namesakes int) {
+func (a *account) mentionsIn(r session.Repository, path string, text []byte, name sought) (mentions []Mention, namesakes int) {
 	claims := a.claims[r.Prefix+path]
 	slices.SortFunc(claims, func(x, y claim) int {
 		return cmp.Or(cmp.Compare(x.line, y.line), cmp.Compare(x.col, y.col), cmp.Compare(y.kind, x.kind))
 	})
 	var open []words.Occurrence
-	var offsets []int
-	for at := range words.Find(text, word) {
+	for at := range words.Find(text, name.word) {
 		switch claimOn(claims, at) {
 		case namesake:
 			namesakes++
 		case unclaimed, unresolved:
-			open, offsets = append(open, at), append(offsets, at.Offset)
+			open = append(open, at)
 		}
 	}
-	if open == nil {
+	if open = merged(open, name.otherwise(path, text, claims)); open == nil {
 		return nil, namesakes
+	}
+	offsets := make([]int, len(open))
+	for i, at := range open {
+		offsets[i] = at.Offset
 	}
 	var listed uint8 // a bit for each sort of text on this line
 	for i, where := range r.State.Where(path, text, offsets) {

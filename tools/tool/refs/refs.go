@@ -10,6 +10,7 @@ package refs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
@@ -81,7 +82,7 @@ func Of(q *query.Query, n graph.NodeID, scope Scope) (*References, error) {
 		a.claim(at, namesake)
 	}
 	for _, r := range repositories {
-		if err := a.addMentions(q, r, graph.Word(node.Name)); err != nil {
+		if err := a.addMentions(q, r, sought{graph.Word(node.Name), found.AnyCase, path.Ext(node.File)}); err != nil {
 			return nil, err
 		}
 	}
