@@ -111,3 +111,17 @@ func TestCodeWhereABoundWasReachedIsNotUnread(t *testing.T) {
 	r.Write("other.js", "function step() {}\nfunction walk() { step() }\n")
 	r.Says("callers_of name=step", "1 caller", "!missing")
 }
+
+func TestABoundOnFlowsIsToldWhereValuesMatter(t *testing.T) {
+	chain := "def a0(f): f(a2)\na0(a1)\n"
+	for i := 1; i < 30; i++ {
+		chain += fmt.Sprintf("def a%d(f): f(a%d)\n", i, i+2)
+	}
+	r := openFile(t, "chain.py", chain)
+	r.Write("plain.py", "def work(): pass\ndef run(): work()\n")
+	const told = "the resolver reached a bound at chain.py"
+	r.Says("callers_of name=a25", told)
+	r.Says("callees_of name=a25", told)
+	r.Says("callers_of name=work", "1 caller", "!"+told)
+	r.Says("callees_of name=run", "1 callee", "!"+told)
+}

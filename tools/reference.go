@@ -31,7 +31,7 @@ A class stands for its constructors too. A module stands for its top-level code;
 | ´may_be_missing´ | ´unresolved_call_sites´; for callers, the ´cut_value_call_sites´ among those, which call a function value, were cut short by a bound, and may run a function that is passed or stored; ´less_sure_call_sites´ that ´min_confidence´ hid; for callees, ´inferred_call_sites´, where more functions may flow than are known |
 | ´result´ | The rows. A node's row has ´id´, ´kind´, ´location´, and ´test´ or ´generated´ if so |
 
-A page holds as many rows as let each form fit 8,000 bytes and 250 lines, and at least one. The JSON is the larger, so a page has two or three times the rows where only text is sent: by ´call´ without ´--json´, and by ´serve --text-only´.
+A page holds as many rows as let each form fit 8,000 bytes and 250 lines, and at least one. The JSON is the larger, so a page has about twice the rows where only text is sent: by ´call´ without ´--json´, and by ´serve --text-only´.
 
 Text says nothing twice. The structured form has every id and path whole.
 
@@ -39,7 +39,7 @@ Text says nothing twice. The structured form has every id and path whole.
 |---|---|
 | ´src.store:Disk.Save method .go:9-11´ | The file is the id's module, with slashes for its dots (´\.´ is a dot), and this extension: ´src/store.go´. Any other path is written whole |
 | ´14: s.Save(order)´, under a row | Line 14 of the caller's file |
-| ´Disk.Save at 10´ | Line 10 of the last node above whose id ends so |
+| ´Disk.Save´, ´Disk.Save at 10´ | The last id above that ends so, and line 10 of its file |
 | ´# untrusted_external, api, high, Django´ | What the rows below have in common |
 
 A path reads like a stack trace: each node has the line that calls the next.

@@ -74,7 +74,7 @@ func neighbors(q *query.Query, in neighborArgs, d graph.Direction, noun string) 
 	}
 	l := callList(q, n, noun, nodes, func(i int) tool.Row {
 		how, sites := q.Rows.Link(found[i].Hops[0]), q.Rows.Sites(found[i].Hops, in.Detail)
-		r := q.Rows.Node(nodes[i], in.Detail, tool.Merge(tool.Encode(how), tool.Field("call_sites", sites)), how.Remarks()...)
+		r := q.Rows.Node(nodes[i], in.Detail, tool.Merge(tool.Encode(how), tool.Field("call_sites", sites)), q.Rows.Remarks(how)...)
 		caller := nodes[i]
 		if d == graph.Forward {
 			caller = n
@@ -132,12 +132,12 @@ func reachedRow(q *query.Query, r analysis.Reached, d graph.Direction, level row
 		rows.Link
 		CallSites []rows.Site `json:"call_sites"`
 	}{r.Distance, q.Graph.Node(through).ID, how, []rows.Site{at}}
-	result := q.Rows.Node(r.Node, level, tool.Encode(facts), slices.Insert(how.Remarks(), 0, prose.Count(r.Distance, "hop"))...)
+	result := q.Rows.Node(r.Node, level, tool.Encode(facts), slices.Insert(q.Rows.Remarks(how), 0, prose.Count(r.Distance, "hop"))...)
 	site := fmt.Sprint(at.Line)
 	if d == graph.Forward {
 		site = "from " + q.Rows.At(through, at.Line)
-	} else if name, _ := q.Rows.Recall(through); r.Distance > 1 {
-		site += " to " + name
+	} else if r.Distance > 1 {
+		site += " to " + q.Rows.Recall(facts.Through)
 	}
 	result.Lines = append(result.Lines, "  "+site+": "+at.Text)
 	return result
@@ -146,6 +146,7 @@ func reachedRow(q *query.Query, r analysis.Reached, d graph.Direction, level row
 // callList starts the list of the callers or callees of n.
 func callList(q *query.Query, n graph.NodeID, noun string, nodes []graph.NodeID, row func(int) tool.Row) tool.List {
 	title := prose.Count(len(nodes), noun) + " of " + rows.Subject(q.Graph.Node(n))
+	q.Rows.Titled(q.Graph.Node(n))
 	about := tool.Field("node", rows.Briefly(q.Graph.Node(n)))
 	if len(analysis.WithConstructors(q.Graph, n)) > 1 {
 		title += " with its constructors"

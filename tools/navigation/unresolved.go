@@ -112,7 +112,11 @@ func unresolvedRow(q *query.Query, e *graph.Edge) tool.Row {
 		lines = append(lines, "  "+explanation)
 	}
 	if len(candidates) > 0 {
-		lines = append(lines, "  may be "+strings.Join(candidates, ", "))
+		names := make([]string, len(candidates))
+		for i, id := range candidates {
+			names[i] = q.Rows.Recall(id)
+		}
+		lines = append(lines, "  may be "+strings.Join(names, ", "))
 	}
 	return tool.Row{Lines: lines, Value: tool.Encode(struct {
 		Callee string `json:"callee"`

@@ -28,9 +28,12 @@ func MorePaths(q *query.Query, sources, targets []graph.NodeID, f analysis.Filte
 	}
 }
 
+// anyBound starts the warning that covers every bound.
+const anyBound = "Entrypoints or calls"
+
 // Entrypoints warns, in an answer that rests on the entrypoints, of the bounds that may hide some.
 func Entrypoints(q *query.Query) {
-	bounds(q, "Entrypoints or calls", func(graph.Omission) bool { return true })
+	bounds(q, anyBound, func(graph.Omission) bool { return true })
 }
 
 // boundsOnCalls warns of the bounds, other than those of calls, that may hide hops from some nodes.
@@ -39,7 +42,8 @@ func Entrypoints(q *query.Query) {
 // One within a body costs only the routes and requests that are written there: a hop from that body, or to a handler.
 func boundsOnCalls(q *query.Query, visited []graph.NodeID, d graph.Direction) {
 	g := q.Graph
-	if !slices.ContainsFunc(g.Diagnostics(), isBound) {
+	isTold := slices.ContainsFunc(q.Warnings, func(warning string) bool { return strings.HasPrefix(warning, anyBound) })
+	if isTold || !slices.ContainsFunc(g.Diagnostics(), isBound) {
 		return
 	}
 	seen, servesRoute := map[graph.NodeID]bool{}, false

@@ -40,7 +40,7 @@ func (m *Maker) path(number int, p analysis.Path) tool.Row {
 		hops[i] = m.Site(h.Site)
 		hops[i].Link = new(m.Link(h))
 		lines = append(lines, lead+m.At(h.Site.From, hops[i].Line)+prose.Bracketed(remarks))
-		lead, remarks = "  -> ", hops[i].Remarks()
+		lead, remarks = "  -> ", m.Remarks(*hops[i].Link)
 	}
 	lines = append(lines, lead+m.At(p.End(), m.g.Node(p.End()).Span.Line)+prose.Bracketed(remarks))
 	return tool.Row{Value: tool.Encode(m.pathIDs(p)), Aside: tool.Encode(hops), Lines: lines}

@@ -62,33 +62,44 @@ func modulePath(id string) string {
 	return b.String()
 }
 
-// spell returns a node's id, and notes that the page now has it.
-func (m *Maker) spell(n *graph.Node) string {
-	if m.reply.Listing() && n.Kind != graph.Proxy && n.Kind != graph.Module {
-		m.spelled[graph.Within(n.ID)] = n
-	}
-	return n.ID
+// spelling is an id that a page has.
+type spelling struct {
+	id       string
+	withFile bool
 }
 
-// Recall names a node within a row, and reports whether the page has spelled its id above. If so, the
-// name lacks the module: it stands for the last id that ends alike.
-func (m *Maker) Recall(id graph.NodeID) (name string, again bool) {
-	n := m.g.Node(id)
-	if name = graph.Within(n.ID); m.spelled[name] == n {
-		return name, true
+// spell notes that the page now has an id. It returns what follows the module, and what the page had of the id before.
+func (m *Maker) spell(id string, withFile bool) (short string, before spelling) {
+	short = graph.Within(id)
+	if short == "" || !m.reply.Listing() || strings.HasPrefix(id, graph.ExternalPrefix) || strings.HasPrefix(id, graph.UnresolvedPrefix) {
+		return id, spelling{}
 	}
-	return n.ID, false
+	if m.spelled[short].id == id {
+		before = m.spelled[short]
+	}
+	m.spelled[short] = spelling{id, withFile || before.withFile}
+	return short, before
+}
+
+// Titled notes that the title has a node's Subject, so that no row spells it again.
+func (m *Maker) Titled(n *graph.Node) { m.spelled[graph.Within(n.ID)] = spelling{n.ID, true} }
+
+// Recall spells an id within a row. If the page has it above, it lacks the module, and stands for the last id that ends alike.
+func (m *Maker) Recall(id string) string {
+	if short, before := m.spell(id, false); before.id != "" {
+		return short
+	}
+	return id
 }
 
 // At names a node and a line of its file: "store:Disk.Save .go:14", and from then on "Disk.Save at 14".
 func (m *Maker) At(id graph.NodeID, line uint32) string {
 	n := m.g.Node(id)
-	name, again := m.Recall(id)
-	switch {
-	case again:
-		return fmt.Sprint(name, " at ", line)
-	case n.File == "":
-		return name
+	if n.File == "" {
+		return n.ID
 	}
-	return fmt.Sprintf("%s %s:%d", m.spell(n), File(n), line)
+	if short, before := m.spell(n.ID, true); before.withFile {
+		return fmt.Sprint(short, " at ", line)
+	}
+	return fmt.Sprintf("%s %s:%d", n.ID, File(n), line)
 }

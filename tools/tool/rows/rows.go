@@ -27,12 +27,12 @@ type Maker struct {
 	reply   *tool.Reply
 	read    func(path string) ([]string, error)
 	lines   map[string][]string    // by path; nil for a file that cannot be shown
-	spelled map[string]*graph.Node // the nodes whose ids the page has, by what follows the module
+	spelled map[string]spelling // the ids that the page has, by what follows the module
 }
 
 // NewMaker returns one that quotes the lines that read gives, and warns in a reply where that fails.
 func NewMaker(o *notes.Overlay, read func(path string) ([]string, error), reply *tool.Reply) *Maker {
-	return &Maker{o.Graph(), o, reply, read, map[string][]string{}, map[string]*graph.Node{}}
+	return &Maker{o.Graph(), o, reply, read, map[string][]string{}, map[string]spelling{}}
 }
 
 // Detail is how much of a node a row shows.
@@ -82,7 +82,8 @@ func (m *Maker) Node(id graph.NodeID, d Detail, facts json.RawMessage, remarks .
 	if marks.Generated {
 		remarks = append(remarks, "generated")
 	}
-	line := strings.TrimSpace(m.spell(n)+" "+Place(n)) + prose.Bracketed(remarks)
+	m.spell(n.ID, true)
+	line := strings.TrimSpace(n.ID+" "+Place(n)) + prose.Bracketed(remarks)
 	if d != Full {
 		return tool.Row{Value: tool.Merge(tool.Encode(Briefly(n)), tool.Encode(marks), facts), Lines: []string{line}}
 	}

@@ -51,6 +51,12 @@ func (l Link) Remarks() []string {
 	return remarks
 }
 
+// Remarks is those of a link, without the module of a declared method that the page has named.
+func (m *Maker) Remarks(l Link) []string {
+	l.Declared = m.Recall(l.Declared)
+	return l.Remarks()
+}
+
 // Site is where a call or a reference is written.
 type Site struct {
 	FilePath  string   `json:"file_path"`
