@@ -72,6 +72,10 @@ func TestARouteNamesItsHandler(t *testing.T) {
 	says(r, "source_of", "name=/users/me", "def me")
 	says(r, "source_of", "name=/users/42", "ambiguous", "\nDELETE /users/{id}: api.app:remove function .py:", "\nGET /users/{id}: api.app:show", "!app:me")
 	says(r, "source_of", "name=PUT /user/42", "not found among 5 detected routes", "Near routes:\nDELETE /users/{id}")
+
+	r.Write("api/teams.py", "from flask import Flask\napp = Flask('x')\n@app.get('/users/<name>')\ndef member(name): pass\n")
+	says(r, "source_of", "name=GET /users/<name>", "def member", "could also mean GET /users/{id}")
+	says(r, "source_of", "name=GET /users/:id", "ambiguous", "api.teams:member", "api.app:show")
 }
 
 func TestAPathIsNoRoute(t *testing.T) {

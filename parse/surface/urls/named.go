@@ -21,6 +21,7 @@ const anyMethod = "ANY"
 var (
 	methodWord  = regexp.MustCompile(`^([A-Za-z]+)\s+(\S.*?)(\s+HTTP/[\d.]+)?$`)
 	usualMethod = regexp.MustCompile(`^(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY)$`)
+	uuid        = regexp.MustCompile(`^[0-9a-fA-F-]{32,36}$`)
 	bareHost    = regexp.MustCompile(`^(localhost|[\w.-]+:\d+)/`)
 	// A question mark that ends an optional parameter, or is part of a regular expression, starts no query.
 	queryOrNot = regexp.MustCompile(`:\w+\?(?:/|$)|\{[^}]*\}|\([^)]*\)+\??|<[^>]*>|([?#])`)
@@ -58,16 +59,18 @@ func ParseName(text string) (n Name, ok bool) {
 const (
 	misfit = iota
 	inRest
+	asStandIn // people write 42 where a UUID goes
 	inVariable
-	inNarrowVariable // one that takes only digits, or has text around it
+	inNarrowVariable // one that takes only digits or a UUID, or has text around it
 	inOtherCase
 	alike
 )
 
 func (have Segment) closeness(want Segment) int {
-	narrow := want.numeric || want.Before+want.after != ""
+	narrow := want.numeric || want.uuid || want.Before+want.after != ""
 	switch {
-	case have.Variable == want.Variable && have.Rest == want.Rest && have.Before == want.Before && have.after == want.after && (want.numeric || !have.numeric):
+	case have.Variable == want.Variable && have.Rest == want.Rest && have.Before == want.Before && have.after == want.after &&
+		(want.numeric || !have.numeric) && (want.uuid || !have.uuid):
 		return alike
 	case !want.Variable && !have.Variable && strings.EqualFold(have.Before, want.Before):
 		return inOtherCase
@@ -77,6 +80,8 @@ func (have Segment) closeness(want Segment) int {
 		return misfit
 	case have.Variable && (!strings.HasPrefix(have.Before, want.Before) || !strings.HasSuffix(have.after, want.after)):
 		return misfit
+	case want.uuid && !have.Variable && !uuid.MatchString(have.Before):
+		return asStandIn
 	case narrow:
 		return inNarrowVariable
 	}

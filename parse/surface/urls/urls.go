@@ -18,6 +18,7 @@ type Segment struct {
 	Before, after string
 	Variable      bool
 	numeric       bool // the variable takes only digits
+	uuid          bool // or only a UUID, which matters just to a Name
 	Rest          bool // it takes all further segments too
 	optional      bool
 }
@@ -115,6 +116,7 @@ func ParseRoute(path string) Pattern {
 			return slices.ContainsFunc(marks.List(), func(mark string) bool { return strings.Contains(variable, mark) })
 		}
 		s.numeric = has(`<int: :int} :int> \d+ [0-9]+`) && !has("| a-")
+		s.uuid = has("<uuid: :uuid} :uuid> :guid}")
 		s.Rest = i == len(parts)-1 && has("* ... <path: :path} :path> .+ ..>")
 		s.optional = s.Before == "" && (s.Rest || strings.HasSuffix(variable, "?") || has("?} [["))
 		p.Segments = append(p.Segments, s)

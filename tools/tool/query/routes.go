@@ -34,11 +34,18 @@ func (q *Query) findHandler(name string, route urls.Name) (graph.NodeID, error) 
 	if len(found) == 0 {
 		return 0, q.noRoute(name, route, all)
 	}
-	n := found[0].Node
-	if slices.ContainsFunc(found, func(e graph.Entrypoint) bool { return e.Node != n }) {
-		return 0, fmt.Errorf("%q is %w: %d routes match; pass the id of one of these, or its method too:%s",
-			name, graph.ErrAmbiguous, len(found), q.listRoutes(found, listedCandidates))
+	if !isOneHandler(found) {
+		// A route that is copied from an answer means that one, though another differs only in its parameters' names.
+		spelled := slices.DeleteFunc(slices.Clone(found), func(e graph.Entrypoint) bool { return e.Method != route.Method || e.Path != route.Path })
+		if !isOneHandler(spelled) {
+			return 0, fmt.Errorf("%q is %w: %d routes match; pass one of these routes, or its id:%s",
+				name, graph.ErrAmbiguous, len(found), q.listRoutes(found, listedCandidates))
+		}
+		others := slices.DeleteFunc(found, func(e graph.Entrypoint) bool { return e.Node == spelled[0].Node })
+		q.Warn("%q could also mean %s.", name, prose.FirstFew(rows.Labels(others), 3))
+		found = spelled
 	}
+	n := found[0].Node
 	if labels := rows.Labels(found); !slices.Contains(labels, name) {
 		q.Warn("%q was read as the route %s.", name, prose.FirstFew(labels, 3))
 	}
@@ -46,6 +53,10 @@ func (q *Query) findHandler(name string, route urls.Name) (graph.NodeID, error) 
 		q.Warn("No function was found for the route, so it stands for this %s%s.", kind, prose.Parenthesized(prose.Clip(found[0].Description, prose.MaxEcho)))
 	}
 	return n, nil
+}
+
+func isOneHandler(routes []graph.Entrypoint) bool {
+	return len(routes) > 0 && !slices.ContainsFunc(routes, func(e graph.Entrypoint) bool { return e.Node != routes[0].Node })
 }
 
 func (q *Query) noRoute(name string, route urls.Name, all []graph.Entrypoint) error {

@@ -26,7 +26,7 @@ type Maker struct {
 	overlay *notes.Overlay
 	reply   *tool.Reply
 	read    func(path string) ([]string, error)
-	lines   map[string][]string    // by path; nil for a file that cannot be shown
+	lines   map[string][]string // by path; nil for a file that cannot be shown
 	spelled map[string]spelling // the ids that the page has, by what follows the module
 }
 
