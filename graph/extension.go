@@ -47,6 +47,11 @@ func (x *Extension) External(name string) NodeID {
 	return x.Ensure(&Node{ID: ExternalPrefix + name, Name: LastSegment(name), Kind: Proxy})
 }
 
+// Unresolved returns the proxy of a callee that could not be bound, which it adds if there is none.
+func (x *Extension) Unresolved(text string) NodeID {
+	return x.Ensure(&Node{ID: UnresolvedPrefix + text, Name: LastSegment(text), Kind: Proxy})
+}
+
 // Find returns the node that has an id.
 func (x *Extension) Find(id string) (NodeID, bool) {
 	n, known := x.numbers[id]

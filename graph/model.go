@@ -151,6 +151,7 @@ const (
 	FunctionValue            // the callee is a value, and no named function is known to flow there
 	AnonymousFunction        // the callee is a function literal, whose calls belong to the node around it
 	AmbiguousOverload        // the types of the arguments do not tell the overloads apart
+	UnknownKey               // a framework runs whatever is offered under a key, which could not be computed
 
 	// OverHTTP is instead the reason for an edge from a request to the handler of its route.
 	OverHTTP
@@ -178,6 +179,7 @@ type Edge struct {
 	Confidence Confidence
 	Dynamic    bool // the call or reference may reach what To dispatches to
 	Reason     Reason
+	Via        Via
 }
 
 // Resolution counts call sites by what became of them.
@@ -214,6 +216,7 @@ type Data struct {
 	Entrypoints []Entrypoint
 	Sinks       []Sink
 	Requests    []Request // kept so that they can be matched to other repositories' routes
+	Terminals   []Terminal
 	Resolution  Resolution
 	Files       []SourceFile // sorted by path
 	Skipped     []Omission

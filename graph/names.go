@@ -23,7 +23,7 @@ var (
 	reasonNames     = []string{
 		NoReason: "", UnknownReceiver: "unknown_receiver", UnknownMember: "unknown_member",
 		UnknownName: "unknown_name", FunctionValue: "function_value", AnonymousFunction: "anonymous_function",
-		AmbiguousOverload: "ambiguous_overload", OverHTTP: "http_request",
+		AmbiguousOverload: "ambiguous_overload", UnknownKey: "unknown_key", OverHTTP: "http_request",
 		TooManyValues: "too_many_values", TooManyItems: "too_many_items", TooManyAssignments: "too_many_assignments",
 		TooManySources: "too_many_sources", TooManyDeclarations: "too_many_declarations", TooManyRelatedTypes: "too_many_related_types",
 		TooDeep: "too_deep", TooMuchWork: "too_much_work",

@@ -27,6 +27,7 @@ type Parts struct {
 	Entrypoints   []Entrypoint
 	Sinks         []Sink
 	Requests      []Request
+	Terminals     []Terminal
 	Resolution    Resolution
 	Files         []SourceFile
 	Skipped       []Omission
@@ -41,7 +42,7 @@ func (g *Graph) Parts() Parts { return g.parts }
 func New(data Data) *Graph {
 	return Assemble(Parts{
 		Nodes: data.Nodes, Shards: []*Shard{{Edges: data.Edges, Raises: data.Raises, Declared: data.Declared}},
-		Entrypoints: data.Entrypoints, Sinks: data.Sinks, Requests: data.Requests, Resolution: data.Resolution,
+		Entrypoints: data.Entrypoints, Sinks: data.Sinks, Requests: data.Requests, Terminals: data.Terminals, Resolution: data.Resolution,
 		Files: data.Files, Skipped: data.Skipped, Diagnostics: data.Diagnostics, Configuration: data.Configuration,
 	}, nil)
 }
@@ -51,7 +52,7 @@ func New(data Data) *Graph {
 func (g *Graph) Data() Data {
 	p := &g.parts
 	data := Data{
-		Nodes: p.Nodes, Entrypoints: p.Entrypoints, Sinks: p.Sinks, Requests: p.Requests, Resolution: p.Resolution,
+		Nodes: p.Nodes, Entrypoints: p.Entrypoints, Sinks: p.Sinks, Requests: p.Requests, Terminals: p.Terminals, Resolution: p.Resolution,
 		Files: p.Files, Skipped: p.Skipped, Diagnostics: p.Diagnostics, Configuration: p.Configuration, Raises: g.raises(),
 	}
 	if len(p.Shards) == 1 && p.Order == nil {
@@ -100,6 +101,10 @@ func (d *Data) renumber(order, rank []NodeID) {
 	}
 	for i, r := range d.Requests {
 		d.Requests[i].Node = rank[r.Node]
+	}
+	d.Terminals = slices.Clone(d.Terminals)
+	for i, t := range d.Terminals {
+		d.Terminals[i].Node = rank[t.Node]
 	}
 }
 

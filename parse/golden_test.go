@@ -145,7 +145,7 @@ func spellGraph(data graph.Data) string {
 	}
 	for _, e := range data.Edges {
 		add(e.From, e.Site, e.Kind.String(), data.Nodes[e.To].ID, spellSite(e.Site),
-			when(e.Confidence != graph.Certain, e.Confidence.String()), when(e.Dynamic, "dynamic"), e.Reason.String())
+			when(e.Confidence != graph.Certain, e.Confidence.String()), when(e.Dynamic, "dynamic"), e.Reason.String(), when(e.Via != graph.Written, "via="+e.Via.String()))
 	}
 	for n, types := range data.Raises {
 		for _, t := range types {

@@ -68,6 +68,7 @@ func writeCopy(out io.Writer, g *graph.Graph, inputs []ir.Input) error {
 	put(e, data.Entrypoints, (*encoder).entrypoint)
 	put(e, data.Sinks, (*encoder).sink)
 	put(e, data.Requests, (*encoder).request)
+	put(e, data.Terminals, (*encoder).terminal)
 	e.configuration(&data)
 	r := data.Resolution
 	e.number(uint64(r.CallSites), uint64(r.Resolved), uint64(r.External), uint64(r.Unresolved))
@@ -118,7 +119,7 @@ func readCopy(content []byte) (data graph.Data, inputs []ir.Input, err error) {
 		data.Raises[n] = get(d, (*decoder).typ)
 	}
 	data.Entrypoints, data.Sinks = get(d, (*decoder).entrypoint), get(d, (*decoder).sink)
-	data.Requests = get(d, (*decoder).request)
+	data.Requests, data.Terminals = get(d, (*decoder).request), get(d, (*decoder).terminal)
 	d.configuration(&data)
 	data.Resolution = graph.Resolution{CallSites: int(d.number()), Resolved: int(d.number()), External: int(d.number()), Unresolved: int(d.number())}
 	data.Files = get(d, func(d *decoder) graph.SourceFile { return graph.SourceFile{Path: d.text(), Language: d.text()} })
@@ -254,6 +255,14 @@ func (e *encoder) request(r graph.Request) {
 	e.text(r.Method, r.URL)
 }
 
+func (e *encoder) terminal(t graph.Terminal) {
+	e.node(t.Node)
+	e.span(t.Site)
+	e.flag(t.Asks)
+	e.number(uint64(t.Via))
+	e.text(t.Channel, t.Key)
+}
+
 func (e *encoder) typ(t graph.Type) {
 	e.text(t.Name, t.Module)
 	put(e, t.GenericArgs, (*encoder).typ)
@@ -349,6 +358,10 @@ func (d *decoder) sink() graph.Sink {
 
 func (d *decoder) request() graph.Request {
 	return graph.Request{Node: graph.NodeID(d.number()), Site: d.span(), Method: d.text(), URL: d.text()}
+}
+
+func (d *decoder) terminal() graph.Terminal {
+	return graph.Terminal{Node: graph.NodeID(d.number()), Site: d.span(), Asks: d.flag(), Via: graph.Via(d.number()), Channel: d.text(), Key: d.text()}
 }
 
 func (d *decoder) typ() graph.Type {

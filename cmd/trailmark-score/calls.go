@@ -31,7 +31,7 @@ func scanCalls(ctx context.Context, folder string, guesses bool) ([]call, error)
 	var calls []call
 	for e := range result.Graph.Edges() {
 		from, to := result.Graph.Node(e.From), result.Graph.Node(e.To)
-		if e.Kind == graph.Calls && e.Reason != graph.OverHTTP && to.Kind != graph.Proxy && (guesses || e.Confidence != graph.Uncertain) {
+		if e.Kind == graph.Calls && e.Via == graph.Written && to.Kind != graph.Proxy && (guesses || e.Confidence != graph.Uncertain) {
 			calls = append(calls, call{placeOf(from), placeOf(to), int(e.Site.Line)})
 		}
 	}

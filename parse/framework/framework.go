@@ -52,6 +52,7 @@ type Framework struct {
 	// SlashMatchesSubtree says that a route such as "/static/" also serves "/static/a/b".
 	SlashMatchesSubtree bool
 
+	Wirings []Wiring
 	Sinks   []Sink
 	Clients []Client
 }

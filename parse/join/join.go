@@ -6,7 +6,7 @@
 // through others, so a shared name never joins anything. Versions are not compared: the
 // open state of a library stands for whichever one its users ask for.
 //
-// HTTP requests are matched to the routes of all the repositories.
+// HTTP requests are matched to the routes of all the repositories, as are producers to consumers and stubs to servers.
 //
 // Its words:
 //

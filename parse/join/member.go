@@ -271,6 +271,10 @@ func (m *merger) copySurface(r *member) {
 	for i, request := range c.Requests {
 		c.Requests[i].Node = m.position(r, request.Node)
 	}
+	c.Terminals = slices.Clone(own.Terminals)
+	for i, t := range c.Terminals {
+		c.Terminals[i].Node = m.position(r, t.Node)
+	}
 	m.useSurface(c, 1)
 	c.Skipped, c.Diagnostics = prefixed(r.Prefix, own.Skipped), prefixed(r.Prefix, own.Diagnostics)
 }

@@ -103,7 +103,7 @@ func (m *merger) enrol(ctx context.Context, repositories []Repository) ([]*membe
 	return members, nil
 }
 
-// assemble makes the graph of the pieces, and matches its requests.
+// assemble makes the graph of the pieces, and matches its requests and its terminals.
 func (m *merger) assemble(ctx context.Context, members []*member) (*Joined, error) {
 	m.sweepProxies()
 	parts := graph.Parts{
@@ -113,6 +113,7 @@ func (m *merger) assemble(ctx context.Context, members []*member) (*Joined, erro
 		Entrypoints: gather(members, func(r *member) []graph.Entrypoint { return r.copies.Entrypoints }, nil),
 		Sinks:       gather(members, func(r *member) []graph.Sink { return r.copies.Sinks }, nil),
 		Requests:    gather(members, func(r *member) []graph.Request { return r.copies.Requests }, nil),
+		Terminals:   gather(members, func(r *member) []graph.Terminal { return r.copies.Terminals }, nil),
 		Skipped:     gather(members, func(r *member) []graph.Omission { return r.copies.Skipped }, nil),
 		Diagnostics: gather(members, func(r *member) []graph.Omission { return r.copies.Diagnostics }, nil),
 	}
@@ -139,7 +140,7 @@ func (m *merger) assemble(ctx context.Context, members []*member) (*Joined, erro
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Equal(edges, m.requests.Edges) {
+	if edges = append(edges, surface.Cross(m.last, m.owner)...); !slices.Equal(edges, m.requests.Edges) {
 		m.requests = &graph.Shard{Edges: edges}
 	}
 	for _, e := range edges {

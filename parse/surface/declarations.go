@@ -102,7 +102,11 @@ const mainName = "main"
 
 // isBaseFor reports whether a type is among the bases of a rule.
 func (p *program) isBaseFor(rule declaration, n graph.NodeID) bool {
-	return rule.Bases.Matches(p.Nodes[n].Name) || p.isProxy(n) && rule.Bases.Matches(p.qualifiedName(n))
+	return p.isBaseAmong(rule.Bases, n)
+}
+
+func (p *program) isBaseAmong(patterns framework.Words, n graph.NodeID) bool {
+	return patterns.Matches(p.Nodes[n].Name) || p.isProxy(n) && patterns.Matches(p.qualifiedName(n))
 }
 
 // listSubclass lists the methods of a class that its bases make entrypoints.

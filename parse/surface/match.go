@@ -55,7 +55,7 @@ func (m *Matcher) Match(ctx context.Context, g *graph.Graph, repository func(gra
 		}
 		handlers, confidence := m.handlers(from, known[c])
 		for _, handler := range handlers {
-			e := graph.Edge{From: r.Node, To: handler, Site: r.Site, Kind: graph.Calls, Confidence: confidence, Reason: graph.OverHTTP}
+			e := graph.Edge{From: r.Node, To: handler, Site: r.Site, Kind: graph.Calls, Confidence: confidence, Reason: graph.OverHTTP, Via: graph.ViaHTTP}
 			if !seen[e] {
 				seen[e], edges = true, append(edges, e)
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -18,10 +19,15 @@ type rulebook struct {
 	sinks       map[string][]*framework.Sink
 	withSinks   framework.Words // the modules whose values have some
 	clientCalls map[string][]clientRule
+	wires       map[string][]wire
+	makers      map[string][]framework.Words // the modules in which it makes an object of a wiring
+	wiredTypes  map[string][]framework.Words // likewise, in which it is one of its Types
 	tracked     map[string][]framework.Words // the modules in which it is a type of router or client
 
 	declarations  []declaration
 	declaredNames sieve // lets through the names that those may want
+	declaredWires []wire
+	wiredNames    sieve // likewise
 	controllers   []controllers
 	views         framework.Views
 	transparent   []string
@@ -57,6 +63,12 @@ type (
 	attribute struct {
 		*framework.Controllers
 		*framework.Attribute
+	}
+	wire struct {
+		*framework.Wiring
+		*framework.End
+		via  graph.Via
+		asks bool
 	}
 	clientRule struct {
 		*framework.Client
@@ -101,12 +113,14 @@ func newRulebook(language string) *rulebook {
 	b := &rulebook{
 		language: language, rules: map[string][]apiRule{}, attributes: map[string][]attribute{}, exports: map[string][]export{},
 		sinks: map[string][]*framework.Sink{}, clientCalls: map[string][]clientRule{}, tracked: map[string][]framework.Words{},
-		marks: map[ir.MarkKind][]mark{},
+		marks: map[ir.MarkKind][]mark{}, wires: map[string][]wire{}, makers: map[string][]framework.Words{},
+		wiredTypes: map[string][]framework.Words{},
 	}
 	for _, f := range all.Of(language) {
 		b.addEntrypoints(f)
 		b.addViews(f.Views)
 		b.addOutbound(f)
+		b.addWirings(f)
 		b.handlersTakeRequests = b.handlersTakeRequests || f.HandlersTakeRequests
 		b.transparent = append(b.transparent, f.Transparent.List()...)
 	}
@@ -175,6 +189,26 @@ func (b *rulebook) addOutbound(f *framework.Framework) {
 	}
 }
 
+func (b *rulebook) addWirings(f *framework.Framework) {
+	for i := range f.Wirings {
+		w := wire{Wiring: &f.Wirings[i]}
+		_ = w.via.UnmarshalText([]byte(w.Wiring.Via)) // a test checks them
+		file(b.makers, w.Makers, w.Modules)
+		if file(b.wiredTypes, w.Types, w.Modules); w.Makers != "" {
+			file(b.tracked, w.Types, w.Modules)
+		}
+		for side, ends := range [][]framework.End{w.Offers, w.Asks} {
+			for j := range ends {
+				w.End, w.asks = &ends[j], side == 1
+				if file(b.wires, w.Names, w); w.Declared.Names != "" {
+					b.declaredWires = append(b.declaredWires, w)
+					b.wiredNames.admit(w.Declared.Names)
+				}
+			}
+		}
+	}
+}
+
 func file[T any](table map[string][]T, names framework.Words, entry T) {
 	for _, name := range names.List() {
 		table[name] = append(table[name], entry)
@@ -194,6 +228,24 @@ func (b *rulebook) rulesFor(name string) []apiRule {
 		}
 	}
 	return found
+}
+
+// wiresFor returns the ends of wirings that an external name has.
+func (b *rulebook) wiresFor(name string) (found []wire) {
+	for _, w := range b.wires[lastSegment(name)] {
+		if rest, ok := within(w.Modules, name); ok && comesVia(w.End.Via, b.qualifiers(rest)) {
+			found = append(found, w)
+		}
+	}
+	return found
+}
+
+// isAmong reports whether a table of modules by last segment has an external name.
+func isAmong(table map[string][]framework.Words, name string) bool {
+	return slices.ContainsFunc(table[lastSegment(name)], func(modules framework.Words) bool {
+		_, ok := within(modules, name)
+		return ok
+	})
 }
 
 // attributeFor returns what an external name means on a controller.

@@ -11,13 +11,15 @@
 //	address    a whole path of a route, found by following mounts up to a root
 //	endpoint   a node that runs for a route: a function, or one method of a view
 //	stand-in   the node that is listed for a handler that was not resolved
+//	wire       an end of a wiring, with the observations that it fits. One offers code under a key, another asks for it
 //	census     what is sought in every node and edge. It is kept from one graph to the next
 //	layer      how an entrypoint was found. A node keeps those of its highest layer
 //
 // Watcher tells the linker what to observe. Detect then turns uses into routers and routes
 // (uses.go, hang.go, spelled.go), lists each endpoint at each address (routers.go, routes.go, views.go),
 // and adds what needs no router (serve.go, exports.go, declarations.go, controllers.go,
-// manifests.go). Sinks and requests (census.go, requests.go, match.go) stand apart from that.
+// manifests.go). Sinks and requests (census.go, requests.go, match.go) stand apart from that, as does
+// wiring (wires.go, keys.go, switchboard.go).
 //
 // A route is listed once for each method and address, so a router that is mounted twice
 // gives each route twice, and one whose mount is not seen gives paths that start at itself.
@@ -92,6 +94,8 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 		references: map[reference]bool{}, middleware: map[graph.NodeID]bool{},
 	}
 	c, bases := d.takeCensus(earlier.census)
+	board := d.readWires(observations)
+	observations = slices.DeleteFunc(slices.Clone(observations), func(o observe.Observation) bool { return o.InTest || o.Kind == observe.Declared })
 	d.readUses(observations)
 	for i := range d.routes {
 		d.listRoute(&d.routes[i])
@@ -105,6 +109,7 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	x.Diagnostics = slices.Concat(x.Diagnostics, next.listed.faults)
 	x.Entrypoints, x.Sinks, x.Requests = d.entrypoints(), c.sinks(), d.requests(observations)
 	x.Link(d.edges()...)
+	board.join(x)
 	g := x.Graph()
 	matched, err := next.matcher.Match(ctx, g, nil)
 	if len(matched) > 0 {

@@ -34,7 +34,7 @@ func (d *detector) readUses(observations []observe.Observation) {
 		taken := false
 		for _, r := range book.rulesFor(o.Name) {
 			switch {
-			case taken && !r.has(framework.Also) || !r.fits(o):
+			case taken && !r.has(framework.Also) || !fits(r.On, o):
 			case r.Spell != nil:
 				toSpell, taken = append(toSpell, use{o, r, book}), true
 			default:
@@ -60,8 +60,9 @@ func (d *detector) readUses(observations []observe.Observation) {
 	}
 }
 
-func (r apiRule) fits(o *observe.Observation) bool {
-	switch r.On {
+// fits reports whether an observation is placed as a rule asks.
+func fits(on framework.Placement, o *observe.Observation) bool {
+	switch on {
 	case framework.InCall:
 		return o.Decorated == nil
 	case framework.OnFunction:

@@ -36,7 +36,13 @@ func (Watcher) Traits(language, name string) (traits resolve.Traits) {
 			traits |= resolve.Fresh
 		}
 	}
-	if traits == 0 && book.sinkClass(name) != "" {
+	if book.wiresFor(name) != nil {
+		traits |= resolve.Watched | resolve.Tested
+	}
+	if isAmong(book.makers, name) {
+		traits |= resolve.Fresh
+	}
+	if traits == 0 && (book.sinkClass(name) != "" || isAmong(book.wiredTypes, name)) {
 		return resolve.Known
 	}
 	return traits
@@ -44,9 +50,26 @@ func (Watcher) Traits(language, name string) (traits resolve.Traits) {
 
 // TakesHandlers implements observe.Watcher.
 func (Watcher) TakesHandlers(language, name string) bool {
-	return slices.ContainsFunc(rulebookOf(language).rulesFor(name), func(r apiRule) bool {
+	book := rulebookOf(language)
+	return slices.ContainsFunc(book.rulesFor(name), func(r apiRule) bool {
 		return r.Target != "" && !r.has(framework.Lends|framework.OnlyRouters) && r.Role != framework.Injects
 	})
+}
+
+// WantsContext implements observe.Watcher.
+func (Watcher) WantsContext(language, name string) bool {
+	return rulebookOf(language).wiresFor(name) != nil
+}
+
+// WantsDeclaration implements observe.Watcher.
+func (Watcher) WantsDeclaration(language, name string) bool {
+	book := rulebookOf(language)
+	return name != "" && book.wiredNames.passes(name) && slices.ContainsFunc(book.declaredWires, func(w wire) bool { return w.Declared.Names.Matches(name) })
+}
+
+// MayDecorateTests implements observe.Watcher.
+func (Watcher) MayDecorateTests(language, last string) bool {
+	return rulebookOf(language).wires[last] != nil
 }
 
 // WantsExport implements observe.Watcher.
@@ -61,10 +84,7 @@ func (Watcher) HandlersTakeRequests(language string) bool {
 
 // Tracks implements resolve.Libraries.
 func (Watcher) Tracks(language, typeName string) bool {
-	return slices.ContainsFunc(rulebookOf(language).tracked[lastSegment(typeName)], func(modules framework.Words) bool {
-		_, ok := within(modules, typeName)
-		return ok
-	})
+	return isAmong(rulebookOf(language).tracked, typeName)
 }
 
 // HasSinks implements resolve.Libraries.

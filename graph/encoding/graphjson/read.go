@@ -191,9 +191,12 @@ func (r *reader) edge() error {
 		}
 		r.data.Declared[len(r.data.Edges)] = j.Attributes.Description
 	}
+	if j.Attributes.Reason == graph.OverHTTP { // the first snapshots have no via
+		j.Attributes.Via = graph.ViaHTTP
+	}
 	r.data.Edges = append(r.data.Edges, graph.Edge{
 		From: from, To: to, Site: j.Location.span(), Kind: j.Kind, Confidence: j.Confidence,
-		Dynamic: j.Attributes.Dynamic, Reason: j.Attributes.Reason,
+		Dynamic: j.Attributes.Dynamic, Reason: j.Attributes.Reason, Via: j.Attributes.Via,
 	})
 	return nil
 }

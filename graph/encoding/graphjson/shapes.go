@@ -98,6 +98,7 @@ type Edge struct {
 type EdgeAttributes struct {
 	Dynamic bool         `json:"dynamic,omitempty"`
 	Reason  graph.Reason `json:"reason,omitempty"`
+	Via     graph.Via    `json:"via,omitempty"`
 	// Declared says that links.toml added the edge.
 	Declared    bool   `json:"declared,omitempty"`
 	Description string `json:"description,omitempty"`

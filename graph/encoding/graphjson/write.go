@@ -222,9 +222,11 @@ func (w *writer) edge(g *graph.Graph, e *graph.Edge, plain []bool) {
 	}
 	switch {
 	case e.Dynamic:
-		w.raw(`,"attributes":{"dynamic":true`).optional(`,"reason":`, e.Reason.String()).raw("}")
+		w.raw(`,"attributes":{"dynamic":true`).optional(`,"reason":`, e.Reason.String()).optional(`,"via":`, e.Via.String()).raw("}")
 	case e.Reason != graph.NoReason:
-		w.raw(`,"attributes":{"reason":`).text(e.Reason.String()).raw("}")
+		w.raw(`,"attributes":{"reason":`).text(e.Reason.String()).optional(`,"via":`, e.Via.String()).raw("}")
+	case e.Via != graph.Written:
+		w.raw(`,"attributes":{"via":`).text(e.Via.String()).raw("}")
 	}
 	w.raw("}")
 }

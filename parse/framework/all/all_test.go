@@ -30,7 +30,7 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 			seen[[2]string{key, f.Name}] = true
 		}
 		require(f.Prelude != "" || f.Qualifiers != "" || f.APIs != nil || f.Controllers != nil || f.Declarations != nil || f.Exports != nil ||
-			f.Macros != nil || f.Marks != nil || f.Manifests != nil || f.Sinks != nil || f.Clients != nil, "it says nothing that can match", "")
+			f.Macros != nil || f.Marks != nil || f.Manifests != nil || f.Wirings != nil || f.Sinks != nil || f.Clients != nil, "it says nothing that can match", "")
 
 		patterns, methods := []framework.Words{f.Views.Hooks}, []framework.Method{}
 		for _, api := range f.APIs {
@@ -55,6 +55,18 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 		}
 		for _, m := range f.Manifests {
 			require(m.Is != nil && m.Read != nil, "give each manifest Is and Read", "")
+		}
+		for _, w := range f.Wirings {
+			var via graph.Via
+			require(via.UnmarshalText([]byte(w.Via)) == nil && via != graph.Written && w.Channel != "", "give the wiring a Via and a Channel", w.Modules)
+			for _, end := range slices.Concat(w.Offers, w.Asks) {
+				patterns = append(patterns, end.Declared.Names, end.Declared.Bases)
+				require((end.Names == "") != (end.Declared.Names == ""), "give the end Names, or else Declared ones", w.Modules)
+				require(!via.Crosses() || end.Key.Object+end.Key.Type == "", "only a text is the same in two repositories", end.Names)
+			}
+			for _, end := range w.Offers {
+				require(!end.Key.IsZero(), "give the offer a Key", end.Names)
+			}
 		}
 		for _, s := range f.Sinks {
 			require(s.Names != "" && slices.Contains(graph.SinkClasses, string(s.Class)), "give the sink Names and a Class", s.Names)

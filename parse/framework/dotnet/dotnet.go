@@ -17,6 +17,7 @@ var All = slices.Concat([]*fw.Framework{
 	grpc,
 	azureFunctions,
 	mcp,
+	mediatR,
 	entityFramework,
 	dapper,
 	roslyn,

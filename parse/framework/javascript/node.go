@@ -6,6 +6,9 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 const fileCalls fw.Words = "readFile readFileSync writeFile writeFileSync appendFile appendFileSync createReadStream createWriteStream open openSync unlink " +
 	"unlinkSync rm rmSync rmdir rmdirSync rename renameSync mkdir mkdirSync readdir readdirSync copyFile copyFileSync cp symlink chmod"
 
+// emitters are the classes of emitter. A module's default export is its class.
+const emitters fw.Words = "EventEmitter EventEmitter2 events eventemitter2 eventemitter3"
+
 var node = &fw.Framework{
 	Name:        "Node",
 	Languages:   scripts,
@@ -13,6 +16,11 @@ var node = &fw.Framework{
 	APIs: []fw.API{{Modules: "http https http2", Rules: []fw.Rule{
 		{Names: "createServer createSecureServer", Via: fw.Direct, Role: fw.Serves, What: "HTTP handler", Target: "last"},
 	}}},
+	Wirings: []fw.Wiring{{
+		Via: fw.Event, Channel: "EventEmitter", Modules: "events eventemitter2 eventemitter3", Makers: emitters, Types: emitters,
+		Offers: []fw.End{{Names: "on once addListener prependListener prependOnceListener", On: fw.InCall, Key: fw.Key{Object: fw.Receiver, Text: "0"}, Target: "1"}},
+		Asks:   []fw.End{{Names: "emit emitAsync", On: fw.InCall, Key: fw.Key{Object: fw.Receiver, Text: "0"}}},
+	}},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "child_process", Via: fw.Direct, Names: "exec execSync execFile execFileSync spawn spawnSync fork"},
 		{Class: fw.RunsCode, Modules: "vm", Names: "runInContext runInNewContext runInThisContext compileFunction Script run"},

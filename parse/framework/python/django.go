@@ -79,6 +79,14 @@ def get_object_or_404[T](source: type[T] | QuerySet[T], *tests, **fields: Unpack
 			{Bases: "FormView CreateView UpdateView DeleteView LoginView PasswordChangeView PasswordResetView PasswordResetConfirmView", Members: "get post"},
 		},
 	},
+	Wirings: []fw.Wiring{{
+		Via: fw.Event, Channel: "Django signal", Modules: "django", Makers: "Signal ModelSignal", Types: "Signal ModelSignal",
+		Offers: []fw.End{
+			{Names: "receiver", On: fw.OnFunction, Key: fw.Key{Object: "0 signal"}},
+			{Names: "connect", On: fw.InCall, Key: fw.Key{Object: fw.Receiver}, Target: "0 receiver"},
+		},
+		Asks: []fw.End{{Names: "send send_robust asend asend_robust", Via: "Signal ModelSignal", On: fw.InCall, Key: fw.Key{Object: fw.Receiver}}},
+	}},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsSQL, Modules: "django.db", Names: "execute executemany executescript execute_sql callproc raw extra RawSQL"},
 		{Class: fw.RunsCode, Modules: "django.template", Names: "from_string Template"},

@@ -42,6 +42,8 @@ const (
 	//
 	//	r.Route("/api", func(api chi.Router) { … })
 	Lends
+	// Tested calls are Watched in test code too.
+	Tested
 )
 
 // IdentityOf returns the identity of the object that a Fresh call makes.
@@ -145,7 +147,7 @@ func (e *libraries) identified(results value.Set, callee *value.Value, c call) v
 	})
 }
 
-// applyTraits does, for a call site outside tests, what the traits of its callees ask for.
+// applyTraits does, for a call site, what the traits of its callees ask for.
 func (e *libraries) applyTraits(callees value.Set, c call, ed Edge) {
 	var all Traits
 	var lent value.Set
@@ -156,8 +158,12 @@ func (e *libraries) applyTraits(callees value.Set, c call, ed Edge) {
 			lent = lent.Union(e.identified(nil, v, c))
 		}
 	}
-	if all&(Watched|Lends) == 0 || (index.Def{File: c.File, ID: ed.From}).IsTest() {
+	if all&(Watched|Lends) == 0 {
 		return
+	} else if (index.Def{File: c.File, ID: ed.From}).IsTest() {
+		if lent = nil; all&Tested == 0 {
+			return
+		}
 	}
 	if all&Watched != 0 {
 		e.tasks.found.Watched = append(e.tasks.found.Watched, ed.Site)

@@ -67,6 +67,7 @@ type Type struct {
 	Origin   index.Expr // the expression that made a container
 	Items    [][]Type
 	Callable bool // it is a function, or an instance of a type that stands for one
+	Exact    bool // it is an instance of this very type, and not of a subtype
 	Inferred bool // it was followed through assignments, arguments or results
 }
 
@@ -164,7 +165,7 @@ func (e *Evaluator) describeAll(values value.Set) (types []Type) {
 }
 
 func (e *Evaluator) describe(v *value.Value) (t Type, ok bool) {
-	t = Type{Def: v.Def, Identity: v.Identity, Origin: v.Origin, Inferred: v.Is(value.Inferred)}
+	t = Type{Def: v.Def, Identity: v.Identity, Origin: v.Origin, Exact: v.Is(value.Exact), Inferred: v.Is(value.Inferred)}
 	switch {
 	case v.Kind == value.Constant:
 		t.Kind, t.Name = ConstantType, v.Name

@@ -29,22 +29,25 @@ type observer struct {
 // File observes one file. Watched are the rows of its Sites that call something which the
 // Watcher has as Watched.
 func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
-	if (index.Def{File: f}).IsTest() {
-		return Found{}
-	}
+	isTest := index.Def{File: f}.IsTest()
 	o := &observer{Resolver: r, watcher: w, file: f, language: f.Language.Key}
 	for i := range f.Sites {
 		isWatched := len(watched) > 0 && int(watched[0]) == i
 		if isWatched {
 			watched = watched[1:]
 		}
-		o.site(&f.Sites[i], isWatched)
+		if isWatched || !isTest {
+			o.site(&f.Sites[i], isWatched)
+		}
 	}
 	for id := range f.Decls {
 		o.decorators(index.Def{File: f, ID: ir.DeclID(id)})
+		o.declaration(index.Def{File: f, ID: ir.DeclID(id)})
 	}
-	o.exports()
-	o.marks()
+	if !isTest {
+		o.exports()
+		o.marks()
+	}
 	return o.found
 }
 
@@ -88,7 +91,7 @@ func (o *observer) admitCut(at place) {
 }
 
 func (o *observer) newDraft(kind Kind, name string, at place) *draft {
-	d := &draft{Observation: Observation{Kind: kind, Language: o.language, Name: name, Span: at.span}}
+	d := &draft{Observation: Observation{Kind: kind, Language: o.language, Name: name, Span: at.span, InTest: at.in.IsTest()}}
 	d.Node = d.node(at.in)
 	return d
 }
@@ -103,7 +106,7 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 		}
 		has := o.watcher.Traits(o.language, callee.Library)
 		// A group that a helper makes is one object, whoever asks for it.
-		if has&resolve.Watched == 0 || t.assumed != nil && has&resolve.Fresh != 0 && !o.watcher.TakesHandlers(o.language, callee.Library) {
+		if has&resolve.Watched == 0 || has&resolve.Tested == 0 && at.in.IsTest() || t.assumed != nil && has&resolve.Fresh != 0 && !o.watcher.TakesHandlers(o.language, callee.Library) {
 			continue
 		}
 		if d == nil {
@@ -125,7 +128,10 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 	if decorates {
 		d.Decorated = new(declaredThing(d, at.in))
 	}
-	if o.watcher.TakesHandlers(o.language, d.Name) {
+	if o.watcher.WantsContext(o.language, d.Name) {
+		o.describeContext(d, t, at.in)
+	}
+	if !d.InTest && o.watcher.TakesHandlers(o.language, d.Name) {
 		o.promote(d, d.Args, handlerLabel(d))
 	}
 	o.found.drafts = append(o.found.drafts, *d)
@@ -165,11 +171,14 @@ func (o *observer) identify(d *draft, t term, traits resolve.Traits) {
 }
 
 func (o *observer) decorators(s index.Def) {
-	if s.Decl().Decorators == 0 || !s.Decl().IsNode() || s.IsTest() {
+	if s.Decl().Decorators == 0 || !s.Decl().IsNode() {
 		return
 	}
-	at := place{s, s.Decl().Span}
+	at, isTest := place{s, s.Decl().Span}, s.IsTest()
 	for _, id := range o.file.List(s.Decl().Decorators) {
+		if isTest && !o.watcher.MayDecorateTests(o.language, o.file.LastName(id)) {
+			continue
+		}
 		t := term{Expr: index.Expr{File: o.file, ID: id}}
 		callees := o.Callees(t.Expr).Items
 		if len(callees) == 0 {

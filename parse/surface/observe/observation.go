@@ -30,6 +30,12 @@ type Watcher interface {
 	TakesHandlers(language, name string) bool
 	// WantsExport reports whether the values that a module exports under a name are wanted.
 	WantsExport(language, name string) bool
+	// WantsContext reports whether the Context of a callee's uses is wanted.
+	WantsContext(language, name string) bool
+	// WantsDeclaration reports whether the functions of a name may be wanted.
+	WantsDeclaration(language, name string) bool
+	// MayDecorateTests reports whether a decorator whose name ends so may be Tested.
+	MayDecorateTests(language, last string) bool
 	// HandlersTakeRequests reports whether every handler has a parameter that is no string or number.
 	HandlersTakeRequests(language string) bool
 }
@@ -39,12 +45,13 @@ type Kind uint8
 
 // The kinds of observation.
 const (
-	Call   Kind = iota // Name is called, constructed or applied as a decorator
-	Export             // a value, the only argument, is exported as Name
-	Marked             // Node has the Mark, or else the only argument has
+	Call     Kind = iota // Name is called, constructed or applied as a decorator
+	Export               // a value, the only argument, is exported as Name
+	Marked               // Node has the Mark, or else the only argument has
+	Declared             // the function Node is declared, and is Decorated
 )
 
-// Observation is one use of a library, outside test code. A call that is fed from a literal
+// Observation is one use of a library; in test code, only of what is Tested. A call that is fed from a literal
 // table is observed once for each row, and one that forwards a path from its function's
 // parameters once for each call of that function, where that call is.
 type Observation struct {
@@ -60,6 +67,14 @@ type Observation struct {
 	// Decorated is the function or the class that the use decorates, if it is a decorator, an
 	// annotation or an attribute. A decorator that is a call may also be observed as a plain call.
 	Decorated *Thing
+	Context   Context
+	InTest    bool
+}
+
+// Context is what lies around a use, if the Watcher wants that.
+type Context struct {
+	Receiver   []Thing
+	Parameters []Arg // the declared types of a Decorated function's, without its receiver's
 }
 
 // Arg is an argument, an item of a list or a member of a record.
@@ -97,6 +112,8 @@ type Thing struct {
 	Identity value.Identity
 	Items    []Arg
 	Wrappers []graph.NodeID
+	// Exact says that an instance is of this very type. Derived says that an OutsideThing is an instance of our class Node.
+	Exact, Derived bool
 }
 
 // Found is what was observed in one file, before there is a graph. It is immutable.
@@ -185,6 +202,9 @@ func (o *draft) numbered(number func(index.Def) graph.NodeID) Observation {
 	}
 	out := o.Observation
 	out.Node, out.Args = number(o.defs[o.Node]), args(o.Args)
+	if out.Context.Parameters = args(o.Context.Parameters); o.Context.Receiver != nil {
+		out.Context.Receiver = args([]Arg{{Things: o.Context.Receiver}})[0].Things
+	}
 	if o.Decorated != nil {
 		out.Decorated = new(thing(*o.Decorated))
 	}

@@ -185,13 +185,17 @@ func (o *observer) describe(d *draft, v resolve.Type, depth int) Thing {
 	case v.Identity == 0 && isLiteral(v):
 		return o.describeItems(d, term{Expr: v.Origin}, depth)
 	case v.Kind == resolve.OutsideType || v.Identity != 0:
-		return Thing{Kind: OutsideThing, Name: v.Name, Identity: v.Identity}
+		t := Thing{Kind: OutsideThing, Name: v.Name, Identity: v.Identity}
+		if t.Derived = v.Kind == resolve.InstanceType && v.Def.Decl().IsNode() && !v.Def.File.Prelude; t.Derived {
+			t.Node = d.node(v.Def)
+		}
+		return t
 	case v.Kind == resolve.ModuleType:
 		return Thing{Kind: ModuleThing, Node: d.node(v.Def)}
 	case v.Def.Decl().Kind == ir.Object:
 		return o.describeRecord(d, v.Def, depth)
 	case v.Kind == resolve.InstanceType:
-		return Thing{Kind: InstanceThing, Node: d.node(v.Def)}
+		return Thing{Kind: InstanceThing, Node: d.node(v.Def), Exact: v.Exact}
 	}
 	return declaredThing(d, v.Def)
 }

@@ -13,7 +13,7 @@ import (
 
 // Link says how a row was reached.
 type Link struct {
-	Via        string `json:"via"`                  // call, reference, dispatch, http or unresolved
+	Via        string `json:"via"`                  // call, reference, dispatch, unresolved, or a graph.Via
 	Declared   string `json:"declared,omitempty"`   // for a dispatch, the method that the site names
 	Confidence string `json:"confidence,omitempty"` // none for an unresolved call
 }
@@ -27,8 +27,8 @@ func (m *Maker) Link(h analysis.Hop) Link {
 	if h.Site.Kind == graph.References {
 		l.Via = "reference"
 	}
-	if h.Site.Reason == graph.OverHTTP {
-		l.Via = "http"
+	if h.Site.Via != graph.Written {
+		l.Via = h.Site.Via.String()
 	}
 	if m.g.Node(h.Callee).IsUnresolved() {
 		return Link{Via: "unresolved"}
@@ -39,7 +39,7 @@ func (m *Maker) Link(h analysis.Hop) Link {
 // Remarks spells what sets a link apart from a certain, direct call.
 func (l Link) Remarks() []string {
 	var remarks []string
-	if l.Via == "reference" || l.Via == "http" {
+	if l.Via != "call" && l.Via != "dispatch" && l.Via != "unresolved" {
 		remarks = append(remarks, l.Via)
 	}
 	if l.Declared != "" {
