@@ -14,7 +14,7 @@ import (
 )
 
 // languages is every front end. Tests add some that misbehave.
-var languages = all.Equipped(lang.All)
+var languages = all.Equipped(slices.Concat(lang.All, lang.Templates))
 
 // ServeIfWorker must come first in main, and in the TestMain of any package that scans.
 // In a process that a scan started as its worker it never returns.
@@ -70,17 +70,20 @@ func (s Selection) String() string {
 	return strings.Join(s.keys, ",")
 }
 
-func (s Selection) has(l *ir.Language) bool { return s.keys == nil || slices.Contains(s.keys, l.Key) }
+func (s Selection) has(l *ir.Language) bool {
+	return s.keys == nil || slices.ContainsFunc(s.keys, func(key string) bool { return key == l.Key || slices.Contains(l.Hosts, key) })
+}
 
 // codeExtensions are of languages whose absence from a graph is worth a report.
 var codeExtensions = strings.Fields(`.c .cc .cjs .clj .cpp .cs .cts .cxx .dart .erl .ex .exs .fs .go .groovy .h .hpp .hs
-	.java .jl .js .jsx .kt .lua .m .mjs .ml .mm .mts .php .pl .py .rb .rs .scala .sol .svelte .swift .ts .tsx .vue .zig`)
+	.java .jl .js .jsx .kt .lua .m .mjs .ml .mm .mts .php .pl .py .rb .rs .scala .sol .swift .ts .tsx .zig`)
 
 // roles tells what a file is to a selection.
 type roles struct {
 	Selection
 	byExtension map[string]*ir.Language
 	unread      map[string]string       // why an extension is not read
+	shared      map[string]bool         // the extensions of files that are read to see whether they are templates
 	scripts     map[string]*ir.Language // by path: those that are read, as their #! lines say
 	included    map[string]bool         // the paths that are manifests only because another includes them
 	families    []*ir.Family
@@ -88,15 +91,18 @@ type roles struct {
 }
 
 func (s Selection) roles() *roles {
-	r := &roles{Selection: s, byExtension: map[string]*ir.Language{}, unread: map[string]string{}, scripts: map[string]*ir.Language{}}
-	for _, extension := range codeExtensions {
+	r := &roles{Selection: s, byExtension: map[string]*ir.Language{}, unread: map[string]string{}, shared: map[string]bool{}, scripts: map[string]*ir.Language{}}
+	for _, extension := range slices.Concat(codeExtensions, unreadTemplates) {
 		r.unread[extension] = Unsupported
 	}
 	var keys []string
 	for _, l := range languages {
 		chosen := s.has(l)
 		if chosen {
-			keys = append(keys, l.Key)
+			keys = append(keys, l.CodeKey())
+			for _, extension := range l.Shared {
+				r.shared[extension], r.byExtension[extension] = true, l
+			}
 		}
 		for _, extension := range l.Extensions {
 			claimant := lang.Claims[extension].Language
@@ -115,7 +121,7 @@ func (s Selection) roles() *roles {
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
 func (r *roles) language(name string) *ir.Language {
-	return cmp.Or(r.byExtension[extension(name)], r.scripts[name])
+	return cmp.Or(r.byExtension[ending(name)], r.scripts[name])
 }
 
 // settle sets the language of f, where its text decides that. A file that is not claimed
@@ -124,6 +130,12 @@ func (r *roles) settle(f *file, text []byte) {
 	if mayBeScript(f.Path) { // it may have changed since its first line was read
 		said := scriptOf(text)
 		f.language, f.Skipped = said.language, r.missed(said)
+		return
+	}
+	if r.shared[ending(f.Path)] {
+		if f.language = templateIn(f.Path, text); f.language != nil && !r.has(f.language) {
+			f.Skipped = Unselected
+		}
 		return
 	}
 	claim, contested := lang.Claims[extension(f.Path)]
@@ -137,6 +149,9 @@ func (r *roles) settle(f *file, text []byte) {
 // recall sets the language of an unchanged file as a previous scan settled it, and
 // reports whether that is known.
 func (r *roles) recall(f *file, previous *Result) bool {
+	if r.shared[ending(f.Path)] {
+		return false // to read it again costs little
+	}
 	claim, contested := lang.Claims[extension(f.Path)]
 	if !contested {
 		return true
@@ -163,8 +178,8 @@ func (r *roles) isManifest(name string) bool {
 }
 
 func (r *roles) filter(name string) (wanted bool, reason string) {
-	if r.byExtension[extension(name)] != nil || mayBeScript(name) || r.isManifest(name) {
+	if r.byExtension[ending(name)] != nil || mayBeScript(name) || r.isManifest(name) {
 		return true, ""
 	}
-	return false, r.unread[extension(name)]
+	return false, r.unread[ending(name)]
 }

@@ -220,6 +220,9 @@ func (s *scan) gather(r *Result, doubtful []*file, comparable bool) (unchanged b
 			return false, err
 		}
 	}
+	if err := s.settleShared(doubtful); err != nil {
+		return false, err
+	}
 	if err := s.borrow(r.files, doubtful); err != nil {
 		return false, err
 	}

@@ -25,8 +25,9 @@ func languageFor(path string, text []byte) *ir.Language {
 	if mayBeScript(path) {
 		return scriptOf(text).language
 	}
-	if i := slices.IndexFunc(languages, func(l *ir.Language) bool { return slices.Contains(l.Extensions, extension(path)) }); i >= 0 {
+	own := ending(path)
+	if i := slices.IndexFunc(languages, func(l *ir.Language) bool { return slices.Contains(l.Extensions, own) }); i >= 0 {
 		return languages[i]
 	}
-	return nil
+	return templateIn(path, text)
 }

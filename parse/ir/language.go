@@ -10,6 +10,12 @@ type Language struct {
 	// language. Words after a program's name must also be in the line, further on.
 	// Lower gets such a script's path with the first of Extensions added; a Layout does not.
 	Interpreters []string
+	// Hosts, of a template language, are the keys of those that its code is in. To select
+	// one selects it too. A template's Extensions may be double: ".blade.php".
+	Hosts []string
+	// Shared are extensions, such as ".html", whose files are templates of this language only if Holds says so.
+	Shared []string
+	Holds  func(path string, src []byte) bool
 	// LineFeedOnly: a CR alone ends no line, unless the file has no other line ends.
 	LineFeedOnly bool
 	// Lower turns UTF-8 source into facts. The path is relative to the root, with
@@ -22,6 +28,17 @@ type Language struct {
 	Lexicon  *Lexicon
 	Family   *Family
 	Rules    *Rules
+}
+
+// IsTemplate reports whether the code of l lies within text.
+func (l *Language) IsTemplate() bool { return l.Hosts != nil }
+
+// CodeKey returns the key of the language whose libraries and frameworks l uses.
+func (l *Language) CodeKey() string {
+	if l.IsTemplate() {
+		return l.Hosts[0]
+	}
+	return l.Key
 }
 
 // Family is a group of languages whose files can use each other.

@@ -34,6 +34,9 @@ var All = []*ir.Language{
 	ruby.Language,
 }
 
+// Templates holds every template language. Of those that share an extension, the first that holds a file has it.
+var Templates = []*ir.Language{}
+
 // A Claim lets a language take, by their content, files with the extension of another
 // in its family.
 type Claim struct {

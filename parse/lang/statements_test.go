@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -23,18 +24,22 @@ func TestStatementsAreWellFormed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	unread := slices.Clone(lang.All)
+	languages := slices.Concat(lang.Templates, lang.All)
+	unread := slices.Clone(languages)
 	for _, name := range cases {
 		archive, err := txtar.ParseFile(name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, file := range archive.Files {
-			i := slices.IndexFunc(lang.All, func(l *ir.Language) bool { return slices.Contains(l.Extensions, path.Ext(file.Name)) })
+			i := slices.IndexFunc(languages, func(l *ir.Language) bool {
+				return slices.ContainsFunc(l.Extensions, func(ending string) bool { return strings.HasSuffix(file.Name, ending) }) ||
+					slices.Contains(l.Shared, path.Ext(file.Name)) && l.Holds(file.Name, file.Data)
+			})
 			if i < 0 || len(file.Data) == 0 {
 				continue
 			}
-			language := lang.All[i]
+			language := languages[i]
 			if claim, ok := lang.Claims[path.Ext(file.Name)]; ok && claim.Holds(file.Data) {
 				language = claim.Language
 			}

@@ -37,9 +37,11 @@ func Equipped(languages []*ir.Language) []*ir.Language {
 		}
 		var macros ir.Macros
 		equipped[i] = new(*l)
-		for _, f := range Of(l.Key) {
+		for _, f := range Of(l.CodeKey()) {
 			macros.Add(f.Macros...)
-			equipped[i].Interpreters = slices.Concat(equipped[i].Interpreters, f.Interpreters)
+			if !l.IsTemplate() {
+				equipped[i].Interpreters = slices.Concat(equipped[i].Interpreters, f.Interpreters)
+			}
 		}
 		equipped[i].Lower = l.Expanding(macros)
 	}

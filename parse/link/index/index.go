@@ -123,7 +123,7 @@ func (x *Index) describe(program Sources, old *Index, c *Changes) {
 		if !slices.Contains(seen, in.Language) {
 			fam := cmp.Or(x.families[description], &Family{})
 			if seen, x.families[description] = append(seen, in.Language), fam; program.Qualifiers != nil {
-				fam.project.Qualifiers = append(fam.project.Qualifiers, program.Qualifiers(in.Language.Key)...)
+				fam.project.Qualifiers = append(fam.project.Qualifiers, program.Qualifiers(in.Language.CodeKey())...)
 			}
 		}
 		if c.Was[i] < 0 {

@@ -16,7 +16,7 @@ type Input struct {
 }
 
 // moduleIDs returns the node id of each input. Those that would collide keep their
-// file name whole.
+// file name whole. A template gives way to other files, whose ids do not depend on it.
 func moduleIDs(inputs []Input, old []*File) []string {
 	ids := make([]string, len(inputs))
 	if slices.EqualFunc(inputs, old, func(in Input, f *File) bool { return in.Path == f.Path }) {
@@ -31,8 +31,19 @@ func moduleIDs(inputs []Input, old []*File) []string {
 		if dir := path.Dir(stem); path.Base(stem) == in.Language.Rules.ModuleFile && dir != "." {
 			stem = dir
 		}
-		ids[i] = dotted.Replace(stem)
-		uses[ids[i]]++
+		if ids[i] = dotted.Replace(stem); !in.Language.IsTemplate() {
+			uses[ids[i]]++
+		}
+	}
+	for i, in := range inputs {
+		if in.Language.IsTemplate() && uses[ids[i]] > 0 {
+			ids[i] = dotted.Replace(in.Path)
+		}
+	}
+	for i, in := range inputs {
+		if in.Language.IsTemplate() {
+			uses[ids[i]]++
+		}
 	}
 	for collided := true; collided; {
 		collided = false

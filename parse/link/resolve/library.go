@@ -56,7 +56,7 @@ func (e *libraries) traits(v *value.Value) Traits {
 	if e.known == nil || !v.IsOutside() {
 		return 0
 	}
-	language, name := e.view.File.Language.Key, e.nameOf(v)
+	language, name := e.view.File.Language.CodeKey(), e.nameOf(v)
 	answer := e.answers.Place(index.Mix(index.HashOf(language), index.HashOf(name)))
 	if *answer == 0 {
 		*answer = 1 + int32(e.known.Traits(language, name))
@@ -79,7 +79,7 @@ func (e *libraries) nameOf(v *value.Value) string {
 
 // tracks reports whether the values of v's type are followed one by one.
 func (e *libraries) tracks(v *value.Value) bool {
-	return v.Identity != 0 || e.known != nil && v.IsOutside() && e.known.Tracks(e.view.File.Language.Key, e.nameOf(v))
+	return v.Identity != 0 || e.known != nil && v.IsOutside() && e.known.Tracks(e.view.File.Language.CodeKey(), e.nameOf(v))
 }
 
 // maxSegments bounds the name of a value that is passed on for its sinks. Each round of
@@ -93,7 +93,7 @@ const maxSegments = 6
 //	def run(engine): engine.connect().execute(sql)
 func (e *libraries) mayReachSink(v *value.Value) bool {
 	f := e.view.File
-	return v.Kind == value.External && e.known != nil && strings.Count(e.nameOf(v), f.Rules.Separator) < maxSegments && e.known.HasSinks(f.Language.Key, e.nameOf(v))
+	return v.Kind == value.External && e.known != nil && strings.Count(e.nameOf(v), f.Rules.Separator) < maxSegments && e.known.HasSinks(f.Language.CodeKey(), e.nameOf(v))
 }
 
 // asLibrary returns what a callee is to Libraries. Constructing one of our classes counts as

@@ -30,7 +30,7 @@ type observer struct {
 // Watcher has as Watched.
 func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
 	isTest := index.Def{File: f}.IsTest()
-	o := &observer{Resolver: r, watcher: w, file: f, language: f.Language.Key}
+	o := &observer{Resolver: r, watcher: w, file: f, language: f.Language.CodeKey()}
 	for i := range f.Sites {
 		isWatched := len(watched) > 0 && int(watched[0]) == i
 		if isWatched {

@@ -155,7 +155,7 @@ func (o *observer) wrapped(d *draft, call term, isOurs bool, depth int) []Thing 
 // only strings and numbers: `auth(func(name string) bool { … })`.
 func (o *observer) isPlainCallback(fn index.Def) bool {
 	f, params := fn.File, fn.File.ParamsOf(fn.ID)
-	return len(params) > 0 && o.watcher.HandlersTakeRequests(f.Language.Key) && !slices.ContainsFunc(params, func(p ir.Param) bool {
+	return len(params) > 0 && o.watcher.HandlersTakeRequests(f.Language.CodeKey()) && !slices.ContainsFunc(params, func(p ir.Param) bool {
 		return f.LastName(p.Type) != f.Rules.String && f.LastName(p.Type) != f.Rules.Integer
 	})
 }
