@@ -54,6 +54,10 @@ const (
 	Static                            // called on its class, not on an instance
 	Synthetic                         // unnamed code that needs a node
 	Binary                            // imported from the graph of a compiled program; it has no file
+
+	// These are set only on a function that is not Exported.
+	Hook        // a runtime or a framework calls it, for its name, its decorator or what it overrides
+	Overridable // it may override a method of a base without saying so
 )
 
 // Prefixes of the ids of proxy nodes.

@@ -184,6 +184,7 @@ func spellGraph(data graph.Data) string {
 var flagNames = map[graph.NodeFlags]string{
 	graph.Test: "test", graph.Generated: "generated", graph.Exported: "exported", graph.Abstract: "abstract",
 	graph.Constructor: "constructor", graph.Getter: "getter", graph.Static: "static", graph.Synthetic: "synthetic",
+	graph.Hook: "hook", graph.Overridable: "overridable",
 }
 
 func spellNode(n *graph.Node) string {

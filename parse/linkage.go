@@ -7,6 +7,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
+	"github.com/trailmark-mcp/trailmark/parse/hooks"
 	"github.com/trailmark-mcp/trailmark/parse/link"
 	"github.com/trailmark-mcp/trailmark/parse/surface"
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
@@ -23,7 +24,7 @@ type linkage struct {
 // sinks. It reuses what still holds of previous, which may be nil.
 func relink(ctx context.Context, program link.Program, sources []graph.SourceFile, diagnostics []graph.Omission, previous *linkage) (g *graph.Graph, l *linkage, err error) {
 	previous, l = cmp.Or(previous, &linkage{}), &linkage{}
-	program.Libraries, program.Qualifiers = surface.Watcher{}, all.Qualifiers
+	program.Libraries, program.Qualifiers, program.Hooks = surface.Watcher{}, all.Qualifiers, hooks.Flags
 	if l.resolved, err = link.Resolve(ctx, program, previous.resolved); err != nil {
 		return nil, nil, err
 	}

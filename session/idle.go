@@ -100,6 +100,7 @@ func (s *Session) shelve(done map[*State]*State) bool {
 func (s *State) hollow() *State {
 	empty := *s
 	empty.result, empty.configured, empty.withBinaries, empty.withNotes, empty.memos = nil, nil, nil, nil, nil
+	empty.deadCode = nil
 	return &empty
 }
 

@@ -6,14 +6,11 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/words"
+	"github.com/trailmark-mcp/trailmark/parse/uses"
 )
 
 // Mention is a place where a text file spells a word.
-type Mention struct {
-	graph.Place
-	Word  string
-	Where graph.Where
-}
+type Mention = uses.Mention
 
 // fewWords is how many are worth looking up in the index, to spare reading every file.
 const fewWords = 64

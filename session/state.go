@@ -37,6 +37,8 @@ type State struct {
 	// Each adds to the last, and is built when first needed.
 	configured, withBinaries, withNotes func() *notes.Overlay
 
+	deadCode *deadCode
+
 	facts parse.Cache // for a result that was restored; may be nil
 	files opener
 	tree  walker // nil for a snapshot
@@ -71,6 +73,7 @@ func (s State) built(result *parse.Result) *State {
 		return notes.NewOverlay(withoutSecrets(root, missing.addTo(settings.Apply(result.Graph, &memo.rules)), &memo.secrets), nil)
 	})
 	s.withBinaries, s.withNotes = s.configured, s.configured
+	s.deadCode = &deadCode{turn: make(chan struct{}, 1)}
 	return &s
 }
 

@@ -44,6 +44,9 @@ const (
 	SinksPrefix          = "sinks:"
 )
 
+// UnusedSubgraph names the dead code. It needs the uses of every declaration, so pre-analysis does not make it.
+const UnusedSubgraph = "unused"
+
 // Preanalysis is what is worked out for all nodes at once, in time linear in the graph.
 // It follows what a traversal follows by default, and its subgraphs hold no proxies.
 type Preanalysis struct {
@@ -151,7 +154,7 @@ func (p *Preanalysis) boundaries() []bool {
 // isUnreferenced gives a callable the benefit of any doubt: even a guess counts as a use.
 func isUnreferenced(g *graph.Graph, n graph.NodeID) bool {
 	node := g.Node(n)
-	if !node.Kind.IsCallable() || node.Is(graph.Exported|graph.Test|graph.Binary) || isUsed(g, n) || g.EntrypointsAt(n) != nil {
+	if !node.Kind.IsCallable() || node.Is(graph.Exported|graph.Test|graph.Binary|graph.Hook) || isUsed(g, n) || g.EntrypointsAt(n) != nil {
 		return false
 	}
 	for e := range g.Out(n) {
@@ -159,7 +162,29 @@ func isUnreferenced(g *graph.Graph, n graph.NodeID) bool {
 			return false
 		}
 	}
+	if node.Is(graph.Overridable) && extendsLibrary(g, g.Owner(n)) {
+		return false
+	}
 	return !node.Is(graph.Constructor) || !isUsed(g, g.Owner(n))
+}
+
+// maxAncestors keeps a long chain of subclasses from taking quadratic time. Past it, a library's is assumed.
+const maxAncestors = 64
+
+// extendsLibrary reports whether a type has an ancestor outside the repository.
+func extendsLibrary(g *graph.Graph, t graph.NodeID) bool {
+	ancestry := []graph.NodeID{t}
+	for i := 0; i < len(ancestry); i++ {
+		if i == maxAncestors || g.Node(ancestry[i]).Kind == graph.Proxy {
+			return true
+		}
+		for e := range g.Out(ancestry[i]) {
+			if (e.Kind == graph.Inherits || e.Kind == graph.Implements) && !slices.Contains(ancestry, e.To) {
+				ancestry = append(ancestry, e.To)
+			}
+		}
+	}
+	return false
 }
 
 func isUsed(g *graph.Graph, n graph.NodeID) bool {

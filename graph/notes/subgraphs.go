@@ -24,18 +24,19 @@ func (o *Overlay) Subgraphs(preanalysis bool) []analysis.Subgraph {
 	return slices.SortedFunc(maps.Values(all), func(a, b analysis.Subgraph) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// Subgraph returns the one with a name, or an error that lists the names.
-func (o *Overlay) Subgraph(name string) (analysis.Subgraph, error) {
+// Subgraph returns the one with a name, or an error that lists the names, with any others that the caller offers.
+func (o *Overlay) Subgraph(name string, others ...string) (analysis.Subgraph, error) {
 	if s, imported := o.placed().subgraphs[name]; imported {
 		return s, nil
 	}
-	var names []string
+	names := slices.Clone(others)
 	for _, s := range o.Subgraphs(true) {
 		if strings.EqualFold(s.Name, name) {
 			return s, nil
 		}
 		names = append(names, s.Name)
 	}
+	slices.Sort(names)
 	return analysis.Subgraph{}, fmt.Errorf("subgraph %q was %w; use one of %s", name, graph.ErrNotFound, strings.Join(names[:min(len(names), 60)], ", "))
 }
 

@@ -52,7 +52,9 @@ type Framework struct {
 	// SlashMatchesSubtree says that a route such as "/static/" also serves "/static/a/b".
 	SlashMatchesSubtree bool
 
-	Wirings []Wiring
+	Wirings    []Wiring
+	Reflection Reflection
+
 	Sinks   []Sink
 	Clients []Client
 }

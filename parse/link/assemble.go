@@ -32,6 +32,7 @@ type assembler struct {
 	index     *index.Index
 	timelines []*timeline
 	workers   int
+	hooks     func(index.Def) graph.NodeFlags
 	earlier   *assembly
 	changes   index.Positions // of the files among those of earlier
 
@@ -51,7 +52,7 @@ func (a *assembler) was(file int) int32 { return a.changes.Was[file] }
 func (s *State) Assemble(ctx context.Context, labels Labels) (*State, error) {
 	a := &assembler{
 		assembly: &assembly{realms: s.realms}, ctx: ctx, index: s.index, timelines: s.timelines, workers: s.workers,
-		earlier: s.earlier, changes: s.changes.Positions,
+		hooks: s.hooks, earlier: s.earlier, changes: s.changes.Positions,
 	}
 	// Numbers are never dealt twice, so once half are unused they are all dealt afresh.
 	if a.earlier == nil || a.earlier.graph.IDLimit() > 2*a.earlier.graph.NodeCount() {

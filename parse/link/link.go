@@ -44,14 +44,18 @@ type Program struct {
 	Libraries resolve.Libraries // may be nil; the same for every State that follows from another
 	// Qualifiers gives a language's part of ir.Project.Qualifiers, by its key. It may be nil.
 	Qualifiers func(language string) []string
-	Realms     Realms // may be nil
-	Workers    int    // zero means one for each core
+	// Hooks gives further flags for a function that is not exported, from its own file alone. It
+	// may be nil, and is the same for every State that follows from another.
+	Hooks   func(index.Def) graph.NodeFlags
+	Realms  Realms // may be nil
+	Workers int    // zero means one for each core
 }
 
 // State is a resolved program. It is immutable, and can be shared.
 type State struct {
 	index     *index.Index
 	libraries resolve.Libraries
+	hooks     func(index.Def) graph.NodeFlags
 	realms    Realms
 	workers   int
 	timelines []*timeline // of each of index.Files
@@ -91,7 +95,7 @@ func Resolve(ctx context.Context, program Program, previous *State) (*State, err
 		previous = &State{}
 	}
 	s := &State{
-		index: x, libraries: program.Libraries, realms: program.Realms, workers: workers,
+		index: x, libraries: program.Libraries, hooks: program.Hooks, realms: program.Realms, workers: workers,
 		changes: changes, token: new(byte), parent: previous.token, earlier: previous.assembly,
 	}
 	if err := s.runRounds(ctx, previous); err != nil {

@@ -31,7 +31,7 @@ type fileNodes struct {
 	nodeOf   []int32     // by declaration: its own node, or the one around it
 }
 
-func nodesOf(f *index.File, labels map[ir.DeclID]string) *fileNodes {
+func nodesOf(f *index.File, labels map[ir.DeclID]string, hooks func(index.Def) graph.NodeFlags) *fileNodes {
 	own := &fileNodes{file: f}
 	paths := make([]string, len(f.Decls))
 	isTest := make([]bool, len(f.Decls))
@@ -59,6 +59,8 @@ func nodesOf(f *index.File, labels map[ir.DeclID]string) *fileNodes {
 		n := nodeOf(s)
 		if isTest[i] {
 			n.Flags |= graph.Test
+		} else if hooks != nil && n.Kind.IsCallable() && !n.Is(graph.Exported) {
+			n.Flags |= hooks(s)
 		}
 		if i > 0 {
 			n.ID = f.Module + ":" + paths[i]

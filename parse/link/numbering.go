@@ -44,7 +44,7 @@ func (a *assembler) number(labels Labels) {
 	}
 	index.Each(len(a.renumbered), a.workers, func(_, at int) {
 		f := files[a.renumbered[at]]
-		a.numberings[a.renumbered[at]] = &numbering{fileNodes: nodesOf(f, labels[f]), labels: labels[f]}
+		a.numberings[a.renumbered[at]] = &numbering{fileNodes: nodesOf(f, labels[f], a.hooks), labels: labels[f]}
 	})
 
 	a.byPath = a.earlier.byPath.Fork()

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/hooks"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
@@ -52,7 +53,7 @@ func (b *breaker) checkOverride(oldBase, oldBy *graph.Node) {
 		}
 		// To take a method out of an interface breaks only what says that it overrides it.
 		s, _ := b.after.symbolOf(by)
-		if says := s.Def.File != nil && saysOverrides(s.Def); says || e.Other != nil && e.Other.Name != oldBase.Name {
+		if says := s.Def.File != nil && hooks.SaysOverrides(s.Def); says || e.Other != nil && e.Other.Name != oldBase.Name {
 			b.reportOverride(by, oldBase, fate(e), says || oldBase.Is(graph.Abstract))
 		}
 	default:
@@ -64,7 +65,7 @@ func (b *breaker) checkOverride(oldBase, oldBy *graph.Node) {
 		rules := is[1].File.Rules
 		switch why := "is " + base.Signature(); {
 		case !isLinked && !sameTypes(is[0], is[1]), accepts(was[1], was[0]) && !accepts(is[1], is[0]):
-			b.reportOverride(by, base, why, rules.FixedTypes && (base.Is(graph.Abstract) || saysOverrides(is[1])))
+			b.reportOverride(by, base, why, rules.FixedTypes && (base.Is(graph.Abstract) || hooks.SaysOverrides(is[1])))
 		case sameTypes(was[0], was[1]) && !sameTypes(is[0], is[1]) && (rules.FixedTypes || len(passed(is[0])) == len(passed(is[1])) && isTyped(is[0]) && isTyped(is[1])):
 			b.reportOverride(by, base, why, false)
 		}
@@ -80,12 +81,6 @@ func (b *breaker) pair(v Version, base, by *graph.Node) [2]index.Def {
 // isTyped reports whether a function writes the types of all its parameters.
 func isTyped(fn index.Def) bool {
 	return !slices.ContainsFunc(passed(fn), func(p ir.Param) bool { return p.Type == 0 })
-}
-
-// saysOverrides reports whether a method is written as taking the place of another.
-func saysOverrides(fn index.Def) bool {
-	around := fn.Parent().Decl()
-	return fn.Decl().Is(ir.Overrides) || around.Kind == ir.Extension && around.Bases != 0 && !fn.File.Rules.Subclassing
 }
 
 // checkImplemented finds the types that were of an abstract method's type, and lack that method.

@@ -45,7 +45,7 @@ func (p *Program) Link(ctx context.Context, x *graph.Extension, uses []graph.Use
 			if u.Within != nil && !followed[user.ID] {
 				followed[user.ID], next = true, append(next, user)
 				p.Add(x, user)
-				for _, heir := range p.countedFrom(user) {
+				for _, heir := range slices.Concat(p.countedFrom(user), p.symbolsOf(p.file(user.File)).beside(user)) {
 					if p.Add(x, heir); !followed[heir.ID] {
 						followed[heir.ID], next = true, append(next, heir)
 					}
@@ -80,10 +80,26 @@ func (p *Program) countedFrom(symbol *graph.Node) []*graph.Node {
 	if symbol.Kind != graph.Constant || isCounted(first) {
 		return nil
 	}
-	at, _ := slices.BinarySearchFunc(own.nodes, positionOf(first), func(n *graph.Node, at ir.Pos) int { return cmp.Compare(positionOf(own.byID[n.ID]), at) })
-	rest := own.nodes[min(at+1, len(own.nodes)):]
+	rest := own.nodes[min(own.indexOf(symbol)+1, len(own.nodes)):]
 	if end := slices.IndexFunc(rest, func(n *graph.Node) bool { return !isCounted(own.byID[n.ID]) || own.byID[n.ID].Owner() != first.Owner() }); end >= 0 {
 		return rest[:end]
 	}
 	return rest
+}
+
+func (s *fileSymbols) indexOf(symbol *graph.Node) int {
+	at, _ := slices.BinarySearchFunc(s.nodes, positionOf(s.byID[symbol.ID]), func(n *graph.Node, at ir.Pos) int { return cmp.Compare(positionOf(s.byID[n.ID]), at) })
+	return at
+}
+
+// beside returns the symbols that the same statement declares before one. A use there is Within the last, and may be for any.
+//
+//	const { width, height } = SIZE
+func (s *fileSymbols) beside(symbol *graph.Node) []*graph.Node {
+	end := s.indexOf(symbol)
+	first := end
+	for first > 0 && s.nodes[first-1].Span == symbol.Span {
+		first--
+	}
+	return s.nodes[first:end]
 }

@@ -3,6 +3,8 @@ package audit
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
@@ -53,12 +55,16 @@ type subgraphArgs struct {
 
 var showSubgraph = query.Define(tool.Spec{
 	Name: "subgraph", Set: tool.Audit,
-	Doc: "List the named node sets (tainted, sinks:exec, unreferenced, sarif:error...), or the nodes of one.",
+	Doc: "List the named node sets (tainted, sinks:exec, unused, sarif:error...), or the nodes of one.",
 	Returns: "`name` and `size` of each; given a name, rows, with those that are `tainted` first. " +
-		"A row has `entrypoint` if it is one and, in a subgraph of sinks, its dangerous calls in `sinks`.",
+		"A row has `entrypoint` if it is one and, in a subgraph of sinks, its dangerous calls in `sinks`. " +
+		"For the rows of `unused`, whose size is null in the list, see [audit.md](audit.md#dead-code).",
 }, func(q *query.Query, in subgraphArgs) (tool.Answer, error) {
 	if in.Name == "" {
 		return q.Page(in.Paged, subgraphList(q))
+	}
+	if strings.EqualFold(strings.TrimSpace(in.Name), analysis.UnusedSubgraph) {
+		return showUnused(q, in.Listed)
 	}
 	s, err := q.Subgraph(in.Name)
 	if err != nil {
@@ -80,11 +86,18 @@ func subgraphList(q *query.Query) tool.List {
 		q.Warn("Only those of imports are listed, since %s.", query.PreanalysisSkipped)
 	}
 	all := q.Overlay.Subgraphs(q.Info.PreanalysisRan)
+	if q.Info.PreanalysisRan {
+		all = append(all, analysis.Subgraph{Name: analysis.UnusedSubgraph})
+		slices.SortStableFunc(all, func(a, b analysis.Subgraph) int { return strings.Compare(a.Name, b.Name) })
+	}
 	return tool.List{
 		Title: prose.Count(len(all), "subgraph") + ", with their sizes", Total: len(all),
 		Key: func(i int) string { return all[i].Name },
 		Row: func(i int) tool.Row {
 			name, size := all[i].Name, len(all[i].Nodes)
+			if name == analysis.UnusedSubgraph {
+				return tool.Row{Value: tool.Merge(tool.Field("name", name), tool.Field("size", (*int)(nil))), Lines: []string{name + " (worked out on request)"}}
+			}
 			return tool.Row{Value: tool.Merge(tool.Field("name", name), tool.Field("size", size)), Lines: []string{fmt.Sprint(name, " ", size)}}
 		},
 	}

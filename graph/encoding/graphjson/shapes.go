@@ -68,6 +68,8 @@ type NodeAttributes struct {
 	Constructor bool   `json:"constructor,omitempty"`
 	Getter      bool   `json:"getter,omitempty"`
 	Static      bool   `json:"static,omitempty"`
+	Hook        bool   `json:"hook,omitempty"`
+	Overridable bool   `json:"overridable,omitempty"`
 	BodyHash    string `json:"body_hash,omitempty"` // hexadecimal
 }
 
@@ -78,10 +80,11 @@ var attributeFlags = [...]struct {
 }{
 	{graph.Test, "test"}, {graph.Generated, "generated"}, {graph.Exported, "exported"},
 	{graph.Abstract, "abstract"}, {graph.Constructor, "constructor"}, {graph.Getter, "getter"}, {graph.Static, "static"},
+	{graph.Hook, "hook"}, {graph.Overridable, "overridable"},
 }
 
 func (a *NodeAttributes) fields() [len(attributeFlags)]*bool {
-	return [...]*bool{&a.Test, &a.Generated, &a.Exported, &a.Abstract, &a.Constructor, &a.Getter, &a.Static}
+	return [...]*bool{&a.Test, &a.Generated, &a.Exported, &a.Abstract, &a.Constructor, &a.Getter, &a.Static, &a.Hook, &a.Overridable}
 }
 
 // Edge is the JSON form of an edge.

@@ -81,6 +81,14 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 				}
 			}
 		}
+		found := []framework.Words{f.Reflection.Inert, f.Reflection.Known}
+		for _, h := range f.Reflection.Hooks {
+			found = append(found, h.Names, h.Bases, h.Within, h.Files)
+			require(h.Names != "" && (h.Names != "*" || h.Bases+h.Within+h.Under+h.Files != ""), "give the hook Names, and narrow a bare *", h.Names)
+		}
+		for _, list := range found {
+			require(!slices.ContainsFunc(list.List(), func(p string) bool { return strings.Count(p, "*") > 1 }), "a pattern may have one *", list)
+		}
 		for _, list := range patterns {
 			for _, pattern := range list.List() {
 				_, err := path.Match(pattern, "")

@@ -62,6 +62,13 @@ class WebApplicationBuilder { public IServiceCollection Services; public WebAppl
 		Default: "[area]/[controller]/[action]",
 		Path:    actionPath,
 	},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".Invoke .InvokeAsync .Configure .ConfigureServices .ConfigureContainer .CreateHostBuilder .BindAsync"},
+			{Names: "Startup Program"},
+		},
+		Known: "ControllerBase",
+	},
 }
 
 // actionPath fills in the tokens of a template. One that starts at the root leaves out its class's.

@@ -32,4 +32,12 @@ var classLibrary = &fw.Framework{
 		{Class: fw.Connects, Modules: "System.Net", Via: "WebClient WebRequest", Names: "DownloadString DownloadData DownloadFile UploadString OpenRead Create"},
 		{Class: fw.Connects, Modules: "System.Net.Sockets", Names: "TcpClient Connect ConnectAsync"},
 	},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".ShouldSerialize*"},
+		},
+		Inert: "Obsolete SuppressMessage MethodImpl Flags Debugger* ExcludeFromCodeCoverage AttributeUsage MemberNotNull* Pure Object " +
+			"*Exception EventArgs Attribute",
+		Known: "IDisposable IAsyncDisposable",
+	},
 }

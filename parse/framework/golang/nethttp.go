@@ -24,4 +24,9 @@ var netHTTP = &fw.Framework{
 		{Names: "NewRequest", Via: fw.Direct, URL: "1", Methods: "0"},
 		{Names: "NewRequestWithContext", Via: fw.Direct, URL: "2", Methods: "1"},
 	}}},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".ServeHTTP .RoundTrip .Header .WriteHeader .Hijack"},
+		},
+	},
 }

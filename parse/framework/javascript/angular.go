@@ -9,4 +9,9 @@ var angular = &fw.Framework{
 		{Names: fw.LowerVerbs, Via: "HttpClient", URL: "0", Method: fw.Named},
 		{Names: "request", Via: "HttpClient", URL: "1", Methods: "0"},
 	}}},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".ngOn* .ngAfter* .ngDoCheck .ngDoBootstrap"},
+		},
+	},
 }

@@ -18,4 +18,9 @@ var nestJS = &fw.Framework{
 			{Names: "GrpcMethod GrpcStreamMethod", On: fw.OnFunction, Role: fw.Serves, What: "gRPC method"},
 		}},
 	},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".onModuleInit .onModuleDestroy .onApplication* .beforeApplicationShutdown"},
+		},
+	},
 }

@@ -14,4 +14,11 @@ var nextJS = &fw.Framework{
 		{Names: fw.UpperVerbs, Stems: "route", Method: fw.Named, Route: folderRoute},
 		{Names: "default handler =", Under: "pages/api", Route: fileRoute},
 	},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: "getServerSideProps getStaticProps getStaticPaths generateMetadata generateStaticParams generateViewport"},
+			{Names: "*", Under: "app", Files: "page layout template loading error global-error not-found default route sitemap robots manifest"},
+			{Names: "*", Under: "pages", Files: "_app _document _error"},
+		},
+	},
 }

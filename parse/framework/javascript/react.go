@@ -29,4 +29,10 @@ declare function useReducer<S, A>(reducer: (state: S, action: A) => S, initial?,
 declare function createContext<T>(initial?: T): Context<T>;
 declare function useContext<T>(context: Context<T>): T;
 `,
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".render .componentDid* .componentWill* .UNSAFE_* .shouldComponentUpdate .getSnapshotBeforeUpdate .getDerivedStateFrom* " +
+				".getChildContext .defaultProps .propTypes .displayName .contextType"},
+		},
+	},
 }

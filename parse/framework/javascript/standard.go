@@ -15,6 +15,17 @@ var standard = &fw.Framework{
 		{Calls: []fw.ClientCall{fetch("fetch")}},
 		{Modules: "window globalThis self", Calls: []fw.ClientCall{fetch("fetch")}},
 	},
+	Reflection: fw.Reflection{
+		Takers: "register* use create* configure* *Plugin",
+		Hooks: []fw.Convention{
+			{Names: ".connectedCallback .disconnectedCallback .adoptedCallback .attributeChangedCallback .observedAttributes .handleEvent"},
+			{Names: "*", Files: "*.config *.conf .*rc *.d *.stories *.story"},
+			{Names: "*", Within: "global"},
+			{Names: "default", Files: "*_controller"},
+			{Names: "up down seed _meta", Under: "migrations seeds seeders"},
+		},
+		Inert: "*Error",
+	},
 }
 
 // fetch describes functions that are called like the standard one: `fetch(url, {method: "PUT"})`.

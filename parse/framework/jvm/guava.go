@@ -15,4 +15,7 @@ abstract class ImmutableSet<E> implements Set<E> { static <T> ImmutableSet<T> of
 abstract class ImmutableMap<K, V> implements Map<K, V> { static <A, B> ImmutableMap<A, B> of(); static <A, B> ImmutableMap<A, B> of(A k, B v, Object... more); }
 final class Iterables { static <T> T getOnlyElement(Iterable<T> c); static <T> T getLast(Iterable<T> c); }
 `,
+	Reflection: fw.Reflection{
+		Inert: "VisibleForTesting CanIgnoreReturnValue Beta",
+	},
 }

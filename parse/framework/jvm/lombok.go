@@ -10,6 +10,10 @@ import (
 var lombok = &fw.Framework{
 	Name:      "Lombok",
 	Languages: "java",
+	Reflection: fw.Reflection{
+		Inert: "Data Getter Setter With Builder SuperBuilder *ArgsConstructor ToString EqualsAndHashCode SneakyThrows Synchronized " +
+			"UtilityClass Slf4j Log Log4j2",
+	},
 	Macros: []ir.MacroRule{
 		{Module: "lombok", Name: "val", Effect: ir.InfersType},
 		{Module: "lombok", Name: "Getter", Effect: ir.Getters},

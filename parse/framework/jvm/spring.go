@@ -57,4 +57,7 @@ var spring = &fw.Framework{
 			{Names: "GetExchange PostExchange PutExchange PatchExchange DeleteExchange", Errand: fw.Binds, URL: "0 value url", Method: fw.Named},
 		}},
 	},
+	Reflection: fw.Reflection{
+		Inert: "Transactional Async Cacheable CacheEvict CachePut Retryable PreAuthorize",
+	},
 }

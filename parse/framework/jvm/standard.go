@@ -20,6 +20,11 @@ var jdk = &fw.Framework{
 			"newBufferedReader newBufferedWriter copy move delete deleteIfExists createFile createDirectories"},
 		{Class: fw.Connects, Modules: "java.net", Names: "openConnection openStream Socket send sendAsync"},
 	},
+	Reflection: fw.Reflection{
+		Inert: "Override Deprecated SuppressWarnings SafeVarargs FunctionalInterface Serial Nullable NonNull Nonnull NotNull CheckReturnValue " +
+			"Documented Retention Target Inherited Repeatable Object Enum Record Serializable Cloneable *Exception *Error Throwable",
+		Accessors: "get is set",
+	},
 }
 
 var kotlinStandard = &fw.Framework{
@@ -29,5 +34,8 @@ var kotlinStandard = &fw.Framework{
 		{Class: fw.TouchesFile, Modules: "kotlin.io java.io.File java.nio.file.Path", Via: fw.Direct, Names: "readText readBytes readLines writeText writeBytes appendText appendBytes inputStream " +
 			"outputStream bufferedReader bufferedWriter forEachLine useLines copyTo deleteRecursively"},
 		{Class: fw.Connects, Modules: "java.net.URL", Via: fw.Direct, Names: "readText readBytes"},
+	},
+	Reflection: fw.Reflection{
+		Inert: "Suppress OptIn Jvm* Throws PublishedApi Experimental* Any Composable",
 	},
 }

@@ -21,4 +21,12 @@ namespace Doctrine\Common\Collections;
 `,
 	Macros: []ir.MacroRule{{Name: `Doctrine\Common\Collections\Collection`, Effect: ir.InPrelude}},
 	Sinks:  []fw.Sink{{Class: fw.RunsSQL, Modules: "Doctrine", Names: "executeQuery executeStatement executeUpdate createQuery createNativeQuery fetchAllAssociative fetchAssociative fetchOne"}},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: "*", Bases: "AbstractMigration Fixture"},
+			{Names: ".prePersist .postPersist .preUpdate .postUpdate .preRemove .postRemove .postLoad .preFlush .onFlush .postFlush " +
+				".loadClassMetadata"},
+		},
+		Known: "EntityRepository ServiceEntityRepository",
+	},
 }

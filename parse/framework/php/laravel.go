@@ -67,6 +67,13 @@ var laravel = &fw.Framework{
 		{Class: fw.TouchesFile, Modules: `Illuminate\Support\Facades\Storage Illuminate\Support\Facades\File`, Names: "put get delete move copy download"},
 		{Class: fw.Connects, Modules: `Illuminate\Support\Facades\Http`, Via: ". withHeaders withToken timeout", Names: "get post put patch delete request send sendRequest"},
 	},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".scope* .get*Attribute .set*Attribute .boot* .initialize* .casts .handle .failed .middleware .rules .authorize .messages .via " +
+				".to* .broadcast*"},
+			{Names: "*", Under: "database/migrations database/seeders database/factories"},
+		},
+	},
 }
 
 // laravelGroup is what the groups around a route say of it.

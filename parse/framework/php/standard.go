@@ -23,4 +23,11 @@ var standard = &fw.Framework{
 		{Class: fw.TouchesFile, Modules: "ZipArchive PharData", Names: "extractTo delete copy"},
 		{Class: fw.Connects, Names: "curl_exec curl_multi_exec fsockopen stream_socket_client ftp_connect mail"},
 	},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".jsonSerialize"},
+		},
+		Inert:     "Override ReturnTypeWillChange Deprecated *Exception Stringable",
+		Accessors: "get is has set",
+	},
 }

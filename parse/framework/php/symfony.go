@@ -36,6 +36,12 @@ var symfony = &fw.Framework{
 		{Class: fw.TouchesFile, Modules: `Symfony\Component\Filesystem`, Names: "dumpFile remove copy"},
 		{Class: fw.Connects, Modules: `Symfony\Contracts\HttpClient`, Via: ". HttpClientInterface", Names: "request"},
 	},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: "*", Bases: "Command Bundle Extension Kernel EventSubscriberInterface AbstractExtension Voter ConstraintValidator"},
+			{Names: ".onKernel*"},
+		},
+	},
 }
 
 // routingFile knows config/routes.yaml, config/routes/admin.yaml and Resources/config/routing.xml.

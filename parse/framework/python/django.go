@@ -91,4 +91,22 @@ def get_object_or_404[T](source: type[T] | QuerySet[T], *tests, **fields: Unpack
 		{Class: fw.RunsSQL, Modules: "django.db", Names: "execute executemany executescript execute_sql callproc raw extra RawSQL"},
 		{Class: fw.RunsCode, Modules: "django.template", Names: "from_string Template"},
 	},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".save .save_base .delete .clean .clean_fields .full_clean .validate_* .get_absolute_url .natural_key .from_db " +
+				".refresh_from_db .get_deferred_fields", Bases: "Model"},
+			{Names: "Command", Under: "management/commands"},
+			{Names: "Migration", Under: "migrations"},
+			{Names: "*", Bases: "AppConfig"},
+			{Names: "urlpatterns app_name handler4* handler500 application register default_app_config"},
+			{Names: "*", Files: "*settings gunicorn*"},
+			{Names: "*", Under: "settings"},
+			{Names: ".process_request .process_view .process_exception .process_response .process_template_response .sync_capable .async_capable"},
+			{Names: ".authenticate .get_user .has_perm .has_module_perms .db_for_read .db_for_write .allow_relation .allow_migrate"},
+			{Names: ".regex .to_python .to_url"},
+		},
+		Inert: "login_required permission_required user_passes_test csrf_exempt require_* never_cache cache_control cache_page atomic " +
+			"method_decorator sensitive_*",
+		Known: "django.db.models*.Model",
+	},
 }

@@ -11,4 +11,9 @@ var sqlAlchemy = &fw.Framework{
 		{Class: fw.RunsSQL, Modules: "sqlalchemy flask_sqlalchemy sqlmodel", Via: ". sql expression SQLAlchemy", Names: "text"},
 		{Class: fw.RunsSQL, Modules: "sqlalchemy flask_sqlalchemy sqlmodel", Via: "Session AsyncSession session sessionmaker Connection", Names: "query scalar scalars"},
 	},
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: "upgrade downgrade revision down_revision branch_labels depends_on", Under: "versions"},
+		},
+	},
 }

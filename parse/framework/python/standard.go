@@ -31,4 +31,15 @@ var standard = &fw.Framework{
 	Clients: []fw.Client{{Modules: "urllib.request", Calls: []fw.ClientCall{
 		{Names: "urlopen Request", Via: fw.Direct, URL: "0 url", Methods: "method", Options: "1 data", Method: "GET"},
 	}}},
+	Reflection: fw.Reflection{
+		Takers: "register* add_* set_* create_*",
+		Hooks: []fw.Convention{
+			{Names: "load_tests setup"},
+			{Names: ".visit_*", Bases: "NodeVisitor NodeTransformer"},
+			{Names: "*", Files: "conf setup noxfile"},
+		},
+		Inert: "property setter getter deleter cached_property staticmethod classmethod abstractmethod overload override final wraps cache " +
+			"lru_cache total_ordering contextmanager asynccontextmanager dataclass unique runtime_checkable deprecated object ABC Generic " +
+			"Protocol *Error *Exception *Warning Enum IntEnum StrEnum Flag IntFlag NamedTuple TypedDict",
+	},
 }

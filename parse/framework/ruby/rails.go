@@ -19,6 +19,17 @@ const (
 var rails = &fw.Framework{
 	Name:      "Rails",
 	Languages: ruby,
+	Reflection: fw.Reflection{
+		Hooks: []fw.Convention{
+			{Names: ".to_param .to_partial_path .to_key .as_json .serializable_hash .cache_key .cache_version .persisted? .readonly? .reload .save " +
+				".save! .destroy .delete .touch .table_name* .human_attribute_name .model_name .default_scope .default_url_options " +
+				".default_render .action_missing .url_options .verify_authenticity_token .handle_unverified_request ._* .*_url_options"},
+			{Names: "*", Under: "db/migrate app/helpers config"},
+			{Names: "ClassMethods *Validator APP_PATH ENGINE_PATH ENGINE_ROOT"},
+			{Names: "*", Bases: "Railtie Engine Application"},
+		},
+		Known: "ActiveRecord::Base ActionController::Base ActionController::API Concern",
+	},
 	Prelude: `
 Active Record. A relation is taken for the class of its records.
 -- global.rb --

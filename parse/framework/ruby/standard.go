@@ -19,4 +19,8 @@ var standard = &fw.Framework{
 		{Class: fw.Connects, Modules: "Net.HTTP", Names: fw.LowerVerbs + " get_response post_form request start"},
 		{Class: fw.Connects, Modules: "URI OpenURI TCPSocket Net.FTP Net.SMTP", Via: fw.Direct, Names: "open open_uri start"},
 	},
+	Reflection: fw.Reflection{
+		Takers: "register* add_* use subscribe",
+		Inert:  "Object *Error Exception Comparable Enumerable Singleton",
+	},
 }

@@ -18,4 +18,7 @@ var standard = &fw.Framework{
 		{Class: fw.TouchesFile, Modules: "std::fs", Via: "File", Names: "create"},
 		{Class: fw.Connects, Modules: "std::net", Names: "connect connect_timeout"},
 	},
+	Reflection: fw.Reflection{
+		Inert: "derive allow warn deny expect inline cold must_use doc cfg cfg_attr deprecated repr non_exhaustive track_caller macro_export",
+	},
 }

@@ -19,4 +19,7 @@ var standard = &fw.Framework{
 		{Class: fw.RunsCode, Names: "dlopen"},
 		{Class: fw.TouchesFile, Names: "fopen unlink"},
 	},
+	Reflection: fw.Reflection{
+		Inert: "available discardableResult inlinable inline usableFromInline MainActor frozen Sendable Error Equatable Hashable",
+	},
 }

@@ -22,7 +22,9 @@ func Subgraph(q *query.Query, s analysis.Subgraph) {
 	case strings.HasPrefix(s.Name, analysis.EntrypointsSubgraph) && len(q.Graph.Entrypoints()) == 0:
 		q.Warn(NoEntrypoints)
 	case s.Name == analysis.UnreferencedSubgraph:
-		q.Warn("What the runtime, a framework or reflection calls may be among these.")
+		q.Warn("What reflection or a framework that is not known calls may be among these. Subgraph unused has more, and says where each is mentioned.")
+	case s.Name == analysis.UnusedSubgraph && len(s.Nodes) > 0:
+		q.Warn("Other repositories, reflection or a framework that is not known may use these. Check a row with references_to before you delete it.")
 	}
 	SubgraphCuts(q, s.Name)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
+	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 )
 
@@ -16,17 +17,42 @@ const PreanalysisSkipped = "pre-analysis was skipped for this session; call run_
 
 // Subgraph returns one of the subgraphs that the session offers.
 func (q *Query) Subgraph(name string) (analysis.Subgraph, error) {
-	s, err := q.Overlay.Subgraph(prose.Clip(strings.TrimSpace(name), MaxName))
+	name = prose.Clip(strings.TrimSpace(name), MaxName)
+	if strings.EqualFold(name, analysis.UnusedSubgraph) {
+		_, nodes, err := q.Unused()
+		return analysis.NewSubgraph(q.Graph, analysis.UnusedSubgraph, nodes), err
+	}
+	s, err := q.Overlay.Subgraph(name, analysis.UnusedSubgraph)
 	if err == nil && !q.Info.PreanalysisRan && !slices.ContainsFunc(q.Overlay.Subgraphs(false), func(other analysis.Subgraph) bool { return other.Name == s.Name }) {
 		err = fmt.Errorf("subgraph %q is not offered, since %s", s.Name, PreanalysisSkipped)
 	}
 	return s, err
 }
 
+// Unused returns the dead code of the query's own repository, and the node of each. It adds the symbols to its Graph.
+func (q *Query) Unused() (dead []session.Dead, nodes []graph.NodeID, _ error) {
+	texts, err := q.Session.Texts(q.ctx, q.State)
+	if err == nil {
+		dead, err = texts.Unused(q.ctx)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	err = q.extend(func(code *session.Code, x *graph.Extension) error {
+		for _, d := range dead {
+			code.Add(x, d.Node)
+			n, _ := x.Find(d.Node.ID)
+			nodes = append(nodes, n)
+		}
+		return nil
+	})
+	return dead, nodes, err
+}
+
 // plainSubgraphs are those whose names a function or a module may well have.
 var plainSubgraphs = []string{
 	analysis.HighBlastSubgraph, analysis.EntrypointsSubgraph, analysis.ReachableSubgraph, analysis.BoundarySubgraph,
-	analysis.TaintedSubgraph, analysis.CyclesSubgraph, analysis.UnreferencedSubgraph,
+	analysis.TaintedSubgraph, analysis.CyclesSubgraph, analysis.UnreferencedSubgraph, analysis.UnusedSubgraph,
 }
 
 // subgraphMark starts a name that means a subgraph, whatever else has it.

@@ -1,0 +1,175 @@
+package uses
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/hooks"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+)
+
+// lineage is what the ancestors of a type say of its members.
+type lineage struct {
+	ancestors []int32  // in the repository
+	names     []string // of all
+	// hasLibrary says that some ancestor is a library's, and not inert; isOpen, that such a one may call any method.
+	hasLibrary, isOpen bool
+	mixedIn            *bool // see isMixedIn; nil until that is asked
+}
+
+// lineageOf returns that of a type. For any other thing it is empty.
+func (w *web) lineageOf(at int32) *lineage {
+	if at < 0 || !w.things[at].Kind.IsType() && w.things[at].Kind != graph.Namespace {
+		return &lineage{}
+	} else if l := w.lineage[at]; l != nil {
+		return l
+	}
+	t, l, g := &w.things[at], &lineage{}, w.state.Graph()
+	book := hooks.For(t.symbol.Def.File)
+	w.lineage[at] = l
+	add := func(library string) {
+		name := index.LastSegment(library)
+		l.names, l.hasLibrary, l.isOpen = append(l.names, name), l.hasLibrary || !book.IsInert(name), l.isOpen || !book.IsKnown(name) && !book.IsKnown(library)
+	}
+	for i, a := range kin(g, t.Node, graph.Forward) {
+		own := w.number(a)
+		if own < 0 {
+			add(strings.TrimPrefix(a.ID, graph.ExternalPrefix))
+			continue
+		} else if i > 0 {
+			l.ancestors, l.names = append(l.ancestors, own), append(l.names, a.Name)
+		}
+		d, found := w.things[own].symbol.Def, neighbours(g, a, graph.Forward, graph.Inherits, graph.Implements)
+		if written := d.File.List(d.Decl().Bases); len(written) > len(found) { // some are not resolved, or are a prelude's
+			for _, base := range written {
+				if name := d.File.LastName(base); !slices.ContainsFunc(found, func(n *graph.Node) bool { return n.Name == name }) {
+					add(name)
+				}
+			}
+		}
+	}
+	return l
+}
+
+// tieUp settles what makes a thing live other than a use.
+func (w *web) tieUp(at int32) {
+	t := &w.things[at]
+	if t.tie = w.tieOf(at); t.tie == withOwner && w.wait(at) {
+		t.tie = rooted
+	}
+	if t.owner < 0 || t.Is(graph.Constructor) {
+		return
+	}
+	// The graph relates neither fields nor all methods, where generic types hide that their parameters are alike.
+	for _, a := range w.lineageOf(t.owner).ancestors {
+		for _, base := range w.members[member{a, t.Name}] {
+			if b := &w.things[base]; t.Kind != graph.Method || b.Kind != graph.Method || len(passed(t.symbol.Def)) == len(passed(b.symbol.Def)) {
+				w.inherit(base, at)
+			}
+		}
+	}
+}
+
+func (w *web) tieOf(at int32) tie {
+	t := &w.things[at]
+	f := t.symbol.Def.File
+	switch {
+	case t.Is(graph.Test):
+		return free
+	case t.Kind == graph.Module || t.Is(graph.Generated):
+		return rooted
+	case f == nil || t.Is(graph.Constructor) || isOfLiteral(t.symbol):
+		return withOwner
+	}
+	book, isMember, family := hooks.For(f), w.isMember(at), at
+	if isMember {
+		family = t.owner
+	}
+	if !t.Kind.IsSymbol() && book.IsRegistered(t.symbol.Def) {
+		return rooted
+	} else if book.IsHook(t.symbol, isMember, func() []string { return w.lineageOf(family).names }) {
+		return withOwner
+	} else if t.Kind == graph.Namespace && !f.Rules.ReopenedTypes || isAugmentation(t.symbol) {
+		return withOwner
+	} else if !isMember || !w.isCalledByBase(at) {
+		return free
+	}
+	return withOwner
+}
+
+// isAugmentation reports whether a declaration is added to a module that lies elsewhere.
+//
+//	declare module "vue" { interface GlobalComponents {} }
+func isAugmentation(s index.Symbol) bool {
+	around := s.Owner().Decl()
+	return around.Kind == ir.Namespace && around.Is(ir.Unbound)
+}
+
+func (w *web) isMember(at int32) bool {
+	t := &w.things[at]
+	if t.Kind == graph.Method || t.Kind == graph.Field {
+		return true
+	}
+	return t.owner >= 0 && w.things[t.owner].Kind.IsType()
+}
+
+// isOfLiteral reports whether a symbol is a member of an object literal or of a class with no name.
+// That is used as a whole, often by a library.
+func isOfLiteral(s index.Symbol) bool {
+	owner := s.Owner()
+	return owner.ID != 0 && !owner.Decl().IsNode() && owner.Decl().Kind != ir.Function && owner.Decl().Kind != ir.Extension && owner.Decl().Kind != ir.Namespace
+}
+
+// isCalledByBase reports whether a library may use a member through an ancestor of its type.
+func (w *web) isCalledByBase(at int32) bool {
+	t := &w.things[at]
+	if t.owner < 0 {
+		return false
+	}
+	d, own := t.symbol.Def, w.lineageOf(t.owner)
+	if owner := &w.things[t.owner]; owner.Kind == graph.Interface && owner.tie != free && !d.File.Rules.FixedMembers {
+		return true // it describes what a library has
+	}
+	if t.Kind != graph.Method {
+		// A library reads its settings from the fields of a subclass, and from the classes within: `class Meta`.
+		isSetting := !d.File.Rules.FixedMembers && (own.hasLibrary || w.lineageOf(w.things[t.owner].owner).hasLibrary)
+		return isSetting && flagsOf(t.symbol)&ir.Internal == 0 && (own.isOpen || !hooks.IsPrivate(d.File, t.Name, 0)) || flagsOf(t.symbol)&ir.Overrides != 0 && own.hasLibrary
+	}
+	overridesOurs := neighbours(w.state.Graph(), t.Node, graph.Backward, graph.Dispatches) != nil
+	switch {
+	case overridesOurs && !own.isOpen:
+		return false
+	case hooks.SaysOverrides(d) || callsSuper(d):
+		return !overridesOurs || !d.File.Rules.MarkedOverrides
+	case !hooks.MayOverride(d):
+		return false
+	case hooks.IsPrivate(d.File, t.Name, 0): // few bases call such a name, so that is only a doubt
+		return false
+	}
+	return own.isOpen || w.isMixedIn(t.owner)
+}
+
+// isMixedIn reports whether a subtype gives the methods of a type to a library's base.
+func (w *web) isMixedIn(at int32) bool {
+	own := w.lineageOf(at)
+	if own.mixedIn == nil {
+		own.mixedIn = new(slices.ContainsFunc(kin(w.state.Graph(), w.things[at].Node, graph.Backward)[1:], func(n *graph.Node) bool {
+			return !n.Is(graph.Test) && w.lineageOf(w.number(n)).isOpen
+		}) && w.things[at].Kind != graph.Interface)
+	}
+	return *own.mixedIn
+}
+
+// callsSuper reports whether a method calls its namesake in a base.
+func callsSuper(fn index.Def) bool {
+	f := fn.File
+	return slices.ContainsFunc(f.SitesIn(fn.ID), func(s ir.Site) bool {
+		x := f.Exprs[s.Expr]
+		if x.Kind == ir.Call {
+			x = f.Exprs[x.X()]
+		}
+		return (x.Kind == ir.Member || x.Kind == ir.Path) && f.Exprs[x.X()].Kind == ir.Super && f.Str(ir.Str(x.B)) == fn.Name()
+	})
+}
