@@ -51,11 +51,25 @@ func (g *Graph) Only(name string, found []NodeID) (NodeID, error) {
 func (g *Graph) Matches(name string) []NodeID {
 	for _, read := range readings {
 		if found := read(g, name); len(found) > 0 {
+			found = g.withoutAnnouncements(found)
 			g.SortTestsLast(found)
 			return found
 		}
 	}
 	return nil
+}
+
+// withoutAnnouncements drops the symbols that only announce another of some nodes: `extern int verbose;`.
+func (g *Graph) withoutAnnouncements(found []NodeID) []NodeID {
+	announces := func(n NodeID) bool { return g.Node(n).Kind.IsSymbol() && g.Node(n).Is(Abstract) }
+	defines := func(n NodeID) bool {
+		kind := g.Node(n).Kind
+		return kind.IsType() || kind.IsSymbol() && kind != Field && !announces(n)
+	}
+	if slices.ContainsFunc(found, announces) && slices.ContainsFunc(found, defines) {
+		return slices.DeleteFunc(slices.Clone(found), announces)
+	}
+	return found
 }
 
 // beforeItsFile replaces each module that a bare name matches by the declarations of that name in it.

@@ -26,25 +26,27 @@ func printReferences(ctx context.Context, to io.Writer, state *session.State) er
 		target *graph.Node
 		role   graph.Role
 	}
-	out, lines := bufio.NewWriter(to), map[*graph.Node]uint32{}
+	out, lines := bufio.NewWriter(to), map[*graph.Node][]uint32{}
 	err = code.All(ctx, func(uses []graph.Use) error {
 		printed := map[row]bool{}
-		for _, u := range uses {
+		for i, u := range uses {
 			if u.Role == graph.CallRole {
 				u.Role = graph.ReadRole
 			}
 			n, r := u.Target, row{u.Line, u.Target, u.Role}
 			if _, known := lines[n]; !known {
-				if lines[n] = 0; code.IsData(n) {
-					lines[n] = code.Declaration(n).Line
+				if lines[n] = nil; code.IsData(n) {
+					lines[n] = code.Definitions(n)
 				}
 			}
-			if printed[r] || u.Confidence == graph.Uncertain || lines[n] == 0 {
+			if printed[r] || u.Confidence == graph.Uncertain || isNamedByAlias(uses, i) {
 				continue
 			}
 			printed[r] = true
-			if _, err := fmt.Fprintf(out, "%s\t%d\t%s\t%d\t%s\t%s\n", cell.Replace(u.File), u.Line, cell.Replace(n.File), lines[n], cell.Replace(n.Name), u.Role); err != nil {
-				return err
+			for _, line := range lines[n] {
+				if _, err := fmt.Fprintf(out, "%s\t%d\t%s\t%d\t%s\t%s\n", cell.Replace(u.File), u.Line, cell.Replace(n.File), line, cell.Replace(n.Name), u.Role); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
@@ -53,4 +55,10 @@ func printReferences(ctx context.Context, to io.Writer, state *session.State) er
 		return err
 	}
 	return out.Flush()
+}
+
+// isNamedByAlias reports whether a use reaches a type through an alias that announces it, and whose
+// own use comes before: `typedef struct node node;`. The name as it is written means that alias.
+func isNamedByAlias(uses []graph.Use, i int) bool {
+	return i > 0 && uses[i].Target.Kind.IsType() && uses[i-1].Place == uses[i].Place && uses[i-1].Target.Kind == graph.TypeAlias && uses[i-1].Target.Is(graph.Abstract)
 }

@@ -151,7 +151,7 @@ const (
 	// Hoisted declarations bind their name outside any blocks around them.
 	Hoisted
 	// Abstract functions have no body and are implemented elsewhere. With
-	// Anonymous, this is a function type.
+	// Anonymous, this is a function type. An Abstract Macro bind takes no part in linking.
 	Abstract
 	// Stub functions are overload signatures or prototypes. They get no node and
 	// stand for the implementation of the same name, which for a member may be
@@ -188,7 +188,8 @@ const (
 	Partial
 	// Constant binds are fixed when the program is written: a `const`, an enum's member.
 	Constant
-	// Weak functions give way to a namesake in another file, in the builds that have one.
+	// Weak functions give way to a namesake in another file, in the builds that have one. A Weak
+	// variable or alias only announces its namesake: `extern int verbose;`, `typedef struct node node;`.
 	Weak
 	// Published functions are named in a list of what their program offers: `EXPORT_SYMBOL(f);`.
 	Published

@@ -183,6 +183,8 @@ func (s *search) follow(f *index.File, alias *ir.Bind, shared *words) {
 			s.want(importer, wordsOf(name).in(importer), true)
 		}
 	case s.words.has(f, name) || s.aliases.has(f, name):
+	case alias.Flags&ir.Macro != 0:
+		shared.add(name)
 	case f.Exports != 0 && alias.Scope != f.Exports || !f.Rules.Reexports && !f.Rules.TextualInclusion:
 		s.want(f, wordsOf(name).in(f), false)
 	default:

@@ -75,6 +75,9 @@ func (r *reader) binds(imports bool) {
 	for _, en := range r.Entries {
 		b := &r.AllBinds[en.Bind]
 		switch {
+		case b.Kind == ir.Link && b.Flags&ir.Macro != 0:
+			r.macroAlias(en, b)
+		case b.Op == ir.Into && r.Rules.TextualInclusion: // `table[i] = f` only reads table
 		case b.Kind == ir.Link && (imports || r.wanted(b.Name) || r.wanted(r.lastName(b.Value))):
 			meant := r.resolver.StandsFor(r.BindSymbol(en.Bind))
 			r.found = append(r.found, occurrence{Answer: meant, at: b.Pos, name: b.Name, role: graph.ImportRole, alias: b})
@@ -85,10 +88,26 @@ func (r *reader) binds(imports bool) {
 	}
 }
 
+// macroAlias reads a macro that is another name for something. That is a constant of its own,
+// and an alias only of a function, whose calls it passes on.
+func (r *reader) macroAlias(en index.Entry, b *ir.Bind) {
+	if r.wanted(b.Name) {
+		r.declare(b.Pos, b.Name, r.SymbolOf(en.Bind, en.Home).Variable())
+	}
+	if r.wanted(r.lastName(b.Value)) {
+		meant := r.resolver.StandsFor(r.BindSymbol(en.Bind))
+		meant.Items = slices.DeleteFunc(meant.Items, func(s index.Symbol) bool { return s.Kind() != index.FunctionSymbol })
+		r.found = append(r.found, occurrence{Answer: meant, name: b.Name, alias: b})
+	}
+}
+
 func (r *reader) bind(en index.Entry, b *ir.Bind) {
 	write := occurrence{Answer: r.resolver.StandsFor(r.BindSymbol(en.Bind)), at: b.Pos, name: b.Name, role: graph.WriteRole}
 	if en.Home >= 0 && b.Kind != ir.Define {
-		if own := r.SymbolOf(en.Bind, en.Home); own == own.Variable() {
+		if own := r.SymbolOf(en.Bind, en.Home); b.Kind == ir.Declare && r.Rules.SimultaneousDeclarations && r.Scopes[en.Home].Kind != ir.MemberScope {
+			r.declare(b.Pos, b.Name, own.Variable(), write.Items...) // perhaps again, for another build or after an `extern`
+			return
+		} else if own == own.Variable() {
 			r.declare(b.Pos, b.Name, own)
 		} else if !slices.Contains(write.Items, own.Variable()) {
 			write.Items = append(write.Items, own.Variable())
@@ -192,7 +211,7 @@ func (r *reader) listRoles() {
 		}
 	}
 	for i := range r.Binds {
-		if b := &r.Binds[i]; b.Kind == ir.Link {
+		if b := &r.Binds[i]; b.Kind == ir.Link && b.Flags&ir.Macro == 0 {
 			imported(b.Value)
 		}
 	}

@@ -76,7 +76,7 @@ func (p *Program) symbolsOf(f *index.File) *fileSymbols {
 func (p *Program) listSymbols(f *index.File) *fileSymbols {
 	var symbols []index.Symbol
 	for s := range f.Symbols() {
-		if _, ok := kindOf(s); ok {
+		if _, ok := kindOf(s); ok && !repeatsOwnType(s) {
 			symbols = append(symbols, s)
 		}
 	}
@@ -102,6 +102,27 @@ func (p *Program) listSymbols(f *index.File) *fileSymbols {
 	return own
 }
 
+// repeatsOwnType reports whether a symbol is an alias that only repeats the name of a type of its file.
+func repeatsOwnType(s index.Symbol) bool {
+	f, d := s.Def.File, s.Def.Decl()
+	if _, isBind := s.Bind(); isBind || !d.Is(ir.Weak) {
+		return false
+	}
+	x := f.Exprs[d.Type]
+	return x.Kind == ir.Declared || x.Kind == ir.Name && len(f.EntriesOf(x)) > 0
+}
+
+// announces reports whether a symbol only declares what another file may define.
+func announces(s index.Symbol) bool {
+	f := s.Def.File
+	if bind, ok := s.Bind(); ok {
+		return f.AllBinds[bind].Flags&ir.Weak != 0 && !slices.ContainsFunc(f.EntriesAround(bind), func(en index.Entry) bool {
+			return f.AllBinds[en.Bind].Kind != ir.Assign && f.AllBinds[en.Bind].Flags&ir.Weak == 0
+		})
+	}
+	return s.Def.Decl().Is(ir.Weak)
+}
+
 func positionOf(s index.Symbol) ir.Pos {
 	_, name := s.Span()
 	return name
@@ -121,6 +142,9 @@ func describe(s index.Symbol, holders holders) graph.Node {
 	n.Kind, _ = kindOf(s)
 	if s.Def.IsTest() {
 		n.Flags |= graph.Test
+	}
+	if announces(s) {
+		n.Flags |= graph.Abstract
 	}
 	if f.Generated {
 		n.Flags |= graph.Generated

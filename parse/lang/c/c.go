@@ -6,7 +6,8 @@
 // one item, and a call that the grammar loses there is still taken from the tokens.
 //
 // A macro with parameters or statements is a function that calls what its body calls. One is
-// expanded only where it defines functions, and then only in its own file.
+// expanded only where it defines functions, and then only in its own file. Any other macro is a
+// constant, and one that lists fields is also a struct that others embed.
 // Every branch of an #if is kept unless it is plainly dead, so the graph is the union
 // of all configurations; among statements, its branches are arms. Pointers and arrays
 // stand for what they hold, and `a[i]` is `*(a + i)`.
@@ -75,14 +76,14 @@ func lowerFile(path string, src []byte) *ir.File {
 	l.makers = findMakers(directives)
 	for item := range items(l.Code, l.makers) {
 		for ; len(directives) > 0 && directives[0][0].Start < item.tokens[0].Start; directives = directives[1:] {
-			l.Directive(directives[0], l.macroBody)
+			l.directive(directives[0])
 		}
 		if l.item(item); item.body == nil {
 			rest.Add(item.tokens)
 		}
 	}
 	for _, directive := range directives {
-		l.Directive(directive, l.macroBody)
+		l.directive(directive)
 	}
 	l.offerTags()
 	l.publish()
@@ -92,9 +93,12 @@ func lowerFile(path string, src []byte) *ir.File {
 
 func (l *lowerer) item(it item) {
 	defer l.Resume(l.Within(l.TextOf(it.tokens)))
-	switch it.kind {
-	case functionItem:
+	if it.kind == functionItem {
 		l.function(it)
+		return
+	}
+	defer l.Sweep(it.tokens, l.Progress())
+	switch it.kind {
 	case invocationItem:
 		l.References(it.tokens[1:])
 		l.codeAmong(it.tokens)

@@ -76,7 +76,7 @@ func TestConstants(t *testing.T) {
 			got = append(got, f.Str(b.Name))
 		}
 	}
-	if want := "LIMIT ONE a b t"; strings.Join(got, " ") != want {
+	if want := "LIMIT API STATE ONE a b t"; strings.Join(got, " ") != want {
 		t.Errorf("the constants are %v, want %s", got, want)
 	}
 }

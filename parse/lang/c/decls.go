@@ -9,14 +9,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
-// tagName is what a struct, union or enum is bound as: tags have a name space of their own.
-func tagName(keyword, tag string) string { return keyword + " " + tag }
-
-// tag lowers the name of a struct, a union or an enum.
-func (l *lowerer) tag(keyword, tag string) ir.ExprID {
-	return l.Place(l.Name(tagName(keyword, tag)), tag)
-}
-
 // declared is what a declarator makes of a type.
 type declared struct {
 	name       syntax.Node
@@ -65,6 +57,7 @@ func (l *lowerer) parameterList(list syntax.Node, isDefinition bool) {
 		d := l.declarator(n.Field("declarator"), l.specifier(n.Field("type"), ""))
 		p := ir.Param{Type: d.typ}
 		if !isDefinition {
+			l.Namesake(d.name.Text())
 			l.Param(p)
 			continue
 		}
@@ -98,14 +91,9 @@ func (l *lowerer) specifier(n syntax.Node, typedef string) ir.ExprID {
 		if n.Field("body").Exists() {
 			return l.record(n, tag, typedef)
 		}
-		return l.tag(l.first(n).Text, tag)
+		return l.Tag(l.first(n).Text, tag)
 	}
 	return 0
-}
-
-type field struct {
-	name, written string
-	typ           ir.ExprID
 }
 
 // record declares a struct, a union or an enum.
@@ -115,7 +103,7 @@ func (l *lowerer) record(n syntax.Node, tag, typedef string) ir.ExprID {
 	name := cmp.Or(tag, typedef)
 	decl.Pos = l.PosOf(name)
 	if tag != "" {
-		decl.Name = l.Str(tagName(l.first(n).Text, tag))
+		decl.Name = l.Str(lex.TagName(l.first(n).Text, tag))
 	}
 	if name == "" {
 		decl.Flags = ir.Anonymous
@@ -123,26 +111,19 @@ func (l *lowerer) record(n syntax.Node, tag, typedef string) ir.ExprID {
 		decl.Doc = l.Doc(l.DocBefore(l.first(n.Parent())))
 	}
 	// Tags declared among the members belong to the scope around.
-	var fields []field
+	var held members
 	if n.Kind() == "enum_specifier" {
 		decl.Kind = ir.Enum
 		l.enumerators(n.Field("body"))
 	} else {
-		fields = l.fields(n.Field("body"), nil)
+		held = l.fields(n.Field("body"), held)
 	}
 	d := l.Open(decl)
 	l.Decl(d).Name = l.Str(name) // it stays bound as its tag
 	if tag != "" && l.Decl(d).Scope == 0 {
 		l.tags = append(l.tags, d)
 	}
-	for _, f := range fields {
-		if f.typ == 0 {
-			f.typ = l.Union() // says nothing, but only a field with a type has a position
-		}
-		outer := l.Within(f.written)
-		l.Bind(ir.Declare, f.name, f.typ, 0)
-		l.Resume(outer)
-	}
+	l.declareMembers(held)
 	l.Leave()
 	return l.Declared(d)
 }
@@ -159,24 +140,6 @@ func (l *lowerer) enumerators(list syntax.Node) {
 	}
 }
 
-func (l *lowerer) fields(body syntax.Node, fields []field) []field {
-	for n := range body.Children() {
-		specifier := n.Field("type")
-		if !n.Field("declarator").Exists() && !specifier.Field("name").Exists() {
-			fields = l.fields(specifier.Field("body"), fields) // an anonymous member
-			continue
-		}
-		typ := l.specifier(specifier, "")
-		l.Unevaluated(func() ir.ExprID { return l.Node(n.Find("bitfield_clause").Child(0)) })
-		for declarator := range n.Fields("declarator") {
-			if d := l.declarator(declarator, typ); d.name.Text() != "" {
-				fields = append(fields, field{d.name.Text(), n.Text(), d.typ})
-			}
-		}
-	}
-	return fields
-}
-
 func (l *lowerer) typedef(n syntax.Node) {
 	var name string
 	if first := n.Field("declarator"); first.Kind() == "type_identifier" {
@@ -185,7 +148,11 @@ func (l *lowerer) typedef(n syntax.Node) {
 	typ := l.specifier(n.Field("type"), name)
 	for declarator := range n.Fields("declarator") {
 		if d := l.declarator(declarator, typ); d.name.Text() != "" {
-			l.Open(ir.Decl{Kind: ir.Alias, Name: l.Str(d.name.Text()), Pos: l.PosOf(d.name.Text()), Type: d.typ, Span: l.spanOf(n)})
+			alias := ir.Decl{Kind: ir.Alias, Name: l.Str(d.name.Text()), Pos: l.PosOf(d.name.Text()), Type: d.typ, Span: l.spanOf(n)}
+			if tag := n.Field("type").Field("name"); d.typ == typ && (tag.Text() == d.name.Text() || !tag.Exists() && l.Exprs[typ].Kind == ir.Declared && name == d.name.Text()) {
+				alias.Flags = ir.Weak
+			}
+			l.Open(alias)
 			l.Leave()
 		}
 	}
@@ -197,6 +164,10 @@ func (l *lowerer) declaration(n syntax.Node) {
 	var flags ir.DeclFlags
 	if !l.inBody && l.SaysStatic(l.tokens[:max(l.indexAt(specifier.Start()), 0)]) {
 		flags = ir.Internal
+	}
+	var announced ir.DeclFlags
+	if !l.inBody && n.Find("storage_class_specifier").Text() == "extern" {
+		announced = ir.Weak
 	}
 	for declarator := range n.Fields("declarator") {
 		d := l.declarator(declarator, typ)
@@ -212,7 +183,7 @@ func (l *lowerer) declaration(n syntax.Node) {
 		default:
 			l.Locals[name] = true
 			value := l.initializer(declarator.Field("value"), d.typ, d.dimensions)
-			l.Bind(ir.Declare, name, d.typ, value).Flags = flags | l.constancy(n, d.name)
+			l.Bind(ir.Declare, name, d.typ, value).Flags = flags | announced | l.constancy(n, d.name)
 		}
 	}
 	l.Statement(n.Find(syntax.ErrorKind))

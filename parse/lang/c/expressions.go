@@ -103,6 +103,12 @@ func (l *lowerer) literal(n syntax.Node) ir.ExprID {
 		return l.Adjacent(0, l.tokens[i:l.endAt(n.Start())+1])
 	case l.tokens.Kind(i) == lex.Constant:
 		return l.Constant(l.tokens, i)
+	case l.tokens.At(i).IsSpecifier(): // a type that is given to a macro
+		end := i + 1
+		for end < len(l.tokens) && l.tokens[end].Marks&lex.Hidden != 0 && !l.tokens.Is(end, ",") {
+			end = l.tokens.Skip(end)
+		}
+		return l.Sweep(l.tokens[i:end], l.Progress())
 	}
 	return 0
 }

@@ -11,7 +11,7 @@ import (
 
 // function lowers a definition or a prototype.
 func (l *lowerer) function(it item) {
-	ts, h := it.tokens, it.head
+	ts, h, since := it.tokens, it.head, l.Progress()
 	if h.made && h.params == h.name+1 { // a macro may only wrap the declaration: UNUSED(static int f(void))
 		if inner, ok := findHead(ts.Inside(h.params)); ok && !inner.made && inner.start > 0 {
 			offset := h.params + 1
@@ -53,6 +53,7 @@ func (l *lowerer) function(it item) {
 	defer l.Leave()
 	if it.body == nil {
 		l.typeNames(ts.Inside(h.params))
+		l.Sweep(ts, since)
 		return
 	}
 	decl := l.Decl(d)
@@ -69,8 +70,11 @@ func (l *lowerer) function(it item) {
 	}
 	l.InFunction(it.body, func() { l.body(l.parse("", it.body, "", inBlock)) })
 	l.diagnose()
+	l.Sweep(ts, since)
 	l.finishBody(it.body)
-	l.StrayCalls(l.AsideWithin(it.body))
+	aside := l.AsideWithin(it.body)
+	l.Sweep(aside, l.Progress())
+	l.StrayCalls(aside)
 }
 
 func saysWeak(t lex.Token) bool { return strings.EqualFold(strings.Trim(t.Text, "_"), "weak") }
@@ -93,7 +97,7 @@ func (l *lowerer) resultType(specifiers lex.Tokens) (typ ir.ExprID, start int) {
 		case t.Kind == lex.TypeWord:
 			return 0, i
 		case t.Kind == lex.TagWord && specifiers.Kind(i+1) == lex.Identifier:
-			return l.tag(t.Text, specifiers[i+1].Text), i
+			return l.Tag(t.Text, specifiers[i+1].Text), i
 		case t.Kind == lex.Identifier && (best == len(specifiers) || lex.Macroness(t.Text) <= lex.Macroness(specifiers[best].Text)):
 			best = i
 		}
@@ -119,11 +123,13 @@ func (l *lowerer) typeNames(params lex.Tokens) {
 			isTyped = true
 		case t.Kind != lex.Identifier:
 		case params.Kind(i-1) == lex.TagWord:
-			l.tag(params[i-1].Text, t.Text)
+			l.Tag(params[i-1].Text, t.Text)
 			isTyped = true
 		case !isTyped || params.Is(i-1, "[") || params.Is(i+1, "*"):
 			l.Name(t.Text)
 			isTyped = true
+		case lex.Macroness(t.Text) == 0 && params.Kind(i+1) != lex.Identifier:
+			l.Namesake(t.Text)
 		}
 	}
 }

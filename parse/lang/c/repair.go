@@ -177,6 +177,7 @@ func repairGroup(ts lex.Tokens, i, previous int, here context) context {
 	switch {
 	case opensTag(ts, i):
 		if ts.Is(i-1, "enum") || ts.Is(i-2, "enum") {
+			hideListings(inner)
 			return inExpression
 		}
 		return inFile
@@ -189,6 +190,24 @@ func repairGroup(ts lex.Tokens, i, previous int, here context) context {
 		return inExpression
 	}
 	return inBlock
+}
+
+// hideListings hides the macros among enumerators that make some of their own.
+//
+//	enum kind { NONE, KINDS(AS_ENUMERATOR) LAST };
+func hideListings(items lex.Tokens) {
+	for i, starts := 0, true; i < len(items); i = items.Skip(i) {
+		isListing := starts && items.Kind(i) == lex.Identifier && (items.IsApplied(i) || items.Kind(i+1) == lex.Identifier && items[i+1].Line > items[i].Line)
+		if starts = isListing || items.Is(i, ","); !isListing {
+			continue
+		}
+		if hideMacro(items, i); items.IsApplied(i) {
+			i++
+		}
+		if items.Is(items.Skip(i), ",") {
+			items[items.Skip(i)].Marks |= lex.Hidden
+		}
+	}
 }
 
 // separateMacros ends the items of an initialiser that are macros which bring their own comma.

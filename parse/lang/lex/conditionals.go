@@ -27,6 +27,9 @@ func (s *scanner) directive(d Tokens) {
 	} else if !isMacro {
 		s.Settings += d.Hash() * uint64(2*len(s.groups)+1)
 	}
+	if strings.Contains(name, "if") && (s.live() || name[0] == 'e') || name == "undef" && s.live() {
+		s.noteCondition(d[2:])
+	}
 	switch name {
 	case "include", "include_next", "define":
 		if s.live() {
@@ -52,6 +55,16 @@ func (s *scanner) directive(d Tokens) {
 		}
 		s.reconcile(g.branches)
 		s.groups, s.pending = s.groups[:len(s.groups)-1], Conditional
+	}
+}
+
+func (s *scanner) noteCondition(condition Tokens) {
+	for _, t := range condition {
+		if t.Text == "__has_include" { // a path follows
+			return
+		} else if t.Kind == Identifier {
+			s.conditions = append(s.conditions, t)
+		}
 	}
 }
 

@@ -40,8 +40,11 @@ func (f *File) include(d Tokens) {
 	}
 }
 
-// constantMacro lowers a macro without parameters, if it is a constant or another name for something.
+// constantMacro lowers a macro without parameters as a constant. One that is neither a value nor
+// another name for something is Abstract.
 func (f *File) constantMacro(name string, body Tokens) {
+	const flags = ir.Macro | ir.Internal | ir.Constant
+	whole := body
 	for len(body) > 2 && body.Is(0, "(") && body.Is(len(body)-1, ")") {
 		body = body[1 : len(body)-1]
 	}
@@ -50,11 +53,23 @@ func (f *File) constantMacro(name string, body Tokens) {
 		f.staticWords[name] = true
 	case saysExported(body):
 		f.exportMacro(name)
-	case len(body) == 1 && body[0].Kind == Identifier && body[0].Text != name:
-		f.Bind(ir.Link, name, 0, f.Name(body[0].Text)).Flags = ir.Macro | ir.Internal
+	case len(body) == 1 && body[0].Text == name: // it only tells an #ifdef that there is such a thing
+		f.Name(body[0].Text)
+		f.Namesake(name)
+		return
+	case len(body) == 1 && body[0].Kind == Identifier:
+		f.Bind(ir.Link, name, 0, f.Name(body[0].Text)).Flags = flags
+		return
 	case Macroness(name) > 0 && isConstant(body):
-		f.Bind(ir.Declare, name, 0, f.constantValue(body)).Flags = ir.Macro | ir.Internal | ir.Constant
+		f.Bind(ir.Declare, name, 0, f.constantValue(body)).Flags = flags
+		return
 	}
+	whole.MatchBrackets()
+	value := f.Sweep(whole, f.Progress())
+	if hasOperator(whole) || !whole.Is(0, "(") && whole.Kind(0) != Identifier || f.dialect != C {
+		value = 0
+	}
+	f.Bind(ir.Declare, name, 0, value).Flags = flags | ir.Abstract
 }
 
 // isConstant reports whether the body of a macro is made of constants, other macros, casts
@@ -129,7 +144,9 @@ func (f *File) macro(d Tokens, start int, lowerBody func(Tokens)) {
 	body.MatchBrackets()
 	// `do {} while (0)` does nothing.
 	if slices.ContainsFunc(body, func(t Token) bool { return t.Kind == Identifier }) || len(body) == 1 && !body[0].IsWord() {
+		since := f.Progress()
 		f.InFunction(body, func() { lowerBody(body) })
+		f.Sweep(body, since)
 	}
 }
 

@@ -17,6 +17,7 @@ type File struct {
 	jumps
 	Locals      map[string]bool // the variables of the current function
 	staticWords map[string]bool // static, and the macros that mean it
+	spots       []spot          // the room of a sweep
 }
 
 // TagNamespace is where C files list their tags for C++ files, which look there last.

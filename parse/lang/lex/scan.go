@@ -26,6 +26,8 @@ type Source struct {
 	dialect  Dialect
 	comments []comment
 	turns    []turn
+	// conditions has the names that an #if or an #undef is about, if any build may read it.
+	conditions Tokens
 }
 
 // Dialect is the language that a file is read as.

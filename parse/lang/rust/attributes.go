@@ -172,6 +172,8 @@ func (l *lowerer) attributeArguments(tokens syntax.Node) []ir.ExprID {
 			key, x = previous, 0
 		case kind == "identifier" && previous == "::":
 			x = l.Path(x, token.Text())
+		case token.Text() == "Self":
+			x = l.SelfType()
 		case kind == "identifier":
 			x = l.Name(token.Text())
 		case kind == "token_tree":

@@ -12,6 +12,7 @@ import (
 type Role struct {
 	IsType bool
 	Call   ir.ExprID // the call that it is the callee of; for a Pair, what it is an argument or an item of
+	Passed ir.ExprID // the Call that it is an argument of
 }
 
 // RoleOf returns how an expression of f is used.
@@ -42,6 +43,8 @@ func (f *File) indexRoles() []Role {
 			for _, argument := range f.List(x.Items()) {
 				if f.Exprs[argument].Kind == ir.Pair {
 					roles[argument].Call = ir.ExprID(id)
+				} else if x.Kind == ir.Call {
+					roles[argument].Passed = ir.ExprID(id)
 				}
 			}
 		}

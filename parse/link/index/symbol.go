@@ -102,7 +102,7 @@ func (s Symbol) Kind() SymbolKind {
 		return TypeSymbol
 	}
 	switch b := s.row(); {
-	case b.Kind == ir.Link:
+	case b.Kind == ir.Link && b.Flags&ir.Macro == 0:
 		return ImportSymbol
 	case d.Kind == ir.Variant:
 		return FieldSymbol
@@ -154,9 +154,9 @@ func (f *File) HoldsSymbols(home ir.ScopeID) bool {
 // plain assignment or import, else the first. It reports false if they are all declarations.
 func (f *File) Declaring(entries []Entry) (bind int32, ok bool) {
 	for _, en := range entries {
-		switch kind := f.AllBinds[en.Bind].Kind; kind {
-		case ir.Define:
-		case ir.Assign, ir.Link:
+		switch kind := f.AllBinds[en.Bind].Kind; {
+		case kind == ir.Define:
+		case kind == ir.Assign, kind == ir.Link && f.AllBinds[en.Bind].Flags&ir.Macro == 0:
 			if !ok || kind == ir.Assign && f.AllBinds[bind].Kind == ir.Link {
 				bind, ok = en.Bind, true
 			}

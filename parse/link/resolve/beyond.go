@@ -16,9 +16,9 @@ func isInside(v *value.Value) bool { return !v.IsOutside() }
 // beyondOurs settles a Member that was found in nothing of ours, where types are fixed. It is a
 // library's, unless the library may have handed back a value that it was given.
 //
-//	request.Method               // of a struct that embeds a library's: outside
-//	lo.First(orders).Note        // unknown
-//	lock.write().unwrap().count  // through a library's guard of a Tally: Tally.count
+//	request.Method         // of a struct that embeds a library's: outside
+//	lo.First(orders).Note  // unknown
+//	guard.save()           // of a library's guard of one of ours: unknown
 func (e *Evaluator) beyondOurs(f *index.File, id ir.ExprID, found value.Set) value.Set {
 	x, name := f.Exprs[id], f.LastName(id)
 	receivers := e.types.concrete(e.eval(f, x.X()))
@@ -26,11 +26,7 @@ func (e *Evaluator) beyondOurs(f *index.File, id ir.ExprID, found value.Set) val
 	switch {
 	case len(receivers) == 0:
 	case f.Rules.DerefMember != "" && receivers.Any(func(v *value.Value) bool { return v.Kind == value.Foreign && v.HoldsOurs() }):
-		if f.RoleOf(id).Call != 0 {
-			return found
-		}
-		held := receivers.FlatMap(func(v *value.Value) value.Set { return slices.Concat(v.Args...) })
-		return e.members.of(held, name, symbolSpace).Filter(func(v *value.Value) bool { return v.Kind == value.Variable }).With(value.Inferred, 0)
+		return nil
 	case !f.Rules.ClosedLibraries:
 	case len(receivers.Filter(isInstance)) == len(receivers):
 		if receivers.Any(func(v *value.Value) bool { return e.types.ancestry(v.Def).Any((*value.Value).IsOutside) }) {

@@ -45,6 +45,8 @@ func (e *Evaluator) repeatedByBind(f *index.File, bind int32) value.Set {
 	switch {
 	case b.Kind == ir.Link: // one import may bring both a value and a type
 		return e.resolve(f, b.Value, symbolSpace).Union(e.resolve(f, b.Value, typeSpace))
+	case f.Rules.TextualInclusion && (b.Kind == ir.Assign || b.Scope == 0 && b.Flags&ir.Internal == 0):
+		return e.declarations(f, b.Scope, f.Str(b.Name), e.names.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, symbolSpace))
 	case b.Kind == ir.Assign:
 		return e.names.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, symbolSpace)
 	case owner.Decl().Kind == ir.Object:
@@ -57,7 +59,7 @@ func (e *Evaluator) repeatedByBind(f *index.File, bind int32) value.Set {
 func (e *Evaluator) repeatedByDecl(s index.Def) value.Set {
 	switch d := s.Decl(); {
 	case !d.Is(ir.Stub) || s.IsMember():
-		return e.required(e.declared(s))
+		return e.withTags(e.required(e.declared(s)))
 	case d.Kind == ir.Function:
 		return e.names.lookup(s.File, d.Name, use{scope: d.Scope}, callSpace)
 	default:
@@ -129,6 +131,9 @@ func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
 		return outside(f.LastName(id))
 	case ir.Name, ir.Member, ir.Path:
 		found := e.withFields(e.required(e.named(f, id)))
+		if f.Rules.TextualInclusion && x.Kind != ir.Path {
+			found = e.preprocessed(f, id, found)
+		}
 		if x.Kind == ir.Member && f.Rules.FixedMembers && !found.Any(isInside) && !f.RoleOf(id).IsType {
 			return e.beyondOurs(f, id, found)
 		}
@@ -155,8 +160,8 @@ func (e *Evaluator) named(f *index.File, id ir.ExprID) value.Set {
 		called := e.calls.callees(call{File: f, ID: role.Call}).Filter(func(v *value.Value) bool {
 			return value.IsMethod(v) && !v.Is(value.Constructs) && v.File.Folded(v.Def.Name()) == f.Folded(f.LastName(id))
 		})
-		if len(called) > 0 && called[0].Decl().Is(ir.Unbound) && f.Rules.FixedTypes && !called[0].IsMember() { // var format = func() { … }
-			return called.Union(e.resolve(f, id, symbolSpace))
+		if len(called) > 0 && f.Rules.FixedTypes && !f.Rules.Overloading && !called[0].IsMember() { // var format = func() { … }
+			return called.Union(e.resolve(f, id, symbolSpace).Filter(func(v *value.Value) bool { return v.Kind == value.Variable }))
 		} else if len(called) > 0 && !f.Rules.FixedMembers && !f.Rules.SeparateMethodNames { // this.log = text => …
 			return called.Union(e.resolve(f, id, symbolSpace).Filter(func(v *value.Value) bool { return v.Kind == value.Variable }))
 		} else if len(called) > 0 {

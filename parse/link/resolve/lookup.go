@@ -213,7 +213,7 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 		if values == nil {
 			continue
 		}
-		if !f.Rules.UnitsSpanPrograms && !values.Any(func(v *value.Value) bool { return v.Kind == value.Function && !v.IsSignature() }) {
+		if !f.Rules.UnitsSpanPrograms && sp != symbolSpace && !values.Any(func(v *value.Value) bool { return v.Kind == value.Function && !v.IsSignature() }) {
 			if variants++; variants > maxVariants {
 				e.cells.Cut(value.TooManyDeclarations)
 				continue

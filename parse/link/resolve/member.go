@@ -65,6 +65,9 @@ func (e *members) member(v, self *value.Value, name string, sp space, derefs int
 		if found := e.extendedMember(v, self, name, sp); found != nil {
 			return found
 		}
+		if found := e.heldField(v, name, sp); found != nil {
+			return found
+		}
 		return e.externalMember(v, name)
 	case value.Constant, value.Tuple:
 		if i, ok := position(name); ok && v.Kind == value.Tuple {
@@ -104,6 +107,22 @@ func (e *members) member(v, self *value.Value, name string, sp space, derefs int
 		}
 	}
 	return found
+}
+
+// heldField returns a field of what a library's type holds. Such a type seldom shows fields of its own,
+// and often dereferences.
+//
+//	fn bump(tally: lock::Guard<Tally>) { tally.count += 1 }  // Tally.count
+func (e *members) heldField(v *value.Value, name string, sp space) value.Set {
+	rules := e.view.File.Rules
+	if _, isPosition := position(name); isPosition || v.Kind != value.Foreign || !sp.isValue() || rules.DerefMember == "" || !rules.SeparateMethodNames || !v.HoldsOurs() {
+		return nil
+	}
+	found := e.of(slices.Concat(v.Args...), name, sp)
+	if len(found) == 0 || found.Any(value.IsMethod) || found.Any(func(m *value.Value) bool { return m.Kind == value.External }) {
+		return nil
+	}
+	return found.With(value.Inferred, 0)
 }
 
 // Past these bounds a type has too many kinds for its subtypes to say much.

@@ -20,7 +20,7 @@ var unrecorded = strings.Fields(`Bound Named EntriesOf EntriesAround IsImported 
 var exempt = map[string]string{
 	"Tasks": ownFile, "Perform": ownFile, "visit": ownFile, "mayNameFunction": ownFile, "unresolved": ownFile,
 	"isHandedOver": ownFile, "accessorsRun": ownFile,
-	"denote.go": wholeFiles, "beyond.go": wholeFiles, "property.go": wholeFiles, "open.go": wholeFiles, "text.go": wholeFiles,
+	"denote.go": wholeFiles, "preprocessed.go": wholeFiles, "expansion.go": wholeFiles, "property.go": wholeFiles, "open.go": wholeFiles, "text.go": wholeFiles,
 	"expected":  "the row is that of a Place, whose detail covers it",
 	"summarise": "the members are a summary's",
 	"bindCall":  "an expression's hash says whether it has a Place",

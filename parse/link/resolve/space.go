@@ -30,6 +30,9 @@ const (
 
 func suits(f *index.File, b *ir.Bind, home ir.ScopeID, sp space) suitability {
 	kind := ir.Module // stands for a variable
+	if b.Kind == ir.Declare && b.Flags&ir.Macro != 0 && b.Flags&ir.Abstract != 0 {
+		return unsuitable
+	}
 	switch b.Kind {
 	case ir.Link:
 		return suitable
