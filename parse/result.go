@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -117,6 +118,14 @@ func (r *Result) languageOf(path string) *ir.Language {
 		}
 	}
 	return nil
+}
+
+// HashOf returns that of the content of a file that the scan read, or else zeros.
+func (r *Result) HashOf(path string) (hash [sha256.Size]byte) {
+	if f := r.find(path); f != nil {
+		hash = f.Hash
+	}
+	return hash
 }
 
 // ErrChanged says that a file is not as it was scanned.

@@ -39,6 +39,8 @@ type workspace struct {
 	priming sync.WaitGroup
 	library library
 
+	fileWords fileWords
+
 	// turn holds a token while nobody scans. Whoever takes it may use what follows.
 	turn chan struct{}
 	// latest has the same graph as current, and may know the files better.

@@ -181,4 +181,8 @@ function f( {{{ size(
 	r.Says("callees_of name=broken.py", told)
 	r.Says("search_nodes query=nowhere", "!"+told, "page.vue", "!node_modules")
 	r.Says("search_nodes query=size kind=class", told, "draw.js:")
+
+	r.Edit("broken.py", "lib.hidden", "lib.used")
+	r.Says("callers_of name=lib:used", told, "broken.py:")
+	r.Says("callers_of name=hidden", "!"+told)
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -74,28 +73,30 @@ func (r *Reply) Page(in Paged, l List) (Answer, error) {
 		}
 		return size <= limitedBytes && (in.Limit > 0 || size <= DefaultBytes && lines <= defaultLines)
 	}
-	// The rest of a page depends on which rows it has. So these are all that could fit, and the last ones may not.
+	// The rest of a page depends on which rows it has. These are the least that it takes, so a few rows may have to go again.
+	head := Heading(r.Info, l.Title, r.Warnings) + l.Preface + l.Postscript
+	textBytes, lines := len(head), strings.Count(head, "\n")
+	jsonBytes := len(Encode(pageHead{Origin: OriginOf(r.Info), Warnings: r.Warnings})) + len(l.About)
 	var rows []madeRow
-	var textBytes, jsonBytes, lines int
 	r.listing = true
-	for i := start; i < l.Total && (in.Limit == 0 || len(rows) < in.Limit) && fits(textBytes, jsonBytes, lines); i++ {
+	for i := start; i < l.Total && (in.Limit == 0 || len(rows) < in.Limit); i++ {
 		row := madeRow{Row: l.Row(i)}
 		for _, line := range row.Lines {
 			row.text += prose.OneLine(line) + "\n"
 		}
 		row.warnings = len(r.Warnings)
+		textBytes, jsonBytes, lines = textBytes+len(row.text), jsonBytes+len(row.Value)+len(",")+len(row.Aside), lines+len(row.Lines)
+		if i > start && !fits(textBytes, jsonBytes, lines) {
+			break
+		}
 		rows = append(rows, row)
-		textBytes, jsonBytes, lines = textBytes+len(row.text), jsonBytes+len(row.Value)+len(row.Aside), lines+len(row.Lines)
 	}
 	r.listing = false
-	overflows := func(page Answer) bool {
-		return !fits(len(page.Text), len(page.Structured), strings.Count(page.Text, "\n"))
+	for ; ; rows = rows[:len(rows)-1] {
+		if page := r.page(l, start, rows); len(rows) <= 1 || fits(len(page.Text), len(page.Structured), strings.Count(page.Text, "\n")) {
+			return page, nil
+		}
 	}
-	if page := r.page(l, start, rows); len(rows) <= 1 || !overflows(page) {
-		return page, nil
-	}
-	kept := sort.Search(len(rows)-1, func(i int) bool { return overflows(r.page(l, start, rows[:i+1])) })
-	return r.page(l, start, rows[:max(kept, 1)]), nil
 }
 
 // Listing reports whether the rows of a page are being made, which happens in order. A row that

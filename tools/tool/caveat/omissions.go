@@ -28,7 +28,10 @@ func Omissions(q *query.Query, empty bool) {
 // Undeclared warns, where no declaration was found, of the code that may have one with a text in its name.
 func Undeclared(q *query.Query, text string) {
 	text = strings.ToLower(graph.Word(graph.LastSegment(text)))
-	unread(q, reading(q, anyPath, func(source string) bool { return strings.Contains(strings.ToLower(source), text) }))
+	unread(q, reading(q, anyPath, func(path string) bool {
+		lines, err := q.Lines(path)
+		return err != nil || strings.Contains(strings.ToLower(strings.Join(lines, "\n")), text)
+	}))
 	skipped(q, anyPath)
 }
 
@@ -65,7 +68,8 @@ func omissionsOnCalls(q *query.Query, visited []graph.NodeID, d graph.Direction,
 		nodes := g.InFile(file)
 		return len(nodes) == 0 || related(file) && (!f.SkipTests || !g.Node(nodes[0]).Is(graph.Test))
 	}
-	spells := reading(q, mayBear, func(source string) bool { return spellsAny([]byte(source), names) })
+	keys := keysOf(names)
+	spells := reading(q, mayBear, func(file string) bool { return q.MaySpell(file, keys) })
 	unread(q, func(file string) bool {
 		nodes := g.InFile(file)
 		switch {
@@ -90,25 +94,15 @@ func lastConstant(route string) string {
 	return ""
 }
 
-// spellsAny errs towards yes: for a name that is no word, and one that another encoding spells otherwise.
-func spellsAny(source []byte, names map[string]bool) bool {
+// keysOf returns those of some names. That of one which another encoding may spell otherwise is in every file.
+func keysOf(names map[string]bool) (keys []words.Key) {
 	for name := range names {
-		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf || !words.IsPart(r) }) {
-			return true
+		if strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) {
+			name = ""
 		}
-		if len(names) == 1 {
-			for range words.Find(source, name) {
-				return true
-			}
-			return false
-		}
+		keys = append(keys, words.KeyOf(name))
 	}
-	for _, word := range words.All(source) {
-		if names[string(word)] {
-			return true
-		}
-	}
-	return false
+	return keys
 }
 
 func importsAny(g *graph.Graph, module graph.NodeID, files map[string]bool) bool {
@@ -128,25 +122,19 @@ func holdsAny(g *graph.Graph, folder string, test func(path string) bool) bool {
 }
 
 // maxReread bounds the partly parsed files that one answer reads again. Past it, each is taken to bear on the answer.
-const maxReread = 32
+const maxReread = 128
 
-// reading returns a test of a partly parsed file, which holds if it is wanted and its source passes, or is not known.
-func reading(q *query.Query, wanted func(path string) bool, passes func(source string) bool) func(path string) bool {
-	var files []string
+// reading returns a test of a partly parsed file, which holds if it is wanted and passes a test that reads it.
+func reading(q *query.Query, wanted, passes func(path string) bool) func(path string) bool {
+	isWanted, count := map[string]bool{}, 0
 	for _, o := range q.Graph.Diagnostics() {
-		if isUnread(o) && !slices.Contains(files, o.Path) && wanted(o.Path) {
-			if files = append(files, o.Path); len(files) > maxReread {
-				return wanted
+		if _, known := isWanted[o.Path]; !known && isUnread(o) {
+			if isWanted[o.Path] = wanted(o.Path); isWanted[o.Path] {
+				count++
 			}
 		}
 	}
-	return func(path string) bool {
-		if !wanted(path) {
-			return false
-		}
-		lines, err := q.Lines(path)
-		return err != nil || passes(strings.Join(lines, "\n"))
-	}
+	return func(path string) bool { return isWanted[path] && (count > maxReread || passes(path)) }
 }
 
 func isUnread(o graph.Omission) bool { return !isBound(o) }

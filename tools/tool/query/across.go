@@ -2,8 +2,10 @@ package query
 
 import (
 	"context"
+	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/words"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
@@ -62,6 +64,15 @@ func (q *Query) Over(g *graph.Graph) *Query {
 		q.setGraph(q.Overlay.Over(g))
 	}
 	return q
+}
+
+// MaySpell reports whether a file of the query's graph may have one of some names. It errs towards yes.
+func (q *Query) MaySpell(path string, names []words.Key) bool {
+	if q.Session == nil {
+		return true
+	}
+	set, err := q.system().WordsOf(path)
+	return err != nil || slices.ContainsFunc(names, set.MaySpell)
 }
 
 // Since compares an earlier state of the repository with that of the query, across sessions if
