@@ -59,7 +59,6 @@ var referencesTo = query.Define(tool.Spec{
 		l = r.useList(in.Role, in.Cursor == "")
 	}
 	l.Subject = fmt.Sprint(q.Graph.Node(n).ID, " ", in.Role)
-	l.About = tool.Merge(tool.Field("node", rows.Briefly(q.Graph.Node(n))), l.About, tool.Field("namesakes", found.Namesakes))
 	return q.Page(in.Paged, l)
 })
 
@@ -95,8 +94,8 @@ func (r references) admit(in referencesArgs) {
 // How many uses of a row have their text, and how many it lists at all.
 const quotedUses, listedUses = 40, 1000
 
-// firstMentions is how many the first page shows.
-const firstMentions = 8
+// How many mentions the first page shows, and how many if it has all the uses and room to spare.
+const fewMentions, mostMentions = 8, 25
 
 func (r references) useList(role wantedRole, first bool) tool.List {
 	var holders []graph.NodeID
@@ -119,22 +118,40 @@ func (r references) useList(role wantedRole, first bool) tool.List {
 	if open := r.mentionCounts()[graph.InCode.String()]; open > 0 {
 		l.Title += fmt.Sprintf("; %d more may be among the unresolved mentions", open)
 	}
-	shown := r.Mentions[:0]
+	shown := 0
 	if first {
-		shown = r.Mentions[:min(len(r.Mentions), firstMentions)]
+		shown = min(len(r.Mentions), fewMentions)
 		l.Preface, l.About = r.kin(l.About)
 	}
-	values := make([]json.RawMessage, len(shown))
-	l.Postscript = "# " + r.mentionTitle() + "; " + prose.Count(r.Namesakes, "namesake") + "\n"
-	if len(shown) < len(r.Mentions) {
-		l.Postscript = strings.TrimSuffix(l.Postscript, "\n") + "; role=mention lists all mentions\n"
+	about := tool.Merge(r.about(), l.About, tool.Field("total_uses", total))
+	r.addMentions(&l, about, shown)
+	l.Grow = func(l *tool.List) bool {
+		if shown++; shown > min(len(r.Mentions), mostMentions) {
+			return false
+		}
+		r.addMentions(l, about, shown)
+		return true
 	}
-	for i, m := range shown {
-		row := mentionRow(m)
-		values[i], l.Postscript = row.Value, l.Postscript+prose.OneLine(row.Lines[0])+"\n"
-	}
-	l.About = tool.Merge(l.About, tool.Field("total_uses", total), r.mentionField(values))
 	return l
+}
+
+// about returns the members that every page has.
+func (r references) about() json.RawMessage {
+	return tool.Merge(tool.Field("node", rows.Briefly(r.Graph.Node(r.node))), tool.Field("namesakes", r.Namesakes))
+}
+
+// addMentions has a list of uses end with the first mentions.
+func (r references) addMentions(l *tool.List, about json.RawMessage, shown int) {
+	heading, lines := "# "+r.mentionTitle()+"; "+prose.Count(r.Namesakes, "namesake"), ""
+	if shown < len(r.Mentions) {
+		heading += "; role=mention lists all mentions"
+	}
+	values := make([]json.RawMessage, shown)
+	for i, m := range r.Mentions[:shown] {
+		row := mentionRow(m)
+		values[i], lines = row.Value, lines+prose.OneLine(row.Lines[0])+"\n"
+	}
+	l.Postscript, l.About = heading+"\n"+lines, tool.Merge(about, r.mentionField(values))
 }
 
 // repeats reports whether a use is on the line of some earlier ones, in the same role.
@@ -251,7 +268,7 @@ func (r references) mentionField(shown []json.RawMessage) json.RawMessage {
 
 func (r references) mentionList() tool.List {
 	return tool.List{
-		Title: r.mentionTitle() + " of " + rows.Subject(r.Graph.Node(r.node)), Total: len(r.Mentions),
+		Title: r.mentionTitle() + " of " + rows.Subject(r.Graph.Node(r.node)), Total: len(r.Mentions), About: r.about(),
 		Key: func(i int) string { return fmt.Sprint(r.Mentions[i].File, r.Mentions[i].Line) },
 		Row: func(i int) tool.Row {
 			row := mentionRow(r.Mentions[i])

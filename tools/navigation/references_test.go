@@ -288,3 +288,13 @@ int count;
 	r.Says("source_of name=PAUSE", "!docstring")
 	r.Says("source_of name=count", "!docstring")
 }
+
+func TestMentionsTakeTheRoomThatUsesLeave(t *testing.T) {
+	r := openShop(t)
+	r.Write("notes.txt", strings.Repeat("Limit\n", 20))
+	r.Says("references_to name=Limit", "notes.txt:20", "!role=mention")
+	r.Write("notes.txt", strings.Repeat("Limit\n", 100))
+	r.Says("references_to name=Limit", "notes.txt:25", "!notes.txt:26", "role=mention")
+	r.Write("many.go", "package main\nimport \"shop/order\"\n"+strings.Repeat("func _() { _ = order.Limit }\n", 200))
+	r.Says("references_to name=Limit", "notes.txt:8", "!notes.txt:9", "cursor=")
+}

@@ -31,11 +31,13 @@ type List struct {
 	Preface string          // what about says, if the title and warnings do not; whole lines
 	// Postscript follows the rows, in whole lines.
 	Postscript string
-	Aside      string // the key of an array that runs parallel to the result, if any
-	Total      int
-	Subject    string             // what was asked about; a cursor holds only for the same subject
-	Key        func(i int) string // the identity of a row
-	Row        func(i int) Row
+	// Grow, if set, makes a list say a little more beside its rows, or reports false. It is called for as long as a whole list has room.
+	Grow    func(*List) bool
+	Aside   string // the key of an array that runs parallel to the result, if any
+	Total   int
+	Subject string             // what was asked about; a cursor holds only for the same subject
+	Key     func(i int) string // the identity of a row
+	Row     func(i int) Row
 	// shape, if set, returns the members that hold a page's rows in place of result.
 	Shape func(start int, values []json.RawMessage) json.RawMessage
 }
@@ -92,11 +94,22 @@ func (r *Reply) Page(in Paged, l List) (Answer, error) {
 		rows = append(rows, row)
 	}
 	r.listing = false
-	for ; ; rows = rows[:len(rows)-1] {
-		if page := r.page(l, start, rows); len(rows) <= 1 || fits(len(page.Text), len(page.Structured), strings.Count(page.Text, "\n")) {
-			return page, nil
-		}
+	holds := func(page Answer) bool {
+		return fits(len(page.Text), len(page.Structured), strings.Count(page.Text, "\n"))
 	}
+	page := r.page(l, start, rows)
+	for len(rows) > 1 && !holds(page) {
+		rows = rows[:len(rows)-1]
+		page = r.page(l, start, rows)
+	}
+	for l.Grow != nil && len(rows) == l.Total && l.Grow(&l) {
+		fuller := r.page(l, start, rows)
+		if !holds(fuller) {
+			break
+		}
+		page = fuller
+	}
+	return page, nil
 }
 
 // Listing reports whether the rows of a page are being made, which happens in order. A row that

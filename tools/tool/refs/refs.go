@@ -86,7 +86,7 @@ func Of(q *query.Query, n graph.NodeID, scope Scope) (*References, error) {
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(a.Mentions, func(x, y Mention) int { return cmp.Or(cmp.Compare(x.Where, y.Where), a.testsLast(x.File, y.File)) })
+	a.sortMentions()
 	a.Cut, a.Kin, a.Sharing = found.Cut, found.Kin, found.Sharing
 	return &a.References, nil
 }
@@ -105,7 +105,18 @@ func (a *account) isTest(file string) bool {
 	return len(nodes) > 0 && a.g.Node(nodes[0]).Is(graph.Test)
 }
 
-func (a *account) testsLast(x, y string) int { return last(a.isTest(x), a.isTest(y)) }
+// sortMentions puts the mentions, which are file by file, in order of their sort, with tests last in each.
+func (a *account) sortMentions() {
+	var sorts [2 * (graph.InDoc + 1)][]Mention
+	var inTest graph.Where
+	for i, m := range a.Mentions {
+		if i == 0 || m.File != a.Mentions[i-1].File {
+			inTest = graph.Where(last(a.isTest(m.File), false))
+		}
+		sorts[2*m.Where+inTest] = append(sorts[2*m.Where+inTest], m)
+	}
+	a.Mentions = slices.Concat(sorts[:]...)
+}
 
 // last orders two things, of which those that have some property come last.
 func last(x, y bool) int {
