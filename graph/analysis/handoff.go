@@ -36,6 +36,6 @@ func (s *stepper) isHandoff(e *graph.Edge) bool {
 }
 
 func (s *stepper) infersHandler(e *graph.Edge) bool {
-	return e.Kind == graph.Calls && e.Confidence == graph.Inferred &&
+	return e.Kind == graph.Calls && e.Confidence == graph.Inferred && e.Via == graph.Written &&
 		slices.ContainsFunc(s.g.EntrypointsAt(e.To), func(entry graph.Entrypoint) bool { return entry.Method != "" })
 }

@@ -13,6 +13,8 @@ type Filter struct {
 	MinConfidence graph.Confidence // the least sure edge to follow
 	SkipTests     bool             // neither list test code nor pass through it
 	SkipDoubles   bool             // enter test code only by a certain, direct call, which leaves out mocks
+	// SkipRegistrations leaves out the references by which handlers are handed to their routers.
+	SkipRegistrations bool
 }
 
 // Usual is the filter of a question that sets none.
@@ -146,7 +148,7 @@ func (s *stepper) backward(n graph.NodeID, soFar graph.Confidence, visit func(Ho
 
 func (s *stepper) follows(e *graph.Edge) bool {
 	return (e.Kind == graph.Calls || e.Kind == graph.References) && e.Confidence <= s.MinConfidence &&
-		(e.Confidence != graph.Inferred || s.oneHop || !s.isHandoff(e))
+		(e.Confidence != graph.Inferred || s.oneHop || !s.isHandoff(e)) && (!s.SkipRegistrations || !isRegistration(s.g, e))
 }
 
 func (s *stepper) spend(method graph.NodeID, c graph.Confidence) bool {

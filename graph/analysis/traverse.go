@@ -70,8 +70,12 @@ type Reached struct {
 
 // Reach returns what n and its constructors lead to, without themselves: nearest first,
 // but tests last. A maxDepth of zero is no limit; deeper says that the limit hid more.
+// Requesters lead to a handler only by a request or a call, and not by code that registers it.
 func Reach(g *graph.Graph, n graph.NodeID, d graph.Direction, f Filter, maxDepth int) (found []Reached, deeper bool) {
 	found, deeper = newStepper(g, d, f).search(WithConstructors(g, n), maxDepth)
+	if d == graph.Backward && !f.SkipTests {
+		found = byRequests(g, found, WithConstructors(g, n), f, maxDepth)
+	}
 	slices.SortFunc(found, func(a, b Reached) int {
 		na, nb := g.Node(a.Node), g.Node(b.Node)
 		return cmp.Or(generic.OneIf(na.Is(graph.Test))-generic.OneIf(nb.Is(graph.Test)), a.Distance-b.Distance,

@@ -24,6 +24,22 @@ type Impact struct {
 	Tests    []Affected
 	Upstream int           // unchanged nodes that lead to a change, however far, tests apart
 	Gaps     analysis.Gaps // of the changed nodes themselves
+
+	requesters analysis.Requesters
+	// onward and requested hold the hop by which a node leads towards the change; the second for Requesters.
+	onward, requested map[graph.NodeID]analysis.Hop
+}
+
+// PathFrom returns the hops from an affected node to the change, or to a user of what is gone.
+func (im *Impact) PathFrom(n graph.NodeID) (path []analysis.Hop) {
+	hops := im.onward
+	if im.requesters.Has(n) {
+		hops = im.requested
+	}
+	for h, ok := hops[n]; ok; h, ok = hops[h.Callee] {
+		path = append(path, h)
+	}
+	return path
 }
 
 // Definitions returns Nodes without the proxies.
@@ -48,32 +64,15 @@ type Beyond struct {
 func (c *Comparison) Impact(definitions Nodes, beyond Beyond) Impact {
 	g, im := beyond.Graph, Impact{Nodes: definitions}
 
-	var queue []Affected
-	seen := make([]bool, g.IDLimit())
-	visit := func(a Affected) {
-		if a.Node != absent && !seen[a.Node] {
-			seen[a.Node], queue = true, append(queue, a)
-		}
-	}
 	changed := slices.Concat(generic.Map(im.Modified, func(m Modified) graph.NodeID { return m.Node }), im.Added)
-	for _, n := range slices.Concat(beyond.Changed, changed) {
-		visit(Affected{n, 0, g.Node(n).ID})
-	}
-	then, now := analysis.NewWalk(c.Before, graph.Backward, analysis.Usual), analysis.NewWalk(g, graph.Backward, analysis.Usual)
-	for _, n := range im.Removed {
-		then.Hops(n, func(h analysis.Hop) { visit(Affected{c.later[h.Site.From], 1, c.Before.Node(n).ID}) })
-	}
-	for _, a := range beyond.Users {
-		visit(a)
-	}
-	inert := map[graph.NodeID]bool{}
-	for _, n := range beyond.Inert {
-		inert[n] = true
-	}
-	for i := 0; i < len(queue); i++ {
-		if a := queue[i]; !inert[a.Node] {
-			now.Hops(a.Node, func(h analysis.Hop) { visit(Affected{h.Site.From, a.Distance + 1, a.Cause}) })
-		}
+	queue, onward := c.spread(changed, im.Removed, beyond, analysis.Usual)
+	im.requesters, im.onward = analysis.NewRequesters(g), onward
+	if isRequester := func(a Affected) bool { return im.requesters.Has(a.Node) }; slices.ContainsFunc(queue, isRequester) {
+		running := analysis.Usual
+		running.SkipRegistrations = true
+		var run []Affected
+		run, im.requested = c.spread(changed, im.Removed, beyond, running)
+		queue = append(slices.DeleteFunc(queue, isRequester), slices.DeleteFunc(run, func(a Affected) bool { return !isRequester(a) })...)
 	}
 
 	slices.SortFunc(queue, func(a, b Affected) int { return cmp.Or(a.Distance-b.Distance, g.CompareIDs(a.Node, b.Node)) })
@@ -92,4 +91,40 @@ func (c *Comparison) Impact(definitions Nodes, beyond Beyond) Impact {
 	}
 	im.Gaps = analysis.GapsOf(c.After, changed, graph.Backward, analysis.Usual)
 	return im
+}
+
+// spread returns the changed nodes and what leads to them, with the hop by which each does.
+func (c *Comparison) spread(changed, removed []graph.NodeID, beyond Beyond, f analysis.Filter) (queue []Affected, onward map[graph.NodeID]analysis.Hop) {
+	g, onward := beyond.Graph, map[graph.NodeID]analysis.Hop{}
+	seen := make([]bool, g.IDLimit())
+	visit := func(a Affected) {
+		if a.Node != absent && !seen[a.Node] {
+			seen[a.Node], queue = true, append(queue, a)
+		}
+	}
+	for _, n := range slices.Concat(beyond.Changed, changed) {
+		visit(Affected{n, 0, g.Node(n).ID})
+	}
+	then, now := analysis.NewWalk(c.Before, graph.Backward, f), analysis.NewWalk(g, graph.Backward, f)
+	for _, n := range removed {
+		then.Hops(n, func(h analysis.Hop) { visit(Affected{c.later[h.Site.From], 1, c.Before.Node(n).ID}) })
+	}
+	for _, a := range beyond.Users {
+		visit(a)
+	}
+	inert := map[graph.NodeID]bool{}
+	for _, n := range beyond.Inert {
+		inert[n] = true
+	}
+	for i := 0; i < len(queue); i++ {
+		if a := queue[i]; !inert[a.Node] {
+			now.Hops(a.Node, func(h analysis.Hop) {
+				if !seen[h.Site.From] {
+					onward[h.Site.From] = h
+				}
+				visit(Affected{h.Site.From, a.Distance + 1, a.Cause})
+			})
+		}
+	}
+	return queue, onward
 }

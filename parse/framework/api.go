@@ -11,7 +11,9 @@ type API struct {
 	// Roots are those of the Types that are a whole application, and so have no prefix.
 	Roots Words
 	Style Style
-	Rules []Rule // the first that fits is taken
+	// Separator stands between the namespace of a route and its name, as in "shop:cart".
+	Separator string
+	Rules     []Rule // the first that fits is taken
 	// Spell, if set, gives the routes of a call, where its path or its handler follow from the calls
 	// around by conventions that no rule can state. Of a rule's role, it then only counts whether that Derives.
 	Spell func(*Call) []Listing
@@ -31,6 +33,8 @@ type Rule struct {
 	Method  Method // where Methods is not filled
 	Parent  Slot   // for Makes, the router that the new one is under: `Api(blueprint)`
 	Through Slot   // a router to mount, on which the target is hung: `app.openapi(route, handler)`
+	// Label is the name by which code asks for a route's URL. For a router, it is the namespace of such names.
+	Label Slot
 	// Flag is a truth value. For Makes, whether the paths of its resources end in a slash;
 	// for Extends, whether the route is an item's.
 	Flag Slot
@@ -38,7 +42,8 @@ type Rule struct {
 	Resource *Resource // the target is a class with a route for each action
 
 	// Member is the method that stands for a class: for Serves, for one that is the target; for
-	// Narrows, for one that it decorates and that has no route of its own.
+	// Narrows, for one that it decorates and that has no route of its own. With
+	// NamesModules, it is the variable that holds a module's namespace.
 	Member string
 
 	What  string // for Serves, what the target is
@@ -99,7 +104,7 @@ const (
 )
 
 // Trait is a set of variations of a role.
-type Trait uint16
+type Trait uint32
 
 // The traits of a rule.
 const (
@@ -148,6 +153,9 @@ const (
 	// Also says that the rule holds beside the first that fits.
 	//	Bun.serve({fetch: fallback, routes: {"/users": list}})
 	Also
+	// SelfNamed says that a route with no Label has the name of its handler.
+	//	url_for("index")
+	SelfNamed
 )
 
 // Style is how a framework joins the parts of a path.

@@ -22,8 +22,10 @@ type Provision struct{ Bases, Members Words }
 //
 //	router.register("users", Users)  # GET /users is Users.list, GET /users/{pk} is Users.retrieve
 type Resource struct {
-	Collection, Item Words  // name=METHOD
+	Collection, Item Words  // name=METHOD, and then any further path: edit=GET/edit
 	Key              string // the path of an item within the collection
+	// Name, if set, gives the name of an action's route from that of the resource.
+	Name func(resource, action string) string
 }
 
 // Controllers describes classes whose public methods, the actions, are routes although

@@ -36,6 +36,7 @@ type Listing struct {
 	Path     string
 	Methods  []string  // in upper case; none means any
 	Resource *Resource // for a Call: the handler is a class with a route for each action
+	Names    []string  // for a Call: by which code asks for its URL
 
 	What  string
 	Class Class

@@ -1,5 +1,7 @@
 package framework
 
+import "strings"
+
 // Sink names dangerous functions of a framework.
 type Sink struct {
 	Class   SinkClass
@@ -27,7 +29,13 @@ type Client struct {
 	Types   Words // whose values may have a base URL
 	// Based says that a base URL may be set out of sight, so that a path need not be whole.
 	Based bool
-	Calls []ClientCall // the first that fits is taken
+	// Local says that it is a test client: it counts only in test code, and sends to the repository's own application.
+	Local bool
+	// Spell, if set, rewrites the URL of a request in a file.
+	Spell func(file, url string) string
+	// Suffixes end the names of functions that give the URL of a route: `_path`, for `users_path`.
+	Suffixes Words
+	Calls    []ClientCall // the first that fits is taken
 }
 
 // ClientCall says what some names of a client do.
@@ -42,6 +50,10 @@ type ClientCall struct {
 	// Options is where the method could be. If it is filled with something unknown, as in
 	// `fetch(url, options)`, the method may be any.
 	Options Slot
+	// Unless, if it is filled, says that nothing is sent.
+	Unless Slot
+	// SentBy, for a call that only builds a request, is the methods of which a test must call one to send it.
+	SentBy Words
 }
 
 // Errand is what a call of a client does.
@@ -58,6 +70,9 @@ const (
 	// Configures sets the base URL of its receiver.
 	//	builder.baseUrl("http://billing")
 	Configures
+	// Reverses gives the URL of the route that its first argument names.
+	//	reverse("shop:cart")
+	Reverses
 	// Declares says that the class that it decorates stands for a service at the URL.
 	//	@FeignClient(name = "billing", path = "/api") interface Billing {}
 	Declares
@@ -71,3 +86,14 @@ const (
 
 // Decorates reports whether the errand is that of a decorator.
 func (e Errand) Decorates() bool { return e >= Declares }
+
+const routeMark = "\x01"
+
+// URLOf returns what stands, in a text, for the URL of the route that has a name.
+func URLOf(route string) string { return routeMark + route + routeMark }
+
+// RouteIn returns the name of the route whose URL is in a text, and what follows that.
+func RouteIn(text string) (route, rest string, found bool) {
+	_, text, _ = strings.Cut(text, routeMark)
+	return strings.Cut(text, routeMark)
+}

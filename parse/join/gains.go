@@ -190,7 +190,7 @@ func (r *member) unknownAmong(edges []gainedEdge, own []graph.NodeID, a *amendme
 			if e.From, e.To = r.positions[n], r.positions[e.To]; e.proxy.Kind == graph.Proxy {
 				e.To = absent
 			}
-			if e.Reason != graph.OverHTTP && (r.declared[edge] || !a.replaces(&e.Edge, e.proxy)) {
+			if !r.isMatchedAgain(edge) && (r.declared[edge] || !a.replaces(&e.Edge, e.proxy)) {
 				delete(pending, e.arrow())
 			}
 		}

@@ -222,11 +222,16 @@ func (m *merger) copyEdges(ctx context.Context, r *member) error {
 	return nil
 }
 
+// isMatchedAgain reports whether an edge is of a request that may be for any repository's route. A test's is for its own.
+func (r *member) isMatchedAgain(e *graph.Edge) bool {
+	return e.Reason == graph.OverHTTP && !r.Graph.Node(e.From).Is(graph.Test)
+}
+
 func (m *merger) copyShard(r *member, s *graph.Shard) *graph.Shard {
 	m.done.copied.Add(1)
 	c := &graph.Shard{Edges: make([]graph.Edge, 0, len(s.Edges))}
 	for at, e := range s.Edges {
-		if e.Reason == graph.OverHTTP { // requests are matched again, against all routes
+		if r.isMatchedAgain(&e) {
 			continue
 		}
 		description, declared := s.Declared[at]

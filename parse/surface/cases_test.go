@@ -54,7 +54,7 @@ func found(data graph.Data) []string {
 		lines = append(lines, "sink "+s.Class+" "+s.Callee+" -> "+id(s.Node))
 	}
 	for _, e := range data.Edges {
-		if e.Reason == graph.OverHTTP {
+		if e.Via == graph.ViaHTTP {
 			lines = append(lines, fmt.Sprint("request ", id(e.From), " -> ", id(e.To), " ", e.Confidence))
 		}
 		if e.Kind == graph.References && e.Confidence == graph.Inferred && e.Site == (graph.Span{}) {

@@ -192,7 +192,9 @@ func (d *detector) mountModules(u use, exports []*observe.Observation) {
 		}
 		var routers []routerID
 		for _, o := range exports {
-			if o.Node == module {
+			if o.Node == module && u.Member == o.Name {
+				d.router(u.subjects()[0]).addNamespaces(texts(o.Args), u.Separator)
+			} else if o.Node == module {
 				routers = append(routers, d.routersAmong(leaves(o.Args))...)
 			}
 		}

@@ -17,8 +17,9 @@ const maxHandlers = 5
 // Matcher matches the requests of a graph to its routes. While the routes of the next graph are
 // the same, it does not compare a URL with them again. The zero Matcher is ready.
 type Matcher struct {
-	table *routeTable
-	known map[call]*fitting
+	table  *routeTable
+	known  map[call]*fitting
+	tested map[call]*fitting // likewise, of the requests of tests
 }
 
 // call is what a request asks for.
@@ -33,12 +34,7 @@ func (m *Matcher) Match(ctx context.Context, g *graph.Graph, repository func(gra
 	if len(g.Requests()) == 0 {
 		return nil, nil
 	}
-	if repository == nil {
-		repository = func(graph.NodeID) string { return "" }
-	}
-	if routes := servedBy(g, repository); m.table == nil || !slices.Equal(routes, m.table.routes) {
-		m.table, m.known = newRouteTable(routes), nil
-	}
+	repository = m.prepare(g, repository)
 	var edges []graph.Edge
 	seen, known := map[graph.Edge]bool{}, make(map[call]*fitting, len(m.known))
 	var from *sender
@@ -48,7 +44,7 @@ func (m *Matcher) Match(ctx context.Context, g *graph.Graph, repository func(gra
 		}
 		c := call{r.Method, r.URL}
 		if known[c] = cmp.Or(known[c], m.known[c]); known[c] == nil {
-			known[c] = m.table.fitting(c)
+			known[c] = m.table.fitting(c.method, urls.ParseTarget(c.url))
 		}
 		if from == nil || from.node != r.Node {
 			from = &sender{g: g, node: r.Node, service: repository(r.Node)}
@@ -63,6 +59,17 @@ func (m *Matcher) Match(ctx context.Context, g *graph.Graph, repository func(gra
 	}
 	m.known = known
 	return edges, nil
+}
+
+// prepare makes the table that of a graph's routes. It returns repository, or what stands for a nil one.
+func (m *Matcher) prepare(g *graph.Graph, repository func(graph.NodeID) string) func(graph.NodeID) string {
+	if repository == nil {
+		repository = func(graph.NodeID) string { return "" }
+	}
+	if routes := servedBy(g, repository); m.table == nil || !slices.Equal(routes, m.table.routes) {
+		*m = Matcher{table: newRouteTable(routes)}
+	}
+	return repository
 }
 
 // handlers chooses among the routes of the service that the host names, or else among all.

@@ -17,14 +17,13 @@ type clientUse struct {
 	before []string
 }
 
-// requests returns the HTTP requests among the observations whose URL has some constant part.
-func (p *program) requests(observations []observe.Observation) []graph.Request {
-	var uses []clientUse
-	bases := map[routerID][]string{}
+// clientUses returns the observations that send a request, and the base URLs of their clients.
+func clientUses(observations []observe.Observation) (uses []clientUse, bases map[routerID][]string) {
+	bases = map[routerID][]string{}
 	for i := range observations {
 		o := &observations[i]
 		r, before, found := rulebookOf(o.Language).clientRuleFor(o.Name)
-		if !found || (o.Decorated != nil) != r.Errand.Decorates() {
+		if !found || (o.Decorated != nil) != r.Errand.Decorates() || r.Local && !o.InTest {
 			continue
 		}
 		given := texts(find(r.URL, o.Args))
@@ -40,11 +39,17 @@ func (p *program) requests(observations []observe.Observation) []graph.Request {
 				class := declared(o.Decorated.Node)
 				bases[class] = append(bases[class], serviceURL(texts(find(r.Host, o.Args)), prefix))
 			}
+		case framework.Reverses:
 		default:
 			uses = append(uses, clientUse{o, r, before})
 		}
 	}
+	return uses, bases
+}
 
+// requests returns the HTTP requests among the observations whose URL has some constant part.
+func (p *program) requests(observations []observe.Observation) []graph.Request {
+	uses, bases := clientUses(observations)
 	var requests []graph.Request
 	seen := map[graph.Request]bool{}
 	for _, u := range uses {

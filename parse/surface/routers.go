@@ -26,6 +26,7 @@ func declared(n graph.NodeID) routerID { return routerID{node: n} }
 type router struct {
 	paths      []string // its own prefix; none is the empty one
 	methods    []string
+	namespaces []string // what may come before the names of its routes
 	style      framework.Style
 	mounts     []mount
 	middleware []middleware
@@ -59,16 +60,28 @@ func (d *detector) router(id routerID) *router {
 	return r
 }
 
+func (r *router) addNamespaces(names []string, separator string) {
+	for _, name := range names {
+		if !strings.Contains(name, hole) && !slices.Contains(r.namespaces, name+separator) {
+			r.namespaces = append(r.namespaces, name+separator)
+		}
+	}
+}
+
 // address is a way to reach a route, as far as it has been followed towards the root.
 type address struct {
 	path       string
 	methods    []string
 	middleware []graph.NodeID
+	names      []string
 	untraced   bool
 }
 
 // maxSteps bounds the work for one route, and so its number of paths.
 const maxSteps = 512
+
+// maxNames bounds the names of one route that get a further namespace.
+const maxNames = 16
 
 // climb follows the mounts of a router to every root.
 type climb struct {
@@ -103,6 +116,14 @@ func (c *climb) from(id routerID, a address) {
 	for _, m := range r.middleware {
 		if strings.HasPrefix(strings.TrimPrefix(a.path, "/"), m.under) {
 			a.middleware = append(slices.Clip(a.middleware), m.node)
+		}
+	}
+	if inner := a.names; r.namespaces != nil {
+		a.names = nil
+		for _, namespace := range r.namespaces {
+			for _, name := range inner[:min(len(inner), maxNames)] {
+				a.names = append(a.names, namespace+name)
+			}
 		}
 	}
 	c.trail = append(c.trail, id)

@@ -18,6 +18,7 @@ type route struct {
 	methods    []string
 	handlers   []observe.Thing
 	middleware []graph.NodeID
+	names      []string
 }
 
 // base is a prefix of all the mapped routes of a framework in a project.
@@ -31,6 +32,7 @@ type endpoint struct {
 	node    graph.NodeID
 	methods []string // those that it can handle; none means any
 	suffix  string
+	action  string   // its name within a resource
 	class   routerID // whose prefix it has, or root
 	layer   layer
 	note    string
@@ -39,13 +41,14 @@ type endpoint struct {
 
 func (d *detector) listRoute(r *route) {
 	var addresses []address
+	endpoints := d.endpoints(r)
+	names := d.namesOf(r, endpoints)
 	for _, id := range r.routers {
 		for _, p := range orEmpty(r.paths) {
-			addresses = append(addresses, d.addresses(id, address{path: r.Style.Join("", p), methods: r.methods, middleware: r.middleware})...)
+			addresses = append(addresses, d.addresses(id, address{path: r.Style.Join("", p), methods: r.methods, middleware: r.middleware, names: names})...)
 		}
 	}
 	addresses = withoutVariants(addresses)
-	endpoints := d.endpoints(r)
 	for _, e := range endpoints {
 		for _, a := range addresses {
 			if r.Resource != nil {
@@ -56,6 +59,17 @@ func (d *detector) listRoute(r *route) {
 			}
 		}
 	}
+}
+
+// namesOf returns the names of a route, without any namespace.
+func (d *detector) namesOf(r *route, endpoints []endpoint) []string {
+	switch given := texts(find(r.Label, r.Args)); {
+	case r.names != nil:
+		return r.names
+	case given != nil || !r.has(framework.SelfNamed) || len(endpoints) == 0:
+		return given
+	}
+	return []string{d.Nodes[endpoints[0].node].Name}
 }
 
 // rebased puts the project's prefix before the addresses of a mapped route.
@@ -98,6 +112,12 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 	}
 	if len(methods) == 0 {
 		return
+	}
+	for _, name := range a.names {
+		if r.Resource != nil && r.Resource.Name != nil {
+			name = r.Resource.Name(name, e.action)
+		}
+		d.names[name] = append(d.names[name], namedRoute{entry.Path, e.node})
 	}
 	for _, m := range a.middleware {
 		// A literal without a node is known by the node that registers it, which does much else.

@@ -53,6 +53,7 @@ type routeTable struct {
 	routes    []served
 	spellings []*spelling
 	index     urls.Index // of spellings
+	byPath    map[string][]*spelling
 }
 
 // spelling is the routes that have one method and one path. Many services may have `GET /health`.
@@ -65,11 +66,12 @@ type spelling struct {
 }
 
 func newRouteTable(routes []served) *routeTable {
-	t, spellings := &routeTable{routes: routes}, map[call]*spelling{}
+	t, spellings := &routeTable{routes: routes, byPath: map[string][]*spelling{}}, map[call]*spelling{}
 	for number, r := range routes {
 		s := spellings[call{r.method, r.path}]
 		if s == nil {
 			s = &spelling{method: r.method, path: urls.ParseRoute(r.path), byService: map[string][]int{}, byName: map[string][]int{}}
+			t.byPath[r.path] = append(t.byPath[r.path], s)
 			t.index.Add(s.path, len(t.spellings))
 			spellings[call{r.method, r.path}], t.spellings = s, append(t.spellings, s)
 		}
@@ -110,14 +112,13 @@ type fit struct {
 	rank      int // the same for fits of which neither is better
 }
 
-func (t *routeTable) fitting(c call) *fitting {
-	to := urls.ParseTarget(c.url)
+func (t *routeTable) fitting(method string, to urls.Target) *fitting {
 	name, _, _ := strings.Cut(to.Host, ".")
 	found := &fitting{service: urls.ServiceName(name), public: urls.IsPublic(to.Host)}
 	for _, i := range t.index.Candidates(to.Pattern) {
 		s := t.spellings[i]
 		how, fits := to.Fits(s.path)
-		if !fits || !s.answers(c.method) {
+		if !fits || !s.answers(method) {
 			continue
 		}
 		f := &fit{spelling: s, Fit: how, anchor: slices.IndexFunc(to.Segments, func(have urls.Segment) bool {
@@ -126,7 +127,7 @@ func (t *routeTable) fitting(c call) *fitting {
 		if f.Rest {
 			f.looseness += 2
 		}
-		if c.method != "" && s.method != c.method {
+		if method != "" && s.method != method {
 			f.looseness++
 		}
 		found.fits = append(found.fits, f)
@@ -143,5 +144,5 @@ func (t *routeTable) fitting(c call) *fitting {
 
 // compareWithinService puts first the route that a router would choose.
 func compareWithinService(a, b *fit) int {
-	return cmp.Or(cmp.Compare(b.Constants, a.Constants), a.looseness-b.looseness)
+	return cmp.Or(cmp.Compare(b.Constants, a.Constants), b.Narrow-a.Narrow, a.looseness-b.looseness)
 }

@@ -19,6 +19,7 @@ type rulebook struct {
 	sinks       map[string][]*framework.Sink
 	withSinks   framework.Words // the modules whose values have some
 	clientCalls map[string][]clientRule
+	urlSuffixes []string
 	wires       map[string][]wire
 	makers      map[string][]framework.Words // the modules in which it makes an object of a wiring
 	wiredTypes  map[string][]framework.Words // likewise, in which it is one of its Types
@@ -186,6 +187,7 @@ func (b *rulebook) addOutbound(f *framework.Framework) {
 			file(b.clientCalls, call.Names, clientRule{client, &client.Calls[j]})
 		}
 		file(b.tracked, client.Types, client.Modules)
+		b.urlSuffixes = append(b.urlSuffixes, client.Suffixes.List()...)
 	}
 }
 

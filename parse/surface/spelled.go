@@ -166,7 +166,7 @@ func (w *written) callsFor(inner *written, row int) []*framework.Call {
 
 // addSpelled adds a route. What the listing leaves out is as the use's rule has it.
 func (r *manifestReader) addSpelled(u use, l framework.Listing) {
-	added := route{use: u, routers: []routerID{spelled}, paths: []string{l.Path}, methods: l.Methods}
+	added := route{use: u, routers: []routerID{spelled}, paths: []string{l.Path}, methods: l.Methods, names: l.Names}
 	if l.Resource != nil {
 		added.Rule = &framework.Rule{Resource: l.Resource}
 	}

@@ -18,7 +18,7 @@
 // Watcher tells the linker what to observe. Detect then turns uses into routers and routes
 // (uses.go, hang.go, spelled.go), lists each endpoint at each address (routers.go, routes.go, views.go),
 // and adds what needs no router (serve.go, exports.go, declarations.go, controllers.go,
-// manifests.go). Sinks and requests (census.go, requests.go, match.go) stand apart from that, as does
+// manifests.go). Sinks and requests (census.go, requests.go, testrequests.go, match.go) stand apart from that, as does
 // wiring (wires.go, keys.go, switchboard.go).
 //
 // A route is listed once for each method and address, so a router that is mounted twice
@@ -75,6 +75,7 @@ type detector struct {
 	found      []finding
 	references map[reference]bool
 	middleware map[graph.NodeID]bool
+	names      map[string][]namedRoute
 }
 
 // Detection is what Detect leaves for the next graph of the same code. It is immutable.
@@ -91,10 +92,16 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	earlier = cmp.Or(earlier, &Detection{census: &census{}, listed: &listed{}})
 	d := &detector{
 		program: newProgram(code), routers: map[routerID]*router{}, actions: map[graph.NodeID][]action{},
-		references: map[reference]bool{}, middleware: map[graph.NodeID]bool{},
+		references: map[reference]bool{}, middleware: map[graph.NodeID]bool{}, names: map[string][]namedRoute{},
 	}
 	c, bases := d.takeCensus(earlier.census)
 	board := d.readWires(observations)
+	var tested []observe.Observation
+	for i := range observations {
+		if observations[i].IsRequest {
+			tested = append(tested, observations[i])
+		}
+	}
 	observations = slices.DeleteFunc(slices.Clone(observations), func(o observe.Observation) bool { return o.InTest || o.Kind == observe.Declared })
 	d.readUses(observations)
 	for i := range d.routes {
@@ -112,9 +119,9 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	board.join(x)
 	g := x.Graph()
 	matched, err := next.matcher.Match(ctx, g, nil)
-	if len(matched) > 0 {
-		x = g.Extend()
-		x.Link(matched...)
+	x = g.Extend()
+	x.Link(matched...)
+	if d.linkTests(x, &next.matcher, g, tested); len(x.Added.Edges) > 0 {
 		g = x.Graph()
 	}
 	return g, next, err

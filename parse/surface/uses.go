@@ -225,7 +225,7 @@ func (d *detector) apply(u use) {
 		d.rebases = append(d.rebases, base{u.framework, projectOf(d.Nodes[u.Node].File), paths})
 	case framework.Extends:
 		fn := u.Decorated.Node
-		d.actions[fn] = append(d.actions[fn], action{paths, methods, u.has(framework.OnItem) || u.flagIs("true") || slices.Contains(texts(find(u.Flag, u.Args)), "1")})
+		d.actions[fn] = append(d.actions[fn], action{paths: paths, methods: methods, onItem: u.has(framework.OnItem) || u.flagIs("true") || slices.Contains(texts(find(u.Flag, u.Args)), "1")})
 	case framework.Injects:
 		d.inject(u)
 	case framework.Serves:
@@ -258,6 +258,9 @@ func (d *detector) build(u use, paths, methods []string) {
 		r.paths = append(r.paths, paths...)
 	}
 	r.methods = append(r.methods, methods...)
+	if u.Separator != "" && !r.handled {
+		r.addNamespaces(texts(find(u.Label, u.Args)), u.Separator)
+	}
 	d.hang(u, []routerID{id}, nil, nil)
 	if !u.has(framework.Lends) && !r.handled {
 		d.addMiddleware([]routerID{id}, functionsAmong(leaves(u.Args)), nil)

@@ -12,6 +12,7 @@ import (
 type action struct {
 	paths, methods []string
 	onItem         bool
+	name           string
 }
 
 // view is a class, with its methods by what they are to the frameworks.
@@ -52,8 +53,10 @@ func (d *detector) endpointsOf(v view, members framework.Words, suffix string) [
 	var found []endpoint
 	for _, member := range members.List() {
 		name, method, _ := strings.Cut(member, "=")
-		e := endpoint{node: v.class, suffix: suffix, class: root, layer: byUse, hooks: v.hooks}
-		if method != anyMethod {
+		e := endpoint{node: v.class, suffix: suffix, action: name, class: root, layer: byUse, hooks: v.hooks}
+		if method, below, deeper := strings.Cut(method, "/"); deeper {
+			e.methods, e.suffix = []string{method}, framework.Slashed.Join(suffix, below)
+		} else if method != anyMethod {
 			e.methods = []string{method}
 		}
 		if fn, ok := v.methods[name]; ok {
@@ -86,6 +89,7 @@ func (d *detector) resourceEndpoints(v view, r *framework.Resource) []endpoint {
 	found := append(d.endpointsOf(v, r.Collection, ""), d.endpointsOf(v, r.Item, r.Key)...)
 	for _, fn := range d.methodsOf(v.class) {
 		for _, a := range d.actions[fn] {
+			a.name = d.Nodes[fn].Name
 			for _, suffix := range a.paths {
 				found = append(found, a.endpoint(v, fn, r, suffix))
 			}
@@ -101,7 +105,7 @@ func (a action) endpoint(v view, fn graph.NodeID, r *framework.Resource, suffix 
 	if a.onItem {
 		suffix = framework.Slashed.Join(r.Key, suffix)
 	}
-	return endpoint{node: fn, methods: a.methods, suffix: suffix, class: root, layer: byUse, hooks: v.hooks}
+	return endpoint{node: fn, methods: a.methods, suffix: suffix, action: a.name, class: root, layer: byUse, hooks: v.hooks}
 }
 
 // resourcePath returns the path of an endpoint within a resource. It ends in a slash,

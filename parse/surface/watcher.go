@@ -2,6 +2,7 @@ package surface
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
@@ -31,8 +32,8 @@ func (Watcher) Traits(language, name string) (traits resolve.Traits) {
 	if _, found := book.attributeFor(name); found {
 		traits |= resolve.Watched
 	}
-	if r, _, found := book.clientRuleFor(name); found {
-		if traits |= resolve.Watched; r.Errand == framework.Creates {
+	if r, _, found := book.clientRuleFor(name); found && r.Errand != framework.Reverses {
+		if traits |= resolve.Watched | resolve.Tested; r.Errand == framework.Creates {
 			traits |= resolve.Fresh
 		}
 	}
@@ -70,6 +71,27 @@ func (Watcher) WantsDeclaration(language, name string) bool {
 // MayDecorateTests implements observe.Watcher.
 func (Watcher) MayDecorateTests(language, last string) bool {
 	return rulebookOf(language).wires[last] != nil
+}
+
+// SendsRequests implements observe.Watcher.
+func (Watcher) SendsRequests(language string) bool { return len(rulebookOf(language).clientCalls) > 0 }
+
+// IsClient implements observe.Watcher.
+func (Watcher) IsClient(language, name string) bool {
+	_, _, found := rulebookOf(language).clientRuleFor(name)
+	return found
+}
+
+// RouteNamed implements observe.Watcher.
+func (Watcher) RouteNamed(language, name string) (route string, byArgument bool) {
+	book := rulebookOf(language)
+	for _, suffix := range book.urlSuffixes {
+		if route, ok := strings.CutSuffix(lastSegment(name), suffix); ok {
+			return route, false
+		}
+	}
+	r, _, found := book.clientRuleFor(name)
+	return "", found && r.Errand == framework.Reverses
 }
 
 // WantsExport implements observe.Watcher.

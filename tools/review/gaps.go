@@ -14,15 +14,7 @@ import (
 
 // admitGaps warns of what an impact may lack, and returns that in figures. The query is the one to the session.
 func (r *review) admitGaps(q *query.Query, im *session.Impact, changed []change) (json.RawMessage, error) {
-	if gaps := im.Gaps; gaps.Unresolved+gaps.LessSure > 0 {
-		r.Warn("May be incomplete: the changed functions may also be the target of %s and %s; see unresolved_calls.",
-			prose.Count(gaps.Unresolved, "unresolved call"), prose.Count(gaps.LessSure, "less sure call"))
-	}
-	if len(im.Unresolved) > 0 {
-		r.Warn("May be incomplete: the name of a changed field, constant, variable or type is unresolved at %s, such as %s:%d; see references_to.",
-			prose.Count(len(im.Unresolved), "place"), im.Unresolved[0].File, im.Unresolved[0].Line)
-	}
-	r.admitCuts(im.Nodes)
+	r.admitUnresolved(im)
 	mentions, err := r.admitMentions(q, changed)
 	if uncovered := r.c.Uncovered; uncovered != nil {
 		paths := make([]string, len(uncovered))
@@ -39,6 +31,19 @@ func (r *review) admitGaps(q *query.Query, im *session.Impact, changed []change)
 		r.Warn("No test is known to reach the change. One may, through a request, a fixture or a framework.")
 	}
 	return tool.Merge(tool.Encode(im.Gaps), tool.Field("unresolved_uses", len(im.Unresolved)), tool.Field("mentions", mentions)), err
+}
+
+// admitUnresolved warns of the calls, uses and bounds that may hide what leads to a change.
+func (r *review) admitUnresolved(im *session.Impact) {
+	if gaps := im.Gaps; gaps.Unresolved+gaps.LessSure > 0 {
+		r.Warn("May be incomplete: the changed functions may also be the target of %s and %s; see unresolved_calls.",
+			prose.Count(gaps.Unresolved, "unresolved call"), prose.Count(gaps.LessSure, "less sure call"))
+	}
+	if len(im.Unresolved) > 0 {
+		r.Warn("May be incomplete: the name of a changed field, constant, variable or type is unresolved at %s, such as %s:%d; see references_to.",
+			prose.Count(len(im.Unresolved), "place"), im.Unresolved[0].File, im.Unresolved[0].Line)
+	}
+	r.admitCuts(im.Nodes)
 }
 
 // admitMentions warns of the strings, templates and configuration that still spell a name which is

@@ -30,21 +30,9 @@ var changeImpact = query.DefineAction(tool.Spec{
 	Returns: "`broken`, `test_files`, `entrypoints`, `unread`, `configuration`, `new_sink_paths`, `entrypoint_changes`, `changed`, `uncovered`, `callers` and `tests`, " +
 		"paged as a whole; `counts`, their full sizes; `base_commit`; `transitive_callers`, a count; `may_be_missing`. See [review.md](review.md).",
 }, func(ctx context.Context, q *query.Query, in impactArgs) (tool.Answer, error) {
-	base, commit, err := q.Session.Revision(ctx, in.Base)
-	if err != nil {
-		return tool.Answer{}, fmt.Errorf("base: %w", err)
-	}
-	comparison, later, err := q.Since(ctx, base)
+	r, im, commit, err := reviewSince(ctx, q, in.Base)
 	if err != nil {
 		return tool.Answer{}, err
-	}
-	im, err := comparison.Impact(ctx)
-	if err != nil {
-		return tool.Answer{}, err
-	}
-	r := newReview(later.Over(im.Graph), comparison)
-	for _, warning := range q.Warnings {
-		r.Warn("%s", warning)
 	}
 	changed, files := r.changesOf(im), r.testFilesOf(im.Tests)
 	missing, err := r.admitGaps(q, im, changed)
@@ -67,7 +55,7 @@ var changeImpact = query.DefineAction(tool.Spec{
 			r.entrypointSections("entrypoint_changes."),
 			[]tool.Section{
 				tool.SectionOf("changed", "changed", changed, change.row),
-				tool.SectionOf("uncovered", "changed outside the graph", comparison.Uncovered, uncoveredRow),
+				tool.SectionOf("uncovered", "changed outside the graph", r.c.Uncovered, uncoveredRow),
 				tool.SectionOf("callers", "direct callers", im.Callers, r.affectedRow),
 				tool.SectionOf("tests", "tests affected", im.Tests, r.affectedRow),
 			}),
@@ -76,6 +64,27 @@ var changeImpact = query.DefineAction(tool.Spec{
 	l.About = tool.Merge(tool.Field("base_commit", commit), tool.Field("transitive_callers", im.Upstream), tool.Field("may_be_missing", missing), l.About)
 	return r.Page(in.Paged, l)
 })
+
+// reviewSince compares the state of a query with a git revision.
+func reviewSince(ctx context.Context, q *query.Query, revision string) (r *review, im *session.Impact, commit string, err error) {
+	base, commit, err := q.Session.Revision(ctx, revision)
+	if err != nil {
+		return nil, nil, "", fmt.Errorf("base: %w", err)
+	}
+	comparison, later, err := q.Since(ctx, base)
+	if err != nil {
+		return nil, nil, "", err
+	}
+	im, err = comparison.Impact(ctx)
+	if err != nil {
+		return nil, nil, "", err
+	}
+	r = newReview(later.Over(im.Graph), comparison)
+	for _, warning := range q.Warnings {
+		r.Warn("%s", warning)
+	}
+	return r, im, commit, nil
+}
 
 func (r *review) brokenSection(breaks []session.Break) tool.Section {
 	return tool.Section{Path: "broken", Title: "broken", Size: len(breaks),
@@ -100,28 +109,6 @@ func (r *review) brokenSection(breaks []session.Break) tool.Section {
 			}{b.File, b.Line, text, b.Holder.ID, b.What, b.Cause.ID, reason, b.Sure, b.Holder.Is(graph.Test)})}
 		},
 	}
-}
-
-// testFile is a file with test code that is, or leads to, changed code.
-type testFile struct {
-	FilePath string `json:"file_path"`
-	Distance int    `json:"distance"`
-	Reaches  string `json:"reaches"`
-}
-
-// testFilesOf returns the files of some tests, which are sorted by distance, each with its nearest.
-func (r *review) testFilesOf(tests []diff.Affected) (files []testFile) {
-	seen := map[string]bool{}
-	for _, a := range tests {
-		if path := r.Graph.Node(a.Node).File; !seen[path] {
-			seen[path], files = true, append(files, testFile{path, a.Distance, a.Cause})
-		}
-	}
-	return files
-}
-
-func (f testFile) row() tool.Row {
-	return tool.Row{Value: tool.Encode(f), Lines: []string{f.FilePath + " [" + route(f.Distance, cmp.Or(graph.Within(f.Reaches), f.Reaches)) + "]"}}
 }
 
 func route(distance int, cause string) string {

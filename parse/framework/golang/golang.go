@@ -23,6 +23,7 @@ var All = slices.Concat([]*fw.Framework{
 	mcp,
 	connect,
 	grpc,
+	httpTest,
 }, databases, interpreters, formats, processes, network)
 
 const golang fw.Words = "go"

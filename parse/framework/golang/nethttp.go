@@ -21,8 +21,8 @@ var netHTTP = &fw.Framework{
 	},
 	Clients: []fw.Client{{Modules: "net/http", Calls: []fw.ClientCall{
 		{Names: "Get Head Post PostForm", Via: ". Client DefaultClient", URL: "0", Method: fw.Named},
-		{Names: "NewRequest", Via: fw.Direct, URL: "1", Methods: "0"},
-		{Names: "NewRequestWithContext", Via: fw.Direct, URL: "2", Methods: "1"},
+		{Names: "NewRequest", Via: fw.Direct, URL: "1", Methods: "0", SentBy: submitters},
+		{Names: "NewRequestWithContext", Via: fw.Direct, URL: "2", Methods: "1", SentBy: submitters},
 	}}},
 	Reflection: fw.Reflection{
 		Hooks: []fw.Convention{

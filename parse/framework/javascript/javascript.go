@@ -43,7 +43,7 @@ var All = slices.Concat([]*fw.Framework{
 	crossFetch,
 	isomorphicFetch,
 	undici,
-}, network, databases, processes, interpreters, formats, files)
+}, testClients, network, databases, processes, interpreters, formats, files)
 
 const scripts fw.Words = "javascript typescript"
 

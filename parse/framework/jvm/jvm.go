@@ -28,6 +28,6 @@ var All = slices.Concat([]*fw.Framework{
 	lombok,
 	junit,
 	mockito,
-}, databases, interpreters, formats, processes, network)
+}, testClients, databases, interpreters, formats, processes, network)
 
 const both, kotlin fw.Words = "java kotlin", "kotlin"

@@ -29,10 +29,10 @@ var laravel = &fw.Framework{
 		fw.Words("app resolve").Are(ir.MacroRule{Effect: ir.Locates}),
 	),
 	APIs: []fw.API{{Modules: `Illuminate\Support\Facades\Route Route`, Spell: laravelRoutes, Rules: []fw.Rule{
-		{Names: verbs, On: fw.InCall, Path: "0 $uri", Target: "1 $action", Method: fw.Named},
-		{Names: "match", On: fw.InCall, Methods: "0 $methods", Path: "1 $uri", Target: "2 $action"},
+		{Names: verbs, On: fw.InCall, Role: fw.Derives, Path: "0 $uri", Target: "1 $action", Method: fw.Named},
+		{Names: "match", On: fw.InCall, Role: fw.Derives, Methods: "0 $methods", Path: "1 $uri", Target: "2 $action"},
 		{Names: "resource apiResource", On: fw.InCall, Role: fw.Derives, Path: "0 $name", Target: "1 $controller"},
-		{Names: "group prefix namespace controller only except", On: fw.InCall, Role: fw.Derives},
+		{Names: "group prefix namespace controller only except name as middleware withoutMiddleware", On: fw.InCall, Role: fw.Derives},
 	}}},
 	Declarations: []fw.Declaration{
 		{What: "command", Class: fw.Command, Names: "handle __invoke", Bases: "Command", Imports: `Illuminate\Console`},
@@ -78,8 +78,8 @@ var laravel = &fw.Framework{
 
 // laravelGroup is what the groups around a route say of it.
 type laravelGroup struct {
-	prefix, namespace string
-	controller        fw.Handler
+	prefix, namespace, name string
+	controller              fw.Handler
 }
 
 // laravelGroupOf reads `Route::prefix('a')->group(…)` and `Route::group(['prefix' => 'a'], …)`.
@@ -101,6 +101,7 @@ func laravelGroupOf(c *fw.Call) laravelGroup {
 		return ""
 	}
 	g.prefix = fw.Below(g.prefix, c.Text(slot("prefix")))
+	g.name += c.Text(slot("name")) + c.Text(slot("as"))
 	if namespace := c.Text(slot("namespace")); namespace != "" {
 		g.namespace = g.class(namespace)
 	}
@@ -130,13 +131,21 @@ func laravelRoutes(c *fw.Call) []fw.Listing {
 		return nil
 	}
 	g, written := laravelGroupOf(c), c.Text(c.Rule.Path)
-	if c.Rule.Role == fw.Derives {
-		return []fw.Listing{{Path: fw.Below(g.prefix, nestedResource(written)), Handler: g.classIn(c, c.Rule.Target), Resource: laravelResource(c)}}
+	if c.Name == "resource" || c.Name == "apiResource" {
+		return []fw.Listing{{Path: fw.Below(g.prefix, nestedResource(written)), Names: []string{g.name + path.Base(written)}, Handler: g.classIn(c, c.Rule.Target), Resource: laravelResource(c)}}
 	}
 	// The action is 'Users@show', 'Users', a method of the group's controller, or `['uses' => …]`.
 	target, route := c.Rule.Target, fw.Listing{Path: fw.Below(g.prefix, written)}
 	if uses := fw.Slot(fw.Words(target).List()[0] + ".uses"); c.Texts(uses) != nil {
 		target = uses
+	}
+	if as := c.Text("1.as"); as != "" {
+		route.Names = []string{g.name + as}
+	}
+	for then := c.Then; then != nil; then = then.Then {
+		if then.Name == "name" {
+			route.Names = []string{g.name + then.Text("0")}
+		}
 	}
 	action := c.Text(target)
 	switch class, method, paired := strings.Cut(action, "@"); {
@@ -159,8 +168,7 @@ func nestedResource(name string) string {
 	return strings.Join(parts, "/")
 }
 
-// laravelResource returns the routes of a resource controller, but for its two forms, as
-// `only` and `except` leave them.
+// laravelResource returns the routes of a resource controller, as `only` and `except` leave them.
 func laravelResource(c *fw.Call) *fw.Resource {
 	only, except := c.Texts("2.only"), c.Texts("2.except")
 	for then := c.Then; then != nil; then = then.Then {
@@ -177,7 +185,13 @@ func laravelResource(c *fw.Call) *fw.Resource {
 			return !fw.Selects(only, except, action)
 		}), " "))
 	}
-	return &fw.Resource{Collection: kept("index=GET store=POST"), Item: kept("show=GET update=PUT update=PATCH destroy=DELETE"), Key: "{id}"}
+	if c.Name == "apiResource" {
+		except = append(except, "create", "edit")
+	}
+	return &fw.Resource{
+		Collection: kept("index=GET store=POST create=GET/create"), Item: kept("show=GET update=PUT update=PATCH destroy=DELETE edit=GET/edit"),
+		Key: "{id}", Name: func(resource, action string) string { return resource + "." + action },
+	}
 }
 
 const laravelPrelude = `

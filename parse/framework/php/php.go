@@ -24,7 +24,7 @@ var All = slices.Concat([]*fw.Framework{
 	wordPress,
 	doctrine,
 	twig,
-}, network)
+}, testClients, network)
 
 const php fw.Words = "php"
 

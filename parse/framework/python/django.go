@@ -54,9 +54,9 @@ from django.db.models import QuerySet
 def get_object_or_404[T](source: type[T] | QuerySet[T], *tests, **fields: Unpack[ReadOnly[T]]) -> T: ...
 `,
 	APIs: []fw.API{
-		{Modules: "django.urls django.conf.urls", Style: fw.Concatenated, Rules: []fw.Rule{
-			{Names: "path re_path url", Role: fw.Makes, Path: "0 route regex", Target: "1 view"},
-			{Names: "include", Role: fw.Makes, Trait: fw.OnlyRouters | fw.NamesModules, Target: "0 arg"},
+		{Modules: "django.urls django.conf.urls", Style: fw.Concatenated, Separator: ":", Rules: []fw.Rule{
+			{Names: "path re_path url", Role: fw.Makes, Path: "0 route regex", Target: "1 view", Label: "name 3"},
+			{Names: "include", Role: fw.Makes, Trait: fw.OnlyRouters | fw.NamesModules, Target: "0 arg", Label: "namespace 1 0.1", Member: "app_name"},
 		}},
 		{Modules: "django.views.decorators.http", Rules: []fw.Rule{
 			{Names: "require_GET require_POST", On: fw.OnFunction, Role: fw.Narrows, Method: fw.Named},
@@ -66,7 +66,7 @@ def get_object_or_404[T](source: type[T] | QuerySet[T], *tests, **fields: Unpack
 	},
 	// A URL configuration lists no entrypoints by itself: it is read where it is included.
 	Exports: []fw.Export{
-		{Names: "urlpatterns"},
+		{Names: "urlpatterns app_name"},
 	},
 	Declarations: []fw.Declaration{
 		{What: "management command", Class: fw.Command, Names: "handle handle_label handle_app_config", Under: "management/commands"},

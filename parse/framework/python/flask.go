@@ -5,13 +5,13 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var flask = &fw.Framework{
 	Name:      "Flask",
 	Languages: python,
-	APIs: []fw.API{{Modules: "flask quart apiflask flask_smorest", Types: "Flask Blueprint Quart APIFlask APIBlueprint Api", Roots: "Flask Quart", Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "flask quart apiflask flask_smorest", Types: "Flask Blueprint Quart APIFlask APIBlueprint Api", Roots: "Flask Quart", Separator: ".", Rules: []fw.Rule{
 		{Names: "Flask Quart APIFlask", Role: fw.Makes},
-		{Names: "Blueprint APIBlueprint", Role: fw.Makes, Path: "url_prefix"},
+		{Names: "Blueprint APIBlueprint", Role: fw.Makes, Path: "url_prefix", Label: "0 name"},
 		{Names: "register_blueprint", Trait: fw.OnlyRouters | fw.OverridesPath, Path: "url_prefix", Target: "0 blueprint"},
-		{Names: "route websocket", On: fw.OnDeclaration, Path: "0 rule", Methods: "methods", Method: "GET"},
-		{Names: fw.LowerVerbs, On: fw.OnDeclaration, Path: "0 rule", Method: fw.Named},
-		{Names: "add_url_rule", Path: "0 rule", Target: "view_func 2", Methods: "methods", Method: "GET"},
+		{Names: "route websocket", On: fw.OnDeclaration, Trait: fw.SelfNamed, Label: "endpoint", Path: "0 rule", Methods: "methods", Method: "GET"},
+		{Names: fw.LowerVerbs, On: fw.OnDeclaration, Trait: fw.SelfNamed, Label: "endpoint", Path: "0 rule", Method: fw.Named},
+		{Names: "add_url_rule", Trait: fw.SelfNamed, Label: "1 endpoint", Path: "0 rule", Target: "view_func 2", Methods: "methods", Method: "GET"},
 		{Names: "before_request after_request teardown_request errorhandler url_value_preprocessor", Role: fw.Installs, Target: "last"},
 		{Names: "command", Via: "cli AppGroup group group()", On: fw.OnFunction, Role: fw.Serves, Class: fw.Command, What: "command", Path: "0"},
 	}}},

@@ -34,7 +34,7 @@ var All = slices.Concat([]*fw.Framework{
 	httpx,
 	sqlAlchemy,
 	pandas,
-}, databases, processes, templates, formats, files, network)
+}, testClients, databases, processes, templates, formats, files, network)
 
 const python fw.Words = "python"
 

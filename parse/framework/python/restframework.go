@@ -1,9 +1,24 @@
 package python
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	"strings"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+)
 
 // restResource is the routes of a view set.
-var restResource = fw.Resource{Collection: "list=GET create=POST", Item: "retrieve=GET update=PUT partial_update=PATCH destroy=DELETE", Key: "{pk}"}
+var restResource = fw.Resource{Collection: "list=GET create=POST", Item: "retrieve=GET update=PUT partial_update=PATCH destroy=DELETE", Key: "{pk}", Name: restRouteName}
+
+// restRouteName gives `user-list`, `user-detail`, and `user-set-password` for an extra action.
+func restRouteName(resource, action string) string {
+	switch action {
+	case "list", "create":
+		return resource + "-list"
+	case "retrieve", "update", "partial_update", "destroy":
+		return resource + "-detail"
+	}
+	return resource + "-" + strings.ReplaceAll(action, "_", "-")
+}
 
 var restFramework = &fw.Framework{
 	Name:      "Django REST Framework",
@@ -11,7 +26,7 @@ var restFramework = &fw.Framework{
 	APIs: []fw.API{
 		{Modules: "rest_framework.routers", Rules: []fw.Rule{
 			{Names: "DefaultRouter SimpleRouter", Role: fw.Makes, Flag: "trailing_slash"},
-			{Names: "register", Path: "0 prefix", Target: "1 viewset", Resource: &restResource},
+			{Names: "register", Path: "0 prefix", Target: "1 viewset", Label: "2 basename base_name", Resource: &restResource},
 		}},
 		{Modules: "rest_framework.decorators", Rules: []fw.Rule{
 			{Names: "api_view", On: fw.OnFunction, Role: fw.Narrows, Methods: "0 http_method_names", Method: "GET"},

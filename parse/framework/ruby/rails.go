@@ -124,6 +124,14 @@ type railsScope struct {
 	path               string
 	module, controller string // as in "admin" and "users"
 	member, collection string // the paths of the resource around
+	// These are the names of its path helpers: what all start with, and those of the resource around.
+	as, memberAs, collectionAs string
+	on                         string // member or collection
+}
+
+// helperName joins the parts of a path helper's name.
+func helperName(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "_")
 }
 
 // railsOption returns the text of an option, which is empty if it is nil, or else the usual one.
@@ -154,17 +162,18 @@ func railsScopes(c *fw.Call) (scopes []railsScope) {
 		switch c.Name {
 		case "namespace":
 			s.path, module = fw.Below(s.path, railsOption(c, "path", first)), railsOption(c, "module", first)
+			s.as = helperName(s.as, railsOption(c, "as", first))
 		case "scope":
-			s.path = fw.Below(s.path, railsOption(c, "path", first))
+			s.path, s.as = fw.Below(s.path, railsOption(c, "path", first)), helperName(s.as, railsOption(c, "as", ""))
 		case "controller":
 			s.controller = first
 		}
 		s.module = path.Join(s.module, module)
 		switch cmp.Or(c.Text("on"), c.Name) {
 		case "member":
-			s.path = s.member
+			s.path, s.on = s.member, "member"
 		case "collection":
-			s.path = s.collection
+			s.path, s.on = s.collection, "collection"
 		}
 		if !strings.HasPrefix(c.Name, "resource") {
 			scopes = append(scopes, s)
@@ -179,12 +188,17 @@ func railsScopes(c *fw.Call) (scopes []railsScope) {
 
 func (s railsScope) resource(c *fw.Call, name string) railsScope {
 	s.collection = fw.Below(s.path, railsOption(c, "path", name))
+	as := railsOption(c, "as", name)
+	s.on, s.memberAs, s.collectionAs = "", helperName(s.as, as), helperName(s.as, as)
 	if key := railsOption(c, "param", "id"); c.Name == "resources" {
+		if s.memberAs = helperName(s.as, singular(as)); s.memberAs == s.collectionAs {
+			s.collectionAs += "_index"
+		}
 		s.member, s.path = s.collection+"/:"+key, s.collection+"/:"+singular(name)+"_"+key
 	} else {
 		s.member, s.path, name = s.collection, s.collection, plural(name)
 	}
-	s.controller = railsOption(c, "controller", name)
+	s.as, s.controller = s.memberAs, railsOption(c, "controller", name)
 	return s
 }
 
@@ -204,12 +218,13 @@ func railsRoutes(c *fw.Call) (routes []fw.Listing) {
 
 // actions lists the routes of a resource.
 func (s railsScope) actions(c *fw.Call) (routes []fw.Listing) {
-	for _, r := range [...]struct{ action, methods, path string }{
-		{"index", "GET", s.collection}, {"create", "POST", s.collection}, {"new", "GET", s.collection + "/new"},
-		{"show", "GET", s.member}, {"edit", "GET", s.member + "/edit"}, {"update", "PUT PATCH", s.member}, {"destroy", "DELETE", s.member},
+	for _, r := range [...]struct{ action, methods, path, as string }{
+		{"index", "GET", s.collection, s.collectionAs}, {"create", "POST", s.collection, s.collectionAs},
+		{"new", "GET", s.collection + "/new", "new_" + s.memberAs}, {"edit", "GET", s.member + "/edit", "edit_" + s.memberAs},
+		{"show", "GET", s.member, s.memberAs}, {"update", "PUT PATCH", s.member, s.memberAs}, {"destroy", "DELETE", s.member, s.memberAs},
 	} {
 		if (c.Name == "resources" || r.action != "index") && fw.Selects(c.Texts("only"), c.Texts("except"), r.action) {
-			routes = append(routes, fw.Listing{Path: r.path, Methods: strings.Fields(r.methods), Handler: s.action(r.action)})
+			routes = append(routes, s.listing(r.path, strings.Fields(r.methods), r.action, r.as))
 		}
 	}
 	return routes
@@ -236,14 +251,30 @@ func (s railsScope) verb(c *fw.Call) []fw.Listing {
 	if s.controller = cmp.Or(controller, s.controller); segment == "" || s.controller == "" || target == fw.Unknown {
 		return nil
 	}
-	return []fw.Listing{{Path: fw.Below(s.path, segment), Methods: methods, Handler: s.action(action)}}
+	as := strings.NewReplacer("/", "_", "-", "_").Replace(strings.Trim(segment, "/"))
+	if c.Name == "root" {
+		as = c.Name
+	}
+	switch as = railsOption(c, "as", as); s.on {
+	case "member":
+		as = helperName(as, s.memberAs)
+	case "collection":
+		as = helperName(as, s.collectionAs)
+	default:
+		as = helperName(s.as, as)
+	}
+	return []fw.Listing{s.listing(fw.Below(s.path, segment), methods, action, as)}
 }
 
-func (s railsScope) action(name string) fw.Handler {
+// listing names a route by its path helper, and as "users#show" for the tests of its controller.
+func (s railsScope) listing(at string, methods []string, action, as string) fw.Listing {
 	if !strings.HasPrefix(s.controller, "/") {
 		s.controller = path.Join(s.module, s.controller)
 	}
-	return fw.Handler{Kind: fw.InWords, Root: "controllers", Name: s.controller + "_controller", Member: name}
+	return fw.Listing{
+		Path: at, Methods: methods, Names: []string{as, strings.TrimPrefix(s.controller, "/") + "#" + action},
+		Handler: fw.Handler{Kind: fw.InWords, Root: "controllers", Name: s.controller + "_controller", Member: action},
+	}
 }
 
 func singular(name string) string {

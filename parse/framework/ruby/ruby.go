@@ -18,6 +18,7 @@ var All = slices.Concat([]*fw.Framework{
 	activeJob,
 	thor,
 	rspec,
+	integrationTests,
 }, databases, formats, network)
 
 const ruby fw.Words = "ruby"

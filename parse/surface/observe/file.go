@@ -24,6 +24,10 @@ type observer struct {
 	steps, described int
 
 	forwarders map[index.Def]forwarder
+
+	inRequest bool            // the use at hand is a test's request
+	inTests   bool            // only such uses are sought
+	senders   map[string]bool // the names of the file's helpers that send one
 }
 
 // File observes one file. Watched are the rows of its Sites that call something which the
@@ -44,7 +48,9 @@ func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
 		o.decorators(index.Def{File: f, ID: ir.DeclID(id)})
 		o.declaration(index.Def{File: f, ID: ir.DeclID(id)})
 	}
-	if !isTest {
+	if isTest {
+		o.forwardRequests()
+	} else {
 		o.exports()
 		o.marks()
 	}
@@ -69,7 +75,9 @@ func (o *observer) site(s *ir.Site, watched bool) {
 			o.use(callees, term{t.Expr, assumed}, at, false)
 		}
 	}
-	o.forwarded(t, at, 0)
+	if !at.in.IsTest() {
+		o.forwarded(t, at, 0)
+	}
 	o.admitCut(at)
 }
 
@@ -101,7 +109,7 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 	var d *draft
 	var traits resolve.Traits
 	for _, callee := range callees {
-		if callee.Library == "" {
+		if callee.Library == "" || o.inTests && !o.watcher.IsClient(o.language, callee.Library) {
 			continue
 		}
 		has := o.watcher.Traits(o.language, callee.Library)
@@ -119,7 +127,12 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 	if d == nil {
 		return
 	}
-	if t.File != nil {
+	if t.File != nil && d.InTest && o.watcher.IsClient(o.language, d.Name) {
+		o.identify(d, t, traits)
+		if o.describeRequest(d, t); !o.inTests {
+			o.noteSender(d, at.in)
+		}
+	} else if t.File != nil {
 		o.identify(d, t, traits)
 		for _, arg := range t.arguments() {
 			d.Args = append(d.Args, o.describeArg(d, t.part(arg), 0))

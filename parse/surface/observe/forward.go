@@ -19,11 +19,11 @@ const maxForwarding = 6
 //	func add(path string, h http.HandlerFunc) { mux.HandleFunc(path, h) }
 //	add("/a", a) // observed here, as mux.HandleFunc("/a", a)
 func (o *observer) forwarded(t term, at place, depth int) {
-	if !o.passesPath(t) {
+	if o.inTests && depth == 0 && !o.mayPassURL(t) || !o.inTests && !o.passesPath(t) {
 		return
 	}
 	for _, fn := range o.Callees(t.Expr).Items {
-		if fn.Kind != resolve.FunctionType || fn.Constructs || t.isWithin(fn.Def) {
+		if fn.Kind != resolve.FunctionType || fn.Constructs || t.isWithin(fn.Def) || o.inTests && !fn.Def.IsTest() {
 			continue
 		}
 		onward := o.forwarderOf(fn.Def)

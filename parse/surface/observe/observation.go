@@ -36,6 +36,11 @@ type Watcher interface {
 	WantsDeclaration(language, name string) bool
 	// MayDecorateTests reports whether a decorator whose name ends so may be Tested.
 	MayDecorateTests(language, last string) bool
+	// SendsRequests reports whether any HTTP client is known in a language, and IsClient whether a callee is of one.
+	SendsRequests(language string) bool
+	IsClient(language, name string) bool
+	// RouteNamed returns the name of the route whose URL a callee gives, or that its first argument is that name.
+	RouteNamed(language, name string) (route string, byArgument bool)
 	// HandlersTakeRequests reports whether every handler has a parameter that is no string or number.
 	HandlersTakeRequests(language string) bool
 }
@@ -69,6 +74,9 @@ type Observation struct {
 	Decorated *Thing
 	Context   Context
 	InTest    bool
+	// IsRequest says that it is a test's use of an HTTP client. Such a one is listed both as it is written
+	// and under each assumption. The first is then Superseded, and the others are Assumed.
+	IsRequest, Assumed, Superseded bool
 }
 
 // Context is what lies around a use, if the Watcher wants that.
@@ -81,6 +89,7 @@ type Context struct {
 type Arg struct {
 	Name   string  // empty unless it is given by name
 	Things []Thing // what it may be; empty if that is not known
+	Varies bool    // in a request, it is built from a parameter or from a loop's variable
 }
 
 // ThingKind is what sort of value a Thing is.
@@ -173,8 +182,9 @@ func List(files []Found, number func(index.Def) graph.NodeID) []Observation {
 	var all []Observation
 	for _, found := range files {
 		for i := range found.drafts {
-			if o := &found.drafts[i]; o.assumed || !sharpened[o.use] {
+			if o := &found.drafts[i]; o.assumed || o.IsRequest || !sharpened[o.use] {
 				all = append(all, o.numbered(number))
+				all[len(all)-1].Assumed, all[len(all)-1].Superseded = o.assumed, !o.assumed && sharpened[o.use]
 			}
 		}
 	}

@@ -66,6 +66,11 @@ func (o *observer) filled(hole, within term, depth int) ([]parts, value.Bound) {
 	if defined := o.followed(hole, 0); hole.assumed != nil && defined.Expr != hole.Expr {
 		return o.texts(defined, depth+maxSteps/2)
 	}
+	if o.inRequest {
+		if computed := o.computed(hole, depth); slices.ContainsFunc(computed, parts.isKnown) {
+			return computed, 0
+		}
+	}
 	var constants []parts
 	values := o.TypeOf(hole.Expr).Items
 	for _, v := range values {

@@ -27,6 +27,7 @@ type Segment struct {
 type Pattern struct {
 	Segments []Segment
 	open     bool // something unknown may come before it
+	own      bool // it is known to be for these routes, so it need share no constant with one
 }
 
 // Target is where a request goes.
@@ -66,6 +67,27 @@ func ParseTarget(url string) Target {
 		t.Segments = append(t.Segments, between(text, Gap+"{", Gap+"}"))
 	}
 	return t
+}
+
+// ParseOwn reads the URL of a request that is known to be for the routes that it is compared with.
+func ParseOwn(url string) Target {
+	t := ParseTarget(url)
+	t.own = !t.open
+	return t
+}
+
+// Example returns a URL that a route takes, with a Gap for each of its variables.
+func Example(route string) string {
+	var url strings.Builder
+	for _, s := range ParseRoute(route).Segments {
+		if url.WriteString("/" + s.Before); s.Variable {
+			url.WriteString(Gap + s.after)
+		}
+	}
+	if strings.HasSuffix(route, "/") {
+		url.WriteByte('/')
+	}
+	return url.String()
 }
 
 // between reads a segment whose variable part runs from the first opener to the last closer.
@@ -132,6 +154,8 @@ type Fit struct {
 	Partial   bool // it takes a prefix that one side does not show
 	Usual     bool // and that prefix is one at which base URLs often end, such as /api/v1
 	Guessed   bool // a variable of the request has to be a constant of the route
+	Blind     bool // and nothing of that constant is spelled, as the v of v… spells some of v1
+	Narrow    int  // how many constants of the request go to a variable that takes only digits or a UUID
 	Rest      bool // the route ends in a variable that takes several segments
 }
 
@@ -149,18 +173,18 @@ func (f Fit) Tier() int {
 
 // Fits compares a request with a route. They must share some constant text.
 func (request Pattern) Fits(route Pattern) (Fit, bool) {
-	if f, ok := align(request.Segments, route.Segments); ok {
+	if f, ok := align(request.Segments, route.Segments, request.own); ok {
 		return f, true
 	}
 	for skip := 1; request.open && skip < len(route.Segments) && !route.Segments[skip-1].Variable; skip++ {
-		if f, ok := align(request.Segments, route.Segments[skip:]); ok && f.Constants>>63 == 1 {
+		if f, ok := align(request.Segments, route.Segments[skip:], false); ok && f.Constants>>63 == 1 {
 			f.Partial = true
 			f.Usual = !slices.ContainsFunc(route.Segments[:skip], func(s Segment) bool { return !framework.Words("api rest v[0-9]*").Matches(s.Before) })
 			return f, true
 		}
 	}
 	for skip := 1; route.open && skip < len(request.Segments); skip++ {
-		if f, ok := align(request.Segments[skip:], route.Segments); ok {
+		if f, ok := align(request.Segments[skip:], route.Segments, false); ok {
 			f.Partial = true
 			return f, true
 		}
@@ -168,9 +192,9 @@ func (request Pattern) Fits(route Pattern) (Fit, bool) {
 	return Fit{}, false
 }
 
-func align(request, route []Segment) (f Fit, ok bool) {
-	swallowed := false                                       // a variable of the route took a constant
-	defer func() { ok = ok && (!f.Guessed || !swallowed) }() // guesses on both sides would fit anything
+func align(request, route []Segment, own bool) (f Fit, ok bool) {
+	swallowed := false                                                          // a variable of the route took a constant
+	defer func() { ok = ok && (!f.Guessed || !swallowed || own && !f.Blind) }() // guesses on both sides would fit anything
 	for i, want := range route {
 		if i == len(request) {
 			return f, want.optional && f.Constants != 0
@@ -183,14 +207,19 @@ func align(request, route []Segment) (f Fit, ok bool) {
 		case !want.Variable && have.Before == want.Before && (!have.Variable || have.after == "" && i == len(request)-1):
 			f.Constants |= bit // what is glued to the end is most often the query
 		case !want.Variable && have.Variable && have.takes(want.Before):
-			f.Guessed = true
+			f.Guessed, f.Blind = true, f.Blind || have.Before == ""
 		case !want.Variable, !have.Variable && !want.takes(have.Before), have.Variable && !want.overlaps(have):
 			return f, false
+		case own && want.uuid && !have.Variable && !uuid.MatchString(have.Before):
+			return f, false
 		default:
+			if own && !have.Variable && (want.numeric || want.uuid) {
+				f.Narrow++
+			}
 			swallowed = swallowed || !have.Variable
 		}
 	}
-	return f, len(request) == len(route) && f.Constants != 0
+	return f, len(request) == len(route) && (f.Constants != 0 || own && !f.Guessed)
 }
 
 func (s Segment) takes(text string) bool {

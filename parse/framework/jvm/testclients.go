@@ -1,0 +1,22 @@
+package jvm
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+// testClients send requests to the application that is under test.
+var testClients = []*fw.Framework{
+	{Name: "Spring Test", Languages: both, Clients: []fw.Client{
+		{Modules: "org.springframework.test.web", Local: true, Calls: []fw.ClientCall{
+			{Names: fw.LowerVerbs, Via: "MockMvcRequestBuilders MockMvc", URL: "0", Method: fw.Named},
+			{Names: "multipart", Via: "MockMvcRequestBuilders MockMvc", URL: "0", Method: "POST"},
+			{Names: "request", Via: "MockMvcRequestBuilders", URL: "1", Methods: "0"},
+			{Names: "uri", Via: fw.LowerVerbs + " method", URL: "0", Method: fw.Chained},
+		}},
+		{Modules: "org.springframework.boot.test.web.client org.springframework.boot.resttestclient", Local: true, Calls: []fw.ClientCall{
+			{Names: "exchange execute", URL: "0", Methods: "1"},
+			{Names: "getForObject getForEntity postForObject postForEntity postForLocation patchForObject put delete headForHeaders", URL: "0", Method: fw.Named},
+		}},
+	}},
+	{Name: "REST Assured", Languages: both, Clients: []fw.Client{{Modules: "io.restassured", Local: true, Calls: []fw.ClientCall{
+		{Names: fw.LowerVerbs, Via: "RestAssured RestAssuredMockMvc given when body contentType header param queryParam pathParam", URL: "0", Method: fw.Named},
+	}}}},
+}

@@ -1,0 +1,21 @@
+package php
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+// testClients send requests to the application that is under test.
+var testClients = []*fw.Framework{
+	{Name: "Laravel testing", Languages: php, Clients: []fw.Client{
+		{Modules: `Illuminate\Foundation\Testing Orchestra\Testbench Pest\Laravel`, Local: true, Calls: []fw.ClientCall{
+			{Names: "get post put patch delete options head getJson postJson putJson patchJson deleteJson optionsJson", Via: laravelTests, URL: "0 $uri", Method: fw.Named},
+			{Names: "json call", Via: laravelTests, URL: "1 $uri", Methods: "0 $method"},
+		}},
+		{Local: true, Calls: []fw.ClientCall{{Names: "route url", Errand: fw.Reverses, URL: "0"}}},
+	}},
+	{Name: "BrowserKit", Languages: php, Clients: []fw.Client{{Modules: `Symfony\Bundle\FrameworkBundle Symfony\Component\BrowserKit`, Local: true, Calls: []fw.ClientCall{
+		{Names: "request jsonRequest xmlHttpRequest", URL: "1 $uri", Methods: "0 $method"},
+	}}}},
+}
+
+// laravelTests are a test, and those of its methods that return it.
+const laravelTests fw.Words = `. TestCase MakesHttpRequests actingAs be from followingRedirects withHeader withHeaders withToken withBasicAuth
+	withSession withCookie withCookies withUnencryptedCookie withServerVariables withMiddleware withoutMiddleware withoutExceptionHandling`

@@ -1,0 +1,34 @@
+package python
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+// testClients send requests to the application that is under test.
+var testClients = []*fw.Framework{
+	{Name: "Django test client", Languages: python, Clients: []fw.Client{
+		{Modules: "django.test django.contrib.staticfiles.testing rest_framework.test", Local: true, Calls: []fw.ClientCall{
+			{Names: fw.LowerVerbs, Via: djangoClients, URL: "0 path", Method: fw.Named},
+			{Names: "generic", Via: djangoClients, URL: "1 path", Methods: "0 method"},
+			{Names: "assertRedirects", URL: "1 expected_url", Method: "GET", Unless: "fetch_redirect_response"},
+		}},
+		{Modules: "django.urls django.shortcuts django.core.urlresolvers rest_framework.reverse", Local: true, Calls: []fw.ClientCall{
+			{Names: "reverse reverse_lazy resolve_url", Errand: fw.Reverses, URL: "0"},
+		}},
+	}},
+	{Name: "Flask test client", Languages: python, Clients: []fw.Client{{Modules: "flask quart apiflask werkzeug.test", Local: true, Calls: []fw.ClientCall{
+		{Names: fw.LowerVerbs, Via: flaskClients, URL: "0 path", Method: fw.Named},
+		{Names: "open", Via: flaskClients, URL: "0 path", Methods: "method", Method: "GET"},
+		{Names: "url_for", Errand: fw.Reverses, URL: "0"},
+	}}}},
+	{Name: "Starlette test client", Languages: python, Clients: []fw.Client{{Modules: "fastapi starlette", Local: true, Calls: []fw.ClientCall{
+		{Names: "TestClient", Errand: fw.Creates, URL: "base_url 1"},
+		{Names: fw.LowerVerbs, Via: "TestClient", URL: "0 url", Method: fw.Named},
+		{Names: "request stream", Via: "TestClient", URL: "1 url", Methods: "0 method"},
+		{Names: "websocket_connect", Via: "TestClient", URL: "0 url", Method: "GET"},
+		{Names: "url_path_for", Errand: fw.Reverses, URL: "0"},
+	}}}},
+}
+
+const (
+	djangoClients fw.Words = "client async_client Client AsyncClient APIClient"
+	flaskClients  fw.Words = "test_client FlaskClient QuartClient Client"
+)

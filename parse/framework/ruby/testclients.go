@@ -1,0 +1,38 @@
+package ruby
+
+import (
+	"strings"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+)
+
+// integrationTests are the requests of Rails, of its request specs and of Rack::Test.
+var integrationTests = &fw.Framework{
+	Name:      "Rails testing",
+	Languages: ruby,
+	Clients: []fw.Client{
+		{Modules: "ActionDispatch ActionController", Local: true, Spell: actionUnderTest, Suffixes: "_path _url", Calls: []fw.ClientCall{
+			{Names: fw.LowerVerbs, Via: "IntegrationTest TestCase", URL: "0", Method: fw.Named},
+			{Names: "visit", Via: "IntegrationTest SystemTestCase", URL: "0", Method: "GET"},
+		}},
+		{Modules: "Rack", Local: true, Calls: []fw.ClientCall{{Names: fw.LowerVerbs, Via: "Methods", URL: "0", Method: fw.Named}}},
+		{Local: true, Spell: actionUnderTest, Calls: []fw.ClientCall{
+			{Names: fw.LowerVerbs, URL: "0", Method: fw.Named},
+			{Names: "visit", URL: "0", Method: "GET"},
+		}},
+	},
+}
+
+// actionUnderTest reads `get :show` in the test of a controller.
+func actionUnderTest(file, url string) string {
+	if strings.Trim(url, "abcdefghijklmnopqrstuvwxyz_0123456789") != "" {
+		return url
+	}
+	for _, folder := range [...]string{"/controllers/", "/functional/"} {
+		_, below, _ := strings.Cut("/"+file, folder)
+		if controller, _, found := strings.Cut(below, "_controller_"); found {
+			return fw.URLOf(controller + "#" + url)
+		}
+	}
+	return url
+}
