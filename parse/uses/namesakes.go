@@ -72,13 +72,18 @@ func (r *reader) beside(id ir.ExprID) string {
 		}
 	case ir.Member, ir.Path:
 		receivers := r.resolver.TypeOf(index.Expr{File: r.File, ID: x.X()})
-		if len(receivers.Items) == 1 && receivers.Cut == 0 && receivers.Confidence == graph.Certain && r.Rules.DerefMember == "" {
-			if t := receivers.Items[0]; t.Kind == resolve.OutsideType && t.Name != "" && !strings.ContainsAny(t.Name, ".:(") && 'A' <= t.Name[0] && t.Name[0] <= 'Z' {
-				return t.Name
-			}
+		if len(receivers.Items) != 1 || receivers.Cut != 0 || receivers.Confidence != graph.Certain || r.Rules.DerefMember != "" {
+			break
+		}
+		if t := receivers.Items[0]; t.Kind == resolve.OutsideType && isPlainType(t.Name) {
+			return t.Name
 		}
 	}
 	return ""
+}
+
+func isPlainType(name string) bool {
+	return name != "" && 'A' <= name[0] && name[0] <= 'Z' && !strings.ContainsAny(name, ".:(")
 }
 
 // findLibraries lists the receivers that are surely a library's, since no file binds their names.

@@ -10,7 +10,8 @@ import (
 
 // tail is what follows the parameters of a function or a lambda.
 type tail struct {
-	result       lex.Tokens // after ->
+	result       lex.Tokens   // after ->
+	macros       []lex.Tokens // the arguments of those among its words: `LOCKS_EXCLUDED(mu_)`
 	overrides    bool
 	assigned     string // 0, default or delete
 	initialisers lex.Tokens
@@ -54,7 +55,7 @@ func readTail(c *cursor) (t tail) {
 		case isTrailingWord(c):
 			t.overrides = t.overrides || strings.Contains(strings.ToLower(word.Text), "override") || word.Text == "final"
 			if c.at++; c.sees("(") {
-				c.group()
+				t.macros = append(t.macros, c.group())
 			}
 		default:
 			return t
@@ -83,6 +84,7 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 		l.madeFunction(d, &t, decl)
 		return defined
 	case !defined && (l.inBody || t.assigned == "delete" || owner.exists() || s.has("friend")):
+		l.signature(s, d)
 		return false
 	case t.assigned == "0":
 		decl.Flags |= ir.Abstract
@@ -106,6 +108,12 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 	l.inMethod = around.class != nil || owner.exists()
 	l.typeParameters(s.template)
 	l.parameters(d.params, !decl.Is(ir.Stub))
+	for _, arguments := range t.macros {
+		l.unevaluated(arguments)
+	}
+	if d.name.Is(d.name.last, "~") {
+		l.Name(d.name.At(d.name.last + 1).Text)
+	}
 	var result ir.ExprID
 	var written string
 	if t.result != nil {
@@ -130,6 +138,19 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 		l.Leave()
 	}
 	return defined
+}
+
+// signature lowers the names in a function that gets no declaration: one that is deleted, a
+// friend, or defaulted outside its class.
+func (l *lowerer) signature(s *specifiers, d *declarator) {
+	if len(s.template) > 0 { // its type parameters would be taken for types outside it
+		return
+	}
+	l.name(d.name.qualifier())
+	if class := d.name.At(d.name.word - 1).Text; !s.isTyped() && d.name.Kind(d.name.word-1) == lex.Identifier {
+		l.Name(class)
+	}
+	l.typeOf(s, d)
 }
 
 // pointee returns what a smart pointer's operator leads to, given its result type.

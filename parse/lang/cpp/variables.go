@@ -12,7 +12,7 @@ func (l *lowerer) variable(c *cursor, s *specifiers, d *declarator) {
 	typ, text := l.typeOf(s, d), d.name.text()
 	for c.at = attributeEnd(c.Tokens, c.at); c.token().Kind == lex.Identifier && isMacro(c.token().Text) || c.sees("const") && d.applied; {
 		if c.at++; c.sees("(") {
-			c.group()
+			l.unevaluated(c.group())
 		}
 	}
 	if l.class != nil && c.accept(":") {
@@ -56,6 +56,8 @@ func (l *lowerer) variable(c *cursor, s *specifiers, d *declarator) {
 	case !d.name.exists() || l.inBody && s.has("extern"):
 	case l.inBody && l.class == nil:
 		l.declareLocal(text, typ, value).Flags = l.privacy() | l.constancy(s, d)
+	case s.has("extern") && value == 0:
+		l.Bind(ir.Declare, text, typ, 0).Flags = l.storage(s) | l.constancy(s, d) | ir.Weak
 	default:
 		l.Bind(ir.Declare, text, typ, value).Flags = l.storage(s) | l.constancy(s, d)
 	}

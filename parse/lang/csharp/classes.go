@@ -210,6 +210,7 @@ func (l *lowerer) property(n syntax.Node) {
 		flags |= ir.Abstract
 	}
 	for accessor := range n.Field("accessors").Children() {
+		l.attributes(accessor)
 		switch keyword := accessor.Field("name").Text(); keyword {
 		case "":
 			continue

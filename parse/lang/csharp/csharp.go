@@ -93,7 +93,8 @@ type lowerer struct {
 	extended  syntax.Node     // the extension block being lowered
 	inParams  bool            // a parameter's type is being lowered
 	jumps     bool            // the file may have a `goto`
-	runOn     runOn           // that of the last `is`
+	misread   misreading
+	runOn     runOn // that of the last `is`
 }
 
 var lowerFile = expanding(ir.Macros{})

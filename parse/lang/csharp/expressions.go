@@ -29,7 +29,9 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "anonymous_object_creation_expression":
 		return l.anonymousObject(n)
 	case "array_creation_expression", "stackalloc_expression":
-		l.Statements(n.Field("type").Field("rank"))
+		for typ := n.Field("type"); typ.Kind() == "array_type"; typ = typ.Field("type") {
+			l.Statements(typ.Field("rank"))
+		}
 		return l.Cast(l.Node(n.Find("initializer_expression")), l.typeField(n))
 	case "implicit_array_creation_expression", "implicit_stackalloc_expression":
 		return l.Node(n.Last())
@@ -129,7 +131,7 @@ func (l *lowerer) named(n syntax.Node) ir.ExprID {
 	case "member_access_expression":
 		return l.applied(l.Member(l.Node(n.Field("expression")), last), n.Field("name"))
 	case "conditional_access_expression":
-		object, binding := l.Node(n.Field("condition")), n.Last()
+		object, binding := l.accessed(n.Field("condition")), n.Last()
 		if binding.Kind() == "element_binding_expression" {
 			return l.index(object, binding)
 		}

@@ -107,7 +107,7 @@ func (l *lowerer) Node(n syntax.Node) ir.ExprID {
 			l.Statements(n)
 		}
 	default:
-		return l.expr(n)
+		return l.reread(n, l.expr(n))
 	}
 	return 0
 }

@@ -87,9 +87,28 @@ func (l *lowerer) members(n syntax.Node, called string, inherited ir.DeclFlags) 
 			l.Site(ir.CallSite, l.New(l.Super(), l.arguments(inner.Last())...), l.Between(lastName(inner.Child(0)), inner))
 		case inner.Kind() == "explicit_delegation":
 			l.Statement(after(inner, "by"))
+		default:
+			l.hiddenDelegate(child)
 		}
 	}
 	l.inherited, l.labels = outer, l.labels[:len(l.labels)-1]
+}
+
+// hiddenDelegate lowers the `by a.b` after a supertype, which the grammar was not shown.
+func (l *lowerer) hiddenDelegate(supertype syntax.Node) {
+	before := supertype.Next().Before()
+	words := strings.Fields(before[min(int(supertype.End()), len(before)):])
+	if len(words) != 2 || words[0] != "by" {
+		return
+	}
+	var x ir.ExprID
+	for part := range strings.SplitSeq(words[1], ".") {
+		if x == 0 {
+			x = l.Name(part)
+		} else {
+			x = l.Member(x, part)
+		}
+	}
 }
 
 // primaryConstructor declares a constructor whose node is the class, and its

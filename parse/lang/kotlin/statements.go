@@ -80,7 +80,11 @@ func isBody(n syntax.Node) bool {
 func (l *lowerer) node(n syntax.Node, used bool) ir.ExprID {
 	switch n.Kind() {
 	case "package_header":
-		l.Package = l.Str(strings.Join(segments(n), "."))
+		names := segments(n)
+		for _, part := range names {
+			l.Namesake(part)
+		}
+		l.Package = l.Str(strings.Join(names, "."))
 	case "import_header":
 		l.importHeader(n)
 	case "class_declaration", "object_declaration":
@@ -230,6 +234,9 @@ func (l *lowerer) jump(n syntax.Node) {
 	case "continue":
 		l.Continue(to)
 	default:
+		if lower.IsCapitalised(name(written)) { // the label spells the interface that the lambda is for
+			l.Name(name(written))
+		}
 		l.ReturnFrom(l.returnedFrom(name(written)), l.Value(operand))
 	}
 }

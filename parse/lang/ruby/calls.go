@@ -84,7 +84,11 @@ func (l *lowerer) changesClass(n syntax.Node, name string) bool {
 			l.extension(n, l.constant(receiver), func() { l.mixin(name, arguments) })
 			return true
 		case !receiver.Exists() && l.Current() == 0:
-			l.Wildcard(l.Node(arguments.Last()))
+			for module := range arguments.Children() {
+				if module == arguments.Last() || isConstantPath(module) {
+					l.Wildcard(l.Node(module))
+				}
+			}
 			return true
 		}
 	case "class_eval", "module_eval", "class_exec":

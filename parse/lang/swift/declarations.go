@@ -51,8 +51,10 @@ func (l *lowerer) flags(n syntax.Node) (flags ir.DeclFlags) {
 func (l *lowerer) attributes(n syntax.Node) []ir.ExprID {
 	return l.Each(lower.Kind("attribute"), n.Find("modifiers"), func(attribute syntax.Node) ir.ExprID {
 		x := l.typ(attribute.Child(0))
-		if !attribute.Has("(") {
+		if name := attribute.Child(0).Text(); !attribute.Has("(") {
 			return x
+		} else if name == "objc" || name == "available" { // their words are not of this program
+			return l.Call(x)
 		}
 		return l.Call(x, l.attributeArguments(attribute)...)
 	})
@@ -99,9 +101,6 @@ func (l *lowerer) class(n syntax.Node) {
 	l.typeParameters(n)
 	l.Inherit(l.Each(lower.Kind("inheritance_specifier"), n, l.typeWithin)...)
 	if d.Kind == ir.Extension { // its code sees what its where clause says of Self
-		for constraint := range n.Find("type_constraints").Children() {
-			l.typeWithin(constraint.Child(0))
-		}
 		for _, bound := range l.constraints(n, "Self") {
 			l.Wildcard(bound).Textual = true
 		}

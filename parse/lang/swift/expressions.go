@@ -113,6 +113,8 @@ func (l *lowerer) collection(n syntax.Node) ir.ExprID {
 	var key ir.ExprID
 	for item := range n.All() {
 		switch field := item.FieldName(); {
+		case field == "name": // a tuple's label
+			l.Namesake(identifier(item))
 		case field == "key":
 			key = l.Value(item)
 		case field == "value" && n.Kind() == "dictionary_literal":

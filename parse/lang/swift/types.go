@@ -94,6 +94,18 @@ func (l *lowerer) typeParameters(n syntax.Node) {
 		l.AddBases(d, l.constraints(n, name)...)
 		l.Leave()
 	}
+	for constraint := range n.Find("type_constraints").Children() { // the rest tell the linker nothing, but are uses
+		var x ir.ExprID
+		for part := range constraint.Child(0).Field("constrained_type").Children() {
+			if x == 0 {
+				x = l.Name(identifier(part))
+			} else {
+				x = l.Path(x, identifier(part))
+			}
+		}
+		l.Cast(0, x)
+		l.Cast(0, l.typeWithin(constraint.Child(0)))
+	}
 }
 
 // constraints lowers the types that the where clause of n gives a name.

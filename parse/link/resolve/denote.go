@@ -47,7 +47,7 @@ func (e *Evaluator) repeatedByBind(f *index.File, bind int32) value.Set {
 		return e.resolve(f, b.Value, symbolSpace).Union(e.resolve(f, b.Value, typeSpace))
 	case f.Rules.TextualInclusion && (b.Kind == ir.Assign || b.Scope == 0 && b.Flags&ir.Internal == 0):
 		return e.declarations(f, b.Scope, f.Str(b.Name), e.names.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, symbolSpace))
-	case b.Kind == ir.Assign:
+	case b.Kind == ir.Assign, f.Rules.TextualInclusion && owner.ReopensNamespace() && b.Kind == ir.Declare && b.Flags&ir.Internal == 0:
 		return e.names.lookup(f, b.Name, use{scope: b.Scope, at: b.At}, symbolSpace)
 	case owner.Decl().Kind == ir.Object:
 		return e.property(owner, f.Str(b.Name))
@@ -131,6 +131,9 @@ func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
 		return outside(f.LastName(id))
 	case ir.Name, ir.Member, ir.Path:
 		found := e.withFields(e.required(e.named(f, id)))
+		if x.Kind == ir.Member && f.Exprs[x.X()].Kind == ir.Meta && !found.Any(isInside) && e.eval(f, x.X()).Any((*value.Value).IsContract) {
+			return nil // `.failed` is a case of some type that meets the contract
+		}
 		if f.Rules.TextualInclusion && x.Kind != ir.Path {
 			found = e.preprocessed(f, id, found)
 		}
@@ -152,7 +155,7 @@ func (e *Evaluator) named(f *index.File, id ir.ExprID) value.Set {
 		found := e.resolve(f, id, typeSpace)
 		if holder := e.typeHolder(f, id, found); len(holder) > 0 {
 			return holder
-		} else if len(found) > 0 {
+		} else if found.Any(isInside) || len(found) > 0 && !e.isConstantPattern(f, id) {
 			return found
 		}
 	}
@@ -180,6 +183,13 @@ func (e *Evaluator) named(f *index.File, id ir.ExprID) value.Set {
 	return accessorsRun(f, found, id).Union(found.Filter(func(v *value.Value) bool { // a property is known by its getter, also where it is set
 		return v.Is(value.ViaGetter) && !v.IsSetter() && v.Def.Name() == name
 	}))
+}
+
+// isConstantPattern reports whether what is written like a type is a constant: `kind is Kind.Final or Kind.Late`.
+func (e *Evaluator) isConstantPattern(f *index.File, id ir.ExprID) bool {
+	return f.Rules.Properties && e.resolve(f, id, symbolSpace).Any(func(v *value.Value) bool {
+		return v.Kind == value.Variable && v.File.AllBinds[v.Position].Flags&ir.Constant != 0
+	})
 }
 
 // symbolOf returns the symbol that a value is, if it is one by name and not by what was stored.

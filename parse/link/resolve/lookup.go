@@ -199,6 +199,9 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 			continue
 		}
 		entries := e.view.Bound(f, f.Exports, name)
+		for len(entries) > 1 && f.Rules.OpenOverloads && f.AllBinds[entries[0].Bind].Kind == ir.Link && !f.Rules.Reexports { // import a.Request; fun Request(…)
+			entries = entries[1:]
+		}
 		if len(entries) == 0 {
 			continue
 		}

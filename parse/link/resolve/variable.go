@@ -37,6 +37,10 @@ func (e *names) valueOf(v *variable, u use, sp space) value.Set {
 		if len(found) == 0 && first.Kind == ir.Link && f.Rules.SeparateTypeNames && len(f.Wildcards) > 0 {
 			return nil // the import is of another space, and a wildcard may serve this one
 		}
+		if sp == typeSpace && first.Kind == ir.Link && f.Rules.OpenOverloads && len(found) == 1 && found[0].Kind == value.External &&
+			e.bindValue(f, binds[0], callSpace).Any(isInside) {
+			return nil // it imports a function that is named like a type
+		}
 		return value.Present(found)
 	}
 	if v.definesOnly {
