@@ -14,6 +14,7 @@
 package c
 
 import (
+	"bytes"
 	_ "embed"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ import (
 var Language = &ir.Language{
 	Key:          "c",
 	Extensions:   []string{".c", ".h"},
+	Shared:       []string{".def"},
+	Holds:        isFragment,
 	Interpreters: []string{"tcc"},
 	Lower:        lowerFile,
 	Lexicon:      lexicon,
@@ -49,6 +52,14 @@ var Language = &ir.Language{
 			Primitives: map[string][]string{"char": {"int"}, "short": {"int"}},
 		},
 	},
+}
+
+// isFragment reports whether a .def file is C for others to include, such as a table of uses of a
+// macro. A linker's list of exports has no comment or directive of C's at its head.
+func isFragment(_ string, src []byte) bool {
+	return slices.ContainsFunc([]string{"/*", "//", "#if", "#define", "#include"}, func(start string) bool {
+		return bytes.HasPrefix(bytes.TrimSpace(src), []byte(start))
+	}) && bytes.ContainsRune(src, '(')
 }
 
 //go:embed prelude.txtar

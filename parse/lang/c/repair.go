@@ -53,6 +53,8 @@ func repair(ts lex.Tokens, outer context) {
 			t.Marks |= lex.Hidden
 		case t.Text == ":" && here == inFile && ts.Kind(i+1) == lex.Constant && ts.At(i+2).IsOneOf(";,"): // a bit-field
 			ts[i : i+2].Mark(lex.Hidden)
+		case t.Kind == lex.Identifier && len(open) == 1 && here == inFile && starts && ts.Is(i+2, "*") && ts.Is(i+5, "(") && ts.IsApplied(i) && ts.Is(ts.Skip(i+5), "="):
+			t.Kind = lex.TypeWord // type (*pointer)(…) = …, which the grammar takes for an assignment
 		case t.Kind == lex.Identifier && here == inFile && starts && standsAlone(ts, i):
 			hideMacro(ts, i)
 		case t.Text == ":" && here == inBlock && (ts.Is(i+1, "}") || ts.At(i+1).IsSpecifier()) && isLabel(ts, i):

@@ -32,6 +32,9 @@ func (f *File) include(d Tokens) {
 	switch {
 	case first.Kind == StringLiteral:
 		path = strings.Trim(first.Text, `"`)
+	case first.Kind == Identifier:
+		f.Name(first.Text)
+		path = f.paths[first.Text]
 	case first.Text == "<":
 		path, _, _ = strings.Cut(f.Written(first, last), ">")
 	}
@@ -45,6 +48,12 @@ func (f *File) include(d Tokens) {
 func (f *File) constantMacro(name string, body Tokens) {
 	const flags = ir.Macro | ir.Internal | ir.Constant
 	whole := body
+	if len(body) == 1 && body[0].Kind == StringLiteral && strings.HasSuffix(body[0].Text, `.h"`) {
+		if f.paths == nil {
+			f.paths = map[string]string{}
+		}
+		f.paths[name] = strings.Trim(body[0].Text, `"`)
+	}
 	for len(body) > 2 && body.Is(0, "(") && body.Is(len(body)-1, ")") {
 		body = body[1 : len(body)-1]
 	}

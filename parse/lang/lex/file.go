@@ -15,9 +15,10 @@ type File struct {
 	lower.File
 	*Source
 	jumps
-	Locals      map[string]bool // the variables of the current function
-	staticWords map[string]bool // static, and the macros that mean it
-	spots       []spot          // the room of a sweep
+	Locals      map[string]bool   // the variables of the current function
+	staticWords map[string]bool   // static, and the macros that mean it
+	spots       []spot            // the room of a sweep
+	paths       map[string]string // of the macros that name a header
 }
 
 // TagNamespace is where C files list their tags for C++ files, which look there last.

@@ -49,6 +49,8 @@ func (f *File) Sweep(ts Tokens, since Progress) ir.ExprID {
 			for member = i + 2; member < len(ts) && !ts.Is(member-1, ","); {
 				member = ts.Skip(member)
 			}
+		case t.Kind == TypeWord && f.dialect == C && !here.isPlaced && kindOf(t.Text) == Identifier: // a name that was shown as a keyword
+			s.in(scope, f.Name(t.Text))
 		case t.Kind != Identifier || here.isPlaced && i != member || t.Text == PastedName || t.Text == "defined":
 		case i == member || ts.Is(i-1, ".") || ts.Is(i-1, "->"):
 			here.ends = f.Member(s.endingAt(i-2), t.Text)

@@ -80,8 +80,17 @@ func (e *names) boundIn(files []*index.File, from *index.File, name string, sp s
 // file includes, and only for what that leaves open, in the other files of its unit.
 func (e *names) linked(f *index.File, name string, sp space) value.Set {
 	headers, bound := e.view.IncludedBinders(f, name), len(e.view.Bound(f, 0, name)) > 0
-	if len(headers) > 0 || bound || sp == typeSpace {
+	if len(headers) > 0 || bound {
 		return e.linkedThrough(headers, bound, f, name, sp)
+	}
+	if sp == typeSpace { // one that a header declares is likely to be what those who include f see
+		isPrivate := func(v *value.Value) bool {
+			includers, _ := e.view.Includers(v.File)
+			return len(includers) == 0
+		}
+		if found := e.linkedThrough(nil, false, f, name, sp); !found.Filter((*value.Value).IsOurs).Any(isPrivate) {
+			return found
+		}
 	}
 	headers, partial := e.boundAround(f, name)
 	found := e.linkedThrough(headers, false, f, name, sp)

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 func (e *Evaluator) preprocessed(f *index.File, id ir.ExprID, found value.Set) value.Set {
 	x, name := f.Exprs[id], f.LastName(id)
 	if macro := macroAround(f, f.ScopeOf(id)); macro.File != nil {
-		if parameter := parameterNamed(macro, name[strings.IndexByte(name, ' ')+1:]); parameter != nil { // also after a dot, or as a tag
+		if parameter := parameterNamed(macro, untagged(name)); parameter != nil { // also after a dot, or as a tag
 			return parameter
 		}
 	}
@@ -30,7 +31,10 @@ func (e *Evaluator) preprocessed(f *index.File, id ir.ExprID, found value.Set) v
 	if own := e.resolve(f, id, symbolSpace); own.Any(isLocal) && !f.RoleOf(id).IsType {
 		return own
 	}
-	if macros := e.macros(f, name); macros != nil { // what it expands to is used where it is defined, unless that is a function
+	if own := ownInitializer(f, id); own != nil {
+		return own
+	}
+	if macros := e.macros(f, untagged(name)); macros != nil { // what it expands to is used where it is defined, unless that is a function
 		return macros.Union(found.Filter(func(v *value.Value) bool {
 			return v.Kind == value.Function || v.Kind == value.Class && v.Def.Name() == name && !v.Decl().Is(ir.Anonymous) || isGlobal(v) && nameOf(v) == name
 		}))
@@ -63,6 +67,25 @@ func (e *Evaluator) expandedMember(f *index.File, id ir.ExprID, found value.Set)
 		return outside(name)
 	}
 	return found
+}
+
+// untagged returns a name without the keyword that a tag is bound with: `struct node`.
+func untagged(name string) string { return name[strings.IndexByte(name, ' ')+1:] }
+
+// ownInitializer returns the local variable that a Name means within the value that it is declared with.
+//
+//	struct job *job = malloc(sizeof *job);
+func ownInitializer(f *index.File, id ir.ExprID) value.Set {
+	x, at := f.Exprs[id], f.Positions[id]
+	entries := index.InScope(f.Named(ir.Str(x.A)), ir.ScopeID(x.B))
+	next, _ := slices.BinarySearchFunc(entries, id+1, func(en index.Entry, id ir.ExprID) int { return cmp.Compare(f.AllBinds[en.Bind].At, id) })
+	if next == len(entries) || !f.IsLocal(ir.ScopeID(x.B)) {
+		return nil
+	}
+	if b := &f.AllBinds[entries[next].Bind]; b.Kind != ir.Declare || b.Pos > at {
+		return nil
+	}
+	return value.One(value.Value{Kind: value.Variable, Def: index.Def{File: f, ID: f.Scopes[x.B].Decl}, Position: entries[next].Bind})
 }
 
 func macroAround(f *index.File, scope ir.ScopeID) index.Def {
