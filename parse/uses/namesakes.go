@@ -75,7 +75,8 @@ func (r *reader) beside(id ir.ExprID) string {
 		if len(receivers.Items) != 1 || receivers.Cut != 0 || receivers.Confidence != graph.Certain || r.Rules.DerefMember != "" {
 			break
 		}
-		if t := receivers.Items[0]; t.Kind == resolve.OutsideType && isPlainType(t.Name) {
+		// A wrapper may show the members of what it holds, as `Binding<Order>` does.
+		if t := receivers.Items[0]; t.Kind == resolve.OutsideType && !t.HoldsOurs && isPlainType(t.Name) {
 			return t.Name
 		}
 	}

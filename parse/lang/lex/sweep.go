@@ -52,6 +52,10 @@ func (f *File) Sweep(ts Tokens, since Progress) ir.ExprID {
 		case t.Kind == TypeWord && f.dialect == C && !here.isPlaced && kindOf(t.Text) == Identifier: // a name that was shown as a keyword
 			s.in(scope, f.Name(t.Text))
 		case t.Kind != Identifier || here.isPlaced && i != member || t.Text == PastedName || t.Text == "defined":
+		case ts.Is(i-1, "->") && f.dialect == CPP: // a pointer is a type of its own
+			here.ends = f.Member(f.Await(s.endingAt(i-2)), t.Text)
+		case ts.Is(i-1, "::") && ts.Kind(i-2) == Identifier:
+			here.ends = f.Path(s.endingAt(i-2), t.Text)
 		case i == member || ts.Is(i-1, ".") || ts.Is(i-1, "->"):
 			here.ends = f.Member(s.endingAt(i-2), t.Text)
 		case ts.Kind(i-1) == TypeWord && Macroness(t.Text) == 0, ts.Is(i-1, "goto"):

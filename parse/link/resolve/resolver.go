@@ -63,12 +63,13 @@ type Type struct {
 	Name string
 	// Identity is that of a library's object, if Libraries has it followed. Such an object may
 	// be of a class of ours, and Name is then that class's.
-	Identity value.Identity
-	Origin   index.Expr // the expression that made a container
-	Items    [][]Type
-	Callable bool // it is a function, or an instance of a type that stands for one
-	Exact    bool // it is an instance of this very type, and not of a subtype
-	Inferred bool // it was followed through assignments, arguments or results
+	Identity  value.Identity
+	Origin    index.Expr // the expression that made a container
+	Items     [][]Type
+	HoldsOurs bool // a type argument of it is of the repository
+	Callable  bool // it is a function, or an instance of a type that stands for one
+	Exact     bool // it is an instance of this very type, and not of a subtype
+	Inferred  bool // it was followed through assignments, arguments or results
 }
 
 // Callee is something that a call may run: a function, a constructor, a class that has none,
@@ -165,7 +166,7 @@ func (e *Evaluator) describeAll(values value.Set) (types []Type) {
 }
 
 func (e *Evaluator) describe(v *value.Value) (t Type, ok bool) {
-	t = Type{Def: v.Def, Identity: v.Identity, Origin: v.Origin, Exact: v.Is(value.Exact), Inferred: v.Is(value.Inferred)}
+	t = Type{HoldsOurs: v.HoldsOurs(), Def: v.Def, Identity: v.Identity, Origin: v.Origin, Exact: v.Is(value.Exact), Inferred: v.Is(value.Inferred)}
 	switch {
 	case v.Kind == value.Constant:
 		t.Kind, t.Name = ConstantType, v.Name
