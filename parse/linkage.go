@@ -24,7 +24,7 @@ type linkage struct {
 // sinks. It reuses what still holds of previous, which may be nil.
 func relink(ctx context.Context, program link.Program, sources []graph.SourceFile, diagnostics []graph.Omission, previous *linkage) (g *graph.Graph, l *linkage, err error) {
 	previous, l = cmp.Or(previous, &linkage{}), &linkage{}
-	program.Libraries, program.Qualifiers, program.Hooks = surface.Watcher{}, all.Qualifiers, hooks.Flags
+	program.Libraries, program.Qualifiers, program.Hooks = surface.Watcher{}, all.Qualifiers, hooks.FlagsIn
 	if l.resolved, err = link.Resolve(ctx, program, previous.resolved); err != nil {
 		return nil, nil, err
 	}

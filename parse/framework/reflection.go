@@ -12,6 +12,8 @@ type Reflection struct {
 	Inert Words
 	// Known is patterns for the bases, by plain or external name, that call no methods of a subclass but those of the Hooks.
 	Known Words
+	// Enums is patterns for the bases that make the constants of a subclass its values.
+	Enums Words
 	// Takers is patterns for the functions of libraries that keep an object which they are given, and call its
 	// methods. Any constructor may do so too.
 	Takers Words

@@ -21,9 +21,9 @@ import (
 
 // Book is what is known for one language. It never changes.
 type Book struct {
-	hooks                []hook
-	inert, known, takers patterns
-	accessors            []string
+	hooks                       []hook
+	inert, known, enums, takers patterns
+	accessors                   []string
 }
 
 type hook struct {
@@ -48,6 +48,7 @@ func newBook(l *ir.Language) *Book {
 		r := &f.Reflection
 		b.inert.add(r.Inert.List()...)
 		b.known.add(r.Known.List()...)
+		b.enums.add(r.Enums.List()...)
 		b.takers.add(r.Takers.List()...)
 		hooks, b.accessors = append(hooks, r.Hooks...), append(b.accessors, r.Accessors.List()...)
 	}
@@ -106,6 +107,9 @@ func (b *Book) IsInert(name string) bool { return b.inert.match(name) }
 // IsKnown reports whether a library's base of some name calls only the methods that are hooks.
 func (b *Book) IsKnown(base string) bool { return b.inert.match(base) || b.known.match(base) }
 
+// IsEnum reports whether a base of some name makes the constants of a subclass its values.
+func (b *Book) IsEnum(base string) bool { return b.enums.match(base) }
+
 // IsTaker reports whether a library's function may keep an object that it is given, and call its methods.
 func (b *Book) IsTaker(f *index.File, name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
@@ -141,9 +145,43 @@ func MayOverride(fn index.Def) bool {
 	return fn.File.Rules.Subclassing && !fn.File.Rules.MarkedOverrides && !d.Is(ir.Internal) && (d.Is(ir.Exported) || !d.Is(ir.Final))
 }
 
-// Flags returns Hook or Overridable for a function that is not Exported, as far as its own file tells.
-func Flags(fn index.Def) graph.NodeFlags {
-	b, isMember := For(fn.File), fn.IsMember()
+// FlagsIn returns what gives Hook or Overridable to a function of a file, as far as that file tells.
+func FlagsIn(f *index.File) func(fn index.Def) graph.NodeFlags {
+	b := For(f)
+	// A method may be named to a macro in a block whose class is not known.
+	//
+	//	base.class_eval { before_save :stamp }
+	named := map[string]bool{}
+	for id := 0; id < len(f.Exprs) && f.Rules.ReopenedTypes; id++ {
+		if text := f.KeyText(ir.ExprID(id)); text != "" {
+			named[text] = true
+		}
+	}
+	return func(fn index.Def) graph.NodeFlags {
+		if named[fn.Name()] || isHandedOn(fn) {
+			return graph.Hook
+		}
+		return b.flags(fn)
+	}
+}
+
+// IsAugmentation reports whether a declaration adds to a module that lies elsewhere.
+//
+//	declare module "vue" { interface GlobalComponents {} }
+func IsAugmentation(d index.Def) bool {
+	return d.Decl().Kind == ir.Namespace && d.Decl().Is(ir.Unbound)
+}
+
+// isHandedOn reports whether a method is of a literal within another, as the options of a library are, or describes a library's.
+//
+//	select({ render: { empty() {} } })
+func isHandedOn(fn index.Def) bool {
+	around := fn.Parent()
+	return around.Decl().Kind == ir.Object && around.Parent().Decl().Kind == ir.Object || IsAugmentation(around.Parent())
+}
+
+func (b *Book) flags(fn index.Def) graph.NodeFlags {
+	isMember := fn.IsMember()
 	bases := func() (names []string) {
 		for _, base := range fn.File.List(fn.Parent().Decl().Bases) {
 			names = append(names, fn.File.LastName(base))

@@ -32,7 +32,7 @@ type assembler struct {
 	index     *index.Index
 	timelines []*timeline
 	workers   int
-	hooks     func(index.Def) graph.NodeFlags
+	hooks     Hooks
 	earlier   *assembly
 	changes   index.Positions // of the files among those of earlier
 

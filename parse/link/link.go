@@ -44,18 +44,19 @@ type Program struct {
 	Libraries resolve.Libraries // may be nil; the same for every State that follows from another
 	// Qualifiers gives a language's part of ir.Project.Qualifiers, by its key. It may be nil.
 	Qualifiers func(language string) []string
-	// Hooks gives further flags for a function that is not exported, from its own file alone. It
-	// may be nil, and is the same for every State that follows from another.
-	Hooks   func(index.Def) graph.NodeFlags
-	Realms  Realms // may be nil
-	Workers int    // zero means one for each core
+	Hooks      Hooks  // may be nil; the same for every State that follows from another
+	Realms     Realms // may be nil
+	Workers    int    // zero means one for each core
 }
+
+// Hooks returns what gives further flags to those functions of a file that are not exported. It reads no other file.
+type Hooks func(*index.File) func(index.Def) graph.NodeFlags
 
 // State is a resolved program. It is immutable, and can be shared.
 type State struct {
 	index     *index.Index
 	libraries resolve.Libraries
-	hooks     func(index.Def) graph.NodeFlags
+	hooks     Hooks
 	realms    Realms
 	workers   int
 	timelines []*timeline // of each of index.Files

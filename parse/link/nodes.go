@@ -31,7 +31,7 @@ type fileNodes struct {
 	nodeOf   []int32     // by declaration: its own node, or the one around it
 }
 
-func nodesOf(f *index.File, labels map[ir.DeclID]string, hooks func(index.Def) graph.NodeFlags) *fileNodes {
+func nodesOf(f *index.File, labels map[ir.DeclID]string, hooks Hooks) *fileNodes {
 	own := &fileNodes{file: f}
 	paths := make([]string, len(f.Decls))
 	isTest := make([]bool, len(f.Decls))
@@ -49,6 +49,7 @@ func nodesOf(f *index.File, labels map[ir.DeclID]string, hooks func(index.Def) g
 	}
 	nodes := make([]graph.Node, 0, count+len(labels))
 	own.nodeOf = make([]int32, len(f.Decls))
+	var flagsOf func(index.Def) graph.NodeFlags
 	taken := make(map[string]int, count)
 	for i := range f.Decls {
 		s := index.Def{File: f, ID: ir.DeclID(i)}
@@ -60,7 +61,10 @@ func nodesOf(f *index.File, labels map[ir.DeclID]string, hooks func(index.Def) g
 		if isTest[i] {
 			n.Flags |= graph.Test
 		} else if hooks != nil && n.Kind.IsCallable() && !n.Is(graph.Exported) {
-			n.Flags |= hooks(s)
+			if flagsOf == nil {
+				flagsOf = hooks(f)
+			}
+			n.Flags |= flagsOf(s)
 		}
 		if i > 0 {
 			n.ID = f.Module + ":" + paths[i]

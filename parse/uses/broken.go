@@ -34,6 +34,7 @@ func Breaks(ctx context.Context, before, after Version, paths []string, edits []
 	b := &breaker{
 		ctx: ctx, before: before, after: after, edits: edits, changed: map[string][2]*listing{},
 		byWas: map[string]*Edit{}, byNow: map[string]*Edit{}, calls: map[string]map[graph.Place]bool{}, lines: map[*listing]map[string]bool{},
+		disinherited: map[string]bool{},
 	}
 	for i := range edits {
 		if e := &edits[i]; e.Was != nil {
@@ -69,6 +70,7 @@ type breaker struct {
 	changed       map[string][2]*listing
 	lines         map[*listing]map[string]bool
 	calls         map[string]map[graph.Place]bool // by file, where the later version has calls that are to be checked
+	disinherited  map[string]bool                 // the names of the members that some type no longer inherits
 	found         []Break
 }
 

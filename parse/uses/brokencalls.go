@@ -171,7 +171,9 @@ func (b *breaker) checkCall(was, now *called) {
 	for i := range now.Items {
 		fit := &now.Items[i]
 		callee := b.after.calleeOf(fit)
-		if callee == nil {
+		isNamed := callee != nil && (now.Answer.Confidence == graph.Certain || !callee.Kind.IsCallable() || callee.Is(graph.Constructor) ||
+			now.Expr.File.Folded(callee.Name) == now.Expr.File.Folded(now.Expr.File.LastName(now.ID)))
+		if !isNamed { // a value is checked where the function is made one
 			continue
 		}
 		f := b.faultOf(was, now, fit, callee)
@@ -203,7 +205,7 @@ func (b *breaker) faultOf(was, now *called, fit *resolve.Fit, callee *graph.Node
 			return fault{f.why, f.sure && known == nil}
 		}
 	}
-	if f := argumentFault(now, old, fit); f.why != "" || !b.lineStands(now.Place) {
+	if f := argumentFault(now, old, fit); f.why != "" || !b.lineStands(now.Place) || b.byNow[callee.ID] == nil || b.byNow[callee.ID].Was == nil {
 		return f
 	}
 	return resultFault(now, old.Signature, fit.Signature)
@@ -276,10 +278,15 @@ func fieldFaults(c *called, fit *resolve.Fit) (faults []fault) {
 	if len(arguments) == 0 || isKeyed && !f.Rules.RequiredFields {
 		return faults
 	}
-	for _, name := range requiredFields(class) {
-		if !slices.ContainsFunc(fit.Arguments, func(a resolve.Argument) bool { return a.Field == name }) {
-			faults = append(faults, fault{"needs a value for " + name, false})
-		}
+	required := requiredFields(class)
+	lacking := slices.DeleteFunc(slices.Clone(required), func(name string) bool {
+		return slices.ContainsFunc(fit.Arguments, func(a resolve.Argument) bool { return a.Field == name })
+	})
+	if len(lacking) == len(required) && class.Decl().Bases != 0 { // nothing shows that its base makes a record of it
+		return faults
+	}
+	for _, name := range lacking {
+		faults = append(faults, fault{"needs a value for " + name, false})
 	}
 	return faults
 }
@@ -325,12 +332,12 @@ func argumentFault(c *called, old, fit *resolve.Fit) fault {
 		}
 		then, now := was.File.ParamsOf(was.ID)[old.Arguments[i].Parameter], is.File.ParamsOf(is.ID)[a.Parameter]
 		text := is.File.Str(now.TypeText)
-		isErased := (&digester{File: was.File}).expr(then.Type) == (&digester{File: is.File}).expr(now.Type) // as a pointer is
+		isErased := sameDigest(was.File, then.Type, is.File, now.Type) // as a pointer is
 		switch suits := fit.Suits[i]; {
-		case text == "" || sameText(was.File.Str(then.TypeText), text):
+		case text == "" || isWider(text, was.File.Str(then.TypeText)) || isErased && now.Type != 0 && marksOf(text) == marksOf(was.File.Str(then.TypeText)):
 		case suits == resolve.DoesNotSuit && old.Suits[i] != resolve.DoesNotSuit:
 			return fault{fmt.Sprintf("takes %s as %s", cmp.Or(to, fmt.Sprint("argument ", i+1)), text), rules.Overloading && rules.CheckedArguments && !isErased}
-		case then.TypeText != 0 && (suits != resolve.Suits || isErased && rules.FixedTypes) && !strings.Contains(text, was.File.Str(then.TypeText)+" |"):
+		case then.TypeText != 0 && (suits != resolve.Suits || isErased && rules.FixedTypes) && !strings.Contains(text, "{") && !isAlike(was.File, then.Type, is.File, now.Type):
 			return fault{fmt.Sprintf("takes %s as %s, not %s", cmp.Or(to, fmt.Sprint("argument ", i+1)), text, was.File.Str(then.TypeText)), false}
 		}
 	}
@@ -344,10 +351,39 @@ func resultFault(c *called, was, is index.Def) fault {
 	case is.Decl().Kind != ir.Function || was.Decl().Kind != ir.Function:
 	case is.Decl().Is(ir.Async) && !was.Decl().Is(ir.Async) && !c.Expr.File.IsAwaited(c.ID):
 		return fault{"is now asynchronous", false}
-	case !c.dropped && then != "" && !sameText(then, now) && (now != "" || is.File.Rules.TypedSignatures):
+	case is.Decl().Type != 0 && sameDigest(was.File, was.Decl().Type, is.File, is.Decl().Type) && marksOf(then) == marksOf(now):
+	case isAlike(was.File, was.Decl().Type, is.File, is.Decl().Type):
+	case !c.dropped && then != "" && !isWider(then, now) && (now != "" || is.File.Rules.TypedSignatures):
 		return fault{fmt.Sprintf("returns %s, not %s", cmp.Or(now, "nothing"), then), false}
 	}
 	return fault{}
+}
+
+func sameDigest(f *index.File, x ir.ExprID, other *index.File, y ir.ExprID) bool {
+	return (&digester{File: f}).expr(x) == (&digester{File: other}).expr(y)
+}
+
+// isAlike reports whether two types differ only within, in a language where types only annotate. That seldom breaks a use.
+func isAlike(f *index.File, x ir.ExprID, other *index.File, y ir.ExprID) bool {
+	return !other.Rules.FixedTypes && x != 0 && y != 0 && f.LastName(x) == other.LastName(y)
+}
+
+// marksOf returns what the text of a type has, and its facts may not: that it is a pointer, a reference, an array or optional.
+func marksOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("*&?[", r) {
+			return r
+		}
+		return -1
+	}, strings.ReplaceAll(text, "mut ", "&"))
+}
+
+// isWider reports whether a type is written as another, or as a union with all its alternatives.
+func isWider(text, other string) bool {
+	alternatives := strings.Split(text, "|")
+	return !slices.ContainsFunc(strings.Split(other, "|"), func(want string) bool {
+		return !slices.ContainsFunc(alternatives, func(have string) bool { return sameText(have, want) || sameText(have, want+"?") })
+	})
 }
 
 func sameText(a, b string) bool {

@@ -1,6 +1,7 @@
 package uses
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
@@ -111,11 +112,12 @@ func (b *breaker) checkNames() error {
 	if err := b.after.state.Visit(b.ctx, files, func(i int, r resolve.Resolver) { later[i] = b.after.namesIn(r, files[i], w) }); err != nil {
 		return err
 	}
+	extinct := b.extinct(gone)
 	for i, f := range files {
 		for j := range later[i] {
 			now := &later[i][j]
 			if was, stands := histories[f.Path].find(now.spot); !stands {
-				b.checkNewName(f, now, gone[now.name])
+				b.checkNewName(f, now, extinct[now.name])
 			} else if was.Target != nil {
 				b.checkName(f, was, now)
 			}
@@ -138,7 +140,10 @@ func (b *breaker) wordsAtRisk() (w *words, gone map[string][]*Edit) {
 			e.Was.Flags != e.Now.Flags, e.Was.PlainSignature() != e.Now.PlainSignature(), b.narrowed(e) != 0:
 			w.add(e.Was.Name)
 		case e.Was.Kind.IsType():
-			w.add(b.lostMembers(e)...)
+			for _, name := range b.lostMembers(e) {
+				w.add(name)
+				b.disinherited[name] = true
+			}
 		}
 	}
 	for _, sides := range b.changed {
@@ -147,6 +152,18 @@ func (b *breaker) wordsAtRisk() (w *words, gone map[string][]*Edit) {
 		}
 	}
 	return w, gone
+}
+
+// extinct returns those of the names that were removed which nothing of the later version has.
+func (b *breaker) extinct(gone map[string][]*Edit) map[string][]*Edit {
+	for _, n := range b.after.Named(slices.Collect(maps.Keys(gone))...) {
+		delete(gone, n.Name)
+	}
+	g := b.after.state.Graph()
+	maps.DeleteFunc(gone, func(name string, _ []*Edit) bool {
+		return slices.ContainsFunc(g.Named(name), func(n graph.NodeID) bool { return g.Node(n).Kind != graph.Proxy && g.Node(n).Kind != graph.Module })
+	})
+	return gone
 }
 
 // lostMembers returns the names of the members of the ancestors that a type no longer has.
@@ -190,7 +207,7 @@ func (b *breaker) checkNewName(f *index.File, now *named, gone []*Edit) {
 	}
 	for _, e := range gone {
 		isMember := e.Was.Kind == graph.Field || e.Was.Kind == graph.Method
-		if b.before.file(e.Was.File).Language.Family == f.Language.Family && (now.isMember || !isMember || f.Rules.ImplicitSelf) && (e.Other == nil || e.Other.Name != e.Was.Name) {
+		if b.before.file(e.Was.File).Language.Family == f.Language.Family && (now.isMember || !isMember || f.Rules.ImplicitSelf && !now.isOutside) {
 			b.found = append(b.found, Break{now.Place, now.Holder, e.Was, now.Role.String(), fate(e), false})
 			return
 		}
@@ -212,7 +229,7 @@ func (b *breaker) checkName(f *index.File, was, now *named) {
 		report(fate(e), !now.isMember || !now.isOutside && b.lineStands(now.Place))
 	case !now.isBound && e != nil && e.Was.PlainSignature() != e.Now.PlainSignature():
 		report("is now "+e.Now.Signature(), false)
-	case now.isOwn: // its literal has lost its type
+	case now.isOwn, !now.isBound && now.isMember && !b.disinherited[now.name]: // it is the receiver that is no longer known
 	case !now.isBound:
 		report("can no longer be reached by this name", !now.isMember)
 	case e == nil || e.Now == nil || now.Target == nil || now.Target.ID != e.Now.ID:
@@ -221,7 +238,7 @@ func (b *breaker) checkName(f *index.File, was, now *named) {
 	case b.narrowed(e) != 0 && f.Rules.FixedMembers && f.Unit != b.after.file(e.Now.File).Unit:
 		report("is no longer public", false)
 	case !b.lineStands(now.Place) || was.Role == graph.ImportRole:
-	case slices.Contains(e.Aspects, TypeAspect) && b.wasTyped(e):
+	case slices.Contains(e.Aspects, TypeAspect) && b.isRetyped(e):
 		report("has another type", false)
 	case e.Now.Kind.IsCallable() && was.Role != graph.CallRole && !e.Now.Is(graph.Getter):
 		if old, fn := b.defs(e); !accepts(fn, old) || fn.File.Rules.FixedTypes && e.Was.PlainSignature() != e.Now.PlainSignature() && !sameTypes(old, fn) {
@@ -237,14 +254,18 @@ func (b *breaker) defs(e *Edit) (was, now index.Def) {
 	return old.Def, s.Def
 }
 
-// wasTyped reports whether both versions of a symbol are declared with a type.
-func (b *breaker) wasTyped(e *Edit) bool {
-	isTyped := func(p *Program, n *graph.Node) bool {
+// isRetyped reports whether a symbol that differs in its type is declared with one in both versions.
+func (b *breaker) isRetyped(e *Edit) bool {
+	typeOf := func(p *Program, n *graph.Node) (*index.File, ir.ExprID) {
 		s, _ := p.symbolOf(n)
-		bind, ok := s.Bind()
-		return ok && s.Def.File.AllBinds[bind].Type != 0
+		if bind, ok := s.Bind(); ok {
+			return s.Def.File, s.Def.File.AllBinds[bind].Type
+		}
+		return nil, 0
 	}
-	return isTyped(b.before.Program, e.Was) && isTyped(b.after.Program, e.Now)
+	then, was := typeOf(b.before.Program, e.Was)
+	now, is := typeOf(b.after.Program, e.Now)
+	return was != 0 && is != 0 && !isAlike(then, was, now, is)
 }
 
 // narrowed returns Internal if an edit has made a declaration that, and else Exported if it no longer is that.

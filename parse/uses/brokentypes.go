@@ -103,6 +103,9 @@ func (b *breaker) checkImplemented(method *graph.Node, why string) {
 		}
 		ancestors := kin(g, t, graph.Forward)
 		says := slices.ContainsFunc(ancestors, func(a *graph.Node) bool { return a.ID == contract.ID })
+		if says && s.Def.File.Rules.UnitMembers { // it still has every member, or embeds the interface
+			continue
+		}
 		has := func(a *graph.Node) bool {
 			isNamed := func(m *graph.Node) bool { return m.Name == method.Name && !m.Is(graph.Abstract) }
 			return having[a.ID] || slices.ContainsFunc(b.after.fieldsOf(a), isNamed) ||

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/hooks"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 )
@@ -267,7 +268,7 @@ func Reshaped(ctx context.Context, before, after Version, types []Edit) (found, 
 				return nil, nil, err
 			}
 		}
-		if then == nil || now == nil || then.shape(e.Was) != now.shape(e.Now) || after.showsConstants(e.Now) {
+		if then == nil || now == nil || then.shape(e.Was) != now.shape(e.Now) || after.isEnum(e.Now) {
 			found = append(found, e.Now)
 		} else {
 			rest = append(rest, e.Now)
@@ -290,8 +291,8 @@ func (l *listing) shape(t *graph.Node) string {
 	return unformatted(l.code(whole, holes))
 }
 
-// showsConstants reports whether the constants of a type matter to code that does not name them: as
-// the values of an enum, or to a library's base class.
-func (p *Program) showsConstants(t *graph.Node) bool {
-	return t.Kind == graph.Enum || slices.ContainsFunc(kin(p.state.Graph(), t, graph.Forward), func(a *graph.Node) bool { return a.Kind == graph.Proxy })
+// isEnum reports whether the constants of a type are its values, so that they matter to code that names none of them.
+func (p *Program) isEnum(t *graph.Node) bool {
+	book := hooks.For(p.file(t.File))
+	return t.Kind == graph.Enum || slices.ContainsFunc(kin(p.state.Graph(), t, graph.Forward), func(a *graph.Node) bool { return a.Kind == graph.Proxy && book.IsEnum(a.Name) })
 }

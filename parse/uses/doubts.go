@@ -60,12 +60,13 @@ func (w *web) weigh(ctx context.Context, suspects []int32, mentioner Mentioner) 
 // wordsFor returns the words by which a string or a template may name a thing.
 func (w *web) wordsFor(at int32) []string {
 	t := &w.things[at]
+	spellings := []string{graph.Word(t.Name)}
 	if t.Name == t.symbol.Def.File.Rules.DefaultExport { // it is known by its file
-		return []string{graph.Word(strings.TrimSuffix(path.Base(t.File), path.Ext(t.File)))}
+		spellings[0] = graph.Word(strings.TrimSuffix(path.Base(t.File), path.Ext(t.File)))
 	} else if property, ok := hooks.For(t.symbol.Def.File).Property(t.Name); ok && t.Kind == graph.Method {
-		return []string{graph.Word(t.Name), property}
+		spellings = append(spellings, property)
 	}
-	return []string{graph.Word(t.Name)}
+	return append(spellings, t.aliases...)
 }
 
 func (w *web) isClaimed(file string, offset int) bool {
@@ -83,8 +84,10 @@ func (w *web) mentionsOf(at int32, byWord map[string][]Mention) []Mention {
 	const common = 100
 	t, spellings := &w.things[at], w.wordsFor(at)
 	found := byWord[spellings[0]]
-	if len(found) == 0 && len(spellings) > 1 {
-		found = byWord[spellings[1]]
+	for _, word := range spellings[1:] { // that whose mentions matter most
+		if other := byWord[word]; len(other) > 0 && (len(found) == 0 || found[0].Where >= graph.InComment && other[0].Where < found[0].Where) {
+			found = other
+		}
 	}
 	if len(found) > common {
 		return found
@@ -106,7 +109,7 @@ func (w *web) doubtByMention(at int32, mentions []Mention) string {
 		switch f := w.file(m.File); {
 		case m.Where >= graph.InComment:
 			return ""
-		case f != nil && f.Language.Family != own.Language.Family && t.Kind != graph.Field && m.Word == graph.Word(t.Name):
+		case m.Where == graph.InCode && f != nil && f.Language.Family != own.Language.Family:
 		case m.Where == graph.InCode:
 			return fmt.Sprintf("its name is unresolved at %s:%d", m.File, m.Line)
 		case !isSealed || m.File == t.File:
@@ -133,10 +136,12 @@ func (w *web) doubtByKind(at int32) string {
 		owner = w.things[t.owner]
 	}
 	switch own := w.lineageOf(at); {
-	case t.Kind.IsType() && f.Rules.Subclassing && t.Kind != graph.Interface && (own.hasLibrary || f.Rules.FixedMembers && own.ancestors != nil):
+	case t.Kind.IsType() && f.Rules.Subclassing && t.Kind != graph.Interface && (own.hasLibrary || own.ancestors != nil && (f.Rules.FixedMembers || !f.Rules.Reexports)):
 		return "a framework may find it by its base"
-	case !w.isMember(at) || owner.Node == nil:
-	case t.Kind == graph.Constant && (owner.Kind == graph.Enum || slices.Contains(w.lineageOf(t.owner).names, "Enum")):
+	case t.Name == f.Rules.DefaultExport && !w.isImported(f):
+		return "a tool may load its file"
+	case !w.isMember(at) || owner.Node == nil || t.Kind == graph.Field && flagsOf(t.symbol)&ir.Static != 0:
+	case t.Kind == graph.Constant && w.isEnum(owner.Node):
 		return "it may be reached by its value"
 	case t.Kind == graph.Field && (!isPrivate || owner.symbol.Def.Decl().Decorators != 0),
 		t.Kind == graph.Method && !isPrivate && !t.Is(graph.Static) && (isAccessor || t.Is(graph.Getter) && f.Rules.FixedMembers):
@@ -144,12 +149,18 @@ func (w *web) doubtByKind(at int32) string {
 	case t.Kind != graph.Method:
 	case !isPrivate && owner.handedAt.File != "":
 		return fmt.Sprintf("a library is given its type at %s:%d", owner.handedAt.File, owner.handedAt.Line)
-	case !isPrivate && f.Rules.UnitMembers && (!owner.Is(graph.Exported) || w.lineageOf(t.owner).hasLibrary):
+	case !isPrivate && f.Rules.UnitMembers && neighbours(w.state.Graph(), t.Node, graph.Backward, graph.Dispatches) == nil && (!owner.Is(graph.Exported) || w.lineageOf(t.owner).hasLibrary):
 		return "it may implement a library's interface"
 	case hooks.MayOverride(t.symbol.Def) && w.lineageOf(t.owner).isOpen:
 		return "it may override a library's method"
 	}
 	return ""
+}
+
+// isImported reports whether code other than tests imports a file.
+func (w *web) isImported(f *index.File) bool {
+	g := w.state.Graph()
+	return slices.ContainsFunc(neighbours(g, g.Node(w.state.NodesOf(f)[0]), graph.Backward, graph.Imports), func(n *graph.Node) bool { return !n.Is(graph.Test) })
 }
 
 // isAnnotated reports whether a field has an annotation, an attribute or a tag.

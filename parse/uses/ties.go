@@ -80,7 +80,7 @@ func (w *web) tieOf(at int32) tie {
 		return free
 	case t.Kind == graph.Module || t.Is(graph.Generated):
 		return rooted
-	case f == nil || t.Is(graph.Constructor) || isOfLiteral(t.symbol):
+	case f == nil || t.Is(graph.Constructor) || isOfLiteral(t.symbol) || isBoundByConstruct(t.symbol) || w.isMarker(at):
 		return withOwner
 	}
 	book, isMember, family := hooks.For(f), w.isMember(at), at
@@ -91,20 +91,12 @@ func (w *web) tieOf(at int32) tie {
 		return rooted
 	} else if book.IsHook(t.symbol, isMember, func() []string { return w.lineageOf(family).names }) {
 		return withOwner
-	} else if t.Kind == graph.Namespace && !f.Rules.ReopenedTypes || isAugmentation(t.symbol) {
+	} else if t.Kind == graph.Namespace && !f.Rules.ReopenedTypes || hooks.IsAugmentation(t.symbol.Owner()) {
 		return withOwner
 	} else if !isMember || !w.isCalledByBase(at) {
 		return free
 	}
 	return withOwner
-}
-
-// isAugmentation reports whether a declaration is added to a module that lies elsewhere.
-//
-//	declare module "vue" { interface GlobalComponents {} }
-func isAugmentation(s index.Symbol) bool {
-	around := s.Owner().Decl()
-	return around.Kind == ir.Namespace && around.Is(ir.Unbound)
 }
 
 func (w *web) isMember(at int32) bool {
@@ -113,6 +105,39 @@ func (w *web) isMember(at int32) bool {
 		return true
 	}
 	return t.owner >= 0 && w.things[t.owner].Kind.IsType()
+}
+
+// isBoundByConstruct reports whether a variable outside functions is that of a loop or of a handler.
+//
+//	except ImportError as cause:
+func isBoundByConstruct(s index.Symbol) bool {
+	bind, ok := s.Bind()
+	if !ok || s.Kind() == index.FieldSymbol {
+		return false
+	}
+	const mostTargets = 8
+	stmts, at := s.Def.File.Stmts, int(s.Def.File.AllBinds[bind].Stmt)
+	for before := at - 1; before >= max(0, at-mostTargets) && stmts[before].Pos == stmts[at].Pos; before-- {
+		if stmts[before].Kind == ir.TestStmt || stmts[before].Kind == ir.ArmStmt {
+			return true
+		}
+	}
+	return false
+}
+
+// isMarker reports whether a method of an interface is there only to say which types implement that.
+//
+//	type Expr interface{ isExpr() }
+func (w *web) isMarker(at int32) bool {
+	t := &w.things[at]
+	if !t.Is(graph.Abstract) || t.Kind != graph.Method || t.heirs == nil || t.symbol.Def.Decl().Type != 0 || len(passed(t.symbol.Def)) > 0 {
+		return false
+	}
+	d := t.symbol.Def
+	return d.Parent().Decl().Is(ir.Structural) && hooks.IsPrivate(d.File, t.Name, 0) && !slices.ContainsFunc(t.heirs, func(heir int32) bool {
+		by := w.things[heir].symbol.Def
+		return by.File == nil || len(by.File.SitesIn(by.ID)) > 0
+	})
 }
 
 // isOfLiteral reports whether a symbol is a member of an object literal or of a class with no name.

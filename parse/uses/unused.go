@@ -91,14 +91,22 @@ func (w *web) list(suspects []int32, dead []Dead) (rows []Dead) {
 			}
 		}
 	}
+	isDemanded := make([]bool, len(w.things)) // by a live type, so that the row of that one's member stands for it
+	for i := range w.things {
+		if base := &w.things[i]; base.Is(graph.Abstract) && base.tie == free && base.owner >= 0 && w.things[base.owner].live {
+			for _, heir := range base.heirs {
+				isDemanded[heir] = true
+			}
+		}
+	}
 	inDoubt := make([]bool, len(w.things))
 	for i, at := range suspects {
 		inDoubt[at] = dead[i].Doubt != ""
 	}
 	for i, at := range suspects {
 		t, d := &w.things[at], dead[i]
-		if inDoubt[at] && t.owner >= 0 && inDoubt[t.owner] {
-			continue // its type's row says as much
+		if inDoubt[at] && t.owner >= 0 && inDoubt[t.owner] || isDemanded[at] {
+			continue // another row says as much
 		}
 		ofDeadType := t.owner >= 0 && !w.things[t.owner].live
 		if t.live && (d.Doubt == "" || d.Doubt == annotated || usedBy[at].live) || ofDeadType && (t.Kind.IsSymbol() || !w.things[t.owner].Kind.IsType()) {

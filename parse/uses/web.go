@@ -37,7 +37,8 @@ type thing struct {
 	peers  []int32 // are live if it is, though it does not use them
 	// heirs take its place in subtypes. Each is live if this is, and its own type too.
 	heirs    []int32
-	waiting  []int32 // the members that are live as soon as it is
+	aliases  []string // the other names under which it is exported
+	waiting  []int32  // the members that are live as soon as it is
 	live     bool
 	handedAt graph.Place // for a type, where a library is first given one of its values
 }
@@ -57,7 +58,13 @@ type strands struct {
 	claims   []int32          // the sorted offsets of the names whose meaning is settled
 	imports  []stretch
 	computed []computedName
+	aliases  []alias
 	handed   []handover
+}
+
+type alias struct {
+	of   *graph.Node
+	word string
 }
 
 func newWeb(ctx context.Context, v Version, g *graph.Graph) (*web, error) {
@@ -81,6 +88,11 @@ func newWeb(ctx context.Context, v Version, g *graph.Graph) (*web, error) {
 		for _, h := range found[i].handed {
 			if at := w.number(h.typ); at >= 0 && w.things[at].handedAt.File == "" {
 				w.things[at].handedAt = h.Place
+			}
+		}
+		for _, a := range found[i].aliases {
+			if at := w.number(a.of); at >= 0 && !slices.Contains(w.things[at].aliases, a.word) {
+				w.things[at].aliases = append(w.things[at].aliases, a.word)
 			}
 		}
 		found[i].uses = nil
@@ -274,6 +286,11 @@ func (p *Program) strandsOf(r resolve.Resolver, f *index.File, units map[string]
 		if o.declares && len(o.Items) > 1 { // a prototype and its definition, or the parts of a type
 			s.tie(p, o.Items)
 		}
+		if name := f.Str(o.name); o.alias != nil && o.alias.Scope == f.Exports && len(o.Items) > 0 && name != o.Items[0].Name() && name != f.Rules.DefaultExport {
+			if n := p.nodeOf(o.Items[0]); n != nil {
+				s.aliases = append(s.aliases, alias{n, graph.Word(name)})
+			}
+		}
 		// Where members are not fixed, a value may be of more types than are known to flow there.
 		isOpen := !f.Rules.FixedMembers && (o.isMember || f.Rules.ImplicitSelf) && (o.Items == nil || o.Confidence != graph.Certain)
 		if name := f.Str(o.name); o.at != 0 && (o.declares || o.role == graph.ImportRole || isBound(o) && !isOpen) {
@@ -350,9 +367,9 @@ func (s *strands) addUnnamed(p *Program, r resolve.Resolver, f *index.File, unit
 			for _, module := range units[f.Targets[x.A].Unit] {
 				offer(holder(id), module)
 			}
-		case x.Kind == ir.Name && f.IsImported(x) && f.RoleOf(id) == index.Role{}:
-			for _, meant := range r.Denotes(index.Expr{File: f, ID: id}).Items {
-				if _, isBind := meant.Bind(); !isBind && meant.Def.ID == 0 && !isLinked(f, id) {
+		case x.Kind == ir.Name && f.IsImported(x) && !f.RoleOf(id).IsType && f.RoleOf(id).Call == 0:
+			for _, meant := range r.TypeOf(index.Expr{File: f, ID: id}).Items {
+				if meant.Kind == resolve.ModuleType && !meant.Def.File.Prelude && !isLinked(f, id) {
 					offer(holder(id), meant.Def.File)
 				}
 			}

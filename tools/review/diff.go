@@ -165,7 +165,13 @@ func (r *review) admitCuts(d diff.Nodes) {
 	for _, m := range d.Modified {
 		changed = append(changed, m.Node)
 	}
-	caveat.CutCalls(r.Query, analysis.CutCallsAbove(r.Graph, changed, analysis.Usual), "lead to the changed code")
+	if len(r.Graph.CutCalls()) == 0 {
+		return
+	}
+	upstream := analysis.Upstream(r.Graph, changed, analysis.Usual)
+	isAkin := session.InFamilyOf(r.Graph, upstream)
+	sites := slices.DeleteFunc(analysis.CutCallsTo(r.Graph, upstream, analysis.Usual), func(e *graph.Edge) bool { return !isAkin(r.Graph.Node(e.From).File) })
+	caveat.CutCalls(r.Query, sites, "lead to the changed code")
 }
 
 func (r *review) unreadSection() tool.Section {

@@ -51,7 +51,7 @@ func (r *review) admitUnresolved(im *session.Impact) {
 func (r *review) admitMentions(q *query.Query, changed []change) (int, error) {
 	gone := map[string]bool{}
 	for _, c := range changed {
-		if c.how == "removed" && c.node.Kind != graph.Module && !c.node.Is(graph.Test|graph.Constructor|graph.Synthetic) {
+		if c.how == "removed" && len(c.node.Name) > 1 && c.node.Kind != graph.Module && !c.node.Is(graph.Test|graph.Constructor|graph.Synthetic) {
 			gone[graph.Word(c.node.Name)] = true
 		}
 	}
@@ -75,10 +75,15 @@ func (r *review) admitMentions(q *query.Query, changed []change) (int, error) {
 		return 0, err
 	}
 	slices.SortStableFunc(found, func(a, b session.Mention) int { return int(b.Where) - int(a.Where) })
-	places := make([]string, len(found))
-	for i, m := range found[:min(len(found), 5)] {
-		places[i] = fmt.Sprintf("%s at %s:%d", m.Word, m.File, m.Line)
+	counts := map[string]int{}
+	firsts := slices.DeleteFunc(slices.Clone(found), func(m session.Mention) bool { counts[m.Word]++; return counts[m.Word] > 1 })
+	slices.SortStableFunc(firsts, func(a, b session.Mention) int { return counts[a.Word] - counts[b.Word] }) // a rare word is the likeliest to mean it
+	places := make([]string, len(firsts))
+	for i, m := range firsts {
+		if places[i] = fmt.Sprintf("%s at %s:%d", m.Word, m.File, m.Line); counts[m.Word] > 1 {
+			places[i] += fmt.Sprintf(" (of %d)", counts[m.Word])
+		}
 	}
-	r.Warn("Templates, configuration or strings still spell a name that was removed: %s.", prose.FirstFew(places, 5))
+	r.Warn("Templates, configuration or strings still spell a name that was removed: %s.", prose.FirstFew(places, 3))
 	return len(found), err
 }

@@ -32,6 +32,7 @@ var standard = &fw.Framework{
 		{Names: "urlopen Request", Via: fw.Direct, URL: "0 url", Methods: "method", Options: "1 data", Method: "GET"},
 	}}},
 	Reflection: fw.Reflection{
+		Enums:  "*Enum Flag IntFlag",
 		Takers: "register* add_* set_* create_*",
 		Hooks: []fw.Convention{
 			{Names: "load_tests setup"},

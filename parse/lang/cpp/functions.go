@@ -186,6 +186,8 @@ func (l *lowerer) functionFlags(s *specifiers, d *declarator, t *tail) ir.DeclFl
 		flags |= ir.Static | ir.Final
 	case !s.has("virtual") && !t.overrides && t.assigned != "0" && len(l.class.bases) == 0:
 		flags |= ir.Final
+	case t.overrides:
+		flags |= ir.Overrides
 	}
 	return flags
 }

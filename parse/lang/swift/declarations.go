@@ -38,6 +38,8 @@ func (l *lowerer) flags(n syntax.Node) (flags ir.DeclFlags) {
 			flags = flags&^ir.Exported | ir.Internal
 		case "static", "class":
 			flags |= ir.Static
+		case "override":
+			flags |= ir.Overrides
 		case "final":
 			flags |= ir.Final
 		case "@Test", "@Suite":
