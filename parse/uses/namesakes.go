@@ -29,7 +29,7 @@ func (s *search) isSettled(o *occurrence) bool {
 // isRuledOut reports whether the form of an occurrence shows that it is none of the targets,
 // whatever it is bound to.
 func (s *search) isRuledOut(f *index.File, o *occurrence) bool {
-	if o.beside == "" && !(f.Rules.SeparateMethodNames && o.role == graph.CallRole && o.isDotted) {
+	if o.beside == "" && !(f.Rules.SeparateMethodNames && o.role == graph.CallRole && o.isDotted) && !callsNoMember(f, o) {
 		return false
 	}
 	for symbol, n := range s.targets {
@@ -40,9 +40,16 @@ func (s *search) isRuledOut(f *index.File, o *occurrence) bool {
 	return true
 }
 
+// callsNoMember reports whether an occurrence calls a bare name, where that never means a member: `close(fd)`.
+func callsNoMember(f *index.File, o *occurrence) bool {
+	return o.role == graph.CallRole && !o.isMember && f.Rules.FixedMembers && !f.Rules.ImplicitSelf
+}
+
 func (s *search) mayBe(f *index.File, o *occurrence, target index.Symbol, n *graph.Node) bool {
 	owner, name := target.Owner(), f.Str(o.name)
 	switch {
+	case callsNoMember(f, o):
+		return n.Kind != graph.Field
 	case o.isKey: // sorted(by: f) sets no field
 		return o.beside == owner.Name() || setsFields(owner, o.beside)
 	case s.libraries[o.beside] && owner.Decl().Kind != ir.Extension && !target.Def.IsAttached() && !target.Def.IsExtension(): // UIFont.system
