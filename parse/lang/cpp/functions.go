@@ -112,7 +112,7 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 		l.unevaluated(arguments)
 	}
 	if d.name.Is(d.name.last, "~") {
-		l.Name(d.name.At(d.name.last + 1).Text)
+		l.ownClass(d.name)
 	}
 	var result ir.ExprID
 	var written string
@@ -147,10 +147,23 @@ func (l *lowerer) signature(s *specifiers, d *declarator) {
 		return
 	}
 	l.name(d.name.qualifier())
-	if class := d.name.At(d.name.word - 1).Text; !s.isTyped() && d.name.Kind(d.name.word-1) == lex.Identifier {
-		l.Name(class)
+	if !s.isTyped() {
+		l.ownClass(d.name)
 	}
 	l.typeOf(s, d)
+}
+
+// ownClass lowers the class that the name of a constructor or a destructor spells.
+func (l *lowerer) ownClass(n name) {
+	switch class := n.At(n.word - 1); {
+	case class.Kind != lex.Identifier:
+	case n.isQualified():
+		if x := l.name(n.qualifier().plain()); x != 0 {
+			l.Place(x, class.Text)
+		}
+	default:
+		l.Name(class.Text)
+	}
 }
 
 // pointee returns what a smart pointer's operator leads to, given its result type.
@@ -230,7 +243,9 @@ func (l *lowerer) body(ts lex.Tokens) {
 		l.statements(&ts[0], block)
 		l.handlers(c)
 	})
-	l.StrayCalls(l.AsideWithin(ts))
+	aside := l.AsideWithin(ts)
+	l.Sweep(aside, l.Progress())
+	l.StrayCalls(aside)
 }
 
 // madeFunction lowers a macro that is followed by a body, as TEST(Suite, name) is. One

@@ -279,6 +279,9 @@ func (l *lowerer) subscript(n syntax.Node) ir.ExprID {
 	case l.Exprs[args[0]].Kind == ir.Literal && ir.Str(l.Exprs[args[0]].A) == l.Str("Range"):
 		return l.Binary(ir.OtherOp, container, 0)
 	}
+	if strings.HasPrefix(n.Last().Text(), "[.") { // counts[.paid]
+		l.Cast(args[0], l.TypeOf(l.Key(container)))
+	}
 	return l.Index(container, args[0])
 }
 
