@@ -68,7 +68,9 @@ const (
 	ItemField  = "__item__"  // what indexing gives
 	KeyField   = "__key__"   // what a loop over keys gives
 	ValueField = "__value__" // what awaiting or unwrapping gives
-	KeyedField = "__keyed__" // says that the fields of a subtype are its items, under their names
+	// MirrorField holds the name of a module whose variables a class shows as its members, where it has none.
+	MirrorField = "__mirror__"
+	KeyedField  = "__keyed__" // says that the fields of a subtype are its items, under their names
 )
 
 // LastName returns the name that an expression ends in: `c` for `a.b.c`, `a.b.c<T>`

@@ -21,6 +21,8 @@ const (
 	SharesMembers
 	// SharesAlias: in every file of the project, Name stands for Value.
 	SharesAlias
+	// SharesName: every file of the project sees what the file offers under Name.
+	SharesName
 )
 
 // Hint is something that a Layout must know of a file before any import is resolved.

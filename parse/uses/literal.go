@@ -9,15 +9,25 @@ import (
 )
 
 // isStrayKey reports whether an occurrence is a key of a literal of no known type, which may yet
-// be passed as, or compared with, a value that has one of the targets.
+// be passed as, or compared with, a value that has one of the targets. So is a member that is
+// known only by such literals having flowed there.
 func (s *search) isStrayKey(o *occurrence) bool {
-	if o.literal.File == nil || isBound(o) {
-		return false
+	if o.literal.File != nil {
+		return !isBound(o) && s.mayHaveTarget(o.literal)
 	}
+	isElse := func(symbol index.Symbol) bool {
+		owner := symbol.Owner()
+		return owner.Decl().Kind != ir.Object || !owner.File.Rules.IndexedMembers || !isLocal(owner)
+	}
+	return o.Confidence == graph.Inferred && !slices.ContainsFunc(o.Items, isElse) &&
+		slices.ContainsFunc(o.Items, func(symbol index.Symbol) bool { return s.mayHaveTarget(symbol.Owner()) })
+}
+
+func (s *search) mayHaveTarget(literal index.Def) bool {
 	for symbol := range s.targets {
 		owner := symbol.Owner()
-		if f := owner.File; f.Language.Family == o.literal.File.Language.Family && f.Scopes[owner.Decl().Body].Kind == ir.MemberScope &&
-			owner.Decl().Kind != ir.Enum && (len(s.targets) > 1 || s.mayBeOf(o.literal, o.name, owner)) {
+		if f := owner.File; f.Language.Family == literal.File.Language.Family && f.Scopes[owner.Decl().Body].Kind == ir.MemberScope &&
+			owner.Decl().Kind != ir.Enum && (len(s.targets) > 1 || s.mayBeOf(literal, symbol.Name(), owner)) {
 			return true
 		}
 	}
@@ -26,7 +36,7 @@ func (s *search) isStrayKey(o *occurrence) bool {
 
 // mayBeOf reports whether a literal may be of a type that has one of its keys, or of a part or an
 // extension of that type. It is not if it has other keys, and the type has none of those.
-func (s *search) mayBeOf(literal index.Def, key ir.Str, t index.Def) bool {
+func (s *search) mayBeOf(literal index.Def, key string, t index.Def) bool {
 	f, others := literal.File, 0
 	if literal.Decl().Bases != 0 || t.Decl().Is(ir.Anonymous) && t.Parent().Decl().Kind == ir.Alias { // either has more than it shows
 		return true
@@ -35,11 +45,11 @@ func (s *search) mayBeOf(literal index.Def, key ir.Str, t index.Def) bool {
 		s.shapes[t] = s.ancestry(t)
 	}
 	for _, en := range index.InScope(f.Members, literal.Decl().Body) {
-		name := f.AllBinds[en.Bind].Name
+		name := f.Str(f.AllBinds[en.Bind].Name)
 		if name == key {
 			continue
 		}
-		if others++; slices.ContainsFunc(s.shapes[t], func(a index.Def) bool { return len(a.File.Bound(a.Decl().Body, f.Str(name))) > 0 }) {
+		if others++; slices.ContainsFunc(s.shapes[t], func(a index.Def) bool { return len(a.File.Bound(a.Decl().Body, name)) > 0 }) {
 			return true
 		}
 	}

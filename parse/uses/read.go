@@ -21,6 +21,7 @@ type occurrence struct {
 	declares bool
 	isMember bool
 	isKey    bool
+	mayIndex bool      // as a key, it may be an expression: `Prices{Tea: 3}`
 	isType   bool      // it names a type or a namespace
 	isSetter bool      // see sets
 	beside   string    // if it is bound to nothing: see reader.beside
@@ -173,6 +174,7 @@ func (r *reader) expressions() {
 		}
 		o := occurrence{Answer: meant, at: at, name: r.lastName(id), role: role}
 		o.isMember, o.isDotted, o.isKey, o.isType = kind != ir.Name, kind == ir.Member, kind == ir.Pair, r.RoleOf(id).IsType
+		o.mayIndex = o.isKey && r.Rules.FixedMembers
 		if kind == ir.Path && role == graph.WriteRole && r.StoreTo(id) != nil && r.StoreTo(id).Type != 0 { // int Order::made = 0;
 			o.declares = true
 		} else if isBound(&o) {
@@ -215,9 +217,6 @@ func (r *reader) listRoles() {
 			imported(b.Value)
 		}
 	}
-	for _, name := range r.List(r.Offered) {
-		imported(name)
-	}
 	for _, w := range r.Wildcards {
 		imported(w.From)
 	}
@@ -231,7 +230,7 @@ func (o *occurrence) roleFor(target *graph.Node) graph.Role {
 	case o.role == graph.ImportRole:
 	case target.Kind.IsType() || target.Kind == graph.TypeAlias:
 		return graph.TypeRole
-	case o.isKey && (target.Kind == graph.Constant || target.Kind == graph.Variable): // the key of a map
+	case o.mayIndex && (target.Kind == graph.Constant || target.Kind == graph.Variable): // the key of a map
 		return graph.ReadRole
 	case o.isSetter && (target.Kind.IsSymbol() || target.Is(graph.Getter)):
 		return graph.WriteRole

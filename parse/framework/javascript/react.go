@@ -7,7 +7,7 @@ var react = &fw.Framework{
 	Languages: scripts,
 	Prelude: `
 -- react.ts --
-interface Context<T> { value: T; }
+interface Context<T> { value: T; Provider: FC<{ value: T }>; }
 interface RefObject<T> { current: T; }
 type MutableRefObject<T> = RefObject<T>;
 type FC<P> = (props: P) => any;
@@ -28,6 +28,11 @@ declare function useState<T>(initial?: T | (() => T)): [T, (next: T | ((old: T) 
 declare function useReducer<S, A>(reducer: (state: S, action: A) => S, initial?, init?): [S, Dispatch<A>];
 declare function createContext<T>(initial?: T): Context<T>;
 declare function useContext<T>(context: Context<T>): T;
+-- global.ts --
+declare namespace React {
+  type FC<P> = (props: P) => any; type VFC<P> = FC<P>; type FunctionComponent<P> = FC<P>; type ComponentType<P> = FC<P>;
+  type Dispatch<A> = (action: A) => void; type SetStateAction<S> = S | ((old: S) => S); type PropsWithChildren<P> = P;
+}
 `,
 	Reflection: fw.Reflection{
 		Hooks: []fw.Convention{

@@ -139,6 +139,9 @@ func (l *lowerer) result(n syntax.Node, d ir.DeclID, doc jsdoc) {
 	if written.Kind() == "asserts" {
 		written = written.Find("type_predicate")
 	}
+	if written.Kind() == "type_predicate" {
+		l.Namesake(written.Field("name").Text())
+	}
 	if written.Kind() == "type_predicate" && written.Field("name").Text() == n.Field("parameters").Child(0).Field("pattern").Text() &&
 		written.Field("name").Kind() != "this" {
 		written = written.Field("type")

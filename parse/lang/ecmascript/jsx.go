@@ -16,6 +16,8 @@ func (l *lowerer) element(n syntax.Node) ir.ExprID {
 	}
 	tag := opening.Field("name")
 	if !isComponent(tag) {
+		l.Namesake(tag.Text())
+		l.Namesake(n.Field("close_tag").Field("name").Text())
 		mark := l.Height()
 		for attribute := range opening.Fields("attribute") {
 			x := l.embedded(attributeValue(attribute))

@@ -6,9 +6,8 @@
 // tagged templates and decorators are calls.
 //
 // Types are approximated: a conditional type is both of its branches, an
-// intersection is a union, `infer` and `keyof` are not computed, and comparing a
-// discriminant narrows nothing. Not seen at all: globals that scripts share without
-// importing, module augmentation, aliases set in a bundler's configuration, imports
+// intersection is a union, and `infer` and `keyof` are not computed. Not seen at all: globals
+// that no declaration file or `declare global` has, module augmentation, aliases set in a bundler's configuration, imports
 // of computed paths, and the members that a Proxy or Object.defineProperty makes.
 package ecmascript
 
@@ -116,7 +115,9 @@ func lowerFile(file string, src []byte) *ir.File {
 		l.importedTypedefs(tree.Root())
 	}
 	l.Statements(tree.Root())
-	l.markExported()
+	if l.markExported(); l.ambient && l.Exports == 0 {
+		l.shareNames(l.Binds, 0)
+	}
 	if runsOnServer(tree.Root()) {
 		l.markServerFunctions()
 	}

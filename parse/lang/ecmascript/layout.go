@@ -14,23 +14,43 @@ import (
 type layout struct {
 	manifest.Report
 	sources  map[string]bool
+	globals  map[string][]string // the files that declare each
 	packages *packages
 	projects *projects
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := &layout{sources: make(map[string]bool, len(project.Sources))}
+	l := &layout{sources: make(map[string]bool, len(project.Sources)), globals: map[string][]string{}}
 	for _, source := range project.Sources {
 		l.sources[source.Path] = true
+		for _, hint := range source.Hints {
+			if hint.Kind == ir.SharesName {
+				l.globals[hint.Name] = append(l.globals[hint.Name], source.Path)
+			}
+		}
 	}
 	l.packages = readPackages(project.Manifests, &l.Report)
 	l.projects = newProjects(readConfigs(project.Manifests, &l.Report, func() *packages { return l.packages }))
 	return l
 }
 
-func (*layout) Unit(file ir.Source) string       { return file.Path }
-func (*layout) Child(_, _ string) ir.Target      { return ir.Target{} }
-func (*layout) Root(ir.Source, string) ir.Target { return ir.Target{} }
+func (*layout) Unit(file ir.Source) string  { return file.Path }
+func (*layout) Child(_, _ string) ir.Target { return ir.Target{} }
+
+// maxGlobalFiles is how many files may declare one global. Of more, none is taken to be meant.
+const maxGlobalFiles = 64
+
+// Root finds a global that a file of the same package declares.
+func (l *layout) Root(file ir.Source, name string) ir.Target {
+	if files := l.globals[name]; len(files) <= maxGlobalFiles {
+		for _, other := range files {
+			if other != file.Path && l.packages.around(path.Dir(other)) == l.packages.around(path.Dir(file.Path)) {
+				return ir.Target{Unit: other, Member: name}
+			}
+		}
+	}
+	return ir.Target{}
+}
 
 // nodeModules are built into Node, and so come before any package of their name.
 var nodeModules = set(`assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel

@@ -262,13 +262,29 @@ func (l *lowerer) namespace(n syntax.Node) {
 	}
 }
 
+// shareNames makes globals of the names that some binds declare in a scope, and returns them.
+func (l *lowerer) shareNames(binds []ir.Bind, scope ir.ScopeID) (names []string) {
+	seen := map[ir.Str]bool{}
+	for _, b := range binds {
+		if b.Scope == scope && b.Kind != ir.Link && !seen[b.Name] {
+			seen[b.Name], names = true, append(names, l.Spelling(b.Name))
+			l.Hint(ir.SharesName, l.Spelling(b.Name), "")
+		}
+	}
+	return names
+}
+
 func (l *lowerer) ambientDeclaration(n syntax.Node) {
 	outer := l.ambient
 	l.ambient = true
 	if n.Has("global") {
-		l.open(ir.Namespace, n, naming{name: "global", flags: ir.Unbound})
+		first, d := len(l.Binds), l.open(ir.Namespace, n, naming{name: "global", flags: ir.Unbound})
 		l.Statements(n.Last())
 		l.Close(n)
+		for _, name := range l.shareNames(l.Binds[first:], l.Decl(d).Body) {
+			l.separateExports()
+			l.Export(name, l.Member(l.Declared(d), name))
+		}
 	} else {
 		l.Statement(n.Child(0))
 	}

@@ -33,6 +33,9 @@ func (l *lowerer) binary(n syntax.Node) ir.ExprID {
 // tagTest returns the parts of the Finding for `subject.kind === tag`, if the tag is a string or is named like a constant.
 func (l *lowerer) tagTest(compared, tag ir.ExprID) (subject, by ir.ExprID) {
 	member, x := l.Exprs[l.Plain(compared)], l.Exprs[tag]
+	if x.Kind == ir.Member { // Kind.Add
+		x = l.Exprs[x.X()]
+	}
 	if member.Kind != ir.Member || l.untyped || x.Kind != ir.String && (x.Kind != ir.Name || !isCapitalised(l.Spelling(ir.Str(x.A)))) {
 		return 0, 0
 	}

@@ -27,7 +27,7 @@ func (l *layout) file(target string, typed bool) string {
 	if l.sources[target] && (ending != "" || !typed) { // TypeScript loads no script without an ending
 		return target
 	}
-	if compiledFrom[ending] != nil {
+	if compiledFrom[ending] != nil || typed && (ending == ".ts" || ending == ".tsx") { // the compiler takes either for the other
 		target = strings.TrimSuffix(target, ending)
 	}
 	if typed {

@@ -63,6 +63,7 @@ func (l *lowerer) typeForm(n syntax.Node) ir.ExprID {
 	case "parenthesized_type", "readonly_type", "literal_type", "optional_type", "flow_maybe_type":
 		return l.typ(n.Child(0))
 	case "required_parameter", "optional_parameter": // a labelled item of a tuple
+		l.Namesake(n.Field("name").Text())
 		return l.annotation(n)
 	case "string":
 		return l.Lower(n)
@@ -134,6 +135,7 @@ func (l *lowerer) typeName(n syntax.Node) ir.ExprID {
 	name := n.Text()
 	for _, p := range slices.Backward(l.placeholders) {
 		if p.name == name {
+			l.Namesake(name)
 			return p.bound
 		}
 	}
@@ -286,6 +288,7 @@ func (l *lowerer) indexSignature(n syntax.Node) {
 		l.placeholders = append(l.placeholders, placeholder{name: clause.Field("name").Text()})
 		l.mention(clause)
 	}
+	l.Namesake(n.Field("name").Text())
 	l.mention(n.Field("index_type"))
 	l.Bind(ir.Declare, ir.ItemField, l.annotation(n), 0).Flags = ir.Optional
 	l.placeholders = l.placeholders[:outer]

@@ -14,6 +14,11 @@ func (l *lowerer) importModules(n syntax.Node) {
 		name, alias := importedName(item)
 		module := l.Import(name, lower.Span(item))
 		l.noteImport(name)
+		if _, rest, _ := strings.Cut(name, "."); alias == "" {
+			l.modulePath(rest)
+		} else {
+			l.modulePath(name)
+		}
 		if alias == "" {
 			// `import a.b` binds a.
 			if alias, _, _ = strings.Cut(name, "."); alias != name {
@@ -31,6 +36,7 @@ func (l *lowerer) importNames(n syntax.Node) {
 		return
 	}
 	l.noteImport(from)
+	l.modulePath(from)
 	// At the top of a package's own file, `from . import a` can only mean a submodule.
 	submodules := from == "." && l.body == moduleBody && isPackageFile(l.path)
 	var module ir.ExprID
@@ -53,6 +59,13 @@ func (l *lowerer) importNames(n syntax.Node) {
 		}
 		l.noteImport(origin)
 		l.link(alias, origin, l.Member(module, name))
+	}
+}
+
+// modulePath records the names in the path of a module.
+func (l *lowerer) modulePath(dotted string) {
+	for name := range strings.SplitSeq(dotted, ".") {
+		l.Namesake(name)
 	}
 }
 
@@ -126,7 +139,7 @@ func (l *lowerer) originalName(n syntax.Node) string {
 func (l *lowerer) offer(n syntax.Node) {
 	switch n.Kind() {
 	case "string":
-		l.offered = append(l.offered, l.Plain(l.Name(stringText(n))))
+		l.offered = append(l.offered, l.String(stringText(n)))
 	case "list", "tuple", "expression_list", "parenthesized_expression", "binary_operator", "argument_list":
 		for item := range n.Children() {
 			l.offer(item)

@@ -132,7 +132,8 @@ func isTest(file string) bool {
 	dir = "/" + dir
 	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py") ||
 		name == "conftest.py" || name == "tests.py" ||
-		strings.Contains(dir, "/tests/") || strings.HasPrefix(dir, "/test/")
+		strings.Contains(dir, "/tests/") || strings.HasPrefix(dir, "/test/") ||
+		strings.Contains(dir, "/tests_") || strings.Contains(dir, "_tests/")
 }
 
 // list returns the items of a list made earlier.

@@ -200,3 +200,14 @@ func FuzzLower(f *testing.F) {
 		}
 	})
 }
+
+func TestTestCodeIsKnownByItsPath(t *testing.T) {
+	for path, want := range map[string]bool{
+		"app/tests_e2e/e2e_test_login.py": true, "integration_tests/login.py": true, "app/tests/util.py": true,
+		"app/contests/rank.py": false, "app/test_tools/client.py": false,
+	} {
+		if got := Language.Lower(path, nil).Test; got != want {
+			t.Errorf("%s: got %v", path, got)
+		}
+	}
+}

@@ -133,7 +133,9 @@ func (l *lowerer) handler(n syntax.Node) {
 	} else if len(classes) > 0 {
 		l.caught[n] = l.Cast(0, l.Union(classes...))
 	}
-	l.assign(alias, ir.Hoist, 0, l.caught[n])
+	if l.assign(alias, ir.Hoist, 0, l.caught[n]); alias.Kind() == "identifier" {
+		l.Binds[len(l.Binds)-1].Flags |= ir.Unbound // the clause's end deletes it
+	}
 }
 
 func (l *lowerer) raise(n syntax.Node) {

@@ -2,7 +2,9 @@ package index
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/layered"
@@ -44,6 +46,8 @@ const (
 	NamespacesBinding
 	// NamespacesImporting reopen the unit Owner, and have wildcards.
 	NamespacesImporting
+	// ModulesNamed have the Name, or one that ends in it after an underscore, or lie in a package of that name.
+	ModulesNamed
 	// partsBinding are parts of the whole Owner that bind the Name. They are found through
 	// the whole, and listed only so that a change to them is noticed.
 	partsBinding
@@ -86,6 +90,8 @@ func (f *File) listMember(owner, name string, d Def) {
 // listDecl files a declaration under what it adds to.
 func (f *File) listDecl(s Def) {
 	switch d := s.Decl(); {
+	case s.ID == 0 && f.Rules.ModuleFile != "" && !f.Rules.FixedMembers && !f.Prelude:
+		f.listModule()
 	case d.Kind == ir.Extension:
 		f.listExtension(s)
 	case s.IsAttached() && d.Is(ir.Constructor):
@@ -106,6 +112,14 @@ func (f *File) listDecl(s Def) {
 			}
 			f.list(Listing{Kind: SubtypesOf, Owner: f.Folded(LastSegment(f.LastName(base)))}, s, s.Name())
 		}
+	}
+}
+
+// listModule files a module under its names, where folders are packages.
+func (f *File) listModule() {
+	dir, base := path.Split(strings.TrimSuffix(f.Path, path.Ext(f.Path)))
+	for _, name := range slices.Compact([]string{base[strings.LastIndexByte(base, '_')+1:], path.Base(dir)}) {
+		f.list(Listing{Kind: ModulesNamed, Name: name}, Def{File: f}, name)
 	}
 }
 

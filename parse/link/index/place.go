@@ -1,6 +1,11 @@
 package index
 
-import "github.com/trailmark-mcp/trailmark/parse/ir"
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 // Place is where a literal stands, and so what decides the type expected of it.
 type Place struct {
@@ -25,6 +30,9 @@ func (f *File) indexPlaces() {
 	wants := make([]bool, len(f.Exprs))
 	record := func(child ir.ExprID, p Place) bool {
 		if !wants[child] {
+			return false
+		}
+		if known := f.Places[child]; f.IsCast(known) && f.Exprs[child].Kind == ir.Literal { // const all = [{…}] satisfies Item[]
 			return false
 		}
 		put(&f.Places, child, p)
@@ -95,3 +103,16 @@ func (f *File) HoldsFunction(id ir.ExprID) bool {
 
 // IsCast reports whether a place is the operand of a Cast.
 func (f *File) IsCast(p Place) bool { return p.Kind == InExpr && f.Exprs[p.Row].Kind == ir.Cast }
+
+// IsTag reports whether an expression is a string, or is named like a constant: `"add"`, `ADD`, `Kind.Add`.
+func (f *File) IsTag(id ir.ExprID) bool {
+	x := f.Exprs[id]
+	if x.Kind == ir.Member {
+		x = f.Exprs[x.X()]
+	}
+	if x.Kind == ir.Name {
+		first, _ := utf8.DecodeRuneInString(f.Str(ir.Str(x.A)))
+		return unicode.IsUpper(first)
+	}
+	return f.Exprs[id].Kind == ir.String
+}

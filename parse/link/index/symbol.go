@@ -110,6 +110,8 @@ func (s Symbol) Kind() SymbolKind {
 		return ParameterSymbol
 	case d.Kind == ir.Function || b.Kind == ir.Declare && f.Scopes[b.Scope].Kind == ir.BlockScope:
 		return LocalSymbol
+	case b.Kind == ir.Hoist && b.Flags&ir.Unbound != 0: // except OSError as error:
+		return LocalSymbol
 	case b.Flags&ir.Constant != 0:
 		return ConstantSymbol
 	case f.Scopes[d.Body].Kind == ir.MemberScope:

@@ -28,7 +28,7 @@ func (f *File) indexWildcards() {
 		put(&f.wildcards, w.Scope, append(f.wildcards[w.Scope], int32(i)))
 	}
 	for _, id := range f.List(f.Offered) {
-		put(&f.offers, f.LastName(id), true)
+		put(&f.offers, f.KeyText(id), true)
 	}
 }
 

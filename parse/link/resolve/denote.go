@@ -139,6 +139,8 @@ func (e *Evaluator) denoted(f *index.File, id ir.ExprID) value.Set {
 		}
 		if x.Kind == ir.Member && f.Rules.FixedMembers && !found.Any(isInside) && !f.RoleOf(id).IsType {
 			return e.beyondOurs(f, id, found)
+		} else if x.Kind == ir.Member && f.Rules.IndexedMembers {
+			return e.openMember(f, id, found)
 		}
 		return found
 	}

@@ -14,7 +14,7 @@ func (e *types) expectedOfLiteral(s index.Def) value.Set {
 		return found
 	}
 	for _, en := range upTo(&e.cells, e.view.Members(s), maxItems, value.TooManyItems) {
-		if b := &s.File.AllBinds[en.Bind]; s.File.Exprs[b.Value].Kind == ir.String {
+		if b := &s.File.AllBinds[en.Bind]; s.File.IsTag(b.Value) {
 			found = e.tagged(found, s.File.Str(b.Name), e.eval(s.File, b.Value), true)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
@@ -13,6 +14,11 @@ import (
 //	Api().get(url)  # requests.Session.get
 func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) value.Set {
 	rules := v.File.Rules
+	if sp == symbolSpace && v.File.Prelude {
+		if found := e.mirrored(v, name); found != nil {
+			return found
+		}
+	}
 	// What every object has is no constant of a module: `Minitest::Test`.
 	isConstant := sp == typeSpace || sp.isValue() && rules.ReopenedTypes && v.Kind == value.Class && isTypeName(name)
 	if rules.Top != "" && !isConstant {
@@ -26,7 +32,7 @@ func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) 
 	}
 	if sp != typeSpace && v.Kind == value.Instance {
 		if item := e.declaredMember(v, v, ir.ItemField, valueSpace); item != nil && rules.IndexedMembers &&
-			e.view.MemberCount(v.Def) <= 2 { // a record, whose members are its items
+			e.view.MemberCount(v.Def)-len(v.DeclaredIn(v.File.TypeParams)) <= 2 { // a record, whose members are its items
 			if sp == symbolSpace {
 				return value.Present(nil)
 			}
@@ -51,6 +57,20 @@ func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) 
 		owner.Flags |= value.Loose
 	}
 	return e.externalMember(value.Seal(owner), name)
+}
+
+// mirrored returns the variables that a library's class shows as a member. See ir.MirrorField.
+//
+//	settings.SITE_ROOT  # of site/settings.py, or of site/settings/base.py
+func (e *members) mirrored(v *value.Value, name string) (found value.Set) {
+	for _, module := range e.declaredMember(v, v, ir.MirrorField, valueSpace) {
+		if module.Kind == value.Constant {
+			for _, m := range e.view.Listed(index.Listing{Kind: index.ModulesNamed, Name: module.Name}, nil) {
+				found = found.Union(e.names.variable(m.File, e.view.Bound(m.File, 0, name), use{}, symbolSpace))
+			}
+		}
+	}
+	return found.Filter(func(m *value.Value) bool { return m.Kind == value.Variable }).With(value.Inferred, 0)
 }
 
 // likeliestOwner picks, among a type's ancestors in libraries, the one to name a member

@@ -40,7 +40,11 @@ func (e *names) outer(f *index.File, name string, sp space) value.Set {
 			found = e.beyondUnit(f, name, sp, nil)
 		}
 		if found == nil && !f.Prelude {
-			found = e.target(e.view.Root(f, name))
+			if root := e.view.Root(f, name); root.Member != "" && !f.Rules.SeparateTypeNames { // it may be a variable too
+				found = e.inUnit(root.Unit, nil, root.Member, sp)
+			} else {
+				found = e.target(root)
+			}
 		}
 		if found == nil {
 			found = e.unknownName(f, name)

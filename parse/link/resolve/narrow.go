@@ -68,14 +68,14 @@ func hasVariants(values value.Set) bool {
 //	type Action = { type: "add"; item: Item } | { type: "undo"; item: number }
 //	if (action.type === "add") action.item.save()
 func (e *types) tagged(variants value.Set, member string, tag value.Set, holds bool) value.Set {
-	if len(tag) != 1 || tag[0].Kind != value.Constant {
+	if tag = tag.Filter(func(t *value.Value) bool { return !t.IsField() }); len(tag) != 1 || tag[0].Kind != value.Constant {
 		return variants
 	}
 	return value.Preferring(variants, func(v *value.Value) bool {
 		if v.Kind != value.Instance || !v.IsContract() {
 			return true
 		}
-		tags := e.members.declaredMember(v, v, member, valueSpace)
+		tags := e.members.declaredMember(v, v, member, valueSpace).Filter(func(t *value.Value) bool { return !t.IsField() })
 		return len(tags) == 0 || tags.Any(func(t *value.Value) bool { return t.Kind != value.Constant || (t.Name == tag[0].Name) == holds })
 	})
 }

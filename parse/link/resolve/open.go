@@ -36,7 +36,7 @@ func (e *Evaluator) keyword(c call, name string, callee *value.Value) value.Set 
 	switch {
 	case rest != nil && callee.File.Exprs[rest.Type].Kind == ir.Key:
 		whole := e.types.substitute(e.eval(callee.File, callee.File.Exprs[rest.Type].X()), e.calls.bindCall(callee, c, -1))
-		return e.members.of(whole.Filter(isInside), name, symbolSpace).Filter(isInside)
+		return e.members.of(whole, name, symbolSpace).Filter(isInside)
 	case callee.Is(value.Constructs) && callee.Recv.IsOurs():
 		fields := e.members.of(e.types.instances(callee.Recv.Alone()), name, symbolSpace).Filter(isInside)
 		if rest != nil && !callee.File.Prelude {
@@ -76,6 +76,24 @@ func mayBeOurs(member *value.Value) bool {
 		(len(owner.Args) > 0 || strings.HasSuffix(owner.Name, ")"))
 }
 
+// openMember settles what was found for a Member. A function has the members of its name's type,
+// and nothing is surely a library's while some receiver is ours, and lacks it.
+//
+//	const Menu: FC<Props> & { Item: FC } = () => …
+//	Menu.Item
+func (e *Evaluator) openMember(f *index.File, id ir.ExprID, found value.Set) value.Set {
+	receivers, name := e.types.concrete(e.eval(f, f.Exprs[id].X())), f.LastName(id)
+	for _, r := range receivers {
+		if r.Kind == value.Function && r.Decl().IsNode() {
+			found = found.Union(e.members.of(e.types.expectedOfLiteral(r.Def), name, symbolSpace).Filter(isInside))
+		}
+	}
+	if !found.Any(isInside) && receivers.Any(func(r *value.Value) bool { return r.IsOurs() && len(e.members.of(r.Alone(), name, symbolSpace)) == 0 }) {
+		return nil
+	}
+	return found
+}
+
 // entry returns the field that a key of a mapping Literal sets.
 //
 //	row: Row = {"size": 1}
@@ -103,7 +121,8 @@ func (e *Evaluator) indexed(f *index.File, id ir.ExprID) value.Set {
 //	<Button size="s" />     // outside, if Button is a library's
 func (e *Evaluator) property(literal index.Def, name string) value.Set {
 	f := literal.File
-	found := e.members.of(e.types.expectedOfLiteral(literal), name, symbolSpace).Filter(func(v *value.Value) bool { return !mayBeOurs(v) })
+	expected := e.types.expectedOfLiteral(literal).Filter(func(t *value.Value) bool { return t.Kind == value.Foreign || t.IsOurs() })
+	found := e.members.of(expected, name, symbolSpace).Filter(func(v *value.Value) bool { return !mayBeOurs(v) })
 	if p, ok := e.view.Place(index.Expr{File: f, ID: f.Literals[literal.ID]}); len(found) == 0 && ok && p.Kind == index.InExpr && literal.Decl().Is(ir.Internal) {
 		return e.calls.callees(call{File: f, ID: ir.ExprID(p.Row)}).Filter(func(v *value.Value) bool {
 			return v.Kind == value.External && len(v.Args) == 0

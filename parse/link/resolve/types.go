@@ -16,7 +16,11 @@ func (e *types) typeOf(f *index.File, id ir.ExprID) value.Set {
 	return e.cells.In(f, typeOfExpr, index.ExprKey(f, id), func() value.Set {
 		switch x := f.Exprs[id]; x.Kind {
 		case ir.Name, ir.Builtin, ir.Member, ir.Path, ir.Apply, ir.Declared:
-			return e.instances(e.resolve(f, id, typeSpace))
+			found := e.resolve(f, id, typeSpace)
+			if x.Kind == ir.Member && f.Rules.IndexedMembers && len(found) == 1 && found[0].Kind == value.Constant { // kind: Kind.Add
+				return found
+			}
+			return e.instances(found)
 		case ir.Narrowed, ir.Excluded, ir.Guarded:
 			return e.typeOf(f, x.X())
 		case ir.SelfType:

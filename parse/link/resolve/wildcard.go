@@ -7,7 +7,8 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
-// fromWildcards seeks a name in what a scope imports wholesale. Later imports win.
+// fromWildcards seeks a name in what a scope imports wholesale. Later imports win, but for one
+// of which nothing is known: it may only have imported the name back from here.
 //
 //	from a import *; from b import *; f()  # b.f, if b has one
 func (e *names) fromWildcards(f *index.File, scope ir.ScopeID, name string, sp space, accept filter) value.Set {
@@ -20,7 +21,7 @@ func (e *names) fromWildcards(f *index.File, scope ir.ScopeID, name string, sp s
 	var weak value.Set
 	for _, row := range e.view.Wildcards(f, scope, name) {
 		for _, from := range e.wildcardSources(f, f.Wildcards[row]) {
-			if found := accept.apply(e.offered(from, name, sp)); found != nil && !onlyPrototypes(found) {
+			if found := accept.apply(e.offered(from, name, sp)); found != nil && !onlyPrototypes(found) && (len(found) > 0 || !f.Rules.Reexports) {
 				return found
 			} else if found != nil {
 				weak = weak.Union(found)
