@@ -200,6 +200,9 @@ func (t *tracing) findFormerUsers() error {
 		return err
 	}
 	code, seen := t.sides[1], map[*graph.Node]bool{}
+	for _, e := range t.found.Symbols {
+		seen[e.Now] = true
+	}
 	for _, u := range found.Uses {
 		if u.Role == graph.ImportRole {
 			continue
@@ -208,9 +211,7 @@ func (t *tracing) findFormerUsers() error {
 		} else if now := code.Declares(u.File, graph.Within(u.Within.ID)); now != nil && !seen[now] {
 			code.Add(t.x, now)
 			t.strand(now, u.Target)
-			if seen[now] = true; !slices.ContainsFunc(t.found.Symbols, func(e Edit) bool { return e.Now == now }) {
-				within = append(within, now)
-			}
+			seen[now], within = true, append(within, now)
 		}
 	}
 	if found, err = t.usesOf(1, within); err != nil {

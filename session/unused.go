@@ -19,7 +19,7 @@ type deadCode struct {
 }
 
 // Unused returns the dead code of the state of some texts, which is shared. The first call costs
-// about as much as linking, and later ones nothing until a file changes.
+// about as much as a scan, and later ones nothing until a file changes.
 func (t *Texts) Unused(ctx context.Context) ([]Dead, error) {
 	kept := t.state.deadCode
 	select {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
@@ -172,8 +173,13 @@ func neighbours(g *graph.Graph, n *graph.Node, d graph.Direction, kinds ...graph
 
 // kin returns a type and all its ancestors, or all its descendants.
 func kin(g *graph.Graph, t *graph.Node, d graph.Direction) []*graph.Node {
+	return nearKin(g, t, d, math.MaxInt)
+}
+
+// nearKin is kin, but seeks no more once it has found some number.
+func nearKin(g *graph.Graph, t *graph.Node, d graph.Direction, enough int) []*graph.Node {
 	found, seen := []*graph.Node{t}, map[string]bool{t.ID: true}
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found) && len(found) < enough; i++ {
 		for _, next := range neighbours(g, found[i], d, graph.Inherits, graph.Implements) {
 			if !seen[next.ID] {
 				seen[next.ID], found = true, append(found, next)

@@ -294,5 +294,5 @@ func (l *listing) shape(t *graph.Node) string {
 // isEnum reports whether the constants of a type are its values, so that they matter to code that names none of them.
 func (p *Program) isEnum(t *graph.Node) bool {
 	book := hooks.For(p.file(t.File))
-	return t.Kind == graph.Enum || slices.ContainsFunc(kin(p.state.Graph(), t, graph.Forward), func(a *graph.Node) bool { return a.Kind == graph.Proxy && book.IsEnum(a.Name) })
+	return t.Kind == graph.Enum || slices.ContainsFunc(nearKin(p.state.Graph(), t, graph.Forward, maxKin), func(a *graph.Node) bool { return a.Kind == graph.Proxy && book.IsEnum(a.Name) })
 }

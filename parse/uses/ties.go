@@ -19,6 +19,9 @@ type lineage struct {
 	mixedIn            *bool // see isMixedIn; nil until that is asked
 }
 
+// maxKin keeps a long chain of subclasses from taking quadratic time. Past it, a library may call any method.
+const maxKin = 256
+
 // lineageOf returns that of a type. For any other thing it is empty.
 func (w *web) lineageOf(at int32) *lineage {
 	if at < 0 || !w.things[at].Kind.IsType() && w.things[at].Kind != graph.Namespace {
@@ -33,7 +36,9 @@ func (w *web) lineageOf(at int32) *lineage {
 		name := index.LastSegment(library)
 		l.names, l.hasLibrary, l.isOpen = append(l.names, name), l.hasLibrary || !book.IsInert(name), l.isOpen || !book.IsKnown(name) && !book.IsKnown(library)
 	}
-	for i, a := range kin(g, t.Node, graph.Forward) {
+	ancestry := nearKin(g, t.Node, graph.Forward, maxKin)
+	l.isOpen = len(ancestry) >= maxKin
+	for i, a := range ancestry {
 		own := w.number(a)
 		if own < 0 {
 			add(strings.TrimPrefix(a.ID, graph.ExternalPrefix))
@@ -180,7 +185,7 @@ func (w *web) isCalledByBase(at int32) bool {
 func (w *web) isMixedIn(at int32) bool {
 	own := w.lineageOf(at)
 	if own.mixedIn == nil {
-		own.mixedIn = new(slices.ContainsFunc(kin(w.state.Graph(), w.things[at].Node, graph.Backward)[1:], func(n *graph.Node) bool {
+		own.mixedIn = new(slices.ContainsFunc(nearKin(w.state.Graph(), w.things[at].Node, graph.Backward, maxKin)[1:], func(n *graph.Node) bool {
 			return !n.Is(graph.Test) && w.lineageOf(w.number(n)).isOpen
 		}) && w.things[at].Kind != graph.Interface)
 	}

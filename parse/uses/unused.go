@@ -31,7 +31,7 @@ type Mention struct {
 type Mentioner func(ctx context.Context, words map[string]bool, isClaimed func(path string, offset int) bool) ([]Mention, error)
 
 // Unused returns the dead code of a version: first that without a Doubt, each part file by file.
-// The graph is the version's, with its entrypoints and any further edges. It costs about as much as linking.
+// The graph is the version's, with its entrypoints and any further edges. It resolves every name.
 //
 // Code is live if top-level code, an entrypoint or a hook leads to it. What a declaration with a
 // Doubt leads to is not listed. Neither are generated code, the keys of literals, and what goes

@@ -276,7 +276,7 @@ func (p *Program) strandsOf(r resolve.Resolver, f *index.File, units map[string]
 			continue
 		}
 		user := u.Holder
-		if u.Within != nil && !runsCode(own.byID[u.Within.ID]) && len(own.beside(u.Within)) == 0 {
+		if u.Within != nil && !runsCode(own.byID[u.Within.ID]) && !own.isShared(u.Within) {
 			user = u.Within
 		}
 		s.uses = append(s.uses, [2]*graph.Node{user, u.Target})
@@ -340,16 +340,30 @@ func (s *strands) addUnnamed(p *Program, r resolve.Resolver, f *index.File, unit
 	holder := func(id ir.ExprID) *graph.Node {
 		return p.state.Graph().Node(p.state.Node(index.Def{File: f, ID: f.Scopes[f.ScopeOf(id)].Decl}))
 	}
+	offered, settled := map[*index.File]bool{}, map[*index.File]bool{}
 	offer := func(user *graph.Node, module *index.File) {
+		if offered[module] { // a second user counts as top-level code, so that the work is done twice at most
+			user = p.state.Graph().Node(p.state.NodesOf(f)[0])
+		}
+		if offered[module] = true; settled[module] {
+			return
+		}
+		settled[module] = user.Kind == graph.Module
 		for _, n := range p.offeredBy(r, module) {
 			s.uses = append(s.uses, [2]*graph.Node{user, n})
 		}
 	}
-	isTaken := make([]bool, len(f.Exprs)) // a member is taken from it
+	isTaken := make([]bool, len(f.Exprs)) // a member is taken from it, or it is only given a name
 	for _, x := range f.Exprs {
 		if x.Kind == ir.Member || x.Kind == ir.Path {
 			isTaken[f.Plain(x.X())] = true
 		}
+	}
+	for i := range f.Binds {
+		isTaken[f.Binds[i].Value] = isTaken[f.Binds[i].Value] || f.Binds[i].Kind == ir.Link
+	}
+	for _, w := range f.Wildcards {
+		isTaken[w.From] = true
 	}
 	for i, x := range f.Exprs {
 		id := ir.ExprID(i)
@@ -363,24 +377,18 @@ func (s *strands) addUnnamed(p *Program, r resolve.Resolver, f *index.File, unit
 				}
 			}
 		case isTaken[id] || !f.Rules.Reexports:
-		case x.Kind == ir.Imported && f.Imports[x.A].Kind != ir.StaticImport && f.Targets[x.A].Unit != "" && !isLinked(f, id):
+		case x.Kind == ir.Imported && f.Imports[x.A].Kind != ir.StaticImport && f.Targets[x.A].Unit != "":
 			for _, module := range units[f.Targets[x.A].Unit] {
 				offer(holder(id), module)
 			}
 		case x.Kind == ir.Name && f.IsImported(x) && !f.RoleOf(id).IsType && f.RoleOf(id).Call == 0:
 			for _, meant := range r.TypeOf(index.Expr{File: f, ID: id}).Items {
-				if meant.Kind == resolve.ModuleType && !meant.Def.File.Prelude && !isLinked(f, id) {
+				if meant.Kind == resolve.ModuleType && !meant.Def.File.Prelude {
 					offer(holder(id), meant.Def.File)
 				}
 			}
 		}
 	}
-}
-
-// isLinked reports whether an expression is only given a name.
-func isLinked(f *index.File, id ir.ExprID) bool {
-	return slices.ContainsFunc(f.Binds, func(b ir.Bind) bool { return b.Value == id && b.Kind == ir.Link }) ||
-		slices.ContainsFunc(f.Wildcards, func(w ir.Wildcard) bool { return w.From == id })
 }
 
 // named returns the symbol that a type declares under a name, or nil.
@@ -419,4 +427,10 @@ func (p *Program) offeredBy(r resolve.Resolver, module *index.File) (found []*gr
 		}
 	}
 	return found
+}
+
+// isShared reports whether some symbols are beside one.
+func (s *fileSymbols) isShared(symbol *graph.Node) bool {
+	at := s.indexOf(symbol)
+	return at > 0 && s.nodes[at-1].Span == symbol.Span
 }
