@@ -29,7 +29,8 @@ func (s *search) isSettled(o *occurrence) bool {
 // isRuledOut reports whether the form of an occurrence shows that it is none of the targets,
 // whatever it is bound to.
 func (s *search) isRuledOut(f *index.File, o *occurrence) bool {
-	if o.beside == "" && !(f.Rules.SeparateMethodNames && o.role == graph.CallRole && o.isDotted) && !callsNoMember(f, o) {
+	callsMethod := f.Rules.SeparateMethodNames && o.role == graph.CallRole && o.isDotted
+	if o.beside == "" && !callsMethod && !callsNoMember(f, o) {
 		return false
 	}
 	for symbol, n := range s.targets {
