@@ -101,7 +101,7 @@ func TestMethod(t *testing.T) {
 func TestFlags(t *testing.T) {
 	f := lowerFile("Cart.java", []byte(sample))
 	for name, want := range map[string]ir.DeclFlags{
-		"total":   ir.Exported,
+		"total":   ir.Exported | ir.Overrides,
 		"Cart":    ir.Constructor | ir.Unbound | ir.Internal | ir.Final,
 		"changed": ir.Exported | ir.Abstract,
 		"reset":   ir.Exported,

@@ -121,7 +121,7 @@ func (l *lowerer) defineClass(n, name, parent, body syntax.Node, kind ir.DeclKin
 		bases = append(bases, l.constantFrom(path, l.Builtin))
 	}
 	id := l.Open(d)
-	if name.Kind() == "scope_resolution" && d.Owner == 0 {
+	if name.Kind() == "scope_resolution" && d.Owner == 0 && d.Name != 0 {
 		l.Binds[len(l.Binds)-1].Scope = 0
 	}
 	l.within(&class{id: id, path: path, bases: bases}, func() {
