@@ -165,14 +165,14 @@ func (b *breaker) checkCall(was, now *called) {
 			b.found = append(b.found, Break{now.Place, now.Holder, callee, graph.CallRole.String(), "is now " + callee.Signature(), false})
 		}
 	}
-	isDirect := now.Answer.Confidence == graph.Certain || now.Expr.File.Rules.FixedTypes &&
-		!slices.ContainsFunc(now.Items, func(fit resolve.Fit) bool { return fit.Def.Name() != now.Expr.File.LastName(now.ID) })
+	isDirect := now.Answer.Confidence == graph.Certain || now.File.Rules.FixedTypes &&
+		!slices.ContainsFunc(now.Items, func(fit resolve.Fit) bool { return fit.Def.Name() != now.File.LastName(now.ID) })
 	var worst Break
 	for i := range now.Items {
 		fit := &now.Items[i]
 		callee := b.after.calleeOf(fit)
 		isNamed := callee != nil && (now.Answer.Confidence == graph.Certain || !callee.Kind.IsCallable() || callee.Is(graph.Constructor) ||
-			now.Expr.File.Folded(callee.Name) == now.Expr.File.Folded(now.Expr.File.LastName(now.ID)))
+			now.File.Folded(callee.Name) == now.File.Folded(now.File.LastName(now.ID)))
 		if !isNamed { // a value is checked where the function is made one
 			continue
 		}
@@ -219,7 +219,7 @@ func (b *breaker) faultOfNew(now *called, fit *resolve.Fit, callee *graph.Node, 
 		return fault{}
 	}
 	old, _ := b.defs(e)
-	f, arguments := now.Expr.File, now.Expr.File.List(now.Expr.File.Exprs[now.ID].Items())
+	f, arguments := now.File, now.File.List(now.File.Exprs[now.ID].Items())
 	if old.File == nil || len(arguments) == 1 && f.Exprs[arguments[0]].Kind == ir.Call && f.Rules.CallConverts { // f(g()) passes all the results of g
 		return fault{}
 	}
@@ -239,7 +239,7 @@ func (b *breaker) faultOfNew(now *called, fit *resolve.Fit, callee *graph.Node, 
 
 // arityFaults returns the arguments of a call that have no parameter, and the parameters that have no argument.
 func arityFaults(c *called, fit *resolve.Fit) (faults []fault) {
-	f, callee := c.Expr.File, fit.Signature
+	f, callee := c.File, fit.Signature
 	arguments := f.List(f.Exprs[c.ID].Items())
 	if slices.ContainsFunc(arguments, func(arg ir.ExprID) bool { return f.Exprs[arg].Kind == ir.Spread }) {
 		return nil
@@ -269,7 +269,7 @@ func arityFaults(c *called, fit *resolve.Fit) (faults []fault) {
 
 // fieldFaults is arityFaults for a class whose arguments set its fields. A key that names none is a broken name.
 func fieldFaults(c *called, fit *resolve.Fit) (faults []fault) {
-	f, class := c.Expr.File, fit.Signature
+	f, class := c.File, fit.Signature
 	arguments := f.List(f.Exprs[c.ID].Items())
 	isKeyed := slices.ContainsFunc(arguments, func(arg ir.ExprID) bool { return f.Exprs[arg].Kind == ir.Pair })
 	if len(fit.Arguments) < len(arguments) {
@@ -314,7 +314,7 @@ func parameterNames(fn index.Def) (names []string) {
 
 // argumentFault finds an argument of a call that stands which now goes to another parameter, or to one of another type.
 func argumentFault(c *called, old, fit *resolve.Fit) fault {
-	was, is, rules := old.Signature, fit.Signature, c.Expr.File.Rules
+	was, is, rules := old.Signature, fit.Signature, c.File.Rules
 	oldNames, names := parameterNames(was), parameterNames(is)
 	nameOf := func(a resolve.Argument, names []string) string {
 		if a.Parameter >= 0 {
@@ -349,7 +349,7 @@ func resultFault(c *called, was, is index.Def) fault {
 	then, now := was.File.Str(was.Decl().TypeText), is.File.Str(is.Decl().TypeText)
 	switch {
 	case is.Decl().Kind != ir.Function || was.Decl().Kind != ir.Function:
-	case is.Decl().Is(ir.Async) && !was.Decl().Is(ir.Async) && !c.Expr.File.IsAwaited(c.ID):
+	case is.Decl().Is(ir.Async) && !was.Decl().Is(ir.Async) && !c.File.IsAwaited(c.ID):
 		return fault{"is now asynchronous", false}
 	case is.Decl().Type != 0 && sameDigest(was.File, was.Decl().Type, is.File, is.Decl().Type) && marksOf(then) == marksOf(now):
 	case isAlike(was.File, was.Decl().Type, is.File, is.Decl().Type):
