@@ -24,6 +24,9 @@ type Entrypoint struct {
 	// File and Line say where it is registered, if that is not at the node.
 	File string
 	Line uint32
+	// Middleware has the ids of what runs before and around the handler of this route, sorted. A
+	// library's has its name. Decorators are likewise the other ones of the handler and its class.
+	Middleware, Decorators []string
 	// Configured says that entrypoints.toml added it, or set its values.
 	Configured bool
 }

@@ -222,6 +222,9 @@ func (e *encoder) entrypoint(p graph.Entrypoint) {
 	e.number(uint64(p.Trust), uint64(p.Line))
 	e.text(p.Kind, p.AssetValue, p.Description, p.Framework, p.Method, p.Path, p.File)
 	e.flag(p.Configured)
+	for _, names := range [...][]string{p.Middleware, p.Decorators} {
+		put(e, names, func(e *encoder, name string) { e.text(name) })
+	}
 }
 
 func (e *encoder) configuration(data *graph.Parts) {
@@ -335,6 +338,7 @@ func (d *decoder) entrypoint() graph.Entrypoint {
 	return graph.Entrypoint{
 		Node: graph.NodeID(d.number()), Trust: graph.Trust(d.number()), Line: uint32(d.number()), Kind: d.text(), AssetValue: d.text(),
 		Description: d.text(), Framework: d.text(), Method: d.text(), Path: d.text(), File: d.text(), Configured: d.flag(),
+		Middleware: get(d, (*decoder).text), Decorators: get(d, (*decoder).text),
 	}
 }
 

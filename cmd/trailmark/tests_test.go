@@ -81,3 +81,40 @@ func TestAffectedTestsGoByRequestsWhereThoseAreKnown(t *testing.T) {
 		t.Errorf("an unknown base gives status %d", status)
 	}
 }
+
+const frameworkCode = `
+-- app.py --
+from fastapi import FastAPI
+from pydantic import BaseModel, field_validator
+def migrate(): pass
+async def boot(app):
+    migrate()
+    yield
+app = FastAPI(lifespan=boot)
+class Item(BaseModel):
+    @field_validator("name")
+    def check(cls, v): return v.strip()
+def total(): return 1
+@app.get("/total")
+def get_total(): return total()
+@app.post("/items")
+def add(item: Item): return item
+-- test_app.py --
+from fastapi.testclient import TestClient
+from app import app
+def test_total(): assert TestClient(app).get("/total").json() == 1
+`
+
+func TestWhatAFrameworkRunsIsOfTheRightRoute(t *testing.T) {
+	c := newCheckout(t, txtar.Parse([]byte(frameworkCode)).Files...)
+	if paths := prints(t, "", "call", "entrypoint_paths_to", "name=migrate", "--repo", c.root); strings.Contains(paths, "get_total") {
+		t.Errorf("start-up code is a route's:\n%s", paths)
+	}
+	source := string(txtar.Parse([]byte(frameworkCode)).Files[0].Data)
+	for _, edit := range [][4]string{{"return 1", "return 5", "test_app", "POST /items"}, {"v.strip()", "v.upper()", "POST /items", "test_app"}} {
+		c.write("app.py", strings.Replace(source, edit[0], edit[1], 1))
+		if impact := prints(t, edit[2], "call", "change_impact", "--repo", c.root); strings.Contains(impact, edit[3]) {
+			t.Errorf("%s affects %s:\n%s", edit[1], edit[3], impact)
+		}
+	}
+}

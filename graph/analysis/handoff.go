@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/internal/generic"
 )
 
 // callSite identifies a call, however many edges it has.
@@ -22,17 +23,35 @@ func siteOf(e *graph.Edge) callSite { return callSite{e.From, e.Site} }
 // Each route reaches that code, so following a handoff onward would join every route to every
 // other's handler. It is listed among direct callers and callees, and no search goes through it.
 func (s *stepper) isHandoff(e *graph.Edge) bool {
-	if !s.infersHandler(e) {
+	if e.Kind != graph.Calls || e.Via != graph.Written || !s.infersHandler(e) && !s.isMiddleware(e.From) {
 		return false
 	}
-	if s.handlers[siteOf(e)] == 0 {
+	if _, counted := s.handlers[siteOf(e)]; !counted {
 		for other := range s.g.Out(e.From) {
-			if s.infersHandler(other) {
-				s.handlers[siteOf(other)]++
+			if other.Kind == graph.Calls {
+				s.handlers[siteOf(other)] += generic.OneIf(s.infersHandler(other))
 			}
 		}
 	}
 	return s.handlers[siteOf(e)] > 1
+}
+
+// isMiddleware reports whether a node runs around some handler. A decorator may also wrap what is none.
+func (s *stepper) isMiddleware(n graph.NodeID) bool {
+	if s.middleware == nil {
+		s.middleware = map[graph.NodeID]bool{}
+		for i, entry := range s.g.Entrypoints() {
+			if entry.Middleware == nil || i > 0 && s.g.Entrypoints()[i-1].Node == entry.Node {
+				continue
+			}
+			for e := range s.g.Out(entry.Node) {
+				if e.Via == graph.ViaMiddleware {
+					s.middleware[e.To] = true
+				}
+			}
+		}
+	}
+	return s.middleware[n]
 }
 
 func (s *stepper) infersHandler(e *graph.Edge) bool {

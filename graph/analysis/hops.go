@@ -61,7 +61,8 @@ type stepper struct {
 	ends   []graph.NodeID              // named by the question, so used even if they are tests
 	linked map[graph.NodeID][]dispatch // the results of dispatches
 	// handlers counts the handlers of routes that a site is inferred to call, for the callers seen so far.
-	handlers map[callSite]int
+	handlers   map[callSite]int
+	middleware map[graph.NodeID]bool // found when first needed
 	// spent, if not nil, keeps a search linear: it holds the confidence at which the calls
 	// through each method were listed, and they are listed again only if that improves.
 	spent map[graph.NodeID]graph.Confidence

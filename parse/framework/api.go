@@ -38,6 +38,14 @@ type Rule struct {
 	// Flag is a truth value. For Makes, whether the paths of its resources end in a slash;
 	// for Extends, whether the route is an item's.
 	Flag Slot
+	// FlagIs, for Versions, is the constants of which Flag, if it is filled, must be one.
+	FlagIs Words
+	// Around, if set, is where the middleware is. Else any function among the arguments is.
+	Around Slot
+	// Members are the methods that stand for middleware that is a class or an instance.
+	Members Words
+	// Version, for Narrows, is that of the routes.
+	Version Slot
 
 	Resource *Resource // the target is a class with a route for each action
 
@@ -49,6 +57,9 @@ type Rule struct {
 	What  string // for Serves, what the target is
 	Class Class  // for Serves
 }
+
+// Constructor, among Members, stands for those of a class.
+const Constructor Words = "@new"
 
 // Role is what a call or a decorator does.
 type Role uint8
@@ -77,9 +88,18 @@ const (
 	// Disowns says that the class that it decorates describes another service's routes.
 	//	@FeignClient("billing") interface Billing {}
 	Disowns
-	// Rebases sets a prefix for all the framework's annotated routes in its project.
+	// Rebases sets a prefix for all the framework's annotated routes in its project, but those in its Target.
 	//	app.setGlobalPrefix("api")
 	Rebases
+	// Versions puts each annotated route's Version, or else the Path, before it, after the Label or else the Member.
+	//	app.enableVersioning({defaultVersion: "1"})
+	Versions
+	// Gathers hangs the classes in its Target under the class that it decorates.
+	//	@Module({controllers: [Users]}) class Admin {}
+	Gathers
+	// Nests takes a tree of records, each with a Path for its Target, and further ones in Through.
+	//	RouterModule.register([{path: "admin", module: Admin, children: […]}])
+	Nests
 	// Extends adds the method that it decorates to the routes of a resource.
 	//	@action(detail=True) def archive(self, request, pk): ...
 	Extends
@@ -156,6 +176,9 @@ const (
 	// SelfNamed says that a route with no Label has the name of its handler.
 	//	url_for("index")
 	SelfNamed
+	// InOrder says that middleware is only for what is registered after it, unless it takes an error as well.
+	//	app.get("/open", show); app.use(checkLogin)
+	InOrder
 )
 
 // Style is how a framework joins the parts of a path.

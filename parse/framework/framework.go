@@ -41,6 +41,7 @@ type Framework struct {
 	Transparent Words
 
 	APIs         []API
+	Middlewares  []Middlewares
 	Controllers  *Controllers
 	Views        Views
 	Declarations []Declaration
@@ -49,6 +50,8 @@ type Framework struct {
 	Manifests    []Manifest
 	// HandlersTakeRequests says that no handler in its languages takes only strings and numbers.
 	HandlersTakeRequests bool
+	// DecoratorsWrap says that in its languages a decorator of ours runs around the function that it decorates.
+	DecoratorsWrap bool
 	// SlashMatchesSubtree says that a route such as "/static/" also serves "/static/a/b".
 	SlashMatchesSubtree bool
 

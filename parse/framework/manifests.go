@@ -37,6 +37,9 @@ type Listing struct {
 	Methods  []string  // in upper case; none means any
 	Resource *Resource // for a Call: the handler is a class with a route for each action
 	Names    []string  // for a Call: by which code asks for its URL
+	// Around and Without, for a Call, are the middleware that it has and that it sheds. Each is
+	// InArguments or Aliased, and a text among arguments is an alias. Member is what stands for a class.
+	Around, Without []Handler
 
 	What  string
 	Class Class
@@ -71,6 +74,8 @@ const (
 	InWords
 	// InArguments is the class in the slot Name of a call, or a method of that.
 	InArguments
+	// Aliased is the middleware that a Wrap Defines under a name.
+	Aliased
 )
 
 // Installs returns the listing of a command that the file's package puts on its users' path.

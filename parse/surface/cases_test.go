@@ -45,6 +45,9 @@ func found(data graph.Data) []string {
 			if at := strings.Index(e.Description, " ("); at >= 0 {
 				doubt = e.Description[at:]
 			}
+			if e.Middleware != nil {
+				doubt += " through " + strings.Join(e.Middleware, ", ")
+			}
 			lines = append(lines, "route "+e.Method+" "+e.Path+" -> "+id(e.Node)+doubt)
 		} else {
 			lines = append(lines, "entry "+class+" -> "+id(e.Node))
@@ -57,7 +60,7 @@ func found(data graph.Data) []string {
 		if e.Via == graph.ViaHTTP {
 			lines = append(lines, fmt.Sprint("request ", id(e.From), " -> ", id(e.To), " ", e.Confidence))
 		}
-		if e.Kind == graph.References && e.Confidence == graph.Inferred && e.Site == (graph.Span{}) {
+		if e.Via == graph.ViaMiddleware {
 			lines = append(lines, "edge "+id(e.From)+" -> "+id(e.To))
 		}
 	}

@@ -53,10 +53,7 @@ func (d *detector) listExported(rule export, e graph.Entrypoint, o *observe.Obse
 			continue
 		}
 		e.Node, listed = t.Node, true
-		d.add(byUse, rule.Class, e)
-		for _, wrapper := range t.Wrappers {
-			d.refer(e.Node, wrapper)
-		}
+		d.add(byUse, rule.Class, e, ours(t.Wrappers, spot{})...)
 	}
 	if !listed && rule.Route != nil && rule.Member == "" && !rule.OnlyFunctions {
 		e.Node, e.Description, listed = o.Node, e.Description+unresolvedHandler, true

@@ -54,7 +54,7 @@ func (d *detector) hang(u use, under []routerID, paths, methods []string) {
 		under = inner
 	}
 	if u.Decorated != nil && u.Role == framework.Installs {
-		d.addMiddleware(under, []graph.NodeID{u.Decorated.Node}, nil)
+		d.addMiddleware(u, under, []middleware{{node: u.Decorated.Node, at: spotOf(u.Observation)}}, nil)
 		return
 	}
 	target := find(u.Target, u.Args)
@@ -79,22 +79,38 @@ func (d *detector) hang(u use, under []routerID, paths, methods []string) {
 	if len(paths) > 1 && isTable(u.pathArgs(), target) {
 		paths, methods = []string{hole}, nil
 	}
-	around := functionsAmong(leaves(u.Args))
-	m := mount{paths: paths, style: u.Style, overrides: u.has(framework.OverridesPath) && paths != nil}
+	around := d.middlewareIn(u)
+	m := mount{at: spotOf(u.Observation), paths: paths, style: u.Style, overrides: u.has(framework.OverridesPath) && paths != nil}
 	if u.has(framework.FullPaths) {
 		m.paths = nil
 	}
-	m.middleware = slices.DeleteFunc(slices.Clone(around), func(n graph.NodeID) bool {
-		return slices.Contains(mounted, declared(n)) || u.has(framework.OnlyRouters) && slices.Contains(functionsAmong(handlers), n)
+	m.middleware = slices.DeleteFunc(slices.Clone(around), func(m middleware) bool {
+		return m.isOurs() && (slices.Contains(mounted, declared(m.node)) || u.has(framework.OnlyRouters) && slices.Contains(functionsAmong(handlers), m.node))
 	})
 	d.mountAll(mounted, under, m)
 	switch {
 	case u.has(framework.OnlyRouters), mounted != nil && (u.Role == framework.Installs || functionsAmong(handlers) == nil):
 	case u.Role == framework.Installs:
-		d.addMiddleware(under, around, paths)
+		d.addMiddleware(u, under, around, paths)
 	default:
 		d.addRoute(route{use: u, routers: under, paths: paths, methods: methods, handlers: handlers, middleware: around})
 	}
+}
+
+// middlewareIn returns the middleware among the arguments of a use. A library's counts only where it can be no handler.
+func (d *detector) middlewareIn(u use) []middleware {
+	at := spotOf(u.Observation)
+	if u.Around != "" {
+		return d.middlewareAmong(leaves(find(u.Around, u.Args)), u.Members, at)
+	}
+	all := ours(functionsAmong(leaves(u.Args)), at)
+	sure := u.Args
+	if u.Role != framework.Installs && u.Role != framework.Derives {
+		if sure = nil; u.Target == "last" && len(u.Args) > 2 {
+			sure = u.Args[1 : len(u.Args)-1]
+		}
+	}
+	return append(all, slices.DeleteFunc(d.middlewareAmong(leaves(sure), "", at), middleware.isOurs)...)
 }
 
 // isTable reports whether both a path and a target vary. Which goes with which is then not known.
@@ -154,19 +170,25 @@ func (d *detector) mountAll(routers, under []routerID, m mount) {
 	}
 }
 
+// errorHandlerParameters is how many an error handler has: `(error, request, response, next)`.
+const errorHandlerParameters = 4
+
 // addMiddleware has some functions run for the routes of some routers that are under the
 // constant start of a path.
 //
 //	app.use("/admin/*", check) // for /admin/users, not for /login
-func (d *detector) addMiddleware(routers []routerID, nodes []graph.NodeID, paths []string) {
+func (d *detector) addMiddleware(u use, routers []routerID, all []middleware, paths []string) {
 	for _, id := range routers {
 		r := d.router(id)
 		for _, p := range orEmpty(paths) {
 			if variable := strings.IndexAny(p, "*:{<"+hole); variable >= 0 {
 				p = p[:variable]
+			} else {
+				p = strings.TrimSuffix(p, "/") + "/"
 			}
-			for _, n := range nodes {
-				r.middleware = append(r.middleware, middleware{n, strings.Trim(p, "/")})
+			for _, m := range all {
+				inOrder := u.has(framework.InOrder) && !(m.isOurs() && len(d.Nodes[m.node].Detail().Parameters) == errorHandlerParameters)
+				r.middleware = append(r.middleware, installed{m, strings.TrimPrefix(p, "/"), inOrder})
 			}
 		}
 	}

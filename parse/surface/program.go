@@ -25,6 +25,7 @@ type program struct {
 	sources []source      // sorted by path
 
 	bases, subtypes, members, overriders, imports, owners *relation
+	signatures, closures                                  *relation // from a function to the types in its signature, and to the functions in it
 }
 
 // source is a file.
@@ -78,6 +79,8 @@ func newProgram(code Code) *program {
 	p.bases, p.subtypes = follow(graph.Forward, isInheritance), follow(graph.Backward, isInheritance)
 	p.members, p.owners = follow(graph.Forward, holdsMethod), follow(graph.Backward, holdsMethod)
 	p.overriders = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.Dispatches })
+	p.signatures = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.TypeUses })
+	p.closures = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.Contains && p.isCallable(e.To) })
 	p.imports = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.Imports })
 	return p
 }

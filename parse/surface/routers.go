@@ -29,7 +29,8 @@ type router struct {
 	namespaces []string // what may come before the names of its routes
 	style      framework.Style
 	mounts     []mount
-	middleware []middleware
+	middleware []installed
+	versions   []string
 	madeIn     graph.NodeID // the module, for an object
 	handled    bool         // it was made with a handler
 	marked     bool         // a class that says that it holds routes
@@ -43,12 +44,15 @@ type mount struct {
 	paths      []string
 	style      framework.Style
 	overrides  bool // paths replaces the router's own
-	middleware []graph.NodeID
+	at         spot
+	middleware []middleware
 }
 
-type middleware struct {
-	node  graph.NodeID
-	under string // it runs for the paths that start so
+// installed is middleware on a router.
+type installed struct {
+	middleware
+	under   string // it runs for the paths that start so, given a slash at their end
+	inOrder bool   // and only for what is registered after it
 }
 
 func (d *detector) router(id routerID) *router {
@@ -72,9 +76,11 @@ func (r *router) addNamespaces(names []string, separator string) {
 type address struct {
 	path       string
 	methods    []string
-	middleware []graph.NodeID
+	middleware []middleware
 	names      []string
 	untraced   bool
+	at         spot   // where it was hung on the last router
+	local      string // the path without the prefix of its whole project
 }
 
 // maxSteps bounds the work for one route, and so its number of paths.
@@ -114,8 +120,8 @@ func (c *climb) from(id routerID, a address) {
 		a.methods = r.methods
 	}
 	for _, m := range r.middleware {
-		if strings.HasPrefix(strings.TrimPrefix(a.path, "/"), m.under) {
-			a.middleware = append(slices.Clip(a.middleware), m.node)
+		if strings.HasPrefix(strings.TrimPrefix(a.path, "/")+"/", m.under) && !(m.inOrder && m.at.follows(a.at)) {
+			a.middleware = append(slices.Clip(a.middleware), m.middleware)
 		}
 	}
 	if inner := a.names; r.namespaces != nil {
@@ -140,7 +146,7 @@ func (c *climb) from(id routerID, a address) {
 		for _, inner := range orEmpty(own) {
 			for _, outer := range orEmpty(m.paths) {
 				next := a.below(inner, r.style).below(outer, m.style)
-				next.middleware = append(slices.Clip(next.middleware), m.middleware...)
+				next.middleware, next.at = append(slices.Clip(next.middleware), m.middleware...), m.at
 				c.from(m.parent, next)
 			}
 		}

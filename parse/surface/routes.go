@@ -13,18 +13,12 @@ import (
 // route is one registration of handlers.
 type route struct {
 	use
-	routers    []routerID
-	paths      []string
-	methods    []string
-	handlers   []observe.Thing
-	middleware []graph.NodeID
-	names      []string
-}
-
-// base is a prefix of all the mapped routes of a framework in a project.
-type base struct {
-	framework, project string
-	paths              []string
+	routers             []routerID
+	paths               []string
+	methods             []string
+	handlers            []observe.Thing
+	middleware, without []middleware
+	names               []string
 }
 
 // endpoint is a node that handles some of the requests of a route.
@@ -45,7 +39,7 @@ func (d *detector) listRoute(r *route) {
 	names := d.namesOf(r, endpoints)
 	for _, id := range r.routers {
 		for _, p := range orEmpty(r.paths) {
-			addresses = append(addresses, d.addresses(id, address{path: r.Style.Join("", p), methods: r.methods, middleware: r.middleware, names: names})...)
+			addresses = append(addresses, d.addresses(id, address{path: r.Style.Join("", p), methods: r.methods, middleware: r.middleware, names: names, at: spotOf(r.Observation)})...)
 		}
 	}
 	addresses = withoutVariants(addresses)
@@ -72,23 +66,6 @@ func (d *detector) namesOf(r *route, endpoints []endpoint) []string {
 	return []string{d.Nodes[endpoints[0].node].Name}
 }
 
-// rebased puts the project's prefix before the addresses of a mapped route.
-func (d *detector) rebased(r *route, e endpoint, addresses []address) []address {
-	for _, b := range d.rebases {
-		if r.Role != framework.Annotates || b.framework != r.framework || !strings.HasPrefix(d.Nodes[e.node].File, b.project) {
-			continue
-		}
-		var whole []address
-		for _, a := range addresses {
-			for _, p := range orEmpty(b.paths) {
-				whole = append(whole, a.below(p, r.Style))
-			}
-		}
-		return whole
-	}
-	return addresses
-}
-
 func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endpoint) {
 	methods := a.methods
 	switch {
@@ -106,12 +83,13 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 	if a.untraced {
 		e.note += untracedRouter
 	}
-	for _, entry.Method = range methods {
-		entry.Description = describeRoute(entry) + e.note
-		d.add(e.layer, framework.Network, entry)
-	}
 	if len(methods) == 0 {
 		return
+	}
+	around := d.routedThrough(r, e, a, siblings)
+	for _, entry.Method = range methods {
+		entry.Description = describeRoute(entry) + e.note
+		d.addFinding(finding{entry, e.layer, framework.Network, around, r.without, a.local})
 	}
 	for _, name := range a.names {
 		if r.Resource != nil && r.Resource.Name != nil {
@@ -119,19 +97,22 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 		}
 		d.names[name] = append(d.names[name], namedRoute{entry.Path, e.node})
 	}
+}
+
+// routedThrough returns the middleware that the routers of an endpoint give it at an address.
+func (d *detector) routedThrough(r *route, e endpoint, a address, siblings []endpoint) (all []middleware) {
 	for _, m := range a.middleware {
+		switch {
+		case !m.isOurs():
+			all = append(all, m)
 		// A literal without a node is known by the node that registers it, which does much else.
-		if m == r.node() || slices.ContainsFunc(siblings, func(s endpoint) bool { return s.node == m }) {
-			continue
-		}
-		for _, each := range d.implementations(m) {
-			d.middleware[each] = true
-			d.refer(e.node, each)
+		case m.node != r.node() && !slices.ContainsFunc(siblings, func(s endpoint) bool { return s.node == m.node }):
+			for _, m.node = range d.implementations(m.node) {
+				d.middleware[m.node], all = true, append(all, m)
+			}
 		}
 	}
-	for _, hook := range e.hooks {
-		d.refer(e.node, hook)
-	}
+	return append(all, unlisted(ours(e.hooks, spot{}))...)
 }
 
 // endpoints returns the nodes that handle a route. There is always one, unless the route
@@ -218,6 +199,8 @@ func (d *detector) mappedEndpoints(fn graph.NodeID) []endpoint {
 		ancestry := d.ancestry(c)
 		if i := slices.IndexFunc(ancestry, func(a graph.NodeID) bool { return says(a).paths != nil }); i >= 0 {
 			e.class = declared(ancestry[i])
+		} else if says(c).mounts != nil {
+			e.class = declared(c)
 		}
 		for _, a := range slices.Backward(ancestry) {
 			for _, o := range d.overriders.of(fn) {

@@ -34,7 +34,11 @@ type rulebook struct {
 	transparent   []string
 	marks         map[ir.MarkKind][]mark
 
-	handlersTakeRequests bool
+	wraps, heldWraps map[string][]wrapRule // the second by the name of a variable
+	takenWraps       []wrapRule            // those of the classes that handlers take
+	held             []string              // the names in heldWraps
+
+	handlersTakeRequests, decoratorsWrap bool
 }
 
 // These are the parts of a framework, each with what it lies in. The field framework is
@@ -112,6 +116,7 @@ func shownName(f *framework.Framework) string {
 
 func newRulebook(language string) *rulebook {
 	b := &rulebook{
+		wraps: map[string][]wrapRule{}, heldWraps: map[string][]wrapRule{},
 		language: language, rules: map[string][]apiRule{}, attributes: map[string][]attribute{}, exports: map[string][]export{},
 		sinks: map[string][]*framework.Sink{}, clientCalls: map[string][]clientRule{}, tracked: map[string][]framework.Words{},
 		marks: map[ir.MarkKind][]mark{}, wires: map[string][]wire{}, makers: map[string][]framework.Words{},
@@ -121,6 +126,7 @@ func newRulebook(language string) *rulebook {
 		b.addEntrypoints(f)
 		b.addViews(f.Views)
 		b.addOutbound(f)
+		b.addWraps(f)
 		b.addWirings(f)
 		b.handlersTakeRequests = b.handlersTakeRequests || f.HandlersTakeRequests
 		b.transparent = append(b.transparent, f.Transparent.List()...)

@@ -8,20 +8,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
-// inject links a dependency to the function in whose signature it is named.
-//
-//	def me(user=Depends(current_user)): ... # me refers to current_user
-func (d *detector) inject(u use) {
-	for _, n := range slices.Backward(d.sourceOf(u.node()).nodes) {
-		if span := d.Nodes[n].Span; d.isCallable(n) && span.Line <= u.Span.Line && u.Span.Line <= span.EndLine {
-			for _, dependency := range functionsAmong(leaves(find(u.Target, u.Args))) {
-				d.refer(n, dependency)
-			}
-			return
-		}
-	}
-}
-
 // serve lists handlers that are no routes.
 //
 //	ipcMain.handle("save", save)  // the target
@@ -51,10 +37,7 @@ func (d *detector) serve(u use, labels []string) {
 			nodes = d.methodNamed(n, u.Member)
 		}
 		for _, e.Node = range nodes {
-			d.add(byUse, u.Class, e)
-			for _, wrapper := range t.Wrappers {
-				d.refer(e.Node, wrapper)
-			}
+			d.add(byUse, u.Class, e, ours(t.Wrappers, spotOf(u.Observation))...)
 		}
 	}
 }

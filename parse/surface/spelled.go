@@ -180,7 +180,8 @@ func (r *manifestReader) addSpelled(u use, l framework.Listing) {
 		given = nil
 	}
 	added.handlers = slices.DeleteFunc(leaves(given), func(t observe.Thing) bool { return t.Kind == observe.TextThing })
-	added.middleware = functionsAmong(added.handlers)
+	added.middleware = append(ours(functionsAmong(added.handlers), spotOf(u.Observation)), r.listed(u, l.Around)...)
+	added.without = r.listed(u, l.Without)
 	var named []graph.NodeID
 	if l.Handler.Of == nil {
 		named = r.resolve(l.Handler, r.Nodes[u.Node].File)
@@ -203,6 +204,24 @@ func (r *manifestReader) addSpelled(u use, l framework.Listing) {
 		added.handlers = append(added.handlers, t)
 	}
 	r.routes = append(r.routes, added)
+}
+
+// listed returns the middleware that a listing names.
+func (d *detector) listed(u use, handlers []framework.Handler) (all []middleware) {
+	route := &finding{Entrypoint: graph.Entrypoint{File: d.Nodes[u.Node].File}}
+	for _, h := range handlers {
+		things := []observe.Thing{{Kind: observe.TextThing, Parts: []string{h.Name}}}
+		if args, ok := h.Of.(arguments); ok {
+			things = leaves(find(framework.Slot(h.Name), args))
+		}
+		all = append(all, d.middlewareAmong(things, framework.Words(h.Member), spotOf(u.Observation))...)
+		for _, t := range things {
+			if t.Kind == observe.TextThing && len(t.Parts) > 0 && t.Parts[0] != "" {
+				all = append(all, d.wraps.aliased(t.Parts[0], route, 0)...)
+			}
+		}
+	}
+	return all
 }
 
 // mention adds the edges for code that a use names in text, which the linker took for no name.

@@ -12,6 +12,7 @@
 //	endpoint   a node that runs for a route: a function, or one method of a view
 //	stand-in   the node that is listed for a handler that was not resolved
 //	wire       an end of a wiring, with the observations that it fits. One offers code under a key, another asks for it
+//	wrapping   an observation that gives routes middleware other than on a router, with the Wrap that it fits
 //	census     what is sought in every node and edge. It is kept from one graph to the next
 //	layer      how an entrypoint was found. A node keeps those of its highest layer
 //
@@ -23,8 +24,8 @@
 //
 // A route is listed once for each method and address, so a router that is mounted twice
 // gives each route twice, and one whose mount is not seen gives paths that start at itself.
-// Middleware is not listed: each handler behind it gets an inferred reference to it,
-// whatever the order of registration.
+// Middleware is no entrypoint: each route names its own, and each handler behind it gets an
+// inferred call of it (middleware.go, wraps.go, dependencies.go).
 //
 // Routes that come from reflection are not seen, nor are sinks called on a value whose type
 // is unknown. Test code yields no entrypoints.
@@ -55,7 +56,10 @@ const (
 
 type finding struct {
 	graph.Entrypoint
-	layer layer
+	layer           layer
+	class           framework.Class
+	around, without []middleware // what its routers give it, and what it sheds
+	localPath       string       // without the prefix of its whole project
 }
 
 // reference is an edge that a framework makes. Most have no site.
@@ -75,7 +79,10 @@ type detector struct {
 	found      []finding
 	references map[reference]bool
 	middleware map[graph.NodeID]bool
-	names      map[string][]namedRoute
+	around     map[[2]graph.NodeID]graph.Span // the edges to middleware
+	wraps      *wrapTable
+	dependencies
+	names map[string][]namedRoute
 }
 
 // Detection is what Detect leaves for the next graph of the same code. It is immutable.
@@ -92,17 +99,22 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	earlier = cmp.Or(earlier, &Detection{census: &census{}, listed: &listed{}})
 	d := &detector{
 		program: newProgram(code), routers: map[routerID]*router{}, actions: map[graph.NodeID][]action{},
-		references: map[reference]bool{}, middleware: map[graph.NodeID]bool{}, names: map[string][]namedRoute{},
+		around:       map[[2]graph.NodeID]graph.Span{},
+		dependencies: dependencies{map[graph.NodeID][]middleware{}, map[string][]middleware{}, map[graph.NodeID]bool{}},
+		references:   map[reference]bool{}, middleware: map[graph.NodeID]bool{}, names: map[string][]namedRoute{},
 	}
 	c, bases := d.takeCensus(earlier.census)
 	board := d.readWires(observations)
+	d.wraps = d.readWraps(observations)
 	var tested []observe.Observation
 	for i := range observations {
 		if observations[i].IsRequest {
 			tested = append(tested, observations[i])
 		}
 	}
-	observations = slices.DeleteFunc(slices.Clone(observations), func(o observe.Observation) bool { return o.InTest || o.Kind == observe.Declared })
+	observations = slices.DeleteFunc(slices.Clone(observations), func(o observe.Observation) bool {
+		return o.InTest || o.Kind == observe.Declared || o.Kind == observe.Decorator || o.Kind == observe.Held
+	})
 	d.readUses(observations)
 	for i := range d.routes {
 		d.listRoute(&d.routes[i])
@@ -127,10 +139,14 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	return g, next, err
 }
 
-func (d *detector) add(l layer, c framework.Class, e graph.Entrypoint) {
+func (d *detector) add(l layer, c framework.Class, e graph.Entrypoint, around ...middleware) {
+	d.addFinding(finding{Entrypoint: e, layer: l, class: c, around: around, localPath: e.Path})
+}
+
+func (d *detector) addFinding(e finding) {
 	if d.Nodes[e.Node].Flags&graph.Test == 0 {
-		e.Kind, e.Trust, e.AssetValue = valuesOf(c)
-		d.found = append(d.found, finding{e, l})
+		e.Kind, e.Trust, e.AssetValue = valuesOf(e.class)
+		d.found = append(d.found, e)
 	}
 }
 
@@ -167,13 +183,6 @@ func (d *detector) addForMethods(e graph.Entrypoint, methods []string, note stri
 	}
 }
 
-// refer records that a framework runs `to` for the requests that it gives to `from`.
-func (d *detector) refer(from, to graph.NodeID) {
-	if from != to && d.Nodes[from].Kind != graph.Proxy {
-		d.references[reference{from: from, to: to, kind: graph.References}] = true
-	}
-}
-
 func (d *detector) entrypoints() []graph.Entrypoint {
 	top := map[graph.NodeID]layer{}
 	for _, f := range d.found {
@@ -184,6 +193,11 @@ func (d *detector) entrypoints() []graph.Entrypoint {
 	var list []graph.Entrypoint
 	for _, f := range d.found {
 		if f.layer >= top[f.Node] {
+			if f.class == framework.Network {
+				d.surround(&f)
+			} else {
+				d.runAround(f.Node, f.around)
+			}
 			list = append(list, f.Entrypoint)
 		}
 	}
@@ -199,6 +213,9 @@ func (d *detector) edges() []graph.Edge {
 	edges := make([]graph.Edge, 0, len(d.references))
 	for r := range d.references {
 		edges = append(edges, graph.Edge{From: r.from, To: r.to, Site: r.site, Kind: r.kind, Confidence: graph.Inferred})
+	}
+	for pair, site := range d.around {
+		edges = append(edges, graph.Edge{From: pair[0], To: pair[1], Site: site, Kind: graph.Calls, Confidence: graph.Inferred, Via: graph.ViaMiddleware})
 	}
 	slices.SortFunc(edges, func(a, b graph.Edge) int {
 		return cmp.Or(d.Graph.Order(a.From, b.From), d.Graph.Order(a.To, b.To), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Site.Line, b.Site.Line), cmp.Compare(a.Site.Col, b.Site.Col))

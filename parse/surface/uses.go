@@ -213,7 +213,7 @@ func (d *detector) apply(u use) {
 			if id != root && id != untraced {
 				r := d.router(id)
 				r.paths, r.methods = append(r.paths, paths...), append(r.methods, methods...)
-				r.style, r.marked = u.Style, true
+				r.style, r.marked, r.versions = u.Style, true, append(r.versions, texts(find(u.Version, u.Args))...)
 			}
 		}
 		d.routeMember(u)
@@ -221,8 +221,12 @@ func (d *detector) apply(u use) {
 		d.routes = append(d.routes, route{use: u, routers: u.subjects(), paths: paths, methods: methods, handlers: []observe.Thing{*u.Decorated}})
 	case framework.Disowns:
 		d.router(u.subjects()[0]).disowned = true
-	case framework.Rebases:
-		d.rebases = append(d.rebases, base{u.framework, projectOf(d.Nodes[u.Node].File), paths})
+	case framework.Rebases, framework.Versions:
+		d.rebase(u, paths)
+	case framework.Gathers:
+		d.gather(u)
+	case framework.Nests:
+		d.nest(u, u.Args, "")
 	case framework.Extends:
 		fn := u.Decorated.Node
 		d.actions[fn] = append(d.actions[fn], action{paths: paths, methods: methods, onItem: u.has(framework.OnItem) || u.flagIs("true") || slices.Contains(texts(find(u.Flag, u.Args)), "1")})
@@ -245,7 +249,7 @@ func (d *detector) build(u use, paths, methods []string) {
 		parents = u.receivers()
 	}
 	for _, parent := range parents {
-		r.mounts = append(r.mounts, mount{parent: parent})
+		r.mounts = append(r.mounts, mount{parent: parent, at: spotOf(u.Observation)})
 		if above := d.routers[parent]; u.has(framework.Afterwards) && above != nil && above.handled {
 			above.methods = append(above.methods, methods...)
 		}
@@ -263,7 +267,7 @@ func (d *detector) build(u use, paths, methods []string) {
 	}
 	d.hang(u, []routerID{id}, nil, nil)
 	if !u.has(framework.Lends) && !r.handled {
-		d.addMiddleware([]routerID{id}, functionsAmong(leaves(u.Args)), nil)
+		d.addMiddleware(u, []routerID{id}, d.middlewareIn(u), nil)
 	}
 }
 

@@ -29,6 +29,11 @@ func (Watcher) Traits(language, name string) (traits resolve.Traits) {
 			traits |= resolve.Lends
 		}
 	}
+	for _, w := range book.wrapsFor(name) {
+		if traits |= resolve.Watched; w.Chains {
+			traits |= resolve.Fresh
+		}
+	}
 	if _, found := book.attributeFor(name); found {
 		traits |= resolve.Watched
 	}
@@ -71,6 +76,17 @@ func (Watcher) WantsDeclaration(language, name string) bool {
 // MayDecorateTests implements observe.Watcher.
 func (Watcher) MayDecorateTests(language, last string) bool {
 	return rulebookOf(language).wires[last] != nil
+}
+
+// Variables implements observe.Watcher.
+func (Watcher) Variables(language string) []string { return rulebookOf(language).held }
+
+// DecoratorsWrap implements observe.Watcher.
+func (Watcher) DecoratorsWrap(language string) bool { return rulebookOf(language).decoratorsWrap }
+
+// Injects implements observe.Watcher.
+func (Watcher) Injects(language, name string) bool {
+	return slices.ContainsFunc(rulebookOf(language).rulesFor(name), func(r apiRule) bool { return r.Role == framework.Injects })
 }
 
 // SendsRequests implements observe.Watcher.

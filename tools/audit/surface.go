@@ -17,6 +17,7 @@ import (
 
 type surfaceArgs struct {
 	Query      string       `json:"query" doc:"Words of a method, path or id" help:"Keep those whose method, path and id have all these words, in any case, and the routes that take it as a name, such as GET /users/42."`
+	Without    string       `json:"without" doc:"Keep routes that never pass this function or decorator" help:"Keep the routes that never pass through this function, class, decorator or middleware, such as a login check."`
 	TrustLevel *graph.Trust `json:"trust_level" help:"Keep only this level."`
 	tool.Paged
 	query.InSession
@@ -26,7 +27,7 @@ var attackSurface = query.Define(tool.Spec{
 	Name: "attack_surface", Set: tool.Audit,
 	Doc: "List entrypoints (HTTP routes, commands, consumers, main), most exposed first.",
 	Returns: "Entrypoints: `node_id`, `kind`, `trust_level`, `asset_value`, `description`, `location`, and in `attributes` " +
-		"the `framework`, `method` and `path`. A handler has a row for each route.",
+		"the `framework`, `method`, `path`, `middleware` and `decorators`. A handler has a row for each route.",
 }, func(q *query.Query, in surfaceArgs) (tool.Answer, error) {
 	all, level := q.Graph.AttackSurface(), ""
 	if len(all) == 0 {
@@ -43,6 +44,14 @@ var attackSurface = query.Define(tool.Spec{
 			return tool.Answer{}, fmt.Errorf("the query is longer than %d bytes; pass a few words, or a route", query.MaxName)
 		}
 		all, title = matching(q, all, text), fmt.Sprintf(" matching %q", prose.Clip(text, prose.MaxEcho))
+	}
+	if name := strings.TrimSpace(in.Without); name != "" {
+		var err error
+		if all, err = without(q, all, name); err != nil {
+			return tool.Answer{}, err
+		}
+		title += fmt.Sprintf(" without %q", prose.Clip(name, prose.MaxEcho))
+		q.Warn("A route that is left out may pass through it only at times, or ignore its verdict.")
 	}
 	caveat.Downgrades(q.Reply, q.Graph)
 	levels := map[string]int{}

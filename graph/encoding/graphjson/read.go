@@ -214,6 +214,7 @@ func (r *reader) entrypoint() error {
 	r.data.Entrypoints = append(r.data.Entrypoints, graph.Entrypoint{
 		Node: n, Kind: j.Kind, Trust: j.Trust, AssetValue: j.AssetValue, Description: j.Description,
 		Framework: a.Framework, Method: a.Method, Path: a.Path, File: a.File, Line: a.Line, Configured: a.Configured,
+		Middleware: a.Middleware, Decorators: a.Decorators,
 	})
 	return nil
 }

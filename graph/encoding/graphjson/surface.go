@@ -17,18 +17,20 @@ type Entrypoint struct {
 
 // EntrypointAttributes qualify an Entrypoint.
 type EntrypointAttributes struct {
-	Framework  string `json:"framework,omitempty"`
-	Method     string `json:"method,omitempty"`
-	Path       string `json:"path,omitempty"`
-	File       string `json:"registered_in,omitempty"`
-	Line       uint32 `json:"registered_at_line,omitempty"`
-	Configured bool   `json:"configured,omitempty"`
+	Framework  string   `json:"framework,omitempty"`
+	Method     string   `json:"method,omitempty"`
+	Path       string   `json:"path,omitempty"`
+	File       string   `json:"registered_in,omitempty"`
+	Line       uint32   `json:"registered_at_line,omitempty"`
+	Configured bool     `json:"configured,omitempty"`
+	Middleware []string `json:"middleware,omitempty"`
+	Decorators []string `json:"decorators,omitempty"`
 }
 
 // EntrypointOf returns the JSON form of an entrypoint.
 func EntrypointOf(g *graph.Graph, e graph.Entrypoint) Entrypoint {
 	return Entrypoint{g.Node(e.Node).ID, e.Kind, e.Trust, e.AssetValue, e.Description,
-		EntrypointAttributes{e.Framework, e.Method, e.Path, e.File, e.Line, e.Configured}}
+		EntrypointAttributes{e.Framework, e.Method, e.Path, e.File, e.Line, e.Configured, e.Middleware, e.Decorators}}
 }
 
 // AttackSurface returns the content of entrypoints.json.

@@ -8,7 +8,7 @@ var gin = &fw.Framework{
 	APIs: []fw.API{{Modules: "github.com/gin-gonic/gin", Types: "New Default Engine RouterGroup IRouter IRoutes", Roots: "Engine", Rules: []fw.Rule{
 		{Names: "New Default", Via: fw.Direct, Role: fw.Makes},
 		{Names: "Group", Role: fw.Derives, Path: "0"},
-		{Names: "Use", Role: fw.Installs, Target: "0+"},
+		{Names: "Use", Role: fw.Installs, Trait: fw.InOrder, Target: "0+"},
 		{Names: fw.UpperVerbs + " Any", Method: fw.Named, Path: "0", Target: "last"},
 		{Names: "Handle Match", Methods: "0", Path: "1", Target: "last"},
 		{Names: "NoRoute", Trait: fw.Subtree, Target: "last"},

@@ -2,6 +2,8 @@ package jvm
 
 import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
+const filterMethods fw.Words = "doFilter doFilterInternal shouldNotFilter filter"
+
 var spring = &fw.Framework{
 	Name:      "Spring",
 	Languages: both,
@@ -19,6 +21,20 @@ var spring = &fw.Framework{
 			{Names: "QueryMapping MutationMapping SubscriptionMapping SchemaMapping BatchMapping", On: fw.OnFunction, Role: fw.Serves, What: "GraphQL resolver"},
 		}},
 	},
+	Middlewares: []fw.Middlewares{{Modules: "org.springframework jakarta javax", Types: "FilterRegistrationBean", Members: filterMethods, Wraps: []fw.Wrap{
+		{Names: "Component Service Configuration", On: fw.OnClass, Bases: "*Filter GenericFilterBean", Reach: fw.Everywhere, Target: fw.Subject},
+		{Names: "WebFilter", On: fw.OnClass, Reach: fw.Everywhere, Target: fw.Subject, Paths: "0 value urlPatterns", Subtree: true},
+		{Names: "addFilter addFilterBefore addFilterAfter addFilterAt", Reach: fw.Everywhere, Target: "0"},
+		{Names: "FilterRegistrationBean", Reach: fw.Everywhere, Target: "0", Chains: true},
+		{Names: "setFilter", Via: "FilterRegistrationBean", Reach: fw.Earlier, Target: "0"},
+		{Names: "addUrlPatterns", Via: "FilterRegistrationBean", Reach: fw.Earlier, Paths: "0+", Subtree: true},
+		{Names: "addInterceptor", Via: "InterceptorRegistry", Reach: fw.Everywhere, Target: "0", Members: "preHandle postHandle afterCompletion", Chains: true},
+		{Names: "addPathPatterns", Reach: fw.Earlier, Paths: "0+"},
+		{Names: "excludePathPatterns", Reach: fw.Earlier, NotPaths: "0+"},
+		{Names: "PreAuthorize PostAuthorize Secured RolesAllowed", On: fw.OnDeclaration},
+		{Names: "ModelAttribute InitBinder", On: fw.OnFunction, Reach: fw.ItsClass, Target: fw.Subject},
+		{Names: "AssertTrue AssertFalse", On: fw.OnFunction, Reach: fw.Takers, Target: fw.Subject},
+	}}},
 	Wirings: []fw.Wiring{
 		{
 			Via: fw.Event, Channel: "Spring event", Modules: "org.springframework.context org.springframework.transaction.event org.springframework.modulith",

@@ -34,6 +34,7 @@ var laravel = &fw.Framework{
 		{Names: "resource apiResource", On: fw.InCall, Role: fw.Derives, Path: "0 $name", Target: "1 $controller"},
 		{Names: "group prefix namespace controller only except name as middleware withoutMiddleware", On: fw.InCall, Role: fw.Derives},
 	}}},
+	Middlewares: laravelMiddlewares,
 	Declarations: []fw.Declaration{
 		{What: "command", Class: fw.Command, Names: "handle __invoke", Bases: "Command", Imports: `Illuminate\Console`},
 		{What: "queued job", Class: fw.Consumer, Names: "handle", Bases: "ShouldQueue", Imports: "Illuminate"},
@@ -80,6 +81,7 @@ var laravel = &fw.Framework{
 type laravelGroup struct {
 	prefix, namespace, name string
 	controller              fw.Handler
+	around, without         []fw.Handler
 }
 
 // laravelGroupOf reads `Route::prefix('a')->group(…)` and `Route::group(['prefix' => 'a'], …)`.
@@ -89,8 +91,11 @@ func laravelGroupOf(c *fw.Call) laravelGroup {
 	if c.Under != nil {
 		g = laravelGroupOf(c.Under)
 	} else if strings.HasSuffix("/"+c.File, "/routes/api.php") {
-		g.prefix = "/api"
+		g.prefix, g.around = "/api", []fw.Handler{{Kind: fw.Aliased, Name: "api"}}
+	} else if strings.HasSuffix("/"+c.File, "/routes/web.php") {
+		g.around = []fw.Handler{{Kind: fw.Aliased, Name: "web"}}
 	}
+	g.addMiddleware(c)
 	slot := func(key string) fw.Slot {
 		switch c.Name {
 		case key:
@@ -131,11 +136,14 @@ func laravelRoutes(c *fw.Call) []fw.Listing {
 		return nil
 	}
 	g, written := laravelGroupOf(c), c.Text(c.Rule.Path)
+	for then := c.Then; then != nil; then = then.Then {
+		g.addMiddleware(then)
+	}
 	if c.Name == "resource" || c.Name == "apiResource" {
-		return []fw.Listing{{Path: fw.Below(g.prefix, nestedResource(written)), Names: []string{g.name + path.Base(written)}, Handler: g.classIn(c, c.Rule.Target), Resource: laravelResource(c)}}
+		return []fw.Listing{{Path: fw.Below(g.prefix, nestedResource(written)), Names: []string{g.name + path.Base(written)}, Handler: g.classIn(c, c.Rule.Target), Resource: laravelResource(c), Around: g.around, Without: g.without}}
 	}
 	// The action is 'Users@show', 'Users', a method of the group's controller, or `['uses' => …]`.
-	target, route := c.Rule.Target, fw.Listing{Path: fw.Below(g.prefix, written)}
+	target, route := c.Rule.Target, fw.Listing{Path: fw.Below(g.prefix, written), Around: g.around, Without: g.without}
 	if uses := fw.Slot(fw.Words(target).List()[0] + ".uses"); c.Texts(uses) != nil {
 		target = uses
 	}

@@ -15,6 +15,9 @@ var flask = &fw.Framework{
 		{Names: "before_request after_request teardown_request errorhandler url_value_preprocessor", Role: fw.Installs, Target: "last"},
 		{Names: "command", Via: "cli AppGroup group group()", On: fw.OnFunction, Role: fw.Serves, Class: fw.Command, What: "command", Path: "0"},
 	}}},
+	Middlewares: []fw.Middlewares{{Modules: "flask_login flask_jwt_extended flask_security flask_httpauth", Wraps: []fw.Wrap{
+		{Names: "login_required fresh_login_required jwt_required auth_required roles_required roles_accepted", On: fw.OnDeclaration},
+	}}},
 	Views: fw.Views{Members: viewMethods, Hooks: "dispatch_request"},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCode, Modules: "flask", Names: "render_template_string from_string"},

@@ -16,6 +16,7 @@ var All = slices.Concat([]*fw.Framework{
 	fastAPI,
 	starlette,
 	django,
+	djangoMiddleware,
 	restFramework,
 	ninja,
 	aiohttp,

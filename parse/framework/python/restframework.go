@@ -34,6 +34,11 @@ var restFramework = &fw.Framework{
 			{Names: "detail_route", On: fw.OnFunction, Role: fw.Extends, Trait: fw.OnItem, Path: "url_path", Methods: "methods 0", Method: "GET"},
 		}},
 	},
+	Middlewares: []fw.Middlewares{{Modules: "rest_framework", Members: "has_permission has_object_permission authenticate allow_request", Wraps: []fw.Wrap{
+		{Variables: "permission_classes authentication_classes throttle_classes", Reach: fw.ItsClass, Target: "0"},
+		{Names: "permission_classes authentication_classes throttle_classes", On: fw.OnFunction, Target: "0"},
+		{Names: "action", On: fw.OnFunction, Target: "permission_classes"},
+	}}},
 	Views: fw.Views{
 		Members:   viewMethods,
 		Hooks:     "dispatch initial get_* perform_* check_* filter_queryset paginate_queryset finalize_response",

@@ -6,11 +6,12 @@ import (
 )
 
 var standard = &fw.Framework{
-	Name:        "Python",
-	Unnamed:     true,
-	Languages:   python,
-	Transparent: "__enter__() __aenter__()",
-	Marks:       []fw.Mark{{Kind: ir.ProgramStart, Class: fw.Start, What: "__main__ block"}},
+	Name:           "Python",
+	Unnamed:        true,
+	DecoratorsWrap: true,
+	Languages:      python,
+	Transparent:    "__enter__() __aenter__()",
+	Marks:          []fw.Mark{{Kind: ir.ProgramStart, Class: fw.Start, What: "__main__ block"}},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "subprocess", Via: fw.Direct, Names: "run call check_call check_output Popen getoutput getstatusoutput"},
 		{Class: fw.RunsCommand, Modules: "os pty", Via: fw.Direct, Names: "system popen startfile spawn execl execle execlp execv execve execvp execvpe " +

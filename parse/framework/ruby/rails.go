@@ -16,6 +16,18 @@ const (
 	railsRouting fw.Words = "get post put patch delete head options match root resources resource namespace scope controller member collection"
 )
 
+var railsFilters = []fw.Wrap{
+	{
+		Names: "before_action after_action around_action prepend_before_action prepend_after_action prepend_around_action " +
+			"append_before_action append_after_action append_around_action before_filter after_filter around_filter",
+		Reach: fw.ItsClass, Target: "0+", Only: "only", Except: "except",
+	},
+	{
+		Names: "skip_before_action skip_after_action skip_around_action skip_before_filter",
+		Reach: fw.ItsClass, Target: "0+", Only: "only", Except: "except", Skips: true, Condition: "if unless",
+	},
+}
+
 var rails = &fw.Framework{
 	Name:      "Rails",
 	Languages: ruby,
@@ -80,6 +92,10 @@ end
 	APIs: []fw.API{{Modules: "ActionDispatch", Spell: railsRoutes, Rules: []fw.Rule{
 		{Names: railsRouting, Via: "Mapper", Methods: "via", Method: fw.Named},
 	}}},
+	Middlewares: []fw.Middlewares{
+		{Modules: "ActionController AbstractController ApplicationController Devise DeviseController", Text: fw.MethodName, Members: "before after around", Wraps: railsFilters},
+		{Text: fw.MethodName, Members: "before after around", Wraps: railsFilters}, // in a concern
+	},
 	Declarations: []fw.Declaration{
 		{
 			What: "action", Names: "*", Exported: true, OfInstances: true,

@@ -25,6 +25,9 @@ type observer struct {
 
 	forwarders map[index.Def]forwarder
 
+	variables      map[uint32]string // by line
+	decoratorLines map[uint32]bool
+
 	inRequest bool            // the use at hand is a test's request
 	inTests   bool            // only such uses are sought
 	senders   map[string]bool // the names of the file's helpers that send one
@@ -52,6 +55,7 @@ func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
 		o.forwardRequests()
 	} else {
 		o.exports()
+		o.held()
 		o.marks()
 	}
 	return o.found
@@ -138,6 +142,12 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 			d.Args = append(d.Args, o.describeArg(d, t.part(arg), 0))
 		}
 	}
+	if o.watcher.Injects(o.language, d.Name) {
+		if o.isDecoratorLine(at.span.Line) { // it is for the one route that the decorator makes
+			return
+		}
+		d.Context.Variable = o.variableAt(at)
+	}
 	if decorates {
 		d.Decorated = new(declaredThing(d, at.in))
 	}
@@ -187,7 +197,7 @@ func (o *observer) decorators(s index.Def) {
 	if s.Decl().Decorators == 0 || !s.Decl().IsNode() {
 		return
 	}
-	at, isTest := place{s, s.Decl().Span}, s.IsTest()
+	at, isTest, before := place{s, s.Decl().Span}, s.IsTest(), len(o.found.drafts)
 	for _, id := range o.file.List(s.Decl().Decorators) {
 		if isTest && !o.watcher.MayDecorateTests(o.language, o.file.LastName(id)) {
 			continue
@@ -201,6 +211,11 @@ func (o *observer) decorators(s index.Def) {
 			t = term{}
 		}
 		o.use(callees, t, at, true)
+	}
+	if !isTest && (len(o.found.drafts) > before || o.watcher.DecoratorsWrap(o.language)) {
+		for _, id := range o.file.List(s.Decl().Decorators) {
+			o.decorator(s, id, o.Callees(index.Expr{File: o.file, ID: id}).Items)
+		}
 	}
 	o.admitCut(at)
 }

@@ -36,6 +36,12 @@ type Watcher interface {
 	WantsDeclaration(language, name string) bool
 	// MayDecorateTests reports whether a decorator whose name ends so may be Tested.
 	MayDecorateTests(language, last string) bool
+	// Variables returns the names of those of modules and classes whose values are wanted.
+	Variables(language string) []string
+	// DecoratorsWrap reports whether all decorators are wanted, and not just those beside one that is Watched.
+	DecoratorsWrap(language string) bool
+	// Injects reports whether a callee stands for its first argument, as a dependency.
+	Injects(language, name string) bool
 	// SendsRequests reports whether any HTTP client is known in a language, and IsClient whether a callee is of one.
 	SendsRequests(language string) bool
 	IsClient(language, name string) bool
@@ -50,10 +56,12 @@ type Kind uint8
 
 // The kinds of observation.
 const (
-	Call     Kind = iota // Name is called, constructed or applied as a decorator
-	Export               // a value, the only argument, is exported as Name
-	Marked               // Node has the Mark, or else the only argument has
-	Declared             // the function Node is declared, and is Decorated
+	Call      Kind = iota // Name is called, constructed or applied as a decorator
+	Export                // a value, the only argument, is exported as Name
+	Marked                // Node has the Mark, or else the only argument has
+	Declared              // the function Node is declared, and is Decorated
+	Decorator             // Node has the library's decorator Name, or else ours, the only argument
+	Held                  // the variable Name of the module or the class Node has a value, the only argument
 )
 
 // Observation is one use of a library; in test code, only of what is Tested. A call that is fed from a literal
@@ -82,7 +90,8 @@ type Observation struct {
 // Context is what lies around a use, if the Watcher wants that.
 type Context struct {
 	Receiver   []Thing
-	Parameters []Arg // the declared types of a Decorated function's, without its receiver's
+	Variable   string // of the module, that holds a call which Injects
+	Parameters []Arg  // the declared types of a Decorated function's, without its receiver's
 }
 
 // Arg is an argument, an item of a list or a member of a record.

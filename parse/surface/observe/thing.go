@@ -88,6 +88,9 @@ func filter[T resolve.Type | resolve.Callee](items []T, keep func(T) bool) []T {
 func (o *observer) describeCall(d *draft, t term, results []resolve.Type, depth int) []Thing {
 	var ours []resolve.Type
 	for _, callee := range o.Callees(t.Expr).Items {
+		if callee.Library != "" && len(t.arguments()) > 0 && o.watcher.Injects(o.language, callee.Library) {
+			return o.describeArg(d, t.part(t.arguments()[0]), depth+1).Things
+		}
 		if callee.Kind == resolve.FunctionType && !callee.Constructs && callee.Def.Decl().IsNode() {
 			ours = append(ours, callee.Type)
 		}

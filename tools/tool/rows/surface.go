@@ -20,14 +20,31 @@ func Entrypoint(g *graph.Graph, e graph.Entrypoint) tool.Row { return entrypoint
 
 // Entrypoints returns the maker of the rows of a list. What a run of them have in common is a heading.
 func Entrypoints(g *graph.Graph, all []graph.Entrypoint) func(i int) tool.Row {
-	var heading []string
+	var heading, through []string
 	return func(i int) tool.Row {
 		r := entrypoint(g, all[i], nil)
+		if now := all[i].Middleware; now != nil && slices.Equal(now, through) {
+			r.Lines[0] += " through the same"
+		} else if now != nil {
+			r.Lines[0] += " through " + middlewareNames(now)
+		}
+		through = all[i].Middleware
 		if class := classOf(all[i]); !slices.Equal(class, heading) {
 			heading, r.Lines = class, slices.Insert(r.Lines, 0, "# "+strings.Join(class, ", "))
 		}
 		return r
 	}
+}
+
+// shownMiddleware is how many of a route's middleware its line names.
+const shownMiddleware = 12
+
+func middlewareNames(ids []string) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = prose.Clip(cmp.Or(graph.Within(id), id), maxDescription)
+	}
+	return prose.FirstFew(names, shownMiddleware)
 }
 
 func classOf(e graph.Entrypoint) []string {
