@@ -15,7 +15,7 @@ var trustNames = []string{
 var (
 	EntrypointKinds = []string{"user_input", "api", "database", "file_system", "third_party"}
 	AssetValues     = []string{"high", "medium", "low"}
-	SinkClasses     = []string{"exec", "sql", "eval", "deserialize", "file", "network"}
+	SinkClasses     = []string{"exec", "sql", "eval", "deserialize", "file", "network", DataSink}
 )
 
 func (t Trust) String() string { return trustNames[t] }

@@ -39,10 +39,13 @@ type Request struct {
 	URL    string // with its client's base; a part that is not constant is "…"
 }
 
-// Sink is a call of a dangerous external API.
+// DataSink is the class of a query that a library generates. It ends a path, and is no danger by itself.
+const DataSink = "data"
+
+// Sink is a call of a dangerous external API, a query, or a method that stands for one.
 type Sink struct {
 	Node   NodeID // the caller
-	Class  string // exec, sql, eval, deserialize, file or network
+	Class  string // exec, sql, eval, deserialize, file, network or data
 	Callee string // the external name
 	Site   Span
 }

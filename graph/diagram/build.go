@@ -136,7 +136,9 @@ func newScene(o *notes.Overlay, r Request) *scene {
 		s.members = setOf(r.Subgraph.Nodes)
 	}
 	for _, sink := range g.Sinks() {
-		s.dangerous[graph.ExternalPrefix+sink.Callee] = true
+		if sink.Class != graph.DataSink {
+			s.dangerous[graph.ExternalPrefix+sink.Callee] = true
+		}
 	}
 	return s
 }

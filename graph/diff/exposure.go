@@ -28,7 +28,7 @@ type Exposure struct {
 	NewSinks, LostSinks []graph.Sink
 	// NewRoutes holds each pair that was not connected before, even if another entrypoint
 	// reached that sink already. Those from outside come first; the rest start at trusted
-	// entrypoints, and lead to sinks that no route among the first does.
+	// entrypoints, and lead to sinks that no route among the first does. None leads to a graph.DataSink.
 	NewRoutes   []SinkRoute
 	FromOutside int
 }
@@ -53,6 +53,9 @@ func (c *Comparison) Exposure() Exposure {
 		after.mark(generic.Map(batch, func(h Change[graph.NodeID]) graph.NodeID { return h.After }), bit)
 		before.mark(generic.Map(batch, func(h Change[graph.NodeID]) graph.NodeID { return h.Before }), bit)
 		for i, s := range c.After.Sinks() {
+			if s.Class == graph.DataSink {
+				continue
+			}
 			for fresh := after.at(s.Node) &^ before.atAny(sources[i]); fresh != 0; fresh &= fresh - 1 {
 				if route := (SinkRoute{batch[bits.TrailingZeros64(fresh)].After, s}); !seen[route] {
 					seen[route], x.NewRoutes = true, append(x.NewRoutes, route)

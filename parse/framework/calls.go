@@ -26,8 +26,12 @@ type Call struct {
 type Arguments interface {
 	// Texts returns the strings in a slot and in its lists, sorted. It is nil if the slot is not filled.
 	Texts(Slot) []string
+	// Strings returns the texts of what is in a slot itself and is known to be a string.
+	Strings(Slot) []string
 	// Outside returns the external name of what is in a slot, or a truth value or a null as written.
 	Outside(Slot) string
+	// Outsiders is like Outside, for all that may be in a slot.
+	Outsiders(Slot) []string
 	// FirstNamed returns the name and the text of the first argument, if that has a name.
 	FirstNamed() (name, text string)
 }

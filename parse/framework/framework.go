@@ -58,8 +58,9 @@ type Framework struct {
 	Wirings    []Wiring
 	Reflection Reflection
 
-	Sinks   []Sink
-	Clients []Client
+	Sinks        []Sink
+	Repositories []Repository
+	Clients      []Client
 }
 
 // Mark makes an entrypoint of the code that its language gives a role.

@@ -43,6 +43,9 @@ type Listing struct {
 
 	What  string
 	Class Class
+
+	// Statement, if set, says that it is no entrypoint: the Handler is a method that runs a query of this class.
+	Statement SinkClass
 }
 
 // Handler is code of the repository, as text names it.

@@ -1,13 +1,49 @@
 package framework
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// Sink names dangerous functions of a framework.
+// Sink names functions of a framework that are dangerous, or that make a query. Of those that
+// fit a call, the first whose If holds is taken, and else the first that has none.
 type Sink struct {
 	Class   SinkClass
 	Modules Words // none: the names have no qualifier
-	Via     Words // none means any
-	Names   Words
+	// Via may be none, which means any. For the class Queries it means any but a chain that has
+	// one of Names already: what follows `find()` is the rest of that query, or its result.
+	Via   Words
+	Names Words // here and in Via, a word may start or end with `*`
+	// Text is the argument that holds the statement. It is none where the receiver does.
+	Text Slot
+	// If, where it is set, says whether a call is such a sink by what it is passed.
+	If func(args Arguments, text Slot) bool
+	// Listed says that Text is the qualified name of a statement in a Manifest, and that the call
+	// is such a sink if that statement is.
+	//	session.selectList("shop.Orders.sorted")
+	Listed bool
+}
+
+// IsConditional reports whether a call's name is not enough to make it such a sink.
+func (s *Sink) IsConditional() bool { return s.If != nil || s.Listed }
+
+// Spliced is an If: the text is a string that is not constant.
+//
+//	db.Where("name = '" + name + "'")  // but not db.Where("name = ?", name) or db.Where(&user)
+func Spliced(args Arguments, text Slot) bool {
+	return slices.ContainsFunc(args.Strings(text), func(t string) bool { return strings.Contains(t, Unknown) })
+}
+
+// Repository is the methods that have no code, since a framework makes a query of each.
+// Such a method is itself a sink.
+//
+//	interface Loans extends JpaRepository<Loan, Long> { Loan findByTitle(String title); }
+type Repository struct {
+	Modules Words
+	Bases   Words // the types in Modules whose subtypes have such methods
+	Marks   Words // the annotations of such a method, or of its type
+	// Raw, if set, reports whether the arguments of a mark make the query raw text.
+	Raw func(Arguments) bool
 }
 
 // SinkClass is the harm that a sink can do. Its values are among graph.SinkClasses.
@@ -21,6 +57,7 @@ const (
 	Deserializes SinkClass = "deserialize"
 	TouchesFile  SinkClass = "file"
 	Connects     SinkClass = "network"
+	Queries      SinkClass = "data" // a query that a library generates, which does no harm by itself
 )
 
 // Client is the calls by which code sends HTTP requests.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 )
 
 // census is what the rules look for in every node and every edge of a graph. The next one looks only
@@ -133,6 +134,7 @@ func (p *program) countShards(c *census, earlier []shardCensus) {
 // countShard finds the bases in a shard, and the calls of dangerous external names. A name is judged
 // by the language of its caller, since several languages share a proxy such as `open`.
 func (p *program) countShard(s *shardCensus, books []*rulebook, dangerous []verdict) {
+	queried := map[graph.Span]bool{}
 	for i := range s.shard.Edges {
 		e := &s.shard.Edges[i]
 		if isInheritance(e) && !slices.Contains(s.bases[max(0, len(s.bases)-8):], e.To) {
@@ -145,6 +147,11 @@ func (p *program) countShard(s *shardCensus, books []*rulebook, dangerous []verd
 		}
 		name := p.qualifiedName(e.To)
 		if class := s.book.sinkClass(name); class != "" {
+			if class == framework.Queries && queried[e.Site] { // a call on a union of types has several names
+				continue
+			} else if class == framework.Queries {
+				queried[e.Site] = true
+			}
 			s.sinks = append(s.sinks, graph.Sink{Node: e.From, Class: string(class), Callee: name, Site: e.Site})
 		}
 	}

@@ -23,10 +23,11 @@ type manifestReader struct {
 
 // listed is what the manifests of a graph say, before it is found in the code. It is immutable.
 type listed struct {
-	manifests map[string][]byte
-	files     []graph.SourceFile
-	listings  []manifestListing
-	faults    []graph.Omission
+	manifests  map[string][]byte
+	files      []graph.SourceFile
+	listings   []manifestListing
+	statements []manifestListing // sorted by manifest
+	faults     []graph.Omission
 }
 
 type manifestListing struct {
@@ -51,6 +52,7 @@ func (d *detector) readManifests(earlier *listed) *listed {
 		for _, f := range all.Frameworks {
 			now.read(f, readerOf(f).sourcePaths)
 		}
+		slices.SortStableFunc(now.statements, func(a, b manifestListing) int { return strings.Compare(a.manifest, b.manifest) })
 		slices.SortFunc(now.faults, func(a, b graph.Omission) int { return strings.Compare(a.Path, b.Path) })
 		now.faults = slices.Compact(now.faults)
 	}
@@ -68,7 +70,11 @@ func (l *listed) read(f *framework.Framework, sources func(prefix string) iter.S
 			}
 			file := framework.File{Path: name, Content: content, Sources: sources}
 			for _, listing := range kind.Read(file) {
-				l.listings = append(l.listings, manifestListing{listing, f, name})
+				if listing.Statement != "" {
+					l.statements = append(l.statements, manifestListing{listing, f, name})
+				} else {
+					l.listings = append(l.listings, manifestListing{listing, f, name})
+				}
 			}
 			if kind.Faults != nil {
 				for _, fault := range kind.Faults(file) {

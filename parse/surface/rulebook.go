@@ -2,6 +2,7 @@ package surface
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
@@ -24,6 +25,10 @@ type rulebook struct {
 	makers      map[string][]framework.Words // the modules in which it makes an object of a wiring
 	wiredTypes  map[string][]framework.Words // likewise, in which it is one of its Types
 	tracked     map[string][]framework.Words // the modules in which it is a type of router or client
+
+	openSinks       []openSink
+	repositories    []*framework.Repository // those that have Bases
+	repositoryMarks map[string][]*framework.Repository
 
 	declarations  []declaration
 	declaredNames sieve // lets through the names that those may want
@@ -75,6 +80,10 @@ type (
 		via  graph.Via
 		asks bool
 	}
+	openSink struct {
+		pattern string // the one of its Names that has a `*`
+		*framework.Sink
+	}
 	clientRule struct {
 		*framework.Client
 		*framework.ClientCall
@@ -120,7 +129,7 @@ func newRulebook(language string) *rulebook {
 		language: language, rules: map[string][]apiRule{}, attributes: map[string][]attribute{}, exports: map[string][]export{},
 		sinks: map[string][]*framework.Sink{}, clientCalls: map[string][]clientRule{}, tracked: map[string][]framework.Words{},
 		marks: map[ir.MarkKind][]mark{}, wires: map[string][]wire{}, makers: map[string][]framework.Words{},
-		wiredTypes: map[string][]framework.Words{},
+		wiredTypes: map[string][]framework.Words{}, repositoryMarks: map[string][]*framework.Repository{},
 	}
 	for _, f := range all.Of(language) {
 		b.addEntrypoints(f)
@@ -182,9 +191,21 @@ func (b *rulebook) addViews(v framework.Views) {
 
 func (b *rulebook) addOutbound(f *framework.Framework) {
 	for i, s := range f.Sinks {
-		file(b.sinks, s.Names, &f.Sinks[i])
+		for _, name := range s.Names.List() {
+			if strings.Contains(name, "*") {
+				b.openSinks = append(b.openSinks, openSink{name, &f.Sinks[i]})
+			} else {
+				b.sinks[name] = append(b.sinks[name], &f.Sinks[i])
+			}
+		}
 		if s.Via != framework.Direct {
 			b.withSinks += " " + s.Modules
+		}
+	}
+	for i, r := range f.Repositories {
+		file(b.repositoryMarks, r.Marks, &f.Repositories[i])
+		if r.Bases != "" {
+			b.repositories = append(b.repositories, &f.Repositories[i])
 		}
 	}
 	for i := range f.Clients {
@@ -264,16 +285,6 @@ func (b *rulebook) attributeFor(name string) (_ attribute, found bool) {
 		}
 	}
 	return attribute{}, false
-}
-
-// sinkClass returns the class of sink that an external name is, if any.
-func (b *rulebook) sinkClass(name string) framework.SinkClass {
-	for _, s := range b.sinks[lastSegment(name)] {
-		if rest, ok := within(s.Modules, name); ok && comesVia(s.Via, b.qualifiers(rest)) {
-			return s.Class
-		}
-	}
-	return ""
 }
 
 // clientRuleFor returns the client's rule that an external name has, and the qualifiers before its last segment.

@@ -20,11 +20,29 @@ type arguments []observe.Arg
 
 func (args arguments) Texts(s framework.Slot) []string { return texts(find(s, args)) }
 
+func (args arguments) Strings(s framework.Slot) (found []string) {
+	for _, t := range thingsOf(find(s, args)) {
+		if t.Kind == observe.TextThing {
+			found = append(found, textOf(t))
+		}
+	}
+	return found
+}
+
 func (args arguments) Outside(s framework.Slot) string {
 	if things := thingsOf(find(s, args)); len(things) == 1 && things[0].Kind == observe.OutsideThing {
 		return things[0].Name
 	}
 	return ""
+}
+
+func (args arguments) Outsiders(s framework.Slot) (names []string) {
+	for _, t := range thingsOf(find(s, args)) {
+		if t.Kind == observe.OutsideThing {
+			names = append(names, t.Name)
+		}
+	}
+	return names
 }
 
 func (args arguments) FirstNamed() (name, text string) {

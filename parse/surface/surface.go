@@ -19,7 +19,7 @@
 // Watcher tells the linker what to observe. Detect then turns uses into routers and routes
 // (uses.go, hang.go, spelled.go), lists each endpoint at each address (routers.go, routes.go, views.go),
 // and adds what needs no router (serve.go, exports.go, declarations.go, controllers.go,
-// manifests.go). Sinks and requests (census.go, requests.go, testrequests.go, match.go) stand apart from that, as does
+// manifests.go). Sinks and requests (census.go, sinks.go, requests.go, testrequests.go, match.go) stand apart from that, as does
 // wiring (wires.go, keys.go, switchboard.go).
 //
 // A route is listed once for each method and address, so a router that is mounted twice
@@ -112,8 +112,9 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 			tested = append(tested, observations[i])
 		}
 	}
+	all := observations
 	observations = slices.DeleteFunc(slices.Clone(observations), func(o observe.Observation) bool {
-		return o.InTest || o.Kind == observe.Declared || o.Kind == observe.Decorator || o.Kind == observe.Held
+		return o.InTest || o.Kind == observe.Declared || o.Kind == observe.Decorator || o.Kind == observe.Held || o.Kind == observe.Inspected
 	})
 	d.readUses(observations)
 	for i := range d.routes {
@@ -126,7 +127,7 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 
 	x := code.Graph.Extend()
 	x.Diagnostics = slices.Concat(x.Diagnostics, next.listed.faults)
-	x.Entrypoints, x.Sinks, x.Requests = d.entrypoints(), c.sinks(), d.requests(observations)
+	x.Entrypoints, x.Sinks, x.Requests = d.entrypoints(), d.sinks(c, all, next.listed), d.requests(observations)
 	x.Link(d.edges()...)
 	board.join(x)
 	g := x.Graph()

@@ -48,10 +48,19 @@ func (Watcher) Traits(language, name string) (traits resolve.Traits) {
 	if isAmong(book.makers, name) {
 		traits |= resolve.Fresh
 	}
+	if book.inspects(name) {
+		traits |= resolve.Inspected
+	}
 	if traits == 0 && (book.sinkClass(name) != "" || isAmong(book.wiredTypes, name)) {
 		return resolve.Known
 	}
 	return traits
+}
+
+// WantsText implements observe.Watcher.
+func (Watcher) WantsText(language, name string, args []observe.Arg) bool {
+	book := rulebookOf(language)
+	return book.repositoryMarkedBy(name) != nil || book.sinkGiven(name, args) != nil
 }
 
 // TakesHandlers implements observe.Watcher.

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
@@ -37,7 +38,11 @@ var entrypointPathsTo = query.Define(tool.Spec{
 	}
 	targets := analysis.WithConstructors(q.Graph, n)
 	found := analysis.Connect(q.Graph, q.Graph.EntryNodes(), targets, in.Filter(), in.MaxDepth)
-	l := connect.List(q, found, "from entrypoints to "+q.Graph.Node(n).ID, in.Filter(), in.MaxDepth, q.Graph.SinksIn)
+	l := connect.List(q, found, "from entrypoints to "+q.Graph.Node(n).ID, in.Filter(), in.MaxDepth, func(end graph.NodeID) []graph.Sink {
+		return slices.SortedStableFunc(slices.Values(q.Graph.SinksIn(end)), func(a, b graph.Sink) int { // only the first few are quoted
+			return slices.Index(graph.SinkClasses, a.Class) - slices.Index(graph.SinkClasses, b.Class)
+		})
+	})
 	if len(q.Graph.Entrypoints()) == 0 {
 		q.Warn(caveat.NoEntrypoints)
 	} else if len(found.Found)+found.Shortest == 0 {

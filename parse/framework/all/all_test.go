@@ -30,7 +30,7 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 			seen[[2]string{key, f.Name}] = true
 		}
 		require(f.Prelude != "" || f.Qualifiers != "" || f.APIs != nil || f.Controllers != nil || f.Declarations != nil || f.Exports != nil ||
-			f.Macros != nil || f.Middlewares != nil || f.Marks != nil || f.Manifests != nil || f.Wirings != nil || f.Sinks != nil || f.Clients != nil, "it says nothing that can match", "")
+			f.Macros != nil || f.Middlewares != nil || f.Marks != nil || f.Manifests != nil || f.Wirings != nil || f.Sinks != nil || f.Repositories != nil || f.Clients != nil, "it says nothing that can match", "")
 
 		patterns, methods := []framework.Words{f.Views.Hooks}, []framework.Method{}
 		for _, api := range f.APIs {
@@ -70,6 +70,10 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 		}
 		for _, s := range f.Sinks {
 			require(s.Names != "" && slices.Contains(graph.SinkClasses, string(s.Class)), "give the sink Names and a Class", s.Names)
+			require(!s.IsConditional() || s.Text != "", "give a sink that depends on its text a Text", s.Names)
+		}
+		for _, r := range f.Repositories {
+			require(r.Modules != "" && r.Bases+r.Marks != "", "give the repository Modules, and Bases or Marks", r.Modules)
 		}
 		for _, client := range f.Clients {
 			for _, c := range client.Calls {

@@ -7,7 +7,7 @@ var qt = &fw.Framework{
 	Languages: cpp,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "QProcess", Via: fw.Direct, Names: "start startDetached execute"},
-		{Class: fw.RunsSQL, Modules: "QSqlQuery", Names: "exec prepare"},
+		{Class: fw.RunsSQL, Modules: "QSqlQuery", Names: "exec prepare", Text: "0"},
 		{Class: fw.RunsCode, Modules: "QJSEngine QLibrary", Via: fw.Direct, Names: "evaluate load"},
 		{Class: fw.TouchesFile, Modules: "QFile", Via: fw.Direct, Names: "open"},
 	},

@@ -6,5 +6,5 @@ var dapper = &fw.Framework{
 	Name:      "Dapper",
 	Languages: csharp,
 	Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "System.Data Microsoft.Data Npgsql MySql.Data MySqlConnector Oracle", Via: "SqlMapper", Names: "Query QueryAsync QueryFirst QueryFirstAsync QueryFirstOrDefault " +
-		"QueryFirstOrDefaultAsync QuerySingle QuerySingleAsync Execute ExecuteAsync"}},
+		"QueryFirstOrDefaultAsync QuerySingle QuerySingleAsync Execute ExecuteAsync", Text: "0 sql"}},
 }

@@ -2,16 +2,28 @@ package golang
 
 import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
-// statements are the methods of database/sql that run one, which most drivers repeat.
-const statements fw.Words = "Exec ExecContext Query QueryContext QueryRow QueryRowContext Prepare PrepareContext"
+// The methods of database/sql that run a statement, which most drivers repeat: without and with a context before it.
+const (
+	statements        fw.Words = "Exec Query QueryRow Prepare"
+	contextStatements fw.Words = "ExecContext QueryContext QueryRowContext PrepareContext"
+)
 
 // databases reach a database.
 var databases = []*fw.Framework{
-	{Name: "sqlx", Languages: golang, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "github.com/jmoiron/sqlx", Names: statements + " Get GetContext Select SelectContext Queryx QueryxContext QueryRowx QueryRowxContext NamedExec NamedExecContext NamedQuery NamedQueryContext MustExec Preparex PrepareNamed"}}},
-	{Name: "pgx", Languages: golang, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "github.com/jackc/pgx github.com/jackc/pgconn", Names: statements + " SendBatch"}}},
-	{Name: "Bun", Languages: golang, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "github.com/uptrace/bun", Names: statements + " NewRaw"}}},
-	{Name: "gocql", Languages: golang, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "github.com/gocql/gocql", Names: statements}}},
-	{Name: "GORM", Languages: golang, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "gorm.io/gorm github.com/jinzhu/gorm", Names: "Raw Exec Where Or Not Order Group Having Joins Select Table First Last Take Find Create Save Update Updates Delete"}},
-		Reflection: fw.Reflection{Hooks: []fw.Convention{{Names: ".TableName .BeforeSave .BeforeCreate .BeforeUpdate .BeforeDelete .AfterSave .AfterCreate .AfterUpdate .AfterDelete .AfterFind .Gorm*"}}}},
-	{Name: "xorm", Languages: golang, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "xorm.io/xorm", Names: "SQL Exec Query QueryString Where And Or OrderBy"}}},
+	gorm,
+	{Name: "sqlx", Languages: golang, Sinks: []fw.Sink{
+		{Class: fw.RunsSQL, Modules: "github.com/jmoiron/sqlx", Names: statements + " Queryx QueryRowx NamedExec NamedQuery MustExec Preparex PrepareNamed", Text: "0"},
+		{Class: fw.RunsSQL, Modules: "github.com/jmoiron/sqlx", Names: contextStatements + " Get Select QueryxContext QueryRowxContext NamedExecContext NamedQueryContext", Text: "1"},
+		{Class: fw.RunsSQL, Modules: "github.com/jmoiron/sqlx", Names: "GetContext SelectContext", Text: "2"},
+	}},
+	{Name: "pgx", Languages: golang, Sinks: []fw.Sink{
+		{Class: fw.RunsSQL, Modules: "github.com/jackc/pgx github.com/jackc/pgconn", Names: "Prepare", Text: "2"},
+		{Class: fw.RunsSQL, Modules: "github.com/jackc/pgx github.com/jackc/pgconn", Names: contextStatements + " Exec Query QueryRow SendBatch", Text: "1"},
+	}},
+	{Name: "Bun", Languages: golang, Sinks: []fw.Sink{
+		{Class: fw.RunsSQL, Modules: "github.com/uptrace/bun", Names: statements + " NewRaw", Text: "0"},
+		{Class: fw.RunsSQL, Modules: "github.com/uptrace/bun", Names: contextStatements, Text: "1"},
+	}},
+	{Name: "gocql", Languages: golang, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "github.com/gocql/gocql", Names: statements, Text: "0"}}},
+	{Name: "xorm", Languages: golang, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "xorm.io/xorm", Names: "SQL Exec Query QueryString Where And Or OrderBy", Text: "0"}}},
 }

@@ -10,7 +10,8 @@ var standard = &fw.Framework{
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "os/exec", Via: fw.Direct, Names: "Command CommandContext Cmd"},
 		{Class: fw.RunsCommand, Modules: "os syscall", Via: fw.Direct, Names: "StartProcess Exec ForkExec"},
-		{Class: fw.RunsSQL, Modules: "database/sql", Names: statements},
+		{Class: fw.RunsSQL, Modules: "database/sql", Names: statements, Text: "0"},
+		{Class: fw.RunsSQL, Modules: "database/sql", Names: contextStatements, Text: "1"},
 		{Class: fw.RunsCode, Modules: "plugin", Via: fw.Direct, Names: "Open"},
 		{Class: fw.RunsCode, Modules: "text/template html/template", Names: "Parse"},
 		{Class: fw.Deserializes, Modules: "encoding/gob encoding/xml", Names: "Unmarshal Decode"},

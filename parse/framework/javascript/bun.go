@@ -11,6 +11,6 @@ var bun = &fw.Framework{
 	}}},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "Bun", Via: fw.Direct, Names: "spawn spawnSync $"},
-		{Class: fw.RunsSQL, Modules: "bun:sqlite", Via: "Database .", Names: "run get all each exec prepare query"},
+		{Class: fw.RunsSQL, Modules: "bun:sqlite", Via: "Database .", Names: "run get all each exec prepare query", Text: "0.text 0.sql 0"},
 	},
 }

@@ -13,7 +13,7 @@ var android = &fw.Framework{
 		},
 		{What: "component", Imports: "android androidx", Bases: "*Fragment Application ContentProvider", Names: "onCreate onStart onResume onActivityResult"},
 	},
-	Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "android.database.sqlite", Names: "execute rawQuery execSQL"}},
+	Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "android.database.sqlite", Names: "execute rawQuery execSQL", Text: "0"}},
 	Reflection: fw.Reflection{
 		Inert: "RequiresApi SuppressLint *Thread *Res Stable Immutable",
 	},

@@ -51,7 +51,7 @@ var spring = &fw.Framework{
 		},
 	},
 	Sinks: []fw.Sink{
-		{Class: fw.RunsSQL, Modules: "org.springframework.jdbc org.springframework.r2dbc", Names: "query queryForObject queryForList queryForMap queryForRowSet queryForStream update batchUpdate execute sql"},
+		{Class: fw.RunsSQL, Modules: "org.springframework.jdbc org.springframework.r2dbc", Names: "query queryForObject queryForList queryForMap queryForRowSet queryForStream update batchUpdate execute sql", Text: "0"},
 		{Class: fw.RunsCode, Modules: "org.springframework.expression", Names: "parseExpression"},
 		{Class: fw.TouchesFile, Modules: "org.springframework.web.multipart", Names: "transferTo"},
 		{Class: fw.Connects, Modules: "org.springframework.web.client", Names: "getForObject getForEntity postForObject postForEntity exchange execute retrieve"},

@@ -8,7 +8,7 @@ var jdk = &fw.Framework{
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "java.lang", Via: "Runtime getRuntime", Names: "exec"},
 		{Class: fw.RunsCommand, Modules: "java.lang", Via: ". ProcessBuilder", Names: "ProcessBuilder command"},
-		{Class: fw.RunsSQL, Modules: "java.sql javax.sql", Names: "execute executeQuery executeUpdate executeLargeUpdate executeBatch addBatch prepareStatement prepareCall"},
+		{Class: fw.RunsSQL, Modules: "java.sql javax.sql", Names: "execute executeQuery executeUpdate executeLargeUpdate executeBatch addBatch prepareStatement prepareCall", Text: "0"},
 		{Class: fw.RunsCode, Modules: "javax.script", Names: "eval"},
 		{Class: fw.RunsCode, Modules: "java.lang", Via: "Class ClassLoader", Names: "forName loadClass defineClass"},
 		{Class: fw.RunsCode, Modules: "javax.naming", Names: "lookup"},

@@ -20,7 +20,7 @@ namespace Doctrine\Common\Collections;
 }
 `,
 	Macros: []ir.MacroRule{{Name: `Doctrine\Common\Collections\Collection`, Effect: ir.InPrelude}},
-	Sinks:  []fw.Sink{{Class: fw.RunsSQL, Modules: "Doctrine", Names: "executeQuery executeStatement executeUpdate createQuery createNativeQuery fetchAllAssociative fetchAssociative fetchOne"}},
+	Sinks:  []fw.Sink{{Class: fw.RunsSQL, Modules: "Doctrine", Names: "executeQuery executeStatement executeUpdate createQuery createNativeQuery fetchAllAssociative fetchAssociative fetchOne", Text: "0"}},
 	Reflection: fw.Reflection{
 		Hooks: []fw.Convention{
 			{Names: "*", Bases: "AbstractMigration Fixture"},

@@ -9,10 +9,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-const laravelDatabases fw.Words = `Illuminate\Database Illuminate\Support\Facades\DB DB`
-
-const eloquentQuery = `\Illuminate\Database\Eloquent\Builder<T>`
-
 const dispatches fw.Words = "dispatch dispatchIf dispatchUnless dispatchSync dispatchNow dispatchAfterResponse"
 
 var laravel = &fw.Framework{
@@ -20,12 +16,7 @@ var laravel = &fw.Framework{
 	Languages: php,
 	Prelude:   laravelPrelude,
 	Macros: slices.Concat(
-		fw.Words(`Illuminate\Support\Collection Illuminate\Database\Eloquent\Collection Illuminate\Database\Eloquent\Builder
-			Illuminate\Database\Eloquent\Model`).Are(ir.MacroRule{Effect: ir.InPrelude}),
-		fw.Words("scope*").Are(ir.MacroRule{Effect: ir.Filters, Result: eloquentQuery}),
-		fw.Words("belongsTo hasOne morphOne hasOneThrough").Are(ir.MacroRule{Effect: ir.RelatesOne, Result: eloquentQuery, Target: "T"}),
-		fw.Words("hasMany belongsToMany morphMany morphToMany morphedByMany hasManyThrough").Are(
-			ir.MacroRule{Effect: ir.RelatesMany, Result: eloquentQuery, Target: `\Illuminate\Database\Eloquent\Collection<T>`}),
+		fw.Words(`Illuminate\Support\Collection`).Are(ir.MacroRule{Effect: ir.InPrelude}),
 		fw.Words("app resolve").Are(ir.MacroRule{Effect: ir.Locates}),
 	),
 	APIs: []fw.API{{Modules: `Illuminate\Support\Facades\Route Route`, Spell: laravelRoutes, Rules: []fw.Rule{
@@ -62,8 +53,6 @@ var laravel = &fw.Framework{
 	},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: `Illuminate\Support\Facades\Process`, Names: "run start"},
-		{Class: fw.RunsSQL, Modules: laravelDatabases, Names: "raw statement unprepared whereRaw orWhereRaw selectRaw orderByRaw havingRaw groupByRaw fromRaw"},
-		{Class: fw.RunsSQL, Modules: laravelDatabases, Via: ". connection Connection", Names: "select insert update delete"},
 		{Class: fw.RunsCode, Modules: `Illuminate\Support\Facades\Blade`, Via: fw.Direct, Names: "compileString"},
 		{Class: fw.TouchesFile, Modules: `Illuminate\Support\Facades\Storage Illuminate\Support\Facades\File`, Names: "put get delete move copy download"},
 		{Class: fw.Connects, Modules: `Illuminate\Support\Facades\Http`, Via: ". withHeaders withToken timeout", Names: "get post put patch delete request send sendRequest"},
@@ -203,7 +192,6 @@ func laravelResource(c *fw.Call) *fw.Resource {
 }
 
 const laravelPrelude = `
-Collections and Eloquent. A query has the scopes of its model.
 -- global.php --
 namespace Illuminate\Support;
 /** @template K @template V @extends \ArrayIterator<K, V> */ class Collection extends \ArrayIterator {
@@ -221,62 +209,5 @@ namespace Illuminate\Support;
     /** @param callable(V): bool $test @return V */ function get($test);
     /** @return V[] */ function all();
     /** @template R @param callable(V): R $map @return Collection<int, R> */ function map($map);
-}
-
-namespace Illuminate\Database\Eloquent;
-/** @template K @template V @extends \Illuminate\Support\Collection<K, V> */ class Collection extends \Illuminate\Support\Collection {}
-/** @template K @template V */ class Builder {
-    /** @var V */ public $__deref__;
-    /** @return static */ function where();
-    /** @return static */ function orWhere();
-    /** @return static */ function whereIn();
-    /** @return static */ function whereNotIn();
-    /** @return static */ function whereNull();
-    /** @return static */ function whereNotNull();
-    /** @return static */ function whereHas();
-    /** @return static */ function whereRaw();
-    /** @return static */ function with();
-    /** @return static */ function withCount();
-    /** @return static */ function withTrashed();
-    /** @return static */ function select();
-    /** @return static */ function orderBy();
-    /** @return static */ function latest();
-    /** @return static */ function join();
-    /** @return static */ function limit();
-    /** @return static */ function take();
-    /** @return static */ function skip();
-    /** @return static */ function scopes();
-    /** @return V */ function find();
-    /** @return V */ function findOrFail();
-    /** @return V */ function first();
-    /** @return V */ function firstOrFail();
-    /** @return V */ function firstOrNew();
-    /** @return V */ function firstOrCreate();
-    /** @return V */ function updateOrCreate();
-    /** @return V */ function create();
-    /** @return Collection<int, V> */ function get();
-    /** @return Collection<int, V> */ function paginate();
-}
-class Model {
-    /** @return Builder<int, static> */ static function query();
-    /** @return Builder<int, static> */ static function newQuery();
-    /** @return Builder<int, static> */ static function where();
-    /** @return Builder<int, static> */ static function whereIn();
-    /** @return Builder<int, static> */ static function with();
-    /** @return Builder<int, static> */ static function withTrashed();
-    /** @return Builder<int, static> */ static function orderBy();
-    /** @return static */ static function find();
-    /** @return static */ static function findOrFail();
-    /** @return static */ static function first();
-    /** @return static */ static function firstOrFail();
-    /** @return static */ static function firstOrNew();
-    /** @return static */ static function firstOrCreate();
-    /** @return static */ static function updateOrCreate();
-    /** @return static */ static function create();
-    /** @return Collection<int, static> */ static function all();
-    /** @return static */ function fill();
-    /** @return static */ function forceFill();
-    /** @return static */ function refresh();
-    /** @return static */ function load();
 }
 `

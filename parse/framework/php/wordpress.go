@@ -23,7 +23,7 @@ var wordPress = &fw.Framework{
 		{Names: "register_rest_route", Methods: "2.methods", Target: "2.callback 2.*.callback"},
 	}}},
 	Sinks: []fw.Sink{
-		{Class: fw.RunsSQL, Modules: "wpdb", Via: fw.Direct, Names: "query prepare get_results get_row get_var get_col"},
+		{Class: fw.RunsSQL, Modules: "wpdb", Via: fw.Direct, Names: "query prepare get_results get_row get_var get_col", Text: "0"},
 		{Class: fw.Deserializes, Names: "maybe_unserialize"},
 		{Class: fw.Connects, Names: "wp_remote_get wp_remote_post wp_remote_request"},
 	},

@@ -6,7 +6,7 @@ var pandas = &fw.Framework{
 	Name:      "pandas",
 	Languages: python,
 	Sinks: []fw.Sink{
-		{Class: fw.RunsSQL, Modules: "pandas", Via: fw.Direct, Names: "read_sql read_sql_query"},
+		{Class: fw.RunsSQL, Modules: "pandas", Via: fw.Direct, Names: "read_sql read_sql_query", Text: "0 sql query operation"},
 		{Class: fw.Deserializes, Modules: "pandas", Via: fw.Direct, Names: "read_pickle"},
 	},
 }

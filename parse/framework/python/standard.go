@@ -17,7 +17,7 @@ var standard = &fw.Framework{
 		{Class: fw.RunsCommand, Modules: "os pty", Via: fw.Direct, Names: "system popen startfile spawn execl execle execlp execv execve execvp execvpe " +
 			"spawnl spawnlp spawnv spawnve spawnvp posix_spawn posix_spawnp"},
 		{Class: fw.RunsCommand, Modules: "asyncio", Names: "create_subprocess_exec create_subprocess_shell"},
-		{Class: fw.RunsSQL, Modules: "sqlite3", Names: dbAPI},
+		{Class: fw.RunsSQL, Modules: "sqlite3", Names: dbAPI, Text: "0 sql query operation"},
 		{Class: fw.RunsCode, Names: "eval exec compile __import__"},
 		{Class: fw.RunsCode, Modules: "importlib runpy", Via: fw.Direct, Names: "import_module run_path run_module"},
 		{Class: fw.Deserializes, Modules: "pickle cPickle _pickle marshal shelve", Via: ". Unpickler", Names: "load loads open"},

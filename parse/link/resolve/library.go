@@ -44,6 +44,8 @@ const (
 	Lends
 	// Tested calls are Watched in test code too.
 	Tested
+	// Inspected calls are listed like Watched ones, in any code, for the text that they are passed.
+	Inspected
 )
 
 // IdentityOf returns the identity of the object that a Fresh call makes.
@@ -158,14 +160,14 @@ func (e *libraries) applyTraits(callees value.Set, c call, ed Edge) {
 			lent = lent.Union(e.identified(nil, v, c))
 		}
 	}
-	if all&(Watched|Lends) == 0 {
+	if all&(Watched|Lends|Inspected) == 0 {
 		return
 	} else if (index.Def{File: c.File, ID: ed.From}).IsTest() {
-		if lent = nil; all&Tested == 0 {
+		if lent = nil; all&(Tested|Inspected) == 0 {
 			return
 		}
 	}
-	if all&Watched != 0 {
+	if all&(Watched|Inspected) != 0 {
 		e.tasks.found.Watched = append(e.tasks.found.Watched, ed.Site)
 	}
 	if len(lent) > 0 {

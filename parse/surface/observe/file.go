@@ -74,15 +74,20 @@ func (o *observer) site(s *ir.Site, watched bool) {
 	}
 	if watched {
 		callees := o.Callees(t.Expr).Items
-		o.use(callees, t, at, false)
-		for _, assumed := range o.rows(t) {
-			o.use(callees, term{t.Expr, assumed}, at, false)
+		if o.use(callees, t, at, false); slices.ContainsFunc(callees, o.isWatched) {
+			for _, assumed := range o.rows(t) {
+				o.use(callees, term{t.Expr, assumed}, at, false)
+			}
 		}
 	}
 	if !at.in.IsTest() {
 		o.forwarded(t, at, 0)
 	}
 	o.admitCut(at)
+}
+
+func (o *observer) isWatched(callee resolve.Callee) bool {
+	return callee.Library != "" && o.watcher.Traits(o.language, callee.Library)&resolve.Watched != 0
 }
 
 // place is where a use is reported.
@@ -117,6 +122,9 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 			continue
 		}
 		has := o.watcher.Traits(o.language, callee.Library)
+		if has&resolve.Inspected != 0 && t.assumed == nil && !o.inTests {
+			o.inspect(callee.Library, t, at, decorates)
+		}
 		// A group that a helper makes is one object, whoever asks for it.
 		if has&resolve.Watched == 0 || has&resolve.Tested == 0 && at.in.IsTest() || t.assumed != nil && has&resolve.Fresh != 0 && !o.watcher.TakesHandlers(o.language, callee.Library) {
 			continue

@@ -28,6 +28,8 @@ type Watcher interface {
 	resolve.Libraries
 	// TakesHandlers reports whether each function literal that a callee is given gets a node.
 	TakesHandlers(language, name string) bool
+	// WantsText reports whether a use of an Inspected callee is wanted, given its arguments.
+	WantsText(language, name string, args []Arg) bool
 	// WantsExport reports whether the values that a module exports under a name are wanted.
 	WantsExport(language, name string) bool
 	// WantsContext reports whether the Context of a callee's uses is wanted.
@@ -62,6 +64,7 @@ const (
 	Declared              // the function Node is declared, and is Decorated
 	Decorator             // Node has the library's decorator Name, or else ours, the only argument
 	Held                  // the variable Name of the module or the class Node has a value, the only argument
+	Inspected             // Name is called or applied as a decorator. Of its Args, only texts and the names of types are known
 )
 
 // Observation is one use of a library; in test code, only of what is Tested. A call that is fed from a literal

@@ -1,0 +1,17 @@
+package javascript
+
+import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+
+const prismaModules fw.Words = "@prisma/client .prisma/client"
+
+// prisma has no prelude: its records are plain data, whose types are generated.
+var prisma = &fw.Framework{
+	Name:      "Prisma",
+	Languages: scripts,
+	Sinks: []fw.Sink{
+		{Class: fw.RunsSQL, Modules: prismaModules, Names: "$queryRaw $queryRawUnsafe $executeRaw $executeRawUnsafe", Text: "0"},
+		{Class: fw.RunsSQL, Modules: prismaModules, Via: ". Prisma", Names: "raw", Text: "0"},
+		{Class: fw.Queries, Modules: prismaModules, Names: "findUnique findUniqueOrThrow findFirst findFirstOrThrow findMany create createMany createManyAndReturn " +
+			"update updateMany updateManyAndReturn upsert delete deleteMany count aggregate groupBy findRaw aggregateRaw $queryRawTyped"},
+	},
+}
