@@ -197,6 +197,8 @@ const (
 	Fulfils
 	// Overrides marks a method that says that it takes the place of another: `override fun`.
 	Overrides
+	// RunsFile marks the Anonymous function that stands for a template: a call of it leads to the module.
+	RunsFile
 )
 
 // Decl is a function, a type or a namespace. Variables and fields are Binds.
@@ -327,6 +329,7 @@ const (
 	StaticImport   ImportKind = iota // import x from "m"
 	RequiredImport                   // require("m")
 	DynamicImport                    // import("m")
+	IncludedImport                   // include("m"), in a template
 )
 
 // Wildcard makes the members of a module, namespace or type visible in a scope,

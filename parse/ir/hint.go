@@ -23,6 +23,19 @@ const (
 	SharesAlias
 	// SharesName: every file of the project sees what the file offers under Name.
 	SharesName
+	// SharesWithScripts is like SharesName, for the files that run as scripts.
+	SharesWithScripts
+
+	// The rest are of a file that configures a build. Paths start at its folder.
+
+	// AliasesPath: in imports, the prefix Name stands for the path Value.
+	AliasesPath
+	// SharesFolder: the files under Name see the exports of those under Value.
+	SharesFolder
+	// SharesTagsIn: tags may name the components under Value.
+	SharesTagsIn
+	// SharesImport: every file sees Name, from the library Value.
+	SharesImport
 )
 
 // Hint is something that a Layout must know of a file before any import is resolved.

@@ -125,6 +125,52 @@ const (
 	OnlyMacros
 	// InPrelude is a library's type that the framework's prelude declares.
 	InPrelude
+
+	// TakesOptions is given an object of options, which describes an instance of a subtype of
+	// Result. Target, if set, is the name by which other instances know it. The next effects are of its keys.
+	//	defineComponent({ methods: { save() {} } })
+	TakesOptions
+	// MarksOptions holds functions only in an object of options.
+	MarksOptions
+	// LendsMembers holds members of the instance.
+	LendsMembers
+	// LendsGetters holds getters of the instance.
+	LendsGetters
+	// LendsResult is a function that returns members of the instance.
+	LendsResult
+	// LendsProps describes fields of the instance, which its tag fills.
+	LendsProps
+	// TakesProps is a function whose first parameter has those fields.
+	TakesProps
+	// Inherits holds other options, or a list of them.
+	Inherits
+	// ListsHooks holds functions that the library runs, or the names of methods.
+	ListsHooks
+	// ListsTags holds what markup may name, with Target before each name.
+	ListsTags
+	// RegistersTag is a call that does so for all files.
+	//	app.component("PriceTag", PriceTag)
+	RegistersTag
+	// FillsTemplates is an object whose members every template sees.
+	//	app.locals.money = format
+	FillsTemplates
+	// RendersView runs the template that its first argument names, whose extension is Target.
+	//	res.render("users/list", { users })
+	RendersView
+	// LoadsLazily gives the component that its argument imports.
+	//	lazy(() => import("./Report"))
+	LoadsLazily
+
+	// ListsAliases, like the next effects, is of a file whose name starts with Name. Its key Target holds aliases of paths.
+	ListsAliases
+	// NamesSourceFolder: its key Target holds what replaces the folder Result in the macros that follow.
+	NamesSourceFolder
+	// MapsPaths, SharesFolders, SharesTags and SharesImports leave the hints AliasesPath, SharesFolder,
+	// SharesTagsIn and SharesImport: one for each word of Target, as its Name, and each of Result.
+	MapsPaths
+	SharesFolders
+	SharesTags
+	SharesImports
 )
 
 // Macros is the macros of a language. The zero value has none.

@@ -115,11 +115,12 @@ type writer struct {
 
 // end is a target, numbered.
 type end struct {
-	node    graph.NodeID
-	absent  bool // it is a unit that no edge leads to
-	dynamic bool
-	proxy   proxy
-	guesses []namesake
+	node     graph.NodeID
+	absent   bool // it is a unit that no edge leads to
+	dynamic  bool
+	template bool // it is the module of one
+	proxy    proxy
+	guesses  []namesake
 }
 
 func (w *writer) write(a *assembler, p *pass, n *numbering) draft {
@@ -160,6 +161,7 @@ func (w *writer) endOf(t *resolve.Target) (to end) {
 	switch t.Kind {
 	case resolve.DeclaredTarget:
 		to.node, to.dynamic = w.declared(t.Def), w.dispatch.isDynamic(t)
+		to.template = t.ID == 0
 	case resolve.UnitTarget:
 		w.leaned.Add(leanOnUnit(t.Name))
 		module, ok := w.modules[index.UnitKey{Family: f.Language.Family, Unit: t.Name}]
@@ -218,6 +220,9 @@ func (w *writer) writeOutput(out *output) {
 			e.Confidence, e.Reason = graph.Uncertain, cmp.Or(e.Reason, graph.UnknownReceiver)
 		} else {
 			e.Reason = graph.NoReason
+		}
+		if to.template && ed.Kind == graph.Calls {
+			e.Via, e.Confidence = graph.ViaTemplate, max(e.Confidence, graph.Inferred)
 		}
 		w.written = append(w.written, e)
 		if ed.Kind == graph.Calls {

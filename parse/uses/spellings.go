@@ -33,6 +33,9 @@ func (p *Program) spellingsOf(targets map[index.Symbol]*graph.Node) spellings {
 		case f.Rules.AccessorNames && n.Name != "":
 			sp.methods.add(index.AccessorNames(n.Name))
 		}
+		if f := symbol.Def.File; n.Name == f.Rules.DefaultExport && n.Name != "" { // it may be imported automatically, under its file's name
+			sp.anywhere.add(ir.Camel(ir.Stem(f.Path)))
+		}
 		files[symbol.Def.File] = true
 	}
 	for f := range files {

@@ -1,10 +1,33 @@
 package javascript
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+const nuxtConfig = "nuxt.config"
 
 var nuxt = &fw.Framework{
 	Name:      "Nuxt",
 	Languages: scripts,
+	Macros: []ir.MacroRule{
+		{Name: nuxtConfig, Effect: ir.NamesSourceFolder, Target: "srcDir", Result: "app"},
+		{Name: nuxtConfig, Effect: ir.MapsPaths, Target: "~ @", Result: "app ."},
+		{Name: nuxtConfig, Effect: ir.MapsPaths, Target: "~~ @@", Result: "."},
+		{Name: nuxtConfig, Effect: ir.MapsPaths, Target: "#shared", Result: "shared"},
+		{Name: nuxtConfig, Effect: ir.MapsPaths, Target: "#server", Result: "server"},
+		{Name: nuxtConfig, Effect: ir.SharesFolders, Target: ".", Result: "app/composables app/utils app/stores composables utils stores"},
+		{Name: nuxtConfig, Effect: ir.SharesFolders, Target: "server", Result: "server/utils app/server/utils"},
+		{Name: nuxtConfig, Effect: ir.SharesFolders, Target: ". server", Result: "shared/utils shared/types"},
+		{Name: nuxtConfig, Effect: ir.SharesTags, Target: ".", Result: "components app/components"},
+		{Name: nuxtConfig, Effect: ir.SharesImports, Target: vueNames, Result: "vue"},
+		{Name: nuxtConfig, Effect: ir.SharesImports, Target: "defineStore storeToRefs", Result: "pinia"},
+	},
+	Prelude: `
+-- global.ts --
+declare function $fetch(url, options?); declare namespace $fetch { function create(options); function raw(url, options?); }
+declare function useFetch(url, options?); declare function useLazyFetch(url, options?);
+`,
 	Exports: []fw.Export{
 		{Names: "default", Under: "server/api server/routes", OnlyFunctions: true, Route: fileRoute},
 	},

@@ -21,6 +21,9 @@ func (l *lowerer) variables(n syntax.Node) {
 func (l *lowerer) declarator(n syntax.Node, kind ir.BindKind) {
 	target, value := n.Field("name"), n.Field("value")
 	typ := l.annotation(n)
+	if typ != 0 && l.givesProps(value) {
+		l.component.propsType = typ
+	}
 	if l.isAlias(n, value) {
 		kind = ir.Link
 	}
@@ -176,6 +179,7 @@ func (l *lowerer) memberAssignment(left, right syntax.Node) ir.ExprID {
 		}
 	}
 	x, _ := l.define(right, as)
+	l.shareMember(object, name, x)
 	if as.owner == 0 || as.flags&ir.Static != 0 {
 		l.Store(target, l.docType(left.Parent()), x)
 	}

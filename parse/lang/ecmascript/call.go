@@ -7,6 +7,11 @@ import (
 )
 
 func (l *lowerer) call(n syntax.Node) ir.ExprID {
+	if l.component != nil {
+		if x, ok := l.componentCall(n); ok {
+			return x
+		}
+	}
 	callee := n.Field("function")
 	switch callee.Kind() {
 	case "import":
@@ -81,9 +86,10 @@ func (l *lowerer) invoke(n, written syntax.Node) ir.ExprID {
 		if object := inner.Field("object").Text(); object == objectType || object == promiseType {
 			return l.reshaped(call, inner)
 		}
-		return l.reflective(call, member.X(), inner)
+		l.callShared(inner, call, span)
+		call = l.reflective(call, member.X(), inner)
 	}
-	return call
+	return l.macroResult(n, call)
 }
 
 // reshaped returns the result of a standard function that follows the shape of its

@@ -23,7 +23,7 @@ func (l *lowerer) reference(n syntax.Node, x ir.ExprID) {
 	for l.Exprs[x].Kind == ir.Cast || l.Exprs[x].Kind == ir.Apply {
 		x = l.Plain(l.Exprs[x].X())
 	}
-	if l.Exprs[x].Kind != ir.Name {
+	if l.Exprs[x].Kind != ir.Name || l.component != nil && l.component.inMarkup { // see componentName
 		return
 	}
 	if n = bare(n); n.Kind() == "identifier" || n.Kind() == "shorthand_property_identifier" {
@@ -50,9 +50,14 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "identifier", "shorthand_property_identifier":
 		if l.isExports(n) {
 			return l.ownExports()
+		} else if l.component != nil {
+			return l.componentName(n)
 		}
 		return l.Name(n.Text())
 	case "member_expression", "subscript_expression":
+		if l.givesProps(n) {
+			return l.component.props
+		}
 		return l.read(n)
 	case "call_expression":
 		if isTested(n) {

@@ -9,10 +9,13 @@ import (
 // signature or a function type.
 func (l *lowerer) function(n syntax.Node, as naming) ir.DeclID {
 	as.flags |= modifiers(n)
-	body, outerThis := n.Field("body"), l.this
+	body, outerThis, lender := n.Field("body"), l.this, l.lender
+	l.lender = 0
 	if n.Kind() != "arrow_function" && body.Exists() {
 		as.flags |= ir.OwnSelf
-		l.this = 0
+		if l.this = 0; lender != 0 {
+			l.this = l.Cast(l.Self(), l.TypeOf(l.Declared(lender)))
+		}
 	}
 	d := l.open(ir.Function, n, as)
 	if kind := n.Kind(); kind == "function_expression" || kind == "generator_function" {
@@ -38,7 +41,7 @@ func (l *lowerer) function(n syntax.Node, as naming) ir.DeclID {
 		l.Return(l.Value(body))
 	}
 	l.Close(n)
-	l.this = outerThis
+	l.this, l.lender = outerThis, lender
 	return d
 }
 

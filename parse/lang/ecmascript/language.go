@@ -6,9 +6,8 @@
 // tagged templates and decorators are calls.
 //
 // Types are approximated: a conditional type is both of its branches, an
-// intersection is a union, and `infer` and `keyof` are not computed. Not seen at all: globals
-// that no declaration file or `declare global` has, module augmentation, aliases set in a bundler's configuration, imports
-// of computed paths, and the members that a Proxy or Object.defineProperty makes.
+// intersection is a union, and `infer` and `keyof` are not computed. Not seen at all: module
+// augmentation, imports of computed paths, and the members that a Proxy or Object.defineProperty makes.
 package ecmascript
 
 import (
@@ -26,7 +25,8 @@ var JavaScript = &ir.Language{
 	Key:          "javascript",
 	Extensions:   []string{".js", ".jsx", ".mjs", ".cjs"},
 	Interpreters: []string{"node", "nodejs", "babel-node", "zx", "qjs", "gjs"},
-	Lower:        lowerFile,
+	Lower:        expanding(ir.Macros{}),
+	Expanding:    expanding,
 	Lexicon:      lexicon,
 	Isolated:     true,
 	Family:       family,
@@ -38,7 +38,8 @@ var TypeScript = &ir.Language{
 	Key:          "typescript",
 	Extensions:   []string{".ts", ".tsx", ".mts", ".cts"},
 	Interpreters: []string{"deno", "bun", "tsx", "ts-node", "ts-node-esm", "ts-node-script", "ts-node-transpile-only", "vite-node", "esno", "jiti", "node tsx", "node ts-node", "node --experimental-strip-types", "node --experimental-transform-types"},
-	Lower:        lowerFile,
+	Lower:        expanding(ir.Macros{}),
+	Expanding:    expanding,
 	Lexicon:      lexicon,
 	Isolated:     true,
 	Family:       family,
@@ -105,16 +106,37 @@ type lowerer struct {
 	shadowsExports bool                 // `exports` is an ordinary variable
 	usage          map[string]nameUsage // see usageOf
 	salvaged       map[syntax.Node]bool // the ERROR nodes that have been read
+
+	macros      ir.Macros
+	component   *component // nil unless the file is a template
+	lender      ir.DeclID  // the object of options that the next function has as `this`
+	openOptions int
+	lastOptions ir.DeclID          // the latest object of options at the top of a component
+	registered  map[string]listing // by the names of tags
+	shared      []sharing
+	constants   map[string]syntax.Node // see constant
 }
 
-func lowerFile(file string, src []byte) *ir.File {
+func expanding(macros ir.Macros) func(file string, src []byte) *ir.File {
+	return func(file string, src []byte) *ir.File { return lowerWith(file, src, macros, nil) }
+}
+
+// lowerWith lowers a file, which is the program of a component unless that is nil.
+func lowerWith(file string, src []byte, macros ir.Macros, c *component) *ir.File {
 	tree := parse(file, src)
-	l := &lowerer{File: lower.Start(tree), untyped: !isTypeScript(file), ambient: isDeclarationFile(file)}
+	l := &lowerer{File: lower.Start(tree), untyped: !isTypeScript(file), ambient: isDeclarationFile(file), macros: macros, component: c}
 	l.Test, l.Forms, l.Host = isTest(file), forms, l
 	if l.untyped {
 		l.importedTypedefs(tree.Root())
 	}
-	l.Statements(tree.Root())
+	if c != nil {
+		l.componentStatements(tree.Root())
+	} else {
+		l.Statements(tree.Root())
+	}
+	l.readSettings(file)
+	l.shareScript(file)
+	l.exportShared()
 	if l.markExported(); l.ambient && l.Exports == 0 {
 		l.shareNames(l.Binds, 0)
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
@@ -13,24 +14,36 @@ import (
 // installed and built. Each file is a unit, keyed by its path.
 type layout struct {
 	manifest.Report
-	sources  map[string]bool
-	globals  map[string][]string // the files that declare each
-	packages *packages
-	projects *projects
+	sources     map[string]bool
+	globals     map[string][]string // the files that declare each
+	packages    *packages
+	projects    *projects
+	views       func() map[string][]string
+	apps        map[string]*app     // by folder
+	scripts     map[string]bool     // the files that are no modules
+	scriptNames map[string][]string // those of them that declare each
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := &layout{sources: make(map[string]bool, len(project.Sources)), globals: map[string][]string{}}
+	l := &layout{sources: make(map[string]bool, len(project.Sources)), globals: map[string][]string{},
+		apps: map[string]*app{}, scripts: map[string]bool{}, scriptNames: map[string][]string{}}
 	for _, source := range project.Sources {
 		l.sources[source.Path] = true
 		for _, hint := range source.Hints {
-			if hint.Kind == ir.SharesName {
+			switch hint.Kind {
+			case ir.SharesName:
 				l.globals[hint.Name] = append(l.globals[hint.Name], source.Path)
+			case ir.SharesWithScripts:
+				l.scriptNames[hint.Name] = append(l.scriptNames[hint.Name], source.Path)
+			case ir.RunsAsScript:
+				l.scripts[source.Path] = true
 			}
 		}
 	}
 	l.packages = readPackages(project.Manifests, &l.Report)
 	l.projects = newProjects(readConfigs(project.Manifests, &l.Report, func() *packages { return l.packages }))
+	l.views = sync.OnceValue(func() map[string][]string { return viewsAmong(project.Sources) })
+	l.readApps(project.Sources)
 	return l
 }
 
@@ -40,8 +53,8 @@ func (*layout) Child(_, _ string) ir.Target { return ir.Target{} }
 // maxGlobalFiles is how many files may declare one global. Of more, none is taken to be meant.
 const maxGlobalFiles = 64
 
-// Root finds a global that a file of the same package declares.
-func (l *layout) Root(file ir.Source, name string) ir.Target {
+// global finds a global that a file of the same package declares.
+func (l *layout) global(file ir.Source, name string) ir.Target {
 	if files := l.globals[name]; len(files) <= maxGlobalFiles {
 		for _, other := range files {
 			if other != file.Path && l.packages.around(path.Dir(other)) == l.packages.around(path.Dir(file.Path)) {
@@ -84,6 +97,9 @@ func (l *layout) Resolve(file ir.Source, specifier string) ir.Target {
 
 // ResolveAs implements ir.Conditional.
 func (l *layout) ResolveAs(file ir.Source, specifier string, kind ir.ImportKind) ir.Target {
+	if kind == ir.IncludedImport {
+		return ir.Target{Unit: l.included(file.Path, specifier)}
+	}
 	specifier, _, _ = strings.Cut(specifier, "?")
 	dir, configs := path.Dir(file.Path), l.projects.of(file.Path)
 	r := request{typed: isTypeScript(file.Path), required: kind == ir.RequiredImport, config: unconfigured}
@@ -102,6 +118,9 @@ func (l *layout) ResolveAs(file ir.Source, specifier string, kind ir.ImportKind)
 		if unit, mapped = l.configured(configs[i], specifier, r); unit != "" {
 			return ir.Target{Unit: unit}
 		}
+	}
+	if unit := l.aliased(file.Path, specifier, r); unit != "" {
+		return ir.Target{Unit: unit}
 	}
 	if strings.HasPrefix(specifier, "#") {
 		return l.privateImport(file.Path, specifier, r)

@@ -14,7 +14,7 @@ import (
 // clean lowers source that must parse without a diagnostic.
 func clean(t *testing.T, file, src string) *ir.File {
 	t.Helper()
-	f := lowerFile(file, []byte(src))
+	f := JavaScript.Lower(file, []byte(src))
 	for _, d := range f.Diagnostics {
 		t.Errorf("%s:%d: %s", file, d.Line, f.Str(d.Message))
 	}
@@ -189,7 +189,7 @@ func TestSyntaxThatTheGrammarsLack(t *testing.T) {
 }
 
 func TestBrokenSourceKeepsWhatItCan(t *testing.T) {
-	f := lowerFile("a.ts", []byte("function a() { first() }\nconst = = ;\nfunction b() { second() }\n"))
+	f := JavaScript.Lower("a.ts", []byte("function a() { first() }\nconst = = ;\nfunction b() { second() }\n"))
 	expect(t, "has diagnostics", len(f.Diagnostics) > 0, true)
 	expect(t, "calls", sites(f, ir.CallSite), "a>first b>second")
 }
@@ -203,7 +203,7 @@ type M<T> = T extends infer U ? { [K in U]: T["a"] } : typeof a.b; declare modul
 	for _, file := range []string{"a.js", "a.ts", "a.tsx"} {
 		for cut := range src {
 			for _, piece := range []string{src[:cut], src[cut:]} {
-				f := lowerFile(file, []byte(piece))
+				f := JavaScript.Lower(file, []byte(piece))
 				for id, scope := range f.Scopes[1:] {
 					if int(scope.Parent) > id {
 						t.Fatalf("%s, %q: a scope precedes its parent", file, piece)
@@ -215,7 +215,7 @@ type M<T> = T extends infer U ? { [K in U]: T["a"] } : typeof a.b; declare modul
 }
 
 func TestDeepNestingIsReported(t *testing.T) {
-	f := lowerFile("a.js", []byte("x = "+strings.Repeat("f(", 2*maxDepth)+strings.Repeat(")", 2*maxDepth)))
+	f := JavaScript.Lower("a.js", []byte("x = "+strings.Repeat("f(", 2*maxDepth)+strings.Repeat(")", 2*maxDepth)))
 	expect(t, "diagnostics", len(f.Diagnostics), 1)
 }
 
@@ -224,6 +224,6 @@ func TestTestFiles(t *testing.T) {
 		"a.test.ts": true, "src/a.spec.jsx": true, "src/__tests__/a.js": true, "test/a.js": true,
 		"src/latest.ts": false, "contest/a.js": false,
 	} {
-		expect(t, file, lowerFile(file, nil).Test, want)
+		expect(t, file, JavaScript.Lower(file, nil).Test, want)
 	}
 }

@@ -99,7 +99,10 @@ func (l *lowerer) exportDeclaration(n syntax.Node, isDefault bool) {
 			continue
 		}
 		name := l.Spelling(bind.Name)
-		if isDefault {
+		if isDefault && l.component != nil {
+			l.noteExported(name)
+			l.component.exported = bind.Value
+		} else if isDefault {
 			l.exportName(defaultExport, name)
 		} else if !l.exported[name] || !l.offers(bind.Name) {
 			l.exportName(name, name)
@@ -180,7 +183,9 @@ func (l *lowerer) exportValue(name string, first, value syntax.Node) ir.ExprID {
 	default:
 		x = l.exportDefinition(value, as)
 	}
-	if e := l.Exprs[x]; e.Kind != ir.Scalar || ir.Str(e.A) != l.Str(nullType) { // compilers first set every export to undefined
+	if l.component != nil && name == defaultExport {
+		l.component.exported = x
+	} else if e := l.Exprs[x]; e.Kind != ir.Scalar || ir.Str(e.A) != l.Str(nullType) { // compilers first set every export to undefined
 		if l.Export(name, x); name != ir.WholeModule && name != defaultExport && e.Kind != ir.Union && isData(inner) {
 			l.Binds[len(l.Binds)-1].Kind = ir.Declare // exports.LIMIT = 3
 		}

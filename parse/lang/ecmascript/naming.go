@@ -1,6 +1,8 @@
 package ecmascript
 
 import (
+	"strings"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
@@ -121,10 +123,13 @@ var valueProducers = set(`map flatMap filter find findLast findIndex findLastInd
 func (l *lowerer) wrapped(call syntax.Node, as naming) syntax.Node {
 	callee, arguments := bare(call.Field("function")), call.Field("arguments")
 	first := bare(arguments.Child(0))
+	if l.macroOf(call, ir.LoadsLazily).Effect != 0 && strings.Contains(first.Text(), "import(") {
+		return syntax.Node{}
+	}
 	if first.Kind() == "object" && !arguments.Child(1).Exists() {
 		return first
 	}
-	if !as.wrappable || isFunction(callee) || valueProducers[calleeName(callee).Text()] {
+	if !as.wrappable || isSelector(first) || isFunction(callee) || valueProducers[calleeName(callee).Text()] {
 		return syntax.Node{}
 	}
 	var function syntax.Node
@@ -149,6 +154,19 @@ func (l *lowerer) wrapped(call syntax.Node, as naming) syntax.Node {
 		return function
 	}
 	return syntax.Node{}
+}
+
+// isSelector reports whether a function only picks a member of its one parameter: `(s) => s.user.name`.
+func isSelector(n syntax.Node) bool {
+	picked, parameters := n.Field("body"), n.Field("parameters")
+	if n.Kind() != "arrow_function" || picked.Kind() != "member_expression" || parameters.Child(1).Exists() {
+		return false
+	}
+	for picked.Kind() == "member_expression" {
+		picked = picked.Field("object")
+	}
+	name := picked.Text()
+	return name == n.Field("parameter").Text() || name == parameters.Child(0).Text() || name == parameters.Child(0).Field("pattern").Text()
 }
 
 func (l *lowerer) isOutsideFunctions() bool {

@@ -6,7 +6,7 @@ import (
 )
 
 func (l *lowerer) object(n syntax.Node) ir.ExprID {
-	if isBulkData(n) {
+	if isBulkData(n) && !l.givesProps(n.Parent().Parent()) {
 		return l.Literal(objectType)
 	}
 	var as naming
@@ -14,7 +14,11 @@ func (l *lowerer) object(n syntax.Node) ir.ExprID {
 		as = naming{name: l.naming.name, flags: l.naming.flags & ir.Exported}
 	}
 	d := l.open(ir.Object, n, as)
-	l.properties(n, d, ir.Declare)
+	if taker, ok := l.isOptions(n); ok {
+		l.options(n, d, taker)
+	} else {
+		l.properties(n, d, ir.Declare)
+	}
 	l.Leave()
 	return l.Declared(d)
 }

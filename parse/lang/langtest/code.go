@@ -151,6 +151,9 @@ func Misplaced(f *ir.File, src string) (wrong []string) {
 			continue
 		}
 		written, word := strings.ToLower(src[p.at-1:min(len(src), int(p.at)+len(p.name)+1)]), lastWord(p.name)
+		if dashed := strings.ReplaceAll(strings.ToLower(src[p.at-1:min(len(src), int(p.at)+2*len(word))]), "-", ""); strings.HasPrefix(dashed, strings.ToLower(word)) {
+			continue // <price-tag>
+		}
 		alias := src[p.at-1:]
 		alias = alias[:len(alias)-len(strings.TrimLeftFunc(alias, isInWord))]
 		standsFor := alias != "" && (strings.HasPrefix(p.name, alias+"_") && strings.HasPrefix(src[int(p.at)-1+len(alias):], "(") || strings.Contains(src, word+" as "+alias))

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -40,11 +41,7 @@ func (e *names) outer(f *index.File, name string, sp space) value.Set {
 			found = e.beyondUnit(f, name, sp, nil)
 		}
 		if found == nil && !f.Prelude {
-			if root := e.view.Root(f, name); root.Member != "" && !f.Rules.SeparateTypeNames { // it may be a variable too
-				found = e.inUnit(root.Unit, nil, root.Member, sp)
-			} else {
-				found = e.target(root)
-			}
+			found = e.rootIn(f, e.view.Root(f, name), name, sp)
 		}
 		if found == nil {
 			found = e.unknownName(f, name)
@@ -161,6 +158,21 @@ func (e *names) imported(f *index.File, i int32) value.Set {
 		return found.Union(e.inUnit(found[0].Name, nil, ir.WholeModule, valueSpace))
 	}
 	return found
+}
+
+// rootIn is target for what a Layout says that a name means, which need not be a type.
+func (e *names) rootIn(f *index.File, t ir.Target, name string, sp space) value.Set {
+	switch {
+	case t.Member == "" || f.Rules.SeparateTypeNames:
+		return e.target(t)
+	case t.External != "":
+		return e.members.of(e.target(ir.Target{External: t.External}), t.Member, sp)
+	}
+	found := e.inUnit(t.Unit, nil, t.Member, sp)
+	if len(found) == 0 || t.Member == name && !strings.Contains(name, ".") {
+		return found
+	}
+	return found.With(value.Inferred, 0) // it was put there as the program ran
 }
 
 func (e *names) target(t ir.Target) value.Set {

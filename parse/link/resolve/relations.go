@@ -17,6 +17,9 @@ func (e *tasks) relate(s index.Def) {
 	if d.IsNode() {
 		e.relateOwner(s)
 	}
+	if d.Kind == ir.Object && !f.Rules.FixedMembers {
+		e.flows.fillFields(s)
+	}
 	switch {
 	case d.Kind == ir.Function && d.IsNode():
 		for _, p := range f.ParamsOf(s.ID) {

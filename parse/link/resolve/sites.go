@@ -108,6 +108,8 @@ func (e *tasks) targetOf(v *value.Value) (Target, bool) {
 			to.Called = s.Name()
 		}
 		return to, true
+	case d.Is(ir.RunsFile):
+		return Target{Def: index.Def{File: s.File}}, true
 	case !d.IsNode() || s.File.Prelude:
 		return Target{}, false
 	}

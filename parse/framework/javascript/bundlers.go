@@ -1,0 +1,18 @@
+package javascript
+
+import (
+	"slices"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+var bundlers = &fw.Framework{
+	Name:      "Bundlers",
+	Languages: scripts,
+	Macros: slices.Concat(
+		fw.Words(`vite.config webpack.config webpack.base webpack.common webpack.dev webpack.prod webpack.mix rspack.config rsbuild.config rollup.config
+			babel.config craco.config vue.config svelte.config astro.config nuxt.config`).Are(ir.MacroRule{Effect: ir.ListsAliases, Target: "alias"}),
+		fw.Words("lazy lazyWithRetry loadable dynamic").Are(ir.MacroRule{Effect: ir.LoadsLazily}),
+	),
+}
