@@ -15,6 +15,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/lang/ruby"
 	"github.com/trailmark-mcp/trailmark/parse/lang/rust"
 	"github.com/trailmark-mcp/trailmark/parse/lang/swift"
+	"github.com/trailmark-mcp/trailmark/parse/lang/template/web"
 )
 
 // All holds every language. No two share an extension.
@@ -35,7 +36,12 @@ var All = []*ir.Language{
 }
 
 // Templates holds every template language. Of those that share an extension, the first that holds a file has it.
-var Templates = []*ir.Language{}
+var Templates = []*ir.Language{
+	web.Vue,
+	web.Svelte,
+	web.Astro,
+	web.EJS,
+}
 
 // A Claim lets a language take, by their content, files with the extension of another
 // in its family.
