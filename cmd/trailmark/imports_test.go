@@ -38,6 +38,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse/lang/c", "parse/ir parse/syntax parse/lang/lower parse/lang/lex parse/lang/manifest"},
 	{"parse/lang/cpp", "parse/ir parse/lang/c parse/lang/lex"},
 	{"parse/lang/kotlin", "parse/ir parse/syntax/... parse/lang/lower parse/lang/java"},
+	{"parse/lang/template/...", "parse/ir parse/syntax/... parse/lang/..."},
 	{"parse/lang/...", "parse/ir parse/syntax/... parse/lang/lower parse/lang/manifest"},
 	{"parse/link/layered", ""},
 	{"parse/link/index", "parse/ir parse/link/layered"},

@@ -364,6 +364,7 @@ type Site struct {
 	Scope ScopeID
 	Expr  ExprID
 	Kind  SiteKind
+	Keyed bool // a library runs the callee, for a key that is written here
 }
 
 // Branch is a decision point: it adds one to the complexity of Decl.

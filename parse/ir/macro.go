@@ -20,6 +20,7 @@ type MacroRule struct {
 	// The Effect says what the rest mean. Types are in the notation of the language's comments.
 	Target, Result string
 	Position       int
+	Hint           HintKind
 	// Word derives a name from the text of the first argument, and of the named ones.
 	Word func(first string, named Named) string
 }
@@ -161,16 +162,28 @@ const (
 	//	lazy(() => import("./Report"))
 	LoadsLazily
 
+	// MakesStore is given the options of a store, whose functions are run by keys.
+	MakesStore
+	// HoldsKeyed is a group of those functions.
+	HoldsKeyed
+	// RunsKeyed runs one of the group Target, whose key is its first argument.
+	//	store.dispatch("cart/add", item)
+	RunsKeyed
+	// ReadsKeyed has members that run one each when they are read.
+	//	store.getters["cart/total"]
+	ReadsKeyed
+	// MapsKeyed gives an object of those that its last argument lists.
+	//	mapActions("cart", ["add"])
+	MapsKeyed
+
 	// ListsAliases, like the next effects, is of a file whose name starts with Name. Its key Target holds aliases of paths.
 	ListsAliases
+	// ListsRoots: its key Target holds the folders in which any import may be sought.
+	ListsRoots
 	// NamesSourceFolder: its key Target holds what replaces the folder Result in the macros that follow.
 	NamesSourceFolder
-	// MapsPaths, SharesFolders, SharesTags and SharesImports leave the hints AliasesPath, SharesFolder,
-	// SharesTagsIn and SharesImport: one for each word of Target, as its Name, and each of Result.
-	MapsPaths
-	SharesFolders
-	SharesTags
-	SharesImports
+	// LeavesHints leaves a Hint for each word of Target, as its Name, and each of Result.
+	LeavesHints
 )
 
 // Macros is the macros of a language. The zero value has none.

@@ -223,6 +223,8 @@ func (w *writer) writeOutput(out *output) {
 		}
 		if to.template && ed.Kind == graph.Calls {
 			e.Via, e.Confidence = graph.ViaTemplate, max(e.Confidence, graph.Inferred)
+		} else if ed.Kind == graph.Calls && ed.Site >= 0 && f.Sites[ed.Site].Keyed {
+			e.Via, e.Confidence = graph.ViaEvent, max(e.Confidence, graph.Inferred)
 		}
 		w.written = append(w.written, e)
 		if ed.Kind == graph.Calls {

@@ -38,6 +38,8 @@ var All = slices.Concat([]*fw.Framework{
 	angular,
 	vue,
 	pinia,
+	vuex,
+	reduxToolkit,
 	svelte,
 	zustand,
 	bundlers,

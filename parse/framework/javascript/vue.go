@@ -36,9 +36,9 @@ var vue = &fw.Framework{
 			{Name: "globalProperties", Effect: ir.FillsTemplates},
 			{Name: "prototype", Receiver: "Vue", Effect: ir.FillsTemplates},
 			{Name: "defineAsyncComponent", Effect: ir.LoadsLazily},
-			{Name: "vite.config", Module: "unplugin-vue-components", Effect: ir.SharesTags, Target: ".", Result: "src/components"},
-			{Name: "vite.config", Module: "unplugin-auto-import", Effect: ir.SharesImports, Target: vueNames, Result: "vue"},
-			{Name: "vite.config", Module: "unplugin-auto-import", Effect: ir.SharesFolders, Target: ".", Result: "src/composables src/stores src/utils"},
+			{Name: "vite.config", Module: "unplugin-vue-components", Effect: ir.LeavesHints, Hint: ir.SharesTagsIn, Target: ".", Result: "src/components"},
+			{Name: "vite.config", Module: "unplugin-auto-import", Effect: ir.LeavesHints, Hint: ir.SharesImport, Target: vueNames, Result: "vue"},
+			{Name: "vite.config", Module: "unplugin-auto-import", Effect: ir.LeavesHints, Hint: ir.SharesFolder, Target: ".", Result: "src/composables src/stores src/utils"},
 		},
 	),
 	Prelude: `
@@ -58,23 +58,5 @@ declare function toRefs<T>(o: T): T; declare function defineComponent<T>(options
 export * from "vue";
 -- @nuxtjs/composition-api.ts --
 export * from "vue";
-`,
-}
-
-var pinia = &fw.Framework{
-	Name:      "Pinia",
-	Languages: scripts,
-	Macros: []ir.MacroRule{
-		{Name: "defineStore", Effect: ir.TakesOptions, Result: "Store"},
-		{Name: "state", Effect: ir.LendsResult},
-		{Name: "actions", Effect: ir.LendsMembers},
-		{Name: "getters", Effect: ir.LendsGetters},
-	},
-	Prelude: `
--- pinia.ts --
-interface StoreDefinition<T> { (pinia?): T; }
-declare function defineStore<T>(options: T): StoreDefinition<T>;
-declare function defineStore<T>(id: string, setup: (() => T) | T, options?): StoreDefinition<T>;
-declare function storeToRefs<T>(store: T): T;
 `,
 }

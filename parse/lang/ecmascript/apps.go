@@ -19,12 +19,8 @@ type app struct {
 	imports map[string]string      // the library that each name is taken from
 }
 
-const (
-	// maxSharedFiles is how many files may share their exports with an app.
-	maxSharedFiles = 1024
-	// maxAliasTargets is how many paths are tried for one alias.
-	maxAliasTargets = 32
-)
+// maxSharedFiles is how many files may share their exports with an app.
+const maxSharedFiles = 1024
 
 // readApps gathers the hints of configuration files. One within a package holds for all of that.
 func (l *layout) readApps(sources []ir.Source) {
@@ -51,12 +47,7 @@ func (l *layout) readApps(sources []ir.Source) {
 				if p := l.packages.around(dir); p != nil && !isRoot {
 					root = p.dir
 				}
-				a := l.appAt(root)
-				for _, target := range [...]string{folder, path.Join(root, hint.Value)} {
-					if known := a.aliases[hint.Name]; len(known) < maxAliasTargets && !slices.Contains(known, target) {
-						a.aliases[hint.Name] = append(known, target)
-					}
-				}
+				l.addAlias(root, dir, hint.Name, hint.Value)
 			case ir.SharesImport:
 				l.appAt(dir).imports[hint.Name] = hint.Value
 			case ir.SharesFolder:
@@ -241,27 +232,6 @@ func (l *layout) nearest(file string, others []string) (best string) {
 		}
 	}
 	return best
-}
-
-// aliased returns the source that a specifier means by an alias of the importer's app, or "".
-func (l *layout) aliased(importer, specifier string, r request) string {
-	a := l.appOf(importer)
-	if a == nil {
-		return ""
-	}
-	try := func(alias, rest string) string {
-		for _, target := range a.aliases[alias] {
-			if unit := l.at(path.Join(target, rest), false, r); unit != "" && unit != importer {
-				return unit
-			}
-		}
-		return ""
-	}
-	unit := try(specifier+"$", "")
-	for end := len(specifier); end > 0 && unit == ""; end = strings.LastIndexByte(specifier[:end], '/') {
-		unit = try(specifier[:end], specifier[end:])
-	}
-	return unit
 }
 
 // included returns the template that another includes by a path: from its own folder, or else from one above.

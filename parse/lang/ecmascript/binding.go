@@ -115,7 +115,7 @@ func (l *lowerer) propertyPattern(n syntax.Node, kind ir.BindKind, object ir.Exp
 	if kind != ir.Link && l.Exprs[object].Kind != ir.Imported {
 		l.Site(ir.ReferenceSite, member, lower.Span(key))
 	}
-	l.pattern(target, kind, member)
+	l.pattern(target, kind, l.generated(object, member, name))
 }
 
 func (l *lowerer) arrayPattern(n syntax.Node, kind ir.BindKind, value ir.ExprID) {

@@ -191,7 +191,7 @@ func (l *lowerer) arguments(call syntax.Node) []ir.ExprID {
 func (l *lowerer) construct(n syntax.Node) ir.ExprID {
 	written := n.Field("constructor")
 	class := l.apply(l.callee(written), n.Field("type_arguments"))
-	return l.Site(ir.CallSite, l.New(class, l.arguments(n)...), l.Between(calleeName(bare(written)), n))
+	return l.storeResult(n, l.Site(ir.CallSite, l.New(class, l.arguments(n)...), l.Between(calleeName(bare(written)), n)))
 }
 
 // decorator is one `@d` or `@f(x)`, evaluated but not yet applied.

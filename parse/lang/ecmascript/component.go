@@ -47,14 +47,13 @@ const (
 // Lower returns the front end of the component's program.
 func (c Component) Lower(macros ir.Macros) func(path string, src []byte) *ir.File {
 	return func(file string, src []byte) *ir.File {
-		return lowerWith(file, src, macros, &component{Component: c, file: file})
+		return lowerWith(file, src, macros, &component{Component: c})
 	}
 }
 
 // component is what is known of a Component so far.
 type component struct {
 	Component
-	file      string
 	function  ir.DeclID
 	param     int       // the row of its parameter
 	props     ir.ExprID // the parameter's value
@@ -268,7 +267,7 @@ func (l *lowerer) tagNamed(written string) (ir.ExprID, ir.SiteKind) {
 			return l.Place(l.Name(spelling), written), ir.CallSite
 		}
 	}
-	if ir.Pascal(ir.Stem(c.file)) == name {
+	if ir.Pascal(ir.Stem(l.path)) == name {
 		return l.Declared(c.function), ir.CallSite
 	}
 	return l.Name(tagKey(name)), ir.ImpliedSite
@@ -278,4 +277,3 @@ const directivePrefix = "v-"
 
 // tagKey is the name under which files share a component that only tags can name.
 func tagKey(name string) string { return "<" + name + ">" }
-

@@ -169,6 +169,7 @@ func (l *lowerer) access(n syntax.Node) ir.ExprID {
 		return l.ownExports()
 	}
 	object := l.Node(n.Field("object"))
+	l.readKeyed(n)
 	switch name := l.accessedName(n); name {
 	case "":
 		return l.Index(object, l.Node(n.Field("index")))

@@ -108,6 +108,11 @@ type lowerer struct {
 	salvaged       map[syntax.Node]bool // the ERROR nodes that have been read
 
 	macros      ir.Macros
+	path        string
+	imported    map[string]bool // see imports
+	importsSeen int
+	namespaced  *bool // see isNamespaced
+	hasOptions  bool
 	component   *component // nil unless the file is a template
 	lender      ir.DeclID  // the object of options that the next function has as `this`
 	openOptions int
@@ -124,7 +129,7 @@ func expanding(macros ir.Macros) func(file string, src []byte) *ir.File {
 // lowerWith lowers a file, which is the program of a component unless that is nil.
 func lowerWith(file string, src []byte, macros ir.Macros, c *component) *ir.File {
 	tree := parse(file, src)
-	l := &lowerer{File: lower.Start(tree), untyped: !isTypeScript(file), ambient: isDeclarationFile(file), macros: macros, component: c}
+	l := &lowerer{File: lower.Start(tree), untyped: !isTypeScript(file), ambient: isDeclarationFile(file), macros: macros, path: file, component: c}
 	l.Test, l.Forms, l.Host = isTest(file), forms, l
 	if l.untyped {
 		l.importedTypedefs(tree.Root())
@@ -136,6 +141,7 @@ func lowerWith(file string, src []byte, macros ir.Macros, c *component) *ir.File
 	}
 	l.readSettings(file)
 	l.shareScript(file)
+	l.shareKeyed()
 	l.exportShared()
 	if l.markExported(); l.ambient && l.Exports == 0 {
 		l.shareNames(l.Binds, 0)

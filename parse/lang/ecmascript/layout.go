@@ -1,6 +1,7 @@
 package ecmascript
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 )
 
 // layout resolves imports as Node and TypeScript would, were the repository
-// installed and built. Each file is a unit, keyed by its path.
+// installed and built. Most files are a unit each, keyed by the path.
 type layout struct {
 	manifest.Report
 	sources     map[string]bool
@@ -22,11 +23,13 @@ type layout struct {
 	apps        map[string]*app     // by folder
 	scripts     map[string]bool     // the files that are no modules
 	scriptNames map[string][]string // those of them that declare each
+	units       map[string]string   // of the files that are for one platform
+	portable    map[string]string   // the same, by their paths without platform and ending
 }
 
 func newLayout(project ir.Project) ir.Layout {
 	l := &layout{sources: make(map[string]bool, len(project.Sources)), globals: map[string][]string{},
-		apps: map[string]*app{}, scripts: map[string]bool{}, scriptNames: map[string][]string{}}
+		apps: map[string]*app{}, scripts: map[string]bool{}, scriptNames: map[string][]string{}, units: map[string]string{}, portable: map[string]string{}}
 	for _, source := range project.Sources {
 		l.sources[source.Path] = true
 		for _, hint := range source.Hints {
@@ -44,11 +47,13 @@ func newLayout(project ir.Project) ir.Layout {
 	l.projects = newProjects(readConfigs(project.Manifests, &l.Report, func() *packages { return l.packages }))
 	l.views = sync.OnceValue(func() map[string][]string { return viewsAmong(project.Sources) })
 	l.readApps(project.Sources)
+	l.readJSONAliases(project.Manifests)
+	l.groupPlatforms(project.Sources)
 	return l
 }
 
-func (*layout) Unit(file ir.Source) string  { return file.Path }
-func (*layout) Child(_, _ string) ir.Target { return ir.Target{} }
+func (l *layout) Unit(file ir.Source) string { return cmp.Or(l.units[file.Path], file.Path) }
+func (*layout) Child(_, _ string) ir.Target  { return ir.Target{} }
 
 // maxGlobalFiles is how many files may declare one global. Of more, none is taken to be meant.
 const maxGlobalFiles = 64
@@ -57,8 +62,8 @@ const maxGlobalFiles = 64
 func (l *layout) global(file ir.Source, name string) ir.Target {
 	if files := l.globals[name]; len(files) <= maxGlobalFiles {
 		for _, other := range files {
-			if other != file.Path && l.packages.around(path.Dir(other)) == l.packages.around(path.Dir(file.Path)) {
-				return ir.Target{Unit: other, Member: name}
+			if (other != file.Path || strings.HasPrefix(name, "<")) && l.packages.around(path.Dir(other)) == l.packages.around(path.Dir(file.Path)) {
+				return ir.Target{Unit: l.Unit(ir.Source{Path: other}), Member: name}
 			}
 		}
 	}
@@ -109,6 +114,12 @@ func (l *layout) ResolveAs(file ir.Source, specifier string, kind ir.ImportKind)
 	if ending := strings.ToLower(path.Ext(file.Path)); kind == ir.StaticImport && ending != ".mts" {
 		r.required = ending == ".cts" || r.typed && r.config.compilesToRequire(l.packages.around(dir))
 	}
+	return l.onPlatforms(l.find(file, specifier, configs, r), specifier, r)
+}
+
+// find returns the file or the library that a specifier names.
+func (l *layout) find(file ir.Source, specifier string, configs []*config, r request) ir.Target {
+	dir := path.Dir(file.Path)
 	if isRelative(specifier) {
 		return ir.Target{Unit: l.relative(dir, specifier, r)}
 	}
@@ -276,7 +287,7 @@ func (l *layout) Publishes(specifier string) ir.Target {
 			continue
 		}
 		if unit := l.inPackage(p, subpath, request{config: unconfigured}); unit != "" {
-			return ir.Target{Unit: unit}
+			return ir.Target{Unit: l.Unit(ir.Source{Path: unit})}
 		}
 	}
 	return ir.Target{}

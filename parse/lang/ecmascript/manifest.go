@@ -17,7 +17,7 @@ const (
 
 func isManifest(file string) bool {
 	name := path.Base(file)
-	return name == packageFile || name == pnpmFile || name == lernaFile || isConfig(name)
+	return name == packageFile || name == pnpmFile || name == lernaFile || isConfig(name) || holdsSettings(name)
 }
 
 // isConfig reports whether a file's name is like tsconfig.json, tsconfig.app.json or jsconfig.json.
@@ -38,6 +38,9 @@ type pkg struct {
 	Exports, Imports, Workspaces                   value
 
 	Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]string
+
+	Alias, Jest, Babel value
+	ModuleAliases      value `json:"_moduleAliases"`
 
 	Overrides, Resolutions map[string]string
 	Pnpm                   struct{ Overrides map[string]string }

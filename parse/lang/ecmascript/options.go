@@ -21,12 +21,24 @@ func (l *lowerer) macroOf(call syntax.Node, effects ir.Effect) ir.MacroRule {
 	if !callee.Exists() {
 		callee = call.Field("constructor")
 	}
-	for m := range l.macros.Named(calleeName(callee).Text(), nil) {
+	for m := range l.macros.Named(calleeName(callee).Text(), l.imports) {
 		if m.Effect&effects != 0 && (m.Receiver == "" || m.Receiver == calleeName(callee.Field("object")).Text()) {
 			return m
 		}
 	}
 	return ir.MacroRule{}
+}
+
+// imports reports whether the file has so far imported a module, or a part of it.
+func (l *lowerer) imports(module string) bool {
+	for ; l.importsSeen < len(l.Imports); l.importsSeen++ {
+		if l.imported == nil {
+			l.imported = map[string]bool{}
+		}
+		name, _ := splitPackage(l.Spelling(l.Imports[l.importsSeen].Path))
+		l.imported[name] = true
+	}
+	return l.imported[module]
 }
 
 // maxOpenOptions is how many objects of options may lie within each other. Each reads all that it holds.
@@ -69,7 +81,7 @@ func holdsFunction(object syntax.Node) bool {
 func (l *lowerer) options(n syntax.Node, d ir.DeclID, taker ir.MacroRule) {
 	outer, firstExpr, firstBind, firstParam := l.lender, len(l.Exprs), len(l.Binds), len(l.Params)
 	firstReturn := len(l.Returns)
-	l.lender = d
+	l.lender, l.hasOptions = d, true
 	l.openOptions++
 	l.properties(n, d, ir.Declare)
 	l.openOptions--
@@ -376,8 +388,10 @@ func (l *lowerer) loaded(loader ir.ExprID) ir.ExprID {
 // macroResult applies the macro, if any, of a call that has been lowered, and returns its value.
 func (l *lowerer) macroResult(n syntax.Node, call ir.ExprID) ir.ExprID {
 	m := l.macroOf(n, ir.LoadsLazily|ir.RegistersTag|ir.RendersView)
-	if m.Effect == 0 || l.Exprs[call].Kind != ir.Call {
+	if l.Exprs[call].Kind != ir.Call {
 		return call
+	} else if m.Effect == 0 {
+		return l.storeResult(n, call)
 	}
 	args, first := l.Builder.File.List(l.Exprs[call].Items()), n.Field("arguments").Child(0)
 	switch {

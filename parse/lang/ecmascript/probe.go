@@ -30,7 +30,9 @@ func (l *layout) file(target string, typed bool) string {
 	if compiledFrom[ending] != nil || typed && (ending == ".ts" || ending == ".tsx") { // the compiler takes either for the other
 		target = strings.TrimSuffix(target, ending)
 	}
-	if typed {
+	if unit := l.portable[target]; unit != "" {
+		return unit
+	} else if typed {
 		return l.withEnding(target, typedEndings)
 	}
 	return l.withEnding(target, untypedEndings)

@@ -180,6 +180,9 @@ func (e *members) behind(v *value.Value) value.Set {
 func (e *members) moduleMember(m *value.Value, name string, sp space) value.Set {
 	rules := e.view.File.Rules
 	found := e.cells.Get(memberByName+memo.Topic(sp), index.Mix(m.Hash, index.HashOf(name)), func() value.Set {
+		if m.File != nil && rules.DefaultExport != "" && e.view.Unit(m.Name).HasSeveral() { // one variant of a module
+			return e.names.inFile(m.File, name, sp)
+		}
 		found := e.names.inUnit(m.Name, nil, name, sp)
 		if len(found) > 0 || index.IsPreludeUnit(m.Name) {
 			return found

@@ -163,7 +163,7 @@ func (e *types) matchShapes(in inference, p, v *value.Value, depth int) bool {
 	if p.Kind != value.Instance || v.Kind != value.Instance && v.Kind != value.Tuple {
 		return false
 	}
-	if p.File.Prelude {
+	if p.File.Prelude && (p.Decl().Name != 0 || !p.Decl().Is(ir.Structural)) {
 		want, have := e.containers.elements(p.Alone()), e.containers.elements(v.Alone())
 		e.infer(in, want, have, depth+1)
 		return len(want) > 0 && len(have) > 0
