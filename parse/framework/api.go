@@ -40,8 +40,10 @@ type Rule struct {
 	Flag Slot
 	// FlagIs, for Versions, is the constants of which Flag, if it is filled, must be one.
 	FlagIs Words
-	// Around, if set, is where the middleware is. Else any function among the arguments is.
+	// Around, if set, is where the middleware is: in each of its places. Else any function among the arguments is.
 	Around Slot
+	// Model is a class that the framework checks the handler's result against.
+	Model Slot
 	// Members are the methods that stand for middleware that is a class or an instance.
 	Members Words
 	// Version, for Narrows, is that of the routes.
@@ -106,6 +108,9 @@ const (
 	// Injects says that the framework calls the target for the function whose signature holds the call.
 	//	def me(user=Depends(current_user)): ...
 	Injects
+	// Runs says that what the router in its Target is wrapped in is middleware of all its routes.
+	//	http.ListenAndServe(":80", logged(mux))
+	Runs
 	// Serves makes an entrypoint of the target that is no route. Its path is a label.
 	//	@click.command("sync") def sync(): ...
 	Serves
@@ -179,6 +184,9 @@ const (
 	// InOrder says that middleware is only for what is registered after it, unless it takes an error as well.
 	//	app.get("/open", show); app.use(checkLogin)
 	InOrder
+	// ByParameter says that middleware is for the routes that have a parameter which the path names.
+	//	app.param("user", load)
+	ByParameter
 )
 
 // Style is how a framework joins the parts of a path.

@@ -26,6 +26,8 @@ type Resource struct {
 	Key              string // the path of an item within the collection
 	// Name, if set, gives the name of an action's route from that of the resource.
 	Name func(resource, action string) string
+	// NamedBy is a variable of the class, whose value starts with a model. A resource with no Label has that model's name, in lower case.
+	NamedBy string
 }
 
 // Controllers describes classes whose public methods, the actions, are routes although

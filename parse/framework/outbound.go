@@ -72,7 +72,15 @@ type Client struct {
 	Spell func(file, url string) string
 	// Suffixes end the names of functions that give the URL of a route: `_path`, for `users_path`.
 	Suffixes Words
-	Calls    []ClientCall // the first that fits is taken
+	// Formats says that a URL may end in one that its route does not spell: `/users.json`.
+	Formats bool
+	// Presumed gives, for the name of a test's variable whose value is not known, the external name that it then has.
+	//	def test_home(client): client.get("/")  # a plug-in's fixture
+	Presumed map[string]string
+	// Tables end the names of the calls and decorators that run a test once for each row, or that make a row.
+	//	@pytest.mark.parametrize("path", ["/a", "/b"])
+	Tables Words
+	Calls  []ClientCall // the first that fits is taken
 }
 
 // ClientCall says what some names of a client do.
@@ -89,6 +97,11 @@ type ClientCall struct {
 	Options Slot
 	// Unless, if it is filled, says that nothing is sent.
 	Unless Slot
+	// Follow is a truth value that says whether redirects are followed. Follows holds where it is not filled.
+	Follow  Slot
+	Follows bool
+	// ByName, for Redirects, says that a text which is no path is the name of a route.
+	ByName bool
 	// SentBy, for a call that only builds a request, is the methods of which a test must call one to send it.
 	SentBy Words
 }
@@ -107,9 +120,15 @@ const (
 	// Configures sets the base URL of its receiver.
 	//	builder.baseUrl("http://billing")
 	Configures
-	// Reverses gives the URL of the route that its first argument names.
+	// Reverses gives the URL of the route that its first argument names, or is the handler of. A path stays as it is.
 	//	reverse("shop:cart")
 	Reverses
+	// Redirects, in a handler, sends the client on to the URL.
+	//	return redirect("shop:cart")
+	Redirects
+	// Pursues has the request that was last begun follow its redirects.
+	//	follow_redirect!
+	Pursues
 	// Declares says that the class that it decorates stands for a service at the URL.
 	//	@FeignClient(name = "billing", path = "/api") interface Billing {}
 	Declares
@@ -128,6 +147,9 @@ const routeMark = "\x01"
 
 // URLOf returns what stands, in a text, for the URL of the route that has a name.
 func URLOf(route string) string { return routeMark + route + routeMark }
+
+// NameOfHandler returns what stands for the name of the routes of a function in a file.
+func NameOfHandler(file, function string) string { return file + " " + function }
 
 // RouteIn returns the name of the route whose URL is in a text, and what follows that.
 func RouteIn(text string) (route, rest string, found bool) {

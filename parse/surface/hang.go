@@ -101,9 +101,13 @@ func (d *detector) hang(u use, under []routerID, paths, methods []string) {
 func (d *detector) middlewareIn(u use) []middleware {
 	at := spotOf(u.Observation)
 	if u.Around != "" {
-		return d.middlewareAmong(leaves(find(u.Around, u.Args)), u.Members, at)
+		var all []middleware
+		for place := range strings.FieldsSeq(string(u.Around)) {
+			all = append(all, d.middlewareAmong(leaves(find(framework.Slot(place), u.Args)), u.Members, at)...)
+		}
+		return all
 	}
-	all := ours(functionsAmong(leaves(u.Args)), at)
+	all := append(ours(functionsAmong(leaves(u.Args)), at), outerOf(leaves(u.Args))...)
 	sure := u.Args
 	if u.Role != framework.Installs && u.Role != framework.Derives {
 		if sure = nil; u.Target == "last" && len(u.Args) > 2 {
@@ -181,6 +185,12 @@ func (d *detector) addMiddleware(u use, routers []routerID, all []middleware, pa
 	for _, id := range routers {
 		r := d.router(id)
 		for _, p := range orEmpty(paths) {
+			parameter := ""
+			if u.has(framework.ByParameter) {
+				if parameter, p = p, ""; strings.Contains(parameter, hole) {
+					parameter = ""
+				}
+			}
 			if variable := strings.IndexAny(p, "*:{<"+hole); variable >= 0 {
 				p = p[:variable]
 			} else {
@@ -188,8 +198,17 @@ func (d *detector) addMiddleware(u use, routers []routerID, all []middleware, pa
 			}
 			for _, m := range all {
 				inOrder := u.has(framework.InOrder) && !(m.isOurs() && len(d.Nodes[m.node].Detail().Parameters) == errorHandlerParameters)
-				r.middleware = append(r.middleware, installed{m, strings.TrimPrefix(p, "/"), inOrder})
+				r.middleware = append(r.middleware, installed{m, strings.TrimPrefix(p, "/"), parameter, inOrder})
 			}
+		}
+	}
+}
+
+// run gives each router that a server is given what it is wrapped in.
+func (d *detector) run(u use) {
+	for _, t := range leaves(find(u.Target, u.Args)) {
+		if id, ok := d.routerOf(t); ok && t.Kind != observe.FunctionThing {
+			d.addMiddleware(u, []routerID{id}, append(ours(t.Wrappers, spotOf(u.Observation)), outerOf([]observe.Thing{t})...), nil)
 		}
 	}
 }

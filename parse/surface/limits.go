@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 type limits struct {
 	only, except    []string // the names of handlers
 	paths, notPaths []routeSet
+	methods         framework.Words
+	converters      []string
 }
 
 // routeSet is the routes of a class, or else those that fit a pattern.
@@ -27,6 +30,7 @@ type routeSet struct {
 
 func (l *limits) add(w *framework.Wrap, args []observe.Arg) {
 	l.only, l.except = append(l.only, texts(find(w.Only, args))...), append(l.except, texts(find(w.Except, args))...)
+	l.methods, l.converters = cmp.Or(w.Methods, l.methods), append(l.converters, texts(find(w.Converter, args))...)
 	l.paths = append(l.paths, routeSets(find(w.Paths, args), func(string) bool { return w.Subtree })...)
 	l.notPaths = append(l.notPaths, routeSets(find(w.NotPaths, args), func(p string) bool { return w.Subtree && strings.HasSuffix(p, "*") })...)
 }
@@ -58,7 +62,14 @@ func routeSets(args []observe.Arg, isSubtree func(pattern string) bool) (sets []
 
 // take reports whether an entrypoint may be within the limits, and whether it surely is.
 func (l *limits) take(p *program, f *finding) (takes, sure bool) {
+	converts := func(name string) bool { return strings.Contains(f.Path, "<"+name+":") }
+	if l.methods != "" && f.Method != anyMethod && !l.methods.Has(f.Method) || l.converters != nil && !slices.ContainsFunc(l.converters, converts) {
+		return false, false
+	}
 	name := p.Nodes[f.Node].Name
+	if p.isType(f.Node) { // it has the method from a library
+		name = strings.ToLower(f.Method)
+	}
 	holds := func(s routeSet) bool { return s.holds(p, f) }
 	isVague := func(s routeSet) bool { return strings.Contains(s.pattern, hole) }
 	within := l.paths == nil || slices.ContainsFunc(l.paths, holds)

@@ -31,6 +31,10 @@ type middleware struct {
 	at      spot
 	// unlisted says that it need not run for every request. It gets an edge, and is not among the route's own.
 	unlisted bool
+	// decorates says that it is a library's function around the handler, which may or may not be middleware.
+	decorates bool
+	// class holds the one of ours that it stands for, if any.
+	class []graph.NodeID
 }
 
 func (m middleware) isOurs() bool { return m.outside == "" }
@@ -62,17 +66,13 @@ func (p *program) middlewareAmong(things []observe.Thing, members framework.Word
 	for _, t := range things {
 		switch {
 		case (t.Kind == observe.ClassThing || t.Kind == observe.InstanceThing || t.Derived) && members != "":
-			before := len(all)
-			for _, member := range members.List() {
-				if member != constructorMember {
-					all = append(all, ours(p.methodNamed(t.Node, member), at)...)
-				} else if t.Kind == observe.ClassThing {
-					isOther := func(m graph.NodeID) bool { return !p.Nodes[m].Is(graph.Constructor) }
-					all = append(all, ours(slices.DeleteFunc(p.methodsOf(t.Node), isOther), at)...)
-				}
+			found := ours(p.membersOf(t.Node, members, t.Kind == observe.ClassThing), at)
+			if len(found) == 0 && !strings.Contains(string(members), "*") { // it has them from a library
+				found = []middleware{{outside: p.Nodes[t.Node].ID, at: at}}
 			}
-			if len(all) == before { // it has them from a library
-				all = append(all, middleware{outside: p.Nodes[t.Node].ID, at: at})
+			for _, m := range found {
+				m.class = []graph.NodeID{t.Node}
+				all = append(all, m)
 			}
 		case t.Kind == observe.OutsideThing && t.Identity == 0 && (strings.HasSuffix(t.Name, ")") || members != "" && lastSegment(t.Name) != t.Name):
 			all = append(all, middleware{outside: strings.TrimRight(t.Name, "()"), at: at})
@@ -81,7 +81,25 @@ func (p *program) middlewareAmong(things []observe.Thing, members framework.Word
 	return all
 }
 
-const constructorMember = string(framework.Constructor)
+// membersOf returns what runs for the methods of a class that fit some patterns.
+func (p *program) membersOf(class graph.NodeID, members framework.Words, isConstructed bool) (found []graph.NodeID) {
+	for _, m := range p.methodsOf(class) {
+		if p.Nodes[m].Is(graph.Constructor) && isConstructed && members.Has(string(framework.Constructor)) || members.Matches(p.Nodes[m].Name) {
+			found = append(found, p.implementations(m)...)
+		}
+	}
+	return found
+}
+
+// outerOf returns the libraries' functions that some things are wrapped in: `login_required(cart)`.
+func outerOf(things []observe.Thing) (all []middleware) {
+	for _, t := range things {
+		for _, name := range t.Outer {
+			all = append(all, middleware{outside: strings.TrimRight(name, "()"), decorates: true})
+		}
+	}
+	return all
+}
 
 // runAround records that a framework runs some middleware for the calls that it makes of a node.
 // The edge is where the middleware is named, if that is in the node's file, and else at the node.
@@ -111,7 +129,7 @@ func (d *detector) surround(f *finding) {
 			all = append(all, d.needsOf(holder)...)
 		}
 	}
-	all = d.wraps.around(f, all)
+	all = d.wraps.around(f, append(all, d.validatorsOf(f)...))
 	d.runAround(f.Node, all)
 	// What a dependency needs is run for the route too.
 	for i := 0; i < len(all); i++ {
@@ -130,7 +148,7 @@ func (d *detector) surround(f *finding) {
 		if m.isOurs() {
 			name = d.Nodes[m.node].ID
 		}
-		if !m.unlisted && (!m.isOurs() || m.node != f.Node) {
+		if !m.unlisted && (!m.isOurs() || m.node != f.Node && d.isCallable(m.node)) {
 			f.Middleware = append(f.Middleware, name)
 		}
 	}

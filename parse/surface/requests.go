@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ func clientUses(observations []observe.Observation) (uses []clientUse, bases map
 	for i := range observations {
 		o := &observations[i]
 		r, before, found := rulebookOf(o.Language).clientRuleFor(o.Name)
-		if !found || (o.Decorated != nil) != r.Errand.Decorates() || r.Local && !o.InTest {
+		if !found || (o.Decorated != nil) != r.Errand.Decorates() || r.Local && !o.InTest && !o.IsRequest {
 			continue
 		}
 		given := texts(find(r.URL, o.Args))
@@ -52,7 +53,7 @@ func (p *program) requests(observations []observe.Observation) []graph.Request {
 	uses, bases := clientUses(observations)
 	var requests []graph.Request
 	seen := map[graph.Request]bool{}
-	for _, u := range uses {
+	for _, u := range slices.DeleteFunc(uses, func(u clientUse) bool { return u.Local }) {
 		for _, url := range p.urlsOf(u, bases) {
 			for _, method := range orEmpty(u.httpMethods()) {
 				r := graph.Request{Node: u.Node, Site: graph.Span(u.Span), Method: method, URL: strings.ReplaceAll(url, hole, urls.Gap)}
@@ -115,6 +116,9 @@ func (p *program) urlsOf(u clientUse, bases map[routerID][]string) []string {
 //	fetch(url, options)         // any
 func (u clientUse) httpMethods() []string {
 	if given := find(u.Methods, u.Args); given != nil {
+		if slices.Equal(texts(given), []string{""}) {
+			return []string{http.MethodGet}
+		}
 		return methodsAmong(given)
 	}
 	isRecord := func(t observe.Thing) bool {

@@ -51,8 +51,9 @@ type mount struct {
 // installed is middleware on a router.
 type installed struct {
 	middleware
-	under   string // it runs for the paths that start so, given a slash at their end
-	inOrder bool   // and only for what is registered after it
+	under     string // it runs for the paths that start so, given a slash at their end
+	parameter string // and that have this one, if it is set
+	inOrder   bool   // and only for what is registered after it
 }
 
 func (d *detector) router(id routerID) *router {
@@ -120,7 +121,7 @@ func (c *climb) from(id routerID, a address) {
 		a.methods = r.methods
 	}
 	for _, m := range r.middleware {
-		if strings.HasPrefix(strings.TrimPrefix(a.path, "/")+"/", m.under) && !(m.inOrder && m.at.follows(a.at)) {
+		if strings.HasPrefix(strings.TrimPrefix(a.path, "/")+"/", m.under) && hasParameter(a.path, m.parameter) && !(m.inOrder && m.at.follows(a.at)) {
 			a.middleware = append(slices.Clip(a.middleware), m.middleware)
 		}
 	}
@@ -196,5 +197,12 @@ func withoutVariants(addresses []address) []address {
 	return slices.DeleteFunc(addresses, func(a address) bool {
 		rest, ok := strings.CutPrefix(a.path, hole)
 		return ok && known[shown(strings.TrimLeft(rest, hole))]
+	})
+}
+
+// hasParameter reports whether a path has `:name`. Any has the empty one.
+func hasParameter(path, name string) bool {
+	return name == "" || slices.ContainsFunc(strings.Split(path, ":")[1:], func(rest string) bool {
+		return rest[:strings.IndexAny(rest+"/", "/-.(?{}")] == name
 	})
 }

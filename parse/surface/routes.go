@@ -60,10 +60,27 @@ func (d *detector) namesOf(r *route, endpoints []endpoint) []string {
 	switch given := texts(find(r.Label, r.Args)); {
 	case r.names != nil:
 		return r.names
+	case given == nil && r.Resource != nil:
+		return d.modelNames(r)
 	case given != nil || !r.has(framework.SelfNamed) || len(endpoints) == 0:
 		return given
 	}
 	return []string{d.Nodes[endpoints[0].node].Name}
+}
+
+// modelNames returns the name that a resource has from the model of its class.
+func (d *detector) modelNames(r *route) []string {
+	for _, class := range r.handlers {
+		if class.Kind != observe.ClassThing {
+			continue
+		}
+		for _, a := range d.ancestry(class.Node) {
+			if o := d.wraps.values[methodOf{a, r.Resource.NamedBy}]; o != nil && len(o.Args) > 1 && o.Args[1].Things != nil {
+				return []string{strings.ToLower(o.Args[1].Name)}
+			}
+		}
+	}
+	return nil
 }
 
 func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endpoint) {
@@ -87,6 +104,11 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 		return
 	}
 	around := d.routedThrough(r, e, a, siblings)
+	for _, model := range leaves(find(r.Model, r.Args)) {
+		if model.Kind == observe.ClassThing {
+			around = append(around, d.validators(model.Node)...)
+		}
+	}
 	for _, entry.Method = range methods {
 		entry.Description = describeRoute(entry) + e.note
 		d.addFinding(finding{entry, e.layer, framework.Network, around, r.without, a.local})

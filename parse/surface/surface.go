@@ -25,7 +25,7 @@
 // A route is listed once for each method and address, so a router that is mounted twice
 // gives each route twice, and one whose mount is not seen gives paths that start at itself.
 // Middleware is no entrypoint: each route names its own, and each handler behind it gets an
-// inferred call of it (middleware.go, wraps.go, dependencies.go).
+// inferred call of it (middleware.go, around.go, dependencies.go, validators.go).
 //
 // Routes that come from reflection are not seen, nor are sinks called on a value whose type
 // is unknown. Test code yields no entrypoints.
@@ -100,7 +100,7 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	d := &detector{
 		program: newProgram(code), routers: map[routerID]*router{}, actions: map[graph.NodeID][]action{},
 		around:       map[[2]graph.NodeID]graph.Span{},
-		dependencies: dependencies{map[graph.NodeID][]middleware{}, map[string][]middleware{}, map[graph.NodeID]bool{}},
+		dependencies: newDependencies(),
 		references:   map[reference]bool{}, middleware: map[graph.NodeID]bool{}, names: map[string][]namedRoute{},
 	}
 	c, bases := d.takeCensus(earlier.census)
@@ -114,7 +114,7 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	}
 	all := observations
 	observations = slices.DeleteFunc(slices.Clone(observations), func(o observe.Observation) bool {
-		return o.InTest || o.Kind == observe.Declared || o.Kind == observe.Decorator || o.Kind == observe.Held || o.Kind == observe.Inspected
+		return o.InTest || o.Kind == observe.Declared || o.Kind == observe.Decorator || o.Kind == observe.Held || o.Kind == observe.Fields || o.Kind == observe.Inspected
 	})
 	d.readUses(observations)
 	for i := range d.routes {

@@ -2,11 +2,16 @@ package surface
 
 import (
 	"cmp"
+	"maps"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/all"
+	"github.com/trailmark-mcp/trailmark/parse/link/value"
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 	"github.com/trailmark-mcp/trailmark/parse/surface/urls"
 )
@@ -16,6 +21,27 @@ type namedRoute struct {
 	path    string
 	handler graph.NodeID
 }
+
+// habits is how the tests of a language are written.
+type habits struct {
+	presumed map[string]string
+	tables   framework.Words
+}
+
+var habitsOf = sync.OnceValue(func() map[string]habits {
+	byLanguage := map[string]habits{}
+	for _, f := range all.Frameworks {
+		for _, client := range f.Clients {
+			for _, language := range f.Languages.List() {
+				h := habits{map[string]string{}, byLanguage[language].tables + " " + client.Tables}
+				maps.Copy(h.presumed, byLanguage[language].presumed)
+				maps.Copy(h.presumed, client.Presumed)
+				byLanguage[language] = h
+			}
+		}
+	}
+	return byLanguage
+})
 
 // unknownRequest is the callee of a request whose handler was not found.
 const unknownRequest = "HTTP-request"
@@ -28,58 +54,101 @@ type suite struct {
 	known, earlier map[call]*fitting
 	registers      map[graph.NodeID]bool
 	submits        map[graph.NodeID]bool
+	bases          map[routerID][]string
+	redirects      map[graph.NodeID][]clientUse // by the code that has them
+	pursued        map[spot]bool                // the requests whose redirects a later call follows
+	out            *graph.Extension
+	linked         map[graph.Edge]bool
 }
 
 // linkTests gives an extension an edge for each request of a test: to its handlers, or else
 // to an unresolved proxy. It does nothing in a repository that has no routes.
 func (d *detector) linkTests(x *graph.Extension, m *Matcher, g *graph.Graph, observations []observe.Observation) {
-	if len(observations) == 0 {
+	if !slices.ContainsFunc(observations, func(o observe.Observation) bool { return o.InTest }) {
 		return
 	}
 	if m.prepare(g, nil); len(m.table.routes) == 0 {
 		return
 	}
-	s := &suite{d, m.table, make(map[call]*fitting, len(m.tested)), m.tested, map[graph.NodeID]bool{}, map[graph.NodeID]bool{}}
 	uses, bases := clientUses(observations)
-	linked := map[graph.Edge]bool{}
+	s := &suite{
+		detector: d, table: m.table, known: make(map[call]*fitting, len(m.tested)), earlier: m.tested, bases: bases,
+		registers: map[graph.NodeID]bool{}, submits: map[graph.NodeID]bool{}, out: x, linked: map[graph.Edge]bool{},
+	}
+	for _, r := range m.table.routes {
+		name := framework.NameOfHandler(r.file, d.Nodes[r.handler].Name)
+		d.names[name] = append(d.names[name], namedRoute{r.path, r.handler})
+	}
+	s.readRedirects(uses)
 	for _, u := range uses {
 		given := find(u.URL, u.Args)
 		varies := slices.ContainsFunc(slices.Concat(given, find(u.Methods, u.Args)), func(a observe.Arg) bool { return a.Varies })
-		if given == nil || find(u.Unless, u.Args) != nil || u.Superseded && varies || u.Assumed && !varies || !s.isSent(u) {
+		if !u.InTest || u.Errand == framework.Redirects || given == nil || find(u.Unless, u.Args) != nil ||
+			u.Superseded && varies || u.Assumed && !varies || !s.isSent(u) {
 			continue
 		}
-		link := func(to graph.NodeID, c graph.Confidence, why graph.Reason) {
-			if e := (graph.Edge{From: u.Node, To: to, Site: graph.Span(u.Span), Kind: graph.Calls, Confidence: c, Reason: why, Via: graph.ViaHTTP}); !linked[e] {
-				linked[e] = true
-				x.Link(e)
+		var reached []graph.NodeID
+		for _, url := range s.urlsOf(u) {
+			for _, method := range orEmpty(u.httpMethods()) {
+				reached = append(reached, s.send(u, call{method, url})...)
 			}
 		}
-		for _, url := range s.urlsOf(u, bases) {
-			if !u.Local && urls.IsPublic(urls.ParseTarget(url).Host) {
-				continue
-			}
-			for _, method := range orEmpty(u.httpMethods()) {
-				handlers, sure := s.handlers(call{method, url}, u)
-				confidence := graph.Uncertain
-				if sure && !s.hasOwnRoutes(u.Node) {
-					confidence = graph.Inferred
-				}
-				for _, handler := range handlers {
-					link(handler, confidence, graph.OverHTTP)
-				}
-				if handlers == nil && !s.isRefused(call{method, url}, u) {
-					link(x.Unresolved(unknownRequest), graph.Uncertain, graph.UnknownKey)
-				}
-			}
+		if s.follows(u) {
+			s.follow(u, reached)
 		}
 	}
 	m.tested = s.known
 }
 
+// send links one call of a request. It returns the handlers that it surely has.
+func (s *suite) send(u clientUse, c call) []graph.NodeID {
+	if s.isForeign(u, c.url) {
+		return nil
+	}
+	handlers, sure := s.handlers(c, u)
+	if address, _, _ := strings.Cut(c.url, "?"); handlers == nil && u.Formats && path.Ext(address) != "" {
+		c.url = strings.TrimSuffix(address, path.Ext(address))
+		handlers, sure = s.handlers(c, u)
+	}
+	confidence := graph.Uncertain
+	if sure && (c.method != "" || len(handlers) == 1) && !s.hasOwnRoutes(u.Node) {
+		confidence = graph.Inferred
+	}
+	for _, handler := range handlers {
+		s.link(u, handler, confidence, graph.OverHTTP)
+	}
+	if handlers == nil && !s.isRefused(c, u) {
+		s.link(u, s.out.Unresolved(unknownRequest), graph.Uncertain, graph.UnknownKey)
+	}
+	if confidence == graph.Uncertain {
+		return nil
+	}
+	return handlers
+}
+
+func (s *suite) link(u clientUse, to graph.NodeID, c graph.Confidence, why graph.Reason) {
+	if e := (graph.Edge{From: u.Node, To: to, Site: graph.Span(u.Span), Kind: graph.Calls, Confidence: c, Reason: why, Via: graph.ViaHTTP}); !s.linked[e] {
+		s.linked[e] = true
+		s.out.Link(e)
+	}
+}
+
+// isForeign reports whether a URL is somebody else's. A host that is reserved for examples is
+// not, where it is only the base of a client or the name in a request that is handed to a router.
+func (s *suite) isForeign(u clientUse, url string) bool {
+	host := urls.ParseTarget(url).Host
+	isBased := slices.ContainsFunc(u.Receivers, func(object value.Identity) bool { return s.bases[routerID{object: object}] != nil })
+	isExample := framework.Words("example.com example.org example.net").Has(strings.TrimPrefix(host, "www."))
+	return !u.Local && urls.IsPublic(host) && (!isExample || !isBased && u.SentBy == "")
+}
+
 // urlsOf returns the URLs of a test's request. A test client takes any from the root.
-func (s *suite) urlsOf(u clientUse, bases map[routerID][]string) []string {
-	all := s.program.urlsOf(u, bases)
+func (s *suite) urlsOf(u clientUse) []string {
+	all := s.program.urlsOf(u, s.bases)
 	for i, url := range all {
+		if u.ByName && s.names[url] != nil {
+			url = framework.URLOf(url)
+		}
 		if u.Spell != nil {
 			url = u.Spell(s.Nodes[u.Node].File, url)
 		}
@@ -189,8 +258,10 @@ func (b *rulebook) registersRoute(name string) bool {
 // isSent reports whether a request is sent, and is not just the argument of a handler that the test calls itself.
 // It is if the test that builds it, a helper of that, or a caller calls something that sends.
 func (s *suite) isSent(u clientUse) bool {
-	if u.SentBy == "" {
-		return true
+	if u.SentBy == "" { // what is called on an answer is no request: `agent.get("/a").set(…).get("Location")`
+		return u.Method != framework.Named || !slices.ContainsFunc(u.before, func(step string) bool {
+			return strings.HasSuffix(step, ")") && u.Names.Has(uncalled(step))
+		})
 	}
 	var submits func(n graph.NodeID) bool
 	submits = func(n graph.NodeID) bool {

@@ -177,6 +177,8 @@ func (d *detector) declare(u use) {
 		r.madeIn, r.style = d.sourceOf(u.node()).module, u.Style
 		r.handled = !u.has(framework.OnlyRouters) && find(u.Target, u.Args) != nil
 		r.slashless = u.flagIs("false") || slices.ContainsFunc(texts(find(u.Flag, u.Args)), func(t string) bool { return t == "0" || t == "" })
+	case framework.Injects:
+		d.inject(u)
 	case framework.Routes, framework.Annotates, framework.Installs:
 		for _, id := range u.subjects() {
 			if r := d.router(id); u.Role == framework.Annotates {
@@ -230,8 +232,8 @@ func (d *detector) apply(u use) {
 	case framework.Extends:
 		fn := u.Decorated.Node
 		d.actions[fn] = append(d.actions[fn], action{paths: paths, methods: methods, onItem: u.has(framework.OnItem) || u.flagIs("true") || slices.Contains(texts(find(u.Flag, u.Args)), "1")})
-	case framework.Injects:
-		d.inject(u)
+	case framework.Runs:
+		d.run(u)
 	case framework.Serves:
 		d.serve(u, paths)
 	}
@@ -267,7 +269,7 @@ func (d *detector) build(u use, paths, methods []string) {
 	}
 	d.hang(u, []routerID{id}, nil, nil)
 	if !u.has(framework.Lends) && !r.handled {
-		d.addMiddleware(u, []routerID{id}, d.middlewareIn(u), nil)
+		d.addMiddleware(u, []routerID{id}, append(d.middlewareIn(u), d.builtWith(u)...), nil)
 	}
 }
 

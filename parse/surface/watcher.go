@@ -67,7 +67,9 @@ func (Watcher) WantsText(language, name string, args []observe.Arg) bool {
 func (Watcher) TakesHandlers(language, name string) bool {
 	book := rulebookOf(language)
 	return slices.ContainsFunc(book.rulesFor(name), func(r apiRule) bool {
-		return r.Target != "" && !r.has(framework.Lends|framework.OnlyRouters) && r.Role != framework.Injects
+		return r.Target != "" && !r.has(framework.Lends|framework.OnlyRouters) && r.Role != framework.Injects && r.Role != framework.Runs
+	}) || slices.ContainsFunc(book.wrapsFor(name), func(w wrapRule) bool {
+		return w.Target != "" && w.Reach != framework.ItsFunction && w.Provides == ""
 	})
 }
 
@@ -106,6 +108,20 @@ func (Watcher) IsClient(language, name string) bool {
 	_, _, found := rulebookOf(language).clientRuleFor(name)
 	return found
 }
+
+// Redirects implements observe.Watcher.
+func (Watcher) Redirects(language, name string) bool {
+	r, _, found := rulebookOf(language).clientRuleFor(name)
+	return found && r.Errand == framework.Redirects
+}
+
+// Presumed implements observe.Watcher.
+func (Watcher) Presumed(language, variable string) string {
+	return habitsOf()[language].presumed[variable]
+}
+
+// IsTable implements observe.Watcher.
+func (Watcher) IsTable(language, last string) bool { return habitsOf()[language].tables.Has(last) }
 
 // RouteNamed implements observe.Watcher.
 func (Watcher) RouteNamed(language, name string) (route string, byArgument bool) {

@@ -1,8 +1,8 @@
 package surface
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
@@ -17,6 +17,8 @@ type wrapRule struct {
 	*framework.Wrap
 }
 
+func (r wrapRule) members() framework.Words { return cmp.Or(r.Members, r.in.Members) }
+
 func (b *rulebook) addWraps(f *framework.Framework) {
 	b.decoratorsWrap = b.decoratorsWrap || f.DecoratorsWrap
 	for i := range f.Middlewares {
@@ -27,6 +29,13 @@ func (b *rulebook) addWraps(f *framework.Framework) {
 			file(b.heldWraps, w.Variables, r)
 			if b.held = append(b.held, w.Variables.List()...); w.Names+w.Variables == "" {
 				b.takenWraps = append(b.takenWraps, r)
+			}
+		}
+	}
+	for _, api := range f.APIs {
+		for _, rule := range api.Rules {
+			if rule.Resource != nil && rule.Resource.NamedBy != "" {
+				b.held = append(b.held, rule.Resource.NamedBy)
 			}
 		}
 	}
@@ -57,8 +66,12 @@ type wrapping struct {
 type wrapTable struct {
 	*program
 	everywhere []*wrapping
-	held       map[graph.NodeID][]*wrapping // by class or function
-	taken      map[graph.NodeID][]*wrapping // by the class that a handler takes
+	values     map[methodOf]*observe.Observation // of the variables of classes
+	advisers   []*wrapping
+	fields     map[graph.NodeID][]observe.Arg  // by class
+	lines      map[graph.NodeID][]graph.NodeID // by module, the innermost node at each line
+	held       map[graph.NodeID][]*wrapping    // by class or function
+	taken      map[graph.NodeID][]*wrapping    // by the class that a handler takes
 	aliases    map[string][]*wrapping
 	decorators map[graph.NodeID][]*observe.Observation // by what they decorate
 	methods    map[methodOf][]graph.NodeID
@@ -73,6 +86,7 @@ func (p *program) readWraps(observations []observe.Observation) *wrapTable {
 	t := &wrapTable{
 		program: p, held: map[graph.NodeID][]*wrapping{}, taken: map[graph.NodeID][]*wrapping{}, aliases: map[string][]*wrapping{},
 		decorators: map[graph.NodeID][]*observe.Observation{}, methods: map[methodOf][]graph.NodeID{},
+		values: map[methodOf]*observe.Observation{}, fields: map[graph.NodeID][]observe.Arg{}, lines: map[graph.NodeID][]graph.NodeID{},
 	}
 	heads := map[value.Identity][]*wrapping{}
 	var later []*wrapping
@@ -82,8 +96,11 @@ func (p *program) readWraps(observations []observe.Observation) *wrapTable {
 		switch o.Kind {
 		case observe.Decorator:
 			t.decorators[o.Node] = append(t.decorators[o.Node], o)
+		case observe.Fields:
+			t.fields[o.Node] = o.Args
 		case observe.Held:
 			rules = rulebookOf(o.Language).heldWraps[o.Name]
+			t.values[methodOf{o.Node, o.Name}] = o
 		case observe.Call:
 			rules = rulebookOf(o.Language).wrapsFor(o.Name)
 		}
@@ -110,25 +127,81 @@ func (p *program) readWraps(observations []observe.Observation) *wrapTable {
 	return t
 }
 
+// enclosing returns the innermost function or class whose declaration holds the line of an observation.
+func (t *wrapTable) enclosing(o *observe.Observation) (graph.NodeID, bool) {
+	file := t.sourceOf(o.Node)
+	lines, known := t.lines[file.module]
+	if !known {
+		for _, n := range file.nodes {
+			if span := t.Nodes[n].Span; n != file.module {
+				for len(lines) <= int(span.EndLine) {
+					lines = append(lines, file.module)
+				}
+				for line := span.Line; line <= span.EndLine; line++ {
+					lines[line] = n
+				}
+			}
+		}
+		t.lines[file.module] = lines
+	}
+	if int(o.Span.Line) >= len(lines) {
+		return 0, false
+	}
+	return lines[o.Span.Line], lines[o.Span.Line] != file.module
+}
+
+// returnedBy returns the classes that a function is declared to return.
+func (p *program) returnedBy(fn graph.NodeID) (things []observe.Thing) {
+	result := p.Nodes[fn].Detail().ReturnType
+	for _, class := range p.signatures.of(fn) {
+		if result != nil && p.isType(class) && p.Nodes[class].Name == result.Name {
+			things = append(things, observe.Thing{Kind: observe.InstanceThing, Node: class})
+		}
+	}
+	return things
+}
+
 // place files a wrapping under what it reaches.
 func (t *wrapTable) place(w *wrapping) {
 	class, inClass := w.Node, t.isType(w.Node)
 	if !inClass {
 		class, inClass = t.owner(w.Node)
 	}
+	given := find(w.Target, placesOf(w.Observation))
+	holder, enclosed := w.Node, false
+	if w.Reach == framework.Enclosing || w.Target == framework.Holder {
+		holder, enclosed = t.enclosing(w.Observation)
+	}
+	switch {
+	case w.Target == framework.Holder && enclosed && t.isType(holder):
+		given = []observe.Arg{{Things: []observe.Thing{{Kind: observe.InstanceThing, Node: holder}}}}
+	case w.Target == framework.Returned:
+		given = []observe.Arg{{Things: t.returnedBy(w.Node)}}
+		if inClass = given[0].Things != nil; inClass {
+			class = given[0].Things[0].Node
+		}
+	}
 	if w.Bases != "" && (!inClass || !t.descendsFrom(class, w.Bases)) {
 		return
 	}
-	given := find(w.Target, placesOf(w.Observation))
+	if slices.ContainsFunc(w.only, w.in.Entries.Has) {
+		w.only = nil
+	}
 	switch w.targets = leaves(given); {
 	case w.Provides != "":
 		w.targets = provided(given, w.Provides)
 	case w.Target == "" && !w.Chains:
-		w.known = []middleware{{outside: w.Name}}
+		w.known = []middleware{{outside: cmp.Or(w.Group, w.Name)}}
 	}
 	switch {
 	case w.Reach == framework.Everywhere && (w.Chains || w.targets != nil):
 		t.everywhere = append(t.everywhere, w)
+	case w.Reach == framework.Advised:
+		t.advisers = append(t.advisers, w)
+	case w.Reach == framework.Enclosing && enclosed:
+		t.held[holder] = append(t.held[holder], w)
+	case w.Reach == framework.Decorated && w.Decorated != nil && inClass && w.in.Entries.Has(t.Nodes[w.Node].Name):
+		t.held[class] = append(t.held[class], w)
 	case w.Reach == framework.Decorated && w.Decorated != nil, w.Reach == framework.ItsFunction && t.isCallable(w.Node):
 		t.held[w.Node] = append(t.held[w.Node], w)
 	case w.Reach == framework.ItsClass && (inClass || t.Nodes[w.Node].Kind == graph.Namespace):
@@ -141,7 +214,13 @@ func (t *wrapTable) place(w *wrapping) {
 	case w.Reach == framework.Defines && w.Group != "":
 		t.aliases[w.Group] = append(t.aliases[w.Group], w)
 	case w.Reach == framework.Defines && w.Alias != "":
-		for _, name := range texts(find(w.Alias, w.Args)) {
+		names := texts(find(w.Alias, w.Args))
+		for _, thing := range leaves(find(w.Alias, w.Args)) {
+			if thing.Kind == observe.OutsideThing && w.AliasOf != nil {
+				names = []string{w.AliasOf(thing.Name)}
+			}
+		}
+		for _, name := range names {
 			t.aliases[name] = append(t.aliases[name], w)
 		}
 	case w.Reach == framework.Defines:
@@ -170,200 +249,4 @@ func provided(lists []observe.Arg, keys framework.Words) (things []observe.Thing
 		}
 	}
 	return things
-}
-
-// around returns the middleware of an entrypoint, given that of its routers. It sets its Decorators.
-func (t *wrapTable) around(f *finding, all []middleware) []middleware {
-	all = slices.Clone(all)
-	for _, w := range t.everywhere {
-		if t.covers(w, f) {
-			all = t.apply(w, f, all)
-		}
-	}
-	if f.layer == standIn {
-		return all
-	}
-	holders := t.holdersOf(f.Node)
-	for i, holder := range holders {
-		for _, w := range t.held[holder] {
-			// A variable takes the place of its namesakes in the classes above.
-			if w.Variables == "" || !t.holdsVariable(holders[i+1:], w.Name) {
-				all = t.apply(w, f, all)
-			}
-		}
-		for _, o := range t.decorators[holder] {
-			all = t.decorate(o, f, all)
-		}
-	}
-	for _, class := range t.signatures.of(f.Node) {
-		all = append(all, t.validators(class, f)...)
-	}
-	slices.Sort(f.Decorators)
-	f.Decorators = slices.Compact(f.Decorators)
-	return slices.DeleteFunc(all, func(m middleware) bool { return slices.ContainsFunc(f.without, m.is) })
-}
-
-func (t *wrapTable) holdsVariable(classes []graph.NodeID, name string) bool {
-	return slices.ContainsFunc(classes, func(class graph.NodeID) bool {
-		return slices.ContainsFunc(t.held[class], func(w *wrapping) bool { return w.Name == name })
-	})
-}
-
-// covers reports whether a route is of the application that a wrapping is for.
-func (t *wrapTable) covers(w *wrapping, f *finding) bool {
-	project := projectOf
-	if w.in.Project != nil {
-		project = w.in.Project
-	}
-	return f.Method != "" && (f.Framework == w.framework || w.in.For.Has(strings.ReplaceAll(f.Framework, " ", "-"))) &&
-		strings.HasPrefix(t.Nodes[f.Node].File, project(t.Nodes[w.Node].File))
-}
-
-// apply adds the middleware of a wrapping to that of a route, or takes it away.
-func (t *wrapTable) apply(w *wrapping, f *finding, all []middleware) []middleware {
-	takes, sure := w.limits.take(t.program, f)
-	if !takes && (w.Skips || w.in.Text != framework.MethodName) {
-		return all
-	}
-	own := t.middlewareOf(w, f, 0)
-	isOwn := func(m middleware) bool { return slices.ContainsFunc(own, m.is) }
-	if w.Skips && (!sure || find(w.Condition, w.Args) != nil) {
-		for i, m := range all {
-			all[i].unlisted = m.unlisted || isOwn(m)
-		}
-		return all
-	}
-	if w.Skips || w.in.Text == framework.MethodName { // to name a method again replaces its earlier limits
-		all = slices.DeleteFunc(all, isOwn)
-	}
-	switch {
-	case w.Skips || !takes:
-		return all
-	case !sure:
-		own = unlisted(own)
-	}
-	return append(all, own...)
-}
-
-func (t *wrapTable) middlewareOf(w *wrapping, f *finding, depth int) []middleware {
-	if w.known != nil {
-		return w.known
-	}
-	members := w.Wrap.Members
-	if members == "" {
-		members = w.in.Members
-	}
-	all := t.middlewareAmong(w.targets, members, spotOf(w.Observation))
-	for _, target := range w.targets {
-		if text := textOf(target); target.Kind == observe.TextThing && text != "" && !strings.Contains(text, hole) && w.in.Text != framework.NoText {
-			all = append(all, t.named(w, members, text, f, depth)...)
-		}
-	}
-	if w.in.Text != framework.MethodName && depth == 0 {
-		w.known = all
-	}
-	return all
-}
-
-// named returns the middleware that a text of a wrapping names.
-func (t *wrapTable) named(w *wrapping, members framework.Words, text string, f *finding, depth int) (all []middleware) {
-	at := spotOf(w.Observation)
-	switch w.in.Text {
-	case framework.AliasName:
-		return t.aliased(text, f, depth)
-	case framework.MethodName:
-		class, _ := t.owner(f.Node)
-		if _, known := t.methods[methodOf{class, text}]; !known {
-			t.methods[methodOf{class, text}] = t.methodNamed(class, text)
-		}
-		all = ours(t.methods[methodOf{class, text}], at)
-	case framework.DottedName:
-		name := lastSegment(text)
-		if module, ok := t.moduleNamed(strings.TrimSuffix(text, "."+name), t.Nodes[w.Node].File); ok {
-			for _, n := range t.Graph.WithID(t.Nodes[module].ID + ":" + name) {
-				if t.isCallable(n) {
-					all = append(all, t.withClosures(n, at)...)
-				} else {
-					all = append(all, t.middlewareAmong([]observe.Thing{{Kind: observe.ClassThing, Node: n}}, members, at)...)
-				}
-			}
-		}
-	}
-	if len(all) == 0 {
-		return []middleware{{outside: text}}
-	}
-	return all
-}
-
-// maxAliasDepth bounds the groups of middleware within groups, which may hold each other.
-const maxAliasDepth = 3
-
-// aliased returns an alias, and the middleware that it stands for.
-func (t *wrapTable) aliased(text string, f *finding, depth int) []middleware {
-	name, _, _ := strings.Cut(text, ":")
-	all := []middleware{{outside: name}}
-	for _, w := range t.aliases[name] {
-		if depth == maxAliasDepth || w.in.Project != nil && !strings.HasPrefix(f.File, w.in.Project(t.Nodes[w.Node].File)) && f.File != "" {
-			continue
-		}
-		for _, m := range t.middlewareOf(w, f, depth+1) {
-			if !slices.ContainsFunc(all, m.is) {
-				all = append(all, m)
-			}
-		}
-	}
-	return all
-}
-
-// withClosures returns a function, and those declared in it, one of which it may give to run in its place.
-func (p *program) withClosures(fn graph.NodeID, at spot) []middleware {
-	all := []middleware{{node: fn, at: at}}
-	for _, inner := range closure(p.closures, fn, maxAncestors)[1:] {
-		all = append(all, middleware{node: inner, at: at, unlisted: true})
-	}
-	return all
-}
-
-// decorate notes a decorator of a handler or its class, and adds the middleware that it is or holds.
-func (t *wrapTable) decorate(o *observe.Observation, f *finding, all []middleware) []middleware {
-	book := rulebookOf(o.Language)
-	if o.Name != "" && book.rulesFor(o.Name) == nil && book.wrapsFor(o.Name) == nil {
-		f.Decorators = append(f.Decorators, o.Name)
-	}
-	for _, thing := range thingsOf(o.Args) {
-		switch wraps := book.decoratorsWrap && t.isCallable(o.Node); {
-		case wraps && thing.Kind == observe.FunctionThing:
-			all = append(all, t.withClosures(thing.Node, spotOf(o))...)
-		default:
-			f.Decorators = append(f.Decorators, t.Nodes[thing.Node].ID)
-		}
-		for _, w := range t.held[thing.Node] {
-			if w.Reach == framework.ItsFunction {
-				all = t.apply(w, f, all)
-			}
-		}
-	}
-	return all
-}
-
-// validators returns what checks a value of a class that a handler takes.
-func (t *wrapTable) validators(class graph.NodeID, f *finding) (all []middleware) {
-	if t.isProxy(class) {
-		return nil
-	}
-	for _, r := range t.sourceOf(class).book.takenWraps {
-		if t.descendsFrom(class, r.Bases) {
-			for _, member := range r.Members.List() {
-				all = append(all, ours(t.methodNamed(class, member), spot{})...)
-			}
-		}
-	}
-	if len(t.taken) > 0 {
-		for _, a := range t.ancestry(class) {
-			for _, w := range t.taken[a] {
-				all = append(all, t.middlewareOf(w, f, 0)...)
-			}
-		}
-	}
-	return all
 }

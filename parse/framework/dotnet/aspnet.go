@@ -10,6 +10,9 @@ import (
 // template is where an attribute has its path.
 const template fw.Slot = "0 template Route"
 
+// filterMethods are what runs for a filter.
+const filterMethods fw.Words = "OnAction* OnAuthorization* OnResource* OnResult* OnException*"
+
 var aspNet = &fw.Framework{
 	Name:      "ASP.NET",
 	Languages: csharp,
@@ -40,6 +43,12 @@ class WebApplicationBuilder { public IServiceCollection Services; public WebAppl
 			{Names: "MapGroup", Role: fw.Derives, Path: "0 prefix"},
 		},
 	}},
+	Middlewares: []fw.Middlewares{{Members: filterMethods, Wraps: []fw.Wrap{
+		{Names: "Authorize", On: fw.OnDeclaration},
+		{Names: "AllowAnonymous", On: fw.OnDeclaration, Skips: true, Group: "Authorize"},
+		{Names: "ServiceFilter TypeFilter", On: fw.OnDeclaration, Target: "0"},
+		{Bases: "*FilterAttribute I*Filter", Reach: fw.Decorated},
+	}}},
 	Controllers: &fw.Controllers{
 		Bases:      "Controller ControllerBase ApiController ODataController",
 		Suffix:     "Controller",

@@ -9,6 +9,9 @@ var netHTTP = &fw.Framework{
 		{Names: "NewServeMux", Role: fw.Makes},
 		{Names: "Handle HandleFunc", Trait: fw.MethodInPath | fw.FullPaths, Path: "0", Target: "1"},
 		{Names: "StripPrefix", Via: fw.Direct, Role: fw.Makes, Path: "0", Target: "1", Trait: fw.OnlyRouters},
+		{Names: "ListenAndServe ListenAndServeTLS", Via: fw.Direct, Role: fw.Runs, Target: "last"},
+		{Names: "Serve ServeTLS", Via: fw.Direct, Role: fw.Runs, Target: "1"},
+		{Names: "Server", Via: fw.Direct, Role: fw.Runs, Target: "Handler"},
 	}}},
 	Declarations: []fw.Declaration{
 		{What: "handler", Names: "ServeHTTP", Parameters: "*ResponseWriter *Request", UnlessUsed: true},

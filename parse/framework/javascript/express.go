@@ -9,7 +9,7 @@ var express = &fw.Framework{
 		{Names: "express express-promise-router Router", Via: fw.Direct, Role: fw.Makes},
 		{Names: "route", Role: fw.Derives, Path: "0"},
 		{Names: "use", Role: fw.Installs, Trait: fw.OptionalPath | fw.InOrder, Path: "0", Target: "0+"},
-		{Names: "param", Role: fw.Installs, Target: "last"},
+		{Names: "param", Role: fw.Installs, Trait: fw.ByParameter, Path: "0", Target: "last"},
 		{Names: verbs, Trait: fw.OptionalPath, Method: fw.Named, Path: "0", Target: "last"},
 	}}},
 	Sinks: []fw.Sink{{Class: fw.TouchesFile, Modules: "express", Via: "Response", Names: "sendFile download"}},

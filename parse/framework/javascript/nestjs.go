@@ -1,13 +1,17 @@
 package javascript
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	"strings"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+)
 
 const nestEnhancers fw.Words = "UseGuards UseInterceptors UsePipes UseFilters"
 
 var nestJS = &fw.Framework{
 	Name:      "NestJS",
 	Languages: scripts,
-	Middlewares: []fw.Middlewares{{Modules: "@nestjs/common @nestjs/core", Members: "canActivate intercept transform catch use", Wraps: []fw.Wrap{
+	Middlewares: []fw.Middlewares{{Modules: "@nestjs/common @nestjs/core", Members: "canActivate handleRequest getRequest intercept transform catch use", Wraps: []fw.Wrap{
 		{Names: nestEnhancers, On: fw.OnDeclaration, Target: "0+"},
 		{Names: nestEnhancers, On: fw.InCall, Reach: fw.ItsFunction, Target: "0+"},
 		{Names: "Body Param Query UploadedFile UploadedFiles", On: fw.InCall, Reach: fw.ItsFunction, Target: "0+"},
@@ -18,7 +22,11 @@ var nestJS = &fw.Framework{
 		{Names: "forRoutes", Reach: fw.Earlier, Paths: "0+", Subtree: true},
 		{Names: "exclude", Reach: fw.Earlier, NotPaths: "0+", Subtree: true},
 	}}, {Modules: "class-validator class-transformer", Members: "validate", Wraps: []fw.Wrap{
-		{Names: "Validate", Reach: fw.Takers, Target: "0"},
+		{Names: "Validate ValidateIf ValidateNested Transform", Reach: fw.Takers, Target: "0"},
+		{Names: "registerDecorator", Reach: fw.ItsFunction, Target: "0.validator"},
+	}}, {Modules: "@nestjs/passport", Text: fw.AliasName, Members: "validate", Wraps: []fw.Wrap{
+		{Names: "AuthGuard", On: fw.InCall, Reach: fw.Enclosing, Target: "0"},
+		{Names: "PassportStrategy", Reach: fw.Defines, Alias: "1 0", AliasOf: strategyName, Target: fw.Holder},
 	}}},
 	APIs: []fw.API{
 		{Modules: "@nestjs/common @nestjs/core", Style: fw.Trimmed, Rules: []fw.Rule{
@@ -42,4 +50,10 @@ var nestJS = &fw.Framework{
 			{Names: ".onModuleInit .onModuleDestroy .onApplication* .beforeApplicationShutdown"},
 		},
 	},
+}
+
+// strategyName returns the name that a strategy of Passport has by default: jwt, for `passport-jwt.Strategy`.
+func strategyName(library string) string {
+	_, name, _ := strings.Cut(library, "passport-")
+	return name[:strings.IndexAny(name+".", "-./")]
 }

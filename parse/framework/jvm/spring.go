@@ -23,6 +23,9 @@ var spring = &fw.Framework{
 	},
 	Middlewares: []fw.Middlewares{{Modules: "org.springframework jakarta javax", Types: "FilterRegistrationBean", Members: filterMethods, Wraps: []fw.Wrap{
 		{Names: "Component Service Configuration", On: fw.OnClass, Bases: "*Filter GenericFilterBean", Reach: fw.Everywhere, Target: fw.Subject},
+		{Names: "Bean", On: fw.OnFunction, Bases: "*Filter GenericFilterBean", Reach: fw.Everywhere, Target: fw.Returned},
+		{Names: "ControllerAdvice RestControllerAdvice", On: fw.OnClass, Reach: fw.Advised},
+		{Names: "ExceptionHandler", On: fw.OnFunction, Reach: fw.ItsClass, Target: fw.Subject, Sometimes: true},
 		{Names: "WebFilter", On: fw.OnClass, Reach: fw.Everywhere, Target: fw.Subject, Paths: "0 value urlPatterns", Subtree: true},
 		{Names: "addFilter addFilterBefore addFilterAfter addFilterAt", Reach: fw.Everywhere, Target: "0"},
 		{Names: "FilterRegistrationBean", Reach: fw.Everywhere, Target: "0", Chains: true},

@@ -21,6 +21,7 @@ var laravelMiddlewares = []fw.Middlewares{{
 		{Names: "aliasMiddleware middlewareGroup pushMiddlewareToGroup", Reach: fw.Defines, Alias: "0", Target: "1"},
 		{Names: "middleware", Via: "Controller", Reach: fw.ItsClass, Target: "0", Only: "1.only", Except: "1.except", Chains: true},
 		{Names: "Middleware", Via: "Controllers", Reach: fw.ItsClass, Target: "0", Only: "1 $only", Except: "2 $except", Chains: true},
+		{Variables: "middleware()", Bases: "HasMiddleware", Reach: fw.ItsClass, Target: "0"},
 		{Names: "only", Via: "middleware Middleware", Reach: fw.Earlier, Only: "0+"},
 		{Names: "except", Via: "middleware Middleware", Reach: fw.Earlier, Except: "0+"},
 		{Bases: "FormRequest", Reach: fw.Takers, Members: "authorize rules messages attributes prepareForValidation withValidator after passedValidation"},

@@ -5,16 +5,30 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 // testClients send requests to the application that is under test.
 var testClients = []*fw.Framework{
 	{Name: "Laravel testing", Languages: php, Clients: []fw.Client{
-		{Modules: `Illuminate\Foundation\Testing Orchestra\Testbench Pest\Laravel`, Local: true, Calls: []fw.ClientCall{
+		{Modules: `Illuminate\Foundation\Testing Orchestra\Testbench Pest\Laravel`, Local: true, Presumed: pestTests, Calls: []fw.ClientCall{
 			{Names: "get post put patch delete options head getJson postJson putJson patchJson deleteJson optionsJson", Via: laravelTests, URL: "0 $uri", Method: fw.Named},
 			{Names: "json call", Via: laravelTests, URL: "1 $uri", Methods: "0 $method"},
 		}},
-		{Local: true, Calls: []fw.ClientCall{{Names: "route url", Errand: fw.Reverses, URL: "0"}}},
+		{Local: true, Calls: []fw.ClientCall{
+			{Names: "route url action", Errand: fw.Reverses, URL: "0"},
+			{Names: "redirect", Errand: fw.Redirects, URL: "0"},
+			{Names: "to_route", Errand: fw.Redirects, URL: "0", ByName: true},
+		}},
+		{Modules: `Illuminate URL Redirect redirect`, Local: true, Calls: []fw.ClientCall{
+			{Names: "route signedRoute temporarySignedRoute action to", Via: "URL", Errand: fw.Reverses, URL: "0"},
+			{Names: "route", Via: "() Redirect Redirector", Errand: fw.Redirects, URL: "0", ByName: true},
+			{Names: "to", Via: "() Redirect Redirector", Errand: fw.Redirects, URL: "0"},
+		}},
 	}},
 	{Name: "BrowserKit", Languages: php, Clients: []fw.Client{{Modules: `Symfony\Bundle\FrameworkBundle Symfony\Component\BrowserKit`, Local: true, Calls: []fw.ClientCall{
 		{Names: "request jsonRequest xmlHttpRequest", URL: "1 $uri", Methods: "0 $method"},
 	}}}},
 }
+
+const laravelTestCase = `Illuminate\Foundation\Testing\TestCase`
+
+// pestTests are what stands for the test case in Pest.
+var pestTests = map[string]string{"$this": laravelTestCase, "it": laravelTestCase, "test": laravelTestCase}
 
 // laravelTests are a test, and those of its methods that return it.
 const laravelTests fw.Words = `. TestCase MakesHttpRequests actingAs be from followingRedirects withHeader withHeaders withToken withBasicAuth

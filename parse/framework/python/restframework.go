@@ -7,7 +7,7 @@ import (
 )
 
 // restResource is the routes of a view set.
-var restResource = fw.Resource{Collection: "list=GET create=POST", Item: "retrieve=GET update=PUT partial_update=PATCH destroy=DELETE", Key: "{pk}", Name: restRouteName}
+var restResource = fw.Resource{Collection: "list=GET create=POST", Item: "retrieve=GET update=PUT partial_update=PATCH destroy=DELETE", Key: "{pk}", Name: restRouteName, NamedBy: "queryset"}
 
 // restRouteName gives `user-list`, `user-detail`, and `user-set-password` for an extra action.
 func restRouteName(resource, action string) string {
@@ -19,6 +19,9 @@ func restRouteName(resource, action string) string {
 	}
 	return resource + "-" + strings.ReplaceAll(action, "_", "-")
 }
+
+// restPolicies are what runs for a class of permission, authentication or throttling.
+const restPolicies fw.Words = "has_permission has_object_permission authenticate allow_request"
 
 var restFramework = &fw.Framework{
 	Name:      "Django REST Framework",
@@ -34,11 +37,21 @@ var restFramework = &fw.Framework{
 			{Names: "detail_route", On: fw.OnFunction, Role: fw.Extends, Trait: fw.OnItem, Path: "url_path", Methods: "methods 0", Method: "GET"},
 		}},
 	},
-	Middlewares: []fw.Middlewares{{Modules: "rest_framework", Members: "has_permission has_object_permission authenticate allow_request", Wraps: []fw.Wrap{
+	Middlewares: []fw.Middlewares{{Modules: "rest_framework", Members: restPolicies, Wraps: []fw.Wrap{
 		{Variables: "permission_classes authentication_classes throttle_classes", Reach: fw.ItsClass, Target: "0"},
 		{Names: "permission_classes authentication_classes throttle_classes", On: fw.OnFunction, Target: "0"},
 		{Names: "action", On: fw.OnFunction, Target: "permission_classes"},
-	}}},
+		{Variables: "filter_backends pagination_class", Reach: fw.ItsClass, Target: "0", Members: "filter_queryset paginate_queryset get_paginated_response", Sometimes: true},
+		{Variables: "serializer_class", Reach: fw.ItsClass, Target: "0", Methods: "POST PUT PATCH", Members: "validate* to_internal_value"},
+		{Variables: "serializer_class", Reach: fw.ItsClass, Target: "0", Members: "get_* to_representation create update save", Sometimes: true},
+	}}, {
+		Modules: "rest_framework", Members: restPolicies, Text: fw.DottedName, For: "Django", Project: djangoProject,
+		Wraps: []fw.Wrap{
+			{Variables: "REST_FRAMEWORK", Reach: fw.Everywhere, Target: "0.DEFAULT_PERMISSION_CLASSES", Default: "permission_classes"},
+			{Variables: "REST_FRAMEWORK", Reach: fw.Everywhere, Target: "0.DEFAULT_AUTHENTICATION_CLASSES", Default: "authentication_classes"},
+			{Variables: "REST_FRAMEWORK", Reach: fw.Everywhere, Target: "0.DEFAULT_THROTTLE_CLASSES", Default: "throttle_classes"},
+		},
+	}},
 	Views: fw.Views{
 		Members:   viewMethods,
 		Hooks:     "dispatch initial get_* perform_* check_* filter_queryset paginate_queryset finalize_response",

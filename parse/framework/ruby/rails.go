@@ -20,8 +20,9 @@ var railsFilters = []fw.Wrap{
 	{
 		Names: "before_action after_action around_action prepend_before_action prepend_after_action prepend_around_action " +
 			"append_before_action append_after_action append_around_action before_filter after_filter around_filter",
-		Reach: fw.ItsClass, Target: "0+", Only: "only", Except: "except",
+		Reach: fw.ItsClass, Target: "0+ &block", Only: "only", Except: "except", Condition: "if unless",
 	},
+	{Names: "rescue_from", Reach: fw.ItsClass, Target: "with &block", Sometimes: true},
 	{
 		Names: "skip_before_action skip_after_action skip_around_action skip_before_filter",
 		Reach: fw.ItsClass, Target: "0+", Only: "only", Except: "except", Skips: true, Condition: "if unless",

@@ -11,14 +11,16 @@ var integrationTests = &fw.Framework{
 	Name:      "Rails testing",
 	Languages: ruby,
 	Clients: []fw.Client{
-		{Modules: "ActionDispatch ActionController", Local: true, Spell: actionUnderTest, Suffixes: "_path _url", Calls: []fw.ClientCall{
+		{Modules: "ActionDispatch ActionController", Local: true, Spell: actionUnderTest, Formats: true, Suffixes: "_path _url", Calls: []fw.ClientCall{
 			{Names: fw.LowerVerbs, Via: "IntegrationTest TestCase", URL: "0", Method: fw.Named},
-			{Names: "visit", Via: "IntegrationTest SystemTestCase", URL: "0", Method: "GET"},
+			{Names: "visit", Via: "IntegrationTest SystemTestCase", URL: "0", Method: "GET", Follows: true},
+			{Names: "process", Via: "IntegrationTest", URL: "1", Methods: "0"},
 		}},
+		{Modules: "ActionController ApplicationController", Local: true, Calls: []fw.ClientCall{{Names: "redirect_to", Errand: fw.Redirects, URL: "0"}}},
 		{Modules: "Rack", Local: true, Calls: []fw.ClientCall{{Names: fw.LowerVerbs, Via: "Methods", URL: "0", Method: fw.Named}}},
-		{Local: true, Spell: actionUnderTest, Calls: []fw.ClientCall{
+		{Local: true, Spell: actionUnderTest, Formats: true, Calls: []fw.ClientCall{
 			{Names: fw.LowerVerbs, URL: "0", Method: fw.Named},
-			{Names: "visit", URL: "0", Method: "GET"},
+			{Names: "visit", URL: "0", Method: "GET", Follows: true},
 		}},
 	},
 }

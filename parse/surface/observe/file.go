@@ -56,6 +56,7 @@ func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
 	} else {
 		o.exports()
 		o.held()
+		o.fields()
 		o.marks()
 	}
 	return o.found
@@ -144,6 +145,9 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 		if o.describeRequest(d, t); !o.inTests {
 			o.noteSender(d, at.in)
 		}
+	} else if t.File != nil && o.watcher.Redirects(o.language, d.Name) {
+		o.identify(d, t, traits)
+		o.describeRequest(d, t)
 	} else if t.File != nil {
 		o.identify(d, t, traits)
 		for _, arg := range t.arguments() {

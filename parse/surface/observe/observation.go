@@ -47,6 +47,12 @@ type Watcher interface {
 	// SendsRequests reports whether any HTTP client is known in a language, and IsClient whether a callee is of one.
 	SendsRequests(language string) bool
 	IsClient(language, name string) bool
+	// Redirects reports whether a callee sends a client on to a URL.
+	Redirects(language, name string) bool
+	// Presumed returns the external name, if any, of a test's variable whose value is not known.
+	Presumed(language, variable string) string
+	// IsTable reports whether a call or a decorator whose name ends so runs a test for each of some rows.
+	IsTable(language, last string) bool
 	// RouteNamed returns the name of the route whose URL a callee gives, or that its first argument is that name.
 	RouteNamed(language, name string) (route string, byArgument bool)
 	// HandlersTakeRequests reports whether every handler has a parameter that is no string or number.
@@ -63,7 +69,8 @@ const (
 	Marked                // Node has the Mark, or else the only argument has
 	Declared              // the function Node is declared, and is Decorated
 	Decorator             // Node has the library's decorator Name, or else ours, the only argument
-	Held                  // the variable Name of the module or the class Node has a value, the only argument
+	Held                  // the variable Name of the module or the class Node has a value, the first argument. A second is the class that it starts with
+	Fields                // the types of the fields of the class Node have the names of the arguments, which may be classes
 	Inspected             // Name is called or applied as a decorator. Of its Args, only texts and the names of types are known
 )
 
@@ -85,7 +92,7 @@ type Observation struct {
 	Decorated *Thing
 	Context   Context
 	InTest    bool
-	// IsRequest says that it is a test's use of an HTTP client. Such a one is listed both as it is written
+	// IsRequest says that it is a test's use of an HTTP client, or a redirect. Such a one is listed both as it is written
 	// and under each assumption. The first is then Superseded, and the others are Assumed.
 	IsRequest, Assumed, Superseded bool
 }
@@ -133,6 +140,7 @@ type Thing struct {
 	Identity value.Identity
 	Items    []Arg
 	Wrappers []graph.NodeID
+	Outer    []string // likewise, the functions of libraries
 	// Exact says that an instance is of this very type. Derived says that an OutsideThing is an instance of our class Node.
 	Exact, Derived bool
 }

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,11 +24,22 @@ func (o *observer) describeRequest(d *draft, call term) {
 		t := call.part(call.File.Unnamed(id))
 		if kind := o.followed(t, 0).expr().Kind; kind != ir.Literal && kind != ir.Declared || i == 0 && arg.Name == "" {
 			arg.Things = o.describeOperand(d, t)
+		} else if arg.Name == "" && kind == ir.Declared {
+			arg.Things = o.describeOptions(d, o.followed(t, 0))
 		}
 		arg.Varies = len(variables(call.File, nil, t.ID, 0)) > 0
 		d.Args = append(d.Args, arg)
 	}
 	o.cut, o.inRequest = cut, false // a URL that is not known makes an unresolved call
+}
+
+// describeOptions describes, of a record, only its method: `fetch(url, {method: "PUT", body})`.
+func (o *observer) describeOptions(d *draft, record term) []Thing {
+	options := Thing{Kind: ListThing}
+	if method := o.fieldOf(record, "method"); method.ID != 0 {
+		options.Items = []Arg{{Name: "method", Things: o.describeOperand(d, method)}}
+	}
+	return []Thing{options}
 }
 
 // describeOperand takes a term for a text if it can, though a router may have given it: `app.url_path_for("cart")`.
@@ -68,7 +80,7 @@ func (o *observer) computed(hole term, depth int) (all []parts) {
 				o.eachResult(resolve.Callee{Type: resolve.Type{Def: s.Def}}, hole, add)
 			}
 		}
-	case ir.Call:
+	case ir.Call, ir.New:
 		for _, fn := range o.Callees(hole.Expr).Items {
 			if fn.Library != "" {
 				return o.reversed(fn.Library, hole, depth)
@@ -115,7 +127,10 @@ func (o *observer) reversed(library string, call term, depth int) (all []parts) 
 	case name != "":
 		return []parts{{framework.URLOf(name)}}
 	case reverses && len(args) > 0:
-		all, _ = o.texts(call.part(call.File.Unnamed(args[0])), depth+1)
+		given := call.part(call.File.Unnamed(args[0]))
+		if all = o.handlersIn(given); all == nil {
+			all, _ = o.texts(given, depth+1)
+		}
 	}
 	for i, p := range all {
 		switch {
@@ -127,6 +142,20 @@ func (o *observer) reversed(library string, call term, depth int) (all []parts) 
 		}
 	}
 	return all
+}
+
+// handlersIn returns the names of the routes of a function: `views.home`, `[Rooms::class, "show"]`.
+func (o *observer) handlersIn(t term) (names []parts) {
+	member := ""
+	if kind := t.expr().Kind; (kind == ir.Literal || kind == ir.Tuple) && len(t.arguments()) == 2 {
+		member, t = t.File.KeyText(t.arguments()[1]), t.part(t.arguments()[0])
+	}
+	for _, v := range o.TypeOf(t.Expr).Items {
+		if v.Kind == resolve.FunctionType || v.Kind == resolve.ClassType && member != "" {
+			names = append(names, parts{framework.NameOfHandler(v.Def.File.Path, cmp.Or(member, v.Def.Name()))})
+		}
+	}
+	return names
 }
 
 // urlWords end the names by which tests hold and compute URLs.
@@ -181,10 +210,56 @@ func (o *observer) forwardRequests() {
 			continue
 		}
 		at := place{index.Def{File: f, ID: f.Scopes[s.Scope].Decl}, s.Span}
-		o.forwarded(plainTerm(f, s.Expr), at, 0)
+		call := plainTerm(f, s.Expr)
+		presumed := o.presumed(call)
+		var rows []*assumption
+		if presumed != nil || o.mayPassURL(call) {
+			rows = o.rows(call)
+		}
+		if rows == nil {
+			rows = []*assumption{nil}
+		}
+		for _, call.assumed = range rows {
+			if o.steps = 0; presumed != nil {
+				o.inTests = false // its callers may have a say in it
+				o.use(presumed, call, at, false)
+				o.inTests = true
+			} else {
+				o.forwarded(call, at, 0)
+			}
+		}
 		o.cut, o.steps, o.described = 0, 0, 0
 	}
 	o.inTests = false
+}
+
+// presumed returns the callee of a request on a variable whose value is not known, and which is named as a client is.
+func (o *observer) presumed(call term) []resolve.Callee {
+	f := call.File
+	root, steps := chainOf(f, call.expr().X())
+	name := o.watcher.Presumed(o.language, f.LastName(root))
+	if name == "" || steps == nil || !slices.ContainsFunc(call.arguments(), func(arg ir.ExprID) bool { return o.isLikeURL(call.part(f.Unnamed(arg)), 0) }) {
+		return nil
+	}
+	isKnown := func(c resolve.Callee) bool { return !strings.HasPrefix(c.Library, f.LastName(root)+"(") }
+	if name += "." + strings.Join(steps, "."); !o.watcher.IsClient(o.language, name) || slices.ContainsFunc(o.Callees(call.Expr).Items, isKnown) {
+		return nil
+	}
+	return []resolve.Callee{{Library: name}}
+}
+
+// chainOf returns what a chain of members and calls starts with, and the names of those members.
+func chainOf(f *index.File, id ir.ExprID) (root ir.ExprID, members []string) {
+	for range maxSteps {
+		switch x := f.Exprs[f.Plain(id)]; x.Kind {
+		case ir.Member:
+			members = slices.Insert(members, 0, f.Str(ir.Str(x.B)))
+			fallthrough
+		case ir.Call:
+			id = x.X()
+		}
+	}
+	return f.Plain(id), members
 }
 
 // noteSender records that a function of the file sends a request which its callers have a say in.

@@ -130,6 +130,9 @@ func (o *observer) rows(call term) []*assumption {
 		x := f.Exprs[variable]
 		table := x.X()
 		if x.Kind == ir.Argument {
+			if rows := o.cases(index.Def{File: f, ID: ir.DeclID(x.A)}, int(x.B)); rows != nil {
+				return rows
+			}
 			p := f.Places[f.Literals[ir.DeclID(x.A)]]
 			if p.Kind == index.InExpr && f.Exprs[p.Row].Kind == ir.Pair { // a block, or another named argument
 				p = f.Places[ir.ExprID(p.Row)]

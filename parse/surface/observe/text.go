@@ -21,6 +21,8 @@ func (p parts) isKnown() bool {
 	return len(p) == 1 || slices.ContainsFunc(p, func(part string) bool { return part != "" })
 }
 
+func (p parts) isEmpty() bool { return len(p) == 1 && p[0] == "" }
+
 func (p parts) followedBy(tail parts) parts {
 	whole := slices.Concat(p, tail[1:])
 	whole[len(p)-1] += tail[0]
@@ -67,7 +69,10 @@ func (o *observer) filled(hole, within term, depth int) ([]parts, value.Bound) {
 		return o.texts(defined, depth+maxSteps/2)
 	}
 	if o.inRequest {
-		if computed := o.computed(hole, depth); slices.ContainsFunc(computed, parts.isKnown) {
+		computed := o.computed(hole, depth)
+		if hole.expr().Kind == ir.Member && slices.ContainsFunc(computed, parts.isEmpty) { // a default, which says nothing of its value
+			return append(slices.DeleteFunc(computed, parts.isEmpty), unknownText), 0
+		} else if slices.ContainsFunc(computed, parts.isKnown) {
 			return computed, 0
 		}
 	}

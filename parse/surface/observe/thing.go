@@ -61,6 +61,10 @@ func (o *observer) describeTerm(d *draft, t term, depth int) []Thing {
 		return []Thing{{Kind: OutsideThing, Name: defined.File.Str(ir.Str(x.B))}}
 	case ir.Tuple:
 		return []Thing{o.describeItems(d, defined, depth)}
+	case ir.Literal:
+		if !slices.ContainsFunc(values, isLiteral) { // its variable is declared with a library's type
+			return []Thing{o.describeItems(d, defined, depth)}
+		}
 	case ir.New:
 		if slices.ContainsFunc(values, func(v resolve.Type) bool { return v.Kind == resolve.OutsideType && v.Name == t.File.Rules.Sequence }) {
 			return []Thing{o.describeItems(d, defined, depth)}
@@ -87,7 +91,11 @@ func filter[T resolve.Type | resolve.Callee](items []T, keep func(T) bool) []T {
 //	app.get("/a", makeHandler(db))        // makeHandler, if what it returns is not known
 func (o *observer) describeCall(d *draft, t term, results []resolve.Type, depth int) []Thing {
 	var ours []resolve.Type
+	var outer []string
 	for _, callee := range o.Callees(t.Expr).Items {
+		if callee.Library != "" {
+			outer = append(outer, callee.Library)
+		}
 		if callee.Library != "" && len(t.arguments()) > 0 && o.watcher.Injects(o.language, callee.Library) {
 			return o.describeArg(d, t.part(t.arguments()[0]), depth+1).Things
 		}
@@ -107,6 +115,7 @@ func (o *observer) describeCall(d *draft, t term, results []resolve.Type, depth 
 		}
 	}
 	for i := range things {
+		things[i].Outer = append(things[i].Outer, outer...)
 		for _, wrapper := range ours {
 			things[i].Wrappers = append(things[i].Wrappers, d.node(wrapper.Def))
 		}
