@@ -15,11 +15,8 @@ import (
 	"path"
 	"strings"
 
-	grammar "github.com/smacker/go-tree-sitter/java"
-
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
-	"github.com/trailmark-mcp/trailmark/parse/syntax"
 )
 
 // Language is the Java front end.
@@ -90,8 +87,6 @@ var rules = &ir.Rules{
 	},
 }
 
-var parser = syntax.Bundled(grammar.GetLanguage)
-
 // lowerer turns one tree into facts.
 type lowerer struct {
 	lower.File
@@ -106,7 +101,7 @@ func expanding(macros ir.Macros) func(string, []byte) *ir.File {
 }
 
 func lowerWith(macros ir.Macros, file string, src []byte) *ir.File {
-	l := &lowerer{File: lower.Start(parser.Parse(src)), macros: macros, roots: map[string]bool{}}
+	l := &lowerer{File: lower.Start(parse(src)), macros: macros, roots: map[string]bool{}}
 	l.Test = IsTestFile(file)
 	l.Forms, l.Host = forms, l
 	l.Statements(l.Tree.Root())

@@ -13,7 +13,12 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 	switch n.Kind() {
 	case "type_identifier", "identifier":
 		if name := n.Text(); name != "var" && name != "" && l.effect(n)&ir.InfersType == 0 {
-			return l.Name(name)
+			first, rest, _ := strings.Cut(name, ".") // see respellPatterns
+			x := l.Name(first)
+			for member := range strings.FieldsFuncSeq(rest, func(c rune) bool { return c == '.' }) {
+				x = l.Member(x, member)
+			}
+			return x
 		}
 	case "integral_type", "floating_point_type", "boolean_type", "void_type":
 		return l.Builtin(n.Text())

@@ -286,7 +286,9 @@ func (l *lowerer) variables(n syntax.Node) {
 			l.pattern(pattern, l.typed(x, typ), true)
 			continue
 		}
-		l.attributes(n)
+		if wrappers := l.attributes(n); typ == 0 && x == 0 && len(wrappers) > 0 {
+			x = l.suppliedBy(wrappers[len(wrappers)-1])
+		}
 		flags := l.flags(n) & (ir.Static | ir.Internal)
 		if n.Find("value_binding_pattern").Text() == "let" && (l.Scope() == 0 || flags&ir.Static != 0) {
 			flags |= ir.Constant
@@ -299,6 +301,40 @@ func (l *lowerer) variables(n syntax.Node) {
 			l.observer(observer, identifier(name), l.flags(n))
 		}
 	}
+}
+
+// suppliedBy returns the value that a wrapper gives a property which has no type of its own. By
+// convention a key path starts at the type that is named for the wrapper.
+//
+//	@Shared(Pantry.self) var pantry  // a Pantry
+//	@Shared(\.pantry) var pantry     // SharedValues.pantry
+func (l *lowerer) suppliedBy(wrapper ir.ExprID) ir.ExprID {
+	call := l.Exprs[wrapper]
+	if call.Kind != ir.Call || len(l.File.File.List(call.Items())) == 0 {
+		return 0
+	}
+	switch first := l.File.File.List(call.Items())[0]; l.Exprs[first].Kind {
+	case ir.Name, ir.Member, ir.Apply:
+		return l.Cast(0, first)
+	case ir.Declared:
+		results := l.Returns[len(l.Returns)-min(1, len(l.Returns)):]
+		if len(results) == 0 || l.Exprs[call.X()].Kind != ir.Name || results[0].Decl != ir.DeclID(l.Exprs[first].A) {
+			return 0
+		}
+		return l.rerooted(results[0].Value, l.Cast(0, l.Name(l.Spelling(ir.Str(l.Exprs[call.X()].A))+"Values")))
+	}
+	return 0
+}
+
+// rerooted returns the members of a key path, taken of another value.
+func (l *lowerer) rerooted(path, root ir.ExprID) ir.ExprID {
+	switch x := l.Exprs[path]; x.Kind {
+	case ir.Member:
+		return l.Place(l.Member(l.rerooted(x.X(), root), l.Spelling(ir.Str(x.B))), "")
+	case ir.Name:
+		return root
+	}
+	return path
 }
 
 func (l *lowerer) typed(x, typ ir.ExprID) ir.ExprID {

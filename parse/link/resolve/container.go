@@ -247,6 +247,15 @@ func (e *containers) subscript(f *index.File, x ir.Expr) value.Set {
 	if values.Any(isGeneric) && (f.Rules.TypesAreValues || f.Rules.SeparateTypeNames) {
 		return e.types.apply(f, values.Filter(isGeneric), typeArguments(f, x.Y()))
 	}
+	if f.Rules.FixedTypes && len(values) == 1 && values[0].IsOutside() && values[0].File == nil {
+		switch asked := e.calls.classGiven(f, x.Y()); {
+		case len(asked) == 0:
+		case values[0].Kind == value.External && f.Rules.CallConverts: // `do.Invoke[Store]`
+			return e.types.apply(f, values, typeArguments(f, x.Y()))
+		default: // `provider[Model::class.java]`
+			return value.One(value.Value{Kind: value.Foreign, Name: values[0].Name + "[]", Args: []value.Set{asked}, Flags: value.Holding | value.Loose})
+		}
+	}
 	if key := f.Exprs[x.Y()].Kind; f.Rules.IndexedMembers && (key == ir.Name || key == ir.Member) {
 		computed := "[" + strings.ReplaceAll(f.Spell(x.Y()), ".", "·") + "]" // the name of a member that is declared under this very key
 		if found := e.types.concrete(values).FlatMap(func(v *value.Value) value.Set {

@@ -103,6 +103,9 @@ func (e *members) externalMember(v *value.Value, name string) value.Set {
 		owner = strings.ToValidUTF8(owner[:min(len(owner), maxExternalName)], "") + "()…"
 	}
 	m := value.Value{Kind: value.External, Name: owner + rules.Separator + name, Identity: v.Identity, Flags: v.Flags & (value.Loose | value.Inferred)}
+	if (v.Kind == value.Foreign || v.Is(value.Holding)) && len(v.Args) == 1 && unwraps(name) && v.Args[0].Any((*value.Value).IsOurs) {
+		m.Args, m.Flags = v.Args, m.Flags|value.Holding|v.Flags&value.Asked
+	}
 	if v.Kind == value.Foreign || v.Kind == value.Instance {
 		m.Recv = v
 	} else if v.Recv != nil {

@@ -59,6 +59,9 @@ func (e *members) member(v, self *value.Value, name string, sp space, derefs int
 		if name == rules.DefaultExport && v.Kind == value.External {
 			return v.Alone()
 		}
+		if found := e.heldMember(v, name, sp); found != nil {
+			return found
+		}
 		if found := e.attachedMember(e.types.instances(v.Alone())[0], name, sp); found != nil {
 			return e.bindTo(found, v, self)
 		}

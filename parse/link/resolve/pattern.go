@@ -41,7 +41,7 @@ func (e *containers) unwrap(values value.Set) value.Set {
 				return e.field(v, ir.ValueField).Like(v)
 			}
 		}
-		if v.Kind == value.Foreign && len(v.Args) > 0 { // a library's own result or future
+		if v.Kind == value.Foreign && len(v.Args) > 0 && !v.Is(value.Asked) { // a library's own result or future
 			return v.Args[0].Like(v)
 		}
 		return v.Alone()
@@ -61,6 +61,14 @@ func (e *containers) payload(f *index.File, x ir.Expr) value.Set {
 				name = strconv.Itoa(i)
 			}
 			return e.members.of(e.types.narrow(subjects, e.types.instances(pattern.Alone())), name, valueSpace)
+		}
+		if pattern.Kind == value.External && name == "" && i == 0 { // a library's wrapper: `State(app): State<App>`
+			return subjects.FlatMap(func(subject *value.Value) value.Set {
+				if subject.Kind != value.Foreign || len(subject.Args) != 1 || subject.TypeName() != pattern.TypeName() {
+					return nil
+				}
+				return subject.Args[0].With(value.Inferred, 0)
+			})
 		}
 		if pattern.Kind != value.Function || pattern.Decl().Kind != ir.Variant {
 			return nil

@@ -209,6 +209,11 @@ func (e *calls) externalResult(v *value.Value, c call) value.Set {
 	made := value.Value{Kind: value.Foreign, Name: v.Name, Args: v.Args, Flags: v.Flags & (value.Inferred | value.Loose)}
 	first, _ := utf8.DecodeRuneInString(index.LastSegment(v.Name))
 	constructed := c.File != nil && c.expr().Kind == ir.New || unicode.IsUpper(first) && !rules.CallConverts && !rules.CapitalisedMembers && !v.Is(value.Indirect)
+	if c.File != nil && c.expr().Kind == ir.Call {
+		if asked, how := e.askedType(v, c); len(asked) > 0 {
+			made.Args, made.Flags = []value.Set{asked}, made.Flags|how
+		}
+	}
 	if !constructed {
 		if !strings.HasSuffix(v.Name, "()()") {
 			made.Name += "()"

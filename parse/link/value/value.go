@@ -119,6 +119,8 @@ const (
 	Inherits                     // a constructor that the class being constructed does not declare
 	Wrapped                      // a function that a call reaches through a wrapper, with other arguments
 	Shortened                    // its type arguments, or theirs, went deeper than MaxDepth and are left out
+	Holding                      // a library's value that may itself be of its one type argument, and shows that type's members
+	Asked                        // a library's value whose one type argument is a class that its maker was passed
 	ViaGetter                    // a function that is run by reading or assigning its member
 )
 
