@@ -143,6 +143,9 @@ const (
 // Decorates reports whether the errand is that of a decorator.
 func (e Errand) Decorates() bool { return e >= Declares }
 
+// Self, among the names that a client Presumes, is the receiver of the test.
+const Self = "@self"
+
 const routeMark = "\x01"
 
 // URLOf returns what stands, in a text, for the URL of the route that has a name.

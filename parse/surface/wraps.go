@@ -3,9 +3,11 @@ package surface
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
@@ -68,10 +70,10 @@ type wrapTable struct {
 	everywhere []*wrapping
 	values     map[methodOf]*observe.Observation // of the variables of classes
 	advisers   []*wrapping
-	fields     map[graph.NodeID][]observe.Arg  // by class
-	lines      map[graph.NodeID][]graph.NodeID // by module, the innermost node at each line
-	held       map[graph.NodeID][]*wrapping    // by class or function
-	taken      map[graph.NodeID][]*wrapping    // by the class that a handler takes
+	fields     map[graph.NodeID][]observe.Arg // by class
+	nestings   map[graph.NodeID]nesting       // by module
+	held       map[graph.NodeID][]*wrapping   // by class or function
+	taken      map[graph.NodeID][]*wrapping   // by the class that a handler takes
 	aliases    map[string][]*wrapping
 	decorators map[graph.NodeID][]*observe.Observation // by what they decorate
 	methods    map[methodOf][]graph.NodeID
@@ -86,7 +88,7 @@ func (p *program) readWraps(observations []observe.Observation) *wrapTable {
 	t := &wrapTable{
 		program: p, held: map[graph.NodeID][]*wrapping{}, taken: map[graph.NodeID][]*wrapping{}, aliases: map[string][]*wrapping{},
 		decorators: map[graph.NodeID][]*observe.Observation{}, methods: map[methodOf][]graph.NodeID{},
-		values: map[methodOf]*observe.Observation{}, fields: map[graph.NodeID][]observe.Arg{}, lines: map[graph.NodeID][]graph.NodeID{},
+		values: map[methodOf]*observe.Observation{}, fields: map[graph.NodeID][]observe.Arg{}, nestings: map[graph.NodeID]nesting{},
 	}
 	heads := map[value.Identity][]*wrapping{}
 	var later []*wrapping
@@ -127,27 +129,46 @@ func (p *program) readWraps(observations []observe.Observation) *wrapTable {
 	return t
 }
 
-// enclosing returns the innermost function or class whose declaration holds the line of an observation.
+// nesting is the nodes of a file in the order of their starts, each with the position of the one around it, or -1.
+type nesting struct {
+	nodes   []graph.NodeID
+	parents []int
+}
+
+func compareStarts(a, b graph.Span) int {
+	return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col))
+}
+
+func (t *wrapTable) nestingOf(file *source) nesting {
+	all, known := t.nestings[file.module]
+	if known {
+		return all
+	}
+	all.nodes = slices.DeleteFunc(slices.Clone(file.nodes), func(n graph.NodeID) bool { return n == file.module })
+	slices.SortStableFunc(all.nodes, func(a, b graph.NodeID) int { return compareStarts(t.Nodes[a].Span, t.Nodes[b].Span) })
+	for i, n := range all.nodes {
+		all.parents = append(all.parents, t.outward(all, i-1, t.Nodes[n].Span))
+	}
+	t.nestings[file.module] = all
+	return all
+}
+
+// outward returns the position of the first node, from one outwards, that does not end before a span.
+func (t *wrapTable) outward(all nesting, at int, span graph.Span) int {
+	for at >= 0 && endsBefore(ir.Span(t.Nodes[all.nodes[at]].Span), ir.Span(span)) {
+		at = all.parents[at]
+	}
+	return at
+}
+
+// enclosing returns the innermost function or class whose declaration holds an observation.
 func (t *wrapTable) enclosing(o *observe.Observation) (graph.NodeID, bool) {
-	file := t.sourceOf(o.Node)
-	lines, known := t.lines[file.module]
-	if !known {
-		for _, n := range file.nodes {
-			if span := t.Nodes[n].Span; n != file.module {
-				for len(lines) <= int(span.EndLine) {
-					lines = append(lines, file.module)
-				}
-				for line := span.Line; line <= span.EndLine; line++ {
-					lines[line] = n
-				}
-			}
-		}
-		t.lines[file.module] = lines
+	all, span := t.nestingOf(t.sourceOf(o.Node)), graph.Span(o.Span)
+	after := sort.Search(len(all.nodes), func(i int) bool { return compareStarts(t.Nodes[all.nodes[i]].Span, span) > 0 })
+	if at := t.outward(all, after-1, span); at >= 0 {
+		return all.nodes[at], true
 	}
-	if int(o.Span.Line) >= len(lines) {
-		return 0, false
-	}
-	return lines[o.Span.Line], lines[o.Span.Line] != file.module
+	return 0, false
 }
 
 // returnedBy returns the classes that a function is declared to return.

@@ -44,9 +44,8 @@ class WebApplicationBuilder { public IServiceCollection Services; public WebAppl
 		},
 	}},
 	Middlewares: []fw.Middlewares{{Members: filterMethods, Wraps: []fw.Wrap{
-		{Names: "Authorize", On: fw.OnDeclaration},
-		{Names: "AllowAnonymous", On: fw.OnDeclaration, Skips: true, Group: "Authorize"},
-		{Names: "ServiceFilter TypeFilter", On: fw.OnDeclaration, Target: "0"},
+		{Names: "AuthorizeAttribute", On: fw.OnDeclaration, Group: "Authorize"},
+		{Names: "AllowAnonymousAttribute", On: fw.OnDeclaration, Skips: true, Group: "Authorize"},
 		{Bases: "*FilterAttribute I*Filter", Reach: fw.Decorated},
 	}}},
 	Controllers: &fw.Controllers{

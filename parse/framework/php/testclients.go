@@ -14,10 +14,10 @@ var testClients = []*fw.Framework{
 			{Names: "redirect", Errand: fw.Redirects, URL: "0"},
 			{Names: "to_route", Errand: fw.Redirects, URL: "0", ByName: true},
 		}},
-		{Modules: `Illuminate URL Redirect redirect`, Local: true, Calls: []fw.ClientCall{
+		{Modules: `Illuminate URL Redirect`, Local: true, Calls: []fw.ClientCall{
 			{Names: "route signedRoute temporarySignedRoute action to", Via: "URL", Errand: fw.Reverses, URL: "0"},
-			{Names: "route", Via: "() Redirect Redirector", Errand: fw.Redirects, URL: "0", ByName: true},
-			{Names: "to", Via: "() Redirect Redirector", Errand: fw.Redirects, URL: "0"},
+			{Names: "route", Via: "Redirect Redirector", Errand: fw.Redirects, URL: "0", ByName: true},
+			{Names: "to", Via: "Redirect Redirector", Errand: fw.Redirects, URL: "0"},
 		}},
 	}},
 	{Name: "BrowserKit", Languages: php, Clients: []fw.Client{{Modules: `Symfony\Bundle\FrameworkBundle Symfony\Component\BrowserKit`, Local: true, Calls: []fw.ClientCall{
@@ -28,7 +28,7 @@ var testClients = []*fw.Framework{
 const laravelTestCase = `Illuminate\Foundation\Testing\TestCase`
 
 // pestTests are what stands for the test case in Pest.
-var pestTests = map[string]string{"$this": laravelTestCase, "it": laravelTestCase, "test": laravelTestCase}
+var pestTests = map[string]string{fw.Self: laravelTestCase, "it": laravelTestCase, "test": laravelTestCase}
 
 // laravelTests are a test, and those of its methods that return it.
 const laravelTests fw.Words = `. TestCase MakesHttpRequests actingAs be from followingRedirects withHeader withHeaders withToken withBasicAuth

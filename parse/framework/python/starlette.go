@@ -10,7 +10,7 @@ var starlette = &fw.Framework{
 		{Names: "Mount", Role: fw.Makes, Trait: fw.OnlyRouters, Path: "0 path", Target: "routes app 1"},
 		{Names: "Route WebSocketRoute", Role: fw.Makes, Path: "0 path", Target: "1 endpoint", Methods: "methods", Method: "GET"},
 		{Names: "add_middleware", Role: fw.Installs, Target: "0 middleware_class", Around: "dispatch 0 middleware_class", Members: asgiMiddleware},
-		{Names: "Middleware", Role: fw.Injects},
+		{Names: "Middleware", Via: "middleware", Role: fw.Injects},
 		{Names: "mount", Trait: fw.OnlyRouters, Path: "0 path", Target: "1 app"},
 		{Names: "route websocket_route", On: fw.OnDeclaration, Path: "0 path", Methods: "methods", Method: "GET"},
 		{Names: "add_route add_websocket_route", Path: "0 path", Target: "1 route", Methods: "methods", Method: "GET"},

@@ -33,8 +33,11 @@ var testClients = []*fw.Framework{
 	}}}},
 }
 
-// pytestClients are the fixtures of pytest-django. The `client` of pytest-flask is called in the same way.
-var pytestClients = map[string]string{"client": "django.test.Client", "admin_client": "django.test.Client", "async_client": "django.test.AsyncClient"}
+// pytestClients are the fixtures of pytest-django, and the test case that a mixin is for. The
+// `client` of pytest-flask is called in the same way.
+var pytestClients = map[string]string{
+	"client": "django.test.Client", "admin_client": "django.test.Client", "async_client": "django.test.AsyncClient", fw.Self: "django.test.TestCase",
+}
 
 const (
 	djangoClients fw.Words = "client async_client Client AsyncClient APIClient RequestsClient"

@@ -13,7 +13,9 @@ import (
 // railsMapper is the class that the block of config/routes.rb is run on, and railsRouting its methods.
 const (
 	railsMapper           = "ActionDispatch::Routing::Mapper"
-	railsRouting fw.Words = "get post put patch delete head options match root resources resource namespace scope controller member collection"
+	railsRouting fw.Words = "get post put patch delete head options match root resources resource namespace scope controller member collection " + deviseGuards
+	// deviseGuards are the blocks of routes that need a login.
+	deviseGuards fw.Words = "authenticate authenticated"
 )
 
 var railsFilters = []fw.Wrap{
@@ -117,6 +119,7 @@ type railsScope struct {
 	// These are the names of its path helpers: what all start with, and those of the resource around.
 	as, memberAs, collectionAs string
 	on                         string // member or collection
+	around                     []fw.Handler
 }
 
 // helperName joins the parts of a path helper's name.
@@ -158,6 +161,9 @@ func railsScopes(c *fw.Call) (scopes []railsScope) {
 		case "controller":
 			s.controller = first
 		}
+		if deviseGuards.Has(c.Name) {
+			s.around = append(slices.Clip(s.around), fw.Handler{Kind: fw.Aliased, Name: c.Name})
+		}
 		s.module = path.Join(s.module, module)
 		switch cmp.Or(c.Text("on"), c.Name) {
 		case "member":
@@ -193,7 +199,7 @@ func (s railsScope) resource(c *fw.Call, name string) railsScope {
 }
 
 func railsRoutes(c *fw.Call) (routes []fw.Listing) {
-	if fw.Words("namespace scope controller member collection").Has(c.Name) {
+	if fw.Words("namespace scope controller member collection " + deviseGuards).Has(c.Name) {
 		return nil
 	}
 	for _, s := range railsScopes(c) {
@@ -262,7 +268,7 @@ func (s railsScope) listing(at string, methods []string, action, as string) fw.L
 		s.controller = path.Join(s.module, s.controller)
 	}
 	return fw.Listing{
-		Path: at, Methods: methods, Names: []string{as, strings.TrimPrefix(s.controller, "/") + "#" + action},
+		Path: at, Methods: methods, Around: s.around, Names: []string{as, strings.TrimPrefix(s.controller, "/") + "#" + action},
 		Handler: fw.Handler{Kind: fw.InWords, Root: "controllers", Name: s.controller + "_controller", Member: action},
 	}
 }

@@ -237,15 +237,24 @@ func (o *observer) forwardRequests() {
 func (o *observer) presumed(call term) []resolve.Callee {
 	f := call.File
 	root, steps := chainOf(f, call.expr().X())
-	name := o.watcher.Presumed(o.language, f.LastName(root))
+	variable := f.LastName(root)
+	if x := f.Exprs[root]; x.Kind == ir.Self || x.Kind == ir.Name && isReceiver(f, only(f, x)) {
+		variable = framework.Self
+	}
+	name := o.watcher.Presumed(o.language, variable)
 	if name == "" || steps == nil || !slices.ContainsFunc(call.arguments(), func(arg ir.ExprID) bool { return o.isLikeURL(call.part(f.Unnamed(arg)), 0) }) {
 		return nil
 	}
-	isKnown := func(c resolve.Callee) bool { return !strings.HasPrefix(c.Library, f.LastName(root)+"(") }
+	isKnown := func(c resolve.Callee) bool { return !strings.HasPrefix(c.Library, variable+"(") }
 	if name += "." + strings.Join(steps, "."); !o.watcher.IsClient(o.language, name) || slices.ContainsFunc(o.Callees(call.Expr).Items, isKnown) {
 		return nil
 	}
 	return []resolve.Callee{{Library: name}}
+}
+
+func isReceiver(f *index.File, id ir.ExprID) bool {
+	x := f.Exprs[id]
+	return x.Kind == ir.Self || x.Kind == ir.Argument && f.ParamsOf(ir.DeclID(x.A))[x.B].Flags&ir.Receiver != 0
 }
 
 // chainOf returns what a chain of members and calls starts with, and the names of those members.
