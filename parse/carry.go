@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"slices"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/walk"
 )
@@ -45,7 +47,7 @@ func (s *scan) carryOver(found []*walk.File) (files, doubtful []*file) {
 	earlier := s.previous.cursor()
 	for i, w := range found {
 		f, _ := earlier.seek(w)
-		if known := s.knows(f, w); !known || f.found != w {
+		if known := s.knows(f, w); !known || f.found != w || s.roles.shared[extension(w.Path)] && !slices.Equal(s.roles.hosted, s.previous.hosted) {
 			old := f
 			f = &file{found: w, language: s.roles.language(w.Path), isManifest: s.roles.isManifest(w.Path)}
 			if f.Path, f.Stamp = w.Path, w.Stamp; known && s.roles.recall(f, s.previous) {

@@ -84,6 +84,7 @@ type roles struct {
 	byExtension map[string]*ir.Language
 	unread      map[string]string       // why an extension is not read
 	shared      map[string]bool         // the extensions of files that are read to see whether they are templates
+	hosted      []*ir.Language          // those that share them, and whose hosts have files
 	scripts     map[string]*ir.Language // by path: those that are read, as their #! lines say
 	included    map[string]bool         // the paths that are manifests only because another includes them
 	families    []*ir.Family
@@ -101,7 +102,9 @@ func (s Selection) roles() *roles {
 		if chosen {
 			keys = append(keys, l.CodeKey())
 			for _, extension := range l.Shared {
-				r.shared[extension], r.byExtension[extension] = true, l
+				if r.shared[extension] = true; !l.IsTemplate() {
+					r.byExtension[extension] = l
+				}
 			}
 		}
 		for _, extension := range l.Extensions {
@@ -133,7 +136,7 @@ func (r *roles) settle(f *file, text []byte) {
 		return
 	}
 	if r.shared[ending(f.Path)] {
-		if f.language = templateIn(f.Path, text); f.language != nil && !r.has(f.language) {
+		if f.language = templateIn(r.hosted, f.Path, text); f.language != nil && !r.has(f.language) {
 			f.Skipped = Unselected
 		}
 		return
@@ -150,7 +153,8 @@ func (r *roles) settle(f *file, text []byte) {
 // reports whether that is known.
 func (r *roles) recall(f *file, previous *Result) bool {
 	if r.shared[ending(f.Path)] {
-		return false // to read it again costs little
+		f.language = previous.languageOf(f.Path)
+		return previous.Graph != nil && slices.Equal(r.hosted, previous.hosted)
 	}
 	claim, contested := lang.Claims[extension(f.Path)]
 	if !contested {
@@ -178,7 +182,7 @@ func (r *roles) isManifest(name string) bool {
 }
 
 func (r *roles) filter(name string) (wanted bool, reason string) {
-	if r.byExtension[ending(name)] != nil || mayBeScript(name) || r.isManifest(name) {
+	if r.byExtension[ending(name)] != nil || mayBeScript(name) || r.isManifest(name) || r.shared[extension(name)] && mayBeTemplate(languages, name) {
 		return true, ""
 	}
 	return false, r.unread[ending(name)]

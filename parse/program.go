@@ -49,6 +49,7 @@ func (r *Result) refill(ctx context.Context, fsys fs.FS, cache Cache) (files, pr
 	}
 	s := newScan(ctx, fsys, Options{Languages: selection, Cache: cache}, nil)
 	s.roles = selection.roles()
+	s.roles.hosted = r.hosted
 	for _, old := range r.files {
 		f := &file{Input: old.Input, found: old.found, language: s.roles.language(old.Path)}
 		f.language = cmp.Or(r.languageOf(f.Path), f.language)

@@ -24,6 +24,7 @@ type Result struct {
 	tree      *walk.Tree
 	included  map[string]bool     // as the roles had it when tree was walked
 	sightings map[string]sighting // of the files that may be scripts, by path
+	hosted    []*ir.Language      // as the roles had it
 	state     *linkage
 	donor     *donor // for a result whose Graph was restored
 }
@@ -55,6 +56,9 @@ func Restore(selection string, g *graph.Graph, inputs []ir.Input) *Result {
 		files[i].Input, r.files[i] = input, &files[i]
 	}
 	slices.SortFunc(r.files, func(a, b *file) int { return strings.Compare(a.Path, b.Path) })
+	if chosen, err := Select(selection); err == nil { // or else no scan goes on from r
+		r.hosted = chosen.hostedBy(func(i int) string { return inputs[i].Path }, len(inputs))
+	}
 	return r
 }
 

@@ -160,7 +160,8 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	found, skipped = s.withScripts(found, skipped)
+	found, skipped = s.withHosts(s.withScripts(found, skipped))
+	r.hosted = s.roles.hosted
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}

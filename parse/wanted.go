@@ -4,6 +4,7 @@ package parse
 func (s Selection) Reads() func(name string) bool {
 	r := s.roles()
 	return func(name string) bool {
-		return r.byExtension[extension(name)] != nil || r.namesManifest(name) || oftenIncluded(name)
+		return r.byExtension[extension(name)] != nil || r.namesManifest(name) || oftenIncluded(name) ||
+			r.shared[extension(name)] && mayBeTemplate(languages, name)
 	}
 }

@@ -29,5 +29,5 @@ func languageFor(path string, text []byte) *ir.Language {
 	if i := slices.IndexFunc(languages, func(l *ir.Language) bool { return slices.Contains(l.Extensions, own) }); i >= 0 {
 		return languages[i]
 	}
-	return templateIn(path, text)
+	return templateIn(languages, path, text)
 }

@@ -1,5 +1,7 @@
 package framework
 
+import "github.com/trailmark-mcp/trailmark/parse/ir"
+
 // Wiring is one way in which a framework runs code that no call names. Some code is offered under
 // a key, and a site that asks for the same key runs it.
 //
@@ -15,6 +17,10 @@ type Wiring struct {
 	// a receiver may be declared with. They are known for the library's among several wildcard imports.
 	Makers, Types Words
 	Offers, Asks  []End // each that fits is taken
+	// Templates are offered without an End.
+	Templates *Templates
+	// Library, if set, gives the name that a template must load to see the offers of a file. With none, all see them.
+	Library func(file string) string
 }
 
 // Via is the mechanism of a Wiring. Its values are the names of graph.Via.
@@ -40,6 +46,13 @@ type End struct {
 	On         Placement
 	// Declared, with no Names, is the functions that are the end by how they are declared.
 	Declared Declared
+	// Mark, with no Names, is what a template asks its engine for. Fields are those of a class. The only argument of both is their value.
+	Mark   ir.MarkKind
+	Fields Words
+	// In, if set, has the only template languages whose Mark it is.
+	In Words
+	// Needs is a slot that must be filled.
+	Needs Slot
 
 	// Key is what is offered under, or asked for. An ask with none runs its Target.
 	//	send_receipt.delay(order)  // Target: Receiver
@@ -48,6 +61,12 @@ type End struct {
 	Target Slot
 	// Members are the methods that stand for a Target that is a class or an instance.
 	Members Words
+	// Table offers each named argument, and each item of a mapping, under its own name.
+	Table bool
+	// Attaches says that the templates which an ask finds run its Target. In their name, `*` is any text.
+	Attaches bool
+	// Callers are patterns for the public methods that an ask in the body of their class is made for.
+	Callers Words
 }
 
 // Declared is the functions that meet all of some conditions.
@@ -70,6 +89,8 @@ type Key struct {
 	Default func(module, name string) string
 	// Spell, if set, rewrites each text. A part that is not constant is Unknown.
 	Spell func(text string) string
+	// Seek, if set, gives the texts that an ask for a template tries, in order.
+	Seek func(text string, at Place) []string
 }
 
 // IsZero reports whether k has no part.

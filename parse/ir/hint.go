@@ -11,6 +11,15 @@ const (
 	ImportsRelatively
 	// ImportsByName: the file imports the module Name from the root of the search path.
 	ImportsByName
+	// IsLoadedByName: the file is a template that others name by the end of its path, or of Name. With a
+	// Value, it has a part that is a template of that name.
+	IsLoadedByName
+	// IncludesTemplate: the template Name sees the variables of the file, or of its part Value.
+	IncludesTemplate
+	// GivesVariable: the file gives the template Name the variable Value.
+	GivesVariable
+	// HasCompanion: the file sees what others share with templates, and first what the file at the path Name does.
+	HasCompanion
 	// DeclaresNamespace: the file adds to the namespace Name.
 	DeclaresNamespace
 	// DeclaresModule: the file has the child module Name, whose file is Value if that is given.

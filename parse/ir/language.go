@@ -14,8 +14,10 @@ type Language struct {
 	// one selects it too. A template's Extensions may be double: ".blade.php".
 	Hosts []string
 	// Shared are extensions, such as ".html", whose files are templates of this language only if Holds says so.
-	Shared []string
-	Holds  func(path string, src []byte) bool
+	// They are read only where the repository has code of the host, and MayHold lets their path through.
+	Shared  []string
+	MayHold func(path string) bool
+	Holds   func(path string, src []byte) bool
 	// LineFeedOnly: a CR alone ends no line, unless the file has no other line ends.
 	LineFeedOnly bool
 	// Lower turns UTF-8 source into facts. The path is relative to the root, with

@@ -127,6 +127,23 @@ const (
 	// InPrelude is a library's type that the framework's prelude declares.
 	InPrelude
 
+	// GivesVariables renders the template that its Word names, and gives it the named values among its arguments. A second
+	// line of the Word is the variable for each item of the argument named Target, or for the one named Result.
+	//	view('trips.show', ['trip' => $trip])
+	GivesVariables
+	// AddsVariables gives more to the template that it is called on; with a Receiver, to all templates.
+	//	view('trips.show')->with('trip', $trip)
+	AddsVariables
+	// GivesMembers is a method whose template sees the members of its class.
+	GivesMembers
+	// SharesMethods lets templates call the methods of the modules that it is given, and if it NamesMethods, those. For OwnFile,
+	// the modules are those under the folder Target, and the lines of the Word are the companions of the file at a path.
+	//	helper_method :current_user
+	SharesMethods
+	// GivesShared gives an object with all those methods; with a Target, in a template, an instance of its companion.
+	//	helpers.money(1)
+	GivesShared
+
 	// TakesOptions is given an object of options, which describes an instance of a subtype of
 	// Result. Target, if set, is the name by which other instances know it. The next effects are of its keys.
 	//	defineComponent({ methods: { save() {} } })

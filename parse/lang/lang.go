@@ -15,6 +15,11 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/lang/ruby"
 	"github.com/trailmark-mcp/trailmark/parse/lang/rust"
 	"github.com/trailmark-mcp/trailmark/parse/lang/swift"
+	"github.com/trailmark-mcp/trailmark/parse/lang/template/blade"
+	"github.com/trailmark-mcp/trailmark/parse/lang/template/curly"
+	"github.com/trailmark-mcp/trailmark/parse/lang/template/erb"
+	"github.com/trailmark-mcp/trailmark/parse/lang/template/gotmpl"
+	"github.com/trailmark-mcp/trailmark/parse/lang/template/razor"
 	"github.com/trailmark-mcp/trailmark/parse/lang/template/web"
 )
 
@@ -41,6 +46,13 @@ var Templates = []*ir.Language{
 	web.Svelte,
 	web.Astro,
 	web.EJS,
+	erb.ERB,
+	erb.Builder,
+	blade.Language,
+	razor.Language,
+	curly.Twig,
+	curly.Jinja,
+	gotmpl.Language,
 }
 
 // A Claim lets a language take, by their content, files with the extension of another

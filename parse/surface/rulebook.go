@@ -33,7 +33,9 @@ type rulebook struct {
 	declarations  []declaration
 	declaredNames sieve // lets through the names that those may want
 	declaredWires []wire
-	wiredNames    sieve // likewise
+	markedWires   []wire
+	assigned      map[string][]wire // by the name of a field or a mapping
+	wiredNames    sieve             // likewise
 	controllers   []controllers
 	views         framework.Views
 	transparent   []string
@@ -129,7 +131,7 @@ func newRulebook(language string) *rulebook {
 		language: language, rules: map[string][]apiRule{}, attributes: map[string][]attribute{}, exports: map[string][]export{},
 		sinks: map[string][]*framework.Sink{}, clientCalls: map[string][]clientRule{}, tracked: map[string][]framework.Words{},
 		marks: map[ir.MarkKind][]mark{}, wires: map[string][]wire{}, makers: map[string][]framework.Words{},
-		wiredTypes: map[string][]framework.Words{}, repositoryMarks: map[string][]*framework.Repository{},
+		wiredTypes: map[string][]framework.Words{}, repositoryMarks: map[string][]*framework.Repository{}, assigned: map[string][]wire{},
 	}
 	for _, f := range all.Of(language) {
 		b.addEntrypoints(f)
@@ -229,6 +231,7 @@ func (b *rulebook) addWirings(f *framework.Framework) {
 		for side, ends := range [][]framework.End{w.Offers, w.Asks} {
 			for j := range ends {
 				w.End, w.asks = &ends[j], side == 1
+				b.addForTemplates(w)
 				if file(b.wires, w.Names, w); w.Declared.Names != "" {
 					b.declaredWires = append(b.declaredWires, w)
 					b.wiredNames.admit(w.Declared.Names)

@@ -14,15 +14,19 @@ type switchboard struct {
 	identified map[key][]graph.NodeID
 	asks       []plug
 	terminals  []graph.Terminal
+	shelf
 }
 
 func newSwitchboard(p *program) *switchboard {
-	return &switchboard{program: p, offers: map[key][]graph.NodeID{}, identified: map[key][]graph.NodeID{}}
+	return &switchboard{program: p, offers: map[key][]graph.NodeID{}, identified: map[key][]graph.NodeID{}, shelf: newShelf()}
 }
 
 func (b *switchboard) offer(u plug) {
 	for _, target := range b.targetsOf(u) {
 		keys, complete := b.keysOf(u, target)
+		if u.Library != nil {
+			b.libraries[target] = u.Library(b.Nodes[target].File)
+		}
 		for _, k := range keys {
 			b.note(u, target, b.shown(k))
 			k.typ.exact = false
@@ -48,13 +52,14 @@ func (b *switchboard) note(u plug, n graph.NodeID, key string) {
 // join gives an extension of the program's graph an edge for each match, and the Terminals.
 func (b *switchboard) join(x *graph.Extension) {
 	linked := map[graph.Edge]bool{}
-	for _, u := range b.asks {
+	for _, u := range b.withTemplates(b.asks) {
 		link := func(to graph.NodeID, c graph.Confidence, why graph.Reason) {
 			e := graph.Edge{From: u.Node, To: to, Site: graph.Span(u.Span), Kind: graph.Calls, Confidence: c, Reason: why, Via: u.via}
 			// What a test offers is there only while that test runs.
 			if !linked[e] && (u.InTest || !x.Nodes[to].Is(graph.Test)) {
 				linked[e] = true
 				x.Link(e)
+				b.linkCallers(x, u, e)
 			}
 		}
 		if u.Key.IsZero() {
@@ -68,9 +73,13 @@ func (b *switchboard) join(x *graph.Extension) {
 			if u.via.Crosses() && !u.InTest {
 				b.note(u, u.Node, b.shown(k))
 			}
-			b.match(k, func(to graph.NodeID, c graph.Confidence) { link(to, c, graph.NoReason) })
+			if visit := func(to graph.NodeID, c graph.Confidence) { link(to, c, graph.NoReason) }; u.via != graph.ViaTemplate || k.text == "" {
+				b.match(k, visit)
+			} else if !b.matchNearest(u, k, visit) {
+				complete = false
+			}
 		}
-		if !complete {
+		if !complete && !u.mayLackKey() {
 			b.note(u, u.Node, "")
 			link(x.Unresolved(u.spelled()), graph.Uncertain, graph.UnknownKey)
 		}

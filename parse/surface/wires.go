@@ -21,8 +21,17 @@ func (p *program) readWires(observations []observe.Observation) *switchboard {
 	board := newSwitchboard(p)
 	for i := range observations {
 		o := &observations[i]
+		board.noteLoad(o)
 		for _, w := range p.wiresOf(o) {
-			if u := (plug{o, w, placesOf(o)}); w.asks {
+			u := plug{o, w, placesOf(o)}
+			if w.via == graph.ViaTemplate {
+				u.places = p.withNames(u.places, o.Args)
+			}
+			if w.Needs != "" && find(w.Needs, u.places) == nil {
+				continue
+			} else if w.Table {
+				board.offerTable(u)
+			} else if w.asks {
 				board.asks = append(board.asks, u)
 			} else {
 				board.offer(u)
@@ -36,6 +45,10 @@ func (p *program) wiresOf(o *observe.Observation) []wire {
 	switch book := rulebookOf(o.Language); o.Kind {
 	case observe.Call:
 		return slices.DeleteFunc(book.wiresFor(o.Name), func(w wire) bool { return !fits(w.On, o) })
+	case observe.Marked:
+		return slices.DeleteFunc(slices.Clone(book.markedWires), func(w wire) bool { return w.Mark != o.Mark || !p.isIn(o.Node, w.In) })
+	case observe.Held:
+		return slices.DeleteFunc(slices.Clone(book.assigned[o.Name]), func(w wire) bool { return !p.isType(o.Node) })
 	case observe.Declared:
 		return slices.DeleteFunc(slices.Clone(book.declaredWires), func(w wire) bool { return !p.isDeclaredSo(o.Node, w.Declared) })
 	}

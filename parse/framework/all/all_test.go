@@ -61,11 +61,11 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 			require(via.UnmarshalText([]byte(w.Via)) == nil && via != graph.Written && w.Channel != "", "give the wiring a Via and a Channel", w.Modules)
 			for _, end := range slices.Concat(w.Offers, w.Asks) {
 				patterns = append(patterns, end.Declared.Names, end.Declared.Bases)
-				require((end.Names == "") != (end.Declared.Names == ""), "give the end Names, or else Declared ones", w.Modules)
+				require((end.Names == "") != (end.Declared.Names+end.Fields == "" && end.Mark == 0), "give the end Names, or else Declared ones, Fields or a Mark", w.Modules)
 				require(!via.Crosses() || end.Key.Object+end.Key.Type == "", "only a text is the same in two repositories", end.Names)
 			}
 			for _, end := range w.Offers {
-				require(!end.Key.IsZero(), "give the offer a Key", end.Names)
+				require(!end.Key.IsZero() || end.Table, "give the offer a Key", end.Names)
 			}
 		}
 		for _, s := range f.Sinks {

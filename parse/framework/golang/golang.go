@@ -11,6 +11,7 @@ import (
 var All = slices.Concat([]*fw.Framework{
 	standard,
 	netHTTP,
+	templates,
 	gin,
 	echo,
 	chi,

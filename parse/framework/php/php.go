@@ -25,6 +25,7 @@ var All = slices.Concat([]*fw.Framework{
 	wordPress,
 	doctrine,
 	twig,
+	blade,
 }, testClients, network)
 
 const php fw.Words = "php"

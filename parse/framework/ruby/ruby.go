@@ -11,6 +11,7 @@ import (
 var All = slices.Concat([]*fw.Framework{
 	standard,
 	rails,
+	actionView,
 	sinatra,
 	grape,
 	rack,

@@ -5,7 +5,7 @@
 // property is a field unless it has code or can be overridden; a delegate is an alias
 // of a function type.
 //
-// It does not see reflection, dependency injection, source generators, Razor markup,
+// It does not see reflection, dependency injection, source generators,
 // user-defined conversions and operators at their uses, the calls that the compiler
 // inserts (GetEnumerator, Dispose, the methods behind a query), or the result types of
 // libraries beyond its prelude.

@@ -29,6 +29,9 @@ type layout struct {
 	manifest.Report
 	spaces map[string]bool      // every namespace: true if it holds types, false if only namespaces
 	shared map[string][]ir.Hint // the global usings of each folder that holds a project file, and of the root
+
+	templates map[string]ir.Source // by path
+	imported  map[string][]ir.Hint // the usings of each file of imports
 }
 
 func newLayout(project ir.Project) ir.Layout {
@@ -43,7 +46,7 @@ func newLayout(project ir.Project) ir.Layout {
 	for dir, files := range projects {
 		l.shared[dir] = b.usings(dir, files)
 	}
-	for _, file := range project.Sources {
+	for _, file := range l.placeTemplates(project, projects) {
 		for _, hint := range file.Hints {
 			if hint.Kind != ir.DeclaresNamespace {
 				dir := l.projectOf(file.Path)
@@ -74,10 +77,15 @@ func (l *layout) projectOf(file string) string {
 }
 
 // usingsOf returns the global usings that hold for a file.
-func (l *layout) usingsOf(file ir.Source) []ir.Hint { return l.shared[l.projectOf(file.Path)] }
+func (l *layout) usingsOf(file ir.Source) []ir.Hint {
+	if imported := l.importedUsings(file.Path); imported != nil {
+		return append(imported, l.shared[l.projectOf(file.Path)]...)
+	}
+	return l.shared[l.projectOf(file.Path)]
+}
 
 // Unit is the file's namespace, if it has just one.
-func (*layout) Unit(file ir.Source) string { return cmp.Or(file.Package, globalUnit) }
+func (l *layout) Unit(file ir.Source) string { return cmp.Or(l.placed(file).Package, globalUnit) }
 
 // Resolve takes the name of a namespace, in full or from one around the file's, or
 // that of a type.
@@ -94,7 +102,7 @@ func (l *layout) Resolve(file ir.Source, name string) ir.Target {
 
 // nested seeks a namespace in those around the file's, from the inside out.
 func (l *layout) nested(file ir.Source, name string) ir.Target {
-	for _, hint := range file.Hints {
+	for _, hint := range l.placed(file).Hints {
 		for within := hint.Name; hint.Kind == ir.DeclaresNamespace && within != ""; within, _ = split(within) {
 			if _, ok := l.spaces[join(within, name)]; ok {
 				return ir.Target{Unit: join(within, name)}
@@ -145,7 +153,7 @@ func (l *layout) Ambient(file ir.Source) []ir.Target {
 			targets = append(targets, t)
 		}
 	}
-	for _, hint := range file.Hints {
+	for _, hint := range l.placed(file).Hints {
 		for outer, _ := split(hint.Name); hint.Kind == ir.DeclaresNamespace && outer != ""; outer, _ = split(outer) {
 			if l.spaces[outer] {
 				add(ir.Target{Unit: outer, Near: true})

@@ -99,6 +99,9 @@ func lowerFile(name string, src []byte) *ir.File {
 	for _, decl := range tree.Decls {
 		l.decl(decl)
 	}
+	if !l.Test {
+		giveData(l.Builder)
+	}
 	l.Decl(0).BodyHash = l.fileHash(tree)
 	return l.Finish()
 }

@@ -16,14 +16,19 @@ import (
 // layout maps import paths to folders as the go command does, through go.mod and go.work.
 type layout struct {
 	manifest.Report
-	packages map[string]string    // folder → the package that importing it gives
-	modules  map[string]*goModule // by folder
-	folders  map[string][]string  // import path → the folders that their own module line puts there
+	packages  map[string]string    // folder → the package that importing it gives
+	modules   map[string]*goModule // by folder
+	folders   map[string][]string  // import path → the folders that their own module line puts there
+	templates *manifest.Templates
 }
 
 func newLayout(project ir.Project) ir.Layout {
 	l := &layout{packages: map[string]string{}, folders: map[string][]string{}}
+	l.templates = manifest.NewTemplates(project.Sources, manifest.PathEnds)
 	for _, source := range project.Sources {
+		if strings.HasPrefix(source.Package, ir.TemplateImport) {
+			continue
+		}
 		dir := path.Dir(source.Path)
 		if known, ok := l.packages[dir]; !ok || importRank(packageOf(source), dir) < importRank(known, dir) {
 			l.packages[dir] = packageOf(source)
@@ -156,4 +161,6 @@ func usualName(imported string) string {
 
 func (l *layout) Child(string, string) ir.Target { return ir.Target{} }
 
-func (l *layout) Root(ir.Source, string) ir.Target { return ir.Target{} }
+func (l *layout) Root(file ir.Source, name string) ir.Target {
+	return l.templates.Given(file.Path, name, l.Unit)
+}

@@ -93,6 +93,9 @@ func (l *lowerer) functionCall(n syntax.Node) ir.ExprID {
 		return l.Site(ir.ImpliedSite, l.Call(args[0], args[1:]...), lower.Span(arguments))
 	case "call_user_func_array":
 		return l.Site(ir.ImpliedSite, l.Call(args[0], l.Spread(args[len(args)-1])), lower.Span(arguments))
+	case "compact":
+		l.Eval(result)
+		return l.compacted(arguments)
 	case "assert":
 		l.Assert(args[0])
 	case "get_class":
@@ -109,6 +112,17 @@ func (l *lowerer) functionCall(n syntax.Node) ir.ExprID {
 		return l.service(result, arguments)
 	}
 	return result
+}
+
+// compacted lowers the array that `compact('a', 'b')` gives.
+func (l *lowerer) compacted(arguments syntax.Node) ir.ExprID {
+	var pairs []ir.ExprID
+	for n := range arguments.Descendants() {
+		if name, _ := plainString(n); isIdentifier(name) && (n.Kind() == "string" || n.Kind() == "encapsed_string") {
+			pairs = append(pairs, l.Pair(l.String(name), l.variable("$"+name)))
+		}
+	}
+	return l.Container(arrayType, pairs...)
 }
 
 // service gives a request to a container, such as `get(Mailer::class)`, that class.

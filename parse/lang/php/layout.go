@@ -22,10 +22,12 @@ type layout struct {
 	namespaces map[string]string // the units that have files, by their lower-case keys
 	loaded     map[string]bool   // the keys of those that have more than stand-ins for tests
 	byName     map[string][]ir.Source
+	templates  *manifest.Templates
 }
 
 func newLayout(project ir.Project) ir.Layout {
 	l := &layout{namespaces: map[string]string{}, loaded: map[string]bool{}, byName: map[string][]ir.Source{}}
+	l.templates = manifest.NewTemplates(project.Sources, manifest.TemplateNames)
 	autoloaded := readManifests(project.Manifests, &l.Report)
 	for _, source := range project.Sources {
 		key := strings.ToLower(namespaceImport + source.Package)
@@ -69,6 +71,10 @@ func (l *layout) Resolve(file ir.Source, imported string) ir.Target {
 		return ir.Target{Unit: l.unit(rest)}
 	case kind == libraryImport && !ours:
 		return ir.Target{External: rest}
+	case kind == ir.TemplateImport:
+		if found, ok := l.templates.Find(file.Path, rest); ok {
+			return ir.Target{Unit: l.Unit(found)}
+		}
 	case kind == fileImport, kind == rootedImport:
 		return l.included(file, rest, kind == fileImport)
 	}
@@ -107,11 +113,14 @@ func (*layout) Child(unit, name string) ir.Target {
 // preludeRoot, before a namespace, names the prelude, unless the namespace is the repository's.
 const preludeRoot = "?"
 
-// Root knows only such names: the front end spells out all others.
+// Root knows only such names, and what a template is given: the front end spells out all others.
 func (l *layout) Root(file ir.Source, name string) ir.Target {
 	namespace, ok := strings.CutPrefix(name, preludeRoot)
+	if variable, isVariable := strings.CutPrefix(name, "$"); isVariable {
+		name = ir.GivenName("", variable)
+	}
 	if !ok {
-		return ir.Target{}
+		return l.templates.Given(file.Path, name, l.Unit)
 	}
 	if l.sees(file, namespace) {
 		return ir.Target{Unit: l.unit(namespace)}

@@ -113,6 +113,7 @@ func lowerFile(file string, src []byte, macros ir.Macros) *ir.File {
 	}
 	l.Forms, l.Host, l.FunctionScoped, l.Test = forms, l, true, isTestFile(file)
 	l.program(tree.Root())
+	l.GiveContextsBy(macros, file)
 	l.linkClasses()
 	l.ReferToClosures()
 	return l.Done()

@@ -32,13 +32,15 @@ type layout struct {
 	rootName      string // the name of the package that the root is, if that shows
 	rootIsPackage bool   // the root is not on sys.path
 
+	templates *manifest.Templates
+
 	publications func() map[string]string // see published
 }
 
 func newLayout(repository ir.Project) ir.Layout {
 	l := &layout{
 		modules: map[string]string{}, packages: map[string]bool{}, folders: map[string]bool{".": true},
-		strays: map[string][]string{},
+		strays: map[string][]string{}, templates: manifest.NewTemplates(repository.Sources, manifest.TemplateNames),
 	}
 	for _, source := range repository.Sources {
 		l.add(source.Path)
@@ -127,8 +129,10 @@ func (l *layout) has(module string) bool { return l.modules[module] != "" || l.f
 // Unit implements ir.Layout.
 func (l *layout) Unit(file ir.Source) string { return file.Path }
 
-// Root implements ir.Layout: every name needs an import.
-func (l *layout) Root(ir.Source, string) ir.Target { return ir.Target{} }
+// Root implements ir.Layout: every name needs an import, but what a template is given.
+func (l *layout) Root(file ir.Source, name string) ir.Target {
+	return l.templates.Given(file.Path, name, l.Unit)
+}
 
 // namespaceKey is the unit of a folder without an __init__ file. The name that it was
 // imported by, if absolute, finds its other portions.
@@ -177,6 +181,10 @@ func slashed(dotted string) string { return strings.ReplaceAll(dotted, ".", "/")
 
 // Resolve implements ir.Layout.
 func (l *layout) Resolve(file ir.Source, dotted string) ir.Target {
+	if name, ok := strings.CutPrefix(dotted, ir.TemplateImport); ok {
+		found, _ := l.templates.Find(file.Path, name)
+		return ir.Target{Unit: found.Path}
+	}
 	if rest := strings.TrimLeft(dotted, "."); rest != dotted {
 		return l.relative(file, len(dotted)-len(rest)-1, rest)
 	}

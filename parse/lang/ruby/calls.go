@@ -28,6 +28,9 @@ func (l *lowerer) bareWord(n syntax.Node) ir.ExprID {
 		return 0
 	case l.inBody() && l.macro(syntax.Node{}, name):
 		return 0
+	case l.isTemplate && name != "super": // it may be a variable that the template is given
+		call := l.Site(ir.ImpliedSite, l.Call(l.implicit(name)), lower.Span(n))
+		return l.Union(l.Name(ir.GivenName("", name)), call)
 	}
 	return l.invoke(syntax.Node{}, n, name, syntax.Node{})
 }
@@ -52,6 +55,7 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 			return 0
 		}
 		l.callbacks(name, arguments)
+		l.shareNamed(name, arguments)
 	}
 	if l.blockMacro(n, name) || l.changesClass(n, name) {
 		return 0
@@ -120,7 +124,9 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 		}
 	}
 	receiver := l.Node(receiverNode)
-	if explicit && receiver == 0 {
+	if shared := l.sharedReceiver(receiverNode); shared != 0 {
+		receiver = l.Union(receiver, shared)
+	} else if explicit && receiver == 0 {
 		receiver = l.Cast(0, 0)
 	}
 	member := func(name string) ir.ExprID {
@@ -130,7 +136,7 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 		case name == "super":
 			return l.Member(l.Super(), l.method)
 		}
-		return l.Name(name)
+		return l.implicit(name)
 	}
 	args := l.arguments(n, !explicit && l.inBody() && l.runsOnInstance(name))
 	named := textOf(arguments.Child(0))

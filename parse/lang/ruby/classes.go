@@ -133,6 +133,7 @@ func (l *lowerer) defineClass(n, name, parent, body syntax.Node, kind ir.DeclKin
 			l.extend(l.Declared(id))
 		}
 		l.Statement(body)
+		l.shareClass()
 	})
 	l.Close(n)
 	if short == "ClassMethods" && l.inBody() {

@@ -116,7 +116,9 @@ func (l *lowerer) element(n syntax.Node) ir.ExprID {
 
 // field lowers `@name` or `@@name`. A class's own `@name` is not that of its instances.
 func (l *lowerer) field(name string) ir.ExprID {
-	if l.class.id == 0 {
+	if l.class.id == 0 && l.isTemplate && !l.assigned[name] {
+		return l.Member(l.Name(ownInstance), name)
+	} else if l.class.id == 0 {
 		return l.Name(name)
 	}
 	if l.static && !strings.HasPrefix(name, "@@") {
@@ -167,6 +169,7 @@ func (l *lowerer) assign(target syntax.Node, value ir.ExprID, fresh bool) {
 		l.Bind(ir.Assign, name, 0, value)
 	case "instance_variable", "class_variable":
 		if l.class.id == 0 {
+			l.assigned[name] = true
 			l.Bind(ir.Assign, name, 0, value).Flags = ir.Internal
 		} else {
 			l.Store(l.field(name), 0, value)

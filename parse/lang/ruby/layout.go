@@ -1,6 +1,7 @@
 package ruby
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -14,6 +15,7 @@ import (
 const program = "ruby"
 
 type layout struct {
+	shelf
 	byName   map[string][]string        // the paths of the files, by their base names
 	loadPath map[string]bool            // the folders that gemspecs put on it
 	fetched  map[string]map[string]bool // see fetchedGems; by the folder of the Gemfile
@@ -21,7 +23,7 @@ type layout struct {
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := layout{map[string][]string{}, map[string]bool{}, map[string]map[string]bool{}, separatePrograms(project.Manifests)}
+	l := layout{newShelf(project.Sources), map[string][]string{}, map[string]bool{}, map[string]map[string]bool{}, separatePrograms(project.Manifests)}
 	for _, source := range project.Sources {
 		name := path.Base(source.Path)
 		l.byName[name] = append(l.byName[name], source.Path)
@@ -53,6 +55,9 @@ func (l layout) Program(file ir.Source) string {
 // Resolve takes a path that is relative to the file if it starts with a dot, and else
 // to the nearest folder that is on the load path.
 func (l layout) Resolve(file ir.Source, required string) ir.Target {
+	if required == sharedImport {
+		return ir.Target{Unit: sharedImport + file.Path}
+	}
 	name := strings.TrimSuffix(required, ".rb") + ".rb"
 	candidates := l.byName[path.Base(name)]
 	if beside := path.Join(path.Dir(file.Path), name); strings.HasPrefix(name, ".") {
@@ -100,15 +105,20 @@ func isUsuallyLoaded(folder string) bool {
 	return path.Base(path.Dir(folder)) == "app"
 }
 
-// Child is nothing: the unit has no parts.
-func (layout) Child(_, _ string) ir.Target { return ir.Target{} }
+// Child is a method that is shared with templates. The program has no parts.
+func (l layout) Child(unit, name string) ir.Target {
+	if file, ok := strings.CutPrefix(unit, sharedImport); ok {
+		return cmp.Or(l.shared(file, name), ir.Target{External: name})
+	}
+	return ir.Target{}
+}
 
-// Root takes a constant that no file defines for a library's.
-func (layout) Root(_ ir.Source, name string) ir.Target {
+// Root takes a constant that no file defines for a library's. Other names are those that templates see.
+func (l layout) Root(file ir.Source, name string) ir.Target {
 	if isConstant(name) {
 		return ir.Target{External: name}
 	}
-	return ir.Target{}
+	return l.seen(file.Path, name)
 }
 
 func isConstant(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }

@@ -35,7 +35,9 @@ func (l *lowerer) define(n syntax.Node, name string, body func(ir.DeclID)) {
 	c.singleton = false
 	body(id)
 	l.frame, c.singleton, c.hidden = outer, singleton, hidden
-	l.Close(n)
+	if l.Close(n); member {
+		l.shareMethod(name, id)
+	}
 }
 
 // methodDefinition lowers `def`.

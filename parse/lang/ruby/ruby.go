@@ -6,7 +6,7 @@
 // are nodes: the language's own, such as attr_reader, and those of frameworks (see
 // ir.MacroRule). A block is passed as the argument `&block`, and a symbol is a string.
 //
-// It does not see method_missing, names that are computed, refinements, templates, or
+// It does not see method_missing, names that are computed, refinements, or
 // the self that instance_eval gives a block. Operators and indexing give types but no
 // calls. Separate programs in one repository share the classes that they name alike.
 package ruby
@@ -91,6 +91,7 @@ func isProse(line []byte) bool {
 type lowerer struct {
 	lower.File
 	frame
+	sharing
 	class     *class                 // the innermost; at the top, one with no id
 	heredocs  map[uint32]syntax.Node // made on demand
 	macros    ir.Macros
@@ -112,16 +113,18 @@ type frame struct {
 }
 
 func expanding(macros ir.Macros) func(string, []byte) *ir.File {
-	return func(file string, src []byte) *ir.File { return lowerFile(file, src, macros) }
+	return func(file string, src []byte) *ir.File { return lowerFile(file, src, macros, false) }
 }
 
-func lowerFile(file string, src []byte, macros ir.Macros) *ir.File {
+func lowerFile(file string, src []byte, macros ir.Macros, isTemplate bool) *ir.File {
 	l := &lowerer{
 		File: lower.Start(parse(src)), frame: frame{locals: map[string]ir.DeclID{}}, class: &class{}, macros: macros,
 		isPrelude: file == ir.GlobalModule+".rb" && bytes.HasPrefix(src, []byte(coreClasses)),
 	}
 	l.Forms, l.Host, l.FunctionScoped, l.Test = forms, l, true, isTestFile(file)
+	l.startSharing(file, isTemplate)
 	l.Statements(l.Tree.Root())
+	l.endSharing()
 	l.ReferToClosures("call")
 	return l.Done()
 }

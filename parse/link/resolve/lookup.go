@@ -43,7 +43,7 @@ func (e *names) outer(f *index.File, name string, sp space) value.Set {
 		if found == nil && !f.Prelude {
 			found = e.rootIn(f, e.view.Root(f, name), name, sp)
 		}
-		if found == nil {
+		if found == nil && !ir.IsGiven(name) {
 			found = e.unknownName(f, name)
 		}
 		return found
@@ -163,6 +163,8 @@ func (e *names) imported(f *index.File, i int32) value.Set {
 // rootIn is target for what a Layout says that a name means, which need not be a type.
 func (e *names) rootIn(f *index.File, t ir.Target, name string, sp space) value.Set {
 	switch {
+	case t.File != "" && t.Member != "":
+		return e.offeredByFile(t, sp).With(value.Inferred, 0)
 	case t.Member == "" || f.Rules.SeparateTypeNames:
 		return e.target(t)
 	case t.External != "":
@@ -175,8 +177,18 @@ func (e *names) rootIn(f *index.File, t ir.Target, name string, sp space) value.
 	return found.With(value.Inferred, 0) // it was put there as the program ran
 }
 
+// offeredByFile returns the Member of a target's File.
+func (e *names) offeredByFile(t ir.Target, sp space) value.Set {
+	if f := e.view.Included(t); f != nil {
+		return e.variable(f, e.view.Bound(f, f.Exports, t.Member), use{}, sp)
+	}
+	return nil
+}
+
 func (e *names) target(t ir.Target) value.Set {
 	switch {
+	case t.File != "" && t.Member != "":
+		return e.offeredByFile(t, valueSpace)
 	case t.File != "":
 		if f := e.view.Included(t); f != nil {
 			return value.One(value.Value{Kind: value.Module, Name: t.Unit, Def: index.Def{File: f}})

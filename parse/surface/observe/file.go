@@ -51,13 +51,14 @@ func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
 		o.decorators(index.Def{File: f, ID: ir.DeclID(id)})
 		o.declaration(index.Def{File: f, ID: ir.DeclID(id)})
 	}
-	if isTest {
+	if isTemplate := o.requestsOfEngine(); isTest {
 		o.forwardRequests()
-	} else {
+	} else if !isTemplate {
 		o.exports()
 		o.held()
 		o.fields()
 		o.marks()
+		o.setItems()
 	}
 	return o.found
 }

@@ -96,7 +96,7 @@ func (o *observer) passesPath(call term) bool {
 	return slices.ContainsFunc(call.arguments(), func(arg ir.ExprID) bool { return o.isPath(call.part(call.File.Unnamed(arg)), 0) })
 }
 
-// isPath reports whether a term is written like a route or a URL.
+// isPath reports whether a term is written like a route, a URL or the name of a template.
 func (o *observer) isPath(t term, depth int) bool {
 	if t.assumed != nil {
 		t = o.followed(t, 0)
@@ -104,7 +104,7 @@ func (o *observer) isPath(t term, depth int) bool {
 	isPath := func(part ir.ExprID) bool { return depth < maxSteps && o.isPath(t.part(part), depth+1) }
 	switch x := t.expr(); x.Kind {
 	case ir.String:
-		return strings.HasPrefix(t.File.KeyText(t.ID), "/")
+		return strings.HasPrefix(t.File.KeyText(t.ID), "/") || ir.NamesTemplate(t.File.KeyText(t.ID))
 	case ir.Binary:
 		return x.Op == ir.Add && (isPath(x.X()) || isPath(x.Y()))
 	case ir.Text:
