@@ -5,7 +5,12 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-const nuxtConfig = "nuxt.config"
+const (
+	nuxtConfig = "nuxt.config"
+	// nuxtNames are the commonest of those that it imports for every file.
+	nuxtNames = "useNuxtApp useRoute useRouter useState useAsyncData useLazyAsyncData useCookie useHead useSeoMeta useRuntimeConfig useAppConfig " +
+		"navigateTo abortNavigation createError showError definePageMeta defineNuxtPlugin defineNuxtRouteMiddleware"
+)
 
 var nuxt = &fw.Framework{
 	Name:      "Nuxt",
@@ -22,6 +27,11 @@ var nuxt = &fw.Framework{
 		{Name: nuxtConfig, Effect: ir.LeavesHints, Hint: ir.SharesTagsIn, Target: ".", Result: "components app/components"},
 		{Name: nuxtConfig, Effect: ir.LeavesHints, Hint: ir.SharesImport, Target: vueNames, Result: "vue"},
 		{Name: nuxtConfig, Effect: ir.LeavesHints, Hint: ir.SharesImport, Target: "defineStore storeToRefs", Result: "pinia"},
+		{Name: nuxtConfig, Effect: ir.LeavesHints, Hint: ir.SharesImport, Target: nuxtNames, Result: "nuxt"},
+		{Name: "provide", Effect: ir.FillsTemplates, Target: "$", Result: "plugins"},
+		{Name: "inject", Effect: ir.FillsTemplates, Target: "$", Result: "plugins"},
+		{Name: "#imports", Effect: ir.OnlyMacros},
+		{Name: "#components", Effect: ir.OnlyMacros | ir.ListsTags},
 	},
 	Prelude: `
 -- global.ts --

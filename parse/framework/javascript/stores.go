@@ -65,6 +65,24 @@ export * from "@reduxjs/toolkit/query";
 `,
 }
 
+// A mutation's trigger stands for the function that it runs.
+var queries = &fw.Framework{
+	Name:      "TanStack Query",
+	Languages: scripts,
+	Prelude: `
+-- @tanstack/react-query.ts --
+interface Mutation<F> { mutate: F; mutateAsync: F; }
+declare function useMutation<D, E, V, C, F>(options: { mutationFn: F }, client?): Mutation<F>;
+declare function useMutation<D, E, V, C, F extends Function>(run: F, options?): Mutation<F>;
+-- @tanstack/vue-query.ts --
+export * from "@tanstack/react-query";
+-- react-query.ts --
+export * from "@tanstack/react-query";
+-- swr/mutation.ts --
+export default function useSWRMutation<D, E, K, A, F>(key, run: F, options?): { trigger: F };
+`,
+}
+
 var zustand = &fw.Framework{
 	Name:      "Zustand",
 	Languages: scripts,

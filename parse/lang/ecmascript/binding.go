@@ -115,7 +115,7 @@ func (l *lowerer) propertyPattern(n syntax.Node, kind ir.BindKind, object ir.Exp
 	if kind != ir.Link && l.Exprs[object].Kind != ir.Imported {
 		l.Site(ir.ReferenceSite, member, lower.Span(key))
 	}
-	l.pattern(target, kind, l.generated(object, member, name))
+	l.pattern(target, kind, l.provided(object, l.generated(object, member, name), name))
 }
 
 func (l *lowerer) arrayPattern(n syntax.Node, kind ir.BindKind, value ir.ExprID) {
@@ -140,6 +140,10 @@ func (l *lowerer) assignment(n syntax.Node) ir.ExprID {
 	case "identifier":
 		if l.isExports(left) {
 			return l.Value(right)
+		} else if l.assignsInstance(left) {
+			target, x := l.Node(left), l.Value(right)
+			l.Store(target, 0, x)
+			return x
 		}
 		kind := ir.Assign
 		if n.Has("using") {

@@ -1,6 +1,7 @@
 package ecmascript
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -29,7 +30,10 @@ type Component struct {
 	// StoreSign, before a variable's name, means the value that its box holds: `$cart`.
 	StoreSign string
 	// Ref is the prop that names a component among the Refs, a member of the instance.
-	Ref, Refs string
+	// It also fills the variable of that name, or the one to which TakesRef gives it.
+	Ref, Refs, TakesRef string
+	// Exposes is the function that is given what those who hold a reference see. With none, they see the exports.
+	Exposes string
 	// Include is the function that renders the template at a path. Props are then bare names.
 	Include string
 }
@@ -42,6 +46,8 @@ const (
 	Self = "__self"
 	// Unknown is any value.
 	Unknown = "__unknown"
+	// Raw(html) shows a value without escaping it.
+	Raw = "__raw__"
 )
 
 // Lower returns the front end of the component's program.
@@ -54,15 +60,20 @@ func (c Component) Lower(macros ir.Macros) func(path string, src []byte) *ir.Fil
 // component is what is known of a Component so far.
 type component struct {
 	Component
-	function  ir.DeclID
-	param     int       // the row of its parameter
-	props     ir.ExprID // the parameter's value
-	propsType ir.ExprID
-	exported  ir.ExprID // by default, as written
-	refs      []sharing
-	inMarkup  bool
-	bindsSeen int
-	top       map[string]bool // the names of the top scope, once the markup starts
+	function   ir.DeclID
+	param      int       // the row of its parameter
+	props      ir.ExprID // the parameter's value
+	propsType  ir.ExprID
+	exported   ir.ExprID // by default, as written
+	refs       []sharing
+	offered    ir.ExprID // to those who hold a reference
+	takesProps bool      // by Props
+	inMarkup   bool
+	instance   ir.ExprID // what has the names that the markup assigns, if no scope does
+	propsAt    string    // where the props are first taken
+	bindsSeen  int
+	bound      map[string]ir.ScopeID // see boundIn
+	top        map[string]bool       // the names of the top scope, once the markup starts
 }
 
 // componentStatements lowers the whole program of a component.
@@ -84,29 +95,7 @@ func (l *lowerer) componentStatements(root syntax.Node) {
 	l.Leave()
 	l.bindRefs(root)
 	l.Params[c.param].Type = c.propsType
-	if value := l.Declared(c.function); c.exported == 0 {
-		l.Export(defaultExport, value)
-	} else {
-		l.Export(defaultExport, l.Union(value, c.exported))
-	}
-}
-
-// bindRefs lets the instance's code reach the components that its markup has named.
-func (l *lowerer) bindRefs(root syntax.Node) {
-	c := l.component
-	if c.refs == nil || l.lastOptions == 0 {
-		return
-	}
-	d := l.open(ir.Object, root, naming{})
-	for _, ref := range c.refs {
-		l.Bind(ir.Link, strings.Clone(ref.name), 0, ref.value)
-	}
-	l.Leave()
-	for i, b := range l.Binds {
-		if b.Scope == l.Decl(l.lastOptions).Body && l.Spelling(b.Name) == c.Refs {
-			l.Binds[i].Value = l.Union(l.Declared(d), b.Value)
-		}
-	}
+	l.Export(defaultExport, l.Union(l.Declared(c.function), l.handle(root), cmp.Or(c.exported, l.Declared(c.function))))
 }
 
 // startMarkup opens the scope of the markup.
@@ -121,8 +110,8 @@ func (l *lowerer) startMarkup() {
 	switch {
 	case c.propsType != 0:
 	case c.top[c.PropsType]:
-		c.propsType = l.Name(c.PropsType)
-	case c.ExportsProps && len(l.exported) > 0:
+		c.propsType = l.Place(l.Name(c.PropsType), c.propsAt)
+	case c.ExportsProps && !c.takesProps && len(l.exported) > 0:
 		c.propsType = l.TypeOf(l.Declared(0))
 	}
 	if c.SeesScript && c.Base != "" && c.propsType != 0 {
@@ -133,6 +122,11 @@ func (l *lowerer) startMarkup() {
 		instance = l.Union(instance, l.Cast(0, c.exported))
 	} else if l.lastOptions != 0 {
 		instance = l.Declared(l.lastOptions)
+	}
+	if c.Base != "" && c.SeesScript {
+		c.instance = l.Cast(0, c.propsType)
+	} else if c.Base != "" {
+		c.instance, c.bindsSeen = instance, len(l.Binds)
 	}
 	scope := l.Block()
 	if c.Base != "" && c.exported != 0 {
@@ -152,28 +146,53 @@ func (l *lowerer) componentName(n syntax.Node) ir.ExprID {
 		return 0
 	case name == Self:
 		return l.Declared(c.function)
+	case l.assignsInstance(n):
+		return l.Site(ir.ReferenceSite, l.Member(c.instance, name), lower.Span(n))
 	case isStore && c.StoreSign != "" && l.usageOf(store) != unmentioned && !l.givesProps(n.Parent()) && !l.isRune(n):
 		return l.Await(l.Name(store))
-	case c.Include != "" && n.Parent().Field("function") == n && !l.bindsAnywhere(name): // it may have been passed
+	case c.Include != "" && n.Parent().Field("function") == n && !l.isBound(name): // it may have been passed
 		l.Site(ir.ImpliedSite, l.Call(l.Member(c.props, strings.Clone(name))), l.Between(n, n.Parent()))
 		return l.Name(name)
-	case !c.inMarkup || n.Parent().Field("function") == n || n.Parent().Kind() == "arguments" && n.Parent().Parent().Field("function").Text() == Tag:
+	case !c.inMarkup || n.Parent().Field("function") == n || n.Parent().Kind() == "arguments" && n.Parent().Parent().Field("function").Text() == Tag && n == n.Parent().Child(0):
 		return l.Name(name)
-	case c.Unwraps && !isCapitalised(name) && (parent == "member_expression" || parent == "subscript_expression" || parent == "for_in_statement"):
+	case c.Unwraps && !isCapitalised(name) && (n.Parent().Field("object") == n || parent == "for_in_statement"):
 		return l.Await(l.Site(ir.ReferenceSite, l.Name(name), lower.Span(n)))
 	}
 	return l.Site(ir.ReferenceSite, l.Name(name), lower.Span(n)) // to read it may run a getter
 }
 
-// bindsAnywhere reports whether the code so far has bound a name, in whatever scope.
-func (l *lowerer) bindsAnywhere(name string) bool {
+// isBound reports whether the code so far has declared a name in a scope that is still open.
+func (l *lowerer) isBound(name string) bool {
 	c := l.component
+	if c.bound == nil {
+		c.bound = map[string]ir.ScopeID{}
+	}
 	for ; c.bindsSeen < len(l.Binds); c.bindsSeen++ {
-		if b := l.Binds[c.bindsSeen]; l.Scopes[b.Scope].Kind != ir.MemberScope {
-			c.top[l.Spelling(b.Name)] = true
+		b := l.Binds[c.bindsSeen]
+		if at, known := c.bound[l.Spelling(b.Name)]; l.Scopes[b.Scope].Kind != ir.MemberScope && b.Kind != ir.Assign && (!known || !l.isOpen(at)) {
+			c.bound[l.Spelling(b.Name)] = b.Scope
 		}
 	}
-	return c.top[name]
+	at, known := c.bound[name]
+	return known && l.isOpen(at)
+}
+
+func (l *lowerer) isOpen(scope ir.ScopeID) bool {
+	at := l.Scope()
+	for at > scope {
+		at = l.Scopes[at].Parent
+	}
+	return at == scope
+}
+
+// assignsInstance reports whether an identifier of the markup is assigned, and is a member of the instance.
+func (l *lowerer) assignsInstance(n syntax.Node) bool {
+	c := l.component
+	if c == nil || !c.inMarkup || c.Base == "" {
+		return false
+	}
+	around := n.Parent()
+	return (around.Kind() == "update_expression" || strings.HasSuffix(around.Kind(), "assignment_expression") && around.Field("left") == n) && !l.isBound(n.Text())
 }
 
 // isRune reports whether a name with the StoreSign is the language's own: `$state(0)`.
@@ -204,6 +223,11 @@ func (l *lowerer) componentCall(n syntax.Node) (_ ir.ExprID, ok bool) {
 	switch {
 	case callee.Text() == Tag:
 		return l.tag(first, n.Field("arguments").Child(1)), true
+	case callee.Text() == c.Exposes && c.Exposes != "":
+		c.offered = l.Value(first)
+		return 0, true
+	case callee.Text() == Raw:
+		return l.Call(l.Builtin(Raw), l.Value(first)), true
 	case callee.Text() == c.Include && c.Include != "" && (first.Kind() == "string" || first.Kind() == "template_string" && !first.Has("template_substitution")):
 		included := l.Member(l.importAs(ir.IncludedImport, unquote(first), n), defaultExport)
 		return l.Site(ir.ImpliedSite, l.Call(included, l.Value(n.Field("arguments").Child(1))), lower.Span(n)), true
@@ -214,6 +238,7 @@ func (l *lowerer) componentCall(n syntax.Node) (_ ir.ExprID, ok bool) {
 	case n.Field("type_arguments").Exists():
 		c.propsType = l.typ(n.Field("type_arguments").Child(0))
 	}
+	c.takesProps = true
 	return c.props, true
 }
 

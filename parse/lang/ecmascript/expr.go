@@ -1,6 +1,7 @@
 package ecmascript
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -56,6 +57,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		return l.Name(n.Text())
 	case "member_expression", "subscript_expression":
 		if l.givesProps(n) {
+			l.component.propsAt = cmp.Or(l.component.propsAt, n.Field("property").Text())
 			return l.component.props
 		}
 		return l.read(n)
@@ -176,7 +178,7 @@ func (l *lowerer) access(n syntax.Node) ir.ExprID {
 	case "prototype":
 		return l.Cast(0, object)
 	default:
-		return l.Member(object, name)
+		return l.provided(object, l.Member(object, name), name)
 	}
 }
 

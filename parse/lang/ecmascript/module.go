@@ -17,7 +17,9 @@ func (l *lowerer) importStatement(n syntax.Node) {
 	if !source.Exists() {
 		return
 	}
-	l.separateExports()
+	if l.separateExports(); l.importShared(n) {
+		return
+	}
 	module := l.Import(unquote(source), lower.Span(n))
 	for part := range n.Find("import_clause").Children() {
 		switch part.Kind() {

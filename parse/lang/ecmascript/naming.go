@@ -115,7 +115,7 @@ var valueProducers = set(`map flatMap filter find findLast findIndex findLastInd
 	setTimeout setInterval setImmediate requestAnimationFrame requestIdleCallback queueMicrotask nextTick
 	on once addListener addEventListener listen subscribe observe watch watchEffect effect autorun reaction
 	useMemo useState useReducer useRef useEffect useLayoutEffect useSelector useStore useSyncExternalStore
-	computed derived createMemo createEffect createRoot createSignal untrack batch
+	computed derived by createMemo createEffect createRoot createSignal untrack batch
 	createServer describe it test`)
 
 // wrapped returns the literal among the arguments of a call that the call's result

@@ -13,13 +13,14 @@ func (l *lowerer) object(n syntax.Node) ir.ExprID {
 	if l.naming.literal == n {
 		as = naming{name: l.naming.name, flags: l.naming.flags & ir.Exported}
 	}
-	d := l.open(ir.Object, n, as)
+	d, firstBind := l.open(ir.Object, n, as), len(l.Binds)
 	if taker, ok := l.isOptions(n); ok {
 		l.options(n, d, taker)
 	} else {
 		l.properties(n, d, ir.Declare)
 	}
 	l.Leave()
+	l.shareProvided(as.name, d, firstBind)
 	return l.Declared(d)
 }
 

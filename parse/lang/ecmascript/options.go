@@ -77,6 +77,9 @@ func holdsFunction(object syntax.Node) bool {
 	return false
 }
 
+// allInstances is the Target of options that all others inherit.
+const allInstances = "*"
+
 // options lowers the properties of an object of options.
 func (l *lowerer) options(n syntax.Node, d ir.DeclID, taker ir.MacroRule) {
 	outer, firstExpr, firstBind, firstParam := l.lender, len(l.Exprs), len(l.Binds), len(l.Params)
@@ -141,12 +144,17 @@ func (l *lowerer) options(n syntax.Node, d ir.DeclID, taker ir.MacroRule) {
 	for i := len(inherited) - 1; i >= 0; i-- { // the last wins
 		bases = append(bases, l.Spread(inherited[i]))
 	}
+	if taker.Result != "" && taker.Target != allInstances {
+		bases = append(bases, l.Spread(l.Name(tagKey(taker.Result+allInstances))))
+	}
 	if taker.Result != "" {
 		l.borrowMembers(taker.Result, firstExpr, own)
 	}
 	l.Decl(d).Bases = l.List(bases...)
 	l.typeProps(own, firstParam, props)
-	if taker.Target != "" {
+	if taker.Target == allInstances {
+		l.share(tagKey(taker.Result+allInstances), l.Declared(d))
+	} else if taker.Target != "" {
 		l.share(taker.Target, l.Declared(d))
 	}
 	if c := l.component; c != nil && !c.inMarkup && l.Decl(d).Scope == 0 {
@@ -387,7 +395,7 @@ func (l *lowerer) loaded(loader ir.ExprID) ir.ExprID {
 
 // macroResult applies the macro, if any, of a call that has been lowered, and returns its value.
 func (l *lowerer) macroResult(n syntax.Node, call ir.ExprID) ir.ExprID {
-	m := l.macroOf(n, ir.LoadsLazily|ir.RegistersTag|ir.RendersView)
+	m := l.macroOf(n, ir.LoadsLazily|ir.RegistersTag|ir.RendersView|ir.TakesCallable|ir.FillsTemplates)
 	if l.Exprs[call].Kind != ir.Call {
 		return call
 	} else if m.Effect == 0 {
@@ -404,6 +412,10 @@ func (l *lowerer) macroResult(n syntax.Node, call ir.ExprID) ir.ExprID {
 	case m.Effect&ir.RendersView != 0 && first.Kind() == "string":
 		view := l.Name(tagKey(strings.TrimSuffix(strings.TrimPrefix(path.Clean(unquote(first)), "/"), m.Target) + m.Target))
 		l.Site(ir.ImpliedSite, l.Call(view, slices.Clone(args[min(1, len(args)):])...), l.Between(calleeName(n.Field("function")), n))
+	case m.Effect&ir.TakesCallable != 0 && len(args) > 0:
+		l.render(n, args)
+	case m.Effect&ir.FillsTemplates != 0 && m.Target != "" && len(args) == 2 && first.Kind() == "string" && l.isIn(m.Result):
+		l.share(memberKey(templateHost, m.Target+unquote(first)), args[1])
 	case m.Effect&ir.LoadsLazily == 0 || len(args) == 0:
 	case l.importsLazily(args[0]):
 		return l.loaded(args[0])

@@ -3,6 +3,7 @@ package ecmascript
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/syntax"
@@ -57,10 +58,48 @@ func (l *lowerer) shareMember(object syntax.Node, name string, value ir.ExprID) 
 		return
 	}
 	for m := range l.macros.Named(calleeName(object).Text(), nil) {
-		if m.Effect&ir.FillsTemplates != 0 && (m.Receiver == "" || m.Receiver == calleeName(object.Field("object")).Text()) {
+		if m.Effect&ir.FillsTemplates != 0 && m.Target == "" && (m.Receiver == "" || m.Receiver == calleeName(object.Field("object")).Text()) {
 			l.share(memberKey(templateHost, name), value)
 		}
 	}
+}
+
+// shareProvided shares the members of an object whose name says that templates see them: `provide: { hello }`.
+func (l *lowerer) shareProvided(name string, object ir.DeclID, firstBind int) {
+	if m := l.macros.Find(name, ir.FillsTemplates); m.Target != "" && l.isIn(m.Result) {
+		for _, b := range l.Binds[firstBind:] {
+			if b.Scope == l.Decl(object).Body {
+				l.share(memberKey(templateHost, m.Target+l.Spelling(b.Name)), b.Value)
+			}
+		}
+	}
+}
+
+func (l *lowerer) isIn(folder string) bool { return strings.Contains("/"+l.path, "/"+folder+"/") }
+
+// provided returns a member of what a call gives, or what is shared with templates under its name: `useApp().$hello`.
+func (l *lowerer) provided(object, member ir.ExprID, name string) ir.ExprID {
+	if x := l.Exprs[l.Plain(object)]; strings.HasPrefix(name, "$") && x.Kind == ir.Call && strings.HasPrefix(l.calledName(x), "use") {
+		return l.Union(l.Name(memberKey(templateHost, name)), member)
+	}
+	return member
+}
+
+// importShared binds the names that are imported from a module which stands for what the file sees anyway.
+// It reports whether the module is one.
+func (l *lowerer) importShared(n syntax.Node) bool {
+	effect := l.macros.Effect(unquote(n.Field("source")), nil)
+	if effect&ir.OnlyMacros == 0 {
+		return false
+	}
+	for specifier := range n.Find("import_clause").Find("named_imports").Children() {
+		if name, alias := specified(specifier); effect&ir.ListsTags != 0 {
+			l.Bind(ir.Link, alias, 0, l.Name(tagKey(name)))
+		} else if name != alias {
+			l.Bind(ir.Link, alias, 0, l.Name(name))
+		}
+	}
+	return true
 }
 
 // callShared adds, to a call of `window.notify`, one of what another file may have shared so.

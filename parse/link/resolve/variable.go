@@ -120,14 +120,14 @@ const maxOverloads = 512
 func (e *names) definitions(f *index.File, binds []int32, home ir.ScopeID, sp space) value.Set {
 	together := f.Rules.SimultaneousDeclarations || sp == typeSpace && !f.Rules.TypesAreValues
 	signatures := false
+	merges := func(b *ir.Bind) bool { return b.Kind == ir.Define && f.Decls[f.Exprs[b.Value].A].Kind == ir.Namespace }
 	for _, i := range binds {
 		b := &f.AllBinds[i]
 		if b.Kind != ir.Define && (b.Kind != ir.Link || !f.Rules.SimultaneousDeclarations && home == 0 && f.Exports == 0) {
 			return nil
 		}
 		signatures = signatures || b.Flags&ir.Stub != 0
-		merges := b.Kind == ir.Define && f.Decls[f.Exprs[b.Value].A].Kind == ir.Namespace
-		together = together || signatures || merges || f.Scopes[home].Kind == ir.MemberScope || f.Scopes[home].Kind == ir.ExportScope
+		together = together || signatures || merges(b) || f.Scopes[home].Kind == ir.MemberScope || f.Scopes[home].Kind == ir.ExportScope
 	}
 	if !together {
 		return nil
@@ -139,7 +139,7 @@ func (e *names) definitions(f *index.File, binds []int32, home ir.ScopeID, sp sp
 	var found value.Set
 	for _, i := range binds {
 		// Overload signatures say more than their implementation, unless they are only prototypes.
-		if b := &f.AllBinds[i]; !signatures || f.Rules.SimultaneousDeclarations || b.Flags&ir.Stub != 0 || sp == typeSpace {
+		if b := &f.AllBinds[i]; !signatures || f.Rules.SimultaneousDeclarations || b.Flags&ir.Stub != 0 || sp == typeSpace || merges(b) && sp != callSpace {
 			found = found.Union(e.bindValue(f, i, sp))
 		}
 	}

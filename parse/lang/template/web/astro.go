@@ -92,7 +92,10 @@ func (a *astro) element(t tag) {
 		a.write(ecmascript.Tag+"(", t.name, ",{")
 	}
 	for _, each := range t.attributes {
-		if isComponent {
+		if a.text(each.name) == "set:html" && each.whole && !a.isBlank(each.holes[0]) && !isComponent {
+			a.write(ecmascript.Raw+"((", each.holes[0], "\n)),")
+			continue
+		} else if isComponent {
 			a.prop(each.name, each)
 			continue
 		}

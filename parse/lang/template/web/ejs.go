@@ -1,10 +1,13 @@
 package web
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/lang/ecmascript"
 )
+
+var includes = regexp.MustCompile(`^(?:await\s+)?include\s*\(`)
 
 func writeEJS(p *page) {
 	p.component = ecmascript.Component{Include: "include", SeesScript: true}
@@ -34,8 +37,11 @@ func writeEJS(p *page) {
 			p.Glue(");")
 		case sign == '=' || sign == '-':
 			code.end = code.start + len(strings.TrimRight(p.text(code), ";"))
-			p.Glue(";")
-			p.evaluate(code)
+			if p.Glue(";"); sign == '-' && !includes.MatchString(p.text(code)) {
+				p.showRaw(code)
+			} else {
+				p.evaluate(code)
+			}
 		case word == "case" || strings.HasPrefix(word, "else") || strings.HasPrefix(word, "default"): // it goes on with the code before
 			p.write("", code, "\n")
 		default:

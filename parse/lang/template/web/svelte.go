@@ -8,7 +8,7 @@ import (
 )
 
 func writeSvelte(p *page) {
-	p.component = ecmascript.Component{Props: "$props", ExportsProps: true, SeesScript: true, StoreSign: "$"}
+	p.component = ecmascript.Component{Props: "$props", ExportsProps: true, SeesScript: true, StoreSign: "$", Ref: "this"}
 	var tags []tag // the holes among them have one attribute, and no name
 	for depth := 0; p.seek("<{"); {
 		if p.sees("{") {
@@ -83,6 +83,8 @@ func (p *page) svelteHole(hole stretch, within *nesting) {
 	case '@':
 		if word == "@const" {
 			p.write("const ", code, "\n;")
+		} else if word == "@html" {
+			p.showRaw(code)
 		} else {
 			p.evaluate(code)
 		}
@@ -195,6 +197,9 @@ func (p *page) svelteElement(t tag) (ending string) {
 				a.holes, a.whole = []stretch{argument}, true
 			}
 			p.prop(argument, a)
+		}
+		if held, _ := p.find(t, "bind:this"); held.whole && p.isPath(held.holes[0]) {
+			p.Glue(`this:"`, strings.NewReplacer(`"`, "", "'", "").Replace(p.text(p.trim(held.holes[0]))), `"`)
 		}
 		p.Glue("});")
 	}

@@ -11,8 +11,9 @@ import (
 )
 
 func writeVue(p *page) {
-	p.component = ecmascript.Component{Base: "Vue", Props: "defineProps", Ref: "ref", Refs: "$refs", Unwraps: true}
+	p.component = ecmascript.Component{Base: "Vue", Props: "defineProps", Ref: "ref", Refs: "$refs", TakesRef: "useTemplateRef", Exposes: "defineExpose", Unwraps: true}
 	var markup stretch
+	var styles []stretch
 	for p.seek("<") {
 		t, ok := p.readTag(noHoles)
 		switch name := p.text(t.name); {
@@ -25,6 +26,8 @@ func writeVue(p *page) {
 				p.Glue(";export default __options;")
 			}
 			p.script(t, p.rawText(t))
+		case name == "style":
+			styles = append(styles, p.rawText(t))
 		case name != "template" || t.empty:
 			p.rawText(t)
 		case p.valueOf(t, "lang") != "" && p.valueOf(t, "lang") != "html":
@@ -36,7 +39,19 @@ func writeVue(p *page) {
 	}
 	p.startMarkup()
 	p.vueMarkup(markup)
+	for _, style := range styles {
+		for _, m := range styleBinding.FindAllStringSubmatchIndex(p.text(style), -1) {
+			for group := 2; group < len(m); group += 2 {
+				if m[group] >= 0 {
+					p.evaluate(stretch{style.start + m[group], style.start + m[group+1]})
+				}
+			}
+		}
+	}
 }
+
+// styleBinding matches `v-bind(color)` and `v-bind("theme.color")`, and with no group a comment.
+var styleBinding = regexp.MustCompile(`(?s)/\*.*?(?:\*/|$)|v-bind\(\s*(?:'([^'\n]*)'|"([^"\n]*)"|([\w$.]+))\s*\)`)
 
 // vueContent passes the content of an element, and returns it. Braces mean something only if it is compiled.
 func (p *page) vueContent(name stretch, compiled bool) stretch {
@@ -261,6 +276,8 @@ func (p *page) vueDirective(d directive, onComponent bool) {
 		p.write("", p.trim(d.value), "(__unknown);")
 	case d.kind == "on":
 		p.vueCode("(($event)=>{", d.value, "\n});")
+	case d.kind == "html" && isGiven:
+		p.vueValue(ecmascript.Raw+"(", d.value, ");")
 	case d.kind == "model" && p.isPath(d.value):
 		p.write("(()=>{", d.value, "=__unknown});")
 	default:

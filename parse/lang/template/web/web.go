@@ -70,6 +70,13 @@ func (p *page) write(before string, s stretch, after string) {
 	p.Glue(after)
 }
 
+// showRaw writes, as a statement, an expression whose value is shown unescaped.
+func (p *page) showRaw(s stretch) {
+	if !p.isBlank(s) {
+		p.write(ecmascript.Raw+"((", s, "\n));")
+	}
+}
+
 // evaluate writes an expression as a statement. It may end in a comment.
 func (p *page) evaluate(s stretch) {
 	if !p.isBlank(s) {
