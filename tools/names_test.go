@@ -38,7 +38,7 @@ def browse(folder, file): pass
 def script(): pass
 -- api/other.py --
 def load(): pass
--- web/Page.vue --
+-- web/Page.haml --
 <script>nightly()</script>
 -- deploy/jobs.yaml --
 cron: app.nightly
@@ -91,7 +91,7 @@ func TestAPathIsNoRoute(t *testing.T) {
 	r.Says("source_of name=/src/api/app.py:3", "not found", "!browse")
 	says(r, "source_of", "name=GET /src/api/gone.py", "def browse")
 	r.Says("source_of name=/setup.py", "def script")
-	r.Says("source_of name=web/Page.vue", "the scan skipped web/Page.vue (unsupported language)")
+	r.Says("source_of name=web/Page.haml", "the scan skipped web/Page.haml (unsupported language)")
 	r.Says("source_of name=api/", "it is a folder")
 }
 
@@ -126,7 +126,7 @@ func TestNoCallersSaysWhatElseMayRunIt(t *testing.T) {
 		r.Says(tool+" name=remove", "] 0 ", "It is an entrypoint: DELETE /users/{id}\n")
 		r.Says(tool+" name=mail", "It is an entrypoint: Celery")
 		r.Says(tool+" name=show", "] 1 ", "It is an entrypoint: GET /users/{id}\n", "!mention")
-		r.Says(tool+" name=nightly", "Its name has 2 mentions", "deploy/jobs.yaml:1; see references_to", "!entrypoint", "skipped 1 path (1 unsupported language): web/Page.vue")
+		r.Says(tool+" name=nightly", "Its name has 2 mentions", "deploy/jobs.yaml:1; see references_to", "!entrypoint", "skipped 1 path (1 unsupported language): web/Page.haml")
 		r.Says(tool+" name=lonely", "Its name has 0 mentions.", "!skipped")
 		r.Says(tool+" name=Report", "references_to lists all its uses")
 		r.Says(tool+" name=api/other.py", "references_to lists its importers")
@@ -166,7 +166,7 @@ export default function area() {}
 import size from "./shape";
 function f( {{{ size(
 -- node_modules/x/index.js --
--- page.vue --
+-- page.haml --
 `)
 	const told = "Code may be missing"
 	r.Says("callers_of name=lib:used", "!"+told)
@@ -179,7 +179,7 @@ function f( {{{ size(
 	r.Says("callees_of name=lib:used", "!"+told, "!skipped")
 	r.Says("callees_of name=open_ended", told, "broken.py:")
 	r.Says("callees_of name=broken.py", told)
-	r.Says("search_nodes query=nowhere", "!"+told, "page.vue", "!node_modules")
+	r.Says("search_nodes query=nowhere", "!"+told, "page.haml", "!node_modules")
 	r.Says("search_nodes query=size kind=class", told, "draw.js:")
 
 	r.Edit("broken.py", "lib.hidden", "lib.used")

@@ -122,7 +122,8 @@ const (
 	// LendsMethods is a base class whose subclasses answer to their instances' methods.
 	//	UserMailer.welcome(user)
 	LendsMethods
-	// OnlyMacros is a module that gives nothing but macros, and so is no base.
+	// OnlyMacros is a module that gives nothing but macros, and so is no base. Of one that is imported, the names
+	// are those that the file sees anyway: its tags, with ListsTags.
 	OnlyMacros
 	// InPrelude is a library's type that the framework's prelude declares.
 	InPrelude
@@ -145,7 +146,8 @@ const (
 	GivesShared
 
 	// TakesOptions is given an object of options, which describes an instance of a subtype of
-	// Result. Target, if set, is the name by which other instances know it. The next effects are of its keys.
+	// Result. Target, if set, is the name by which other instances know it, or `*` if they all inherit it.
+	// The next effects are of its keys.
 	//	defineComponent({ methods: { save() {} } })
 	TakesOptions
 	// MarksOptions holds functions only in an object of options.
@@ -169,7 +171,8 @@ const (
 	// RegistersTag is a call that does so for all files.
 	//	app.component("PriceTag", PriceTag)
 	RegistersTag
-	// FillsTemplates is an object whose members every template sees.
+	// FillsTemplates is an object whose members every template sees. With a Target, which is put before their
+	// names, it may be a call too, and counts only in the folder Result.
 	//	app.locals.money = format
 	FillsTemplates
 	// RendersView runs the template that its first argument names, whose extension is Target.

@@ -51,7 +51,7 @@ func Failed() { println("the host refused; Delivery was refused") }
 func Deliverer(maxAttempts, MaxAttempts int) int { return MaxAttempts + MaxAttempts + maxAttempts }
 
 type Other struct{ Secret string }
--- web/[id]/Cart.vue --
+-- web/[id]/Cart.hbs --
 <template>
   <button @click="emptyBasket">{{ t("wipe") }}</button>
 </template>
@@ -107,8 +107,8 @@ func TestSearchCodeRanks(t *testing.T) {
 		{"send.send:Hook.URL@17", "url"},
 		{"send.send:DefaultTimeout@21 .", "default timeout"},
 		{"send.send:DefaultTimeout@21 .", "DEFAULT_TIMEOUT"},
-		{"web/[id]/Cart.vue@2 .", "empty the basket"},
-		{"web/[id]/Cart.vue@1 .", "cart"},
+		{"web/[id]/Cart.hbs@2 .", "empty the basket"},
+		{"web/[id]/Cart.hbs@1 .", "cart"},
 		{"db/schema.sql@2 .", "overdue"},
 		{"auth.login:check@3 .", "header parser"},
 		{"auth.login:check@2 .", "登录"},
@@ -116,17 +116,17 @@ func TestSearchCodeRanks(t *testing.T) {
 		{"send.send:Deliver@5 .", `"delivery was refused"`},
 		{"send.send:post@9 .", `"valid token"`},
 		{"send.send:Deliver@5 .", `"by the host" failed`},
-		{"web/[id]/Cart.vue@2 .", `"}}</"`},
+		{"web/[id]/Cart.hbs@2 .", `"}}</"`},
 		{".", `"refused was delivery"`},
 		{"locales/en.json@1 .", `"Throw it all away"`},
-		{"locales/en.json@1 web/[id]/Cart.vue@2 .", `the "Throw it all away" button`},
+		{"locales/en.json@1 web/[id]/Cart.hbs@2 .", `the "Throw it all away" button`},
 
 		{"decoy.decoy:Retry@3", "retry webhook", "path=decoy"},
 		{"decoy.decoy:Retry@3 .", "retry", "path=" + filepath.Join(r.Root, "decoy", "decoy.go")},
 		{"CHANGELOG.md@1 .", "retry", "path=*.md"},
 		{"CHANGELOG.md@1 .", "retry", "kind=file"},
-		{"web/[id]/Cart.vue@2 .", "wipe", "path=web/[id]/"},
-		{"web/[id]/Cart.vue@2 .", "wipe", "path=w*"},
+		{"web/[id]/Cart.hbs@2 .", "wipe", "path=web/[id]/"},
+		{"web/[id]/Cart.hbs@2 .", "wipe", "path=w*"},
 		{"send.send:Hook@18 .", "attempts", "kind=struct"},
 		{"send.send:Hook.MaxAttempts@18 .", "attempts", "kind=field"},
 

@@ -46,8 +46,6 @@ const (
 	Self = "__self"
 	// Unknown is any value.
 	Unknown = "__unknown"
-	// Raw(html) shows a value without escaping it.
-	Raw = "__raw__"
 )
 
 // Lower returns the front end of the component's program.
@@ -226,8 +224,8 @@ func (l *lowerer) componentCall(n syntax.Node) (_ ir.ExprID, ok bool) {
 	case callee.Text() == c.Exposes && c.Exposes != "":
 		c.offered = l.Value(first)
 		return 0, true
-	case callee.Text() == Raw:
-		return l.Call(l.Builtin(Raw), l.Value(first)), true
+	case callee.Text() == ir.Unescaped:
+		return l.Call(l.Builtin(ir.Unescaped), l.Value(first)), true
 	case callee.Text() == c.Include && c.Include != "" && (first.Kind() == "string" || first.Kind() == "template_string" && !first.Has("template_substitution")):
 		included := l.Member(l.importAs(ir.IncludedImport, unquote(first), n), defaultExport)
 		return l.Site(ir.ImpliedSite, l.Call(included, l.Value(n.Field("arguments").Child(1))), lower.Span(n)), true

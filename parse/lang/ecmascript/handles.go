@@ -92,6 +92,6 @@ func (l *lowerer) boxed(root syntax.Node, x ir.ExprID) ir.ExprID {
 func (l *lowerer) render(n syntax.Node, args []ir.ExprID) {
 	if first := n.Field("arguments").Child(0); first.Kind() == "identifier" && isCapitalised(first.Text()) {
 		props := slices.Clone(args[1:min(2, len(args))])
-		l.Site(ir.ImpliedSite, l.Call(l.Member(args[0], runsTemplate), props...), l.Between(first, first))
+		l.Site(ir.ImpliedSite, l.Call(l.Member(args[0], runsTemplate), props...), l.Between(calleeName(n.Field("function")), n))
 	}
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"strings"
 
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/ecmascript"
 )
 
@@ -93,7 +94,7 @@ func (a *astro) element(t tag) {
 	}
 	for _, each := range t.attributes {
 		if a.text(each.name) == "set:html" && each.whole && !a.isBlank(each.holes[0]) && !isComponent {
-			a.write(ecmascript.Raw+"((", each.holes[0], "\n)),")
+			a.write(ir.Unescaped+"((", each.holes[0], "\n)),")
 			continue
 		} else if isComponent {
 			a.prop(each.name, each)

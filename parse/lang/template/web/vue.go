@@ -277,7 +277,7 @@ func (p *page) vueDirective(d directive, onComponent bool) {
 	case d.kind == "on":
 		p.vueCode("(($event)=>{", d.value, "\n});")
 	case d.kind == "html" && isGiven:
-		p.vueValue(ecmascript.Raw+"(", d.value, ");")
+		p.vueValue(ir.Unescaped+"(", d.value, ");")
 	case d.kind == "model" && p.isPath(d.value):
 		p.write("(()=>{", d.value, "=__unknown});")
 	default:

@@ -73,7 +73,7 @@ func (p *page) write(before string, s stretch, after string) {
 // showRaw writes, as a statement, an expression whose value is shown unescaped.
 func (p *page) showRaw(s stretch) {
 	if !p.isBlank(s) {
-		p.write(ecmascript.Raw+"((", s, "\n));")
+		p.write(ir.Unescaped+"((", s, "\n));")
 	}
 }
 

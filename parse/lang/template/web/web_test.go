@@ -39,6 +39,26 @@ func TestBrokenTemplatesAreReportedAtTheirLine(t *testing.T) {
 	}
 }
 
+func TestOnlyUnescapedOutputIsMarked(t *testing.T) {
+	for key, src := range map[string]string{
+		"vue":    `<template><p v-html="raw" :title="safe">{{ safe }}</p></template>`,
+		"svelte": `{safe} {@html raw}`,
+		"astro":  `<p set:html={raw} set:text={safe} />`,
+		"ejs":    `<%= safe %><%- raw %><%- include("safe") %>`,
+	} {
+		f := languages[key].Lower("a."+key, []byte(src))
+		var shown []string
+		for _, x := range f.Exprs {
+			if callee := x.X(); x.Kind == ir.Call && f.Exprs[callee].Kind == ir.Builtin && f.Str(ir.Str(f.Exprs[callee].A)) == ir.Unescaped {
+				shown = append(shown, f.Str(ir.Str(f.Exprs[f.List(x.Items())[0]].A)))
+			}
+		}
+		if fmt.Sprint(shown) != "[raw]" {
+			t.Errorf("%s shows %q unescaped", key, shown)
+		}
+	}
+}
+
 var fragments = strings.Split(`<template>|</template>|<script setup>|</script>|<script>|<style>|<Aa |<a-b |<p |</p>|>|/>|<|</|<>|<!--|-->|{{|}}|{|}|"|'|=|`+
 	"`|\n|---| |:|.|#|@|[|]|(|)|,|v-for=|v-if=|v-|v-on:|v-pre |ref=|:is=|slot-scope=|a in b|a \x7c b(|&amp;|{#if |{#each | as |{#await | then |{:else|{:then |{/if}|{/each}|"+
 	`{@const |{#snippet |on:|use:|let:|bind:|{@attach |<svelte:component this=|<%|<%=|%>|-%>|include |a|é|/*|//|\`, "|")
