@@ -20,6 +20,8 @@ const (
 	GivesVariable
 	// HasCompanion: the file sees what others share with templates, and first what the file at the path Name does.
 	HasCompanion
+	// SearchesFolder: the file adds the folder Name, whose path starts at the root, to where imports are sought.
+	SearchesFolder
 	// DeclaresNamespace: the file adds to the namespace Name.
 	DeclaresNamespace
 	// DeclaresModule: the file has the child module Name, whose file is Value if that is given.

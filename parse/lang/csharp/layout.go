@@ -27,8 +27,9 @@ const globalUnit = "global::"
 
 type layout struct {
 	manifest.Report
-	spaces map[string]bool      // every namespace: true if it holds types, false if only namespaces
-	shared map[string][]ir.Hint // the global usings of each folder that holds a project file, and of the root
+	modules *ir.Modules
+	spaces  map[string]bool      // every namespace: true if it holds types, false if only namespaces
+	shared  map[string][]ir.Hint // the global usings of each folder that holds a project file, and of the root
 
 	templates map[string]ir.Source // by path
 	imported  map[string][]ir.Hint // the usings of each file of imports
@@ -43,9 +44,14 @@ func newLayout(project ir.Project) ir.Layout {
 		}
 	}
 	b := newBuild(project.Manifests, &l.Report)
+	needs := map[string][]string{}
 	for dir, files := range projects {
-		l.shared[dir] = b.usings(dir, files)
+		var references []string
+		if l.shared[dir], references = b.evaluate(dir, files); files != nil {
+			needs[dir] = references
+		}
 	}
+	l.modules = ir.NewModules(needs)
 	for _, file := range l.placeTemplates(project, projects) {
 		for _, hint := range file.Hints {
 			if hint.Kind != ir.DeclaresNamespace {
@@ -83,6 +89,9 @@ func (l *layout) usingsOf(file ir.Source) []ir.Hint {
 	}
 	return l.shared[l.projectOf(file.Path)]
 }
+
+// Modules implements ir.Modular.
+func (l *layout) Modules() *ir.Modules { return l.modules }
 
 // Unit is the file's namespace, if it has just one.
 func (l *layout) Unit(file ir.Source) string { return cmp.Or(l.placed(file).Package, globalUnit) }

@@ -17,11 +17,12 @@ func isManifest(file string) bool {
 	return ending == ".csproj" || ending == ".props" || ending == ".targets"
 }
 
-// step is an element of an MSBuild file that bears on global usings. One field is set.
+// step is an element of an MSBuild file that bears on global usings or on references. One field is set.
 type step struct {
-	add      ir.Hint
-	remove   string // a namespace or a type
-	imported string // a file, as a key of build.files
+	add       ir.Hint
+	remove    string // a namespace or a type
+	imported  string // a file, as a key of build.files
+	reference string // a project file, as it is written
 }
 
 // build evaluates MSBuild files. Whatever a condition may add is added, and what it may remove is kept.
@@ -40,9 +41,9 @@ func newBuild(manifests map[string][]byte, report *manifest.Report) *build {
 	return b
 }
 
-// usings returns the global usings of the project files in a folder. MSBuild reads the
+// evaluate returns the global usings of the project files in a folder, and the folders of the projects that they refer to. MSBuild reads the
 // nearest Directory.Build.props before them, and the nearest Directory.Build.targets after.
-func (b *build) usings(dir string, projects []string) (usings []ir.Hint) {
+func (b *build) evaluate(dir string, projects []string) (usings []ir.Hint, references []string) {
 	seen := map[string]bool{"": true}
 	var run func(key string)
 	run = func(key string) {
@@ -56,6 +57,10 @@ func (b *build) usings(dir string, projects []string) (usings []ir.Hint) {
 				usings = append(usings, s.add)
 			case s.remove != "":
 				usings = slices.DeleteFunc(usings, func(using ir.Hint) bool { return cmp.Or(using.Value, using.Name) == s.remove })
+			case s.reference != "":
+				if file := b.referred(dir, path.Dir(b.files[key]), s.reference); file != "" {
+					references = append(references, path.Dir(file))
+				}
 			default:
 				run(s.imported)
 			}
@@ -66,7 +71,26 @@ func (b *build) usings(dir string, projects []string) (usings []ir.Hint) {
 		run(strings.ToLower(file))
 	}
 	run(b.above(dir, "directory.build.targets"))
-	return usings
+	return usings, references
+}
+
+// referred returns the project file that a reference means, or "". Its path starts at the
+// project's folder, and not at that of the file which holds it. One that starts with a property
+// is sought from each folder above.
+func (b *build) referred(project, holder, written string) string {
+	if rest, ok := strings.CutPrefix(written, "$(MSBuildThisFileDirectory)"); ok {
+		project, written = holder, "./"+rest
+	}
+	property, rest, _ := strings.Cut(written, ")")
+	if !strings.HasPrefix(property, "$(") {
+		return b.files[strings.ToLower(manifest.Join(project, written))]
+	}
+	for folder := range manifest.Upward(project) {
+		if file := b.files[strings.ToLower(manifest.Join(folder, "./"+rest))]; file != "" {
+			return file
+		}
+	}
+	return ""
 }
 
 // above returns the key of the nearest file of a name in or above dir, or "".
@@ -100,6 +124,10 @@ func (b *build) read(key string) []step {
 			conditional = append(conditional, unsure)
 			if element.Name.Local == "Import" {
 				steps = append(steps, step{imported: b.imported(path.Dir(file), attributes["Project"])})
+			} else if strings.EqualFold(element.Name.Local, "ProjectReference") && !strings.EqualFold(attributes["ReferenceOutputAssembly"], "false") {
+				for written := range strings.SplitSeq(attributes["Include"], ";") {
+					steps = append(steps, step{reference: strings.TrimSpace(written)})
+				}
 			} else if strings.EqualFold(element.Name.Local, "Using") {
 				steps = append(steps, usingSteps(attributes, unsure)...)
 			}

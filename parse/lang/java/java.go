@@ -34,7 +34,7 @@ var Language = &ir.Language{
 
 // Family holds the languages that share Java's packages and class library.
 var Family = &ir.Family{
-	IsManifest: func(string) bool { return false },
+	IsManifest: isManifest,
 	Layout:     newLayout,
 	Prelude:    prelude + kotlinPrelude,
 	Globals:    []string{ir.GlobalModule, "java.lang"},

@@ -7,9 +7,12 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/manifest"
 )
 
 type layout struct {
+	*manifest.Report
+	modules  *ir.Modules
 	packages map[string]bool // every declared one, and every prefix of one
 	outside  []string        // the first segments of libraries' packages
 }
@@ -21,8 +24,12 @@ func newLayout(project ir.Project) ir.Layout {
 			packages[name] = true
 		}
 	}
-	return layout{packages, append([]string{"java", "javax", "kotlin", "kotlinx", "com", "org", "net", "io"}, project.Qualifiers...)}
+	report := &manifest.Report{}
+	return layout{report, readModules(project.Manifests, report), packages, append([]string{"java", "javax", "kotlin", "kotlinx", "com", "org", "net", "io"}, project.Qualifiers...)}
 }
+
+// Modules implements ir.Modular.
+func (l layout) Modules() *ir.Modules { return l.modules }
 
 // Unit is the file's package. Files that declare none share their directory, under
 // a key that no package can have.

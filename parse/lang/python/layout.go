@@ -29,6 +29,8 @@ type layout struct {
 	mountAt       map[string]mount    // by folder
 	distributions map[string]bool     // the names that the projects are published under
 
+	added addedFolders
+
 	rootName      string // the name of the package that the root is, if that shows
 	rootIsPackage bool   // the root is not on sys.path
 
@@ -40,7 +42,7 @@ type layout struct {
 func newLayout(repository ir.Project) ir.Layout {
 	l := &layout{
 		modules: map[string]string{}, packages: map[string]bool{}, folders: map[string]bool{".": true},
-		strays: map[string][]string{}, templates: manifest.NewTemplates(repository.Sources, manifest.TemplateNames),
+		strays: map[string][]string{}, added: newAddedFolders(repository.Sources), templates: manifest.NewTemplates(repository.Sources, manifest.TemplateNames),
 	}
 	for _, source := range repository.Sources {
 		l.add(source.Path)
@@ -250,6 +252,9 @@ func (l *layout) searchPath(file ir.Source, s seeker, name string, hasSubmodule 
 		}
 		return found
 	}
+	for _, folder := range l.added.surely(file) {
+		try(folder)
+	}
 	home, isScript := path.Dir(file.Path), slices.Contains(file.Hints, ir.Hint{Kind: ir.RunsAsScript})
 	for folder := range manifest.Upward(home) {
 		onPath := !l.packages[folder] && (!s.installed || l.owners[folder] != nil)
@@ -290,6 +295,9 @@ func (l *layout) searchPath(file ir.Source, s seeker, name string, hasSubmodule 
 	}
 	if isScript {
 		try(home)
+	}
+	for _, folder := range l.added.beside[home] { // a neighbour that file imports, or is imported by, adds it
+		try(folder)
 	}
 	// Something unseen may put the folder of a lone package on the path.
 	if roots := l.strays[name]; len(roots) == 1 && l.mounts[name] == nil {

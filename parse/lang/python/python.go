@@ -121,6 +121,7 @@ func lowerFile(path string, src []byte) *ir.File {
 	l.Test = isTest(path)
 	l.Decl(0).Doc = l.docstring(tree.Root())
 	l.Statements(tree.Root())
+	l.hintSearchPath(tree.Root())
 	if !l.offersUnknown {
 		l.Offered = l.List(l.offered...)
 	}

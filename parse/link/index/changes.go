@@ -74,7 +74,7 @@ type Positions struct {
 // Changes is what differs between two indexes.
 type Changes struct {
 	Positions
-	// Afresh says that a prelude differs, so that nothing made of the older index is of use.
+	// Afresh says that a prelude or the modules of a build differ, so that nothing made of the older index is of use.
 	Afresh bool
 	dirty  Hashes
 	// revised holds the files whose skeletons are the same, and details what differs in those.

@@ -17,6 +17,7 @@ import (
 type Family struct {
 	project    ir.Project // without its Sources
 	layout     ir.Layout
+	modules    *ir.Modules
 	files      []*File
 	preludes   map[string]*File // by external name
 	globals    []*File
@@ -84,6 +85,10 @@ func (fam *Family) describe(description *ir.Family, program Sources, old *Family
 		fam.layout = description.Layout(project)
 		c.layouts[description] = fam.layout
 	}
+	if modular, ok := fam.layout.(ir.Modular); ok {
+		fam.modules = modular.Modules()
+	}
+	c.Afresh = c.Afresh || old.layout != nil && !fam.modules.Equal(old.modules)
 
 	fam.preludes = map[string]*File{}
 	for _, in := range program.Preludes {
@@ -117,7 +122,7 @@ func (fam *Family) gather(old *Family, revisions []revision, workers int, c *Cha
 	fam.inclusions = old.inclusions.revised(fam.files, revisions, c)
 	alike := old.units != nil && !slices.ContainsFunc(revisions, func(r revision) bool { return !r.alike })
 	if fam.wholes = old.wholes; !alike || slices.ContainsFunc(revisions, func(r revision) bool { return r.after.parts != nil }) {
-		fam.wholes = newWholes(fam.all)
+		fam.wholes = newWholes(fam.all, fam.modules)
 		c.compareWholes(old.wholes, fam.wholes)
 	}
 	if alike {

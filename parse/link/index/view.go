@@ -73,6 +73,9 @@ func (v *View) ask(q question) ir.Target {
 // Prelude returns the prelude's file for an external module, or nil.
 func (v *View) Prelude(module string) *File { return v.family.preludes[module] }
 
+// Modules returns those of the family's builds. A change to them is one to every file.
+func (v *View) Modules() *ir.Modules { return v.family.modules }
+
 // Globals returns the prelude's files whose names are in scope everywhere.
 func (v *View) Globals() []*File { return v.family.globals }
 

@@ -80,23 +80,28 @@ type wholeKey struct {
 
 // wholes matches the parts of one family.
 type wholes struct {
-	byKey map[wholeKey]*Whole
-	of    map[Def]*Whole
+	modules *ir.Modules
+	byKey   map[wholeKey]*Whole
+	of      map[Def]*Whole
 	// outline is a hash, for each name, of all that a View tells of its wholes but their members.
 	outline map[string]uint64
 }
 
-func newWholes(files []*File) wholes {
-	w := wholes{map[wholeKey]*Whole{}, map[Def]*Whole{}, map[string]uint64{}}
+func newWholes(files []*File, modules *ir.Modules) wholes {
+	w := wholes{modules, map[wholeKey]*Whole{}, map[Def]*Whole{}, map[string]uint64{}}
 	var waiting []Def
+	programs := map[*File]string{}
 	for _, f := range files {
 		for _, id := range f.parts {
 			waiting = append(waiting, Def{f, id})
 		}
+		if len(f.parts) > 0 {
+			programs[f] = w.programOf(f)
+		}
 	}
 	// `class A::B::C` waits for `class A::B`. An Owner's length bounds how long. What programs share comes first.
 	slices.SortStableFunc(waiting, func(a, b Def) int {
-		return cmp.Or(cmp.Compare(a.ownerLength(), b.ownerLength()), OneIf(a.File.Program != "")-OneIf(b.File.Program != ""))
+		return cmp.Or(cmp.Compare(a.ownerLength(), b.ownerLength()), OneIf(programs[a.File] != "")-OneIf(programs[b.File] != ""))
 	})
 	for _, s := range waiting {
 		key := w.keyOf(s)
@@ -139,10 +144,18 @@ func (w wholes) keyOf(s Def) wholeKey {
 
 // in returns the key of a whole that no other holds, for the program of a file.
 func (w wholes) in(f *File, key wholeKey) wholeKey {
-	if f.Program != "" && w.byKey[key] == nil {
-		key.program = f.Program
+	if w.byKey[key] == nil {
+		key.program = w.programOf(f)
 	}
 	return key
+}
+
+// programOf names the program or the module whose wholes a file adds to. It is empty for one that they share.
+func (w wholes) programOf(f *File) string {
+	if f.Program != "" || f.Prelude {
+		return f.Program
+	}
+	return w.modules.Of(f.Path)
 }
 
 // within returns the key of a whole that is declared in the body of holder.

@@ -32,10 +32,13 @@ func (e *names) inOrder(binders []*index.File, asker *index.File, name string, f
 // nearestFirst yields binders, which are sorted by path, where only the nearest definitions count.
 // Once found has one, it leaves out those that cannot beat it.
 func nearestFirst[T any](e *names, binders []T, fileOf func(T) *index.File, from *index.File, name string, found *value.Set, yield func(T) bool) {
-	settled, mayBeIncluded := false, false
+	settled, mayBeIncluded, modules := false, false, e.view.Modules()
+	distance := func(f *index.File) int { return modules.Distance(from.Path, f.Path) }
+	isOwn := func(v *value.Value) bool { return v.File != nil && distance(v.File) == 0 }
+	mayBeNeeded := false // a module that from depends on may have it, however far off that lies
 	for ring := range ir.Outward(binders, func(b T) string { return fileOf(b).Path }, from.Path) {
 		for _, b := range ring {
-			if f := fileOf(b); (!settled || f.Publishes(name) || mayBeIncluded && e.view.Includes(from, f)) && !yield(b) {
+			if f := fileOf(b); (!settled || f.Publishes(name) || mayBeIncluded && e.view.Includes(from, f) || mayBeNeeded && distance(f) < ir.Unrelated) && !yield(b) {
 				return
 			}
 		}
@@ -45,7 +48,8 @@ func nearestFirst[T any](e *names, binders []T, fileOf func(T) *index.File, from
 			settled = true
 			mayBeIncluded = (from.Rules.Overloading || found.Any(func(v *value.Value) bool { return v.Kind == value.Class })) && e.view.IncludesAny(from)
 		}
-		if settled && !mayBeIncluded && !from.Rules.TextualInclusion {
+		mayBeNeeded = settled && modules.Of(from.Path) != "" && !found.Any(isOwn)
+		if settled && !mayBeIncluded && !mayBeNeeded && !from.Rules.TextualInclusion {
 			return
 		}
 	}
@@ -67,7 +71,7 @@ func (e *names) reopenings(key string, asker *index.File, name string, found *va
 func (e *names) isPartial(f *index.File, name string) bool {
 	e.view.Touch(f)
 	entries := e.view.Bound(f, f.Exports, name)
-	return len(entries) > 0 && f.AllBinds[entries[0].Bind].Flags&ir.Partial != 0 && f.Program == ""
+	return len(entries) > 0 && f.AllBinds[entries[0].Bind].Flags&ir.Partial != 0 && f.Program == "" && e.view.Modules() == nil
 }
 
 // orAsker returns f, or if that is nil, the file of the pass.
@@ -101,6 +105,9 @@ func (e *names) closest(found value.Set, from *index.File) value.Set {
 	if from.Rules.TextualInclusion {
 		found = e.preferPublished(found, from)
 	}
+	if modules := e.view.Modules(); modules != nil {
+		found = inNearestModules(found, from, modules)
+	}
 	best := 0
 	closeness := func(v *value.Value) int {
 		if v.Kind != value.Function && v.Kind != value.Class {
@@ -116,4 +123,22 @@ func (e *names) closest(found value.Set, from *index.File) value.Set {
 		best = max(best, closeness(v))
 	}
 	return found.Filter(func(v *value.Value) bool { return closeness(v) == best })
+}
+
+// inNearestModules keeps the functions and types of a file's own module, or else of its nearest dependencies.
+func inNearestModules(found value.Set, from *index.File, modules *ir.Modules) value.Set {
+	isRanked := func(v *value.Value) bool {
+		return (v.Kind == value.Function || v.Kind == value.Class) && !v.File.Prelude
+	}
+	distance := func(v *value.Value) int {
+		if v.File.Test && !from.Test {
+			return ir.Unrelated
+		}
+		return modules.Distance(from.Path, v.File.Path)
+	}
+	least := ir.Unrelated
+	for _, v := range found.Filter(isRanked) {
+		least = min(least, distance(v))
+	}
+	return found.Filter(func(v *value.Value) bool { return !isRanked(v) || distance(v) == least })
 }
