@@ -102,6 +102,8 @@ type ClientCall struct {
 	Follows bool
 	// ByName, for Redirects, says that a text which is no path is the name of a route.
 	ByName bool
+	// Builds says that it gives a request, which another call takes in the place of its URL.
+	Builds bool
 	// SentBy, for a call that only builds a request, is the methods of which a test must call one to send it.
 	SentBy Words
 }
@@ -147,6 +149,9 @@ func (e Errand) Decorates() bool { return e >= Declares }
 const Self = "@self"
 
 const routeMark = "\x01"
+
+// Stretch stands, in a URL, for an unknown text that may have several segments.
+const Stretch = "\x02"
 
 // URLOf returns what stands, in a text, for the URL of the route that has a name.
 func URLOf(route string) string { return routeMark + route + routeMark }

@@ -59,14 +59,10 @@ func (s *suite) follow(u clientUse, handlers []graph.NodeID) {
 			}
 		}
 		for _, r := range redirects {
-			for _, url := range s.urlsOf(r) {
-				if urls.IsPublic(urls.ParseTarget(url).Host) {
-					continue
-				}
-				for _, next := range s.send(u, call{http.MethodGet, url}) {
-					if !slices.Contains(handlers, next) {
-						handlers = append(handlers, next)
-					}
+			own := slices.DeleteFunc(s.urlsOf(r), func(url string) bool { return urls.IsPublic(urls.ParseTarget(url).Host) })
+			for _, next := range s.sendAll(u, own, []string{http.MethodGet}) {
+				if !slices.Contains(handlers, next) {
+					handlers = append(handlers, next)
 				}
 			}
 		}

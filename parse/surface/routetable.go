@@ -43,7 +43,9 @@ func servedBy(g *graph.Graph, repository func(graph.NodeID) string) (routes []se
 		if strings.Contains(e.Description, untracedRouter) {
 			e.Path = urls.Gap + e.Path
 		}
-		routes = append(routes, served{e.Method, e.Path, e.Node, strings.Contains(e.Description, unresolvedHandler), repository(e.Node), g.Node(e.Node).File})
+		for _, path := range urls.Spellings(e.Path) {
+			routes = append(routes, served{e.Method, path, e.Node, strings.Contains(e.Description, unresolvedHandler), repository(e.Node), g.Node(e.Node).File})
+		}
 	}
 	return routes
 }

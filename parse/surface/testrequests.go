@@ -84,46 +84,81 @@ func (d *detector) linkTests(x *graph.Extension, m *Matcher, g *graph.Graph, obs
 		given := find(u.URL, u.Args)
 		varies := slices.ContainsFunc(slices.Concat(given, find(u.Methods, u.Args)), func(a observe.Arg) bool { return a.Varies })
 		if !u.InTest || u.Errand == framework.Redirects || given == nil || find(u.Unless, u.Args) != nil ||
-			u.Superseded && varies || u.Assumed && !varies || !s.isSent(u) {
+			slices.ContainsFunc(thingsOf(given), u.isRequest) || u.Superseded && varies || u.Assumed && !varies || !s.isSent(u) {
 			continue
 		}
-		var reached []graph.NodeID
-		for _, url := range s.urlsOf(u) {
-			for _, method := range orEmpty(u.httpMethods()) {
-				reached = append(reached, s.send(u, call{method, url})...)
-			}
-		}
-		if s.follows(u) {
+		if reached := s.sendAll(u, s.urlsOf(u), u.httpMethods()); s.follows(u) {
 			s.follow(u, reached)
 		}
 	}
 	m.tested = s.known
 }
 
-// send links one call of a request. It returns the handlers that it surely has.
-func (s *suite) send(u clientUse, c call) []graph.NodeID {
+// isRequest reports whether a thing is a request that is linked where it is built: `RequestEntity.get("/a").build()`.
+func (u clientUse) isRequest(t observe.Thing) bool {
+	builder, _, _ := strings.Cut(t.Name, "(")
+	r, _, found := rulebookOf(u.Language).clientRuleFor(builder)
+	return t.Kind == observe.OutsideThing && found && r.Builds
+}
+
+// sendAll links each call that a request may be, and returns the handlers that are sure. Of URLs that
+// are put together from alternatives some fit no route, so one that is spelled out is no miss beside one that fits.
+func (s *suite) sendAll(u clientUse, addresses, methods []string) (reached []graph.NodeID) {
+	var missed []string
+	for _, url := range addresses {
+		for _, method := range orEmpty(methods) {
+			handlers, misses := s.send(u, call{method, url})
+			if reached = append(reached, handlers...); misses {
+				missed = append(missed, url)
+			}
+		}
+	}
+	isUnknown := func(url string) bool {
+		return strings.Trim(url, "/"+urls.Gap) == "" || strings.Contains(url, framework.Stretch)
+	}
+	if missed != nil && (reached == nil || slices.ContainsFunc(missed, isUnknown)) {
+		s.link(u, s.out.Unresolved(unknownRequest), graph.Uncertain, graph.UnknownKey)
+	}
+	return reached
+}
+
+// send links one call of a request. It returns the handlers that are sure, and whether it found none at all.
+func (s *suite) send(u clientUse, c call) (reached []graph.NodeID, misses bool) {
 	if s.isForeign(u, c.url) {
-		return nil
+		return nil, false
+	}
+	// A stretch at the start is a base, and one in the query does not matter.
+	address, _, _ := strings.Cut(strings.TrimPrefix(c.url, framework.Stretch), "?")
+	isVague := strings.Contains(address, framework.Stretch)
+	c.url = strings.ReplaceAll(c.url, framework.Stretch, urls.Gap)
+	if u.Formats {
+		c = s.withoutFormat(c)
 	}
 	handlers, sure := s.handlers(c, u)
-	if address, _, _ := strings.Cut(c.url, "?"); handlers == nil && u.Formats && path.Ext(address) != "" {
-		c.url = strings.TrimSuffix(address, path.Ext(address))
-		handlers, sure = s.handlers(c, u)
-	}
 	confidence := graph.Uncertain
-	if sure && (c.method != "" || len(handlers) == 1) && !s.hasOwnRoutes(u.Node) {
+	if sure && !isVague && (c.method != "" || len(handlers) == 1) && !s.hasOwnRoutes(u.Node) {
 		confidence = graph.Inferred
 	}
 	for _, handler := range handlers {
 		s.link(u, handler, confidence, graph.OverHTTP)
 	}
-	if handlers == nil && !s.isRefused(c, u) {
-		s.link(u, s.out.Unresolved(unknownRequest), graph.Uncertain, graph.UnknownKey)
+	if confidence == graph.Inferred {
+		reached = handlers
 	}
-	if confidence == graph.Uncertain {
-		return nil
+	return reached, handlers == nil && (isVague || !s.isRefused(c, u))
+}
+
+// withoutFormat takes the extension off a URL, unless a route spells it: `/users.json`, but not `/robots.txt`.
+func (s *suite) withoutFormat(c call) call {
+	address, _, _ := strings.Cut(c.url, "?")
+	bare := call{c.method, strings.TrimSuffix(address, path.Ext(address))}
+	if _, _, isNamed := framework.RouteIn(address); isNamed || bare.url == address {
+		return c
 	}
-	return handlers
+	if whole, rest := s.fitsOf(c), s.fitsOf(bare); rest == nil || whole != nil && whole[0].Constants > rest[0].Constants {
+		return c
+	}
+	return bare
 }
 
 func (s *suite) link(u clientUse, to graph.NodeID, c graph.Confidence, why graph.Reason) {
@@ -152,7 +187,7 @@ func (s *suite) urlsOf(u clientUse) []string {
 		if u.Spell != nil {
 			url = u.Spell(s.Nodes[u.Node].File, url)
 		}
-		if _, _, isNamed := framework.RouteIn(url); u.Local && !isNamed && !urls.HasHost(url) && !strings.HasPrefix(url, hole) {
+		if _, _, isNamed := framework.RouteIn(url); u.Local && !isNamed && !urls.HasHost(url) && !strings.HasPrefix(url, hole) && !strings.HasPrefix(url, framework.Stretch) {
 			url = framework.Slashed.Join("/", url)
 		}
 		all[i] = strings.ReplaceAll(url, hole, urls.Gap)
@@ -212,11 +247,15 @@ func (s *suite) at(route namedRoute, method string) (handlers []graph.NodeID) {
 	return handlers
 }
 
-func (s *suite) fitted(c call) (handlers []graph.NodeID, sure bool) {
+func (s *suite) fitsOf(c call) []*fit {
 	if s.known[c] = cmp.Or(s.known[c], s.earlier[c]); s.known[c] == nil {
 		s.known[c] = s.table.fitting(c.method, urls.ParseOwn(c.url))
 	}
-	fits := s.known[c].fits
+	return s.known[c].fits
+}
+
+func (s *suite) fitted(c call) (handlers []graph.NodeID, sure bool) {
+	fits := s.fitsOf(c)
 	sure = true
 	for _, f := range fits {
 		if f.Tier() != fits[0].Tier() || compareWithinService(fits[0], f) != 0 {

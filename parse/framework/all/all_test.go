@@ -77,7 +77,7 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 		}
 		for _, client := range f.Clients {
 			for _, c := range client.Calls {
-				require(c.Names != "" && c.URL != "", "give the call Names and a URL", c.Names)
+				require(c.Names != "" && (c.URL != "" || c.Errand == framework.Pursues), "give the call Names and a URL", c.Names)
 				if c.Method == framework.Chained {
 					require(c.Via != "" && !c.Via.Has(string(framework.Direct)), "a Chained method needs a call to come Via", c.Names)
 				} else {

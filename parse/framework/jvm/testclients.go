@@ -11,6 +11,9 @@ var testClients = []*fw.Framework{
 			{Names: "request", Via: "MockMvcRequestBuilders", URL: "1", Methods: "0"},
 			{Names: "uri", Via: fw.LowerVerbs + " method", URL: "0", Method: fw.Chained},
 		}},
+		{Modules: "org.springframework.http", Local: true, Calls: []fw.ClientCall{
+			{Names: fw.LowerVerbs, Via: "RequestEntity", URL: "0", Method: fw.Named, Builds: true},
+		}},
 		{Modules: "java.net", Local: true, Calls: []fw.ClientCall{
 			{Names: "create", Via: "URI", Errand: fw.Reverses, URL: "0"},
 			{Names: "URI", Errand: fw.Reverses, URL: "0"},

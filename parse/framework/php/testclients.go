@@ -8,6 +8,7 @@ var testClients = []*fw.Framework{
 		{Modules: `Illuminate\Foundation\Testing Orchestra\Testbench Pest\Laravel`, Local: true, Presumed: pestTests, Calls: []fw.ClientCall{
 			{Names: "get post put patch delete options head getJson postJson putJson patchJson deleteJson optionsJson", Via: laravelTests, URL: "0 $uri", Method: fw.Named},
 			{Names: "json call", Via: laravelTests, URL: "1 $uri", Methods: "0 $method"},
+			{Names: "followingRedirects followRedirects", Errand: fw.Pursues},
 		}},
 		{Local: true, Calls: []fw.ClientCall{
 			{Names: "route url action", Errand: fw.Reverses, URL: "0"},

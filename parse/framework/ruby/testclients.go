@@ -15,12 +15,14 @@ var integrationTests = &fw.Framework{
 			{Names: fw.LowerVerbs, Via: "IntegrationTest TestCase", URL: "0", Method: fw.Named},
 			{Names: "visit", Via: "IntegrationTest SystemTestCase", URL: "0", Method: "GET", Follows: true},
 			{Names: "process", Via: "IntegrationTest", URL: "1", Methods: "0"},
+			{Names: "follow_redirect!", Errand: fw.Pursues},
 		}},
 		{Modules: "ActionController ApplicationController", Local: true, Calls: []fw.ClientCall{{Names: "redirect_to", Errand: fw.Redirects, URL: "0"}}},
 		{Modules: "Rack", Local: true, Calls: []fw.ClientCall{{Names: fw.LowerVerbs, Via: "Methods", URL: "0", Method: fw.Named}}},
 		{Local: true, Spell: actionUnderTest, Formats: true, Calls: []fw.ClientCall{
 			{Names: fw.LowerVerbs, URL: "0", Method: fw.Named},
 			{Names: "visit", URL: "0", Method: "GET", Follows: true},
+			{Names: "follow_redirect!", Errand: fw.Pursues},
 		}},
 	},
 }

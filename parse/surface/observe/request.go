@@ -82,11 +82,14 @@ func (o *observer) computed(hole term, depth int) (all []parts) {
 		}
 	case ir.Call, ir.New:
 		for _, fn := range o.Callees(hole.Expr).Items {
-			if fn.Library != "" {
+			if _, reverses := o.watcher.RouteNamed(o.language, fn.Library); fn.Library != "" && (reverses || !isAssembly(hole)) {
 				return o.reversed(fn.Library, hole, depth)
-			} else if fn.Kind == resolve.FunctionType && !fn.Constructs && !hole.isWithin(fn.Def) {
+			} else if fn.Library == "" && fn.Kind == resolve.FunctionType && !fn.Constructs && !hole.isWithin(fn.Def) {
 				o.eachResult(fn, hole, add)
 			}
+		}
+		if all == nil && isAssembly(hole) {
+			return o.assembled(hole, depth)
 		}
 	}
 	return all
@@ -107,15 +110,19 @@ func (o *observer) eachValue(f *index.File, bind int32, visit func(term)) {
 // eachResult visits what a function returns, given the arguments of a call.
 func (o *observer) eachResult(fn resolve.Callee, call term, visit func(term)) {
 	f := fn.Def.File
-	for _, r := range f.ReturnsOf(fn.Def.ID) {
-		var assumed *assumption
-		for _, id := range variables(f, nil, r.Value, 0) {
-			for _, arg := range fn.Arguments {
-				if x := f.Exprs[id]; x.Kind == ir.Argument && ir.DeclID(x.A) == fn.Def.ID && int(x.B) == arg.Parameter {
-					assumed = &assumption{index.Expr{File: f, ID: id}, call.part(call.File.Unnamed(arg.Expr)), assumed}
-				}
+	var assumed *assumption
+	for i, p := range f.ParamsOf(fn.Def.ID) {
+		given := plainTerm(f, p.Default)
+		if at := slices.IndexFunc(fn.Arguments, func(arg resolve.Argument) bool { return arg.Parameter == i }); at >= 0 {
+			given = call.part(call.File.Unnamed(fn.Arguments[at].Expr))
+		}
+		for _, en := range index.InScope(f.Named(p.Name), fn.Def.Decl().Body) {
+			if id := f.AllBinds[en.Bind].Value; f.Exprs[id].Kind == ir.Argument && given.ID != 0 && p.Flags&(ir.Receiver|ir.Variadic) == 0 {
+				assumed = &assumption{index.Expr{File: f, ID: id}, given, assumed}
 			}
 		}
+	}
+	for _, r := range f.ReturnsOf(fn.Def.ID) {
 		visit(term{index.Expr{File: f, ID: r.Value}, assumed})
 	}
 }

@@ -117,10 +117,10 @@ var optionalPart = regexp.MustCompile(`\(([\w.*-]*[/:][\w/:.*-]*)\)`)
 // maxSpellings bounds those of one route.
 const maxSpellings = 32
 
-// spellings returns a route's path as it is, and with and without each optional part.
-func spellings(path string) []string {
+// Spellings returns a route's path as it is, and with and without each optional part.
+func Spellings(path string) []string {
 	all := []string{path}
-	for i := 0; i < len(all) && len(all) < maxSpellings; i++ {
+	for i := 0; i < len(all) && len(all) < maxSpellings && strings.Contains(path, "("); i++ {
 		if at := optionalPart.FindStringSubmatchIndex(all[i]); at != nil {
 			before, after := all[i][:at[0]], all[i][at[1]:]
 			all = append(all, before+all[i][at[2]:at[3]]+after, before+after)
@@ -131,7 +131,7 @@ func spellings(path string) []string {
 
 // fit returns how closely a path fits the name, as a list that compares greater for a closer one, or nil.
 func (n Name) fit(path string) (best []int) {
-	for i, spelling := range spellings(path) {
+	for i, spelling := range Spellings(path) {
 		if optionalPart.MatchString(spelling) && (i > 0 || !optionalPart.MatchString(n.Path)) {
 			continue
 		}

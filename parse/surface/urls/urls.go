@@ -71,6 +71,9 @@ func ParseTarget(url string) Target {
 
 // ParseOwn reads the URL of a request that is known to be for the routes that it is compared with.
 func ParseOwn(url string) Target {
+	if strings.HasPrefix(url, "/"+Gap) { // that is a segment, and no base
+		url = "//localhost" + url
+	}
 	t := ParseTarget(url)
 	t.own = !t.open
 	return t

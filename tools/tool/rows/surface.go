@@ -3,6 +3,7 @@ package rows
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,23 +22,44 @@ func Entrypoint(g *graph.Graph, e graph.Entrypoint) tool.Row { return entrypoint
 // Entrypoints returns the maker of the rows of a list. What a run of them have in common is a heading.
 func Entrypoints(g *graph.Graph, all []graph.Entrypoint) func(i int) tool.Row {
 	var heading, through []string
+	common := commonMiddleware(all)
 	return func(i int) tool.Row {
-		r := entrypoint(g, all[i], nil)
-		if now := all[i].Middleware; now != nil && slices.Equal(now, through) {
+		r, class := entrypoint(g, all[i], nil), classOf(all[i])
+		shared := common[strings.Join(class, ", ")]
+		own := slices.DeleteFunc(slices.Clone(all[i].Middleware), func(id string) bool { return slices.Contains(shared, id) })
+		if len(own) > 0 && slices.Equal(own, through) && slices.Equal(class, heading) {
 			r.Lines[0] += " through the same"
-		} else if now != nil {
-			r.Lines[0] += " through " + middlewareNames(now)
+		} else if len(own) > 0 {
+			r.Lines[0] += " through " + middlewareNames(own)
 		}
-		through = all[i].Middleware
-		if class := classOf(all[i]); !slices.Equal(class, heading) {
-			heading, r.Lines = class, slices.Insert(r.Lines, 0, "# "+strings.Join(class, ", "))
+		if through = own; !slices.Equal(class, heading) {
+			title := "# " + strings.Join(class, ", ")
+			if len(shared) > 0 {
+				title += "; each route through " + middlewareNames(shared)
+			}
+			heading, r.Lines = class, slices.Insert(r.Lines, 0, title)
 		}
 		return r
 	}
 }
 
+// commonMiddleware returns, by heading, what all of several routes have. That is said once, so that what guards only some stands out.
+func commonMiddleware(all []graph.Entrypoint) map[string][]string {
+	common, counts := map[string][]string{}, map[string]int{}
+	for _, e := range all {
+		heading := strings.Join(classOf(e), ", ")
+		if counts[heading]++; counts[heading] == 1 {
+			common[heading] = slices.Clone(e.Middleware)
+		} else {
+			common[heading] = slices.DeleteFunc(common[heading], func(id string) bool { return !slices.Contains(e.Middleware, id) })
+		}
+	}
+	maps.DeleteFunc(common, func(heading string, _ []string) bool { return counts[heading] == 1 })
+	return common
+}
+
 // shownMiddleware is how many of a route's middleware its line names.
-const shownMiddleware = 12
+const shownMiddleware = 20
 
 func middlewareNames(ids []string) string {
 	names := make([]string, len(ids))
