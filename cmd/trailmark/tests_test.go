@@ -118,3 +118,30 @@ func TestWhatAFrameworkRunsIsOfTheRightRoute(t *testing.T) {
 		}
 	}
 }
+
+const routedCode = `
+-- views.py --
+def home(request): pass
+def cart(request): pass
+-- urls.py --
+from django.contrib.auth.decorators import login_required
+from django.urls import path
+import views
+urlpatterns = [path("home/", views.home), path("cart/", views.cart)]
+-- test_home.py --
+def test_home(client): client.get("/home/")
+-- test_cart.py --
+def test_cart(client): client.get("/cart/")
+`
+
+func TestAChangedRouteAffectsTheTestsThatAskForIt(t *testing.T) {
+	files := txtar.Parse([]byte(routedCode)).Files
+	c := newCheckout(t, files...)
+	for _, edit := range [][2]string{{`"cart/"`, `"basket/"`}, {"views.cart", "login_required(views.cart)"}, {"views.cart", "views.home"}} {
+		c.write("urls.py", strings.Replace(string(files[1].Data), edit[0], edit[1], 1))
+		listed := prints(t, "test_cart.py", "affected-tests", "--repo", c.root)
+		if edit[1] != "views.home" && strings.Contains(listed, "test_home.py") {
+			t.Errorf("%s affects another route's test:\n%s", edit[1], listed)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
@@ -36,7 +37,7 @@ func (im *Impact) PathFrom(n graph.NodeID) (path []analysis.Hop) {
 	if im.requesters.Has(n) {
 		hops = im.requested
 	}
-	for h, ok := hops[n]; ok; h, ok = hops[h.Callee] {
+	for h, ok := hops[n]; ok && len(path) < len(hops); h, ok = hops[h.Callee] {
 		path = append(path, h)
 	}
 	return path
@@ -112,6 +113,21 @@ func (c *Comparison) spread(changed, removed []graph.NodeID, beyond Beyond, f an
 	for _, a := range beyond.Users {
 		visit(a)
 	}
+	for _, n := range rerouted(g, c.Before) {
+		now.Hops(n, func(h analysis.Hop) {
+			if from := h.Site.From; h.Site.Via == graph.ViaHTTP && !seen[from] && g.Node(from).Is(graph.Test) {
+				onward[from] = h
+				visit(Affected{from, 1, g.Node(n).ID})
+			}
+		})
+	}
+	for _, n := range rerouted(c.Before, g) {
+		then.Hops(n, func(h analysis.Hop) {
+			if h.Site.Via == graph.ViaHTTP && c.Before.Node(h.Site.From).Is(graph.Test) {
+				visit(Affected{c.later[h.Site.From], 1, c.Before.Node(n).ID})
+			}
+		})
+	}
 	inert := map[graph.NodeID]bool{}
 	for _, n := range beyond.Inert {
 		inert[n] = true
@@ -127,4 +143,22 @@ func (c *Comparison) spread(changed, removed []graph.NodeID, beyond Beyond, f an
 		}
 	}
 	return queue, onward
+}
+
+// rerouted returns the handlers that have a route which they lack in another graph, or have with other
+// middleware. The requests of tests then fare differently, though no code that they reach has changed.
+func rerouted(g, other *graph.Graph) (handlers []graph.NodeID) {
+	key := func(g *graph.Graph, e graph.Entrypoint) [4]string {
+		return [4]string{g.Node(e.Node).ID, e.Method, e.Path, strings.Join(e.Middleware, " ")}
+	}
+	known := map[[4]string]bool{}
+	for _, e := range other.Entrypoints() {
+		known[key(other, e)] = true
+	}
+	for _, e := range g.Entrypoints() {
+		if e.Method != "" && !known[key(g, e)] {
+			handlers = append(handlers, e.Node)
+		}
+	}
+	return slices.Compact(handlers)
 }

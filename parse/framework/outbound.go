@@ -100,6 +100,8 @@ type ClientCall struct {
 	// Follow is a truth value that says whether redirects are followed. Follows holds where it is not filled.
 	Follow  Slot
 	Follows bool
+	// FollowVia, among the calls that it is chained to, says the same.
+	FollowVia Words
 	// ByName, for Redirects, says that a text which is no path is the name of a route.
 	ByName bool
 	// Builds says that it gives a request, which another call takes in the place of its URL.

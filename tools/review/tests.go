@@ -134,6 +134,7 @@ func (r *review) untraced(im *session.Impact) []Untraced {
 	for _, c := range r.changesOf(im) {
 		switch n := c.node; {
 		case n.Is(graph.Test) && (testFileName.MatchString(path.Base(n.File)) || n.Kind != graph.Module):
+		case n.Kind == graph.Module && tested[n.ID] && r.isRendered(n.ID):
 		case n.Kind == graph.Module && c.how == "modified":
 			add(n.File, "its top-level code changed, and runs for all that imports it")
 		case n.Kind != graph.Module && !tested[n.ID] && (c.how != "removed" || r.Graph.InFile(n.File) == nil):
@@ -142,4 +143,16 @@ func (r *review) untraced(im *session.Impact) []Untraced {
 	}
 	slices.SortFunc(all, func(a, b Untraced) int { return cmp.Compare(a.FilePath, b.FilePath) })
 	return all
+}
+
+// isRendered reports whether a module is a template, whose code runs when it is called and not when it is imported.
+func (r *review) isRendered(id string) bool {
+	for _, n := range r.Graph.WithID(id) {
+		for e := range r.Graph.In(n) {
+			if e.Via == graph.ViaTemplate {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -6,17 +6,20 @@ import (
 	fw "github.com/trailmark-mcp/trailmark/parse/framework"
 )
 
+// nestModules hold the decorators, and the types that an application may be declared with.
+const nestModules fw.Words = "@nestjs/common @nestjs/core @nestjs/platform-express @nestjs/platform-fastify"
+
 const nestEnhancers fw.Words = "UseGuards UseInterceptors UsePipes UseFilters"
 
 var nestJS = &fw.Framework{
 	Name:      "NestJS",
 	Languages: scripts,
-	Middlewares: []fw.Middlewares{{Modules: "@nestjs/common @nestjs/core", Members: "canActivate handleRequest getRequest intercept transform catch use", Wraps: []fw.Wrap{
+	Middlewares: []fw.Middlewares{{Modules: nestModules, Members: "canActivate handleRequest getRequest intercept transform catch use", Wraps: []fw.Wrap{
 		{Names: nestEnhancers, On: fw.OnDeclaration, Target: "0+"},
 		{Names: nestEnhancers, On: fw.InCall, Reach: fw.ItsFunction, Target: "0+"},
 		{Names: "Body Param Query UploadedFile UploadedFiles", On: fw.InCall, Reach: fw.ItsFunction, Target: "0+"},
 		{Names: "useGlobalGuards useGlobalInterceptors useGlobalPipes useGlobalFilters", Reach: fw.Everywhere, Target: "0+"},
-		{Names: "use", Via: "create INestApplication", Reach: fw.Everywhere, Target: "0"},
+		{Names: "use", Via: "create INestApplication NestExpressApplication NestFastifyApplication", Reach: fw.Everywhere, Target: "0"},
 		{Names: "Module", On: fw.OnClass, Reach: fw.Everywhere, Target: "0.providers", Provides: "APP_GUARD APP_INTERCEPTOR APP_PIPE APP_FILTER"},
 		{Names: "apply", Via: "MiddlewareConsumer forRoutes", Reach: fw.Everywhere, Target: "0+", Chains: true},
 		{Names: "forRoutes", Reach: fw.Earlier, Paths: "0+", Subtree: true},
@@ -29,7 +32,7 @@ var nestJS = &fw.Framework{
 		{Names: "PassportStrategy", Reach: fw.Defines, Alias: "1 0", AliasOf: strategyName, Target: fw.Holder},
 	}}},
 	APIs: []fw.API{
-		{Modules: "@nestjs/common @nestjs/core", Style: fw.Trimmed, Rules: []fw.Rule{
+		{Modules: nestModules, Style: fw.Trimmed, Rules: []fw.Rule{
 			{Names: "Controller", On: fw.OnClass, Role: fw.Narrows, Path: "0.path 0", Version: "0.version"},
 			{Names: "Version", On: fw.OnFunction, Role: fw.Narrows, Version: "0"},
 			{Names: fw.TitleVerbs + " All", On: fw.OnFunction, Role: fw.Annotates, Method: fw.Named, Path: "0"},

@@ -6,9 +6,9 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var testClients = []*fw.Framework{
 	{Name: "Laravel testing", Languages: php, Clients: []fw.Client{
 		{Modules: `Illuminate\Foundation\Testing Orchestra\Testbench Pest\Laravel`, Local: true, Presumed: pestTests, Calls: []fw.ClientCall{
-			{Names: "get post put patch delete options head getJson postJson putJson patchJson deleteJson optionsJson", Via: laravelTests, URL: "0 $uri", Method: fw.Named},
+			{Names: "get post put patch delete options head getJson postJson putJson patchJson deleteJson optionsJson", Via: laravelTests, URL: "0 $uri", Method: fw.Named, FollowVia: "followingRedirects"},
 			{Names: "json call", Via: laravelTests, URL: "1 $uri", Methods: "0 $method"},
-			{Names: "followingRedirects followRedirects", Errand: fw.Pursues},
+			{Names: "followRedirects", Errand: fw.Pursues},
 		}},
 		{Local: true, Calls: []fw.ClientCall{
 			{Names: "route url action", Errand: fw.Reverses, URL: "0"},

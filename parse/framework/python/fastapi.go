@@ -23,7 +23,7 @@ var fastAPI = &fw.Framework{
 		{Names: "add_middleware", Role: fw.Installs, Target: "0 middleware_class", Around: "dispatch 0 middleware_class", Members: asgiMiddleware},
 		{Names: "add_exception_handler", Role: fw.Installs, Target: "1 handler"},
 		{Names: "Depends Security", Role: fw.Injects, Target: "0 dependency", Members: callables},
-		{Names: "Middleware", Role: fw.Injects},
+		{Names: "Middleware", Via: "middleware", Role: fw.Injects},
 	}}, {Modules: "pydantic", Rules: []fw.Rule{
 		{Names: "AfterValidator BeforeValidator PlainValidator WrapValidator", Role: fw.Injects, Target: "0 func"},
 	}}},
