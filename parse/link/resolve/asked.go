@@ -23,6 +23,7 @@ type wordRole uint8
 
 const (
 	gives wordRole = 1 << iota // it is of the type that is asked for
+	casts                      // likewise, if that is a type argument. A function of such a name that is passed a class may only describe a conversion
 	wraps                      // it holds values of that type
 	about                      // it is some other thing, made for that type
 )
@@ -31,8 +32,9 @@ var wordRoles = func() map[string]wordRole {
 	roles := map[string]wordRole{}
 	for role, words := range map[wordRole]string{
 		gives: "get find resolve lookup locate require obtain acquire provide inject invoke fetch load read receive deserialize unmarshal decode parse " +
-			"from convert map adapt cast downcast unwrap create make new instantiate dequeue mock mockk spy stub fake substitute " +
+			"from convert map adapt unwrap create make new instantiate dequeue mock mockk spy stub fake substitute " +
 			"instance bean component service object model value body",
+		casts: "cast downcast",
 		wraps: "all list many array entity lazy optional provider future stream beans components services objects instances values",
 		about: "logger log repository dao collection table query builder factory adapter serializer reader writer mapping validator handler listener " +
 			"channel queue cache store state signal flow event name type class token metadata schema fields methods hints members",
@@ -90,7 +92,7 @@ func (e *calls) askedType(fn *value.Value, c call) (asked value.Set, how value.F
 		return nil, 0
 	}
 	role := roleOf(index.LastSegment(fn.Name))
-	if role&gives == 0 || role&about != 0 {
+	if role&gives == 0 && (role&casts == 0 || len(fn.Args) == 0) || role&about != 0 {
 		return nil, 0
 	}
 	if role&wraps == 0 {
