@@ -66,6 +66,9 @@ type Client struct {
 	Types   Words // whose values may have a base URL
 	// Based says that a base URL may be set out of sight, so that a path need not be whole.
 	Based bool
+	// Receivers are patterns for the names, in lower case, of objects that are taken for this client where nothing
+	// else is known of them. One client of a language may have them, and requests are then traced through wrappers.
+	Receivers Words
 	// Local says that it is a test client: it counts only in test code, and sends to the repository's own application.
 	Local bool
 	// Spell, if set, rewrites the URL of a request in a file.

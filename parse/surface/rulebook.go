@@ -13,18 +13,19 @@ import (
 
 // rulebook has its tables keyed by the last segment of a name. It never changes once it is built.
 type rulebook struct {
-	language    string
-	rules       map[string][]apiRule
-	attributes  map[string][]attribute
-	exports     map[string][]export
-	sinks       map[string][]*framework.Sink
-	withSinks   framework.Words // the modules whose values have some
-	clientCalls map[string][]clientRule
-	urlSuffixes []string
-	wires       map[string][]wire
-	makers      map[string][]framework.Words // the modules in which it makes an object of a wiring
-	wiredTypes  map[string][]framework.Words // likewise, in which it is one of its Types
-	tracked     map[string][]framework.Words // the modules in which it is a type of router or client
+	language      string
+	rules         map[string][]apiRule
+	attributes    map[string][]attribute
+	exports       map[string][]export
+	sinks         map[string][]*framework.Sink
+	withSinks     framework.Words // the modules whose values have some
+	clientCalls   map[string][]clientRule
+	unnamedClient *framework.Client // the one that has Receivers
+	urlSuffixes   []string
+	wires         map[string][]wire
+	makers        map[string][]framework.Words // the modules in which it makes an object of a wiring
+	wiredTypes    map[string][]framework.Words // likewise, in which it is one of its Types
+	tracked       map[string][]framework.Words // the modules in which it is a type of router or client
 
 	openSinks       []openSink
 	repositories    []*framework.Repository // those that have Bases
@@ -215,7 +216,9 @@ func (b *rulebook) addOutbound(f *framework.Framework) {
 		for j, call := range client.Calls {
 			file(b.clientCalls, call.Names, clientRule{client, &client.Calls[j]})
 		}
-		file(b.tracked, client.Types, client.Modules)
+		if file(b.tracked, client.Types, client.Modules); client.Receivers != "" {
+			b.unnamedClient = client
+		}
 		b.urlSuffixes = append(b.urlSuffixes, client.Suffixes.List()...)
 	}
 }

@@ -123,6 +123,24 @@ func (Watcher) Presumed(language, variable string) string {
 // IsTable implements observe.Watcher.
 func (Watcher) IsTable(language, last string) bool { return habitsOf()[language].tables.Has(last) }
 
+// WrapsClients implements observe.Watcher.
+func (Watcher) WrapsClients(language string) bool { return rulebookOf(language).unnamedClient != nil }
+
+// Sends implements observe.Watcher.
+func (Watcher) Sends(language, name string) bool {
+	r, _, found := rulebookOf(language).clientRuleFor(name)
+	return found && r.Errand == framework.Sends && !r.Local
+}
+
+// ClientNamed implements observe.Watcher.
+func (w Watcher) ClientNamed(language, receiver, method string) string {
+	client := rulebookOf(language).unnamedClient
+	if name := string(client.Modules) + "." + strings.TrimPrefix(method, "$"); w.Sends(language, name) && client.Receivers.Matches(strings.ToLower(receiver)) {
+		return name
+	}
+	return ""
+}
+
 // RouteNamed implements observe.Watcher.
 func (Watcher) RouteNamed(language, name string) (route string, byArgument bool) {
 	book := rulebookOf(language)

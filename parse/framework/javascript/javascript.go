@@ -53,7 +53,7 @@ var All = slices.Concat([]*fw.Framework{
 	crossFetch,
 	isomorphicFetch,
 	undici,
-}, testClients, network, databases, processes, interpreters, formats, files)
+}, testClients, clients, network, databases, processes, interpreters, formats, files)
 
 const scripts fw.Words = "javascript typescript"
 

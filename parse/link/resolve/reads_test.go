@@ -19,7 +19,7 @@ var unrecorded = strings.Fields(`Bound Named EntriesOf EntriesAround IsImported 
 // exempt are the functions that may, each with the reason.
 var exempt = map[string]string{
 	"Tasks": ownFile, "Perform": ownFile, "visit": ownFile, "mayNameFunction": ownFile, "unresolved": ownFile,
-	"isHandedOver": ownFile, "accessorsRun": ownFile,
+	"isHandedOver": ownFile, "accessorsRun": ownFile, "fillFields": ownFile,
 	"denote.go": wholeFiles, "preprocessed.go": wholeFiles, "expansion.go": wholeFiles, "property.go": wholeFiles, "open.go": wholeFiles, "text.go": wholeFiles,
 	"expected":  "the row is that of a Place, whose detail covers it",
 	"summarise": "the members are a summary's",

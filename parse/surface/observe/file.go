@@ -31,13 +31,17 @@ type observer struct {
 	inRequest bool            // the use at hand is a test's request
 	inTests   bool            // only such uses are sought
 	senders   map[string]bool // the names of the file's helpers that send one
+
+	wraps      bool                  // requests are traced through wrappers
+	inWrappers bool                  // one is being traced
+	alone      map[index.Expr][]sent // see requestsAlone
 }
 
 // File observes one file. Watched are the rows of its Sites that call something which the
 // Watcher has as Watched.
 func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
 	isTest := index.Def{File: f}.IsTest()
-	o := &observer{Resolver: r, watcher: w, file: f, language: f.Language.CodeKey()}
+	o := &observer{Resolver: r, watcher: w, file: f, language: f.Language.CodeKey(), wraps: w.WrapsClients(f.Language.CodeKey())}
 	for i := range f.Sites {
 		isWatched := len(watched) > 0 && int(watched[0]) == i
 		if isWatched {
@@ -71,6 +75,9 @@ func (o *observer) site(s *ir.Site, watched bool) {
 		return
 	}
 	at := place{index.Def{File: o.file, ID: o.file.Scopes[s.Scope].Decl}, s.Span}
+	if o.wraps && s.Kind == ir.CallSite && !at.in.IsTest() {
+		o.traceRequests(t, at, watched)
+	}
 	if !watched && (!o.passesPath(t) || at.in.IsTest()) {
 		return
 	}
@@ -122,6 +129,9 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 	for _, callee := range callees {
 		if callee.Library == "" || o.inTests && !o.watcher.IsClient(o.language, callee.Library) {
 			continue
+		}
+		if o.wraps && t.File != nil && !at.in.IsTest() && o.watcher.Sends(o.language, callee.Library) && (t.assumed == nil || t.assumed.subject.File.Exprs[t.assumed.subject.ID].Kind != ir.Elem) {
+			continue // see traceRequests
 		}
 		has := o.watcher.Traits(o.language, callee.Library)
 		if has&resolve.Inspected != 0 && t.assumed == nil && !o.inTests {

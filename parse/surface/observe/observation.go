@@ -53,6 +53,11 @@ type Watcher interface {
 	Presumed(language, variable string) string
 	// IsTable reports whether a call or a decorator whose name ends so runs a test for each of some rows.
 	IsTable(language, last string) bool
+	// WrapsClients reports whether a language's requests are traced through wrappers, and Sends whether a callee sends one.
+	WrapsClients(language string) bool
+	Sends(language, name string) bool
+	// ClientNamed returns the callee that a method of an unknown receiver is taken for by their names, if any.
+	ClientNamed(language, receiver, method string) string
 	// RouteNamed returns the name of the route whose URL a callee gives, or that its first argument is that name.
 	RouteNamed(language, name string) (route string, byArgument bool)
 	// HandlersTakeRequests reports whether every handler has a parameter that is no string or number.
@@ -160,6 +165,8 @@ type draft struct {
 	// use names the call. One that is observed under assumptions is not reported without them.
 	use     value.Identity
 	assumed bool
+	// completes names more calls that are then not reported.
+	completes []value.Identity
 }
 
 func (o *draft) node(s index.Def) graph.NodeID {
@@ -196,6 +203,9 @@ func List(files []Found, number func(index.Def) graph.NodeID) []Observation {
 		for i := range found.drafts {
 			if o := &found.drafts[i]; o.assumed {
 				sharpened[o.use] = true
+			}
+			for _, use := range found.drafts[i].completes {
+				sharpened[use] = true
 			}
 		}
 	}

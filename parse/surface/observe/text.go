@@ -31,6 +31,11 @@ func (p parts) followedBy(tail parts) parts {
 
 // texts returns the strings that a term may be, and the bounds that left some out.
 func (o *observer) texts(t term, depth int) (all []parts, cut value.Bound) {
+	if o.inWrappers && t.assumed != nil && depth < 4*maxSteps {
+		if all := o.byParts(t, depth); all != nil {
+			return all, 0
+		}
+	}
 	answer := o.TextOf(t.Expr)
 	cut = answer.Cut
 	for _, text := range answer.Items {
@@ -67,6 +72,11 @@ func (o *observer) filled(hole, within term, depth int) ([]parts, value.Bound) {
 	}
 	if defined := o.followed(hole, 0); hole.assumed != nil && defined.Expr != hole.Expr {
 		return o.texts(defined, depth+maxSteps/2)
+	}
+	if o.inWrappers {
+		if found := o.unwrapped(hole, depth); slices.ContainsFunc(found, parts.isKnown) {
+			return found, 0
+		}
 	}
 	if o.inRequest {
 		computed := o.computed(hole, depth)
