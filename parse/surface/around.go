@@ -177,10 +177,7 @@ func (t *wrapTable) named(w *wrapping, members framework.Words, text string, f *
 		return t.aliased(text, f, depth)
 	case framework.MethodName:
 		class, _ := t.owner(f.Node)
-		if _, known := t.methods[methodOf{class, text}]; !known {
-			t.methods[methodOf{class, text}] = t.methodNamed(class, text)
-		}
-		all = ours(t.methods[methodOf{class, text}], at)
+		all = ours(t.methodNamed(class, text), at)
 	case framework.DottedName:
 		name := lastSegment(text)
 		if module, ok := t.moduleNamed(strings.TrimSuffix(text, "."+name), t.Nodes[w.Node].File); ok {

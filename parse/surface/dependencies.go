@@ -16,11 +16,12 @@ type dependencies struct {
 	expanded map[graph.NodeID]bool         // the functions and classes whose needs have their aliases'
 	built    map[graph.NodeID][]middleware // those in the body of a constructor
 	checks   map[graph.NodeID][]middleware // the results of validators
+	cuts     []graph.Omission              // the models that have too many others within
 }
 
 func newDependencies() dependencies {
 	type table = map[graph.NodeID][]middleware
-	return dependencies{table{}, map[string][]middleware{}, map[graph.NodeID]bool{}, table{}, table{}}
+	return dependencies{table{}, map[string][]middleware{}, map[graph.NodeID]bool{}, table{}, table{}, nil}
 }
 
 // inject records a dependency of the function in whose signature it is named, or else of the class or the variable.

@@ -25,7 +25,8 @@ type program struct {
 	sources []source      // sorted by path
 
 	bases, subtypes, members, overriders, imports, owners *relation
-	signatures, closures                                  *relation // from a function to the types in its signature, and to the functions in it
+	named                                                 map[methodOf][]graph.NodeID // the results of methodNamed
+	signatures, closures                                  *relation                   // from a function to the types in its signature, and to the functions in it
 }
 
 // source is a file.
@@ -79,6 +80,7 @@ func newProgram(code Code) *program {
 	p.bases, p.subtypes = follow(graph.Forward, isInheritance), follow(graph.Backward, isInheritance)
 	p.members, p.owners = follow(graph.Forward, holdsMethod), follow(graph.Backward, holdsMethod)
 	p.overriders = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.Dispatches })
+	p.named = map[methodOf][]graph.NodeID{}
 	p.signatures = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.TypeUses })
 	p.closures = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.Contains && p.isCallable(e.To) })
 	p.imports = follow(graph.Forward, func(e *graph.Edge) bool { return e.Kind == graph.Imports })
@@ -194,12 +196,22 @@ func (p *program) methodsOf(class graph.NodeID) []graph.NodeID {
 
 // methodNamed returns what runs for a method of a class, in any letter case.
 func (p *program) methodNamed(class graph.NodeID, name string) (found []graph.NodeID) {
-	for _, m := range p.methodsOf(class) {
-		if strings.EqualFold(p.Nodes[m].Name, name) {
+	if known, ok := p.named[methodOf{class, name}]; ok {
+		return slices.Clone(known)
+	}
+	for _, m := range p.members.of(class) {
+		if own := p.Nodes[m].Name; len(own) == len(name) && strings.EqualFold(own, name) {
 			found = append(found, p.implementations(m)...)
 		}
 	}
-	return found
+	p.named[methodOf{class, name}] = found // also for a class that is its own ancestor
+	for _, base := range p.bases.of(class) {
+		if found == nil {
+			found = p.methodNamed(base, name)
+		}
+	}
+	p.named[methodOf{class, name}] = found
+	return slices.Clone(found)
 }
 
 // implementations returns what runs for a function: itself, unless it is abstract and implemented.

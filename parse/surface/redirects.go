@@ -46,12 +46,16 @@ func (s *suite) follows(u clientUse) bool {
 	return u.Follows || s.pursued[spotOf(u.Observation)] || slices.ContainsFunc(u.before, func(step string) bool { return u.FollowVia.Has(uncalled(step)) })
 }
 
-// maxRedirected bounds the handlers whose redirects are followed for one request.
+// maxRedirected bounds the handlers whose redirects are followed for one request. Past it, the request is also unresolved.
 const maxRedirected = 16
 
 // follow links a request to where its handlers, or the functions that those call, redirect.
 func (s *suite) follow(u clientUse, handlers []graph.NodeID) {
-	for i := 0; i < min(len(handlers), maxRedirected) && len(s.redirects) > 0; i++ {
+	for i := 0; i < len(handlers) && len(s.redirects) > 0; i++ {
+		if i == maxRedirected {
+			s.link(u, s.out.Unresolved(unknownRequest), graph.Uncertain, graph.UnknownKey)
+			return
+		}
 		redirects := slices.Clone(s.redirects[handlers[i]])
 		for e := range s.Graph.Out(handlers[i]) {
 			if e.Kind == graph.Calls && e.Confidence == graph.Certain {

@@ -126,8 +126,8 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	next := &Detection{c, d.readManifests(earlier.listed), earlier.matcher}
 
 	x := code.Graph.Extend()
-	x.Diagnostics = slices.Concat(x.Diagnostics, next.listed.faults)
 	x.Entrypoints, x.Sinks, x.Requests = d.entrypoints(), d.sinks(c, all, next.listed), d.requests(observations)
+	x.Diagnostics = slices.Concat(x.Diagnostics, next.listed.faults, d.cuts)
 	x.Link(d.edges()...)
 	board.join(x)
 	g := x.Graph()

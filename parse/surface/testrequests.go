@@ -53,6 +53,7 @@ type suite struct {
 	// known and earlier hold what each call fits, in this graph and in the one before.
 	known, earlier map[call]*fitting
 	registers      map[graph.NodeID]bool
+	registrars     map[graph.NodeID]bool // by proxy
 	submits        map[graph.NodeID]bool
 	bases          map[routerID][]string
 	redirects      map[graph.NodeID][]clientUse // by the code that has them
@@ -73,7 +74,7 @@ func (d *detector) linkTests(x *graph.Extension, m *Matcher, g *graph.Graph, obs
 	uses, bases := clientUses(observations)
 	s := &suite{
 		detector: d, table: m.table, known: make(map[call]*fitting, len(m.tested)), earlier: m.tested, bases: bases,
-		registers: map[graph.NodeID]bool{}, submits: map[graph.NodeID]bool{}, out: x, linked: map[graph.Edge]bool{},
+		registers: map[graph.NodeID]bool{}, registrars: map[graph.NodeID]bool{}, submits: map[graph.NodeID]bool{}, out: x, linked: map[graph.Edge]bool{},
 	}
 	for _, r := range m.table.routes {
 		name := framework.NameOfHandler(r.file, d.Nodes[r.handler].Name)
@@ -273,18 +274,21 @@ func (s *suite) fitted(c call) (handlers []graph.NodeID, sure bool) {
 // hasOwnRoutes reports whether a test, or the top-level code of its file, registers handlers.
 // Its requests may then be for those.
 func (s *suite) hasOwnRoutes(test graph.NodeID) bool {
+	if registers, known := s.registers[test]; known {
+		return registers
+	}
 	file := s.sourceOf(test)
-	return slices.ContainsFunc([]graph.NodeID{test, file.module}, func(n graph.NodeID) bool {
-		if _, known := s.registers[n]; !known {
-			s.registers[n] = false
-			for e := range s.Graph.Out(n) {
-				if e.Kind == graph.Calls && s.Nodes[e.To].IsExternal() && file.book.rules[s.Nodes[e.To].Name] != nil && file.book.registersRoute(s.qualifiedName(e.To)) {
-					s.registers[n] = true
-				}
+	registers := test != file.module && s.hasOwnRoutes(file.module)
+	for e := range s.Graph.Out(test) {
+		if to := s.Nodes[e.To]; !registers && e.Kind == graph.Calls && e.Via == graph.Written && file.book.rules[to.Name] != nil && to.IsExternal() {
+			if _, known := s.registrars[e.To]; !known {
+				s.registrars[e.To] = file.book.registersRoute(s.qualifiedName(e.To))
 			}
+			registers = s.registrars[e.To]
 		}
-		return s.registers[n]
-	})
+	}
+	s.registers[test] = registers
+	return registers
 }
 
 func (b *rulebook) registersRoute(name string) bool {

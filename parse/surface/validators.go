@@ -1,10 +1,12 @@
 package surface
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
 )
 
 // validatorsOf returns what checks the values that a handler takes and gives.
@@ -27,6 +29,7 @@ func (d *detector) validators(class graph.NodeID) []middleware {
 	}
 	var all []middleware
 	models, seen := []graph.NodeID{class}, map[graph.NodeID]bool{class: true}
+	read := map[graph.NodeID]bool{}
 	for i := 0; i < min(len(models), maxModels); i++ {
 		for _, r := range d.sourceOf(models[i]).book.takenWraps {
 			if r.Reach == framework.Takers && d.descendsFrom(models[i], r.Bases) {
@@ -34,13 +37,22 @@ func (d *detector) validators(class graph.NodeID) []middleware {
 			}
 		}
 		for _, a := range slices.DeleteFunc(d.ancestry(models[i]), d.isProxy) {
-			all = slices.Concat(all, d.needsOf(a), d.wraps.checksIn(a))
+			if read[a] {
+				continue
+			}
+			read[a], all = true, append(append(all, d.needsOf(a)...), d.wraps.checksIn(a)...)
 			for _, t := range thingsOf(d.wraps.fields[a]) {
 				if !seen[t.Node] {
 					seen[t.Node], models = true, append(models, t.Node)
 				}
 			}
 		}
+	}
+	if n := d.Nodes[class]; len(models) > maxModels {
+		d.cuts = append(d.cuts, graph.Omission{
+			Path: n.File, Line: int(n.Span.Line), Reason: resolve.BoundReached,
+			Detail: fmt.Sprintf("validators may be missing: %s holds over %d models", n.Name, maxModels),
+		})
 	}
 	d.checks[class] = all
 	return all

@@ -76,7 +76,6 @@ type wrapTable struct {
 	taken      map[graph.NodeID][]*wrapping   // by the class that a handler takes
 	aliases    map[string][]*wrapping
 	decorators map[graph.NodeID][]*observe.Observation // by what they decorate
-	methods    map[methodOf][]graph.NodeID
 }
 
 type methodOf struct {
@@ -87,8 +86,8 @@ type methodOf struct {
 func (p *program) readWraps(observations []observe.Observation) *wrapTable {
 	t := &wrapTable{
 		program: p, held: map[graph.NodeID][]*wrapping{}, taken: map[graph.NodeID][]*wrapping{}, aliases: map[string][]*wrapping{},
-		decorators: map[graph.NodeID][]*observe.Observation{}, methods: map[methodOf][]graph.NodeID{},
-		values: map[methodOf]*observe.Observation{}, fields: map[graph.NodeID][]observe.Arg{}, nestings: map[graph.NodeID]nesting{},
+		decorators: map[graph.NodeID][]*observe.Observation{},
+		values:     map[methodOf]*observe.Observation{}, fields: map[graph.NodeID][]observe.Arg{}, nestings: map[graph.NodeID]nesting{},
 	}
 	heads := map[value.Identity][]*wrapping{}
 	var later []*wrapping
