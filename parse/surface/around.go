@@ -11,7 +11,7 @@ import (
 
 // around returns the middleware of an entrypoint, given that of its routers. It sets its Decorators.
 func (t *wrapTable) around(f *finding, all []middleware) []middleware {
-	book := t.sourceOf(f.Node).book
+	book := t.sources[t.sourceAt(t.fileOf(f))].book
 	var holders []graph.NodeID
 	if f.layer != standIn {
 		holders = t.holdersOf(f.Node)
@@ -104,7 +104,7 @@ func (t *wrapTable) covers(w *wrapping, f *finding) bool {
 		project = w.in.Project
 	}
 	return f.Method != "" && (f.Framework == w.framework || w.in.For.Has(strings.ReplaceAll(f.Framework, " ", "-"))) &&
-		strings.HasPrefix(t.Nodes[f.Node].File, project(t.Nodes[w.Node].File))
+		strings.HasPrefix(t.fileOf(f), project(t.Nodes[w.Node].File))
 }
 
 // apply adds the middleware of a wrapping to that of a route, or takes it away.

@@ -120,7 +120,7 @@ func (d *detector) runAround(n graph.NodeID, all []middleware) {
 
 // surround gives an entrypoint of the network its middleware, and its handler the edges to them.
 func (d *detector) surround(f *finding) {
-	if d.isProxy(f.Node) {
+	if d.fileOf(f) == "" {
 		return
 	}
 	all := f.around
@@ -155,6 +155,9 @@ func (d *detector) surround(f *finding) {
 	slices.Sort(f.Middleware)
 	f.Middleware = slices.Compact(f.Middleware)
 }
+
+// fileOf returns that of a route's handler or, if that is a library's, of its registration.
+func (p *program) fileOf(f *finding) string { return cmp.Or(p.Nodes[f.Node].File, f.File) }
 
 // holdersOf returns the ancestors of a handler's class, the farthest first, then that class, then the handler.
 func (p *program) holdersOf(handler graph.NodeID) (holders []graph.NodeID) {

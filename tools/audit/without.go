@@ -17,8 +17,11 @@ func without(q *query.Query, all []graph.Entrypoint, name string) ([]graph.Entry
 		return slices.ContainsFunc(slices.Concat(e.Middleware, e.Decorators), func(id string) bool { return isNamed(id, name) })
 	}
 	leading := map[string]bool{}
-	// A library's middleware has no node. Of what has one, namesakes must be told apart.
-	if listed := slices.ContainsFunc(q.Graph.Entrypoints(), isListed); !listed || len(q.Graph.Declarations(name)) > 0 {
+	// An alias, and a library's middleware, have no node. Of what has one, namesakes must be told apart.
+	isAlias := !strings.Contains(name, ":") && slices.ContainsFunc(q.Graph.Entrypoints(), func(e graph.Entrypoint) bool { return slices.Contains(e.Middleware, name) })
+	if isAlias {
+		isListed = func(e graph.Entrypoint) bool { return slices.Contains(e.Middleware, name) }
+	} else if listed := slices.ContainsFunc(q.Graph.Entrypoints(), isListed); !listed || len(q.Graph.Declarations(name)) > 0 {
 		n, err := q.Find(name)
 		if err != nil {
 			return nil, fmt.Errorf("without: %w", err)

@@ -62,3 +62,21 @@ func TestRoutesWithoutACheck(t *testing.T) {
 		t.Error("a name that nothing has lists every route")
 	}
 }
+
+const aliasedRoutes = `
+-- config/auth.php --
+<?php return [];
+-- routes/web.php --
+<?php
+use Illuminate\Support\Facades\Route;
+Route::get('/open', function () {});
+Route::get('/shut', function () {})->middleware('auth');
+`
+
+func TestAnAliasOfMiddlewareComesBeforeItsNamesakes(t *testing.T) {
+	r := tooltest.Open(t, txtar.Parse([]byte(aliasedRoutes)).Files)
+	got := tooltest.AnswerOf[struct{ Result []graphjson.Entrypoint }](r, "attack_surface", "without=auth").Result
+	if len(got) != 1 || got[0].Attributes.Path != "/open" {
+		t.Errorf("without auth: %+v", got)
+	}
+}
