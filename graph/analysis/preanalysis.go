@@ -44,8 +44,15 @@ const (
 	SinksPrefix          = "sinks:"
 )
 
-// UnusedSubgraph names the dead code. It needs the uses of every declaration, so pre-analysis does not make it.
-const UnusedSubgraph = "unused"
+// These name the dead code, and the code that has no known use but a sign of one. They need
+// the uses of every declaration, so pre-analysis does not make them.
+const (
+	UnusedSubgraph      = "unused"
+	MaybeUnusedSubgraph = "maybe_unused"
+)
+
+// DeadSubgraphs lists both.
+var DeadSubgraphs = []string{MaybeUnusedSubgraph, UnusedSubgraph}
 
 // Preanalysis is what is worked out for all nodes at once, in time linear in the graph.
 // It follows what a traversal follows by default, and its subgraphs hold no proxies.

@@ -38,7 +38,7 @@ func (w *web) weigh(ctx context.Context, suspects []int32, mentioner Mentioner) 
 			byWord[m.Word] = append(byWord[m.Word], m)
 		}
 	}
-	dead, computed := make([]Dead, len(suspects)), w.computedNames()
+	dead, computed, strays := make([]Dead, len(suspects)), w.computedNames(), w.strayImports()
 	var text *listing
 	for i, at := range suspects {
 		t, d := &w.things[at], &dead[i]
@@ -51,7 +51,7 @@ func (w *web) weigh(ctx context.Context, suspects []int32, mentioner Mentioner) 
 		if t.Kind == graph.Field && text.isAnnotated(t.Node) {
 			d.Doubt = annotated
 		} else {
-			d.Doubt = cmp.Or(w.doubtByMention(at, d.Mentions), computed.doubt(t), w.doubtByKind(at))
+			d.Doubt = cmp.Or(w.doubtByMention(at, d.Mentions), computed.doubt(t), w.doubtByKind(at), w.doubtByPlace(at, strays))
 		}
 	}
 	return dead, ctx.Err()
@@ -265,14 +265,18 @@ func (w *web) computedNames() computedIndex {
 	for _, f := range slices.Backward(w.state.Files()) {
 		for _, c := range slices.Backward(w.files[f.Path].computed) {
 			key := computedName{prefix: c.prefix, suffix: c.suffix, family: c.family}
-			if !strings.HasSuffix(c.prefix, "_") && !strings.HasPrefix(c.suffix, "_") { // it may be any word, so it holds for its own file
-				key.File = c.File
+			if strings.HasSuffix(c.prefix, "_") || strings.HasPrefix(c.suffix, "_") {
+				all[key] = c.Place
 			}
+			// In its own file it may be any word, and be put in another case: `camel('filter_' . $key)`.
+			key.prefix, key.suffix, key.File = caseless(c.prefix), caseless(c.suffix), c.File
 			all[key] = c.Place
 		}
 	}
 	return all
 }
+
+func caseless(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // doubt tries each way to cut a name at its underscores and capitals.
 func (all computedIndex) doubt(t *thing) string {
@@ -290,7 +294,7 @@ func (all computedIndex) doubt(t *thing) string {
 		for _, suffix := range suffixes {
 			key := computedName{prefix: prefix, suffix: suffix, family: t.symbol.Def.File.Language.Family}
 			at, ok := all[key]
-			if key.File = t.File; !ok {
+			if key.prefix, key.suffix, key.File = caseless(prefix), caseless(suffix), t.File; !ok && key.prefix+key.suffix != "" {
 				at, ok = all[key]
 			}
 			if ok && len(prefix+suffix) < len(name) {

@@ -85,7 +85,8 @@ func (w *web) tieOf(at int32) tie {
 		return free
 	case t.Kind == graph.Module || t.Is(graph.Generated):
 		return rooted
-	case f == nil || t.Is(graph.Constructor) || isOfLiteral(t.symbol) || isBoundByConstruct(t.symbol) || w.isMarker(at):
+	case f == nil || t.Is(graph.Constructor) || isOfLiteral(t.symbol) || isBoundByConstruct(t.symbol) || w.isMarker(at) ||
+		f.Language.IsTemplate() && isViewVariable(t.symbol):
 		return withOwner
 	}
 	book, isMember, family := hooks.For(f), w.isMember(at), at

@@ -58,13 +58,13 @@ var showSubgraph = query.Define(tool.Spec{
 	Doc: "List the named node sets (tainted, sinks:exec, unused, sarif:error...), or the nodes of one.",
 	Returns: "`name` and `size` of each; given a name, rows, with those that are `tainted` first. " +
 		"A row has `entrypoint` if it is one and, in a subgraph of sinks, its dangerous calls in `sinks`. " +
-		"For the rows of `unused`, whose size is null in the list, see [audit.md](audit.md#dead-code).",
+		"For the rows of `unused` and `maybe_unused`, whose sizes are null in the list, see [audit.md](audit.md#dead-code).",
 }, func(q *query.Query, in subgraphArgs) (tool.Answer, error) {
 	if in.Name == "" {
 		return q.Page(in.Paged, subgraphList(q))
 	}
-	if strings.EqualFold(strings.TrimSpace(in.Name), analysis.UnusedSubgraph) {
-		return showUnused(q, in.Listed)
+	if name := strings.ToLower(strings.TrimSpace(in.Name)); slices.Contains(analysis.DeadSubgraphs, name) {
+		return showUnused(q, name, in.Listed)
 	}
 	s, err := q.Subgraph(in.Name)
 	if err != nil {
@@ -87,7 +87,9 @@ func subgraphList(q *query.Query) tool.List {
 	}
 	all := q.Overlay.Subgraphs(q.Info.PreanalysisRan)
 	if q.Info.PreanalysisRan {
-		all = append(all, analysis.Subgraph{Name: analysis.UnusedSubgraph})
+		for _, name := range analysis.DeadSubgraphs {
+			all = append(all, analysis.Subgraph{Name: name})
+		}
 		slices.SortStableFunc(all, func(a, b analysis.Subgraph) int { return strings.Compare(a.Name, b.Name) })
 	}
 	return tool.List{
@@ -95,7 +97,7 @@ func subgraphList(q *query.Query) tool.List {
 		Key: func(i int) string { return all[i].Name },
 		Row: func(i int) tool.Row {
 			name, size := all[i].Name, len(all[i].Nodes)
-			if name == analysis.UnusedSubgraph {
+			if slices.Contains(analysis.DeadSubgraphs, name) {
 				return tool.Row{Value: tool.Merge(tool.Field("name", name), tool.Field("size", (*int)(nil))), Lines: []string{name + " (worked out on request)"}}
 			}
 			return tool.Row{Value: tool.Merge(tool.Field("name", name), tool.Field("size", size)), Lines: []string{fmt.Sprint(name, " ", size)}}

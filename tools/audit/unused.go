@@ -1,9 +1,6 @@
 package audit
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/session"
@@ -14,19 +11,20 @@ import (
 	"github.com/trailmark-mcp/trailmark/tools/tool/rows"
 )
 
-func showUnused(q *query.Query, in rows.Listed) (tool.Answer, error) {
-	dead, nodes, err := q.Unused()
+func showUnused(q *query.Query, name string, in rows.Listed) (tool.Answer, error) {
+	found, err := q.Unused(name)
 	if err != nil {
 		return tool.Answer{}, err
 	}
-	caveat.Subgraph(q, analysis.Subgraph{Name: analysis.UnusedSubgraph, Nodes: nodes})
-	title, doubtful := prose.Count(len(nodes), "node")+" in "+analysis.UnusedSubgraph, 0
-	if first := slices.IndexFunc(dead, func(d session.Dead) bool { return d.Doubt != "" }); first >= 0 {
-		doubtful = len(dead) - first
-		title += fmt.Sprintf(", of which the last %d may be used", doubtful)
+	dead, nodes := found.Rows, found.Nodes
+	caveat.Subgraph(q, analysis.Subgraph{Name: name, Nodes: nodes})
+	l := q.Rows.Nodes(prose.Count(len(nodes), "node")+" in "+name, name, nodes, func(i int) tool.Row { return deadRow(q, nodes[i], dead[i], in.Detail) })
+	if name == analysis.UnusedSubgraph {
+		if l.About = tool.Merge(l.About, tool.Field(analysis.MaybeUnusedSubgraph, len(found.Others))); len(found.Others) > 0 {
+			q.Warn("Subgraph %s has %d more, with no known use but a mention or another sign of one: %s.",
+				analysis.MaybeUnusedSubgraph, len(found.Others), prose.FirstFew(found.Others, 3))
+		}
 	}
-	l := q.Rows.Nodes(title, analysis.UnusedSubgraph, nodes, func(i int) tool.Row { return deadRow(q, nodes[i], dead[i], in.Detail) })
-	l.About = tool.Merge(l.About, tool.Field("may_be_used", doubtful))
 	return q.Page(in.Paged, l)
 }
 

@@ -20,7 +20,8 @@ func TestDeadCodeIsWhatIsMarked(t *testing.T) {
 	for _, f := range a.Files {
 		for i, line := range strings.Split(string(f.Data), "\n") {
 			if m := deadMark.FindStringSubmatch(line); m != nil {
-				want["unused"] = append(want["unused"], fmt.Sprint(f.Name, ":", i+1, " ", m[1]))
+				name := map[string]string{"dead": "unused", "doubt": "maybe_unused"}[m[1]]
+				want[name] = append(want[name], fmt.Sprint(f.Name, ":", i+1, " ", m[1]))
 				if m[2] != "" {
 					want["unreferenced"] = append(want["unreferenced"], fmt.Sprint(f.Name, ":", i+1, " dead"))
 				}
@@ -48,8 +49,9 @@ func TestDeadCodeIsWhatIsMarked(t *testing.T) {
 			t.Errorf("%s lacks %q, and should not have %q:\n%s", name, lacks, extra, r.Outcome("subgraph", "name="+name, "limit=1000"))
 		}
 	}
-	r.Says("subgraph name=unused", "of which the last ", "main:OnlyTested function .go:43 [used by tests]", "main:refund function .go:25 [used by dead code]",
-		"[1 mention, may be used: deploy/jobs.yaml:1 names it]", "[1 mention in comments or docs]", "may be used: its name is unresolved at api/app.py:27")
+	r.Says("subgraph name=unused", "Subgraph maybe_unused has ", "main:OnlyTested function .go:43 [used by tests]", "main:refund function .go:25 [used by dead code]",
+		"[1 mention in comments or docs]")
+	r.Says("subgraph name=maybe_unused", "[1 mention, may be used: deploy/jobs.yaml:1 names it]", "may be used: its name is unresolved at api/app.py:27")
 }
 
 func TestUnusedFollowsEditsAndIsASubgraphLikeAnyOther(t *testing.T) {
@@ -61,7 +63,8 @@ func TestUnusedFollowsEditsAndIsASubgraphLikeAnyOther(t *testing.T) {
 	r.Says("paths_between src=unused dst=sinks:exec", "app:old")
 	r.Says("diagram subgraph=unused", "old", "run")
 	r.Write("jobs.yaml", "cron: app.old\n")
-	r.Says("subgraph name=unused", "1 node in unused", "may be used: jobs.yaml:1 names it")
+	r.Says("subgraph name=unused", "0 nodes in unused", "maybe_unused has 1 more", "app:old")
+	r.Says("subgraph name=maybe_unused", "1 node in maybe_unused", "may be used: jobs.yaml:1 names it")
 	r.Edit("app.py", "import os", "import os\nprint(lambda: old())")
 	r.Says("subgraph name=unused", "0 nodes in unused")
 }

@@ -77,7 +77,7 @@ func ownView(_, member string) string {
 	if name := strings.TrimSuffix(member[strings.LastIndexByte(member, '.')+1:], "Async"); name != "Invoke" {
 		return name
 	}
-	return "Default"
+	return "Components/" + strings.TrimSuffix(ownTag("", member), "ViewComponent") + "/Default"
 }
 
 // razorViews lists where a view is sought from a controller, a view component or another view.
@@ -93,7 +93,7 @@ func razorViews(name string, at fw.Place) (names []string) {
 	own := strings.TrimSuffix(class, "controller")
 	if isRooted || name == "_ViewStart" {
 		return names
-	} else if name = strings.ToLower(name); own == class && strings.HasSuffix(at[0], ".cs") && !strings.HasSuffix(at[0], ".cshtml.cs") {
+	} else if name = strings.ToLower(name); own == class && !strings.Contains(name, "/") && strings.HasSuffix(at[0], ".cs") && !strings.HasSuffix(at[0], ".cshtml.cs") {
 		name = path.Join("components", strings.TrimSuffix(class, "viewcomponent"), name)
 	}
 	return append(names, path.Join(own, name), path.Join("shared", name))

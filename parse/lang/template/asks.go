@@ -3,6 +3,7 @@ package template
 import (
 	"hash/fnv"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +35,10 @@ func (p *Program) Quote(text string, start, end int) {
 func (p *Program) LowerAsks(host func(path string, src []byte) *ir.File, path, knownAs string) *ir.File {
 	f := p.Lower(host, path)
 	if f.Decls[0].BodyHash = Hash(p.Source); knownAs != "" {
-		addHint(f, ir.IsLoadedByName, knownAs)
+		f.Hints = append(f.Hints, ir.HintRow{Kind: ir.IsLoadedByName, Name: addText(f, knownAs)})
+	}
+	for i := range f.Diagnostics {
+		f.Diagnostics[i].Message = addText(f, madeUp.ReplaceAllString(f.Str(f.Diagnostics[i].Message), ""))
 	}
 	f.Marks = nil // a template is no script of its own
 	f.Sites = slices.DeleteFunc(f.Sites, func(s ir.Site) bool {
@@ -55,10 +59,13 @@ func (p *Program) LowerAsks(host func(path string, src []byte) *ir.File, path, k
 	return f
 }
 
-func addHint(f *ir.File, kind ir.HintKind, name string) {
-	f.Text += name
+// madeUp finds the calls that a message should not quote.
+var madeUp = regexp.MustCompile(`__asks\d+|` + ir.Unescaped)
+
+func addText(f *ir.File, text string) ir.Str {
+	f.Text += text
 	f.Offsets = append(f.Offsets, uint32(len(f.Text)))
-	f.Hints = append(f.Hints, ir.HintRow{Kind: kind, Name: ir.Str(len(f.Offsets) - 2)})
+	return ir.Str(len(f.Offsets) - 2)
 }
 
 // Hash is the BodyHash of a template, whose text counts as its code does. It ignores layout.

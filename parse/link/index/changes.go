@@ -46,14 +46,14 @@ var importsDependency = nameDependency(importsSeed, "")
 
 // question is a call of Layout.Child, or with no unit of Layout.Root, and its answer.
 type question struct {
-	asker      *File
+	asker      *ir.Source
 	unit, name string
 	answer     ir.Target
 }
 
 func (q question) put(layout ir.Layout) ir.Target {
 	if q.unit == "" {
-		return layout.Root(q.asker.Source(q.asker.Path), q.name)
+		return layout.Root(*q.asker, q.name)
 	}
 	return layout.Child(q.unit, q.name)
 }

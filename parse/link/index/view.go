@@ -27,6 +27,7 @@ type View struct {
 	owners          *owners             // likewise
 	closures        map[scopeKey]*closure
 	inclusions      map[*File]*inclusion
+	sources         map[*File]*ir.Source // a file may have as many hints as names
 }
 
 // Begin starts the pass of a file. All passes of one View are over one index.
@@ -59,7 +60,15 @@ func (v *View) Touch(f *File) {
 }
 
 // Root returns what a name means, by the layout, when no scope of a file binds it.
-func (v *View) Root(f *File, name string) ir.Target { return v.ask(question{asker: f, name: name}) }
+func (v *View) Root(f *File, name string) ir.Target {
+	if v.sources == nil {
+		v.sources = map[*File]*ir.Source{}
+	}
+	if v.sources[f] == nil {
+		v.sources[f] = new(f.Source(f.Path))
+	}
+	return v.ask(question{asker: v.sources[f], name: name})
+}
 
 // Child returns what a member of a unit means, by the layout, when none of its files binds it.
 func (v *View) Child(unit, name string) ir.Target { return v.ask(question{unit: unit, name: name}) }

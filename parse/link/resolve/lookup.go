@@ -74,7 +74,9 @@ func (e *names) beyondUnit(f *index.File, name string, sp space, accept filter) 
 			for _, from := range e.target(t) {
 				if t.Near != near {
 					break
-				} else if found := accept.apply(e.offered(from, name, sp)); found != nil {
+				} else if found := accept.apply(e.offered(from, name, sp)); found != nil && t.File != "" && t.Member != "" {
+					return found.With(value.Inferred, 0) // it is mixed in as the program runs
+				} else if found != nil {
 					return found
 				}
 			}

@@ -23,6 +23,8 @@ func Subgraph(q *query.Query, s analysis.Subgraph) {
 		q.Warn(NoEntrypoints)
 	case s.Name == analysis.UnreferencedSubgraph:
 		q.Warn("What reflection or a framework that is not known calls may be among these. Subgraph unused has more, and says where each is mentioned.")
+	case s.Name == analysis.MaybeUnusedSubgraph && len(s.Nodes) > 0:
+		q.Warn("Most of these are live. Each row says what may use it.")
 	case s.Name == analysis.UnusedSubgraph && len(s.Nodes) > 0:
 		q.Warn("Other repositories, reflection or a framework that is not known may use these. Check a row with references_to before you delete it.")
 	}

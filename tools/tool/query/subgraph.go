@@ -18,41 +18,56 @@ const PreanalysisSkipped = "pre-analysis was skipped for this session; call run_
 // Subgraph returns one of the subgraphs that the session offers.
 func (q *Query) Subgraph(name string) (analysis.Subgraph, error) {
 	name = prose.Clip(strings.TrimSpace(name), MaxName)
-	if strings.EqualFold(name, analysis.UnusedSubgraph) {
-		_, nodes, err := q.Unused()
-		return analysis.NewSubgraph(q.Graph, analysis.UnusedSubgraph, nodes), err
+	if name := strings.ToLower(name); slices.Contains(analysis.DeadSubgraphs, name) {
+		found, err := q.Unused(name)
+		return analysis.NewSubgraph(q.Graph, name, found.Nodes), err
 	}
-	s, err := q.Overlay.Subgraph(name, analysis.UnusedSubgraph)
+	s, err := q.Overlay.Subgraph(name, analysis.DeadSubgraphs...)
 	if err == nil && !q.Info.PreanalysisRan && !slices.ContainsFunc(q.Overlay.Subgraphs(false), func(other analysis.Subgraph) bool { return other.Name == s.Name }) {
 		err = fmt.Errorf("subgraph %q is not offered, since %s", s.Name, PreanalysisSkipped)
 	}
 	return s, err
 }
 
-// Unused returns the dead code of the query's own repository, and the node of each. It adds the symbols to its Graph.
-func (q *Query) Unused() (dead []session.Dead, nodes []graph.NodeID, _ error) {
+// DeadCode is one of analysis.DeadSubgraphs.
+type DeadCode struct {
+	Rows   []session.Dead
+	Nodes  []graph.NodeID // of each row
+	Others []string       // the ids in the other one
+}
+
+// Unused returns such a subgraph of the query's own repository. It adds the symbols to its Graph.
+func (q *Query) Unused(name string) (found DeadCode, _ error) {
 	texts, err := q.Session.Texts(q.ctx, q.State)
-	if err == nil {
-		dead, err = texts.Unused(q.ctx)
-	}
 	if err != nil {
-		return nil, nil, err
+		return found, err
+	}
+	all, err := texts.Unused(q.ctx)
+	if err != nil {
+		return found, err
+	}
+	for _, d := range all {
+		if (d.Doubt != "") == (name == analysis.MaybeUnusedSubgraph) {
+			found.Rows = append(found.Rows, d)
+		} else {
+			found.Others = append(found.Others, d.Node.ID)
+		}
 	}
 	err = q.extend(func(code *session.Code, x *graph.Extension) error {
-		for _, d := range dead {
+		for _, d := range found.Rows {
 			code.Add(x, d.Node)
 			n, _ := x.Find(d.Node.ID)
-			nodes = append(nodes, n)
+			found.Nodes = append(found.Nodes, n)
 		}
 		return nil
 	})
-	return dead, nodes, err
+	return found, err
 }
 
 // plainSubgraphs are those whose names a function or a module may well have.
 var plainSubgraphs = []string{
 	analysis.HighBlastSubgraph, analysis.EntrypointsSubgraph, analysis.ReachableSubgraph, analysis.BoundarySubgraph,
-	analysis.TaintedSubgraph, analysis.CyclesSubgraph, analysis.UnreferencedSubgraph, analysis.UnusedSubgraph,
+	analysis.TaintedSubgraph, analysis.CyclesSubgraph, analysis.UnreferencedSubgraph, analysis.UnusedSubgraph, analysis.MaybeUnusedSubgraph,
 }
 
 // subgraphMark starts a name that means a subgraph, whatever else has it.

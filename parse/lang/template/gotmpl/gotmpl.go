@@ -46,15 +46,18 @@ func holds(file string, src []byte) bool {
 
 // The parser looks through all variables for each use of one, and recurses into each block.
 const (
-	maxVariables = 2000
-	maxDepth     = 200
+	maxDeclarations = 2000
+	maxDepth        = 200
 )
+
+var declaration = regexp.MustCompile(`:=|\{\{-?\s*block\b`)
 
 // lowerer makes the facts of one template.
 type lowerer struct {
 	*ir.Builder
 	src       string
 	dot, root ir.ExprID // `.` and `$`
+	ends      [][]int   // where each `{{end}}` lies
 	tooDeep   bool
 	part      string // the name of the define at hand
 	depth     int
@@ -67,8 +70,8 @@ func lowerFile(file string, text []byte) *ir.File {
 	l.Test, l.Package = strings.Contains("/"+file, "/testdata/"), l.Str(ir.TemplateImport+file)
 	l.Hint(ir.IsLoadedByName, "", "")
 	l.Decl(0).BodyHash = template.Hash(src)
-	if strings.Count(src, ":=") > maxVariables {
-		l.Diagnose(1, "it declares over "+strconv.Itoa(maxVariables)+" variables")
+	if len(declaration.FindAllStringIndex(src, maxDeclarations+1)) > maxDeclarations {
+		l.Diagnose(1, "it declares over "+strconv.Itoa(maxDeclarations)+" variables and blocks")
 		return l.Finish()
 	}
 	const name = "\x00"
@@ -101,9 +104,11 @@ func (l *lowerer) define(t *parse.Tree) {
 	}
 	l.Hint(ir.IsLoadedByName, "", t.Name)
 	l.part = t.Name
-	whole := l.src[start:l.end(t.Root)]
-	l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(t.Name), Flags: ir.Unbound | ir.Exported, Span: l.span(whole), BodyHash: template.Hash(whole)})
+	l.Open(ir.Decl{Kind: ir.Function, Name: l.Str(t.Name), Flags: ir.Unbound | ir.Exported, Span: l.span(l.src[start:l.end(t.Root)])})
 	l.body(t.Root)
+	if !l.tooDeep {
+		l.Decl(l.Current()).BodyHash = template.Hash(t.Root.String())
+	}
 	l.Leave()
 }
 
@@ -122,12 +127,14 @@ func (l *lowerer) end(list *parse.ListNode) int {
 			ends-- // `else if` has none of its own
 		}
 	}
-	for ; ends > 0; ends-- {
-		if found := endAction.FindStringIndex(l.src[at:]); found != nil {
-			at += found[1]
-		}
+	if l.ends == nil {
+		l.ends = endAction.FindAllStringIndex(l.src, -1)
 	}
-	return at
+	next, _ := slices.BinarySearchFunc(l.ends, at, func(found []int, at int) int { return found[0] - at })
+	if next == len(l.ends) {
+		return len(l.src)
+	}
+	return l.ends[min(next+ends, len(l.ends))-1][1]
 }
 
 func branchOf(n parse.Node) *parse.BranchNode {
