@@ -49,6 +49,7 @@ var reduxToolkit = &fw.Framework{
 	Name:      "Redux Toolkit",
 	Languages: scripts,
 	Macros:    fw.Words("useLazy*Query use*InfiniteQuery use*Query use*Mutation").Are(ir.MacroRule{Effect: ir.Resembles, Target: "endpoints"}),
+	Clients:   []fw.Client{{Modules: "@reduxjs/toolkit/query", Based: true, Calls: []fw.ClientCall{options("query infiniteQuery mutation", "EndpointBuilder")}}},
 	Prelude: `
 -- @reduxjs/toolkit.ts --
 interface Slice<R, S> { actions: R; selectors: S; }

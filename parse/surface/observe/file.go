@@ -34,6 +34,7 @@ type observer struct {
 
 	wraps      bool                  // requests are traced through wrappers
 	inWrappers bool                  // one is being traced
+	endsOpen   bool                  // see sent.isOpen
 	alone      map[index.Expr][]sent // see requestsAlone
 }
 
@@ -60,6 +61,9 @@ func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
 	} else if !isTemplate {
 		o.exports()
 		o.held()
+		if o.wraps && f.Generated {
+			o.returnedDescriptors()
+		}
 		o.fields()
 		o.marks()
 		o.setItems()

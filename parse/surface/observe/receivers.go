@@ -167,6 +167,10 @@ func (o *observer) definitionOf(t term) term {
 			t = t.part(t.expr().X())
 			continue
 		}
+		if receiver, ok := o.chainedOn(t); ok {
+			t = receiver
+			continue
+		}
 		if kind := t.expr().Kind; kind != ir.Name && kind != ir.Member {
 			break
 		}
@@ -182,6 +186,38 @@ func (o *observer) definitionOf(t term) term {
 		t = values[0]
 	}
 	return t
+}
+
+// chainedOn returns the receiver of a call whose methods all give that back: `request.withBody(body)`.
+func (o *observer) chainedOn(call term) (_ term, ok bool) {
+	if call.expr().Kind != ir.Call {
+		return term{}, false
+	}
+	callee, callees := o.calleeOf(call), o.Callees(call.Expr).Items
+	givesOther := func(fn resolve.Callee) bool {
+		if fn.Kind != resolve.FunctionType {
+			return true
+		}
+		f, results := fn.Def.File, fn.Def.File.ReturnsOf(fn.Def.ID)
+		return len(results) == 0 || slices.ContainsFunc(results, func(r ir.Return) bool {
+			x := f.Exprs[f.Plain(r.Value)]
+			return x.Kind != ir.Self && (x.Kind != ir.Call || !usesSelf(f, x.X(), 0))
+		})
+	}
+	if callee.expr().Kind != ir.Member || len(callees) == 0 || slices.ContainsFunc(callees, givesOther) {
+		return term{}, false
+	}
+	receiver := callee.part(callee.expr().X())
+	isSame := func(a, b resolve.Type) bool { return a.Def == b.Def }
+	return receiver, slices.EqualFunc(o.TypeOf(call.Expr).Items, o.TypeOf(receiver.Expr).Items, isSame)
+}
+
+// name returns the last name in a term, or that of the parameter which it is.
+func (t term) name() string {
+	if x := t.expr(); x.Kind == ir.Argument {
+		return t.File.Str(t.File.ParamsOf(ir.DeclID(x.A))[x.B].Name)
+	}
+	return t.File.LastName(t.ID)
 }
 
 // objectOf returns the object literal that a term is, or that the function which it calls returns.
@@ -240,15 +276,17 @@ func (o *observer) resultsOf(call term) (results []term) {
 	return results
 }
 
-// byParts returns the texts of a term that reads the assumed receiver, of which the resolver knows nothing. Of another it returns nil.
+// byParts returns the texts of a term that is joined of others, or reads the assumed receiver, of which the resolver knows nothing.
+// Of another it returns nil.
 func (o *observer) byParts(t term, depth int) (all []parts) {
 	t = o.followed(t, 0)
-	if _, hasSelf := t.self(); !hasSelf || o.steps > maxForwardedCalls {
+	_, hasSelf := t.self()
+	if o.steps > maxForwardedCalls {
 		return nil
 	}
 	var pieces []ir.ExprID
 	switch x := t.expr(); {
-	case x.Kind == ir.Member && usesSelf(t.File, t.ID, 0):
+	case x.Kind == ir.Member && hasSelf && usesSelf(t.File, t.ID, 0):
 		if all = o.unwrapped(t, depth); slices.ContainsFunc(all, parts.isKnown) {
 			return all
 		}
@@ -264,14 +302,7 @@ func (o *observer) byParts(t term, depth int) (all []parts) {
 	all = []parts{{""}}
 	for _, piece := range pieces {
 		tails, _ := o.texts(t.part(piece), depth+1)
-		heads := all
-		all = nil
-		for _, head := range heads {
-			for _, tail := range tails {
-				all = append(all, head.followedBy(tail))
-			}
-		}
-		if len(all) > maxTexts {
+		if all = o.extended(all, tails, t.part(piece)); len(all) > maxTexts {
 			return nil
 		}
 	}
@@ -320,12 +351,24 @@ func (p parts) hasPath() bool {
 	return slices.ContainsFunc(p, func(part string) bool { return strings.Contains(strings.TrimPrefix(part, "//"), "/") })
 }
 
+// isPlaceholder reports whether the first argument of a call is like `"{id}"` or `":id"`.
+func isPlaceholder(call term) bool {
+	if len(call.arguments()) == 0 {
+		return false
+	}
+	f, first := call.File, call.File.Plain(call.arguments()[0])
+	if x := f.Exprs[first]; x.Kind == ir.Text && x.B != 0 {
+		first = f.List(x.Items())[0]
+	}
+	return strings.HasPrefix(f.KeyText(first), "{") || strings.HasPrefix(f.KeyText(first), ":")
+}
+
 // passedOn takes a call that cannot be worked out, and is named for URLs, to put something before the one path that it is given.
 //
 //	formatApiPath("api/tags")  // …api/tags
 func (o *observer) passedOn(call term, depth int) (all []parts) {
 	callee := o.calleeOf(call)
-	if name := callee.File.LastName(callee.ID); callee.expr().Kind == ir.Member && (name == "toString" || name == "trim") {
+	if name := callee.File.LastName(callee.ID); callee.expr().Kind == ir.Member && (name == "toString" || name == "trim" || name == "replace" && isPlaceholder(call)) {
 		all, _ = o.texts(callee.part(callee.expr().X()), depth+maxSteps/3)
 		return all
 	} else if !hasWord(name, urlWords) {

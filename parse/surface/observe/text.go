@@ -2,6 +2,7 @@ package observe
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
@@ -31,7 +32,7 @@ func (p parts) followedBy(tail parts) parts {
 
 // texts returns the strings that a term may be, and the bounds that left some out.
 func (o *observer) texts(t term, depth int) (all []parts, cut value.Bound) {
-	if o.inWrappers && t.assumed != nil && depth < 4*maxSteps {
+	if o.inWrappers && depth < 4*maxSteps {
 		if all := o.byParts(t, depth); all != nil {
 			return all, 0
 		}
@@ -47,13 +48,7 @@ func (o *observer) texts(t term, depth int) (all []parts, cut value.Bound) {
 				tails, inner = o.filled(term{p.Hole, t.assumed}, t, depth+len(text)-1)
 				cut |= inner
 			}
-			heads := wholes
-			wholes = nil
-			for _, head := range heads {
-				for _, tail := range tails {
-					wholes = append(wholes, head.followedBy(tail))
-				}
-			}
+			wholes = o.extended(wholes, tails, term{p.Hole, t.assumed})
 			wholes = wholes[:min(len(wholes), maxTexts+1)]
 		}
 		all = append(all, wholes...)
@@ -62,6 +57,23 @@ func (o *observer) texts(t term, depth int) (all []parts, cut value.Bound) {
 		return all[:maxTexts], cut | value.TooManyValues
 	}
 	return all, cut
+}
+
+// extended puts each of some tails after each of some heads. They are the texts of a hole, if that has a File.
+func (o *observer) extended(heads, tails []parts, hole term) (all []parts) {
+	for _, head := range heads {
+		startsSegment := o.inWrappers && strings.HasSuffix(head[len(head)-1], "/")
+		for _, tail := range tails {
+			if startsSegment && hole.File != nil && hole.expr().Kind != ir.String && tail.isEmpty() && !o.isOmitted(hole) { // a default says nothing of its value
+				tail = unknownText
+			}
+			if tail[len(tail)-1] != "" || len(tail) > 1 && !tail.isKnown() {
+				o.endsOpen = startsSegment && !tail.isKnown() && hole.File != nil && hasWord(hole.name(), urlWords)
+			}
+			all = append(all, head.followedBy(tail))
+		}
+	}
+	return all
 }
 
 // filled returns what stands in a hole of the text of a term: what is assumed of it, else the
@@ -89,7 +101,7 @@ func (o *observer) filled(hole, within term, depth int) ([]parts, value.Bound) {
 	var constants []parts
 	values := o.TypeOf(hole.Expr).Items
 	for _, v := range values {
-		if v.Kind != resolve.ConstantType || depth > 0 && v.Inferred && len(values) > 1 {
+		if v.Kind != resolve.ConstantType || depth > 0 && v.Inferred && (len(values) > 1 || o.inWrappers && o.followed(hole, 0).expr().Kind == ir.Argument) {
 			constants = nil
 			break
 		}

@@ -24,6 +24,7 @@ type sent struct {
 	library   string
 	receivers []value.Identity
 	args      []Arg
+	isOpen    bool             // its URL ends in a variable that is named for one
 	completes []value.Identity // the calls on that way which by themselves know only a base
 }
 
@@ -33,10 +34,16 @@ func (o *observer) traceRequests(t term, at place, watched bool) {
 		return
 	}
 	o.inWrappers = true
-	for _, s := range o.requestsOf(t, 0) {
-		d := o.newDraft(Call, s.library, at)
-		d.Receivers, d.Args, d.use, d.completes = s.receivers, s.args, resolve.IdentityOf(t.Expr), s.completes
-		o.found.drafts = append(o.found.drafts, *d)
+	all := o.requestsOf(t, 0)
+	if !watched && !slices.ContainsFunc(all, func(s sent) bool { return !s.isBare() }) {
+		if s, ok := o.describedAt(t); ok {
+			all = []sent{s}
+		}
+	}
+	for _, s := range all {
+		if !watched || !o.traceDescriber(t, s) {
+			o.addRequest(s, t, at)
+		}
 	}
 	o.inWrappers = false
 	o.admitCut(at)
@@ -55,8 +62,8 @@ func (o *observer) mayWrapRequest(call term) bool {
 	if slices.ContainsFunc(args[:min(len(args), 2)], func(arg ir.ExprID) bool { return o.isLikeEndpoint(call.part(arg), 0) }) {
 		return true
 	}
-	for id, steps := f.Plain(call.expr().X()), 0; id != 0 && steps < 4; steps++ {
-		if x := f.Exprs[id]; x.Kind != ir.Member && x.Kind != ir.Call && x.Kind != ir.Apply && x.Kind != ir.Await {
+	for id, steps := f.Plain(call.expr().X()), 0; id != 0 && steps < maxSteps/2; steps++ {
+		if x := f.Exprs[id]; x.Kind != ir.Member && x.Kind != ir.Call && x.Kind != ir.New && x.Kind != ir.Apply && x.Kind != ir.Await {
 			break
 		}
 		if id = f.Plain(f.Exprs[id].X()); hasWord(f.LastName(id), apiWords) {
@@ -106,7 +113,7 @@ func (o *observer) requestsOf(call term, depth int) (all []sent) {
 	}
 	callees := o.calleesUnder(call)
 	if s, ok := o.clientAmong(callees, call); ok {
-		s.args = o.describeSent(call)
+		s.args, s.isOpen = o.describeSent(call)
 		return []sent{s}
 	}
 	for _, fn := range callees {
@@ -186,7 +193,7 @@ var bareBase = regexp.MustCompile(`^(?:\w*:?//[^/]*)?(?:/|api|rest|v\d+)*$`)
 // isBare reports whether no more is known of the URL than a base.
 func (s sent) isBare() bool {
 	path, _ := s.known()
-	return bareBase.MatchString(path)
+	return s.isOpen || bareBase.MatchString(path)
 }
 
 // adds reports whether s has more of its URL or its method than what a wrapper sends by itself.
@@ -205,7 +212,8 @@ func (o *observer) onwardCalls(fn index.Def) (calls []ir.ExprID) {
 			continue
 		}
 		args := f.List(f.Exprs[s.Expr].Items())
-		if slices.ContainsFunc(args[:min(len(args), 3)], func(arg ir.ExprID) bool { return o.isOpen(fn, arg, 0) }) {
+		if slices.ContainsFunc(args[:min(len(args), 3)], func(arg ir.ExprID) bool { return o.isOpen(fn, arg, 0) }) ||
+			usesSelf(f, f.Exprs[s.Expr].X(), 0) && hasWord(f.LastName(f.Exprs[s.Expr].X()), senderWords) {
 			calls = append(calls, s.Expr)
 		}
 	}
@@ -282,19 +290,29 @@ func (o *observer) clientAmong(callees []resolve.Callee, call term) (s sent, ok 
 }
 
 // describeSent describes the texts among a client's arguments, and the keys of its options that say where it sends.
-func (o *observer) describeSent(call term) (args []Arg) {
-	for _, id := range call.arguments() {
-		t := call.part(id)
+// It also reports whether the URL is open; see sent.
+func (o *observer) describeSent(call term) ([]Arg, bool) {
+	terms := make([]term, len(call.arguments()))
+	for i, id := range call.arguments() {
+		terms[i] = call.part(id)
+	}
+	return o.describeArgs(terms)
+}
+
+func (o *observer) describeArgs(terms []term) (args []Arg, isOpen bool) {
+	for _, t := range terms {
 		if made := o.followed(t, 0); made.expr().Kind == ir.New && made.File.LastName(made.expr().X()) == "Request" {
 			return o.describeSent(made)
 		}
 		things := o.textThings(t)
+		isOpen = isOpen || args == nil && things != nil && o.endsOpen
 		if options := o.objectOf(t, 0); things == nil && options.File != nil {
 			record := Thing{Kind: ListThing}
 			for _, key := range requestKeys {
 				switch field, isKnown := o.keyOf(options, key, 0); {
 				case field.ID != 0:
 					record.Items = append(record.Items, Arg{Name: key, Things: o.textThings(field)})
+					isOpen = isOpen || key == urlKey && o.endsOpen
 				case !isKnown && key == methodKey:
 					record.Items = append(record.Items, Arg{})
 				}
@@ -308,7 +326,7 @@ func (o *observer) describeSent(call term) (args []Arg) {
 		}
 		args = append(args, Arg{Things: things})
 	}
-	return args
+	return args, isOpen
 }
 
 // The keys of options that say where a request goes.
@@ -334,6 +352,7 @@ func (o *observer) based(base term, paths []Thing) (whole []Thing) {
 }
 
 func (o *observer) textThings(t term) (things []Thing) {
+	o.endsOpen = false
 	texts, _ := o.texts(t, 0)
 	for _, text := range texts {
 		if text.isKnown() {
