@@ -9,6 +9,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/hooks"
 	"github.com/trailmark-mcp/trailmark/parse/link"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
 	"github.com/trailmark-mcp/trailmark/parse/surface"
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
@@ -31,7 +32,8 @@ func relink(ctx context.Context, program link.Program, sources []graph.SourceFil
 	if l.observed, err = link.Ask(ctx, l.resolved, surface.Observe, previous.observed); err != nil {
 		return nil, nil, err
 	}
-	if l.resolved, err = l.resolved.Assemble(ctx, observe.Labels(l.observed.ByFile)); err != nil {
+	implied := func(file int) []resolve.Implied { return l.observed.ByFile[file].Implied }
+	if l.resolved, err = l.resolved.Assemble(ctx, observe.Labels(l.observed.ByFile), implied); err != nil {
 		return nil, nil, err
 	}
 	x := l.resolved.Graph().Extend()

@@ -21,7 +21,7 @@ class Job extends EventEmitter { end() { this.emit('done') } }
 function cleanUp() {}
 new Job().on('done', cleanUp)
 `)).Files)
-	r.Says("callers_of name=resize min_confidence=uncertain", "bus:finish", "[event, inferred]", "!relay", "!Job.end")
+	r.Says("callers_of name=resize min_confidence=uncertain", "bus:finish", "[event, inferred]", "2 callers", "the key of 1 call (EventEmitter) could not be computed", "!Job.end")
 	r.Says("callers_of name=cleanUp", "Job.end", "!finish")
 	r.Says("unresolved_calls name=relay", "unknown_key")
 }

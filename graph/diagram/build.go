@@ -97,7 +97,7 @@ type link struct {
 	kind       graph.EdgeKind
 	confidence graph.Confidence
 	via        graph.NodeID // for Dispatches, the declared target of the call
-	overHTTP   bool
+	wired      graph.Via
 }
 
 func (sel *selection) note(format string, args ...any) {

@@ -152,7 +152,7 @@ func (s *scene) callsAmong(nodes []graph.NodeID) []link {
 			if h := next.Hops[0]; among[next.Node] && h.Dispatched() {
 				links = append(links, link{from: n, to: h.Callee, kind: graph.Dispatches, confidence: h.Confidence, via: h.Site.To})
 			} else if among[next.Node] {
-				links = append(links, link{from: n, to: h.Callee, kind: h.Site.Kind, confidence: h.Confidence, overHTTP: h.Site.Reason == graph.OverHTTP})
+				links = append(links, link{from: n, to: h.Callee, kind: h.Site.Kind, confidence: h.Confidence, wired: h.Site.Via})
 			}
 		}
 	}

@@ -218,8 +218,8 @@ func (f *folding) addEdges(links []link) {
 		if from == to && f.view.Nodes[from].Folded > 0 {
 			continue
 		}
-		e := Edge{From: from, To: to, Kind: l.kind, Confidence: l.confidence}
-		if l.overHTTP {
+		e := Edge{From: from, To: to, Kind: l.kind, Confidence: l.confidence, Label: l.wired.String()}
+		if l.wired == graph.ViaHTTP {
 			e.Label = "HTTP"
 		}
 		i, known := at[[2]int{from, to}]

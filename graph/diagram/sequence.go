@@ -12,6 +12,7 @@ import (
 
 // call is one message of a sequence, with those that its callee then sends.
 type call struct {
+	wired      graph.Via
 	callee     graph.NodeID
 	confidence graph.Confidence
 	dynamic    bool
@@ -74,14 +75,16 @@ func (s *scene) callsInOrder(from graph.NodeID, withLibraries bool) []*call {
 	})
 	choices := map[graph.Span]int{}
 	for _, e := range sites {
-		choices[e.Site]++
+		if e.Via == graph.Written || e.Via == graph.ViaHTTP { // a framework runs all that it finds
+			choices[e.Site]++
+		}
 	}
 	var calls []*call
 	for _, e := range sites {
-		if last := len(calls) - 1; last >= 0 && calls[last].callee == e.To && calls[last].confidence == e.Confidence {
+		if last := len(calls) - 1; last >= 0 && calls[last].callee == e.To && calls[last].confidence == e.Confidence && calls[last].wired == e.Via {
 			calls[last].times++
 		} else {
-			calls = append(calls, &call{callee: e.To, confidence: e.Confidence, dynamic: e.Dynamic && s.overridden(e.To), times: 1, choices: choices[e.Site]})
+			calls = append(calls, &call{callee: e.To, confidence: e.Confidence, dynamic: e.Dynamic && s.overridden(e.To), times: 1, choices: choices[e.Site], wired: e.Via})
 		}
 	}
 	return calls
@@ -109,7 +112,10 @@ func (t *transcript) write(from int, c *call, depth int) {
 	if c.times > 1 {
 		remarks = append(remarks, fmt.Sprint(c.times, " sites"))
 	}
-	if c.choices > 1 {
+	if c.wired != graph.Written {
+		remarks = append(remarks, c.wired.String())
+	}
+	if c.choices > 1 && (c.wired == graph.Written || c.wired == graph.ViaHTTP) {
 		remarks = append(remarks, fmt.Sprint("one of ", c.choices))
 	}
 	if c.dynamic {

@@ -56,6 +56,7 @@ type Framework struct {
 	SlashMatchesSubtree bool
 
 	Wirings    []Wiring
+	Suite      *Suite
 	Reflection Reflection
 
 	Sinks        []Sink

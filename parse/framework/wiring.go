@@ -17,6 +17,20 @@ type Wiring struct {
 	// a receiver may be declared with. They are known for the library's among several wildcard imports.
 	Makers, Types Words
 	Offers, Asks  []End // each that fits is taken
+	// Relays offer under their Key what is offered under the text in their Target, as a binding does for a queue.
+	Relays []End
+	// Wildcards says that an offer's text may be a pattern such as `order.*`.
+	Wildcards bool
+	// Quiet says that an ask whose key is not known is no unresolved call: most such calls ask for nothing.
+	Quiet bool
+	// Deep gives its Ends the further places below, and one for each annotation of the Subject or of its class, for
+	// each call that made the Receiver, and for each annotation of a variable that holds that: "@Queue.0".
+	Deep bool
+	// Opens are the last names of the calls and the constructions that stand for the list of their arguments.
+	//	producer.send(new ProducerRecord<>("readings", value))  // "0.0"
+	Opens     Words
+	Container *Container
+	Services  *Services
 	// Templates are offered without an End.
 	Templates *Templates
 	// Library, if set, gives the name that a template must load to see the offers of a file. With none, all see them.
@@ -51,8 +65,13 @@ type End struct {
 	Fields Words
 	// In, if set, has the only template languages whose Mark it is.
 	In Words
-	// Needs is a slot that must be filled.
-	Needs Slot
+	// Record, with no Names, is the object literals that have a member of that name. Their members are the arguments.
+	Record string
+	// Needs is a slot that must be filled, and Lacks one that must not. When is one that must hold a library's value whose last name Is.
+	Needs, Lacks, When Slot
+	Is                 Words
+	// Rows is a mapping, each entry of which is an end of its own, with a RowKey and a RowValue.
+	Rows Slot
 
 	// Key is what is offered under, or asked for. An ask with none runs its Target.
 	//	send_receipt.delay(order)  // Target: Receiver
@@ -61,6 +80,16 @@ type End struct {
 	Target Slot
 	// Members are the methods that stand for a Target that is a class or an instance.
 	Members Words
+	// ByName says that a text in the Target names a method of the Subject's class.
+	ByName bool
+
+	// These are for a Container. Label holds the name that is given, or asked for. An offer's is by default that of its Subject.
+	Label Slot
+	// Aliases says that a class or a text in the Target is another key. A Fallback gives way to any other offer.
+	Aliases, Fallback bool
+	// All asks for every offer. An ask that Forwards runs the member that it calls, of what is provided.
+	All, Forwards bool
+
 	// Table offers each named argument, and each item of a mapping, under its own name.
 	Table bool
 	// Attaches says that the templates which an ask finds run its Target. In their name, `*` is any text.
@@ -85,6 +114,12 @@ type Key struct {
 	Type Slot
 	// Text is a constant string.
 	Text Slot
+	// Scope is a further one before it, unless it is empty. An offer with a scope and no text has any text there.
+	Scope Slot
+	// OnlyTexts takes anything but a constant for no text.
+	OnlyTexts bool
+	// Token is a class, a text or an object, whichever the slot holds.
+	Token Slot
 	// Default gives the text where its slot is not filled, from the id of the target, as in `shop.tasks:send`.
 	Default func(module, name string) string
 	// Spell, if set, rewrites each text. A part that is not constant is Unknown.
@@ -95,7 +130,7 @@ type Key struct {
 
 // IsZero reports whether k has no part.
 func (k *Key) IsZero() bool {
-	return k.Object == "" && k.Type == "" && k.Text == "" && k.Default == nil
+	return k.Object == "" && k.Type == "" && k.Text == "" && k.Scope == "" && k.Token == "" && k.Default == nil
 }
 
 // The places that the slots of an End have, beside the arguments.
@@ -105,4 +140,16 @@ const (
 	// Parameters is a list of the declared types of the Subject's parameters, without its receiver.
 	Parameters     Slot = "@parameters"
 	FirstParameter      = Parameters + ".0"
+	Owner          Slot = "@owner"  // the class of the Subject
+	Caller         Slot = "@caller" // the function that makes the call
+	Held           Slot = "@held"   // the class of ours that a generic Receiver holds
+	RowKey         Slot = "@key"
+	RowValue       Slot = "@value"
+
+	// These need a Wiring that is Deep, as does "@types", the list of a call's type arguments.
+	Result  Slot = "@result"  // the declared result of the Subject, or else what it returns
+	Returns Slot = "@returns" // what it returns
 )
+
+// AnyName, as the Names of an End, is every name in its Modules.
+const AnyName Words = "*"

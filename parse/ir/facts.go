@@ -252,6 +252,8 @@ const (
 	// Compared says of a KeywordRest that the fields which its arguments name are only read. They
 	// name those of T if its Type is Key(Cast(0, T)).
 	Compared
+	// Supplied parameters are handed what a supplier gives: the one of their name, or else the first argument of their Default.
+	Supplied
 )
 
 // Param is one parameter of a function, or one field of a Variant.
@@ -364,7 +366,9 @@ type Site struct {
 	Scope ScopeID
 	Expr  ExprID
 	Kind  SiteKind
-	Keyed bool // a library runs the callee, for a key that is written here
+	// Deferred says that the call is put on a queue, for a worker to make.
+	Deferred bool
+	Keyed    bool // a library runs the callee, for a key that is written here
 }
 
 // Branch is a decision point: it adds one to the complexity of Decl.

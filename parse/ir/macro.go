@@ -16,6 +16,8 @@ type MacroRule struct {
 	// Receiver, if set, is the last name in the receiver of the call.
 	Receiver string
 	Effect   Effect
+	// Supply is, in the place of an Effect, its part in how parameters are filled.
+	Supply Supply
 
 	// The Effect says what the rest mean. Types are in the notation of the language's comments.
 	Target, Result string
@@ -97,7 +99,7 @@ const (
 	// Defers has the method Target run on a new instance of its receiver, with the arguments from Position on.
 	//	Cleanup.perform_in(5, user)
 	Defers
-	// Configures gives its receiver again, for a call that Defers.
+	// Configures gives its receiver again, for a call that Defers or a class that LendsMethods.
 	Configures
 	// Resembles gives what the method Target does.
 	//	User.find_by_name("a")

@@ -178,6 +178,7 @@ type Mark struct {
 	// Named, if set, is a name for the code that is meant, as a prototype's is for its definition.
 	Named ExprID
 	// Through, if set, is the name of a macro. The mark then holds only if that has it too.
-	Through ExprID
-	Kind    MarkKind
+	Through  ExprID
+	Variable Str // of an Annotation
+	Kind     MarkKind
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/layered"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
 )
 
 // assembly is the graph of a State, with what the next one needs to redo only the shards that an
@@ -33,6 +34,7 @@ type assembler struct {
 	timelines []*timeline
 	workers   int
 	hooks     Hooks
+	implied   func(file int) []resolve.Implied
 	earlier   *assembly
 	changes   index.Positions // of the files among those of earlier
 
@@ -45,14 +47,15 @@ type assembler struct {
 func (a *assembler) was(file int) int32 { return a.changes.Was[file] }
 
 // Assemble returns s with its graph, which has nodes, edges, raises, resolution and diagnostics.
-// Each function literal among labels gets a synthetic node of that name.
+// Each function literal among labels gets a synthetic node of that name. Implied, if set, gives
+// the further calls of each of the Files.
 //
 // If s was resolved from an assembled State, the two graphs share the nodes and shards that are
 // the same, and a node mostly keeps its number.
-func (s *State) Assemble(ctx context.Context, labels Labels) (*State, error) {
+func (s *State) Assemble(ctx context.Context, labels Labels, implied func(file int) []resolve.Implied) (*State, error) {
 	a := &assembler{
 		assembly: &assembly{realms: s.realms}, ctx: ctx, index: s.index, timelines: s.timelines, workers: s.workers,
-		hooks: s.hooks, earlier: s.earlier, changes: s.changes.Positions,
+		hooks: s.hooks, implied: implied, earlier: s.earlier, changes: s.changes.Positions,
 	}
 	// Numbers are never dealt twice, so once half are unused they are all dealt afresh.
 	if a.earlier == nil || a.earlier.graph.IDLimit() > 2*a.earlier.graph.NodeCount() {

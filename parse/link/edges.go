@@ -15,6 +15,7 @@ import (
 // fileEdges is the shard of one file. It is immutable once it is in an assembly.
 type fileEdges struct {
 	pass    *pass
+	implied []resolve.Implied
 	shard   *graph.Shard
 	count   graph.Resolution
 	proxies []graph.NodeID // each once
@@ -57,7 +58,7 @@ func (a *assembler) writeEdges() {
 		if at := a.was(i); at >= 0 {
 			old := a.earlier.edges[at]
 			if old.pass == a.timelines[i].last() && a.earlier.numberings[at] == a.numberings[i] && !a.stale.HasAny(old.leans) &&
-				!a.guessesOtherwise(old.pass.file) {
+				isSameList(old.implied, a.impliedIn(i)) && !a.guessesOtherwise(old.pass.file) {
 				a.edges[i] = old
 			}
 		}
@@ -78,7 +79,7 @@ func (a *assembler) writeEdges() {
 	drafts, writers := make([]draft, len(due)), make([]writer, a.workers)
 	index.Each(len(due), a.workers, func(worker, at int) {
 		if a.ctx.Err() == nil {
-			drafts[at] = writers[worker].write(a, a.timelines[due[at]].last(), a.numberings[due[at]])
+			drafts[at] = writers[worker].write(a, a.timelines[due[at]].last(), a.numberings[due[at]], a.impliedIn(due[at]))
 		}
 	})
 	if a.ctx.Err() != nil {
@@ -91,6 +92,18 @@ func (a *assembler) writeEdges() {
 			now.shard = eitherShard(a.earlier.edges[a.was(i)].shard, now.shard)
 		}
 	}
+}
+
+func (a *assembler) impliedIn(file int) []resolve.Implied {
+	if a.implied == nil {
+		return nil
+	}
+	return a.implied(file)
+}
+
+// isSameList reports whether a list was kept.
+func isSameList(old, now []resolve.Implied) bool {
+	return len(old) == len(now) && (len(old) == 0 || &old[0] == &now[0])
 }
 
 // eitherShard returns old, which may be nil, if it holds the same as now.
@@ -123,14 +136,14 @@ type end struct {
 	guesses  []namesake
 }
 
-func (w *writer) write(a *assembler, p *pass, n *numbering) draft {
+func (w *writer) write(a *assembler, p *pass, n *numbering, implied []resolve.Implied) draft {
 	if w.positions == nil {
 		w.positions, w.guessed = map[proxy]graph.NodeID{}, map[guessKey][]namesake{}
 	}
 	clear(w.positions)
 	clear(w.guessed)
 	w.assembler, w.numbering, w.written = a, n, w.written[:0]
-	w.draft = draft{fileEdges: &fileEdges{pass: p, shard: &graph.Shard{}}}
+	w.draft = draft{fileEdges: &fileEdges{pass: p, implied: implied, shard: &graph.Shard{}}}
 	for _, out := range p.outputs() {
 		w.ends = w.ends[:0]
 		for i := range out.targets {
@@ -143,6 +156,12 @@ func (w *writer) write(a *assembler, p *pass, n *numbering) draft {
 		for _, raised := range out.Raises {
 			w.addRaise(raised)
 		}
+	}
+	for _, call := range implied {
+		to := w.endOf(&resolve.Target{Def: call.To, Receiver: call.Receiver})
+		w.written = append(w.written, graph.Edge{
+			From: n.node(call.From), To: to.node, Site: graph.Span(call.Site), Kind: graph.Calls, Confidence: graph.Inferred, Dynamic: to.dynamic, Via: call.Via,
+		})
 	}
 	w.shard.Edges, w.leans = slices.Clone(w.written), w.leaned.Drain()
 	return w.draft
@@ -214,7 +233,9 @@ func (w *writer) writeOutput(out *output) {
 		case ed.Kind == graph.Imports:
 			e.Site = graph.Span(f.Imports[ed.Site].Span)
 		case ed.Site >= 0:
-			e.Site = graph.Span(f.Sites[ed.Site].Span)
+			if e.Site = graph.Span(f.Sites[ed.Site].Span); f.Sites[ed.Site].Deferred {
+				e.Via, e.Confidence = graph.ViaJob, max(e.Confidence, graph.Inferred)
+			}
 		}
 		if to.proxy.name != "" && !to.proxy.external {
 			e.Confidence, e.Reason = graph.Uncertain, cmp.Or(e.Reason, graph.UnknownReceiver)

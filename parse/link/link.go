@@ -74,7 +74,7 @@ type State struct {
 func Link(ctx context.Context, program Program, previous *State) (*graph.Graph, *State, error) {
 	s, err := Resolve(ctx, program, previous)
 	if err == nil {
-		s, err = s.Assemble(ctx, nil)
+		s, err = s.Assemble(ctx, nil, nil)
 	}
 	if err != nil {
 		return nil, nil, err

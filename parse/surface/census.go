@@ -91,7 +91,7 @@ func (p *program) takeCensus(earlier *census) (c *census, bases []graph.NodeID) 
 }
 
 func (p *program) isKnownBase(book *rulebook, n graph.NodeID) bool {
-	return slices.ContainsFunc(book.declarations, func(rule declaration) bool { return p.isBaseFor(rule, n) }) ||
+	return book.serviceOfBase(p.qualifiedName(n)) != "" || slices.ContainsFunc(book.declarations, func(rule declaration) bool { return p.isBaseFor(rule, n) }) ||
 		slices.ContainsFunc(book.controllers, func(rules controllers) bool { return p.isControllerBase(rules, n) })
 }
 

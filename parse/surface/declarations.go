@@ -116,15 +116,20 @@ func (p *program) isBaseAmong(patterns framework.Words, n graph.NodeID) bool {
 func (d *detector) listSubclass(rules []declaration, class graph.NodeID) {
 	ancestors := d.ancestry(class)[1:]
 	for i, rule := range rules {
-		at := slices.IndexFunc(ancestors, func(a graph.NodeID) bool { return d.isBaseFor(rule, a) })
-		if at < 0 {
+		var contract []graph.NodeID // where its bases are generated here, they say which methods make up the services
+		fits, isOpen := false, false
+		for _, a := range ancestors {
+			if d.isBaseFor(rule, a) {
+				declared := d.methodsOf(a)
+				fits, isOpen, contract = true, isOpen || declared == nil, append(contract, declared...)
+			}
+		}
+		if !fits {
 			continue
 		}
-		// Where the base is generated here, it says which methods make up the service.
-		contract := d.methodsOf(ancestors[at])
 		for _, m := range d.members.of(class) {
 			sameName := func(c graph.NodeID) bool { return d.Nodes[c].Name == d.Nodes[m].Name }
-			if rule.Names != "" || contract == nil || slices.ContainsFunc(contract, sameName) {
+			if rule.Names != "" || isOpen || slices.ContainsFunc(contract, sameName) {
 				d.listDeclared(rules[i:i+1], m)
 			}
 		}

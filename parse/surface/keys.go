@@ -85,15 +85,61 @@ func (p *program) keysOf(u plug, target graph.NodeID) (keys []key, complete bool
 		things := leaves(find(u.Key.Type, u.places))
 		vary(len(things), func(k *key, i int) (ok bool) { k.typ, ok = namedBy(things[i]); return ok })
 	}
-	if u.Key.Text != "" || u.Key.Default != nil {
+	if u.Key.Token != "" {
+		things := leaves(find(u.Key.Token, u.places))
+		vary(len(things), func(k *key, i int) bool { return setToken(k, things[i]) })
+	}
+	if u.Key.Text != "" || u.Key.Scope != "" || u.Key.Default != nil {
 		all := p.textsOf(u, target)
 		vary(len(all), func(k *key, i int) bool { k.text = all[i]; return k.text != "" && !strings.Contains(k.text, hole) })
 	}
 	return keys, complete
 }
 
+// setToken makes a thing the part of a key that its kind is for. It reports whether that tells it from others.
+func setToken(k *key, t observe.Thing) (ok bool) {
+	switch {
+	case t.Kind == observe.TextThing:
+		k.text = textOf(t)
+		return k.text != "" && !strings.Contains(k.text, hole)
+	case t.Kind == observe.FunctionThing && len(thingsOf(t.Items)) == 1: // `forwardRef(() => Cats)`
+		return setToken(k, thingsOf(t.Items)[0])
+	case t.Kind == observe.OutsideThing && !t.Derived && t.Identity != 0:
+		k.object.identity = t.Identity
+		return true
+	}
+	k.typ, ok = namedBy(t)
+	return ok && !strings.Contains(k.typ.outside, "(")
+}
+
+// scoped puts each of a plug's scopes before each of its texts.
+func (u plug) scoped(all []string) (found []string) {
+	if all == nil {
+		all = []string{""}
+	}
+	for _, scope := range texts(find(u.Key.Scope, u.places)) {
+		for _, text := range all {
+			if scope != "" && text == "" && !u.asks {
+				text = "#"
+			}
+			if scope != "" {
+				text = strings.ReplaceAll(scope, scopeEnd, "_") + scopeEnd + text
+			}
+			found = append(found, text)
+		}
+	}
+	return found
+}
+
 func (p *program) textsOf(u plug, target graph.NodeID) []string {
-	all := texts(find(u.Key.Text, u.places))
+	given := find(u.Key.Text, u.places)
+	all := texts(given)
+	if u.Key.OnlyTexts && (strings.Contains(strings.Join(all, ""), hole) || slices.ContainsFunc(thingsOf(given), func(t observe.Thing) bool { return t.Kind != observe.TextThing })) {
+		all = nil
+	}
+	if u.Key.Scope != "" {
+		all = u.scoped(all)
+	}
 	if all == nil && u.Key.Default != nil {
 		module, name, _ := strings.Cut(p.Nodes[target].ID, ":")
 		all = []string{u.Key.Default(module, name)}

@@ -9,6 +9,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
 // rulebook has its tables keyed by the last segment of a name. It never changes once it is built.
@@ -31,16 +32,20 @@ type rulebook struct {
 	repositories    []*framework.Repository // those that have Bases
 	repositoryMarks map[string][]*framework.Repository
 
-	declarations  []declaration
-	declaredNames sieve // lets through the names that those may want
-	declaredWires []wire
-	markedWires   []wire
-	assigned      map[string][]wire // by the name of a field or a mapping
-	wiredNames    sieve             // likewise
-	controllers   []controllers
-	views         framework.Views
-	transparent   []string
-	marks         map[ir.MarkKind][]mark
+	declarations        []declaration
+	declaredNames       sieve // lets through the names that those may want
+	declaredWires       []wire
+	openWires           []wire // those of AnyName
+	services, container wire
+	injection           *observe.Injection
+	impliedRules
+	markedWires []wire
+	assigned    map[string][]wire // by the name of a field or a mapping
+	wiredNames  sieve             // likewise
+	controllers []controllers
+	views       framework.Views
+	transparent []string
+	marks       map[ir.MarkKind][]mark
 
 	wraps, heldWraps map[string][]wrapRule // the second by the name of a variable
 	takenWraps       []wrapRule            // those of the classes that handlers take
@@ -80,8 +85,8 @@ type (
 	wire struct {
 		*framework.Wiring
 		*framework.End
-		via  graph.Via
-		asks bool
+		via          graph.Via
+		asks, relays bool
 	}
 	openSink struct {
 		pattern string // the one of its Names that has a `*`
@@ -140,6 +145,7 @@ func newRulebook(language string) *rulebook {
 		b.addOutbound(f)
 		b.addWraps(f)
 		b.addWirings(f)
+		b.addImplied(f)
 		b.handlersTakeRequests = b.handlersTakeRequests || f.HandlersTakeRequests
 		b.transparent = append(b.transparent, f.Transparent.List()...)
 	}
@@ -227,13 +233,21 @@ func (b *rulebook) addWirings(f *framework.Framework) {
 	for i := range f.Wirings {
 		w := wire{Wiring: &f.Wirings[i]}
 		_ = w.via.UnmarshalText([]byte(w.Wiring.Via)) // a test checks them
+		b.addKinds(w)
 		file(b.makers, w.Makers, w.Modules)
 		if file(b.wiredTypes, w.Types, w.Modules); w.Makers != "" {
 			file(b.tracked, w.Types, w.Modules)
 		}
-		for side, ends := range [][]framework.End{w.Offers, w.Asks} {
+		for side, ends := range [][]framework.End{w.Offers, w.Asks, w.Relays} {
 			for j := range ends {
-				w.End, w.asks = &ends[j], side == 1
+				w.End, w.asks, w.relays = &ends[j], side == 1, side == 2
+				if w.Names == framework.AnyName {
+					b.openWires = append(b.openWires, w)
+					continue
+				} else if w.Record != "" {
+					b.injection.Records = append(b.injection.Records, w.Record)
+					b.wires[w.Record] = append(b.wires[w.Record], w)
+				}
 				b.addForTemplates(w)
 				if file(b.wires, w.Names, w); w.Declared.Names != "" {
 					b.declaredWires = append(b.declaredWires, w)
@@ -241,6 +255,22 @@ func (b *rulebook) addWirings(f *framework.Framework) {
 				}
 			}
 		}
+	}
+}
+
+// addKinds files a wiring of services or of a container. A language has one of each.
+func (b *rulebook) addKinds(w wire) {
+	w.asks = true
+	if c := w.Container; c != nil && b.injection == nil {
+		w.End = &framework.End{Key: framework.Key{Token: "0"}, Label: observe.QualifierPlace}
+		list := func(words framework.Words) []string { return slices.Collect(strings.FieldsSeq(string(words))) }
+		b.container, b.injection = w, &observe.Injection{
+			Managed: list(c.Managed), Methods: list(c.Methods), Fills: list(c.Fills), Unless: list(c.Unless),
+			Tokens: list(c.Tokens), Qualifiers: list(c.Qualifiers), Many: list(c.Many), Holders: list(c.Holders),
+		}
+	} else if w.Services != nil {
+		w.End = &framework.End{}
+		b.services = w
 	}
 }
 
@@ -267,9 +297,11 @@ func (b *rulebook) rulesFor(name string) []apiRule {
 
 // wiresFor returns the ends of wirings that an external name has.
 func (b *rulebook) wiresFor(name string) (found []wire) {
-	for _, w := range b.wires[lastSegment(name)] {
-		if rest, ok := within(w.Modules, name); ok && comesVia(w.End.Via, b.qualifiers(rest)) {
-			found = append(found, w)
+	for _, wires := range [...][]wire{b.wires[lastSegment(name)], b.openWires} {
+		for _, w := range wires {
+			if rest, ok := within(w.Modules, name); ok && w.Record == "" && (rest != "" || w.Names != framework.AnyName) && comesVia(w.End.Via, b.qualifiers(rest)) {
+				found = append(found, w)
+			}
 		}
 	}
 	return found

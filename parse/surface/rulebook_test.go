@@ -17,7 +17,7 @@ func TestNamesMatchAtBothEnds(t *testing.T) {
 		{"go", "github.com/gofiber/fiber/v2.Ctx.Get", 0},
 		{"go", "github.com/gin-gonic/ginger.Engine.GET", 0},
 		{"go", "net/http.Header.Get", 0},
-		{"go", "database/sql.DB.Query", resolve.Known},
+		{"go", "database/sql.DB.Query", resolve.Known | resolve.Handed},
 		{"python", "psycopg.connect().__enter__().execute", resolve.Known},
 		{"python", "requests.get().json().get", 0},
 		{"python", "re.compile", 0},

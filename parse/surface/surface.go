@@ -20,7 +20,8 @@
 // (uses.go, hang.go, spelled.go), lists each endpoint at each address (routers.go, routes.go, views.go),
 // and adds what needs no router (serve.go, exports.go, declarations.go, controllers.go,
 // manifests.go). Sinks and requests (census.go, sinks.go, requests.go, testrequests.go, match.go) stand apart from that, as does
-// wiring (wires.go, keys.go, switchboard.go).
+// wiring (wires.go, keys.go, switchboard.go, topics.go, container.go, services.go). What a framework runs that
+// scopes and types alone lead to is found file by file (implied.go, suites.go, handovers.go).
 //
 // A route is listed once for each method and address, so a router that is mounted twice
 // gives each route twice, and one whose mount is not seen gives paths that start at itself.
@@ -89,6 +90,7 @@ type detector struct {
 type Detection struct {
 	census  *census
 	listed  *listed
+	schemas *schemas
 	matcher Matcher
 }
 
@@ -104,7 +106,8 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 		references:   map[reference]bool{}, middleware: map[graph.NodeID]bool{}, names: map[string][]namedRoute{},
 	}
 	c, bases := d.takeCensus(earlier.census)
-	board := d.readWires(observations)
+	declared := d.readSchemas(c.books, earlier.schemas)
+	board := d.readWires(observations, declared)
 	d.wraps = d.readWraps(observations)
 	var tested []observe.Observation
 	for i := range observations {
@@ -114,16 +117,17 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	}
 	all := observations
 	observations = slices.DeleteFunc(slices.Clone(observations), func(o observe.Observation) bool {
-		return o.InTest || o.Kind == observe.Declared || o.Kind == observe.Decorator || o.Kind == observe.Held || o.Kind == observe.Fields || o.Kind == observe.Inspected
+		return o.InTest || o.Kind == observe.Declared || o.Kind == observe.Injected || o.Kind == observe.Record || o.Kind == observe.Stubbed || o.Kind == observe.Decorator || o.Kind == observe.Held || o.Kind == observe.Fields || o.Kind == observe.Inspected
 	})
 	d.readUses(observations)
 	for i := range d.routes {
 		d.listRoute(&d.routes[i])
 	}
 	heirs := d.descendants(bases)
+	board.offerServers(heirs)
 	d.readDeclarations(c, heirs)
 	d.readControllers(observations, heirs)
-	next := &Detection{c, d.readManifests(earlier.listed), earlier.matcher}
+	next := &Detection{c, d.readManifests(earlier.listed), declared, earlier.matcher}
 
 	x := code.Graph.Extend()
 	x.Entrypoints, x.Sinks, x.Requests = d.entrypoints(), d.sinks(c, all, next.listed), d.requests(observations)

@@ -12,32 +12,46 @@ type switchboard struct {
 	offers map[key][]graph.NodeID
 	// identified has the offers on objects of our classes again, under just the class.
 	identified map[key][]graph.NodeID
-	asks       []plug
-	terminals  []graph.Terminal
+	// patterns are the keys of offers whose texts have wildcards, by channel.
+	patterns     map[string][]key
+	provisions   map[key][]provision
+	procedures   map[key][]procedureOffer
+	schemas      *schemas
+	asks, relays []plug
+	terminals    []graph.Terminal
 	shelf
 }
 
-func newSwitchboard(p *program) *switchboard {
-	return &switchboard{program: p, offers: map[key][]graph.NodeID{}, identified: map[key][]graph.NodeID{}, shelf: newShelf()}
+func newSwitchboard(p *program, declared *schemas) *switchboard {
+	return &switchboard{
+		schemas: declared, patterns: map[string][]key{}, provisions: map[key][]provision{}, procedures: map[key][]procedureOffer{},
+		program: p, offers: map[key][]graph.NodeID{}, identified: map[key][]graph.NodeID{}, shelf: newShelf(),
+	}
 }
 
 func (b *switchboard) offer(u plug) {
 	for _, target := range b.targetsOf(u) {
-		keys, complete := b.keysOf(u, target)
-		if u.Library != nil {
-			b.libraries[target] = u.Library(b.Nodes[target].File)
+		b.offerUnderKeys(u, target)
+	}
+}
+
+func (b *switchboard) offerUnderKeys(u plug, target graph.NodeID) {
+	keys, complete := b.keysOf(u, target)
+	if u.Library != nil {
+		b.libraries[target] = u.Library(b.Nodes[target].File)
+	}
+	for _, k := range keys {
+		b.note(u, target, b.shown(k))
+		if k.typ.exact = false; u.Wildcards && b.offers[k] == nil && hasWildcard(k.text) {
+			b.patterns[k.channel] = append(b.patterns[k.channel], k)
 		}
-		for _, k := range keys {
-			b.note(u, target, b.shown(k))
-			k.typ.exact = false
-			if b.offers[k] = append(b.offers[k], target); k.object.identity != 0 && k.object.isOurs {
-				k.object.identity = 0
-				b.identified[k] = append(b.identified[k], target)
-			}
+		if b.offers[k] = append(b.offers[k], target); k.object.identity != 0 && k.object.isOurs {
+			k.object.identity = 0
+			b.identified[k] = append(b.identified[k], target)
 		}
-		if !complete {
-			b.note(u, target, "")
-		}
+	}
+	if !complete && !u.Quiet {
+		b.note(u, target, "")
 	}
 }
 
@@ -62,7 +76,16 @@ func (b *switchboard) join(x *graph.Extension) {
 				b.linkCallers(x, u, e)
 			}
 		}
-		if u.Key.IsZero() {
+		visit := func(to graph.NodeID, c graph.Confidence) { link(to, c, graph.NoReason) }
+		if u.Services != nil {
+			b.callProcedure(u, visit)
+			continue
+		} else if u.Container != nil {
+			if !b.inject(u, visit) {
+				link(x.Unresolved(u.spelled()), graph.Uncertain, graph.UnknownKey)
+			}
+			continue
+		} else if u.Key.IsZero() {
 			for _, target := range b.targetsOf(u) {
 				link(target, graph.Inferred, graph.NoReason)
 			}
@@ -73,13 +96,14 @@ func (b *switchboard) join(x *graph.Extension) {
 			if u.via.Crosses() && !u.InTest {
 				b.note(u, u.Node, b.shown(k))
 			}
-			if visit := func(to graph.NodeID, c graph.Confidence) { link(to, c, graph.NoReason) }; u.via != graph.ViaTemplate || k.text == "" {
+			if u.via != graph.ViaTemplate || k.text == "" {
 				b.match(k, visit)
+				b.matchPatterns(k, visit)
 			} else if !b.matchNearest(u, k, visit) {
 				complete = false
 			}
 		}
-		if !complete && !u.mayLackKey() {
+		if !complete && !u.Quiet && !u.mayLackKey() {
 			b.note(u, u.Node, "")
 			link(x.Unresolved(u.spelled()), graph.Uncertain, graph.UnknownKey)
 		}
@@ -129,22 +153,4 @@ func (b *switchboard) eachKin(typ named, visit func(named, graph.Confidence)) {
 			visit(named{node: heir, isOurs: true}, graph.Uncertain)
 		}
 	}
-}
-
-// Cross returns an edge from each ask in a graph of several repositories to what another one offers under its key.
-func Cross(g *graph.Graph, repository func(graph.NodeID) string) (edges []graph.Edge) {
-	offers := map[key][]graph.NodeID{}
-	for _, t := range g.Terminals() {
-		if k := (key{channel: t.Channel, text: t.Key}); !t.Asks && t.Via.Crosses() && t.Key != "" && !g.Node(t.Node).Is(graph.Test) && !slices.Contains(offers[k], t.Node) {
-			offers[k] = append(offers[k], t.Node)
-		}
-	}
-	for _, t := range g.Terminals() {
-		for _, target := range offers[key{channel: t.Channel, text: t.Key}] {
-			if t.Asks && repository(target) != repository(t.Node) {
-				edges = append(edges, graph.Edge{From: t.Node, To: target, Site: t.Site, Kind: graph.Calls, Confidence: graph.Inferred, Via: t.Via})
-			}
-		}
-	}
-	return edges
 }

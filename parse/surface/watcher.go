@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
@@ -15,12 +16,22 @@ type Watcher struct{}
 
 // Observe reads one file of a program that was linked with a Watcher as its Libraries.
 func Observe(r resolve.Resolver, f *index.File, watched []int32) observe.Found {
-	return observe.File(Watcher{}, r, f, watched)
+	found := observe.File(Watcher{}, r, f, watched)
+	found.Implied = impliedIn(r, f, watched)
+	return found
 }
 
 // Traits implements resolve.Libraries.
-func (Watcher) Traits(language, name string) (traits resolve.Traits) {
+func (Watcher) Traits(language, name string) resolve.Traits {
 	book := rulebookOf(language)
+	traits := book.traits(name) | book.handoverTraits(name)
+	if isStub, registers := book.usesService(name); isStub || registers {
+		traits |= resolve.Stubbed
+	}
+	return traits
+}
+
+func (book *rulebook) traits(name string) (traits resolve.Traits) {
 	for _, r := range book.rulesFor(name) {
 		if traits |= resolve.Watched; r.Role == framework.Makes || r.Role == framework.Derives {
 			traits |= resolve.Fresh
@@ -70,12 +81,37 @@ func (Watcher) TakesHandlers(language, name string) bool {
 		return r.Target != "" && !r.has(framework.Lends|framework.OnlyRouters) && r.Role != framework.Injects && r.Role != framework.Runs
 	}) || slices.ContainsFunc(book.wrapsFor(name), func(w wrapRule) bool {
 		return w.Target != "" && w.Reach != framework.ItsFunction && w.Provides == ""
+	}) || slices.ContainsFunc(book.wiresFor(name), func(w wire) bool {
+		return !w.asks && !w.relays && w.via != graph.ViaTemplate && w.Target != "" && w.Target != framework.Caller
 	})
 }
 
 // WantsContext implements observe.Watcher.
 func (Watcher) WantsContext(language, name string) bool {
 	return rulebookOf(language).wiresFor(name) != nil
+}
+
+// WantsSurroundings implements observe.Watcher.
+func (Watcher) WantsSurroundings(language, name string, kind observe.Kind) (deep bool, opens []string) {
+	book := rulebookOf(language)
+	wires := book.wiresFor(name)
+	if kind == observe.Declared {
+		wires = slices.DeleteFunc(slices.Clone(book.declaredWires), func(w wire) bool { return !w.Declared.Names.Matches(name) })
+	} else if kind != observe.Call {
+		wires = book.assigned[name]
+	}
+	for _, w := range wires {
+		deep, opens = deep || w.Deep, append(opens, w.Opens.List()...)
+	}
+	return deep, opens
+}
+
+// Injection implements observe.Watcher.
+func (Watcher) Injection(language string) *observe.Injection { return rulebookOf(language).injection }
+
+// UsesService implements observe.Watcher.
+func (Watcher) UsesService(language, name string) (isStub, registers bool) {
+	return rulebookOf(language).usesService(name)
 }
 
 // WantsDeclaration implements observe.Watcher.

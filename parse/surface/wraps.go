@@ -187,7 +187,7 @@ func (t *wrapTable) place(w *wrapping) {
 	if !inClass {
 		class, inClass = t.owner(w.Node)
 	}
-	given := find(w.Target, placesOf(w.Observation))
+	given := find(w.Target, t.placesOf(w.Observation))
 	holder, enclosed := w.Node, false
 	if w.Reach == framework.Enclosing || w.Target == framework.Holder {
 		holder, enclosed = t.enclosing(w.Observation)

@@ -84,6 +84,11 @@ func Manifests(keys ...string) (reads func(path string) bool) {
 	var kinds []framework.Manifest
 	for _, f := range Of(keys...) {
 		kinds = append(kinds, f.Manifests...)
+		for _, w := range f.Wirings {
+			if w.Services != nil {
+				kinds = append(kinds, framework.Manifest{Is: w.Services.Schema.Is})
+			}
+		}
 	}
 	return func(path string) bool {
 		return slices.ContainsFunc(kinds, func(m framework.Manifest) bool { return m.Is(path) })

@@ -30,7 +30,7 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 			seen[[2]string{key, f.Name}] = true
 		}
 		require(f.Prelude != "" || f.Qualifiers != "" || f.APIs != nil || f.Controllers != nil || f.Declarations != nil || f.Exports != nil ||
-			f.Macros != nil || f.Middlewares != nil || f.Marks != nil || f.Manifests != nil || f.Wirings != nil || f.Sinks != nil || f.Repositories != nil || f.Clients != nil, "it says nothing that can match", "")
+			f.Suite != nil || f.Reflection.Hooks != nil || f.Macros != nil || f.Middlewares != nil || f.Marks != nil || f.Manifests != nil || f.Wirings != nil || f.Sinks != nil || f.Repositories != nil || f.Clients != nil, "it says nothing that can match", "")
 
 		patterns, methods := []framework.Words{f.Views.Hooks}, []framework.Method{}
 		for _, api := range f.APIs {
@@ -59,9 +59,9 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 		for _, w := range f.Wirings {
 			var via graph.Via
 			require(via.UnmarshalText([]byte(w.Via)) == nil && via != graph.Written && w.Channel != "", "give the wiring a Via and a Channel", w.Modules)
-			for _, end := range slices.Concat(w.Offers, w.Asks) {
+			for _, end := range slices.Concat(w.Offers, w.Asks, w.Relays) {
 				patterns = append(patterns, end.Declared.Names, end.Declared.Bases)
-				require((end.Names == "") != (end.Declared.Names+end.Fields == "" && end.Mark == 0), "give the end Names, or else Declared ones, Fields or a Mark", w.Modules)
+				require((end.Names == "") != (end.Declared.Names+end.Fields == "" && end.Mark == 0 && end.Record == ""), "give the end Names, or else Declared ones, Fields, a Mark or a Record", w.Modules)
 				require(!via.Crosses() || end.Key.Object+end.Key.Type == "", "only a text is the same in two repositories", end.Names)
 			}
 			for _, end := range w.Offers {
@@ -88,7 +88,7 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 		found := []framework.Words{f.Reflection.Inert, f.Reflection.Known}
 		for _, h := range f.Reflection.Hooks {
 			found = append(found, h.Names, h.Bases, h.Within, h.Files)
-			require(h.Names != "" && (h.Names != "*" || h.Bases+h.Within+h.Under+h.Files != ""), "give the hook Names, and narrow a bare *", h.Names)
+			require(h.Names+h.Marks+h.NamedBy != "" && (h.Names != "*" || h.Bases+h.Within+h.Under+h.Files != ""), "give the hook Names, and narrow a bare *", h.Names)
 		}
 		for _, list := range found {
 			require(!slices.ContainsFunc(list.List(), func(p string) bool { return strings.Count(p, "*") > 1 }), "a pattern may have one *", list)

@@ -25,7 +25,7 @@ var All = slices.Concat([]*fw.Framework{
 	newtonsoft,
 	moq,
 	nSubstitute,
-}, databases, testRunners)
+}, brokers, databases, testRunners)
 
 const csharp fw.Words = "c_sharp"
 

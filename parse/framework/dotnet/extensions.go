@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var extensions = &fw.Framework{
 	Name:      "Microsoft.Extensions",
 	Languages: csharp,
+	Wirings:   []fw.Wiring{container},
 	Prelude: `
 -- Microsoft.Extensions.Options.cs --
 interface IOptions<T> { T Value; } interface IOptionsSnapshot<T> : IOptions<T> { T Get(string name); } interface IOptionsMonitor<T> { T CurrentValue; T Get(string name); }

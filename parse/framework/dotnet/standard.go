@@ -33,9 +33,9 @@ var classLibrary = &fw.Framework{
 		{Class: fw.Connects, Modules: "System.Net.Sockets", Names: "TcpClient Connect ConnectAsync"},
 	},
 	Reflection: fw.Reflection{
-		Hooks: []fw.Convention{
-			{Names: ".ShouldSerialize*"},
-		},
+		Hooks:      standardHooks,
+		Keepers:    "Add[A-Z]* Register* Subscribe* Accept",
+		Containers: "*List *Set *Dictionary *Queue *Collection *Bag Stack LinkedList",
 		Inert: "Obsolete SuppressMessage MethodImpl Flags Debugger* ExcludeFromCodeCoverage AttributeUsage MemberNotNull* Pure Object " +
 			"*Exception EventArgs Attribute",
 		Known: "IDisposable IAsyncDisposable",

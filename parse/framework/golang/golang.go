@@ -25,6 +25,6 @@ var All = slices.Concat([]*fw.Framework{
 	connect,
 	grpc,
 	httpTest,
-}, databases, interpreters, formats, processes, network)
+}, testRunners, brokers, databases, interpreters, formats, processes, network)
 
 const golang fw.Words = "go"

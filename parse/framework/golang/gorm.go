@@ -40,7 +40,5 @@ type Interface[T any] interface {
 			"Create CreateInBatches Save Update Updates UpdateColumn UpdateColumns Delete AutoMigrate"},
 		{Class: fw.Queries, Modules: gormModules, Via: "Association", Names: "Append Replace Clear"},
 	},
-	Reflection: fw.Reflection{
-		Hooks: []fw.Convention{{Names: ".TableName .BeforeSave .BeforeCreate .BeforeUpdate .BeforeDelete .AfterSave .AfterCreate .AfterUpdate .AfterDelete .AfterFind .Gorm*"}},
-	},
+	Reflection: fw.Reflection{Hooks: gormHooks},
 }

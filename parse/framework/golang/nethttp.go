@@ -28,8 +28,6 @@ var netHTTP = &fw.Framework{
 		{Names: "NewRequestWithContext", Via: fw.Direct, URL: "2", Methods: "1", SentBy: submitters},
 	}}},
 	Reflection: fw.Reflection{
-		Hooks: []fw.Convention{
-			{Names: ".ServeHTTP .RoundTrip .Header .WriteHeader .Hijack"},
-		},
+		Hooks: httpHooks,
 	},
 }

@@ -20,11 +20,6 @@ var standard = &fw.Framework{
 	},
 	Reflection: fw.Reflection{
 		Takers: "New* Register* Set* Add* With* Use*",
-		Hooks: []fw.Convention{
-			{Names: ".String .GoString .Format .Error .Unwrap .Is .As .Timeout .Temporary .Marshal* .Unmarshal* .AppendText .AppendBinary " +
-				".GobEncode .GobDecode .Scan .Value .Len .Less .Swap .Push .Pop .Read .ReadAt .ReadByte .ReadFrom .ReadDir .ReadFile .Write " +
-				".WriteAt .WriteByte .WriteString .WriteTo .Seek .Close .Flush .Open .Stat .Name .Size .Mode .ModTime .IsDir .Sys .Type .Info " +
-				".Set .Get .IsZero .LogValue .Enabled .Handle .WithAttrs .WithGroup .Lock .Unlock .Accept .Addr .Network .Deadline .Done .Err"},
-		},
+		Hooks:  standardHooks,
 	},
 }

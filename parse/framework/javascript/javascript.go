@@ -53,7 +53,9 @@ var All = slices.Concat([]*fw.Framework{
 	crossFetch,
 	isomorphicFetch,
 	undici,
-}, testClients, clients, network, databases, processes, interpreters, formats, files)
+	grpc,
+	testRunners,
+}, brokers, testClients, clients, network, databases, processes, interpreters, formats, files)
 
 const scripts fw.Words = "javascript typescript"
 

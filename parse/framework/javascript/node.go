@@ -21,6 +21,7 @@ var node = &fw.Framework{
 		Offers: []fw.End{{Names: "on once addListener prependListener prependOnceListener", On: fw.InCall, Key: fw.Key{Object: fw.Receiver, Text: "0"}, Target: "1"}},
 		Asks:   []fw.End{{Names: "emit emitAsync", On: fw.InCall, Key: fw.Key{Object: fw.Receiver, Text: "0"}}},
 	}},
+	Reflection: fw.Reflection{Hooks: streamHooks},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "child_process", Via: fw.Direct, Names: "exec execSync execFile execFileSync spawn spawnSync fork"},
 		{Class: fw.RunsCode, Modules: "vm", Names: "runInContext runInNewContext runInThisContext compileFunction Script run"},

@@ -17,13 +17,12 @@ var standard = &fw.Framework{
 	},
 	Reflection: fw.Reflection{
 		Takers: "register* use create* configure* *Plugin",
-		Hooks: []fw.Convention{
-			{Names: ".connectedCallback .disconnectedCallback .adoptedCallback .attributeChangedCallback .observedAttributes .handleEvent"},
+		Hooks: append([]fw.Convention{
 			{Names: "*", Files: "*.config *.conf .*rc *.d *.stories *.story"},
 			{Names: "*", Within: "global"},
 			{Names: "default", Files: "*_controller"},
 			{Names: "up down seed _meta", Under: "migrations seeds seeders"},
-		},
+		}, standardHooks...),
 		Inert: "*Error",
 	},
 }

@@ -3,8 +3,9 @@ package javascript
 import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
 var typeORM = &fw.Framework{
-	Name:      "TypeORM",
-	Languages: scripts,
+	Name:       "TypeORM",
+	Languages:  scripts,
+	Reflection: fw.Reflection{Hooks: typeORMHooks},
 	Prelude: `
 -- typeorm.ts --
 type Entity<T> = new (...a) => T;

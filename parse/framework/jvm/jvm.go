@@ -27,7 +27,9 @@ var All = slices.Concat([]*fw.Framework{
 	guava,
 	lombok,
 	junit,
+	junit3,
 	mockito,
-}, testClients, databases, interpreters, formats, processes, network)
+	persistence,
+}, brokers, testClients, databases, interpreters, formats, processes, network)
 
 const both, kotlin fw.Words = "java kotlin", "kotlin"

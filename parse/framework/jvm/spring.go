@@ -38,21 +38,7 @@ var spring = &fw.Framework{
 		{Names: "ModelAttribute InitBinder", On: fw.OnFunction, Reach: fw.ItsClass, Target: fw.Subject},
 		{Names: "AssertTrue AssertFalse", On: fw.OnFunction, Reach: fw.Takers, Target: fw.Subject},
 	}}},
-	Wirings: []fw.Wiring{
-		{
-			Via: fw.Event, Channel: "Spring event", Modules: "org.springframework.context org.springframework.transaction.event org.springframework.modulith",
-			Offers: []fw.End{
-				{Names: "EventListener TransactionalEventListener ApplicationModuleListener", On: fw.OnFunction, Key: fw.Key{Type: "0 value classes " + fw.FirstParameter}},
-				{Declared: fw.Declared{Names: "onApplicationEvent", Bases: "*ApplicationListener"}, Key: fw.Key{Type: fw.FirstParameter}},
-			},
-			Asks: []fw.End{{Names: "publishEvent multicastEvent", On: fw.InCall, Key: fw.Key{Type: "0"}}},
-		},
-		{
-			Via: fw.Queue, Channel: "Kafka", Modules: "org.springframework.kafka",
-			Offers: []fw.End{{Names: "KafkaListener", On: fw.OnDeclaration, Key: fw.Key{Text: "topics"}}},
-			Asks:   []fw.End{{Names: "send", Via: "KafkaTemplate KafkaOperations", On: fw.InCall, Key: fw.Key{Text: "0"}}},
-		},
-	},
+	Wirings: springWirings,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsSQL, Modules: "org.springframework.jdbc org.springframework.r2dbc", Names: "query queryForObject queryForList queryForMap queryForRowSet queryForStream update batchUpdate execute sql", Text: "0"},
 		{Class: fw.RunsCode, Modules: "org.springframework.expression", Names: "parseExpression"},

@@ -23,7 +23,10 @@ var jdk = &fw.Framework{
 	Reflection: fw.Reflection{
 		Inert: "Override Deprecated SuppressWarnings SafeVarargs FunctionalInterface Serial Nullable NonNull Nonnull NotNull CheckReturnValue " +
 			"Documented Retention Target Inherited Repeatable Object Enum Record Serializable Cloneable *Exception *Error Throwable",
-		Accessors: "get is set",
+		Accessors:  "get is set",
+		Hooks:      jdkHooks,
+		Keepers:    "[A-Z]* add[A-Z]* register* set[A-Z]* subscribe* enqueue accept walkFileTree visit*",
+		Containers: "*List *Set *Map *Queue *Deque *Collection Collections Stack Vector *Reference *ThreadLocal *Entry *Exception *Error",
 	},
 }
 

@@ -22,11 +22,11 @@ namespace Doctrine\Common\Collections;
 	Macros: []ir.MacroRule{{Name: `Doctrine\Common\Collections\Collection`, Effect: ir.InPrelude}},
 	Sinks:  []fw.Sink{{Class: fw.RunsSQL, Modules: "Doctrine", Names: "executeQuery executeStatement executeUpdate createQuery createNativeQuery fetchAllAssociative fetchAssociative fetchOne", Text: "0"}},
 	Reflection: fw.Reflection{
-		Hooks: []fw.Convention{
+		Hooks: append([]fw.Convention{
 			{Names: "*", Bases: "AbstractMigration Fixture"},
 			{Names: ".prePersist .postPersist .preUpdate .postUpdate .preRemove .postRemove .postLoad .preFlush .onFlush .postFlush " +
 				".loadClassMetadata"},
-		},
+		}, doctrineHooks...),
 		Known: "EntityRepository ServiceEntityRepository",
 	},
 }

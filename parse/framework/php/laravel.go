@@ -9,8 +9,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-const dispatches fw.Words = "dispatch dispatchIf dispatchUnless dispatchSync dispatchNow dispatchAfterResponse"
-
 var laravel = &fw.Framework{
 	Name:      "Laravel",
 	Languages: php,
@@ -30,27 +28,7 @@ var laravel = &fw.Framework{
 		{What: "command", Class: fw.Command, Names: "handle __invoke", Bases: "Command", Imports: `Illuminate\Console`},
 		{What: "queued job", Class: fw.Consumer, Names: "handle", Bases: "ShouldQueue", Imports: "Illuminate"},
 	},
-	Wirings: []fw.Wiring{
-		{
-			Via: fw.Event, Channel: "Laravel event", Modules: `Illuminate\Foundation\Events Illuminate\Support\Facades\Event Event event broadcast`,
-			Offers: []fw.End{
-				{Declared: fw.Declared{Names: "handle* __invoke", Under: "Listeners"}, Key: fw.Key{Type: fw.FirstParameter}},
-				{Names: "listen", On: fw.InCall, Key: fw.Key{Type: "0"}, Target: "1", Members: "handle __invoke"},
-			},
-			Asks: []fw.End{
-				{Names: "event broadcast", Via: fw.Direct, On: fw.InCall, Key: fw.Key{Type: "0"}},
-				{Names: "dispatch until", Via: fw.Direct, On: fw.InCall, Key: fw.Key{Type: "0"}},
-				{Names: "dispatch dispatchIf dispatchUnless broadcast", Via: "Dispatchable", On: fw.InCall, Key: fw.Key{Type: fw.Receiver}},
-			},
-		},
-		{
-			Via: fw.Job, Channel: "Laravel job", Modules: `Illuminate\Foundation\Bus Illuminate\Foundation\Queue Illuminate\Support\Facades\Bus Illuminate\Support\Facades\Queue Bus dispatch dispatch_sync`,
-			Asks: []fw.End{
-				{Names: dispatches, Via: "Dispatchable Queueable", On: fw.InCall, Target: fw.Receiver, Members: "handle __invoke"},
-				{Names: dispatches + " dispatch_sync chain batch push", Via: fw.Direct + " DispatchesJobs", On: fw.InCall, Target: "0", Members: "handle __invoke"},
-			},
-		},
-	},
+	Wirings: laravelWirings,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: `Illuminate\Support\Facades\Process`, Names: "run start"},
 		{Class: fw.RunsCode, Modules: `Illuminate\Support\Facades\Blade`, Via: fw.Direct, Names: "compileString"},

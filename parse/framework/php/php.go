@@ -20,6 +20,7 @@ var All = slices.Concat([]*fw.Framework{
 	magento,
 	apiPlatform,
 	laravel,
+	phpUnit,
 	eloquent,
 	slim,
 	wordPress,

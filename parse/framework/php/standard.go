@@ -26,9 +26,7 @@ var standard = &fw.Framework{
 		{Class: fw.Connects, Names: "curl_exec curl_multi_exec fsockopen stream_socket_client ftp_connect mail"},
 	},
 	Reflection: fw.Reflection{
-		Hooks: []fw.Convention{
-			{Names: ".jsonSerialize"},
-		},
+		Hooks:     standardHooks,
 		Inert:     "Override ReturnTypeWillChange Deprecated *Exception Stringable",
 		Accessors: "get is has set",
 	},

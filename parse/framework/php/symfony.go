@@ -15,6 +15,7 @@ import (
 var symfony = &fw.Framework{
 	Name:      "Symfony",
 	Languages: php,
+	Wirings:   symfonyWirings,
 	APIs: []fw.API{
 		{Modules: `Symfony\Component\Routing Sensio\Bundle\FrameworkExtraBundle Route`, Style: fw.Concatenated, Rules: []fw.Rule{
 			{Names: "Route", On: fw.OnClass, Role: fw.Narrows, Path: "0 $path", Methods: "$methods", Member: "__invoke"},

@@ -11,6 +11,7 @@ import (
 var wordPress = &fw.Framework{
 	Name:      "WordPress",
 	Languages: php,
+	Wirings:   wordPressWirings,
 	Macros: slices.Concat(
 		fw.Words("add_action add_filter add_shortcode register_activation_hook register_deactivation_hook").Are(ir.MacroRule{Effect: ir.TakesCallable, Position: 1}),
 		fw.Words("add_menu_page add_options_page add_management_page add_theme_page").Are(ir.MacroRule{Effect: ir.TakesCallable, Position: 4}),

@@ -48,13 +48,16 @@ from django.test import override_settings
 			{Names: "connect", On: fw.InCall, Key: fw.Key{Object: fw.Receiver}, Target: "0 receiver"},
 		},
 		Asks: []fw.End{{Names: "send send_robust asend asend_robust", Via: "Signal ModelSignal", On: fw.InCall, Key: fw.Key{Object: fw.Receiver}}},
-	}},
+	},
+		modelSignal("Django save", "pre_save post_save", "save asave create acreate get_or_create update_or_create"),
+		modelSignal("Django delete", "pre_delete post_delete", "delete adelete"),
+	},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCode, Modules: "django.template", Names: "from_string Template"},
 	},
 	Reflection: fw.Reflection{
-		Hooks: []fw.Convention{
-			{Names: ".save .save_base .delete .clean .clean_fields .full_clean .validate_* .get_absolute_url .natural_key .from_db " +
+		Hooks: append([]fw.Convention{
+			{Names: ".save_base .delete .full_clean .validate_* .natural_key .from_db " +
 				".refresh_from_db .get_deferred_fields", Bases: "Model"},
 			{Names: "Command", Under: "management/commands"},
 			{Names: "Migration", Under: "migrations"},
@@ -65,7 +68,7 @@ from django.test import override_settings
 			{Names: ".process_request .process_view .process_exception .process_response .process_template_response .sync_capable .async_capable"},
 			{Names: ".authenticate .get_user .has_perm .has_module_perms .db_for_read .db_for_write .allow_relation .allow_migrate"},
 			{Names: ".regex .to_python .to_url"},
-		},
+		}, djangoHooks...),
 		Inert: "login_required permission_required user_passes_test csrf_exempt require_* never_cache cache_control cache_page atomic " +
 			"method_decorator sensitive_*",
 		Known: "django.db.models*.Model",

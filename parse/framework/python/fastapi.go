@@ -1,6 +1,9 @@
 package python
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 // callables are what runs when a class, or an instance of it, is called.
 const callables = fw.Constructor + " __call__"
@@ -11,6 +14,8 @@ const asgiMiddleware fw.Words = "dispatch __call__"
 var fastAPI = &fw.Framework{
 	Name:      "FastAPI",
 	Languages: python,
+	Macros:    fw.Words("Depends Security").Are(ir.MacroRule{Supply: ir.Demands}),
+	Wirings:   []fw.Wiring{{Via: fw.Job, Channel: "background task", Modules: "fastapi starlette", Asks: []fw.End{{Names: "add_task BackgroundTask", On: fw.InCall, Target: "0 func"}}}},
 	APIs: []fw.API{{Modules: "fastapi", Types: "FastAPI APIRouter", Roots: "FastAPI", Rules: []fw.Rule{
 		{Names: "FastAPI APIRouter", Role: fw.Makes, Path: "prefix", Around: "dependencies", Members: callables},
 		{Names: "FastAPI APIRouter", Role: fw.Makes, Trait: fw.Also, Around: "middleware route_class exception_handlers", Members: asgiMiddleware + " get_route_handler"},

@@ -35,7 +35,8 @@ var All = slices.Concat([]*fw.Framework{
 	httpx,
 	sqlAlchemy,
 	pandas,
-}, testClients, databases, processes, templates, formats, files, network)
+	pydantic,
+}, testRunners, brokers, testClients, databases, processes, templates, formats, files, network)
 
 const python fw.Words = "python"
 

@@ -24,8 +24,9 @@ func restRouteName(resource, action string) string {
 const restPolicies fw.Words = "has_permission has_object_permission authenticate allow_request"
 
 var restFramework = &fw.Framework{
-	Name:      "Django REST Framework",
-	Languages: python,
+	Name:       "Django REST Framework",
+	Languages:  python,
+	Reflection: fw.Reflection{Hooks: restFrameworkHooks},
 	APIs: []fw.API{
 		{Modules: "rest_framework.routers", Rules: []fw.Rule{
 			{Names: "DefaultRouter SimpleRouter", Role: fw.Makes, Flag: "trailing_slash"},

@@ -142,6 +142,7 @@ class SQLAlchemy:
 	Reflection: fw.Reflection{
 		Hooks: []fw.Convention{
 			{Names: "upgrade downgrade revision down_revision branch_labels depends_on", Under: "versions"},
+			{Marks: "validates", OnConstruction: true},
 		},
 	},
 }

@@ -35,11 +35,7 @@ var standard = &fw.Framework{
 	Reflection: fw.Reflection{
 		Enums:  "*Enum Flag IntFlag",
 		Takers: "register* add_* set_* create_*",
-		Hooks: []fw.Convention{
-			{Names: "load_tests setup"},
-			{Names: ".visit_*", Bases: "NodeVisitor NodeTransformer"},
-			{Names: "*", Files: "conf setup noxfile"},
-		},
+		Hooks:  standardHooks,
 		Inert: "property setter getter deleter cached_property staticmethod classmethod abstractmethod overload override final wraps cache " +
 			"lru_cache total_ordering contextmanager asynccontextmanager dataclass unique runtime_checkable deprecated object ABC Generic " +
 			"Protocol *Error *Exception *Warning Enum IntEnum StrEnum Flag IntFlag NamedTuple TypedDict",

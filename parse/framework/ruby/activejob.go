@@ -12,7 +12,7 @@ var activeJob = &fw.Framework{
 	Languages: ruby,
 	Macros: slices.Concat(
 		fw.Words("perform_later perform_now").Are(ir.MacroRule{Effect: ir.Defers, Target: "perform"}),
-		fw.Words("set").Are(ir.MacroRule{Effect: ir.Configures}),
+		fw.Words("set with").Are(ir.MacroRule{Effect: ir.Configures}),
 	),
 	Declarations: []fw.Declaration{
 		{What: "job", Class: fw.Consumer, Names: "perform", Bases: "ApplicationJob ActiveJob.Base"},

@@ -7,8 +7,9 @@ import (
 
 // activeRecord makes queries lazily, so each call that selects rows is a sink.
 var activeRecord = &fw.Framework{
-	Name:      "Active Record",
-	Languages: ruby,
+	Name:       "Active Record",
+	Languages:  ruby,
+	Reflection: fw.Reflection{Hooks: recordHooks},
 	Prelude: `
 A relation is taken for the class of its records.
 -- global.rb --

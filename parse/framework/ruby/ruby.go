@@ -19,6 +19,8 @@ var All = slices.Concat([]*fw.Framework{
 	activeJob,
 	thor,
 	rspec,
+	minitest,
+	grpc,
 	integrationTests,
 }, databases, formats, network)
 

@@ -20,6 +20,7 @@ var standard = &fw.Framework{
 		{Class: fw.Connects, Modules: "URI OpenURI TCPSocket Net.FTP Net.SMTP", Via: fw.Direct, Names: "open open_uri start"},
 	},
 	Reflection: fw.Reflection{
+		Hooks:  standardHooks,
 		Takers: "register* add_* use subscribe",
 		Inert:  "Object *Error Exception Comparable Enumerable Singleton",
 	},

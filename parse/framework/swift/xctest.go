@@ -6,6 +6,7 @@ var xcTest = &fw.Framework{
 	Name:      "XCTest",
 	Unnamed:   true,
 	Languages: swift,
+	Suite:     &fw.Suite{Tests: "test*", Around: "setUp setUpWithError tearDown tearDownWithError"},
 	Prelude: `
 -- global.swift --
 func XCTUnwrap<T>(_ value: T, _ message: String = "") -> T {}

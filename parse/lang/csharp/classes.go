@@ -241,8 +241,8 @@ func (l *lowerer) parameters(list syntax.Node) []ir.ExprID {
 }
 
 func (l *lowerer) parameter(n syntax.Node, flags ir.ParamFlags) ir.ExprID {
-	l.attributes(n)
-	typ, called := n.Field("type"), name(n.Field("name"))
+	attributes, typ, called := l.attributes(n), n.Field("type"), name(n.Field("name"))
+	l.Annotate(called, l.Builder.File.List(attributes)...)
 	p := ir.Param{Name: l.Str(called), Pos: l.PosOf(called), TypeText: l.Excerpt(typ.Text()), Flags: flags}
 	if hasModifier(n, "this") {
 		p.Flags |= ir.Receiver

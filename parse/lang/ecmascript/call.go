@@ -212,6 +212,14 @@ func (l *lowerer) decorator(n syntax.Node) decorator {
 	return decorator{n, l.callee(n.Child(0))}
 }
 
+// annotate applies decorators to a field or a parameter.
+func (l *lowerer) annotate(variable string, decorators []decorator) {
+	l.decorate(decorators, 0)
+	for _, each := range decorators {
+		l.Annotate(variable, each.value)
+	}
+}
+
 // decorate applies decorators to a declaration or, if d is zero, to a field or parameter.
 func (l *lowerer) decorate(decorators []decorator, d ir.DeclID) {
 	if len(decorators) == 0 {

@@ -204,7 +204,11 @@ func (l *lowerer) field(n syntax.Node) {
 	} else {
 		l.Bind(ir.Declare, as.name, typ, x).Flags = flags | as.flags&ir.Final
 	}
-	l.decorate(decorators, d)
+	if d == 0 {
+		l.annotate(as.name, decorators)
+	} else {
+		l.decorate(decorators, d)
+	}
 }
 
 func (l *lowerer) enum(n syntax.Node) {

@@ -74,7 +74,7 @@ func (l *lowerer) parameter(n syntax.Node, doc jsdoc) {
 	var p ir.Param
 	switch n.Kind() {
 	case "required_parameter", "optional_parameter":
-		l.decorate(l.decorators(nil, n), 0)
+		l.annotate(n.Field("pattern").Text(), l.decorators(nil, n))
 		target, initial = n.Field("pattern"), n.Field("value")
 	case "assignment_pattern":
 		target, initial = n.Field("left"), n.Field("right")

@@ -134,7 +134,7 @@ func (l *lowerer) parameter(n syntax.Node) (ir.Param, bool) {
 	default:
 		return ir.Param{}, false
 	}
-	l.annotations(n)
+	l.Annotate(declarator.Field("name").Text(), l.annotationValues(n.Find("modifiers"))...)
 	dimensions := declarator.Field("dimensions")
 	return ir.Param{
 		Name: l.Str(declarator.Field("name").Text()), Pos: l.PosOf(declarator.Field("name").Text()), Flags: flags,
@@ -156,9 +156,11 @@ func (l *lowerer) variables(n syntax.Node) {
 	if n.Kind() == "constant_declaration" || flags&ir.Static != 0 && n.Find("modifiers").Has("final") {
 		flags |= ir.Static | ir.Constant
 	}
-	l.annotations(n)
-	typ := l.typ(n.Field("type"))
+	annotations, typ := l.annotations(n), l.typ(n.Field("type"))
 	for declarator := range n.Fields("declarator") {
+		if l.InType() {
+			l.Annotate(declarator.Field("name").Text(), l.Builder.File.List(annotations)...)
+		}
 		value := l.Node(declarator.Field("value"))
 		l.Bind(ir.Declare, declarator.Field("name").Text(), l.arrayOf(typ, declarator.Field("dimensions")), value).Flags = flags
 	}

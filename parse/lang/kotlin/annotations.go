@@ -87,6 +87,12 @@ func (l *lowerer) annotations(n syntax.Node) ir.List {
 	return l.List(append(all, l.Each(lower.Kind("annotation"), n.Find("modifiers"), l.annotation)...)...)
 }
 
+// annotate lowers the annotations of a parameter or a property.
+func (l *lowerer) annotate(variable string, n syntax.Node) {
+	annotations := l.annotations(n)
+	l.Annotate(variable, l.Builder.File.List(annotations)...)
+}
+
 func (l *lowerer) annotation(n syntax.Node) ir.ExprID {
 	class, arguments := l.rawType(annotationType(n)), n.Find("constructor_invocation").Last()
 	for operand := n.Next(); !arguments.Exists() && operand.Exists() && operand.Start() == n.End(); operand = first(operand) {

@@ -72,13 +72,13 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 	var all []parameter
 	for n := range list.Children() {
 		if n.Kind() == "parameter_modifiers" {
-			l.Statements(n)
+			l.Annotate(name(lower.Next(n).Find("simple_identifier")), l.Each(lower.Kind("annotation"), n, l.annotation)...)
 		}
 		if n.Kind() != "parameter" && n.Kind() != "class_parameter" {
 			continue
 		}
-		l.annotations(n)
 		called, written := name(n.Find("simple_identifier")), annotated(n)
+		l.annotate(called, n)
 		p := l.NewParam(called, l.typ(written), written)
 		typ, assign := p.Type, n.Find("=")
 		if next := lower.Next(n); next.Kind() == "=" {
@@ -132,7 +132,7 @@ func (l *lowerer) property(n syntax.Node) {
 	}
 	value := l.propertyValue(n, called)
 	if !getter.Exists() && !setter.Exists() && flags&(ir.Abstract|ir.Stub) == 0 && !receiverType(n).Exists() {
-		l.annotations(n)
+		l.annotate(called, n)
 		l.Bind(ir.Declare, called, l.typ(written), value).Flags = flags & (ir.Static | ir.Internal | ir.Constant | ir.Overrides)
 		return
 	}

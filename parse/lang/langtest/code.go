@@ -143,7 +143,7 @@ func Spell(f *ir.File, id ir.ExprID) string {
 
 // Misplaced lists the names of a file's facts whose position is not where src spells them.
 // Letter case does not count, nor do the signs and qualifiers of a respelled name: PHP's
-// `$`, Rust's `r#`, the namespace of `\App\User`, the `=` of a Ruby writer. A name may
+// `$`, Rust's `r#`, the namespace of `\App\User`, the `=` of a Ruby writer, the suffix of a C# attribute. A name may
 // also be spelled as an alias that src gives it, or as the macro that makes it: `TEST(a)` for TEST_a.
 func Misplaced(f *ir.File, src string) (wrong []string) {
 	for _, p := range placed(f) {
@@ -157,7 +157,7 @@ func Misplaced(f *ir.File, src string) (wrong []string) {
 		alias := src[p.at-1:]
 		alias = alias[:len(alias)-len(strings.TrimLeftFunc(alias, isInWord))]
 		standsFor := alias != "" && (strings.HasPrefix(p.name, alias+"_") && strings.HasPrefix(src[int(p.at)-1+len(alias):], "(") || strings.Contains(src, word+" as "+alias))
-		if !standsFor && !strings.Contains(written, strings.ToLower(word)) {
+		if !standsFor && !strings.Contains(written, strings.ToLower(strings.TrimSuffix(word, "Attribute"))) {
 			line, col := f.LineCol(p.at)
 			wrong = append(wrong, fmt.Sprintf("%s@%d:%d", p.name, line, col))
 		}

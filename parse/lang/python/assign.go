@@ -20,7 +20,7 @@ func (l *lowerer) assignment(n syntax.Node) ir.ExprID {
 		if l.typeAssignment(name, n) {
 			return 0
 		}
-		if name == "__all__" && right.Exists() {
+		if l.loadModules(name, right); name == "__all__" && right.Exists() {
 			l.offer(right)
 		}
 	}

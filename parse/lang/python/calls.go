@@ -58,7 +58,9 @@ func (l *lowerer) call(n syntax.Node) ir.ExprID {
 	args := l.Pop(height)
 	call := l.Site(ir.CallSite, l.Call(callee, args...), span)
 	if len(args) > 0 {
-		l.noteTest(n, call, args)
+		if l.noteTest(n, call, args); !l.decorating {
+			l.markAsked(l.Current(), n)
+		}
 	}
 	if l.halts(text) {
 		l.Eval(call)

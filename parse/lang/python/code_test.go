@@ -36,19 +36,19 @@ func TestCode(t *testing.T) {
 		"assert type(x) is Cat, why()\nx.m()": `why(); (class(typeof(x)) == Cat); x<Cat>.m();`,
 	} {
 		src := "import sys\nfrom os import _exit as die\ndef m():\n " + strings.ReplaceAll(source, "\n", "\n ")
-		langtest.CheckCode(t, lowerFile("a.py", []byte(src)), "m", want)
+		langtest.CheckCode(t, Language.Lower("a.py", []byte(src)), "m", want)
 	}
 }
 
 func TestDeclarationsKeepTheirOrder(t *testing.T) {
-	f := lowerFile("a.py", []byte("try: import x\nexcept E:\n def f(): ...\nelse:\n def f(): ...\n"))
+	f := Language.Lower("a.py", []byte("try: import x\nexcept E:\n def f(): ...\nelse:\n def f(): ...\n"))
 	if len(f.Decls) != 3 || f.Decls[1].Span.Line != 3 || f.Decls[2].Span.Line != 5 {
 		t.Errorf("the declarations are %v", f.Decls)
 	}
 }
 
 func TestOwnExitReturns(t *testing.T) {
-	langtest.CheckCode(t, lowerFile("a.py", []byte("def quit(): ...\ndef m():\n quit()")), "m", `quit();`)
+	langtest.CheckCode(t, Language.Lower("a.py", []byte("def quit(): ...\ndef m():\n quit()")), "m", `quit();`)
 }
 
 func TestNamesHavePositions(t *testing.T) {
@@ -63,11 +63,11 @@ class A[T: Zed](Zed, metaclass=Zed):
         try: [zap for zap in zap[zap:]]
         except Zed as zap6: del zap
 `
-	langtest.CheckPlaces(t, lowerFile("a.py", []byte(src)), src, "Zed", "ZIP", "zap")
+	langtest.CheckPlaces(t, Language.Lower("a.py", []byte(src)), src, "Zed", "ZIP", "zap")
 }
 
 func TestConstants(t *testing.T) {
-	f := lowerFile("a.py", []byte("from typing import Final\nA: Final[int] = 1\nb = 2\nclass E(Enum):\n  red = 3\n  _order_ = 'red'\n"))
+	f := Language.Lower("a.py", []byte("from typing import Final\nA: Final[int] = 1\nb = 2\nclass E(Enum):\n  red = 3\n  _order_ = 'red'\n"))
 	var got []string
 	for _, b := range f.Binds {
 		if b.Flags&ir.Constant != 0 {

@@ -14,20 +14,29 @@ func (l *lowerer) decorated(n syntax.Node) {
 	var nodes []syntax.Node
 	var values []ir.ExprID
 	var marks marks
+	around := l.givens
+	l.decorating = true
 	for decorator := range n.Children() {
 		if decorator.Kind() != "decorator" {
 			continue
 		}
 		if x := decorator.Child(0); marks.note(l.originalName(x), x.Kind() == "attribute") {
 			nodes, values = append(nodes, x), append(values, l.callee(x))
+			if l.givens = l.withGivens(l.givens, x); l.macroOf(x, ir.Supplies).Supply != 0 {
+				marks.supplier = x
+			}
 		} else if x.Kind() == "attribute" { // the property in `@size.setter`
 			l.callee(x.Field("object"))
 		}
 	}
+	l.decorating = false
+	defer func() { l.givens = around }()
 	var d ir.DeclID
 	switch definition := n.Field("definition"); definition.Kind() {
 	case "function_definition":
-		d = l.function(definition, n, marks)
+		if d = l.function(definition, n, marks); marks.supplier.Exists() {
+			l.markSupplier(d, marks.supplier)
+		}
 	case "class_definition":
 		d = l.class(definition, n)
 	default:
@@ -39,6 +48,7 @@ func (l *lowerer) decorated(n syntax.Node) {
 		kind := ir.CallSite
 		if x.Kind() == "call" {
 			kind = ir.ImpliedSite
+			l.markAsked(d, x)
 		}
 		value = l.Site(kind, l.Call(values[i], value), l.Between(calleeName(x), x))
 	}
@@ -49,6 +59,7 @@ func (l *lowerer) decorated(n syntax.Node) {
 type marks struct {
 	flags      ir.DeclFlags
 	noReceiver bool
+	supplier   syntax.Node // the decorator that makes it one
 }
 
 // note takes in a decorator's name, and reports whether to record its application.
@@ -152,6 +163,7 @@ func (l *lowerer) function(n, whole syntax.Node, marks marks) ir.DeclID {
 	if !generic.Exists() {
 		d = l.open(ir.Function, name, flags, whole)
 	}
+	l.markDemands(d, name, params, marks)
 	around := l.enterFunction(params, l.inClass() && !marks.noReceiver)
 	body := n.Field("body")
 	l.Statements(body)
@@ -214,6 +226,7 @@ func (l *lowerer) lambda(n syntax.Node, name string, whole syntax.Node) ir.ExprI
 type parameter struct {
 	ir.Param
 	name string
+	span ir.Span
 }
 
 func (l *lowerer) parameters(list syntax.Node) []parameter {
@@ -236,6 +249,9 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 			}
 			if value := n.Field("value"); value.Exists() {
 				p.Default, p.DefaultText, p.Flags = l.Value(value), l.Excerpt(value.Text()), p.Flags|ir.Omittable
+				if value.Kind() == "call" && l.macroOf(value, ir.Demands).Supply != 0 {
+					p.Flags |= ir.Supplied
+				}
 			}
 		}
 		switch name.Kind() {
@@ -247,7 +263,7 @@ func (l *lowerer) parameters(list syntax.Node) []parameter {
 			}
 		}
 		p.Name, p.Pos = l.Str(name.Text()), l.PosOf(name.Text())
-		params = append(params, parameter{p, name.Text()})
+		params = append(params, parameter{p, name.Text(), lower.Span(name)})
 	}
 	return params
 }

@@ -95,7 +95,7 @@ func TestResolve(t *testing.T) {
 					project.Manifests[path] = []byte(content)
 					continue
 				}
-				f := lowerFile(path, []byte(content))
+				f := Language.Lower(path, []byte(content))
 				project.Sources = append(project.Sources, f.Source(path))
 			}
 			slices.SortFunc(project.Sources, func(a, b ir.Source) int { return cmp.Compare(a.Path, b.Path) })

@@ -30,7 +30,8 @@ var Language = &ir.Language{
 	Key:          "python",
 	Extensions:   []string{".py", ".pyi"},
 	Interpreters: []string{"python", "pythonw", "pypy", "jython", "ipython", "micropython", "graalpy", "platform-python", "vpython", "uv run", "pipx run", "hatch run", "pdm run", "pip-run"},
-	Lower:        lowerFile,
+	Lower:        expanding(ir.Macros{}),
+	Expanding:    expanding,
 	Lexicon:      lexicon,
 	Isolated:     true,
 	Family: &ir.Family{
@@ -81,6 +82,8 @@ type lowerer struct {
 	lower.File
 	frame
 	path    string
+	macros  ir.Macros
+	givens  givens                    // by the decorators of what is being declared, and of its classes
 	origins map[string]string         // the qualified name behind each imported name
 	caught  map[syntax.Node]ir.ExprID // by `except` clause, what a bare `raise` raises
 	offered []ir.ExprID               // the names in __all__
@@ -88,6 +91,7 @@ type lowerer struct {
 
 	offersUnknown bool // __all__ has a part that is not spelled out
 	allOfTyping   bool // the file has `from typing import *`
+	decorating    bool // the decorators of a definition are being lowered
 	asyncWith     bool // the items of an `async with` are being lowered
 }
 
@@ -113,12 +117,17 @@ const (
 
 func (f *frame) inClass() bool { return f.body >= classBody }
 
-func lowerFile(path string, src []byte) *ir.File {
+func expanding(macros ir.Macros) func(string, []byte) *ir.File {
+	return func(path string, src []byte) *ir.File { return lowerFile(path, src, macros) }
+}
+
+func lowerFile(path string, src []byte, macros ir.Macros) *ir.File {
 	tree := parser.Parse(src)
-	l := &lowerer{File: lower.Start(tree), path: path, frame: frame{public: true}}
+	l := &lowerer{File: lower.Start(tree), path: path, macros: macros, frame: frame{public: true}}
 	l.origins, l.caught, l.hinted = map[string]string{}, map[syntax.Node]ir.ExprID{}, map[ir.Hint]bool{}
 	l.Forms, l.Host, l.FunctionScoped = forms, l, true
 	l.Test = isTest(path)
+	l.markSharing()
 	l.Decl(0).Doc = l.docstring(tree.Root())
 	l.Statements(tree.Root())
 	l.hintSearchPath(tree.Root())

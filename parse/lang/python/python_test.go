@@ -49,7 +49,7 @@ const branching = `def f(xs, a, b):
 `
 
 func TestDecisionPoints(t *testing.T) {
-	f := lowerFile("a.py", []byte(branching))
+	f := Language.Lower("a.py", []byte(branching))
 	id, _ := langtest.Decl(t, f, "f")
 	var got []string
 	for _, b := range f.BranchesOf(id) {
@@ -82,7 +82,7 @@ class A:
 `
 
 func TestSpansDocsAndSignature(t *testing.T) {
-	f := lowerFile("a.py", []byte(documented))
+	f := Language.Lower("a.py", []byte(documented))
 	id, get := langtest.Decl(t, f, "get")
 	if want := (ir.Span{Line: 3, Col: 4, EndLine: 11, EndCol: 16}); get.Span != want {
 		t.Errorf("span is %v, want %v", get.Span, want)
@@ -128,7 +128,7 @@ def outer():
 `
 
 func TestFlags(t *testing.T) {
-	f := lowerFile("a.py", []byte(flagged))
+	f := Language.Lower("a.py", []byte(flagged))
 	for name, want := range map[string]ir.DeclFlags{
 		"P": ir.Exported | ir.Structural, "member": ir.Exported | ir.Abstract, "__init__": ir.Exported | ir.Constructor,
 		"make": ir.Exported | ir.Static, "size": ir.Exported | ir.Getter, "_hook": ir.Abstract, "__mangled": ir.Final,
@@ -141,7 +141,7 @@ func TestFlags(t *testing.T) {
 }
 
 func TestRaises(t *testing.T) {
-	f := lowerFile("a.py", []byte("def f():\n    raise errors.Gone('x') from cause()\n    raise Bare\n    raise\n"))
+	f := Language.Lower("a.py", []byte("def f():\n    raise errors.Gone('x') from cause()\n    raise Bare\n    raise\n"))
 	if got, want := sites(f, ir.RaiseSite), []string{"Gone", "Bare", ""}; !slices.Equal(got, want) {
 		t.Errorf("raises %q, want %q", got, want)
 	}
@@ -156,7 +156,7 @@ func TestCallsInOddPlaces(t *testing.T) {
 		`def f(x: Annotated[int, hit()]): ...`, `class A(metaclass=hit()): ...`, `print hit()`, `a[hit()] += 1`,
 		"def f(:\n    pass\ndef g():\n    hit()\n", "if x\n    hit()\n",
 	} {
-		if got := sites(lowerFile("a.py", []byte(src)), ir.CallSite); !slices.Contains(got, "hit") {
+		if got := sites(Language.Lower("a.py", []byte(src)), ir.CallSite); !slices.Contains(got, "hit") {
 			t.Errorf("%q has the calls %q, but not hit", src, got)
 		}
 	}
@@ -164,7 +164,7 @@ func TestCallsInOddPlaces(t *testing.T) {
 
 func TestBodyHashIgnoresLayoutAndComments(t *testing.T) {
 	hash := func(src string) uint64 {
-		_, d := langtest.Decl(t, lowerFile("a.py", []byte(src)), "f")
+		_, d := langtest.Decl(t, Language.Lower("a.py", []byte(src)), "f")
 		return d.BodyHash
 	}
 	plain := hash("def f(a):\n    return g(a)\n")
@@ -178,7 +178,7 @@ func TestTestFiles(t *testing.T) {
 		"tests/util.py": true, "a/test_b.py": true, "a/b_test.py": true, "conftest.py": true,
 		"web/test/client.py": false, "contest.py": false,
 	} {
-		if got := lowerFile(path, nil).Test; got != want {
+		if got := Language.Lower(path, nil).Test; got != want {
 			t.Errorf("%s: Test is %v", path, got)
 		}
 	}
@@ -192,7 +192,7 @@ func FuzzLower(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		facts := lowerFile("pkg/__init__.py", []byte(src))
+		facts := Language.Lower("pkg/__init__.py", []byte(src))
 		for _, d := range facts.Decls {
 			if d.Span.EndLine < d.Span.Line || int(d.Span.EndLine) > strings.Count(src, "\n")+1 {
 				t.Errorf("%s has the span %v", facts.Str(d.Name), d.Span)

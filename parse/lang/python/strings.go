@@ -50,6 +50,15 @@ func (l *lowerer) stringLiteral(n syntax.Node) ir.ExprID {
 func (l *lowerer) interpolation(n syntax.Node) ir.ExprID {
 	x := l.Node(n.Field("expression"))
 	l.Statements(n.Field("format_specifier"))
+	if kind := n.Field("expression").Kind(); kind == "identifier" || kind == "attribute" { // it may be an object that shows itself
+		shows := "format"
+		if conversion := n.Field("type_conversion").Text(); conversion == "!s" {
+			shows = "str"
+		} else if conversion != "" || n.Has("=") {
+			shows = "repr"
+		}
+		l.Site(ir.ImpliedSite, l.Call(l.Builtin(shows), x), lower.Span(n))
+	}
 	if n.Child(1).Exists() || n.Has("=") {
 		return l.Cast(l.Unary(ir.OtherOp, x), l.Builtin("str"))
 	}

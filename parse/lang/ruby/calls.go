@@ -188,6 +188,10 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 			return 0
 		}
 	}
+	if isConstantPath(receiverNode) && l.macros.Has(name, ir.Configures) && l.macros.Has(receiverNode.Text(), ir.LendsMethods) {
+		l.Eval(result)
+		return receiver
+	}
 	if m.Effect&ir.Resembles != 0 {
 		return l.Union(result, l.Call(member(m.Target)))
 	}
@@ -196,7 +200,7 @@ func (l *lowerer) invoke(n, method syntax.Node, name string, receiverNode syntax
 
 // deferred lowers the call that putting a job on its queue leads to.
 func (l *lowerer) deferred(job syntax.Node, method string, args []ir.ExprID, span ir.Span) {
-	if l.macros.Has(job.Field("method").Text(), ir.Configures) {
+	for l.macros.Has(job.Field("method").Text(), ir.Configures) {
 		job = job.Field("receiver")
 	}
 	class := l.SelfType()
@@ -206,6 +210,7 @@ func (l *lowerer) deferred(job syntax.Node, method string, args []ir.ExprID, spa
 		return
 	}
 	l.Site(ir.ImpliedSite, l.Call(l.Member(l.Cast(0, class), method), args...), span)
+	l.Sites[len(l.Sites)-1].Deferred = true
 }
 
 // keywordCall lowers the methods of Kernel that act as keywords, and macros that memoize.

@@ -151,7 +151,7 @@ func (f *File) indexDecls() {
 			f.parts = append(f.parts, s.ID)
 		}
 	}
-	if reopens || f.parts != nil {
+	if f.listSuppliers(); reopens || f.parts != nil {
 		f.listNames()
 	}
 	if f.parts != nil {

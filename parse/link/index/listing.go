@@ -48,6 +48,15 @@ const (
 	NamespacesImporting
 	// ModulesNamed have the Name, or one that ends in it after an underscore, or lie in a package of that name.
 	ModulesNamed
+	// SuppliersIn supply the Name, in the file whose path is Owner. With no Owner, they are the top-level ones outside the tests.
+	SuppliersIn
+	// RenamedSuppliers supply the Name, and have another.
+	RenamedSuppliers
+	// StandingSuppliers run unasked, for the tests that see the file Owner. With no Owner, they are those that
+	// a file may import. Their Member is the name that they supply.
+	StandingSuppliers
+	// SharingWith are the modules whose suppliers serve the folder Owner.
+	SharingWith
 	// partsBinding are parts of the whole Owner that bind the Name. They are found through
 	// the whole, and listed only so that a change to them is noticed.
 	partsBinding

@@ -24,7 +24,7 @@ type Libraries interface {
 
 // Traits is what is known of a library's callee. One that has any is the library's, even if
 // the repository has a namesake.
-type Traits uint8
+type Traits uint16
 
 // The traits of a callee.
 const (
@@ -46,6 +46,12 @@ const (
 	Tested
 	// Inspected calls are listed like Watched ones, in any code, for the text that they are passed.
 	Inspected
+	// Stubbed calls are listed in any code. Generated code of ours is asked about too, for this trait alone.
+	Stubbed
+	// Handed calls are listed in any code, if they are given an object of ours or are made on one. Keeps is
+	// like that for an argument whose class has a library's base. Neither says that the callee is the library's.
+	Handed
+	Keeps
 )
 
 // IdentityOf returns the identity of the object that a Fresh call makes.
@@ -54,11 +60,17 @@ func IdentityOf(call index.Expr) value.Identity {
 }
 
 // traits returns what is known of a callee.
-func (e *libraries) traits(v *value.Value) Traits {
+func (e *libraries) traits(v *value.Value) Traits { return e.allTraits(v) &^ (Handed | Keeps) }
+
+func (e *libraries) allTraits(v *value.Value) Traits {
 	if e.known == nil || !v.IsOutside() {
 		return 0
 	}
-	language, name := e.view.File.Language.CodeKey(), e.nameOf(v)
+	return e.traitsOfName(e.nameOf(v))
+}
+
+func (e *libraries) traitsOfName(name string) Traits {
+	language := e.view.File.Language.CodeKey()
 	answer := e.answers.Place(index.Mix(index.HashOf(language), index.HashOf(name)))
 	if *answer == 0 {
 		*answer = 1 + int32(e.known.Traits(language, name))
@@ -155,19 +167,22 @@ func (e *libraries) applyTraits(callees value.Set, c call, ed Edge) {
 	var lent value.Set
 	for _, v := range callees {
 		v = e.asLibrary(v)
-		traits := e.traits(v)
+		traits := e.allTraits(v)
 		if all |= traits; traits&Lends != 0 {
 			lent = lent.Union(e.identified(nil, v, c))
 		}
 	}
-	if all&(Watched|Lends|Inspected) == 0 {
-		return
-	} else if (index.Def{File: c.File, ID: ed.From}).IsTest() {
-		if lent = nil; all&(Tested|Inspected) == 0 {
-			return
+	if e.known != nil && !c.File.Generated {
+		for _, name := range e.generatedNames(callees, c) {
+			all |= e.traitsOfName(name) & Stubbed
 		}
 	}
-	if all&(Watched|Inspected) != 0 {
+	if all&(Watched|Lends) != 0 && (index.Def{File: c.File, ID: ed.From}).IsTest() {
+		if lent = nil; all&Tested == 0 {
+			all &^= Watched
+		}
+	}
+	if all&(Watched|Inspected|Stubbed) != 0 || all&(Handed|Keeps) != 0 && e.isHandedOurs(c, all) {
 		e.tasks.found.Watched = append(e.tasks.found.Watched, ed.Site)
 	}
 	if len(lent) > 0 {

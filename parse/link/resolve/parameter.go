@@ -44,6 +44,9 @@ func (e *calls) argument(fn index.Def, i int) value.Set {
 		}
 		return e.types.typed(declared, func() value.Set {
 			passed := value.One(value.Value{Kind: value.Flowing, Def: fn, Position: int32(i)})
+			if p.Flags&ir.Supplied != 0 {
+				return passed.Union(e.supplied(fn, p))
+			}
 			return passed.Union(e.givenByLibrary(fn)).Union(e.inheritedArgument(fn, i)).Union(e.eval(f, p.Default).With(value.Inferred|value.Indirect, 0))
 		})
 	})

@@ -27,6 +27,18 @@ type Resolver interface {
 	TypeOf(at index.Expr) Answer[Type]
 	// TextOf returns the strings that an expression may be.
 	TextOf(at index.Expr) Answer[Text]
+	// Instances returns what a value of a written type may be.
+	Instances(typ index.Expr) Answer[Type]
+	// Objects returns the classes of ours, and their instances, that an expression is or holds. What only flows there is left out.
+	Objects(at index.Expr, depth Depth) Answer[Type]
+	// Lineage returns a type, or that of a method, and then its ancestors.
+	Lineage(of index.Def) []Ancestor
+	// Functions returns those of a name at the top of a file, or else of its package.
+	Functions(f *index.File, name string) []index.Def
+	// Suppliers returns what supplies a name to a function. For no name, it returns the suppliers that run unasked.
+	Suppliers(asker index.Def, name string) []index.Def
+	// Generated returns the qualified names of what a call runs in the generated files of the repository.
+	Generated(call index.Expr) []string
 }
 
 // Answer is what a Resolver found. With no Items, it does not know.

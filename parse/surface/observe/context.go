@@ -3,6 +3,7 @@ package observe
 import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
+	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
 )
 
 // declaration observes a function that may be wanted for its name.
@@ -10,6 +11,7 @@ func (o *observer) declaration(s index.Def) {
 	if decl := s.Decl(); decl.Kind == ir.Function && decl.IsNode() && o.watcher.WantsDeclaration(o.language, s.Name()) {
 		d := o.newDraft(Declared, s.Name(), place{s, decl.Span})
 		d.Decorated = new(declaredThing(d, s))
+		defer o.deepen(d)()
 		o.describeContext(d, term{}, s)
 		o.found.drafts = append(o.found.drafts, *d)
 		o.cut, o.steps, o.described = 0, 0, 0 // they are declared types, which no bound cuts
@@ -21,6 +23,9 @@ func (o *observer) describeContext(d *draft, call term, in index.Def) {
 	if d.Decorated != nil && in.Decl().Kind == ir.Function {
 		d.Context.Parameters = o.describeParameters(d, in)
 	}
+	if o.deep {
+		o.describeSurroundings(d, call, in)
+	}
 	if call.File == nil {
 		return
 	}
@@ -31,6 +36,11 @@ func (o *observer) describeContext(d *draft, call term, in index.Def) {
 	switch callee.Kind {
 	case ir.Member, ir.Path:
 		d.Context.Receiver = o.describeReceiver(d, call.part(callee.X()), 0)
+		if len(d.Context.Receiver) == 1 && d.Context.Receiver[0].Kind == OutsideThing {
+			if held := o.Objects(call.part(callee.X()).Expr, resolve.Items).Items; len(held) == 1 && held[0].Identity == 0 {
+				d.Context.Surroundings = append(d.Context.Surroundings, Arg{Name: HeldPlace, Things: []Thing{{Kind: InstanceThing, Node: d.node(held[0].Def), Exact: true}}})
+			}
+		}
 	case ir.Name: // in a method, `emit("done")` may be `this.emit("done")`
 		if _, class := call.File.Enclosing(ir.ScopeID(callee.B)); class != 0 && call.File.Rules.ImplicitSelf {
 			d.Context.Receiver = []Thing{{Kind: InstanceThing, Node: d.node(index.Def{File: call.File, ID: class})}}

@@ -23,7 +23,11 @@ type observer struct {
 	cut              value.Bound
 	steps, described int
 
+	deep  bool     // its Surroundings are wanted
+	opens []string // see Watcher.WantsSurroundings
+
 	forwarders map[index.Def]forwarder
+	ledgers    map[*index.File]*ledger
 
 	variables      map[uint32]string // by line
 	decoratorLines map[uint32]bool
@@ -52,6 +56,7 @@ func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
 			o.site(&f.Sites[i], isWatched)
 		}
 	}
+	o.injections()
 	for id := range f.Decls {
 		o.decorators(index.Def{File: f, ID: ir.DeclID(id)})
 		o.declaration(index.Def{File: f, ID: ir.DeclID(id)})
@@ -87,6 +92,7 @@ func (o *observer) site(s *ir.Site, watched bool) {
 	}
 	if watched {
 		callees := o.Callees(t.Expr).Items
+		o.stubbed(callees, t, at)
 		if o.use(callees, t, at, false); slices.ContainsFunc(callees, o.isWatched) {
 			for _, assumed := range o.rows(t) {
 				o.use(callees, term{t.Expr, assumed}, at, false)
@@ -155,6 +161,7 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 	if d == nil {
 		return
 	}
+	defer o.deepen(d)()
 	if t.File != nil && d.InTest && o.watcher.IsClient(o.language, d.Name) {
 		o.identify(d, t, traits)
 		if o.describeRequest(d, t); !o.inTests {

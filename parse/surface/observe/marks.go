@@ -12,7 +12,7 @@ import (
 func (o *observer) marks() {
 	for _, m := range o.file.Marks {
 		s := index.Def{File: o.file, ID: m.Decl}
-		if s.IsTest() || s.Decl().Is(ir.Macro) || m.Through != 0 && !o.lends(m.Through, m.Kind) {
+		if m.Kind.IsOfSupply() || s.IsTest() || s.Decl().Is(ir.Macro) || m.Through != 0 && !o.lends(m.Through, m.Kind) {
 			continue
 		}
 		d := o.newDraft(Marked, "", place{s, m.Span})

@@ -43,7 +43,9 @@ func (o *observer) held() {
 		for _, en := range f.Entries {
 			if b := &f.AllBinds[en.Bind]; b.Value != 0 && b.Kind != ir.Link && b.Kind != ir.Define && !f.IsLocal(en.Home) && f.Str(b.Name) == name {
 				d := o.newDraft(Held, name, place{index.Def{File: f, ID: f.Scopes[en.Home].Decl}, f.SpanOf(b.Extent)})
+				end := o.deepen(d)
 				d.Args = []Arg{{Things: o.describeJoined(d, plainTerm(f, b.Value), 0)}}
+				end()
 				root, _ := chainOf(f, b.Value)
 				o.describeNames(d, root, 0)
 				o.found.drafts = append(o.found.drafts, *d)

@@ -34,6 +34,12 @@ type Watcher interface {
 	WantsExport(language, name string) bool
 	// WantsContext reports whether the Context of a callee's uses is wanted.
 	WantsContext(language, name string) bool
+	// WantsSurroundings reports whether those of a name's uses are wanted, and which calls among their arguments stand for a list of their own.
+	WantsSurroundings(language, name string, kind Kind) (deep bool, opens []string)
+	// Injection returns the rules of a language's container, or nil.
+	Injection(language string) *Injection
+	// UsesService reports whether a callee is a method of a remote service's stub, or registers a server.
+	UsesService(language, name string) (isStub, registers bool)
 	// WantsDeclaration reports whether the functions of a name may be wanted.
 	WantsDeclaration(language, name string) bool
 	// MayDecorateTests reports whether a decorator whose name ends so may be Tested.
@@ -73,6 +79,9 @@ const (
 	Export                // a value, the only argument, is exported as Name
 	Marked                // Node has the Mark, or else the only argument has
 	Declared              // the function Node is declared, and is Decorated
+	Injected              // a container fills a variable of Node with the only argument. If there is a Name, Node calls that member of one
+	Record                // an object literal has the member Name. Its members are the Args
+	Stubbed               // Name is called, and UsesService. Only a registration has Args
 	Decorator             // Node has the library's decorator Name, or else ours, the only argument
 	Held                  // the variable Name of the module or the class Node has a value, the first argument. A second is the class that it starts with
 	Fields                // the types of the fields of the class Node have the names of the arguments, which may be classes
@@ -104,9 +113,10 @@ type Observation struct {
 
 // Context is what lies around a use, if the Watcher wants that.
 type Context struct {
-	Receiver   []Thing
-	Variable   string // of the module, that holds a call which Injects
-	Parameters []Arg  // the declared types of a Decorated function's, without its receiver's
+	Receiver     []Thing
+	Surroundings []Arg  // each has a name that starts with `@`
+	Variable     string // of the module, that holds a call which Injects
+	Parameters   []Arg  // the declared types of a Decorated function's, without its receiver's
 }
 
 // Arg is an argument, an item of a list or a member of a record.
@@ -154,6 +164,8 @@ type Thing struct {
 type Found struct {
 	drafts   []draft
 	handlers []handler
+	// Implied is for the caller of File to set.
+	Implied []resolve.Implied
 	// Cuts are the uses of which a bound left something out.
 	Cuts []graph.Omission
 }
@@ -242,6 +254,7 @@ func (o *draft) numbered(number func(index.Def) graph.NodeID) Observation {
 	}
 	out := o.Observation
 	out.Node, out.Args = number(o.defs[o.Node]), args(o.Args)
+	out.Context.Surroundings = args(o.Context.Surroundings)
 	if out.Context.Parameters = args(o.Context.Parameters); o.Context.Receiver != nil {
 		out.Context.Receiver = args([]Arg{{Things: o.Context.Receiver}})[0].Things
 	}

@@ -15,7 +15,9 @@ const maxDepth = 8
 func (o *observer) describeArg(d *draft, t term, depth int) Arg {
 	arg := Arg{Things: o.describeTerm(d, t.part(t.File.Unnamed(t.ID)), depth)}
 	if x := t.expr(); x.Kind == ir.Pair {
-		arg.Name = t.File.KeyText(x.X())
+		if arg.Name = t.File.KeyText(x.X()); arg.Name == "" && o.deep {
+			return o.describeEntry(d, t, arg, depth)
+		}
 	}
 	return arg
 }
@@ -52,6 +54,11 @@ func (o *observer) describeTerm(d *draft, t term, depth int) []Thing {
 		return things
 	}
 	defined := o.followed(t, 0)
+	if o.opens != nil {
+		if list, ok := o.opened(d, defined, depth); ok {
+			return []Thing{list}
+		}
+	}
 	switch x := defined.expr(); x.Kind {
 	case ir.Cast, ir.Await, ir.Spread:
 		if things := o.describeTerm(d, defined.part(x.X()), depth+1); len(things) > 0 {

@@ -22,6 +22,7 @@ func Traversal(q *query.Query, n graph.NodeID, passed []graph.NodeID, d graph.Di
 	visited := append(analysis.WithConstructors(q.Graph, n), passed...)
 	gaps := analysis.GapsOf(q.Graph, visited, d, f)
 	open := gaps.Unresolved - gaps.ByValue
+	isWired := d == graph.Backward && unknownKeys(q, visited, f, empty)
 	sites, node := prose.Count(open, "unresolved call"), q.Graph.Node(n)
 	switch {
 	case open > 0 && d == graph.Forward && len(passed) == 0:
@@ -32,7 +33,7 @@ func Traversal(q *query.Query, n graph.NodeID, passed []graph.NodeID, d graph.Di
 		q.Warn("May be incomplete: %s of this name; see unresolved_calls name=%s.", sites, analysis.CalledName(q.Graph, n))
 	case open > 0:
 		q.Warn("May be incomplete: %s of these functions' names; see unresolved_calls.", sites)
-	case empty && gaps.ByValue == 0 && d == graph.Backward && node.Kind != graph.Module:
+	case empty && !isWired && gaps.ByValue == 0 && d == graph.Backward && node.Kind != graph.Module:
 		q.Warn("There are 0 unresolved calls of this name. Calls from outside the repository, by reflection or by the runtime are not seen.")
 	}
 	values := prose.Count(gaps.ByValue, "call")
