@@ -199,7 +199,7 @@ func (s railsScope) resource(c *fw.Call, name string) railsScope {
 }
 
 func railsRoutes(c *fw.Call) (routes []fw.Listing) {
-	if fw.Words("namespace scope controller member collection " + deviseGuards).Has(c.Name) {
+	if ("namespace scope controller member collection " + deviseGuards).Has(c.Name) {
 		return nil
 	}
 	for _, s := range railsScopes(c) {
