@@ -42,7 +42,7 @@ func (t *wrapTable) around(f *finding, all []middleware) []middleware {
 		}
 	}
 	for i, holder := range holders {
-		for _, r := range book.takenWraps {
+		for _, r := range book.classWraps {
 			if r.Reach == framework.ItsClass && t.isProxy(holder) && t.isBaseAmong(r.Bases, holder) {
 				all = append(all, middleware{outside: t.qualifiedName(holder)})
 			}
@@ -109,7 +109,7 @@ func (t *wrapTable) covers(w *wrapping, f *finding) bool {
 
 // apply adds the middleware of a wrapping to that of a route, or takes it away.
 func (t *wrapTable) apply(w *wrapping, f *finding, all []middleware) []middleware {
-	takes, sure := w.limits.take(t.program, f)
+	takes, sure := w.take(t.program, f)
 	if !takes && (w.Skips || w.in.Text != framework.MethodName) {
 		return all
 	}
@@ -238,7 +238,7 @@ func (t *wrapTable) decorate(o *observe.Observation, f *finding, all []middlewar
 		default:
 			f.Decorators = append(f.Decorators, t.Nodes[thing.Node].ID)
 		}
-		for _, r := range book.takenWraps {
+		for _, r := range book.classWraps {
 			if r.Reach == framework.Decorated && t.isType(thing.Node) && t.descendsFrom(thing.Node, r.Bases) {
 				all = append(all, ours(t.membersOf(thing.Node, r.members(), false), spotOf(o))...)
 			}

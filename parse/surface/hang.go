@@ -197,7 +197,7 @@ func (d *detector) addMiddleware(u use, routers []routerID, all []middleware, pa
 				p = strings.TrimSuffix(p, "/") + "/"
 			}
 			for _, m := range all {
-				inOrder := u.has(framework.InOrder) && !(m.isOurs() && len(d.Nodes[m.node].Detail().Parameters) == errorHandlerParameters)
+				inOrder := u.has(framework.InOrder) && (!m.isOurs() || len(d.Nodes[m.node].Detail().Parameters) != errorHandlerParameters)
 				r.middleware = append(r.middleware, installed{m, strings.TrimPrefix(p, "/"), parameter, inOrder})
 			}
 		}

@@ -132,15 +132,12 @@ func (d *detector) surround(f *finding) {
 	all = d.wraps.around(f, append(all, d.validatorsOf(f)...))
 	d.runAround(f.Node, all)
 	// What a dependency needs is run for the route too.
+	asked := map[graph.NodeID]bool{}
 	for i := 0; i < len(all); i++ {
-		if m := all[i]; m.isOurs() && !m.unlisted {
+		if m := all[i]; m.isOurs() && !m.unlisted && !asked[m.node] {
 			needs := d.needsOf(m.node)
 			d.runAround(m.node, needs)
-			for _, need := range needs {
-				if !slices.ContainsFunc(all, need.is) {
-					all = append(all, need)
-				}
-			}
+			asked[m.node], all = true, append(all, needs...)
 		}
 	}
 	for _, m := range all {

@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -48,8 +49,11 @@ type rulebook struct {
 	marks       map[ir.MarkKind][]mark
 
 	wraps, heldWraps map[string][]wrapRule // the second by the name of a variable
-	takenWraps       []wrapRule            // those of the classes that handlers take
+	classWraps       []wrapRule            // those that go by a class's bases alone
 	held             []string              // the names in heldWraps
+
+	tables   framework.Words
+	presumed map[string]string
 
 	handlersTakeRequests, decoratorsWrap bool
 }
@@ -133,7 +137,7 @@ func shownName(f *framework.Framework) string {
 
 func newRulebook(language string) *rulebook {
 	b := &rulebook{
-		wraps: map[string][]wrapRule{}, heldWraps: map[string][]wrapRule{},
+		presumed: map[string]string{}, wraps: map[string][]wrapRule{}, heldWraps: map[string][]wrapRule{},
 		language: language, rules: map[string][]apiRule{}, attributes: map[string][]attribute{}, exports: map[string][]export{},
 		sinks: map[string][]*framework.Sink{}, clientCalls: map[string][]clientRule{}, tracked: map[string][]framework.Words{},
 		marks: map[ir.MarkKind][]mark{}, wires: map[string][]wire{}, makers: map[string][]framework.Words{},
@@ -226,6 +230,8 @@ func (b *rulebook) addOutbound(f *framework.Framework) {
 			b.unnamedClient = client
 		}
 		b.urlSuffixes = append(b.urlSuffixes, client.Suffixes.List()...)
+		b.tables += " " + client.Tables
+		maps.Copy(b.presumed, client.Presumed)
 	}
 }
 

@@ -2,15 +2,12 @@ package surface
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework"
-	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 	"github.com/trailmark-mcp/trailmark/parse/surface/urls"
@@ -21,27 +18,6 @@ type namedRoute struct {
 	path    string
 	handler graph.NodeID
 }
-
-// habits is how the tests of a language are written.
-type habits struct {
-	presumed map[string]string
-	tables   framework.Words
-}
-
-var habitsOf = sync.OnceValue(func() map[string]habits {
-	byLanguage := map[string]habits{}
-	for _, f := range all.Frameworks {
-		for _, client := range f.Clients {
-			for _, language := range f.Languages.List() {
-				h := habits{map[string]string{}, byLanguage[language].tables + " " + client.Tables}
-				maps.Copy(h.presumed, byLanguage[language].presumed)
-				maps.Copy(h.presumed, client.Presumed)
-				byLanguage[language] = h
-			}
-		}
-	}
-	return byLanguage
-})
 
 // unknownRequest is the callee of a request whose handler was not found.
 const unknownRequest = "HTTP-request"

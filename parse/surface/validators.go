@@ -31,7 +31,7 @@ func (d *detector) validators(class graph.NodeID) []middleware {
 	models, seen := []graph.NodeID{class}, map[graph.NodeID]bool{class: true}
 	read := map[graph.NodeID]bool{}
 	for i := 0; i < min(len(models), maxModels); i++ {
-		for _, r := range d.sourceOf(models[i]).book.takenWraps {
+		for _, r := range d.sourceOf(models[i]).book.classWraps {
 			if r.Reach == framework.Takers && d.descendsFrom(models[i], r.Bases) {
 				all = append(all, ours(d.membersOf(models[i], r.members(), false), spot{})...)
 			}

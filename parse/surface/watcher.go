@@ -153,11 +153,11 @@ func (Watcher) Redirects(language, name string) bool {
 
 // Presumed implements observe.Watcher.
 func (Watcher) Presumed(language, variable string) string {
-	return habitsOf()[language].presumed[variable]
+	return rulebookOf(language).presumed[variable]
 }
 
 // IsTable implements observe.Watcher.
-func (Watcher) IsTable(language, last string) bool { return habitsOf()[language].tables.Has(last) }
+func (Watcher) IsTable(language, last string) bool { return rulebookOf(language).tables.Has(last) }
 
 // WrapsClients implements observe.Watcher.
 func (Watcher) WrapsClients(language string) bool { return rulebookOf(language).unnamedClient != nil }

@@ -30,7 +30,7 @@ func (b *rulebook) addWraps(f *framework.Framework) {
 			file(b.wraps, w.Names, r)
 			file(b.heldWraps, w.Variables, r)
 			if b.held = append(b.held, w.Variables.List()...); w.Names+w.Variables == "" {
-				b.takenWraps = append(b.takenWraps, r)
+				b.classWraps = append(b.classWraps, r)
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func (p *program) readWraps(observations []observe.Observation) *wrapTable {
 				continue
 			}
 			w := &wrapping{Observation: o, wrapRule: r}
-			if w.limits.add(r.Wrap, o.Args); r.Reach == framework.Earlier {
+			if w.add(r.Wrap, o.Args); r.Reach == framework.Earlier {
 				later = append(later, w)
 			} else if t.place(w); r.Chains && o.Result != 0 {
 				heads[o.Result] = append(heads[o.Result], w)
@@ -120,7 +120,7 @@ func (p *program) readWraps(observations []observe.Observation) *wrapTable {
 	for _, w := range later {
 		for _, receiver := range w.Receivers {
 			for _, head := range heads[receiver] {
-				head.limits.add(w.Wrap, w.Args)
+				head.add(w.Wrap, w.Args)
 				head.targets = append(head.targets, leaves(find(w.Target, w.Args))...)
 			}
 		}
