@@ -145,3 +145,40 @@ func TestAChangedRouteAffectsTheTestsThatAskForIt(t *testing.T) {
 		}
 	}
 }
+
+const guardedCode = `
+-- app.py --
+from fastapi import Depends, FastAPI
+def shared(): return 1
+def deep(): return shared()
+def deeper(): return deep()
+def guard(): return 2 + shared()
+def timed(view):
+    print(3)
+    return view
+app = FastAPI(dependencies=[Depends(guard)])
+@app.get("/a")
+@timed
+def a(): return deeper()
+-- test_direct.py --
+from app import a
+def test_direct(): a()
+-- test_request.py --
+def test_request(client): client.get("/a")
+`
+
+func TestAHandlerThatATestCallsRunsNoMiddlewareOfItsRouter(t *testing.T) {
+	files := txtar.Parse([]byte(guardedCode)).Files
+	c := newCheckout(t, files...)
+	for name, edit := range map[string]struct {
+		old, new string
+		isDirect bool
+	}{"guard": {"return 2", "return 5", false}, "shared": {"return 1", "return 5", true}, "timed": {"print(3)", "print(5)", true}} {
+		c.write("app.py", strings.Replace(string(files[0].Data), edit.old, edit.new, 1))
+		for _, args := range [][]string{{"affected-tests"}, {"call", "ancestors_of", "name=" + name}} {
+			if got := prints(t, "test_request", append(args, "--repo", c.root)...); strings.Contains(got, "test_direct") != edit.isDirect {
+				t.Errorf("%s of %s:\n%s", args, name, got)
+			}
+		}
+	}
+}

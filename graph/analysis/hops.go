@@ -63,6 +63,7 @@ type stepper struct {
 	// handlers counts the handlers of routes that a site is inferred to call, for the callers seen so far.
 	handlers   map[callSite]int
 	middleware map[graph.NodeID]bool // found when first needed
+	routing    *routing              // nil unless tests are sought
 	// spent, if not nil, keeps a search linear: it holds the confidence at which the calls
 	// through each method were listed, and they are listed again only if that improves.
 	spent map[graph.NodeID]graph.Confidence
@@ -103,6 +104,8 @@ func (s *stepper) hops(n graph.NodeID, soFar graph.Confidence, visit func(Hop)) 
 	}
 	if s.dir == graph.Forward {
 		s.forward(n, soFar, offer)
+	} else if s.routing != nil {
+		s.backward(n, soFar, func(h Hop) { s.routing.admit(s.g, h, offer) })
 	} else {
 		s.backward(n, soFar, offer)
 	}

@@ -64,6 +64,10 @@ func (r Requesters) knows(file string) (sends bool) {
 	return sends
 }
 
+func searchTests(g *graph.Graph, starts []graph.NodeID, f Filter, maxDepth int) (found []Reached, deeper bool) {
+	return NewWalk(g, graph.Backward, f).Routed(starts).s.search(starts, maxDepth)
+}
+
 // byRequests replaces the Requesters among what leads to some nodes with those that do so
 // without the registration of a handler.
 func byRequests(g *graph.Graph, found []Reached, starts []graph.NodeID, f Filter, maxDepth int) []Reached {
@@ -72,7 +76,7 @@ func byRequests(g *graph.Graph, found []Reached, starts []graph.NodeID, f Filter
 	}
 	requesters := NewRequesters(g)
 	f.SkipRegistrations = true
-	run, _ := newStepper(g, graph.Backward, f).search(starts, maxDepth)
+	run, _ := searchTests(g, starts, f, maxDepth)
 	return append(slices.DeleteFunc(found, func(r Reached) bool { return requesters.Has(r.Node) }),
 		slices.DeleteFunc(run, func(r Reached) bool { return !requesters.Has(r.Node) })...)
 }

@@ -72,9 +72,11 @@ type Reached struct {
 // but tests last. A maxDepth of zero is no limit; deeper says that the limit hid more.
 // Requesters lead to a handler only by a request or a call, and not by code that registers it.
 func Reach(g *graph.Graph, n graph.NodeID, d graph.Direction, f Filter, maxDepth int) (found []Reached, deeper bool) {
-	found, deeper = newStepper(g, d, f).search(WithConstructors(g, n), maxDepth)
-	if d == graph.Backward && !f.SkipTests {
-		found = byRequests(g, found, WithConstructors(g, n), f, maxDepth)
+	if starts := WithConstructors(g, n); d == graph.Backward && !f.SkipTests {
+		found, deeper = searchTests(g, starts, f, maxDepth)
+		found = byRequests(g, found, starts, f, maxDepth)
+	} else {
+		found, deeper = newStepper(g, d, f).search(starts, maxDepth)
 	}
 	slices.SortFunc(found, func(a, b Reached) int {
 		na, nb := g.Node(a.Node), g.Node(b.Node)

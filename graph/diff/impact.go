@@ -128,6 +128,7 @@ func (c *Comparison) spread(changed, removed []graph.NodeID, beyond Beyond, f an
 			}
 		})
 	}
+	now = now.Routed(generic.Map(queue, func(a Affected) graph.NodeID { return a.Node }))
 	inert := map[graph.NodeID]bool{}
 	for _, n := range beyond.Inert {
 		inert[n] = true
