@@ -50,6 +50,13 @@ func (d *detector) readUses(observations []observe.Observation) {
 	for _, u := range uses {
 		d.apply(d.withoutStrangers(u))
 	}
+	for _, u := range uses { // an instance whose class is not known may be of any subclass
+		if u.Inherited != 0 {
+			if r := d.router(u.receivers()[0]); r.mounts == nil {
+				r.mounts = []mount{{parent: routerID{object: u.Inherited}}}
+			}
+		}
+	}
 	for _, u := range uses {
 		if u.has(framework.NamesModules) {
 			d.mountModules(u, exports)

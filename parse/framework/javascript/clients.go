@@ -16,6 +16,9 @@ var clients = []*fw.Framework{
 		{Calls: []fw.ClientCall{fetch("useLazyFetch")}},
 		{Modules: "@vueuse/core", Calls: []fw.ClientCall{fetch("useFetch")}},
 	}},
+	{Name: "SWR", Languages: scripts, Clients: []fw.Client{{Modules: "swr", Based: true, Calls: []fw.ClientCall{ // a key is mostly a URL
+		{Names: "swr default immutable", Via: fw.Direct, URL: "0", Method: "GET"},
+	}}}},
 	{Name: "openapi-fetch", Languages: scripts, Clients: []fw.Client{{Modules: "openapi-fetch", Based: true, Calls: []fw.ClientCall{
 		{Names: fw.UpperVerbs, URL: "0", Method: fw.Named},
 	}}}},

@@ -28,6 +28,7 @@ type observer struct {
 
 	forwarders map[index.Def]forwarder
 	ledgers    map[*index.File]*ledger
+	made       map[index.Def]map[value.Identity]bool // see madeBy
 
 	variables      map[uint32]string // by line
 	decoratorLines map[uint32]bool
@@ -87,7 +88,7 @@ func (o *observer) site(s *ir.Site, watched bool) {
 	if o.wraps && s.Kind == ir.CallSite && !at.in.IsTest() {
 		o.traceRequests(t, at, watched)
 	}
-	if !watched && (!o.passesPath(t) || at.in.IsTest()) {
+	if o.chosenByRows(t, at) || !watched && (!o.passesPath(t) || at.in.IsTest()) {
 		return
 	}
 	if watched {
@@ -174,6 +175,9 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 		o.identify(d, t, traits)
 		for _, arg := range t.arguments() {
 			d.Args = append(d.Args, o.describeArg(d, t.part(arg), 0))
+		}
+		if o.watcher.TakesHandlers(o.language, d.Name) {
+			o.separateHeirs(d, t, at.in)
 		}
 	}
 	if o.watcher.Injects(o.language, d.Name) {

@@ -37,13 +37,16 @@ func (o *observer) forwarded(t term, at place, depth int) {
 				assumed = &assumption{index.Expr{File: fn.Def.File, ID: parameter}, t.part(t.File.Unnamed(arg.Expr)), assumed}
 			}
 		}
+		if !o.inTests {
+			assumed = o.receiving(fn, t, assumed)
+		}
 		for _, id := range onward.calls {
 			if o.steps++; o.steps > maxForwardedCalls {
 				o.cut |= value.TooMuchWork
 				return
 			}
 			inner := term{index.Expr{File: fn.Def.File, ID: id}, assumed}
-			o.use(o.Callees(inner.Expr).Items, inner, at, false)
+			o.use(o.calleesOf(inner), inner, at, false)
 			o.forwarded(inner, at, depth+1)
 		}
 	}
@@ -77,7 +80,7 @@ func (o *observer) forwarderOf(fn index.Def) forwarder {
 		if kind := f.Exprs[s.Expr].Kind; s.Kind != ir.CallSite || kind != ir.Call && kind != ir.New {
 			continue
 		}
-		for _, id := range variables(f, nil, s.Expr, 0) {
+		for _, id := range append(variables(f, nil, s.Expr, 0), routeVariables(plainTerm(f, s.Expr))...) {
 			if x := f.Exprs[id]; x.Kind == ir.Argument && ir.DeclID(x.A) == fn.ID {
 				if found.parameters[int(x.B)] = id; !slices.Contains(found.calls[max(0, len(found.calls)-1):], s.Expr) {
 					found.calls = append(found.calls, s.Expr)
@@ -92,8 +95,42 @@ func (o *observer) forwarderOf(fn index.Def) forwarder {
 	return found
 }
 
+// routeAmong returns the object among the arguments of a call that is written like a route: `{ path, handler }`.
+func routeAmong(call term) (object *ir.Decl) {
+	f := call.File
+	for _, arg := range call.arguments() {
+		if x := f.Exprs[f.Plain(arg)]; x.Kind == ir.Declared && f.Decls[x.A].Kind == ir.Object {
+			if body := f.Decls[x.A].Body; len(f.Bound(body, "handler")) > 0 && len(f.Bound(body, "path"))+len(f.Bound(body, urlKey)) > 0 {
+				return &f.Decls[x.A]
+			}
+		}
+	}
+	return nil
+}
+
+// routeVariables is variables, for the members of that object.
+func routeVariables(call term) (found []ir.ExprID) {
+	if object := routeAmong(call); object != nil {
+		for _, en := range index.InScope(call.File.Members, object.Body) {
+			found = variables(call.File, found, call.File.AllBinds[en.Bind].Value, 0)
+		}
+	}
+	return found
+}
+
 func (o *observer) passesPath(call term) bool {
-	return slices.ContainsFunc(call.arguments(), func(arg ir.ExprID) bool { return o.isPath(call.part(call.File.Unnamed(arg)), 0) })
+	f, args := call.File, call.arguments()
+	isGiven := func(path ir.ExprID) bool { // one that is a parameter is observed for each caller
+		return call.assumed != nil || !slices.ContainsFunc(variables(f, nil, path, 0), func(id ir.ExprID) bool { return f.Exprs[id].Kind == ir.Argument })
+	}
+	if slices.ContainsFunc(args, func(arg ir.ExprID) bool { return o.isPath(call.part(f.Unnamed(arg)), 0) }) {
+		return true
+	} else if object := routeAmong(call); object != nil {
+		return !slices.ContainsFunc(f.Bound(object.Body, "path"), func(en index.Entry) bool { return !isGiven(f.AllBinds[en.Bind].Value) })
+	}
+	name := f.LastName(call.expr().X()) // this.get("", list), this.use(links.admin.uri, router)
+	return len(args) > 1 && (name == "use" || isVerb(name)) && usesSelf(f, call.expr().X(), 0) &&
+		(f.Exprs[args[0]].Kind == ir.String && f.KeyText(args[0]) == "" || hasWord(f.LastName(args[0]), urlWords) && isGiven(args[0]))
 }
 
 // isPath reports whether a term is written like a route, a URL or the name of a template.

@@ -99,6 +99,8 @@ type Observation struct {
 	Node      graph.NodeID // the node whose code it is in
 	Span      ir.Span      // in that node's file
 	Receivers []value.Identity
+	// Inherited is set if the receiver is one subclass's own of an object that a base makes. It is that of all subclasses.
+	Inherited value.Identity
 	Result    value.Identity // set if the call is Fresh
 	Args      []Arg
 	// Decorated is the function or the class that the use decorates, if it is a decorator, an

@@ -64,6 +64,11 @@ func (o *observer) entering(fn resolve.Callee, call term) (assumed *assumption) 
 		}
 		assumed = a
 	}
+	return o.receiving(fn, call, assumed)
+}
+
+// receiving adds the receiver of a call, if it has one, to some assumptions.
+func (o *observer) receiving(fn resolve.Callee, call term, assumed *assumption) *assumption {
 	if callee := o.calleeOf(call); callee.expr().Kind == ir.Member {
 		receiver := callee.part(callee.File.Plain(callee.expr().X()))
 		if kind := receiver.expr().Kind; kind == ir.Self || kind == ir.Super {
@@ -71,7 +76,7 @@ func (o *observer) entering(fn resolve.Callee, call term) (assumed *assumption) 
 				receiver = outer
 			}
 		}
-		assumed = &assumption{subject: index.Expr{File: f}, is: receiver, outer: assumed}
+		assumed = &assumption{subject: index.Expr{File: fn.Def.File}, is: receiver, outer: assumed}
 	}
 	return assumed
 }

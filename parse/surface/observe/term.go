@@ -26,9 +26,20 @@ func (t term) arguments() []ir.ExprID { return t.File.List(t.expr().Items()) }
 
 func plainTerm(f *index.File, id ir.ExprID) term { return term{Expr: index.Expr{File: f, ID: id}} }
 
+// entriesOf returns the binds of a name. The keys of an object literal are not among them: in `{ path }`, it is the variable.
+func entriesOf(f *index.File, name ir.Expr) []index.Entry {
+	for {
+		entries := f.EntriesOf(name)
+		if len(entries) == 0 || f.Scopes[entries[0].Home].Kind != ir.MemberScope || f.Decls[f.Scopes[entries[0].Home].Decl].Kind != ir.Object {
+			return entries
+		}
+		name.B = int32(f.Scopes[entries[0].Home].Parent)
+	}
+}
+
 // only returns the value of the one bind that a name has, if it has one only.
 func only(f *index.File, name ir.Expr) ir.ExprID {
-	if entries := f.EntriesOf(name); len(entries) == 1 {
+	if entries := entriesOf(f, name); len(entries) == 1 {
 		if b := &f.AllBinds[entries[0].Bind]; b.Kind != ir.Define && b.Kind != ir.Assign {
 			return b.Value
 		}
@@ -59,6 +70,8 @@ func (o *observer) followed(t term, steps int) term {
 		}
 	case x.Kind == ir.Member && t.assumed != nil:
 		next = o.fieldOf(o.followed(t.part(x.X()), steps+1), t.File.Str(ir.Str(x.B)))
+	case x.Kind == ir.Union && t.assumed != nil && len(t.arguments()) == 2 && t.File.LastName(t.arguments()[1]) == "bind": // handler.bind(this)
+		next = t.part(t.arguments()[0])
 	case x.Kind == ir.Part && t.assumed != nil:
 		if whole := o.followed(t.part(x.X()), steps+1); whole.expr().Kind == ir.Tuple || whole.expr().Kind == ir.Literal {
 			if items := whole.arguments(); x.B >= 0 && int(x.B) < len(items) {
@@ -102,9 +115,9 @@ func variables(f *index.File, found []ir.ExprID, id ir.ExprID, depth int) []ir.E
 	case ir.Argument, ir.Elem:
 		return append(found, f.Plain(id))
 	case ir.Name:
-		for _, en := range f.EntriesOf(x)[:min(len(f.EntriesOf(x)), 4)] {
+		for _, en := range entriesOf(f, x)[:min(len(entriesOf(f, x)), 4)] {
 			if b := &f.AllBinds[en.Bind]; b.Kind != ir.Define && b.At <= id {
-				found = variables(f, found, b.Value, depth+len(f.EntriesOf(x)))
+				found = variables(f, found, b.Value, depth+len(entriesOf(f, x)))
 			}
 		}
 	case ir.Member, ir.Part, ir.Cast, ir.Spread, ir.Unary:

@@ -108,7 +108,10 @@ func (o *observer) isLikeEndpoint(t term, depth int) bool {
 
 // requestsOf returns the requests that a call sends itself, and those of its callees that it completes.
 func (o *observer) requestsOf(call term, depth int) (all []sent) {
-	if o.steps++; o.steps > maxForwardedCalls || depth > maxForwarding {
+	if o.steps++; o.steps > maxForwardedCalls {
+		o.cut |= value.TooMuchWork
+		return nil
+	} else if depth > maxForwarding {
 		return nil
 	}
 	callees := o.calleesUnder(call)
@@ -230,7 +233,7 @@ func (o *observer) isOpen(fn index.Def, id ir.ExprID, depth int) bool {
 	case ir.Self:
 		return fn.IsMember()
 	case ir.Name:
-		entries := f.EntriesOf(x)
+		entries := entriesOf(f, x)
 		return len(entries) > 0 && len(entries) <= 4 && f.IsLocal(entries[0].Home) && slices.ContainsFunc(entries, func(en index.Entry) bool {
 			return f.AllBinds[en.Bind].Kind != ir.Define && isOpen(f.AllBinds[en.Bind].Value)
 		})
