@@ -10,6 +10,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse"
+	"github.com/trailmark-mcp/trailmark/parse/lang"
 )
 
 func TestMain(m *testing.M) {
@@ -80,8 +81,12 @@ func TestEditsDoWhatTheySayInEveryLanguage(t *testing.T) {
 			}
 		})
 	}
-	if slices.Sort(covered); !slices.Equal(covered, parse.Languages()) {
-		t.Errorf("the samples are in %v, not in %v", covered, parse.Languages())
+	var all []string // but for templates, which need have no functions
+	for _, l := range lang.All {
+		all = append(all, l.Key)
+	}
+	if slices.Sort(covered); !slices.Equal(covered, slices.Sorted(slices.Values(all))) {
+		t.Errorf("the samples are in %v, not in %v", covered, all)
 	}
 }
 
