@@ -47,5 +47,7 @@ type Sink struct {
 	Node   NodeID // the caller
 	Class  string // exec, sql, eval, deserialize, file, network or data
 	Callee string // the external name
-	Site   Span
+	// Spliced lists what is pasted into the statement that a method stands for: `order.column limit`.
+	Spliced string
+	Site    Span
 }

@@ -248,7 +248,7 @@ func (e *encoder) configuration(data *graph.Parts) {
 
 func (e *encoder) sink(s graph.Sink) {
 	e.node(s.Node)
-	e.text(s.Class, s.Callee)
+	e.text(s.Class, s.Callee, s.Spliced)
 	e.span(s.Site)
 }
 
@@ -357,7 +357,7 @@ func (d *decoder) configuration(data *graph.Data) {
 }
 
 func (d *decoder) sink() graph.Sink {
-	return graph.Sink{Node: graph.NodeID(d.number()), Class: d.text(), Callee: d.text(), Site: d.span()}
+	return graph.Sink{Node: graph.NodeID(d.number()), Class: d.text(), Callee: d.text(), Spliced: d.text(), Site: d.span()}
 }
 
 func (d *decoder) request() graph.Request {

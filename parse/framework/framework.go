@@ -15,7 +15,10 @@
 // See ai-docs/adding-a-framework.md.
 package framework
 
-import "github.com/trailmark-mcp/trailmark/parse/ir"
+import (
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 // Framework is all that we know of one framework. Only Name and Languages must be set.
 // It is never changed.
@@ -62,6 +65,7 @@ type Framework struct {
 	Sinks        []Sink
 	Repositories []Repository
 	Clients      []Client
+	Flows        *flow.Rules
 }
 
 // Mark makes an entrypoint of the code that its language gives a role.

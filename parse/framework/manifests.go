@@ -46,6 +46,8 @@ type Listing struct {
 
 	// Statement, if set, says that it is no entrypoint: the Handler is a method that runs a query of this class.
 	Statement SinkClass
+	// Spliced lists what is pasted into such a statement: `order.column`.
+	Spliced []string
 }
 
 // Handler is code of the repository, as text names it.

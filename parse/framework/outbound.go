@@ -44,6 +44,8 @@ type Repository struct {
 	Marks   Words // the annotations of such a method, or of its type
 	// Raw, if set, reports whether the arguments of a mark make the query raw text.
 	Raw func(Arguments) bool
+	// Spliced, if set, lists what is pasted into that text: `order.column`.
+	Spliced func(Arguments) []string
 }
 
 // SinkClass is the harm that a sink can do. Its values are among graph.SinkClasses.

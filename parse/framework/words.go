@@ -1,35 +1,9 @@
 package framework
 
-import (
-	"path"
-	"strings"
-)
+import "github.com/trailmark-mcp/trailmark/parse/framework/word"
 
 // Words is a list, written with spaces between its items.
-type Words string
-
-// List returns the items.
-func (w Words) List() []string { return strings.Fields(string(w)) }
-
-// Has reports whether word is one of the items.
-func (w Words) Has(word string) bool {
-	for each := range strings.FieldsSeq(string(w)) {
-		if each == word {
-			return true
-		}
-	}
-	return false
-}
-
-// Matches takes each item for a pattern in which `*` is any text without a slash.
-func (w Words) Matches(text string) bool {
-	for pattern := range strings.FieldsSeq(string(w)) {
-		if ok, _ := path.Match(pattern, text); ok { // a test checks the patterns
-			return true
-		}
-	}
-	return false
-}
+type Words = word.List
 
 // The HTTP methods, as frameworks spell them.
 const (

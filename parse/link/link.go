@@ -66,6 +66,7 @@ type State struct {
 	// changes is how its index differs from that of the State whose token is parent.
 	changes       *index.Changes
 	token, parent *byte
+	history       []edit // the last that led to it
 	// It has an assembly once it is assembled, and until then any of its parent's.
 	assembly, earlier *assembly
 }
@@ -97,7 +98,7 @@ func Resolve(ctx context.Context, program Program, previous *State) (*State, err
 	}
 	s := &State{
 		index: x, libraries: program.Libraries, hooks: program.Hooks, realms: program.Realms, workers: workers,
-		changes: changes, token: new(byte), parent: previous.token, earlier: previous.assembly,
+		changes: changes, token: new(byte), parent: previous.token, earlier: previous.assembly, history: previous.historyAfter(*changes),
 	}
 	if err := s.runRounds(ctx, previous); err != nil {
 		return nil, err

@@ -98,20 +98,20 @@ type sinkPlace struct {
 }
 
 // note records a sink. Of several at one place, the first stays unless it is only a query.
-func (q *queries) note(n graph.NodeID, site graph.Span, class framework.SinkClass, callee string) {
+func (q *queries) note(n graph.NodeID, site graph.Span, class framework.SinkClass, callee string, spliced ...string) {
 	if known, ok := q.at[sinkPlace{n, site}]; !ok || known.Class == graph.DataSink && class != framework.Queries {
-		q.at[sinkPlace{n, site}] = graph.Sink{Node: n, Class: string(class), Callee: callee, Site: site}
+		q.at[sinkPlace{n, site}] = graph.Sink{Node: n, Class: string(class), Callee: callee, Spliced: strings.Join(spliced, " "), Site: site}
 	}
 }
 
 // declare makes a sink of a method that nothing implements, or of each such method of a type.
-func (q *queries) declare(n graph.NodeID, class framework.SinkClass, callee string) {
+func (q *queries) declare(n graph.NodeID, class framework.SinkClass, callee string, spliced ...string) {
 	if q.isType(n) {
 		for _, m := range q.members.of(n) {
-			q.declare(m, class, callee)
+			q.declare(m, class, callee, spliced...)
 		}
 	} else if q.Nodes[n].Is(graph.Abstract) && q.implementations(n)[0] == n {
-		q.note(n, q.Nodes[n].Span, class, callee)
+		q.note(n, q.Nodes[n].Span, class, callee, spliced...)
 	}
 }
 
@@ -153,7 +153,7 @@ func (q *queries) readStatements(statements []manifestListing) {
 			q.listed[name] = s.Statement
 		}
 		for _, m := range methods[s.Handler.Member] {
-			q.declare(m, s.Statement, s.manifest[strings.LastIndexByte(s.manifest, '/')+1:]+"#"+s.Handler.Member)
+			q.declare(m, s.Statement, s.manifest[strings.LastIndexByte(s.manifest, '/')+1:]+"#"+s.Handler.Member, s.Spliced...)
 		}
 	}
 }
@@ -162,7 +162,11 @@ func (q *queries) readInspected(o *observe.Observation) {
 	book := rulebookOf(o.Language)
 	if o.Decorated != nil {
 		if r := book.repositoryMarkedBy(o.Name); r != nil && r.Raw != nil && r.Raw(arguments(o.Args)) {
-			q.declare(o.Decorated.Node, framework.RunsSQL, o.Name)
+			var spliced []string
+			if r.Spliced != nil {
+				spliced = r.Spliced(arguments(o.Args))
+			}
+			q.declare(o.Decorated.Node, framework.RunsSQL, o.Name, spliced...)
 		} else if r != nil {
 			q.declare(o.Decorated.Node, framework.Queries, o.Name)
 		}

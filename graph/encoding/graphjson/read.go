@@ -228,7 +228,7 @@ func (r *reader) sink() error {
 	if !known {
 		return fmt.Errorf("the sink in %q has no node", j.NodeID)
 	}
-	r.data.Sinks = append(r.data.Sinks, graph.Sink{Node: n, Class: j.Class, Callee: j.Callee, Site: j.Location.span()})
+	r.data.Sinks = append(r.data.Sinks, graph.Sink{Node: n, Class: j.Class, Callee: j.Callee, Spliced: j.Spliced, Site: j.Location.span()})
 	return nil
 }
 

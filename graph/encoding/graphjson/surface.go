@@ -47,11 +47,12 @@ type Sink struct {
 	NodeID   string   `json:"node_id"`
 	Class    string   `json:"class"`
 	Callee   string   `json:"callee"`
+	Spliced  string   `json:"spliced,omitempty"`
 	Location Location `json:"location"`
 }
 
 // SinkOf returns the JSON form of a sink.
 func SinkOf(g *graph.Graph, s graph.Sink) Sink {
 	n := g.Node(s.Node)
-	return Sink{n.ID, s.Class, s.Callee, locate(s.Site, n.File)}
+	return Sink{n.ID, s.Class, s.Callee, s.Spliced, locate(s.Site, n.File)}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/framework/c"
+	"github.com/trailmark-mcp/trailmark/parse/framework/common"
 	"github.com/trailmark-mcp/trailmark/parse/framework/dotnet"
 	"github.com/trailmark-mcp/trailmark/parse/framework/golang"
 	"github.com/trailmark-mcp/trailmark/parse/framework/javascript"
@@ -21,7 +22,7 @@ import (
 )
 
 // Frameworks is every framework. Where the rules of two fit, the earlier one's hold.
-var Frameworks = slices.Concat(c.All, dotnet.All, golang.All, javascript.All, jvm.All, php.All, python.All, ruby.All, rust.All, swift.All)
+var Frameworks = slices.Concat(c.All, dotnet.All, golang.All, javascript.All, jvm.All, php.All, python.All, ruby.All, rust.All, swift.All, common.All)
 
 // Of returns the frameworks that code in one of some languages can use.
 func Of(keys ...string) []*framework.Framework {

@@ -37,7 +37,7 @@ func TestEnginesNameNoFramework(t *testing.T) {
 		}
 	}
 	root := os.DirFS("../..")
-	for _, tree := range []string{"lang", "link", "surface"} {
+	for _, tree := range []string{"lang", "link", "surface", "dataflow"} {
 		err := fs.WalkDir(root, tree, func(file string, _ fs.DirEntry, err error) error {
 			if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
 				return err

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var gin = &fw.Framework{
 	Name:      "gin",
 	Languages: golang,
+	Flows:     ginFlows,
 	APIs: []fw.API{{Modules: "github.com/gin-gonic/gin", Types: "New Default Engine RouterGroup IRouter IRoutes", Roots: "Engine", Rules: []fw.Rule{
 		{Names: "New Default", Via: fw.Direct, Role: fw.Makes},
 		{Names: "Group", Role: fw.Derives, Path: "0"},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var netHTTP = &fw.Framework{
 	Name:      "net/http",
 	Languages: golang,
+	Flows:     netHTTPFlows,
 	APIs: []fw.API{{Modules: "net/http", Types: "ServeMux NewServeMux DefaultServeMux Handler", Roots: "DefaultServeMux", Rules: []fw.Rule{
 		{Names: "NewServeMux", Role: fw.Makes},
 		{Names: "Handle HandleFunc", Trait: fw.MethodInPath | fw.FullPaths, Path: "0", Target: "1"},

@@ -7,6 +7,7 @@ var standard = &fw.Framework{
 	Name:                 "Go",
 	HandlersTakeRequests: true,
 	Languages:            golang,
+	Flows:                standardFlows,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "os/exec", Via: fw.Direct, Names: "Command CommandContext Cmd"},
 		{Class: fw.RunsCommand, Modules: "os syscall", Via: fw.Direct, Names: "StartProcess Exec ForkExec"},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var express = &fw.Framework{
 	Name:      "Express",
 	Languages: scripts,
+	Flows:     expressFlows,
 	APIs: []fw.API{{Modules: "express express-promise-router express-serve-static-core", Types: "() Express Application Router IRouter IRoute", Roots: "Express Application", Style: fw.Trimmed, Rules: []fw.Rule{
 		{Names: "express express-promise-router Router", Via: fw.Direct, Role: fw.Makes},
 		{Names: "route", Role: fw.Derives, Path: "0"},

@@ -55,7 +55,7 @@ var All = slices.Concat([]*fw.Framework{
 	undici,
 	grpc,
 	testRunners,
-}, brokers, testClients, clients, network, databases, processes, interpreters, formats, files)
+}, escapers, brokers, testClients, clients, network, databases, processes, interpreters, formats, files)
 
 const scripts fw.Words = "javascript typescript"
 

@@ -12,6 +12,7 @@ const emitters fw.Words = "EventEmitter EventEmitter2 events eventemitter2 event
 var node = &fw.Framework{
 	Name:        "Node",
 	Languages:   scripts,
+	Flows:       nodeFlows,
 	Transparent: "promises",
 	APIs: []fw.API{{Modules: "http https http2", Rules: []fw.Rule{
 		{Names: "createServer createSecureServer", Via: fw.Direct, Role: fw.Serves, What: "HTTP handler", Target: "last"},

@@ -7,6 +7,7 @@ const sequelizeModules fw.Words = "sequelize sequelize-typescript @sequelize/cor
 var sequelize = &fw.Framework{
 	Name:      "Sequelize",
 	Languages: scripts,
+	Flows:     sequelizeFlows,
 	Prelude: `
 -- sequelize.ts --
 declare class Model {

@@ -30,6 +30,6 @@ var All = slices.Concat([]*fw.Framework{
 	junit3,
 	mockito,
 	persistence,
-}, brokers, testClients, databases, interpreters, formats, processes, network)
+}, escapers, brokers, testClients, databases, interpreters, formats, processes, network)
 
 const both, kotlin fw.Words = "java kotlin", "kotlin"

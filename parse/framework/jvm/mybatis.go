@@ -1,8 +1,10 @@
 package jvm
 
 import (
+	"cmp"
 	"encoding/xml"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +20,23 @@ const (
 
 // substitution starts a value that MyBatis pastes into a statement, where `#{` starts one that it binds.
 const substitution = "${"
+
+var substituted = regexp.MustCompile(`\$\{\s*(\w*)([\w.]*)`)
+
+// maxSpliced is the most substitutions of one statement that are told apart.
+const maxSpliced = 64
+
+// splicedIn returns what is substituted in a text. A name may stand for the items of a collection.
+func splicedIn(text string, collections map[string]string) (paths []string) {
+	for _, m := range substituted.FindAllStringSubmatch(text, maxSpliced) {
+		if collection, isItem := collections[m[1]]; isItem {
+			paths = append(paths, collection)
+		} else {
+			paths = append(paths, cmp.Or(m[1]+m[2], "_"))
+		}
+	}
+	return paths
+}
 
 // myBatis includes MyBatis-Plus.
 var myBatis = &fw.Framework{
@@ -47,6 +66,7 @@ class ServiceImpl<M, T> implements IService<T> { protected M baseMapper; M getBa
 		Raw: func(args fw.Arguments) bool {
 			return slices.ContainsFunc(args.Texts("0+ value"), func(text string) bool { return strings.Contains(text, substitution) })
 		},
+		Spliced: func(args fw.Arguments) []string { return splicedIn(strings.Join(args.Texts("0+ value"), " "), nil) },
 	}},
 }
 
@@ -72,12 +92,20 @@ type mapper struct {
 type mapperPart struct {
 	id          string
 	isStatement bool
-	isSpliced   bool
+	spliced     []string
 	includes    []string
 }
 
+func (p *mapperPart) splice(paths []string) {
+	for _, each := range paths {
+		if len(p.spliced) < maxSpliced && !slices.Contains(p.spliced, each) {
+			p.spliced = append(p.spliced, each)
+		}
+	}
+}
+
 func readMapper(content []byte) (m mapper, err error) {
-	depth, within := 0, false
+	depth, within, collections := 0, false, map[string]string{}
 	err = manifest.XML(content, func(token xml.Token) {
 		switch t := token.(type) {
 		case xml.StartElement:
@@ -88,6 +116,8 @@ func readMapper(content []byte) (m mapper, err error) {
 				if within = fw.Words("select insert update delete sql").Has(t.Name.Local); within {
 					m.parts = append(m.parts, mapperPart{id: attribute(t, "id"), isStatement: t.Name.Local != "sql"})
 				}
+			case within && t.Name.Local == "foreach":
+				collections[attribute(t, "item")] = attribute(t, "collection")
 			case within && t.Name.Local == "include":
 				last := &m.parts[len(m.parts)-1]
 				last.includes = append(last.includes, strings.TrimPrefix(attribute(t, "refid"), m.namespace+"."))
@@ -97,7 +127,7 @@ func readMapper(content []byte) (m mapper, err error) {
 			within = within && depth > 1
 		case xml.CharData:
 			if within && strings.Contains(string(t), substitution) {
-				m.parts[len(m.parts)-1].isSpliced = true
+				m.parts[len(m.parts)-1].splice(splicedIn(string(t), collections))
 			}
 		}
 	})
@@ -122,14 +152,15 @@ func mappedStatements(file fw.File) (listings []fw.Listing) {
 		for _, id := range p.includes {
 			includers[id] = append(includers[id], i)
 		}
-		if p.isSpliced {
+		if p.spliced != nil {
 			spliced = append(spliced, i)
 		}
 	}
 	for ; len(spliced) > 0; spliced = spliced[1:] {
 		if p := m.parts[spliced[0]]; !p.isStatement {
 			for _, i := range includers[p.id] {
-				m.parts[i].isSpliced, spliced = true, append(spliced, i)
+				m.parts[i].splice(p.spliced)
+				spliced = append(spliced, i)
 			}
 			delete(includers, p.id)
 		}
@@ -137,8 +168,8 @@ func mappedStatements(file fw.File) (listings []fw.Listing) {
 	for _, p := range m.parts {
 		if p.isStatement {
 			l := fw.Listing{Handler: fw.Handler{Kind: fw.InClass, Name: m.namespace, Member: p.id}, Statement: fw.Queries}
-			if p.isSpliced {
-				l.Statement = fw.RunsSQL
+			if p.spliced != nil {
+				l.Statement, l.Spliced = fw.RunsSQL, p.spliced
 			}
 			listings = append(listings, l)
 		}

@@ -7,6 +7,7 @@ const servletAPI = "javax.servlet jakarta.servlet"
 var servlet = &fw.Framework{
 	Name:       "Servlet",
 	Languages:  both,
+	Flows:      servletFlows,
 	Qualifiers: "jakarta",
 	APIs: []fw.API{{Modules: "javax.servlet.annotation jakarta.servlet.annotation", Rules: []fw.Rule{
 		{Names: "WebServlet", On: fw.OnClass, Path: "0 value urlPatterns"},

@@ -7,6 +7,7 @@ const filterMethods fw.Words = "doFilter doFilterInternal shouldNotFilter filter
 var spring = &fw.Framework{
 	Name:      "Spring",
 	Languages: both,
+	Flows:     springFlows,
 	APIs: []fw.API{
 		{Modules: "org.springframework.web.bind.annotation org.springframework.stereotype org.springframework.cloud", Rules: []fw.Rule{
 			{Names: "Controller RestController", On: fw.OnClass, Role: fw.Narrows},

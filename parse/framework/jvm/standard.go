@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var jdk = &fw.Framework{
 	Name:      "Java",
 	Languages: both,
+	Flows:     jdkFlows,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "java.lang", Via: "Runtime getRuntime", Names: "exec"},
 		{Class: fw.RunsCommand, Modules: "java.lang", Via: ". ProcessBuilder", Names: "ProcessBuilder command"},

@@ -8,6 +8,7 @@ import (
 var standard = &fw.Framework{
 	Name:      "PHP",
 	Languages: php,
+	Flows:     standardFlows,
 	Marks:     []fw.Mark{{Kind: ir.ReadsRequest, What: "script that reads the request"}},
 	Views:     fw.Views{Members: "__invoke=ANY"},
 	Sinks: []fw.Sink{

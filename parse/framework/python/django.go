@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var django = &fw.Framework{
 	Name:      "Django",
 	Languages: python,
+	Flows:     djangoFlows,
 	Prelude: `
 -- django.conf.pyi --
 class settings: __mirror__ = "settings"

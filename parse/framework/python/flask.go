@@ -9,6 +9,7 @@ import (
 var flask = &fw.Framework{
 	Name:      "Flask",
 	Languages: python,
+	Flows:     flaskFlows,
 	APIs: []fw.API{{Modules: "flask quart apiflask flask_smorest", Types: "Flask Blueprint Quart APIFlask APIBlueprint Api", Roots: "Flask Quart", Separator: ".", Rules: []fw.Rule{
 		{Names: "Flask Quart APIFlask", Role: fw.Makes},
 		{Names: "Blueprint APIBlueprint", Role: fw.Makes, Path: "url_prefix", Label: "0 name"},

@@ -36,7 +36,7 @@ var All = slices.Concat([]*fw.Framework{
 	sqlAlchemy,
 	pandas,
 	pydantic,
-}, testRunners, brokers, testClients, databases, processes, templates, formats, files, network)
+}, interpreters, testRunners, brokers, testClients, databases, processes, templates, formats, files, network)
 
 const python fw.Words = "python"
 

@@ -16,6 +16,7 @@ const alchemySessions fw.Words = "Session AsyncSession session sessionmaker asyn
 var sqlAlchemy = &fw.Framework{
 	Name:      "SQLAlchemy",
 	Languages: python,
+	Flows:     alchemyFlows,
 	Prelude: `
 -- sqlalchemy.pyi --
 from typing import Iterable, Self

@@ -10,6 +10,7 @@ var standard = &fw.Framework{
 	Unnamed:        true,
 	DecoratorsWrap: true,
 	Languages:      python,
+	Flows:          standardFlows,
 	Transparent:    "__enter__() __aenter__()",
 	Marks:          []fw.Mark{{Kind: ir.ProgramStart, Class: fw.Start, What: "__main__ block"}},
 	Sinks: []fw.Sink{

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var starlette = &fw.Framework{
 	Name:      "Starlette",
 	Languages: python,
+	Flows:     starletteFlows,
 	APIs: []fw.API{{Modules: "starlette", Types: "Starlette Router", Rules: []fw.Rule{
 		{Names: "Starlette Router", Role: fw.Makes, Trait: fw.OnlyRouters, Target: "routes 0", Around: "middleware exception_handlers", Members: asgiMiddleware},
 		{Names: "Mount", Role: fw.Makes, Trait: fw.OnlyRouters, Path: "0 path", Target: "routes app 1"},

@@ -1,6 +1,7 @@
 package php
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 
@@ -218,7 +219,9 @@ func (l *lowerer) assertions(n syntax.Node) (unnamed ir.ExprID) {
 
 func (l *lowerer) expressionStatement(n syntax.Node) ir.ExprID {
 	x, typ := n.Child(0), l.assertions(n)
-	if x.Kind() != "assignment_expression" {
+	if before := bytes.TrimRight(l.src[:min(int(n.Start()), len(l.src))], " \t\r\n"); bytes.HasSuffix(before, []byte("<?=")) {
+		return l.Call(l.Builtin(ir.Unescaped), l.Node(x))
+	} else if x.Kind() != "assignment_expression" {
 		return l.Node(x)
 	}
 	value := l.Node(x.Field("right"))

@@ -1,0 +1,203 @@
+package dataflow
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+)
+
+// The bounds of one finding: its steps, its guards, and the facts and functions in which its entrypoints are sought.
+const maxSteps, maxGuards, maxVisits = 60, 20, 20_000
+
+func (s *search) report() {
+	seen := map[uint64]int{}
+	for _, f := range s.wanted {
+		var harmed flow.Harm
+		for i, at := range f.outcome.sinks {
+			if !at.probes && s.hits[hitName{f, int32(i) + 1}] != nil {
+				harmed |= 1 << at.class
+			}
+		}
+		for i, at := range f.outcome.sinks {
+			if at.probes && harmed&(1<<at.class) != 0 || s.live[f.order] == 0 || at.framework != "" && !s.handles[handling{f, at.framework}] {
+				continue
+			}
+			described := describe(f, at)
+			s.found.Sinks = append(s.found.Sinks, described)
+			id := index.Mix(index.Mix(index.HashOf(s.graph.Node(f.node).ID), uint64(at.class)), spellingHash(f.def.File, at.at, 0))
+			if seen[id]++; s.hits[hitName{f, int32(i) + 1}] != nil {
+				s.addFlow(fmt.Sprintf("%012x", index.Mix(id, uint64(seen[id]))>>16), described, s.hits[hitName{f, int32(i) + 1}])
+			}
+		}
+		reason := f.outcome.cut
+		if s.crowded[f] {
+			reason = "it passes on too many kinds of data"
+		}
+		if reason != "" && s.touched[f] || strings.HasSuffix(reason, "work") && s.live[f.order] != 0 {
+			s.found.Cuts = append(s.found.Cuts, graph.Omission{Path: f.def.File.Path, Line: int(f.def.Decl().Span.Line), Reason: graph.BoundReached, Detail: reason})
+		}
+	}
+	slices.SortStableFunc(s.found.Flows, func(a, b graph.Flow) int {
+		return cmp.Or(cmp.Compare(a.Sink.Class, b.Sink.Class), cmp.Compare(a.Confidence, b.Confidence), cmp.Compare(a.Origin, b.Origin),
+			strings.Compare(s.graph.Node(a.Sink.Node).File, s.graph.Node(b.Sink.Node).File), cmp.Compare(a.Sink.Site.Line, b.Sink.Site.Line))
+	})
+	s.found.Unfollowed = slices.SortedFunc(maps.Keys(s.unfollowed), func(a, b graph.FlowStep) int {
+		return cmp.Or(s.graph.Order(a.Node, b.Node), cmp.Compare(a.Line, b.Line))
+	})
+}
+
+func describe(f *function, at sink) graph.FlowSink {
+	file, described := f.def.File, graph.FlowSink{Node: f.node, Class: at.class, Callee: "return"}
+	if at.framework == "" {
+		described.Callee, described.Site = file.Spell(calleeOf(file, at.at)), graph.Span(f.body.calls[f.reading.ofExpr[at.at]-1].site)
+	}
+	if line := uint32(int32(f.def.Decl().Span.Line) + at.line); described.Site.Line == 0 {
+		described.Site = graph.Span{Line: line, EndLine: line}
+	}
+	for id := at.at; at.framework == "" && id != 0; {
+		if line, col := file.LineCol(file.Positions[id]); line != 0 && (line < described.Site.Line || line == described.Site.Line && col < described.Site.Col) {
+			described.Site.Line, described.Site.Col = line, col
+		}
+		if x := file.Exprs[id]; x.Kind.Operands()[0] == ir.ExprOperand && (x.Kind != ir.New || id != at.at) {
+			id = x.X()
+		} else {
+			id = 0
+		}
+	}
+	return described
+}
+
+// maxSpelledDepth is how much of a call its id depends on.
+const maxSpelledDepth = 6
+
+// spellingHash returns a hash of the names and constants of an expression.
+func spellingHash(f *index.File, id ir.ExprID, depth int) uint64 {
+	x := f.Exprs[f.Plain(id)]
+	h := uint64(x.Kind)
+	for i, operand := range [...]int32{x.A, x.B} {
+		switch is := x.Kind.Operands()[i]; {
+		case is == ir.StrOperand && operand >= 0:
+			h = index.Mix(h, index.HashOf(f.Str(ir.Str(operand))))
+		case depth == maxSpelledDepth:
+		case is == ir.ExprOperand:
+			h = index.Mix(h, spellingHash(f, ir.ExprID(operand), depth+1))
+		case is == ir.ListOperand:
+			for _, item := range f.List(ir.List(operand)) {
+				h = index.Mix(h, spellingHash(f, item, depth+1))
+			}
+		}
+	}
+	return h
+}
+
+func (s *search) stepAt(at spot) graph.FlowStep {
+	f := s.functions[at.function]
+	return graph.FlowStep{Node: f.node, Line: uint32(max(1, int32(f.def.Decl().Span.Line)+at.line))}
+}
+
+func (s *search) addFlow(id string, at graph.FlowSink, h *hit) {
+	found := graph.Flow{ID: id, Sink: at, Origin: h.best.origin, Confidence: h.best.confidence}
+	var ways []*way
+	w := h.way
+	for ; w.from != nil; w = w.from.way {
+		if ways = append(ways, w); isRequest(w.from.holds) { // the source is where the request is read
+			break
+		}
+	}
+	if w.source.Line != 0 {
+		found.Trace = append(found.Trace, w.source)
+	}
+	for _, w := range slices.Backward(ways) {
+		s.addSteps(&found, w.by.step, len(ways) > maxSteps/8 || h.way.length > maxSteps)
+	}
+	if len(found.Trace) > maxSteps {
+		found.Trace, found.TraceCut = slices.Delete(found.Trace, maxSteps/2, len(found.Trace)-maxSteps/2), true
+	}
+	found.Entrypoints, found.EntrypointsCut = s.entrypointsBefore(h.before)
+	s.found.Flows = append(s.found.Flows, found)
+}
+
+// addSteps adds a way to a trace. If that is long, the ways through helpers are left out.
+func (s *search) addSteps(found *graph.Flow, last *step, isLong bool) {
+	var steps []*step
+	for each := last; each != nil; each = each.before {
+		steps = append(steps, each)
+	}
+	add := func(to *[]graph.FlowStep, at graph.FlowStep) {
+		if n := len(*to); n == 0 || (*to)[n-1].Line != at.Line || s.graph.Node((*to)[n-1].Node).File != s.graph.Node(at.Node).File {
+			*to = append(*to, at)
+		}
+	}
+	for _, each := range slices.Backward(steps) {
+		at := s.stepAt(each.spot)
+		if each.isGuard && len(found.Guards) < maxGuards && !slices.Contains(found.Guards, at) {
+			found.Guards = append(found.Guards, at)
+		}
+		isSource := each.before == nil && len(found.Trace) == 0 // it is read within the helper
+		if !each.isGuard && s.functions[each.function].implementations == nil && !(isSource && each.within != nil) {
+			add(&found.Trace, at)
+		}
+		if each.within != nil && isLong && each.within.length > maxSteps/8 {
+			found.TraceCut = true
+		} else if each.within != nil {
+			s.addSteps(found, each.within, isLong)
+		}
+	}
+}
+
+// entrypointsBefore returns those whose input leads to some facts.
+func (s *search) entrypointsBefore(facts []*fact) (found []graph.Entrypoint, isCut bool) {
+	entries, seen := map[int]bool{}, map[*fact]bool{}
+	var readers []*function
+	for stack := slices.Clone(facts); len(stack) > 0 && !isCut; isCut = len(seen) > maxVisits {
+		f := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; seen[f] {
+			continue
+		}
+		seen[f], stack = true, append(stack, f.before...)
+		for _, at := range f.entries {
+			entries[at] = true
+		}
+		if f.slot.kind == sourceSlot {
+			readers = append(readers, s.functions[f.slot.owner])
+		}
+	}
+	isLocal := facts[0].origin == graph.Local
+	for visited := map[*function]bool{}; len(readers) > 0 && !isCut; isCut = len(visited) > maxVisits {
+		f := readers[len(readers)-1]
+		if readers = readers[:len(readers)-1]; visited[f] {
+			continue
+		}
+		visited[f], readers = true, append(readers, s.callersOf(f)...)
+		for _, at := range s.entriesAt[f] {
+			entries[at] = entries[at] || isLocal || s.entries[at].origin() == graph.Remote
+		}
+	}
+	for _, at := range slices.Sorted(maps.Keys(entries)) {
+		if entries[at] {
+			found = append(found, s.entries[at].Entrypoint)
+		}
+	}
+	return found, isCut
+}
+
+func (s *search) callersOf(f *function) []*function {
+	if s.callers == nil {
+		s.callers = make([][]*function, len(s.wanted))
+		for _, caller := range s.wanted {
+			for _, callee := range s.calleesOf(caller) {
+				if known := s.callers[callee.order]; s.live[caller.order] != 0 && (known == nil || known[len(known)-1] != caller) {
+					s.callers[callee.order] = append(known, caller)
+				}
+			}
+		}
+	}
+	return s.callers[f.order]
+}

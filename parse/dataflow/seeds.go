@@ -1,0 +1,182 @@
+package dataflow
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
+
+// liveness says which entries lead to a function.
+type liveness uint8
+
+const (
+	fromAny liveness = 1 << iota
+	fromRemote
+	fromVariablePath
+)
+
+// hasVariablePath reports whether those who send a request can choose some of its path.
+func hasVariablePath(e *entry) bool { return e.Path == "" || strings.ContainsAny(e.Path, "<{:*…([") }
+
+// functionsOf returns the handlers of an entry, then those of its middleware.
+func (s *search) functionsOf(e *entry) (all []*function, own int) {
+	all = slices.Clone(e.handlers)
+	if at := s.functionAt(e.Node); at != nil {
+		for _, each := range at.middleware {
+			all = append(all, s.handlersIn(each, 0)...)
+		}
+	}
+	return all, len(e.handlers)
+}
+
+// enliven marks a function, and all that it leads to.
+func (s *search) enliven(start *function, how liveness) {
+	for stack := []*function{start}; len(stack) > 0; {
+		f := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; f.isWanted && s.live[f.order]|how != s.live[f.order] {
+			s.live[f.order] |= how
+			stack = append(stack, s.calleesOf(f)...)
+		}
+	}
+}
+
+func (s *search) calleesOf(f *function) []*function {
+	if s.MinConfidence == graph.Uncertain {
+		return slices.Concat(f.callees, f.guessed)
+	}
+	return f.callees
+}
+
+// seed makes the facts that hold from the start.
+func (s *search) seed() {
+	for i := range s.entries {
+		e := &s.entries[i]
+		if s.From != nil && !s.From(e.Entrypoint) {
+			continue
+		}
+		how := fromAny
+		if e.origin() == graph.Remote {
+			if how |= fromRemote; hasVariablePath(e) {
+				how |= fromVariablePath
+			}
+		}
+		s.found.Entrypoints++
+		all, own := s.functionsOf(e)
+		if at := s.functionAt(e.Node); at != nil {
+			s.enliven(at, how)
+			s.entriesAt[at] = append(s.entriesAt[at], i)
+		}
+		for position, f := range all {
+			if s.enliven(f, how); f.outcome == nil {
+				continue
+			}
+			s.entriesAt[f] = append(s.entriesAt[f], i)
+			if s.seedInputs(i, f, position >= own); position < own {
+				s.handles[handling{f, e.Framework}] = true
+				continue
+			}
+			for _, later := range all {
+				s.handOver(f, later)
+			}
+		}
+	}
+	for _, f := range s.wanted {
+		s.index(f, f.outcome.outflows)
+	}
+}
+
+// converted finds a part of a route's path that has a type: `<int:id>`, `{id:int}`.
+var converted = regexp.MustCompile(`<(\w+):(\w+)>|\{(\w+):(\w+)`)
+
+// heldAt returns what an entry gives to the parameter of a function at a position.
+func heldAt(e *entry, f *function, position int, isMiddleware bool) flow.Source {
+	p := f.body.parameters[position]
+	isRequest := p.holds == flow.TheRequest || p.holds == flow.TheOpenRequest
+	switch {
+	case isRequest:
+		return p.holds
+	case e.Configured && e.Framework == "" && p.flags&ir.Receiver == 0 && !p.isPlain:
+		return flow.RemoteData
+	case f.book.has(flow.PassesRequestFirst) && e.Method != "" && !p.isAnnotated:
+		if position == 0 && p.holds != 0 {
+			return flow.TheRequest
+		}
+		return 0
+	case isMiddleware && (p.flags&(ir.Variadic|ir.KeywordRest) != 0 || !p.isTyped):
+		return 0
+	}
+	for _, m := range converted.FindAllStringSubmatch(e.Path, -1) {
+		if m[2] == p.name && f.book.isPlain(m[1]) || m[3] == p.name && f.book.isPlain(m[4]) {
+			return 0
+		}
+	}
+	return p.holds
+}
+
+func (s *search) seedInputs(at int, f *function, isMiddleware bool) {
+	e := &s.entries[at]
+	add := func(number int, where path, holds flow.Source, line uint32) {
+		if f.outcome.leaks&leakOf(number) != 0 || isMiddleware {
+			known := factName{slot: slot{kind: inputSlot, owner: f.key, number: int32(number)}, path: where, holds: holds, origin: e.origin(), isPathInput: hasVariablePath(e)}
+			if seeded := s.add(known, nil, &way{source: graph.FlowStep{Node: f.node, Line: line}}); seeded != nil {
+				seeded.entries = append(seeded.entries, at)
+			}
+		}
+	}
+	for position, p := range f.body.parameters {
+		if holds := heldAt(e, f, position, isMiddleware); holds != 0 {
+			add(position+1, path{}, holds, p.line)
+		}
+	}
+	if e.origin() == graph.Remote && f.def.IsMember() {
+		for _, name := range f.book.merged.Request.Names.List() {
+			add(0, path{keyOf(name)}, flow.TheRequest, f.def.Decl().Span.Line)
+		}
+	}
+}
+
+// handOver lets a handler see what its middleware has stored in the request, in the response and in their common receiver.
+func (s *search) handOver(middleware, handler *function) {
+	if pair := [2]*function{middleware, handler}; middleware == handler || s.handedOver[pair] {
+		return
+	}
+	s.handedOver[[2]*function{middleware, handler}] = true
+	isRequest := func(p parameter) bool { return p.holds == flow.TheRequest || p.holds == flow.TheOpenRequest }
+	r := s.newRun(middleware)
+	for _, c := range middleware.outcome.changes {
+		to := c.input
+		if at := slices.IndexFunc(handler.body.parameters, isRequest); to > 0 && at >= 0 && isRequest(middleware.body.parameters[to-1]) {
+			to = at + 1
+		}
+		for _, p := range c.value.get().parts {
+			r.send(destination{slot: slot{kind: inputSlot, owner: handler.key, number: int32(to)}}, []key{p.key}, p.value)
+		}
+	}
+	s.index(middleware, r.found.outflows)
+}
+
+// index files some outflows of a function by where they come from, and seeds the sources that they read.
+func (s *search) index(f *function, outflows []outflow) {
+	how := s.live[f.order]
+	for i := range outflows {
+		from := outflows[i].from
+		isLocal := from.kind == sourceSlot && flow.Source(from.number) == flow.LocalData
+		if how == 0 && !(isLocal && f.def.ID == 0) {
+			continue
+		}
+		if from.kind == inputSlot || from.kind == sourceSlot {
+			from.owner = f.key
+		}
+		s.outflows[from] = append(s.outflows[from], placed{f, &outflows[i]})
+		if known := (factName{slot: from, holds: flow.Source(from.number), isPathInput: how&fromVariablePath != 0}); isLocal {
+			known.origin = graph.Local
+			s.add(known, nil, &way{})
+		} else if from.kind == sourceSlot && how&fromRemote != 0 {
+			s.add(known, nil, &way{})
+		}
+	}
+}

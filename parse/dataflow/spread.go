@@ -1,0 +1,299 @@
+package dataflow
+
+import (
+	"cmp"
+	"container/heap"
+	"context"
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+)
+
+// Query says which flows are sought.
+type Query struct {
+	Origins       []graph.Origin
+	MinConfidence graph.Confidence
+	// From, if it is set, picks the entrypoints whose input counts.
+	From func(graph.Entrypoint) bool
+}
+
+// search is one call of Flows.
+type search struct {
+	*program
+	Query
+	found graph.Flows
+
+	live       []liveness    // by the order of functions
+	callers    [][]*function // likewise; made when first needed
+	entriesAt  map[*function][]int
+	handles    map[handling]bool
+	handedOver map[[2]*function]bool
+	outflows   map[slot][]placed
+
+	facts   map[factName]*fact
+	perSlot map[slot]int
+	queue   queue
+	hits    map[hitName]*hit
+	// touched are the functions that untrusted data reaches, and crowded those in which it was not all followed.
+	touched, crowded map[*function]bool
+	unfollowed       map[graph.FlowStep]bool
+}
+
+type handling struct {
+	handler   *function
+	framework string
+}
+
+// placed is an outflow, with its function.
+type placed struct {
+	in *function
+	*outflow
+}
+
+// factName says that a path of a slot holds untrusted data, or a request.
+type factName struct {
+	slot        slot
+	path        path
+	exceptions  uint64 // a hash of fact.except
+	mark        mark
+	holds       flow.Source
+	origin      graph.Origin
+	confidence  graph.Confidence
+	isPathInput bool // of a request
+}
+
+type fact struct {
+	factName
+	except  []key // the parts that hold none
+	way     *way  // the shortest to it
+	before  []*fact
+	entries []int // that it is a seed of
+	isDone  bool
+}
+
+// way leads from a source to a fact or to a sink.
+type way struct {
+	from   *fact
+	by     placed
+	source graph.FlowStep // of a seed that is a parameter
+	length int32
+}
+
+// hit is the ways to one sink.
+type hit struct {
+	best   factName
+	way    *way
+	before []*fact
+}
+
+type hitName struct {
+	in   *function
+	sink int32
+}
+
+// maxFacts is the most that one slot has.
+const maxFacts = 512
+
+// Flows returns the sinks that untrusted data reaches.
+func (a *Analysis) Flows(ctx context.Context, q Query) (*graph.Flows, error) {
+	s := &search{
+		program: a.program, Query: q, live: make([]liveness, len(a.wanted)), entriesAt: map[*function][]int{}, handles: map[handling]bool{},
+		handedOver: map[[2]*function]bool{}, outflows: map[slot][]placed{}, facts: map[factName]*fact{}, perSlot: map[slot]int{},
+		hits: map[hitName]*hit{}, touched: map[*function]bool{}, crowded: map[*function]bool{}, unfollowed: map[graph.FlowStep]bool{},
+	}
+	for s.seed(); len(s.queue.items) > 0; {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		f := heap.Pop(&s.queue).(queued).fact
+		if f.isDone {
+			continue
+		}
+		f.isDone = true
+		for _, o := range s.outflows[f.slot] {
+			s.follow(f, o)
+		}
+	}
+	s.report()
+	return &s.found, nil
+}
+
+func (s *search) isSought(origin graph.Origin) bool {
+	return slices.Contains(s.Origins, origin) || origin == graph.Remote && slices.Contains(s.Origins, graph.Stored)
+}
+
+// add notes a way to a fact. It returns nil if the fact is not wanted.
+func (s *search) add(name factName, except []key, w *way) *fact {
+	if !s.isSought(name.origin) {
+		return nil
+	}
+	for _, k := range except {
+		name.exceptions += index.Mix(1, uint64(k.asItem()))
+	}
+	f := s.facts[name]
+	if f == nil {
+		if s.perSlot[name.slot]++; s.perSlot[name.slot] > maxFacts {
+			s.crowded[w.by.in] = true
+			return nil
+		}
+		f = &fact{factName: name, except: except}
+		s.facts[name] = f
+	}
+	if w.from != nil && (f.before == nil || f.before[len(f.before)-1] != w.from) {
+		f.before = append(f.before, w.from)
+	}
+	if f.way == nil || w.length < f.way.length && !f.isDone {
+		f.way = w
+		heap.Push(&s.queue, queued{f, w.length, s.queue.pushed})
+	}
+	return f
+}
+
+func isRequest(holds flow.Source) bool {
+	return holds == flow.TheRequest || holds == flow.TheOpenRequest
+}
+
+func hasKey(keys []key, k key) bool { return slices.ContainsFunc(keys, k.is) }
+
+// carried is what an outflow takes of a fact.
+type carried struct {
+	factName
+	// below is where the data lies within what the outflow has read.
+	below, except []key
+}
+
+// carry reports whether an outflow reads the data of a fact.
+func carry(f *fact, o placed) (c carried, ok bool) {
+	held, read, c := f.path.keys(), o.path.keys(), carried{factName: f.factName, except: o.except}
+	object := read
+	if o.form == called {
+		object = read[:len(read)-1]
+	}
+	for i := range min(len(held), len(object)) {
+		if !object[i].reaches(held[i]) {
+			return c, false
+		}
+	}
+	if len(object) < len(held) {
+		if c.below, c.except = held[len(object):], f.except; o.form != itself {
+			c.below, c.except = nil, nil
+			return c, !isRequest(f.holds) && f.slot.kind != sessionSlot
+		}
+		return c, !hasKey(o.except, c.below[0])
+	}
+	inside := read[len(held):]
+	if len(object) > len(held) && hasKey(f.except, inside[0]) {
+		return c, false
+	} else if len(inside) == 0 && o.form == itself && f.except != nil {
+		c.except = slices.Concat(f.except, slices.DeleteFunc(slices.Clone(o.except), func(k key) bool { return hasKey(f.except, k) }))
+	}
+	if isRequest(f.holds) {
+		return c, c.enter(o.in.book, inside, o.form)
+	}
+	if f.holds == flow.RemoteText {
+		c.mark.sets |= flow.Textual
+	}
+	c.holds = flow.RemoteData
+	return c, true
+}
+
+// enter reads some keys of a request, and reports whether that gives input, or a request again.
+func (c *carried) enter(b *book, keys []key, how form) bool {
+	for _, k := range keys {
+		is := b.members[k.asItem()]
+		if is == innerRequest {
+			continue
+		}
+		ok := is == inputMember || is == textMember || is == pathMember && c.isPathInput || k == anyKey || is == 0 && c.holds == flow.TheOpenRequest
+		if c.holds, c.isPathInput = flow.RemoteData, false; is == textMember || is == pathMember {
+			c.mark.sets |= flow.Textual
+		}
+		return ok
+	}
+	if how == derived {
+		c.holds, c.isPathInput = flow.RemoteData, false
+	}
+	return true
+}
+
+// follow takes a fact along an outflow.
+func (s *search) follow(f *fact, o placed) {
+	c, ok := carry(f, o)
+	c.mark, c.confidence = mark{sets: c.mark.then(o.mark).sets}, max(f.confidence, o.confidence)
+	if !ok || c.mark.isHarmless() || c.confidence > s.MinConfidence {
+		return
+	}
+	s.touched[o.in] = true
+	w := &way{from: f, by: o, length: min(maxLength, f.way.length+o.step.len())}
+	switch {
+	case o.to.sink == unfollowed:
+		if !isRequest(c.holds) && s.MinConfidence != graph.Uncertain && slices.Contains(s.Origins, c.origin) {
+			s.unfollowed[s.stepAt(o.step.spot)] = true
+		}
+	case o.to.sink > 0:
+		s.reach(c, w)
+	default:
+		var fits bool
+		if c.slot = o.to.slot; c.slot.isStore() && c.origin == graph.Remote {
+			c.origin = graph.Stored
+		}
+		if c.path, fits = o.to.path.with(c.below...); !fits {
+			c.except = nil
+		}
+		if c.exceptions = 0; (fits && !c.slot.isStore() || !isRequest(c.holds)) && (c.origin != graph.Stored || slices.Contains(s.Origins, graph.Stored)) {
+			s.add(c.factName, c.except, w)
+		}
+	}
+}
+
+// reach notes that data has come to a sink, if it does harm there.
+func (s *search) reach(c carried, w *way) {
+	to, at := w.by.to, w.by.in.outcome.sinks[w.by.to.sink-1]
+	switch {
+	case isRequest(c.holds), c.mark.sets&(to.unless|1<<at.class) != 0, !slices.Contains(s.Origins, c.origin):
+		return
+	case len(c.below) > 0 && (to.depth == noPart || to.depth == ownItems && (len(c.below) > 1 || c.below[0] != anyKey)):
+		return
+	case at.framework != "" && !s.handles[handling{w.by.in, at.framework}]:
+		return
+	}
+	name := hitName{w.by.in, to.sink}
+	h := s.hits[name]
+	if h == nil {
+		h = &hit{best: c.factName, way: w}
+		s.hits[name] = h
+	} else if cmp.Or(cmp.Compare(c.origin, h.best.origin), cmp.Compare(c.confidence, h.best.confidence), cmp.Compare(w.length, h.way.length)) < 0 {
+		h.best, h.way = c.factName, w
+	}
+	h.before = append(h.before, w.from)
+}
+
+// queue gives the facts with the shortest ways first, and equals in the order that they came.
+type queue struct {
+	items  []queued
+	pushed int
+}
+
+type queued struct {
+	fact   *fact
+	length int32
+	order  int
+}
+
+func (q *queue) Len() int { return len(q.items) }
+
+func (q *queue) Less(i, j int) bool {
+	return cmp.Or(cmp.Compare(q.items[i].length, q.items[j].length), q.items[i].order-q.items[j].order) < 0
+}
+
+func (q *queue) Swap(i, j int) { q.items[i], q.items[j] = q.items[j], q.items[i] }
+
+func (q *queue) Push(item any) { q.items, q.pushed = append(q.items, item.(queued)), q.pushed+1 }
+
+func (q *queue) Pop() any {
+	last := q.items[len(q.items)-1]
+	q.items = q.items[:len(q.items)-1]
+	return last
+}

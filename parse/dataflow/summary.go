@@ -1,0 +1,306 @@
+package dataflow
+
+import (
+	"slices"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+)
+
+// outcome is all that a run finds. It holds no position but those of spots and expressions, and never changes.
+type outcome struct {
+	summary
+	outflows []outflow
+	sinks    []sink
+	cut      string // what a bound left out
+}
+
+// summary is the part of an outcome that callers depend on.
+type summary struct {
+	result, raised *value
+	changes        []change
+	writes         []write
+	// proof is that of the result. Its refs are of inputs.
+	proof proof
+	// leaks has a bit for each input that some outflow comes from. The last stands for all the rest.
+	leaks     uint64
+	returns   bool
+	sendsData bool
+	digest    uint64
+}
+
+func leakOf(input int) uint64 { return 1 << min(input, 63) }
+
+// change is what an input holds when the function returns, if that is not what it came with.
+type change struct {
+	input int
+	value *value
+}
+
+// write is what a closure stores in a variable of a function around it.
+type write struct {
+	to    slot
+	value *value
+}
+
+// outflow takes the data of a taint to a path of a slot, or to a sink.
+type outflow struct {
+	taint
+	to     destination
+	except []key // the parts of the data that have been replaced
+}
+
+type destination struct {
+	slot slot // of an input, its owner is the key of its function
+	path path
+	// sink is one more than a position among the outcome's sinks, if the data goes to one.
+	sink int32
+	// depth says which parts of the data count at a sink.
+	depth depth
+	// unless is what makes the data harmless there, beside being clean for the sink's class.
+	unless flow.Harm
+}
+
+type depth uint8
+
+const (
+	anyPart depth = iota
+	ownItems
+	noPart
+)
+
+type outflowName struct {
+	trail
+	destination
+}
+
+// sink is a place where data of one class would do harm.
+type sink struct {
+	at     ir.ExprID // a call; for a return, its value
+	line   int32     // as in a spot
+	class  graph.FlowClass
+	probes bool
+	// framework is set for a return. It is a sink only in that framework's handlers.
+	framework string
+}
+
+// exits is what holds where a function ends.
+type exits struct {
+	state, whenTrue, whenFalse *state
+	result                     gathering
+	yielded, raised            *value
+}
+
+// send passes a value down, to what lies at some keys below a destination.
+func (r *run) send(to destination, keys []key, v *value) {
+	var fits bool
+	if to.path, fits = to.path.with(keys...); !fits {
+		v = v.derive(0)
+	}
+	var except []key
+	for _, p := range v.get().parts {
+		if r.send(to, []key{p.key}, p.value); p.key != anyKey {
+			except = append(except, p.key)
+		}
+	}
+	for _, t := range v.get().taints {
+		if t.form != itself {
+			r.emit(outflow{taint: t, to: to})
+		} else if t.from != to.slot || t.path != to.path {
+			r.emit(outflow{t, to, except})
+		}
+	}
+	if v.get().isCut {
+		r.found.cut = "a value has too many sources"
+	}
+}
+
+func (r *run) emit(o outflow) {
+	name := outflowName{o.trail, o.to}
+	if r.work++; r.sent[name] {
+		return
+	}
+	if r.sent == nil {
+		r.sent = map[outflowName]bool{}
+	}
+	r.sent[name] = o.except == nil
+	o.step = o.step.to(r.here, nil, false)
+	if r.found.outflows = append(r.found.outflows, o); o.from.kind == inputSlot {
+		r.found.leaks |= leakOf(int(o.from.number))
+	}
+}
+
+// write stores in a slot that belongs to no run of the function at hand.
+func (r *run) write(to slot, keys []key, v *value) {
+	if to.kind == sourceSlot || !v.hasTaints() {
+		return
+	}
+	if to.kind == sharedSlot && to.number == 1 { // only its owner writes down
+		to.number = 2
+	}
+	if r.send(destination{slot: to}, keys, v); to.kind != sharedSlot || to.number != 2 {
+		return
+	}
+	i := slices.IndexFunc(r.found.writes, func(w write) bool { return w.to == to })
+	if i < 0 {
+		i, r.found.writes = len(r.found.writes), append(r.found.writes, write{to: to})
+	}
+	r.found.writes[i].value = r.found.writes[i].value.with(keys, v, false)
+}
+
+func (r *run) returns(id ir.ExprID) {
+	o := r.eval(id)
+	if id == 0 {
+		o.value = constant(sketch{kind: null, spelling: "null"})
+	}
+	o.value = o.passed(r.here)
+	r.letEscape(o.value)
+	r.sinkReturn(id, o.value)
+	r.leave(o)
+}
+
+// leave ends the function on the current way.
+func (r *run) leave(result operand) {
+	e := &r.exits
+	r.wired(r.closing, nil)
+	if r.now == nil {
+		return
+	}
+	e.result.add(result.value)
+	all := r.now
+	holds, fails := result.proof.sides()
+	isNull, isFalse := result.get().kind == null, result.get().kind == truth && result.spelling == "false"
+	isTrue := result.get().kind == truth && !isFalse || r.givesErrors && !isNull && result.proof == nil
+	for _, side := range []struct {
+		to      **state
+		follows []cleaning
+		isRuled bool
+	}{{&e.state, nil, false}, {&e.whenTrue, holds, isNull || isFalse}, {&e.whenFalse, fails, isTrue}} {
+		if r.now = all; side.isRuled {
+			continue
+		} else if side.follows != nil {
+			r.now = r.clone(all)
+			r.clean(side.follows)
+		}
+		r.merge(side.to, &state{r.now.cells[:min(len(r.now.cells), r.inputs)], r.now.sendsData})
+	}
+	r.now = nil
+}
+
+func (r *run) finish() *outcome {
+	e, s := &r.exits, &r.found.summary
+	s.result, s.raised, s.returns = e.result.value, e.raised, e.state != nil || r.def.Decl().Is(ir.Abstract) || r.isSpent()
+	if e.yielded != nil {
+		s.result = e.yielded
+	}
+	if r.body.isPlain && s.result.hasTaints() {
+		s.result = nil
+	}
+	most := r.mostWeight()
+	s.result, s.raised = s.result.lightened(most), tainted(s.raised.get().taints[:min(fewTaints, len(s.raised.get().taints))]...)
+	s.sendsData = e.state != nil && e.state.sendsData
+	for i := 0; i < r.inputs && e.state != nil; i++ {
+		if !r.starts[i].hasTaints() {
+			continue
+		}
+		if now := pruned(r.cellIn(e.state, i).value, r.starts[i]); now != r.starts[i] {
+			s.changes = append(s.changes, change{i, now.lightened(most)})
+		}
+		if e.whenTrue != nil && e.whenFalse != nil {
+			at := ref{cell: int32(i) + 1}
+			s.proof.holds = addCleanings(s.proof.holds, at, r.cellIn(e.whenTrue, i).value)
+			s.proof.fails = addCleanings(s.proof.fails, at, r.cellIn(e.whenFalse, i).value)
+		}
+	}
+	s.seal(r.function)
+	return r.found
+}
+
+// mostWeight bounds each value of a function's summary by the size of its code, so that summaries do not grow on their way up.
+func (f *function) mostWeight() int32 {
+	first, end := rowsOf(f.def.File, f.def.ID)
+	return leastWeight + int32(f.def.File.Stmts[end].At-f.def.File.Stmts[first].At)/2
+}
+
+const leastWeight = 48
+
+// pruned returns a value without the parts that are as its taints say. If it is like another, it returns that.
+func pruned(v, like *value) *value {
+	if v == like || v == nil {
+		return v
+	}
+	less := *v
+	less.parts = nil
+	for _, p := range v.parts {
+		inherent := v.inherent(p.key)
+		if own := pruned(p.value, inherent); own != inherent || inherent == nil && len(v.taints) == 0 {
+			less.parts = append(less.parts, part{p.key, own})
+		}
+	}
+	if like != nil && less.parts == nil && less.labels == 0 && coversAll(v.taints, like.taints) && coversAll(like.taints, v.taints) {
+		return like
+	}
+	return less.seal()
+}
+
+// addCleanings adds what the tests on the way to an exit have shown of a part of an input, which has some value there.
+func addCleanings(list []cleaning, at ref, v *value) []cleaning {
+	m := harmless
+	for _, t := range v.get().taints {
+		m = m.either(t.mark)
+		if t.from != input(int(at.cell-1)) || t.form != itself {
+			return list
+		}
+	}
+	if m.sets != 0 && len(list) < maxCleanings {
+		list = append(list, cleaning{at, mark{sets: m.sets}})
+	}
+	for _, p := range v.get().parts {
+		if inner := at.under(p.key); inner.cell != 0 && p.key != anyKey {
+			list = addCleanings(list, inner, p.value)
+		}
+	}
+	return list
+}
+
+func (s *summary) seal(f *function) {
+	h := index.Mix(index.Mix(s.result.digest(), s.raised.digest()), s.leaks)
+	h = index.Mix(h, uint64(index.OneIf(s.returns)<<1|index.OneIf(s.sendsData)))
+	for _, c := range s.changes {
+		h = index.Mix(index.Mix(h, uint64(c.input)), c.value.digest())
+	}
+	for _, w := range s.writes {
+		h = index.Mix(index.Mix(h, w.to.owner), w.value.digest())
+	}
+	for side, list := range [...][]cleaning{s.proof.holds, s.proof.fails} {
+		for _, c := range list {
+			h = index.Mix(index.Mix(h, uint64(side)), (&trail{from: input(int(c.at.cell)), path: c.at.path, mark: c.mark}).digest())
+		}
+	}
+	s.digest = index.Mix(h, f.body.signature())
+}
+
+// absorb adds what an earlier run of a function in a cycle found, and reports whether s says more than that.
+func (s *summary) absorb(earlier *summary, f *function) (grew bool) {
+	widen := func(now **value, old *value) {
+		if both := join(old, *now); both.get().weight <= 2*f.mostWeight() {
+			*now, grew = both, grew || both != old
+		} else if *now = old; !old.get().isCut {
+			*now = join(old, &value{isCut: true})
+		}
+	}
+	widen(&s.result, earlier.result)
+	widen(&s.raised, earlier.raised)
+	for i := range s.changes {
+		at := slices.IndexFunc(earlier.changes, func(c change) bool { return c.input == s.changes[i].input })
+		if grew = grew || at < 0; at >= 0 {
+			widen(&s.changes[i].value, earlier.changes[at].value)
+		}
+	}
+	grew = grew || s.leaks&^earlier.leaks != 0 || s.returns != earlier.returns || len(s.writes) > len(earlier.writes)
+	s.leaks |= earlier.leaks
+	s.seal(f)
+	return grew
+}

@@ -1,0 +1,252 @@
+package dataflow
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
+)
+
+// key is the hash of a field's name, or of an item's key. Its lowest bit says that it was used as an item's.
+type key uint32
+
+// anyKey is that of an item whose key is not known.
+const anyKey key = 1
+
+func keyOf(name string) key { return key(index.HashOf(name))<<2 | 2 }
+
+func keyAt(position int) key { return keyOf(strconv.Itoa(position)).asItem() }
+
+func (k key) asItem() key { return k | 1 }
+
+func (k key) isItem() bool { return k&1 != 0 }
+
+func (k key) is(other key) bool { return k|1 == other|1 }
+
+// reaches reports whether reading under k may give what was stored under another key.
+func (k key) reaches(stored key) bool {
+	return k.is(stored) || k == anyKey || stored == anyKey && k.isItem()
+}
+
+// maxDepth is how many keys a path tells apart. What lies deeper is one thing.
+const maxDepth = 4
+
+// path ends at its first zero.
+type path [maxDepth]key
+
+func (p path) len() int {
+	if n := slices.Index(p[:], 0); n >= 0 {
+		return n
+	}
+	return maxDepth
+}
+
+// with returns p and then some keys. It reports false if not all of them fit.
+func (p path) with(keys ...key) (path, bool) {
+	copied := copy(p[p.len():], keys)
+	return p, copied == len(keys)
+}
+
+func (p path) keys() []key { return p[:p.len()] }
+
+// slotKind is what sort of place a slot is.
+type slotKind uint8
+
+const (
+	inputSlot   slotKind = iota + 1 // in a taint, of the function at hand
+	sharedSlot                      // a global, or a variable that closures use
+	sessionSlot                     // the session
+	recordSlot                      // the stored records of one class
+	sourceSlot                      // its number is a framework.Source
+)
+
+type slot struct {
+	owner  uint64 // the key of the function, variable or class
+	number int32
+	kind   slotKind
+}
+
+func input(number int) slot { return slot{kind: inputSlot, number: int32(number)} }
+
+func (s slot) isStore() bool { return s.kind == sessionSlot || s.kind == recordSlot }
+
+// mark turns what is known of some data into what is known afterwards.
+type mark struct{ sets, clears flow.Harm }
+
+// harmless is the mark of data that is as good as a constant.
+var harmless = mark{sets: flow.EveryHarm}
+
+func (m mark) isHarmless() bool { return m.sets&flow.EveryHarm == flow.EveryHarm }
+
+// then returns what m and a later mark do together.
+func (m mark) then(later mark) mark {
+	if later.sets&flow.Confined != 0 && m.sets&flow.Canonical != 0 {
+		later.sets |= flow.File
+	} else if m.clears&flow.Canonical != 0 {
+		later.sets &^= flow.Confined
+	}
+	both := mark{sets: m.sets&^later.clears | later.sets}
+	if both.sets&flow.Escaped != 0 && both.sets&flow.Quoted != 0 {
+		both.sets |= flow.SQL | flow.XPath
+	}
+	both.clears = (m.clears | later.clears) &^ both.sets
+	return both
+}
+
+// either returns what is known after one of two marks.
+func (m mark) either(other mark) mark {
+	if m.isHarmless() {
+		return other
+	} else if other.isHarmless() {
+		return m
+	}
+	return mark{m.sets & other.sets, m.clears | other.clears}
+}
+
+// form is how a value holds the data of a taint.
+type form uint8
+
+const (
+	itself  form = iota // it is that very thing, whose parts are its parts
+	derived             // it is made of that thing, or of any part of it
+	called              // it is what a method of that thing gave. The last key names the method
+)
+
+// trail is all that tells two taints apart.
+type trail struct {
+	from       slot
+	path       path
+	mark       mark
+	form       form
+	confidence graph.Confidence
+}
+
+type taint struct {
+	trail
+	step *step // the last on its way
+}
+
+// covers reports whether t does all the harm that another does.
+func (t *trail) covers(other *trail) bool {
+	return t.path == other.path && t.from == other.from && (t.form == other.form || t.form == derived && other.form == called) &&
+		t.confidence <= other.confidence && t.mark.sets&^other.mark.sets == 0 && other.mark.clears&^t.mark.clears == 0
+}
+
+// under returns the taint of the part that a value has under a key.
+func (t taint) under(k key) taint {
+	if t.form != itself || t.from.kind == recordSlot && t.path[0] == 0 && (k == anyKey || k == keyAt(0)) { // one of a list of records
+		return t
+	}
+	var fits bool
+	if t.path, fits = t.path.with(k); !fits {
+		t.form = derived
+	}
+	return t
+}
+
+// derive returns the taint of something that is made of t's value, by the method of a key if that is not zero.
+func (t taint) derive(method key) taint {
+	if t.form != itself {
+		return t
+	}
+	if t.form = derived; method != 0 {
+		if longer, fits := t.path.with(method); fits {
+			t.path, t.form = longer, called
+		}
+	}
+	return t
+}
+
+// step is a line that data passes. Steps are shared, and never change.
+type step struct {
+	// Before leads to it. Within is the way through the function that is called there.
+	before, within *step
+	spot
+	hash    uint64
+	length  int32
+	isGuard bool
+}
+
+// spot is a line, counted from the first of its function, so that an edit elsewhere leaves it true.
+type spot struct {
+	function uint64
+	line     int32
+}
+
+// maxLength keeps the length of a way from overflowing, where each call doubles it.
+const maxLength = 1 << 20
+
+func (s *step) len() int32 {
+	if s == nil {
+		return 0
+	}
+	return s.length
+}
+
+func (s *step) digest() uint64 {
+	if s == nil {
+		return 0
+	}
+	return s.hash
+}
+
+// to returns the way that goes on from s to a spot, and then through within.
+func (s *step) to(at spot, within *step, isGuard bool) *step {
+	if s != nil && s.spot == at && within == nil && s.within == nil && (s.isGuard || !isGuard) {
+		return s
+	}
+	return &step{
+		before: s, within: within, spot: at, isGuard: isGuard,
+		length: min(maxLength, s.len()+within.len()+int32(index.OneIf(!isGuard))),
+		hash:   index.Mix(index.Mix(s.digest(), within.digest()), index.Mix(at.function, uint64(at.line)<<1|uint64(index.OneIf(isGuard)))),
+	}
+}
+
+// maxTaints is the most that one value holds, apart from its parts.
+const maxTaints = 32
+
+// withTaint adds to a list that it may change. It reports whether that said anything new.
+func withTaint(list []taint, t taint) ([]taint, bool) {
+	if t.mark.isHarmless() {
+		return list, false
+	}
+	isRelated := false
+	for i := range list {
+		if known := &list[i].trail; known.path == t.path && known.from == t.from {
+			if isRelated = true; known.covers(&t.trail) {
+				return list, false
+			}
+		}
+	}
+	if isRelated {
+		list = slices.DeleteFunc(list, func(known taint) bool { return t.covers(&known.trail) })
+	}
+	return append(list, t), true
+}
+
+func isCovered(list []taint, t *trail) bool {
+	for i := range list {
+		if list[i].covers(t) {
+			return true
+		}
+	}
+	return false
+}
+
+// bounded returns at most some number of taints that cover a list, by shorter paths. If there are none such, it reports a cut.
+func bounded(list []taint, most int) (_ []taint, cut bool) {
+	for depth := maxDepth - 1; len(list) > most && depth > 0; depth-- {
+		var fewer []taint
+		for _, t := range list {
+			if t.path.len() > depth {
+				clear(t.path[depth:])
+				t.form = derived
+			}
+			fewer, _ = withTaint(fewer, t)
+		}
+		list = fewer
+	}
+	return list[:min(len(list), most)], len(list) > most
+}

@@ -1,0 +1,144 @@
+package flow
+
+import "github.com/trailmark-mcp/trailmark/parse/framework/word"
+
+// Model says what some calls do with data. A call that has none passes data from its receiver and its
+// arguments to its result. Of the models that fit a call, each Sink counts, and the first Action.
+type Model struct {
+	// Modules, Via and Names are as in a framework.Sink. With AnyModule, the names are of any letter case, and fit whatever
+	// is not the repository's own, where no model of a named module has an Action.
+	Modules, Via, Names word.List
+	// On makes the names also fit a method whose receiver is not known, but is spelled like one of these patterns,
+	// in lower case: `res.status(404).send(text)` is on `res`. A flow to such a sink is inferred.
+	On word.List
+	// It holds only if all of When do, and none of Unless.
+	When, Unless []Condition
+
+	// Sink is the class of harm that data can do in the places Takes. The result of a sink is clean, unless it has an Action.
+	Sink  Harm
+	Takes Places
+	Form  Form
+	// Probes says that it only looks whether something is there. It is not reported beside a sink of its function that does more.
+	Probes bool
+
+	Does Action
+	// From is the data that the action is about; by default the receiver, if there is one, and all arguments.
+	From Places
+	Key  Places
+	Into Places // what is changed; by default the receiver
+	// Cleans is what the result, or for a test the data, can no longer do. Undoes is what the result can do again.
+	Cleans, Undoes Harm
+	Source         Source
+	Label          Label
+}
+
+// AnyModule stands for the modules of a Model that goes by the name alone.
+const AnyModule word.List = "*"
+
+// Places is like a framework.Slot, but every place that is filled counts. The receiver is `@`.
+//
+//	@        the receiver
+//	0 sql    the first argument, and the one that is named sql
+//	1+       all from the second on
+//	last.env the member env of the last argument
+type Places string
+
+// Condition is about the value in a place, and holds if that is filled and each field that is set fits.
+type Condition struct {
+	At Places
+	// Text is a regular expression for what is known of its text, or else for how it is spelled. Unknown parts are framework.Unknown.
+	Text  string
+	Type  word.List // the last segments of the names that its type may have; only for an argument's position or the receiver
+	Label Label
+}
+
+// Form is how a sink reads its places.
+type Form uint8
+
+// The forms.
+const (
+	AsText    Form = iota // the value itself, or what was put into it
+	AsWhole               // any part of it
+	AsBody                // the value itself. An object is sent as data, and is harmless
+	AsMarkup              // like AsBody, but what comes out of a library is not known to be text
+	AsCommand             // a program and its arguments, from all the places in order
+	AsFilter              // any part that may be an object, or is under the Key
+	AsFormat              // the text that the first place makes of the others
+)
+
+// Action is what a call does.
+type Action uint8
+
+// The actions.
+const (
+	// Passes gives something made of From.
+	Passes Action = iota + 1
+	// Drops gives nothing of its data: a number, a digest, a row.
+	Drops
+	// Keeps gives From itself, with its parts. Converts gives another form of it, so that a test of the one holds for the other.
+	Keeps
+	Converts
+	// Reads gives the Source.
+	Reads
+	// Halts never returns.
+	Halts
+
+	// Collects gives a list or a mapping of its arguments.
+	Collects
+	// Gets gives the item of From under the Key, or else what is in Into. With no Key, it is any item.
+	Gets
+	// Puts stores From under the Key. Appends adds it at the end, and Extends adds its items. Removes takes the item at the Key out.
+	Puts
+	Appends
+	Extends
+	Removes
+	// Appended gives the list in Into with From at its end, and leaves that as it is.
+	Appended
+	// Fills writes something made of From into the places Into: `json.Unmarshal(data, &order)`.
+	Fills
+	// Maps gives what its callback makes of From.
+	Maps
+	// Saves writes From to the stored records of its type, or of the receiver's. Loads gives such records.
+	Saves
+	Loads
+
+	// Concatenates gives the texts in From, end to end. Writes adds them to the text in Into.
+	Concatenates
+	Writes
+	// Formats fills the format in Key with From. JoinsBy puts the Key between the items of From.
+	Formats
+	JoinsBy
+	// JoinsPaths gives a path of the parts in From.
+	JoinsPaths
+	// Replaces gives From, with each Key replaced by the text in Into. With ReplacesPattern the Key is a pattern.
+	// ReplacesFirst replaces each only if the Key is a pattern whose flags say so.
+	Replaces
+	ReplacesPattern
+	ReplacesFirst
+	// Compiles gives the pattern in From. Prepares gives From with the pattern Key, for a test that has no Key of its own.
+	Compiles
+	Prepares
+
+	// These are tests of From. Equals compares it with the Key. IsAmong seeks it in the Key.
+	Equals
+	IsAmong
+	// Finds seeks the pattern Key in it. MatchesStart does so at its start, and MatchesWhole needs all of it.
+	Finds
+	MatchesStart
+	MatchesWhole
+	// StartsWith tests for the prefix Key, and IsInside for the folder Key.
+	StartsWith
+	IsInside
+	// Proves holds only if From is harmless for what it Cleans. Asserts returns only if From holds.
+	Proves
+	Asserts
+	// Inspects is a test that no one takes for a guard: `isset(name)`.
+	Inspects
+
+	// Labels gives the Label to the receiver and the result.
+	Labels
+	// SendsData says that the response is no HTML.
+	SendsData
+	// Includes runs the script whose path is From.
+	Includes
+)

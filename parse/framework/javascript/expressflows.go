@@ -1,0 +1,34 @@
+package javascript
+
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+)
+
+var expressFlows = &flow.Rules{
+	Supplied: "res response reply next done callback cb context socket Response NextFunction FastifyReply ServerResponse",
+	Request: flow.Request{
+		Types:    "Request FastifyRequest IncomingMessage NextApiRequest NextRequest Context",
+		Names:    "req request ctx",
+		Members:  "body query file files payload json formData on pipe param valid parseBody",
+		Texts:    "params headers cookies get header url originalUrl hostname text searchParams nextUrl querystring",
+		Paths:    "path",
+		Within:   "request req raw",
+		Sessions: "session",
+	},
+	Models: []flow.Model{
+		{Modules: "express http", On: responses, Names: "send write end", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, Does: flow.Drops},
+		{Modules: "express", On: responses + " ctx c", Names: "redirect location", Sink: flow.Redirect, Takes: "last"},
+		{Modules: "express", On: responses, Names: "sendFile sendfile download", Sink: flow.File, Takes: "0", Unless: []flow.Condition{{At: "1.root 2.root"}}},
+		{Modules: "express http", On: responses, Names: "setHeader set header", Sink: flow.Redirect, Takes: "1", When: []flow.Condition{{At: "0", Text: "^(?i)location$"}}},
+		{Modules: "express http", On: responses, Names: "setHeader set header", Does: flow.SendsData, When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: notHTML}}},
+		{Modules: "express http", On: responses, Names: "type contentType writeHead set", Does: flow.SendsData, When: []flow.Condition{{At: "0 last.Content-Type last.content-type", Text: notHTML}}},
+		{Modules: "express http", On: responses, Names: "json jsonp status render cookie setHeader set header sendFile download", Does: flow.Drops},
+	},
+}
+
+// responses is how the variables that hold a response are spelled.
+const responses fw.Words = "res response resp reply"
+
+// notHTML fits the media types that a browser does not run.
+const notHTML = `(?i)json|plain|^te?xt$|css|csv|javascript|octet|pdf|zip|image/(png|jpe?g|gif)|calendar|event-stream`

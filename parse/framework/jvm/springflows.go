@@ -1,0 +1,34 @@
+package jvm
+
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+)
+
+var springFlows = &flow.Rules{
+	Supplied: "@AuthenticationPrincipal @CurrentSecurityContext @Value @Autowired @RequestAttribute @SessionAttribute @Context @Current* " +
+		"Model ModelMap ModelAndView BindingResult Errors Authentication RedirectAttributes SessionStatus UriComponentsBuilder Pageable",
+	Records: "@Entity @Document @Table @TableName @Embeddable @MappedSuperclass",
+	Returns: []flow.Model{
+		{Sink: flow.Redirect, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: "^redirect:"}}},
+		{Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: "<[a-zA-Z!/]"}}},
+	},
+	Models: []flow.Model{
+		{Modules: "org.springframework", Via: fw.Direct + " view", Names: "RedirectView", Sink: flow.Redirect, Takes: "0"},
+		{Modules: "org.springframework", Names: "ModelAndView setViewName", Sink: flow.Redirect, Takes: "0", When: []flow.Condition{{At: "0", Text: "^redirect:"}}},
+		{Modules: "org.springframework.http", Names: "location setLocation", Sink: flow.Redirect, Takes: "0"},
+		{Modules: "org.springframework.http", Names: "ok body ResponseEntity", Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: "<[a-zA-Z!/]"}}},
+		{Modules: "org.springframework.expression", Names: "parseExpression parseRaw", Sink: flow.Eval, Takes: "0"},
+		{Modules: "org.springframework.ldap", Names: "search", Sink: flow.LDAP, Takes: "0 1", Form: flow.AsMarkup},
+		{Modules: "org.springframework.web", Via: "MultipartFile", Names: "transferTo", Sink: flow.File, Takes: "0"},
+		{Modules: "org.springframework.core.io", Names: "FileSystemResource UrlResource PathResource ClassPathResource", Sink: flow.File, Takes: "0"},
+		{Modules: "org.springframework.util", Via: "FileCopyUtils FileSystemUtils", Names: "copy copyToByteArray deleteRecursively", Sink: flow.File, Takes: "0", When: isFile("0")},
+		{Modules: "org.springframework.util", Via: "FileCopyUtils", Names: "copy", Sink: flow.File, Takes: "1", When: isFile("1")},
+		{Modules: "org.springframework.web.util", Via: "HtmlUtils JavaScriptUtils", Names: "htmlEscape htmlEscapeDecimal htmlEscapeHex javaScriptEscape", Does: flow.Passes, From: "0", Cleans: flow.HTML},
+		{Modules: "org.springframework.web.util", Names: "queryParam queryParams path pathSegment buildAndExpand", Does: flow.Keeps, From: "@"},
+		{Modules: "org.springframework.beans", Names: "copyProperties", Does: flow.Extends, From: "0", Into: "1"},
+		{Modules: "org.springframework.data", Names: "save saveAndFlush saveAll", Does: flow.Saves, From: "0"},
+	},
+}
+
+func isFile(at flow.Places) []flow.Condition { return []flow.Condition{{At: at, Type: "File Path"}} }
