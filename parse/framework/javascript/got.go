@@ -9,6 +9,6 @@ var got = &fw.Framework{
 	Clients: []fw.Client{{Modules: "got", Based: true, Calls: []fw.ClientCall{
 		{Names: "create extend", Via: fw.Direct, Errand: fw.Creates, URL: "0.prefixUrl"},
 		{Names: fw.LowerVerbs, Via: ". create extend", URL: "0", Method: fw.Named},
-		{Names: "got", Via: fw.Direct, URL: "0", Methods: "1.method", Options: "1", Method: "GET"},
+		{Names: "got extend()", Via: ". extend", URL: "0", Methods: "1.method", Options: "1", Method: "GET"},
 	}}},
 }
