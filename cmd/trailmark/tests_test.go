@@ -182,3 +182,33 @@ func TestAHandlerThatATestCallsRunsNoMiddlewareOfItsRouter(t *testing.T) {
 		}
 	}
 }
+
+const basedCode = `
+-- app.js --
+import express from 'express'
+function songs() { return 1 }
+function albums() { return 2 }
+export function build() {
+  const app = express()
+  app.get(process.env.BASE + '/songs', songs)
+  app.get(process.env.BASE + '/albums', albums)
+  return app
+}
+-- songs.test.js --
+import request from 'supertest'
+import { build } from './app.js'
+it('lists', () => request(build()).get('/songs'))
+-- albums.test.js --
+import request from 'supertest'
+import { build } from './app.js'
+it('lists', () => request(build()).get('/albums'))
+`
+
+func TestRequestsDecideUnderABaseThatIsNotKnown(t *testing.T) {
+	files := txtar.Parse([]byte(basedCode)).Files
+	c := newCheckout(t, files...)
+	c.write("app.js", strings.Replace(string(files[0].Data), "return 1", "return 5", 1))
+	if got := prints(t, "songs.test.js", "affected-tests", "--repo", c.root); strings.Contains(got, "albums") {
+		t.Errorf("a test that only registers the handler is selected:\n%s", got)
+	}
+}

@@ -7,7 +7,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph"
 )
 
-// isRegistration reports whether e only hands a handler to its router, under paths that are known in full.
+// isRegistration reports whether e only hands a handler to its router, under paths that are known but for a base.
 //
 //	router.GET("/users", listUsers)
 func isRegistration(g *graph.Graph, e *graph.Edge) bool {
@@ -17,7 +17,9 @@ func isRegistration(g *graph.Graph, e *graph.Edge) bool {
 	routes := g.EntrypointsAt(e.To)
 	return slices.ContainsFunc(routes, func(r graph.Entrypoint) bool {
 		return r.File == g.Node(e.From).File || r.File == "" && g.Node(e.To).File == g.Node(e.From).File
-	}) && !slices.ContainsFunc(routes, func(r graph.Entrypoint) bool { return r.Method == "" || strings.Contains(r.Path, "…") })
+	}) && !slices.ContainsFunc(routes, func(r graph.Entrypoint) bool {
+		return r.Method == "" || strings.Contains(strings.TrimPrefix(r.Path, "…/"), "…")
+	})
 }
 
 // Requesters tells which tests reach handlers only by their requests. It serves one query, on one goroutine.
