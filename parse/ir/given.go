@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -92,6 +93,7 @@ func (b *Builder) GiveContextsBy(macros Macros, file string) {
 			c.call(s, b.File.List(x.Items()))
 		}
 	}
+	c.results()
 	c.given.Export(b)
 }
 
@@ -199,6 +201,41 @@ func (c *contexts) call(s Site, args []ExprID) {
 	for _, arg := range args {
 		c.entry(template, arg)
 		c.entries(template, c.unnamed(arg))
+	}
+}
+
+// results gives the mappings that a function returns to the template that its decorator names, or a field of its class.
+//
+//	@register.inclusion_tag("badge.html")
+//	def badge(user): return {"member": user}
+func (c *contexts) results() {
+	var named map[ScopeID]string // by the body of a function or a class
+	note := func(body ScopeID, name ExprID) {
+		if c.Exprs[name].Kind == String && NamesTemplate(c.TextOf(name)) && named[body] == "" {
+			if named == nil {
+				named = map[ScopeID]string{}
+			}
+			named[body] = c.TextOf(name)
+		}
+	}
+	for i := range c.Binds {
+		if b := &c.Binds[i]; c.Scopes[b.Scope].Kind == MemberScope {
+			note(b.Scope, b.Value)
+		}
+	}
+	for i := range c.Decls {
+		for _, id := range c.File.List(c.Decls[i].Decorators) {
+			if x := c.Exprs[id]; (x.Kind == Call || x.Kind == New) && x.B != 0 {
+				note(c.Decls[i].Body, c.unnamed(c.File.List(x.Items())[0]))
+			}
+		}
+	}
+	for i := 0; i < len(c.Returns) && named != nil; i++ {
+		fn := c.Decl(c.Returns[i].Decl)
+		if template := cmp.Or(named[fn.Body], named[fn.Scope]); template != "" {
+			c.room = maxGivenByCall
+			c.entries(template, c.Returns[i].Value)
+		}
 	}
 }
 

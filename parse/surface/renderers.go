@@ -88,13 +88,20 @@ func (b *switchboard) impliedAsks(w wire, r framework.Renderer, template graph.N
 		asks = append(asks, b.runs(w, class, template))
 		asks[0].Callers = framework.Renderers
 	case r.Method != "":
-		for _, m := range b.methodsOf(class) {
-			if b.Nodes[m].Is(graph.Exported) && !b.Nodes[m].Is(graph.Static) && r.Method.Matches(b.Nodes[m].Name) {
+		for _, m := range b.methodsLike(class, r.Method) {
+			if b.Nodes[m].Is(graph.Exported) && !b.Nodes[m].Is(graph.Static) {
 				asks = append(asks, b.runs(w, m, template))
 			}
 		}
 	}
 	return asks
+}
+
+func (p *program) methodsLike(class graph.NodeID, names framework.Words) []graph.NodeID {
+	if !strings.Contains(string(names), "*") {
+		return p.methodNamed(class, string(names))
+	}
+	return slices.DeleteFunc(slices.Clone(p.methodsOf(class)), func(m graph.NodeID) bool { return !names.Matches(p.Nodes[m].Name) })
 }
 
 // runs returns an ask, at the head of one node, that runs another.
@@ -147,7 +154,12 @@ func (p *program) classIn(files []string) (_ graph.NodeID, found bool) {
 		if i == len(p.sources) || p.sources[i].path != file {
 			continue
 		}
-		classes := slices.DeleteFunc(slices.Clone(p.sources[i].nodes), func(n graph.NodeID) bool { return p.Nodes[n].Kind != graph.Class || len(p.bases.of(n)) == 0 })
+		var classes []graph.NodeID
+		for _, n := range p.sources[i].nodes {
+			if p.Nodes[n].Kind == graph.Class && len(p.bases.of(n)) > 0 {
+				classes = append(classes, n)
+			}
+		}
 		stem, _, _ := strings.Cut(strings.ReplaceAll(path.Base(file), "_", ""), ".")
 		if len(classes) > 0 {
 			own := slices.IndexFunc(classes, func(n graph.NodeID) bool {

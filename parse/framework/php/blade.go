@@ -20,12 +20,13 @@ var blade = &fw.Framework{
 	Languages: php,
 	Macros: slices.Concat(
 		fw.Words("view markdown loadView renderEach "+fw.Words(ir.RendersTemplate.AsCallee())).Are(ir.MacroRule{Effect: ir.GivesVariables, Word: viewGiven}),
-		fw.Words("with").Are(ir.MacroRule{Effect: ir.AddsVariables}),
 		fw.Words("render build content").Are(ir.MacroRule{Effect: ir.GivesMembers}),
 		[]ir.MacroRule{
 			{Name: "make", Receiver: "View", Effect: ir.GivesVariables, Word: viewGiven},
 			{Name: "make", Receiver: "view", Effect: ir.GivesVariables, Word: viewGiven},
 			{Name: "Content", Effect: ir.GivesVariables, Word: viewGiven},
+			{Name: "with", Receiver: "$view", Effect: ir.AddsVariables}, // in a composer
+			{Name: "with", Effect: ir.AddsVariables},
 			{Name: "share", Receiver: "View", Effect: ir.AddsVariables},
 			{Name: "share", Receiver: "view", Effect: ir.AddsVariables},
 			{Name: ir.UsesTag.AsCallee(), Effect: ir.GivesVariables, Word: componentGiven},

@@ -1,10 +1,12 @@
 package curly
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/lang/php"
 )
 
 // maxDepth bounds how deep an expression is, by brackets or by the steps of a chain.
@@ -206,6 +208,12 @@ func (l *lowerer) name(name string) ir.ExprID {
 	switch l.Namesake(name); {
 	case !l.take("("):
 		return x
+	case l.getters && name == "controller" && isString(l.peek()):
+		written := l.peek()
+		l.items(")")
+		class, method, _ := strings.Cut(strings.ReplaceAll(written[1:len(written)-1], `\\`, `\`), "::")
+		action := l.Member(l.Cast(0, php.Class(l.Builder, class)), strings.Clone(cmp.Or(method, "__invoke")))
+		return l.Site(ir.ImpliedSite, l.Call(action), l.span(written))
 	case l.getters && (name == "include" || name == "source"):
 		args := l.items(")")
 		if name == "include" && len(args) > 0 {
