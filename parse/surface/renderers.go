@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -117,6 +118,15 @@ func (p *program) runs(w wire, from, to graph.NodeID) plug {
 func (b *switchboard) attached(u plug) (asks []plug) {
 	keys, _ := b.keysOf(u, u.Node)
 	targets := b.targetsOf(u)
+	for _, name := range texts(find(u.Target, u.places)) { // 'App\Parts', or 'App\Parts@fill'
+		if b.classes == nil {
+			b.classes = &manifestReader{detector: &detector{program: b.program}, languages: framework.Words(u.Language)}
+		}
+		class, method, _ := strings.Cut(name, "@")
+		for _, member := range cmp.Or(framework.Words(method), u.Members).List() {
+			targets = append(targets, b.classes.inClass(class, member, b.Nodes[u.Node].File)...)
+		}
+	}
 	for _, k := range keys {
 		patterns := u.Key.Seek(k.text, b.placeOf(u.Node))
 		names := patterns

@@ -20,6 +20,7 @@ type shelf struct {
 	hasAsk    map[classAsk]bool
 	renders   map[graph.NodeID]bool
 	names     map[string][]string // of the templates on each channel
+	classes   *manifestReader     // made on demand
 }
 
 // classAsk is a class whose body has an ask, by a field or else by a call.
@@ -36,7 +37,7 @@ func classAskOf(class graph.NodeID, u plug) classAsk {
 }
 
 func newShelf() shelf {
-	return shelf{map[graph.NodeID]string{}, map[load]int{}, map[classAsk]bool{}, map[graph.NodeID]bool{}, map[string][]string{}}
+	return shelf{map[graph.NodeID]string{}, map[load]int{}, map[classAsk]bool{}, map[graph.NodeID]bool{}, map[string][]string{}, nil}
 }
 
 // templateWires has the first wire of each channel that offers the templates of a language.

@@ -38,7 +38,7 @@ func (w *web) weigh(ctx context.Context, suspects []int32, mentioner Mentioner) 
 			byWord[m.Word] = append(byWord[m.Word], m)
 		}
 	}
-	dead, computed, strays := make([]Dead, len(suspects)), w.computedNames(), w.strayImports()
+	dead, computed, outside := make([]Dead, len(suspects)), w.computedNames(), w.strayImports()
 	var text *listing
 	for i, at := range suspects {
 		t, d := &w.things[at], &dead[i]
@@ -51,10 +51,26 @@ func (w *web) weigh(ctx context.Context, suspects []int32, mentioner Mentioner) 
 		if t.Kind == graph.Field && text.isAnnotated(t.Node) {
 			d.Doubt = annotated
 		} else {
-			d.Doubt = cmp.Or(w.doubtByMention(at, d.Mentions), computed.doubt(t), w.doubtByKind(at), w.doubtByPlace(at, strays))
+			d.Doubt = cmp.Or(w.doubtByMention(at, d.Mentions), computed.doubt(t), w.doubtByKind(at), w.doubtByPlace(at, outside))
 		}
 	}
+	w.doubtMethodsOfNamed(suspects, dead)
 	return dead, ctx.Err()
+}
+
+// doubtMethodsOfNamed extends the doubt of a type that a string names to its methods: what makes it may call any.
+func (w *web) doubtMethodsOfNamed(suspects []int32, dead []Dead) {
+	named := map[int32]string{}
+	for i, at := range suspects {
+		if d := &dead[i]; d.Doubt != "" && w.things[at].Kind.IsType() && len(d.Mentions) > 0 && (d.Mentions[0].Where == graph.InString || d.Mentions[0].Where == graph.InConfig) {
+			named[at] = d.Doubt
+		}
+	}
+	for i, at := range suspects {
+		if t := &w.things[at]; dead[i].Doubt == "" && t.Kind == graph.Method && t.Is(graph.Exported) {
+			dead[i].Doubt = named[t.owner]
+		}
+	}
 }
 
 // wordsFor returns the words by which a string or a template may name a thing.

@@ -121,6 +121,9 @@ func isBoundByConstruct(s index.Symbol) bool {
 	if !ok || s.Kind() == index.FieldSymbol {
 		return false
 	}
+	if s.Def.ID == 0 && strings.HasPrefix(s.Name(), "@") { // whichever method first assigns it declares it
+		return true
+	}
 	const mostTargets = 8
 	stmts, at := s.Def.File.Stmts, int(s.Def.File.AllBinds[bind].Stmt)
 	for before := at - 1; before >= max(0, at-mostTargets) && stmts[before].Pos == stmts[at].Pos; before-- {

@@ -36,11 +36,12 @@ type thing struct {
 	uses   []int32
 	peers  []int32 // are live if it is, though it does not use them
 	// heirs take its place in subtypes. Each is live if this is, and its own type too.
-	heirs    []int32
-	aliases  []string // the other names under which it is exported
-	waiting  []int32  // the members that are live as soon as it is
-	live     bool
-	handedAt graph.Place // for a type, where a library is first given one of its values
+	heirs     []int32
+	aliases   []string // the other names under which it is exported
+	waiting   []int32  // the members that are live as soon as it is
+	live      bool
+	handedAt  graph.Place // for a type, where a library is first given one of its values
+	guessedAt graph.Place // where an unresolved call outside tests may first mean it
 }
 
 // tie is what makes a thing live, other than a use.
@@ -200,7 +201,13 @@ func (w *web) addEdges(g *graph.Graph) {
 	}
 	for e := range g.Edges() {
 		from, to := numbers[e.From], numbers[e.To]
-		if from < 0 || to < 0 || from == to || e.Confidence == graph.Uncertain {
+		if from < 0 || to < 0 || from == to {
+			continue
+		}
+		if user, t := &w.things[from], &w.things[to]; e.Confidence == graph.Uncertain {
+			if e.Kind == graph.Calls && !user.Is(graph.Test) && t.guessedAt.File == "" {
+				t.guessedAt = graph.Place{File: user.File, Line: e.Site.Line}
+			}
 			continue
 		}
 		switch e.Kind {
@@ -272,7 +279,7 @@ const maxNesting = 32
 func (p *Program) strandsOf(r resolve.Resolver, f *index.File, units map[string][]*index.File) (s strands) {
 	occurrences, own := read(r, f, func(name ir.Str) bool { return name != 0 }, true), p.symbolsOf(f)
 	for _, u := range p.placer(f).uses(occurrences, p.nodeOf) {
-		if u.Role == graph.ImportRole || u.Target.File == f.Path && u.Target.Kind.IsSymbol() && declarationOf(own.byID[u.Target.ID]) == u.Place {
+		if u.Role == graph.ImportRole && !f.Rules.ReopenedTypes || u.Target.File == f.Path && u.Target.Kind.IsSymbol() && declarationOf(own.byID[u.Target.ID]) == u.Place {
 			continue
 		}
 		user := u.Holder
@@ -307,7 +314,7 @@ func (p *Program) strandsOf(r resolve.Resolver, f *index.File, units map[string]
 	}
 	slices.SortFunc(s.imports, func(a, b stretch) int { return a.from - b.from })
 	s.addUnnamed(p, r, f, units)
-	s.computed, s.handed = computedNames(f), p.handovers(r, f)
+	s.computed, s.handed = computedNames(f), append(p.handovers(r, f), p.plainHandovers(r, f)...)
 	return s
 }
 

@@ -14,8 +14,11 @@ import (
 
 var deadMark = regexp.MustCompile(`(?://|#) (dead|doubt)( unreferenced)?$`)
 
-func TestDeadCodeIsWhatIsMarked(t *testing.T) {
-	a := tooltest.Archive(t, "../testdata/audit/dead.txtar")
+func TestWhatApplicationsUseWithoutACallIsNotDead(t *testing.T) { checkMarks(t, "applications") }
+
+// checkMarks opens an archive, and compares its subgraphs with its marks.
+func checkMarks(t *testing.T, archive string) *tooltest.Repo {
+	a := tooltest.Archive(t, "../testdata/audit/"+archive+".txtar")
 	want := map[string][]string{}
 	for _, f := range a.Files {
 		for i, line := range strings.Split(string(f.Data), "\n") {
@@ -49,6 +52,11 @@ func TestDeadCodeIsWhatIsMarked(t *testing.T) {
 			t.Errorf("%s lacks %q, and should not have %q:\n%s", name, lacks, extra, r.Outcome("subgraph", "name="+name, "limit=1000"))
 		}
 	}
+	return r
+}
+
+func TestDeadCodeIsWhatIsMarked(t *testing.T) {
+	r := checkMarks(t, "dead")
 	r.Says("subgraph name=unused", "Subgraph maybe_unused has ", "main:OnlyTested function .go:43 [used by tests]", "main:refund function .go:25 [used by dead code]",
 		"[1 mention in comments or docs]")
 	r.Says("subgraph name=maybe_unused", "[1 mention, may be used: deploy/jobs.yaml:1 names it]", "may be used: its name is unresolved at api/app.py:27")

@@ -19,6 +19,8 @@ var standard = &fw.Framework{
 		Takers: "register* use create* configure* *Plugin",
 		Hooks: append([]fw.Convention{
 			{Names: "*", Files: "*.config *.conf .*rc *.d *.stories *.story"},
+			{Names: ".*", Files: "*.d"},
+			{Names: "* .*", Under: "public"}, // it is served as it is
 			{Names: "*", Within: "global"},
 			{Names: "default", Files: "*_controller"},
 			{Names: "up down seed _meta", Under: "migrations seeds seeders"},

@@ -39,6 +39,11 @@ var laravel = &fw.Framework{
 		Hooks: []fw.Convention{
 			{Names: ".scope* .get*Attribute .set*Attribute .boot* .initialize* .casts .handle .failed .middleware .rules .authorize .messages .via " +
 				".to* .broadcast*"},
+			{Names: ".subscribe .on* .handle* .shouldQueue", Under: "Listeners Subscribers"},
+			{Names: "* .*", Under: "Policies"},
+			{Names: "*", Under: "Listeners View/Components"},
+			{Names: ".retrieved .creat* .updat* .sav* .delet* .trashed .restor* .forceDelet* .replicating", Under: "Observers"},
+			{Names: ".terminate .retryUntil .backoff .uniqueId .uniqueFor .uniqueVia .displayName .tags .routeNotificationFor* LARAVEL_START"},
 			{Names: "*", Under: "database/migrations database/seeders database/factories"},
 		},
 	},

@@ -40,6 +40,9 @@ var rails = &fw.Framework{
 				".save! .destroy .delete .touch .table_name* .human_attribute_name .model_name .default_scope .default_url_options " +
 				".default_render .action_missing .url_options .verify_authenticity_token .handle_unverified_request ._* .*_url_options"},
 			{Names: "*", Under: "db/migrate app/helpers config"},
+			{Names: ".*", Under: "db/migrate config/initializers"},
+			{Names: "*Policy Scope .*? .resolve .permitted_attributes*", Under: "app/policies"},
+			{Names: ".validate_each .deliver! .delivering_email .delivered_email .previewing_email .matches? .render_in"},
 			{Names: "ClassMethods *Validator APP_PATH ENGINE_PATH ENGINE_ROOT"},
 			{Names: "*", Bases: "Railtie Engine Application"},
 		},

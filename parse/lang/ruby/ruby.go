@@ -61,7 +61,7 @@ var Language = &ir.Language{
 		Builtins: ir.Builtins{
 			Implicit: ".initialize_* .method_missing .respond_to_missing? .const_missing .inherited .included .extended .prepended .method_added " +
 				".to_s .to_str .to_a .to_ary .to_h .to_hash .to_i .to_int .to_proc .to_path .to_json .inspect .hash .eql? .each .call .coerce .succ " +
-				".marshal_dump .marshal_load .deconstruct .deconstruct_keys",
+				".marshal_dump .marshal_load .deconstruct .deconstruct_keys .read .readpartial .write .gets .rewind .eof? .flush .close",
 			String: "String", Integer: "Integer",
 			Boolean: nilType, // like nil, a truth value has no method of a repository
 			Null:    nilType, Top: "Object", Sequence: arrayType, Mapping: hashType, CallMember: "call", IndexMember: "[]",
@@ -150,6 +150,9 @@ func parse(src []byte) *syntax.Tree {
 
 func isTestFile(file string) bool {
 	dir, name := path.Split(file)
+	if strings.HasPrefix(file, "features/support/") {
+		return true
+	}
 	for segment := range strings.SplitSeq(dir, "/") {
 		if segment == "app" || segment == "lib" {
 			break
