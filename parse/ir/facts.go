@@ -221,7 +221,11 @@ type Decl struct {
 	Field Str
 	// Wrapper is the call through which a function got its name, as in
 	// `const C = memo(() => …)`. The name also has that call's value.
-	Wrapper    ExprID
+	Wrapper ExprID
+	// Head is the name that a Macro gives the function whose head it spells, in parts: Strings, and
+	// the Integer positions of its parameters. It is Static if that function is Internal.
+	//	#define COMMAND(name) int run_##name(void)
+	Head       List
 	Bases      List // types extended, embedded or implemented, in order
 	Decorators List // decorators, annotations or attributes, as Name, Member or Call
 	Params     Range
@@ -295,6 +299,10 @@ type Bind struct {
 	Kind   BindKind
 	Op     Op // of a compound assignment, whose Value includes the operation
 }
+
+// Enumerated starts the name that a file binds to say that it makes an enum of another's list.
+// The rest is the Name of the Anonymous Enum that holds the names in that list.
+const Enumerated = "enum of "
 
 // WholeModule is the name under which a file exports the value that stands for
 // the module itself, as with `module.exports = f`.

@@ -122,6 +122,18 @@ func (l *lowerer) item(it item) {
 	case declarationItem:
 		l.Statements(l.parse("", it.tokens, "", inFile))
 		l.diagnose()
+		l.madeEnumerators(it.tokens)
+	}
+}
+
+// madeEnumerators declares those that macros spell in the enums of a declaration.
+func (l *lowerer) madeEnumerators(ts lex.Tokens) {
+	for i := range ts {
+		if ts.Is(i, "{") && (ts.Is(i-1, "enum") || ts.Is(i-2, "enum")) {
+			for _, e := range l.MadeEnumerators(ts[i:min(ts.Skip(i), len(ts))]) {
+				l.BindEnumerator(e, 0, ir.Internal)
+			}
+		}
 	}
 }
 

@@ -57,6 +57,9 @@ func (l *lowerer) function(it item) {
 		return
 	}
 	decl := l.Decl(d)
+	if h.made {
+		decl.Wrapper = l.MadeBy(ts[h.name].Text, ts.Inside(h.name+1))
+	}
 	decl.Doc, decl.BodyHash = l.Doc(cmp.Or(l.DocBefore(first), l.DocBefore(&ts[0]))), ts.Hash()
 	if typeStart < h.start {
 		decl.TypeText = l.Excerpt(l.Written(&ts[typeStart], &ts[h.start-1]))

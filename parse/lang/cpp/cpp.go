@@ -8,8 +8,8 @@
 // A pointer or an array is a prelude type that `->`, `*` and `[]` unwrap, so `p.reset()`
 // and `p->reset()` differ. References and const are dropped.
 //
-// It does not see operators, conversions or destructors as calls, what macros define,
-// which specialisation of a template is chosen, or calls on a template's parameter.
+// It does not see operators, conversions or destructors as calls, the whole functions that macros
+// define, which specialisation of a template is chosen, or calls on a template's parameter.
 package cpp
 
 import (

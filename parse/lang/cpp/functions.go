@@ -265,6 +265,8 @@ func (l *lowerer) madeFunction(d *declarator, t *tail, decl ir.Decl) {
 		(strings.HasSuffix(macro, "_F") || strings.HasSuffix(macro, "TEST_P") || strings.HasSuffix(macro, "TYPED_TEST") || strings.HasSuffix(macro, "CASE_METHOD")) {
 		decl.Owner = l.Name(d.params[0].Text)
 		decl.Name = l.Str(lex.MadeName(macro, d.params[2:]))
+	} else if !decl.Is(ir.Test) && l.class == nil {
+		decl.Wrapper, decl.Flags = l.MadeBy(macro, d.params), decl.Flags|l.privacy()
 	}
 	l.Open(decl)
 	around := l.enterBody()

@@ -61,6 +61,7 @@ func (l *lowerer) record(c *cursor, h head, s *specifiers) ir.ExprID {
 	start, keyword := c.at, c.token().Text
 	c.at = h.brace
 	body := braces(c)
+	braced := c.since(h.brace)
 	text := h.name.text()
 	if text == "" && s.has("typedef") && c.token().Kind == lex.Identifier {
 		text = c.token().Text
@@ -94,6 +95,9 @@ func (l *lowerer) record(c *cursor, h head, s *specifiers) ir.ExprID {
 	if d.Kind == ir.Enum {
 		l.Decl(id).BodyHash = body.Hash()
 		members := l.enumerators(body)
+		for _, made := range l.MadeEnumerators(braced) {
+			members = append(members, enumerator{Enumerator: made, Tokens: lex.Tokens{*made.Written}})
+		}
 		l.bindEnumerators(id, members)
 		if l.Leave(); c.Kind(start+1) != lex.TagWord {
 			l.bindEnumerators(id, members)
@@ -117,6 +121,7 @@ func (l *lowerer) record(c *cursor, h head, s *specifiers) ir.ExprID {
 }
 
 type enumerator struct {
+	lex.Enumerator
 	lex.Tokens
 	value ir.ExprID
 }
@@ -124,7 +129,7 @@ type enumerator struct {
 func (l *lowerer) enumerators(body lex.Tokens) (all []enumerator) {
 	for c := (&cursor{Tokens: body}); !c.done(); c.at++ {
 		if ts := c.until(","); ts.Kind(0) == lex.Identifier && !ts.Is(1, "(") {
-			e := enumerator{Tokens: ts}
+			e := enumerator{Enumerator: lex.Enumerator{Name: ts[0].Text, Written: &ts[0]}, Tokens: ts}
 			if equals := attributeEnd(ts, 1); ts.Is(equals, "=") {
 				e.value = l.unevaluated(ts[equals+1:])
 			}
@@ -138,7 +143,8 @@ func (l *lowerer) bindEnumerators(enum ir.DeclID, all []enumerator) {
 	typ := l.Declared(enum)
 	for _, e := range all {
 		outer := l.Within(l.TextOf(e.Tokens))
-		l.Bind(ir.Declare, e.Tokens[0].Text, typ, e.value).Flags = ir.Static | ir.Constant | l.privacy()
+		b := l.Bind(ir.Declare, e.Name, typ, e.value)
+		b.Flags, b.Pos = ir.Static|ir.Constant|l.privacy(), l.PosOf(e.Written.Text)
 		l.Resume(outer)
 	}
 }

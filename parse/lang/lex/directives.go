@@ -138,6 +138,7 @@ func (f *File) macro(d Tokens, start int, lowerBody func(Tokens)) {
 	})
 	defer f.Leave()
 	clear(f.Locals)
+	f.describeHead(d)
 	for i := 4; i < start-1; i++ {
 		switch t := &d[i]; {
 		case t.IsWord() && d.Is(i+1, "..."):

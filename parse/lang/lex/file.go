@@ -15,9 +15,10 @@ type File struct {
 	lower.File
 	*Source
 	jumps
-	Locals      map[string]bool   // the variables of the current function
-	staticWords map[string]bool   // static, and the macros that mean it
-	spots       []spot            // the room of a sweep
+	Locals      map[string]bool // the variables of the current function
+	staticWords map[string]bool // static, and the macros that mean it
+	spots       []spot          // the room of a sweep
+	lists       lists
 	paths       map[string]string // of the macros that name a header
 }
 
@@ -30,6 +31,7 @@ func Start(path string, src []byte, dialect Dialect) File {
 	f := File{Source: s, Locals: map[string]bool{}, staticWords: map[string]bool{"static": true, "STATIC": true}}
 	f.Builder = ir.NewBuilder(s.Text)
 	f.Test, f.Generated = isTest(path), ir.LooksGenerated(s.Text)
+	f.findLists()
 	if bit, ok := Processor(path); ok {
 		f.Excluded[1] = ^(1 << bit)
 	}

@@ -169,6 +169,7 @@ func (f *File) Tag(keyword, tag string) ir.ExprID { return f.Place(f.Name(TagNam
 
 // Finish lowers the names in the conditions of directives, and returns the facts.
 func (f *File) Finish() *ir.File {
+	f.offerLists()
 	f.Sweep(f.conditions, f.Progress())
 	return f.Builder.Finish()
 }

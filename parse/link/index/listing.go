@@ -57,6 +57,9 @@ const (
 	StandingSuppliers
 	// SharingWith are the modules whose suppliers serve the folder Owner.
 	SharingWith
+	// MadeOf are what a macro may declare under the Name, or under one that it builds of that: the
+	// functions whose Wrapper is passed it, and the lists that hold it.
+	MadeOf
 	// partsBinding are parts of the whole Owner that bind the Name. They are found through
 	// the whole, and listed only so that a change to them is noticed.
 	partsBinding
@@ -101,6 +104,8 @@ func (f *File) listDecl(s Def) {
 	switch d := s.Decl(); {
 	case s.ID == 0 && f.Rules.ModuleFile != "" && !f.Rules.FixedMembers && !f.Prelude:
 		f.listModule()
+	case f.Rules.TextualInclusion && (d.Wrapper != 0 || d.Kind == ir.Enum && d.Is(ir.Macro)):
+		f.listMade(s)
 	case d.Kind == ir.Extension:
 		f.listExtension(s)
 	case s.IsAttached() && d.Is(ir.Constructor):
@@ -120,6 +125,20 @@ func (f *File) listDecl(s Def) {
 				base = x.X()
 			}
 			f.list(Listing{Kind: SubtypesOf, Owner: f.Folded(LastSegment(f.LastName(base)))}, s, s.Name())
+		}
+	}
+}
+
+func (f *File) listMade(s Def) {
+	for _, arg := range f.List(f.Exprs[s.Decl().Wrapper].Items()) {
+		if word := f.KeyText(arg); word != "" {
+			f.list(Listing{Kind: MadeOf, Name: word}, s, word)
+		}
+	}
+	if s.Decl().Kind == ir.Enum {
+		for _, en := range InScope(f.Members, s.Decl().Body) {
+			name := f.Str(f.AllBinds[en.Bind].Name)
+			f.list(Listing{Kind: MadeOf, Name: name}, s, name)
 		}
 	}
 }

@@ -230,7 +230,7 @@ func (o *outline) head(id ir.DeclID) uint64 {
 	o.heads[id] = h // for what lies within the head, and is reached only through it
 	literal, isLiteral := f.Literals[id]
 	h = Mix(h, uint64(d.Kind)|uint64(OneIf(s.HasAttached())|OneIf(s.Wrapper() != 0)<<1|OneIf(d.Wrapper != 0)<<2)<<8|uint64(d.Flags)<<32)
-	for _, part := range [...]uint64{o.text[d.Name], o.scopes[d.Scope], o.expr(d.Owner), o.expr(d.Type), o.text[d.TypeText], o.text[d.Field], o.list(d.Bases), o.list(d.Decorators)} {
+	for _, part := range [...]uint64{o.text[d.Name], o.scopes[d.Scope], o.expr(d.Owner), o.expr(d.Type), o.text[d.TypeText], o.text[d.Field], o.list(d.Head), o.list(d.Bases), o.list(d.Decorators)} {
 		h = Mix(h, part)
 	}
 	if isLiteral {

@@ -40,6 +40,7 @@ func (e *names) outer(f *index.File, name string, sp space) value.Set {
 		if found == nil {
 			found = e.beyondUnit(f, name, sp, nil)
 		}
+		found = e.orMade(found, f, name, sp)
 		if found == nil && !f.Prelude {
 			found = e.rootIn(f, e.view.Root(f, name), name, sp)
 		}
@@ -53,7 +54,7 @@ func (e *names) outer(f *index.File, name string, sp space) value.Set {
 // inUnitOrImported seeks a name in the unit of a file. A definition that the file imports
 // wholesale may be private to those who do, and then comes first.
 func (e *names) inUnitOrImported(f *index.File, name string, sp space) value.Set {
-	found := e.inUnit(f.Unit, f, name, sp)
+	found := e.inUnitOrMacro(f.Unit, f, name, sp)
 	if found == nil || !onlyPrototypes(found) && (!f.Rules.UnitsSpanPrograms || f.Rules.Overloading) {
 		return found
 	}

@@ -187,6 +187,11 @@ func (e *members) moduleMember(m *value.Value, name string, sp space) value.Set 
 			return e.names.inFile(m.File, name, sp)
 		}
 		found := e.names.inUnit(m.Name, nil, name, sp)
+		if rules.TextualInclusion && !index.IsPreludeUnit(m.Name) {
+			if made := e.names.orMade(found, e.asker(), name, sp); !made.Any(func(v *value.Value) bool { return v.File != nil && v.File.UnitAround(v.Decl().Scope) != m.Name }) {
+				found = made
+			}
+		}
 		if len(found) > 0 || index.IsPreludeUnit(m.Name) {
 			return found
 		}

@@ -60,7 +60,7 @@ func (e *names) search(f *index.File, name ir.Str, u use, sp space, accept filte
 		switch d := owner.Decl(); {
 		case s.Kind == ir.NamespaceScope && owner.ReopensNamespace(): // other files may add overloads, or a definition
 			found = accept.apply(e.cells.Get(namespacedByName+memo.Topic(sp), index.Mix(owner.Key(), uint64(name)), func() value.Set {
-				return e.inUnit(f.UnitAround(scope), f, f.Str(name), sp)
+				return e.inUnitOrMacro(f.UnitAround(scope), f, f.Str(name), sp)
 			}))
 		case s.Kind == ir.NamespaceScope && d.Is(ir.Partial) && uninherited:
 			found = accept.apply(e.members.nested(e.declared(owner), f.Str(name), sp))
