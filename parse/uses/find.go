@@ -62,6 +62,9 @@ func (p *Program) search(ctx context.Context, targets ...*graph.Node) (*search, 
 		return nil, err
 	}
 	s.spellings = p.spellingsOf(s.targets)
+	if err := s.addMadeNames(ctx); err != nil {
+		return nil, err
+	}
 	s.seek(func(f *index.File) []ir.Str { return append(s.words.in(f), s.spellings.namesIn(f)...) })
 	for len(s.due) > 0 {
 		if err := s.round(ctx); err != nil {

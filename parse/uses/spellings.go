@@ -98,6 +98,21 @@ func (s *search) addWholes(ctx context.Context, targets []*graph.Node) error {
 	return err
 }
 
+// addMadeNames adds to the spellings the names that macros give the targets.
+func (s *search) addMadeNames(ctx context.Context) error {
+	var made []index.Def
+	var files []*index.File
+	for symbol, n := range s.targets {
+		if fn := symbol.Def; n.Kind.IsCallable() && fn.File.Rules.TextualInclusion && fn.Decl().Wrapper != 0 {
+			made, files = append(made, fn), append(files, fn.File)
+		}
+	}
+	names := make([][]string, len(made))
+	err := s.state.Visit(ctx, files, func(i int, r resolve.Resolver) { names[i] = r.MadeNames(made[i]) })
+	s.spellings.anywhere.add(slices.Concat(names...)...)
+	return err
+}
+
 // FieldOf returns the field for which a tool generates a method, or nil.
 func (p *Program) FieldOf(method *graph.Node) *graph.Node {
 	if s, ok := p.symbolOf(method); ok && method.Kind.IsCallable() {

@@ -48,7 +48,7 @@ func Unused(ctx context.Context, v Version, g *graph.Graph, mentioner Mentioner)
 	}
 	var suspects []int32
 	for i := range w.things {
-		if t := &w.things[i]; !t.live && t.tie == free && !t.Is(graph.Test) {
+		if t := &w.things[i]; !t.live && t.tie == free && !t.Is(graph.Test) && (t.Kind != graph.Constant || !t.Is(graph.Abstract)) { // the last is an item of a list, and may be no constant
 			suspects = append(suspects, int32(i))
 		}
 	}

@@ -42,11 +42,7 @@ func (e *names) madeFunctions(from *index.File, name string) (found value.Set) {
 			if row.Decl().Kind != ir.Function || row.File.Test && !from.Test {
 				continue
 			}
-			use := call{File: row.File, ID: e.view.NamingCall(row.Def)}
-			macroName := row.File.LastName(use.ID)
-			if e.boundIn(e.inSight(row.File, macroName), row.File, macroName, callSpace).Any(func(macro *value.Value) bool {
-				return isMacro(macro) && headOf(macro, use) == name && (!macro.Decl().Is(ir.Static) && !row.Decl().Is(ir.Internal) || e.view.Includes(from, row.File))
-			}) {
+			if slices.ContainsFunc(e.headsOf(row.Def), func(h head) bool { return h.name == name && (!h.private || e.view.Includes(from, row.File)) }) {
 				found = found.Union(e.declared(row.Def))
 			}
 		}
@@ -55,6 +51,33 @@ func (e *names) madeFunctions(from *index.File, name string) (found value.Set) {
 		return e.nearest(found, from)
 	}
 	return found
+}
+
+// head is what a macro makes of a function.
+type head struct {
+	name    string
+	private bool
+}
+
+// headsOf returns one for each definition of the macro that spells the head of a function.
+func (e *names) headsOf(fn index.Def) (heads []head) {
+	use := call{File: fn.File, ID: e.view.NamingCall(fn)}
+	name := fn.File.LastName(use.ID)
+	for _, macro := range e.boundIn(e.inSight(fn.File, name), fn.File, name, callSpace).Filter(isMacro) {
+		if made := headOf(macro, use); made != "" {
+			heads = append(heads, head{made, macro.Decl().Is(ir.Static) || fn.Decl().Is(ir.Internal)})
+		}
+	}
+	return heads
+}
+
+func (r resolver) MadeNames(fn index.Def) (names []string) {
+	if r.ask(index.Expr{File: fn.File}); fn.File.Rules.TextualInclusion && r.view.NamingCall(fn) != 0 {
+		for _, h := range r.names.headsOf(fn) {
+			names = append(names, h.name)
+		}
+	}
+	return names
 }
 
 // headOf returns the name that one use of a macro gives a function, or "".

@@ -18,6 +18,8 @@ type Resolver interface {
 	// StandsFor returns the declarations that a symbol only repeats: as an import, a prototype,
 	// a part of a type, the key of a typed literal, or an assignment to another file's variable.
 	StandsFor(s index.Symbol) Answer[index.Symbol]
+	// MadeNames returns the names that a macro gives a function whose head it spells.
+	MadeNames(fn index.Def) []string
 	// Callees returns what a Call or a New may run. Of another expression, such as a bare
 	// decorator, it returns what applying that would.
 	Callees(at index.Expr) Answer[Callee]
