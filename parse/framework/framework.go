@@ -39,6 +39,8 @@ type Framework struct {
 	// Qualifiers are the first segments of its names, where code can spell those with no import,
 	// as `boost` is of `boost::asio::connect`, or a folder of a repository may be named alike.
 	Qualifiers Words
+	// Generates is the code that it writes into a repository, which is taken for its own.
+	Generates Generated
 	// Transparent lists segments that only unwrap a value, and so are passed over in any
 	// external name: `connect().__enter__().execute` comes via `connect`.
 	Transparent Words
@@ -66,6 +68,12 @@ type Framework struct {
 	Repositories []Repository
 	Clients      []Client
 	Flows        *flow.Rules
+}
+
+// Generated is the modules that a library generates. They are seldom committed.
+type Generated struct {
+	Endings Words  // of the paths by which they are imported, without an extension
+	Module  string // the external name that they stand for
 }
 
 // Mark makes an entrypoint of the code that its language gives a role.

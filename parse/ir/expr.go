@@ -71,6 +71,8 @@ const (
 	// MirrorField holds the name of a module whose variables a class shows as its members, where it has none.
 	MirrorField = "__mirror__"
 	KeyedField  = "__keyed__" // says that the fields of a subtype are its items, under their names
+	// OpenField says that a container keeps the members that are assigned to it as its items, and has no others but those declared.
+	OpenField = "__open__"
 )
 
 // LastName returns the name that an expression ends in: `c` for `a.b.c`, `a.b.c<T>`

@@ -18,6 +18,9 @@ type Language struct {
 	Shared  []string
 	MayHold func(path string) bool
 	Holds   func(path string, src []byte) bool
+	// Generated, if set, returns the library for which the module at an import's path stands, since
+	// that generates it. It is empty for any other.
+	Generated func(path string) string
 	// LineFeedOnly: a CR alone ends no line, unless the file has no other line ends.
 	LineFeedOnly bool
 	// Lower turns UTF-8 source into facts. The path is relative to the root, with

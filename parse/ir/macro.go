@@ -72,6 +72,9 @@ const (
 	// or the Word. If it ends a method, Result is that method's type and Target the type of a
 	// property of the same name, in both of which T is the other class.
 	//	belongs_to :author
+	// If it is assigned to a field, the other class gets a member that leads back. That is called by
+	// the Word for the class around, and is that class's member Target, or else an instance of it.
+	//	order = ForeignKey(Order)  # order.line_set
 	RelatesOne
 	// RelatesMany is like RelatesOne, for any number of records.
 	RelatesMany

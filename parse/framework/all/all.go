@@ -2,7 +2,9 @@
 package all
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/txtar"
 
@@ -44,9 +46,29 @@ func Equipped(languages []*ir.Language) []*ir.Language {
 				equipped[i].Interpreters = slices.Concat(equipped[i].Interpreters, f.Interpreters)
 			}
 		}
-		equipped[i].Lower = l.Expanding(macros)
+		equipped[i].Lower, equipped[i].Generated = l.Expanding(macros), generatedFor(l.CodeKey())
 	}
 	return equipped
+}
+
+// generatedFor returns the ir.Language.Generated of a language, or nil if none of its frameworks generates code.
+func generatedFor(key string) func(string) string {
+	var endings, modules []string
+	for _, f := range Of(key) {
+		for _, ending := range f.Generates.Endings.List() {
+			endings, modules = append(endings, ending), append(modules, f.Generates.Module)
+		}
+	}
+	if endings == nil {
+		return nil
+	}
+	return func(imported string) string {
+		imported = strings.TrimSuffix(strings.TrimSuffix(imported, path.Ext(imported)), "/index")
+		if i := slices.IndexFunc(endings, func(ending string) bool { return strings.HasSuffix(imported, ending) }); i >= 0 {
+			return modules[i]
+		}
+		return ""
+	}
 }
 
 // Prelude returns the files of a family's prelude, joined with those of its frameworks.

@@ -19,7 +19,11 @@ interface Model<T, Helpers, Methods> {
   findOne(...a): Query<HydratedDocument<T, Methods>>; findOneAndUpdate(...a): Query<HydratedDocument<T, Methods>>; findOneAndDelete(...a): Query<HydratedDocument<T, Methods>>;
   findById(...a): Query<HydratedDocument<T, Methods>>; findByIdAndUpdate(...a): Query<HydratedDocument<T, Methods>>; findByIdAndDelete(...a): Query<HydratedDocument<T, Methods>>;
 }
-declare function model<T, Made>(name, schema?, collection?): Model<T> & Made;
+declare class Schema<T> {
+  __open__: T; methods: this; statics: this; pre(...a): this; post(...a): this; plugin(...a): this; index(...a): this; add(...a): this; set(...a): this;
+  method(...a): this; static(...a): this; loadClass(...a): this; virtual(...a); path(...a); eachPath(...a);
+}
+declare function model<T, Made, Added>(name, schema?: Added, collection?): Model<T, any, Added> & Made & Added;
 `,
 	Sinks: []fw.Sink{
 		{Class: fw.Queries, Modules: "mongoose", Names: "find findOne* findById* create insertOne insertMany bulkWrite bulkSave updateMany replaceOne deleteMany " +

@@ -8,6 +8,8 @@ const prismaModules fw.Words = "@prisma/client .prisma/client"
 var prisma = &fw.Framework{
 	Name:      "Prisma",
 	Languages: scripts,
+	Generates: fw.Generated{Module: "@prisma/client", Endings: "generated/prisma generated/prisma/client generated/prisma/edge generated/prisma-client " +
+		"prisma/generated prisma/generated/client"},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsSQL, Modules: prismaModules, Names: "$queryRaw $queryRawUnsafe $executeRaw $executeRawUnsafe", Text: "0"},
 		{Class: fw.RunsSQL, Modules: prismaModules, Via: ". Prisma", Names: "raw", Text: "0"},

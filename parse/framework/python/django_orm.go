@@ -1,6 +1,11 @@
 package python
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	"strings"
+
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
+)
 
 // djangoORM makes queries lazily, so each call that selects rows is a sink.
 var djangoORM = &fw.Framework{
@@ -51,7 +56,8 @@ class QuerySet[T](Iterable[T]):
     def count(self) -> int: ...
     def exists(self) -> bool: ...
     def delete(self): ...
-class Manager[T](QuerySet[T]): ...
+class Manager[T](QuerySet[T]):
+    def __get__[M](self, instance: M) -> Manager[M]: ...
 class Model:
     objects: Manager[Self]
     def save(self, update_fields=..., using=...): ...
@@ -76,6 +82,11 @@ def get_object_or_404[T](source: type[T] | QuerySet[T], *tests, **fields: Unpack
 def get_list_or_404[T](source: type[T] | QuerySet[T], *tests, **fields: Unpack[ReadOnly[T]]) -> list[T]: ...
 async def aget_object_or_404[T](source: type[T] | QuerySet[T], *tests, **fields: Unpack[ReadOnly[T]]) -> T: ...
 `,
+	Macros: []ir.MacroRule{
+		{Name: "ForeignKey", Effect: ir.RelatesOne, Word: relatedName("_set"), Target: "objects"},
+		{Name: "OneToOneField", Effect: ir.RelatesOne, Word: relatedName("")},
+		{Name: "ManyToManyField", Effect: ir.RelatesMany, Word: relatedName("_set"), Target: "objects"},
+	},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsSQL, Modules: "django.db", Names: "execute executemany executescript callproc RawSQL", Text: "0 sql"},
 		{Class: fw.RunsSQL, Modules: djangoModels, Names: "raw", Text: "0 raw_query"},
@@ -93,3 +104,16 @@ async def aget_object_or_404[T](source: type[T] | QuerySet[T], *tests, **fields:
 
 const djangoModels fw.Words = "django.db.models django.contrib.auth.models django.contrib.auth.base_user django.contrib.auth.get_user_model " +
 	"django.contrib.contenttypes.models django.contrib.sessions.models django.contrib.sites.models"
+
+// relatedName returns the name of the way back along a relation. It is empty if that is hidden or computed.
+func relatedName(suffix string) func(string, ir.Named) string {
+	return func(model string, named ir.Named) string {
+		name, given := named("related_name")
+		if !given {
+			return strings.ToLower(model) + suffix
+		} else if strings.ContainsAny(name, "+%") {
+			return ""
+		}
+		return name
+	}
+}

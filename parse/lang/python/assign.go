@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,6 +26,9 @@ func (l *lowerer) assignment(n syntax.Node) ir.ExprID {
 		}
 	}
 	value, typ := l.Value(right), l.annotation(n.Field("type"))
+	if l.body == classBody && right.Kind() == "call" {
+		typ = cmp.Or(typ, l.relation(right))
+	}
 	isMember := l.body == enumBody && right.Exists() && !strings.HasPrefix(left.Text(), "_")
 	if isMember {
 		typ = l.Declared(l.Current())

@@ -192,6 +192,11 @@ func locate(in Input, layout ir.Layout) placement {
 	p := placement{Unit: layout.Unit(source), Targets: make([]ir.Target, len(in.Facts.Imports))}
 	for i, imported := range in.Facts.Imports {
 		p.Targets[i] = ir.ResolveImport(layout, source, in.Facts.Str(imported.Path), imported.Kind)
+		if generated := in.Language.Generated; generated != nil {
+			if library := generated(in.Facts.Str(imported.Path)); library != "" {
+				p.Targets[i] = ir.Target{External: library}
+			}
+		}
 	}
 	if partition, ok := layout.(ir.Partition); ok {
 		p.Program = partition.Program(source)

@@ -85,6 +85,8 @@ func (e *members) inherited(ancestry value.Set, skipped int, name string, sp spa
 			}))
 		case !rules.FixedMembers && isField && !e.isAnnotatedField(a.Def, name):
 			found = found.Union(own) // an ancestor may assign it too, or give its type
+		case a.File.Prelude && found.Any((*value.Value).IsOurs) && e.isAnnotatedField(a.Def, name): // a library's type says less than a class of ours
+			return found.Union(own.With(value.Inferred, 0))
 		case found != nil && !own.Any(value.IsDirectFunction) && e.isAnnotatedField(a.Def, name):
 			return own
 		case found != nil && !found.Any(func(m *value.Value) bool { return m.Kind != value.Flowing }):
@@ -134,14 +136,7 @@ func (e *members) own(s index.Def, name string, sp space) value.Set {
 		found = e.names.fromWildcards(s.File, d.Body, name, sp, nil)
 	}
 	if getter := s.File.Rules.DescriptorMember; getter != "" && len(found) > 0 && int(e.view.Member(s, name)[0].Bind) < len(s.File.Binds) {
-		found = value.Present(found.FlatMap(func(v *value.Value) value.Set {
-			if v.IsOurs() {
-				if got := e.containers.method(v, getter, nil); got != nil {
-					return got
-				}
-			}
-			return v.Alone()
-		}))
+		found = value.Present(found.FlatMap(func(v *value.Value) value.Set { return e.described(v, s, getter) }))
 	}
 	if len(found) == 1 && found[0].Kind == value.Class && found[0].Decl().Kind == ir.TypeParam && found[0].Parent() == s && d.Kind == ir.Extension {
 		return nil
@@ -213,4 +208,22 @@ func (e *members) allParts(types value.Set) iter.Seq[*value.Value] {
 			}
 		}
 	}
+}
+
+// described returns what reading a field of a class gives, if the field holds v. A descriptor of ours
+// whose getter is a library's keeps its own members.
+//
+//	class Order(Model): open_ones = OpenOrders()  # an OpenOrders, and a Manager[Order]
+func (e *members) described(v *value.Value, class index.Def, getter string) value.Set {
+	if !v.IsOurs() && (v.Origin.File == nil || v.Origin.File.Exprs[v.Origin.ID].Kind != ir.Call) {
+		return v.Alone()
+	}
+	got := e.containers.method(v, getter, e.types.ownInstance(class).With(0, value.Self).Alone())
+	switch {
+	case got == nil:
+		return v.Alone()
+	case v.IsOurs() && got.Any(func(g *value.Value) bool { return g.IsOutside() && e.types.isA(v, g.With(0, g.Flags)) }):
+		return got.With(value.Inferred, 0).Add(v)
+	}
+	return got
 }

@@ -86,6 +86,9 @@ func (e *members) member(v, self *value.Value, name string, sp space, derefs int
 	if found := e.visibleMember(v, self, name, sp); found != nil {
 		return found
 	}
+	if e.flows.isOpen(v) {
+		return e.flows.added(v, name)
+	}
 	if found := e.flows.stored(v, name); len(found) > 0 {
 		return found
 	}

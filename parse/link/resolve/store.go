@@ -30,6 +30,23 @@ func (e *flows) stored(v *value.Value, name string) value.Set {
 	return found
 }
 
+// isOpen reports whether v is a library's object whose added members are its own. See ir.OpenField.
+//
+//	dogs.methods.bark = bark; cats.methods.bark = hiss
+func (e *flows) isOpen(v *value.Value) bool {
+	return v.Kind == value.Instance && v.File.Prelude && len(e.view.Member(v.Def, ir.OpenField)) > 0
+}
+
+// added returns what is assigned to a member of an object that isOpen.
+func (e *flows) added(v *value.Value, name string) value.Set {
+	if v.Origin.File == nil {
+		return nil
+	} else if found := e.content(value.Seal(value.ItemSlot(v.Origin, value.KeyedSlot, name)).Slot()); len(found) > 0 {
+		return found
+	}
+	return nil
+}
+
 // owners returns the declarations whose slots hold a member of v, its own first.
 func (e *flows) owners(v *value.Value, name string) []index.Def {
 	switch {
@@ -147,6 +164,10 @@ func (e *flows) store(f *index.File, s *ir.Store) {
 // holder, or to its own type if there is none.
 func (e *flows) storeMember(holder *value.Value, name string, values value.Set) {
 	if e.nothingToSend(values) {
+		return
+	}
+	if holder.Origin.File != nil && e.isOpen(holder) {
+		e.send(value.ItemSlot(holder.Origin, value.KeyedSlot, name), values)
 		return
 	}
 	owners := e.owners(holder, name)
