@@ -10,6 +10,8 @@ type Container struct {
 	// Managed marks the classes whose constructors it fills. With none it fills any that no code calls,
 	// and the methods that are named in Methods.
 	Managed, Methods Words
+	// Constructs are the macros that generate a constructor. A field that it takes is filled, in a class that is Managed.
+	Constructs Words
 	// Fills marks further fields and methods. Unless marks a parameter or a field that it leaves alone.
 	Fills, Unless Words
 	// The first argument of one of the Tokens stands in the place of the declared type. That of one of the Qualifiers is a name.

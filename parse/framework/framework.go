@@ -60,6 +60,9 @@ type Framework struct {
 	// SlashMatchesSubtree says that a route such as "/static/" also serves "/static/a/b".
 	SlashMatchesSubtree bool
 
+	// Matchers are the functions by which a test says what a mock is given. A call that is made on one, or given one, asks for nothing.
+	Matchers Words
+
 	Wirings    []Wiring
 	Suite      *Suite
 	Reflection Reflection

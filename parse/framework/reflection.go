@@ -45,6 +45,8 @@ type Convention struct {
 	//	before_save :stamp
 	RunBy          []Handover
 	Marks, NamedBy Words
+	// Occasion is what the RunBy do. A call of NamedBy that has an argument named `on` counts only if that lists it.
+	Occasion string
 	// Either says that only the first of the Names that an object has is run.
 	Either bool
 	// OnConstruction says that to construct their class runs them.

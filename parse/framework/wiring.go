@@ -67,7 +67,7 @@ type End struct {
 	In Words
 	// Record, with no Names, is the object literals that have a member of that name. Their members are the arguments.
 	Record string
-	// Needs is a slot that must be filled, and Lacks one that must not. When is one that must hold a library's value whose last name Is.
+	// Needs is a slot that must be filled, and Lacks one that must not. When is one that must hold a library's value whose last name Is, or such a text.
 	Needs, Lacks, When Slot
 	Is                 Words
 	// Rows is a mapping, each entry of which is an end of its own, with a RowKey and a RowValue.
@@ -87,6 +87,8 @@ type End struct {
 	Label Slot
 	// Aliases says that a class or a text in the Target is another key. A Fallback gives way to any other offer.
 	Aliases, Fallback bool
+	// Builds, with no Key, lists the places of classes that are constructed, or of factories that are run.
+	Builds Slot
 	// All asks for every offer. An ask that Forwards runs the member that it calls, of what is provided.
 	All, Forwards bool
 

@@ -368,15 +368,23 @@ const (
 	RaiseSite
 )
 
+// Cause is who makes a call that the code does not spell.
+type Cause uint8
+
+// The causes. Most calls have none.
+const (
+	ByWorker   Cause = iota + 1 // it is put on a queue
+	ByProtocol                  // the runtime makes it on an object that a statement is given
+)
+
 // Site is a place that may give an edge. It belongs to the node around its scope.
 type Site struct {
 	Span  Span // starts at the callee's name
 	Scope ScopeID
 	Expr  ExprID
 	Kind  SiteKind
-	// Deferred says that the call is put on a queue, for a worker to make.
-	Deferred bool
-	Keyed    bool // a library runs the callee, for a key that is written here
+	Cause Cause
+	Keyed bool // a library runs the callee, for a key that is written here
 }
 
 // Branch is a decision point: it adds one to the complexity of Decl.

@@ -13,6 +13,7 @@ const (
 	// SharedSupplies is a module whose suppliers serve its folder and those below.
 	SharedSupplies
 	// Annotation, which is Named, is of the Variable: a parameter of the function, or a field of the class.
+	// A field that a generated constructor takes has the name of that macro for one.
 	Annotation
 
 	firstSupplyMark = 128

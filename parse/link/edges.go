@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/layered"
 	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
@@ -216,6 +217,8 @@ func (w *writer) guess(t *resolve.Target) []namesake {
 	return found
 }
 
+var causes = [...]graph.Via{ir.ByWorker: graph.ViaJob, ir.ByProtocol: graph.ViaHook}
+
 func (w *writer) writeOutput(out *output) {
 	f := w.numbering.file
 	site, outcome := int32(-1), (*int)(nil)
@@ -233,8 +236,8 @@ func (w *writer) writeOutput(out *output) {
 		case ed.Kind == graph.Imports:
 			e.Site = graph.Span(f.Imports[ed.Site].Span)
 		case ed.Site >= 0:
-			if e.Site = graph.Span(f.Sites[ed.Site].Span); f.Sites[ed.Site].Deferred {
-				e.Via, e.Confidence = graph.ViaJob, max(e.Confidence, graph.Inferred)
+			if e.Site = graph.Span(f.Sites[ed.Site].Span); f.Sites[ed.Site].Cause != 0 {
+				e.Via, e.Confidence = causes[f.Sites[ed.Site].Cause], max(e.Confidence, graph.Inferred)
 			}
 		}
 		if to.proxy.name != "" && !to.proxy.external {

@@ -56,6 +56,12 @@ type demand struct {
 
 // inject visits what runs to provide the values that a plug asks for, or else the member that it calls on them.
 func (b *switchboard) inject(u plug, visit func(graph.NodeID, graph.Confidence)) (complete bool) {
+	for place := range strings.FieldsSeq(string(u.Builds)) {
+		b.build(thingsOf(find(framework.Slot(place), u.places)), visit)
+	}
+	if u.Builds != "" {
+		return true
+	}
 	isPoint := u.Kind == observe.Injected
 	if isPoint && (len(b.provisions) == 0 || u.Container.Managed == "" && b.isConstructedByCode(u.Node)) {
 		return true
@@ -83,6 +89,23 @@ func (b *switchboard) inject(u plug, visit func(graph.NodeID, graph.Confidence))
 		})
 	}
 	return complete || isPoint || u.Forwards
+}
+
+// build visits what runs to make some classes, or is one of some factories. A class stands for what its decorators build.
+func (b *switchboard) build(things []observe.Thing, visit func(graph.NodeID, graph.Confidence)) {
+	for _, t := range things {
+		if t.Kind == observe.ClassThing {
+			visit(t.Node, graph.Inferred)
+		}
+		for _, to := range b.runBy(t, "") {
+			visit(to, graph.Inferred)
+		}
+		for _, item := range t.Items {
+			if item.Name == "" && t.Kind == observe.ListThing {
+				b.build(item.Things, visit)
+			}
+		}
+	}
 }
 
 // maxAliases bounds the keys that stand for one another in a row. They may do so in a ring.

@@ -84,11 +84,20 @@ func (m *implier) readConstruction(fn index.Def) {
 	}
 }
 
+// hooked is some methods of a class.
+type hooked struct {
+	*framework.Convention
+	class index.Def
+}
+
 // readHandover links a call of a library to the methods that it runs on our objects.
 func (m *implier) readHandover(s *ir.Site) {
 	f := m.file
 	if name := f.LastName(s.Expr); m.book.handovers[name] == nil && !m.book.keepers.Matches(name) {
 		return
+	}
+	if m.hooks == nil {
+		m.hooks = map[hooked][]index.Def{}
 	}
 	for _, callee := range m.Callees(index.Expr{File: f, ID: s.Expr}).Items {
 		if callee.Library == "" {
@@ -97,13 +106,19 @@ func (m *implier) readHandover(s *ir.Site) {
 		for _, h := range m.book.handoversFor(callee.Library) {
 			for _, object := range m.objectsIn(h.Handover, s) {
 				if object.Kind == resolve.InstanceType || h.Classes {
-					m.linkHooks(s, object, m.hooksOf(h, m.lineageOf(object.Def)))
+					of := hooked{h.Convention, object.Def}
+					if _, known := m.hooks[of]; !known {
+						m.hooks[of] = m.hooksOf(h, m.lineageOf(object.Def))
+					}
+					m.linkHooks(s, object, m.hooks[of])
 				}
 			}
 		}
 		if m.book.keeps(callee.Library) {
+			// A constructor that is given the object at hand takes it for its owner: `new Loader(this)`.
+			_, own := f.Enclosing(s.Scope)
 			for _, object := range m.objectsIn(&framework.Handover{Of: "*"}, s) {
-				if object.Kind == resolve.InstanceType {
+				if object.Kind == resolve.InstanceType && (f.Exprs[s.Expr].Kind != ir.New || object.Def != index.Def{File: f, ID: own}) {
 					m.linkHooks(s, object, overridesFor(callee.Library, m.lineageOf(object.Def)))
 				}
 			}
@@ -189,13 +204,28 @@ func (m *implier) hooksOf(h handover, l lineage) []index.Def {
 	for _, a := range l {
 		callsIn(a.Def, h.NamedBy, func(call ir.ExprID) {
 			for _, arg := range argumentsOf(a.File, call) {
-				named = append(named, a.File.KeyText(arg))
+				if h.Occasion == "" || isForOccasion(a.File, call, h.Occasion) {
+					named = append(named, a.File.KeyText(arg))
+				}
 			}
 		})
 	}
 	return l.methods(func(fn index.Def) bool {
 		return h.members.Matches(fn.Name()) || isMarked(fn, h.Marks) || slices.Contains(named, fn.Name())
 	})
+}
+
+// isForOccasion reads `after_commit :purge, on: :destroy`.
+func isForOccasion(f *index.File, call ir.ExprID, occasion string) bool {
+	for _, arg := range argumentsOf(f, call) {
+		if listed := []ir.ExprID{f.Unnamed(arg)}; isNamed(f, arg, "on") {
+			if x := f.Exprs[listed[0]]; x.Kind == ir.Literal {
+				listed = f.List(x.Items())
+			}
+			return slices.ContainsFunc(listed, func(id ir.ExprID) bool { return f.KeyText(id) == occasion })
+		}
+	}
+	return true
 }
 
 // keeps reports whether an external name is one of the Keepers.

@@ -18,6 +18,7 @@ type implier struct {
 	file     *index.File
 	book     *rulebook
 	lineages map[index.Def]lineage
+	hooks    map[hooked][]index.Def
 	demands  map[index.Def][]string // of classes and modules
 	found    []resolve.Implied
 	linked   map[resolve.Implied]bool

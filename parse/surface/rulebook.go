@@ -45,6 +45,7 @@ type rulebook struct {
 	wiredNames  sieve             // likewise
 	controllers []controllers
 	views       framework.Views
+	matchers    []string
 	transparent []string
 	marks       map[ir.MarkKind][]mark
 
@@ -150,6 +151,7 @@ func newRulebook(language string) *rulebook {
 		b.addWraps(f)
 		b.addWirings(f)
 		b.addImplied(f)
+		b.matchers = append(b.matchers, f.Matchers.List()...)
 		b.handlersTakeRequests = b.handlersTakeRequests || f.HandlersTakeRequests
 		b.transparent = append(b.transparent, f.Transparent.List()...)
 	}
@@ -271,7 +273,7 @@ func (b *rulebook) addKinds(w wire) {
 		w.End = &framework.End{Key: framework.Key{Token: "0"}, Label: observe.QualifierPlace}
 		list := func(words framework.Words) []string { return slices.Collect(strings.FieldsSeq(string(words))) }
 		b.container, b.injection = w, &observe.Injection{
-			Managed: list(c.Managed), Methods: list(c.Methods), Fills: list(c.Fills), Unless: list(c.Unless),
+			Managed: list(c.Managed), Constructs: list(c.Constructs), Methods: list(c.Methods), Fills: list(c.Fills), Unless: list(c.Unless),
 			Tokens: list(c.Tokens), Qualifiers: list(c.Qualifiers), Many: list(c.Many), Holders: list(c.Holders),
 		}
 	} else if w.Services != nil {

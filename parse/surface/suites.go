@@ -128,8 +128,10 @@ func (m *implier) around(suite *framework.Suite, class index.Def) []index.Def {
 		return nil
 	}
 	found := own.methods(func(fn index.Def) bool {
-		return suite.Around.Has(nameOf(fn)) && (!fn.Decl().Is(ir.Constructor) || fn.Parent() == own[0].Def || fn.File.Rules.InheritedConstructors) ||
-			isMarked(fn, suite.AroundMarks)
+		if fn.Decl().Is(ir.Constructor) {
+			return fn.Parent() == own[0].Def && suite.Around.Has(nameOf(fn))
+		}
+		return suite.Around.Has(fn.Name()) && (!fn.File.Rules.Overloading || len(fn.File.ParamsOf(fn.ID)) == 0) || isMarked(fn, suite.AroundMarks)
 	})
 	for _, a := range own {
 		if a.File == nil {

@@ -106,6 +106,11 @@ func (Watcher) WantsSurroundings(language, name string, kind observe.Kind) (deep
 	return deep, opens
 }
 
+// IsMatcher implements observe.Watcher.
+func (Watcher) IsMatcher(language, name string) bool {
+	return slices.Contains(rulebookOf(language).matchers, name)
+}
+
 // Injection implements observe.Watcher.
 func (Watcher) Injection(language string) *observe.Injection { return rulebookOf(language).injection }
 

@@ -60,7 +60,7 @@ func (b *switchboard) take(u plug) {
 
 func (u plug) meetsConditions() bool {
 	return (u.Needs == "" || find(u.Needs, u.places) != nil) && find(u.Lacks, u.places) == nil &&
-		(u.When == "" || slices.ContainsFunc(leaves(find(u.When, u.places)), func(t observe.Thing) bool { return u.Is.Has(lastSegment(t.Name)) }))
+		(u.When == "" || slices.ContainsFunc(leaves(find(u.When, u.places)), func(t observe.Thing) bool { return u.Is.Has(lastSegment(t.Name) + textOf(t)) }))
 }
 
 // rows returns a plug for each entry of the mapping in a plug's Rows.

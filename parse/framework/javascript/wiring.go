@@ -2,6 +2,8 @@ package javascript
 
 import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
+const moduleParts fw.Slot = "0.imports 0.controllers 0.providers 0.providers.*.useClass 0.providers.*.useFactory"
+
 var nestWirings = []fw.Wiring{
 	{
 		Via: fw.Inject, Channel: "NestJS provider", Modules: "@nestjs/common @nestjs/core @nestjs/testing", Deep: true, Opens: "forwardRef",
@@ -11,7 +13,12 @@ var nestWirings = []fw.Wiring{
 			{Record: "provide", Key: fw.Key{Token: "provide"}, Target: "useClass useFactory useValue"},
 			{Record: "provide", Key: fw.Key{Token: "provide"}, Target: "useExisting", Aliases: true},
 		},
-		Asks: []fw.End{{Names: "get resolve", Via: "ModuleRef TestingModule INestApplication INestApplicationContext compile create createApplicationContext", On: fw.InCall, Key: fw.Key{Token: "0"}}},
+		Asks: []fw.End{
+			{Names: "get resolve", Via: "ModuleRef TestingModule INestApplication INestApplicationContext compile create createApplicationContext", On: fw.InCall, Key: fw.Key{Token: "0"}},
+			{Names: "Module", On: fw.OnClass, Builds: moduleParts},
+			{Names: "createTestingModule", On: fw.InCall, Builds: moduleParts},
+			{Names: "create createMicroservice createApplicationContext", Via: "NestFactory", On: fw.InCall, Builds: "0"},
+		},
 	},
 	{Via: fw.Inject, Channel: "NestJS provider", Makers: "Symbol"},
 	{

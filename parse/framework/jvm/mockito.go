@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var mockito = &fw.Framework{
 	Name:      "Mockito",
 	Languages: both,
+	Matchers:  "verify should when any isA eq same argThat assertArg capture anyString",
 	Prelude: `
 -- org.mockito.java --
 class ArgumentMatchers { static <T> T any(); static <T> T any(Class<T> c); static <T> T isA(Class<T> c); static <T> T eq(T t); static <T> T same(T t); static String anyString(); static int anyInt(); static long anyLong(); static boolean anyBoolean(); }

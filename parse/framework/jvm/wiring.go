@@ -26,8 +26,8 @@ var springWirings = []fw.Wiring{
 	{
 		Via: fw.Inject, Channel: "Spring bean", Modules: "org.springframework", Deep: true,
 		Container: &fw.Container{
-			Managed: stereotypes, Fills: "Autowired Inject Resource Bean", Unless: "Value", Qualifiers: "Qualifier Named Resource",
-			Many: "List Set Collection Map Iterable", Holders: "Optional ObjectProvider ObjectFactory Provider Lazy", Primary: "@Primary", Ancestors: true,
+			Managed: stereotypes, Constructs: "RequiredArgsConstructor AllArgsConstructor", Fills: "Autowired Inject Resource Bean", Unless: "Value", Qualifiers: "Qualifier Named Resource",
+			Many: "List Set Collection Map Iterable ObjectProvider", Holders: "Optional ObjectFactory Provider Lazy", Primary: "@Primary", Ancestors: true,
 		},
 		Offers: []fw.End{
 			{Names: stereotypes, On: fw.OnClass, Key: fw.Key{Type: fw.Subject}, Label: beanName},

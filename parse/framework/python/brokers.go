@@ -43,3 +43,15 @@ func modelSignal(channel string, signals, calls fw.Words) fw.Wiring {
 		Asks: []fw.End{{Names: calls, On: fw.InCall, Key: fw.Key{Type: fw.Held + " " + fw.Receiver}}},
 	}
 }
+
+// mapperEvent links the calls of a session to the listeners of some of SQLAlchemy's events for the class that they are given.
+func mapperEvent(channel string, events, calls fw.Words) fw.Wiring {
+	return fw.Wiring{
+		Via: fw.Hook, Channel: channel, Modules: "sqlalchemy flask_sqlalchemy sqlmodel", Quiet: true,
+		Offers: []fw.End{
+			{Names: "listens_for", On: fw.OnFunction, When: "1", Is: events, Key: fw.Key{Type: "0"}},
+			{Names: "listen", On: fw.InCall, When: "1", Is: events, Key: fw.Key{Type: "0"}, Target: "2"},
+		},
+		Asks: []fw.End{{Names: calls, On: fw.InCall, Key: fw.Key{Type: "0"}}},
+	}
+}

@@ -16,16 +16,22 @@ func onRecords(calls fw.Words) []fw.Handover {
 }
 
 const (
-	creating fw.Words = "save save! create create! find_or_create_by find_or_create_by! create_or_find_by"
-	updating fw.Words = "save save! update update! update_attributes update_attributes!"
+	validations fw.Words = "before_validation validate after_validation"
+	saves       fw.Words = "before_save around_save after_save after_commit after_save_commit"
 )
 
 var recordHooks = []fw.Convention{
-	{NamedBy: "before_validation validate after_validation", RunBy: onRecords("valid? invalid? validate! update update! " + creating)},
-	{NamedBy: "before_save around_save after_save after_commit after_save_commit", RunBy: onRecords("update update! update_attribute " + creating)},
-	{NamedBy: "before_create around_create after_create after_create_commit", RunBy: onRecords(creating)},
-	{NamedBy: "before_update around_update after_update after_update_commit", RunBy: onRecords("update_attribute " + updating)},
-	{NamedBy: "before_destroy around_destroy after_destroy after_destroy_commit", RunBy: onRecords("destroy destroy! destroy_all destroy_by")},
+	{
+		NamedBy: validations + " " + saves + " before_create around_create after_create after_create_commit", Occasion: "create",
+		RunBy: onRecords("save save! create create! find_or_create_by find_or_create_by! create_or_find_by"),
+	},
+	{
+		NamedBy: validations + " " + saves + " before_update around_update after_update after_update_commit", Occasion: "update",
+		RunBy: onRecords("save save! update update! update_attributes update_attributes!"),
+	},
+	{NamedBy: saves + " before_update around_update after_update after_update_commit", Occasion: "update", RunBy: onRecords("update_attribute")},
+	{NamedBy: validations, RunBy: onRecords("valid? invalid? validate!")},
+	{NamedBy: "before_destroy around_destroy after_destroy after_commit after_destroy_commit", Occasion: "destroy", RunBy: onRecords("destroy destroy! destroy_all destroy_by")},
 	{NamedBy: "after_touch", RunBy: onRecords("touch")},
 }
 

@@ -106,7 +106,9 @@ func (l *lowerer) generatedMembers(class syntax.Node, d ir.DeclID) {
 			continue
 		}
 		l.accessors(class, f, asked|f.asked, self, written)
-		all = append(all, f.typ)
+		if all = append(all, f.typ); asked&ir.ConstructsAll != 0 || asked&ir.ConstructsRequired != 0 && f.required {
+			l.Annotate(f.name, l.Builtin(l.macroOn(ir.ConstructsAll|ir.ConstructsRequired, class).Name))
+		}
 		if f.required {
 			required = append(required, f.typ)
 		}

@@ -90,6 +90,8 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		l.yield(n)
 	case "as_pattern":
 		l.withItem(n)
+	case "with_item":
+		l.withItem(n.Child(0))
 	default:
 		return l.Lower(n)
 	}
@@ -222,14 +224,28 @@ func (l *lowerer) yield(n syntax.Node) {
 	}
 }
 
-// withItem lowers `manager as target`.
+// withItem lowers `manager as target`, or the manager alone.
 func (l *lowerer) withItem(n syntax.Node) {
-	manager := l.Node(n.Child(0))
-	var value ir.ExprID
-	if l.asyncWith {
-		value = l.Await(l.Call(l.Member(manager, "__aenter__")))
-	} else {
-		value = l.Call(l.Member(manager, "__enter__"))
+	written, target := n, syntax.Node{}
+	if n.Kind() == "as_pattern" {
+		written, target = n.Child(0), n.Field("alias").Child(0)
 	}
-	l.assign(n.Field("alias").Child(0), ir.Hoist, 0, value)
+	manager, enter, exit := l.Node(written), "__enter__", "__exit__"
+	if l.asyncWith {
+		enter, exit = "__aenter__", "__aexit__"
+	}
+	run := func(method string) ir.ExprID {
+		call := l.Site(ir.ImpliedSite, l.Call(l.Member(manager, method)), lower.Span(written))
+		l.Sites[len(l.Sites)-1].Cause = ir.ByProtocol
+		return call
+	}
+	value := run(enter)
+	if l.asyncWith {
+		value = l.Await(value)
+	}
+	if run(exit); target.Exists() {
+		l.assign(target, ir.Hoist, 0, value)
+	} else {
+		l.Eval(manager)
+	}
 }

@@ -210,7 +210,7 @@ func (l *lowerer) deferred(job syntax.Node, method string, args []ir.ExprID, spa
 		return
 	}
 	l.Site(ir.ImpliedSite, l.Call(l.Member(l.Cast(0, class), method), args...), span)
-	l.Sites[len(l.Sites)-1].Deferred = true
+	l.Sites[len(l.Sites)-1].Cause = ir.ByWorker
 }
 
 // keywordCall lowers the methods of Kernel that act as keywords, and macros that memoize.

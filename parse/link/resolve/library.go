@@ -115,9 +115,17 @@ func (e *libraries) mayReachSink(v *value.Value) bool {
 //
 //	class App(Flask): …
 //	app = App()
+//
+// A static method that only a comment declares counts as the base's, if that is Watched.
 func (e *libraries) asLibrary(callee *value.Value) *value.Value {
 	if callee.Is(value.Constructs) {
 		callee = callee.Recv
+	} else if callee.Kind == value.Function && !callee.File.Prelude && callee.Decl().Is(ir.Stub) && callee.Decl().Is(ir.Static) && !callee.File.Rules.FixedMembers && callee.IsMember() {
+		for _, a := range e.types.ancestry(callee.Parent()).Filter((*value.Value).IsOutside) {
+			if member := e.members.externalMember(a, callee.Def.Name())[0]; e.traits(member)&Watched != 0 {
+				return member
+			}
+		}
 	}
 	if callee.Kind == value.Class && callee.IsOurs() && e.known != nil && callee.File.Rules.Subclassing {
 		for _, a := range e.types.ancestry(callee.Def) {

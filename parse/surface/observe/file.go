@@ -159,7 +159,7 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 			d.Receivers = append(d.Receivers, callee.Receiver)
 		}
 	}
-	if d == nil {
+	if d == nil || d.InTest && t.File != nil && o.watcher.WantsContext(o.language, d.Name) && o.onlyVerifies(t) {
 		return
 	}
 	defer o.deepen(d)()

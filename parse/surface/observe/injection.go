@@ -10,7 +10,7 @@ import (
 
 // Injection says which variables the container of a language fills. Its fields are those of framework.Container.
 type Injection struct {
-	Managed, Methods, Fills, Unless, Tokens, Qualifiers, Many, Holders []string
+	Managed, Constructs, Methods, Fills, Unless, Tokens, Qualifiers, Many, Holders []string
 	// Records are the members by which an object literal is known to be for the container.
 	Records []string
 }
@@ -39,9 +39,11 @@ func (o *observer) injections() {
 		case ir.Object:
 			o.record(s, rules)
 		case ir.Class:
+			isManaged := firstAmong(f, f.List(s.Decl().Decorators), rules.Managed) != 0
 			for _, en := range index.InScope(f.Members, s.Decl().Body) {
 				b := &f.AllBinds[en.Bind]
-				if annotations := annotated[variable{s.ID, f.Str(b.Name)}]; f.Exprs[b.Value].Kind != ir.Argument && firstAmong(f, annotations, rules.Fills) != 0 {
+				if annotations := annotated[variable{s.ID, f.Str(b.Name)}]; f.Exprs[b.Value].Kind != ir.Argument && firstAmong(f, annotations, rules.Fills) != 0 ||
+					isManaged && firstAmong(f, annotations, rules.Constructs) != 0 {
 					o.injected(rules, s, en.Bind, b.Type, annotations, tokened)
 				}
 			}
@@ -49,19 +51,9 @@ func (o *observer) injections() {
 			if !isFilled(s, rules) {
 				continue
 			}
-			var fields []index.Entry // a constructor that is generated from them has unnamed parameters, in their order
-			if !s.Decl().IsNode() {
-				fields = slices.SortedFunc(slices.Values(index.InScope(f.Members, s.Parent().Decl().Body)), func(a, b index.Entry) int { return int(a.Bind - b.Bind) })
-			}
 			for _, p := range f.ParamsOf(s.ID) {
-				holder, entries := s, index.InScope(f.Named(p.Name), s.Decl().Body)
-				for ; len(entries) == 0 && len(fields) > 0; fields = fields[1:] {
-					if b := &f.AllBinds[fields[0].Bind]; b.Kind == ir.Declare && b.Value == 0 && f.LastName(b.Type) == f.LastName(p.Type) {
-						holder, entries = s.Parent(), fields[:1]
-					}
-				}
-				if len(entries) > 0 {
-					o.injected(rules, holder, entries[0].Bind, p.Type, annotated[variable{holder.ID, f.Str(f.AllBinds[entries[0].Bind].Name)}], tokened)
+				if entries := index.InScope(f.Named(p.Name), s.Decl().Body); len(entries) > 0 {
+					o.injected(rules, s, entries[0].Bind, p.Type, annotated[variable{s.ID, f.Str(p.Name)}], tokened)
 				}
 			}
 		}
@@ -90,11 +82,12 @@ func (o *observer) injected(rules *Injection, holder index.Def, bind int32, typ 
 	if firstAmong(f, annotations, rules.Unless) != 0 {
 		return
 	}
-	span, _ := f.BindSymbol(bind).Span()
-	if span.Line == 0 {
-		span = holder.Parent().Decl().Span
+	name, span := f.Str(f.AllBinds[bind].Name), holder.Parent().Decl().Span
+	if at := f.AllBinds[bind].Pos; at != 0 {
+		line, col := f.LineCol(at)
+		span = ir.Span{Line: line, Col: col, EndLine: line, EndCol: col + uint32(len(name))}
 	}
-	d, name := o.newDraft(Injected, "", place{holder, span}), f.Str(f.AllBinds[bind].Name)
+	d := o.newDraft(Injected, "", place{holder, span})
 	d.Context.Surroundings = []Arg{textArg(VariablePlace, name)}
 	for x := f.Exprs[typ]; x.Kind == ir.Apply && len(f.List(x.Items())) > 0; x = f.Exprs[typ] {
 		if generic := f.LastName(typ); slices.Contains(rules.Many, generic) {
@@ -104,7 +97,7 @@ func (o *observer) injected(rules *Injection, holder index.Def, bind int32, typ 
 		}
 		typ = f.List(x.Items())[len(f.List(x.Items()))-1]
 	}
-	d.Context.Surroundings = append(d.Context.Surroundings, genericOf(f, typ)...)
+	d.Context.Surroundings = append(d.Context.Surroundings, o.genericOf(f, typ)...)
 	if qualifier, ok := o.firstArgument(d, firstAmong(f, annotations, rules.Qualifiers)); ok {
 		qualifier.Name = QualifierPlace
 		d.Context.Surroundings = append(d.Context.Surroundings, qualifier)

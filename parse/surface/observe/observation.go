@@ -36,6 +36,8 @@ type Watcher interface {
 	WantsContext(language, name string) bool
 	// WantsSurroundings reports whether those of a name's uses are wanted, and which calls among their arguments stand for a list of their own.
 	WantsSurroundings(language, name string, kind Kind) (deep bool, opens []string)
+	// IsMatcher reports whether a function of a name stands, in a test, for a mock or for any of its arguments.
+	IsMatcher(language, name string) bool
 	// Injection returns the rules of a language's container, or nil.
 	Injection(language string) *Injection
 	// UsesService reports whether a callee is a method of a remote service's stub, or registers a server.

@@ -15,7 +15,7 @@ const (
 	TypesPlace    = "@types"    // a list of the call's type arguments
 	ResultPlace   = "@result"   // the declared result of a Decorated function, or else what it returns
 	ReturnsPlace  = "@returns"  // what it returns
-	GenericPlace  = "@generic"  // the names of the type arguments of that result, or of an Injected variable's type
+	GenericPlace  = "@generic"  // the names of the type arguments of that result, of a call's first type argument, or of an Injected variable's type
 	VariablePlace = "@variable" // the name of an Injected variable
 	ManyPlace     = "@many"     // is there if it wants all that fit
 )
@@ -49,10 +49,22 @@ func (o *observer) describeSurroundings(d *draft, call term, in index.Def) {
 				types.Items = append(types.Items, Arg{Things: o.describeType(d, call.part(id).Expr, ClassThing)})
 			}
 			d.Context.Surroundings = append(d.Context.Surroundings, Arg{Name: TypesPlace, Things: []Thing{types}})
+			if len(types.Items) > 0 {
+				d.Context.Surroundings = append(d.Context.Surroundings, o.genericOf(call.File, call.File.List(callee.Items())[0])...)
+			}
 		}
 		o.describeOrigin(d, receiverOf(call))
 	}
 	o.describeMade(d, d.Args)
+}
+
+// onlyVerifies reports whether a test's call says what a mock is to be given, and so runs nothing.
+//
+//	verify(events).publishEvent(any(Paid.class))
+func (o *observer) onlyVerifies(call term) bool {
+	return slices.ContainsFunc(append(slices.Clip(call.arguments()), receiverOf(call).ID), func(id ir.ExprID) bool {
+		return call.File.Exprs[call.File.Plain(id)].Kind == ir.Call && o.watcher.IsMatcher(o.language, call.File.LastName(id))
+	})
 }
 
 func receiverOf(call term) term {
@@ -176,12 +188,12 @@ func (o *observer) describeType(d *draft, typ index.Expr, ours ThingKind) (thing
 	return things
 }
 
-// genericOf returns the names of the arguments of a type, if it has some and all are named.
-func genericOf(f *index.File, typ ir.ExprID) (found []Arg) {
+// genericOf returns the names of the arguments of a type, if it has some and all are known.
+func (o *observer) genericOf(f *index.File, typ ir.ExprID) (found []Arg) {
 	var names []string
 	if x := f.Exprs[typ]; x.Kind == ir.Apply {
 		for _, id := range f.List(x.Items()) {
-			if names = append(names, f.LastName(id)); f.LastName(id) == "" || f.LastName(id) == f.Rules.Top {
+			if names = append(names, f.LastName(id)); f.LastName(id) == "" || len(o.Instances(index.Expr{File: f, ID: id}).Items) == 0 {
 				return nil
 			}
 		}
@@ -197,7 +209,7 @@ func (o *observer) describeResult(d *draft, fn index.Def) {
 		result = returned
 	}
 	d.Context.Surroundings = append(d.Context.Surroundings, Arg{Name: ResultPlace, Things: result}, Arg{Name: ReturnsPlace, Things: returned})
-	d.Context.Surroundings = append(d.Context.Surroundings, genericOf(fn.File, fn.Decl().Type)...)
+	d.Context.Surroundings = append(d.Context.Surroundings, o.genericOf(fn.File, fn.Decl().Type)...)
 }
 
 func (o *observer) returns(d *draft, fn index.Def) (things []Thing) {
