@@ -7,8 +7,6 @@ import (
 
 // escapers make text harmless, or render it.
 var escapers = []*fw.Framework{
-	{Name: "ECMAScript", Languages: scripts, Flows: standardFlows},
-	{Name: "MongoDB filters", Languages: scripts, Flows: mongooseFlows},
 	{Name: "template engines", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{
 		{Modules: "pug jade ejs handlebars nunjucks mustache dot eta lodash underscore twig", Names: "compile render renderString template", Sink: flow.TemplateSource, Takes: "0"},
 	}}},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var mongoose = &fw.Framework{
 	Name:      "Mongoose",
 	Languages: scripts,
+	Flows:     mongooseFlows,
 	Prelude: `
 -- mongoose.ts --
 declare class Document { save(options?): Promise<this>; populate(...a): Promise<this>; }

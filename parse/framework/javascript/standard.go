@@ -7,6 +7,7 @@ var standard = &fw.Framework{
 	Name:        "JavaScript",
 	Languages:   scripts,
 	Transparent: "default",
+	Flows:       standardFlows,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCode, Names: "eval Function"},
 		{Class: fw.Connects, Names: "fetch WebSocket"},
