@@ -77,9 +77,7 @@ func TestAServerKeepsOneWorkerUntilItsSessionsClose(t *testing.T) {
 	isolate(t)
 	s, id := startInGroup(t, exec.Command(binary, "serve"))
 	s.says("open_repository", args{"repo_path": repository(t, "app.py", pythonApp)}, "2 functions")
-	if members := group(id); len(members) != 2 {
-		t.Errorf("with a session, the processes are %v", members)
-	}
+	eventually(t, "one worker waited", func() bool { return len(group(id)) == 2 }) // it starts after the answer
 	s.says("close_repository", args{}, "losed")
 	eventually(t, "the worker ended", func() bool { return len(group(id)) == 1 })
 }

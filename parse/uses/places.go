@@ -58,7 +58,7 @@ func (w *web) doubtByPlace(at int32, outside strays) string {
 	}
 	if from, ok := outside.named[stem]; ok && f.Rules.DefaultExport != "" && len(f.Bound(f.Exports, t.Name)) > 0 && !w.isMember(at) {
 		return fmt.Sprintf("%s:%d may import its file", from.File, from.Line)
-	} else if f.Rules.ReopenedTypes && w.isPatch(at) || f.Package != 0 && outside.foreign[vendorOf(f.Str(f.Package))] > 0 {
+	} else if f.Rules.ReopenedTypes && w.isPatch(at) || f.Package != 0 && outside.foreign[vendorOf(f.Str(f.Package))] >= 0 {
 		return "it may patch a library's class"
 	}
 	return ""
