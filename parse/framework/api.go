@@ -10,7 +10,10 @@ type API struct {
 	Types Words
 	// Roots are those of the Types that are a whole application, and so have no prefix.
 	Roots Words
-	Style Style
+	// Presumed is the external name that a router is taken to have when only its use says that it is one, in a repository that imports the Modules.
+	//	module.exports = app => { app.get("/users", (req, res) => …) }
+	Presumed string
+	Style    Style
 	// Separator stands between the namespace of a route and its name, as in "shop:cart".
 	Separator string
 	Rules     []Rule // the first that fits is taken

@@ -12,6 +12,23 @@ const (
 	LowerVerbs Words = "get post put patch delete head options trace"
 )
 
+// These are patterns for the names, in lower case, of variables that may hold an API's Presumed router.
+const (
+	// SurelyRouters need no more than a path and something to hand it to.
+	SurelyRouters Words = "*app application *router *blueprint bp *_bp fastify hono"
+	// LikelyRouters may be clients too, so what they are given must be a handler.
+	LikelyRouters Words = "*server *api routes route r group instance express web"
+	NeverRouters  Words = "*cache* *client* *store* *mock* *axios* *http *redis* *agent request* db"
+)
+
+// These are the names that tell a handler's first parameters from those of another callback.
+const (
+	RequestNames  Words = "req request _req _request $req $request"
+	ContextNames  Words = "ctx c context"
+	ResponseNames Words = "res response resp reply rep h _res _response _reply $res $response"
+	OutcomeNames  Words = "err error e $err $error res response data result value"
+)
+
 // Direct, in a Via, stands for the module itself: `os.system` is direct, and `os.path.join` is not.
 const Direct Words = "."
 

@@ -56,6 +56,8 @@ type rulebook struct {
 	tables   framework.Words
 	presumed map[string]string
 
+	presumedRouters []string
+
 	handlersTakeRequests, decoratorsWrap bool
 }
 
@@ -168,7 +170,9 @@ func (b *rulebook) addEntrypoints(f *framework.Framework) {
 		for j, rule := range api.Rules {
 			file(b.rules, rule.Names, apiRule{name, api, &api.Rules[j]})
 		}
-		file(b.tracked, api.Types, api.Modules)
+		if file(b.tracked, api.Types, api.Modules); api.Presumed != "" {
+			b.presumedRouters = append(b.presumedRouters, api.Presumed)
+		}
 	}
 	if c := f.Controllers; c != nil {
 		b.controllers = append(b.controllers, controllers{name, c})

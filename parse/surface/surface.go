@@ -105,6 +105,7 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 		dependencies: newDependencies(),
 		references:   map[reference]bool{}, middleware: map[graph.NodeID]bool{}, names: map[string][]namedRoute{},
 	}
+	observations = d.settlePresumed(observations)
 	c, bases := d.takeCensus(earlier.census)
 	declared := d.readSchemas(c.books, earlier.schemas)
 	board := d.readWires(observations, declared)

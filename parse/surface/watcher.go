@@ -161,6 +161,16 @@ func (Watcher) Presumed(language, variable string) string {
 	return rulebookOf(language).presumed[variable]
 }
 
+// PresumedRouters implements observe.Watcher.
+func (Watcher) PresumedRouters(language string) []string { return rulebookOf(language).presumedRouters }
+
+// MayRegister implements observe.Watcher.
+func (Watcher) MayRegister(language, method string) bool {
+	return slices.ContainsFunc(rulebookOf(language).rules[method], func(r apiRule) bool {
+		return r.Presumed != "" && (r.Role == framework.Routes || r.Role == framework.Installs && r.Path != "")
+	})
+}
+
 // IsTable implements observe.Watcher.
 func (Watcher) IsTable(language, last string) bool { return rulebookOf(language).tables.Has(last) }
 

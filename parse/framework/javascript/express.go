@@ -6,7 +6,7 @@ var express = &fw.Framework{
 	Name:      "Express",
 	Languages: scripts,
 	Flows:     expressFlows,
-	APIs: []fw.API{{Modules: "express express-promise-router express-serve-static-core", Types: "() Express Application Router IRouter IRoute", Roots: "Express Application", Style: fw.Trimmed, Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "express express-promise-router express-serve-static-core", Types: "() Express Application Router IRouter IRoute", Roots: "Express Application", Presumed: "express.Application", Style: fw.Trimmed, Rules: []fw.Rule{
 		{Names: "express express-promise-router Router", Via: fw.Direct, Role: fw.Makes},
 		{Names: "route", Role: fw.Derives, Path: "0"},
 		{Names: "use", Role: fw.Installs, Trait: fw.OptionalPath | fw.InOrder, Path: "0", Target: "0+"},

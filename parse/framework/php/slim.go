@@ -7,7 +7,7 @@ const slimRouters fw.Words = "App create createFromContainer group RouteCollecto
 var slim = &fw.Framework{
 	Name:      "Slim",
 	Languages: php,
-	APIs: []fw.API{{Modules: "Slim", Types: slimRouters, Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "Slim", Types: slimRouters, Presumed: "Slim\\App", Rules: []fw.Rule{
 		{Names: "App", Role: fw.Makes},
 		{Names: "create createFromContainer", Via: "AppFactory", Role: fw.Makes},
 		{Names: "group", Role: fw.Derives, Trait: fw.Lends, Path: "0"},

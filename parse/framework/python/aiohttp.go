@@ -5,7 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var aiohttp = &fw.Framework{
 	Name:      "aiohttp",
 	Languages: python,
-	APIs: []fw.API{{Modules: "aiohttp.web", Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "aiohttp.web", Presumed: "aiohttp.web.Application", Rules: []fw.Rule{
 		{Names: "Application RouteTableDef", Role: fw.Makes},
 		{Names: "add_routes", Trait: fw.OnlyRouters, Target: "0"},
 		{Names: "add_subapp", Trait: fw.OnlyRouters, Path: "0", Target: "1"},

@@ -16,7 +16,7 @@ var fastAPI = &fw.Framework{
 	Languages: python,
 	Macros:    fw.Words("Depends Security").Are(ir.MacroRule{Supply: ir.Demands}),
 	Wirings:   []fw.Wiring{{Via: fw.Job, Channel: "background task", Modules: "fastapi starlette", Asks: []fw.End{{Names: "add_task BackgroundTask", On: fw.InCall, Target: "0 func"}}}},
-	APIs: []fw.API{{Modules: "fastapi", Types: "FastAPI APIRouter", Roots: "FastAPI", Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "fastapi", Types: "FastAPI APIRouter", Roots: "FastAPI", Presumed: "fastapi.FastAPI", Rules: []fw.Rule{
 		{Names: "FastAPI APIRouter", Role: fw.Makes, Path: "prefix", Around: "dependencies", Members: callables},
 		{Names: "FastAPI APIRouter", Role: fw.Makes, Trait: fw.Also, Around: "middleware route_class exception_handlers", Members: asgiMiddleware + " get_route_handler"},
 		{Names: "include_router", Trait: fw.OnlyRouters, Path: "prefix", Target: "0 router", Around: "dependencies", Members: callables},

@@ -10,7 +10,7 @@ var flask = &fw.Framework{
 	Name:      "Flask",
 	Languages: python,
 	Flows:     flaskFlows,
-	APIs: []fw.API{{Modules: "flask quart apiflask flask_smorest", Types: "Flask Blueprint Quart APIFlask APIBlueprint Api", Roots: "Flask Quart", Separator: ".", Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "flask quart apiflask flask_smorest", Types: "Flask Blueprint Quart APIFlask APIBlueprint Api", Roots: "Flask Quart", Presumed: "flask.Flask", Separator: ".", Rules: []fw.Rule{
 		{Names: "Flask Quart APIFlask", Role: fw.Makes},
 		{Names: "Blueprint APIBlueprint", Role: fw.Makes, Path: "url_prefix", Label: "0 name"},
 		{Names: "register_blueprint", Trait: fw.OnlyRouters | fw.OverridesPath, Path: "url_prefix", Target: "0 blueprint"},

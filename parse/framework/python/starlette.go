@@ -6,7 +6,7 @@ var starlette = &fw.Framework{
 	Name:      "Starlette",
 	Languages: python,
 	Flows:     starletteFlows,
-	APIs: []fw.API{{Modules: "starlette", Types: "Starlette Router", Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "starlette", Types: "Starlette Router", Presumed: "starlette.applications.Starlette", Rules: []fw.Rule{
 		{Names: "Starlette Router", Role: fw.Makes, Trait: fw.OnlyRouters, Target: "routes 0", Around: "middleware exception_handlers", Members: asgiMiddleware},
 		{Names: "Mount", Role: fw.Makes, Trait: fw.OnlyRouters, Path: "0 path", Target: "routes app 1"},
 		{Names: "Route WebSocketRoute", Role: fw.Makes, Path: "0 path", Target: "1 endpoint", Methods: "methods", Method: "GET"},

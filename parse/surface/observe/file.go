@@ -29,6 +29,7 @@ type observer struct {
 	forwarders map[index.Def]forwarder
 	ledgers    map[*index.File]*ledger
 	made       map[index.Def]map[value.Identity]bool // see madeBy
+	routers    map[value.Identity]bool               // see presumeRouters
 
 	variables      map[uint32]string // by line
 	decoratorLines map[uint32]bool
@@ -48,6 +49,9 @@ type observer struct {
 func File(w Watcher, r resolve.Resolver, f *index.File, watched []int32) Found {
 	isTest := index.Def{File: f}.IsTest()
 	o := &observer{Resolver: r, watcher: w, file: f, language: f.Language.CodeKey(), wraps: w.WrapsClients(f.Language.CodeKey())}
+	if !isTest {
+		o.presumeRouters()
+	}
 	for i := range f.Sites {
 		isWatched := len(watched) > 0 && int(watched[0]) == i
 		if isWatched {
@@ -85,6 +89,10 @@ func (o *observer) site(s *ir.Site, watched bool) {
 		return
 	}
 	at := place{index.Def{File: o.file, ID: o.file.Scopes[s.Scope].Decl}, s.Span}
+	if !watched && o.usePresumed(t, at, false) {
+		o.admitCut(at)
+		return
+	}
 	if o.wraps && s.Kind == ir.CallSite && !at.in.IsTest() {
 		o.traceRequests(t, at, watched)
 	}
@@ -241,6 +249,9 @@ func (o *observer) decorators(s index.Def) {
 			continue
 		}
 		t := term{Expr: index.Expr{File: o.file, ID: id}}
+		if o.usePresumed(t, at, true) {
+			continue
+		}
 		callees := o.Callees(t.Expr).Items
 		if len(callees) == 0 {
 			callees = []resolve.Callee{{Library: o.file.LastName(id)}}

@@ -59,6 +59,10 @@ type Watcher interface {
 	Redirects(language, name string) bool
 	// Presumed returns the external name, if any, of a test's variable whose value is not known.
 	Presumed(language, variable string) string
+	// PresumedRouters returns the external names that a router of unknown origin may have, and
+	// MayRegister whether one of them has a method of a name that takes a handler or a router.
+	PresumedRouters(language string) []string
+	MayRegister(language, method string) bool
 	// IsTable reports whether a call or a decorator whose name ends so runs a test for each of some rows.
 	IsTable(language, last string) bool
 	// WrapsClients reports whether a language's requests are traced through wrappers, and Sends whether a callee sends one.
@@ -104,7 +108,9 @@ type Observation struct {
 	// Inherited is set if the receiver is one subclass's own of an object that a base makes. It is that of all subclasses.
 	Inherited value.Identity
 	Result    value.Identity // set if the call is Fresh
-	Args      []Arg
+	// Presumed, if set, is the router of unknown origin that the call is chained to. It is observed once for each framework that it may be of.
+	Presumed value.Identity
+	Args     []Arg
 	// Decorated is the function or the class that the use decorates, if it is a decorator, an
 	// annotation or an attribute. A decorator that is a call may also be observed as a plain call.
 	Decorated *Thing
