@@ -26,6 +26,25 @@ new Job().on('done', cleanUp)
 	r.Says("unresolved_calls name=relay", "unknown_key")
 }
 
+func TestADecoratorOfAFixtureIsAppliedThroughIt(t *testing.T) {
+	r := tooltest.Open(t, txtar.Parse([]byte(`-- site.py --
+class Site:
+    def before(self, fn): return fn
+    def close(self): pass
+-- test_site.py --
+import pytest
+from site import Site
+@pytest.fixture
+def site(): return Site()
+def test_order(site):
+    @site.before
+    def first(): pass
+    site.close()
+`)).Files)
+	r.Says("callers_of name=Site.before", "test_order", "fixture, inferred")
+	r.Says("callers_of name=Site.close", "test_order", "!fixture")
+}
+
 func TestAProducerReachesTheConsumerInAnotherRepository(t *testing.T) {
 	r := tooltest.Open(t, txtar.Parse([]byte(`-- Billing.java --
 import org.springframework.kafka.annotation.KafkaListener;

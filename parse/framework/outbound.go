@@ -107,6 +107,8 @@ type ClientCall struct {
 	Follows bool
 	// FollowVia, among the calls that it is chained to, says the same.
 	FollowVia Words
+	// Lands says that the URL is where the request that was last begun ends up, if that follows its redirects.
+	Lands bool
 	// ByName, for Redirects, says that a text which is no path is the name of a route.
 	ByName bool
 	// Builds says that it gives a request, which another call takes in the place of its URL.

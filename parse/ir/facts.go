@@ -375,6 +375,7 @@ type Cause uint8
 const (
 	ByWorker   Cause = iota + 1 // it is put on a queue
 	ByProtocol                  // the runtime makes it on an object that a statement is given
+	BySupplier                  // the runtime applies a decorator that is taken from a Supplied parameter
 )
 
 // Site is a place that may give an edge. It belongs to the node around its scope.

@@ -217,7 +217,7 @@ func (w *writer) guess(t *resolve.Target) []namesake {
 	return found
 }
 
-var causes = [...]graph.Via{ir.ByWorker: graph.ViaJob, ir.ByProtocol: graph.ViaHook}
+var causes = [...]graph.Via{ir.ByWorker: graph.ViaJob, ir.ByProtocol: graph.ViaHook, ir.BySupplier: graph.ViaFixture}
 
 func (w *writer) writeOutput(out *output) {
 	f := w.numbering.file

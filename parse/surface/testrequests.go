@@ -34,6 +34,7 @@ type suite struct {
 	bases          map[routerID][]string
 	redirects      map[graph.NodeID][]clientUse // by the code that has them
 	pursued        map[spot]bool                // the requests whose redirects a later call follows
+	landings       map[spot]clientUse           // by request, the later call that says where it ends up
 	out            *graph.Extension
 	linked         map[graph.Edge]bool
 }

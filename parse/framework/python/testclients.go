@@ -8,7 +8,7 @@ var testClients = []*fw.Framework{
 		{Modules: "django.test django.contrib.staticfiles.testing rest_framework.test", Local: true, Presumed: pytestClients, Tables: "parametrize param", Calls: []fw.ClientCall{
 			{Names: fw.LowerVerbs, Via: djangoClients, URL: "0 path url", Method: fw.Named, Follow: "follow follow_redirects"},
 			{Names: "generic", Via: djangoClients, URL: "1 path", Methods: "0 method"},
-			{Names: "assertRedirects", URL: "1 expected_url", Method: "GET", Unless: "fetch_redirect_response"},
+			{Names: "assertRedirects", URL: "1 expected_url", Method: "GET", Unless: "fetch_redirect_response", Lands: true},
 		}},
 		{Modules: "django.urls django.shortcuts django.core.urlresolvers rest_framework.reverse", Local: true, Calls: []fw.ClientCall{
 			{Names: "reverse reverse_lazy resolve_url", Errand: fw.Reverses, URL: "0"},

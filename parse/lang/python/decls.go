@@ -51,6 +51,9 @@ func (l *lowerer) decorated(n syntax.Node) {
 			l.markAsked(d, x)
 		}
 		value = l.Site(kind, l.Call(values[i], value), l.Between(calleeName(x), x))
+		if l.isSupplied(x) {
+			l.Sites[len(l.Sites)-1].Cause = ir.BySupplier
+		}
 	}
 	l.Eval(value)
 }
@@ -163,8 +166,9 @@ func (l *lowerer) function(n, whole syntax.Node, marks marks) ir.DeclID {
 	if !generic.Exists() {
 		d = l.open(ir.Function, name, flags, whole)
 	}
-	l.markDemands(d, name, params, marks)
+	supplied := l.markDemands(d, name, params, marks)
 	around := l.enterFunction(params, l.inClass() && !marks.noReceiver)
+	l.supplied = supplied
 	body := n.Field("body")
 	l.Statements(body)
 	if flags&ir.Async != 0 && typ != 0 && !l.yields {

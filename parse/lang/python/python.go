@@ -101,6 +101,7 @@ type frame struct {
 	className string   // of the innermost class
 	receiver  string   // the name that means Self, if any
 	outer     []string // names declared global or nonlocal
+	supplied  []string // the parameters that a test runner fills
 	public    bool     // public names declared here can be used by other modules
 	yields    bool
 }

@@ -73,12 +73,12 @@ func (l *lowerer) withGivens(g givens, decorator syntax.Node) givens {
 }
 
 // markDemands marks the parameters of the open function that are supplied by their names, if it is a test or a supplier.
-func (l *lowerer) markDemands(d ir.DeclID, name string, params []parameter, m marks) {
+func (l *lowerer) markDemands(d ir.DeclID, name string, params []parameter, m marks) (supplied []string) {
 	isTest := l.Test && l.body != functionBody && l.macros.Has(name, ir.MarksTest)
 	if isTest {
 		l.Mark(ir.TakesSupplies, d, l.Decl(d).Span)
 	} else if !m.supplier.Exists() {
-		return
+		return nil
 	}
 	skipped := l.givens.leading
 	if l.inClass() && !m.noReceiver {
@@ -88,8 +88,21 @@ func (l *lowerer) markDemands(d ir.DeclID, name string, params []parameter, m ma
 		if p := &params[i]; i >= skipped && p.Flags&^ir.KeywordOnly == 0 && !slices.Contains(l.givens.names, p.name) {
 			p.Flags |= ir.Supplied
 			l.markNamed(ir.Demand, d, p.name, p.span)
+			supplied = append(supplied, p.name)
 		}
 	}
+	return supplied
+}
+
+// isSupplied reports whether a decorator is taken from what a supplier gives.
+//
+//	def test_home(app):
+//	    @app.route("/")
+func (l *lowerer) isSupplied(decorator syntax.Node) bool {
+	for len(l.supplied) > 0 && (decorator.Kind() == "call" || decorator.Kind() == "attribute") {
+		decorator = decorator.Child(0)
+	}
+	return slices.Contains(l.supplied, decorator.Text())
 }
 
 func (l *lowerer) markNamed(kind ir.MarkKind, d ir.DeclID, name string, span ir.Span) {
