@@ -14,6 +14,10 @@ type API struct {
 	//	module.exports = app => { app.get("/users", (req, res) => …) }
 	Presumed string
 	Style    Style
+	// KeepsPaths says that a router which it hands a request to sees the whole path, and so gets no prefix from
+	// it. One of its own that a Subtree rule mounts is the exception.
+	//	engine.Any("/api/*rest", gin.WrapH(mux))
+	KeepsPaths bool
 	// Separator stands between the namespace of a route and its name, as in "shop:cart".
 	Separator string
 	Rules     []Rule // the first that fits is taken
@@ -53,6 +57,7 @@ type Rule struct {
 	Version Slot
 
 	Resource *Resource // the target is a class with a route for each action
+	Dispatch *Dispatch // the target is a class whose methods get routes by a convention
 
 	// Member is the method that stands for a class: for Serves, for one that is the target; for
 	// Narrows, for one that it decorates and that has no route of its own. With
@@ -190,6 +195,19 @@ const (
 	// ByParameter says that middleware is for the routes that have a parameter which the path names.
 	//	app.param("user", load)
 	ByParameter
+	// Encloses puts under the new router all that is registered while the first function among the arguments runs.
+	//	m.Group("/users", func() { m.Get("/", list) })
+	Encloses
+	// Strips says that the new router takes its path off a request, whatever it is mounted under.
+	//	http.StripPrefix("/api", mux)
+	Strips
+	// MayAnswer says that what is installed last at a path is a handler if it uses its response, and either cannot pass
+	// a request on or has no route behind it.
+	//	app.use("/files/:name", serveFiles())
+	MayAnswer
+	// KnownPath says that a path counts only if it is constant, since it is mostly left empty.
+	//	m.SetURLPrefix(settings.Subpath)
+	KnownPath
 )
 
 // Style is how a framework joins the parts of a path.

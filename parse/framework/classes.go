@@ -30,6 +30,24 @@ type Resource struct {
 	NamedBy string
 }
 
+// Dispatch says which methods of a class handle the requests of a route that it is the target of.
+//
+//	web.Router("/users", &Users{}, "get:List;post:Save")
+type Dispatch struct {
+	Hooks  Words // the methods that run around each handler
+	Routes func(class string, methods []Member, args Arguments) []Dispatched
+}
+
+// Member is an exported method of a class, its own or inherited.
+type Member struct{ Name, Doc string }
+
+// Dispatched is a route of a Member.
+type Dispatched struct {
+	Member  string
+	Path    string   // below that of the call
+	Methods []string // in upper case; none means any
+}
+
 // Controllers describes classes whose public methods, the actions, are routes although
 // nothing registers or annotates them. A class is a controller if it has one of the Bases,
 // or if it, an ancestor or a method has one of the Attributes.

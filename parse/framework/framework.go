@@ -84,6 +84,8 @@ type Mark struct {
 	Kind  ir.MarkKind
 	What  string // what the code is, as in "server action"
 	Class Class
+	// OfScripts says that the entrypoint is each file whose top-level code has the mark, or calls or includes code that has.
+	OfScripts bool
 }
 
 // Class is the kind, the trust and the value of an entrypoint.

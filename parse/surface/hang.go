@@ -84,6 +84,7 @@ func (d *detector) hang(u use, under []routerID, paths, methods []string) {
 	if u.has(framework.FullPaths) {
 		m.paths = nil
 	}
+	m.by, m.relative = u.API, u.has(framework.Subtree) && u.Path != "" || u.has(framework.OnlyRouters) && !u.has(framework.Strips) || u.Dispatch != nil
 	m.middleware = slices.DeleteFunc(slices.Clone(around), func(m middleware) bool {
 		return m.isOurs() && (slices.Contains(mounted, declared(m.node)) || u.has(framework.OnlyRouters) && slices.Contains(functionsAmong(handlers), m.node))
 	})
@@ -92,6 +93,9 @@ func (d *detector) hang(u use, under []routerID, paths, methods []string) {
 	case u.has(framework.OnlyRouters), mounted != nil && (u.Role == framework.Installs || functionsAmong(handlers) == nil):
 	case u.Role == framework.Installs:
 		d.addMiddleware(u, under, around, paths)
+		if last := slices.DeleteFunc(leaves(target[len(target)-1:]), func(t observe.Thing) bool { return t.Answers == observe.Never }); paths != nil && len(last) > 0 {
+			d.answers = append(d.answers, route{use: u, routers: under, paths: paths, handlers: last, middleware: around})
+		}
 	default:
 		d.addRoute(route{use: u, routers: under, paths: paths, methods: methods, handlers: handlers, middleware: around})
 	}
@@ -107,11 +111,17 @@ func (d *detector) middlewareIn(u use) []middleware {
 		}
 		return all
 	}
-	all := append(ours(functionsAmong(leaves(u.Args)), at), outerOf(leaves(u.Args))...)
+	var given []observe.Thing
+	for i, path := 0, u.pathArgs(); i < len(u.Args); i++ {
+		if len(path) != 1 || &path[0] != &u.Args[i] { // a function that gives the path is none
+			given = append(given, leaves(u.Args[i:i+1])...)
+		}
+	}
+	all := append(ours(functionsAmong(given), at), outerOf(given)...)
 	sure := u.Args
 	if u.Role != framework.Installs && u.Role != framework.Derives {
-		if sure = nil; u.Target == "last" && len(u.Args) > 2 {
-			sure = u.Args[1 : len(u.Args)-1]
+		if sure = nil; u.Target == "last" && len(u.Args) > 1 {
+			sure = u.Args[min(len(u.pathArgs()), 1) : len(u.Args)-1]
 		}
 	}
 	return append(all, slices.DeleteFunc(d.middlewareAmong(leaves(sure), "", at), middleware.isOurs)...)

@@ -35,7 +35,9 @@ type router struct {
 	handled    bool         // it was made with a handler
 	marked     bool         // a class that says that it holds routes
 	disowned   bool
-	slashless  bool // the paths of its resources end without a slash
+	api        *framework.API // that made it
+	strips     bool           // its prefix is also for paths that are whole
+	slashless  bool           // the paths of its resources end without a slash
 }
 
 // mount is a place where a router hangs.
@@ -43,9 +45,16 @@ type mount struct {
 	parent     routerID
 	paths      []string
 	style      framework.Style
-	overrides  bool // paths replaces the router's own
+	overrides  bool           // paths replaces the router's own
+	by         *framework.API // that has it hand requests on; nil if the router is derived from its parent
+	relative   bool           // to a router of its own, that API gives only the rest of a path
 	at         spot
 	middleware []middleware
+}
+
+// keepsPath reports whether a router that is mounted so sees the whole path of a request.
+func (m *mount) keepsPath(r *router) bool {
+	return m.by != nil && m.by.KeepsPaths && (!m.relative || r.api != m.by)
 }
 
 // installed is middleware on a router.
@@ -80,6 +89,7 @@ type address struct {
 	middleware []middleware
 	names      []string
 	untraced   bool
+	whole      bool   // the routers further out add nothing to its path, unless they strip that off
 	at         spot   // where it was hung on the last router
 	local      string // the path without the prefix of its whole project
 }
@@ -146,7 +156,10 @@ func (c *climb) from(id routerID, a address) {
 		}
 		for _, inner := range orEmpty(own) {
 			for _, outer := range orEmpty(m.paths) {
-				next := a.below(inner, r.style).below(outer, m.style)
+				next := a.within(r, inner)
+				if next.whole = next.whole || m.keepsPath(r); !next.whole {
+					next = next.below(outer, m.style)
+				}
 				next.middleware, next.at = append(slices.Clip(next.middleware), m.middleware...), m.at
 				c.from(m.parent, next)
 			}
@@ -155,7 +168,7 @@ func (c *climb) from(id routerID, a address) {
 	c.trail = c.trail[:len(c.trail)-1]
 	if !mounted {
 		for _, own := range orEmpty(r.paths) {
-			c.found = append(c.found, a.below(own, r.style))
+			c.found = append(c.found, a.within(r, own))
 		}
 	}
 }
@@ -170,6 +183,14 @@ func orEmpty(paths []string) []string {
 func (a address) below(prefix string, s framework.Style) address {
 	a.path = s.Join(prefix, a.path)
 	return a
+}
+
+// within puts a router's own prefix before an address.
+func (a address) within(r *router, prefix string) address {
+	if a.whole && !r.strips {
+		return a
+	}
+	return a.below(prefix, r.style)
 }
 
 // shown returns a whole path as users see it.

@@ -47,10 +47,21 @@ func (d *detector) listRoute(r *route) {
 		for _, a := range addresses {
 			if r.Resource != nil {
 				a.path = d.resourcePath(r, a.path, e.suffix)
+			} else if r.Dispatch != nil {
+				a.path = r.Style.Join(a.path, e.suffix)
 			}
 			for _, whole := range d.rebased(r, e, d.addresses(e.class, a)) {
 				d.listEndpoint(r, e, whole, endpoints)
 			}
+		}
+	}
+}
+
+// listAnswers lists the functions that are installed like middleware, and are handlers. The last go first, since those before may be their middleware.
+func (d *detector) listAnswers() {
+	for _, r := range slices.Backward(d.answers) {
+		if !d.passed[spotOf(r.Observation)] || r.handlers[0].Answers == observe.Always {
+			d.listRoute(&r)
 		}
 	}
 }
@@ -124,7 +135,7 @@ func (d *detector) listEndpoint(r *route, e endpoint, a address, siblings []endp
 // routedThrough returns the middleware that the routers of an endpoint give it at an address.
 func (d *detector) routedThrough(r *route, e endpoint, a address, siblings []endpoint) (all []middleware) {
 	for _, m := range a.middleware {
-		switch {
+		switch d.passed[m.at] = true; {
 		case !m.isOurs():
 			all = append(all, m)
 		// A literal without a node is known by the node that registers it, which does much else.

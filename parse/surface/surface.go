@@ -75,6 +75,8 @@ type detector struct {
 	*program
 	routers    map[routerID]*router
 	routes     []route
+	answers    []route       // of the rules that MayAnswer
+	passed     map[spot]bool // where the middleware of the routes so far is named
 	rebases    []base
 	actions    map[graph.NodeID][]action
 	found      []finding
@@ -102,8 +104,8 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	d := &detector{
 		program: newProgram(code), routers: map[routerID]*router{}, actions: map[graph.NodeID][]action{},
 		around:       map[[2]graph.NodeID]graph.Span{},
-		dependencies: newDependencies(),
-		references:   map[reference]bool{}, middleware: map[graph.NodeID]bool{}, names: map[string][]namedRoute{},
+		dependencies: newDependencies(), passed: map[spot]bool{},
+		references: map[reference]bool{}, middleware: map[graph.NodeID]bool{}, names: map[string][]namedRoute{},
 	}
 	observations = d.settlePresumed(observations)
 	c, bases := d.takeCensus(earlier.census)
@@ -124,6 +126,8 @@ func Detect(ctx context.Context, code Code, observations []observe.Observation, 
 	for i := range d.routes {
 		d.listRoute(&d.routes[i])
 	}
+	d.listAnswers()
+	d.listScripts(observations)
 	heirs := d.descendants(bases)
 	board.offerServers(heirs)
 	d.readDeclarations(c, heirs)

@@ -47,8 +47,9 @@ func (d *detector) readUses(observations []observe.Observation) {
 	for _, u := range uses {
 		d.declare(u)
 	}
+	groups := groupsAround(uses)
 	for _, u := range uses {
-		d.apply(d.withoutStrangers(u))
+		d.apply(groups.enclosed(d.withoutStrangers(u)))
 	}
 	for _, u := range uses { // an instance whose class is not known may be of any subclass
 		if u.Inherited != 0 {
@@ -131,6 +132,9 @@ func (u use) subjects() []routerID {
 	return u.receivers()
 }
 
+// nulls are how code says that it gives no path.
+const nulls framework.Words = "None null nil undefined"
+
 // pathArgs returns the arguments that give the path, if there are any.
 //
 //	app.use("/admin", check) // the first
@@ -138,10 +142,14 @@ func (u use) subjects() []routerID {
 //	app.use(cors(), check)   // none
 func (u use) pathArgs() []observe.Arg {
 	args := find(u.Path, u.Args)
-	if !u.has(framework.OptionalPath) {
+	things := leaves(args)
+	switch {
+	case len(things) == 1 && things[0].Kind == observe.OutsideThing && nulls.Has(things[0].Name),
+		u.has(framework.KnownPath) && slices.ContainsFunc(texts(args), func(path string) bool { return strings.Contains(path, hole) }):
+		return nil
+	case !u.has(framework.OptionalPath):
 		return args
 	}
-	things := leaves(args)
 	isCode := func(t observe.Thing) bool {
 		return t.Kind != observe.TextThing && (t.Kind != observe.OutsideThing || t.Identity != 0 || strings.HasSuffix(t.Name, ")"))
 	}
@@ -182,6 +190,7 @@ func (d *detector) declare(u use) {
 	case framework.Makes, framework.Derives:
 		r := d.router(routerID{object: u.Result})
 		r.madeIn, r.style = d.sourceOf(u.node()).module, u.Style
+		r.api, r.strips = u.API, u.has(framework.Strips)
 		r.handled = !u.has(framework.OnlyRouters) && find(u.Target, u.Args) != nil
 		r.slashless = u.flagIs("false") || slices.ContainsFunc(texts(find(u.Flag, u.Args)), func(t string) bool { return t == "0" || t == "" })
 	case framework.Injects:

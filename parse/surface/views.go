@@ -72,6 +72,9 @@ func (d *detector) endpointsOf(v view, members framework.Words, suffix string) [
 }
 
 func (d *detector) viewEndpoints(r *route, class graph.NodeID) []endpoint {
+	if r.Dispatch != nil {
+		return d.dispatchedEndpoints(r, class)
+	}
 	v := d.viewOf(class, &r.book.views)
 	var found []endpoint
 	if r.Resource == nil {
@@ -81,6 +84,23 @@ func (d *detector) viewEndpoints(r *route, class graph.NodeID) []endpoint {
 	}
 	if found == nil { // any of its methods may run
 		return []endpoint{{node: class, class: root, layer: byUse, hooks: d.methodsOf(class)}}
+	}
+	return found
+}
+
+// dispatchedEndpoints returns those that the convention of a route's rule gives a class.
+func (d *detector) dispatchedEndpoints(r *route, class graph.NodeID) (found []endpoint) {
+	v := d.viewOf(class, &framework.Views{Hooks: r.Dispatch.Hooks})
+	var members []framework.Member
+	for _, m := range d.methodsOf(class) {
+		if n := d.Nodes[m]; n.Is(graph.Exported) {
+			members = append(members, framework.Member{Name: n.Name, Doc: n.Detail().Docstring})
+		}
+	}
+	for _, to := range r.Dispatch.Routes(d.Nodes[class].Name, members, arguments(r.Args)) {
+		if fn, ok := v.methods[to.Member]; ok {
+			found = append(found, endpoint{node: fn, methods: to.Methods, suffix: to.Path, class: root, layer: byUse, hooks: v.hooks})
+		}
 	}
 	return found
 }

@@ -78,12 +78,26 @@ func (Watcher) WantsText(language, name string, args []observe.Arg) bool {
 func (Watcher) TakesHandlers(language, name string) bool {
 	book := rulebookOf(language)
 	return slices.ContainsFunc(book.rulesFor(name), func(r apiRule) bool {
-		return r.Target != "" && !r.has(framework.Lends|framework.OnlyRouters) && r.Role != framework.Injects && r.Role != framework.Runs
+		return r.has(framework.Encloses) || r.Target != "" && !r.has(framework.Lends|framework.OnlyRouters) && r.Role != framework.Injects && r.Role != framework.Runs
 	}) || slices.ContainsFunc(book.wrapsFor(name), func(w wrapRule) bool {
 		return w.Target != "" && w.Reach != framework.ItsFunction && w.Provides == ""
 	}) || slices.ContainsFunc(book.wiresFor(name), func(w wire) bool {
 		return !w.asks && !w.relays && w.via != graph.ViaTemplate && w.Target != "" && w.Target != framework.Caller
 	})
+}
+
+// Encloses implements observe.Watcher.
+func (Watcher) Encloses(language, name string) bool {
+	return hasTrait(language, name, framework.Encloses)
+}
+
+// MayAnswer implements observe.Watcher.
+func (Watcher) MayAnswer(language, name string) bool {
+	return hasTrait(language, name, framework.MayAnswer)
+}
+
+func hasTrait(language, name string, t framework.Trait) bool {
+	return slices.ContainsFunc(rulebookOf(language).rulesFor(name), func(r apiRule) bool { return r.has(t) })
 }
 
 // WantsContext implements observe.Watcher.

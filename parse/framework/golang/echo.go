@@ -5,7 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var echo = &fw.Framework{
 	Name:      "echo",
 	Languages: golang,
-	APIs: []fw.API{{Modules: "github.com/labstack/echo", Types: "New Echo Group", Roots: "Echo", Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "github.com/labstack/echo", Types: "New Echo Group", Roots: "Echo", KeepsPaths: true, Rules: []fw.Rule{
 		{Names: "New", Via: fw.Direct, Role: fw.Makes},
 		{Names: "Group", Role: fw.Derives, Path: "0"},
 		{Names: "Use Pre", Role: fw.Installs, Target: "0+"},

@@ -6,7 +6,7 @@ var gin = &fw.Framework{
 	Name:      "gin",
 	Languages: golang,
 	Flows:     ginFlows,
-	APIs: []fw.API{{Modules: "github.com/gin-gonic/gin", Types: "New Default Engine RouterGroup IRouter IRoutes", Roots: "Engine", Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "github.com/gin-gonic/gin", Types: "New Default Engine RouterGroup IRouter IRoutes", Roots: "Engine", KeepsPaths: true, Rules: []fw.Rule{
 		{Names: "New Default", Via: fw.Direct, Role: fw.Makes},
 		{Names: "Group", Role: fw.Derives, Path: "0"},
 		{Names: "Use", Role: fw.Installs, Trait: fw.InOrder, Target: "0+"},

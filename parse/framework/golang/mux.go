@@ -5,7 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var gorillaMux = &fw.Framework{
 	Name:      "gorilla/mux",
 	Languages: golang,
-	APIs: []fw.API{{Modules: "github.com/gorilla/mux", Types: "NewRouter Router Route", Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "github.com/gorilla/mux", Types: "NewRouter Router Route", KeepsPaths: true, Rules: []fw.Rule{
 		{Names: "NewRouter", Role: fw.Makes},
 		{Names: "Path PathPrefix", Role: fw.Derives, Path: "0"},
 		{Names: "NewRoute Subrouter", Role: fw.Derives},

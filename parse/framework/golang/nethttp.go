@@ -6,10 +6,10 @@ var netHTTP = &fw.Framework{
 	Name:      "net/http",
 	Languages: golang,
 	Flows:     netHTTPFlows,
-	APIs: []fw.API{{Modules: "net/http", Types: "ServeMux NewServeMux DefaultServeMux Handler", Roots: "DefaultServeMux", Rules: []fw.Rule{
+	APIs: []fw.API{{Modules: "net/http", Types: "ServeMux NewServeMux DefaultServeMux Handler", Roots: "DefaultServeMux", KeepsPaths: true, Rules: []fw.Rule{
 		{Names: "NewServeMux", Role: fw.Makes},
 		{Names: "Handle HandleFunc", Trait: fw.MethodInPath | fw.FullPaths, Path: "0", Target: "1"},
-		{Names: "StripPrefix", Via: fw.Direct, Role: fw.Makes, Path: "0", Target: "1", Trait: fw.OnlyRouters},
+		{Names: "StripPrefix", Via: fw.Direct, Role: fw.Makes, Path: "0", Target: "1", Trait: fw.OnlyRouters | fw.Strips},
 		{Names: "ListenAndServe ListenAndServeTLS", Via: fw.Direct, Role: fw.Runs, Target: "last"},
 		{Names: "Serve ServeTLS", Via: fw.Direct, Role: fw.Runs, Target: "1"},
 		{Names: "Server", Via: fw.Direct, Role: fw.Runs, Target: "Handler"},

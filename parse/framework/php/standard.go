@@ -9,7 +9,7 @@ var standard = &fw.Framework{
 	Name:      "PHP",
 	Languages: php,
 	Flows:     standardFlows,
-	Marks:     []fw.Mark{{Kind: ir.ReadsRequest, What: "script that reads the request"}},
+	Marks:     []fw.Mark{{Kind: ir.ReadsRequest, What: "script that reads the request", OfScripts: true}},
 	Views:     fw.Views{Members: "__invoke=ANY"},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Names: "exec shell_exec system passthru popen proc_open pcntl_exec"},

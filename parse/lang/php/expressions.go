@@ -39,6 +39,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		}
 		return l.Member(class, n.Last().Text())
 	case "function_call_expression":
+		l.noteCall(n)
 		return l.functionCall(n)
 	case "member_call_expression", "nullsafe_member_call_expression":
 		return l.methodCall(n, l.Node(n.Field("object")))
@@ -62,6 +63,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "binary_expression":
 		return l.binary(n)
 	case "subscript_expression":
+		l.noteSubscript(n)
 		return l.Index(l.Node(n.Child(0)), l.Node(n.Child(1)))
 	case "array_creation_expression":
 		return l.array(n)

@@ -261,11 +261,10 @@ func (l *lowerer) variable(name string) ir.ExprID {
 	case "$this":
 		return l.Self()
 	case "$_GET", "$_POST", "$_REQUEST", "$_COOKIE", "$_FILES":
-		if !l.inside && !l.readsRequest {
-			l.readsRequest = true
-			l.Mark(ir.ReadsRequest, 0, l.Decl(0).Span)
-		}
+		l.readRequest()
 		return l.Cast(l.Name(name), l.Apply(l.Builtin(arrayType), l.Builtin(stringType)))
+	case "$_SESSION":
+		l.readRequest()
 	}
 	if _, met := l.variables[name]; !met && l.Current() != 0 && !l.captures && l.Decl(l.Current()).Kind == ir.Function {
 		bind := l.bindVariable(name, 0)

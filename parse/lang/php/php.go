@@ -78,13 +78,13 @@ type lowerer struct {
 	lower.File
 	frame
 	space
-	class        class
-	classes      classTable
-	src          []byte // before repairs
-	macros       ir.Macros
-	imported     map[string]ir.ExprID // by path
-	isPrelude    bool
-	readsRequest bool // its top-level code does
+	class     class
+	classes   classTable
+	src       []byte // before repairs
+	macros    ir.Macros
+	imported  map[string]ir.ExprID // by path
+	isPrelude bool
+	readers   map[ir.DeclID]bool // those that are marked as reading the request
 }
 
 // frame is what holds within one function, or in top-level code.

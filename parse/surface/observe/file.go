@@ -137,7 +137,7 @@ func (o *observer) admitCut(at place) {
 
 func (o *observer) newDraft(kind Kind, name string, at place) *draft {
 	d := &draft{Observation: Observation{Kind: kind, Language: o.language, Name: name, Span: at.span, InTest: at.in.IsTest()}}
-	d.Node = d.node(at.in)
+	d.Node, d.Site = d.node(at.in), siteAt(at.in.File, at.span)
 	return d
 }
 
@@ -186,6 +186,8 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 		}
 		if o.watcher.TakesHandlers(o.language, d.Name) {
 			o.separateHeirs(d, t, at.in)
+			o.enclose(d)
+			o.judgeAnswering(d)
 		}
 	}
 	if o.watcher.Injects(o.language, d.Name) {

@@ -28,6 +28,9 @@ type Watcher interface {
 	resolve.Libraries
 	// TakesHandlers reports whether each function literal that a callee is given gets a node.
 	TakesHandlers(language, name string) bool
+	// Encloses reports whether the calls that run within a callee's function are wanted, and MayAnswer whether the Answers of its last one are.
+	Encloses(language, name string) bool
+	MayAnswer(language, name string) bool
 	// WantsText reports whether a use of an Inspected callee is wanted, given its arguments.
 	WantsText(language, name string, args []Arg) bool
 	// WantsExport reports whether the values that a module exports under a name are wanted.
@@ -108,6 +111,9 @@ type Observation struct {
 	// Inherited is set if the receiver is one subclass's own of an object that a base makes. It is that of all subclasses.
 	Inherited value.Identity
 	Result    value.Identity // set if the call is Fresh
+	// Site tells the place of a call from all others. Enclosed are those of the calls that run within the function that it is given.
+	Site     value.Identity
+	Enclosed []value.Identity
 	// Presumed, if set, is the router of unknown origin that the call is chained to. It is observed once for each framework that it may be of.
 	Presumed value.Identity
 	Args     []Arg
@@ -168,7 +174,18 @@ type Thing struct {
 	Outer    []string // likewise, the functions of libraries
 	// Exact says that an instance is of this very type. Derived says that an OutsideThing is an instance of our class Node.
 	Exact, Derived bool
+	Answers        Answering
 }
+
+// Answering is how often a function that is installed like middleware answers a request itself.
+type Answering uint8
+
+// The degrees of answering.
+const (
+	Never     Answering = iota // as far as is known
+	Sometimes                  // it uses its response, and may pass a request on
+	Always                     // it has no way to pass one on
+)
 
 // Found is what was observed in one file, before there is a graph. It is immutable.
 type Found struct {

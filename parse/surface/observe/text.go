@@ -108,10 +108,23 @@ func (o *observer) filled(hole, within term, depth int) ([]parts, value.Bound) {
 		constants = append(constants, parts{v.Name})
 	}
 	switch {
-	case constants != nil:
+	case constants != nil && !isMedley(values):
 		return constants, 0
 	case hole.expr().Kind == ir.Member && hole.Expr != within.Expr: // its field's initialiser may tell
 		return o.texts(hole, depth+maxSteps)
 	}
 	return []parts{unknownText}, 0
+}
+
+// isMedley reports whether the constants that flow somewhere are too unlike to be alternatives for one purpose: numbers with
+// words, as when a table of settings is read by a key that is not known.
+func isMedley(values []resolve.Type) bool {
+	var numbers, words bool
+	for _, v := range values {
+		if v.Kind == resolve.ConstantType && v.Inferred && v.Name != "" {
+			isNumber := strings.Trim(v.Name, "-.0123456789") == ""
+			numbers, words = numbers || isNumber, words || !isNumber
+		}
+	}
+	return numbers && words
 }

@@ -3,6 +3,7 @@ package observe
 import (
 	"slices"
 
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
@@ -52,6 +53,9 @@ func (o *observer) describeTerm(d *draft, t term, depth int) []Thing {
 			things[i] = Thing{Kind: TextThing, Parts: text}
 		}
 		return things
+	}
+	if isMedley(values) {
+		values = filter(values, func(v resolve.Type) bool { return v.Kind != resolve.ConstantType })
 	}
 	defined := o.followed(t, 0)
 	if o.opens != nil {
@@ -168,6 +172,32 @@ func (o *observer) wrapped(d *draft, call term, isOurs bool, depth int) []Thing 
 		o.cut = cut
 	}
 	return nil
+}
+
+// judgeAnswering sets the Answers of the last argument of a use that MayAnswer.
+func (o *observer) judgeAnswering(d *draft) {
+	if len(d.Args) < 2 || !o.watcher.MayAnswer(o.language, d.Name) {
+		return
+	}
+	things := d.Args[len(d.Args)-1].Things
+	for i, t := range things {
+		fn := d.defs[t.Node]
+		if t.Kind != FunctionThing {
+			continue
+		}
+		params := fn.File.ParamsOf(fn.ID)
+		if _, second := parameterNames(fn); framework.ResponseNames.Has(second) && mentions(fn, params[1].Name) {
+			if things[i].Answers = Always; len(params) > 2 && mentions(fn, params[2].Name) {
+				things[i].Answers = Sometimes
+			}
+		}
+	}
+}
+
+// mentions reports whether the code of a function has a name.
+func mentions(fn index.Def, name ir.Str) bool {
+	f, code := fn.File, fn.Decl().Code
+	return slices.ContainsFunc(f.Exprs[f.Stmts[code.Start].At:f.Stmts[code.End].At], func(x ir.Expr) bool { return x.Kind == ir.Name && ir.Str(x.A) == name })
 }
 
 // isPlainCallback reports whether a function cannot be a handler, since it is declared to take
