@@ -19,7 +19,8 @@ type book struct {
 	ofModules, byName map[string][]*model
 	sinks             fw.SinkTable
 	globals           map[string][]*flow.Global
-	returns           map[string][]*model // by the name of their framework
+	returns           map[string][]*model      // by the name of their framework
+	parameters        map[string][]flow.Source // likewise
 	members           map[key]role
 	transparent       []string
 	introductions     []string
@@ -107,7 +108,7 @@ func bookOf(language string) *book {
 func newBook(frameworks []*fw.Framework) *book {
 	b := &book{
 		ofModules: map[string][]*model{}, byName: map[string][]*model{},
-		globals: map[string][]*flow.Global{}, returns: map[string][]*model{}, members: map[key]role{},
+		globals: map[string][]*flow.Global{}, returns: map[string][]*model{}, parameters: map[string][]flow.Source{}, members: map[key]role{},
 	}
 	for _, f := range frameworks {
 		b.transparent = append(b.transparent, f.Transparent.List()...)
@@ -151,11 +152,12 @@ func (b *book) add(name string, f *flow.Rules) {
 		b.returns[name] = append(b.returns[name], newModel(&f.Returns[i]))
 	}
 	into, r := &b.merged, &b.merged.Request
+	b.parameters[name], into.Binders = f.Parameters, append(into.Binders, f.Binders...)
 	for words, more := range map[*fw.Words]fw.Words{
-		&into.Supplied: f.Supplied, &into.Records: f.Records, &into.Plain: f.Plain, &into.Builders: f.Builders, &into.Hosts: f.Hosts,
+		&into.Supplied: f.Supplied, &into.Records: f.Records, &into.Plain: f.Plain, &into.Texts: f.Texts, &into.Builders: f.Builders, &into.Hosts: f.Hosts,
 		&into.Failures: f.Failures, &into.Introductions: f.Introductions, &into.Shells: f.Shells, &into.Harmless: f.Harmless,
 		&r.Types: f.Request.Types, &r.Names: f.Request.Names, &r.Members: f.Request.Members, &r.Texts: f.Request.Texts, &r.Paths: f.Request.Paths,
-		&r.Within: f.Request.Within, &r.Sessions: f.Request.Sessions, &r.Open: f.Request.Open, &r.Except: f.Request.Except,
+		&r.Within: f.Request.Within, &r.Sessions: f.Request.Sessions, &r.Own: f.Request.Own, &r.Open: f.Request.Open, &r.Except: f.Request.Except,
 	} {
 		if more != "" {
 			*words += " " + more
@@ -211,6 +213,14 @@ func (b *book) modelsOf(names []string, last, receiver string) (found []*model) 
 	return found
 }
 
+// modelOfAssigning returns that of an assignment to a member of something that is spelled as given, or nil.
+func (b *book) modelOfAssigning(member, object string) *model {
+	if found := b.modelsOf(nil, member+"=", object); len(found) > 0 && found[0].Sink != 0 {
+		return found[0]
+	}
+	return nil
+}
+
 var sinkModels sync.Map // of *model, by *framework.Sink
 
 // modelOfSink returns that of a dangerous call which has none of its own.
@@ -239,6 +249,24 @@ func (b *book) sourceOf(name string) flow.Source {
 		}
 	}
 	return 0
+}
+
+// requestNamed returns the kind of request that one of its Names stands for.
+func (b *book) requestNamed(name string) flow.Source {
+	if b.merged.Request.Open.Has(name) {
+		return flow.TheOpenRequest
+	}
+	return flow.TheRequest
+}
+
+// binderOf returns the first binder that is among the names of some annotations, or nil.
+func (b *book) binderOf(notes ...string) *flow.Global {
+	for i, g := range b.merged.Binders {
+		if slices.ContainsFunc(notes, g.Names.Has) {
+			return &b.merged.Binders[i]
+		}
+	}
+	return nil
 }
 
 // isPlain reports whether the values of a type can do no harm.

@@ -162,6 +162,9 @@ func (r *run) field(object operand, k key, m *meaning) operand {
 			kept := taint{trail{from: slot{kind: recordSlot, owner: m.record.class}, path: path{k}}, (*step)(nil).to(r.here, nil, false)}
 			o.value = join(o.value, tainted(kept))
 		}
+		if m.isText {
+			o.value = o.marked(mark{sets: flow.Textual})
+		}
 	}
 	return o
 }
@@ -398,6 +401,9 @@ func (r *run) storeTo(target ir.ExprID, stored *value) {
 	case x.Kind == ir.Member:
 		keys[0] = keyOf(r.file.Str(ir.Str(x.B)))
 		r.storeInRecord(m.record, keys[0], stored)
+		if a := (&arguments{list: []argument{{operand: operand{value: stored}}}}); m.assigned != nil && r.holds(m.assigned, a) {
+			r.sinkBy(m.assigned, a, sink{at: target, line: r.here.line})
+		}
 	case x.Kind == ir.Index && x.Y() == 0:
 		r.appendTo(object, stored)
 		return

@@ -238,6 +238,9 @@ func into(m *model, a *arguments) operand {
 
 // act carries out the action of a model.
 func (r *run) act(m *model, a *arguments) (result operand) {
+	if m.Source != 0 && m.Does != flow.Reads {
+		a.receiver, a.hasReceiver = operand{value: whole(slotOf(m.Source), nil).passed(r.here)}, true
+	}
 	from := r.from(m, a)
 	var subject operand
 	if len(from) > 0 {
@@ -364,6 +367,8 @@ func (r *run) actOnItems(m *model, a *arguments, from []argument, subject operan
 		return operand{value: r.mapItems(m, a, subject)}
 	case flow.Saves:
 		return r.save(a, from)
+	case flow.Validates:
+		return operand{value: r.validated(m, a, subject)}
 	case flow.Loads:
 		var rows *value
 		if a.record.isDeclared && m.Key == "@" {

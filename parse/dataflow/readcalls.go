@@ -20,6 +20,7 @@ type call struct {
 	models  []*model
 	fields  []key    // by argument, the field that it sets in a class with no constructor
 	scripts []string // the paths that it may include
+	schema  []rule   // that it validates by
 	record  record   // that it makes, saves or loads, or whose method it is
 	method  key
 
@@ -134,7 +135,7 @@ func (d *reader) addCallee(c *call, callee resolve.Callee) {
 	if callee.Kind == resolve.ClassType {
 		c.constructs, c.record, c.fields = true, d.recordOfClass(callee.Def), make([]key, len(args))
 		for _, a := range callee.Arguments {
-			if i := positionOf(d.file, args, a.Expr); i >= 0 && a.Field != "" {
+			if i := positionOf(d.file, args, a.Expr); i >= 0 && a.Field != "" && !d.goesToLibrary(args[i]) {
 				c.fields[i] = keyOf(a.Field)
 			}
 		}
@@ -150,6 +151,12 @@ func (d *reader) addCallee(c *call, callee resolve.Callee) {
 	if c.targets = append(c.targets, t); callee.Constructs {
 		c.record = d.recordOf(c.at)
 	}
+}
+
+// goesToLibrary reports whether an argument of a class with no constructor is named for none of its fields: `Form(data=text)`.
+func (d *reader) goesToLibrary(arg ir.ExprID) bool {
+	x := d.file.Exprs[arg]
+	return x.Kind == ir.Pair && len(d.Denotes(index.Expr{File: d.file, ID: x.X()}).Items) == 0
 }
 
 func positionOf(f *index.File, args []ir.ExprID, arg ir.ExprID) int {
@@ -190,6 +197,8 @@ func (d *reader) addParticulars(c *call, names []string) {
 			for _, t := range d.TextOf(index.Expr{File: d.file, ID: d.exprAt(c.at, m.from[0])}).Items {
 				c.scripts = append(c.scripts, spell(t))
 			}
+		case flow.Validates:
+			c.schema = append(c.schema, d.rulesIn(index.Expr{File: d.file, ID: d.exprAt(c.at, m.key[0])}, m, new(maxSchemaParts))...)
 		case flow.Saves, flow.Loads:
 			for _, p := range m.from {
 				if c.record.class == 0 && d.exprAt(c.at, p) != 0 {
@@ -197,7 +206,10 @@ func (d *reader) addParticulars(c *call, names []string) {
 				}
 			}
 			for on := receiver; on != 0 && c.record.class == 0; on = d.inner(on) {
-				c.record = d.recordOf(on)
+				c.record = d.recordKeptBy(on)
+			}
+			if callee := d.file.Exprs[calleeOf(d.file, c.at)]; c.record.class == 0 && callee.Kind == ir.Path {
+				c.record = d.recordOf(callee.X())
 			}
 			if c.record.class == 0 && len(names) > 0 && !m.isInferred && m.Key == "@" { // it has no class: `client.user.create(…)`
 				c.record = record{index.HashOf(d.file.LastName(receiver)), true}

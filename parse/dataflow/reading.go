@@ -46,8 +46,10 @@ type meaning struct {
 	field    key    // it is this field of the variable
 	known    *value // a constant or a function
 	getter   *target
+	assigned *model // by which an assignment to it is a sink
 	record   record // of whose instance it is a member
 	isPlain  bool
+	isText   bool
 	isScript bool // it is a script's variable
 	isHost   bool
 }
@@ -158,7 +160,9 @@ func (d *reader) readExpr(id ir.ExprID) {
 	case x.Kind == ir.Name:
 		m = d.meaningOfName(id, role.Call != 0)
 	case (x.Kind == ir.Member || x.Kind == ir.Path) && role.Call == 0:
-		m = d.meaningOfMember(id)
+		if m = d.meaningOfMember(id); f.StoreTo(id) != nil {
+			m.assigned = d.book.modelOfAssigning(f.LastName(id), f.LastName(x.X()))
+		}
 	case x.Kind == ir.Cast:
 		m.isPlain = d.isEnforcedPlain(x.Y())
 	case x.Kind == ir.Narrowed:
@@ -390,6 +394,7 @@ func (d *reader) meaningOfSymbol(s index.Symbol, id ir.ExprID, scope ir.ScopeID)
 	holder, b := s.Def.File, &s.Def.File.AllBinds[row]
 	drawn, isFixed := d.sketchOf(s, id)
 	m.isPlain = d.isPlainType(holder, b.Type, 0)
+	m.isText = s.Def.Decl().Kind == ir.Class && d.isTextType(holder, b.Type)
 	switch isField := holder.Scopes[s.Def.Decl().Body].Kind == ir.MemberScope; {
 	case isFixed:
 		m.known = constant(drawn)

@@ -127,7 +127,20 @@ func (d *reader) recordOfClass(class index.Def) record {
 
 // recordOf returns the class that an expression is, or is an instance of, if that may be stored.
 func (d *reader) recordOf(id ir.ExprID) record {
-	for _, t := range d.TypeOf(index.Expr{File: d.file, ID: id}).Items {
+	return d.recordAmong(d.TypeOf(index.Expr{File: d.file, ID: id}).Items)
+}
+
+// recordKeptBy is recordOf for what a query or a repository is of: `Repository<Order>`.
+func (d *reader) recordKeptBy(id ir.ExprID) record {
+	types := d.TypeOf(index.Expr{File: d.file, ID: id}).Items
+	for _, t := range types {
+		types = append(slices.Clip(types), slices.Concat(t.Items...)...)
+	}
+	return d.recordAmong(types)
+}
+
+func (d *reader) recordAmong(types []resolve.Type) record {
+	for _, t := range types {
 		if t.Kind == resolve.InstanceType || t.Kind == resolve.ClassType {
 			if r := d.recordOfClass(t.Def); r.class != 0 {
 				return r
@@ -188,6 +201,11 @@ func (d *reader) parametersOf(function index.Def) (parameters []parameter) {
 		for _, annotation := range d.annotations[annotated{function.ID, p.Name}] {
 			if notes = append(notes, f.LastName(annotation)); f.Exprs[annotation].Kind == ir.Call && f.Exprs[annotation].B != 0 {
 				own.label = f.KeyText(f.Unnamed(f.List(f.Exprs[annotation].Items())[0]))
+				for _, arg := range f.List(f.Exprs[annotation].Items()) {
+					if name := f.LastName(arg); d.book.binderOf(name) != nil {
+						notes = append(notes, name)
+					}
+				}
 			}
 		}
 		own.holds, own.isAnnotated = d.heldBy(p, append(notes, f.LastName(p.Default))), len(notes) > 0
@@ -226,20 +244,39 @@ func (d *reader) heldBy(p ir.Param, notes []string) flow.Source {
 	}
 	written := strings.TrimLeft(f.Str(p.TypeText), "*&")
 	switch isUntyped := p.Type == 0 || class.File != nil && class.Decl().Kind == ir.Alias; {
-	case p.Flags&ir.Receiver != 0 || slices.ContainsFunc(notes, func(note string) bool { return known.Supplied.Matches("@" + note) }):
-		return 0
-	case class.File == nil && known.Supplied.Has(written):
+	case d.book.binderOf(notes...) != nil && !d.isEnforcedPlain(p.Type):
+		return d.book.binderOf(notes...).Holds
+	case p.Flags&ir.Receiver != 0 || class.File == nil && known.Supplied.Has(written):
 		return 0
 	case slices.ContainsFunc(types, known.Request.Open.Has):
 		return flow.TheOpenRequest
-	case slices.ContainsFunc(types, known.Request.Types.Has), known.Request.Names.Has(name) && (isUntyped || class.File == nil && !f.Rules.FixedTypes):
+	case slices.ContainsFunc(types, known.Request.Types.Has):
 		return flow.TheRequest
+	case slices.ContainsFunc(notes, func(note string) bool { return known.Supplied.Matches("@" + note) }):
+		return 0
+	case known.Request.Names.Has(name) && (isUntyped || class.File == nil && !f.Rules.FixedTypes):
+		return d.book.requestNamed(name)
 	case d.isEnforcedPlain(p.Type), slices.ContainsFunc(types, known.Supplied.Matches), isUntyped && known.Supplied.Has(name):
 		return 0
 	case class.File != nil && (d.book.has(flow.InjectsClasses) || class.Decl().Kind == ir.Interface && !class.Decl().Is(ir.Structural)):
 		return 0
 	case class.File == nil && types[0] != "" && d.book.has(flow.InjectsClasses) && isCapitalised(types[0]):
 		return 0
+	case d.isTextType(f, p.Type) && !d.book.has(flow.IgnoresAnnotations):
+		return flow.RemoteText
 	}
 	return flow.RemoteData
+}
+
+// isTextType reports whether a type is that of strings, perhaps as an option or with notes on it.
+func (d *reader) isTextType(f *index.File, typ ir.ExprID) bool {
+	switch x := f.Exprs[typ]; {
+	case x.Kind == ir.Union && len(f.List(x.Items())) == 2 && d.isPlainType(f, f.List(x.Items())[1], 0):
+		typ = f.List(x.Items())[0]
+	case x.Kind == ir.Index && notesOn(f, typ) != nil:
+		typ = f.List(f.Exprs[x.Y()].Items())[0]
+	case x.Kind == ir.Index:
+		typ = x.Y()
+	}
+	return d.book.merged.Texts.Has(f.LastName(typ))
 }

@@ -55,7 +55,9 @@ func (s *search) report() {
 
 func describe(f *function, at sink) graph.FlowSink {
 	file, described := f.def.File, graph.FlowSink{Node: f.node, Class: at.class, Callee: "return"}
-	if at.framework == "" {
+	if at.framework == "" && file.Exprs[at.at].Kind == ir.Member {
+		described.Callee = file.Spell(at.at)
+	} else if at.framework == "" {
 		described.Callee, described.Site = file.Spell(calleeOf(file, at.at)), graph.Span(f.body.calls[f.reading.ofExpr[at.at]-1].site)
 	}
 	if line := uint32(int32(f.def.Decl().Span.Line) + at.line); described.Site.Line == 0 {

@@ -96,7 +96,10 @@ var converted = regexp.MustCompile(`<(\w+):(\w+)>|\{(\w+):(\w+)`)
 func heldAt(e *entry, f *function, position int, isMiddleware bool) flow.Source {
 	p := f.body.parameters[position]
 	isRequest := p.holds == flow.TheRequest || p.holds == flow.TheOpenRequest
+	listed := f.book.parameters[e.Framework]
 	switch {
+	case listed != nil && p.holds != 0 && !p.isAnnotated && !isMiddleware && !(isRequest && position == 0):
+		return listed[min(position, len(listed)-1)]
 	case isRequest:
 		return p.holds
 	case e.Configured && e.Framework == "" && p.flags&ir.Receiver == 0 && !p.isPlain:
@@ -113,6 +116,9 @@ func heldAt(e *entry, f *function, position int, isMiddleware bool) flow.Source 
 		if m[2] == p.name && f.book.isPlain(m[1]) || m[3] == p.name && f.book.isPlain(m[4]) {
 			return 0
 		}
+	}
+	if p.holds == flow.RemoteData && !p.isTyped && (strings.Contains(e.Path, p.name+">") || strings.Contains(e.Path, "{"+p.name+"}")) {
+		return flow.RemoteText
 	}
 	return p.holds
 }
@@ -134,7 +140,10 @@ func (s *search) seedInputs(at int, f *function, isMiddleware bool) {
 	}
 	if e.origin() == graph.Remote && f.def.IsMember() {
 		for _, name := range f.book.merged.Request.Names.List() {
-			add(0, path{keyOf(name)}, flow.TheRequest, f.def.Decl().Span.Line)
+			add(0, path{keyOf(name)}, f.book.requestNamed(name), f.def.Decl().Span.Line)
+		}
+		for _, name := range f.book.merged.Request.Own.List() {
+			add(0, path{keyOf(name)}, flow.RemoteText, f.def.Decl().Span.Line)
 		}
 	}
 }

@@ -203,7 +203,9 @@ func carry(f *fact, o placed) (c carried, ok bool) {
 func (c *carried) enter(b *book, keys []key, how form) bool {
 	for _, k := range keys {
 		is := b.members[k.asItem()]
-		if is == innerRequest {
+		if k.isItem() && c.holds == flow.TheOpenRequest {
+			is = inputMember
+		} else if is == innerRequest {
 			continue
 		}
 		ok := is == inputMember || is == textMember || is == pathMember && c.isPathInput || k == anyKey || is == 0 && c.holds == flow.TheOpenRequest

@@ -78,7 +78,7 @@ type outflowName struct {
 
 // sink is a place where data of one class would do harm.
 type sink struct {
-	at     ir.ExprID // a call; for a return, its value
+	at     ir.ExprID // a call, or a member that is assigned to; for a return, its value
 	line   int32     // as in a spot
 	class  graph.FlowClass
 	probes bool

@@ -4,7 +4,7 @@ package flow
 import "github.com/trailmark-mcp/trailmark/parse/framework/word"
 
 // Rules is what a framework does with data: where that comes from, and what its calls make of it.
-// The values of all the frameworks of a language hold together, except for Returns.
+// The values of all the frameworks of a language hold together, except for Parameters and Returns.
 type Rules struct {
 	Models  []Model
 	Globals []Global
@@ -12,12 +12,19 @@ type Rules struct {
 	// Supplied are the types, annotations, default calls and names that mark a handler's parameter as
 	// holding no input: `ResponseWriter`, `@AuthenticationPrincipal`, `Depends(…)`, `next`. They are patterns.
 	Supplied word.List
+	// Binders are the annotations, and their arguments, that say what a parameter holds: `@Param("id", ParseIntPipe)`.
+	// The first that fits holds, and comes before Supplied.
+	Binders []Global
+	// Parameters says what those of its own handlers hold, by position, unless they are annotated or Supplied. The last stands for the rest.
+	Parameters []Source
 	// Returns says when what one of its own handlers returns is a sink. The value is at place 0.
 	Returns []Model
 	// Records are the bases and the annotations of the classes whose fields are stored. They are patterns.
 	Records word.List
 	// Plain are the types, and the converters in a route's path, whose values can do no harm: `int`, `UUID`.
 	Plain word.List
+	// Texts are the types by which a handler's parameter, or a field of a class, holds a string and no object.
+	Texts word.List
 
 	// Failures are the types of which a function returns a value if it has failed, and else none.
 	Failures word.List
@@ -64,7 +71,9 @@ type Request struct {
 	Within word.List
 	// Sessions are members, or methods, that give the session.
 	Sessions word.List
-	// Open are those of the Types each of whose members and items is input, but for those in Except.
+	// Own are the members of a handler's receiver that hold input: `self.kwargs`.
+	Own word.List
+	// Open are those of the Types and Names each of whose items is input, and each of whose members but for those in Except.
 	Open, Except word.List
 }
 
@@ -80,8 +89,9 @@ type Source uint8
 
 // The sources.
 const (
-	RemoteData Source = iota + 1
-	RemoteText        // all of whose parts are strings
+	NoInput Source = iota
+	RemoteData
+	RemoteText // all of whose parts are strings
 	LocalData
 	TheRequest
 	TheOpenRequest

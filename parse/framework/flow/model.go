@@ -7,6 +7,7 @@ import "github.com/trailmark-mcp/trailmark/parse/framework/word"
 type Model struct {
 	// Modules, Via and Names are as in a framework.Sink. With AnyModule, the names are of any letter case, and fit whatever
 	// is not the repository's own, where no model of a named module has an Action.
+	// A name that ends in `=` is that of a member, and fits an assignment to it. The value is at place 0.
 	Modules, Via, Names word.List
 	// On makes the names also fit a method whose receiver is not known, but is spelled like one of these patterns,
 	// in lower case: `res.status(404).send(text)` is on `res`. A flow to such a sink is inferred.
@@ -28,8 +29,11 @@ type Model struct {
 	Into Places // what is changed; by default the receiver
 	// Cleans is what the result, or for a test the data, can no longer do. Undoes is what the result can do again.
 	Cleans, Undoes Harm
-	Source         Source
-	Label          Label
+	// Source, unless the call Reads it, stands for its receiver: `session("cart")`.
+	Source Source
+	Label  Label
+	// Strict and Loose are the words by which a schema says that a field is harmless, and that it is not. The last one holds.
+	Strict, Loose word.List
 }
 
 // AnyModule stands for the modules of a Model that goes by the name alone.
@@ -101,6 +105,9 @@ const (
 	// Saves writes From to the stored records of its type, or of the receiver's. Loads gives such records.
 	Saves
 	Loads
+	// Validates gives the fields of From that the schema in Key lists, and returns only if they fit it.
+	// If Into has a name, it returns in any case, and gives them under that.
+	Validates
 
 	// Concatenates gives the texts in From, end to end. Writes adds them to the text in Into.
 	Concatenates

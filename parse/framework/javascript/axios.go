@@ -8,6 +8,7 @@ const axiosValues fw.Words = ". create AxiosInstance Axios"
 var axios = &fw.Framework{
 	Name:      "axios",
 	Languages: scripts,
+	Flows:     axiosFlows,
 	Sinks:     []fw.Sink{{Class: fw.Connects, Modules: "axios", Via: ". create AxiosInstance", Names: fw.LowerVerbs + " request axios"}},
 	Clients: []fw.Client{{Modules: "axios", Types: "AxiosInstance Axios", Based: true, Calls: []fw.ClientCall{
 		{Names: "create", Via: fw.Direct, Errand: fw.Creates, URL: "0.baseURL"},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var bun = &fw.Framework{
 	Name:      "Bun",
 	Languages: scripts,
+	Flows:     bunFlows,
 	APIs: []fw.API{{Modules: "Bun bun", Rules: []fw.Rule{
 		{Names: "serve", Role: fw.Serves, What: "HTTP handler", Target: "0.fetch"},
 		{Names: "serve", Trait: fw.KeyedByPath | fw.Also, Target: "0.routes"},

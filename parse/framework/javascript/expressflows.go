@@ -6,7 +6,7 @@ import (
 )
 
 var expressFlows = &flow.Rules{
-	Supplied: "res response reply next done callback cb context socket Response NextFunction FastifyReply ServerResponse",
+	Supplied: "res response reply next done callback cb context Response NextFunction FastifyReply ServerResponse",
 	Request: flow.Request{
 		Types:    "Request FastifyRequest IncomingMessage NextApiRequest NextRequest Context",
 		Names:    "req request ctx",
@@ -17,8 +17,8 @@ var expressFlows = &flow.Rules{
 		Sessions: "session",
 	},
 	Models: []flow.Model{
-		{Modules: "express http", On: responses, Names: "send write end", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, Does: flow.Drops},
-		{Modules: "express", On: responses + " ctx c", Names: "redirect location", Sink: flow.Redirect, Takes: "last"},
+		{Modules: "express http", On: "res response resp", Names: "send write end", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, Does: flow.Drops},
+		{Modules: "express", On: "res response resp ctx c", Names: "redirect location", Sink: flow.Redirect, Takes: "last"},
 		{Modules: "express", On: responses, Names: "sendFile sendfile download", Sink: flow.File, Takes: "0", Unless: []flow.Condition{{At: "1.root 2.root"}}},
 		{Modules: "express http", On: responses, Names: "setHeader set header", Sink: flow.Redirect, Takes: "1", When: []flow.Condition{{At: "0", Text: "^(?i)location$"}}},
 		{Modules: "express http", On: responses, Names: "setHeader set header", Does: flow.SendsData, When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: notHTML}}},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var fastify = &fw.Framework{
 	Name:      "Fastify",
 	Languages: scripts,
+	Flows:     fastifyFlows,
 	APIs: []fw.API{{Modules: "fastify", Types: "() fastify FastifyInstance", Presumed: "fastify.FastifyInstance", Style: fw.Trimmed, Rules: []fw.Rule{
 		{Names: "fastify", Via: fw.Direct, Role: fw.Makes},
 		{Names: "register", Role: fw.Derives, Trait: fw.Lends, Path: "1.prefix"},

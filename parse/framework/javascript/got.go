@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var got = &fw.Framework{
 	Name:      "got",
 	Languages: scripts,
+	Flows:     gotFlows,
 	Sinks:     []fw.Sink{{Class: fw.Connects, Modules: "got", Via: ". extend", Names: fw.LowerVerbs + " got"}},
 	Clients: []fw.Client{{Modules: "got", Based: true, Calls: []fw.ClientCall{
 		{Names: "create extend", Via: fw.Direct, Errand: fw.Creates, URL: "0.prefixUrl"},

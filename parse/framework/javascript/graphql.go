@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var graphQL = &fw.Framework{
 	Name:      "GraphQL",
 	Languages: scripts,
+	Flows:     graphQLFlows,
 	APIs: []fw.API{
 		{Modules: "@nestjs/graphql type-graphql", Rules: []fw.Rule{
 			{Names: "Query Mutation Subscription ResolveField FieldResolver", On: fw.OnFunction, Role: fw.Serves, What: "resolver"},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var hono = &fw.Framework{
 	Name:      "Hono",
 	Languages: scripts,
+	Flows:     honoFlows,
 	APIs: []fw.API{{Modules: "hono @hono/zod-openapi", Types: "Hono OpenAPIHono createApp", Presumed: "hono.Hono", Style: fw.Trimmed, Rules: []fw.Rule{
 		{Names: "Hono OpenAPIHono createApp", Role: fw.Makes},
 		{Names: "createRoute", Role: fw.Makes, Methods: "0.method", Path: "0.path"},

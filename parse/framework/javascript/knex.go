@@ -6,6 +6,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var knex = &fw.Framework{
 	Name:      "Knex",
 	Languages: scripts,
+	Flows:     knexFlows,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsSQL, Modules: "knex", Names: "raw whereRaw andWhereRaw orWhereRaw joinRaw fromRaw groupByRaw orderByRaw havingRaw orHavingRaw", Text: "0"},
 		{Class: fw.Queries, Modules: "knex", Names: "select first pluck distinct from table into where whereIn whereNot whereNotIn whereNull whereNotNull " +

@@ -14,6 +14,7 @@ const nestEnhancers fw.Words = "UseGuards UseInterceptors UsePipes UseFilters"
 var nestJS = &fw.Framework{
 	Name:      "NestJS",
 	Languages: scripts,
+	Flows:     nestFlows,
 	Wirings:   nestWirings,
 	Middlewares: []fw.Middlewares{{Modules: nestModules, Members: "canActivate handleRequest getRequest intercept transform catch use", Wraps: []fw.Wrap{
 		{Names: nestEnhancers, On: fw.OnDeclaration, Target: "0+"},

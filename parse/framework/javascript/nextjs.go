@@ -8,6 +8,7 @@ import (
 var nextJS = &fw.Framework{
 	Name:      "Next.js",
 	Languages: scripts,
+	Flows:     nextFlows,
 	Marks:     []fw.Mark{{Kind: ir.ServerAction, What: "server action"}},
 	Exports: []fw.Export{
 		{Names: fw.UpperVerbs, Under: "app", Stems: "route", Method: fw.Named, Route: folderRoute},

@@ -15,6 +15,7 @@ const (
 var nuxt = &fw.Framework{
 	Name:      "Nuxt",
 	Languages: scripts,
+	Flows:     nuxtFlows,
 	Macros: []ir.MacroRule{
 		{Name: nuxtConfig, Effect: ir.NamesSourceFolder, Target: "srcDir", Result: "app"},
 		{Name: nuxtConfig, Effect: ir.LeavesHints, Hint: ir.AliasesPath, Target: "~ @", Result: "app ."},

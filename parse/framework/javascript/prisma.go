@@ -8,6 +8,7 @@ const prismaModules fw.Words = "@prisma/client .prisma/client"
 var prisma = &fw.Framework{
 	Name:      "Prisma",
 	Languages: scripts,
+	Flows:     prismaFlows,
 	Generates: fw.Generated{Module: "@prisma/client", Endings: "generated/prisma generated/prisma/client generated/prisma/edge generated/prisma-client " +
 		"prisma/generated prisma/generated/client"},
 	Sinks: []fw.Sink{

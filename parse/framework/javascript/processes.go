@@ -4,7 +4,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
 // processes start other programs.
 var processes = []*fw.Framework{
-	{Name: "execa", Languages: scripts, Sinks: []fw.Sink{{Class: fw.RunsCommand, Modules: "execa", Via: fw.Direct, Names: "execa execaSync execaCommand $"}}},
-	{Name: "ShellJS", Languages: scripts, Sinks: []fw.Sink{{Class: fw.RunsCommand, Modules: "shelljs", Via: fw.Direct, Names: "exec"}}},
-	{Name: "cross-spawn", Languages: scripts, Sinks: []fw.Sink{{Class: fw.RunsCommand, Modules: "cross-spawn", Via: fw.Direct, Names: "spawn cross-spawn"}}},
+	{Name: "execa", Languages: scripts, Flows: execaFlows, Sinks: []fw.Sink{{Class: fw.RunsCommand, Modules: "execa", Via: fw.Direct, Names: "execa execaSync execaCommand $"}}},
+	{Name: "ShellJS", Languages: scripts, Flows: shellJSFlows, Sinks: []fw.Sink{{Class: fw.RunsCommand, Modules: "shelljs", Via: fw.Direct, Names: "exec"}}},
+	{Name: "cross-spawn", Languages: scripts, Flows: crossSpawnFlows, Sinks: []fw.Sink{{Class: fw.RunsCommand, Modules: "cross-spawn", Via: fw.Direct, Names: "spawn cross-spawn"}}},
 }

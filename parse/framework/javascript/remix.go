@@ -10,6 +10,7 @@ import (
 var remix = &fw.Framework{
 	Name:      "Remix",
 	Languages: scripts,
+	Flows:     remixFlows,
 	Exports: []fw.Export{
 		{Names: "loader", Under: "app/routes", Method: "GET", Route: dottedRoute},
 		{Names: "action", Under: "app/routes", Method: "POST", Route: dottedRoute},

@@ -6,6 +6,7 @@ var sequelizeFlows = &flow.Rules{
 	Records: "Model BaseEntity @Entity @Table @Schema",
 	Models: []flow.Model{
 		{Modules: sequelizeModules, On: "sequelize db *conn *connection pool client knex", Names: "query", Sink: flow.SQL, Takes: "0.query 0.text 0.sql 0", Form: flow.AsMarkup, Does: flow.Drops},
-		{Modules: sequelizeModules + " typeorm", Names: "create update upsert build set save insert", Does: flow.Saves, From: "0"},
+		{Modules: sequelizeModules, Names: "create update upsert build set save", Does: flow.Saves, From: "0"},
+		{Modules: sequelizeModules, Names: "escape", Does: flow.Passes, From: "0", Cleans: flow.SQL},
 	},
 }

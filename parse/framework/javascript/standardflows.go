@@ -1,11 +1,19 @@
 package javascript
 
-import "github.com/trailmark-mcp/trailmark/parse/framework/flow"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+)
 
 var standardFlows = &flow.Rules{
 	Habits: flow.IgnoresAnnotations | flow.PassesRequestFirst,
 	Plain:  "number boolean bigint Number Boolean Date",
+	Texts:  "string String",
 	Models: []flow.Model{
+		{Names: "Response", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: sendsHTML},
+		{Modules: "Response", Via: fw.Direct, Names: "redirect", Sink: flow.Redirect, Takes: "0"},
+		{Names: "Response", Does: flow.Drops},
+		{Names: "Request", Does: flow.Passes, From: "0"},
 		{Names: "Function", Sink: flow.Eval, Takes: "last"},
 		{Names: "fetch", Sink: flow.Fetch, Takes: "0"},
 		{Names: "Number Boolean BigInt parseInt parseFloat Date", Does: flow.Drops},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var svelteKit = &fw.Framework{
 	Name:      "SvelteKit",
 	Languages: scripts,
+	Flows:     svelteKitFlows,
 	Exports: []fw.Export{
 		{Names: fw.UpperVerbs, Under: "routes", Stems: "+server", Method: fw.Named, Route: folderRoute},
 		{Names: "load", Under: "routes", Stems: "+page.server +layout.server", Method: "GET", Route: folderRoute},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var typeORM = &fw.Framework{
 	Name:       "TypeORM",
 	Languages:  scripts,
+	Flows:      typeORMFlows,
 	Reflection: fw.Reflection{Hooks: typeORMHooks},
 	Prelude: `
 -- typeorm.ts --

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var workers = &fw.Framework{
 	Name:      "Workers",
 	Languages: scripts,
+	Flows:     workersFlows,
 	Exports: []fw.Export{
 		{Names: "default", Member: "0.fetch", What: "fetch handler"},
 		{Names: "default", Member: "0.queue", What: "queue consumer", Class: fw.Consumer},

@@ -8,6 +8,7 @@ import (
 var doctrine = &fw.Framework{
 	Name:      "Doctrine",
 	Languages: php,
+	Flows:     doctrineFlows,
 	Prelude: `
 -- global.php --
 namespace Doctrine\Common\Collections;

@@ -27,6 +27,7 @@ const (
 var eloquent = &fw.Framework{
 	Name:      "Eloquent",
 	Languages: php,
+	Flows:     eloquentFlows,
 	Prelude: `
 A query has the scopes of its model.
 -- global.php --

@@ -12,6 +12,7 @@ import (
 var laravel = &fw.Framework{
 	Name:      "Laravel",
 	Languages: php,
+	Flows:     laravelFlows,
 	Prelude:   laravelPrelude,
 	Macros: slices.Concat(
 		fw.Words(`Illuminate\Support\Collection`).Are(ir.MacroRule{Effect: ir.InPrelude}),

@@ -27,7 +27,7 @@ var All = slices.Concat([]*fw.Framework{
 	doctrine,
 	twig,
 	blade,
-}, testClients, network)
+}, escapers, testClients, network)
 
 const php fw.Words = "php"
 

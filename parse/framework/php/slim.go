@@ -7,6 +7,7 @@ const slimRouters fw.Words = "App create createFromContainer group RouteCollecto
 var slim = &fw.Framework{
 	Name:      "Slim",
 	Languages: php,
+	Flows:     slimFlows,
 	APIs: []fw.API{{Modules: "Slim", Types: slimRouters, Presumed: "Slim\\App", Rules: []fw.Rule{
 		{Names: "App", Role: fw.Makes},
 		{Names: "create createFromContainer", Via: "AppFactory", Role: fw.Makes},

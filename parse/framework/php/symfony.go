@@ -15,6 +15,7 @@ import (
 var symfony = &fw.Framework{
 	Name:      "Symfony",
 	Languages: php,
+	Flows:     symfonyFlows,
 	Wirings:   symfonyWirings,
 	APIs: []fw.API{
 		{Modules: `Symfony\Component\Routing Sensio\Bundle\FrameworkExtraBundle Route`, Style: fw.Concatenated, Rules: []fw.Rule{

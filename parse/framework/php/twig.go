@@ -11,6 +11,7 @@ import (
 var twig = &fw.Framework{
 	Name:      "Twig",
 	Languages: php,
+	Flows:     twigFlows,
 	Sinks:     []fw.Sink{{Class: fw.RunsCode, Modules: "Twig", Via: "Environment .", Names: "createTemplate"}},
 	Wirings: []fw.Wiring{
 		twigTemplates("", fw.End{Mark: ir.RendersTemplate, In: "twig", Key: twigKey("0")}),

@@ -11,6 +11,7 @@ import (
 var wordPress = &fw.Framework{
 	Name:      "WordPress",
 	Languages: php,
+	Flows:     wordPressFlows,
 	Wirings:   wordPressWirings,
 	Macros: slices.Concat(
 		fw.Words("add_action add_filter add_shortcode register_activation_hook register_deactivation_hook").Are(ir.MacroRule{Effect: ir.TakesCallable, Position: 1}),

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var aiohttp = &fw.Framework{
 	Name:      "aiohttp",
 	Languages: python,
+	Flows:     aiohttpFlows,
 	APIs: []fw.API{{Modules: "aiohttp.web", Presumed: "aiohttp.web.Application", Rules: []fw.Rule{
 		{Names: "Application RouteTableDef", Role: fw.Makes},
 		{Names: "add_routes", Trait: fw.OnlyRouters, Target: "0"},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var bottle = &fw.Framework{
 	Name:      "Bottle",
 	Languages: python,
+	Flows:     bottleFlows,
 	APIs: []fw.API{{Modules: "bottle", Types: "Bottle default_app", Presumed: "bottle.Bottle", Rules: []fw.Rule{
 		{Names: "Bottle", Role: fw.Makes},
 		{Names: "route", Path: "0 path", Methods: "1 method", Method: "GET", Target: "2 callback"},

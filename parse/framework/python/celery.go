@@ -4,11 +4,13 @@ import (
 	"strings"
 
 	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
 )
 
 var celery = &fw.Framework{
 	Name:      "Celery",
 	Languages: python,
+	Flows:     &flow.Rules{Supplied: "self"}, // of a bound task
 	APIs: []fw.API{{Modules: "celery", Rules: []fw.Rule{
 		{Names: "task shared_task periodic_task", On: fw.OnFunction, Role: fw.Serves, Class: fw.Consumer, What: "task"},
 	}}},

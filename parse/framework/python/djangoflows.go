@@ -24,5 +24,11 @@ var djangoFlows = &flow.Rules{
 		{Modules: "django", Names: "url_has_allowed_host_and_scheme is_safe_url", Does: flow.Proves, From: "0 url", Cleans: flow.Redirect},
 		{Modules: "django.db", Names: "create get_or_create update_or_create update acreate aupdate", Does: flow.Saves, From: "* defaults"},
 		{Modules: anyModule, Names: "build_absolute_uri", Does: flow.Passes, From: "0"},
+		{Modules: "django.db", Names: "extra", Sink: flow.SQL, Takes: "0 2 4 5 select where tables order_by", Form: flow.AsWhole},
+		{Modules: "django.db", Names: "Func", Sink: flow.SQL, Takes: "template function"},
+		{Modules: "django.core.files", Via: "FileSystemStorage default_storage", Names: "save generate_filename get_available_name url", Does: flow.Drops},
+		{Modules: "django", Names: "get_valid_name get_random_string make_password urlsafe_base64_encode", Does: flow.Drops},
+		{Modules: "django", Names: "strip_tags linebreaks json_script", Does: flow.Passes, From: "0", Cleans: flow.HTML},
+		{Modules: "django", Names: "validate_slug validate_ipv4_address validate_ipv46_address validate_integer", Does: flow.Asserts, From: "0", Cleans: flow.EveryHarm},
 	},
 }

@@ -36,7 +36,7 @@ var All = slices.Concat([]*fw.Framework{
 	sqlAlchemy,
 	pandas,
 	pydantic,
-}, interpreters, testRunners, brokers, testClients, databases, processes, templates, formats, files, network)
+}, interpreters, escapers, testRunners, brokers, testClients, databases, processes, templates, formats, files, network)
 
 const python fw.Words = "python"
 

@@ -26,6 +26,7 @@ const restPolicies fw.Words = "has_permission has_object_permission authenticate
 var restFramework = &fw.Framework{
 	Name:       "Django REST Framework",
 	Languages:  python,
+	Flows:      restFrameworkFlows,
 	Reflection: fw.Reflection{Hooks: restFrameworkHooks},
 	APIs: []fw.API{
 		{Modules: "rest_framework.routers", Rules: []fw.Rule{

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var sanic = &fw.Framework{
 	Name:      "Sanic",
 	Languages: python,
+	Flows:     sanicFlows,
 	APIs: []fw.API{{Modules: "sanic", Types: "Sanic Blueprint get_app", Presumed: "sanic.Sanic", Rules: []fw.Rule{
 		{Names: "Sanic", Role: fw.Makes},
 		{Names: "Blueprint", Role: fw.Makes, Path: "url_prefix 1"},

@@ -6,7 +6,8 @@ import (
 )
 
 var standardFlows = &flow.Rules{
-	Plain:   "int float bool complex Decimal UUID UUID4 date datetime time timedelta Literal StrictInt PositiveInt NonNegativeInt uuid slug",
+	Plain:   "None NoneType int float bool complex Decimal UUID UUID4 date datetime time timedelta Literal StrictInt PositiveInt NonNegativeInt uuid slug",
+	Texts:   "str EmailStr",
 	Request: flow.Request{Names: "request req", Sessions: "session"},
 	Globals: []flow.Global{{Modules: "sys", Names: "argv stdin", Holds: flow.LocalData}, {Modules: "os", Names: "environ", Holds: flow.LocalData}},
 	Models: []flow.Model{

@@ -12,10 +12,10 @@ import (
 
 var templates = []*fw.Framework{
 	{
-		Name: "Jinja", Languages: python, Wirings: slices.Concat(rendering, extensions),
+		Name: "Jinja", Languages: python, Flows: jinjaFlows, Wirings: slices.Concat(rendering, extensions),
 		Sinks: []fw.Sink{{Class: fw.RunsCode, Modules: "jinja2", Names: "from_string Template"}},
 	},
-	{Name: "Mako", Languages: python, Sinks: []fw.Sink{{Class: fw.RunsCode, Modules: "mako.template", Names: "Template"}}},
+	{Name: "Mako", Languages: python, Flows: makoFlows, Sinks: []fw.Sink{{Class: fw.RunsCode, Modules: "mako.template", Names: "Template"}}},
 }
 
 var loaded = &fw.Templates{Languages: "jinja", Names: manifest.TemplateNames}

@@ -1,0 +1,27 @@
+package javascript
+
+import "github.com/trailmark-mcp/trailmark/parse/framework/flow"
+
+var nestFlows = &flow.Rules{
+	Binders: []flow.Global{
+		{Names: "ParseIntPipe ParseFloatPipe ParseBoolPipe ParseUUIDPipe ParseEnumPipe ParseDatePipe", Holds: flow.NoInput},
+		{Names: "Req Request", Holds: flow.TheRequest},
+		{Names: "Param Headers HostParam Cookies Args Arg", Holds: flow.RemoteText},
+		{Names: "Body RawBody Query UploadedFile UploadedFiles Payload MessageBody", Holds: flow.RemoteData},
+	},
+	Supplied: "@[A-Z]*", // such as a decorator of the application's own, which gives the user
+	Returns: []flow.Model{
+		returnsMarkup,
+		{Sink: flow.Redirect, Takes: "0.url", When: []flow.Condition{{At: "0.statusCode", Text: "^30"}}},
+	},
+	Models: []flow.Model{
+		{Modules: "class-transformer", Names: "plainToInstance plainToClass", Does: flow.Keeps, From: "1"},
+		{Modules: "@nestjs/config", Names: "get getOrThrow", Does: flow.Drops},
+	},
+}
+
+// returnsMarkup is for the frameworks that send a string as HTML, and anything else as JSON.
+var returnsMarkup = flow.Model{Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: markup}}}
+
+// markup fits a text that has a tag.
+const markup = "<[a-zA-Z!/]"

@@ -1,0 +1,14 @@
+package php
+
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+)
+
+var guzzleFlows = &flow.Rules{Models: []flow.Model{
+	{Modules: "GuzzleHttp", Via: ". Client ClientInterface", Sink: flow.Fetch, Takes: "0 $uri",
+		Names: "get head post put patch delete getAsync headAsync postAsync putAsync patchAsync deleteAsync"},
+	{Modules: "GuzzleHttp", Via: ". Client ClientInterface", Names: "request requestAsync", Sink: flow.Fetch, Takes: "1 $uri"},
+	{Modules: "GuzzleHttp", Via: fw.Direct, Names: "Client", Sink: flow.Fetch, Takes: "0.base_uri"},
+	{Modules: `GuzzleHttp\Psr7`, Via: fw.Direct, Names: "Request", Does: flow.Passes, From: "1 $uri"},
+}}

@@ -1,0 +1,17 @@
+package python
+
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+)
+
+// escapers make text harmless.
+var escapers = []*fw.Framework{
+	{Name: "Bleach", Languages: python, Flows: &flow.Rules{Models: []flow.Model{
+		{Modules: "bleach nh3", Names: "clean clean_text", Does: flow.Passes, From: "0", Cleans: flow.HTML},
+	}}},
+	{Name: "pathvalidate", Languages: python, Flows: &flow.Rules{Models: []flow.Model{
+		{Modules: "pathvalidate", Names: "sanitize_filename", Does: flow.Passes, From: "0", Cleans: flow.File},
+		{Modules: "pathvalidate", Names: "validate_filename", Does: flow.Asserts, From: "0", Cleans: flow.File},
+	}}},
+}
