@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
@@ -503,6 +504,9 @@ func (r *run) wiredInputs(w wire, a *arguments) []operand {
 		return append([]operand{r.readCell(0)}, make([]operand, len(parameters))...)
 	case w.to.def.ID == 0: // a template, whose names are those of its caller's receiver and of all that is passed
 		names := r.readCell(0).value
+		if i := slices.IndexFunc(a.models, func(m *model) bool { return m.Does == flow.Shows }); i >= 0 && len(a.list) > 1 {
+			return []operand{{value: names.withPart(r.keyIn(a.models[i], a), a.first(a.models[i].from).value)}}
+		}
 		for _, arg := range a.list {
 			if arg.name != "" {
 				names = merged(names, arg.value.shuffledIfList().sketched(sketch{}).onlyParts()).withPart(keyOf(arg.name), arg.value)

@@ -189,6 +189,13 @@ func (p *program) connect(f *function) {
 			p.attach(f, e, to)
 		}
 	}
+	for _, c := range f.body.calls {
+		if slices.ContainsFunc(c.models, func(m *model) bool { return m.Does == flow.Shows }) {
+			l := f.links[c.at]
+			l.wired = append(l.wired, f.links[receiverOf(f.def.File, c.at)].wired...)
+			f.links[c.at] = l
+		}
+	}
 	slices.SortFunc(f.includes, func(a, b inclusion) int { return int(a.line) - int(b.line) })
 }
 

@@ -206,7 +206,9 @@ func (d *reader) addParticulars(c *call, names []string) {
 				}
 			}
 			for on := receiver; on != 0 && c.record.class == 0; on = d.inner(on) {
-				c.record = d.recordKeptBy(on)
+				if c.record = d.recordOf(on); c.record.class == 0 && m.Does == flow.Saves {
+					c.record = d.recordKeptBy(on)
+				}
 			}
 			if callee := d.file.Exprs[calleeOf(d.file, c.at)]; c.record.class == 0 && callee.Kind == ir.Path {
 				c.record = d.recordOf(callee.X())

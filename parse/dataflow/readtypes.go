@@ -95,7 +95,7 @@ func (d *reader) lineage(class index.Def) []string {
 	for seen := []index.Def{class}; !known && len(seen) > 0 && len(names) < maxLineage; seen = seen[1:] {
 		f, decl := seen[0].File, seen[0].Decl()
 		for _, annotation := range f.List(decl.Decorators) {
-			names = append(names, "@"+f.LastName(annotation))
+			names = append(names, "@"+fw.LastSegment(f.LastName(annotation)))
 		}
 		for _, base := range f.List(decl.Bases) {
 			if f.Exprs[base].Kind == ir.Index {
@@ -132,11 +132,7 @@ func (d *reader) recordOf(id ir.ExprID) record {
 
 // recordKeptBy is recordOf for what a query or a repository is of: `Repository<Order>`.
 func (d *reader) recordKeptBy(id ir.ExprID) record {
-	types := d.TypeOf(index.Expr{File: d.file, ID: id}).Items
-	for _, t := range types {
-		types = append(slices.Clip(types), slices.Concat(t.Items...)...)
-	}
-	return d.recordAmong(types)
+	return d.recordAmong(d.Objects(index.Expr{File: d.file, ID: id}, resolve.Items).Items)
 }
 
 func (d *reader) recordAmong(types []resolve.Type) record {
@@ -199,7 +195,7 @@ func (d *reader) parametersOf(function index.Def) (parameters []parameter) {
 			notes = notesOn(definition.File, definition.ID)
 		}
 		for _, annotation := range d.annotations[annotated{function.ID, p.Name}] {
-			if notes = append(notes, f.LastName(annotation)); f.Exprs[annotation].Kind == ir.Call && f.Exprs[annotation].B != 0 {
+			if notes = append(notes, fw.LastSegment(f.LastName(annotation))); f.Exprs[annotation].Kind == ir.Call && f.Exprs[annotation].B != 0 {
 				own.label = f.KeyText(f.Unnamed(f.List(f.Exprs[annotation].Items())[0]))
 				for _, arg := range f.List(f.Exprs[annotation].Items()) {
 					if name := f.LastName(arg); d.book.binderOf(name) != nil {

@@ -3,6 +3,7 @@ package dataflow
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
@@ -15,7 +16,11 @@ type key uint32
 // anyKey is that of an item whose key is not known.
 const anyKey key = 1
 
-func keyOf(name string) key { return key(index.HashOf(name))<<2 | 2 }
+// keyOf returns that of a name. A field that is written with a sigil is the item of its bare name.
+func keyOf(name string) key {
+	bare, hasSigil := strings.CutPrefix(name, "$")
+	return key(index.HashOf(bare))<<2 | 2 | key(index.OneIf(hasSigil))
+}
 
 func keyAt(position int) key { return keyOf(strconv.Itoa(position)).asItem() }
 

@@ -146,6 +146,8 @@ const (
 	Labels
 	// SendsData says that the response is no HTML.
 	SendsData
+	// Shows gives From, under the Key, to the template that the calls before it in its chain render.
+	Shows
 	// Includes runs the script whose path is From.
 	Includes
 )

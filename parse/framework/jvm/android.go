@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var android = &fw.Framework{
 	Name:       "Android",
 	Languages:  both,
+	Flows:      androidFlows,
 	Qualifiers: "android androidx",
 	Declarations: []fw.Declaration{
 		{

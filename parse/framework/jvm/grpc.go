@@ -4,12 +4,14 @@ import (
 	"strings"
 
 	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
 	"github.com/trailmark-mcp/trailmark/parse/framework/protobuf"
 )
 
 var grpc = &fw.Framework{
 	Name:      "gRPC",
 	Languages: both,
+	Flows:     &flow.Rules{Supplied: "StreamObserver"},
 	Wirings: []fw.Wiring{protobuf.Wiring("io.grpc net.devh.boot.grpc", fw.Services{
 		Stub: stubOf, Server: fw.Between("*CoroutineImplBase *ImplBase *Grpc.AsyncService"),
 	})},

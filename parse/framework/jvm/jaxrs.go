@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var jaxRS = &fw.Framework{
 	Name:       "JAX-RS",
 	Languages:  both,
+	Flows:      jaxRSFlows,
 	Qualifiers: "jakarta",
 	APIs: []fw.API{{Modules: "javax.ws.rs jakarta.ws.rs org.eclipse.microprofile.rest.client", Style: fw.Trimmed, Rules: []fw.Rule{
 		{Names: "ApplicationPath", On: fw.OnClass, Role: fw.Rebases, Path: "0 value"},

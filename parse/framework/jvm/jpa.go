@@ -12,6 +12,7 @@ const jpaModules fw.Words = "javax.persistence jakarta.persistence org.hibernate
 var jpa = &fw.Framework{
 	Name:      "JPA",
 	Languages: both,
+	Flows:     jpaFlows,
 	Prelude:   "\n-- jakarta.persistence.java --" + jpaTypes + "-- javax.persistence.java --" + jpaTypes,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsSQL, Modules: jpaModules, Names: "createNativeQuery createSQLQuery createNativeMutationQuery", Text: "0"},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var ktor = &fw.Framework{
 	Name:      "Ktor",
 	Languages: kotlin,
+	Flows:     ktorFlows,
 	Prelude: `
 -- io.ktor.server.routing.kt --
 interface Route

@@ -42,6 +42,7 @@ func splicedIn(text string, collections map[string]string) (paths []string) {
 var myBatis = &fw.Framework{
 	Name:      "MyBatis",
 	Languages: both,
+	Flows:     myBatisFlows,
 	Prelude: `
 -- com.baomidou.mybatisplus.core.mapper.java --
 import java.util.*;

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var springData = &fw.Framework{
 	Name:      "Spring Data",
 	Languages: both,
+	Flows:     springDataFlows,
 	Prelude: `
 -- org.springframework.data.domain.java --
 import java.util.*;

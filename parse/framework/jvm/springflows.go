@@ -28,6 +28,13 @@ var springFlows = &flow.Rules{
 		{Modules: "org.springframework.web.util", Names: "queryParam queryParams path pathSegment buildAndExpand", Does: flow.Keeps, From: "@"},
 		{Modules: "org.springframework.beans", Names: "copyProperties", Does: flow.Extends, From: "0", Into: "1"},
 		{Modules: "org.springframework.data", Names: "save saveAndFlush saveAll", Does: flow.Saves, From: "0"},
+		{Modules: "org.springframework.web.client", Via: "RestTemplate RestOperations", Sink: flow.Fetch, Takes: "0",
+			Names: "put delete postForLocation patchForObject headForHeaders"},
+		{Modules: "org.springframework.web.client org.springframework.web.reactive.function.client", Names: "uri baseUrl create", Sink: flow.Fetch, Takes: "0"},
+		{Modules: "org.springframework.util", Via: "SerializationUtils", Names: "deserialize", Sink: flow.Deserialize, Takes: "0"},
+		{Modules: "org.springframework.util", Via: "StringUtils", Names: "getFilename getFilenameExtension", Does: flow.Passes, From: "0", Cleans: flow.File},
+		{Modules: "org.springframework.ldap", Names: "filter", Sink: flow.LDAP, Takes: "0"},
+		{Modules: "org.springframework.ldap", Names: "is like filterEncode nameEncode EqualsFilter", Does: flow.Drops},
 	},
 }
 

@@ -34,6 +34,7 @@ var jdk = &fw.Framework{
 var kotlinStandard = &fw.Framework{
 	Name:      "Kotlin",
 	Languages: kotlin,
+	Flows:     kotlinFlows,
 	Sinks: []fw.Sink{
 		{Class: fw.TouchesFile, Modules: "kotlin.io java.io.File java.nio.file.Path", Via: fw.Direct, Names: "readText readBytes readLines writeText writeBytes appendText appendBytes inputStream " +
 			"outputStream bufferedReader bufferedWriter forEachLine useLines copyTo deleteRecursively"},

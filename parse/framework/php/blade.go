@@ -18,6 +18,7 @@ const (
 var blade = &fw.Framework{
 	Name:      "Blade",
 	Languages: php,
+	Flows:     bladeFlows,
 	Macros: slices.Concat(
 		fw.Words("view markdown loadView renderEach "+fw.Words(ir.RendersTemplate.AsCallee())).Are(ir.MacroRule{Effect: ir.GivesVariables, Word: viewGiven}),
 		fw.Words("render build content").Are(ir.MacroRule{Effect: ir.GivesMembers}),

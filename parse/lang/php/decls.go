@@ -255,7 +255,8 @@ func (l *lowerer) parameters(list syntax.Node, doc docblock) {
 		if name == "" {
 			continue
 		}
-		l.attributes(n, docblock{})
+		attributes := l.attributes(n, docblock{})
+		l.Annotate(name, l.Builder.File.List(attributes)...)
 		p := ir.Param{Name: l.Str(name), Pos: l.PosOf(name), Default: l.Node(fallback), DefaultText: l.Excerpt(fallback.Text())}
 		if own := docblockOf(n); own.tags != nil {
 			p.Type, p.TypeText = l.bestType(n.Field("type"), own, "var", name)

@@ -280,6 +280,8 @@ func (l *lowerer) filter(x ir.ExprID) ir.ExprID {
 		return l.Union(append(args, x)...)
 	case "slice", "sort", "dictsort", "dictsortreversed", "reverse", "list", "unique", "select", "selectattr", "reject", "rejectattr", "filter":
 		return x
+	case "lower", "upper", "capitalize", "capfirst", "title", "trim", "truncate", "truncatechars", "truncatewords", "replace", "join", "string":
+		return l.Joined(x)
 	case "map": // `users|map("title")`
 		if len(args) > 0 && l.Exprs[args[0]].Kind == ir.String {
 			l.mark(ir.AppliesFilter, args[0], name)
