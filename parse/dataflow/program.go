@@ -116,7 +116,7 @@ func (p *program) gather(ctx context.Context) error {
 	for _, e := range surface {
 		at := p.functionAt(e.Node)
 		p.want(at)
-		p.entries = append(p.entries, entry{e, p.handlersIn(at, 0)})
+		p.entries = append(p.entries, entry{e, p.handlersIn(p.literalAt(at, e), 0)})
 		for _, f := range p.entries[len(p.entries)-1].handlers {
 			f.mayHandle = true
 		}
@@ -143,6 +143,22 @@ func (p *program) want(f *function) {
 	}
 	f.isWanted, p.wanted = true, append(p.wanted, f)
 	p.want(p.functions[index.Def{File: f.def.File}.Key()]) // for what its globals start as
+}
+
+// literalAt returns the function literal that is registered as an entrypoint, if that has only the node of the function around it. Else it returns that.
+func (p *program) literalAt(around *function, e graph.Entrypoint) *function {
+	if around == nil || e.File != around.def.File.Path {
+		return around
+	}
+	within := p.files[e.File].within
+	for queue := slices.Clone(within[around.def.ID]); len(queue) > 0; queue = queue[1:] {
+		if f, span := queue[0], queue[0].def.Decl().Span; f.node == e.Node && span.Line == e.Line {
+			return f
+		} else if f.node == e.Node && span.Line < e.Line && e.Line <= span.EndLine {
+			queue = append(queue, within[f.def.ID]...)
+		}
+	}
+	return around
 }
 
 // maxFactories is how many functions may lie between an entrypoint's node and its handler.

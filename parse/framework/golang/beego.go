@@ -13,6 +13,7 @@ const beegoModules fw.Words = "github.com/beego/beego/v2/server/web github.com/b
 var beego = &fw.Framework{
 	Name:      "Beego",
 	Languages: golang,
+	Flows:     beegoFlows,
 	APIs: []fw.API{{
 		Modules: beegoModules, Roots: "App BeeApp HttpServer ControllerRegister Handlers", KeepsPaths: true, Style: fw.Trimmed,
 		Types: "App BeeApp HttpServer ControllerRegister Handlers NewApp NewHttpSever NewHttpServerWithCfg NewControllerRegister Router Namespace NewNamespace",

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var chi = &fw.Framework{
 	Name:      "chi",
 	Languages: golang,
+	Flows:     chiFlows,
 	APIs: []fw.API{{Modules: "github.com/go-chi/chi", Types: "NewRouter NewMux Router Mux", KeepsPaths: true, Style: fw.Trimmed, Rules: []fw.Rule{
 		{Names: "NewRouter NewMux", Role: fw.Makes},
 		{Names: "Route", Role: fw.Derives, Trait: fw.Lends, Path: "0"},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var echo = &fw.Framework{
 	Name:      "echo",
 	Languages: golang,
+	Flows:     echoFlows,
 	APIs: []fw.API{{Modules: "github.com/labstack/echo", Types: "New Echo Group", Roots: "Echo", KeepsPaths: true, Rules: []fw.Rule{
 		{Names: "New", Via: fw.Direct, Role: fw.Makes},
 		{Names: "Group", Role: fw.Derives, Path: "0"},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var fiber = &fw.Framework{
 	Name:      "fiber",
 	Languages: golang,
+	Flows:     fiberFlows,
 	APIs: []fw.API{{Modules: "github.com/gofiber/fiber", Types: "New App Router Group", Roots: "App", Style: fw.Trimmed, Rules: []fw.Rule{
 		{Names: "New", Via: fw.Direct, Role: fw.Makes},
 		{Names: "Group", Role: fw.Derives, Path: "0"},

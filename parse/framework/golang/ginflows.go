@@ -5,24 +5,26 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
 )
 
+const ginModule fw.Words = "github.com/gin-gonic/gin"
+
+const ginBinders fw.Words = "Bind BindJSON BindXML BindQuery BindUri BindHeader BindWith ShouldBind ShouldBindJSON ShouldBindXML ShouldBindQuery " +
+	"ShouldBindUri ShouldBindHeader ShouldBindWith ShouldBindBodyWith ShouldBindBodyWithJSON"
+
 var ginFlows = &flow.Rules{
 	Request: flow.Request{
-		Members: "Param Params DefaultQuery GetQuery QueryArray QueryMap DefaultPostForm GetPostForm PostFormArray PostFormMap GetHeader GetRawData " +
-			"QueryParam QueryParams QueryString FormParams ParamValues Queries AllParams BodyRaw OriginalURL QueryTrim QueryStrings ByName " +
-			"Bind BindJSON BindQuery BindUri ShouldBind ShouldBindJSON ShouldBindQuery ShouldBindUri ShouldBindWith BodyParser QueryParser ParamsParser",
+		Members: "Param Params DefaultQuery GetQuery QueryArray GetQueryArray QueryMap DefaultPostForm GetPostForm PostFormArray PostFormMap GetHeader GetRawData " +
+			ginBinders,
 	},
 	Models: []flow.Model{
-		{Modules: contextModules, Does: flow.Fills, From: "@", Into: "0",
-			Names: "Bind BindJSON BindQuery BindUri ShouldBind ShouldBindJSON ShouldBindQuery ShouldBindUri ShouldBindWith BodyParser QueryParser ParamsParser"},
-		{Modules: contextModules, Via: "Context Ctx", Names: "Redirect", Sink: flow.Redirect, Takes: "0+"},
-		{Modules: contextModules, Via: "Context Ctx", Names: "File FileAttachment Attachment Inline SendFile Download ServeFile", Sink: flow.File, Takes: "0"},
-		{Modules: contextModules, Via: "Context Ctx", Names: "SaveUploadedFile SaveFile", Sink: flow.File, Takes: "1"},
-		{Modules: "github.com/gin-gonic/gin", Names: "Data", Sink: flow.HTML, Takes: "2", When: []flow.Condition{{At: "1", Text: "(?i)html"}}},
-		{Modules: "github.com/labstack/echo", Names: "HTML HTMLBlob", Sink: flow.HTML, Takes: "1"},
-		{Modules: contextModules, Via: "Context", Names: "Get MustGet GetString", Does: flow.Gets, From: "@", Key: "0"},
-		{Modules: contextModules, Via: "Context Ctx", Names: "JSON XML String HTML Render Data Status Header SetCookie Error", Does: flow.Drops},
+		{Modules: ginModule, Names: ginBinders, Does: flow.Fills, From: "@", Into: "0"},
+		{Modules: ginModule, Via: "Context", Names: "Redirect", Sink: flow.Redirect, Takes: "1"},
+		{Modules: ginModule, Via: "Context", Names: "File FileAttachment", Sink: flow.File, Takes: "0"},
+		{Modules: ginModule, Via: "Context", Names: "SaveUploadedFile", Sink: flow.File, Takes: "1"},
+		{Modules: ginModule, Names: "Data", Sink: flow.HTML, Takes: "2", When: []flow.Condition{{At: "1", Text: "(?i)html"}}},
+		{Modules: ginModule, Via: "Writer", Names: "Write WriteString", Sink: flow.HTML, Takes: "0", Form: flow.AsWhole},
+		{Modules: ginModule, Via: "Context", Names: "Header", Does: flow.SendsData, When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: notHTML}}},
+		{Modules: ginModule, Via: "Context", Names: "Get MustGet GetString", Does: flow.Gets, From: "@", Key: "0"},
+		{Modules: ginModule, Via: "Context", Names: "JSON XML String HTML Render Data Status Header SetCookie Error", Does: flow.Drops},
+		{Modules: "github.com/gin-contrib/sessions", Via: fw.Direct, Names: "Default DefaultMany", Does: flow.Reads, Source: flow.TheSession},
 	},
 }
-
-// contextModules are the routers whose handlers take one value for the request and the response.
-const contextModules fw.Words = "github.com/gin-gonic/gin github.com/labstack/echo github.com/gofiber/fiber gopkg.in/macaron"

@@ -28,6 +28,6 @@ var All = slices.Concat([]*fw.Framework{
 	connect,
 	grpc,
 	httpTest,
-}, testRunners, brokers, databases, interpreters, formats, processes, network)
+}, escapers, testRunners, brokers, databases, interpreters, formats, processes, network)
 
 const golang fw.Words = "go"

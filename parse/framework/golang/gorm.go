@@ -7,6 +7,7 @@ const gormModules fw.Words = "gorm.io/gorm github.com/jinzhu/gorm"
 var gorm = &fw.Framework{
 	Name:      "GORM",
 	Languages: golang,
+	Flows:     gormFlows,
 	Prelude: `
 -- gorm.io/gorm.go --
 package gorm

@@ -8,6 +8,7 @@ import (
 var grpc = &fw.Framework{
 	Name:      "gRPC",
 	Languages: golang,
+	Flows:     grpcFlows,
 	Wirings: []fw.Wiring{protobuf.Wiring("google.golang.org/grpc", fw.Services{
 		Stub: fw.Between("New*Client *Client"), Server: fw.Between("Unimplemented*Server"), Registrar: fw.Between("Register*Server"), Registered: "1",
 	})},

@@ -7,6 +7,7 @@ const macaronModules fw.Words = "gopkg.in/macaron.v1 github.com/go-macaron/macar
 var macaron = &fw.Framework{
 	Name:      "Macaron",
 	Languages: golang,
+	Flows:     macaronFlows,
 	APIs: []fw.API{{
 		Modules: macaronModules, Types: "New NewWithLogger Classic NewRouter Macaron Router ComboRouter", Roots: "Macaron", KeepsPaths: true, Style: fw.Trimmed,
 		Rules: macaronRules,

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var gorillaMux = &fw.Framework{
 	Name:      "gorilla/mux",
 	Languages: golang,
+	Flows:     gorillaFlows,
 	APIs: []fw.API{{Modules: "github.com/gorilla/mux", Types: "NewRouter Router Route", KeepsPaths: true, Rules: []fw.Rule{
 		{Names: "NewRouter", Role: fw.Makes},
 		{Names: "Path PathPrefix", Role: fw.Derives, Path: "0"},
