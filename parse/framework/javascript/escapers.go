@@ -14,7 +14,7 @@ var escapers = []*fw.Framework{
 		{Modules: "validator", Names: "isIn", Does: flow.IsAmong, From: "0", Key: "1"},
 		{Modules: "validator", Names: "toInt toFloat toBoolean toDate", Does: flow.Drops},
 	}}},
-	{Name: "uuid", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{
+	{Name: "uuid.js", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{
 		{Modules: "uuid", Names: "validate", Does: flow.Proves, From: "0", Cleans: flow.EveryHarm},
 	}}},
 	{Name: "HTML escapers", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{
