@@ -19,11 +19,11 @@ var (
 // listedIDs is the most ids that an error spells out.
 const listedIDs = 20
 
-// readings are the ways to read a name, in order of precedence. The last is a
+// readings are the ways to read a name, in order of precedence. The last two are a
 // courtesy for spellings such as store.connect, store.py:connect and folder.connect.
 var readings = []func(*Graph, string) []NodeID{
 	(*Graph).WithID, (*Graph).withName, (*Graph).withSuffix, (*Graph).atLine,
-	(*Graph).withExternalName, (*Graph).withExternalSuffix, (*Graph).withLooseName,
+	(*Graph).withExternalName, (*Graph).withExternalSuffix, (*Graph).withLooseName, (*Graph).nestedInFile,
 }
 
 // Find returns the one node that name means: an exact id, a bare name, a suffix of an
@@ -153,6 +153,18 @@ func (g *Graph) withLooseName(name string) []NodeID {
 		return n.Kind != Proxy && slices.ContainsFunc(
 			[]string{n.ID, n.File + ":" + member, path.Dir(n.File) + ":" + member},
 			func(spelling string) bool { return IDEndsWith(dotted.Replace(spelling), loose) })
+	})
+}
+
+// nestedInFile reads name as path:name, for a declaration at any depth of that file: Post.vue:like.
+func (g *Graph) nestedInFile(name string) []NodeID {
+	path, member, ok := strings.Cut(name, ":")
+	if !ok || member == "" {
+		return nil
+	}
+	files := g.filesNamed(path)
+	return g.endingLike(member, func(n *Node) bool {
+		return n.Kind != Proxy && slices.Contains(files, n.File) && IDEndsWith(n.ID, member)
 	})
 }
 

@@ -16,7 +16,7 @@ Each tool is available over MCP and as ´trailmark call TOOL KEY=VALUE...´. An 
 
 ## Names
 
-A name is read as an exact id (´store:Store.Save´), a bare name, a suffix (´Store.Save´), a file's path or ´path:line´ (the path may be absolute), a [route](navigating.md#routes) (´GET /users/42´) or an external name (´os/exec.Command´, then ´exec.Command´). The first reading with a match wins, and a warning lists what else the name could mean. Failing those, ´store.connect´, ´store.py:connect´ and ´folder.connect´ are understood. Several matches, or none, are an error that lists ids to try, each match with its kind and place.
+A name is read as an exact id (´store:Store.Save´), a bare name, a suffix (´Store.Save´), a file's path or ´path:line´ (the path may be absolute), a [route](navigating.md#routes) (´GET /users/42´) or an external name (´os/exec.Command´, then ´exec.Command´). The first reading with a match wins, and a warning lists what else the name could mean. Failing those, ´store.connect´, ´folder.connect´ and ´store.py:connect´ are understood, the last at any depth of that file. Several matches, or none, are an error that lists ids to try, each match with its kind and place.
 
 A class stands for its constructors too. A module stands for its top-level code; if that has no calls to report and one function has the name, that function is meant.
 

@@ -45,6 +45,12 @@ def test_order(site):
 	r.Says("callers_of name=Site.close", "test_order", "!fixture")
 }
 
+func TestAHandlerIsNamedByItsFileAtAnyDepth(t *testing.T) {
+	component := "<template><button @click=\"like\"/></template>\n<script>\nexport default { methods: { like() {} } }\n</script>\n"
+	r := tooltest.Open(t, []txtar.File{{Name: "ui/Post.vue", Data: []byte(component)}, {Name: "ui/Decoy.vue", Data: []byte(component)}})
+	r.Says("callers_of name=Post.vue:like", "1 caller of ui.Post:default.methods.like", "!Decoy")
+}
+
 func TestAProducerReachesTheConsumerInAnotherRepository(t *testing.T) {
 	r := tooltest.Open(t, txtar.Parse([]byte(`-- Billing.java --
 import org.springframework.kafka.annotation.KafkaListener;

@@ -58,10 +58,18 @@ func (w *web) doubtByPlace(at int32, outside strays) string {
 	}
 	if from, ok := outside.named[stem]; ok && f.Rules.DefaultExport != "" && len(f.Bound(f.Exports, t.Name)) > 0 && !w.isMember(at) {
 		return fmt.Sprintf("%s:%d may import its file", from.File, from.Line)
-	} else if f.Rules.ReopenedTypes && w.isPatch(at) || f.Package != 0 && outside.foreign[vendorOf(f.Str(f.Package))] >= 0 {
+	} else if f.Rules.ReopenedTypes && w.isPatch(at) || w.isAttachedOutside(at) || f.Package != 0 && outside.foreign[vendorOf(f.Str(f.Package))] >= 0 {
 		return "it may patch a library's class"
 	}
 	return ""
+}
+
+// isAttachedOutside reports whether a method is assigned to a type that is not known to be the repository's.
+//
+//	maps.Map.prototype.label = function () {}
+func (w *web) isAttachedOutside(at int32) bool {
+	t := &w.things[at]
+	return t.Kind == graph.Method && !t.symbol.Def.File.Rules.FixedMembers && t.symbol.Def.IsAttached() && t.owner >= 0 && w.things[t.owner].Kind == graph.Module
 }
 
 // isPatch reports whether a thing is, or lies in, a type with no base whose outermost name its file is not named for.

@@ -182,6 +182,8 @@ func TestSyntaxThatTheGrammarsLack(t *testing.T) {
 		{"a.ts", `let a: import("./a").A<string> = f()`, ">f"},
 		{"a.ts", `async function m() { await a.f<T>(1); !g<T>(1); h() + k<T>(1) }`, "m>f m>g m>h m>k"},
 		{"a.js", "const m = () => {\n}\n  [...a].f()", ">f"},
+		{"a.jsx", `const m = () => <p>Terms & more; {f()} & R&D {a && g()}</p>`, "m>f m>g"},
+		{"a.tsx", `const m = () => <a href="/x?a=1&b=2&c=3&d=4&e=5">& {f()}</a>`, "m>f"},
 		{"a.js", `function m(a: string): void { f(a) }`, "m>f"},
 	} {
 		expect(t, test.src, sites(clean(t, test.file, test.src), ir.CallSite), test.calls)

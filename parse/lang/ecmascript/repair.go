@@ -131,6 +131,14 @@ func respell(src []byte, tokens []syntax.Node) {
 			if match := importType.FindSubmatch(src[token.Start():]); match != nil {
 				fill(token, len(match[1]), '_')
 			}
+		case "&", "&&": // in the text of an element, where it starts no character reference
+			if isBeforeText(tokens[i-1]) && src[token.Start()] == '&' {
+				hideAmpersands(src[token.Start():], "<{")
+			}
+		case `"`, "'": // and in that of an attribute
+			if before == "=" {
+				hideAmpersands(src[token.End():], text+"\n")
+			}
 		case "<": // a generic call signature, after a member with no semicolon
 			if endsType(before) {
 				separate(src, tokens[i-1], token)
@@ -139,6 +147,26 @@ func respell(src []byte, tokens []syntax.Node) {
 			if before == "}" && after.Text() == "..." {
 				separate(src, tokens[i-1], token)
 			}
+		}
+	}
+}
+
+// isBeforeText reports whether what follows a token is the text of an element.
+func isBeforeText(token syntax.Node) bool {
+	switch holder := token.Parent().Kind(); token.Text() {
+	case ">":
+		return holder == "jsx_opening_element"
+	case "}":
+		return holder == "jsx_expression"
+	}
+	return token.Kind() == "jsx_text"
+}
+
+// hideAmpersands respells those of a text, up to the first of some characters.
+func hideAmpersands(text []byte, ends string) {
+	for i := 0; i < len(text) && strings.IndexByte(ends, text[i]) < 0; i++ {
+		if text[i] == '&' {
+			text[i] = '_'
 		}
 	}
 }

@@ -100,6 +100,13 @@ func TestBrokenSource(t *testing.T) {
 	}
 }
 
+func TestAGroupOfImportsMayEndInAComma(t *testing.T) {
+	f := Language.Lower("a.php", []byte("<?php\nuse App\\{\n  Post,\n  User,\n};\n"))
+	for _, d := range f.Diagnostics {
+		t.Errorf("line %d: %s", d.Line, f.Str(d.Message))
+	}
+}
+
 func TestPreludeParses(t *testing.T) {
 	file := txtar.Parse([]byte(prelude)).Files[0]
 	f := Language.Lower(file.Name, file.Data)

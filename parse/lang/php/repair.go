@@ -8,7 +8,7 @@ import (
 )
 
 // repair respells, at the same length, the syntax that the grammar lacks: constants in
-// enums, the pipe, `(void)` and `clone(…)`. It returns nil if there is none.
+// enums, the pipe, `(void)`, `clone(…)` and a comma that ends a group of imports. It returns nil if there is none.
 func repair(tree *syntax.Tree, src []byte) []byte {
 	var repaired []byte
 	respell := func(at int, text string) {
@@ -27,6 +27,11 @@ func repair(tree *syntax.Tree, src []byte) []byte {
 			respell(at, "(bool)")
 		case text == "clone" && bytes.HasPrefix(rest, []byte("clone(")):
 			respell(at, "klone")
+		case text == "{" && at > 0 && src[at-1] == '\\':
+			group, _, _ := bytes.Cut(rest[:min(len(rest), maxGroup)], []byte("}"))
+			if group = bytes.TrimSpace(group); bytes.HasSuffix(group, []byte(",")) {
+				respell(at+len(group)-1, " ")
+			}
 		case text == "enum", text == "class", text == "interface", text == "trait":
 			if isDeclared(src, at, text) {
 				inEnum = text == "enum"
@@ -39,6 +44,9 @@ func repair(tree *syntax.Tree, src []byte) []byte {
 	}
 	return repaired
 }
+
+// maxGroup bounds how far the end of `use App\{A, B,}` is sought.
+const maxGroup = 8 << 10
 
 // isDeclared reports whether the keyword at an offset is followed by a name.
 func isDeclared(src []byte, at int, keyword string) bool {

@@ -72,10 +72,12 @@ func (e *names) inUnitOrImported(f *index.File, name string, sp space) value.Set
 func (e *names) beyondUnit(f *index.File, name string, sp space, accept filter) value.Set {
 	ambient := func(near bool) value.Set {
 		for _, t := range f.Ambient {
+			isMixedIn := t.File != "" && t.Member != ""
+			if t.Near != near || isMixedIn && ir.IsGiven(name) {
+				continue
+			}
 			for _, from := range e.target(t) {
-				if t.Near != near {
-					break
-				} else if found := accept.apply(e.offered(from, name, sp)); found != nil && t.File != "" && t.Member != "" {
+				if found := accept.apply(e.offered(from, name, sp)); found != nil && isMixedIn {
 					return found.With(value.Inferred, 0) // it is mixed in as the program runs
 				} else if found != nil {
 					return found

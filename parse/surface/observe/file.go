@@ -26,6 +26,7 @@ type observer struct {
 	deep  bool     // its Surroundings are wanted
 	opens []string // see Watcher.WantsSurroundings
 
+	traits     map[string]resolve.Traits // by external name
 	forwarders map[index.Def]forwarder
 	ledgers    map[*index.File]*ledger
 	made       map[index.Def]map[value.Identity]bool // see madeBy
@@ -114,8 +115,20 @@ func (o *observer) site(s *ir.Site, watched bool) {
 	o.admitCut(at)
 }
 
+func (o *observer) traitsOf(name string) resolve.Traits {
+	traits, known := o.traits[name]
+	if !known {
+		if o.traits == nil {
+			o.traits = map[string]resolve.Traits{}
+		}
+		traits = o.watcher.Traits(o.language, name)
+		o.traits[name] = traits
+	}
+	return traits
+}
+
 func (o *observer) isWatched(callee resolve.Callee) bool {
-	return callee.Library != "" && o.watcher.Traits(o.language, callee.Library)&resolve.Watched != 0
+	return callee.Library != "" && o.traitsOf(callee.Library)&resolve.Watched != 0
 }
 
 // place is where a use is reported.
@@ -152,7 +165,7 @@ func (o *observer) use(callees []resolve.Callee, t term, at place, decorates boo
 		if o.wraps && t.File != nil && !at.in.IsTest() && o.watcher.Sends(o.language, callee.Library) && (t.assumed == nil || t.assumed.subject.File.Exprs[t.assumed.subject.ID].Kind != ir.Elem) {
 			continue // see traceRequests
 		}
-		has := o.watcher.Traits(o.language, callee.Library)
+		has := o.traitsOf(callee.Library)
 		if has&resolve.Inspected != 0 && t.assumed == nil && !o.inTests {
 			o.inspect(callee.Library, t, at, decorates)
 		}
@@ -274,7 +287,7 @@ func (o *observer) decorators(s index.Def) {
 // exports observes each value that is exported under a wanted name: `export const GET = list`.
 func (o *observer) exports() {
 	f := o.file
-	if !f.Rules.Reexports {
+	if !f.Rules.Reexports || f.Language.IsTemplate() { // a component is no handler
 		return
 	}
 	at := place{index.Def{File: f}, f.Decls[0].Span}

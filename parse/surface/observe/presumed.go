@@ -174,7 +174,7 @@ func (o *observer) usePresumed(call term, at place, decorates bool) bool {
 		for _, link := range s.calls {
 			if callee.Library += o.file.Rules.Separator + o.file.LastName(link.ID); link.ID == call.ID {
 				break
-			} else if o.watcher.Traits(o.language, callee.Library)&resolve.Fresh != 0 {
+			} else if o.traitsOf(callee.Library)&resolve.Fresh != 0 {
 				callee.Receiver = resolve.IdentityOf(link.Expr)
 			}
 			callee.Library += "()"

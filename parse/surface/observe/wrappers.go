@@ -275,7 +275,7 @@ func (o *observer) clientAmong(callees []resolve.Callee, call term) (s sent, ok 
 	}
 	isKnown := func(c resolve.Callee) bool {
 		if c.Kind == resolve.OutsideType {
-			return o.watcher.Traits(o.language, c.Library)&resolve.Watched != 0
+			return o.traitsOf(c.Library)&resolve.Watched != 0
 		}
 		return c.Kind == resolve.FunctionType && !c.Def.Decl().Is(ir.Abstract)
 	}
