@@ -85,16 +85,20 @@ type FlowStep struct {
 
 // FlowSink is a call, or a handler's return, at which data can do harm.
 type FlowSink struct {
-	Node   NodeID
-	Class  FlowClass
-	Callee string // as it is written
-	Site   Span   // the whole call, with its receiver
+	// ID stays the same while its node, and its Spelling, do. It is also that of the flow to it.
+	ID       string
+	Node     NodeID
+	Class    FlowClass
+	Callee   string // as it is written, or Returned
+	Site     Span   // the whole call, with its receiver
+	Spelling uint64 // a hash of the call's names and constants
 }
+
+// Returned is the Callee of a sink that is what a handler returns.
+const Returned = "return"
 
 // Flow says that untrusted data reaches a sink.
 type Flow struct {
-	// ID stays the same while the sink's node, and the spelling of its call, do.
-	ID         string
 	Sink       FlowSink
 	Origin     Origin
 	Confidence Confidence
@@ -112,8 +116,9 @@ type Flow struct {
 type Flows struct {
 	Flows       []Flow // the most severe and most certain first
 	Entrypoints int    // how many were examined
-	// Sinks are all that were examined: those in code that an entrypoint leads to.
-	Sinks []FlowSink
+	// Reached is the code that they lead to, and Sinks are all of those in it.
+	Reached []NodeID
+	Sinks   []FlowSink
 	// Unfollowed are the calls that get untrusted data, and whose callee is only guessed.
 	Unfollowed []FlowStep
 	// Cuts say where a bound ended the work on code that untrusted data reaches.

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/diff"
@@ -266,15 +267,34 @@ func (s *Session) Revision(ctx context.Context, ref string) (_ *State, commit st
 		state, err = base.State(ctx)
 	}
 	if errors.Is(err, parse.ErrNoSources) {
-		defer revision.Close()
-		settings := config.Read(revision, config.ReadIgnores(revision, nil))
-		state, err = newState(workspaceKey{s.Root(), language}, parse.Restore(language, graph.New(graph.Data{}), nil), settings, revisionOpener(revision), s.Info().LastScanAt), nil
-		state.tree = func(scan func(walk.GitFS) error) error {
-			defer revision.Close()
-			return scan(revision)
-		}
+		state, err = withoutSources(workspaceKey{s.Root(), language}, revision, s.Info().LastScanAt), nil
 	}
 	return state, commit, err
+}
+
+// withoutSources returns the state of a revision that has no source file.
+func withoutSources(key workspaceKey, revision *source.Revision, at time.Time) *State {
+	defer revision.Close()
+	settings := config.Read(revision, config.ReadIgnores(revision, nil))
+	state := newState(key, parse.Restore(key.language, graph.New(graph.Data{}), nil), settings, revisionOpener(revision), at)
+	state.tree = func(scan func(walk.GitFS) error) error {
+		defer revision.Close()
+		return scan(revision)
+	}
+	return state
+}
+
+// AnalyzeBase is Analyze for a revision with which the state in options.Like is compared. It need have no source file.
+func (r *Registry) AnalyzeBase(ctx context.Context, options Options) (*State, error) {
+	state, err := r.Analyze(ctx, options)
+	if !errors.Is(err, parse.ErrNoSources) {
+		return state, err
+	}
+	revision, err := source.OpenRevision(options.Like.Root, options.Ref, r.bounds.allows)
+	if err != nil {
+		return nil, err
+	}
+	return withoutSources(workspaceKey{options.Like.Root, options.Like.Language}, revision, options.Like.ScannedAt), nil
 }
 
 // revisionOwner is the client to whom the session's revision belongs, so that no real one sees it.

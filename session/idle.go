@@ -100,7 +100,7 @@ func (s *Session) shelve(done map[*State]*State) bool {
 func (s *State) hollow() *State {
 	empty := *s
 	empty.result, empty.configured, empty.withBinaries, empty.withNotes, empty.memos = nil, nil, nil, nil, nil
-	empty.deadCode = nil
+	empty.deadCode, empty.summaries = nil, nil
 	return &empty
 }
 
@@ -133,7 +133,7 @@ func (w *workspace) forget() bool {
 	}
 	w.facts.Wait()
 	w.current.Store(state.hollow())
-	w.latest, w.stored, w.storedName = nil, nil, ""
+	w.latest, w.stored, w.storedName, w.memos = nil, nil, "", new(memos)
 	w.unprime()
 	w.folder.Close()
 	w.folder = source.NewFolder(w.root, w.bounds.allows, w.watch)

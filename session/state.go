@@ -37,7 +37,8 @@ type State struct {
 	// Each adds to the last, and is built when first needed.
 	configured, withBinaries, withNotes func() *notes.Overlay
 
-	deadCode *deadCode
+	deadCode  *deadCode
+	summaries *summaries
 
 	facts parse.Cache // for a result that was restored; may be nil
 	files opener
@@ -50,6 +51,7 @@ type State struct {
 type memos struct {
 	rules   config.Memo
 	secrets secretFiles
+	flows   summaries
 }
 
 // opener gives access to a repository's files until release is called.
@@ -73,7 +75,7 @@ func (s State) built(result *parse.Result) *State {
 		return notes.NewOverlay(withoutSecrets(root, missing.addTo(settings.Apply(result.Graph, &memo.rules)), &memo.secrets), nil)
 	})
 	s.withBinaries, s.withNotes = s.configured, s.configured
-	s.deadCode = &deadCode{turn: make(chan struct{}, 1)}
+	s.deadCode, s.summaries = &deadCode{turn: make(chan struct{}, 1)}, &memo.flows
 	return &s
 }
 

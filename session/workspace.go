@@ -159,7 +159,7 @@ func (w *workspace) rescan(ctx context.Context, options parse.Options, previous 
 	case result.SameGraph(w.latest) && maps.Equal(settings, earlier.config):
 	case w.stored != nil && result.SameGraph(w.stored.result) && maps.Equal(settings, w.stored.config):
 		state = w.stored.withResult(result)
-		state.tree = w.walkFolder
+		state.tree, state.summaries = w.walkFolder, &w.memos.flows
 	default:
 		state = State{Root: w.root, Language: w.language, ScannedAt: time.Now(), config: settings, files: w.openFolder, lacking: w.lacking, memos: w.memos}.built(result)
 		state.tree = w.walkFolder

@@ -57,7 +57,8 @@ Start with open_repository and an absolute path. The session follows edits: neve
 - Every use of a field, constant, type, function or file, as for a rename: references_to.
 - Who calls X, what X calls: callers_of, callees_of. Transitively: ancestors_of, reachable_from.
 - How A gets to B, or to sinks:sql: paths_between.
-- Which routes: attack_surface. Which reach X: entrypoint_paths_to. Which reach sinks:exec: connect_subgraphs.
+- Does input reach SQL or a shell: taint_flows.
+- Which routes: attack_surface. Which reach X: entrypoint_paths_to.
 - What my edits break, and which tests to run: change_impact.
 - Dead code: subgraph name=unused.
 - Risky code: complexity_hotspots, functions_that_raise.

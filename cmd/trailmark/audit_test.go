@@ -48,7 +48,7 @@ func TestDiffGates(t *testing.T) {
 		{"HEAD~1", "HEAD~2", "new-sink-path", 0, "sinks no longer reachable 1"},
 		{"HEAD~1", root, "new-sink-path", 0, "entrypoints added 1"},
 		{"HEAD~1", root, "new-entrypoint", 1, "--fail-on: new-entrypoint (1)"},
-		{"HEAD", "HEAD", "new-bug", 2, "pass new-entrypoint, new-sink-path or both"},
+		{"HEAD", "HEAD", "new-bug", 2, "pass any of new-entrypoint, new-sink-path, new-flow"},
 		{"HEAD", "nowhere", "new-entrypoint", 2, `"nowhere" is not a folder`},
 	} {
 		stdout, stderr, status := run(t, "diff", c.before, c.after, "--repo", root, "--fail-on", c.gates)

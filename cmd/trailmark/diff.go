@@ -24,7 +24,9 @@ import (
 // errGate says that diff found what --fail-on names. That is a verdict, so it has its own exit status.
 var errGate = errors.New("--fail-on")
 
-const newEntrypoint, newSinkPath = "new-entrypoint", "new-sink-path"
+const newEntrypoint, newSinkPath, newFlow = "new-entrypoint", "new-sink-path", "new-flow"
+
+var allGates = []string{newEntrypoint, newSinkPath, newFlow}
 
 // twoDots matches BEFORE..AFTER, and not the .. of a path.
 var twoDots = regexp.MustCompile(`[^/\\]\.\.([^/\\]|$)|^\.\.[^/\\]`)
@@ -38,7 +40,7 @@ func diffCommand(g *globals) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Path, "repo", ".", "the `folder` whose revisions are meant")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
-	gates := flags.StringSlice("fail-on", nil, "exit with status 1 on any of these `changes`: "+newEntrypoint+", "+newSinkPath)
+	gates := flags.StringSlice("fail-on", nil, "exit with status 1 on any of these `changes`: "+strings.Join(allGates, ", "))
 	allowed := flags.StringArray("allow-unread", nil, "let --fail-on pass changed code that cannot be read, at paths that match this `glob`; repeatable")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		isRange := len(args) == 1 && strings.Contains(args[0], "...")
@@ -58,8 +60,8 @@ func diffCommand(g *globals) *cobra.Command {
 			}
 		}
 		for _, gate := range *gates {
-			if gate != newEntrypoint && gate != newSinkPath {
-				return fmt.Errorf("--fail-on cannot be %q; pass %s, %s or both", gate, newEntrypoint, newSinkPath)
+			if !slices.Contains(allGates, gate) {
+				return fmt.Errorf("--fail-on cannot be %q; pass any of %s", gate, strings.Join(allGates, ", "))
 			}
 		}
 		options.Language = g.language
@@ -69,7 +71,7 @@ func diffCommand(g *globals) *cobra.Command {
 			if erase(); err != nil {
 				return err
 			}
-			diff, err := review.WholeDiff(cmd.Context(), comparison, args[0], args[1])
+			diff, err := review.WholeDiff(cmd.Context(), comparison, args[0], args[1], slices.Contains(*gates, newFlow) || slices.Contains(*gates, newSinkPath))
 			if err != nil {
 				return err
 			}
@@ -171,7 +173,7 @@ func notAllowed(unread []session.Unread, globs []string) []session.Unread {
 // verdict judges a diff. Unread code is an error, not a verdict, whatever else was found.
 func verdict(diff review.Diff, gates []string, unread []session.Unread) error {
 	var failed []string
-	for gate, found := range map[string]int{newEntrypoint: diff.NewEntrypoints, newSinkPath: diff.NewSinkPaths} {
+	for gate, found := range map[string]int{newEntrypoint: diff.NewEntrypoints, newSinkPath: diff.NewSinkPaths, newFlow: diff.NewFlows} {
 		if found > 0 && slices.Contains(gates, gate) {
 			failed = append(failed, fmt.Sprintf("%s (%d)", gate, found))
 		}

@@ -17,7 +17,7 @@ const (
 	maxCharacters = 50_000
 )
 
-// Request says what to draw. Every field but Focus and Subgraph must be set.
+// Request says what to draw. Every field but Focus, Subgraph and those of flows must be set.
 type Request struct {
 	Type      Type
 	Direction Direction
@@ -27,6 +27,9 @@ type Request struct {
 	Threshold int                // the least complexity
 	MaxNodes  int                // boxes; in a sequence, calls
 	Filter    analysis.Filter
+	// Flows are what a DataFlow diagram draws. With none it draws call paths, and NoFlows says why.
+	Flows   []graph.Flow
+	NoFlows string
 }
 
 // Build returns the view that a request asks for. Where there is nothing to show, the view says that.
@@ -48,13 +51,18 @@ func Build(o *notes.Overlay, r Request) (View, error) {
 	case Complexity:
 		chosen = s.complexity()
 	case DataFlow:
-		chosen = s.dataFlow()
+		if len(r.Flows) == 0 {
+			chosen = s.callPaths()
+		}
 	}
 	for boxes := r.MaxNodes; ; boxes = boxes * 3 / 4 {
 		var v View
-		if r.Type == Sequence {
+		switch {
+		case r.Type == Sequence:
 			v = s.sequence(boxes)
-		} else {
+		case r.Type == DataFlow && len(r.Flows) > 0:
+			v = s.dataFlows(boxes)
+		default:
 			v = s.fold(chosen, boxes)
 		}
 		if v.Type, v.Direction = r.Type, r.Direction; r.Type != Sequence {

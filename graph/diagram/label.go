@@ -143,12 +143,8 @@ func (s *scene) mark(box *Node, nodes []graph.NodeID) {
 	case entered == 0:
 	case len(nodes) > 1:
 		add(Entrypoint, count(entered, "entrypoint"))
-	case ways[0].Path == "":
-		add(Entrypoint, "entrypoint")
-	case len(ways) == 1:
-		add(Entrypoint, "entrypoint "+ways[0].Label())
 	default:
-		add(Entrypoint, fmt.Sprintf("entrypoint %s and %d more", ways[0].Label(), len(ways)-1))
+		add(Entrypoint, entrypointDetail(ways))
 	}
 	if slices.Sort(classes); classes != nil {
 		add(Sink, "sink ("+strings.Join(classes, ", ")+")")
@@ -156,4 +152,15 @@ func (s *scene) mark(box *Node, nodes []graph.NodeID) {
 	if findings > 0 {
 		add(Finding, count(findings, "finding"))
 	}
+}
+
+// entrypointDetail spells the ways in which input arrives at one node.
+func entrypointDetail(ways []graph.Entrypoint) string {
+	switch {
+	case ways[0].Path == "":
+		return "entrypoint"
+	case len(ways) == 1:
+		return "entrypoint " + ways[0].Label()
+	}
+	return fmt.Sprintf("entrypoint %s and %d more", ways[0].Label(), len(ways)-1)
 }

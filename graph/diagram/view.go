@@ -5,7 +5,7 @@
 // it. What does not fit is folded or left out, and the view's notes say so. Every view
 // stays within Mermaid's limits. Equal inputs give equal views.
 //
-// An arrow means what its edge means in package graph. Data flow is call reachability.
+// An arrow means what its edge means in package graph. In a picture of flows, it is the way that data takes.
 package diagram
 
 import (

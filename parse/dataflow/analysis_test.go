@@ -73,7 +73,7 @@ func TestASinkHasOneFindingWithItsShortestTraceAndAllThatFeedIt(t *testing.T) {
 		t.Errorf("entrypoints = %q", got)
 	}
 	only := everything
-	only.From = func(e graph.Entrypoint) bool { return e.Path == "/b/<name>" }
+	only.Touching = func(n graph.NodeID) bool { return r.result.Graph.Node(n).Name == "b" }
 	if got := r.places(r.flows(only).Flows[0].Trace); !strings.HasPrefix(got, "app.py:12 app.py:13") {
 		t.Errorf("the trace from one entrypoint is %s", got)
 	}
@@ -81,7 +81,7 @@ func TestASinkHasOneFindingWithItsShortestTraceAndAllThatFeedIt(t *testing.T) {
 
 func TestAnEditRedoesOnlyTheSummariesThatItAffects(t *testing.T) {
 	r := open(t, txtar.Parse([]byte(shop)))
-	id := r.flows(everything).Flows[0].ID
+	id := r.flows(everything).Flows[0].Sink.ID
 	for _, c := range []struct {
 		path, old, now string
 		redone         int
@@ -94,8 +94,8 @@ func TestAnEditRedoesOnlyTheSummariesThatItAffects(t *testing.T) {
 			t.Errorf("%q: %d of %d summaries were made again, want %d", c.now, r.analysis.Summarised-r.analysis.Reused, r.analysis.Summarised, c.redone)
 		}
 	}
-	if f := r.flows(everything).Flows[0]; f.ID != id || r.places(f.Trace) != "app.py:7 app.py:10 text.py:4 app.py:10 shell.py:5" {
-		t.Errorf("after lines moved, %s has the trace %s; it was %s", f.ID, r.places(f.Trace), id)
+	if f := r.flows(everything).Flows[0]; f.Sink.ID != id || r.places(f.Trace) != "app.py:7 app.py:10 text.py:4 app.py:10 shell.py:5" {
+		t.Errorf("after lines moved, %s has the trace %s; it was %s", f.Sink.ID, r.places(f.Trace), id)
 	}
 }
 

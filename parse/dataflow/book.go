@@ -44,6 +44,7 @@ type model struct {
 	takes, from, key, into []place
 	when, unless           []condition
 	isInferred             bool // it was chosen by a name alone
+	isSanitizer            bool // of the repository
 }
 
 type condition struct {
@@ -92,7 +93,7 @@ func newModel(m *flow.Model) *model {
 		}
 		return conditions
 	}
-	return &model{m, placesOf(m.Takes), placesOf(m.From), placesOf(m.Key), placesOf(m.Into), read(m.When), read(m.Unless), m.Modules == flow.AnyModule}
+	return &model{m, placesOf(m.Takes), placesOf(m.From), placesOf(m.Key), placesOf(m.Into), read(m.When), read(m.Unless), m.Modules == flow.AnyModule, false}
 }
 
 var books sync.Map // of func() *book, by the key of a language

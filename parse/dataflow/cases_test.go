@@ -83,7 +83,7 @@ func (r *repository) places(steps []graph.FlowStep) string {
 func (r *repository) spelled() (rows []string) {
 	found := r.flows(everything)
 	for _, f := range found.Flows {
-		row := fmt.Sprint(f.ID, f.Sink.Class, f.Sink.Site, f.Origin, f.Confidence, r.places(f.Trace), "; ", r.places(f.Guards))
+		row := fmt.Sprint(f.Sink.ID, f.Sink.Class, f.Sink.Site, f.Origin, f.Confidence, r.places(f.Trace), "; ", r.places(f.Guards))
 		for _, e := range f.Entrypoints {
 			row += ", " + e.Label()
 		}

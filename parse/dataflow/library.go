@@ -247,6 +247,8 @@ func (r *run) act(m *model, a *arguments) (result operand) {
 		subject = from[0].operand
 	}
 	switch {
+	case m.isSanitizer:
+		return r.sanitize(m, a, from)
 	case m.Does >= flow.Labels:
 		return r.declare(m, a)
 	case m.Does >= flow.Equals:
@@ -260,6 +262,19 @@ func (r *run) act(m *model, a *arguments) (result operand) {
 	}
 	result.value = result.marked(mark{sets: m.Cleans, clears: m.Undoes}).labelled(m.Label)
 	return result
+}
+
+// sanitize runs one of the repository's own sanitizers. One that names an argument, and whose result is not used, cleans that itself.
+func (r *run) sanitize(m *model, a *arguments, from []argument) operand {
+	rest := slices.DeleteFunc(a.in([]place{{position: theReceiver}, {position: everyArgument}}), func(arg argument) bool {
+		return slices.ContainsFunc(from, func(cleaned argument) bool { return cleaned.expr == arg.expr })
+	})
+	for _, arg := range from {
+		if m.from != nil && r.isDropped(a.at) {
+			r.clean([]cleaning{{arg.at, mark{sets: m.Cleans}}})
+		}
+	}
+	return operand{value: join(r.madeOf(from, a).marked(mark{sets: m.Cleans}), r.madeOf(rest, a))}
 }
 
 func (r *run) madeOf(from []argument, a *arguments) *value {

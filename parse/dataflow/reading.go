@@ -15,6 +15,7 @@ type reading struct {
 	bodies []*body // by declaration; nil for what has no code to run
 	// These hold one more than a position in the meanings or the calls of the body around.
 	ofExpr, ofBind []int32
+	matched        []*Rule // the custom ones that fit something in it
 }
 
 // body is the part of a reading that is of one function, or of a module's own code.
@@ -67,7 +68,7 @@ type reader struct {
 	*reading
 	file        *index.File
 	book        *book
-	custom      *customBook
+	custom      customReader
 	variables   map[variableName]*variable
 	lineages    map[index.Def][]string
 	sites       map[ir.ExprID]ir.Span
@@ -83,11 +84,12 @@ type variableName struct {
 
 func (c *customBook) read(r resolve.Resolver, f *index.File) *reading {
 	d := &reader{
-		Resolver: r, file: f, book: bookOf(f.Language.CodeKey()), custom: c,
-		reading:   &reading{make([]*body, len(f.Decls)), make([]int32, len(f.Exprs)), make([]int32, len(f.Binds))},
+		Resolver: r, file: f, book: bookOf(f.Language.CodeKey()),
+		reading:   &reading{bodies: make([]*body, len(f.Decls)), ofExpr: make([]int32, len(f.Exprs)), ofBind: make([]int32, len(f.Binds))},
 		variables: map[variableName]*variable{}, lineages: map[index.Def][]string{}, sites: map[ir.ExprID]ir.Span{},
 		annotations: map[annotated][]ir.ExprID{},
 	}
+	d.custom = customReader{c, d.reading}
 	for _, m := range f.Marks {
 		if on := (annotated{m.Decl, m.Variable}); m.Kind == ir.Annotation {
 			d.annotations[on] = append(d.annotations[on], m.Named)

@@ -19,6 +19,9 @@ const maxSteps, maxGuards, maxVisits = 60, 20, 20_000
 func (s *search) report() {
 	seen := map[uint64]int{}
 	for _, f := range s.wanted {
+		if s.live[f.order] != 0 {
+			s.found.Reached = append(s.found.Reached, f.node)
+		}
 		var harmed flow.Harm
 		for i, at := range f.outcome.sinks {
 			if !at.probes && s.hits[hitName{f, int32(i) + 1}] != nil {
@@ -30,10 +33,11 @@ func (s *search) report() {
 				continue
 			}
 			described := describe(f, at)
-			s.found.Sinks = append(s.found.Sinks, described)
-			id := index.Mix(index.Mix(index.HashOf(s.graph.Node(f.node).ID), uint64(at.class)), spellingHash(f.def.File, at.at, 0))
-			if seen[id]++; s.hits[hitName{f, int32(i) + 1}] != nil {
-				s.addFlow(fmt.Sprintf("%012x", index.Mix(id, uint64(seen[id]))>>16), described, s.hits[hitName{f, int32(i) + 1}])
+			id := index.Mix(index.Mix(index.HashOf(s.graph.Node(f.node).ID), uint64(at.class)), described.Spelling)
+			seen[id]++
+			described.ID = fmt.Sprintf("%012x", index.Mix(id, uint64(seen[id]))>>16)
+			if s.found.Sinks = append(s.found.Sinks, described); s.hits[hitName{f, int32(i) + 1}] != nil {
+				s.addFlow(described, s.hits[hitName{f, int32(i) + 1}])
 			}
 		}
 		reason := f.outcome.cut
@@ -54,7 +58,7 @@ func (s *search) report() {
 }
 
 func describe(f *function, at sink) graph.FlowSink {
-	file, described := f.def.File, graph.FlowSink{Node: f.node, Class: at.class, Callee: "return"}
+	file, described := f.def.File, graph.FlowSink{Node: f.node, Class: at.class, Callee: graph.Returned, Spelling: spellingHash(f.def.File, at.at, 0)}
 	if at.framework == "" && file.Exprs[at.at].Kind == ir.Member {
 		described.Callee = file.Spell(at.at)
 	} else if at.framework == "" {
@@ -104,8 +108,8 @@ func (s *search) stepAt(at spot) graph.FlowStep {
 	return graph.FlowStep{Node: f.node, Line: uint32(max(1, int32(f.def.Decl().Span.Line)+at.line))}
 }
 
-func (s *search) addFlow(id string, at graph.FlowSink, h *hit) {
-	found := graph.Flow{ID: id, Sink: at, Origin: h.best.origin, Confidence: h.best.confidence}
+func (s *search) addFlow(at graph.FlowSink, h *hit) {
+	found := graph.Flow{Sink: at, Origin: h.best.origin, Confidence: h.best.confidence}
 	var ways []*way
 	w := h.way
 	for ; w.from != nil; w = w.from.way {

@@ -17,6 +17,7 @@ const (
 	fromAny liveness = 1 << iota
 	fromRemote
 	fromVariablePath
+	fromTouching
 )
 
 // hasVariablePath reports whether those who send a request can choose some of its path.
@@ -55,10 +56,10 @@ func (s *search) calleesOf(f *function) []*function {
 func (s *search) seed() {
 	for i := range s.entries {
 		e := &s.entries[i]
-		if s.From != nil && !s.From(e.Entrypoint) {
-			continue
-		}
 		how := fromAny
+		if s.Touching(e.Node) {
+			how |= fromTouching
+		}
 		if e.origin() == graph.Remote {
 			if how |= fromRemote; hasVariablePath(e) {
 				how |= fromVariablePath
@@ -128,6 +129,7 @@ func (s *search) seedInputs(at int, f *function, isMiddleware bool) {
 	add := func(number int, where path, holds flow.Source, line uint32) {
 		if f.outcome.leaks&leakOf(number) != 0 || isMiddleware {
 			known := factName{slot: slot{kind: inputSlot, owner: f.key, number: int32(number)}, path: where, holds: holds, origin: e.origin(), isPathInput: hasVariablePath(e)}
+			known.isTouching = s.Touching(e.Node)
 			if seeded := s.add(known, nil, &way{source: graph.FlowStep{Node: f.node, Line: line}}); seeded != nil {
 				seeded.entries = append(seeded.entries, at)
 			}
@@ -181,7 +183,7 @@ func (s *search) index(f *function, outflows []outflow) {
 			from.owner = f.key
 		}
 		s.outflows[from] = append(s.outflows[from], placed{f, &outflows[i]})
-		if known := (factName{slot: from, holds: flow.Source(from.number), isPathInput: how&fromVariablePath != 0}); isLocal {
+		if known := (factName{slot: from, holds: flow.Source(from.number), isPathInput: how&fromVariablePath != 0, isTouching: how&fromTouching != 0}); isLocal {
 			known.origin = graph.Local
 			s.add(known, nil, &way{})
 		} else if from.kind == sourceSlot && how&fromRemote != 0 {

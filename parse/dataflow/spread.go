@@ -15,8 +15,8 @@ import (
 type Query struct {
 	Origins       []graph.Origin
 	MinConfidence graph.Confidence
-	// From, if it is set, picks the entrypoints whose input counts.
-	From func(graph.Entrypoint) bool
+	// Touching, if it is set, keeps only the ways that pass one of these nodes, or start at its entrypoints.
+	Touching func(graph.NodeID) bool
 }
 
 // search is one call of Flows.
@@ -39,6 +39,7 @@ type search struct {
 	// touched are the functions that untrusted data reaches, and crowded those in which it was not all followed.
 	touched, crowded map[*function]bool
 	unfollowed       map[graph.FlowStep]bool
+	passes           map[*step]bool // whether the way to it is Touching
 }
 
 type handling struct {
@@ -62,6 +63,7 @@ type factName struct {
 	origin      graph.Origin
 	confidence  graph.Confidence
 	isPathInput bool // of a request
+	isTouching  bool
 }
 
 type fact struct {
@@ -98,10 +100,14 @@ const maxFacts = 512
 
 // Flows returns the sinks that untrusted data reaches.
 func (a *Analysis) Flows(ctx context.Context, q Query) (*graph.Flows, error) {
+	if q.Touching == nil {
+		q.Touching = func(graph.NodeID) bool { return true }
+	}
 	s := &search{
 		program: a.program, Query: q, live: make([]liveness, len(a.wanted)), entriesAt: map[*function][]int{}, handles: map[handling]bool{},
 		handedOver: map[[2]*function]bool{}, outflows: map[slot][]placed{}, facts: map[factName]*fact{}, perSlot: map[slot]int{},
 		hits: map[hitName]*hit{}, touched: map[*function]bool{}, crowded: map[*function]bool{}, unfollowed: map[graph.FlowStep]bool{},
+		passes: map[*step]bool{},
 	}
 	for s.seed(); len(s.queue.items) > 0; {
 		if err := ctx.Err(); err != nil {
@@ -227,11 +233,11 @@ func (s *search) follow(f *fact, o placed) {
 	if !ok || c.mark.isHarmless() || c.confidence > s.MinConfidence {
 		return
 	}
-	s.touched[o.in] = true
+	s.touched[o.in], c.isTouching = true, c.isTouching || s.Touching(o.in.node) || s.passesBy(o.step)
 	w := &way{from: f, by: o, length: min(maxLength, f.way.length+o.step.len())}
 	switch {
 	case o.to.sink == unfollowed:
-		if !isRequest(c.holds) && s.MinConfidence != graph.Uncertain && slices.Contains(s.Origins, c.origin) {
+		if c.isTouching && !isRequest(c.holds) && s.MinConfidence != graph.Uncertain && slices.Contains(s.Origins, c.origin) {
 			s.unfollowed[s.stepAt(o.step.spot)] = true
 		}
 	case o.to.sink > 0:
@@ -250,11 +256,24 @@ func (s *search) follow(f *fact, o placed) {
 	}
 }
 
+// passesBy reports whether the way to a step is in some of the nodes that are asked about.
+func (s *search) passesBy(last *step) bool {
+	if last == nil {
+		return false
+	}
+	passes, isKnown := s.passes[last]
+	if !isKnown {
+		passes = s.Touching(s.functions[last.function].node) || s.passesBy(last.within) || s.passesBy(last.before)
+		s.passes[last] = passes
+	}
+	return passes
+}
+
 // reach notes that data has come to a sink, if it does harm there.
 func (s *search) reach(c carried, w *way) {
 	to, at := w.by.to, w.by.in.outcome.sinks[w.by.to.sink-1]
 	switch {
-	case isRequest(c.holds), c.mark.sets&(to.unless|1<<at.class) != 0, !slices.Contains(s.Origins, c.origin):
+	case !c.isTouching, isRequest(c.holds), c.mark.sets&(to.unless|1<<at.class) != 0, !slices.Contains(s.Origins, c.origin):
 		return
 	case len(c.below) > 0 && (to.depth == noPart || to.depth == ownItems && (len(c.below) > 1 || c.below[0] != anyKey)):
 		return

@@ -1,5 +1,5 @@
 // Package config reads what a repository says of itself in .trailmark/entrypoints.toml
-// and .trailmark/links.toml, and applies it to a graph.
+// and .trailmark/links.toml, and applies it to a graph. It also reads .trailmark/flows.toml.
 //
 // The files come with the repository, so they are not trusted. They cannot stop a scan:
 // one that is broken is reported, with its line, and has no effect; so has a single table
@@ -25,6 +25,7 @@ import (
 const (
 	EntrypointsFile = ".trailmark/entrypoints.toml"
 	LinksFile       = ".trailmark/links.toml"
+	FlowsFile       = ".trailmark/flows.toml"
 	IgnoreName      = ".trailmarkignore"
 )
 
@@ -36,10 +37,10 @@ type Files map[string]string
 // unreadable starts the text that stands for a file that cannot be read. No TOML starts so.
 const unreadable = "\x00"
 
-// Read returns the two TOML files of a repository, with the ignore files of known.
+// Read returns the TOML files of a repository, with the ignore files of known.
 func Read(fsys fs.FS, known Files) Files {
 	files := known.Ignores()
-	for _, name := range []string{EntrypointsFile, LinksFile} {
+	for _, name := range []string{EntrypointsFile, LinksFile, FlowsFile} {
 		switch content, err := walk.Read(fsys, name, maxSize, nil); {
 		case err == nil:
 			files[name] = text(content)
@@ -135,8 +136,12 @@ const maxProblems = 20
 // report records a problem, and what was left out for it.
 func (a *applier) report(file string, p *problem, skipped string) {
 	if problems := &a.Configuration.Problems; len(*problems) < maxProblems {
-		*problems = append(*problems, fmt.Sprintf("%s:%d: %s; the %s was ignored", file, p.line, p.text, skipped))
+		*problems = append(*problems, p.spell(file, skipped))
 	}
+}
+
+func (p *problem) spell(file, skipped string) string {
+	return fmt.Sprintf("%s:%d: %s; the %s was ignored", file, p.line, p.text, skipped)
 }
 
 // find returns the one node that a value names.

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,7 +28,12 @@ type key struct {
 	name    string
 	allowed []string // if nil, any string
 	flag    bool
+	number  bool // it may also be an integer
+	list    bool // it may also be several strings, which are then joined by spaces
 }
+
+// schema has the keys of each array of tables that a file may hold, by its name.
+type schema map[string][]key
 
 // value is a key's value and where it stands. That of a key that is missing is the zero value.
 type value struct {
@@ -37,26 +43,26 @@ type value struct {
 
 // table is one of an array of tables.
 type table struct {
+	name   string
 	line   int
 	values map[string]value
 }
 
-// tableReader reads a file that holds one array of flat tables. It uses the library's
+// tableReader reads a file that holds arrays of flat tables. It uses the library's
 // syntax tree, since decoding into a struct loses the lines.
 type tableReader struct {
-	name   string
-	keys   []key
+	schema schema
 	text   string
 	tables []table
 	// The last position whose line was asked for, and that line.
 	offset, line int
 }
 
-func readTables(text, name string, keys []key) ([]table, *problem) {
+func readTables(text string, s schema) ([]table, *problem) {
 	if cause, ok := strings.CutPrefix(text, unreadable); ok {
 		return nil, problemAt(1, "it cannot be read (%.100s)", cause)
 	}
-	r := &tableReader{name: name, keys: keys, text: text, line: 1}
+	r := &tableReader{schema: s, text: text, line: 1}
 	var parser unstable.Parser
 	for parser.Reset([]byte(text)); parser.NextExpression(); {
 		if p := r.expression(parser.Expression()); p != nil {
@@ -80,19 +86,19 @@ func readTables(text, name string, keys []key) ([]table, *problem) {
 func (r *tableReader) expression(e *unstable.Node) *problem {
 	name := r.keyOf(e)
 	switch {
-	case e.Kind == unstable.ArrayTable && name == r.name:
-		r.tables = append(r.tables, table{r.line, map[string]value{}})
+	case e.Kind == unstable.ArrayTable && r.schema[name] != nil:
+		r.tables = append(r.tables, table{name, r.line, map[string]value{}})
 		return nil
 	case e.Kind == unstable.KeyValue && len(r.tables) > 0:
 		return r.pair(e)
-	case e.Kind != unstable.KeyValue || name != r.name || e.Value().Kind != unstable.Array:
-		return problemAt(r.line, "%.100q is not expected here (each table starts with [[%s]])", name, r.name)
+	case e.Kind != unstable.KeyValue || r.schema[name] == nil || e.Value().Kind != unstable.Array:
+		return problemAt(r.line, "%.100q is not expected here (each table starts with [[%s]])", name, strings.Join(slices.Sorted(maps.Keys(r.schema)), "]] or [["))
 	}
 	for items := e.Value().Children(); items.Next(); {
 		if items.Node().Kind != unstable.InlineTable {
-			return problemAt(r.line, "%s must hold tables", r.name)
+			return problemAt(r.line, "%s must hold tables", name)
 		}
-		r.tables = append(r.tables, table{r.line, map[string]value{}})
+		r.tables = append(r.tables, table{name, r.line, map[string]value{}})
 		for pairs := items.Node().Children(); pairs.Next(); {
 			if p := r.pair(pairs.Node()); p != nil {
 				return p
@@ -116,31 +122,41 @@ func (r *tableReader) keyOf(e *unstable.Node) string {
 
 // pair adds a key and its value to the last table.
 func (r *tableReader) pair(e *unstable.Node) *problem {
-	name := r.keyOf(e)
-	i := slices.IndexFunc(r.keys, func(k key) bool { return k.name == name })
+	name, last := r.keyOf(e), r.tables[len(r.tables)-1]
+	keys := r.schema[last.name]
+	i := slices.IndexFunc(keys, func(k key) bool { return k.name == name })
 	if i < 0 {
 		var names []string
-		for _, k := range r.keys {
+		for _, k := range keys {
 			names = append(names, k.name)
 		}
 		return problemAt(r.line, "unknown key %.100q (use %s)", name, strings.Join(names, ", "))
 	}
-	switch k, kind, text := r.keys[i], e.Value().Kind, string(e.Value().Data); {
-	case k.flag && kind != unstable.Bool:
-		return problemAt(r.line, "%s must be true or false", name)
-	case !k.flag && kind != unstable.String:
-		return problemAt(r.line, "%s must be a string", name)
-	case k.allowed != nil && !slices.Contains(k.allowed, text):
-		return problemAt(r.line, "%s cannot be %.100q (use %s)", name, text, strings.Join(k.allowed, ", "))
-	default:
-		r.tables[len(r.tables)-1].values[name] = value{name, text, r.line}
-		return nil
+	k, items := keys[i], []*unstable.Node{e.Value()}
+	if k.list && e.Value().Kind == unstable.Array {
+		items = nil
+		for each := e.Value().Children(); each.Next(); {
+			items = append(items, each.Node())
+		}
 	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		switch texts[i] = string(item.Data); {
+		case k.flag && item.Kind != unstable.Bool:
+			return problemAt(r.line, "%s must be true or false", name)
+		case !k.flag && item.Kind != unstable.String && (!k.number || item.Kind != unstable.Integer):
+			return problemAt(r.line, "%s must be a string", name)
+		case k.allowed != nil && !slices.Contains(k.allowed, texts[i]):
+			return problemAt(r.line, "%s cannot be %.100q (use %s)", name, texts[i], strings.Join(k.allowed, ", "))
+		}
+	}
+	last.values[name] = value{name, strings.Join(texts, " "), r.line}
+	return nil
 }
 
 // compileAll reads each table of a file. The first problem leaves none.
 func compileAll[T any](text, name string, keys []key, compile func(table) (T, *problem)) ([]T, *problem) {
-	tables, p := readTables(text, name, keys)
+	tables, p := readTables(text, schema{name: keys})
 	all := make([]T, len(tables))
 	for i := 0; i < len(tables) && p == nil; i++ {
 		all[i], p = compile(tables[i])

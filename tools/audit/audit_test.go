@@ -99,7 +99,7 @@ func TestImportsFromTwoTools(t *testing.T) {
 	r := tooltest.Open(t, append(tooltest.Archive(t, "../testdata/audit/go.txtar").Files, tooltest.Archive(t, "../testdata/audit/reports.txtar").Files...))
 	r.Says("augment_findings sarif_path=gosec.sarif weaudit_path=ana.weaudit", "2 matched, 1 unmatched", "unmatched gone.go:3: no such source file")
 	r.Says("augment_findings sarif_path=lint.sarif", "1 matched, 0 unmatched; replaced 0")
-	r.Says("findings", "4 nodes", "app:shell function .go:29-31 [tainted]\n  finding: [ERROR] G204: Subprocess launched with variable (gosec) [sarif:gosec, line 30]",
+	r.Says("findings", "4 nodes", "app:shell function .go:29-31 [tainted]\n  finding: [ERROR] G204: Subprocess launched with variable (gosec) [sarif:gosec, line 30, reached by exec flow",
 		"store:archive.Find method .go:15\n", "[HIGH] Any token passes (Authentication) - It is never compared. [ana]")
 	if rows := r.Ask("findings").Result; rows[len(rows)-1].ID != "store:archive.Find" {
 		t.Errorf("what no entrypoint reaches is not last: %v", rows)

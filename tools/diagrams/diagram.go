@@ -2,6 +2,7 @@ package diagrams
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,8 +12,10 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/diagram/drawio/export"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/render"
+	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/secret"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
+	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
 )
@@ -49,7 +52,7 @@ type drawing struct {
 
 var drawDiagram = tool.Define(tool.Spec{
 	Name: "diagram", Set: tool.Diagrams, ReadOnly: true, OpenWorld: true,
-	Doc: "Draw calls, classes, imports, complexity or entrypoint paths, as text or an image.",
+	Doc: "Draw calls, classes, imports, complexity or data flows, as text or an image.",
 	Returns: "`source` for every format but png; an image for png, and a resource for svg; the counts of `nodes` and `edges`. " +
 		"What was folded or left out is in `warnings`, and in the picture. See [diagrams.md](diagrams.md).",
 }, func(ctx context.Context, c tool.Caller, in diagramArgs) (tool.Answer, error) {
@@ -117,7 +120,39 @@ func buildView(q *query.Query, in diagramArgs) (diagram.View, error) {
 		}
 		r.Subgraph = &subgraph
 	}
+	if in.Type == diagram.DataFlow {
+		if err := addFlows(q, &r); err != nil {
+			return diagram.View{}, err
+		}
+	}
 	return diagram.Build(q.Overlay, r)
+}
+
+// addFlows gives a request the flows that touch its focus, or else its subgraph, or all.
+func addFlows(q *query.Query, r *diagram.Request) (err error) {
+	sought := session.UsualFlows
+	sought.MinConfidence = r.Filter.MinConfidence
+	var found *session.Flows
+	switch {
+	case q.IsJoined():
+		r.NoFlows = "Data is not followed between repositories."
+		return nil
+	case r.Focus != nil:
+		found, err = q.FlowsTouching(sought, []graph.NodeID{*r.Focus})
+	case r.Subgraph != nil:
+		found, err = q.FlowsTouching(sought, r.Subgraph.Nodes)
+	default:
+		found, err = q.State.Flows(q.Context(), sought)
+	}
+	if errors.Is(err, session.ErrSourceChanged) {
+		r.NoFlows = "Data cannot be followed in a snapshot whose source has changed."
+		return nil
+	} else if err != nil {
+		return err
+	}
+	caveat.HiddenFlows(q, found)
+	r.Flows, r.NoFlows = found.Flows.Flows, "No flow of untrusted data was found."
+	return nil
 }
 
 // maskView hides tokens while a diagram's text is plain: each format escapes it, and a PNG has none.

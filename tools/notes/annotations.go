@@ -95,6 +95,9 @@ func annotationText(a graphjson.Annotation) string {
 	add(a.Origin != "", "from "+a.Origin)
 	add(a.CodeChanged, "the code has changed since")
 	add(a.Orphaned, "orphaned")
+	if a.Flow != nil {
+		remarks = append(remarks, flowRemark(a.Flow))
+	}
 	return fmt.Sprintf("%s: %s%s", a.Kind, a.Description, prose.Bracketed(remarks))
 }
 
@@ -117,17 +120,17 @@ const notedResult = "A row quotes five (100 with `detail=full`), cut to 300 byte
 var listFindings = query.Define(tool.Spec{
 	Name: "findings", Set: tool.Notes,
 	Doc:     "List functions with findings or audit notes, those that outside input reaches first.",
-	Returns: "Rows with `findings`, and `tainted` if outside input reaches the node. " + notedResult,
+	Returns: "Rows with `findings`, and `tainted` if outside input reaches the node by calls. An imported finding that a [data flow](flows.md) reaches has `flow`, and comes first. " + notedResult,
 }, func(q *query.Query, in findingsArgs) (tool.Answer, error) {
 	wanted := func(k notes.Kind) bool {
 		return k.IsFinding() && (in.Kind == "" || string(in.Kind) == k.String())
 	}
-	l, err := notedList(q, wanted, nil, "findings", in.Detail)
+	l, err := notedList(q, wanted, nil, allFindings, in.Detail)
 	if err != nil {
 		return tool.Answer{}, err
 	}
 	if l.Subject = string(in.Kind); l.Total == 0 {
-		q.Warn("trailmark finds none itself: augment_findings imports them, and annotate_node adds one.")
+		q.Warn("augment_findings imports findings, and annotate_node adds one. Those that trailmark finds itself are in taint_flows.")
 		admitFrozenNotes(q)
 	}
 	return q.Page(in.Paged, l)
@@ -158,6 +161,9 @@ var nodesWithAnnotation = query.Define(tool.Spec{
 	return q.Page(in.Paged, l)
 })
 
+// allFindings is what the tool of that name lists.
+const allFindings = "findings"
+
 // notedList starts a list of the nodes that have wanted notes, with some more, and then the
 // former nodes of such orphans. The last word of what is the key of a row's notes.
 func notedList(q *query.Query, wanted func(notes.Kind) bool, more []graph.NodeID, what string, d rows.Detail) (tool.List, error) {
@@ -170,7 +176,13 @@ func notedList(q *query.Query, wanted func(notes.Kind) bool, more []graph.NodeID
 			placed[n] = notes
 		}
 	}
+	if what == allFindings {
+		if err := markReached(q, placed); err != nil {
+			return tool.List{}, err
+		}
+	}
 	nodes := q.Rows.ByExposure(slices.Compact(slices.SortedFunc(slices.Values(slices.AppendSeq(slices.Clone(more), maps.Keys(placed))), q.Graph.Order)), true)
+	slices.SortStableFunc(nodes, func(a, b graph.NodeID) int { return reachedFirst(isReached(placed[a]), isReached(placed[b])) })
 	orphans := map[string][]*notes.Note{}
 	for _, note := range q.Overlay.Orphans() {
 		if wanted(note.Kind) {

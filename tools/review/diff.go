@@ -71,29 +71,30 @@ var diffGraphs = tool.Define(tool.Spec{
 type Diff struct {
 	tool.Answer
 	NewEntrypoints int // added, on another route, or less trusted
-	NewSinkPaths   int // from outside input
+	NewSinkPaths   int // from outside input; with flows, also the calls that were there, and that its data newly reaches
+	NewFlows       int
 }
 
-// WholeDiff lays out a comparison as diff_graphs does, but in one page. The names stand for its sides.
-func WholeDiff(ctx context.Context, c *session.Comparison, before, after string) (Diff, error) {
+// WholeDiff lays out a comparison as diff_graphs does, but in one page, and with its new flows if they are wanted.
+// The names stand for its sides.
+func WholeDiff(ctx context.Context, c *session.Comparison, before, after string, withFlows bool) (Diff, error) {
 	r := newReview(query.OfComparison(ctx, c, "", session.Info{Root: after}), c)
-	l, err := r.diffList("from " + before)
+	d := Diff{NewEntrypoints: r.entrypoints.NewWaysIn(), NewSinkPaths: r.exposure.FromOutside}
+	var first []tool.Section
+	if withFlows {
+		found, section, err := r.newFlows(rows.Full)
+		if err != nil {
+			return Diff{}, err
+		}
+		first, d.NewFlows, d.NewSinkPaths = []tool.Section{section}, section.Size, d.NewSinkPaths+r.offNewRoutes(found)
+	}
+	l, err := r.diffList("from "+before, first...)
 	if err != nil {
 		return Diff{}, err
 	}
-	var body strings.Builder
-	values := make([]json.RawMessage, l.Total)
-	for i := range values {
-		row := l.Row(i)
-		for _, line := range row.Lines {
-			body.WriteString(prose.OneLine(line) + "\n")
-		}
-		values[i] = row.Value
-	}
-	return Diff{tool.Answer{
-		Text:       strings.ToValidUTF8(tool.Heading(r.Info, l.Title, r.Warnings)+l.Preface+body.String(), "\uFFFD"),
-		Structured: tool.Merge(tool.Field("before", before), tool.Field("after", after), tool.Field("warnings", append([]string{}, r.Warnings...)), l.About, l.Shape(0, values)),
-	}, r.entrypoints.NewWaysIn(), r.exposure.FromOutside}, nil
+	d.Answer = r.Whole(l)
+	d.Structured = tool.Merge(tool.Field("before", before), tool.Field("after", after), d.Structured)
+	return d, nil
 }
 
 // review is a question about a comparison. Its graph is the later one.
@@ -105,22 +106,11 @@ type review struct {
 }
 
 func newReview(q *query.Query, c *session.Comparison) *review {
-	for _, notice := range c.Notices {
-		q.Warn("%s", notice)
-	}
-	if len(c.Configuration) > 0 {
-		q.Warn("The configuration changed; review that by hand. Both sides were read with the earlier one.")
-	}
-	if problems := c.Before.Configuration().Problems; len(problems) > 0 {
-		q.Warn("%s", prose.FirstFew(problems, 1))
-	}
-	if len(c.Unread) > 0 {
-		q.Warn("Incomplete: changed code could not be read in %s; review that by hand.", prose.Count(len(c.Unread), "path"))
-	}
+	caveat.Comparison(q, c)
 	return &review{q, c, c.Entrypoints(), c.Exposure()}
 }
 
-func (r *review) diffList(from string) (tool.List, error) {
+func (r *review) diffList(from string, first ...tool.Section) (tool.List, error) {
 	nodes, x, before, after := r.c.Nodes(), r.exposure, r.c.Before, r.c.After
 	added, removed := r.c.Edges()
 	r.admitCuts(nodes)
@@ -131,7 +121,7 @@ func (r *review) diffList(from string) (tool.List, error) {
 		}
 	}
 	deltas := r.c.SummaryDelta()
-	sections := slices.Concat([]tool.Section{
+	sections := slices.Concat(first, []tool.Section{
 		r.unreadSection(), r.configurationSection(), r.routeSection("reachability.new_sink_paths", x.NewRoutes[:x.FromOutside]),
 	}, r.entrypointSections("entrypoints."), []tool.Section{
 		tool.SectionOf("nodes.modified", "nodes modified", nodes.Modified, r.modifiedRow),

@@ -26,8 +26,8 @@ type impactArgs struct {
 
 var changeImpact = query.DefineAction(tool.Spec{
 	Name: "change_impact", Set: tool.Review, ReadOnly: true,
-	Doc: "What a change since a git revision breaks, the test files to run, the routes and callers affected, new paths to sinks.",
-	Returns: "`broken`, `test_files`, `entrypoints`, `unread`, `configuration`, `new_sink_paths`, `entrypoint_changes`, `changed`, `uncovered`, `callers` and `tests`, " +
+	Doc: "What a change since a git revision breaks, the test files to run, the routes and callers affected, new flows to sinks.",
+	Returns: "`broken`, `new_flows`, `test_files`, `entrypoints`, `unread`, `configuration`, `new_sink_paths`, `entrypoint_changes`, `changed`, `uncovered`, `callers` and `tests`, " +
 		"paged as a whole; `counts`, their full sizes; `base_commit`; `transitive_callers`, a count; `may_be_missing`. See [review.md](review.md).",
 }, func(ctx context.Context, q *query.Query, in impactArgs) (tool.Answer, error) {
 	r, im, commit, err := reviewSince(ctx, q, in.Base)
@@ -39,6 +39,10 @@ var changeImpact = query.DefineAction(tool.Spec{
 	if err != nil {
 		return tool.Answer{}, err
 	}
+	_, flows, err := r.newFlows(rows.Brief)
+	if err != nil {
+		return tool.Answer{}, err
+	}
 	callers := prose.Count(im.Upstream, "transitive caller")
 	if im.Upstream == 0 {
 		callers = "no known caller"
@@ -47,7 +51,7 @@ var changeImpact = query.DefineAction(tool.Spec{
 		prose.Count(len(changed), "definition"), prose.Clip(in.Base, prose.MaxEcho), commit, callers),
 		slices.Concat(
 			[]tool.Section{
-				r.brokenSection(im.Breaks),
+				r.brokenSection(im.Breaks), flows,
 				tool.SectionOf("test_files", "test files to run", files, testFile.row),
 				tool.SectionOf("entrypoints", "entrypoints affected", im.Entries, r.affectedRow),
 				r.unreadSection(), r.configurationSection(), r.routeSection("new_sink_paths", r.exposure.NewRoutes),

@@ -112,6 +112,23 @@ func (r *Reply) Page(in Paged, l List) (Answer, error) {
 	return page, nil
 }
 
+// Whole answers with all of a list that has a Shape, for the command line.
+func (r *Reply) Whole(l List) Answer {
+	var body strings.Builder
+	values := make([]json.RawMessage, l.Total)
+	for i := range values {
+		row := l.Row(i)
+		for _, line := range row.Lines {
+			body.WriteString(prose.OneLine(line) + "\n")
+		}
+		values[i] = row.Value
+	}
+	return Answer{
+		Text:       strings.ToValidUTF8(Heading(r.Info, l.Title, r.Warnings)+l.Preface+body.String(), "\uFFFD"),
+		Structured: Merge(Field("warnings", append([]string{}, r.Warnings...)), l.About, l.Shape(0, values)),
+	}
+}
+
 // Listing reports whether the rows of a page are being made, which happens in order. A row that
 // is made at another time may be on no page.
 func (r *Reply) Listing() bool { return r.listing }

@@ -9,11 +9,18 @@ import (
 // Annotation is the JSON form of an annotation, as it stands in one graph.
 type Annotation struct {
 	notes.Annotation
-	Line        uint32 `json:"line,omitempty"`         // in the file, going by its distance from the node's start
-	CodeChanged bool   `json:"code_changed,omitempty"` // the node has been edited since the note was made
-	Resolved    bool   `json:"resolved,omitempty"`
-	Origin      string `json:"origin,omitempty"`
-	Orphaned    bool   `json:"orphaned,omitempty"`
+	Line        uint32    `json:"line,omitempty"`         // in the file, going by its distance from the node's start
+	CodeChanged bool      `json:"code_changed,omitempty"` // the node has been edited since the note was made
+	Resolved    bool      `json:"resolved,omitempty"`
+	Origin      string    `json:"origin,omitempty"`
+	Orphaned    bool      `json:"orphaned,omitempty"`
+	Flow        *FlowMark `json:"flow,omitempty"` // only in a list of findings
+}
+
+// FlowMark names a data flow that reaches the line of a finding.
+type FlowMark struct {
+	ID    string          `json:"id"`
+	Class graph.FlowClass `json:"class"`
 }
 
 // AnnotationOf returns the note as it stands on its node, which is nil for an orphan.

@@ -78,6 +78,15 @@ func OfComparison(ctx context.Context, c *session.Comparison, name string, info 
 	return newQuery(ctx, name, info, c.Later, notes.NewOverlay(c.After, nil))
 }
 
+// OfState starts a question to a state that no session holds.
+func OfState(ctx context.Context, state *session.State) *Query {
+	q := newQuery(ctx, "", session.Info{Root: state.Root}, state, state.Overlay())
+	if problems := q.Graph.Configuration().Problems; len(problems) > 0 {
+		q.Warn("%s", prose.FirstFew(problems, 1))
+	}
+	return q
+}
+
 // Define declares a read-only tool that answers from a session's present state.
 func Define[A Args](spec tool.Spec, handle func(*Query, A) (tool.Answer, error)) *tool.Tool {
 	spec.ReadOnly = true

@@ -8,10 +8,13 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
-// dataFlow selects the call paths from entrypoints to the focus or the sinks: all of them
+// callPaths selects the call paths from entrypoints to the focus or the sinks: all of them
 // if they fit, and otherwise the shortest to each target and from each entrypoint.
-func (s *scene) dataFlow() selection {
+func (s *scene) callPaths() selection {
 	sel := selection{title: "Paths from entrypoints to sinks", noun: "node"}
+	if s.NoFlows != "" {
+		sel.note("%s These are call paths, which data need not take.", s.NoFlows)
+	}
 	targets := s.where(func(n graph.NodeID) bool { return s.SinksIn(n) != nil && s.admits(n) })
 	switch {
 	case s.Focus != nil:
