@@ -154,6 +154,13 @@ type CallRules struct {
 	ArgumentNamespaces bool
 	// ConvertingConstructors: an argument fits a class that has a constructor for it alone.
 	ConvertingConstructors bool
+	// MarkedSpreads: a sequence fills a Variadic parameter only as a Spread or by name, and a Spread fills
+	// no other. That a function is variadic then counts against it only among equals.
+	MarkedSpreads bool
+	// MarkedNullables: a null fits only a type parameter, or a parameter whose TypeText ends in `?`.
+	MarkedNullables bool
+	// TypeArgumentsFromArguments: a type argument that a call leaves out follows from its arguments alone.
+	TypeArgumentsFromArguments bool
 	// Labels: arguments go to parameters in order, and only to those whose Name (if
 	// KeywordOnly) is their label. A Pair with no key is a trailing function.
 	Labels bool

@@ -153,7 +153,7 @@ func (l *lowerer) suffixed(x ir.ExprID, suffix syntax.Node) ir.ExprID {
 	case suffix.Kind() != "navigation_suffix":
 		return l.Value(suffix)
 	case suffix.Has("class"):
-		return l.Cast(0, l.Builtin("Class"))
+		return l.Cast(0, l.classLiteral(suffix))
 	case suffix.Has("::"):
 		return l.Site(ir.ReferenceSite, l.Apply(l.Member(x, name(member))), lower.Span(member))
 	case member.Text() == "java" && strings.HasSuffix(suffix.Before(), "::class"):
@@ -165,11 +165,22 @@ func (l *lowerer) suffixed(x ir.ExprID, suffix syntax.Node) ir.ExprID {
 	}
 }
 
+// kotlinClass is the prelude's global name for kotlin.reflect.KClass.
+const kotlinClass = "__KClass"
+
+// classLiteral returns the type of the `::class` that n ends in, with any `.java` after it.
+func (l *lowerer) classLiteral(n syntax.Node) ir.ExprID {
+	if after, ok := strings.CutPrefix(l.Tree.Source()[n.End():], ".java"); ok && !strings.HasPrefix(after, "Object") && !strings.HasPrefix(after, "Primitive") {
+		return l.Builtin("Class")
+	}
+	return l.Builtin(kotlinClass)
+}
+
 func (l *lowerer) callableReference(n syntax.Node) ir.ExprID {
 	owner, member := n.Find("type_identifier"), n.Find("simple_identifier")
 	switch {
 	case n.Has("class"):
-		return l.Cast(0, l.Apply(l.Builtin("Class"), l.Name(name(owner))))
+		return l.Cast(0, l.Apply(l.classLiteral(n), l.Name(name(owner))))
 	case owner.Exists():
 		return l.Site(ir.ReferenceSite, l.Apply(l.Member(l.Name(name(owner)), name(member))), lower.Span(member))
 	}

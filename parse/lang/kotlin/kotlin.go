@@ -44,6 +44,7 @@ func newRules() *ir.Rules {
 	r := *java.Language.Rules
 	r.ImplicitReceivers, r.ExtensionFunctions, r.OpenOverloads, r.TrailingFunction, r.AccessorNames = true, true, true, true, true
 	r.ImpliedParameter, r.Properties, r.UncallableVariables = true, true, false
+	r.MarkedSpreads, r.MarkedNullables = true, true
 	r.CallMember, r.IndexMember = "invoke", "get"
 	r.Implicit += " " + operators + " ." + strings.ReplaceAll(operators, " ", " .")
 	return &r

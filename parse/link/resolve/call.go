@@ -51,7 +51,10 @@ func (e *calls) callees(c call) value.Set {
 		if f.Rules.Labels {
 			found = e.overloads.rightlyLabelled(found.FlatMap(func(v *value.Value) value.Set { return e.overloads.addedConstructors(v, c) }), c)
 		}
-		return e.overloads.chooseOverloads(found, c)
+		if found = e.overloads.chooseOverloads(found, c); f.Rules.Overloading && f.Rules.Top != "" && !f.Rules.Labels {
+			found = e.overloads.orInherited(found, c)
+		}
+		return found
 	})
 }
 

@@ -27,7 +27,7 @@ func (e *overloads) cost(want, have value.Set) int {
 	best, worst := costMisfit, 0
 	for _, v := range have {
 		given := e.types.concrete(v.Alone())
-		if len(given) == 0 && v.Kind == value.TypeParam {
+		if len(given) == 0 && v.Kind == value.TypeParam && !v.File.Prelude {
 			given = e.names.builtinInstance(v.File.Rules.Top)
 		}
 		lowest := costMisfit
@@ -36,7 +36,7 @@ func (e *overloads) cost(want, have value.Set) int {
 				lowest = 0
 			}
 			for _, g := range given {
-				lowest = min(lowest, e.costOfOne(t, g))
+				lowest = min(lowest, e.costOfOne(t, g)+index.OneIf(v.Kind == value.TypeParam))
 			}
 		}
 		best, worst = min(best, lowest), max(worst, lowest)
@@ -91,13 +91,19 @@ func (e *overloads) costOfOne(t, v *value.Value) int {
 		return 0
 	case v.Kind == value.Function:
 		return e.costOfFunction(t, v)
-	case v.Kind == value.External && (!isTypeName(v.Name) || rules.CapitalisedMembers), v.Kind == value.Foreign && (strings.HasSuffix(v.Name, ")") || strings.HasSuffix(v.Name, "]")):
+	case e.mayBeOfAnyType(v):
 		if t.IsOutside() || v.Is(value.Loose) && v.Kind == value.Foreign {
 			return 0 // the result of a library's function may be of any type
 		}
 		return costAnything + 1
 	}
 	return e.costOfType(t, v, primitive)
+}
+
+// mayBeOfAnyType reports whether v is a member or a result of a library's, whose type no prelude gives.
+func (e *overloads) mayBeOfAnyType(v *value.Value) bool {
+	return v.Kind == value.External && (!isTypeName(v.Name) || e.view.File.Rules.CapitalisedMembers) ||
+		v.Kind == value.Foreign && (strings.HasSuffix(v.Name, ")") || strings.HasSuffix(v.Name, "]"))
 }
 
 func isTypeName(name string) bool {
@@ -113,7 +119,8 @@ func (e *overloads) costOfFunction(t, fn *value.Value) int {
 		return costUnsure
 	case want == nil:
 		return costMisfit
-	case fn.Decl().Is(ir.Anonymous) && !fn.File.Rules.LooseArity && fn.File.Rules.CheckedArguments && !fn.Accepts(len(want.PassedParameters())):
+	case fn.Decl().Is(ir.Anonymous) && !fn.File.Rules.LooseArity && fn.File.Rules.CheckedArguments && !fn.Accepts(len(want.PassedParameters())) &&
+		!(fn.IsSignature() && len(fn.File.ParamsOf(fn.ID)) == len(want.File.ParamsOf(want.ID))): // a receiver may be passed as a parameter
 		return costMisfit
 	case !fn.File.Rules.CheckedArguments:
 		return 0

@@ -3,6 +3,7 @@ package resolve
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
@@ -70,14 +71,16 @@ func (e *overloads) choose(group value.Set, c call) value.Set {
 	if best[0].File.Prelude {
 		return best
 	}
-	if !best.Any(func(fn *value.Value) bool { return fn.HasVariadic() }) { // the fewest defaults win
+	known := !slices.ContainsFunc(c.arguments(), func(arg ir.ExprID) bool { return e.isOpaque(e.eval(c.File, arg)) }) &&
+		!(best[0].Is(value.Extending) && e.isOpaque(best[0].Recv.Alone()))
+	isRival := func(fn *value.Value) bool { return !known && !e.narrower(fn, best[0]) && !e.narrower(best[0], fn) }
+	if !best.Any(func(fn *value.Value) bool { return fn.HasVariadic() || isRival(fn) }) { // the fewest defaults win
 		fewest := len(slices.MinFunc(best, func(a, b *value.Value) int { return len(a.PassedParameters()) - len(b.PassedParameters()) }).PassedParameters())
 		best = best.Filter(func(fn *value.Value) bool { return len(fn.PassedParameters()) == fewest })
 	}
 	specific := best.Filter(func(fn *value.Value) bool {
 		return !best.Any(func(other *value.Value) bool { return other != fn && !e.narrower(fn, other) })
 	})
-	known := !slices.ContainsFunc(c.arguments(), func(arg ir.ExprID) bool { return len(e.eval(c.File, arg)) == 0 })
 	variants := !best.Any(func(fn *value.Value) bool { return !e.overrides(fn, best[0]) })
 	if variants && best[0].File.Rules.Overloading { // one function, written for several builds or qualifiers
 		return best
@@ -86,6 +89,31 @@ func (e *overloads) choose(group value.Set, c call) value.Set {
 		return specific[:1]
 	}
 	return best.With(value.Ambiguous, 0)
+}
+
+// isOpaque reports whether some values say nothing of their type.
+func (e *overloads) isOpaque(values value.Set) bool {
+	return !values.Any(func(v *value.Value) bool {
+		return !e.mayBeOfAnyType(v) && (v.Kind != value.TypeParam || !v.File.Prelude)
+	})
+}
+
+// orInherited returns, for some methods none of which takes the arguments of a call, the namesake that
+// their class has from a library or that every type has.
+//
+//	override bool Equals(object other) => Equals(value, other)  // Object.Equals
+func (e *overloads) orInherited(chosen value.Set, c call) value.Set {
+	isOurMethod := func(fn *value.Value) bool {
+		return value.IsMethod(fn) && !fn.File.Prelude && fn.IsMember() && !fn.Is(value.Extending|value.Constructs) && !fn.Decl().Is(ir.Stub) && fn.File.Rules.TypedSignatures
+	}
+	if len(chosen) == 0 || chosen.Any(func(fn *value.Value) bool { return !isOurMethod(fn) || takes(fn, c) }) {
+		return chosen
+	}
+	self := e.types.ownInstance(chosen[0].Parent())
+	if found := e.members.undeclaredMember(self, self, chosen[0].Def.Name(), callSpace); len(found) > 0 {
+		return found.With(0, value.Loose)
+	}
+	return chosen
 }
 
 // takes reports whether a call has a fitting number of arguments for fn.
@@ -112,7 +140,9 @@ func (e *overloads) callCost(fn *value.Value, c call) int {
 	params := fn.File.ParamsOf(fn.ID)
 	total, spread := 0, fn.HasVariadic()
 	for arg, i := range matched(fn, c) {
+		isSpread := c.File.Exprs[arg].Kind == ir.Spread
 		if i < 0 {
+			total += costMisfit * index.OneIf(isSpread && c.File.Rules.MarkedSpreads)
 			continue
 		}
 		want := e.types.typeOf(fn.File, params[i].Type)
@@ -125,14 +155,23 @@ func (e *overloads) callCost(fn *value.Value, c call) int {
 		}
 		have := e.eval(c.File, arg)
 		cost := e.cost(want, have)
-		if params[i].Flags&ir.Variadic != 0 && len(have) > 0 && len(c.arguments()) == len(params) {
+		if fn.File.Rules.MarkedNullables && c.File.Exprs[c.File.Unnamed(arg)].Kind == ir.Scalar && refusesNull(fn.File, &params[i], want, have) {
+			cost = costMisfit
+		}
+		mayBeWhole := len(c.arguments()) == len(params)-fn.SkippedParameters()
+		if c.File.Rules.MarkedSpreads {
+			mayBeWhole = c.File.Exprs[arg].Kind == ir.Pair
+		}
+		if params[i].Flags&ir.Variadic != 0 && len(have) > 0 && mayBeWhole {
 			if whole := e.cost(e.calls.gathered(fn.File, &params[i], want), have); whole < costMisfit {
 				cost, spread = whole, false
 			}
 		}
 		total += cost
 	}
-	if spread && params[len(params)-1].Type != 0 {
+	if spread && c.File != nil && c.File.Rules.MarkedSpreads && !fn.File.Prelude {
+		total++
+	} else if spread && params[len(params)-1].Type != 0 {
 		total += costVariadic
 	} else if spread { // it takes anything, which is likelier than a library's type that may not fit
 		total += costUnsure - 1
@@ -140,10 +179,48 @@ func (e *overloads) callCost(fn *value.Value, c call) int {
 	if fn.Is(value.Extending) {
 		total += e.cost(e.types.typeOf(fn.File, params[0].Type), fn.Recv.Alone())
 	}
-	if fn.File.Rules.GenericArity && len(fn.Args) != len(e.types.typeParameters(fn.Def)) {
-		total += 1 + costMisfit*index.OneIf(len(fn.Args) > 0)
+	return total + e.costOfTypeArguments(fn)
+}
+
+func refusesNull(f *index.File, p *ir.Param, want, have value.Set) bool {
+	return !f.Prelude && p.TypeText != 0 && len(have) == 1 && have[0].IsBuiltin(f.Rules.Null) && !strings.HasSuffix(f.Str(p.TypeText), "?") &&
+		!want.Any(func(t *value.Value) bool { return t.Kind == value.TypeParam }) && f.Exprs[p.Type].Kind != ir.Declared
+}
+
+// costOfTypeArguments returns how well those that a call gives, or leaves out, fit a function.
+//
+//	Nodes(this Node n); Nodes<T>(this Block b);  // block.Nodes() is the first
+func (e *overloads) costOfTypeArguments(fn *value.Value) int {
+	rules, params := fn.File.Rules, e.types.typeParameters(fn.Def)
+	isLeftOpen := func(t *value.Value) bool {
+		return !slices.ContainsFunc(fn.File.ParamsOf(fn.ID), func(p ir.Param) bool { return mayMention(fn.File, p.Type, t.Decl().Name) })
 	}
-	return total
+	switch {
+	case len(fn.Args) == len(params):
+	case rules.GenericArity && (len(fn.Args) > 0 || rules.TypeArgumentsFromArguments && !fn.File.Prelude && params.Any(isLeftOpen)):
+		return 1 + costMisfit
+	case rules.GenericArity:
+		return 1
+	case len(params) == 0 && rules.OpenOverloads && !fn.Is(value.Constructs) && !fn.File.Prelude:
+		return costMisfit
+	}
+	return 0
+}
+
+// mayMention reports whether a type may have a name in it.
+func mayMention(f *index.File, typ ir.ExprID, name ir.Str) bool {
+	isIn := func(part ir.ExprID) bool { return mayMention(f, part, name) }
+	switch x := f.Exprs[typ]; x.Kind {
+	case ir.Name:
+		return ir.Str(x.A) == name
+	case ir.Builtin:
+		return false
+	case ir.Path:
+		return isIn(x.X())
+	case ir.Apply:
+		return isIn(x.X()) || slices.ContainsFunc(f.List(x.Items()), isIn)
+	}
+	return true
 }
 
 // narrower reports whether every call that fits a also fits b.
