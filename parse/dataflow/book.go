@@ -155,7 +155,7 @@ func (b *book) add(name string, f *flow.Rules) {
 	into, r := &b.merged, &b.merged.Request
 	b.parameters[name], into.Binders = f.Parameters, append(into.Binders, f.Binders...)
 	for words, more := range map[*fw.Words]fw.Words{
-		&into.Supplied: f.Supplied, &into.Records: f.Records, &into.Plain: f.Plain, &into.Texts: f.Texts, &into.Builders: f.Builders, &into.Hosts: f.Hosts,
+		&into.Supplied: f.Supplied, &into.Records: f.Records, &into.Plain: f.Plain, &into.Texts: f.Texts, &into.Services: f.Services, &into.Builders: f.Builders, &into.Hosts: f.Hosts,
 		&into.Failures: f.Failures, &into.Introductions: f.Introductions, &into.Shells: f.Shells, &into.Harmless: f.Harmless,
 		&r.Types: f.Request.Types, &r.Names: f.Request.Names, &r.Members: f.Request.Members, &r.Texts: f.Request.Texts, &r.Paths: f.Request.Paths,
 		&r.Within: f.Request.Within, &r.Sessions: f.Request.Sessions, &r.Own: f.Request.Own, &r.Open: f.Request.Open, &r.Except: f.Request.Except,

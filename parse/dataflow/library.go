@@ -87,6 +87,9 @@ func (r *run) holds(m *model, a *arguments) bool {
 
 // outside runs a call of a library, or of something that is not known.
 func (r *run) outside(a *arguments) operand {
+	if a.source != nil {
+		return r.read(&meaning{variable: a.source})
+	}
 	isSink := r.sinkAll(a)
 	i := slices.IndexFunc(a.models, func(m *model) bool { return m.Does != 0 && (!isSink || !m.isInferred) && r.holds(m, a) })
 	var result operand

@@ -18,10 +18,11 @@ type call struct {
 	site    ir.Span
 	targets []target
 	models  []*model
-	fields  []key    // by argument, the field that it sets in a class with no constructor
-	scripts []string // the paths that it may include
-	schema  []rule   // that it validates by
-	record  record   // that it makes, saves or loads, or whose method it is
+	fields  []key     // by argument, the field that it sets in a class with no constructor
+	scripts []string  // the paths that it may include
+	schema  []rule    // that it validates by
+	source  *variable // that it only names: `params`
+	record  record    // that it makes, saves or loads, or whose method it is
 	method  key
 
 	confidence graph.Confidence
@@ -112,6 +113,9 @@ func (d *reader) readCall(id ir.ExprID) call {
 		c.builds, c.isHost = receiver != 0 && d.book.merged.Builders.Matches(strings.ToLower(last)), d.book.merged.Hosts.Has(last)
 		c.isPlain = f.Rules.FixedTypes && d.givesPlain(id)
 		d.addParticulars(&c, outside)
+		if source := d.book.sourceOf(last); source != 0 && receiver == 0 && f.Exprs[id].B == 0 {
+			c.source = d.shared(slotOf(source))
+		}
 	} else if receiver != 0 && slices.ContainsFunc(c.targets, func(t target) bool { return t.field != 0 }) {
 		c.record = d.recordOf(receiver)
 	}
@@ -198,7 +202,9 @@ func (d *reader) addParticulars(c *call, names []string) {
 				c.scripts = append(c.scripts, spell(t))
 			}
 		case flow.Validates:
-			c.schema = append(c.schema, d.rulesIn(index.Expr{File: d.file, ID: d.exprAt(c.at, m.key[0])}, m, new(maxSchemaParts))...)
+			for p := m.key[0]; d.exprAt(c.at, p) != 0 && (p.onward || p.position == m.key[0].position); p.position++ {
+				c.schema = append(c.schema, d.rulesIn(index.Expr{File: d.file, ID: d.exprAt(c.at, p)}, m, new(maxSchemaParts))...)
+			}
 		case flow.Saves, flow.Loads:
 			for _, p := range m.from {
 				if c.record.class == 0 && d.exprAt(c.at, p) != 0 {

@@ -119,7 +119,7 @@ func (d *reader) recordOfClass(class index.Def) record {
 		return record{}
 	}
 	isDeclared := slices.ContainsFunc(d.lineage(class), d.book.merged.Records.Matches)
-	if !isDeclared && class.Decl().Kind != ir.Struct {
+	if !isDeclared && class.Decl().Kind != ir.Struct && !d.book.has(flow.SavesAnyClass) {
 		return record{}
 	}
 	return record{class.Key(), isDeclared}
@@ -252,7 +252,7 @@ func (d *reader) heldBy(p ir.Param, notes []string) flow.Source {
 		return 0
 	case known.Request.Names.Has(name) && (isUntyped || class.File == nil && !f.Rules.FixedTypes):
 		return d.book.requestNamed(name)
-	case d.isEnforcedPlain(p.Type), slices.ContainsFunc(types, known.Supplied.Matches), isUntyped && known.Supplied.Has(name):
+	case d.isEnforcedPlain(p.Type), class.File != nil && known.Services.Matches(class.Name()), slices.ContainsFunc(types, known.Supplied.Matches), isUntyped && known.Supplied.Has(name):
 		return 0
 	case class.File != nil && (d.book.has(flow.InjectsClasses) || class.Decl().Kind == ir.Interface && !class.Decl().Is(ir.Structural)):
 		return 0

@@ -162,6 +162,7 @@ func (s *search) addSteps(found *graph.Flow, last *step, isLong bool) {
 func (s *search) entrypointsBefore(facts []*fact) (found []graph.Entrypoint, isCut bool) {
 	entries, seen := map[int]bool{}, map[*fact]bool{}
 	var readers []*function
+	anyEntry := facts[0].origin == graph.Local
 	for stack := slices.Clone(facts); len(stack) > 0 && !isCut; isCut = len(seen) > maxVisits {
 		f := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; seen[f] {
@@ -172,10 +173,9 @@ func (s *search) entrypointsBefore(facts []*fact) (found []graph.Entrypoint, isC
 			entries[at] = true
 		}
 		if f.slot.kind == sourceSlot {
-			readers = append(readers, s.functions[f.slot.owner])
+			readers, anyEntry = append(readers, s.functions[f.slot.owner]), anyEntry || f.holds == flow.PeerData
 		}
 	}
-	isLocal := facts[0].origin == graph.Local
 	for visited := map[*function]bool{}; len(readers) > 0 && !isCut; isCut = len(visited) > maxVisits {
 		f := readers[len(readers)-1]
 		if readers = readers[:len(readers)-1]; visited[f] {
@@ -183,7 +183,7 @@ func (s *search) entrypointsBefore(facts []*fact) (found []graph.Entrypoint, isC
 		}
 		visited[f], readers = true, append(readers, s.callersOf(f)...)
 		for _, at := range s.entriesAt[f] {
-			entries[at] = entries[at] || isLocal || s.entries[at].origin() == graph.Remote
+			entries[at] = entries[at] || anyEntry || s.entries[at].origin() == graph.Remote
 		}
 	}
 	for _, at := range slices.Sorted(maps.Keys(entries)) {

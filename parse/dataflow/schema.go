@@ -59,6 +59,8 @@ func (d *reader) rulesIn(schema index.Expr, m *model, room *int) (rules []rule) 
 	case *room < 0:
 	case x.Kind == ir.Pair && f.KeyText(x.X()) != "":
 		add(f.KeyText(x.X()), x.Y())
+	case m.Strict == "" && f.KeyText(schema.ID) != "":
+		add(f.KeyText(schema.ID), 0)
 	case x.Kind == ir.Declared && f.Decls[x.A].Kind == ir.Object:
 		first, end := rowsOf(f, ir.DeclID(x.A))
 		for _, s := range f.Stmts[first:end] {

@@ -186,7 +186,7 @@ func (s *search) index(f *function, outflows []outflow) {
 		if known := (factName{slot: from, holds: flow.Source(from.number), isPathInput: how&fromVariablePath != 0, isTouching: how&fromTouching != 0}); isLocal {
 			known.origin = graph.Local
 			s.add(known, nil, &way{})
-		} else if from.kind == sourceSlot && how&fromRemote != 0 {
+		} else if from.kind == sourceSlot && (how&fromRemote != 0 || known.holds == flow.PeerData) {
 			s.add(known, nil, &way{})
 		}
 	}

@@ -4,7 +4,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
 // databases reach a database.
 var databases = []*fw.Framework{
-	{Name: "SQLite", Languages: both, Sinks: []fw.Sink{
+	{Name: "SQLite", Languages: both, Flows: sqliteFlows, Sinks: []fw.Sink{
 		{Class: fw.RunsSQL, Names: "sqlite3_exec sqlite3_prepare sqlite3_prepare_v2 sqlite3_prepare_v3", Text: "1"},
 	}},
 	{Name: "MySQL", Languages: both, Sinks: []fw.Sink{

@@ -10,6 +10,7 @@ var libc = &fw.Framework{
 	Name:      "C",
 	Unnamed:   true,
 	Languages: both,
+	Flows:     libcFlows,
 	Marks:     []fw.Mark{{Kind: ir.ForeignExport, What: "function exported from a library"}},
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Names: "system popen execl execle execlp execv execve execvp execvpe fexecve posix_spawn posix_spawnp"},
@@ -22,6 +23,7 @@ var libc = &fw.Framework{
 var stdcpp = &fw.Framework{
 	Name:      "C++",
 	Languages: cpp,
+	Flows:     cppFlows,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "std", Names: "system"},
 		{Class: fw.TouchesFile, Modules: "std", Via: fw.Direct, Names: "fopen freopen rename ifstream ofstream fstream"},

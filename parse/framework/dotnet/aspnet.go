@@ -16,6 +16,7 @@ const filterMethods fw.Words = "OnAction* OnAuthorization* OnResource* OnResult*
 var aspNet = &fw.Framework{
 	Name:      "ASP.NET",
 	Languages: csharp,
+	Flows:     aspNetFlows,
 	Prelude: `
 -- Microsoft.AspNetCore.Mvc.cs --
 class HttpGetAttribute {} class HttpPostAttribute {} class HttpPutAttribute {} class HttpPatchAttribute {} class HttpDeleteAttribute {} class HttpHeadAttribute {} class HttpOptionsAttribute {}

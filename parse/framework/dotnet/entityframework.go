@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var entityFramework = &fw.Framework{
 	Name:      "Entity Framework",
 	Languages: csharp,
+	Flows:     entityFlows,
 	Prelude: `
 The methods that run a query take an IEnumerable, since that is the type of any query expression.
 -- Microsoft.EntityFrameworkCore.cs --

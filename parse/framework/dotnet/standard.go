@@ -15,6 +15,7 @@ var language = &fw.Framework{
 var classLibrary = &fw.Framework{
 	Name:      ".NET",
 	Languages: csharp,
+	Flows:     standardFlows,
 	Declarations: []fw.Declaration{
 		{What: "Main method", Class: fw.Start, Names: "Main"},
 	},

@@ -12,6 +12,8 @@ type Rules struct {
 	// Supplied are the types, annotations, default calls and names that mark a handler's parameter as
 	// holding no input: `ResponseWriter`, `@AuthenticationPrincipal`, `Depends(…)`, `next`. They are patterns.
 	Supplied word.List
+	// Services are patterns for the names of those of a repository's own classes that a handler is given as services.
+	Services word.List
 	// Binders are the annotations, and their arguments, that say what a parameter holds: `@Param("id", ParseIntPipe)`.
 	// The first that fits holds, and comes before Supplied.
 	Binders []Global
@@ -57,6 +59,8 @@ const (
 	DelimitsPatterns
 	// AnchorsLines: in a pattern, `^` and `$` match at every line.
 	AnchorsLines
+	// SavesAnyClass: a class needs no base and no annotation to be stored.
+	SavesAnyClass
 )
 
 // Request describes the object that holds a request. Only the members that it lists are input.
@@ -92,6 +96,7 @@ const (
 	NoInput Source = iota
 	RemoteData
 	RemoteText // all of whose parts are strings
+	PeerData   // is remote, whatever started the program that reads it
 	LocalData
 	TheRequest
 	TheOpenRequest

@@ -33,6 +33,7 @@ type Model struct {
 	Source Source
 	Label  Label
 	// Strict and Loose are the words by which a schema says that a field is harmless, and that it is not. The last one holds.
+	// With no Strict, a schema may be a list of names.
 	Strict, Loose word.List
 }
 

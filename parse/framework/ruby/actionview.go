@@ -17,6 +17,7 @@ const renders fw.Words = "render render_to_string"
 var actionView = &fw.Framework{
 	Name:      "Action View",
 	Languages: ruby,
+	Flows:     actionViewFlows,
 	Macros: slices.Concat(
 		fw.Words(renders+" partial!").Are(ir.MacroRule{Effect: ir.GivesVariables, Word: partialGiven, Target: "collection", Result: "object"}),
 		fw.Words("helpers view_context").Are(ir.MacroRule{Effect: ir.GivesShared}),

@@ -9,6 +9,7 @@ import (
 var activeRecord = &fw.Framework{
 	Name:       "Active Record",
 	Languages:  ruby,
+	Flows:      activeRecordFlows,
 	Reflection: fw.Reflection{Hooks: recordHooks},
 	Prelude: `
 A relation is taken for the class of its records.

@@ -34,6 +34,7 @@ var railsFilters = []fw.Wrap{
 var rails = &fw.Framework{
 	Name:      "Rails",
 	Languages: ruby,
+	Flows:     railsFlows,
 	Reflection: fw.Reflection{
 		Hooks: []fw.Convention{
 			{Names: ".to_param .to_partial_path .to_key .as_json .serializable_hash .cache_key .cache_version .persisted? .readonly? .reload .save " +

@@ -10,6 +10,7 @@ import (
 var sinatra = &fw.Framework{
 	Name:      "Sinatra",
 	Languages: ruby,
+	Flows:     sinatraFlows,
 	Macros: slices.Concat(
 		fw.Words("get post put patch delete head options").Are(ir.MacroRule{Effect: ir.NamesHandler, Target: "Sinatra::Application"}),
 		fw.Words("namespace").Are(ir.MacroRule{Effect: ir.Groups}),

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var standard = &fw.Framework{
 	Name:      "Ruby",
 	Languages: ruby,
+	Flows:     standardFlows,
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Names: "system exec spawn `"},
 		{Class: fw.RunsCommand, Modules: "Kernel Process IO PTY", Via: fw.Direct, Names: "system exec spawn popen"},

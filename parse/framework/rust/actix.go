@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var actix = &fw.Framework{
 	Name:      "actix-web",
 	Languages: rust,
+	Flows:     actixFlows,
 	Prelude:   "-- actix_web.rs --\npub mod web {\n" + wrappers("Data ThinData ReqData Json Form Path Query") + "}\n",
 	APIs: []fw.API{
 		{Modules: "actix_web actix_web_codegen", Rules: []fw.Rule{

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var axum = &fw.Framework{
 	Name:      "axum",
 	Languages: rust,
+	Flows:     axumFlows,
 	Prelude:   "-- axum.rs --\n" + wrappers("Json Extension Form") + "pub mod extract {\npub use super::{Extension, Form, Json};\n" + wrappers("State Path Query") + "}\n",
 	APIs: []fw.API{
 		{Modules: "axum aide::axum", Style: fw.Trimmed, Rules: []fw.Rule{

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var rocket = &fw.Framework{
 	Name:      "Rocket",
 	Languages: rust,
+	Flows:     rocketFlows,
 	Prelude:   "-- rocket.rs --\n" + wrappers("State") + "pub mod form {\n" + wrappers("Form") + "}\npub mod serde { pub mod json {\n" + wrappers("Json") + "} }\n",
 	APIs: []fw.API{{Modules: "rocket", Style: fw.Trimmed, Rules: []fw.Rule{
 		{Names: fw.LowerVerbs, On: fw.OnFunction, Role: fw.Annotates, Method: fw.Named, Path: "0"},

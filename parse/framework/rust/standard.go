@@ -9,6 +9,7 @@ var standard = &fw.Framework{
 	Name:        "Rust",
 	Unnamed:     true,
 	Languages:   rust,
+	Flows:       standardFlows,
 	Transparent: "unwrap() expect()",
 	Marks:       []fw.Mark{{Kind: ir.ForeignExport, What: offered}},
 	Sinks: []fw.Sink{

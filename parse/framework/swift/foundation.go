@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var foundation = &fw.Framework{
 	Name:       "Foundation",
 	Languages:  swift,
+	Flows:      foundationFlows,
 	Qualifiers: "Foundation",
 	Sinks: []fw.Sink{
 		{Class: fw.RunsCommand, Modules: "Foundation.Process", Via: fw.Direct, Names: "run launch launchedProcess"},

@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var vapor = &fw.Framework{
 	Name:       "Vapor",
 	Languages:  swift,
+	Flows:      vaporFlows,
 	Qualifiers: "Vapor",
 	Prelude: `
 -- Vapor.swift --
