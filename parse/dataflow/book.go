@@ -156,6 +156,7 @@ func (b *book) add(name string, f *flow.Rules) {
 	b.parameters[name], into.Binders = f.Parameters, append(into.Binders, f.Binders...)
 	for words, more := range map[*fw.Words]fw.Words{
 		&into.Supplied: f.Supplied, &into.Records: f.Records, &into.Plain: f.Plain, &into.Texts: f.Texts, &into.Services: f.Services, &into.Builders: f.Builders, &into.Hosts: f.Hosts,
+		&into.ViewModel: f.ViewModel, &into.ViewData: f.ViewData,
 		&into.Failures: f.Failures, &into.Introductions: f.Introductions, &into.Shells: f.Shells, &into.Harmless: f.Harmless,
 		&r.Types: f.Request.Types, &r.Names: f.Request.Names, &r.Members: f.Request.Members, &r.Texts: f.Request.Texts, &r.Paths: f.Request.Paths,
 		&r.Within: f.Request.Within, &r.Sessions: f.Request.Sessions, &r.Own: f.Request.Own, &r.Open: f.Request.Open, &r.Except: f.Request.Except,
@@ -216,7 +217,7 @@ func (b *book) modelsOf(names []string, last, receiver string) (found []*model) 
 
 // modelOfAssigning returns that of an assignment to a member of something that is spelled as given, or nil.
 func (b *book) modelOfAssigning(member, object string) *model {
-	if found := b.modelsOf(nil, member+"=", object); len(found) > 0 && found[0].Sink != 0 {
+	if found := b.modelsOf(nil, member+"=", object); len(found) > 0 {
 		return found[0]
 	}
 	return nil

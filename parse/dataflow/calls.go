@@ -499,10 +499,13 @@ func (r *run) wired(wires []wire, a *arguments) {
 
 func (r *run) wiredInputs(w wire, a *arguments) []operand {
 	parameters := w.to.body.parameters
+	asOne := r.book.merged.ViewModel.List()
 	switch {
+	case a == nil && len(asOne) > 0:
+		return []operand{{value: r.readCell(0).withPart(keyOf(asOne[0]), r.readCell(0).value)}}
 	case w.via == graph.Written || a == nil:
 		return append([]operand{r.readCell(0)}, make([]operand, len(parameters))...)
-	case w.to.def.ID == 0: // a template, whose names are those of its caller's receiver and of all that is passed
+	case !r.program.graph.Node(w.to.node).Kind.IsCallable(): // a template, whose names are those of its caller's receiver and of all that is passed
 		names := r.readCell(0).value
 		if i := slices.IndexFunc(a.models, func(m *model) bool { return m.Does == flow.Shows }); i >= 0 && len(a.list) > 1 {
 			return []operand{{value: names.withPart(r.keyIn(a.models[i], a), a.first(a.models[i].from).value)}}
@@ -510,6 +513,8 @@ func (r *run) wiredInputs(w wire, a *arguments) []operand {
 		for _, arg := range a.list {
 			if arg.name != "" {
 				names = merged(names, arg.value.shuffledIfList().sketched(sketch{}).onlyParts()).withPart(keyOf(arg.name), arg.value)
+			} else if arg.get().kind != text && len(asOne) > 0 {
+				names = names.withPart(keyOf(asOne[0]), arg.value)
 			} else if arg.get().kind != text {
 				names = merged(names, arg.value)
 			}

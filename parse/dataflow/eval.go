@@ -401,8 +401,8 @@ func (r *run) storeTo(target ir.ExprID, stored *value) {
 	case x.Kind == ir.Member:
 		keys[0] = keyOf(r.file.Str(ir.Str(x.B)))
 		r.storeInRecord(m.record, keys[0], stored)
-		if a := (&arguments{list: []argument{{operand: operand{value: stored}}}}); m.assigned != nil && r.holds(m.assigned, a) {
-			r.sinkBy(m.assigned, a, sink{at: target, line: r.here.line})
+		if m.assigned != nil {
+			stored = r.sinkAssigned(m.assigned, target, stored)
 		}
 	case x.Kind == ir.Index && x.Y() == 0:
 		r.appendTo(object, stored)

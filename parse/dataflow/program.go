@@ -251,7 +251,8 @@ func (p *program) newFile(f *index.File, r *reading) *file {
 			continue
 		}
 		made := &function{key: def.Key(), def: def, node: node, book: known, reading: r, body: b, givesErrors: known.merged.Failures.Has(f.Str(def.Decl().TypeText))}
-		if p.functions[made.key] = made; loaded.functionAt[node] == nil && p.graph.Node(node).Kind.IsCallable() == (id != 0) {
+		isMarkup := f.Language.IsTemplate() && def.IsMember() && !p.graph.Node(node).Kind.IsCallable() // of a template that is compiled to a class
+		if p.functions[made.key] = made; loaded.functionAt[node] == nil && p.graph.Node(node).Kind.IsCallable() == (id != 0) || isMarkup {
 			loaded.functionAt[node] = made
 		}
 		around := def

@@ -24,6 +24,7 @@ type body struct {
 	calls      []call
 	parameters []parameter
 	self       *variable
+	bound      []key // the fields of its receiver that a framework would fill with input
 	// captures lists, for each function within, the variables of this one that it uses.
 	captures map[ir.DeclID][]*variable
 	isPlain  bool // its result is
@@ -47,7 +48,7 @@ type meaning struct {
 	field    key    // it is this field of the variable
 	known    *value // a constant or a function
 	getter   *target
-	assigned *model // by which an assignment to it is a sink
+	assigned *model // of an assignment to it
 	record   record // of whose instance it is a member
 	isPlain  bool
 	isText   bool
@@ -73,6 +74,7 @@ type reader struct {
 	lineages    map[index.Def][]string
 	sites       map[ir.ExprID]ir.Span
 	annotations map[annotated][]ir.ExprID
+	bound       map[ir.DeclID][]key // by class
 	in          ir.DeclID
 }
 
@@ -87,12 +89,15 @@ func (c *customBook) read(r resolve.Resolver, f *index.File) *reading {
 		Resolver: r, file: f, book: bookOf(f.Language.CodeKey()),
 		reading:   &reading{bodies: make([]*body, len(f.Decls)), ofExpr: make([]int32, len(f.Exprs)), ofBind: make([]int32, len(f.Binds))},
 		variables: map[variableName]*variable{}, lineages: map[index.Def][]string{}, sites: map[ir.ExprID]ir.Span{},
-		annotations: map[annotated][]ir.ExprID{},
+		annotations: map[annotated][]ir.ExprID{}, bound: map[ir.DeclID][]key{},
 	}
 	d.custom = customReader{c, d.reading}
 	for _, m := range f.Marks {
 		if on := (annotated{m.Decl, m.Variable}); m.Kind == ir.Annotation {
 			d.annotations[on] = append(d.annotations[on], m.Named)
+			if binder := d.book.binderOf(f.LastName(m.Named)); binder != nil && binder.Holds == flow.RemoteData {
+				d.bound[m.Decl] = append(d.bound[m.Decl], keyOf(f.Str(m.Variable)))
+			}
 		}
 	}
 	for _, s := range f.Sites {
@@ -123,7 +128,9 @@ func (d *reader) readBody(def index.Def) {
 	f, b := d.file, &body{}
 	d.in, d.bodies[def.ID] = def.ID, b
 	b.self = d.local(def.ID, def.Decl().Body, "")
-	b.parameters = d.parametersOf(def)
+	if b.parameters = d.parametersOf(def); def.IsMember() {
+		b.bound = d.bound[def.Parent().ID]
+	}
 	b.isPlain = def.ID != 0 && d.isEnforcedPlain(def.Decl().Type)
 	first, end := rowsOf(f, def.ID)
 	for row := first + 1; row <= end; row++ {
@@ -336,7 +343,7 @@ func (d *reader) meaningOfName(id ir.ExprID, isCalled bool) meaning {
 		return m
 	case len(entries) > 0: // an import
 		return d.meaningOfOutside(id)
-	case f.Language.IsTemplate() || f.Rules.ImplicitSelf && (!isCapitalised(name) || d.book.merged.Request.Names.Has(name)):
+	case f.Language.IsTemplate() || f.Rules.ImplicitSelf && (!isCapitalised(name) || d.book.merged.Request.Names.Has(name) || d.book.merged.ViewData.Has(name)):
 		return meaning{variable: d.self(scope), field: keyOf(name)}
 	}
 	return meaning{}

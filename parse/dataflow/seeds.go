@@ -144,6 +144,9 @@ func (s *search) seedInputs(at int, f *function, isMiddleware bool) {
 		for _, name := range f.book.merged.Request.Names.List() {
 			add(0, path{keyOf(name)}, f.book.requestNamed(name), f.def.Decl().Span.Line)
 		}
+		for _, field := range f.body.bound {
+			add(0, path{field}, flow.RemoteData, f.def.Decl().Span.Line)
+		}
 		for _, name := range f.book.merged.Request.Own.List() {
 			add(0, path{keyOf(name)}, flow.RemoteText, f.def.Decl().Span.Line)
 		}

@@ -62,6 +62,16 @@ func (r *run) sinkReturn(id ir.ExprID, result *value) {
 	}
 }
 
+// sinkAssigned applies the model of an assignment to a member, and returns what is stored.
+func (r *run) sinkAssigned(m *model, target ir.ExprID, stored *value) *value {
+	a := &arguments{list: []argument{{operand: operand{value: stored}, expr: r.file.StoreTo(target).Value}}}
+	if !r.holds(m, a) {
+		return stored
+	}
+	r.sinkBy(m, a, sink{at: target, line: r.here.line})
+	return stored.labelled(m.Label)
+}
+
 func (r *run) sinkBy(m *model, a *arguments, at sink) (isSink bool) {
 	taken := a.in(m.takes)
 	at.probes = m.Probes

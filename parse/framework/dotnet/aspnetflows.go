@@ -3,9 +3,10 @@ package dotnet
 import "github.com/trailmark-mcp/trailmark/parse/framework/flow"
 
 var aspNetFlows = &flow.Rules{
-	Supplied: "@FromServices* @FromKeyedServices* *DbContext HttpResponse UserManager SignInManager IMediator ISender IMapper I*Environment LinkGenerator",
-	Services: "*Service *Services *Repository *Manager *Client *Store *Handler *Options *Settings",
-	Binders:  []flow.Global{{Names: "BindProperty BindPropertyAttribute", Holds: flow.RemoteData}},
+	Supplied:  "@FromServices* @FromKeyedServices* *DbContext HttpResponse UserManager SignInManager IMediator ISender IMapper I*Environment LinkGenerator",
+	Services:  "*Service *Services *Repository *Manager *Client *Store *Handler *Options *Settings",
+	Binders:   []flow.Global{{Names: "BindProperty BindPropertyAttribute", Holds: flow.RemoteData}},
+	ViewModel: "Model", ViewData: "ViewBag ViewData TempData",
 	Request: flow.Request{
 		Types: "HttpContext HttpRequest HttpRequestData HttpRequestMessage", Names: "Request HttpContext", Within: "Request", Sessions: "Session",
 		Members: "Query QueryString Form Headers Cookies Body BodyReader Content RouteValues Params Files InputStream RawUrl Url UrlReferrer " +

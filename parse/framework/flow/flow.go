@@ -28,6 +28,9 @@ type Rules struct {
 	// Texts are the types by which a handler's parameter, or a field of a class, holds a string and no object.
 	Texts word.List
 
+	// ViewModel is the name by which a template has the object that it is given, and ViewData are the members that it shares with its renderer.
+	ViewModel, ViewData word.List
+
 	// Failures are the types of which a function returns a value if it has failed, and else none.
 	Failures word.List
 	// Builders are patterns for the methods that put their arguments into their receiver, where no Model says more.

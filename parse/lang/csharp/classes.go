@@ -202,7 +202,8 @@ func (l *lowerer) property(n syntax.Node) {
 		hasCode = hasCode || accessor.Field("body").Exists()
 	}
 	if !hasCode && getter != 0 && flags&ir.Final != 0 {
-		l.attributes(n)
+		attributes := l.attributes(n)
+		l.Annotate(called, l.Builder.File.List(attributes)...)
 		l.Bind(ir.Declare, called, l.typ(typ), l.Node(value)).Flags = flags & (ir.Static | ir.Internal)
 		return
 	}
