@@ -199,7 +199,7 @@ func (s *step) digest() uint64 {
 
 // to returns the way that goes on from s to a spot, and then through within.
 func (s *step) to(at spot, within *step, isGuard bool) *step {
-	if s != nil && s.spot == at && within == nil && s.within == nil && (s.isGuard == isGuard || s.isGuard && s.before != nil) {
+	if s != nil && s.spot == at && within == nil && s.within == nil && (s.isGuard == isGuard || s.isGuard && s.length > 0) {
 		return s
 	}
 	return &step{
