@@ -91,7 +91,7 @@ func (r *run) outside(a *arguments) operand {
 		return r.read(&meaning{variable: a.source})
 	}
 	isSink := r.sinkAll(a)
-	i := slices.IndexFunc(a.models, func(m *model) bool { return m.Does != 0 && (!isSink || !m.isInferred) && r.holds(m, a) })
+	i := slices.IndexFunc(a.models, func(m *model) bool { return m.Does != 0 && (!isSink || !m.isInferred || m.Sink != 0) && r.holds(m, a) })
 	var result operand
 	switch {
 	case i >= 0:
