@@ -130,10 +130,15 @@ func (c *climb) from(id routerID, a address) {
 	if a.methods == nil {
 		a.methods = r.methods
 	}
-	for _, m := range r.middleware {
-		if strings.HasPrefix(strings.TrimPrefix(a.path, "/")+"/", m.under) && hasParameter(a.path, m.parameter) && !(m.inOrder && m.at.follows(a.at)) {
-			a.middleware = append(slices.Clip(a.middleware), m.middleware)
+	if len(r.middleware) > 0 {
+		below := strings.TrimPrefix(a.path, "/") + "/"
+		a.middleware = slices.Grow(slices.Clip(a.middleware), len(r.middleware))
+		for _, m := range r.middleware {
+			if strings.HasPrefix(below, m.under) && hasParameter(a.path, m.parameter) && !(m.inOrder && m.at.follows(a.at)) {
+				a.middleware = append(a.middleware, m.middleware)
+			}
 		}
+		a.middleware = slices.Clip(a.middleware)
 	}
 	if inner := a.names; r.namespaces != nil {
 		a.names = nil

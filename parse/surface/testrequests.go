@@ -149,10 +149,13 @@ func (s *suite) link(u clientUse, to graph.NodeID, c graph.Confidence, why graph
 // isForeign reports whether a URL is somebody else's. A host that is reserved for examples is
 // not, where it is only the base of a client or the name in a request that is handed to a router.
 func (s *suite) isForeign(u clientUse, url string) bool {
+	if u.Local || !urls.HasHost(url) {
+		return false
+	}
 	host := urls.ParseTarget(url).Host
 	isBased := slices.ContainsFunc(u.Receivers, func(object value.Identity) bool { return s.bases[routerID{object: object}] != nil })
 	isExample := framework.Words("example.com example.org example.net").Has(strings.TrimPrefix(host, "www."))
-	return !u.Local && urls.IsPublic(host) && (!isExample || !isBased && u.SentBy == "")
+	return urls.IsPublic(host) && (!isExample || !isBased && u.SentBy == "")
 }
 
 // urlsOf returns the URLs of a test's request. A test client takes any from the root.
@@ -257,7 +260,10 @@ func (s *suite) hasOwnRoutes(test graph.NodeID) bool {
 	file := s.sourceOf(test)
 	registers := test != file.module && s.hasOwnRoutes(file.module)
 	for e := range s.Graph.Out(test) {
-		if to := s.Nodes[e.To]; !registers && e.Kind == graph.Calls && e.Via == graph.Written && file.book.rules[to.Name] != nil && to.IsExternal() {
+		if registers || e.Kind != graph.Calls || e.Via != graph.Written || e.Confidence == graph.Uncertain {
+			continue
+		}
+		if to := s.Nodes[e.To]; to.IsExternal() && file.book.rules[to.Name] != nil {
 			if _, known := s.registrars[e.To]; !known {
 				s.registrars[e.To] = file.book.registersRoute(s.qualifiedName(e.To))
 			}

@@ -27,6 +27,9 @@ func (w List) Has(word string) bool {
 // Matches takes each item for a pattern in which `*` is any text without a slash.
 func (w List) Matches(text string) bool {
 	for pattern := range strings.FieldsSeq(string(w)) {
+		if first := pattern[0]; first != '*' && first != '?' && first != '[' && first != '\\' && (text == "" || text[0] != first) {
+			continue
+		}
 		if ok, _ := path.Match(pattern, text); ok { // a test checks the patterns
 			return true
 		}
