@@ -17,6 +17,7 @@ var All = slices.Concat([]*fw.Framework{
 	jaxRS,
 	micronaut,
 	servlet,
+	webSocket,
 	javalin,
 	ktor,
 	mcp,

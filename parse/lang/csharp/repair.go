@@ -54,6 +54,7 @@ var respellings = sync.OnceValue(func() []respelling {
 		{"allows ref struct", regexp.MustCompile(`:\s*(allows ref) struct\b`), ""},
 		{"", regexp.MustCompile(`[\w)\]](\?)[.\[][\w.\[\]?]+ (?:\+|-|\?\?)?= `), ""},
 		{"ref partial", regexp.MustCompile(`\b(ref) partial struct\b`), ""},
+		{`'\x`, regexp.MustCompile(`('\\x[[:xdigit:]]{1,3}')`), "'x'"},
 		{"[..", regexp.MustCompile(`[\w)\]]\[(\.\.)`), "0+"},
 		{"[]", regexp.MustCompile(`\s\?\s+(\[\])\s*:`), "xx"},
 		{"partial", regexp.MustCompile(`\b(p)artial[.\[]`), "x"},

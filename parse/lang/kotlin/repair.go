@@ -83,11 +83,16 @@ func (r *repair) token(i int) {
 	case "=":
 		r.assignment(i)
 	case ".":
-		if next == "(" {
+		if next == "(" && before == "?" {
+			r.put(i-1, i-1, "")
+			r.receiverType(i - 1)
+		} else if next == "(" {
 			r.receiverType(i)
 		}
 	case "as", "where", ":":
-		if t.startsLine && i > 0 && next != "." && next != "=" && next != "(" {
+		if t.text == "where" && r.text(r.afterModifiers(i+1)+1) != ":" { // it is a name
+			r.edited[t.start] = 'X'
+		} else if t.startsLine && i > 0 && next != "." && next != "=" && next != "(" {
 			blank(r.gap(i))
 		}
 	case "in", "is", "!":
@@ -137,7 +142,8 @@ func (r *repair) word(i int) {
 		r.edited[t.start+1] = 'x'
 	case len(t.text) > 2 && (t.text[:2] == "in" || t.text[:2] == "as" || t.text[:2] == "is") && (t.text[2] <= '9' || t.text[2] == '_'):
 		r.edited[t.start] = 'X'
-	case t.text[0] == 'e' && t.text != "else" && r.text(i-1) == "return" && !t.startsLine: // else it ends the statement
+	case t.text[0] == 'e' && t.text != "else" && (!t.startsLine || strings.HasPrefix(t.text, "else")) && (!isModifier(t.text) || r.text(i-1) == "return"), // else it ends the statement
+		r.text(i-1) == "!" && len(t.text) > 2 && (t.text[:2] == "is" || t.text[:2] == "in"): // else it is `!is`
 		r.edited[t.start] = 'X'
 	case isModifier(t.text) && i+1 < len(r.tokens):
 		next := r.tokens[i+1]
@@ -247,7 +253,7 @@ func (r *repair) isGuard(i int) bool {
 			return false
 		}
 	}
-	return r.text(i) == "is"
+	return r.text(i) == "is" || r.text(i) == "!" && r.text(i+1) == "is"
 }
 
 // receiverType makes one word of the dotted type before the `.(` at i.

@@ -271,6 +271,9 @@ func (o *observer) decorators(s index.Def) {
 		if len(callees) == 0 {
 			callees = []resolve.Callee{{Library: o.file.LastName(id)}}
 		}
+		if callees[0].Library == "" || !strings.Contains(callees[0].Library, o.file.Rules.Separator) { // it is no library's
+			o.composed(t, elementsOf(t), at, 0)
+		}
 		if kind := t.expr().Kind; kind != ir.Call && kind != ir.New {
 			t = term{}
 		}
