@@ -10,6 +10,8 @@ var entityFlows = &flow.Rules{
 		{Modules: entityModules, On: "*", Does: flow.Drops,
 			Names: "FromSql FromSqlInterpolated ExecuteSql ExecuteSqlAsync ExecuteSqlInterpolated ExecuteSqlInterpolatedAsync SqlQuery"},
 		{Modules: entityModules, Names: "Add AddAsync Update Attach", Does: flow.Saves, From: "0"},
+		{Modules: entityModules + " System.Linq", Names: "Select", Does: flow.Maps, From: "@"},
+		{Modules: entityModules + " System.Linq", Names: "ToList ToArray ToListAsync ToArrayAsync AsEnumerable", Does: flow.Keeps, From: "@"},
 	},
 }
 

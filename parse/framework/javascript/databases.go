@@ -18,6 +18,7 @@ var databases = []*fw.Framework{
 	}},
 	{Name: "Postgres.js", Languages: scripts, Flows: taggedFlows, Sinks: []fw.Sink{{Class: fw.RunsSQL, Modules: "postgres", Names: "unsafe execute", Text: "0.text 0.sql 0"}}},
 	{Name: "pg-promise", Languages: scripts, Flows: pgPromiseFlows},
+	{Name: "MikroORM", Languages: scripts, Flows: mikroORMFlows},
 	{Name: "MongoDB", Languages: scripts, Flows: mongoDBFlows},
 	{Name: "Neo4j", Languages: scripts, Flows: neo4jFlows},
 	{Name: "ldapjs", Languages: scripts, Flows: ldapFlows},

@@ -48,6 +48,10 @@ var typeORMFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "typeorm", Names: "update", Does: flow.Saves, From: "1"},
 }}
 
+var mikroORMFlows = &flow.Rules{Models: []flow.Model{
+	{Modules: "@mikro-orm", Names: "execute raw where andWhere orWhere having", Sink: flow.SQL, Takes: "0", Form: flow.AsMarkup},
+}}
+
 var mongoDBFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "mongodb marsdb nedb", On: "*collection", Names: filtered, Sink: flow.NoSQL, Takes: "0", Form: flow.AsFilter, Key: "$where $function", Into: "$eq $in $nin"},
 	{Modules: "mongodb mongoose bson", Names: "ObjectId ObjectID", Does: flow.Drops},

@@ -60,11 +60,11 @@ var laravelFlows = &flow.Rules{
 		{Names: "redirect", Sink: flow.Redirect, Takes: "0 $to"},
 		{Modules: redirectors, Names: "to away guest secure", Sink: flow.Redirect, Takes: "0 $path"},
 		{Modules: redirectors + " back to_route", Names: "route action back intended with withErrors withInput withCookie", Does: flow.Drops},
-		{Names: "response", Sink: flow.HTML, Takes: "0 $content", Form: flow.AsMarkup, Unless: []flow.Condition{{At: "2.Content-Type", Text: notHTML}}},
+		{Names: "response", Sink: flow.HTML, Takes: "0 $content", Form: flow.AsMarkup, Unless: hasHeaders},
 		{Modules: responders, Via: ". ()", Names: "make", Sink: flow.HTML, Takes: "0 $content", Form: flow.AsMarkup,
-			Unless: []flow.Condition{{At: "2.Content-Type", Text: notHTML}}},
+			Unless: hasHeaders},
 		{Modules: `Illuminate\Http`, Via: fw.Direct, Names: "Response", Sink: flow.HTML, Takes: "0 $content", Form: flow.AsMarkup,
-			Unless: []flow.Condition{{At: "2.Content-Type", Text: notHTML}}},
+			Unless: hasHeaders},
 		{Modules: responders, Via: ". ()", Names: "download file", Sink: flow.File, Takes: "0 $file"},
 		{Modules: responders, Via: ". ()", Names: "redirectTo", Sink: flow.Redirect, Takes: "0"},
 		{Modules: responders, Via: ". ()", Names: "json jsonp view stream streamDownload", Does: flow.Drops},
@@ -79,7 +79,7 @@ var laravelFlows = &flow.Rules{
 			Names: "get put append prepend replace delete deleteDirectory cleanDirectory makeDirectory files allFiles getRequire requireOnce"},
 		{Modules: fileFacades, Via: fw.Direct, Names: "copy move copyDirectory moveDirectory link", Sink: flow.File, Takes: "0 1"},
 		{Modules: anyModule, Names: "storeAs storePubliclyAs", Sink: flow.File, Takes: "0 1"},
-		{Modules: anyModule, Names: "storePublicly hashName", Does: flow.Drops},
+		{Modules: anyModule, Names: "storePublicly hashName extension", Does: flow.Drops},
 		{Modules: `Http Illuminate\Support\Facades\Http Illuminate\Http\Client`, Names: "get head post put patch delete baseUrl", Sink: flow.Fetch, Takes: "0 $url"},
 		{Modules: `Http Illuminate\Support\Facades\Http Illuminate\Http\Client`, Names: "send", Sink: flow.Fetch, Takes: "1 $url"},
 		{Modules: `Process Illuminate\Support\Facades\Process Illuminate\Process`, Names: "run start command", Sink: flow.Exec, Takes: "0", Form: flow.AsCommand},
@@ -93,16 +93,24 @@ var laravelFlows = &flow.Rules{
 		{Names: "data_get", Does: flow.Gets, From: "0", Key: "1", Into: "2"},
 		{Modules: `Arr Illuminate\Support\Arr`, Via: fw.Direct, Names: "get", Does: flow.Gets, From: "0", Key: "1", Into: "2"},
 		{Modules: `Hash Crypt Auth Cache Config URL View Illuminate\Support\Facades Carbon Illuminate\Support\Carbon`, Does: flow.Drops,
-			Names: "make encryptString attempt user remember route signedRoute parse createFromFormat"},
+			Names: "make encryptString attempt user route signedRoute parse createFromFormat"},
 		{Modules: strs, Via: fw.Direct, Names: "slug length", Does: flow.Drops},
 		{Modules: strs, Via: fw.Direct, Names: "isUuid isUlid", Does: flow.Proves, From: "0", Cleans: flow.EveryHarm},
 		{Modules: strs, Via: fw.Direct, Names: "startsWith", Does: flow.StartsWith, From: "0", Key: "1"},
 		{Modules: `Js Illuminate\Support\Js`, Via: fw.Direct, Names: "from encode", Does: flow.Passes, From: "0", Cleans: flow.HTML},
+		{Modules: responders + ` Illuminate\Http`, Via: ". ()", Names: "response make Response", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: sendsHTML},
+		{Modules: `Cache Illuminate\Support\Facades\Cache`, Names: "remember rememberForever", Does: flow.Passes, From: "last"},
+		{Modules: anyModule, Names: "links", Does: flow.Drops},
+		{Modules: `League\Flysystem`, Names: "normalizePath", Does: flow.Passes, From: "0", Cleans: flow.File},
+		{Modules: "BaconQrCode", Names: "writeString", Does: flow.Drops},
 	},
 }
 
 // returnsText is for the frameworks that send a string as HTML, and anything else as JSON.
 var returnsText = flow.Model{Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: "."}}}
+
+// A response that is given headers is a page only if they say so.
+var hasHeaders, sendsHTML = []flow.Condition{{At: "2 $headers"}}, []flow.Condition{{At: "2.Content-Type 2.content-type", Text: "html|svg"}}
 
 // notHTML fits the media types that a browser does not run.
 const notHTML = `(?i)json|plain|css|csv|javascript|octet|pdf|zip|image/(png|jpe?g|gif)|calendar|event-stream`

@@ -29,7 +29,7 @@ var symfonyFlows = &flow.Rules{
 		{Modules: httpFoundation + ` Illuminate\Http`, On: "*file *upload *image *photo *avatar request", Sink: flow.File, Takes: "0", Form: flow.AsMarkup,
 			Names: "move store"},
 		{Modules: httpFoundation, Via: fw.Direct, Names: "Response", Sink: flow.HTML, Takes: "0 $content", Form: flow.AsMarkup,
-			Unless: []flow.Condition{{At: "2.Content-Type", Text: notHTML}}},
+			Unless: hasHeaders},
 		{Modules: httpFoundation, Via: "Response", Names: "setContent", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup},
 		{Modules: httpFoundation + ` Illuminate\Http`, Names: "RedirectResponse setTargetUrl", Sink: flow.Redirect, Takes: "0 $url"},
 		{Modules: httpFoundation, Via: fw.Direct, Names: "BinaryFileResponse", Sink: flow.File, Takes: "0 $file"},
@@ -56,5 +56,6 @@ var symfonyFlows = &flow.Rules{
 		{Modules: `Symfony\Component\Ldap`, Names: "escape", Does: flow.Passes, From: "0", Cleans: flow.LDAP},
 		{Modules: `Symfony\Component\HtmlSanitizer`, Names: "sanitize sanitizeFor", Does: flow.Passes, From: "last", Cleans: flow.HTML},
 		{Modules: `Symfony\Component\String`, Names: "slug", Does: flow.Drops},
+		{Modules: httpFoundation, Via: fw.Direct, Names: "Response", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: sendsHTML},
 	},
 }

@@ -2,20 +2,24 @@ package ruby
 
 import "github.com/trailmark-mcp/trailmark/parse/framework/flow"
 
-var railsFlows = &flow.Rules{Models: []flow.Model{
-	{Modules: anyModule, Names: "require", Does: flow.Gets, From: "@", Key: "0", When: []flow.Condition{{At: "@"}}},
-	{Modules: anyModule, Names: "permit slice", Does: flow.Validates, From: "@", Key: "0+", When: []flow.Condition{{At: "0", Text: "^[a-z_]+$"}}},
-	{Modules: anyModule, Names: "permit!", Does: flow.Keeps, From: "@"},
-	{Modules: anyModule, Names: "permit expect", Does: flow.Passes, From: "@", Cleans: flow.Opaque},
-	{Modules: anyModule, Names: "tempfile signed encrypted", Does: flow.Drops},
-	{Modules: anyModule, Names: "redirect_to", Sink: flow.Redirect, Takes: "0", Form: flow.AsMarkup, Unless: []flow.Condition{{At: "allow_other_host", Text: "^false$"}}},
-	{Modules: anyModule, Names: "send_file", Sink: flow.File, Takes: "0"},
-	{Modules: anyModule, Names: "render render_to_string", Sink: flow.TemplateSource, Takes: "inline"},
-	{Modules: anyModule, Names: "render render_to_string", Sink: flow.File, Takes: "file"},
-	{Modules: anyModule, Names: "constantize safe_constantize", Sink: flow.Eval, Takes: "@"},
-	{Modules: anyModule, Names: "render render_to_string redirect_to redirect_back send_data url_for url_from", Does: flow.Drops},
-	{Modules: anyModule, Names: "to_query", Does: flow.Passes, From: "@", Cleans: flow.Encoded},
-}}
+var railsFlows = &flow.Rules{
+	Parameters: []flow.Source{flow.NoInput}, // but for the `data` of a channel's action
+	Request:    flow.Request{Names: "data", Open: "data"},
+	Models: []flow.Model{
+		{Modules: anyModule, Names: "require", Does: flow.Gets, From: "@", Key: "0", When: []flow.Condition{{At: "@"}}},
+		{Modules: anyModule, Names: "permit slice", Does: flow.Validates, From: "@", Key: "0+", When: []flow.Condition{{At: "0", Text: "^[a-z_]+$"}}},
+		{Modules: anyModule, Names: "permit!", Does: flow.Keeps, From: "@"},
+		{Modules: anyModule, Names: "permit expect", Does: flow.Passes, From: "@", Cleans: flow.Opaque},
+		{Modules: anyModule, Names: "tempfile signed encrypted errors", Does: flow.Drops},
+		{Modules: anyModule, Names: "redirect_to", Sink: flow.Redirect, Takes: "0", Form: flow.AsMarkup, Unless: []flow.Condition{{At: "allow_other_host", Text: "^false$"}}},
+		{Modules: anyModule, Names: "send_file", Sink: flow.File, Takes: "0"},
+		{Modules: anyModule, Names: "render render_to_string", Sink: flow.TemplateSource, Takes: "inline"},
+		{Modules: anyModule, Names: "render render_to_string", Sink: flow.File, Takes: "file"},
+		{Modules: anyModule, Names: "constantize safe_constantize", Sink: flow.Eval, Takes: "@"},
+		{Modules: anyModule, Names: "render render_to_string redirect_to redirect_back send_data url_for url_from", Does: flow.Drops},
+		{Modules: anyModule, Names: "to_query", Does: flow.Passes, From: "@", Cleans: flow.Encoded},
+	},
+}
 
 var actionViewFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: anyModule, Names: "html_safe", Sink: flow.HTML, Takes: "@", Form: flow.AsBody},

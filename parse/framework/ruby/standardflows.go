@@ -23,7 +23,7 @@ var standardFlows = &flow.Rules{
 		{Names: "open", Sink: flow.File | flow.Exec, Takes: "0"},
 		{Modules: "File FileUtils", Via: fw.Direct, Names: "rename symlink link cp cp_r copy mv move ln_s", Sink: flow.File, Takes: "0 1"},
 		{Modules: "Dir", Via: fw.Direct, Names: "glob entries children", Sink: flow.File, Takes: "0"},
-		{Modules: "File", Via: fw.Direct, Names: "exist? file? directory? size", Sink: flow.File, Takes: "0", Probes: true},
+		{Modules: "File", Via: fw.Direct, Names: "exist? file? directory? size", Does: flow.Drops},
 		{Modules: "Pathname", Names: "read binread readlines write binwrite open delete unlink rmtree children", Sink: flow.File, Takes: "@"},
 		{Modules: "Net.HTTP", Via: fw.Direct, Names: "HTTP new start get get_response post post_form", Sink: flow.Fetch, Takes: "0"},
 		{Modules: "Net.HTTP", Names: "request", Does: flow.Drops},
