@@ -31,6 +31,9 @@ const (
 	Trait
 	Enum
 	Namespace
+	Contract      // a class that is deployed on a chain
+	Library       // code for contracts, with no state of its own
+	StateVariable // of a contract or a library
 	Proxy
 
 	// These are symbols. A scan makes no node of one: a question that needs it adds it.
@@ -131,6 +134,8 @@ const (
 	Imports       // from module to module, or to the external proxy of a dependency
 	TypeUses      // from a callable to a type in its signature
 	CorrespondsTo // from a function to its compiled form
+	Reads         // from code to a state variable, for each place that reads it
+	Writes        // likewise, also through a pointer to its storage
 )
 
 // Confidence is how sure an edge is. A greater one is less sure.

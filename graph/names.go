@@ -12,12 +12,13 @@ var (
 	nodeKindNames = []string{
 		Function: "function", Method: "method", Class: "class", Module: "module", Struct: "struct",
 		Interface: "interface", Trait: "trait", Enum: "enum", Namespace: "namespace", Proxy: "proxy",
+		Contract: "contract", Library: "library", StateVariable: "state_variable",
 		Field: "field", Constant: "constant", Variable: "variable", TypeAlias: "type",
 	}
 	edgeKindNames = []string{
 		Calls: "calls", Dispatches: "dispatches", References: "references", Contains: "contains",
 		Inherits: "inherits", Implements: "implements", Imports: "imports", TypeUses: "type_uses",
-		CorrespondsTo: "corresponds_to",
+		CorrespondsTo: "corresponds_to", Reads: "reads", Writes: "writes",
 	}
 	confidenceNames = []string{Certain: "certain", Inferred: "inferred", Uncertain: "uncertain"}
 	reasonNames     = []string{
@@ -76,9 +77,9 @@ func (Confidence) Names() []string { return slices.Clone(confidenceNames) }
 // IsCallable reports whether the kind is a function or a method.
 func (k NodeKind) IsCallable() bool { return k == Function || k == Method }
 
-// IsType reports whether the kind is a class, struct, interface, trait or enum.
+// IsType reports whether the kind is a class, struct, interface, trait, enum, contract or library.
 func (k NodeKind) IsType() bool {
-	return k == Class || k == Struct || k == Interface || k == Trait || k == Enum
+	return k == Class || k == Struct || k == Interface || k == Trait || k == Enum || k == Contract || k == Library
 }
 
 // IsSymbol reports whether the kind is a field, a constant, a variable or an alias.

@@ -198,7 +198,7 @@ func (b *Builder) Open(d Decl) DeclID {
 	}
 	kind := MemberScope
 	switch d.Kind {
-	case Function, Variant, Alias, TypeParam:
+	case Function, Variant, Alias, TypeParam, State:
 		kind = FunctionScope
 	case Namespace:
 		kind = NamespaceScope

@@ -66,7 +66,9 @@ type Header struct {
 	Exports ScopeID
 	// Offered, if not empty, holds String expressions: the only names that a
 	// wildcard import of this file brings in.
-	Offered   List
+	Offered List
+	// Stateful says that its code may run in a Deployed type, and so may read and write a State.
+	Stateful  bool
 	Test      bool
 	Generated bool
 }
@@ -130,6 +132,7 @@ const (
 	Interface
 	Trait
 	Enum
+	State     // a field of a Deployed type: see Builder.OpenState
 	Namespace // with an Imported Type, its members are offered by that unit, which its code sees
 	Object    // an object literal: a type with one instance; its Name only prefixes its members' ids
 	Extension // members added to the type Owner, perhaps to implement Bases
@@ -199,6 +202,15 @@ const (
 	Overrides
 	// RunsFile marks the Anonymous function that stands for a template: a call of it leads to the module.
 	RunsFile
+	// Deployed types are programs of their own, and a call on a value of one leaves the caller's.
+	// A Static one only lends its code. A call of a Deployed function type leaves too.
+	Deployed
+	// Stored binds are those of a State.
+	Stored
+	// Referring binds, and the results of such functions, are no copies: they lead into a State.
+	Referring
+	// ReadOnly functions change nothing but their own variables.
+	ReadOnly
 )
 
 // Decl is a function, a type or a namespace. Variables and fields are Binds.
@@ -225,7 +237,9 @@ type Decl struct {
 	// Head is the name that a Macro gives the function whose head it spells, in parts: Strings, and
 	// the Integer positions of its parameters. It is Static if that function is Internal.
 	//	#define COMMAND(name) int run_##name(void)
-	Head       List
+	Head List
+	// Effects has the WriteSites and LendSites of a function that has a Referring parameter.
+	Effects    List
 	Bases      List // types extended, embedded or implemented, in order
 	Decorators List // decorators, annotations or attributes, as Name, Member or Call
 	Params     Range
@@ -366,6 +380,10 @@ const (
 	ReferenceSite
 	// RaiseSite is the value or the type that is raised; unknown if there is none.
 	RaiseSite
+	// WriteSite is a place that is assigned. It gives an edge to each State that the place is part of.
+	WriteSite
+	// LendSite is a Tuple of a Call and of its receiver or an argument. It is a WriteSite of that, if a callee changes it.
+	LendSite
 )
 
 // Cause is who makes a call that the code does not spell.

@@ -56,6 +56,8 @@ type Family struct {
 	// Includes lists the paths that some manifests, or the files that they include, name so.
 	// Not all need exist. It is set if MayBeIncluded is.
 	Includes func(manifests map[string][]byte) []string
+	// Imports lists the paths that a source file imports. It is set if the Layout is Installing.
+	Imports func(src []byte) []string
 	// Layout works out which file an import means.
 	Layout func(Project) Layout
 	// Prelude is a txtar archive of declarations, in the language itself, for what
@@ -149,6 +151,13 @@ func ResolveImport(layout Layout, file Source, path string, kind ImportKind) Tar
 		return conditional.ResolveAs(file, path, kind)
 	}
 	return layout.Resolve(file, path)
+}
+
+// Installing is a Layout whose dependencies are compiled with the code that imports them. Such a file
+// is read even in a folder that a scan otherwise leaves out.
+type Installing interface {
+	// Candidates returns the files that an import may mean. The first that exists is meant.
+	Candidates(file, path string) []string
 }
 
 // ManifestReader is a Layout that says which manifests it could not read.

@@ -14,6 +14,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/lang/python"
 	"github.com/trailmark-mcp/trailmark/parse/lang/ruby"
 	"github.com/trailmark-mcp/trailmark/parse/lang/rust"
+	"github.com/trailmark-mcp/trailmark/parse/lang/solidity"
 	"github.com/trailmark-mcp/trailmark/parse/lang/swift"
 	"github.com/trailmark-mcp/trailmark/parse/lang/template/blade"
 	"github.com/trailmark-mcp/trailmark/parse/lang/template/curly"
@@ -38,6 +39,7 @@ var All = []*ir.Language{
 	csharp.Language,
 	php.Language,
 	ruby.Language,
+	solidity.Language,
 }
 
 // Templates holds every template language. Of those that share an extension, the first that holds a file has it.

@@ -18,6 +18,9 @@ func detail(s index.Def) graph.Detail {
 			detail.TypeParameters = append(detail.TypeParameters, index.Def{File: f, ID: id}.Name())
 		}
 	}
+	if d.Kind == ir.State {
+		detail.ReturnType = writtenType(f, 0, d.TypeText)
+	}
 	if d.Kind != ir.Function {
 		return detail
 	}

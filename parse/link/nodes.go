@@ -12,7 +12,7 @@ import (
 
 var nodeKinds = [...]graph.NodeKind{
 	ir.Module: graph.Module, ir.Function: graph.Function, ir.Class: graph.Class, ir.Struct: graph.Struct,
-	ir.Interface: graph.Interface, ir.Trait: graph.Trait, ir.Enum: graph.Enum, ir.Namespace: graph.Namespace,
+	ir.Interface: graph.Interface, ir.Trait: graph.Trait, ir.Enum: graph.Enum, ir.Namespace: graph.Namespace, ir.State: graph.StateVariable,
 }
 
 var nodeFlags = [...]struct {
@@ -122,6 +122,11 @@ func nodeOf(s index.Def) graph.Node {
 		n.ID, n.Name = f.Module, strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))
 		if dir := path.Dir(f.Path); n.Name == f.Rules.ModuleFile && dir != "." {
 			n.Name = path.Base(dir)
+		}
+	}
+	if d.Kind == ir.Class && d.Is(ir.Deployed) {
+		if n.Kind = graph.Contract; d.Is(ir.Static) {
+			n.Kind = graph.Library
 		}
 	}
 	if d.Kind == ir.Function {

@@ -54,15 +54,15 @@ type lowerer struct {
 	old, mayBeOld bool
 	// hasSuffixedSlots says that the file may be for a compiler before 0.7.
 	hasSuffixedSlots bool
-	owner         *owner
-	body          body
-	depth         int
+	owner            *owner
+	body             body
+	depth            int
 }
 
 func lowerFile(file string, src []byte) *ir.File {
 	text := string(src)
 	l := &lowerer{Builder: ir.NewBuilder(text), reader: reader{src: text, tokens: scan(text), at: 1}, mayBeOld: true, hasSuffixedSlots: true}
-	l.Test, l.Generated = isTest(file), ir.LooksGenerated(text)
+	l.Stateful, l.Test, l.Generated = true, isTest(file), ir.LooksGenerated(text)
 	l.end = len(l.tokens) - 1
 	for i, t := range l.tokens {
 		if t.kind == unclosed || t.kind == sign && t.partner == 0 && strings.Contains("()[]{}", t.text) {

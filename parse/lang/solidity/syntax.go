@@ -9,23 +9,23 @@ import (
 type form uint8
 
 const (
-	missing     form = iota
-	nameForm         // the token at
-	literalForm      // the token at
-	memberForm       // x.at
-	indexForm        // x[items], where a slice has two and the type of an array may have none
-	callForm         // x(items)
-	optionsForm      // x{items}
-	namedForm        // at: x
-	prefixForm       // at x
-	postfixForm      // x at
-	binaryForm       // x at items[0]
-	choiceForm       // x ? items[0] : items[1]
-	tupleForm        // (items)
-	arrayForm        // [items]
-	newForm          // new x
-	mappingForm      // mapping(items[0] => items[1])
-	functionForm     // the type of a function, which is read again where it is lowered
+	missing      form = iota
+	nameForm          // the token at
+	literalForm       // the token at
+	memberForm        // x.at
+	indexForm         // x[items], where a slice has two and the type of an array may have none
+	callForm          // x(items)
+	optionsForm       // x{items}
+	namedForm         // at: x
+	prefixForm        // at x
+	postfixForm       // x at
+	binaryForm        // x at items[0]
+	choiceForm        // x ? items[0] : items[1]
+	tupleForm         // (items)
+	arrayForm         // [items]
+	newForm           // new x
+	mappingForm       // mapping(items[0] => items[1])
+	functionForm      // the type of a function, which is read again where it is lowered
 )
 
 // node is an expression or a type. It is built before it is lowered, since only what follows

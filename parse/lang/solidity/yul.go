@@ -65,7 +65,7 @@ func (l *lowerer) yulStatement() {
 			value = l.yulValue()
 		}
 		for _, name := range names {
-			l.Bind(ir.Declare, l.tokens[name.at].text, l.Builtin("uint256"), value).Flags = ir.Referring
+			l.Bind(ir.Declare, l.tokens[name.at].text, l.Builtin("uint256"), value)
 		}
 	case l.take("if"):
 		l.If(0)

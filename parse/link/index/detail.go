@@ -138,6 +138,12 @@ func (v *View) Returns(fn Def) []ir.Return {
 	return fn.File.ReturnsOf(fn.ID)
 }
 
+// Effects returns those of a function.
+func (v *View) Effects(fn Def) []ir.ExprID {
+	v.Returns(fn)
+	return fn.File.List(fn.Decl().Effects)
+}
+
 // Wrapper is Def.Wrapper.
 func (v *View) Wrapper(fn Def) ir.ExprID {
 	wrapper := fn.Wrapper()

@@ -152,7 +152,7 @@ func (o *outline) addDecls() {
 		for _, constructor := range s.DeclaredIn(f.Constructors) {
 			o.add(constructorsDetail(s), o.chain(constructor))
 		}
-		returned := o.chain(id)
+		returned := o.chain(id) + o.list(s.Decl().Effects)
 		for _, r := range f.ReturnsOf(id) {
 			returned = Mix(Mix(returned, o.expr(r.Value)), uint64(OneIf(r.Yield)))
 		}

@@ -28,12 +28,15 @@ const (
 	LocalSymbol
 	ParameterSymbol
 	ImportSymbol // the name that an import or an export gives
+	StateSymbol  // a field that has a node
 )
 
 // SymbolOf returns the symbol whose first bind is a row of AllBinds.
 func (f *File) SymbolOf(bind int32, home ir.ScopeID) Symbol {
 	if b := &f.AllBinds[bind]; b.Kind == ir.Define {
 		return Symbol{Def: Def{f, ir.DeclID(f.Exprs[b.Value].A)}}
+	} else if b.Flags&ir.Stored != 0 {
+		return Symbol{Def: Def{f, f.StateOf(b)}}
 	}
 	return Symbol{Def{f, f.Scopes[home].Decl}, bind + 1}
 }
@@ -98,6 +101,8 @@ func (s Symbol) Kind() SymbolKind {
 			return ModuleSymbol
 		case ir.Variant:
 			return ConstantSymbol
+		case ir.State:
+			return StateSymbol
 		}
 		return TypeSymbol
 	}
@@ -139,7 +144,7 @@ func (f *File) SymbolsNamed(keep func(name string) bool) iter.Seq[Symbol] {
 				if home := entries[0].Home; !f.HoldsSymbols(home) || !keep(f.Str(name)) {
 					continue
 				}
-				if bind, ok := f.Declaring(entries); ok && !yield(f.SymbolOf(bind, entries[0].Home)) {
+				if bind, ok := f.Declaring(entries); ok && f.AllBinds[bind].Flags&ir.Stored == 0 && !yield(f.SymbolOf(bind, entries[0].Home)) {
 					return
 				}
 			}

@@ -147,6 +147,7 @@ const (
 	matchOfShapes
 	resultOfMethod
 	typesOfSignature
+	rootsOfPlace
 	valueOfBind
 	memberByName     = valueOfBind + spaces
 	outerByName      = memberByName + spaces

@@ -52,6 +52,9 @@ func (e *members) seesUnit(f *index.File, scope ir.ScopeID, s index.Def) bool {
 func (e *members) extensions(f *index.File, name ir.Str, u use, receivers value.Set) value.Set {
 	candidates := e.visibleExtensions(f, name, u)
 	if len(candidates) == 0 {
+		candidates = e.attachedFunctions(f, f.Str(name), u.scope, receivers).Filter(value.IsDirectFunction)
+	}
+	if len(candidates) == 0 {
 		return nil
 	}
 	given := receivers.Filter(func(v *value.Value) bool {
@@ -68,7 +71,7 @@ func (e *members) extensions(f *index.File, name ir.Str, u use, receivers value.
 	}
 	var found value.Set
 	for _, receiver := range given {
-		for _, fn := range candidates {
+		for _, fn := range candidates.Filter(func(fn *value.Value) bool { return len(fn.File.ParamsOf(fn.ID)) > 0 }) {
 			want := e.types.typeOf(fn.File, fn.File.ParamsOf(fn.ID)[0].Type)
 			isOurs := func(t *value.Value) bool { return t.IsOurs() }
 			cost := e.overloads.cost(want, receiver.Alone())

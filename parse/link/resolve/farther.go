@@ -47,6 +47,9 @@ func (e *overloads) openCallee(c call, usual value.Set) value.Set {
 		found = e.names.search(f, ir.Str(x.A), use{scope: ir.ScopeID(x.B), at: id}, callSpace, accept)
 	case x.Kind == ir.Member && f.Rules.ExtensionFunctions && !usual.Any(func(v *value.Value) bool { return v.Kind != value.External && e.fits(v, c) }):
 		found = accept.apply(usableAs(e.members.extensions(f, ir.Str(x.B), useOf(f, c.ID), e.eval(f, x.X())), callSpace))
+		if len(found) == 0 && !usual.Any(isInside) {
+			found = e.members.attachedAnyway(f, x, useOf(f, c.ID), usual)
+		}
 	}
 	if x := f.Exprs[id]; len(found) == 0 && x.Kind == ir.Name && f.Rules.ArgumentNamespaces && !usual.Any(isDefinition) {
 		found = e.byArguments(c, f.Str(ir.Str(x.A)))

@@ -19,6 +19,10 @@ type Raise struct {
 // stands for one: `raise Missing(key)`.
 func (e *tasks) raise(from ir.DeclID, id ir.ExprID) {
 	f := e.view.File
+	if x := f.Exprs[id]; f.Stateful && (x.Kind == ir.Name || x.Kind == ir.Member) { // an error that is only a name
+		e.found.Raises = append(e.found.Raises, Raise{From: from, Name: f.LastName(id)})
+		return
+	}
 	for _, v := range e.types.concrete(e.eval(f, id)).FlatMap(e.widen).FlatMap(e.calls.instancesOrSelf) {
 		if v.Kind != value.Instance && (v.Kind != value.Foreign || strings.HasSuffix(v.Name, ")")) || v.IsBuiltin(f.Rules.Null) || v.TypeName() == "" {
 			continue

@@ -39,6 +39,8 @@ type Resolver interface {
 	Functions(f *index.File, name string) []index.Def
 	// Suppliers returns what supplies a name to a function. For no name, it returns the suppliers that run unasked.
 	Suppliers(asker index.Def, name string) []index.Def
+	// Changes returns each State that a WriteSite or a LendSite writes. It is Outside if that may be other storage too.
+	Changes(effect index.Expr) Answer[index.Symbol]
 	// Generated returns the qualified names of what a call runs in the generated files of the repository.
 	Generated(call index.Expr) []string
 }
@@ -91,6 +93,8 @@ type Type struct {
 type Callee struct {
 	Type
 	Constructs bool
+	// Remote says that the call leaves the Deployed type that makes it, and Extending that its receiver is the first parameter.
+	Remote, Extending bool
 	// Library is the external name of something outside, or of the Fresh class that a
 	// constructed class extends.
 	Library  string
@@ -143,7 +147,7 @@ func (r resolver) Callees(at index.Expr) (a Answer[Callee]) {
 }
 
 func (e *Evaluator) calleeOf(v *value.Value, t Type, c call) Callee {
-	callee := Callee{Type: t, Constructs: v.Is(value.Constructs)}
+	callee := Callee{Type: t, Constructs: v.Is(value.Constructs), Remote: e.isRemote(v, c), Extending: v.Is(value.Extending)}
 	if library := e.libraries.asLibrary(v); library.IsOutside() {
 		if callee.Library = e.libraries.nameOf(library); library.Recv != nil {
 			callee.Receiver = library.Recv.Identity

@@ -50,6 +50,8 @@ func (e *calls) resultOf(v *value.Value, c call) value.Set {
 		return v.Args[0]
 	case v.Kind == value.External:
 		return e.externalResult(v, c)
+	case v.Kind == value.Class && c.File != nil && c.expr().Kind == ir.Call && c.File.Rules.CallConverts && c.File.Rules.Subclassing: // it may be of a subclass
+		return e.types.instances(v.Alone())
 	case v.Kind == value.Class:
 		return e.made(v, c, e.bindFields(v, c))
 	case v.Is(value.Constructs):
@@ -208,7 +210,7 @@ func (e *calls) externalResult(v *value.Value, c call) value.Set {
 	}
 	made := value.Value{Kind: value.Foreign, Name: v.Name, Args: v.Args, Flags: v.Flags & (value.Inferred | value.Loose)}
 	first, _ := utf8.DecodeRuneInString(index.LastSegment(v.Name))
-	constructed := c.File != nil && c.expr().Kind == ir.New || unicode.IsUpper(first) && !rules.CallConverts && !rules.CapitalisedMembers && !v.Is(value.Indirect)
+	constructed := c.File != nil && c.expr().Kind == ir.New || unicode.IsUpper(first) && !rules.CallConverts && !rules.CapitalisedMembers && !v.Is(value.Indirect) || isLibraryType(e.view.File, v)
 	if c.File != nil && c.expr().Kind == ir.Call {
 		if asked, how := e.askedType(v, c); len(asked) > 0 {
 			made.Args, made.Flags = []value.Set{asked}, made.Flags|how

@@ -113,7 +113,7 @@ func (e *names) searchTop(f *index.File, name ir.Str, u use, sp space, own value
 		}
 	}
 	unknown := outer == nil || len(outer) == 1 && outer[0].Kind == value.External && outer[0].Name == f.Str(name)
-	if unknown && sp == callSpace && f.Rules.ImplicitSelf && u.scope != 0 { // a subtype or a library's base may have it
+	if unknown && sp == callSpace && f.Rules.ImplicitSelf && u.scope != 0 && (outer == nil || !isLibraryType(f, outer[0])) { // a subtype or a library's base may have it
 		if found := e.members.of(e.types.self(f, u.scope), f.Str(name), sp); found != nil {
 			return found
 		}

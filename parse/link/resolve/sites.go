@@ -3,6 +3,8 @@ package resolve
 import (
 	"math/bits"
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -17,6 +19,8 @@ func (e *tasks) visit(i int32) {
 	switch kind := f.Exprs[s.Expr].Kind; {
 	case s.Kind == ir.ReferenceSite:
 		e.reference(ed, s.Expr)
+	case s.Kind == ir.WriteSite || s.Kind == ir.LendSite:
+		e.write(ed, s.Expr)
 	case s.Kind == ir.RaiseSite:
 		e.raise(ed.From, s.Expr)
 	case kind == ir.Call || kind == ir.New:
@@ -37,6 +41,9 @@ func confidenceOf(v *value.Value) graph.Confidence {
 func (e *tasks) reference(ed Edge, id ir.ExprID) {
 	f := e.view.File
 	if !e.mayNameFunction(id) {
+		return
+	}
+	if f.Stateful && e.read(ed, id) {
 		return
 	}
 	ed.Kind = graph.References
@@ -142,7 +149,7 @@ func (e *tasks) call(ed Edge, c call, implied bool) {
 	f, x := c.File, c.expr()
 	callees := e.calls.callees(c)
 	cut := e.cutOf(callees)
-	if x.Kind == ir.Call && f.Rules.CallConverts && callees.Any(func(v *value.Value) bool { return v.Kind == value.Class }) {
+	if x.Kind == ir.Call && f.Rules.CallConverts && callees.Any(func(v *value.Value) bool { return v.Kind == value.Class || isLibraryType(f, v) }) {
 		return
 	}
 	e.libraries.applyTraits(callees, c, ed)
@@ -180,6 +187,17 @@ func (e *tasks) call(ed Edge, c call, implied bool) {
 	if (!settled || cut != 0 && !doubtful) && !implied {
 		e.unresolved(ed, c, callees, cut)
 	}
+}
+
+// isLibraryType reports whether the callee of a call that may convert is written like a type.
+//
+//	IERC20(asset).transfer(to, 1)
+func isLibraryType(f *index.File, callee *value.Value) bool {
+	if !f.Rules.CallConverts || f.Rules.UnitMembers || callee.Kind != value.External || callee.Recv != nil {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(index.LastSegment(callee.Name))
+	return unicode.IsUpper(first)
 }
 
 // MaxGuesses is how many uncertain edges a call may have, beside the one to its proxy.

@@ -50,6 +50,8 @@ func (e *names) valueOf(v *variable, u use, sp space) value.Set {
 	}
 	if sp == symbolSpace {
 		return e.symbolsOf(v, u)
+	} else if sp == callSpace && first.Flags&ir.Stored != 0 && first.Flags&ir.Getter != 0 {
+		return e.plain.Of(value.Function, index.Def{File: f, ID: f.StateOf(first)}, 0).Alone()
 	}
 	var declared value.Set
 	annotated := v.annotated

@@ -11,12 +11,14 @@ import (
 func (fn *Value) SkippedParameters() int {
 	params := fn.File.ParamsOf(fn.ID)
 	switch {
+	case len(params) > 0 && fn.Is(Extending):
+		return 1
 	case len(params) == 0 || params[0].Flags&ir.Receiver == 0:
 		return 0
 	case fn.IsSignature() && params[0].Name == 0: // it only types the Self of a literal
 		return 1
 	case fn.IsExtension():
-		return index.OneIf(fn.Is(Extending) || fn.File.Rules.ImplicitReceivers)
+		return index.OneIf(fn.File.Rules.ImplicitReceivers)
 	case fn.Recv == nil:
 		return 0
 	}
