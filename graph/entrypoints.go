@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph/internal/generic"
 )
@@ -15,7 +16,10 @@ var trustNames = []string{
 var (
 	EntrypointKinds = []string{"user_input", "api", "database", "file_system", "third_party"}
 	AssetValues     = []string{"high", "medium", "low"}
-	SinkClasses     = []string{"exec", "sql", "eval", "deserialize", "file", "network", DataSink}
+	SinkClasses     = slices.Concat([]string{"exec", "sql", "eval", "deserialize", "file", "network"}, ContractSinkClasses, []string{DataSink})
+	// ContractSinkClasses are those that only smart contracts have. In ExternalCallClasses, other code runs.
+	ContractSinkClasses = []string{"selfdestruct", "delegatecall", "call", "transfer", "staticcall", "assembly"}
+	ExternalCallClasses = ContractSinkClasses[1:5:5]
 )
 
 func (t Trust) String() string { return trustNames[t] }
@@ -34,10 +38,12 @@ func (Trust) Names() []string { return slices.Clone(trustNames) }
 // Taints reports whether input at this level comes from outside.
 func (t Trust) Taints() bool { return t != TrustedInternal }
 
-// Label says in a few words how input arrives: "GET /users", or else the framework or the kind.
+// Label says in a few words how input arrives: "GET /users", "external payable", or else the framework or the kind.
 func (e Entrypoint) Label() string {
 	if e.Method != "" && e.Path != "" {
 		return e.Method + " " + e.Path
+	} else if c := e.Contract; c != nil {
+		return strings.TrimSuffix(c.Visibility+" "+c.Mutability, " nonpayable")
 	}
 	return cmp.Or(e.Path, e.Method, e.Framework, e.Kind)
 }

@@ -29,6 +29,17 @@ type Entrypoint struct {
 	Middleware, Decorators []string
 	// Configured says that entrypoints.toml added it, or set its values.
 	Configured bool
+	// Contract is set for a function of a smart contract. Middleware then has its modifiers.
+	Contract *ContractEntry
+}
+
+// ContractEntry is what an entrypoint of a smart contract has beside the rest.
+type ContractEntry struct {
+	Visibility   string   // public or external
+	Mutability   string   // pure, view, nonpayable or payable
+	OverriddenBy []string // ids, sorted
+	// Unguarded names the state that it may change, and the calls out that it may make, with no check of its caller.
+	Unguarded []string
 }
 
 // Request is a call of an HTTP client.
@@ -45,7 +56,7 @@ const DataSink = "data"
 // Sink is a call of a dangerous external API, a query, or a method that stands for one.
 type Sink struct {
 	Node   NodeID // the caller
-	Class  string // exec, sql, eval, deserialize, file, network or data
+	Class  string // exec, sql, eval, deserialize, file, network or data; or one of ContractSinkClasses
 	Callee string // the external name
 	// Spliced lists what is pasted into the statement that a method stands for: `order.column limit`.
 	Spliced string

@@ -30,6 +30,7 @@ var samples = map[string]string{
 	"cs":    "// WORD.\nclass S { void f(string s) {}\nvoid g() { f(\"WORD.\"); } }\n",
 	"php":   "<?php // WORD.\nfunction f($s) {}\nfunction g() { f('WORD.'); }\n",
 	"rb":    "# WORD.\ndef f(s); end\ndef g; f('WORD.'); end\n",
+	"sol":   "// WORD.\nfunction f(string memory s) {}\nfunction g() { f(\"WORD.\"); }\n",
 	"swift": "// WORD.\nfunc f(_ s: String) {}\nfunc g() { f(\"WORD.\") }\n",
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/contracts"
 	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/hooks"
 	"github.com/trailmark-mcp/trailmark/parse/link"
@@ -16,9 +17,10 @@ import (
 
 // linkage is what linking leaves for the next scan. It is immutable.
 type linkage struct {
-	resolved *link.State
-	observed *link.Answers[observe.Found]
-	detected *surface.Detection
+	contracts *contracts.Detection
+	resolved  *link.State
+	observed  *link.Answers[observe.Found]
+	detected  *surface.Detection
 }
 
 // relink returns the graph of a program whose files are sources, with its entrypoints and
@@ -43,6 +45,9 @@ func relink(ctx context.Context, program link.Program, sources []graph.SourceFil
 	}
 	code := surface.Code{Graph: x.Graph(), ByFile: l.resolved.NodesByFile(), Proxies: l.resolved.Proxies(), Manifests: program.Manifests}
 	if g, l.detected, err = surface.Detect(ctx, code, observe.List(l.observed.ByFile, l.resolved.Node), previous.detected); err != nil {
+		return nil, nil, err
+	}
+	if g, l.contracts, err = contracts.Detect(ctx, l.resolved, g, program.Manifests, previous.contracts); err != nil {
 		return nil, nil, err
 	}
 	return g, l, nil

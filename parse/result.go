@@ -18,15 +18,16 @@ import (
 type Result struct {
 	Graph *graph.Graph
 
-	selection string
-	files     []*file // sorted by path
-	preludes  []*file
-	tree      *walk.Tree
-	included  map[string]bool     // as the roles had it when tree was walked
-	sightings map[string]sighting // of the files that may be scripts, by path
-	hosted    []*ir.Language      // as the roles had it
-	state     *linkage
-	donor     *donor // for a result whose Graph was restored
+	selection  string
+	files      []*file // sorted by path
+	preludes   []*file
+	tree       *walk.Tree
+	included   map[string]bool     // as the roles had it when tree was walked
+	sightings  map[string]sighting // of the files that may be scripts, by path
+	hosted     []*ir.Language      // as the roles had it
+	candidates candidates          // of the imports that may lead into what the walk left out
+	state      *linkage
+	donor      *donor // for a result whose Graph was restored
 }
 
 // file is an input, and what was made of it. Once in a Result it never changes.

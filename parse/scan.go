@@ -161,6 +161,7 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 		return nil, err
 	}
 	found, skipped = s.withHosts(s.withScripts(found, skipped))
+	found = s.withInstalled(r, found, skipped)
 	r.hosted = s.roles.hosted
 	if err := s.ctx.Err(); err != nil {
 		return nil, err

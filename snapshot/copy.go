@@ -222,7 +222,11 @@ func (e *encoder) entrypoint(p graph.Entrypoint) {
 	e.number(uint64(p.Trust), uint64(p.Line))
 	e.text(p.Kind, p.AssetValue, p.Description, p.Framework, p.Method, p.Path, p.File)
 	e.flag(p.Configured)
-	for _, names := range [...][]string{p.Middleware, p.Decorators} {
+	lists := [][]string{p.Middleware, p.Decorators, nil}
+	if c := p.Contract; c != nil {
+		lists = append(lists[:2], []string{c.Visibility, c.Mutability}, c.OverriddenBy, c.Unguarded)
+	}
+	for _, names := range lists {
 		put(e, names, func(e *encoder, name string) { e.text(name) })
 	}
 }
@@ -335,11 +339,15 @@ func (d *decoder) omission() graph.Omission {
 }
 
 func (d *decoder) entrypoint() graph.Entrypoint {
-	return graph.Entrypoint{
+	e := graph.Entrypoint{
 		Node: graph.NodeID(d.number()), Trust: graph.Trust(d.number()), Line: uint32(d.number()), Kind: d.text(), AssetValue: d.text(),
 		Description: d.text(), Framework: d.text(), Method: d.text(), Path: d.text(), File: d.text(), Configured: d.flag(),
 		Middleware: get(d, (*decoder).text), Decorators: get(d, (*decoder).text),
 	}
+	if words := get(d, (*decoder).text); len(words) == 2 {
+		e.Contract = &graph.ContractEntry{Visibility: words[0], Mutability: words[1], OverriddenBy: get(d, (*decoder).text), Unguarded: get(d, (*decoder).text)}
+	}
+	return e
 }
 
 func (d *decoder) configuration(data *graph.Data) {

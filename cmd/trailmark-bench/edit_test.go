@@ -31,6 +31,7 @@ var samples = map[string]string{
 	"a.py":    "from __future__ import annotations\nclass A:\n    def work(self, n):\n\n        return n\n",
 	"a.rb":    "class A\n  def work\n    1\n  end\nend\n",
 	"a.rs":    "//! Doc.\nfn work<T>(n: T) -> T {\n    n\n}\n",
+	"a.sol":   "contract A {\n    function work(uint256 n) public returns (uint256) {\n        return n;\n    }\n}\n",
 	"a.swift": "class A {\n    func work() -> Int {\n        return 1\n    }\n}\n",
 	"a.ts":    "class A {\n  work<T>(n: T): T {\n    return n;\n  }\n}\n",
 }

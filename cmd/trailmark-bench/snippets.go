@@ -39,9 +39,10 @@ var snippetsOf = map[string]snippets{
 	"python": {
 		function: "def NAME(x): return len(x)", parameter: "NAME=None", self: "self.", imports: "import colorsys as NAME", header: `^(#!|from __future__ )`, opens: ":",
 	},
-	"ruby":  {function: "def NAME(x); x.length; end", parameter: "NAME = nil", imports: `require "etc" # NAME`, header: `^#!`, opens: "\n"},
-	"rust":  {function: "fn NAME(x: &str) -> usize { x.len() }", parameter: "NAME: usize", self: "Self::", imports: "use std::mem as NAME;", header: `^(//!|#!\[.*\]$)`},
-	"swift": {function: "func NAME(x: String) -> Int { return x.count }", parameter: "NAME: Int = 0", imports: "import Dispatch // NAME"},
+	"ruby":     {function: "def NAME(x); x.length; end", parameter: "NAME = nil", imports: `require "etc" # NAME`, header: `^#!`, opens: "\n"},
+	"rust":     {function: "fn NAME(x: &str) -> usize { x.len() }", parameter: "NAME: usize", self: "Self::", imports: "use std::mem as NAME;", header: `^(//!|#!\[.*\]$)`},
+	"solidity": {function: "function NAME(uint256 x) pure returns (uint256) { return addmod(x, 1, 2); }", parameter: "uint256 NAME", imports: `import "NAME.sol";`},
+	"swift":    {function: "func NAME(x: String) -> Int { return x.count }", parameter: "NAME: Int = 0", imports: "import Dispatch // NAME"},
 }
 
 // scriptMethod is the new function that follows a method in JavaScript and TypeScript.

@@ -52,6 +52,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse/framework", "parse/ir parse/framework/flow parse/framework/word"},
 	{"parse/framework/...", "parse/ir parse/framework/... parse/lang/manifest"},
 	{"parse/surface/...", "graph graph/analysis parse/ir parse/cfg parse/lang/manifest parse/link/resolve parse/link/index parse/link/value parse/framework/... parse/surface/..."},
+	{"parse/contracts", "graph parse/ir parse/link parse/link/index parse/link/resolve parse/framework/..."},
 	{"parse/hooks", "graph parse/ir parse/link/index parse/framework/..."},
 	{"parse/uses", "graph parse/ir parse/hooks parse/link parse/link/index parse/link/resolve parse/framework/..."},
 	{"parse/dataflow", "graph parse/ir parse/link parse/link/index parse/link/resolve parse/framework/..."},

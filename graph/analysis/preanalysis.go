@@ -42,7 +42,15 @@ const (
 	UnreferencedSubgraph = "unreferenced"
 	EntrypointsPrefix    = "entrypoints:"
 	SinksPrefix          = "sinks:"
+	// These are made only where there are contracts.
+	UnguardedSubgraph     = EntrypointsPrefix + "unguarded"
+	ExternalCallsSubgraph = SinksPrefix + "external"
 )
+
+// HasSink reports whether the subgraph of a name is of the functions that make such a call.
+func HasSink(subgraph string, s graph.Sink) bool {
+	return subgraph == SinksPrefix+s.Class || subgraph == ExternalCallsSubgraph && slices.Contains(graph.ExternalCallClasses, s.Class)
+}
 
 // These name the dead code, and the code that has no known use but a sign of one. They need
 // the uses of every declaration, so pre-analysis does not make them.
@@ -102,8 +110,24 @@ func Preanalyse(g *graph.Graph) *Preanalysis {
 	for _, s := range g.Sinks() {
 		sinks[s.Class] = append(sinks[s.Class], s.Node)
 	}
+	hasContracts := len(g.Where(func(n graph.NodeID) bool { return g.Node(n).Kind == graph.Contract || g.Node(n).Kind == graph.Library })) > 0
+	var external, unguarded []graph.NodeID
 	for _, class := range graph.SinkClasses {
-		add(SinksPrefix+class, sinks[class])
+		if slices.Contains(graph.ExternalCallClasses, class) {
+			external = append(external, sinks[class]...)
+		}
+		if hasContracts || sinks[class] != nil || !slices.Contains(graph.ContractSinkClasses, class) {
+			add(SinksPrefix+class, sinks[class])
+		}
+	}
+	for _, e := range g.Entrypoints() {
+		if e.Contract != nil && len(e.Contract.Unguarded) > 0 {
+			unguarded = append(unguarded, e.Node)
+		}
+	}
+	if hasContracts {
+		add(ExternalCallsSubgraph, external)
+		add(UnguardedSubgraph, unguarded)
 	}
 	wide, boundary := fl.wide(), p.boundaries()
 	add(HighBlastSubgraph, g.Where(func(n graph.NodeID) bool { return wide[fl.component[n]] }))

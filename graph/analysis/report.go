@@ -51,7 +51,9 @@ func (p *Preanalysis) Report() Report {
 		r.TaintPropagation.TaintSources += generic.OneIf(p.g.Taints(n))
 	}
 	for _, class := range graph.SinkClasses {
-		r.Sinks[class] = size(SinksPrefix + class)
+		if _, offered := p.subgraphs[SinksPrefix+class]; offered {
+			r.Sinks[class] = size(SinksPrefix + class)
+		}
 	}
 	r.Structure.Cycles, r.Structure.Unreferenced = p.cycles, size(UnreferencedSubgraph)
 	return r

@@ -69,6 +69,7 @@ type Framework struct {
 
 	Sinks        []Sink
 	Repositories []Repository
+	Contracts    *Contracts
 	Clients      []Client
 	Flows        *flow.Rules
 }

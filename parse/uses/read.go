@@ -207,6 +207,9 @@ func (r *reader) listRoles() {
 	for _, s := range r.Stores {
 		r.roles[r.Plain(s.Target)] = graph.WriteRole
 	}
+	if r.Stateful {
+		r.listWrites()
+	}
 	imported := func(id ir.ExprID) {
 		for r.roles[id] = graph.ImportRole; r.Exprs[id].Kind == ir.Member || r.Exprs[id].Kind == ir.Path; r.roles[id] = graph.ImportRole {
 			id = r.Exprs[id].X()
@@ -219,6 +222,24 @@ func (r *reader) listRoles() {
 	}
 	for _, w := range r.Wildcards {
 		imported(w.From)
+	}
+}
+
+// listWrites marks each name in a place that is changed, since storage holds no references: `books[id].size = 1` writes books too.
+func (r *reader) listWrites() {
+	for _, s := range r.Sites {
+		place := s.Expr
+		if s.Kind == ir.LendSite {
+			if changed := r.resolver.Changes(index.Expr{File: r.File, ID: s.Expr}); changed.Items == nil && !changed.Outside {
+				continue
+			}
+			place = r.Unnamed(r.List(r.Exprs[place].Items())[1])
+		} else if s.Kind != ir.WriteSite {
+			continue
+		}
+		for r.roles[place] = graph.WriteRole; r.Exprs[place].Kind == ir.Member || r.Exprs[place].Kind == ir.Index; r.roles[place] = graph.WriteRole {
+			place = r.Exprs[place].X()
+		}
 	}
 }
 

@@ -269,7 +269,7 @@ func checkAccounts(r *tooltest.Repo, files []txtar.File, id, word string, random
 }
 
 var commentSigns = map[string]string{
-	".py": "#", ".rb": "#", ".go": "//", ".ts": "//", ".js": "//", ".java": "//", ".kt": "//", ".rs": "//", ".c": "//", ".h": "//", ".cc": "//", ".cs": "//", ".swift": "//",
+	".py": "#", ".rb": "#", ".go": "//", ".ts": "//", ".js": "//", ".java": "//", ".kt": "//", ".rs": "//", ".c": "//", ".h": "//", ".cc": "//", ".cs": "//", ".swift": "//", ".sol": "//",
 }
 
 func TestTheDocOfASymbolIsTheCommentAboveIt(t *testing.T) {

@@ -211,10 +211,14 @@ func (r *reader) entrypoint() error {
 	if !known || a.File != "" && !fs.ValidPath(a.File) {
 		return fmt.Errorf("the entrypoint %q is no node, or is registered outside the root", j.NodeID)
 	}
+	var contract *graph.ContractEntry
+	if a.Visibility != "" {
+		contract, a.Middleware = &graph.ContractEntry{Visibility: a.Visibility, Mutability: a.Mutability, OverriddenBy: a.OverriddenBy, Unguarded: a.Unguarded}, a.Modifiers
+	}
 	r.data.Entrypoints = append(r.data.Entrypoints, graph.Entrypoint{
 		Node: n, Kind: j.Kind, Trust: j.Trust, AssetValue: j.AssetValue, Description: j.Description,
 		Framework: a.Framework, Method: a.Method, Path: a.Path, File: a.File, Line: a.Line, Configured: a.Configured,
-		Middleware: a.Middleware, Decorators: a.Decorators,
+		Middleware: a.Middleware, Decorators: a.Decorators, Contract: contract,
 	})
 	return nil
 }

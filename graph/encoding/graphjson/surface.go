@@ -25,12 +25,25 @@ type EntrypointAttributes struct {
 	Configured bool     `json:"configured,omitempty"`
 	Middleware []string `json:"middleware,omitempty"`
 	Decorators []string `json:"decorators,omitempty"`
+	// The rest are of a contract's function.
+	Visibility   string   `json:"solidity_visibility,omitempty"`
+	Mutability   string   `json:"solidity_mutability,omitempty"`
+	OverriddenBy []string `json:"solidity_overridden_by,omitempty"`
+	Modifiers    []string `json:"modifiers,omitempty"`
+	Unguarded    []string `json:"unguarded_changes,omitempty"`
 }
 
 // EntrypointOf returns the JSON form of an entrypoint.
 func EntrypointOf(g *graph.Graph, e graph.Entrypoint) Entrypoint {
-	return Entrypoint{g.Node(e.Node).ID, e.Kind, e.Trust, e.AssetValue, e.Description,
-		EntrypointAttributes{e.Framework, e.Method, e.Path, e.File, e.Line, e.Configured, e.Middleware, e.Decorators}}
+	a := EntrypointAttributes{
+		Framework: e.Framework, Method: e.Method, Path: e.Path, File: e.File, Line: e.Line, Configured: e.Configured,
+		Middleware: e.Middleware, Decorators: e.Decorators,
+	}
+	if c := e.Contract; c != nil {
+		a.Visibility, a.Mutability, a.OverriddenBy, a.Unguarded = c.Visibility, c.Mutability, c.OverriddenBy, c.Unguarded
+		a.Modifiers, a.Middleware = e.Middleware, nil
+	}
+	return Entrypoint{g.Node(e.Node).ID, e.Kind, e.Trust, e.AssetValue, e.Description, a}
 }
 
 // AttackSurface returns the content of entrypoints.json.

@@ -19,12 +19,13 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/framework/python"
 	"github.com/trailmark-mcp/trailmark/parse/framework/ruby"
 	"github.com/trailmark-mcp/trailmark/parse/framework/rust"
+	"github.com/trailmark-mcp/trailmark/parse/framework/solidity"
 	"github.com/trailmark-mcp/trailmark/parse/framework/swift"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
 // Frameworks is every framework. Where the rules of two fit, the earlier one's hold.
-var Frameworks = slices.Concat(c.All, dotnet.All, golang.All, javascript.All, jvm.All, php.All, python.All, ruby.All, rust.All, swift.All, common.All)
+var Frameworks = slices.Concat(c.All, dotnet.All, golang.All, javascript.All, jvm.All, php.All, python.All, ruby.All, rust.All, solidity.All, swift.All, common.All)
 
 // Of returns the frameworks that code in one of some languages can use.
 func Of(keys ...string) []*framework.Framework {

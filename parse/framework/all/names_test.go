@@ -18,7 +18,7 @@ const (
 	// otherNames are what code calls a framework, where that is not the Name of a value.
 	otherNames framework.Words = "activerecord activesupport actiondispatch rspec eloquent illuminate lombok newtonsoft aspnetcore androidx"
 	// ordinaryNames are those of languages, their platforms and interpreters, and those that are everyday words in a compiler.
-	ordinaryNames framework.Words = "c go java javascript kotlin php python ruby rust swift net node foundation linux windows npm sqlite3 " +
+	ordinaryNames framework.Words = "c go java javascript kotlin php python ruby rust solidity swift net node foundation linux windows npm sqlite3 " +
 		"expr lambda echo request requests got workers connect anchor android pytest unittest deno bun yaegi vue svelte astro ejs jinja twig blade"
 )
 
@@ -37,7 +37,7 @@ func TestEnginesNameNoFramework(t *testing.T) {
 		}
 	}
 	root := os.DirFS("../..")
-	for _, tree := range []string{"lang", "link", "surface", "dataflow"} {
+	for _, tree := range []string{"lang", "link", "surface", "contracts", "dataflow"} {
 		err := fs.WalkDir(root, tree, func(file string, _ fs.DirEntry, err error) error {
 			if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
 				return err

@@ -251,7 +251,7 @@ func (e *members) declaredMember(v, self *value.Value, name string, sp space) va
 		}
 		ancestry := e.types.ancestry(v.Def)
 		if v.Is(value.Super) {
-			ancestry = ancestry[1:]
+			ancestry = e.withCode(ancestry[1:], name)
 		} else if particular {
 			ancestry = append(e.calls.instancesOrSelf(v.With(0, v.Flags)), ancestry[1:]...)
 		}
@@ -264,6 +264,17 @@ func (e *members) declaredMember(v, self *value.Value, name string, sp space) va
 		return value.Present(e.bindTo(found, value.Seal(value.Value{Kind: v.Kind, Def: v.Def}), self))
 	}
 	return value.Present(e.bindTo(found, v, self))
+}
+
+// withCode leaves out, of the ancestors that super is sought in, those that only declare a method.
+// Where bases are linearized, an interface may come before the class that implements it.
+func (e *members) withCode(ancestors value.Set, name string) value.Set {
+	if rules := e.view.File.Rules; rules.MemberOrder != ir.Linearized || !rules.TypedSignatures {
+		return ancestors
+	}
+	return value.Preferring(ancestors, func(a *value.Value) bool {
+		return a.Kind != value.Instance || slices.ContainsFunc(e.view.Member(a.Def, name), func(en index.Entry) bool { return a.File.AllBinds[en.Bind].Flags&ir.Abstract == 0 })
+	})
 }
 
 // bindTo makes members of v's type into members of v.

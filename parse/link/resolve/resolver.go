@@ -39,7 +39,8 @@ type Resolver interface {
 	Functions(f *index.File, name string) []index.Def
 	// Suppliers returns what supplies a name to a function. For no name, it returns the suppliers that run unasked.
 	Suppliers(asker index.Def, name string) []index.Def
-	// Changes returns each State that a WriteSite or a LendSite writes. It is Outside if that may be other storage too.
+	// Changes returns each State that a WriteSite or a LendSite writes. For a write through a Referring parameter,
+	// it returns the function that has that. It is Outside if the write may be at a computed address.
 	Changes(effect index.Expr) Answer[index.Symbol]
 	// Generated returns the qualified names of what a call runs in the generated files of the repository.
 	Generated(call index.Expr) []string

@@ -45,8 +45,13 @@ func (e *tasks) write(ed Edge, effect ir.ExprID) {
 func (r resolver) Changes(effect index.Expr) (a Answer[index.Symbol]) {
 	r.ask(effect)
 	for _, v := range r.changed(effect.File, effect.ID) {
-		if a.Outside = a.Outside || !isState(v); isState(v) {
+		switch {
+		case isState(v):
 			a.Items = append(a.Items, index.Symbol{Def: stateOf(v)})
+		case isParameter(v):
+			a.Items = append(a.Items, index.Symbol{Def: v.Def})
+		default:
+			a.Outside = true
 		}
 		a.Confidence = max(a.Confidence, confidenceOf(v))
 	}

@@ -70,5 +70,5 @@ func List(q *query.Query, c analysis.Connections, ends string, f analysis.Filter
 
 // SinksOf returns the dangerous calls of a node that make it part of a subgraph.
 func SinksOf(g *graph.Graph, n graph.NodeID, subgraph string) []graph.Sink {
-	return slices.DeleteFunc(slices.Clone(g.SinksIn(n)), func(s graph.Sink) bool { return analysis.SinksPrefix+s.Class != subgraph })
+	return slices.DeleteFunc(slices.Clone(g.SinksIn(n)), func(s graph.Sink) bool { return !analysis.HasSink(subgraph, s) })
 }

@@ -73,6 +73,9 @@ func (q *Query) AddNoted() error {
 
 // AddUses lets traversals lead to a symbol, by a reference for each use. Any other node has its edges already.
 func (q *Query) AddUses(n graph.NodeID) error {
+	if q.Graph.Node(n).Kind == graph.StateVariable {
+		q.addAccesses(n)
+	}
 	if !q.Graph.Node(n).Kind.IsSymbol() {
 		return nil
 	}
@@ -89,6 +92,18 @@ func (q *Query) AddUses(n graph.NodeID) error {
 		}
 		return code.Link(q.ctx, x, found.Uses)
 	})
+}
+
+// addAccesses makes a reference of each place that reads or writes a state variable.
+func (q *Query) addAccesses(n graph.NodeID) {
+	x, seen := q.Graph.Extend(), map[graph.Edge]bool{}
+	for e := range q.Graph.In(n) {
+		if place := (graph.Edge{From: e.From, To: n, Site: e.Site, Kind: graph.References}); (e.Kind == graph.Reads || e.Kind == graph.Writes) && !seen[place] {
+			seen[place], place.Confidence = true, e.Confidence
+			x.Link(place)
+		}
+	}
+	q.setGraph(q.Overlay.Over(x.Graph()))
 }
 
 // precedence is where symbols come among the things that a name may mean.

@@ -158,7 +158,7 @@ func (a *account) addUses(found *session.Found, linked []Use, isModule bool) {
 	}
 	all = append(all, linked...)
 	slices.SortStableFunc(all, func(x, y Use) int {
-		return cmp.Or(comparePlaces(x.Place, y.Place), cmp.Compare(x.Confidence, y.Confidence))
+		return cmp.Or(comparePlaces(x.Place, y.Place), last(y.Role == graph.WriteRole, x.Role == graph.WriteRole), cmp.Compare(x.Confidence, y.Confidence))
 	})
 	for _, u := range slices.CompactFunc(all, func(x, y Use) bool { return x.Place == y.Place }) {
 		if a.claim(u.Place, used); isModule && u.Role == graph.ImportRole {
@@ -183,7 +183,12 @@ func linkedUses(g *graph.Graph, n graph.NodeID, least graph.Confidence) (uses []
 			uses = append(uses, at(e, graph.ImportRole, e.Confidence))
 		}
 	}
-	if kind := g.Node(n).Kind; !kind.IsCallable() && kind != graph.Proxy {
+	for e := range g.In(n) {
+		if e.Kind == graph.Writes && e.Confidence <= least { // also through a pointer
+			uses = append(uses, at(e, graph.WriteRole, e.Confidence))
+		}
+	}
+	if kind := g.Node(n).Kind; !kind.IsCallable() && kind != graph.Proxy && kind != graph.StateVariable {
 		return uses
 	}
 	for _, caller := range analysis.Neighbors(g, n, graph.Backward, analysis.Filter{MinConfidence: least}) {

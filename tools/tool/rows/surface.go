@@ -86,14 +86,32 @@ func entrypoint(g *graph.Graph, e graph.Entrypoint, remarks []string) tool.Row {
 	case e.File != n.File && e.File != "":
 		remarks = append(remarks, fmt.Sprintf("registered at %s:%d", e.File, e.Line))
 	}
+	if e.Contract != nil {
+		remarks = append(remarks, contractRemarks(e.Contract)...)
+	}
 	if e.Configured {
 		remarks = append(remarks, "from entrypoints.toml")
 	}
 	line := fmt.Sprintf("%s: %s %s:%d%s", e.Label(), n.ID, File(n), n.Span.Line, prose.Bracketed(remarks))
-	if e.Description != "" && (e.Configured || e.Path == "") { // that of a route only repeats it
+	if e.Description != "" && (e.Configured || e.Path == "" && e.Contract == nil) { // that of a route only repeats it
 		line += " " + e.Description
 	}
 	return tool.Row{Value: tool.Merge(tool.Encode(graphjson.EntrypointOf(g, e)), tool.Field("location", Briefly(n).Location)), Lines: []string{line}}
+}
+
+// contractRemarks says who overrides a contract's function, and what anyone can change through it.
+func contractRemarks(c *graph.ContractEntry) (remarks []string) {
+	if len(c.OverriddenBy) > 0 {
+		remarks = append(remarks, "overridden by "+prose.FirstFew(c.OverriddenBy, 1))
+	}
+	return append(remarks, unguarded(c.Unguarded)...)
+}
+
+func unguarded(changes []string) []string {
+	if len(changes) == 0 {
+		return nil
+	}
+	return []string{"no caller check before " + prose.Clip(strings.Join(changes, " "), maxDescription)}
 }
 
 // Labels spells how input arrives by some entrypoints, each way once: "GET /a", or "Celery task".
@@ -101,7 +119,7 @@ func Labels(all []graph.Entrypoint) (labels []string) {
 	seen := map[string]bool{}
 	for _, e := range all {
 		label := e.Label()
-		if e.Path == "" && e.Description != "" && !e.Configured {
+		if e.Path == "" && e.Description != "" && !e.Configured && e.Contract == nil {
 			label = e.Description
 		}
 		if label = prose.Clip(label, maxDescription); !seen[label] {
@@ -122,14 +140,19 @@ func routesAt(g *graph.Graph, n graph.NodeID) string {
 
 // Entry is how input arrives at the start of a path.
 type Entry struct {
-	Routes string      `json:"routes"`
-	Trust  graph.Trust `json:"trust_level"` // the least trusted
+	Routes    string      `json:"routes"`
+	Trust     graph.Trust `json:"trust_level"` // the least trusted
+	Unguarded []string    `json:"unguarded_changes,omitempty"`
 }
 
 // EntryAt returns nil for a node that is no entrypoint.
 func EntryAt(g *graph.Graph, n graph.NodeID) *Entry {
 	if at := g.EntrypointsAt(n); len(at) > 0 {
-		return &Entry{routesAt(g, n), at[0].Trust}
+		entry := &Entry{Routes: routesAt(g, n), Trust: at[0].Trust}
+		if c := at[0].Contract; c != nil {
+			entry.Unguarded = c.Unguarded
+		}
+		return entry
 	}
 	return nil
 }
@@ -140,7 +163,7 @@ func (e *Entry) Remarks() []string {
 	case e == nil:
 		return nil
 	case e.Trust == graph.UntrustedExternal:
-		return []string{e.Routes}
+		return append([]string{e.Routes}, unguarded(e.Unguarded)...)
 	}
 	return []string{e.Routes, e.Trust.String()}
 }
