@@ -197,7 +197,7 @@ func (r reader) call(s *ir.Site) {
 		case c.Kind == resolve.FunctionType && c.Def.Decl().IsNode():
 			st.targets = append(st.targets, r.targetOf(c, callee))
 		case c.Kind == resolve.SignatureType && !c.Def.Decl().Is(ir.ReadOnly) && len(callees) == 1:
-			st.changes = []string{r.Spell(x.X()) + "()"}
+			st.changes = []string{r.spell(x.X()) + "()"}
 		}
 	}
 	r.steps = append(r.steps, st)
@@ -237,7 +237,7 @@ func (r reader) leave(st *step, c resolve.Callee) {
 			r.sinks = append(r.sinks, s)
 		}
 		if class != framework.ReadsOut && class != framework.RunsAssembly && name != sentValue {
-			st.changes = []string{r.Spell(x.X()) + "()"}
+			st.changes = []string{r.spell(x.X()) + "()"}
 		}
 	}
 	st.asks = c.Remote || r.isInherited(name, st)
@@ -249,6 +249,14 @@ func (r reader) leave(st *step, c resolve.Callee) {
 	} else if strings.HasPrefix(name, "assembly.create") {
 		st.changes = []string{last + "()"}
 	}
+}
+
+// spell returns a callee as it is written, or else by its name alone.
+func (r reader) spell(callee ir.ExprID) string {
+	if x := r.Exprs[callee]; x.Kind == ir.Member && r.Exprs[x.X()].Kind == ir.Self {
+		return "this." + r.LastName(callee)
+	}
+	return strings.TrimPrefix(r.Spell(callee), "….")
 }
 
 // sentValue is the call that stands for the wei that go with another.

@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	symbolKinds = strings.Fields("function type module field constant variable local parameter import")
+	symbolKinds = strings.Fields("function type module field constant variable local parameter import state")
 	typeKinds   = strings.Fields("constant instance class function signature module tuple outside")
 )
 

@@ -30,7 +30,7 @@ func TestFrameworksAreWellFormed(t *testing.T) {
 			seen[[2]string{key, f.Name}] = true
 		}
 		require(f.Prelude != "" || f.Qualifiers != "" || f.APIs != nil || f.Controllers != nil || f.Declarations != nil || f.Exports != nil ||
-			f.Flows != nil || f.Suite != nil || f.Reflection.Hooks != nil || f.Macros != nil || f.Middlewares != nil || f.Marks != nil || f.Manifests != nil || f.Wirings != nil || f.Sinks != nil || f.Repositories != nil || f.Clients != nil, "it says nothing that can match", "")
+			f.Flows != nil || f.Contracts != nil || f.Suite != nil || f.Reflection.Hooks != nil || f.Macros != nil || f.Middlewares != nil || f.Marks != nil || f.Manifests != nil || f.Wirings != nil || f.Sinks != nil || f.Repositories != nil || f.Clients != nil, "it says nothing that can match", "")
 
 		patterns, methods := []framework.Words{f.Views.Hooks}, []framework.Method{}
 		for _, api := range f.APIs {

@@ -68,10 +68,12 @@ func (h *head) readOnly() ir.DeclFlags {
 
 // function lowers a function of any kind, or a modifier.
 func (l *lowerer) function() {
-	first, keyword := l.at, l.word()
+	first := l.at
+	keyword := l.word()
 	at, name := first, keyword
 	if keyword == "function" || keyword == "modifier" {
-		at, name = l.at, cmp.Or(l.word(), "fallback")
+		at = l.at
+		name = cmp.Or(l.word(), "fallback")
 	}
 	h, decl := l.head(), l.declaration(ir.Function, first, name)
 	inContract := l.owner.keyword == "contract"

@@ -202,7 +202,8 @@ func (l *lowerer) signal() {
 
 // contract lowers a contract, an interface, a library or a struct.
 func (l *lowerer) contract() {
-	first, isAbstract := l.at, l.take("abstract")
+	first := l.at
+	isAbstract := l.take("abstract")
 	own := &owner{keyword: l.word()}
 	own.name = l.word()
 	decl := l.declaration(ir.Class, first, own.name)
@@ -217,7 +218,8 @@ func (l *lowerer) contract() {
 	if isAbstract {
 		decl.Flags |= ir.Abstract
 	}
-	head, parameters := l.at, l.typeParameters()
+	head := l.at
+	parameters := l.typeParameters()
 	var bases, code []*node
 	for more := true; more; {
 		switch {
@@ -228,7 +230,7 @@ func (l *lowerer) contract() {
 			}
 			bases, own.bases = append(bases, base), append(own.bases, l.tokens[base.at].text)
 		case l.take("layout") && l.take("at"):
-			code = append(code, l.closed(node{form: tupleForm, first: l.at, items: []*node{l.expression()}}))
+			code = append(code, &node{form: tupleForm, items: []*node{l.expression()}})
 		default:
 			more = false
 		}
@@ -289,7 +291,7 @@ func (l *lowerer) invocation() *node {
 	if n.form == missing || !l.is("(") {
 		return n
 	}
-	return l.closed(node{form: callForm, x: n, first: n.first, at: l.at, items: l.arguments()})
+	return l.closed(node{form: callForm, x: n, first: n.first, items: l.arguments()})
 }
 
 func (l *lowerer) enum() {
@@ -331,7 +333,8 @@ func (l *lowerer) valueType() {
 
 // member lowers a state variable, the field of a struct, or a constant of the file.
 func (l *lowerer) member() (isNode bool) {
-	first, written := l.at, l.typeName()
+	first := l.at
+	written := l.typeName()
 	typ := l.typ(written)
 	var flags ir.DeclFlags
 	for l.isWord(0) && (l.isWord(1) || l.peek(1) == "(") && (isQualifier(l.peek(0)) || l.is("immutable") || l.is("transient")) {
@@ -346,7 +349,8 @@ func (l *lowerer) member() (isNode bool) {
 			l.overridden()
 		}
 	}
-	at, name := l.at, l.word()
+	at := l.at
+	name := l.word()
 	var value ir.ExprID
 	if l.take("=") {
 		value = l.value(l.expression())

@@ -229,7 +229,7 @@ func (l *lowerer) typeName() (x *node) {
 		}
 	}
 	for x.form != missing && l.is("[") {
-		x = l.closed(node{form: indexForm, x: x, first: x.first, at: l.at, items: l.subscripts()})
+		x = l.closed(node{form: indexForm, x: x, first: x.first, items: l.subscripts()})
 	}
 	return x
 }

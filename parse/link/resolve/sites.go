@@ -189,11 +189,11 @@ func (e *tasks) call(ed Edge, c call, implied bool) {
 	}
 }
 
-// isLibraryType reports whether the callee of a call that may convert is written like a type.
+// isLibraryType reports whether the callee of a call that may convert is written like a class.
 //
 //	IERC20(asset).transfer(to, 1)
 func isLibraryType(f *index.File, callee *value.Value) bool {
-	if !f.Rules.CallConverts || f.Rules.UnitMembers || callee.Kind != value.External || callee.Recv != nil {
+	if !f.Rules.CallConverts || !f.Rules.Subclassing || callee.Kind != value.External || callee.Recv != nil {
 		return false
 	}
 	first, _ := utf8.DecodeRuneInString(index.LastSegment(callee.Name))

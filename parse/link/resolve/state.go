@@ -231,7 +231,15 @@ func (e *Evaluator) throughLocal(f *index.File, name ir.ExprID, of func(*index.F
 		return nil
 	}
 	u := use{scope: ir.ScopeID(f.Exprs[name].B), at: name}
-	reaching := e.names.reaching(e.names.variableAt(f, f.EntriesAround(meant[0].Position), u, valueSpace), u)
+	b := &f.AllBinds[meant[0].Position]
+	entries := index.InScope(e.view.Named(f, b.Name), b.Scope)
+	if b.Kind == ir.Hoist {
+		entries = index.InScope(e.view.Named(f, b.Name), meant[0].Decl().Body)
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	reaching := e.names.reaching(e.names.variableAt(f, entries, u, valueSpace), u)
 	for _, i := range upTo(&e.cells, reaching, maxAssignments, value.TooManyAssignments) {
 		found = found.Union(of(f, f.AllBinds[i].Value))
 	}

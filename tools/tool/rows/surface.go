@@ -140,19 +140,14 @@ func routesAt(g *graph.Graph, n graph.NodeID) string {
 
 // Entry is how input arrives at the start of a path.
 type Entry struct {
-	Routes    string      `json:"routes"`
-	Trust     graph.Trust `json:"trust_level"` // the least trusted
-	Unguarded []string    `json:"unguarded_changes,omitempty"`
+	Routes string      `json:"routes"`
+	Trust  graph.Trust `json:"trust_level"` // the least trusted
 }
 
 // EntryAt returns nil for a node that is no entrypoint.
 func EntryAt(g *graph.Graph, n graph.NodeID) *Entry {
 	if at := g.EntrypointsAt(n); len(at) > 0 {
-		entry := &Entry{Routes: routesAt(g, n), Trust: at[0].Trust}
-		if c := at[0].Contract; c != nil {
-			entry.Unguarded = c.Unguarded
-		}
-		return entry
+		return &Entry{routesAt(g, n), at[0].Trust}
 	}
 	return nil
 }
@@ -163,7 +158,7 @@ func (e *Entry) Remarks() []string {
 	case e == nil:
 		return nil
 	case e.Trust == graph.UntrustedExternal:
-		return append([]string{e.Routes}, unguarded(e.Unguarded)...)
+		return []string{e.Routes}
 	}
 	return []string{e.Routes, e.Trust.String()}
 }
@@ -229,11 +224,15 @@ func (m *Maker) ByExposure(nodes []graph.NodeID, tests bool) []graph.NodeID {
 // Exposed is a node's row that says whether outside input reaches it.
 func (m *Maker) Exposed(n graph.NodeID, d Detail) tool.Row {
 	facts := struct {
-		Entrypoint *Entry `json:"entrypoint,omitempty"`
-		Tainted    bool   `json:"tainted,omitempty"`
-	}{EntryAt(m.g, n), m.overlay.Preanalysis().Trust(n).Tainted()}
+		Entrypoint *Entry   `json:"entrypoint,omitempty"`
+		Tainted    bool     `json:"tainted,omitempty"`
+		Unguarded  []string `json:"unguarded_changes,omitempty"`
+	}{Entrypoint: EntryAt(m.g, n), Tainted: m.overlay.Preanalysis().Trust(n).Tainted()}
 	remarks := facts.Entrypoint.Remarks()
-	if facts.Tainted {
+	if at := m.g.EntrypointsAt(n); at != nil && at[0].Contract != nil {
+		facts.Unguarded = at[0].Contract.Unguarded
+		remarks = append(remarks, unguarded(facts.Unguarded)...)
+	} else if facts.Tainted {
 		remarks = append(remarks, "tainted")
 	}
 	return m.Node(n, d, tool.Encode(facts), remarks...)
