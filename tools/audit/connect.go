@@ -29,7 +29,7 @@ const connectionResult = "Lists of ids. `details` has, for each path, its `hops`
 
 var entrypointPathsTo = query.Define(tool.Spec{
 	Name: "entrypoint_paths_to", Set: tool.Audit,
-	Doc:     "List call paths from entrypoints to a function: can outside input reach it?",
+	Doc:     "List call paths from entrypoints to a function: can input reach it?",
 	Returns: connectionResult + " One path from each entrypoint comes before a second from any.",
 }, func(q *query.Query, in entrypointPathsArgs) (tool.Answer, error) {
 	n, err := q.FindEnd(in.Name, graph.Backward)
@@ -66,7 +66,7 @@ type connectArgs struct {
 
 var connectSubgraphs = query.Define(tool.Spec{
 	Name: "connect_subgraphs", Set: tool.Audit,
-	Doc: "List call paths from one named subgraph into another, such as routes that reach a shell.",
+	Doc: "List call paths from one named subgraph into another.",
 	Returns: connectionResult + " The first `pairs` paths join each connected pair of ends once: one from each source, " +
 		"then one to each further target, then the rest. Other routes follow.",
 }, func(q *query.Query, in connectArgs) (tool.Answer, error) {

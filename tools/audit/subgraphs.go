@@ -17,7 +17,7 @@ import (
 
 var runPreanalysis = query.DefineAction(tool.Spec{
 	Name: "run_preanalysis", Set: tool.Audit, Idempotent: true,
-	Doc: "Count blast radius, taint, trust boundaries, sinks, cycles and unused code, each a subgraph.",
+	Doc: "Count blast radius, taint, trust boundaries, sinks, cycles and unused code.",
 	Returns: "`blast_radius`, `entrypoints`, `privilege_boundaries`, `taint_propagation`, `sinks` and `structure`; see [audit.md](audit.md). " +
 		"The results follow edits by themselves, so this is needed only for the figures, or if the session was opened without them.",
 }, func(ctx context.Context, q *query.Query, _ query.InSession) (tool.Answer, error) {

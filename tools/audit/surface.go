@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/parse/surface/urls"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
 	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
@@ -17,7 +18,7 @@ import (
 
 type surfaceArgs struct {
 	Query      string       `json:"query" doc:"Words of a method, path or id" help:"Keep those whose method, path and id have all these words, in any case, and the routes that take it as a name, such as GET /users/42."`
-	Without    string       `json:"without" doc:"Keep routes that never pass this function or decorator" help:"Keep the routes that never pass through this function, class, decorator or middleware, such as a login check."`
+	Without    string       `json:"without" doc:"Keep those that never pass this function or decorator" help:"Keep the routes that never pass through this function, class, decorator or middleware, such as a login check."`
 	TrustLevel *graph.Trust `json:"trust_level" help:"Keep only this level."`
 	tool.Paged
 	query.InSession
@@ -25,9 +26,9 @@ type surfaceArgs struct {
 
 var attackSurface = query.Define(tool.Spec{
 	Name: "attack_surface", Set: tool.Audit,
-	Doc: "List entrypoints (HTTP routes, commands, consumers, main), most exposed first.",
+	Doc: "List entrypoints (routes, commands, consumers, main), most exposed first.",
 	Returns: "Entrypoints: `node_id`, `kind`, `trust_level`, `asset_value`, `description`, `location`, and in `attributes` " +
-		"the `framework`, `method`, `path`, `middleware` and `decorators`. A handler has a row for each route.",
+		"the `framework`, `method`, `path`, `middleware` and `decorators`, or [those of a contract](entrypoints.md#solidity). A handler has a row for each route.",
 }, func(q *query.Query, in surfaceArgs) (tool.Answer, error) {
 	all, level := q.Graph.AttackSurface(), ""
 	if len(all) == 0 {
@@ -52,6 +53,10 @@ var attackSurface = query.Define(tool.Spec{
 		}
 		title += fmt.Sprintf(" without %q", prose.Clip(name, prose.MaxEcho))
 		q.Warn("A route that is left out may pass through it only at times, or ignore its verdict.")
+	}
+	if slices.ContainsFunc(all, func(e graph.Entrypoint) bool { return e.Contract != nil }) && title == "" {
+		q.Warn("Of contracts, subgraph %s has those that change state and check no caller; connect_subgraphs from entrypoints to %s, those that call out.",
+			analysis.UnguardedSubgraph, analysis.ExternalCallsSubgraph)
 	}
 	caveat.Downgrades(q.Reply, q.Graph)
 	levels := map[string]int{}
