@@ -44,12 +44,13 @@ type summaries struct {
 
 	graph    *graph.Graph
 	settings string
+	guesses  bool
 	// Unsanitized leaves out the repository's own sanitizers. It is nil if there are none.
 	analysis, unsanitized *dataflow.Analysis
 }
 
 // summarise returns the analyses of the state.
-func (s *State) summarise(ctx context.Context, custom dataflow.Custom) (analysis, unsanitized *dataflow.Analysis, err error) {
+func (s *State) summarise(ctx context.Context, settings dataflow.Settings) (analysis, unsanitized *dataflow.Analysis, err error) {
 	kept, g := s.summaries, s.codeGraph()
 	kept.once.Do(func() { kept.turn = make(chan struct{}, 1) })
 	select {
@@ -58,7 +59,7 @@ func (s *State) summarise(ctx context.Context, custom dataflow.Custom) (analysis
 	case <-ctx.Done():
 		return nil, nil, ctx.Err()
 	}
-	if kept.graph == g && kept.settings == s.config[config.FlowsFile] {
+	if kept.graph == g && kept.settings == s.config[config.FlowsFile] && kept.guesses == settings.Guesses {
 		return kept.analysis, kept.unsanitized, nil
 	}
 	files, release, err := s.files()
@@ -66,16 +67,17 @@ func (s *State) summarise(ctx context.Context, custom dataflow.Custom) (analysis
 		return nil, nil, err
 	}
 	defer release()
-	analysis, err = s.result.Summarise(ctx, files, s.facts, g, custom, kept.analysis)
-	if err == nil && custom.Sanitizers != nil {
-		custom.Sanitizers = nil
-		unsanitized, err = s.result.Summarise(ctx, files, s.facts, g, custom, kept.unsanitized)
+	analysis, err = s.result.Summarise(ctx, files, s.facts, g, settings, kept.analysis)
+	if err == nil && settings.Sanitizers != nil {
+		settings.Sanitizers = nil
+		unsanitized, err = s.result.Summarise(ctx, files, s.facts, g, settings, kept.unsanitized)
 	}
 	if errors.Is(err, parse.ErrChanged) {
 		err = fmt.Errorf("data flows are not in a snapshot, and a file %w; ask in a live session, or open the revision with ref", ErrSourceChanged)
 	}
 	if err == nil {
-		kept.graph, kept.settings, kept.analysis, kept.unsanitized = g, s.config[config.FlowsFile], analysis, unsanitized
+		kept.graph, kept.settings, kept.guesses = g, s.config[config.FlowsFile], settings.Guesses
+		kept.analysis, kept.unsanitized = analysis, unsanitized
 	}
 	return analysis, unsanitized, err
 }
@@ -90,7 +92,7 @@ func (s *State) Flows(ctx context.Context, q FlowQuery) (*Flows, error) {
 	if len(found.Graph.Entrypoints()) == 0 {
 		return found, nil
 	}
-	analysis, unsanitized, err := s.summarise(ctx, settings.Custom)
+	analysis, unsanitized, err := s.summarise(ctx, dataflow.Settings{Custom: settings.Custom, Guesses: q.MinConfidence == graph.Uncertain})
 	if err != nil {
 		return nil, err
 	}

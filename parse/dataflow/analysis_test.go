@@ -79,6 +79,18 @@ func TestASinkHasOneFindingWithItsShortestTraceAndAllThatFeedIt(t *testing.T) {
 	}
 }
 
+func TestMiddlewareFeedsAHandlerOnlyForItsOwnRoutes(t *testing.T) {
+	r := open(t, txtar.Parse([]byte(`-- app.js --
+const app = require('express')()
+app.use(function remember(req, res, next) { req.wanted = req.query.code; next() })
+app.get('/run', function run(req, res) { eval(req.wanted) })
+app.get('/other', function other(req, res) { res.end() })
+`)))
+	if found := r.flows(everything).Flows; len(found) != 1 || !slices.Equal(labels(found[0]), []string{"GET /run"}) {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestAnEditRedoesOnlyTheSummariesThatItAffects(t *testing.T) {
 	r := open(t, txtar.Parse([]byte(shop)))
 	id := r.flows(everything).Flows[0].Sink.ID
@@ -114,7 +126,7 @@ def index():
     audit("login", request.args["a"])
     audit(request.args["a"], "login")
 `)))
-	r.custom = dataflow.Custom{
+	r.settings.Custom = dataflow.Custom{
 		Sources:    []dataflow.Rule{{Name: "bus.receive"}},
 		Sinks:      []dataflow.Rule{{Name: "app:audit", Classes: []graph.FlowClass{graph.SQLFlow}, Argument: "1"}},
 		Sanitizers: []dataflow.Rule{{Name: "scrub", Classes: []graph.FlowClass{graph.ExecFlow}}},
@@ -143,6 +155,8 @@ def index():
 	if found := r.flows(everything); len(found.Flows) != 0 || r.places(found.Unfollowed) != "app.py:8" {
 		t.Errorf("by default: %+v", found)
 	}
+	r.settings.Guesses = true
+	r.summarise()
 	if found := r.flows(dataflow.Query{Origins: everything.Origins, MinConfidence: graph.Uncertain}); len(found.Flows) != 1 || found.Flows[0].Confidence != graph.Uncertain {
 		t.Errorf("with guesses: %+v", found)
 	}

@@ -17,6 +17,7 @@ import (
 type book struct {
 	// Models are filed by their names: those of some modules as they are spelled, the others in lower case.
 	ofModules, byName map[string][]*model
+	ofMembers         map[string][]*flow.Model
 	sinks             fw.SinkTable
 	globals           map[string][]*flow.Global
 	returns           map[string][]*model      // by the name of their framework
@@ -41,10 +42,10 @@ const (
 // model is a framework's, with its places and conditions read.
 type model struct {
 	*flow.Model
-	takes, from, key, into []place
-	when, unless           []condition
-	isInferred             bool // it was chosen by a name alone
-	isSanitizer            bool // of the repository
+	takes, from, key, into, gate []place
+	when, unless                 []condition
+	isInferred                   bool // it was chosen by a name alone
+	isSanitizer                  bool // of the repository
 }
 
 type condition struct {
@@ -93,7 +94,7 @@ func newModel(m *flow.Model) *model {
 		}
 		return conditions
 	}
-	return &model{m, placesOf(m.Takes), placesOf(m.From), placesOf(m.Key), placesOf(m.Into), read(m.When), read(m.Unless), m.Modules == flow.AnyModule, false}
+	return &model{m, placesOf(m.Takes), placesOf(m.From), placesOf(m.Key), placesOf(m.Into), placesOf(m.Gate), read(m.When), read(m.Unless), m.Modules == flow.AnyModule, false}
 }
 
 var books sync.Map // of func() *book, by the key of a language
@@ -108,7 +109,7 @@ func bookOf(language string) *book {
 
 func newBook(frameworks []*fw.Framework) *book {
 	b := &book{
-		ofModules: map[string][]*model{}, byName: map[string][]*model{},
+		ofModules: map[string][]*model{}, byName: map[string][]*model{}, ofMembers: map[string][]*flow.Model{},
 		globals: map[string][]*flow.Global{}, returns: map[string][]*model{}, parameters: map[string][]flow.Source{}, members: map[key]role{},
 	}
 	for _, f := range frameworks {
@@ -145,6 +146,9 @@ func (b *book) add(name string, f *flow.Rules) {
 			guessed.isInferred = true
 			fileUnder(b.byName, fw.Words(strings.ToLower(string(m.Names))), &guessed)
 		}
+	}
+	for i, m := range f.Members {
+		fileUnder(b.ofMembers, m.Names, &f.Members[i])
 	}
 	for i, g := range f.Globals {
 		fileUnder(b.globals, g.Names, &f.Globals[i])

@@ -136,6 +136,7 @@ func (r *run) access(field key, a *arguments) operand {
 	}
 	stored := a.list[0].passed(r.here)
 	r.store(a.receiver, []key{field}, stored, true)
+	r.attach(a.list[0].operand, a.receiver.at.under(field))
 	r.storeInRecord(a.record, field, stored)
 	return operand{value: a.receiver.with([]key{field}, stored, true), at: a.receiver.at}
 }
@@ -376,6 +377,7 @@ func (s substitution) value(v *value) *value {
 	var all gathering
 	for _, t := range v.taints {
 		if given := s.taint(t); given != nil {
+			s.work += int(all.value.get().weight) / 2
 			all.add(given)
 		}
 	}

@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 type repository struct {
 	testing.TB
 	files    fstest.MapFS
-	custom   dataflow.Custom
+	settings dataflow.Settings
 	result   *parse.Result
 	analysis *dataflow.Analysis
 }
@@ -52,7 +52,7 @@ func (r *repository) scan() {
 
 func (r *repository) summarise() {
 	var err error
-	if r.analysis, err = r.result.Summarise(r.Context(), r.files, nil, r.result.Graph, r.custom, r.analysis); err != nil {
+	if r.analysis, err = r.result.Summarise(r.Context(), r.files, nil, r.result.Graph, r.settings, r.analysis); err != nil {
 		r.Fatal(err)
 	}
 }
@@ -195,7 +195,7 @@ func TestEveryShapeOfCodeIsSummarised(t *testing.T) {
 			}
 		}
 		var err error
-		if r.analysis, err = r.result.Summarise(t.Context(), r.files, nil, x.Graph(), dataflow.Custom{}, nil); err != nil {
+		if r.analysis, err = r.result.Summarise(t.Context(), r.files, nil, x.Graph(), dataflow.Settings{Guesses: true}, nil); err != nil {
 			t.Fatal(err)
 		}
 		if cuts := r.flows(dataflow.Query{Origins: everything.Origins, MinConfidence: graph.Uncertain}).Cuts; cuts != nil {

@@ -14,10 +14,10 @@ import (
 
 // links is what the graph adds to the reading of a call.
 type links struct {
-	wired        []wire
-	guesses      []*function
-	spliced      []string // it runs a statement into which these are pasted: `order.column`
-	isDispatched bool
+	wired                   []wire
+	guesses                 []*function
+	spliced                 []string // it runs a statement into which these are pasted: `order.column`
+	isDispatched, isGuessed bool
 }
 
 // wire is a function that a framework runs. One that is Written is a script that is included.
@@ -33,7 +33,7 @@ type inclusion struct {
 }
 
 // The most methods that one call is followed into, and the most scripts.
-const maxImplementations, maxScripts = 64, 16
+const maxImplementations, maxScripts = 1024, 16
 
 func dispatchKey(method uint64) uint64 { return index.Mix(method, 1) }
 
@@ -147,7 +147,11 @@ func (p *program) addPaths(paths []string, f *function) []string {
 		}
 	}
 	for e := range p.edgesOf(f) {
-		if add(p.graph.Node(e.To).File); e.Dynamic {
+		if e.Confidence == graph.Uncertain && !p.guesses {
+			continue
+		}
+		if add(p.graph.Node(e.To).File); e.Dynamic && !p.dispatched[e.To] {
+			p.dispatched[e.To] = true
 			for _, n := range p.overridersOf(e.To) {
 				add(p.graph.Node(n).File)
 			}
@@ -183,7 +187,13 @@ func (p *program) connect(f *function) {
 		p.needs(f, inner)
 	}
 	for e, c := range p.edgesOf(f) {
-		if to := p.functionAt(e.To); to != nil && c != nil {
+		if e.Confidence == graph.Uncertain && !p.guesses {
+			if node := p.graph.Node(e.To); c != nil && isGuess(c, e) && node.Kind.IsCallable() && !node.Is(graph.Test) {
+				l := f.links[c.at]
+				l.isGuessed = true
+				f.links[c.at] = l
+			}
+		} else if to := p.functionAt(e.To); to != nil && c != nil {
 			f.links[c.at] = p.linked(f, c, e, to)
 		} else if to != nil {
 			p.attach(f, e, to)
@@ -206,6 +216,11 @@ func (p *program) needs(f, callee *function) bool {
 	return callee != nil
 }
 
+// isGuess reports whether an uncertain edge is all that is known of a call.
+func isGuess(c *call, e *graph.Edge) bool {
+	return e.Via == graph.Written && len(c.targets) == 0 && len(c.models) == 0
+}
+
 // linked returns the links of a call, with those of one more edge.
 func (p *program) linked(f *function, c *call, e *graph.Edge, to *function) links {
 	l := f.links[c.at]
@@ -216,7 +231,7 @@ func (p *program) linked(f *function, c *call, e *graph.Edge, to *function) link
 			l.wired = append(l.wired, wire{to, e.Via})
 		}
 	case e.Confidence == graph.Uncertain:
-		if len(c.targets) == 0 && len(c.models) == 0 {
+		if isGuess(c, e) {
 			p.want(to)
 			l.guesses, f.guessed = append(l.guesses, to), append(f.guessed, to)
 		}

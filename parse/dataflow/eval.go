@@ -25,7 +25,9 @@ func (r *run) eval(id ir.ExprID) operand {
 	}
 	if !r.isEvaluated[i] && r.now != nil {
 		r.isEvaluated[i] = true
-		r.operands[i] = r.evaluate(id)
+		if r.operands[i] = r.evaluate(id); r.operands[i].at.cell == 0 {
+			r.operands[i].value = r.pooled(r.operands[i].value, uint64(i+1))
+		}
 		r.work += 1 + int(r.operands[i].get().weight)/4
 	}
 	return r.operands[i]
@@ -139,6 +141,9 @@ func (r *run) member(id ir.ExprID) operand {
 	}
 	object := r.eval(x.X())
 	o := r.field(object, keyOf(r.file.Str(ir.Str(x.B))), m)
+	if m.cleans != 0 {
+		o = operand{value: object.derive(0).marked(mark{sets: m.cleans | flow.Textual})}
+	}
 	if m.isHost {
 		o.at = hostOf(object.at)
 	}

@@ -160,7 +160,7 @@ func (r *run) pass(a *arguments) operand {
 	if data.hasTaints() && a.receiver.at.cell != 0 && a.hasReceiver && (a.builds || r.isDropped(a.at) && isOwn(a.receiver.value)) {
 		r.store(a.receiver, []key{anyKey}, data, false)
 	}
-	if len(r.links[a.at].guesses) > 0 && data.hasTaints() {
+	if r.links[a.at].isGuessed && data.hasTaints() {
 		r.send(destination{sink: unfollowed}, nil, data)
 	}
 	result := *join(all, r.callBack(a, join(a.receiver.under(anyKey), all)).derive(0)).get()
@@ -207,12 +207,12 @@ func (r *run) callFunctions(keys []uint64, data *value) *value {
 	var results gathering
 	for _, key := range keys {
 		f := r.program.functions[key]
-		if f == nil || r.now == nil {
+		if f == nil || r.now == nil || f.isRegistered {
 			continue
 		}
 		inputs := make([]operand, len(f.body.parameters)+1)
 		for i, p := range f.body.parameters {
-			if p.flags&ir.Receiver == 0 {
+			if p.flags&ir.Receiver == 0 && !f.book.merged.Failures.Has(p.name) {
 				inputs[i+1].value = data
 			}
 		}
@@ -263,7 +263,11 @@ func (r *run) act(m *model, a *arguments) (result operand) {
 	default:
 		result = r.actOnWhole(m, a, from, subject)
 	}
-	result.value = result.marked(mark{sets: m.Cleans, clears: m.Undoes}).labelled(m.Label)
+	if done := (mark{sets: m.Cleans, clears: m.Undoes}); m.Does == flow.Passes && m.into != nil {
+		result.value = result.withPart(keyAt(m.into[0].position), result.marked(done))
+	} else {
+		result.value = result.marked(done).labelled(m.Label)
+	}
 	return result
 }
 
@@ -350,6 +354,9 @@ func (r *run) actOnItems(m *model, a *arguments, from []argument, subject operan
 	case flow.Puts:
 		r.letEscape(subject.value)
 		r.store(object, []key{r.keyIn(m, a)}, subject.passed(r.here), true)
+		if k := r.keyIn(m, a); k != anyKey {
+			r.attach(subject, object.at.under(k))
+		}
 		return operand{value: object.with([]key{r.keyIn(m, a)}, subject.value, true), at: object.at}
 	case flow.Appends:
 		for _, item := range from {
@@ -584,7 +591,7 @@ func (r *run) check(m *model, a *arguments, data operand) operand {
 		if !other.get().isWhole() {
 			known.sets = 0
 		}
-		if other.get().spelling != "/" && !strings.HasPrefix(other.get().spelling, ".") {
+		if !other.get().isWhole() || strings.Trim(other.spelling, `./\`) != "" {
 			known.sets |= flow.Confined
 		}
 		return operand{proof: r.confining(data, known)}
@@ -616,6 +623,9 @@ func (r *run) declare(m *model, a *arguments) operand {
 	case flow.Labels:
 		if object := into(m, a); m.Label != flow.Responds && object.at.cell != 0 {
 			r.store(operand{at: object.at}, nil, r.current(object).labelled(m.Label), true)
+		}
+		if m.Label == flow.Responds {
+			return operand{value: whole(slotOf(flow.TheResponse), nil).labelled(m.Label)}
 		}
 		return operand{value: (*value)(nil).labelled(m.Label)}
 	}

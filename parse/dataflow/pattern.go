@@ -28,6 +28,7 @@ var needs = []struct {
 	{flow.SQL | flow.XPath, " \t\n'\"`()=|;"},
 	{flow.Escaped, "'"},
 	{flow.File, "/"},
+	{flow.Dotless, "."},
 	{flow.URLs, "/\\:@."},
 	{flow.LDAP, "()*"},
 	{flow.HTML, "<"},

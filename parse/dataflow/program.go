@@ -25,14 +25,16 @@ type program struct {
 	state    *link.State
 	graph    *graph.Graph
 	custom   *customBook
+	guesses  bool
 	readings *link.Readings[*reading]
 
-	files     map[string]*file
-	functions map[uint64]*function
-	wanted    []*function
-	entries   []entry
-	byName    map[string][]string // the paths of all files, by their last parts; made when first needed
-	saved     map[uint64]bool     // the classes that some code saves
+	files      map[string]*file
+	functions  map[uint64]*function
+	wanted     []*function
+	entries    []entry
+	byName     map[string][]string   // the paths of all files, by their last parts; made when first needed
+	saved      map[uint64]bool       // the classes that some code saves
+	dispatched map[graph.NodeID]bool // the methods whose overriders' files are at hand
 }
 
 // function is one of the repository's, a module's own code, or all the methods that may run in the place of one.
@@ -55,6 +57,8 @@ type function struct {
 	callees, guessed []*function
 
 	isWanted, mayHandle, givesErrors bool
+	// isRegistered says that it is a handler or middleware, which a library that is given it does not run at once.
+	isRegistered bool
 
 	order       int
 	fingerprint uint64
@@ -74,16 +78,23 @@ func (e *entry) origin() graph.Origin {
 	return graph.Remote
 }
 
+// Settings say what an Analysis is of, beside the code.
+type Settings struct {
+	Custom
+	// Guesses adds the functions that calls are only thought to run, which a Query for Uncertain flows needs.
+	Guesses bool
+}
+
 // Analyze summarises the functions that the entrypoints of g lead to. That is a graph of the code that s
 // has linked, perhaps with more entrypoints and edges. Earlier may be nil, and changes only how long it takes.
-func Analyze(ctx context.Context, s *link.State, g *graph.Graph, custom Custom, earlier *Analysis) (*Analysis, error) {
-	before := &program{custom: newCustomBook(custom)}
-	if earlier != nil && reflect.DeepEqual(earlier.custom.Custom, custom) {
+func Analyze(ctx context.Context, s *link.State, g *graph.Graph, settings Settings, earlier *Analysis) (*Analysis, error) {
+	before := &program{custom: newCustomBook(settings.Custom)}
+	if earlier != nil && reflect.DeepEqual(earlier.custom.Custom, settings.Custom) {
 		before = earlier.program
 	}
 	p := &program{
-		state: s, graph: g, custom: before.custom, readings: link.NewReadings(s, before.custom.read, before.readings),
-		files: map[string]*file{}, functions: map[uint64]*function{}, saved: map[uint64]bool{},
+		state: s, graph: g, custom: before.custom, guesses: settings.Guesses, readings: link.NewReadings(s, before.custom.read, before.readings),
+		files: map[string]*file{}, functions: map[uint64]*function{}, saved: map[uint64]bool{}, dispatched: map[graph.NodeID]bool{},
 	}
 	if err := p.gather(ctx); err != nil {
 		return nil, err
@@ -132,6 +143,12 @@ func (p *program) gather(ctx context.Context) error {
 		}
 		for _, f := range wave {
 			p.connect(f)
+		}
+	}
+	for i := range p.entries {
+		all, _ := p.functionsOf(&p.entries[i])
+		for _, f := range all {
+			f.isRegistered = true
 		}
 	}
 	return nil

@@ -104,9 +104,10 @@ func (d *reader) readCall(id ir.ExprID) call {
 	if len(own) > 0 {
 		c.confidence = min(answer.Confidence, graph.Inferred)
 	}
-	if c.models = d.custom.modelsOf(append(own, outside...), f.Spell(calleeOf(f, id))); c.models == nil && (c.isOutside || c.isUnknown) {
-		c.models = d.book.modelsOf(outside, last, spellReceiver(f, id))
-		c.models = slices.DeleteFunc(c.models, func(m *model) bool { return !d.fitsTypes(id, m) || m.isInferred && m.Sink != 0 && len(own) > 0 })
+	if c.models = d.custom.modelsOf(append(own, outside...), f.Spell(calleeOf(f, id))); c.isOutside || c.isUnknown {
+		c.models = append(c.models, slices.DeleteFunc(d.book.modelsOf(outside, last, spellReceiver(f, id)), func(m *model) bool {
+			return !d.fitsTypes(id, m) || m.isInferred && m.Sink != 0 && len(own) > 0
+		})...)
 	}
 	c.isOutside = c.isOutside && (len(own) == 0 || len(outside) > 0) || c.isUnknown
 	if receiver := receiverOf(f, id); c.isOutside {
@@ -185,9 +186,13 @@ func (d *reader) exprAt(id ir.ExprID, p place) ir.ExprID {
 
 // fitsTypes reports whether a call meets those conditions of a model that are about types.
 func (d *reader) fitsTypes(id ir.ExprID, m *model) bool {
-	holds := func(c condition) bool {
+	return m.fitsTypes(func(c condition) bool {
 		return slices.ContainsFunc(c.at, func(p place) bool { return slices.ContainsFunc(d.typeNames(d.exprAt(id, p)), c.Type.Matches) })
-	}
+	})
+}
+
+// fitsTypes reports whether those of a model's conditions that are about types are met, given which of them hold.
+func (m *model) fitsTypes(holds func(condition) bool) bool {
 	return !slices.ContainsFunc(m.when, func(c condition) bool { return c.Type != "" && !holds(c) }) &&
 		!slices.ContainsFunc(m.unless, func(c condition) bool { return c.Type != "" && holds(c) })
 }

@@ -27,7 +27,8 @@ type body struct {
 	bound      []key // the fields of its receiver that a framework would fill with input
 	// captures lists, for each function within, the variables of this one that it uses.
 	captures map[ir.DeclID][]*variable
-	isPlain  bool // its result is
+	traits   []string // of a function with annotations, by which flow.Rules.Returns know it
+	isPlain  bool     // its result is
 }
 
 // variable is a local one, or a global.
@@ -54,6 +55,8 @@ type meaning struct {
 	isText   bool
 	isScript bool // it is a script's variable
 	isHost   bool
+	isTarget bool      // it is assigned to, and gives what it then holds
+	cleans   flow.Harm // it is a member that a library makes of its object
 }
 
 // record is a class that may be stored.
@@ -74,6 +77,7 @@ type reader struct {
 	lineages    map[index.Def][]string
 	sites       map[ir.ExprID]ir.Span
 	annotations map[annotated][]ir.ExprID
+	targets     map[ir.Pos]bool
 	bound       map[ir.DeclID][]key // by class
 	in          ir.DeclID
 }
@@ -89,7 +93,7 @@ func (c *customBook) read(r resolve.Resolver, f *index.File) *reading {
 		Resolver: r, file: f, book: bookOf(f.Language.CodeKey()),
 		reading:   &reading{bodies: make([]*body, len(f.Decls)), ofExpr: make([]int32, len(f.Exprs)), ofBind: make([]int32, len(f.Binds))},
 		variables: map[variableName]*variable{}, lineages: map[index.Def][]string{}, sites: map[ir.ExprID]ir.Span{},
-		annotations: map[annotated][]ir.ExprID{}, bound: map[ir.DeclID][]key{},
+		annotations: map[annotated][]ir.ExprID{}, bound: map[ir.DeclID][]key{}, targets: map[ir.Pos]bool{},
 	}
 	d.custom = customReader{c, d.reading}
 	for _, m := range f.Marks {
@@ -98,6 +102,11 @@ func (c *customBook) read(r resolve.Resolver, f *index.File) *reading {
 			if binder := d.book.binderOf(f.LastName(m.Named)); binder != nil && binder.Holds == flow.RemoteData {
 				d.bound[m.Decl] = append(d.bound[m.Decl], keyOf(f.Str(m.Variable)))
 			}
+		}
+	}
+	for _, b := range f.Binds {
+		if b.Kind == ir.Assign && b.Pos != 0 {
+			d.targets[b.Pos] = true
 		}
 	}
 	for _, s := range f.Sites {
@@ -128,7 +137,7 @@ func (d *reader) readBody(def index.Def) {
 	f, b := d.file, &body{}
 	d.in, d.bodies[def.ID] = def.ID, b
 	b.self = d.local(def.ID, def.Decl().Body, "")
-	if b.parameters = d.parametersOf(def); def.IsMember() {
+	if b.parameters, b.traits = d.parametersOf(def), traitsOf(def); def.IsMember() {
 		b.bound = d.bound[def.Parent().ID]
 	}
 	b.isPlain = def.ID != 0 && d.isEnforcedPlain(def.Decl().Type)
@@ -168,6 +177,7 @@ func (d *reader) readExpr(id ir.ExprID) {
 		m.variable = d.self(ir.ScopeID(x.A))
 	case x.Kind == ir.Name:
 		m = d.meaningOfName(id, role.Call != 0)
+		m.isTarget = m.variable != nil && d.targets[f.Positions[id]]
 	case (x.Kind == ir.Member || x.Kind == ir.Path) && role.Call == 0:
 		if m = d.meaningOfMember(id); f.StoreTo(id) != nil {
 			m.assigned = d.book.modelOfAssigning(f.LastName(id), f.LastName(x.X()))
@@ -382,10 +392,23 @@ func (d *reader) meaningOfMember(id ir.ExprID) (m meaning) {
 			return m
 		}
 	}
+	m.cleans = d.cleanedBy(name, x.X())
 	if m.isHost = d.book.merged.Hosts.Has(name); !m.isPlain && m.known.get().functions == nil {
 		m.record = d.recordOf(x.X())
 	}
 	return m
+}
+
+// cleanedBy returns the harms that a member of a library's object can no longer do: `Path(name).suffix`.
+func (d *reader) cleanedBy(member string, object ir.ExprID) (harms flow.Harm) {
+	for _, m := range d.book.ofMembers[member] {
+		if m.On.Matches(strings.ToLower(d.file.LastName(object))) || slices.ContainsFunc(d.TypeOf(index.Expr{File: d.file, ID: object}).Items, func(t resolve.Type) bool {
+			return t.Kind == resolve.OutsideType && d.book.fits(t.Name+"."+member, m.Modules, m.Via)
+		}) {
+			harms |= m.Cleans
+		}
+	}
+	return harms
 }
 
 // meaningOfSymbol takes the expression that names a symbol, if any, and the scope whose receiver has it, if it is named alone.

@@ -210,6 +210,25 @@ func (d *reader) parametersOf(function index.Def) (parameters []parameter) {
 	return parameters
 }
 
+func traitsOf(function index.Def) (traits []string) {
+	f := function.File
+	if function.ID == 0 || len(f.List(function.Decl().Decorators)) == 0 {
+		return nil
+	}
+	for _, annotation := range slices.Concat(f.List(function.Decl().Decorators), f.List(function.Parent().Decl().Decorators)) {
+		name := "@" + fw.LastSegment(f.LastName(annotation))
+		if traits = append(traits, name); f.Exprs[annotation].Kind != ir.Call {
+			continue
+		}
+		for _, arg := range f.List(f.Exprs[annotation].Items()) {
+			if x := f.Exprs[arg]; x.Kind == ir.Pair {
+				traits = append(traits, name+"."+f.KeyText(x.X()))
+			}
+		}
+	}
+	return append(traits, f.LastName(function.Decl().Type))
+}
+
 // annotated is a parameter of a function.
 type annotated struct {
 	function ir.DeclID

@@ -17,19 +17,20 @@ import (
 const maxSteps, maxGuards, maxVisits = 60, 20, 20_000
 
 func (s *search) report() {
-	seen := map[uint64]int{}
+	seen, probes := map[uint64]int{}, map[string]bool{}
 	for _, f := range s.wanted {
 		if s.live[f.order] != 0 {
 			s.found.Reached = append(s.found.Reached, f.node)
 		}
 		var harmed flow.Harm
 		for i, at := range f.outcome.sinks {
-			if !at.probes && s.hits[hitName{f, int32(i) + 1}] != nil {
+			if !at.probes && !at.isGated && s.hits[hitName{f, int32(i) + 1}] != nil {
 				harmed |= 1 << at.class
 			}
 		}
 		for i, at := range f.outcome.sinks {
-			if at.probes && harmed&(1<<at.class) != 0 || s.live[f.order] == 0 || at.framework != "" && !s.handles[handling{f, at.framework}] {
+			if at.probes && harmed&(1<<at.class) != 0 || s.live[f.order] == 0 || at.framework != "" && !s.handles[handling{f, at.framework}] ||
+				at.isGated && !s.opened[hitName{f, int32(i) + 1}] {
 				continue
 			}
 			described := describe(f, at)
@@ -38,6 +39,7 @@ func (s *search) report() {
 			described.ID = fmt.Sprintf("%012x", index.Mix(id, uint64(seen[id]))>>16)
 			if s.found.Sinks = append(s.found.Sinks, described); s.hits[hitName{f, int32(i) + 1}] != nil {
 				s.addFlow(described, s.hits[hitName{f, int32(i) + 1}])
+				probes[described.ID] = at.probes
 			}
 		}
 		reason := f.outcome.cut
@@ -48,6 +50,7 @@ func (s *search) report() {
 			s.found.Cuts = append(s.found.Cuts, graph.Omission{Path: f.def.File.Path, Line: int(f.def.Decl().Span.Line), Reason: graph.BoundReached, Detail: reason})
 		}
 	}
+	s.dropProbes(probes)
 	slices.SortStableFunc(s.found.Flows, func(a, b graph.Flow) int {
 		return cmp.Or(cmp.Compare(a.Sink.Class, b.Sink.Class), cmp.Compare(a.Confidence, b.Confidence), cmp.Compare(a.Origin, b.Origin),
 			strings.Compare(s.graph.Node(a.Sink.Node).File, s.graph.Node(b.Sink.Node).File), cmp.Compare(a.Sink.Site.Line, b.Sink.Site.Line))
@@ -57,6 +60,25 @@ func (s *search) report() {
 	})
 }
 
+// dropProbes leaves out those of some sinks whose source also reaches one that does more.
+func (s *search) dropProbes(isProbe map[string]bool) {
+	type start struct {
+		graph.FlowStep
+		class graph.FlowClass
+	}
+	harms, dropped := map[start]bool{}, map[string]bool{}
+	for _, f := range s.found.Flows {
+		if !isProbe[f.Sink.ID] {
+			harms[start{f.Trace[0], f.Sink.Class}] = true
+		}
+	}
+	s.found.Flows = slices.DeleteFunc(s.found.Flows, func(f graph.Flow) bool {
+		dropped[f.Sink.ID] = isProbe[f.Sink.ID] && harms[start{f.Trace[0], f.Sink.Class}]
+		return dropped[f.Sink.ID]
+	})
+	s.found.Sinks = slices.DeleteFunc(s.found.Sinks, func(at graph.FlowSink) bool { return dropped[at.ID] })
+}
+
 func describe(f *function, at sink) graph.FlowSink {
 	file, described := f.def.File, graph.FlowSink{Node: f.node, Class: at.class, Callee: graph.Returned, Spelling: spellingHash(f.def.File, at.at, 0)}
 	if at.framework == "" && file.Exprs[at.at].Kind == ir.Member {
@@ -64,8 +86,8 @@ func describe(f *function, at sink) graph.FlowSink {
 	} else if at.framework == "" {
 		described.Callee, described.Site = file.Spell(calleeOf(file, at.at)), graph.Span(f.body.calls[f.reading.ofExpr[at.at]-1].site)
 	}
-	if line := uint32(int32(f.def.Decl().Span.Line) + at.line); described.Site.Line == 0 {
-		described.Site = graph.Span{Line: line, EndLine: line}
+	if top := int32(f.def.Decl().Span.Line); described.Site.Line == 0 {
+		described.Site = graph.Span{Line: uint32(top + at.firstLine), EndLine: uint32(top + at.line)}
 	}
 	for id := at.at; at.framework == "" && id != 0; {
 		if line, col := file.LineCol(file.Positions[id]); line != 0 && (line < described.Site.Line || line == described.Site.Line && col < described.Site.Col) {
@@ -146,8 +168,7 @@ func (s *search) addSteps(found *graph.Flow, last *step, isLong bool) {
 		if each.isGuard && len(found.Guards) < maxGuards && !slices.Contains(found.Guards, at) {
 			found.Guards = append(found.Guards, at)
 		}
-		isSource := each.before == nil && len(found.Trace) == 0 // it is read within the helper
-		if !each.isGuard && s.functions[each.function].implementations == nil && !(isSource && each.within != nil) {
+		if !each.isGuard && s.functions[each.function].implementations == nil {
 			add(&found.Trace, at)
 		}
 		if each.within != nil && isLong && each.within.length > maxSteps/8 {
@@ -172,7 +193,7 @@ func (s *search) entrypointsBefore(facts []*fact) (found []graph.Entrypoint, isC
 		for _, at := range f.entries {
 			entries[at] = true
 		}
-		if f.slot.kind == sourceSlot {
+		if readers = append(readers, f.handlers...); f.slot.kind == sourceSlot {
 			readers, anyEntry = append(readers, s.functions[f.slot.owner]), anyEntry || f.holds == flow.PeerData
 		}
 	}

@@ -32,6 +32,7 @@ type run struct {
 	operands          []operand
 	isEvaluated       []bool
 	here              spot
+	firstLine         int32 // of the statement at hand, as in a spot
 	open, tries       []*construct
 	given             map[ir.ExprID]*value // what was given to a construct, on some way that runs
 	gotos             map[ir.Str]*state
@@ -113,7 +114,7 @@ func (r *run) advance(to ir.ExprID) {
 	for ; r.next < to; r.next++ {
 		r.work++
 		r.operands[r.next-r.first], r.isEvaluated[r.next-r.first] = operand{}, r.now == nil
-		if kind := r.file.Exprs[r.next].Kind; r.now != nil && r.reading.ofExpr[r.next] != 0 && kind != ir.Cast && kind != ir.Narrowed &&
+		if kind := r.file.Exprs[r.next].Kind; r.now != nil && r.reading.ofExpr[r.next] != 0 && kind != ir.Cast && kind != ir.Narrowed && !r.meaning(r.next).isTarget &&
 			(kind != ir.Member || r.meaning(r.next).variable != nil || r.meaning(r.next).getter != nil) {
 			r.eval(r.next)
 		}
@@ -129,6 +130,7 @@ func (r *run) sequence(c *construct) ir.StmtKind {
 		}
 		if s.Pos != 0 && r.now != nil {
 			r.moveTo(s.Pos)
+			r.firstLine = r.here.line
 		}
 		r.include(uint32(r.here.line + int32(r.def.Decl().Span.Line)))
 		if r.advance(s.At); s.Kind >= ir.ArmStmt {
@@ -175,7 +177,10 @@ func (r *run) statement(c *construct, s ir.Stmt) {
 	case ir.BindStmt:
 		r.bind(c, s.X)
 	case ir.StoreStmt:
-		r.storeTo(r.file.Stores[s.X].Target, r.eval(r.file.Stores[s.X].Value).passed(r.here))
+		target, stored := r.file.Stores[s.X].Target, r.eval(r.file.Stores[s.X].Value)
+		if r.storeTo(target, stored.passed(r.here)); r.file.Exprs[target].Kind == ir.Member {
+			r.attach(stored, r.eval(r.file.Exprs[target].X()).at.under(keyOf(r.file.LastName(target))))
+		}
 	case ir.GiveStmt:
 		if r.given == nil {
 			r.given = map[ir.ExprID]*value{}

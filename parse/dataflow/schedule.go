@@ -148,13 +148,13 @@ func (p *program) surroundings(f *function) uint64 {
 		}
 	}
 	for _, callee := range f.callees {
-		if mix(callee.key); callee.outcome != nil {
+		if mix(callee.key, uint64(index.OneIf(callee.isRegistered))); callee.outcome != nil {
 			mix(callee.outcome.digest)
 		}
 	}
 	for _, c := range f.body.calls {
 		l := f.links[c.at]
-		mix(uint64(index.OneIf(l.isDispatched)<<1 | index.OneIf(p.isStored(c.record))))
+		mix(uint64(index.OneIf(l.isGuessed)<<2 | index.OneIf(l.isDispatched)<<1 | index.OneIf(p.isStored(c.record))))
 		mixWires(l.wired...)
 		for _, guess := range l.guesses {
 			mix(guess.key, guess.body.signature())

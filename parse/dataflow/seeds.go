@@ -24,11 +24,11 @@ const (
 func hasVariablePath(e *entry) bool { return e.Path == "" || strings.ContainsAny(e.Path, "<{:*…([") }
 
 // functionsOf returns the handlers of an entry, then those of its middleware.
-func (s *search) functionsOf(e *entry) (all []*function, own int) {
+func (p *program) functionsOf(e *entry) (all []*function, own int) {
 	all = slices.Clone(e.handlers)
-	if at := s.functionAt(e.Node); at != nil {
+	if at := p.functionAt(e.Node); at != nil {
 		for _, each := range at.middleware {
-			all = append(all, s.handlersIn(each, 0)...)
+			all = append(all, p.handlersIn(each, 0)...)
 		}
 	}
 	return all, len(e.handlers)
@@ -46,7 +46,7 @@ func (s *search) enliven(start *function, how liveness) {
 }
 
 func (s *search) calleesOf(f *function) []*function {
-	if s.MinConfidence == graph.Uncertain {
+	if s.MinConfidence == graph.Uncertain && f.guessed != nil {
 		return slices.Concat(f.callees, f.guessed)
 	}
 	return f.callees
@@ -86,7 +86,7 @@ func (s *search) seed() {
 		}
 	}
 	for _, f := range s.wanted {
-		s.index(f, f.outcome.outflows)
+		s.index(f, f.outcome.outflows, nil)
 	}
 }
 
@@ -154,27 +154,33 @@ func (s *search) seedInputs(at int, f *function, isMiddleware bool) {
 }
 
 // handOver lets a handler see what its middleware has stored in the request, in the response and in their common receiver.
+// That goes through one slot for each input of the middleware, so the work grows with the handlers and the parts, not with their product.
 func (s *search) handOver(middleware, handler *function) {
 	if pair := [2]*function{middleware, handler}; middleware == handler || s.handedOver[pair] {
 		return
 	}
-	s.handedOver[[2]*function{middleware, handler}] = true
+	isFirst := !s.handedOver[[2]*function{middleware}]
+	s.handedOver[[2]*function{middleware, handler}], s.handedOver[[2]*function{middleware}] = true, true
 	isRequest := func(p parameter) bool { return p.holds == flow.TheRequest || p.holds == flow.TheOpenRequest }
-	r := s.newRun(middleware)
 	for _, c := range middleware.outcome.changes {
-		to := c.input
+		left, to := slot{kind: handedSlot, owner: middleware.key, number: int32(c.input)}, c.input
+		if isFirst {
+			r := s.newRun(middleware)
+			for _, p := range c.value.get().parts {
+				r.send(destination{slot: left}, []key{p.key}, p.value)
+			}
+			s.index(middleware, r.found.outflows, nil)
+		}
 		if at := slices.IndexFunc(handler.body.parameters, isRequest); to > 0 && at >= 0 && isRequest(middleware.body.parameters[to-1]) {
 			to = at + 1
 		}
-		for _, p := range c.value.get().parts {
-			r.send(destination{slot: slot{kind: inputSlot, owner: handler.key, number: int32(to)}}, []key{p.key}, p.value)
-		}
+		onward := outflow{taint: taint{trail: trail{from: left}}, to: destination{slot: slot{kind: inputSlot, owner: handler.key, number: int32(to)}}}
+		s.index(middleware, []outflow{onward}, handler)
 	}
-	s.index(middleware, r.found.outflows)
 }
 
 // index files some outflows of a function by where they come from, and seeds the sources that they read.
-func (s *search) index(f *function, outflows []outflow) {
+func (s *search) index(f *function, outflows []outflow, handler *function) {
 	how := s.live[f.order]
 	for i := range outflows {
 		from := outflows[i].from
@@ -185,7 +191,7 @@ func (s *search) index(f *function, outflows []outflow) {
 		if from.kind == inputSlot || from.kind == sourceSlot {
 			from.owner = f.key
 		}
-		s.outflows[from] = append(s.outflows[from], placed{f, &outflows[i]})
+		s.outflows[from] = append(s.outflows[from], placed{f, &outflows[i], handler})
 		if known := (factName{slot: from, holds: flow.Source(from.number), isPathInput: how&fromVariablePath != 0, isTouching: how&fromTouching != 0}); isLocal {
 			known.origin = graph.Local
 			s.add(known, nil, &way{})

@@ -19,8 +19,8 @@ const unfollowed = -1
 // sinkAll sends the data of a call to the sinks that its models make of it, and reports whether there are any.
 func (r *run) sinkAll(a *arguments) (isSink bool) {
 	for _, m := range a.models {
-		if m.Sink != 0 && r.holds(m, a) {
-			isSink = r.sinkBy(m, a, sink{at: a.at, line: r.here.line}) || isSink
+		if m.Sink != 0 && r.holds(m, a) && (m.gate == nil || a.first(m.gate).hasTaints()) {
+			isSink = r.sinkBy(m, a, sink{at: a.at, line: r.here.line, isGated: m.gate != nil}) && m.gate == nil || isSink
 		}
 	}
 	return isSink
@@ -55,7 +55,7 @@ func (r *run) sinkReturn(id ir.ExprID, result *value) {
 	a := &arguments{list: []argument{{operand: operand{value: result}, expr: id}}}
 	for _, framework := range slices.Sorted(maps.Keys(r.book.returns)) {
 		for _, m := range r.book.returns[framework] {
-			if r.holds(m, a) {
+			if r.holds(m, a) && m.fitsTypes(func(c condition) bool { return slices.ContainsFunc(r.body.traits, c.Type.Matches) }) {
 				r.sinkBy(m, a, sink{at: id, line: r.here.line, framework: framework})
 			}
 		}
@@ -74,7 +74,7 @@ func (r *run) sinkAssigned(m *model, target ir.ExprID, stored *value) *value {
 
 func (r *run) sinkBy(m *model, a *arguments, at sink) (isSink bool) {
 	taken := a.in(m.takes)
-	at.probes = m.Probes
+	at.probes, at.firstLine = m.Probes, min(r.firstLine, at.line)
 	for classes := m.Sink; classes != 0 && len(taken) > 0; classes &= classes - 1 {
 		if at.class = graph.FlowClass(bits.TrailingZeros32(uint32(classes))); at.class == graph.HTMLFlow && r.now.sendsData {
 			continue
@@ -84,7 +84,10 @@ func (r *run) sinkBy(m *model, a *arguments, at sink) (isSink bool) {
 			i, r.found.sinks = len(r.found.sinks), append(r.found.sinks, at)
 		}
 		s := sinking{r, destination{sink: int32(i) + 1}, m.isInferred}
-		s.take(m, taken)
+		if s.take(m, taken); at.isGated {
+			s.to.isGate = true
+			s.sink(a.first(m.gate).value, noPart, 0)
+		}
 	}
 	return len(taken) > 0
 }

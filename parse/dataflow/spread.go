@@ -31,11 +31,13 @@ type search struct {
 	handles    map[handling]bool
 	handedOver map[[2]*function]bool
 	outflows   map[slot][]placed
+	demand     demand
 
 	facts   map[factName]*fact
 	perSlot map[slot]int
 	queue   queue
 	hits    map[hitName]*hit
+	opened  map[hitName]bool // the sinks whose gates the response reaches
 	// touched are the functions that untrusted data reaches, and crowded those in which it was not all followed.
 	touched, crowded map[*function]bool
 	unfollowed       map[graph.FlowStep]bool
@@ -51,6 +53,7 @@ type handling struct {
 type placed struct {
 	in *function
 	*outflow
+	handler *function // to which it is handed over, if its function is middleware
 }
 
 // factName says that a path of a slot holds untrusted data, or a request.
@@ -68,11 +71,12 @@ type factName struct {
 
 type fact struct {
 	factName
-	except  []key // the parts that hold none
-	way     *way  // the shortest to it
-	before  []*fact
-	entries []int // that it is a seed of
-	isDone  bool
+	except   []key // the parts that hold none
+	way      *way  // the shortest to it
+	before   []*fact
+	entries  []int       // that it is a seed of
+	handlers []*function // to which middleware has handed it
+	isDone   bool
 }
 
 // way leads from a source to a fact or to a sink.
@@ -96,7 +100,7 @@ type hitName struct {
 }
 
 // maxFacts is the most that one slot has.
-const maxFacts = 512
+const maxFacts = 1024
 
 // Flows returns the sinks that untrusted data reaches.
 func (a *Analysis) Flows(ctx context.Context, q Query) (*graph.Flows, error) {
@@ -107,9 +111,10 @@ func (a *Analysis) Flows(ctx context.Context, q Query) (*graph.Flows, error) {
 		program: a.program, Query: q, live: make([]liveness, len(a.wanted)), entriesAt: map[*function][]int{}, handles: map[handling]bool{},
 		handedOver: map[[2]*function]bool{}, outflows: map[slot][]placed{}, facts: map[factName]*fact{}, perSlot: map[slot]int{},
 		hits: map[hitName]*hit{}, touched: map[*function]bool{}, crowded: map[*function]bool{}, unfollowed: map[graph.FlowStep]bool{},
-		passes: map[*step]bool{},
+		opened: map[hitName]bool{}, passes: map[*step]bool{},
 	}
-	for s.seed(); len(s.queue.items) > 0; {
+	s.seed()
+	for s.demand = demandOf(s.outflows); len(s.queue.items) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -139,6 +144,13 @@ func (s *search) add(name factName, except []key, w *way) *fact {
 		name.exceptions += index.Mix(1, uint64(k.asItem()))
 	}
 	f := s.facts[name]
+	if count := s.perSlot[name.slot]; f == nil && count > maxFacts/4 && !isRequest(name.holds) { // less is known of it, so that more is alike
+		if name.mark.sets &= flow.EveryHarm; count > maxFacts/2 {
+			clear(name.path[demandDepth:])
+			name.mark, name.exceptions, except = mark{}, 0, nil
+		}
+		f = s.facts[name]
+	}
 	if f == nil {
 		if s.perSlot[name.slot]++; s.perSlot[name.slot] > maxFacts {
 			s.crowded[w.by.in] = true
@@ -147,7 +159,9 @@ func (s *search) add(name factName, except []key, w *way) *fact {
 		f = &fact{factName: name, except: except}
 		s.facts[name] = f
 	}
-	if w.from != nil && (f.before == nil || f.before[len(f.before)-1] != w.from) {
+	if w.by.handler != nil { // the middleware's other routes do not lead here
+		f.handlers = append(f.handlers, w.by.handler)
+	} else if w.from != nil && (f.before == nil || f.before[len(f.before)-1] != w.from) {
 		f.before = append(f.before, w.from)
 	}
 	if f.way == nil || w.length < f.way.length && !f.isDone {
@@ -198,7 +212,9 @@ func carry(f *fact, o placed) (c carried, ok bool) {
 	if isRequest(f.holds) {
 		return c, c.enter(o.in.book, inside, o.form)
 	}
-	if f.holds == flow.RemoteText {
+	if f.holds == flow.TheResponse {
+		return c, true
+	} else if f.holds == flow.RemoteText {
 		c.mark.sets |= flow.Textual
 	}
 	c.holds = flow.RemoteData
@@ -233,15 +249,21 @@ func (s *search) follow(f *fact, o placed) {
 	if !ok || c.mark.isHarmless() || c.confidence > s.MinConfidence {
 		return
 	}
-	s.touched[o.in], c.isTouching = true, c.isTouching || s.Touching(o.in.node) || s.passesBy(o.step)
-	w := &way{from: f, by: o, length: min(maxLength, f.way.length+o.step.len())}
+	if c.holds == flow.TheResponse && (o.to.sink != 0 || o.to.slot.isStore()) || o.to.isGate {
+		if c.holds == flow.TheResponse && o.to.isGate {
+			s.opened[hitName{o.in, o.to.sink}] = true
+		}
+		return
+	}
+	s.touched[o.in], c.isTouching = s.touched[o.in] || c.holds != flow.TheResponse, c.isTouching || s.Touching(o.in.node) || s.passesBy(o.step)
+	w := way{from: f, by: o, length: min(maxLength, f.way.length+o.step.len())}
 	switch {
 	case o.to.sink == unfollowed:
-		if c.isTouching && !isRequest(c.holds) && s.MinConfidence != graph.Uncertain && slices.Contains(s.Origins, c.origin) {
+		if c.isTouching && !isRequest(c.holds) && slices.Contains(s.Origins, c.origin) {
 			s.unfollowed[s.stepAt(o.step.spot)] = true
 		}
 	case o.to.sink > 0:
-		s.reach(c, w)
+		s.reach(c, new(w))
 	default:
 		var fits bool
 		if c.slot = o.to.slot; c.slot.isStore() && c.origin == graph.Remote {
@@ -250,8 +272,12 @@ func (s *search) follow(f *fact, o placed) {
 		if c.path, fits = o.to.path.with(c.below...); !fits {
 			c.except = nil
 		}
-		if c.exceptions = 0; (fits && !c.slot.isStore() || !isRequest(c.holds)) && (c.origin != graph.Stored || slices.Contains(s.Origins, graph.Stored)) {
-			s.add(c.factName, c.except, w)
+		if !s.demand.has(c.slot, c.path) {
+			if c.slot.kind == inputSlot && c.holds != flow.TheResponse {
+				s.touched[s.functions[c.slot.owner]] = true // it may have met a bound
+			}
+		} else if c.exceptions = 0; (fits && !c.slot.isStore() || !isRequest(c.holds)) && (c.origin != graph.Stored || slices.Contains(s.Origins, graph.Stored)) {
+			s.add(c.factName, c.except, new(w))
 		}
 	}
 }

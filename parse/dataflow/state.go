@@ -173,6 +173,16 @@ func (r *run) assign(v *variable, o operand) {
 	r.publish(v, nil, c.value)
 }
 
+// attach says that a local variable, which has no other name yet, is now also a part of another.
+func (r *run) attach(o operand, part ref) {
+	if i := int(o.at.cell - 1); i >= r.inputs && o.at == (ref{cell: o.at.cell, version: o.at.version}) && part.cell != 0 && part.cell != o.at.cell {
+		if c := r.cellIn(r.now, i); c.note == nil && c.version == o.at.version && c.value.get().kind == unknown {
+			c.note = &note{alias: part}
+			r.now.set(i, c)
+		}
+	}
+}
+
 // publish passes what was stored in a variable to the other functions that can see it.
 func (r *run) publish(v *variable, keys []key, stored *value) {
 	switch {

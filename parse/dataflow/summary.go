@@ -61,6 +61,7 @@ type destination struct {
 	depth depth
 	// unless is what makes the data harmless there, beside being clean for the sink's class.
 	unless flow.Harm
+	isGate bool
 }
 
 type depth uint8
@@ -78,10 +79,12 @@ type outflowName struct {
 
 // sink is a place where data of one class would do harm.
 type sink struct {
-	at     ir.ExprID // a call, or a member that is assigned to; for a return, its value
-	line   int32     // as in a spot
-	class  graph.FlowClass
-	probes bool
+	at ir.ExprID // a call, or a member that is assigned to; for a return, its value
+	// It starts on the first of these lines, or later. They are as in a spot.
+	firstLine, line int32
+	class           graph.FlowClass
+	probes          bool
+	isGated         bool // it is one only if the response reaches its gate
 	// framework is set for a return. It is a sink only in that framework's handlers.
 	framework string
 }
@@ -131,6 +134,39 @@ func (r *run) emit(o outflow) {
 		r.found.leaks |= leakOf(int(o.from.number))
 	}
 }
+
+// pooled returns a value in which, wherever there are many, the taints that are the same for every caller have become one.
+// They go to a slot of their own, so nothing is lost. The name tells that slot from the function's others.
+func (r *run) pooled(v *value, name uint64) *value {
+	if v.get().weight <= maxUnpooled {
+		return v
+	}
+	isCommon := func(t taint) bool {
+		return t.from.kind == recordSlot && t.path[0] != 0 || t.form != itself && (t.from.isStore() || t.from.kind == pooledSlot || t.from.kind == sharedSlot && !t.from.isCaptured())
+	}
+	less, pool := *v, slot{kind: pooledSlot, owner: index.Mix(r.key, name)}
+	if own := slices.DeleteFunc(slices.Clone(v.taints), isCommon); len(v.taints)-len(own) > maxUnpooled {
+		for _, t := range v.taints {
+			if isCommon(t) && t.from != pool {
+				r.emit(outflow{taint: t, to: destination{slot: pool}})
+			}
+		}
+		less.taints = append(own, taint{trail: trail{from: pool, form: derived}})
+	}
+	differs := len(less.taints) != len(v.taints)
+	for i, p := range v.parts {
+		if inner := r.pooled(p.value, index.Mix(name, uint64(p.key))); inner != p.value {
+			less.parts, differs = slices.Clone(less.parts), true
+			less.parts[i].value = inner
+		}
+	}
+	if !differs {
+		return v
+	}
+	return less.seal()
+}
+
+const maxUnpooled = 3
 
 // write stores in a slot that belongs to no run of the function at hand.
 func (r *run) write(to slot, keys []key, v *value) {
@@ -199,14 +235,14 @@ func (r *run) finish() *outcome {
 		s.result = nil
 	}
 	most := r.mostWeight()
-	s.result, s.raised = s.result.lightened(most), tainted(s.raised.get().taints[:min(fewTaints, len(s.raised.get().taints))]...)
+	s.result, s.raised = r.pooled(s.result, 0).lightened(most), tainted(s.raised.get().taints[:min(fewTaints, len(s.raised.get().taints))]...)
 	s.sendsData = e.state != nil && e.state.sendsData
 	for i := 0; i < r.inputs && e.state != nil; i++ {
 		if !r.starts[i].hasTaints() {
 			continue
 		}
 		if now := pruned(r.cellIn(e.state, i).value, r.starts[i]); now != r.starts[i] {
-			s.changes = append(s.changes, change{i, now.lightened(most)})
+			s.changes = append(s.changes, change{i, r.pooled(now, uint64(i+1)<<32).lightened(most)})
 		}
 		if e.whenTrue != nil && e.whenFalse != nil {
 			at := ref{cell: int32(i) + 1}

@@ -62,6 +62,8 @@ type slotKind uint8
 const (
 	inputSlot   slotKind = iota + 1 // in a taint, of the function at hand
 	sharedSlot                      // a global, or a variable that closures use
+	pooledSlot                      // what one expression or one summary takes from many globals and records
+	handedSlot                      // what middleware leaves in one of its inputs
 	sessionSlot                     // the session
 	recordSlot                      // the stored records of one class
 	sourceSlot                      // its number is a framework.Source
@@ -74,6 +76,9 @@ type slot struct {
 }
 
 func input(number int) slot { return slot{kind: inputSlot, number: int32(number)} }
+
+// isCaptured reports whether s is one of the two of a local variable.
+func (s slot) isCaptured() bool { return s.kind == sharedSlot && (s.number == 1 || s.number == 2) }
 
 func (s slot) isStore() bool { return s.kind == sessionSlot || s.kind == recordSlot }
 
@@ -95,6 +100,9 @@ func (m mark) then(later mark) mark {
 	both := mark{sets: m.sets&^later.clears | later.sets}
 	if both.sets&flow.Escaped != 0 && both.sets&flow.Quoted != 0 {
 		both.sets |= flow.SQL | flow.XPath
+	}
+	if both.sets&flow.Dotless != 0 && both.sets&flow.Prefixed != 0 {
+		both.sets |= flow.File
 	}
 	both.clears = (m.clears | later.clears) &^ both.sets
 	return both
@@ -141,7 +149,7 @@ func (t *trail) covers(other *trail) bool {
 
 // under returns the taint of the part that a value has under a key.
 func (t taint) under(k key) taint {
-	if t.form != itself || t.from.kind == recordSlot && t.path[0] == 0 && (k == anyKey || k == keyAt(0)) { // one of a list of records
+	if t.form != itself || t.from == slotOf(flow.LocalData) || t.from.kind == recordSlot && t.path[0] == 0 && (k == anyKey || k == keyAt(0)) { // one of a list of records
 		return t
 	}
 	var fits bool
@@ -156,7 +164,7 @@ func (t taint) derive(method key) taint {
 	if t.form != itself {
 		return t
 	}
-	if t.form = derived; method != 0 {
+	if t.form = derived; method != 0 && t.from != slotOf(flow.LocalData) {
 		if longer, fits := t.path.with(method); fits {
 			t.path, t.form = longer, called
 		}
@@ -240,16 +248,24 @@ func isCovered(list []taint, t *trail) bool {
 	return false
 }
 
-// bounded returns at most some number of taints that cover a list, by shorter paths. If there are none such, it reports a cut.
+// bounded returns at most some number of taints that cover a list, by fewer marks and then by shorter paths. If there are none such, it reports a cut.
 func bounded(list []taint, most int) (_ []taint, cut bool) {
-	for depth := maxDepth - 1; len(list) > most && depth > 0; depth-- {
-		var fewer []taint
+	for depth := maxDepth; len(list) > most && depth > 0; depth-- {
+		fewer := make([]taint, 0, len(list))
 		for _, t := range list {
 			if t.path.len() > depth {
 				clear(t.path[depth:])
 				t.form = derived
 			}
-			fewer, _ = withTaint(fewer, t)
+			// Data that is cleaned for some class stays apart from data that is not.
+			i := slices.IndexFunc(fewer, func(known taint) bool {
+				return known.path == t.path && known.from == t.from && known.form == t.form && (depth == 1 || (known.mark.sets^t.mark.sets)&flow.EveryHarm == 0)
+			})
+			if i < 0 {
+				fewer = append(fewer, t)
+			} else {
+				fewer[i].mark, fewer[i].confidence = fewer[i].mark.either(t.mark), min(fewer[i].confidence, t.confidence)
+			}
 		}
 		list = fewer
 	}

@@ -107,7 +107,7 @@ func TestARepositoryConfiguresItsFlowsInTheOpen(t *testing.T) {
 		"[[accept]]\nid = '" + id + "'\nreason = 'Operators only'":   {"1 flow (1 redirect)", "flows.toml hides 1 flow: exec at shell.py:3 (accept)"},
 		"[[sanitizer]]\nname = 'tidy'\nclass = ['redirect', 'sql']":  {"1 flow (1 exec)", "/long", "hides 1 flow: redirect at app.py:20 (sanitizer)"},
 		"[[sink]]\nname = 'shell:tidy'\nclass = 'sql'\nargument = 0": {"4 flows (2 sql,"},
-		"[[sink]]\nname = 'os.system'\nclass = 'ldap'":               {"1 ldap"},
+		"[[sink]]\nname = 'os.system'\nclass = 'ldap'":               {"1 exec", "1 ldap"},
 		"[[source]]\nname = 'tidy'":                                  {"GET /fixed"},
 		"\n[[source]]\nname = 'tody'":                                {"2 flows", `flows.toml:2: name "tody" matches no function`},
 		"[[accept]]\nid = 'abc'\nreason = 'Gone'":                    {"2 flows", `flows.toml:1: id "abc" matches no sink`},

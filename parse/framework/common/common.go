@@ -31,6 +31,12 @@ var All = []*fw.Framework{{
 				"to_i to_f to_d toInt32 toInt64 toFixed getTime toISOString isoformat strftime " +
 				"md5 md5Hex sha1 sha1Hex sha256 sha256Hex sha512 digest hexdigest hashSync " +
 				"debug info warn warning error trace critical exception"},
+			{Modules: anyModule, Does: flow.Passes, Cleans: flow.HTML | flow.Escaped | flow.Eval | flow.TemplateSource | flow.LDAP,
+				Names: "base64_encode b64encode urlsafe_b64encode btoa encodeToString encodeBase64 encodeBase64String toBase64String encode64 strict_encode64"},
+			{Modules: anyModule, Does: flow.Passes, Undoes: flow.EveryHarm | flow.Escaped | flow.Canonical | flow.Dotless,
+				Names: "base64_decode b64decode urlsafe_b64decode atob decodeString decodeBase64 fromBase64String decode64 strict_decode64"},
+			{Modules: anyModule, Names: "isDigit isLetter isLetterOrDigit isAlphabetic ctype_alnum ctype_alpha ctype_digit", Does: flow.Proves, From: "0", Cleans: flow.EveryHarm,
+				When: []flow.Condition{{At: "0"}}},
 			{Modules: anyModule, Names: "slugify parameterize", Does: flow.Drops},
 			{Modules: anyModule, Does: flow.Converts, From: "@", Names: "toString to_s to_str to_string to_owned as_str toLowerCase toUpperCase toLower toUpper toLowerInvariant " +
 				"lower upper casefold lowercase uppercase downcase upcase to_lowercase trim strip trimStart trimEnd chomp intern"},

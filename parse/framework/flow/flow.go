@@ -6,7 +6,9 @@ import "github.com/trailmark-mcp/trailmark/parse/framework/word"
 // Rules is what a framework does with data: where that comes from, and what its calls make of it.
 // The values of all the frameworks of a language hold together, except for Parameters and Returns.
 type Rules struct {
-	Models  []Model
+	Models []Model
+	// Members are those of a library's objects that are read without a call. Of each, only its names and what it Cleans count.
+	Members []Model
 	Globals []Global
 	Request Request
 	// Supplied are the types, annotations, default calls and names that mark a handler's parameter as
@@ -19,7 +21,8 @@ type Rules struct {
 	Binders []Global
 	// Parameters says what those of its own handlers hold, by position, unless they are annotated or Supplied. The last stands for the rest.
 	Parameters []Source
-	// Returns says when what one of its own handlers returns is a sink. The value is at place 0.
+	// Returns says when what one of its own handlers returns is a sink. The value is at place 0. In a Condition, Type
+	// is about the handler: its result's type, an `@Annotation` of it or of its class, or an `@Annotation.argument`.
 	Returns []Model
 	// Records are the bases and the annotations of the classes whose fields are stored. They are patterns.
 	Records word.List
@@ -31,7 +34,8 @@ type Rules struct {
 	// ViewModel is the name by which a template has the object that it is given, and ViewData are the members that it shares with its renderer.
 	ViewModel, ViewData word.List
 
-	// Failures are the types of which a function returns a value if it has failed, and else none.
+	// Failures are the types of which a function returns a value if it has failed, and else none. They are also the names
+	// of a callback's parameter that is given such a value, which holds none of the call's data.
 	Failures word.List
 	// Builders are patterns for the methods that put their arguments into their receiver, where no Model says more.
 	Builders word.List
@@ -104,6 +108,7 @@ const (
 	TheRequest
 	TheOpenRequest
 	TheSession
+	TheResponse // what is written to it is a response's body
 )
 
 // Harm is a set of the classes of flow, in the order of graph.FlowClass, and of what is known of some data.
@@ -132,6 +137,8 @@ const (
 	Confined
 	// Prefixed data does not start its string, so that no program takes it for an option.
 	Prefixed
+	// Dotless data has no `..`. It is harmless in a path once it is Prefixed too.
+	Dotless
 	// Textual data is no object. Opaque data came out of a library, and may be anything.
 	Textual
 	Opaque

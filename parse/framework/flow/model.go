@@ -19,7 +19,9 @@ type Model struct {
 	Sink  Harm
 	Takes Places
 	Form  Form
-	// Probes says that it only looks whether something is there. It is not reported beside a sink of its function that does more.
+	// Gate, if it is set, is a place that must hold TheResponse, on any way there: `out` in `out.print(text)`.
+	Gate Places
+	// Probes says that it only looks whether something is there. It is not reported beside a sink of its function, or of its source, that does more.
 	Probes bool
 
 	Does Action
@@ -57,6 +59,9 @@ type Condition struct {
 	Label Label
 }
 
+// Rooted holds if the first argument is a slash and then data. Made canonical, that has no `..`, and is safe to join to a folder.
+var Rooted = []Condition{{At: "0", Text: `^/(\x00|$)`}}
+
 // Form is how a sink reads its places.
 type Form uint8
 
@@ -76,7 +81,7 @@ type Action uint8
 
 // The actions.
 const (
-	// Passes gives something made of From.
+	// Passes gives something made of From. With Into, it gives a tuple, and Cleans only the item at that position.
 	Passes Action = iota + 1
 	// Drops gives nothing of its data: a number, a digest, a row.
 	Drops

@@ -29,6 +29,10 @@ var standardFlows = &flow.Rules{
 		{Modules: "net", Names: "DialContext", Sink: flow.Fetch, Takes: "2"},
 
 		{Modules: "os flag", Via: fw.Direct, Names: "Getenv LookupEnv Arg Args String", Does: flow.Reads, Source: flow.LocalData},
+		{Modules: "os io/ioutil", Via: "File Create CreateTemp OpenFile TempFile", Names: "Write WriteString WriteAt ReadFrom", Does: flow.Drops},
+		{Modules: "os io/ioutil", Via: "CreateTemp TempFile", Names: "Name", Does: flow.Drops},
+		{Modules: "os/exec", Names: "Output CombinedOutput Run Start Wait", Does: flow.Drops},
+		{Modules: "database/sql gorm.io github.com/jinzhu/gorm github.com/jmoiron/sqlx xorm.io github.com/go-xorm", Via: fw.Direct, Names: "Open Connect NewEngine", Does: flow.Drops},
 		{Modules: "os log", Names: "Exit Fatal Fatalf Fatalln Panic Panicf", Does: flow.Halts},
 		{Names: "len cap int int32 int64 uint uint32 uint64 float64", Does: flow.Drops},
 		{Modules: "strconv", Names: "Atoi ParseInt ParseUint ParseFloat ParseBool Itoa FormatInt", Does: flow.Drops},
@@ -61,6 +65,8 @@ var standardFlows = &flow.Rules{
 		{Modules: "regexp", Names: "MatchString Match FindStringSubmatch FindString", Does: flow.Finds, Key: "@", From: "0"},
 		{Modules: "regexp", Names: "ReplaceAllString ReplaceAllLiteralString ReplaceAll", Does: flow.ReplacesPattern, Key: "@", From: "0", Into: "1"},
 
+		{Modules: "path", Names: "Clean Join", Does: flow.Passes, Cleans: flow.File, When: flow.Rooted},
+		{Modules: "path", Names: "Split", Does: flow.Passes, Into: "1", Cleans: flow.File},
 		{Modules: "path", Names: "Join", Does: flow.JoinsPaths, From: "0+", Cleans: flow.Canonical},
 		{Modules: "path", Names: "Clean Abs EvalSymlinks", Does: flow.Converts, From: "0", Cleans: flow.Canonical},
 		{Modules: "path", Names: "Base Ext", Does: flow.Passes, From: "0", Cleans: flow.File},

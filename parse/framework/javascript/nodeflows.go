@@ -6,7 +6,9 @@ import (
 )
 
 var nodeFlows = &flow.Rules{
-	Globals: []flow.Global{{Modules: "process", Names: "argv env stdin", Holds: flow.LocalData}},
+	Failures: "err error",
+	Members:  []flow.Model{{Modules: "path", Via: "parse", Names: "base name ext", Cleans: flow.File}},
+	Globals:  []flow.Global{{Modules: "process", Names: "argv env stdin", Holds: flow.LocalData}},
 	Models: []flow.Model{
 		{Modules: "child_process", Via: fw.Direct, Names: "exec execSync", Sink: flow.Exec, Takes: "0 1.env", Form: flow.AsWhole},
 		{Modules: "child_process", Via: fw.Direct, Names: spawners, Sink: flow.Exec, Takes: "0 1", Form: flow.AsCommand, Unless: throughShell},
@@ -16,6 +18,7 @@ var nodeFlows = &flow.Rules{
 		{Modules: "fs", Names: "existsSync statSync lstatSync stat lstat access", Does: flow.Drops},
 		{Modules: "http https", Via: fw.Direct, Names: "request get", Sink: flow.Fetch, Takes: "0 0.host 0.hostname", Form: flow.AsBody},
 		{Modules: "process", Names: "exit", Does: flow.Halts},
+		{Modules: "path", Names: "join normalize", Does: flow.Passes, Cleans: flow.File, When: flow.Rooted},
 		{Modules: "path", Names: "join resolve", Does: flow.JoinsPaths, From: "0+", Cleans: flow.Canonical},
 		{Modules: "path fs", Names: "normalize realpath realpathSync", Does: flow.Converts, From: "0", Cleans: flow.Canonical},
 		{Modules: "path", Names: "basename extname", Does: flow.Passes, From: "0", Cleans: flow.File},

@@ -10,6 +10,7 @@ var standardFlows = &flow.Rules{
 	Plain:  "number boolean bigint Number Boolean Date",
 	Texts:  "string String",
 	Models: []flow.Model{
+		{Modules: "Buffer buffer", Names: "from", Does: flow.Passes, From: "0", Undoes: flow.EveryHarm | flow.Escaped, When: []flow.Condition{{At: "1", Text: "^(base64|hex)"}}},
 		{Names: "Response", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: sendsHTML},
 		{Modules: "Response", Via: fw.Direct, Names: "redirect", Sink: flow.Redirect, Takes: "0"},
 		{Names: "Response", Does: flow.Drops},

@@ -17,6 +17,8 @@ var servletFlows = &flow.Rules{
 		{Modules: servletModules, Via: responses, Names: "getWriter getOutputStream", Does: flow.Labels, Label: flow.Responds},
 		{Modules: anyModule, Names: "print println write append", Sink: flow.HTML, Takes: "0", Form: flow.AsWhole, When: toResponse},
 		{Modules: anyModule, Names: "printf format", Sink: flow.HTML, Takes: "0+", Form: flow.AsWhole, When: toResponse},
+		{Modules: anyModule, Names: "print println write append printf format", Sink: flow.HTML, Takes: "0+", Form: flow.AsWhole, Gate: "@",
+			When: []flow.Condition{{At: "@", Type: "Writer PrintWriter BufferedWriter OutputStreamWriter *OutputStream PrintStream"}}, Unless: toResponse},
 		{Modules: servletModules, Via: responses, Names: "setContentType", Does: flow.SendsData, Unless: []flow.Condition{{At: "0", Text: `(?i)html|xml|svg|^$`}}},
 		{Modules: servletModules, Via: responses, Names: "sendRedirect", Sink: flow.Redirect, Takes: "0"},
 		{Modules: servletModules, Via: responses, Names: "setHeader addHeader", Sink: flow.Redirect, Takes: "1", When: []flow.Condition{{At: "0", Text: "(?i)location$"}}},

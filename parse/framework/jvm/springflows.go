@@ -12,6 +12,8 @@ var springFlows = &flow.Rules{
 	Returns: []flow.Model{
 		{Sink: flow.Redirect, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: "^redirect:"}}},
 		{Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: "<[a-zA-Z!/]"}}},
+		{Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{Type: "String"}, {Type: "@ResponseBody @RestController"}},
+			Unless: []flow.Condition{{Type: "*.produces"}, {At: "0", Text: "^(redirect|forward):"}}},
 	},
 	Models: []flow.Model{
 		{Modules: "org.springframework", Via: fw.Direct + " view", Names: "RedirectView", Sink: flow.Redirect, Takes: "0"},

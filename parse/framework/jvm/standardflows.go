@@ -11,6 +11,7 @@ var jdkFlows = &flow.Rules{
 	Supplied:      "Principal Locale TimeZone OutputStream Writer Context",
 	Introductions: "redirect:",
 	Models: []flow.Model{
+		{Modules: "java.util", Via: "getDecoder getUrlDecoder getMimeDecoder Decoder", Names: "decode", Does: flow.Passes, From: "0", Undoes: flow.EveryHarm | flow.Escaped},
 		{Modules: "java.lang", Via: "Runtime getRuntime", Names: "exec", Sink: flow.Exec, Takes: "0", Form: flow.AsCommand},
 		{Modules: "java.lang", Via: "Runtime getRuntime", Names: "exec", Sink: flow.Exec, Takes: "1", Form: flow.AsWhole},
 		{Modules: "java.lang", Via: ". ProcessBuilder", Names: "ProcessBuilder command", Sink: flow.Exec, Takes: "0+", Form: flow.AsCommand},

@@ -16,6 +16,8 @@ var standardFlows = &flow.Rules{
 	Request: flow.Request{Texts: "QUERY_STRING REQUEST_URI PHP_SELF PATH_INFO PHP_AUTH_USER PHP_AUTH_PW HTTP_HOST HTTP_REFERER HTTP_USER_AGENT HTTP_COOKIE " +
 		"HTTP_ORIGIN HTTP_ACCEPT_LANGUAGE HTTP_AUTHORIZATION HTTP_X_FORWARDED_FOR HTTP_X_FORWARDED_HOST HTTP_X_REAL_IP HTTP_CLIENT_IP"},
 	Models: []flow.Model{
+		{Names: "NumberFormatter number_format locale_accept_from_http", Does: flow.Drops},
+		{Modules: flow.AnyModule, Names: "formatCurrency acceptFromHttp", Does: flow.Drops},
 		{Names: "echo exit die", Sink: flow.HTML, Takes: "0+", Form: flow.AsBody},
 		{Names: "printf", Sink: flow.HTML, Takes: "0+", Form: flow.AsFormat},
 		{Names: "header", Sink: flow.Redirect, Takes: "0", When: []flow.Condition{{At: "0", Text: `^(?i)(location|refresh):`}}},
@@ -42,7 +44,8 @@ var standardFlows = &flow.Rules{
 		{Names: "getenv getopt readline", Does: flow.Reads, Source: flow.LocalData},
 		{Names: "filter_var filter_input", Does: flow.Drops, When: []flow.Condition{{At: "1 2", Text: plainFilters}}},
 		{Names: "filter_var", Does: flow.Passes, From: "0", Cleans: flow.HTML, When: []flow.Condition{{At: "1", Text: "SPECIAL_CHARS|SANITIZE_STRING|SANITIZE_EMAIL"}}},
-		{Names: "isset empty is_null is_array is_string is_object array_key_exists", Does: flow.Inspects},
+		{Names: "isset empty is_null is_array is_string is_object", Does: flow.Inspects},
+		{Names: "array_key_exists key_exists", Does: flow.IsAmong, From: "0", Key: "1"},
 		{Names: "intval floatval boolval abs round floor ceil count sizeof strlen mb_strlen strpos stripos md5 sha1 hash crc32 password_hash hash_hmac bin2hex " +
 			"date strtotime number_format uniqid ip2long file_exists is_file is_dir filesize", Does: flow.Drops},
 		{Names: "htmlspecialchars htmlentities strip_tags", Does: flow.Passes, From: "0", Cleans: flow.HTML},

@@ -68,7 +68,15 @@ func Flows(q *query.Query, found *session.Flows) json.RawMessage {
 		q.Warn("Not all followed: a bound cut the work on %s short, at %s. For the first, %s.", prose.Count(len(found.Cuts), "function"), places(found.Cuts), found.Cuts[0].Detail)
 	}
 	Entrypoints(q)
-	Omissions(q, len(found.Flows.Flows) == 0)
+	if len(found.Flows.Flows) == 0 {
+		Omissions(q, true)
+	} else {
+		isRead := map[string]bool{}
+		for _, n := range found.Reached {
+			isRead[found.Graph.Node(n).File] = true
+		}
+		unread(q, func(path string) bool { return isRead[path] })
+	}
 	return tool.Field("not_followed", struct {
 		Calls  int              `json:"unresolved_calls"`
 		Bounds int              `json:"bounds"`

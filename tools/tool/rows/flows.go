@@ -33,6 +33,7 @@ type Flow struct {
 type Feeder struct {
 	NodeID string `json:"node_id"`
 	Entry
+	isRoute bool
 }
 
 // Step is some lines that data passes, with the text of the first.
@@ -87,7 +88,7 @@ func feedersOf(g *graph.Graph, f *graph.Flow, most int) (feeders []Feeder, unlis
 	}
 	feeders = []Feeder{}
 	for _, n := range nodes[:min(len(nodes), most)] {
-		feeders = append(feeders, Feeder{g.Node(n).ID, Entry{prose.FirstFew(Labels(ways[n]), 3), ways[n][0].Trust}})
+		feeders = append(feeders, Feeder{g.Node(n).ID, Entry{prose.FirstFew(Labels(ways[n]), 3), ways[n][0].Trust}, ways[n][0].Path != ""})
 	}
 	return feeders, len(nodes) - len(feeders)
 }
@@ -96,7 +97,9 @@ func feedersOf(g *graph.Graph, f *graph.Flow, most int) (feeders []Feeder, unlis
 func (f Flow) Routes() string {
 	var routes []string
 	for _, e := range f.Entrypoints[:min(len(f.Entrypoints), briefFeeders)] {
-		routes = append(routes, e.Routes)
+		if routes = append(routes, e.Routes); !e.isRoute {
+			routes[len(routes)-1] = e.NodeID
+		}
 	}
 	return prose.FirstFew(append(routes, make([]string, len(f.Entrypoints)-len(routes)+f.Unlisted)...), briefFeeders)
 }

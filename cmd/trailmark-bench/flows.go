@@ -1,0 +1,51 @@
+package main
+
+import (
+	"path/filepath"
+	"time"
+)
+
+// flows times the command, and then the tool: at first, again, and after edits of bodies.
+func (b *bench) flows() error {
+	if !b.wants("flows") {
+		return nil
+	}
+	c, err := repeated(*runs, func() (cost, error) { return measure(b.command(*trailmark, "flows", b.repo)) })
+	if err != nil {
+		return err
+	}
+	b.row("flows", c.String(), c.against(b.scan))
+	return b.serve(func(a *agent) error {
+		if _, err := a.open(b.repo); err != nil {
+			return err
+		}
+		a.awaitRest(2 * b.scan.wall)
+		for _, work := range []string{"first taint_flows", "warm taint_flows"} {
+			got, err := a.call("taint_flows", arguments{})
+			if err != nil {
+				return err
+			}
+			b.share(work, got.took)
+		}
+		candidates, err := a.candidates()
+		if err != nil {
+			return err
+		}
+		plan, err := b.plan(a, editBody, candidates)
+		var times []time.Duration
+		for i := 0; i < len(plan) && err == nil; i++ {
+			err = whileEdited(filepath.Join(b.repo, plan[i].subject.Location.File), plan[i].text, func() error {
+				got, err := a.call("taint_flows", arguments{})
+				times = append(times, got.took)
+				return err
+			})
+			if err == nil {
+				_, err = a.call("taint_flows", arguments{})
+			}
+		}
+		if err == nil {
+			b.spread("taint_flows after an edit", times, nil)
+		}
+		return err
+	})
+}
