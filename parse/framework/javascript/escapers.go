@@ -5,7 +5,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
 )
 
-// escapers make text harmless, or prove that it is.
+// escapers make text harmless, or prove that it is harmless or signed by the application.
 var escapers = []*fw.Framework{
 	{Name: "validator.js", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{
 		{Modules: "validator", Names: "escape", Does: flow.Passes, From: "0", Cleans: flow.HTML | flow.Textual},
@@ -43,6 +43,13 @@ var escapers = []*fw.Framework{
 	{Name: "Valibot", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{
 		validates("valibot", "parse parseAsync", "1", "0", ""),
 		validates("valibot", "safeParse safeParseAsync", "1", "0", "output"),
+	}}},
+	{Name: "jsonwebtoken", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{
+		{Modules: "jsonwebtoken jose", Names: "verify jwtVerify sign", Does: flow.Drops},
+	}}},
+	{Name: "express-validator", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{
+		{Modules: "express-validator", Via: fw.Direct, Names: "validationResult", Does: flow.Drops},
+		{Modules: "express-validator", Via: fw.Direct, Names: "matchedData", Does: flow.Passes, From: "0", Cleans: flow.Textual},
 	}}},
 }
 

@@ -24,6 +24,8 @@ var commonsIOFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "org.apache.commons", Via: "FileUtils", Names: "copyFile moveFile copyInputStreamToFile copyToFile", Sink: flow.File, Takes: "1"},
 	{Modules: "org.apache.commons.io", Via: "IOUtils", Names: "copy copyLarge", Does: flow.Fills, From: "0", Into: "1"},
 	{Modules: "org.apache.commons.fileupload", Via: "FileItem", Names: "write", Sink: flow.File, Takes: "0"},
+	{Modules: "org.apache.commons.io", Via: "IOUtils", Names: "toByteArray toString", Sink: flow.Fetch, Takes: "0",
+		When: []flow.Condition{{At: "0", Type: "URL URI create"}}},
 }}
 
 var commonsExecFlows = &flow.Rules{Models: []flow.Model{

@@ -5,7 +5,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
 )
 
-// escapers make text harmless.
+// escapers make text harmless, or prove that it is harmless or signed by the application.
 var escapers = []*fw.Framework{
 	{Name: "ESAPI", Languages: both, Flows: &flow.Rules{Models: []flow.Model{
 		{Modules: "org.owasp", Does: flow.Passes, From: "0", Cleans: flow.HTML,
@@ -19,5 +19,8 @@ var escapers = []*fw.Framework{
 	{Name: "jsoup", Languages: both, Flows: &flow.Rules{Models: []flow.Model{
 		{Modules: "org.jsoup", Names: "clean", Does: flow.Passes, From: "0", Cleans: flow.HTML},
 		{Modules: "org.jsoup", Names: "connect", Sink: flow.Fetch, Takes: "0"},
+	}}},
+	{Name: "JJWT", Languages: both, Flows: &flow.Rules{Models: []flow.Model{
+		{Modules: "io.jsonwebtoken com.auth0.jwt", Names: "parseClaimsJws parseSignedClaims verify compact sign", Does: flow.Drops},
 	}}},
 }

@@ -10,6 +10,8 @@ var formats = []*fw.Framework{
 	{Name: "Fastjson", Languages: both, Flows: fastjsonFlows, Sinks: []fw.Sink{{Class: fw.Deserializes, Modules: "com.alibaba.fastjson", Names: "parseObject"}}},
 	{Name: "Jackson", Languages: both, Flows: jacksonFlows},
 	{Name: "Hessian", Languages: both, Flows: hessianFlows},
+	{Name: "Commons Digester", Languages: both, Flows: digesterFlows},
+	{Name: "Hutool", Languages: both, Flows: hutoolFlows},
 	{Name: "Commons IO", Languages: both, Flows: commonsIOFlows},
 	{Name: "Commons Lang", Languages: both, Flows: commonsLangFlows, Sinks: []fw.Sink{{Class: fw.Deserializes, Modules: "org.apache.commons.lang3.SerializationUtils", Names: "deserialize"}}},
 }

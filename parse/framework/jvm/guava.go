@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var guava = &fw.Framework{
 	Name:      "Guava",
 	Languages: both,
+	Flows:     guavaFlows,
 	Prelude: `
 -- com.google.common.base.java --
 final class Preconditions { static <T> T checkNotNull(T t, Object... why); }

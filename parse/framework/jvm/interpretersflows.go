@@ -24,6 +24,7 @@ var expressionFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "org.graalvm.polyglot", Names: "eval", Sink: flow.Eval, Takes: "last"},
 	{Modules: "org.mozilla.javascript", Names: "evaluateString", Sink: flow.Eval, Takes: "1"},
 	{Modules: "org.python", Names: "exec eval", Sink: flow.Eval, Takes: "0"},
+	{Modules: "com.ql.util.express com.googlecode.aviator", Names: "execute compile", Sink: flow.Eval, Takes: "0"},
 }}
 
 var freeMarkerFlows = &flow.Rules{Models: []flow.Model{

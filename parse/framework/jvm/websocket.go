@@ -1,12 +1,16 @@
 package jvm
 
-import fw "github.com/trailmark-mcp/trailmark/parse/framework"
+import (
+	fw "github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
+)
 
 const webSocketAPI = "javax.websocket jakarta.websocket"
 
 var webSocket = &fw.Framework{
 	Name:      "WebSocket",
 	Languages: both,
+	Flows:     &flow.Rules{Supplied: "Session EndpointConfig CloseReason WebSocketSession"},
 	APIs: []fw.API{{Modules: webSocketAPI, Rules: []fw.Rule{
 		{Names: "ServerEndpoint", On: fw.OnClass, Role: fw.Narrows, Path: "0 value"},
 		{Names: "ClientEndpoint", On: fw.OnClass, Role: fw.Disowns},

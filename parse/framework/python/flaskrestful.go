@@ -5,6 +5,7 @@ import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 var flaskRESTful = &fw.Framework{
 	Name:      "Flask-RESTful",
 	Languages: python,
+	Flows:     flaskRESTfulFlows,
 	APIs: []fw.API{{Modules: "flask_restful flask_restx flask_restplus", Types: "Api Namespace", Rules: []fw.Rule{
 		{Names: "Api", Role: fw.Makes, Path: "prefix", Parent: "0 app"},
 		{Names: "Namespace", Role: fw.Makes, Path: "path 0 name"},

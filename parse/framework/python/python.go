@@ -13,6 +13,7 @@ var All = slices.Concat([]*fw.Framework{
 	packaging,
 	flask,
 	flaskRESTful,
+	wtForms,
 	fastAPI,
 	starlette,
 	django,
