@@ -29,10 +29,10 @@ const FirstText Slot = "@text"
 const LeadingText Slot = "@leading"
 
 // FirstClass is the class of the first argument, as a text: ClassPrefix and then its name, as in "#Admin.Book".
-const (
-	FirstClass  Slot = "@class"
-	ClassPrefix      = "#"
-)
+const FirstClass Slot = "@class"
+
+// ClassPrefix starts the text of a FirstClass.
+const ClassPrefix = "#"
 
 // Renderers, as the Callers of an End, are the methods that render some other template, as those that have a layout do.
 const Renderers Words = "*"

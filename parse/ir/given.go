@@ -129,9 +129,10 @@ func (c *contexts) lastName(id ExprID) string {
 		x = c.Exprs[c.Plain(x.X())]
 	}
 	name := ""
-	if x.Kind == Name {
+	switch x.Kind {
+	case Name:
 		name = c.Spelling(Str(x.A))
-	} else if x.Kind == Member {
+	case Member:
 		name = c.Spelling(Str(x.B))
 	}
 	return name[strings.LastIndexByte(name, '\\')+1:]

@@ -134,7 +134,7 @@ func (c *climb) from(id routerID, a address) {
 		below := strings.TrimPrefix(a.path, "/") + "/"
 		a.middleware = slices.Grow(slices.Clip(a.middleware), len(r.middleware))
 		for _, m := range r.middleware {
-			if strings.HasPrefix(below, m.under) && hasParameter(a.path, m.parameter) && !(m.inOrder && m.at.follows(a.at)) {
+			if strings.HasPrefix(below, m.under) && hasParameter(a.path, m.parameter) && (!m.inOrder || !m.at.follows(a.at)) {
 				a.middleware = append(a.middleware, m.middleware)
 			}
 		}

@@ -2,7 +2,7 @@ package golang
 
 import fw "github.com/trailmark-mcp/trailmark/parse/framework"
 
-const macaronModules fw.Words = "gopkg.in/macaron.v1 github.com/go-macaron/macaron github.com/Unknwon/macaron gitea.com/macaron/macaron"
+const macaronModules fw.Words = "gopkg.in/macaron.v1 github.com/go-macaron/macaron github.com/Unknwon/macaron gitea.com/macaron/macaron" //nolint:misspell // it is spelled so
 
 var macaron = &fw.Framework{
 	Name:      "Macaron",

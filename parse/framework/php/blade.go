@@ -20,7 +20,7 @@ var blade = &fw.Framework{
 	Languages: php,
 	Flows:     bladeFlows,
 	Macros: slices.Concat(
-		fw.Words("view markdown loadView renderEach "+fw.Words(ir.RendersTemplate.AsCallee())).Are(ir.MacroRule{Effect: ir.GivesVariables, Word: viewGiven}),
+		fw.Words("view markdown loadView renderEach "+ir.RendersTemplate.AsCallee()).Are(ir.MacroRule{Effect: ir.GivesVariables, Word: viewGiven}),
 		fw.Words("render build content").Are(ir.MacroRule{Effect: ir.GivesMembers}),
 		[]ir.MacroRule{
 			{Name: "make", Receiver: "View", Effect: ir.GivesVariables, Word: viewGiven},

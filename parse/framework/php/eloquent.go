@@ -8,10 +8,9 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 )
 
-const (
-	laravelDatabases fw.Words = `Illuminate\Database Illuminate\Support\Facades\DB DB`
-	eloquentQuery             = `\Illuminate\Database\Eloquent\Builder<T>`
-)
+const laravelDatabases fw.Words = `Illuminate\Database Illuminate\Support\Facades\DB DB`
+
+const eloquentQuery = `\Illuminate\Database\Eloquent\Builder<T>`
 
 // The methods of a query, by what they give: the query again, one record, or several. A model has them too.
 const (

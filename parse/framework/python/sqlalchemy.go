@@ -17,6 +17,10 @@ var sqlAlchemy = &fw.Framework{
 	Name:      "SQLAlchemy",
 	Languages: python,
 	Flows:     alchemyFlows,
+	Wirings: []fw.Wiring{
+		mapperEvent("SQLAlchemy save", "before_insert after_insert before_update after_update", "add merge"),
+		mapperEvent("SQLAlchemy delete", "before_delete after_delete", "delete"),
+	},
 	Prelude: `
 -- sqlalchemy.pyi --
 from typing import Iterable, Self

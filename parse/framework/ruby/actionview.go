@@ -19,7 +19,7 @@ var actionView = &fw.Framework{
 	Languages: ruby,
 	Flows:     actionViewFlows,
 	Macros: slices.Concat(
-		fw.Words(renders+" partial!").Are(ir.MacroRule{Effect: ir.GivesVariables, Word: partialGiven, Target: "collection", Result: "object"}),
+		(renders + " partial!").Are(ir.MacroRule{Effect: ir.GivesVariables, Word: partialGiven, Target: "collection", Result: "object"}),
 		fw.Words("helpers view_context").Are(ir.MacroRule{Effect: ir.GivesShared}),
 		[]ir.MacroRule{
 			{Name: ir.OwnFile, Effect: ir.SharesMethods, Target: "app/helpers", Word: companions},

@@ -12,9 +12,10 @@ func (f *File) listSuppliers() {
 	keepsThem := slices.ContainsFunc(f.Marks, func(m ir.Mark) bool { return m.Kind == ir.TakesSupplies || m.Kind == ir.SharedSupplies })
 	for _, m := range f.Marks {
 		s := Def{f, m.Decl}
-		if m.Kind == ir.SharedSupplies {
+		switch m.Kind {
+		case ir.SharedSupplies:
 			f.list(Listing{Kind: SharingWith, Owner: path.Dir(f.Path)}, s, "")
-		} else if m.Kind == ir.Supplier || m.Kind == ir.StandingSupplier {
+		case ir.Supplier, ir.StandingSupplier:
 			name := f.KeyText(m.Named)
 			if f.list(Listing{SuppliersIn, f.Path, name}, s, s.Name()); name != s.Name() {
 				f.list(Listing{Kind: RenamedSuppliers, Name: name}, s, s.Name())

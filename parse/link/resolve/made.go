@@ -135,7 +135,7 @@ func stretchesOf(name string) iter.Seq[string] {
 //	};
 func (e *names) listedConstants(from *index.File, name string) (found value.Set) {
 	for _, row := range e.view.Listed(index.Listing{Kind: index.MadeOf, Name: name}, nil) {
-		if row.Decl().Kind == ir.Enum && e.view.Includes(from, row.File) && len(e.inSight(from, ir.Enumerated+row.Def.Name())) > 0 {
+		if row.Decl().Kind == ir.Enum && e.view.Includes(from, row.File) && len(e.inSight(from, ir.Enumerated+row.Name())) > 0 {
 			found = found.Union(e.members.own(row.Def, name, symbolSpace))
 		}
 	}

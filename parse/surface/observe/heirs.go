@@ -40,7 +40,7 @@ func (o *observer) separateHeirs(d *draft, call term, in index.Def) {
 }
 
 func ownedBy(class index.Def, object value.Identity) value.Identity {
-	return value.Identity(index.Mix(uint64(object), uint64(class.Key())))
+	return value.Identity(index.Mix(uint64(object), class.Key()))
 }
 
 // heirsHolding returns, for a term such as `x.router` or `x.getRouter()`, the class of x and its

@@ -32,7 +32,7 @@ func unknownKeys(q *query.Query, visited []graph.NodeID, f analysis.Filter, empt
 	}
 	sites := 0
 	for i, t := range g.Terminals() {
-		if t.Asks && t.Key == "" && channels[t.Channel] && !(f.SkipTests && g.Node(t.Node).Is(graph.Test)) {
+		if t.Asks && t.Key == "" && channels[t.Channel] && (!f.SkipTests || !g.Node(t.Node).Is(graph.Test)) {
 			sites, blind = sites+1, cmp.Or(blind, &g.Terminals()[i])
 		}
 	}

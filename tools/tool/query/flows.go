@@ -26,10 +26,10 @@ func (q *Query) FlowsTouching(sought session.FlowQuery, nodes []graph.NodeID) (*
 		}
 	}
 	for _, n := range nodes {
-		switch node := g.Node(n); {
-		case node.Kind == graph.Proxy:
+		switch node := g.Node(n); node.Kind {
+		case graph.Proxy:
 			calls = slices.AppendSeq(calls, g.In(n))
-		case node.Kind == graph.Module:
+		case graph.Module:
 			for _, each := range g.InFile(node.File) {
 				add(each)
 			}

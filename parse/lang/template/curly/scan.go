@@ -108,9 +108,10 @@ func (s *scanner) read(t *tag) bool {
 // quoted returns the length of the string that a text starts with, or 1 if that never ends.
 func (s *scanner) quoted(text string) int {
 	for i := 1; i < len(text) && !s.noStrings; i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == text[0] {
+		case text[0]:
 			return i + 1
 		}
 	}

@@ -75,7 +75,7 @@ func (r *reader) tag() (name string, isOpen bool) {
 		case r.Source[r.at] == '>':
 			r.at++
 			return name, r.Source[r.at-2] != '/' && !slices.Contains(voids, name)
-		case r.Source[r.at] == '@' && !(r.isComponent && r.Source[r.at-1] <= ' ' && r.Sees(end, "=")):
+		case r.Source[r.at] == '@' && (!r.isComponent || r.Source[r.at-1] > ' ' || !r.Sees(end, "=")):
 			r.transition()
 		case r.Source[r.at] != '@' && !template.IsInWord(r.Source[r.at]):
 			r.at++

@@ -81,11 +81,12 @@ func (p *page) svelteHole(hole stretch, within *nesting) {
 			p.svelteArm(word, code, within.open[len(within.open)-1].name)
 		}
 	case '@':
-		if word == "@const" {
+		switch word {
+		case "@const":
 			p.write("const ", code, "\n;")
-		} else if word == "@html" {
+		case "@html":
 			p.showRaw(code)
-		} else {
+		default:
 			p.evaluate(code)
 		}
 	}
