@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -96,10 +97,10 @@ func (c *Comparison) matchEntrypoints() (pairs []Change[graph.Entrypoint], added
 // EntrypointChanges returns the values that differ, by their JSON keys.
 func EntrypointChanges(a, b graph.Entrypoint) map[string]Change[string] {
 	changes := map[string]Change[string]{}
-	for _, field := range [][3]string{
+	for _, field := range append(contractFields(a, b), [][3]string{
 		{"kind", a.Kind, b.Kind}, {"trust_level", fmt.Sprint(a.Trust), fmt.Sprint(b.Trust)}, {"asset_value", a.AssetValue, b.AssetValue},
 		{"framework", a.Framework, b.Framework}, {"method", a.Method, b.Method}, {"path", a.Path, b.Path},
-	} {
+	}...) {
 		if field[1] != field[2] {
 			changes[field[0]] = Change[string]{field[1], field[2]}
 		}
@@ -107,11 +108,28 @@ func EntrypointChanges(a, b graph.Entrypoint) map[string]Change[string] {
 	return changes
 }
 
-// NewWaysIn counts the entrypoints that were added, got another route, or are less trusted.
+// contractFields returns the keys and both values of what a contract's function has. Modifiers go by their names, so a move changes none.
+func contractFields(a, b graph.Entrypoint) [][3]string {
+	if a.Contract == nil || b.Contract == nil {
+		return nil
+	}
+	spell := func(ids []string) string {
+		return cmp.Or(strings.Join(slices.Sorted(slices.Values(generic.Map(ids, graph.LastSegment))), " "), "none")
+	}
+	changes := func(e graph.Entrypoint) string { return cmp.Or(strings.Join(e.Contract.Unguarded, " "), "none") }
+	return [][3]string{
+		{"solidity_visibility", a.Contract.Visibility, b.Contract.Visibility}, {"solidity_mutability", a.Contract.Mutability, b.Contract.Mutability},
+		{"modifiers", spell(a.Middleware), spell(b.Middleware)}, {"unguarded_changes", changes(a), changes(b)},
+	}
+}
+
+func isUnguarded(e graph.Entrypoint) bool { return e.Contract != nil && len(e.Contract.Unguarded) > 0 }
+
+// NewWaysIn counts the entrypoints that were added, got another route, are less trusted, or now change state for any caller.
 func (d Entrypoints) NewWaysIn() int {
 	count := len(d.Added)
 	for _, m := range d.Modified {
-		count += generic.OneIf(m.After.Trust < m.Before.Trust || !sameAddress(m.After, m.Before))
+		count += generic.OneIf(m.After.Trust < m.Before.Trust || !sameAddress(m.After, m.Before) || isUnguarded(m.After) && !isUnguarded(m.Before))
 	}
 	return count
 }

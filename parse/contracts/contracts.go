@@ -44,7 +44,7 @@ func Detect(ctx context.Context, state *link.State, g *graph.Graph, manifests ma
 	var sources, offered []*source
 	for _, s := range answers.ByFile {
 		if s != nil {
-			if sources = append(sources, s); !s.Test && !s.rules.isInstalled(s.Path, manifests) {
+			if sources = append(sources, s); !s.Test && !s.rules.IsInstalled(s.Path, manifests) {
 				offered = append(offered, s)
 			}
 		}

@@ -1,8 +1,6 @@
 package contracts
 
 import (
-	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -53,17 +51,3 @@ func (r *rules) classesOf(name string, arguments int) (classes []framework.SinkC
 }
 
 func (r *rules) isGuard(name string) bool { return r.Guards.Matches(name) && !r.NoGuards.Has(name) }
-
-// isInstalled reports whether a file is of a dependency.
-func (r *rules) isInstalled(file string, manifests map[string][]byte) bool {
-	folders := strings.Split(path.Dir(file), "/")
-	for i, folder := range folders[:len(folders)-1] {
-		if r.Packages.Has(folder) || r.Installed.Has(folder) && (i == 0 || slices.ContainsFunc(r.Projects.List(), func(name string) bool {
-			_, ok := manifests[path.Join(path.Join(folders[:i]...), name)]
-			return ok
-		})) {
-			return true
-		}
-	}
-	return false
-}

@@ -1,5 +1,11 @@
 package framework
 
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
 // Contracts is what we know of the code around a smart contract. Its names are last segments, and
 // stand for functions that are not in the repository, unless a field says otherwise.
 type Contracts struct {
@@ -19,7 +25,21 @@ type Contracts struct {
 	Installed, Projects, Packages Words
 }
 
-// ContractSink is some dangerous calls. A name with a dot is the end of an external name.
+// IsInstalled reports whether a file is of a dependency. Without manifests, only the root is known for a project.
+func (c *Contracts) IsInstalled(file string, manifests map[string][]byte) bool {
+	folders := strings.Split(path.Dir(file), "/")
+	for i, folder := range folders[:len(folders)-1] {
+		if c.Packages.Has(folder) || c.Installed.Has(folder) && (i == 0 || slices.ContainsFunc(c.Projects.List(), func(name string) bool {
+			_, ok := manifests[path.Join(path.Join(folders[:i]...), name)]
+			return ok
+		})) {
+			return true
+		}
+	}
+	return false
+}
+
+// ContractSink is some dangerous calls. A name with a dot is a whole external name.
 type ContractSink struct {
 	Class SinkClass
 	Names Words

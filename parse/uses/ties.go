@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
+	"github.com/trailmark-mcp/trailmark/parse/framework/all"
 	"github.com/trailmark-mcp/trailmark/parse/hooks"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
@@ -83,7 +85,7 @@ func (w *web) tieOf(at int32) tie {
 	switch {
 	case t.Is(graph.Test):
 		return free
-	case t.Kind == graph.Module || t.Is(graph.Generated):
+	case t.Kind == graph.Module || t.Is(graph.Generated) || f != nil && f.Stateful && isInstalled(f):
 		return rooted
 	case f == nil || t.Is(graph.Constructor) || isOfLiteral(t.symbol) || isBoundByConstruct(t.symbol) || w.isMarker(at) ||
 		f.Language.IsTemplate() && isViewVariable(t.symbol):
@@ -205,5 +207,12 @@ func callsSuper(fn index.Def) bool {
 			x = f.Exprs[x.X()]
 		}
 		return (x.Kind == ir.Member || x.Kind == ir.Path) && f.Exprs[x.X()].Kind == ir.Super && f.Str(ir.Str(x.B)) == fn.Name()
+	})
+}
+
+// isInstalled reports whether a file is of a contract's dependency, whose unused parts are not the repository's to delete.
+func isInstalled(f *index.File) bool {
+	return slices.ContainsFunc(all.Of(f.Language.CodeKey()), func(known *framework.Framework) bool {
+		return known.Contracts != nil && known.Contracts.IsInstalled(f.Path, nil)
 	})
 }

@@ -40,7 +40,7 @@ var rules = &ir.Rules{
 	MemberRules: ir.MemberRules{MemberOrder: ir.Linearized, Subclassing: true, ExtensionFunctions: true},
 	CallRules:   ir.CallRules{Overloading: true, CallConverts: true},
 	Builtins: ir.Builtins{
-		Implicit: ".fallback .receive",
+		Implicit: ".fallback .receive .*__gap",
 		String:   textLiteral, Integer: numberLiteral, Boolean: "bool", Sequence: arrayType,
 		Primitives: conversions(), RaiseName: "revert",
 	},
