@@ -23,6 +23,7 @@ type book struct {
 	returns           map[string][]*model      // by the name of their framework
 	parameters        map[string][]flow.Source // likewise
 	members           map[key]role
+	generated         []key // the parts of an upload that are no input
 	transparent       []string
 	introductions     []string
 	merged            flow.Rules // has the Words of all
@@ -35,6 +36,7 @@ const (
 	inputMember role = iota + 1
 	textMember
 	pathMember
+	uploadsMember
 	innerRequest
 	exceptedMember
 )
@@ -121,7 +123,10 @@ func newBook(frameworks []*fw.Framework) *book {
 	}
 	b.introductions = b.merged.Introductions.List()
 	r := &b.merged.Request
-	for is, names := range [...]fw.Words{inputMember: r.Members, textMember: r.Texts, pathMember: r.Paths, innerRequest: r.Within, exceptedMember: r.Except} {
+	for _, name := range r.Generated.List() {
+		b.generated = append(b.generated, keyOf(name))
+	}
+	for is, names := range [...]fw.Words{inputMember: r.Members, textMember: r.Texts, pathMember: r.Paths, uploadsMember: r.Uploads, innerRequest: r.Within, exceptedMember: r.Except} {
 		for _, name := range names.List() {
 			b.members[keyOf(name).asItem()] = role(is)
 		}
@@ -159,11 +164,12 @@ func (b *book) add(name string, f *flow.Rules) {
 	into, r := &b.merged, &b.merged.Request
 	b.parameters[name], into.Binders = f.Parameters, append(into.Binders, f.Binders...)
 	for words, more := range map[*fw.Words]fw.Words{
-		&into.Supplied: f.Supplied, &into.Records: f.Records, &into.Plain: f.Plain, &into.Texts: f.Texts, &into.Services: f.Services, &into.Builders: f.Builders, &into.Hosts: f.Hosts,
-		&into.ViewModel: f.ViewModel, &into.ViewData: f.ViewData,
+		&into.Supplied: f.Supplied, &into.Records: f.Records, &into.Keys: f.Keys, &into.Plain: f.Plain, &into.Texts: f.Texts, &into.Services: f.Services, &into.Builders: f.Builders, &into.Hosts: f.Hosts,
+		&into.PlainFiles: f.PlainFiles, &into.ViewModel: f.ViewModel, &into.ViewData: f.ViewData,
 		&into.Failures: f.Failures, &into.Introductions: f.Introductions, &into.Shells: f.Shells, &into.Harmless: f.Harmless,
 		&r.Types: f.Request.Types, &r.Names: f.Request.Names, &r.Members: f.Request.Members, &r.Texts: f.Request.Texts, &r.Paths: f.Request.Paths,
-		&r.Within: f.Request.Within, &r.Sessions: f.Request.Sessions, &r.Own: f.Request.Own, &r.Open: f.Request.Open, &r.Except: f.Request.Except,
+		&r.Within: f.Request.Within, &r.Sessions: f.Request.Sessions, &r.Uploads: f.Request.Uploads, &r.Generated: f.Request.Generated,
+		&r.Own: f.Request.Own, &r.Open: f.Request.Open, &r.Except: f.Request.Except,
 	} {
 		if more != "" {
 			*words += " " + more
@@ -274,6 +280,9 @@ func (b *book) binderOf(notes ...string) *flow.Global {
 	}
 	return nil
 }
+
+// isKey reports whether the field of a name holds nothing that was stored with its record.
+func (b *book) isKey(field string) bool { return b.merged.Keys.Matches(strings.TrimPrefix(field, "$")) }
 
 // isPlain reports whether the values of a type can do no harm.
 func (b *book) isPlain(typeName string) bool { return b.merged.Plain.Has(fw.LastSegment(typeName)) }

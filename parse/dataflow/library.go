@@ -382,6 +382,8 @@ func (r *run) actOnItems(m *model, a *arguments, from []argument, subject operan
 			}
 		}
 		return operand{value: list}
+	case flow.Merges:
+		return operand{value: mergedAll(from)}
 	case flow.Removes:
 		return r.remove(object, a.first(m.key).get().sketch)
 	case flow.Fills:
@@ -391,17 +393,34 @@ func (r *run) actOnItems(m *model, a *arguments, from []argument, subject operan
 	case flow.Maps:
 		return operand{value: r.mapItems(m, a, subject)}
 	case flow.Saves:
-		return r.save(a, from)
-	case flow.Validates:
-		return operand{value: r.validated(m, a, subject)}
+		if m.isInferred && a.record.class == 0 {
+			return r.pass(a)
+		}
+		r.save(a, from)
+		fallthrough // it gives the record
 	case flow.Loads:
 		var rows *value
 		if a.record.isDeclared && m.Key == "@" {
 			rows = whole(slot{kind: recordSlot, owner: a.record.class}, nil).passed(r.here)
 		}
 		return operand{value: join(rows, r.callBack(a, rows))}
+	case flow.Validates:
+		return operand{value: r.validated(m, a, subject)}
 	}
 	return operand{}
+}
+
+func mergedAll(mappings []argument) (all *value) {
+	for _, more := range mappings {
+		if more.name != "" {
+			all = all.withPart(keyOf(more.name), more.value)
+		} else if _, isList := more.find(keyAt(0)); isList || more.isSpread {
+			all = join(all, more.shuffled())
+		} else {
+			all = merged(all, more.value)
+		}
+	}
+	return all
 }
 
 // onlyItems returns a list of the items of v.
@@ -470,7 +489,7 @@ func (r *run) namesCleaner(arg argument) bool {
 	return !arg.hasTaints() && slices.ContainsFunc(slices.Concat(r.book.ofModules[name], r.book.byName[strings.ToLower(name)]), func(m *model) bool { return m.Does == flow.Drops })
 }
 
-func (r *run) save(a *arguments, from []argument) operand {
+func (r *run) save(a *arguments, from []argument) {
 	for _, arg := range from {
 		if arg.name != "" {
 			r.storeInRecord(a.record, keyOf(arg.name), arg.value)
@@ -478,8 +497,6 @@ func (r *run) save(a *arguments, from []argument) operand {
 			r.storeInRecords(a.record, arg.value)
 		}
 	}
-	r.callBack(a, nil)
-	return operand{}
 }
 
 func (r *run) actOnText(m *model, a *arguments, from []argument, subject operand) operand {

@@ -393,7 +393,7 @@ func (d *reader) meaningOfMember(id ir.ExprID) (m meaning) {
 		}
 	}
 	m.cleans = d.cleanedBy(name, x.X())
-	if m.isHost = d.book.merged.Hosts.Has(name); !m.isPlain && m.known.get().functions == nil {
+	if m.isHost = d.book.merged.Hosts.Has(name); !m.isPlain && m.known.get().functions == nil && !d.book.isKey(name) {
 		m.record = d.recordOf(x.X())
 	}
 	return m

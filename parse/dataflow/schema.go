@@ -35,6 +35,14 @@ func (d *reader) schemaParts(at index.Expr) (parts []index.Expr) {
 		if x.Kind == ir.Member {
 			add(x.X())
 		}
+	case ir.Index: // `$this->rules['create']`
+		for _, whole := range d.schemaParts(index.Expr{File: f, ID: f.Plain(x.X())}) {
+			for _, item := range d.schemaParts(whole) {
+				if pair := item.File.Exprs[item.ID]; pair.Kind == ir.Pair && item.File.KeyText(pair.X()) == f.KeyText(x.Y()) {
+					parts = append(parts, index.Expr{File: item.File, ID: pair.Y()})
+				}
+			}
+		}
 	case ir.Cast:
 		add(x.X())
 	case ir.Call, ir.New:
@@ -84,26 +92,49 @@ func (d *reader) isStrict(rule index.Expr, m *model, isStrict bool, room *int) b
 			isStrict = d.isStrict(part, m, isStrict, room)
 		}
 	}
-	words := strings.Split(f.KeyText(rule.ID), "|")
 	if x.Kind == ir.Name || x.Kind == ir.Member || x.Kind == ir.Path {
-		words[0] = f.LastName(rule.ID)
+		return m.isStrictAfter(f.LastName(rule.ID), isStrict)
 	}
-	for _, word := range words {
+	return m.isStrictAfter(f.KeyText(rule.ID), isStrict)
+}
+
+// isStrictAfter reads some words of a rule: `required|in:a,b`.
+func (m *model) isStrictAfter(words string, isStrict bool) bool {
+	for word := range strings.SplitSeq(words, "|") {
 		word, _, _ = strings.Cut(word, ":")
 		isStrict = m.Strict.Has(word) || isStrict && !m.Loose.Has(word)
 	}
 	return isStrict
 }
 
+// rulesOf returns those of a schema that some function has made.
+func (m *model) rulesOf(schema *value) (rules []rule) {
+	for _, p := range schema.get().parts {
+		if p.key == anyKey || schema.items > 0 || len(schema.taints) > 0 {
+			return nil
+		}
+		isStrict := m.isStrictAfter(p.value.get().spelling, false)
+		for _, item := range p.value.get().parts {
+			isStrict = m.isStrictAfter(item.value.get().spelling, isStrict)
+		}
+		rules = append(rules, rule{p.key.asItem(), isStrict})
+	}
+	return rules
+}
+
 // validated returns the fields of some data that a call's schema lists.
 func (r *run) validated(m *model, a *arguments, data operand) (valid *value) {
-	if a.schema == nil {
+	schema := a.schema
+	if schema == nil {
+		schema = m.rulesOf(a.first(m.key).value)
+	}
+	if schema == nil {
 		valid = r.madeOf(r.from(m, a), a)
 	}
-	for _, each := range a.schema {
+	for _, each := range schema {
 		if !each.isStrict {
 			valid = valid.withPart(each.field, data.value.under(each.field).passed(r.here))
-		} else if m.into == nil && !slices.Contains(a.schema, rule{field: each.field}) {
+		} else if m.into == nil && !slices.Contains(schema, rule{field: each.field}) {
 			r.clean([]cleaning{{data.at.under(each.field), harmless}})
 		}
 	}

@@ -76,7 +76,10 @@ func (s *search) seed() {
 				continue
 			}
 			s.entriesAt[f] = append(s.entriesAt[f], i)
-			if s.seedInputs(i, f, position >= own); position < own {
+			if position >= own || !s.isOwnJob(e) {
+				s.seedInputs(i, f, position >= own)
+			}
+			if position < own {
 				s.handles[handling{f, e.Framework}] = true
 				continue
 			}
@@ -88,6 +91,18 @@ func (s *search) seed() {
 	for _, f := range s.wanted {
 		s.index(f, f.outcome.outflows, nil)
 	}
+}
+
+// isOwnJob reports whether an entry is a job that the repository itself starts. It then has only what it is given there.
+func (s *search) isOwnJob(e *entry) bool {
+	if e.Trust == graph.SemiTrustedExternal && !e.Configured {
+		for edge := range s.graph.In(e.Node) {
+			if edge.Via == graph.ViaJob && !s.graph.Node(edge.From).Is(graph.Test) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // converted finds a part of a route's path that has a type: `<int:id>`, `{id:int}`.

@@ -76,7 +76,7 @@ func (r *run) sinkBy(m *model, a *arguments, at sink) (isSink bool) {
 	taken := a.in(m.takes)
 	at.probes, at.firstLine = m.Probes, min(r.firstLine, at.line)
 	for classes := m.Sink; classes != 0 && len(taken) > 0; classes &= classes - 1 {
-		if at.class = graph.FlowClass(bits.TrailingZeros32(uint32(classes))); at.class == graph.HTMLFlow && r.now.sendsData {
+		if at.class = graph.FlowClass(bits.TrailingZeros32(uint32(classes))); at.class == graph.HTMLFlow && r.writesData() {
 			continue
 		}
 		i := slices.Index(r.found.sinks, at)
@@ -90,6 +90,11 @@ func (r *run) sinkBy(m *model, a *arguments, at sink) (isSink bool) {
 		}
 	}
 	return len(taken) > 0
+}
+
+// writesData reports whether what the code at hand prints is known to be no HTML.
+func (r *run) writesData() bool {
+	return r.now.sendsData || r.file.Language.IsTemplate() && r.book.merged.PlainFiles.Matches(slashed.Base(r.file.Path))
 }
 
 // sinking is the sending of some values to one sink.

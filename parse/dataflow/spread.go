@@ -214,6 +214,8 @@ func carry(f *fact, o placed) (c carried, ok bool) {
 	}
 	if f.holds == flow.TheResponse {
 		return c, true
+	} else if f.holds == flow.TheUploads {
+		return c, c.enterUploads(o.in.book, inside, o.form)
 	} else if f.holds == flow.RemoteText {
 		c.mark.sets |= flow.Textual
 	}
@@ -223,12 +225,14 @@ func carry(f *fact, o placed) (c carried, ok bool) {
 
 // enter reads some keys of a request, and reports whether that gives input, or a request again.
 func (c *carried) enter(b *book, keys []key, how form) bool {
-	for _, k := range keys {
+	for i, k := range keys {
 		is := b.members[k.asItem()]
 		if k.isItem() && c.holds == flow.TheOpenRequest {
 			is = inputMember
 		} else if is == innerRequest {
 			continue
+		} else if is == uploadsMember {
+			return c.enterUploads(b, keys[i+1:], how)
 		}
 		ok := is == inputMember || is == textMember || is == pathMember && c.isPathInput || k == anyKey || is == 0 && c.holds == flow.TheOpenRequest
 		if c.holds, c.isPathInput = flow.RemoteData, false; is == textMember || is == pathMember {
@@ -240,6 +244,14 @@ func (c *carried) enter(b *book, keys []key, how form) bool {
 		c.holds, c.isPathInput = flow.RemoteData, false
 	}
 	return true
+}
+
+// enterUploads reads some keys of uploaded files, and reports whether that gives input.
+func (c *carried) enterUploads(b *book, keys []key, how form) bool {
+	if c.holds, c.isPathInput = flow.TheUploads, false; how != itself {
+		c.holds = flow.RemoteData
+	}
+	return !slices.ContainsFunc(keys, func(k key) bool { return hasKey(b.generated, k) })
 }
 
 // follow takes a fact along an outflow.

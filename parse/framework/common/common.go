@@ -13,8 +13,10 @@ var All = []*fw.Framework{{
 	Unnamed:   true,
 	Languages: "c cpp c_sharp go java javascript kotlin php python ruby rust swift typescript",
 	Flows: &flow.Rules{
-		Builders: "add* append* put* set* push* insert* write* with* concat* unshift prepend* extend* merge* offer enqueue",
-		Hosts:    "host hostname netloc origin authority Host Hostname Authority getHost getAuthority host_str",
+		Builders:   "add* append* put* set* push* insert* write* with* concat* unshift prepend* extend* merge* offer enqueue",
+		Keys:       "id pk ID Id *_id *ID *Id *_at *At",
+		PlainFiles: "*.txt *.txt.* *.text.* *.csv *.csv.* *.json.*",
+		Hosts:      "host hostname netloc origin authority Host Hostname Authority getHost getAuthority host_str",
 		Shells: "sh bash zsh dash ksh ash fish cmd cmd.exe powershell* pwsh* python* node* deno bun perl ruby php lua osascript " +
 			"ssh su sudo doas env xargs eval exec nohup nice timeout time watch awk gawk sed docker kubectl",
 		Harmless: "echo printf true false sleep date id whoami hostname uname pwd basename dirname ls cat head tail wc stat du df file which " +

@@ -26,11 +26,15 @@ type Rules struct {
 	Returns []Model
 	// Records are the bases and the annotations of the classes whose fields are stored. They are patterns.
 	Records word.List
+	// Keys are patterns for the fields of a record that its database fills, or that refer to such a one.
+	Keys word.List
 	// Plain are the types, and the converters in a route's path, whose values can do no harm: `int`, `UUID`.
 	Plain word.List
 	// Texts are the types by which a handler's parameter, or a field of a class, holds a string and no object.
 	Texts word.List
 
+	// PlainFiles are patterns for the names of the templates whose output is no HTML.
+	PlainFiles word.List
 	// ViewModel is the name by which a template has the object that it is given, and ViewData are the members that it shares with its renderer.
 	ViewModel, ViewData word.List
 
@@ -76,6 +80,8 @@ type Request struct {
 	Names word.List // of a parameter that is one, if it has no type; also of a member of a handler's receiver that is one
 	// Members hold input, or are methods that give it. Texts are further ones, all of whose parts are strings.
 	Members, Texts word.List
+	// Uploads hold TheUploads, and Generated are the parts of those that the server has made: `tmp_name`.
+	Uploads, Generated word.List
 	// Paths give the request's path, which is no input where the route has no variable part.
 	Paths word.List
 	// Within are members that are a request again: `ctx.request.body`.
@@ -108,6 +114,7 @@ const (
 	TheRequest
 	TheOpenRequest
 	TheSession
+	TheUploads
 	TheResponse // what is written to it is a response's body
 )
 

@@ -104,6 +104,8 @@ const (
 	Removes
 	// Appended gives the list in Into with From at its end, and leaves that as it is.
 	Appended
+	// Merges gives a mapping with the items of all in From. Of two with one key, the later holds.
+	Merges
 	// Fills writes something made of From into the places Into: `json.Unmarshal(data, &order)`.
 	Fills
 	// Maps gives what its callback makes of From.

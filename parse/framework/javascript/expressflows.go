@@ -8,10 +8,11 @@ import (
 var expressFlows = &flow.Rules{
 	Supplied: "res response reply next done callback cb context Response NextFunction FastifyReply ServerResponse",
 	Request: flow.Request{
-		Types:    "Request FastifyRequest IncomingMessage NextApiRequest NextRequest Context",
-		Names:    "req request ctx",
-		Members:  "body query file files payload json formData on pipe param valid parseBody",
-		Texts:    "params headers cookies get header url originalUrl hostname text searchParams nextUrl querystring",
+		Types:   "Request FastifyRequest IncomingMessage NextApiRequest NextRequest Context",
+		Names:   "req request ctx",
+		Members: "body query payload json formData on pipe param valid parseBody",
+		Texts:   "params headers cookies get header url originalUrl hostname text searchParams nextUrl querystring",
+		Uploads: "file files", Generated: "path filename destination tempFilePath filepath size",
 		Paths:    "path",
 		Within:   "request req raw",
 		Sessions: "session",

@@ -7,12 +7,13 @@ var nestFlows = &flow.Rules{
 		{Names: "ParseIntPipe ParseFloatPipe ParseBoolPipe ParseUUIDPipe ParseEnumPipe ParseDatePipe", Holds: flow.NoInput},
 		{Names: "Req Request", Holds: flow.TheRequest},
 		{Names: "Param Headers HostParam Cookies Args Arg", Holds: flow.RemoteText},
-		{Names: "Body RawBody Query UploadedFile UploadedFiles Payload MessageBody", Holds: flow.RemoteData},
+		{Names: "UploadedFile UploadedFiles", Holds: flow.TheUploads},
+		{Names: "Body RawBody Query Payload MessageBody", Holds: flow.RemoteData},
 	},
 	Supplied: "@[A-Z]*", // such as a decorator of the application's own, which gives the user
 	Returns: []flow.Model{
 		returnsMarkup,
-		{Sink: flow.Redirect, Takes: "0.url", When: []flow.Condition{{At: "0.statusCode", Text: "^30"}}},
+		{Sink: flow.Redirect, Takes: "0.url", When: []flow.Condition{{Type: "@Redirect"}}},
 	},
 	Models: []flow.Model{
 		{Modules: "class-transformer", Names: "plainToInstance plainToClass", Does: flow.Keeps, From: "1"},

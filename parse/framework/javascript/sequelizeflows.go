@@ -9,5 +9,6 @@ var sequelizeFlows = &flow.Rules{
 		{Modules: sequelizeModules, Names: "create update upsert build set save", Does: flow.Saves, From: "0"},
 		{Modules: sequelizeModules, Names: "escape", Does: flow.Passes, From: "0", Cleans: flow.SQL},
 		{Modules: anyModule, Names: "findAll findAndCountAll findByPk findById findOne findOneBy findUnique findFirst findMany", Does: flow.Loads, Key: "@"},
+		{Modules: anyModule, Names: "create bulkCreate", Does: flow.Saves, From: "0", Key: "@"},
 	},
 }

@@ -9,11 +9,11 @@ var standardFlows = &flow.Rules{
 	Globals: []flow.Global{
 		{Names: "$_GET $_POST $_REQUEST $_COOKIE", Holds: flow.RemoteData},
 		{Names: "$_SERVER", Holds: flow.TheRequest},
-		{Names: "$_FILES", Holds: flow.RemoteData},
+		{Names: "$_FILES", Holds: flow.TheUploads},
 		{Names: "$_SESSION", Holds: flow.TheSession},
 		{Names: "$argv $_ENV", Holds: flow.LocalData},
 	},
-	Request: flow.Request{Texts: "QUERY_STRING REQUEST_URI PHP_SELF PATH_INFO PHP_AUTH_USER PHP_AUTH_PW HTTP_HOST HTTP_REFERER HTTP_USER_AGENT HTTP_COOKIE " +
+	Request: flow.Request{Generated: "tmp_name size error", Texts: "QUERY_STRING REQUEST_URI PHP_SELF PATH_INFO PHP_AUTH_USER PHP_AUTH_PW HTTP_HOST HTTP_REFERER HTTP_USER_AGENT HTTP_COOKIE " +
 		"HTTP_ORIGIN HTTP_ACCEPT_LANGUAGE HTTP_AUTHORIZATION HTTP_X_FORWARDED_FOR HTTP_X_FORWARDED_HOST HTTP_X_REAL_IP HTTP_CLIENT_IP"},
 	Models: []flow.Model{
 		{Names: "NumberFormatter number_format locale_accept_from_http", Does: flow.Drops},
@@ -76,6 +76,7 @@ var standardFlows = &flow.Rules{
 		{Names: "in_array", Does: flow.IsAmong, From: "0", Key: "1"},
 		{Names: "str_starts_with", Does: flow.StartsWith, From: "0", Key: "1"},
 		{Names: "is_numeric is_int ctype_digit ctype_alnum ctype_alpha ctype_xdigit", Does: flow.Proves, From: "0", Cleans: flow.EveryHarm},
+		{Names: "array_merge array_replace", Does: flow.Merges, From: "0+"},
 	},
 }
 

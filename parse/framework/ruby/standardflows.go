@@ -56,6 +56,7 @@ var standardFlows = &flow.Rules{
 		{Modules: "CGI URI", Names: "unescape decode_www_form_component", Does: flow.Passes, From: "0", Undoes: flow.Encoded | flow.Canonical},
 		{Modules: "Shellwords", Names: "escape shellescape join", Does: flow.Passes, From: "0", Cleans: flow.Exec},
 		{Modules: anyModule, Names: "shellescape shelljoin", Does: flow.Passes, From: "@", Cleans: flow.Exec},
+		{Modules: anyModule, Names: "merge deep_merge", Does: flow.Merges},
 	},
 }
 
