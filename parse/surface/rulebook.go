@@ -19,7 +19,7 @@ type rulebook struct {
 	rules         map[string][]apiRule
 	attributes    map[string][]attribute
 	exports       map[string][]export
-	sinks         map[string][]*framework.Sink
+	sinks         framework.SinkTable
 	withSinks     framework.Words // the modules whose values have some
 	clientCalls   map[string][]clientRule
 	unnamedClient *framework.Client // the one that has Receivers
@@ -29,7 +29,6 @@ type rulebook struct {
 	wiredTypes    map[string][]framework.Words // likewise, in which it is one of its Types
 	tracked       map[string][]framework.Words // the modules in which it is a type of router or client
 
-	openSinks       []openSink
 	repositories    []*framework.Repository // those that have Bases
 	repositoryMarks map[string][]*framework.Repository
 
@@ -95,10 +94,6 @@ type (
 		via          graph.Via
 		asks, relays bool
 	}
-	openSink struct {
-		pattern string // the one of its Names that has a `*`
-		*framework.Sink
-	}
 	clientRule struct {
 		*framework.Client
 		*framework.ClientCall
@@ -142,7 +137,7 @@ func newRulebook(language string) *rulebook {
 	b := &rulebook{
 		presumed: map[string]string{}, wraps: map[string][]wrapRule{}, heldWraps: map[string][]wrapRule{},
 		language: language, rules: map[string][]apiRule{}, attributes: map[string][]attribute{}, exports: map[string][]export{},
-		sinks: map[string][]*framework.Sink{}, clientCalls: map[string][]clientRule{}, tracked: map[string][]framework.Words{},
+		clientCalls: map[string][]clientRule{}, tracked: map[string][]framework.Words{},
 		marks: map[ir.MarkKind][]mark{}, wires: map[string][]wire{}, makers: map[string][]framework.Words{},
 		wiredTypes: map[string][]framework.Words{}, repositoryMarks: map[string][]*framework.Repository{}, assigned: map[string][]wire{},
 	}
@@ -209,14 +204,8 @@ func (b *rulebook) addViews(v framework.Views) {
 }
 
 func (b *rulebook) addOutbound(f *framework.Framework) {
-	for i, s := range f.Sinks {
-		for _, name := range s.Names.List() {
-			if strings.Contains(name, "*") {
-				b.openSinks = append(b.openSinks, openSink{name, &f.Sinks[i]})
-			} else {
-				b.sinks[name] = append(b.sinks[name], &f.Sinks[i])
-			}
-		}
+	b.sinks.Add(f)
+	for _, s := range f.Sinks {
 		if s.Via != framework.Direct {
 			b.withSinks += " " + s.Modules
 		}

@@ -11,56 +11,9 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
 
-// fitsWord reports whether a word is what a pattern with at most one `*` stands for.
-func fitsWord(pattern, word string) bool {
-	before, after, open := strings.Cut(pattern, "*")
-	return pattern == word || open && len(word) >= len(before)+len(after) && strings.HasPrefix(word, before) && strings.HasSuffix(word, after)
-}
-
-func fitsAny(patterns framework.Words, word string) bool {
-	for pattern := range strings.FieldsSeq(string(patterns)) {
-		if fitsWord(pattern, word) {
-			return true
-		}
-	}
-	return false
-}
-
-// firstSink returns the first rule that an external name has and that is wanted, or nil.
-func (b *rulebook) firstSink(name string, wanted func(*framework.Sink) bool) *framework.Sink {
-	last := lastSegment(name)
-	for _, s := range b.sinks[last] {
-		if b.leadsTo(s, name) && wanted(s) {
-			return s
-		}
-	}
-	for _, s := range b.openSinks {
-		if fitsWord(s.pattern, last) && b.leadsTo(s.Sink, name) && wanted(s.Sink) {
-			return s.Sink
-		}
-	}
-	return nil
-}
-
-// leadsTo reports whether all of a name but its last segment is as a sink has it.
-func (b *rulebook) leadsTo(s *framework.Sink, name string) bool {
-	rest, ok := within(s.Modules, name)
-	if !ok {
-		return false
-	}
-	qualifiers := b.qualifiers(rest)
-	switch {
-	case s.Via == "":
-		return s.Class != framework.Queries || !slices.ContainsFunc(qualifiers, func(q string) bool { return uncalled(q) != q && fitsAny(s.Names, uncalled(q)) })
-	case len(qualifiers) == 0:
-		return s.Via.Has(string(framework.Direct))
-	}
-	return fitsAny(s.Via, uncalled(qualifiers[len(qualifiers)-1]))
-}
-
 // sinkClass returns the class of sink that an external name is, if any, whatever it is passed.
 func (b *rulebook) sinkClass(name string) framework.SinkClass {
-	if s := b.firstSink(name, func(s *framework.Sink) bool { return !s.IsConditional() }); s != nil {
+	if s := b.sinks.First(name, func(s *framework.Sink) bool { return !s.IsConditional() }); s != nil {
 		return s.Class
 	}
 	return ""
@@ -68,7 +21,7 @@ func (b *rulebook) sinkClass(name string) framework.SinkClass {
 
 // sinkGiven returns the conditional rule that a call may meet by its arguments, or nil.
 func (b *rulebook) sinkGiven(name string, args []observe.Arg) *framework.Sink {
-	return b.firstSink(name, func(s *framework.Sink) bool { return s.Listed || s.If != nil && s.If(arguments(args), s.Text) })
+	return b.sinks.First(name, func(s *framework.Sink) bool { return s.Listed || s.If != nil && s.If(arguments(args), s.Text) })
 }
 
 func (b *rulebook) repositoryMarkedBy(name string) *framework.Repository {
@@ -82,7 +35,7 @@ func (b *rulebook) repositoryMarkedBy(name string) *framework.Repository {
 
 // inspects reports whether the uses of an external name must be read to find all sinks.
 func (b *rulebook) inspects(name string) bool {
-	return b.firstSink(name, (*framework.Sink).IsConditional) != nil || b.repositoryMarkedBy(name) != nil
+	return b.sinks.First(name, (*framework.Sink).IsConditional) != nil || b.repositoryMarkedBy(name) != nil
 }
 
 // queries is the sinks that the names of calls do not tell.
@@ -179,7 +132,7 @@ func (q *queries) readInspected(o *observe.Observation) {
 func (q *queries) readRepositories(r *framework.Repository) {
 	for _, module := range r.Modules.List() {
 		for _, base := range q.proxiesFrom(module) {
-			if name := q.qualifiedName(base); fitsAny(r.Bases, lastSegment(name)) {
+			if name := q.qualifiedName(base); r.Bases.Matches(lastSegment(name)) {
 				for _, heir := range q.descendants([]graph.NodeID{base}) {
 					q.declare(heir, framework.Queries, name)
 				}
