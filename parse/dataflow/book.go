@@ -36,6 +36,7 @@ const (
 	inputMember role = iota + 1
 	textMember
 	pathMember
+	hostMember
 	uploadsMember
 	innerRequest
 	exceptedMember
@@ -126,7 +127,7 @@ func newBook(frameworks []*fw.Framework) *book {
 	for _, name := range r.Generated.List() {
 		b.generated = append(b.generated, keyOf(name))
 	}
-	for is, names := range [...]fw.Words{inputMember: r.Members, textMember: r.Texts, pathMember: r.Paths, uploadsMember: r.Uploads, innerRequest: r.Within, exceptedMember: r.Except} {
+	for is, names := range [...]fw.Words{inputMember: r.Members, textMember: r.Texts, pathMember: r.Paths, hostMember: r.Hosts, uploadsMember: r.Uploads, innerRequest: r.Within, exceptedMember: r.Except} {
 		for _, name := range names.List() {
 			b.members[keyOf(name).asItem()] = role(is)
 		}
@@ -167,7 +168,7 @@ func (b *book) add(name string, f *flow.Rules) {
 		&into.Supplied: f.Supplied, &into.Records: f.Records, &into.Keys: f.Keys, &into.Plain: f.Plain, &into.Texts: f.Texts, &into.Services: f.Services, &into.Builders: f.Builders, &into.Hosts: f.Hosts,
 		&into.PlainFiles: f.PlainFiles, &into.ViewModel: f.ViewModel, &into.ViewData: f.ViewData,
 		&into.Failures: f.Failures, &into.Introductions: f.Introductions, &into.Shells: f.Shells, &into.Harmless: f.Harmless,
-		&r.Types: f.Request.Types, &r.Names: f.Request.Names, &r.Members: f.Request.Members, &r.Texts: f.Request.Texts, &r.Paths: f.Request.Paths,
+		&r.Types: f.Request.Types, &r.Names: f.Request.Names, &r.Members: f.Request.Members, &r.Texts: f.Request.Texts, &r.Paths: f.Request.Paths, &r.Hosts: f.Request.Hosts,
 		&r.Within: f.Request.Within, &r.Sessions: f.Request.Sessions, &r.Uploads: f.Request.Uploads, &r.Generated: f.Request.Generated,
 		&r.Own: f.Request.Own, &r.Open: f.Request.Open, &r.Except: f.Request.Except,
 	} {

@@ -66,8 +66,8 @@ func (r *run) call(c *call) operand {
 		}
 	}
 	if len(targets) == 0 && !c.constructs || c.isOutside && c.models != nil || slices.ContainsFunc(c.models, func(m *model) bool { return m.Does != 0 }) {
-		for _, t := range targets {
-			if f := r.program.functions[t.function]; f != nil {
+		for i, t := range targets {
+			if f := r.calleeAt(targets, i, l); f != nil {
 				r.passDown(f, r.inputsOf(f, &t, a), c.confidence)
 			}
 		}
@@ -88,7 +88,7 @@ func (r *run) callAll(targets []target, a *arguments, l links) (result operand) 
 		if len(targets) > 1 {
 			r.now = r.clone(start)
 		}
-		if result = r.callOne(&targets[i], a, l); r.now != nil {
+		if result = r.callOne(&targets[i], r.calleeAt(targets, i, l), a, l); r.now != nil {
 			all.add(result.value)
 		}
 		if len(targets) > 1 {
@@ -104,11 +104,18 @@ func (r *run) callAll(targets []target, a *arguments, l links) (result operand) 
 	return result
 }
 
-func (r *run) callOne(t *target, a *arguments, l links) operand {
+// calleeAt returns the function that one of a call's targets is, or its variant, or nil.
+func (r *run) calleeAt(targets []target, i int, l links) *function {
+	if i < len(l.variants) && l.variants[i] != nil {
+		return l.variants[i]
+	}
+	return r.program.functions[targets[i].function]
+}
+
+func (r *run) callOne(t *target, f *function, a *arguments, l links) operand {
 	if t.field != 0 {
 		return r.access(t.field, a)
 	}
-	f := r.program.functions[t.function]
 	if f == nil {
 		return operand{}
 	}
@@ -116,7 +123,7 @@ func (r *run) callOne(t *target, a *arguments, l links) operand {
 	if l.spliced != nil {
 		r.splice(l.spliced, f, inputs, a)
 	}
-	if all := r.program.functions[dispatchKey(f.key)]; l.isDispatched && all != nil {
+	if all := r.program.functions[dispatchKey(t.function)]; l.isDispatched && all != nil {
 		f = all
 	}
 	for _, in := range inputs {

@@ -3,6 +3,7 @@ package dataflow
 import (
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,8 @@ import (
 type links struct {
 	wired                   []wire
 	guesses                 []*function
-	spliced                 []string // it runs a statement into which these are pasted: `order.column`
+	variants                []*function // by target, if the call runs any
+	spliced                 []string    // it runs a statement into which these are pasted: `order.column`
 	isDispatched, isGuessed bool
 }
 
@@ -65,7 +67,7 @@ func (p *program) edgesOf(f *function) iter.Seq2[*graph.Edge, *call] {
 				}
 			}
 		}
-		if file.functionAt[f.node] != f {
+		if own := file.functionAt[f.node]; own == nil || own.def != f.def {
 			return
 		}
 		for e := range p.graph.Out(f.node) {
@@ -77,10 +79,14 @@ func (p *program) edgesOf(f *function) iter.Seq2[*graph.Edge, *call] {
 	}
 }
 
+// doubles finds the files of mocks that a language does not take for tests.
+var doubles = regexp.MustCompile(`(?:^|[/_.])(?:mocks?|fakes?)[/_.]`)
+
 // overridersOf returns the methods outside tests that may run in the place of one.
 func (p *program) overridersOf(method graph.NodeID) (found []graph.NodeID) {
 	for e := range p.graph.Out(method) {
-		if e.Kind == graph.Dispatches && e.Confidence != graph.Uncertain && !p.graph.Node(e.To).Is(graph.Test|graph.Abstract) {
+		if e.Kind == graph.Dispatches && e.Confidence != graph.Uncertain && !p.graph.Node(e.To).Is(graph.Test|graph.Abstract) &&
+			!doubles.MatchString(p.graph.Node(e.To).File) {
 			if found = append(found, e.To); len(found) > maxImplementations {
 				break
 			}
@@ -167,8 +173,13 @@ func (p *program) connect(f *function) {
 	}
 	f.links = map[ir.ExprID]links{}
 	for _, c := range f.body.calls {
-		for _, t := range c.targets {
-			p.needs(f, p.functions[t.function])
+		for i := range c.targets {
+			callee := p.variantFor(f, &c, &c.targets[i])
+			if p.needs(f, callee) && callee.constants != nil {
+				l := f.links[c.at]
+				l.variants = append(append(l.variants, make([]*function, i-len(l.variants))...), callee)
+				f.links[c.at] = l
+			}
 		}
 		for _, script := range p.scriptsAt(f.def.File.Path, c.scripts) {
 			if to := p.functions[index.Def{File: p.files[script].File}.Key()]; p.needs(f, to) {
@@ -216,6 +227,12 @@ func (p *program) needs(f, callee *function) bool {
 	return callee != nil
 }
 
+// isPlainText reports whether a call renders a template into a string that is no page, such as a message.
+func isPlainText(c *call, template *function) bool {
+	return slices.ContainsFunc(c.models, func(m *model) bool { return m.Does == flow.RendersText }) &&
+		slices.ContainsFunc(template.def.File.Marks, func(m ir.Mark) bool { return m.Kind == ir.PlainText })
+}
+
 // isGuess reports whether an uncertain edge is all that is known of a call.
 func isGuess(c *call, e *graph.Edge) bool {
 	return e.Via == graph.Written && len(c.targets) == 0 && len(c.models) == 0
@@ -227,7 +244,7 @@ func (p *program) linked(f *function, c *call, e *graph.Edge, to *function) link
 	l.spliced = append(l.spliced, p.splices(e.To)...)
 	switch {
 	case e.Via != graph.Written:
-		if e.Confidence != graph.Uncertain && e.Via != graph.ViaHTTP && e.Via != graph.ViaRPC && p.needs(f, to) && carriesData(e.Via) {
+		if e.Confidence != graph.Uncertain && e.Via != graph.ViaHTTP && e.Via != graph.ViaRPC && p.needs(f, to) && carriesData(e.Via) && !isPlainText(c, to) {
 			l.wired = append(l.wired, wire{to, e.Via})
 		}
 	case e.Confidence == graph.Uncertain:

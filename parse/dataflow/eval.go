@@ -10,18 +10,26 @@ import (
 
 var noMeaning meaning
 
-func (r *run) meaning(id ir.ExprID) *meaning {
-	if at := int(r.reading.ofExpr[id]); at != 0 && at <= len(r.body.meanings) && r.body.meanings[at-1].at == int32(id) {
-		return &r.body.meanings[at-1]
+func (f *function) meaning(id ir.ExprID) *meaning {
+	if at := int(f.reading.ofExpr[id]); at != 0 && at <= len(f.body.meanings) && f.body.meanings[at-1].at == int32(id) {
+		return &f.body.meanings[at-1]
 	}
 	return &noMeaning
+}
+
+// callAt returns the reading of a Call or a New of the function's own, or nil.
+func (f *function) callAt(id ir.ExprID) *call {
+	if at := int(f.reading.ofExpr[id]); at != 0 && at <= len(f.body.calls) && f.body.calls[at-1].at == id {
+		return &f.body.calls[at-1]
+	}
+	return nil
 }
 
 // eval returns what an expression gave when it last ran.
 func (r *run) eval(id ir.ExprID) operand {
 	i := int(id - r.first)
 	if kind := r.file.Exprs[id].Kind; i < 0 || i >= len(r.operands) || kind == ir.String || kind == ir.Integer || kind == ir.Scalar || kind == ir.Literal && r.file.Exprs[id].B == 0 {
-		return operand{value: r.constant(id)} // constants are shared, so they may have been written in code that never runs
+		return operand{value: constantOf(r.file, id)} // constants are shared, so they may have been written in code that never runs
 	}
 	if !r.isEvaluated[i] && r.now != nil {
 		r.isEvaluated[i] = true
@@ -33,14 +41,14 @@ func (r *run) eval(id ir.ExprID) operand {
 	return r.operands[i]
 }
 
-func (r *run) constant(id ir.ExprID) *value {
-	switch x := r.file.Exprs[id]; {
+func constantOf(f *index.File, id ir.ExprID) *value {
+	switch x := f.Exprs[id]; {
 	case x.Kind == ir.String && x.A >= 0:
-		return constant(textOf(r.file.Str(ir.Str(x.A))))
+		return constant(textOf(f.Str(ir.Str(x.A))))
 	case x.Kind == ir.Integer:
 		return constant(numberOf(int64(x.A)))
 	case x.Kind == ir.Scalar:
-		return constant(scalarOf(r.file.Str(ir.Str(x.B))))
+		return constant(scalarOf(f.Str(ir.Str(x.B))))
 	case x.Kind == ir.Literal && x.B == 0:
 		return listOf()
 	}
@@ -65,8 +73,8 @@ func (r *run) evaluate(id ir.ExprID) operand {
 			return r.readCell(inputOf(position, r.body.parameters[position].flags))
 		}
 	case ir.Call, ir.New:
-		if at := int(r.reading.ofExpr[id]); at != 0 && at <= len(r.body.calls) && r.body.calls[at-1].at == id {
-			return r.call(&r.body.calls[at-1])
+		if c := r.callAt(id); c != nil {
+			return r.call(c)
 		}
 	case ir.Declared:
 		return operand{value: r.declared(ir.DeclID(x.A))}

@@ -46,6 +46,9 @@ type function struct {
 	reading *reading
 	body    *body
 
+	constants  []sketch // of a variant, by parameter
+	variedWork int      // the expressions in all of its variants
+
 	links    map[ir.ExprID]links
 	includes []inclusion
 	closing  []wire // what a framework runs when it has returned
@@ -63,19 +66,6 @@ type function struct {
 	order       int
 	fingerprint uint64
 	outcome     *outcome
-}
-
-// entry is a way in which input arrives at some functions.
-type entry struct {
-	graph.Entrypoint
-	handlers []*function
-}
-
-func (e *entry) origin() graph.Origin {
-	if e.Trust == graph.TrustedInternal || e.Kind == "user_input" && !e.Configured {
-		return graph.Local
-	}
-	return graph.Remote
 }
 
 // Settings say what an Analysis is of, beside the code.
@@ -99,7 +89,7 @@ func Analyze(ctx context.Context, s *link.State, g *graph.Graph, settings Settin
 	if err := p.gather(ctx); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(p.wanted, func(a, b *function) int {
+	slices.SortStableFunc(p.wanted, func(a, b *function) int {
 		return cmp.Or(strings.Compare(a.def.File.Path, b.def.File.Path), cmp.Compare(a.def.ID, b.def.ID), len(a.implementations)-len(b.implementations))
 	})
 	for i, f := range p.wanted {
@@ -125,12 +115,7 @@ func (p *program) gather(ctx context.Context) error {
 		return err
 	}
 	for _, e := range surface {
-		at := p.functionAt(e.Node)
-		p.want(at)
-		p.entries = append(p.entries, entry{e, p.handlersIn(p.literalAt(at, e), 0)})
-		for _, f := range p.entries[len(p.entries)-1].handlers {
-			f.mayHandle = true
-		}
+		p.want(p.functionAt(e.Node))
 	}
 	for done := 0; done < len(p.wanted); {
 		wave := p.wanted[done:]
@@ -145,11 +130,8 @@ func (p *program) gather(ctx context.Context) error {
 			p.connect(f)
 		}
 	}
-	for i := range p.entries {
-		all, _ := p.functionsOf(&p.entries[i])
-		for _, f := range all {
-			f.isRegistered = true
-		}
+	for _, e := range surface {
+		p.addEntry(e)
 	}
 	return nil
 }
@@ -160,63 +142,6 @@ func (p *program) want(f *function) {
 	}
 	f.isWanted, p.wanted = true, append(p.wanted, f)
 	p.want(p.functions[index.Def{File: f.def.File}.Key()]) // for what its globals start as
-}
-
-// literalAt returns the function literal that is registered as an entrypoint, if that has only the node of the function around it. Else it returns that.
-func (p *program) literalAt(around *function, e graph.Entrypoint) *function {
-	if around == nil || e.File != around.def.File.Path {
-		return around
-	}
-	within := p.files[e.File].within
-	for queue := slices.Clone(within[around.def.ID]); len(queue) > 0; queue = queue[1:] {
-		if f, span := queue[0], queue[0].def.Decl().Span; f.node == e.Node && span.Line == e.Line {
-			return f
-		} else if f.node == e.Node && span.Line < e.Line && e.Line <= span.EndLine {
-			queue = append(queue, within[f.def.ID]...)
-		}
-	}
-	return around
-}
-
-// maxFactories is how many functions may lie between an entrypoint's node and its handler.
-const maxFactories = 3
-
-// handlersIn returns the functions that a factory of handlers returns, or else the function itself.
-func (p *program) handlersIn(f *function, depth int) (handlers []*function) {
-	if f == nil {
-		return nil
-	}
-	file := f.def.File
-	var made func(id ir.ExprID, room int)
-	made = func(id ir.ExprID, room int) {
-		switch x := file.Exprs[file.Plain(id)]; {
-		case room == 0:
-		case x.Kind == ir.Declared && file.Decls[x.A].Kind == ir.Function:
-			handlers = append(handlers, p.handlersIn(p.functions[index.Def{File: file, ID: ir.DeclID(x.A)}.Key()], depth+1)...)
-		case x.Kind == ir.Name:
-			if entries := file.EntriesOf(x); len(entries) > 0 && entries[0].Home == f.def.Decl().Body {
-				made(file.AllBinds[entries[0].Bind].Value, room-1)
-			}
-		case x.Kind == ir.Cast:
-			made(x.X(), room-1)
-		case x.Kind == ir.Call || x.Kind == ir.New || x.Kind == ir.Literal:
-			for _, arg := range file.List(x.Items()) {
-				made(arg, room-1)
-			}
-		}
-	}
-	takesRequest := slices.ContainsFunc(f.body.parameters, func(p parameter) bool {
-		return p.holds == flow.TheRequest || p.holds == flow.TheOpenRequest || p.isAnnotated
-	})
-	if depth < maxFactories && !takesRequest && f.def.ID != 0 && !f.def.IsMember() || depth == 0 && !takesRequest && len(f.body.parameters) == 0 {
-		for _, r := range file.ReturnsOf(f.def.ID) {
-			made(r.Value, maxFactories)
-		}
-	}
-	if handlers == nil {
-		return []*function{f}
-	}
-	return handlers
 }
 
 // file is one whose reading is at hand.

@@ -28,7 +28,8 @@ type body struct {
 	// captures lists, for each function within, the variables of this one that it uses.
 	captures map[ir.DeclID][]*variable
 	traits   []string // of a function with annotations, by which flow.Rules.Returns know it
-	isPlain  bool     // its result is
+	decisive decisive
+	isPlain  bool // its result is
 }
 
 // variable is a local one, or a global.
@@ -152,6 +153,7 @@ func (d *reader) readBody(def index.Def) {
 			d.add(&d.ofBind[s.X], -1-s.X, d.meaningOfBind(s.X))
 		}
 	}
+	b.decisive = d.decisiveIn(def)
 }
 
 func (d *reader) add(position *int32, at int32, m meaning) {

@@ -189,7 +189,7 @@ func (d *reader) parametersOf(function index.Def) (parameters []parameter) {
 	f := d.file
 	for _, p := range f.ParamsOf(function.ID) {
 		line, _ := f.LineCol(p.Pos)
-		own := parameter{name: f.Str(p.Name), flags: p.Flags, line: max(line, function.Decl().Span.Line), isPlain: d.isEnforcedPlain(p.Type), isTyped: p.Type != 0}
+		own := parameter{name: f.Str(p.Name), flags: p.Flags, line: max(line, function.Decl().Span.Line), isPlain: d.isEnforcedPlain(p.Type) || f.Rules.FixedTypes && d.book.merged.Plain.Has(f.Str(p.TypeText)), isTyped: p.Type != 0}
 		notes := notesOn(f, p.Type)
 		if definition, ok := d.definitionOf(f, p.Type); ok {
 			notes = notesOn(definition.File, definition.ID)

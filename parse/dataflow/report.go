@@ -16,38 +16,81 @@ import (
 // The bounds of one finding: its steps, its guards, and the facts and functions in which its entrypoints are sought.
 const maxSteps, maxGuards, maxVisits = 60, 20, 20_000
 
-func (s *search) report() {
-	seen, probes := map[uint64]int{}, map[string]bool{}
-	for _, f := range s.wanted {
-		if s.live[f.order] != 0 {
-			s.found.Reached = append(s.found.Reached, f.node)
-		}
-		var harmed flow.Harm
-		for i, at := range f.outcome.sinks {
-			if !at.probes && !at.isGated && s.hits[hitName{f, int32(i) + 1}] != nil {
-				harmed |= 1 << at.class
-			}
-		}
-		for i, at := range f.outcome.sinks {
-			if at.probes && harmed&(1<<at.class) != 0 || s.live[f.order] == 0 || at.framework != "" && !s.handles[handling{f, at.framework}] ||
-				at.isGated && !s.opened[hitName{f, int32(i) + 1}] {
+// candidate is a sink of a function, with the best of the ways to it in all its variants.
+type candidate struct {
+	sink
+	in  *function
+	hit *hit
+}
+
+// candidatesIn returns the sinks of the variants of one function, each once, in the order of the code.
+func (s *search) candidatesIn(variants []*function) (found []candidate) {
+	at := map[sink]int{}
+	for _, f := range variants {
+		for i, each := range f.outcome.sinks {
+			name := hitName{f, int32(i) + 1}
+			if s.live[f.order] == 0 || each.framework != "" && !s.handles[handling{f, each.framework}] || each.isGated && !s.opened[name] {
 				continue
 			}
-			described := describe(f, at)
-			id := index.Mix(index.Mix(index.HashOf(s.graph.Node(f.node).ID), uint64(at.class)), described.Spelling)
-			seen[id]++
-			described.ID = fmt.Sprintf("%012x", index.Mix(id, uint64(seen[id]))>>16)
-			if s.found.Sinks = append(s.found.Sinks, described); s.hits[hitName{f, int32(i) + 1}] != nil {
-				s.addFlow(described, s.hits[hitName{f, int32(i) + 1}])
-				probes[described.ID] = at.probes
+			known, isKnown := at[sink{at: each.at, class: each.class}]
+			switch h := s.hits[name]; {
+			case !isKnown:
+				at[sink{at: each.at, class: each.class}], found = len(found), append(found, candidate{each, f, h})
+			case found[known].hit == nil:
+				found[known] = candidate{each, f, h}
+			case h != nil:
+				found[known].hit.offer(h.best, h.way, h.before...)
 			}
 		}
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(a.line, b.line) })
+	return found
+}
+
+// reportCut says so if a bound cut the work on some variant of a function.
+func (s *search) reportCut(variants []*function) {
+	for _, f := range variants {
 		reason := f.outcome.cut
 		if s.crowded[f] {
 			reason = "it passes on too many kinds of data"
 		}
 		if reason != "" && s.touched[f] || strings.HasSuffix(reason, "work") && s.live[f.order] != 0 {
 			s.found.Cuts = append(s.found.Cuts, graph.Omission{Path: f.def.File.Path, Line: int(f.def.Decl().Span.Line), Reason: graph.BoundReached, Detail: reason})
+			return
+		}
+	}
+}
+
+func (s *search) report() {
+	seen, probes := map[uint64]int{}, map[string]bool{}
+	for rest := s.wanted; len(rest) > 0; {
+		count := 1
+		for count < len(rest) && rest[count].def == rest[0].def {
+			count++
+		}
+		variants := rest[:count]
+		if rest = rest[count:]; slices.ContainsFunc(variants, func(f *function) bool { return s.live[f.order] != 0 }) {
+			s.found.Reached = append(s.found.Reached, variants[0].node)
+		}
+		s.reportCut(variants)
+		all, harmed := s.candidatesIn(variants), flow.Harm(0)
+		for _, c := range all {
+			if !c.probes && c.hit != nil {
+				harmed |= 1 << c.class
+			}
+		}
+		for _, c := range all {
+			if c.probes && harmed&(1<<c.class) != 0 {
+				continue
+			}
+			described := describe(c.in, c.sink)
+			id := index.Mix(index.Mix(index.HashOf(s.graph.Node(c.in.node).ID), uint64(c.class)), described.Spelling)
+			seen[id]++
+			described.ID = fmt.Sprintf("%012x", index.Mix(id, uint64(seen[id]))>>16)
+			if s.found.Sinks = append(s.found.Sinks, described); c.hit != nil {
+				s.addFlow(described, c.hit)
+				probes[described.ID] = c.probes
+			}
 		}
 	}
 	s.dropProbes(probes)
@@ -202,7 +245,12 @@ func (s *search) entrypointsBefore(facts []*fact) (found []graph.Entrypoint, isC
 		if readers = readers[:len(readers)-1]; visited[f] {
 			continue
 		}
-		visited[f], readers = true, append(readers, s.callersOf(f)...)
+		visited[f] = true
+		for _, caller := range s.callersOf(f) {
+			if !f.isRegistered || !caller.isRegistered || caller.mayHandle { // a wrapper seems to call all that it wraps
+				readers = append(readers, caller)
+			}
+		}
 		for _, at := range s.entriesAt[f] {
 			entries[at] = entries[at] || anyEntry || s.entries[at].origin() == graph.Remote
 		}

@@ -72,6 +72,9 @@ func (p *program) newRun(f *function) *run {
 		if r.starts[i] = whole(input(i), nil); i > 0 && f.body.parameters[i-1].isPlain {
 			r.starts[i] = &value{}
 		}
+		if i > 0 && f.constants != nil && f.constants[i-1].isSure {
+			r.starts[i] = constant(f.constants[i-1])
+		}
 	}
 	return r
 }

@@ -156,6 +156,11 @@ func (p *program) surroundings(f *function) uint64 {
 		l := f.links[c.at]
 		mix(uint64(index.OneIf(l.isGuessed)<<2 | index.OneIf(l.isDispatched)<<1 | index.OneIf(p.isStored(c.record))))
 		mixWires(l.wired...)
+		for i, variant := range l.variants {
+			if variant != nil {
+				mix(uint64(i), variant.key)
+			}
+		}
 		for _, guess := range l.guesses {
 			mix(guess.key, guess.body.signature())
 		}

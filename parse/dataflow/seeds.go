@@ -1,6 +1,7 @@
 package dataflow
 
 import (
+	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,22 +17,34 @@ type liveness uint8
 const (
 	fromAny liveness = 1 << iota
 	fromRemote
-	fromVariablePath
 	fromTouching
+	fromVariablePath // shifted by a choice
 )
 
-// hasVariablePath reports whether those who send a request can choose some of its path.
-func hasVariablePath(e *entry) bool { return e.Path == "" || strings.ContainsAny(e.Path, "<{:*…([") }
+// choice says how much of a request's path its sender can choose.
+type choice uint8
 
-// functionsOf returns the handlers of an entry, then those of its middleware.
-func (p *program) functionsOf(e *entry) (all []*function, own int) {
-	all = slices.Clone(e.handlers)
-	if at := p.functionAt(e.Node); at != nil {
-		for _, each := range at.middleware {
-			all = append(all, p.handlersIn(each, 0)...)
+const (
+	fixedPath  choice = iota
+	laterParts        // it stays a local URL
+	wholePath
+)
+
+// choiceIn returns that of an entry whose handler has some book.
+func choiceIn(e *entry, b *book) choice {
+	open := converted.ReplaceAllStringFunc(e.Path, func(part string) string {
+		if m := converted.FindStringSubmatch(part); b.isPlain(m[1] + m[4]) {
+			return "0"
 		}
+		return part
+	})
+	switch first := strings.IndexAny(open, "<{:*…(["); {
+	case open == "" || first >= 0 && strings.Trim(open[:first], "/^") == "":
+		return wholePath
+	case first >= 0:
+		return laterParts
 	}
-	return all, len(e.handlers)
+	return fixedPath
 }
 
 // enliven marks a function, and all that it leads to.
@@ -61,12 +74,12 @@ func (s *search) seed() {
 			how |= fromTouching
 		}
 		if e.origin() == graph.Remote {
-			if how |= fromRemote; hasVariablePath(e) {
-				how |= fromVariablePath
+			if how |= fromRemote; e.handlers > 0 {
+				how |= fromVariablePath << choiceIn(e, e.functions[0].book)
 			}
 		}
 		s.found.Entrypoints++
-		all, own := s.functionsOf(e)
+		all, own := e.functions, e.handlers
 		if at := s.functionAt(e.Node); at != nil {
 			s.enliven(at, how)
 			s.entriesAt[at] = append(s.entriesAt[at], i)
@@ -108,12 +121,24 @@ func (s *search) isOwnJob(e *entry) bool {
 // converted finds a part of a route's path that has a type: `<int:id>`, `{id:int}`.
 var converted = regexp.MustCompile(`<(\w+):(\w+)>|\{(\w+):(\w+)`)
 
+// isInPath reports whether a parameter may be given a part of a route's path.
+func isInPath(e *entry, p parameter) bool {
+	isOpen := e.Path == "" || strings.ContainsAny(strings.ReplaceAll(e.Path, "(?", ""), "(…")
+	return isOpen || strings.Contains(e.Path, p.name) || p.flags&(ir.Variadic|ir.KeywordRest) != 0 && strings.ContainsAny(e.Path, "<{")
+}
+
 // heldAt returns what an entry gives to the parameter of a function at a position.
 func heldAt(e *entry, f *function, position int, isMiddleware bool) flow.Source {
 	p := f.body.parameters[position]
 	isRequest := p.holds == flow.TheRequest || p.holds == flow.TheOpenRequest
 	listed := f.book.parameters[e.Framework]
 	switch {
+	case len(listed) > 0 && listed[0] == flow.PathPart:
+		if !isRequest && !e.Configured && !isInPath(e, p) {
+			return 0
+		} else if isRequest {
+			return p.holds
+		}
 	case listed != nil && p.holds != 0 && !p.isAnnotated && !isMiddleware && !(isRequest && position == 0):
 		return listed[min(position, len(listed)-1)]
 	case isRequest:
@@ -143,7 +168,7 @@ func (s *search) seedInputs(at int, f *function, isMiddleware bool) {
 	e := &s.entries[at]
 	add := func(number int, where path, holds flow.Source, line uint32) {
 		if f.outcome.leaks&leakOf(number) != 0 || isMiddleware {
-			known := factName{slot: slot{kind: inputSlot, owner: f.key, number: int32(number)}, path: where, holds: holds, origin: e.origin(), isPathInput: hasVariablePath(e)}
+			known := factName{slot: slot{kind: inputSlot, owner: f.key, number: int32(number)}, path: where, holds: holds, origin: e.origin(), choice: choiceIn(e, f.book)}
 			known.isTouching = s.Touching(e.Node)
 			if seeded := s.add(known, nil, &way{source: graph.FlowStep{Node: f.node, Line: line}}); seeded != nil {
 				seeded.entries = append(seeded.entries, at)
@@ -207,7 +232,7 @@ func (s *search) index(f *function, outflows []outflow, handler *function) {
 			from.owner = f.key
 		}
 		s.outflows[from] = append(s.outflows[from], placed{f, &outflows[i], handler})
-		if known := (factName{slot: from, holds: flow.Source(from.number), isPathInput: how&fromVariablePath != 0, isTouching: how&fromTouching != 0}); isLocal {
+		if known := (factName{slot: from, holds: flow.Source(from.number), choice: choice(max(0, bits.Len8(uint8(how/fromVariablePath))-1)), isTouching: how&fromTouching != 0}); isLocal {
 			known.origin = graph.Local
 			s.add(known, nil, &way{})
 		} else if from.kind == sourceSlot && (how&fromRemote != 0 || known.holds == flow.PeerData) {

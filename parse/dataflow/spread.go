@@ -58,15 +58,15 @@ type placed struct {
 
 // factName says that a path of a slot holds untrusted data, or a request.
 type factName struct {
-	slot        slot
-	path        path
-	exceptions  uint64 // a hash of fact.except
-	mark        mark
-	holds       flow.Source
-	origin      graph.Origin
-	confidence  graph.Confidence
-	isPathInput bool // of a request
-	isTouching  bool
+	slot       slot
+	path       path
+	exceptions uint64 // a hash of fact.except
+	mark       mark
+	holds      flow.Source
+	origin     graph.Origin
+	confidence graph.Confidence
+	choice     choice // of a request
+	isTouching bool
 }
 
 type fact struct {
@@ -234,21 +234,26 @@ func (c *carried) enter(b *book, keys []key, how form) bool {
 		} else if is == uploadsMember {
 			return c.enterUploads(b, keys[i+1:], how)
 		}
-		ok := is == inputMember || is == textMember || is == pathMember && c.isPathInput || k == anyKey || is == 0 && c.holds == flow.TheOpenRequest
-		if c.holds, c.isPathInput = flow.RemoteData, false; is == textMember || is == pathMember {
+		ok := is == inputMember || is == textMember || is == hostMember || is == pathMember && c.choice != fixedPath || k == anyKey || is == 0 && c.holds == flow.TheOpenRequest
+		if is == pathMember && c.choice == laterParts {
+			c.mark.sets |= flow.URLs
+		} else if is == hostMember && c.holds == flow.TheRequest {
+			c.mark.sets |= flow.HTML
+		}
+		if c.holds, c.choice = flow.RemoteData, fixedPath; is == textMember || is == pathMember || is == hostMember {
 			c.mark.sets |= flow.Textual
 		}
 		return ok
 	}
 	if how == derived {
-		c.holds, c.isPathInput = flow.RemoteData, false
+		c.holds, c.choice = flow.RemoteData, fixedPath
 	}
 	return true
 }
 
 // enterUploads reads some keys of uploaded files, and reports whether that gives input.
 func (c *carried) enterUploads(b *book, keys []key, how form) bool {
-	if c.holds, c.isPathInput = flow.TheUploads, false; how != itself {
+	if c.holds, c.choice = flow.TheUploads, fixedPath; how != itself {
 		c.holds = flow.RemoteData
 	}
 	return !slices.ContainsFunc(keys, func(k key) bool { return hasKey(b.generated, k) })
@@ -319,14 +324,18 @@ func (s *search) reach(c carried, w *way) {
 		return
 	}
 	name := hitName{w.by.in, to.sink}
-	h := s.hits[name]
-	if h == nil {
-		h = &hit{best: c.factName, way: w}
-		s.hits[name] = h
-	} else if cmp.Or(cmp.Compare(c.origin, h.best.origin), cmp.Compare(c.confidence, h.best.confidence), cmp.Compare(w.length, h.way.length)) < 0 {
-		h.best, h.way = c.factName, w
+	if s.hits[name] == nil {
+		s.hits[name] = &hit{best: c.factName, way: w}
 	}
-	h.before = append(h.before, w.from)
+	s.hits[name].offer(c.factName, w, w.from)
+}
+
+// offer adds the facts from which some ways come, and takes the best of those ways if it is better.
+func (h *hit) offer(data factName, w *way, before ...*fact) {
+	if cmp.Or(cmp.Compare(data.origin, h.best.origin), cmp.Compare(data.confidence, h.best.confidence), cmp.Compare(w.length, h.way.length)) < 0 {
+		h.best, h.way = data, w
+	}
+	h.before = append(h.before, before...)
 }
 
 // queue gives the facts with the shortest ways first, and equals in the order that they came.

@@ -256,8 +256,7 @@ func (r *run) finish() *outcome {
 
 // mostWeight bounds each value of a function's summary by the size of its code, so that summaries do not grow on their way up.
 func (f *function) mostWeight() int32 {
-	first, end := rowsOf(f.def.File, f.def.ID)
-	return leastWeight + int32(f.def.File.Stmts[end].At-f.def.File.Stmts[first].At)/2
+	return leastWeight + int32(sizeOf(f.def))/2
 }
 
 const leastWeight = 48

@@ -169,6 +169,8 @@ const (
 	ServerAction
 	// ReadsRequest is code that reads a request which the runtime holds for it: `$_GET`.
 	ReadsRequest
+	// PlainText is a template with no markup of its own.
+	PlainText
 )
 
 // Mark gives a role to the code of a declaration.

@@ -5,6 +5,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -163,10 +164,25 @@ func flowList(q *query.Query, found *session.Flows, classes []graph.FlowClass, n
 		Key:   func(i int) string { return all[i].Sink.ID },
 		Row:   func(i int) tool.Row { return q.Rows.Flow(found.Graph, &all[i], d).Row() },
 	}
+	l.Preface += commonSources(found.Graph, all)
 	if old > 0 {
 		l.Preface, l.About = l.Preface+fmt.Sprintf("Left out: %s.\n", prose.Count(old, "older flow")), tool.Merge(l.About, tool.Field("old", old))
 	}
 	return l
+}
+
+// commonSources names the lines at which many flows start, since one fix or one sanitizer may end them all.
+func commonSources(g *graph.Graph, all []graph.Flow) string {
+	const many = 10
+	counts := map[string]int{}
+	for _, f := range all {
+		counts[fmt.Sprintf("from %s:%d", g.Node(f.Trace[0].Node).File, f.Trace[0].Line)]++
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count < max(many, len(all)/many) })
+	if len(counts) == 0 {
+		return ""
+	}
+	return "Many share a source: " + prose.OneLine(prose.Tally(counts)) + ".\n"
 }
 
 // FlowReport is all the flows of a state, for the command line.

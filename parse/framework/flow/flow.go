@@ -84,6 +84,8 @@ type Request struct {
 	Uploads, Generated word.List
 	// Paths give the request's path, which is no input where the route has no variable part.
 	Paths word.List
+	// Hosts are those of the Members and Texts that give the host which was asked for. No page can make a browser forge it.
+	Hosts word.List
 	// Within are members that are a request again: `ctx.request.body`.
 	Within word.List
 	// Sessions are members, or methods, that give the session.
@@ -115,6 +117,7 @@ const (
 	TheOpenRequest
 	TheSession
 	TheUploads
+	PathPart    // of Parameters only: one holds input if the route's path has its name
 	TheResponse // what is written to it is a response's body
 )
 

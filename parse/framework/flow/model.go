@@ -62,6 +62,9 @@ type Condition struct {
 // Rooted holds if the first argument is a slash and then data. Made canonical, that has no `..`, and is safe to join to a folder.
 var Rooted = []Condition{{At: "0", Text: `^/(\x00|$)`}}
 
+// NotHTML fits the media types that a browser does not run.
+const NotHTML = `(?i)json|plain|^te?xt$|css|csv|javascript|octet|pdf|zip|ya?ml|markdown|calendar|event-stream|protobuf|image/(png|jpe?g|gif|webp)|(audio|video|font)/|vnd\.[\w.-]+$`
+
 // Form is how a sink reads its places.
 type Form uint8
 
@@ -156,6 +159,8 @@ const (
 	SendsData
 	// Shows gives From, under the Key, to the template that the calls before it in its chain render.
 	Shows
+	// RendersText gives a template's output as a string. That is taken for a page only if the template has markup.
+	RendersText
 	// Includes runs the script whose path is From.
 	Includes
 )

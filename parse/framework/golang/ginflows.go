@@ -22,7 +22,7 @@ var ginFlows = &flow.Rules{
 		{Modules: ginModule, Via: "Context", Names: "SaveUploadedFile", Sink: flow.File, Takes: "1"},
 		{Modules: ginModule, Names: "Data", Sink: flow.HTML, Takes: "2", When: []flow.Condition{{At: "1", Text: "(?i)html"}}},
 		{Modules: ginModule, Via: "Writer", Names: "Write WriteString", Sink: flow.HTML, Takes: "0", Form: flow.AsWhole},
-		{Modules: ginModule, Via: "Context", Names: "Header", Does: flow.SendsData, When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: notHTML}}},
+		{Modules: ginModule, Via: "Context", Names: "Header", Does: flow.SendsData, When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: flow.NotHTML}}},
 		{Modules: ginModule, Via: "Context", Names: "Get MustGet GetString", Does: flow.Gets, From: "@", Key: "0"},
 		{Modules: ginModule, Via: "Context", Names: "JSON XML String HTML Render Data Status Header SetCookie Error", Does: flow.Drops},
 		{Modules: "github.com/gin-contrib/sessions", Via: fw.Direct, Names: "Default DefaultMany", Does: flow.Reads, Source: flow.TheSession},

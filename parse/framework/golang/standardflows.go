@@ -6,7 +6,7 @@ import (
 )
 
 var standardFlows = &flow.Rules{
-	Plain:    "int int8 int16 int32 int64 uint uint16 uint32 uint64 uintptr float32 float64 bool Time Duration UUID",
+	Plain:    "int int8 int16 int32 int64 uint uint16 uint32 uint64 uintptr float32 float64 bool Time Duration UUID context.Context",
 	Failures: "error",
 	Supplied: "context.Context",
 	Globals:  []flow.Global{{Modules: "os", Names: "Args Stdin", Holds: flow.LocalData}},
@@ -31,6 +31,7 @@ var standardFlows = &flow.Rules{
 		{Modules: "os flag", Via: fw.Direct, Names: "Getenv LookupEnv Arg Args String", Does: flow.Reads, Source: flow.LocalData},
 		{Modules: "os io/ioutil", Via: "File Create CreateTemp OpenFile TempFile", Names: "Write WriteString WriteAt ReadFrom", Does: flow.Drops},
 		{Modules: "os io/ioutil", Via: "CreateTemp TempFile", Names: "Name", Does: flow.Drops},
+		{Modules: "math/big", Names: "SetBytes SetString", Does: flow.Drops},
 		{Modules: "os/exec", Names: "Output CombinedOutput Run Start Wait", Does: flow.Drops},
 		{Modules: "database/sql gorm.io github.com/jinzhu/gorm github.com/jmoiron/sqlx xorm.io github.com/go-xorm", Via: fw.Direct, Names: "Open Connect NewEngine", Does: flow.Drops},
 		{Modules: "os log", Names: "Exit Fatal Fatalf Fatalln Panic Panicf", Does: flow.Halts},

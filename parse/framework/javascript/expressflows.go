@@ -22,14 +22,11 @@ var expressFlows = &flow.Rules{
 		{Modules: "express", On: "res response resp ctx c", Names: "redirect location", Sink: flow.Redirect, Takes: "last"},
 		{Modules: "express", On: responses, Names: "sendFile sendfile download", Sink: flow.File, Takes: "0", Unless: []flow.Condition{{At: "1.root 2.root"}}},
 		{Modules: "express http", On: responses, Names: "setHeader set header", Sink: flow.Redirect, Takes: "1", When: []flow.Condition{{At: "0", Text: "^(?i)location$"}}},
-		{Modules: "express http", On: responses, Names: "setHeader set header", Does: flow.SendsData, When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: notHTML}}},
-		{Modules: "express http", On: responses, Names: "type contentType writeHead set", Does: flow.SendsData, When: []flow.Condition{{At: "0 last.Content-Type last.content-type", Text: notHTML}}},
+		{Modules: "express http", On: responses, Names: "setHeader set header", Does: flow.SendsData, When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: flow.NotHTML}}},
+		{Modules: "express http", On: responses, Names: "type contentType writeHead set", Does: flow.SendsData, When: []flow.Condition{{At: "0 last.Content-Type last.content-type", Text: flow.NotHTML}}},
 		{Modules: "express http", On: responses, Names: "json jsonp status render cookie setHeader set header sendFile download", Does: flow.Drops},
 	},
 }
 
 // responses is how the variables that hold a response are spelled.
 const responses fw.Words = "res response resp reply"
-
-// notHTML fits the media types that a browser does not run.
-const notHTML = `(?i)json|plain|^te?xt$|css|csv|javascript|octet|pdf|zip|image/(png|jpe?g|gif)|calendar|event-stream`

@@ -10,7 +10,8 @@ var servletFlows = &flow.Rules{
 	Request: flow.Request{
 		Types: "HttpServletRequest ServletRequest HttpServletRequestWrapper MultipartHttpServletRequest WebRequest NativeWebRequest",
 		Members: "getParameter getParameterValues getParameterMap getParameterNames getHeader getHeaders getHeaderNames getCookies getQueryString " +
-			"getInputStream getReader getPart getParts getFile getFiles getFileMap getServerName",
+			"getInputStream getReader getPart getParts getFile getFiles getFileMap",
+		Hosts: "getServerName",
 		Paths: "getRequestURI getRequestURL getPathInfo getPathTranslated",
 	},
 	Models: []flow.Model{

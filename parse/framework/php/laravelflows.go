@@ -111,6 +111,3 @@ var returnsText = flow.Model{Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, W
 
 // A response that is given headers is a page only if they say so.
 var hasHeaders, sendsHTML = []flow.Condition{{At: "2 $headers"}}, []flow.Condition{{At: "2.Content-Type 2.content-type", Text: "html|svg"}}
-
-// notHTML fits the media types that a browser does not run.
-const notHTML = `(?i)json|plain|css|csv|javascript|octet|pdf|zip|image/(png|jpe?g|gif)|calendar|event-stream`

@@ -12,7 +12,7 @@ var slimFlows = &flow.Rules{
 		{Modules: anyModule, On: "response res", Names: "withHeader withAddedHeader", Sink: flow.Redirect, Takes: "1",
 			When: []flow.Condition{{At: "0", Text: "^(?i)location$"}}},
 		{Modules: anyModule, On: "response res", Names: "withHeader", Does: flow.SendsData,
-			When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: notHTML}}},
+			When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: flow.NotHTML}}},
 		{Modules: anyModule, Names: "withRedirect", Sink: flow.Redirect, Takes: "0"},
 		{Modules: anyModule, Names: "moveTo", Sink: flow.File, Takes: "0"},
 		{Modules: anyModule, Names: "withJson withHeader withStatus urlFor pathFor", Does: flow.Drops},

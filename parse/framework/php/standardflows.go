@@ -13,8 +13,9 @@ var standardFlows = &flow.Rules{
 		{Names: "$_SESSION", Holds: flow.TheSession},
 		{Names: "$argv $_ENV", Holds: flow.LocalData},
 	},
-	Request: flow.Request{Generated: "tmp_name size error", Texts: "QUERY_STRING REQUEST_URI PHP_SELF PATH_INFO PHP_AUTH_USER PHP_AUTH_PW HTTP_HOST HTTP_REFERER HTTP_USER_AGENT HTTP_COOKIE " +
-		"HTTP_ORIGIN HTTP_ACCEPT_LANGUAGE HTTP_AUTHORIZATION HTTP_X_FORWARDED_FOR HTTP_X_FORWARDED_HOST HTTP_X_REAL_IP HTTP_CLIENT_IP"},
+	Request: flow.Request{Generated: "tmp_name size error", Texts: "QUERY_STRING REQUEST_URI PHP_SELF PATH_INFO PHP_AUTH_USER PHP_AUTH_PW HTTP_REFERER HTTP_USER_AGENT HTTP_COOKIE " +
+		"HTTP_ORIGIN HTTP_ACCEPT_LANGUAGE HTTP_AUTHORIZATION HTTP_X_FORWARDED_FOR HTTP_X_REAL_IP HTTP_CLIENT_IP",
+		Hosts: "HTTP_HOST HTTP_X_FORWARDED_HOST"},
 	Models: []flow.Model{
 		{Names: "NumberFormatter number_format locale_accept_from_http", Does: flow.Drops},
 		{Modules: flow.AnyModule, Names: "formatCurrency acceptFromHttp", Does: flow.Drops},

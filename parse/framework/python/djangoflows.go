@@ -7,17 +7,20 @@ var djangoFlows = &flow.Rules{
 	Request: flow.Request{
 		Types:   "HttpRequest WSGIRequest ASGIRequest",
 		Members: "body FILES data read",
-		Texts:   "GET POST COOKIES META query_params get_host",
+		Texts:   "GET POST COOKIES META query_params",
+		Hosts:   "get_host",
 		Paths:   "path_info get_full_path",
 	},
+	Parameters: fromPath,
 	Models: []flow.Model{
 		{Modules: "django", Names: "redirect HttpResponseRedirect HttpResponsePermanentRedirect", Sink: flow.Redirect, Takes: "0 to redirect_to", Form: flow.AsMarkup},
 		{Modules: "django", Names: "HttpResponse HttpResponseBadRequest HttpResponseNotFound HttpResponseForbidden HttpResponseServerError StreamingHttpResponse",
-			Sink: flow.HTML, Takes: "0 content", Form: flow.AsMarkup, Unless: []flow.Condition{{At: "1 content_type", Text: notHTML + `|^[\w.()]*$`}}},
+			Sink: flow.HTML, Takes: "0 content", Form: flow.AsMarkup, Unless: []flow.Condition{{At: "1 content_type", Text: flow.NotHTML + `|^[\w.()]*$`}}},
 		{Modules: "django", Names: "mark_safe SafeString format_html", Sink: flow.HTML, Takes: "0"},
 		{Modules: "django", Names: "Template from_string", Sink: flow.TemplateSource, Takes: "0"},
-		{Modules: "django", Names: "HttpResponse JsonResponse FileResponse render render_to_string TemplateResponse reverse reverse_lazy resolve_url " +
+		{Modules: "django", Names: "HttpResponse JsonResponse FileResponse render TemplateResponse reverse reverse_lazy resolve_url " +
 			"get_object_or_404 get_list_or_404 authenticate login get_user get_current_site get_valid_filename format_html_join Paginator", Does: flow.Drops},
+		{Modules: "django", Names: "render_to_string", Does: flow.RendersText},
 		{Modules: "django", Names: "escape conditional_escape escapejs", Does: flow.Passes, From: "0", Cleans: flow.HTML},
 		{Modules: "django", Names: "urlencode", Does: flow.Passes, From: "0", Cleans: flow.Encoded},
 		{Modules: "django", Names: "safe_join", Does: flow.Passes, From: "0"},

@@ -9,11 +9,13 @@ var flaskFlows = &flow.Rules{
 	Request: flow.Request{
 		Types:   "Request",
 		Members: "json get_json data get_data stream files view_args",
-		Texts:   "args form values cookies headers query_string referrer user_agent url full_path host host_url url_root authorization",
+		Texts:   "args form values cookies headers query_string referrer user_agent url full_path authorization",
+		Hosts:   "host host_url url_root",
 		Paths:   "path base_url",
 	},
-	Globals: []flow.Global{{Modules: "flask quart", Names: "request", Holds: flow.TheRequest}, {Modules: "flask quart", Names: "session", Holds: flow.TheSession}},
-	Returns: []flow.Model{{Sink: flow.HTML, Takes: "0 0.0", Form: flow.AsMarkup, Unless: []flow.Condition{{At: "0.2.Content-Type 0.1.Content-Type", Text: notHTML}}}},
+	Parameters: fromPath,
+	Globals:    []flow.Global{{Modules: "flask quart", Names: "request", Holds: flow.TheRequest}, {Modules: "flask quart", Names: "session", Holds: flow.TheSession}},
+	Returns:    []flow.Model{{Sink: flow.HTML, Takes: "0 0.0", Form: flow.AsMarkup, Unless: []flow.Condition{{At: "0.2.Content-Type 0.1.Content-Type", Text: flow.NotHTML}}}},
 	Models: []flow.Model{
 		{Modules: "flask quart", Names: "render_template_string", Sink: flow.TemplateSource, Takes: "0 source"},
 		{Modules: "flask quart", Names: "from_string", Sink: flow.TemplateSource, Takes: "0 source"},
@@ -21,7 +23,7 @@ var flaskFlows = &flow.Rules{
 		{Modules: "flask quart", Names: "send_from_directory", Sink: flow.File, Takes: "0 directory"},
 		{Modules: "flask quart werkzeug", Names: "redirect", Sink: flow.Redirect, Takes: "0 location"},
 		{Modules: "flask quart werkzeug", Names: "make_response Response", Sink: flow.HTML, Takes: "0 0.0 response", Form: flow.AsMarkup, Does: flow.Drops,
-			Unless: []flow.Condition{{At: "mimetype content_type", Text: notHTML}, {At: "0.0"}}},
+			Unless: []flow.Condition{{At: "mimetype content_type", Text: flow.NotHTML}, {At: "0.0"}}},
 		{Modules: "flask quart werkzeug", Names: "make_response", Sink: flow.HTML, Takes: "0.0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0.0"}}},
 		{Modules: "flask quart", Names: "make_response Response render_template jsonify url_for flash stream_template", Does: flow.Drops},
 		{Modules: "flask quart werkzeug", Names: "abort", Does: flow.Halts},
@@ -33,6 +35,3 @@ var flaskFlows = &flow.Rules{
 		{Modules: "flask markupsafe jinja2", Via: fw.Direct, Names: "Markup", Sink: flow.HTML, Takes: "0"},
 	},
 }
-
-// notHTML fits the media types that a browser does not run.
-const notHTML = `(?i)json|plain|css|csv|javascript|octet|pdf|zip|image/(png|jpe?g|gif)|calendar|event-stream`

@@ -13,9 +13,11 @@ var yamlFlows = &flow.Rules{Models: []flow.Model{
 var lxmlFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "lxml", On: "*", Names: "xpath XPath ETXPath", Sink: flow.XPath, Takes: "0"},
 	{Modules: "lxml", Names: "find findall findtext", Sink: flow.XPath, Takes: "0"},
-	{Modules: "lxml", Names: "XMLParser", Does: flow.Labels, Label: flow.RefusesEntities, When: []flow.Condition{{At: "resolve_entities", Text: "^false$"}}},
+	{Modules: "lxml", Names: "XMLParser", Does: flow.Labels, Label: flow.LoadsEntities, Unless: []flow.Condition{{At: "resolve_entities", Text: "^false$"}}},
 	{Modules: "lxml", Via: "etree", Names: "parse fromstring XML", Sink: flow.Deserialize, Takes: "0", Does: flow.Passes,
-		Unless: []flow.Condition{{At: "1 parser", Label: flow.RefusesEntities}}},
+		Unless: []flow.Condition{{At: "1 parser"}}},
+	{Modules: "lxml", Via: "etree", Names: "parse fromstring XML", Sink: flow.Deserialize, Takes: "0", Does: flow.Passes,
+		When: []flow.Condition{{At: "1 parser", Label: flow.LoadsEntities}}},
 }}
 
 var elementPathFlows = &flow.Rules{Models: []flow.Model{

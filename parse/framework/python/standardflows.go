@@ -79,6 +79,7 @@ var standardFlows = &flow.Rules{
 		{Modules: "os.path posixpath", Names: "splitext", Does: flow.Passes, From: "0", Into: "1", Cleans: flow.File},
 		{Modules: "os.path posixpath", Names: "split", Does: flow.Passes, From: "0", Into: "1", Cleans: flow.File},
 		{Modules: "os.path posixpath", Names: "normpath", Does: flow.Passes, From: "0", Cleans: flow.File, When: flow.Rooted},
+		{Modules: anyModule, Names: "first first_or_404 one one_or_none all scalar scalars fetchone fetchall fetchmany", Does: flow.Drops, Unless: []flow.Condition{{At: "0"}}},
 		{Modules: anyModule, Names: "joinpath", Does: flow.JoinsPaths},
 		{Modules: "os.path", Names: "realpath abspath normpath", Does: flow.Converts, From: "0", Cleans: flow.Canonical},
 		{Modules: anyModule, Names: "resolve", Does: flow.Converts, From: "@", Cleans: flow.Canonical, Unless: []flow.Condition{{At: "0"}}},
@@ -106,6 +107,8 @@ var standardFlows = &flow.Rules{
 		{Modules: anyModule, Names: "isdigit isdecimal isnumeric isalnum isalpha isidentifier", Does: flow.Proves, From: "@", Cleans: flow.EveryHarm},
 	},
 }
+
+var fromPath = []flow.Source{flow.PathPart}
 
 var throughShell = []flow.Condition{{At: "shell", Text: "^true$"}}
 

@@ -120,10 +120,16 @@ func lowerFile(file string, text []byte, forPHP bool) *ir.File {
 		l.diagnose(l.open[len(l.open)-1].word, "this tag is never ended")
 		l.leave(src[len(src)-1:])
 	}
+	if !markup.MatchString(src) {
+		l.Mark(ir.PlainText, 0, ir.Span{})
+	}
 	l.given.Export(l.Builder)
 	l.Decl(0).BodyHash = template.Hash(src)
 	return l.Finish()
 }
+
+// markup finds a tag of HTML, or a template's own that may bring some in.
+var markup = regexp.MustCompile(`<[a-zA-Z!]|\{%-?\s*(extends|block|include)\b`)
 
 const maxFaults = 20
 
