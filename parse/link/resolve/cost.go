@@ -198,11 +198,25 @@ func (e *overloads) costOfType(t, v *value.Value, primitive func(*value.Value) b
 //	void add(List<User> users); void add(List<Order> orders);
 func (e *overloads) costOfArguments(t, v *value.Value) int {
 	for i := range min(len(t.Args), len(v.Args)) {
-		if len(t.Args[i]) == 1 && len(v.Args[i]) == 1 && e.differ(t.Args[i][0], v.Args[i][0], 1) && !e.types.isA(v.Args[i][0], t.Args[i][0]) {
+		if len(t.Args[i]) == 1 && len(v.Args[i]) == 1 && (e.differ(t.Args[i][0], v.Args[i][0], 1) && !e.types.isA(v.Args[i][0], t.Args[i][0]) || e.breaksBounds(t.Args[i][0], v.Args[i][0])) {
 			return costUnsure / 4
 		}
 	}
 	return 0
+}
+
+// breaksBounds reports whether a type argument is known not to be what is wanted, where either is a type parameter.
+//
+//	fun <E : Id> find(key: Column<E>)  // takes no Column<Int>, nor any Column<T>
+func (e *overloads) breaksBounds(want, have *value.Value) bool {
+	if want.Kind != value.TypeParam && have.Kind != value.TypeParam || want.Def == have.Def || !e.view.File.Rules.CheckedArguments ||
+		have.Kind == value.TypeParam && (have.File.Prelude || have.File.Rules.TextualInclusion) || e.mayBeOfAnyType(have) {
+		return false
+	}
+	given := e.types.concrete(have.Alone())
+	return e.types.concrete(want.Alone()).Any(func(bound *value.Value) bool {
+		return bound.IsOurs() && !given.Any(func(g *value.Value) bool { return e.types.isA(g, bound) })
+	})
 }
 
 // converts reports whether a constructor of t takes v alone, without a further conversion.

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
@@ -150,7 +149,7 @@ func (e *flows) carried(values value.Set) value.Set {
 		switch {
 		case v.Kind == value.Flowing:
 			return v.Alone()
-		case v.Kind == value.Function && !v.IsSignature() && (!static || !v.Decl().Is(ir.Anonymous)), v.Identity != 0,
+		case v.Kind == value.Function && !v.IsSignature(), v.Identity != 0,
 			!static && (v.Kind == value.Class || v.Kind == value.Instance && v.Origin.File != nil && len(v.Args) == 0):
 			return v.With(value.Inferred|value.Indirect, 0).Alone()
 		}

@@ -81,8 +81,11 @@ func (e *overloads) choose(group value.Set, c call) value.Set {
 	specific := best.Filter(func(fn *value.Value) bool {
 		return !best.Any(func(other *value.Value) bool { return other != fn && !e.narrower(fn, other) })
 	})
+	specific = value.Preferring(specific, func(fn *value.Value) bool { // its type arguments are narrower too
+		return len(specific) > 1 && !specific.Any(func(other *value.Value) bool { return other != fn && e.costOfStandingFor(fn, other) >= costUnsure/4 })
+	})
 	variants := !best.Any(func(fn *value.Value) bool { return !e.overrides(fn, best[0]) })
-	if variants && best[0].File.Rules.Overloading { // one function, written for several builds or qualifiers
+	if variants && best[0].File.Rules.Overloading && (len(specific) != 1 || !known) { // one function, written for several builds or qualifiers
 		return best
 	}
 	if len(specific) > 0 && known {
@@ -225,13 +228,19 @@ func mayMention(f *index.File, typ ir.ExprID, name ir.Str) bool {
 
 // narrower reports whether every call that fits a also fits b.
 func (e *overloads) narrower(a, b *value.Value) bool {
+	return e.costOfStandingFor(a, b) < costBoxing
+}
+
+// costOfStandingFor returns the worst cost of passing a parameter of a, or its receiver, on to b.
+func (e *overloads) costOfStandingFor(a, b *value.Value) (worst int) {
 	as, bs := a.PassedParameters(), b.PassedParameters()
-	for i := range min(len(as), len(bs)) {
-		if e.cost(e.types.typeOf(b.File, bs[i].Type), e.types.typeOf(a.File, as[i].Type)) >= costBoxing {
-			return false
-		}
+	if a.Is(value.Extending) && b.Is(value.Extending) {
+		as, bs = a.File.ParamsOf(a.ID), b.File.ParamsOf(b.ID)
 	}
-	return true
+	for i := range min(len(as), len(bs)) {
+		worst = max(worst, e.cost(e.types.typeOf(b.File, bs[i].Type), e.types.typeOf(a.File, as[i].Type)))
+	}
+	return worst
 }
 
 // overrides reports whether one method takes the place of another of the same name.
