@@ -15,7 +15,7 @@ var All = []*fw.Framework{{
 	Flows: &flow.Rules{
 		Builders:   "add* append* put* set* push* insert* write* with* concat* unshift prepend* extend* merge* offer enqueue",
 		Keys:       "id pk ID Id *_id *ID *Id *_at *At",
-		PlainFiles: "*.txt *.txt.* *.text.* *.csv *.csv.* *.json.*",
+		PlainFiles: "*.txt *.txt.* *.text.* *.csv *.csv.* *.json.* *.pdf.*",
 		Hosts:      "host hostname netloc origin authority Host Hostname Authority getHost getAuthority host_str",
 		Shells: "sh bash zsh dash ksh ash fish cmd cmd.exe powershell* pwsh* python* node* deno bun perl ruby php lua osascript " +
 			"ssh su sudo doas env xargs eval exec nohup nice timeout time watch awk gawk sed docker kubectl",

@@ -12,6 +12,8 @@ var entityFlows = &flow.Rules{
 		{Modules: entityModules, Names: "Add AddAsync Update Attach", Does: flow.Saves, From: "0"},
 		{Modules: entityModules + " System.Linq", Names: "Select", Does: flow.Maps, From: "@"},
 		{Modules: entityModules + " System.Linq", Names: "ToList ToArray ToListAsync ToArrayAsync AsEnumerable", Does: flow.Keeps, From: "@"},
+		{Modules: entityModules + " System.Linq", Does: flow.Gets, From: "@",
+			Names: "First FirstOrDefault Single SingleOrDefault FirstAsync FirstOrDefaultAsync SingleAsync SingleOrDefaultAsync"},
 	},
 }
 

@@ -14,5 +14,6 @@ var eloquentFlows = &flow.Rules{
 		{Modules: eloquentModules, Does: flow.Drops,
 			Names: "where orWhere whereNot whereIn whereNotIn whereBetween whereDate whereLike whereRelation orderBy orderByDesc select addSelect groupBy having join " +
 				"leftJoin limit offset take skip table with"},
+		{Modules: anyModule, Names: "findOrFail firstOrFail getKey getTable getMorphClass", Does: flow.Drops},
 	},
 }

@@ -15,5 +15,7 @@ var activeRecordFlows = &flow.Rules{
 			Names: "create create! update update! assign_attributes update_columns update_attributes build find_or_create_by"},
 		{Modules: anyModule, Names: "sanitize_sql sanitize_sql_array sanitize_sql_for_conditions sanitize_sql_for_order", Does: flow.Passes, From: "0.0 0", Cleans: flow.SQL},
 		{Modules: anyModule, Names: "quote quote_column_name quote_table_name", Does: flow.Passes, From: "0", Cleans: flow.SQL},
+		{Modules: anyModule, Names: "find find_by_id", Does: flow.Drops, When: []flow.Condition{{At: "0"}}},
+		{Modules: anyModule, Names: "id ids table_name find_by find_by! where", Does: flow.Drops},
 	},
 }

@@ -14,8 +14,8 @@ var standardFlows = &flow.Rules{
 			Names: "system exec spawn popen2 popen2e popen3 capture2 capture2e capture3"},
 		{Modules: "IO", Via: fw.Direct, Names: "popen", Sink: flow.Exec, Takes: "0", Form: flow.AsCommand},
 		{Modules: anyModule, Sink: flow.Eval, Takes: "0", Form: flow.AsMarkup, Does: flow.Passes,
-			Names:  "instance_eval class_eval module_eval send public_send __send__ const_get",
-			Unless: []flow.Condition{{At: "0", Text: `^[^\x00]`}}},
+			Names:  "send public_send __send__ const_get",
+			Unless: []flow.Condition{{At: "0", Text: `[^\x00]`}}},
 		{Modules: anyModule, Names: "instance_eval class_eval module_eval", Sink: flow.Eval, Takes: "0"},
 		{Modules: "ERB Erubi Haml Slim", Via: ". Engine", Names: "ERB Engine new", Sink: flow.TemplateSource, Takes: "0"},
 		{Modules: "ERB", Names: "result result_with_hash", Does: flow.Drops},
@@ -57,6 +57,7 @@ var standardFlows = &flow.Rules{
 		{Modules: "Shellwords", Names: "escape shellescape join", Does: flow.Passes, From: "0", Cleans: flow.Exec},
 		{Modules: anyModule, Names: "shellescape shelljoin", Does: flow.Passes, From: "@", Cleans: flow.Exec},
 		{Modules: anyModule, Names: "merge deep_merge", Does: flow.Merges},
+		{Modules: anyModule, Names: "class", Does: flow.Drops},
 	},
 }
 
