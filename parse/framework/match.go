@@ -8,12 +8,13 @@ import (
 // Elided ends a segment after which the linker has left out calls of a long chain.
 const Elided = "…"
 
-func isSeparator(c rune) bool { return c == '.' || c == ':' || c == '/' || c == '\\' }
+// IsSeparator reports whether a character parts the segments of an external name.
+func IsSeparator(c rune) bool { return c == '.' || c == ':' || c == '/' || c == '\\' }
 
 // LastSegment returns that of an external name.
 func LastSegment(name string) string {
 	for i := len(name) - 1; i >= 0; i-- {
-		if isSeparator(rune(name[i])) {
+		if IsSeparator(rune(name[i])) {
 			return name[i+1:]
 		}
 	}
@@ -26,7 +27,7 @@ func Within(modules Words, name string) (rest string, ok bool) {
 		return "", LastSegment(name) == name
 	}
 	for module := range strings.FieldsSeq(string(modules)) {
-		if rest, ok := strings.CutPrefix(name, module); ok && (rest == "" || rest[0] == '(' || strings.HasPrefix(rest, Elided) || isSeparator(rune(rest[0]))) {
+		if rest, ok := strings.CutPrefix(name, module); ok && (rest == "" || rest[0] == '(' || strings.HasPrefix(rest, Elided) || IsSeparator(rune(rest[0]))) {
 			return rest, true
 		}
 	}
@@ -39,7 +40,7 @@ func Within(modules Words, name string) (rest string, ok bool) {
 //	/v5.Router.With().Get  // Router, With()
 //	().route().get         // (), route()
 func QualifiersIn(rest string, transparent []string) []string {
-	segments := strings.FieldsFunc(rest, isSeparator)
+	segments := strings.FieldsFunc(rest, IsSeparator)
 	return slices.DeleteFunc(segments[:max(len(segments)-1, 0)], func(s string) bool {
 		return len(s) > 1 && s[0] == 'v' && strings.Trim(s[1:], "0123456789") == "" || slices.Contains(transparent, s)
 	})

@@ -140,7 +140,7 @@ func fixedMethods(m framework.Method, called string) []string {
 // methodIn returns the HTTP method that a name such as `get`, `MethodPost`, `PutMapping`
 // or `require_GET` holds, if any.
 func methodIn(name string) string {
-	name = strings.ToUpper(strings.TrimRight(lastSegment(strings.TrimSuffix(name, "()")), "_"))
+	name = strings.ToUpper(strings.TrimRight(framework.LastSegment(strings.TrimSuffix(name, "()")), "_"))
 	if name == "DEL" {
 		return "DELETE"
 	}

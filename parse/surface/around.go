@@ -76,12 +76,12 @@ func (t *wrapTable) around(f *finding, all []middleware) []middleware {
 // takesDefault reports whether a handler, given by its holders, is of a wrapping's framework and has nothing in the place of that.
 func (t *wrapTable) takesDefault(w *wrapping, holders []graph.NodeID) (takes bool) {
 	isOf := func(name string) bool {
-		_, ok := within(w.in.Modules, name)
+		_, ok := framework.Within(w.in.Modules, name)
 		return ok
 	}
 	for _, holder := range holders {
 		for _, other := range t.held[holder] {
-			if lastSegment(other.Name) == w.Default || string(other.Target) == w.Default && find(other.Target, other.Args) != nil {
+			if framework.LastSegment(other.Name) == w.Default || string(other.Target) == w.Default && find(other.Target, other.Args) != nil {
 				return false
 			}
 		}
@@ -179,7 +179,7 @@ func (t *wrapTable) named(w *wrapping, members framework.Words, text string, f *
 		class, _ := t.owner(f.Node)
 		all = ours(t.methodNamed(class, text), at)
 	case framework.DottedName:
-		name := lastSegment(text)
+		name := framework.LastSegment(text)
 		if module, ok := t.moduleNamed(strings.TrimSuffix(text, "."+name), t.Nodes[w.Node].File); ok {
 			for _, n := range t.Graph.WithID(t.Nodes[module].ID + ":" + name) {
 				if t.isCallable(n) {

@@ -76,7 +76,7 @@ func (b *switchboard) inject(u plug, visit func(graph.NodeID, graph.Confidence))
 	}
 	member := ""
 	if isPoint || u.Forwards {
-		member = lastSegment(u.Name)
+		member = framework.LastSegment(u.Name)
 	}
 	keys, complete := b.keysOf(u, u.Node)
 	for _, want.key = range keys {

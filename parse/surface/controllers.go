@@ -63,7 +63,7 @@ func (d *detector) readControllers(observations []observe.Observation, heirs []g
 }
 
 func (p *program) isControllerBase(rules controllers, n graph.NodeID) bool {
-	return p.isProxy(n) && rules.Bases.Has(lastSegment(p.qualifiedName(n)))
+	return p.isProxy(n) && rules.Bases.Has(framework.LastSegment(p.qualifiedName(n)))
 }
 
 func (a *attributes) read(rule *framework.Attribute, o *observe.Observation) {

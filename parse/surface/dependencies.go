@@ -72,7 +72,7 @@ func (d *detector) builtWith(u use) (needs []middleware) {
 //
 //	def search(page: Page = Depends()): ...
 func (d *detector) impliedBy(u use, fn graph.NodeID) (needs []middleware) {
-	bare := lastSegment(u.Name) + "()"
+	bare := framework.LastSegment(u.Name) + "()"
 	for _, p := range d.Nodes[fn].Detail().Parameters {
 		if p.Type == nil || !strings.HasSuffix(p.Default, bare) {
 			continue
@@ -129,9 +129,9 @@ func (d *detector) aliasesIn(n graph.NodeID) (names []string) {
 		return names
 	}
 	for _, p := range d.Nodes[n].Detail().Parameters {
-		name := lastSegment(p.Default)
+		name := framework.LastSegment(p.Default)
 		if d.aliased[name] == nil && p.Type != nil {
-			name = lastSegment(p.Type.Name)
+			name = framework.LastSegment(p.Type.Name)
 		}
 		names = append(names, name)
 	}

@@ -53,8 +53,8 @@ func (b *impliedRules) addImplied(f *framework.Framework) {
 }
 
 func (b *rulebook) handoversFor(name string) (found []handover) {
-	for _, h := range b.handovers[lastSegment(name)] {
-		if rest, ok := within(h.Modules, name); ok && comesVia(h.Via, b.qualifiers(rest)) {
+	for _, h := range b.handovers[framework.LastSegment(name)] {
+		if rest, ok := framework.Within(h.Modules, name); ok && framework.ComesVia(h.Via, b.qualifiers(rest)) {
 			found = append(found, h)
 		}
 	}
@@ -230,13 +230,13 @@ func isForOccasion(f *index.File, call ir.ExprID, occasion string) bool {
 
 // keeps reports whether an external name is one of the Keepers.
 func (b *rulebook) keeps(name string) bool {
-	return b.keepers != "" && b.keepers.Matches(lastSegment(name)) && !b.containers.Matches(lastSegment(name)) && !b.containers.Matches(lastSegment(receiverIn(name)))
+	return b.keepers != "" && b.keepers.Matches(framework.LastSegment(name)) && !b.containers.Matches(framework.LastSegment(name)) && !b.containers.Matches(framework.LastSegment(receiverIn(name)))
 }
 
 // overridesFor returns the methods of an object that say they override a library's, if a callee is of the same library as a base.
 func overridesFor(callee string, l lineage) []index.Def {
 	if !slices.ContainsFunc(l, func(a resolve.Ancestor) bool {
-		return a.File == nil && lastSegment(a.Library) != l[0].File.Rules.Top && makerOf(a.Library) == makerOf(callee)
+		return a.File == nil && framework.LastSegment(a.Library) != l[0].File.Rules.Top && makerOf(a.Library) == makerOf(callee)
 	}) {
 		return nil
 	}
@@ -253,7 +253,7 @@ func overridesFor(callee string, l lineage) []index.Def {
 
 // makerOf returns the start of an external name that tells whose it is: `org.springframework`, or `java`.
 func makerOf(name string) string {
-	segments := strings.FieldsFunc(name, isSeparator)
+	segments := strings.FieldsFunc(name, framework.IsSeparator)
 	switch {
 	case len(segments) < 2: // the language's own, which needs no import
 		return ""

@@ -115,7 +115,7 @@ func (l lineage) hasBase(patterns framework.Words) bool {
 		if a.File != nil {
 			return patterns.Matches(a.Name())
 		}
-		return patterns.Matches(lastSegment(a.Library)) || patterns.Has(a.Library)
+		return patterns.Matches(framework.LastSegment(a.Library)) || patterns.Has(a.Library)
 	})
 }
 
@@ -129,7 +129,7 @@ func nameOf(method index.Def) string {
 // markOf returns the first annotation of a declaration that has one of some names.
 func markOf(s index.Def, names framework.Words) (mark ir.ExprID, ok bool) {
 	for _, id := range s.File.List(s.Decl().Decorators) {
-		if names.Has(strings.TrimSuffix(lastSegment(s.File.LastName(id)), "Attribute")) {
+		if names.Has(strings.TrimSuffix(framework.LastSegment(s.File.LastName(id)), "Attribute")) {
 			return id, true
 		}
 	}

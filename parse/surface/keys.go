@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/framework"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 	"github.com/trailmark-mcp/trailmark/parse/surface/observe"
 )
@@ -53,8 +54,8 @@ func (u plug) objectOf(t observe.Thing) (_ object, ok bool) {
 	case t.Identity != 0:
 		return object{identity: t.Identity}, true
 	}
-	_, isItsOwn := within(u.Modules, t.Name)
-	return object{named: name}, isItsOwn && !strings.Contains(t.Name, "(") && !u.Types.Has(lastSegment(t.Name)) && !u.Makers.Has(lastSegment(t.Name))
+	_, isItsOwn := framework.Within(u.Modules, t.Name)
+	return object{named: name}, isItsOwn && !strings.Contains(t.Name, "(") && !u.Types.Has(framework.LastSegment(t.Name)) && !u.Makers.Has(framework.LastSegment(t.Name))
 }
 
 // maxKeys bounds the keys of one plug. Past it they count as not known.

@@ -132,7 +132,7 @@ func (r *manifestReader) sourcePaths(prefix string) iter.Seq[string] {
 // most like its name, as autoloaders have it: `App\Admin\Users` is in src/Admin/Users.php,
 // and not in src/Shop/Users.php. Of equals, those nearest to the manifest are meant.
 func (r *manifestReader) inClass(class, method, manifest string) []graph.NodeID {
-	segments := strings.FieldsFunc(class, isSeparator)
+	segments := strings.FieldsFunc(class, framework.IsSeparator)
 	if len(segments) == 0 {
 		return nil
 	}

@@ -74,7 +74,7 @@ func (p *program) middlewareAmong(things []observe.Thing, members framework.Word
 				m.class = []graph.NodeID{t.Node}
 				all = append(all, m)
 			}
-		case t.Kind == observe.OutsideThing && t.Identity == 0 && (strings.HasSuffix(t.Name, ")") || members != "" && lastSegment(t.Name) != t.Name):
+		case t.Kind == observe.OutsideThing && t.Identity == 0 && (strings.HasSuffix(t.Name, ")") || members != "" && framework.LastSegment(t.Name) != t.Name):
 			all = append(all, middleware{outside: strings.TrimRight(t.Name, "()"), at: at})
 		}
 	}

@@ -25,7 +25,7 @@ type base struct {
 func (d *detector) rebase(u use, paths []string) {
 	b := base{framework: u.framework, project: projectOf(d.Nodes[u.Node].File), paths: paths, versioned: u.Role == framework.Versions, marker: u.Member}
 	b.except = routeSets(find(u.Target, u.Args), func(pattern string) bool { return strings.HasSuffix(pattern, "*") })
-	if kinds := leaves(find(u.Flag, u.Args)); kinds != nil && !slices.ContainsFunc(kinds, func(t observe.Thing) bool { return u.FlagIs.Has(lastSegment(t.Name)) }) {
+	if kinds := leaves(find(u.Flag, u.Args)); kinds != nil && !slices.ContainsFunc(kinds, func(t observe.Thing) bool { return u.FlagIs.Has(framework.LastSegment(t.Name)) }) {
 		return
 	}
 	if given := texts(find(u.Label, u.Args)); len(given) == 1 {

@@ -36,7 +36,7 @@ func (d *detector) settlePresumed(all []observe.Observation) []observe.Observati
 			if users[r.API] == nil {
 				users[r.API] = d.placesUsing(r.Modules)
 			}
-			if at, near := (call{o.Node, o.Span, lastSegment(o.Name)}), nearnessTo(users[r.API], d.Nodes[o.Node].File); near > best[at].nearness && fits(r.On, o) {
+			if at, near := (call{o.Node, o.Span, framework.LastSegment(o.Name)}), nearnessTo(users[r.API], d.Nodes[o.Node].File); near > best[at].nearness && fits(r.On, o) {
 				best[at] = reading{o.Name, near}
 			}
 		}
@@ -46,7 +46,7 @@ func (d *detector) settlePresumed(all []observe.Observation) []observe.Observati
 			return false
 		}
 		d.router(routerID{object: o.Presumed}).mounts = []mount{{parent: untraced}}
-		return best[call{o.Node, o.Span, lastSegment(o.Name)}].name != o.Name
+		return best[call{o.Node, o.Span, framework.LastSegment(o.Name)}].name != o.Name
 	})
 }
 

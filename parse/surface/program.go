@@ -234,7 +234,7 @@ func (p *program) implementations(fn graph.NodeID) []graph.NodeID {
 func (p *program) importers(modules framework.Words) (found []graph.NodeID) {
 	for _, module := range modules.List() {
 		for _, n := range p.proxiesFrom(module) {
-			if _, ok := within(modules, p.qualifiedName(n)); !ok {
+			if _, ok := framework.Within(modules, p.qualifiedName(n)); !ok {
 				continue
 			}
 			for e := range p.Graph.In(n) {

@@ -47,7 +47,7 @@ func (s *suite) follows(u clientUse) bool {
 	if given := leaves(find(u.Follow, u.Args)); given != nil {
 		return !strings.EqualFold(given[0].Name, "false")
 	}
-	return u.Follows || s.pursued[spotOf(u.Observation)] || slices.ContainsFunc(u.before, func(step string) bool { return u.FollowVia.Has(uncalled(step)) })
+	return u.Follows || s.pursued[spotOf(u.Observation)] || slices.ContainsFunc(u.before, func(step string) bool { return u.FollowVia.Has(framework.Uncalled(step)) })
 }
 
 // maxRedirected bounds the handlers whose redirects are followed for one request. Past it, the request is also unresolved.

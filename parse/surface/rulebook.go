@@ -284,12 +284,12 @@ func file[T any](table map[string][]T, names framework.Words, entry T) {
 // rulesFor returns the rules of APIs that an external name has.
 func (b *rulebook) rulesFor(name string) []apiRule {
 	var found []apiRule
-	for _, r := range b.rules[lastSegment(name)] {
-		rest, ok := within(r.Modules, name)
+	for _, r := range b.rules[framework.LastSegment(name)] {
+		rest, ok := framework.Within(r.Modules, name)
 		if !ok {
 			continue
 		}
-		if q := b.qualifiers(rest); comesVia(r.Via, q) && (r.Via != "" || r.Role == framework.Makes || isOnRouter(r.Types, q)) {
+		if q := b.qualifiers(rest); framework.ComesVia(r.Via, q) && (r.Via != "" || r.Role == framework.Makes || isOnRouter(r.Types, q)) {
 			found = append(found, r)
 		}
 	}
@@ -298,9 +298,9 @@ func (b *rulebook) rulesFor(name string) []apiRule {
 
 // wiresFor returns the ends of wirings that an external name has.
 func (b *rulebook) wiresFor(name string) (found []wire) {
-	for _, wires := range [...][]wire{b.wires[lastSegment(name)], b.openWires} {
+	for _, wires := range [...][]wire{b.wires[framework.LastSegment(name)], b.openWires} {
 		for _, w := range wires {
-			if rest, ok := within(w.Modules, name); ok && w.Record == "" && (rest != "" || w.Names != framework.AnyName) && comesVia(w.End.Via, b.qualifiers(rest)) {
+			if rest, ok := framework.Within(w.Modules, name); ok && w.Record == "" && (rest != "" || w.Names != framework.AnyName) && framework.ComesVia(w.End.Via, b.qualifiers(rest)) {
 				found = append(found, w)
 			}
 		}
@@ -310,16 +310,16 @@ func (b *rulebook) wiresFor(name string) (found []wire) {
 
 // isAmong reports whether a table of modules by last segment has an external name.
 func isAmong(table map[string][]framework.Words, name string) bool {
-	return slices.ContainsFunc(table[lastSegment(name)], func(modules framework.Words) bool {
-		_, ok := within(modules, name)
+	return slices.ContainsFunc(table[framework.LastSegment(name)], func(modules framework.Words) bool {
+		_, ok := framework.Within(modules, name)
 		return ok
 	})
 }
 
 // attributeFor returns what an external name means on a controller.
 func (b *rulebook) attributeFor(name string) (_ attribute, found bool) {
-	for _, a := range b.attributes[lastSegment(name)] {
-		if _, ok := within(a.Modules, name); ok {
+	for _, a := range b.attributes[framework.LastSegment(name)] {
+		if _, ok := framework.Within(a.Modules, name); ok {
 			return a, true
 		}
 	}
@@ -328,9 +328,9 @@ func (b *rulebook) attributeFor(name string) (_ attribute, found bool) {
 
 // clientRuleFor returns the client's rule that an external name has, and the qualifiers before its last segment.
 func (b *rulebook) clientRuleFor(name string) (_ clientRule, before []string, found bool) {
-	for _, r := range b.clientCalls[lastSegment(name)] {
-		if rest, ok := within(r.Modules, name); ok {
-			if before := b.qualifiers(rest); comesVia(r.Via, before) {
+	for _, r := range b.clientCalls[framework.LastSegment(name)] {
+		if rest, ok := framework.Within(r.Modules, name); ok {
+			if before := b.qualifiers(rest); framework.ComesVia(r.Via, before) {
 				return r, before, true
 			}
 		}

@@ -37,14 +37,14 @@ func (p *program) readSchemas(books []*rulebook, earlier *schemas) *schemas {
 	return now
 }
 
-var dotter = strings.NewReplacer("::", ".", "->", ".", ":", ".", "/", ".", `\`, ".", "()", "", elided, "")
+var dotter = strings.NewReplacer("::", ".", "->", ".", ":", ".", "/", ".", `\`, ".", "()", "", framework.Elided, "")
 
 // dotted returns a name in the form that framework.Services takes.
 func dotted(name string) string { return dotter.Replace(name) }
 
 // receiverIn returns what an external name's last segment is a member of.
 func receiverIn(name string) string {
-	return strings.TrimRightFunc(strings.TrimSuffix(name, lastSegment(name)), isSeparator)
+	return strings.TrimRightFunc(strings.TrimSuffix(name, framework.LastSegment(name)), framework.IsSeparator)
 }
 
 // usesService reports whether an external name is a method of a stub, or registers a server.
@@ -200,7 +200,7 @@ func (b *switchboard) offerRegistered(u plug) {
 // callProcedure visits the methods that a call on a stub runs.
 func (b *switchboard) callProcedure(u plug, visit func(graph.NodeID, graph.Confidence)) {
 	name := dotted(u.Name)
-	k, realm, ok := b.procedure(u.wire, name, u.Services.Stub(receiverIn(name)), lastSegment(name))
+	k, realm, ok := b.procedure(u.wire, name, u.Services.Stub(receiverIn(name)), framework.LastSegment(name))
 	if !ok {
 		return
 	} else if !u.InTest {

@@ -25,8 +25,8 @@ func (b *rulebook) sinkGiven(name string, args []observe.Arg) *framework.Sink {
 }
 
 func (b *rulebook) repositoryMarkedBy(name string) *framework.Repository {
-	for _, r := range b.repositoryMarks[lastSegment(name)] {
-		if _, ok := within(r.Modules, name); ok {
+	for _, r := range b.repositoryMarks[framework.LastSegment(name)] {
+		if _, ok := framework.Within(r.Modules, name); ok {
 			return r
 		}
 	}
@@ -132,7 +132,7 @@ func (q *queries) readInspected(o *observe.Observation) {
 func (q *queries) readRepositories(r *framework.Repository) {
 	for _, module := range r.Modules.List() {
 		for _, base := range q.proxiesFrom(module) {
-			if name := q.qualifiedName(base); r.Bases.Matches(lastSegment(name)) {
+			if name := q.qualifiedName(base); r.Bases.Matches(framework.LastSegment(name)) {
 				for _, heir := range q.descendants([]graph.NodeID{base}) {
 					q.declare(heir, framework.Queries, name)
 				}

@@ -156,7 +156,7 @@ func (d *detector) makeCalls(w *written, makers map[value.Identity]*written) {
 		}
 		for _, args := range arguments(u.Args).variants() {
 			for _, under := range above {
-				c := &framework.Call{Name: lastSegment(u.Name), File: d.Nodes[u.Node].File, Rule: u.Rule, Arguments: args, Under: under}
+				c := &framework.Call{Name: framework.LastSegment(u.Name), File: d.Nodes[u.Node].File, Rule: u.Rule, Arguments: args, Under: under}
 				if w.calls[i] = append(w.calls[i], c); chained {
 					under.Then = c
 				}
@@ -202,7 +202,9 @@ func (r *manifestReader) addSpelled(u use, l framework.Listing) {
 	added.without = r.listed(u, l.Without)
 	var named []graph.NodeID
 	if l.Handler.Of == nil {
-		named = r.resolve(l.Handler, r.Nodes[u.Node].File)
+		if named = r.resolve(l.Handler, r.Nodes[u.Node].File); named == nil && l.Handler.Kind == framework.InClass {
+			named = r.belowNamespace(l.Handler)
+		}
 	} else if l.Handler.Member != "" {
 		for _, class := range added.handlers {
 			if class.Kind == observe.ClassThing {
@@ -222,6 +224,26 @@ func (r *manifestReader) addSpelled(u use, l framework.Listing) {
 		added.handlers = append(added.handlers, t)
 	}
 	r.routes = append(r.routes, added)
+}
+
+// belowNamespace returns what a handler names if just one class of its name lies deeper than its namespace,
+// which the code that loads a file of routes may have lengthened.
+//
+//	App\Http\Controllers\Events  // app/Http/Controllers/Api/Events.php
+func (r *manifestReader) belowNamespace(h framework.Handler) []graph.NodeID {
+	segments := strings.FieldsFunc(h.Name, framework.IsSeparator)
+	if len(segments) < 3 {
+		return nil
+	}
+	folders := "/" + strings.Join(segments[1:len(segments)-1], "/") + "/"
+	classes := slices.DeleteFunc(slices.Clone(r.classesNamed(segments[len(segments)-1])), func(c graph.NodeID) bool { return !strings.Contains(r.Nodes[c].File, folders) })
+	switch {
+	case len(classes) != 1:
+		return nil
+	case h.Member == "":
+		return classes
+	}
+	return r.methodNamed(classes[0], h.Member)
 }
 
 // listed returns the middleware that a listing names.

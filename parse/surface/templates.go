@@ -172,7 +172,7 @@ func (p *program) withNames(places, args []observe.Arg) []observe.Arg {
 	for _, t := range leaves(find("0", args)) {
 		if class, ok := namedBy(t); ok && class.isOurs {
 			classes = append(classes, observe.Thing{Parts: []string{framework.ClassPrefix + graph.Member(p.Nodes[t.Node].ID)}})
-		} else if t.Kind == observe.TextThing || strings.EqualFold(lastSegment(t.Name), "string") {
+		} else if t.Kind == observe.TextThing || strings.EqualFold(framework.LastSegment(t.Name), "string") {
 			leading = append(leading, t)
 		}
 	}

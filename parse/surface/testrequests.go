@@ -286,7 +286,7 @@ func (b *rulebook) registersRoute(name string) bool {
 func (s *suite) isSent(u clientUse) bool {
 	if u.SentBy == "" { // what is called on an answer is no request: `agent.get("/a").set(…).get("Location")`
 		return u.Method != framework.Named || !slices.ContainsFunc(u.before, func(step string) bool {
-			return strings.HasSuffix(step, ")") && u.Names.Has(uncalled(step))
+			return strings.HasSuffix(step, ")") && u.Names.Has(framework.Uncalled(step))
 		})
 	}
 	var submits func(n graph.NodeID) bool

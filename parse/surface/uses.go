@@ -108,7 +108,7 @@ func (u use) node() graph.NodeID { return u.Node }
 //	func add(g *gin.RouterGroup) { g.GET("/a", a) }   // untraced, if no caller is seen
 func (u use) receivers() []routerID {
 	if len(u.Receivers) == 0 {
-		rest, _ := within(u.Modules, u.Name)
+		rest, _ := framework.Within(u.Modules, u.Name)
 		if slices.ContainsFunc(u.book.qualifiers(rest), func(q string) bool { return u.Types.Has(q) && !u.Roots.Has(q) }) {
 			return []routerID{untraced}
 		}

@@ -210,7 +210,7 @@ func (w Watcher) ClientNamed(language, receiver, method string) string {
 func (Watcher) RouteNamed(language, name string) (route string, byArgument bool) {
 	book := rulebookOf(language)
 	for _, suffix := range book.urlSuffixes {
-		if route, ok := strings.CutSuffix(lastSegment(name), suffix); ok {
+		if route, ok := strings.CutSuffix(framework.LastSegment(name), suffix); ok {
 			return route, false
 		}
 	}
@@ -235,6 +235,6 @@ func (Watcher) Tracks(language, typeName string) bool {
 
 // HasSinks implements resolve.Libraries.
 func (Watcher) HasSinks(language, name string) bool {
-	_, ok := within(rulebookOf(language).withSinks, name)
-	return ok && lastSegment(name) != name
+	_, ok := framework.Within(rulebookOf(language).withSinks, name)
+	return ok && framework.LastSegment(name) != name
 }

@@ -60,7 +60,7 @@ func (b *switchboard) take(u plug) {
 
 func (u plug) meetsConditions() bool {
 	return (u.Needs == "" || find(u.Needs, u.places) != nil) && find(u.Lacks, u.places) == nil &&
-		(u.When == "" || slices.ContainsFunc(leaves(find(u.When, u.places)), func(t observe.Thing) bool { return u.Is.Has(lastSegment(t.Name) + textOf(t)) }))
+		(u.When == "" || slices.ContainsFunc(leaves(find(u.When, u.places)), func(t observe.Thing) bool { return u.Is.Has(framework.LastSegment(t.Name) + textOf(t)) }))
 }
 
 // rows returns a plug for each entry of the mapping in a plug's Rows.
@@ -156,5 +156,5 @@ func (p *program) targetsOf(u plug) (targets []graph.NodeID) {
 
 // spelled returns the callee of an ask, as an unresolved call shows it.
 func (u plug) spelled() string {
-	return strings.ReplaceAll(u.Channel, " ", "-") + "." + lastSegment(u.Name)
+	return strings.ReplaceAll(u.Channel, " ", "-") + "." + framework.LastSegment(u.Name)
 }

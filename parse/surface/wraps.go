@@ -47,8 +47,8 @@ func (b *rulebook) addWraps(f *framework.Framework) {
 
 // wrapsFor returns the Wraps that an external name has.
 func (b *rulebook) wrapsFor(name string) (found []wrapRule) {
-	for _, r := range b.wraps[lastSegment(name)] {
-		if rest, ok := within(r.in.Modules, name); ok && comesVia(r.Via, b.qualifiers(rest)) {
+	for _, r := range b.wraps[framework.LastSegment(name)] {
+		if rest, ok := framework.Within(r.in.Modules, name); ok && framework.ComesVia(r.Via, b.qualifiers(rest)) {
 			found = append(found, r)
 		}
 	}
@@ -262,7 +262,9 @@ func (p *program) descendsFrom(class graph.NodeID, bases framework.Words) bool {
 func provided(lists []observe.Arg, keys framework.Words) (things []observe.Thing) {
 	for _, list := range thingsOf(lists) {
 		for _, record := range thingsOf(list.Items) {
-			isKey := func(t observe.Thing) bool { return t.Kind == observe.OutsideThing && keys.Has(lastSegment(t.Name)) }
+			isKey := func(t observe.Thing) bool {
+				return t.Kind == observe.OutsideThing && keys.Has(framework.LastSegment(t.Name))
+			}
 			if at := slices.IndexFunc(record.Items, func(a observe.Arg) bool { return slices.ContainsFunc(a.Things, isKey) }); at >= 0 {
 				things = append(things, leaves(slices.Delete(slices.Clone(record.Items), at, at+1))...)
 			}

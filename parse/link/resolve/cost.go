@@ -120,7 +120,7 @@ func (e *overloads) costOfFunction(t, fn *value.Value) int {
 	case want == nil:
 		return costMisfit
 	case fn.Decl().Is(ir.Anonymous) && !fn.File.Rules.LooseArity && fn.File.Rules.CheckedArguments && !fn.Accepts(len(want.PassedParameters())) &&
-		!(fn.IsSignature() && len(fn.File.ParamsOf(fn.ID)) == len(want.File.ParamsOf(want.ID))): // a receiver may be passed as a parameter
+		(!fn.IsSignature() || len(fn.File.ParamsOf(fn.ID)) != len(want.File.ParamsOf(want.ID))): // a receiver may be passed as a parameter
 		return costMisfit
 	case !fn.File.Rules.CheckedArguments:
 		return 0

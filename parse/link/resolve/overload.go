@@ -72,7 +72,7 @@ func (e *overloads) choose(group value.Set, c call) value.Set {
 		return best
 	}
 	known := !slices.ContainsFunc(c.arguments(), func(arg ir.ExprID) bool { return e.isOpaque(e.eval(c.File, arg)) }) &&
-		!(best[0].Is(value.Extending) && e.isOpaque(best[0].Recv.Alone()))
+		(!best[0].Is(value.Extending) || !e.isOpaque(best[0].Recv.Alone()))
 	isRival := func(fn *value.Value) bool { return !known && !e.narrower(fn, best[0]) && !e.narrower(best[0], fn) }
 	if !best.Any(func(fn *value.Value) bool { return fn.HasVariadic() || isRival(fn) }) { // the fewest defaults win
 		fewest := len(slices.MinFunc(best, func(a, b *value.Value) int { return len(a.PassedParameters()) - len(b.PassedParameters()) }).PassedParameters())
