@@ -228,8 +228,14 @@ func (p *program) needs(f, callee *function) bool {
 }
 
 // isPlainText reports whether a call renders a template into a string that is no page, such as a message.
-func isPlainText(c *call, template *function) bool {
-	return slices.ContainsFunc(c.models, func(m *model) bool { return m.Does == flow.RendersText }) &&
+func (p *program) isPlainText(c *call, template *function) bool {
+	renders := func(c call) bool {
+		return slices.ContainsFunc(c.models, func(m *model) bool { return m.Does == flow.RendersText })
+	}
+	wraps := func(t target) bool {
+		return p.functions[t.function] != nil && slices.ContainsFunc(p.functions[t.function].body.calls, renders)
+	}
+	return (renders(*c) || slices.ContainsFunc(c.targets, wraps)) &&
 		slices.ContainsFunc(template.def.File.Marks, func(m ir.Mark) bool { return m.Kind == ir.PlainText })
 }
 
@@ -244,7 +250,7 @@ func (p *program) linked(f *function, c *call, e *graph.Edge, to *function) link
 	l.spliced = append(l.spliced, p.splices(e.To)...)
 	switch {
 	case e.Via != graph.Written:
-		if e.Confidence != graph.Uncertain && e.Via != graph.ViaHTTP && e.Via != graph.ViaRPC && p.needs(f, to) && carriesData(e.Via) && !isPlainText(c, to) {
+		if e.Confidence != graph.Uncertain && e.Via != graph.ViaHTTP && e.Via != graph.ViaRPC && p.needs(f, to) && carriesData(e.Via) && !p.isPlainText(c, to) {
 			l.wired = append(l.wired, wire{to, e.Via})
 		}
 	case e.Confidence == graph.Uncertain:

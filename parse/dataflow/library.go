@@ -325,7 +325,9 @@ func (r *run) actOnWhole(m *model, a *arguments, from []argument, subject operan
 	case flow.Halts:
 		r.now = nil
 	default:
-		r.callBack(a, nil)
+		if r.callBack(a, nil); a.receiver.get().isListener {
+			r.callFunctions(a.receiver.functions, r.madeOf(a.list, a).passed(r.here))
+		}
 	}
 	return operand{}
 }

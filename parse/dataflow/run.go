@@ -181,7 +181,9 @@ func (r *run) statement(c *construct, s ir.Stmt) {
 		r.bind(c, s.X)
 	case ir.StoreStmt:
 		target, stored := r.file.Stores[s.X].Target, r.eval(r.file.Stores[s.X].Value)
-		if r.storeTo(target, stored.passed(r.here)); r.file.Exprs[target].Kind == ir.Member {
+		if from := copiedBy(r.file, r.file.Stores[s.X]); from != 0 {
+			r.extend(r.eval(r.file.Exprs[target].X()), argument{operand: r.eval(from)})
+		} else if r.storeTo(target, stored.passed(r.here)); r.file.Exprs[target].Kind == ir.Member {
 			r.attach(stored, r.eval(r.file.Exprs[target].X()).at.under(keyOf(r.file.LastName(target))))
 		}
 	case ir.GiveStmt:
