@@ -643,7 +643,9 @@ func (r *run) declare(m *model, a *arguments) operand {
 		if object := into(m, a); m.Label != flow.Responds && object.at.cell != 0 {
 			r.store(operand{at: object.at}, nil, r.current(object).labelled(m.Label), true)
 		}
-		if m.Label == flow.Responds {
+		if m.Label == flow.Responds && r.now.sendsData {
+			return operand{}
+		} else if m.Label == flow.Responds {
 			return operand{value: whole(slotOf(flow.TheResponse), nil).labelled(m.Label)}
 		}
 		return operand{value: (*value)(nil).labelled(m.Label)}

@@ -273,7 +273,7 @@ func (d *reader) heldBy(p ir.Param, notes []string) flow.Source {
 		return d.book.requestNamed(name)
 	case d.isEnforcedPlain(p.Type), class.File != nil && known.Services.Matches(class.Name()), slices.ContainsFunc(types, known.Supplied.Matches), isUntyped && known.Supplied.Has(name):
 		return 0
-	case class.File != nil && (d.book.has(flow.InjectsClasses) || class.Decl().Kind == ir.Interface && !class.Decl().Is(ir.Structural)):
+	case class.File != nil && (d.book.has(flow.InjectsClasses) || class.Decl().Kind == ir.Interface && !d.mayDescribeInput(class)):
 		return 0
 	case class.File == nil && types[0] != "" && d.book.has(flow.InjectsClasses) && isCapitalised(types[0]):
 		return 0
@@ -281,6 +281,12 @@ func (d *reader) heldBy(p ir.Param, notes []string) flow.Source {
 		return flow.RemoteText
 	}
 	return flow.RemoteData
+}
+
+// mayDescribeInput reports whether an interface may be that of data, or of a wrapper around a request, rather than of a service.
+func (d *reader) mayDescribeInput(face index.Def) bool {
+	isWrapper := func(name string) bool { return strings.HasSuffix(face.Name(), name) }
+	return face.Decl().Is(ir.Structural) && (d.book.has(flow.IgnoresAnnotations) || slices.ContainsFunc(d.book.merged.Request.Types.List(), isWrapper))
 }
 
 // isTextType reports whether a type is that of strings, perhaps as an option or with notes on it.

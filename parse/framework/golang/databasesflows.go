@@ -33,8 +33,10 @@ var sqlxFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "github.com/jmoiron/sqlx", Via: fw.Direct, Names: "In Named", Does: flow.Passes, From: "0"},
 	{Modules: "github.com/jmoiron/sqlx", Via: fw.Direct, Names: "Get Select", Sink: flow.SQL, Takes: "2"},
 	{Modules: "github.com/jmoiron/sqlx", Via: fw.Direct, Names: "GetContext SelectContext", Sink: flow.SQL, Takes: "3"},
-	{Modules: "github.com/jmoiron/sqlx", Via: "Stmt NamedStmt Preparex PrepareNamed", Does: flow.Drops,
-		Names: "Exec Query QueryRow Queryx QueryRowx Get Select MustExec ExecContext GetContext SelectContext"},
+	{Modules: "github.com/jmoiron/sqlx", Does: flow.Drops,
+		Via:   "Stmt Stmtx StmtxContext NamedStmt Prepare PrepareContext Preparex PreparexContext PrepareNamed PrepareNamedContext",
+		Names: statements + " " + contextStatements + " Queryx QueryRowx QueryxContext QueryRowxContext Get Select GetContext SelectContext MustExec"},
+	{Modules: "github.com/jmoiron/sqlx", Names: "Rebind", Does: flow.Keeps, From: "last"},
 }}
 
 var pgxFlows = &flow.Rules{Models: []flow.Model{

@@ -11,6 +11,8 @@ var standardFlows = &flow.Rules{
 	Supplied: "context.Context",
 	Globals:  []flow.Global{{Modules: "os", Names: "Args Stdin", Holds: flow.LocalData}},
 	Models: []flow.Model{
+		// A builder gives the text of its query, and then the values that are bound to that.
+		{Modules: flow.AnyModule, Names: "Build BuildWithFlavor ToSql", Does: flow.Passes, Into: "0", Cleans: flow.SQL},
 		{Modules: "database/sql", Via: "Stmt Prepare PrepareContext", Names: "Exec Query QueryRow ExecContext QueryContext QueryRowContext", Does: flow.Drops},
 		{Modules: "os/exec", Via: fw.Direct, Names: "Command", Sink: flow.Exec, Takes: "0+", Form: flow.AsCommand},
 		{Modules: "os/exec", Via: fw.Direct, Names: "CommandContext", Sink: flow.Exec, Takes: "1+", Form: flow.AsCommand},

@@ -7,7 +7,7 @@ import (
 
 var nodeFlows = &flow.Rules{
 	Failures: "err error",
-	Members:  []flow.Model{{Modules: "path", Via: "parse", Names: "base name ext", Cleans: flow.File}},
+	Members:  []flow.Model{{Modules: "path", Via: "parse", Names: "base name ext", Cleans: flow.File}, {Modules: "URL url", Names: "search pathname", Cleans: flow.HTML}},
 	Globals:  []flow.Global{{Modules: "process", Names: "argv env stdin", Holds: flow.LocalData}},
 	Models: []flow.Model{
 		{Modules: "child_process", Via: fw.Direct, Names: "exec execSync", Sink: flow.Exec, Takes: "0 1.env", Form: flow.AsWhole},

@@ -16,6 +16,7 @@ var springFlows = &flow.Rules{
 			Unless: []flow.Condition{{Type: "*.produces"}, {At: "0", Text: "^(redirect|forward):"}}},
 	},
 	Models: []flow.Model{
+		{Modules: "org.springframework.jdbc", Via: "SimpleJdbcInsert SimpleJdbcCall", Names: "execute executeAndReturnKey executeAndReturnKeyHolder", Does: flow.Drops},
 		{Modules: "org.springframework", Via: fw.Direct + " view", Names: "RedirectView", Sink: flow.Redirect, Takes: "0"},
 		{Modules: "org.springframework", Names: "ModelAndView setViewName", Sink: flow.Redirect, Takes: "0", When: []flow.Condition{{At: "0", Text: "^redirect:"}}},
 		{Modules: "org.springframework.http", Names: "location setLocation", Sink: flow.Redirect, Takes: "0"},

@@ -11,6 +11,11 @@ var jdkFlows = &flow.Rules{
 	Supplied:      "Principal Locale TimeZone OutputStream Writer Context",
 	Introductions: "redirect:",
 	Models: []flow.Model{
+		{Modules: flow.AnyModule, Names: "findFirst findAny", Does: flow.Gets, From: "@", Unless: []flow.Condition{{At: "0"}}},
+		{Modules: flow.AnyModule, Names: "orElseThrow sorted distinct limit skip", Does: flow.Keeps, From: "@"},
+		{Modules: flow.AnyModule, Names: "orElse", Does: flow.Keeps, From: "@", When: []flow.Condition{{At: "0", Text: "^null$"}}},
+		{Modules: flow.AnyModule, Names: "collect", Does: flow.Keeps, From: "@", When: []flow.Condition{{At: "0", Text: "to(List|Set)"}}},
+		{Modules: flow.AnyModule, Names: "getRemoteUser getUserPrincipal getContextPath", Does: flow.Drops},
 		{Modules: "java.util", Via: "getDecoder getUrlDecoder getMimeDecoder Decoder", Names: "decode", Does: flow.Passes, From: "0", Undoes: flow.EveryHarm | flow.Escaped},
 		{Modules: "java.lang", Via: "Runtime getRuntime", Names: "exec", Sink: flow.Exec, Takes: "0", Form: flow.AsCommand},
 		{Modules: "java.lang", Via: "Runtime getRuntime", Names: "exec", Sink: flow.Exec, Takes: "1", Form: flow.AsWhole},

@@ -17,6 +17,7 @@ var standardFlows = &flow.Rules{
 		"HTTP_ORIGIN HTTP_ACCEPT_LANGUAGE HTTP_AUTHORIZATION HTTP_X_FORWARDED_FOR HTTP_X_REAL_IP HTTP_CLIENT_IP",
 		Hosts: "HTTP_HOST HTTP_X_FORWARDED_HOST"},
 	Models: []flow.Model{
+		{Names: "serialize", Does: flow.Passes, Cleans: flow.Deserialize},
 		{Names: "NumberFormatter number_format locale_accept_from_http", Does: flow.Drops},
 		{Modules: flow.AnyModule, Names: "formatCurrency acceptFromHttp", Does: flow.Drops},
 		{Names: "echo exit die", Sink: flow.HTML, Takes: "0+", Form: flow.AsBody},

@@ -15,6 +15,7 @@ var standardFlows = &flow.Rules{
 		{Modules: "pathlib", On: "*", Names: "stem suffix suffixes", Cleans: flow.File},
 	},
 	Models: []flow.Model{
+		{Modules: "pickle _pickle marshal dill jsonpickle", Via: fw.Direct, Names: "dumps encode", Does: flow.Passes, From: "0", Cleans: flow.Deserialize},
 		{Modules: "subprocess", Via: fw.Direct, Names: "run call check_call check_output Popen", Sink: flow.Exec, Takes: "0 args", Form: flow.AsCommand, Unless: throughShell},
 		{Modules: "subprocess", Via: fw.Direct, Names: "run call check_call check_output Popen", Sink: flow.Exec, Takes: "0 args", When: throughShell},
 		{Modules: "subprocess", Via: fw.Direct, Names: "run call check_call check_output Popen", Sink: flow.Exec, Takes: "env executable", Form: flow.AsWhole},
