@@ -13,12 +13,14 @@ var ejsFlows = &flow.Rules{Models: []flow.Model{
 var pugFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "pug jade", Via: fw.Direct, Names: "render compile", Sink: flow.TemplateSource, Takes: "0"},
 	{Modules: "pug jade", Via: fw.Direct, Names: "renderFile compileFile", Sink: flow.File, Takes: "0"},
+	{Modules: "pug jade", Names: "compile() compileFile()", Does: flow.Passes, Cleans: flow.HTML},
 }}
 
 var handlebarsFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "handlebars hbs", Names: "compile precompile", Sink: flow.TemplateSource, Takes: "0"},
 	{Modules: "handlebars hbs", Names: "SafeString", Sink: flow.HTML, Takes: "0"},
 	{Modules: "handlebars hbs", Names: "escapeExpression", Does: flow.Passes, From: "0", Cleans: flow.HTML},
+	{Modules: "handlebars hbs", Names: "compile()", Does: flow.Passes, Cleans: flow.HTML},
 }}
 
 var nunjucksFlows = &flow.Rules{Models: []flow.Model{
