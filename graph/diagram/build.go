@@ -17,7 +17,7 @@ const (
 	maxCharacters = 50_000
 )
 
-// Request says what to draw. Every field but Focus, Subgraph and those of flows must be set.
+// Request says what to draw. Type, Direction, Depth, MaxNodes and Filter must be set.
 type Request struct {
 	Type      Type
 	Direction Direction
@@ -30,6 +30,24 @@ type Request struct {
 	// Flows are what a DataFlow diagram draws. With none it draws call paths, and NoFlows says why.
 	Flows   []graph.Flow
 	NoFlows string
+	// Folder confines the diagram to some files, beside which their neighbours are folded.
+	Folder *Folder
+	// Excluded reports whether a file is left out altogether.
+	Excluded func(file string) bool
+	// Link returns the address of a line of a file, or nothing. Line zero is the file or folder as a whole.
+	Link func(file string, line uint32) string
+	// Outline returns the steps of a function and the lines of its file, where they are known. A Sequence needs it for its blocks.
+	Outline func(*graph.Node) ([]graph.Step, []string)
+	// Since is what a Change compares the graph with. Flows are then the new ones.
+	Since *Since
+	// Repositories are those that the graph joins, for Services.
+	Repositories []Repository
+}
+
+// Folder is some files, as the user named them.
+type Folder struct {
+	Name string
+	Has  func(file string) bool
 }
 
 // Build returns the view that a request asks for. Where there is nothing to show, the view says that.
@@ -38,40 +56,57 @@ func Build(o *notes.Overlay, r Request) (View, error) {
 		return View{}, err
 	}
 	s := newScene(o, r)
-	var chosen selection
-	switch r.Type {
-	case CallGraph:
-		chosen = s.callGraph()
-	case ClassHierarchy:
-		chosen = s.hierarchy()
-	case Containment:
-		chosen = s.containment()
-	case ModuleDeps:
-		chosen = s.moduleDeps()
-	case Complexity:
-		chosen = s.complexity()
-	case DataFlow:
-		if len(r.Flows) == 0 {
-			chosen = s.callPaths()
-		}
-	}
+	draw := s.drawer()
 	for boxes := r.MaxNodes; ; boxes = boxes * 3 / 4 {
-		var v View
-		switch {
-		case r.Type == Sequence:
-			v = s.sequence(boxes)
-		case r.Type == DataFlow && len(r.Flows) > 0:
-			v = s.dataFlows(boxes)
-		default:
-			v = s.fold(chosen, boxes)
-		}
+		v := draw(boxes)
 		if v.Type, v.Direction = r.Type, r.Direction; r.Type != Sequence {
+			v.dropLoneFrames()
 			v.Spacers = v.spacers()
 		}
 		if len(v.Mermaid()) <= maxCharacters || boxes <= 2 { // bytes are never fewer than characters
 			return v, nil
 		}
 	}
+}
+
+// drawer returns what makes the view, in at most some boxes.
+func (s *scene) drawer() func(boxes int) View {
+	var chosen selection
+	switch {
+	case s.Type == Sequence:
+		return s.sequence
+	case s.Type == ModuleDeps:
+		return s.imports().draw
+	case s.Type == Change:
+		return s.change
+	case s.Type == Services:
+		return s.services
+	case s.Type == DataFlow && len(s.Flows) > 0:
+		return s.dataFlows
+	case s.Type == DataFlow:
+		chosen = s.callPaths()
+	case s.Type == CallGraph:
+		chosen = s.callGraph()
+	case s.Type == ClassHierarchy:
+		chosen = s.hierarchy()
+	case s.Type == Containment:
+		chosen = s.containment()
+	case s.Type == Complexity:
+		chosen = s.complexity()
+	}
+	return func(boxes int) View { return s.fold(chosen, boxes) }
+}
+
+// usualNodes is the default of MaxNodes.
+const usualNodes = 40
+
+// comfortable returns how many of the boxes that it may have a picture should use, given how
+// many of its kind can be read at a page's width. Who asks for more than the usual gets them.
+func (s *scene) comfortable(boxes, readable int) int {
+	if s.MaxNodes > usualNodes {
+		return boxes
+	}
+	return min(boxes, readable)
 }
 
 func (r Request) check(g *graph.Graph) error {
@@ -84,6 +119,10 @@ func (r Request) check(g *graph.Graph) error {
 		return fmt.Errorf("max_nodes cannot be %d; pass 1 to %d, and narrow a larger picture with focus or subgraph", r.MaxNodes, MaxNodes)
 	case r.Type == Sequence && r.Focus == nil:
 		return fmt.Errorf("a %s diagram needs a focus; pass the function whose calls it should follow", r.Type)
+	case r.Type == Change && r.Since == nil:
+		return fmt.Errorf("a %s diagram needs a base to compare with", r.Type)
+	case r.Type == Services && (r.Focus != nil || r.Subgraph != nil || r.Folder != nil):
+		return fmt.Errorf("a %s diagram shows whole repositories; leave out focus, subgraph and path", r.Type)
 	case r.Focus != nil && g.Node(*r.Focus).Kind == graph.Proxy && (r.Type == Sequence || r.Type == Containment):
 		return fmt.Errorf("%s has no source in this repository, so it has no %s; use %s", g.Node(*r.Focus).ID, r.Type, CallGraph)
 	}
@@ -92,11 +131,15 @@ func (r Request) check(g *graph.Graph) error {
 
 // selection is all that a diagram would show if it had room.
 type selection struct {
-	title string
-	notes []string
-	noun  string         // what one of its nodes is
-	nodes []graph.NodeID // the most relevant first
-	links []link         // those with an end outside nodes are ignored
+	title  string
+	notes  []string
+	noun   string               // what one of its nodes is
+	nodes  []graph.NodeID       // the most relevant first
+	links  []link               // those with an end outside nodes are ignored
+	above  set                  // the nodes that lead to the focus, which fold apart from those that it leads to
+	hidden map[graph.NodeID]int // how many of a type's subtypes are left out
+	// readable, if not zero, is how many of the nodes fit a page. The rest are then counted, not folded.
+	readable int
 }
 
 // link is a relation between nodes of the graph.
@@ -106,6 +149,7 @@ type link struct {
 	confidence graph.Confidence
 	via        graph.NodeID // for Dispatches, the declared target of the call
 	wired      graph.Via
+	line       uint32 // of an import
 }
 
 func (sel *selection) note(format string, args ...any) {
@@ -121,6 +165,7 @@ type scene struct {
 	subgraph  *analysis.Subgraph
 	members   set             // of the subgraph
 	dangerous map[string]bool // the ids of the sinks' callees
+	tests     testCode
 }
 
 type set = map[graph.NodeID]bool
@@ -136,9 +181,13 @@ func setOf(nodes []graph.NodeID) set {
 func newScene(o *notes.Overlay, r Request) *scene {
 	g := o.Graph()
 	s := &scene{Graph: g, overlay: o, Request: r, subgraph: r.Subgraph, foci: set{}, dangerous: map[string]bool{}}
+	s.tests = findTestCode(g)
 	if r.Focus != nil {
 		s.foci[*r.Focus] = true
-		s.Filter.SkipTests = s.Filter.SkipTests && !g.Node(*r.Focus).Is(graph.Test)
+		s.Filter.SkipTests = s.Filter.SkipTests && !s.tests.has(*r.Focus)
+	}
+	if r.Folder != nil && !slices.ContainsFunc(s.Where(s.inFolder), func(n graph.NodeID) bool { return !s.tests.has(n) && g.Node(n).File != "" }) {
+		s.Filter.SkipTests = false
 	}
 	if r.Subgraph != nil {
 		s.members = setOf(r.Subgraph.Nodes)
@@ -158,15 +207,28 @@ func appendNew(list []string, item string) []string {
 	return append(list, item)
 }
 
-// admits reports whether a node may be drawn. A subgraph's own tests may.
-func (s *scene) admits(n graph.NodeID) bool {
+// admits reports whether a node may have a box of its own.
+func (s *scene) admits(n graph.NodeID) bool { return s.foci[n] || s.inFolder(n) && s.shows(n) }
+
+// shows reports whether a node may be drawn, if only among a folder's neighbours. A subgraph's own tests may.
+func (s *scene) shows(n graph.NodeID) bool {
 	switch {
 	case s.foci[n]:
 		return true
+	case s.excludes(s.Node(n).File):
+		return false
 	case s.subgraph != nil:
 		return s.members[n]
 	}
-	return !s.Filter.SkipTests || !s.Node(n).Is(graph.Test)
+	return !s.Filter.SkipTests || !s.tests.has(n)
+}
+
+func (s *scene) excludes(file string) bool {
+	return s.Excluded != nil && file != "" && s.Excluded(file)
+}
+
+func (s *scene) inFolder(n graph.NodeID) bool {
+	return s.Folder == nil || s.Node(n).File == "" || s.Folder.Has(s.Node(n).File)
 }
 
 // marked reports whether a node is an entrypoint, a sink or the site of a finding.
@@ -201,6 +263,9 @@ func (s *scene) titled(title string) string {
 	}
 	if s.subgraph != nil {
 		title += " in " + clip(s.subgraph.Name)
+	}
+	if s.Folder != nil {
+		title += " in " + clip(s.Folder.Name)
 	}
 	return title
 }

@@ -25,14 +25,23 @@ func (s *scene) callGraph() selection {
 	})
 	sel.links = s.callsAmong(sel.nodes)
 	if s.subgraph == nil {
+		sel.links = slices.DeleteFunc(sel.links, s.registers)
 		linked := degrees(sel.links)
-		sel.nodes = slices.DeleteFunc(sel.nodes, func(n graph.NodeID) bool { return linked[n] == 0 && !s.marked(n) })
+		sel.nodes = slices.DeleteFunc(sel.nodes, func(n graph.NodeID) bool { return linked[n] == 0 && !s.marked(n) && !s.hasNeighbours(n) })
+		if len(sel.nodes) > s.comfortable(s.MaxNodes, readableCalls) {
+			return s.mainPaths(sel)
+		}
 	}
 	if len(sel.nodes) == 0 {
 		sel.note("There is nothing to show.")
 	}
 	sel.nodes = s.byConnection(sel.nodes, sel.links)
 	return sel
+}
+
+// registers reports whether a link only hands a handler to what will call it.
+func (s *scene) registers(l link) bool {
+	return s.EntrypointsAt(l.to) != nil && (l.kind == graph.References || l.confidence == graph.Inferred && l.wired == graph.Written && l.kind == graph.Calls)
 }
 
 // neighbourhood returns the focus, its callers and its callees, nearest first, and notes what they may lack.
@@ -43,11 +52,12 @@ func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
 		nearest[n] = analysis.Reached{Node: n}
 	}
 	var gaps [2]analysis.Gaps
+	sel.above = set{}
 	for _, d := range []graph.Direction{graph.Forward, graph.Backward} {
 		visited := slices.Clone(own)
 		for _, r := range s.spread(own, d, s.Depth) {
 			if old, seen := nearest[r.Node]; s.worthDrawing(r) && (!seen || r.Distance < old.Distance) {
-				if nearest[r.Node] = r; r.Distance < s.Depth {
+				if nearest[r.Node], sel.above[r.Node] = r, d == graph.Backward; r.Distance < s.Depth {
 					visited = append(visited, r.Node)
 				}
 			}
@@ -56,7 +66,7 @@ func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
 	}
 	for _, n := range own {
 		for _, caller := range analysis.Neighbors(s.Graph, n, graph.Backward, analysis.Filter{MinConfidence: s.Filter.MinConfidence}) {
-			if s.Filter.SkipTests && s.Node(caller.Node).Is(graph.Test) && !s.members[caller.Node] {
+			if s.Filter.SkipTests && s.tests.has(caller.Node) && !s.members[caller.Node] {
 				tests[caller.Node] = true
 			}
 		}
@@ -108,7 +118,7 @@ func (s *scene) worthDrawing(r analysis.Reached) bool {
 
 // central reports whether a node is the repository's own work, or a danger to it.
 func (s *scene) central(n graph.NodeID) bool {
-	return s.marked(n) || s.Node(n).Kind != graph.Proxy && !s.Node(n).Is(graph.Test)
+	return s.marked(n) || s.Node(n).Kind != graph.Proxy && !s.tests.has(n)
 }
 
 // spread goes breadth first from several nodes, which it leaves out. In a subgraph it stays inside.
@@ -160,7 +170,7 @@ func (s *scene) callsAmong(nodes []graph.NodeID) []link {
 }
 
 func (s *scene) complexity() selection {
-	sel := selection{title: s.titled(fmt.Sprintf("Complexity of %d or more", s.Threshold)), noun: "function"}
+	sel := selection{title: s.titled(fmt.Sprintf("Complexity of %d or more", s.Threshold)), noun: "function", readable: 16}
 	var near set
 	if s.Focus != nil {
 		near = setOf(s.neighbourhood(new(selection)))

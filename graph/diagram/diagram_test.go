@@ -151,16 +151,16 @@ func TestWhatEachTypeShows(t *testing.T) {
 			"Store.save>Disk.save dispatch; check>check; far>left; far>right; order>Store.save; order>check; order~>send; quote>far; send>quote"},
 		{diagram.ClassHierarchy, "", nil, "Disk>Store; Fast>Disk"},
 		{diagram.ClassHierarchy, "db:Store.save", []option{oneHop}, "Disk>Store"},
-		{diagram.ModuleDeps, "", nil, "web.py>db.py; web.py>mail.py"},
-		{diagram.ModuleDeps, "mail:send", nil, "mail.py>os; web.py>mail.py"},
+		{diagram.ModuleDeps, "", nil, "web.py>db.py 1; web.py>mail.py 1"},
+		{diagram.ModuleDeps, "mail:send", nil, "mail.py>os 1; web.py>mail.py 1"},
 		{diagram.Complexity, "", nil, "check>check; order>check"},
 		{diagram.DataFlow, "", nil, "order~>send"},
 		{diagram.DataFlow, "mail:far", nil, "order~>send; quote>far; send>quote"},
 		{diagram.DataFlow, "mail:cron", nil, ""},
 		{diagram.Sequence, "mail:far", nil, "caller>mail.py far; mail.py>mail.py left – one of 2; mail.py>mail.py right – one of 2"},
-		{diagram.Sequence, "web:order", nil, "caller>web.py order – entrypoint POST /orders; web.py>web.py check – 1 finding; web.py>web.py check – 1 finding; " +
-			"web.py>Store save – or an override; web.py~>mail.py send – inferred, sink (exec); mail.py>outside the repository os.system; " +
-			"mail.py>mail.py quote; web.py>outside the repository len"},
+		{diagram.Sequence, "web:order", nil, "caller>web.py order – POST /orders; web.py>web.py check – 1 finding; web.py>web.py check – 1 finding; " +
+			"web.py>Store save – or an override; web.py~>mail.py send; mail.py>libraries os.system – exec; " +
+			"mail.py>mail.py quote; web.py>libraries len"},
 	} {
 		if got := arrows(build(t, g, c.kind, c.focus, c.options...)); got != c.want {
 			t.Errorf("%s of %q:\n got %s\nwant %s", c.kind, c.focus, got, c.want)
@@ -181,9 +181,9 @@ func TestWhatStandsOut(t *testing.T) {
 		want []string
 	}{
 		{build(t, g, diagram.CallGraph, "web:order"), []string{
-			"entrypointFocus: order|entrypoint POST /orders", "sink: send|sink (exec)", "sink: os.system", "finding: check|1 finding", "plain: quote", "external: len"}},
+			"entrypointFocus: order|POST /orders", "sink: send|sink (exec)", "sink: os.system", "finding: check|1 finding", "plain: quote", "external: len"}},
 		{build(t, g, diagram.CallGraph, "web:main"), []string{"focus: main"}},
-		{build(t, g, diagram.Complexity, ""), []string{"severe: order|complexity 45|entrypoint POST /orders", "moderate: check|complexity 10|1 finding"}},
+		{build(t, g, diagram.Complexity, ""), []string{"severe: order|complexity 45|POST /orders", "moderate: check|complexity 10|1 finding"}},
 		{build(t, g, diagram.Containment, ""), []string{"plain: Lone|————|idle()", "plain: Fast"}},
 	} {
 		for _, want := range c.want {
@@ -229,11 +229,11 @@ func TestFolding(t *testing.T) {
 	g := graph.New(b.Data)
 
 	v := build(t, notes.NewOverlay(g, nil), diagram.CallGraph, "core:hub", boxes(20))
-	if text := v.Mermaid(); len(v.Nodes) != 20 || len(v.Edges) != 19 || !strings.Contains(text, "47 of 61 nodes are folded") || !strings.Contains(text, `"f59<br>sink (sql)"`) {
+	if text := v.Mermaid(); len(v.Nodes) != 20 || len(v.Edges) != 19 || !strings.Contains(text, "47 of 61 nodes are folded") || !strings.Contains(text, `"f59<br>sink (sql)<br>pkg2/m5.py"`) {
 		t.Errorf("got\n%s", text)
 	}
 	for _, n := range v.Nodes {
-		if n.Folded > 0 && n.Group == diagram.NoGroup {
+		if n.Folded > 0 && n.Place == "" {
 			t.Errorf("%v is not folded into its module", n)
 		}
 	}

@@ -21,18 +21,22 @@ func dotLabel(lines ...string) string {
 func (v View) DOT() string {
 	w := new(writer)
 	w.line(0, "digraph trailmark {")
-	w.line(1, `graph [rankdir=%s, labelloc=t, fontname="Helvetica", label=%s];`, v.Direction, dotLabel(v.Caption()...))
+	w.line(1, `graph [rankdir=%s, bgcolor=white, labelloc=t, fontname="Helvetica", label=%s];`, v.Direction, dotLabel(v.Caption()...))
 	w.line(1, `node [shape=box, fontname="Helvetica", fontcolor=%q];`, TextColour)
 	w.line(1, `edge [fontname="Helvetica", fontsize=11];`)
 	v.eachNode(w, func(group int) {
 		w.line(1, "subgraph cluster_g%d {", group)
-		w.line(2, "graph [style=filled, fillcolor=%q, color=%q, label=%s];", GroupFill, GroupStroke, dotLabel(v.Groups[group]))
+		w.line(2, "graph [color=%q, label=%s];", GroupStroke, dotLabel(v.Groups[group]))
 	}, "}", func(indent, i int) {
 		look, style := v.Nodes[i].Style(), "filled"
 		if look.Dashed {
 			style += ",dashed"
 		}
-		w.line(indent, "n%d [label=%s, style=%q, fillcolor=%q, color=%q, penwidth=%d];", i, dotLabel(v.Nodes[i].Lines()...), style, look.Fill, look.Stroke, look.Width)
+		var link string
+		if v.Nodes[i].Link != "" {
+			link = ", URL=" + dotLabel(v.Nodes[i].Link)
+		}
+		w.line(indent, "n%d [label=%s, style=%q, fillcolor=%q, color=%q, penwidth=%d%s];", i, dotLabel(v.Nodes[i].Lines()...), style, look.Fill, look.Stroke, look.Width, link)
 	})
 	for i, e := range v.Edges {
 		style := [...]string{graph.Certain: "solid", graph.Inferred: "dashed", graph.Uncertain: "dotted"}[e.Confidence]
@@ -46,7 +50,10 @@ func (v View) DOT() string {
 			more = ", dir=back, arrowtail=diamond"
 		}
 		if v.Type == Sequence {
-			e.Label = fmt.Sprintf("%d. %s", i+1, e.Label)
+			e.Label = fmt.Sprintf("%d. %s", i+1, e.Guarded())
+		}
+		if e.Accent != NoAccent {
+			more += fmt.Sprintf(", color=%q, penwidth=2", e.Accent.Colour())
 		}
 		if e.Label != "" {
 			more += ", label=" + dotLabel(e.Label)

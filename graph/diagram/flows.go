@@ -23,41 +23,64 @@ type flowDrawing struct {
 	ways  map[graph.NodeID][]graph.Entrypoint
 }
 
+func (s *scene) newFlowDrawing(title string) *flowDrawing {
+	return &flowDrawing{scene: s, view: View{Title: s.titled(title)}, boxes: map[flowBox]int{}, lines: map[flowBox][]uint32{}, ways: map[graph.NodeID][]graph.Entrypoint{}}
+}
+
+// The most boxes and sinks that a picture of flows can hold at a page's width.
+const readableFlowBoxes, readableSinks = 24, 6
+
 // dataFlows draws as many of the flows as fit whole, the most severe first.
 func (s *scene) dataFlows(most int) View {
-	d := &flowDrawing{scene: s, boxes: map[flowBox]int{}, lines: map[flowBox][]uint32{}, ways: map[graph.NodeID][]graph.Entrypoint{}}
-	d.view.Title = s.titled("Flows of untrusted data")
-	drawn, others := 0, 0
-	for i := range s.Flows {
-		f := &s.Flows[i]
-		path, entry := s.pathOf(f)
-		sink, room := flowBox{f.Sink.Node, f.Sink.Class, f.Sink.Callee}, most-len(d.boxes)
-		for _, b := range append(path, sink) {
-			if _, has := d.boxes[b]; !has {
-				room--
-			}
+	d := s.newFlowDrawing("Flows of untrusted data")
+	sinks := readableSinks
+	if s.Direction == "LR" || s.Direction == "RL" {
+		sinks *= 2
+	}
+	d.addFlows(s.comfortable(most, readableFlowBoxes), s.comfortable(most, sinks), "flow")
+	d.describeAll()
+	return d.view
+}
+
+// addFlows stops at the first flow that does not fit. Any later one whose boxes are all there is drawn too.
+func (d *flowDrawing) addFlows(most, mostSinks int, noun string) {
+	all, drawn, others, full := 0, 0, 0, false
+	for i := range d.Flows {
+		f := &d.Flows[i]
+		path, entry := d.pathOf(f)
+		if slices.ContainsFunc(path, func(b flowBox) bool { return d.excludes(d.Node(b.node).File) }) || !slices.ContainsFunc(path, func(b flowBox) bool { return d.inFolder(b.node) }) {
+			continue
 		}
-		if room < 0 || len(d.view.Edges)+len(path) > maxEdges {
-			break
+		all++
+		sink := flowBox{f.Sink.Node, f.Sink.Class, f.Sink.Callee}
+		path = append(path, sink)
+		fresh := len(slices.DeleteFunc(slices.Clone(path), func(b flowBox) bool { _, has := d.boxes[b]; return has }))
+		if fresh > 0 {
+			full = full || len(d.boxes)+fresh > most || d.lines[sink] == nil && len(d.lines) == mostSinks
 		}
-		d.add(f, append(path, sink), entry)
+		if fresh > 0 && full || len(d.view.Edges)+len(path) > maxEdges/2 {
+			continue
+		}
+		d.add(f, path, entry)
 		if drawn++; slices.ContainsFunc(f.Entrypoints, func(e graph.Entrypoint) bool { return e.Node != entry }) {
 			others++
 		}
 	}
+	switch {
+	case all == 0 && d.Type == DataFlow:
+		d.view.note("No flow passes these files.")
+	case drawn < all:
+		d.view.note("%d of %s are drawn, the most severe first.", drawn, count(all, noun))
+	}
+	if others > 0 {
+		d.view.note("Each is drawn from one entrypoint; others also feed %d.", others)
+	}
+}
+
+func (d *flowDrawing) describeAll() {
 	for b, i := range d.boxes {
 		d.describe(b, &d.view.Nodes[i])
 	}
-	for i, label := range d.view.Groups {
-		d.view.Groups[i] = clipPath(label)
-	}
-	if drawn < len(s.Flows) {
-		d.view.Notes = append(d.view.Notes, fmt.Sprintf("The %d most severe of %s are drawn.", drawn, count(len(s.Flows), "flow")))
-	}
-	if others > 0 {
-		d.view.Notes = append(d.view.Notes, fmt.Sprintf("Each is drawn from one entrypoint; others also feed %d.", others))
-	}
-	return d.view
 }
 
 // pathOf returns the functions that a flow passes, without the helpers that hand its data back, and the handler that
@@ -95,6 +118,9 @@ func (d *flowDrawing) add(f *graph.Flow, path []flowBox, entry graph.NodeID) {
 			continue
 		}
 		e := Edge{From: d.boxes[path[i-1]], To: to, Kind: graph.Calls}
+		if d.Type == Change {
+			e.Accent = NewFlow
+		}
 		if b == sink {
 			if e.Confidence, e.Label = f.Confidence, edgeLabel(graph.Calls, f.Confidence); f.Origin != graph.Remote {
 				e.Label = f.Origin.String()
@@ -111,10 +137,7 @@ func (d *flowDrawing) boxOf(b flowBox) int {
 		return at
 	}
 	n := d.Node(b.node)
-	box := Node{ID: n.ID, Kind: n.Kind, Label: d.name(b.node), Group: slices.Index(d.view.Groups, n.File), Focus: d.foci[b.node]}
-	if box.Group == NoGroup {
-		box.Group, d.view.Groups = len(d.view.Groups), append(d.view.Groups, n.File)
-	}
+	box := Node{ID: n.ID, Kind: n.Kind, Label: d.name(b.node), Link: d.linkTo(n.File, n.Span.Line), Group: d.view.frame(n.File), Focus: d.foci[b.node]}
 	if b.callee != "" {
 		box = Node{Kind: graph.Proxy, Label: clip(b.callee), Group: box.Group, Role: Sink}
 	} else if n.Kind == graph.Module {
@@ -125,12 +148,21 @@ func (d *flowDrawing) boxOf(b flowBox) int {
 }
 
 func (d *flowDrawing) describe(b flowBox, box *Node) {
-	switch lines, ways := d.lines[b], d.ways[b.node]; {
+	lines, ways := d.lines[b], d.ways[b.node]
+	if lines != nil {
+		box.Link = d.linkTo(d.Node(b.node).File, slices.Min(lines))
+	}
+	switch {
 	case len(lines) == 1:
 		box.Details = []string{fmt.Sprintf("%s, line %d", b.class, lines[0])}
 	case len(lines) > 1:
 		box.Details = []string{fmt.Sprintf("%s, line %d and %d more", b.class, slices.Min(lines), len(lines)-1)}
 	case len(ways) > 0:
-		box.Role, box.Details = Entrypoint, []string{clip(entrypointDetail(ways))}
+		box.Details = append(box.Details, clip(entrypointDetail(ways)))
+		if d.Type == DataFlow {
+			box.Role = Entrypoint
+		} else if box.Role == Plain {
+			box.Role = Route
+		}
 	}
 }

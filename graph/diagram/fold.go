@@ -17,6 +17,9 @@ const outside = "outside the repository"
 // levels are folder depths; at zero, all that is folded shares one box.
 const byModule = -1
 
+// leftOut is the level at which there is no room for a folded box.
+const leftOut = -2
+
 // place returns the module or folder into which a node folds.
 func (s *scene) place(id graph.NodeID, level int) string {
 	n := s.Node(id)
@@ -49,23 +52,30 @@ func (s *scene) deepestFolder(nodes []graph.NodeID) int {
 
 // fit returns how many nodes can keep their own box, and the finest level at which the
 // rest can fold and still leave them two thirds of the room.
-func (s *scene) fit(nodes []graph.NodeID, boxes int) (kept, level int) {
+func (s *scene) fit(sel selection, boxes int) (kept, level int) {
+	nodes := sel.nodes
 	if len(nodes) <= boxes {
 		return len(nodes), byModule
 	}
 	levels := []int{byModule}
-	for depth := s.deepestFolder(nodes); depth > 0; depth-- {
+	for depth := s.deepestFolder(nodes); depth >= 0; depth-- {
 		levels = append(levels, depth)
 	}
 	for _, level := range levels {
-		places := map[string]bool{}
+		places := map[heap]bool{}
 		for kept := len(nodes) - 1; kept >= max(1, boxes*2/3) && len(places) < boxes; kept-- {
-			if places[s.place(nodes[kept], level)] = true; kept+len(places) <= boxes {
+			if places[heap{s.place(nodes[kept], level), sel.above[nodes[kept]]}] = true; kept+len(places) <= boxes {
 				return kept, level
 			}
 		}
 	}
-	return boxes - 1, 0
+	return boxes, leftOut
+}
+
+// heap is what one folded box holds.
+type heap struct {
+	place string
+	above bool
 }
 
 // folding is a view under construction.
@@ -78,21 +88,29 @@ type folding struct {
 // fold makes a view of at most that many boxes.
 func (s *scene) fold(sel selection, boxes int) View {
 	f := &folding{scene: s, view: View{Title: sel.title, Notes: slices.Clone(sel.notes)}, boxOf: make(map[graph.NodeID]int, len(sel.nodes))}
-	if depth, ok := s.folderDepth(sel.nodes, boxes); ok {
-		f.addFolders(sel.nodes, depth)
-		f.view.Notes = append(f.view.Notes, fmt.Sprintf("%s are folded into %s.", count(len(sel.nodes), sel.noun), count(len(f.view.Nodes), "folder")))
-	} else {
-		kept, level := s.fit(sel.nodes, boxes)
-		if boxes == 1 && s.Focus != nil && kept < len(sel.nodes) {
-			f.addNodes(sel.nodes[:1])
-			f.view.Notes = append(f.view.Notes, fmt.Sprintf("Left out: %s.", count(len(sel.nodes)-1, sel.noun)))
-		} else {
-			f.addNodes(sel.nodes[:kept])
-			f.addFolded(sel.nodes[kept:], level, sel.noun)
+	if s.Focus != nil && s.Type == CallGraph {
+		boxes = s.comfortable(boxes, readableCalls+readableCalls/4)
+	}
+	aside := 0
+	if s.Folder != nil {
+		aside = min(boxes/4, readableNeighbours)
+	}
+	kept, level := s.fit(sel, boxes-aside)
+	if sel.readable > 0 {
+		kept, level = min(len(sel.nodes), s.comfortable(boxes-aside, sel.readable)), leftOut
+	}
+	if f.addNodes(sel.nodes[:kept]); level != leftOut {
+		f.addFolded(sel, kept, level)
+	} else if kept < len(sel.nodes) {
+		f.view.note("Left out: %d of %s.", len(sel.nodes)-kept, count(len(sel.nodes), sel.noun))
+	}
+	for _, n := range sel.nodes[:kept] {
+		if box := &f.view.Nodes[f.boxOf[n]]; sel.hidden[n] > 0 {
+			box.Details = append(box.Details, count(sel.hidden[n], "subtype")+" not drawn")
 		}
 	}
-	for i, label := range f.view.Groups {
-		f.view.Groups[i] = clipPath(label)
+	if s.Folder != nil {
+		sel.links = slices.Concat(sel.links, f.addNeighbours(sel.nodes[:kept], aside))
 	}
 	f.addEdges(sel.links)
 	return f.view
@@ -105,94 +123,72 @@ func (f *folding) add(box Node, nodes ...graph.NodeID) {
 	f.view.Nodes = append(f.view.Nodes, box)
 }
 
-// frame returns the label of the group that a node belongs in, or nothing.
-func (s *scene) frame(n graph.NodeID) string {
-	switch {
-	case s.Node(n).Kind == graph.Proxy:
-		return ""
-	case s.Type == ModuleDeps:
-		return s.place(n, len(s.Node(n).File))
+func (v *View) note(format string, args ...any) {
+	v.Notes = append(v.Notes, fmt.Sprintf(format, args...))
+}
+
+// frame returns the group of a file, which it adds if need be. Proxies have none.
+func (v *View) frame(file string) int {
+	if file == "" {
+		return NoGroup
 	}
-	return s.Node(n).File
+	v.Groups = appendNew(v.Groups, file)
+	return slices.Index(v.Groups, file)
+}
+
+// dropLoneFrames writes each box's module in the box, where frames would be many and hold little.
+// They then cost more room and longer arrows than they explain.
+func (v *View) dropLoneFrames() {
+	const few = 4
+	if len(v.Groups) <= few || v.Type == ModuleDeps {
+		for i, label := range v.Groups {
+			v.Groups[i] = clipPath(label)
+		}
+		return
+	}
+	for i, n := range v.Nodes {
+		if n.Group != NoGroup {
+			v.Nodes[i].Place, v.Nodes[i].Group = clip(briefPath(v.Groups[n.Group])), NoGroup
+		}
+	}
+	v.Groups = nil
 }
 
 func (f *folding) addNodes(nodes []graph.NodeID) {
 	for _, n := range nodes {
 		box := f.box(n)
-		if frame := f.frame(n); frame != "" {
-			if box.Group = slices.Index(f.view.Groups, frame); box.Group == NoGroup {
-				box.Group, f.view.Groups = len(f.view.Groups), append(f.view.Groups, frame)
-			}
-		}
-		if box.Kind == graph.Module && f.Type == ModuleDeps {
-			box.Label = clip(path.Base(f.Node(n).File))
-		}
+		box.Group = f.view.frame(f.Node(n).File)
 		f.add(box, n)
 	}
 }
 
-// byPlace groups nodes by where they fold, in order of first appearance.
-func (s *scene) byPlace(nodes []graph.NodeID, level int) (places []string, held map[string][]graph.NodeID) {
-	held = map[string][]graph.NodeID{}
-	for _, n := range nodes {
-		place := s.place(n, level)
-		if held[place] == nil {
-			places = append(places, place)
+// addFolded folds the nodes after the first few.
+func (f *folding) addFolded(sel selection, kept, level int) {
+	var heaps []heap
+	held := map[heap][]graph.NodeID{}
+	for _, n := range sel.nodes[kept:] {
+		h := heap{f.place(n, level), sel.above[n]}
+		if held[h] == nil {
+			heaps = append(heaps, h)
 		}
-		held[place] = append(held[place], n)
+		held[h] = append(held[h], n)
 	}
-	return places, held
-}
-
-func (f *folding) addFolded(nodes []graph.NodeID, level int, noun string) {
-	places, held := f.byPlace(nodes, level)
 	folded := 0
-	for _, place := range places {
-		if len(held[place]) == 1 { // it takes no more room as itself
-			f.addNodes(held[place])
+	for _, h := range heaps {
+		size := len(held[h])
+		if size == 1 { // it takes no more room as itself
+			f.addNodes(held[h])
 			continue
 		}
-		size := len(held[place])
-		box := Node{Label: fmt.Sprintf("%d more", size), Group: slices.Index(f.view.Groups, place), Folded: size}
-		if f.mark(&box, held[place]); box.Group == NoGroup && place != "" {
-			box.Details = slices.Insert(box.Details, 0, clipPath(place))
+		box := Node{Label: fmt.Sprintf("%d more", size), Group: slices.Index(f.view.Groups, h.place), Folded: size}
+		if f.mark(&box, held[h]); box.Group == NoGroup && h.place != "" {
+			box.Details = slices.Insert(box.Details, 0, clipPath(h.place))
 		}
 		box.Role, folded = Folded, folded+size
-		f.add(box, held[place]...)
+		f.add(box, held[h]...)
 	}
 	if folded > 0 {
-		f.view.Notes = append(f.view.Notes, fmt.Sprintf("%d of %s are folded into the dashed boxes.", folded, count(len(f.boxOf), noun)))
-	}
-}
-
-// folderDepth returns the greatest depth whose folders fit, where modules are to be drawn
-// and do not. A repository with few folders is better shown by its chief modules.
-func (s *scene) folderDepth(nodes []graph.NodeID, boxes int) (int, bool) {
-	if s.Type != ModuleDeps || s.Focus != nil || len(nodes) <= boxes {
-		return 0, false
-	}
-	for depth := s.deepestFolder(nodes); depth > 0; depth-- {
-		if places, held := s.byPlace(nodes, depth); len(places) <= boxes {
-			deepest := depth == s.deepestFolder(nodes)
-			crowded := slices.ContainsFunc(places, func(place string) bool { return len(held[place]) > len(nodes)*2/3 })
-			return depth, len(places) > 2 && (!crowded || !deepest)
-		}
-	}
-	return 0, false
-}
-
-func (f *folding) addFolders(nodes []graph.NodeID, depth int) {
-	places, held := f.byPlace(nodes, depth)
-	for _, place := range places {
-		box := Node{Kind: graph.Module, Label: clipPath(place), Details: []string{count(len(held[place]), "module")}, Group: NoGroup, Folded: len(held[place])}
-		var parts []graph.NodeID
-		for _, n := range held[place] {
-			parts = append(parts, f.parts(n)...)
-		}
-		if f.mark(&box, parts); box.Role != Finding { // most folders have a sink somewhere
-			box.Role = Plain
-		}
-		f.add(box, held[place]...)
+		f.view.note("%d of %s are folded into the dashed boxes.", folded, count(len(f.boxOf), sel.noun))
 	}
 }
 

@@ -12,12 +12,14 @@ import (
 )
 
 // The most characters in a name, and in a line of a caption.
-const maxLabel, captionWidth = 56, 54
+const maxLabel, captionWidth = 56, 72
 
 // clip shortens text in the middle, since names and paths differ at either end.
-func clip(text string) string {
-	if runes := []rune(text); len(runes) > maxLabel {
-		return string(runes[:maxLabel/2-1]) + "…" + string(runes[len(runes)-maxLabel/2:])
+func clip(text string) string { return clipTo(text, maxLabel) }
+
+func clipTo(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most/2-1]) + "…" + string(runes[len(runes)-most/2:])
 	}
 	return text
 }
@@ -32,6 +34,16 @@ func clipPath(path string) string {
 			return clip(short)
 		}
 	}
+}
+
+// briefPath keeps a file's name, and its folder if that is short.
+func briefPath(file string) string {
+	const brief = 26
+	parts := strings.Split(file, "/")
+	if both := strings.Join(parts[max(0, len(parts)-2):], "/"); utf8.RuneCountInString(both) <= brief && !strings.HasPrefix(both, "…") {
+		return both
+	}
+	return parts[len(parts)-1]
 }
 
 // OneLine returns text as every format shows it: valid, trimmed, free of control
@@ -49,16 +61,25 @@ func OneLine(text string) string {
 	return text
 }
 
-func wrap(text string) []string {
+// wrap joins pieces into the lines of a caption.
+func wrap(pieces []string, joint string) []string {
 	var lines []string
-	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && utf8.RuneCountInString(lines[last]+word) < captionWidth {
-			lines[last] += " " + word
+	for _, piece := range pieces {
+		if last := len(lines) - 1; last >= 0 && utf8.RuneCountInString(lines[last]+joint+piece) <= captionWidth {
+			lines[last] += joint + piece
 		} else {
-			lines = append(lines, word)
+			lines = append(lines, piece)
 		}
 	}
 	return lines
+}
+
+// firstFew lists some items, and counts the rest.
+func firstFew(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
 }
 
 // count spells a number of things, given the noun's regular singular.
@@ -81,16 +102,24 @@ func (s *scene) name(id graph.NodeID) string {
 	return clip(n.Name)
 }
 
+// linkTo returns the address of a line of a file, or of a folder, if links were asked for.
+func (s *scene) linkTo(file string, line uint32) string {
+	if s.Link == nil || file == "" {
+		return ""
+	}
+	return s.Link(file, line)
+}
+
 // box returns the box of one node, outside any group.
 func (s *scene) box(id graph.NodeID) Node {
 	n := s.Node(id)
-	box := Node{ID: n.ID, Kind: n.Kind, Label: s.name(id), Group: NoGroup, Focus: s.foci[id]}
+	box := Node{ID: n.ID, Kind: n.Kind, Label: s.name(id), Link: s.linkTo(n.File, n.Span.Line), Group: NoGroup, Focus: s.foci[id]}
 	switch {
 	case n.Kind == graph.Proxy && s.dangerous[n.ID]:
 		box.Role = Sink
 	case n.Kind == graph.Proxy:
 		box.Role = External
-	case n.Kind == graph.Module && s.Type != ModuleDeps:
+	case n.Kind == graph.Module:
 		box.Label = "(top level)"
 	}
 	if s.Type == Containment && n.Kind.IsType() {
@@ -116,9 +145,9 @@ func band(complexity int32) Role {
 	return Simple
 }
 
-// parts returns the nodes whose marks a box shows: in a diagram of types or modules, its contents too.
+// parts returns the nodes whose marks a box shows: in a diagram of types, its contents too.
 func (s *scene) parts(id graph.NodeID) []graph.NodeID {
-	if s.Type == ClassHierarchy || s.Type == Containment || s.Type == ModuleDeps {
+	if s.Type == ClassHierarchy || s.Type == Containment {
 		return s.contents(id)
 	}
 	return []graph.NodeID{id}
@@ -134,6 +163,9 @@ func (s *scene) mark(box *Node, nodes []graph.NodeID) {
 			entered, ways = entered+1, s.EntrypointsAt(n)
 		}
 		for _, sink := range s.SinksIn(n) {
+			if s.Type == DataFlow {
+				sink.Class += ": " + sink.Callee
+			}
 			classes = appendNew(classes, sink.Class)
 		}
 		findings += s.openFindings(n)
@@ -160,7 +192,7 @@ func entrypointDetail(ways []graph.Entrypoint) string {
 	case ways[0].Path == "":
 		return "entrypoint"
 	case len(ways) == 1:
-		return "entrypoint " + ways[0].Label()
+		return ways[0].Label()
 	}
-	return fmt.Sprintf("entrypoint %s and %d more", ways[0].Label(), len(ways)-1)
+	return fmt.Sprintf("%s and %d more", ways[0].Label(), len(ways)-1)
 }

@@ -116,19 +116,30 @@ func (v View) flowchart(w *writer) {
 		}
 		wearers[n.Style()] = append(wearers[n.Style()], fmt.Sprint("n", i))
 	}
-	for group := range v.Groups {
-		if wearers[frameStyle] = append(wearers[frameStyle], fmt.Sprint("g", group)); group == 0 {
-			used = append(used, frameStyle)
-		}
-	}
 	for _, style := range used {
 		w.line(1, "classDef %s %s", style.Name, style.css())
 		w.line(1, "class %s %s", strings.Join(wearers[style], ","), style.Name)
 	}
-	w.line(1, "style caption fill:#ffffff,stroke:none,color:%s", TextColour)
+	for group := range v.Groups { // the page colours arrows and titles, so a frame lets it show through
+		w.line(1, "style g%d fill:none,stroke:%s", group, GroupStroke)
+	}
+	for i, e := range v.Edges {
+		if e.Accent != NoAccent {
+			w.line(1, "linkStyle %d stroke:%s,stroke-width:2px", i, e.Accent.Colour())
+		}
+	}
+	w.line(1, "style caption fill:#ffffff,stroke:#cbd5e1,color:%s", TextColour)
+	v.links(w, `click n%d href "%s"`)
 }
 
-var frameStyle = Style{"frame", GroupFill, GroupStroke, 1, false}
+// links writes a statement for each box that has one. An address holds nothing that Mermaid reads.
+func (v View) links(w *writer, statement string) {
+	for i, n := range v.Nodes {
+		if n.Link != "" {
+			w.line(1, statement, i, n.Link)
+		}
+	}
+}
 
 func (s Style) css() string {
 	text := fmt.Sprintf("fill:%s,stroke:%s,stroke-width:%dpx,color:%s", s.Fill, s.Stroke, s.Width, TextColour)
@@ -141,7 +152,6 @@ func (s Style) css() string {
 func (v View) classDiagram(w *writer) {
 	w.line(0, "classDiagram")
 	w.line(1, "direction %s", v.Direction)
-	w.line(1, `note "%s"`, mermaidLines(v.Caption()))
 	v.eachNode(w, func(group int) {
 		w.line(1, `namespace g%d["%s"] {`, group, EscapeMermaid(v.Groups[group]))
 	}, "}", func(indent, i int) {
@@ -151,7 +161,7 @@ func (v View) classDiagram(w *writer) {
 		if n.Folded == 0 && n.Kind != graph.Class && n.Kind != graph.Struct {
 			w.line(1, "<<%s>> n%d", strings.Replace(n.Kind.String(), "proxy", "external", 1), i)
 		}
-		for _, line := range n.Details { // with brackets, it would be set among the methods
+		for _, line := range n.Heading()[1:] { // with brackets, it would be set among the methods
 			w.line(1, "n%d : %s", i, literalBrackets(EscapeMermaid(line)))
 		}
 		for _, line := range n.Members {
@@ -175,6 +185,12 @@ func (v View) classDiagram(w *writer) {
 	for i, n := range v.Nodes {
 		w.line(1, "style n%d %s", i, n.Style().css())
 	}
+	if top, ok := v.top(); ok { // a note that is for nothing drifts to a corner
+		w.line(1, `note for n%d "%s"`, top, mermaidLines(v.Caption()))
+	} else {
+		w.line(1, `note "%s"`, mermaidLines(v.Caption()))
+	}
+	v.links(w, `click n%d href "%s"`)
 }
 
 func literalBrackets(escaped string) string {
@@ -192,29 +208,51 @@ func (v View) sequenceDiagram(w *writer) {
 	}
 	w.line(1, "Note %s: %s", place, mermaidLines(v.Caption()))
 	var active []int
+	indent, blocks := 1, v.Blocks
 	leave := func(depth int) {
 		for ; len(active) > depth; active = active[:len(active)-1] {
-			w.line(len(active), "deactivate n%d", active[len(active)-1])
+			indent--
+			w.line(indent, "deactivate n%d", active[len(active)-1])
+		}
+	}
+	blocksBefore := func(edge int) {
+		for ; len(blocks) > 0 && blocks[0].Before == edge; blocks = blocks[1:] {
+			b := blocks[0]
+			switch leave(b.Depth); b.Kind {
+			case Leave:
+				w.line(indent, "Note over n%d: %s", b.Lane, EscapeMermaid(b.Label))
+			case End:
+				indent--
+				w.line(indent, "end")
+			case Else:
+				w.line(indent-1, "else %s", EscapeMermaid(b.Label))
+			default:
+				w.line(indent, "%s %s", b.Kind, EscapeMermaid(b.Label))
+				indent++
+			}
 		}
 	}
 	for i, e := range v.Edges {
+		blocksBefore(i)
 		leave(e.Depth)
 		arrow := "->>"
 		if e.Confidence != graph.Certain {
 			arrow = "-->>"
 		}
-		if e.Role >= Entrypoint {
-			rgb, _ := hex.DecodeString(styles[e.Role].Fill[1:])
-			w.line(1+e.Depth, "rect rgb(%d,%d,%d)", rgb[0], rgb[1], rgb[2])
+		if e.Role >= Entrypoint { // a tint, since the page chooses the colour of the text
+			rgb, _ := hex.DecodeString(styles[e.Role].Stroke[1:])
+			w.line(indent, "rect rgba(%d,%d,%d,0.18)", rgb[0], rgb[1], rgb[2])
 		}
-		w.line(1+e.Depth, "n%d%sn%d: %s", e.From, arrow, e.To, EscapeMermaid(e.Label))
+		w.line(indent, "n%d%sn%d: %s", e.From, arrow, e.To, EscapeMermaid(e.Label))
 		if e.Role >= Entrypoint {
-			w.line(1+e.Depth, "end")
+			w.line(indent, "end")
 		}
 		if i+1 < len(v.Edges) && v.Edges[i+1].Depth > e.Depth {
-			w.line(1+e.Depth, "activate n%d", e.To)
-			active = append(active, e.To)
+			w.line(indent, "activate n%d", e.To)
+			active, indent = append(active, e.To), indent+1
 		}
 	}
+	blocksBefore(len(v.Edges))
 	leave(0)
+	v.links(w, "link n%d: Source @ %s")
 }

@@ -24,13 +24,17 @@ func (s *scene) callPaths() selection {
 	}
 	// A path may leave a subgraph on its way there.
 	open := *s
-	open.subgraph = nil
+	open.subgraph, open.Folder = nil, nil
 	starts := slices.DeleteFunc(slices.Clone(s.EntryNodes()), func(n graph.NodeID) bool { return !open.admits(n) })
 	from, to := open.routes(starts, graph.Forward), open.routes(targets, graph.Backward)
 	onPath := s.where(func(n graph.NodeID) bool { return from.has(n) && to.has(n) })
 
 	chosen, hops := set{}, map[[2]graph.NodeID]bool{}
 	choose := func(path []graph.NodeID) {
+		fresh := len(slices.DeleteFunc(slices.Clone(path), func(n graph.NodeID) bool { return chosen[n] }))
+		if len(sel.nodes) > 1 && len(sel.nodes)+fresh > s.comfortable(s.MaxNodes, readableCalls) { // part of a path would mislead
+			return
+		}
 		for i, n := range path { // from its end
 			if i > 0 {
 				hops[[2]graph.NodeID{n, path[i-1]}] = true
@@ -53,7 +57,7 @@ func (s *scene) callPaths() selection {
 		slices.Reverse(path)
 		choose(path)
 	}
-	if len(onPath) <= s.MaxNodes {
+	if sel.readable = readableCalls; len(onPath) <= s.comfortable(s.MaxNodes, readableCalls) {
 		choose(onPath)
 		sel.links = s.callsAmong(sel.nodes)
 	} else {
@@ -61,7 +65,7 @@ func (s *scene) callPaths() selection {
 		for i, l := range sel.links { // the call of a declared target may be on no path that is drawn
 			sel.links[i].via = l.from
 		}
-		sel.note("Only the shortest paths are drawn. In all, paths pass through %s.", count(len(onPath), "node"))
+		sel.note("Only the shortest paths that fit are drawn. In all, paths pass through %s.", count(len(onPath), "node"))
 	}
 
 	switch {

@@ -15,6 +15,7 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/diagram"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine/enginetest"
+	"github.com/trailmark-mcp/trailmark/graph/diff"
 	"github.com/trailmark-mcp/trailmark/graph/notes"
 )
 
@@ -74,8 +75,9 @@ func tangle(random *rand.Rand, size int, name func() string) *notes.Overlay {
 func eachType(t *testing.T, g *notes.Overlay, most int, check func(diagram.View)) {
 	for i, kind := range diagram.CallGraph.Names() {
 		for _, focus := range []string{g.Graph().Node(g.Graph().Entrypoints()[0].Node).ID, ""} {
-			if focus != "" || kind != string(diagram.Sequence) {
+			if focus != "" && kind != string(diagram.Services) || focus == "" && kind != string(diagram.Sequence) {
 				check(build(t, g, diagram.Type(kind), focus, boxes(most), func(r *diagram.Request) {
+					r.Since = &diagram.Since{Comparison: diff.Compare(shop().Graph(), g.Graph()), Base: "HEAD"}
 					r.Filter.MinConfidence, r.Direction = graph.Uncertain, diagram.Direction(r.Direction.Names()[(i+most)%4])
 				}))
 			}
@@ -124,7 +126,7 @@ func TestAwkwardNamesStayText(t *testing.T) {
 			}
 			texts := slices.Concat(v.Groups, v.Caption())
 			for _, n := range v.Nodes {
-				texts = slices.Concat(texts, []string{n.Label}, n.Details, n.Members)
+				texts = slices.Concat(texts, n.Heading(), n.Members)
 			}
 			for _, edge := range v.Edges {
 				texts = append(texts, edge.Label)

@@ -3,6 +3,7 @@ package diagram
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,93 +11,158 @@ import (
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
-// call is one message of a sequence, with those that its callee then sends.
-type call struct {
-	wired      graph.Via
-	callee     graph.NodeID
-	confidence graph.Confidence
-	dynamic    bool
-	times      int // in a row
-	choices    int // the functions that its site may call, of which one runs
-	calls      []*call
+// What a sequence can hold at a page's width, and the number of calls past which accessors are noise.
+const readableMessages, readableLanes, briefMessages = 22, 6, 12
+
+// need is how much a call would be missed from a sequence.
+type need uint8
+
+const (
+	libraryCall need = iota
+	accessor
+	ordinary
+	toQuery // it leads to a query that a library generates
+	toSink
+)
+
+// candidate is a call that a sequence may show.
+type candidate struct {
+	*action
+	caller *candidate
+	depth  int
+	need   need
+	worth  float64
 }
 
-// sequence draws at most that many calls. Room goes to the nearer levels first, and a
-// function's calls are shown once. Below the focus, harmless library calls are left out.
+// sequence draws at most that many calls. A function's calls are shown once. Below the
+// focus, harmless library calls are left out.
 func (s *scene) sequence(room int) View {
+	const mostCandidates = 5000
 	own := analysis.WithConstructors(s.Graph, *s.Focus)
-	root := &call{callee: own[min(1, len(own)-1)], times: 1}
-	expanded, omitted := set{}, 0
-	var visited []graph.NodeID
-	for level, depth := []*call{root}, 0; len(level) > 0 && depth < s.Depth; depth++ {
-		var next []*call
-		for _, c := range level {
-			if expanded[c.callee] {
-				continue
-			}
-			expanded[c.callee], visited = true, append(visited, c.callee)
-			c.calls = s.callsInOrder(c.callee, depth == 0)
-			all := len(c.calls)
-			if all > room {
-				c.calls = slices.DeleteFunc(c.calls, func(c *call) bool { return s.Node(c.callee).Kind == graph.Proxy && !s.marked(c.callee) })
-			}
-			if len(c.calls) > room && depth > 0 { // part of a body would pass for the whole
-				c.calls = nil
-			}
-			c.calls = c.calls[:min(len(c.calls), room)]
-			room, omitted, next = room-len(c.calls), omitted+all-len(c.calls), append(next, c.calls...)
-		}
-		level = next
+	root := &action{edge: &graph.Edge{To: *s.Focus}, callee: own[min(1, len(own)-1)], times: 1, kept: true}
+	if overrides := s.overrides(root.callee); len(overrides) == 1 && s.Node(root.callee).Is(graph.Abstract) {
+		root.callee = overrides[0]
 	}
-
-	t := &transcript{scene: s, view: View{Title: fmt.Sprintf("Calls from %s in source order, %s", s.name(*s.Focus), count(s.Depth, "level"))}, lanes: map[string]int{}}
-	t.view.Nodes = []Node{{Label: "caller", Group: NoGroup, Role: External}}
-	t.write(0, root, 0)
-	if omitted > 0 {
-		t.view.Notes = append(t.view.Notes, fmt.Sprintf("Left out for room: %s.", count(omitted, "call")))
+	all, expanded := []*candidate{{action: root}}, set{}
+	var visited []graph.NodeID
+	for i := 0; i < len(all) && len(all) < mostCandidates; i++ {
+		if c := all[i]; c.depth < s.Depth && !expanded[c.callee] && (i == 0 || s.inFolder(c.callee)) && c.edge.Via != graph.ViaMiddleware && c.edge.Via != graph.ViaTemplate {
+			expanded[c.callee], visited = true, append(visited, c.callee)
+			c.body = s.actionsOf(c.callee, i == 0)
+			eachCall(c.body, func(a *action) { all = append(all, &candidate{action: a, caller: c, depth: c.depth + 1}) })
+		}
+	}
+	t := &transcript{scene: s, view: View{Title: fmt.Sprintf("Calls from %s as they run, %s", s.name(*s.Focus), count(s.Depth, "level"))}, lanes: map[string]int{}}
+	if minor, other := s.choose(all[1:], root, room); other > 0 {
+		t.view.note("Left out for room: %s.", count(minor+other, "lesser call"))
+	} else if minor > 0 {
+		t.view.note("Left out for room: %s of accessors and libraries.", count(minor, "call"))
 	}
 	if open := analysis.GapsOf(s.Graph, visited, graph.Forward, s.Filter).Unresolved; open > 0 {
-		t.view.Notes = append(t.view.Notes, fmt.Sprintf("Left out: %s.", count(open, "unresolved call")))
+		t.view.note("Left out: %s.", count(open, "unresolved call"))
 	}
+	root.body, _ = pruned(root.body)
+	t.view.Nodes = []Node{{Label: "caller", Group: NoGroup, Role: External}}
+	t.call(root, place{})
 	return t.view
 }
 
-func (s *scene) callsInOrder(from graph.NodeID, withLibraries bool) []*call {
-	var sites []*graph.Edge
-	for e := range s.Out(from) {
-		callee := s.Node(e.To)
-		if e.Kind == graph.Calls && e.Confidence <= s.Filter.MinConfidence && s.admits(e.To) &&
-			(callee.Kind != graph.Proxy || callee.IsExternal() && (withLibraries || s.marked(e.To))) {
-			sites = append(sites, e)
-		}
-	}
-	slices.SortStableFunc(sites, func(a, b *graph.Edge) int {
-		return cmp.Or(cmp.Compare(a.Site.Line, b.Site.Line), cmp.Compare(a.Site.Col, b.Site.Col))
+// choose marks the calls to keep, each with those that lead to it, and counts the others.
+func (s *scene) choose(calls []*candidate, root *action, room int) (minor, other int) {
+	s.appraise(calls)
+	slices.SortStableFunc(calls, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(b.need, a.need), cmp.Compare(b.worth, a.worth))
 	})
-	choices := map[graph.Span]int{}
-	for _, e := range sites {
-		if e.Via == graph.Written || e.Via == graph.ViaHTTP { // a framework runs all that it finds
-			choices[e.Site]++
+	kept, lanes := 0, map[string]bool{s.laneOf(root.callee): true}
+	for _, c := range calls {
+		var chain []*candidate
+		fresh := map[string]bool{}
+		for above := c; !above.kept; above = above.caller {
+			if chain = append(chain, above); !lanes[s.laneOf(above.callee)] {
+				fresh[s.laneOf(above.callee)] = true
+			}
+		}
+		most, mostLanes := s.comfortable(room, readableMessages), s.comfortable(room+1, readableLanes)
+		if c.need == toSink || len(calls) <= briefMessages {
+			most, mostLanes = room, room+1
+		} else if c.need <= accessor && s.comfortable(room, briefMessages) < len(calls) {
+			continue
+		}
+		if kept+len(chain) <= most && (len(fresh) == 0 || len(lanes)+len(fresh) <= mostLanes) {
+			for _, link := range chain {
+				link.kept, lanes[s.laneOf(link.callee)] = true, true
+			}
+			kept += len(chain)
 		}
 	}
-	var calls []*call
-	for _, e := range sites {
-		if last := len(calls) - 1; last >= 0 && calls[last].callee == e.To && calls[last].confidence == e.Confidence && calls[last].wired == e.Via {
-			calls[last].times++
-		} else {
-			calls = append(calls, &call{callee: e.To, confidence: e.Confidence, dynamic: e.Dynamic && s.overridden(e.To), times: 1, choices: choices[e.Site], wired: e.Via})
+	for _, c := range calls {
+		if !c.kept && c.need <= accessor {
+			minor++
+		} else if !c.kept {
+			other++
 		}
 	}
-	return calls
+	return minor, other
 }
 
-func (s *scene) overridden(method graph.NodeID) bool {
-	for e := range s.Out(method) {
-		if e.Kind == graph.Dispatches {
-			return true
+// appraise sets the need and the worth of each call.
+func (s *scene) appraise(calls []*candidate) {
+	var holders [2][]graph.NodeID
+	for _, sink := range s.Sinks() {
+		if holders[0] = append(holders[0], sink.Node); sink.Class != graph.DataSink {
+			holders[1] = append(holders[1], sink.Node)
 		}
 	}
-	return false
+	distance := [2]map[graph.NodeID]int{s.callersOf(holders[0]), s.callersOf(holders[1])}
+	for _, c := range calls {
+		n, callers, works := s.Node(c.callee), 0, 0
+		for e := range s.In(c.edge.To) {
+			if e.Kind == graph.Calls && !s.tests.has(e.From) {
+				callers++
+			}
+		}
+		for e := range s.Out(c.callee) {
+			if e.Kind == graph.Calls && s.Node(e.To).Kind != graph.Proxy || e.Kind == graph.Dispatches {
+				works++
+			}
+		}
+		c.worth = float64(int(n.Complexity)+works+1) / float64(4+min(callers, 40)) / float64(c.depth)
+		class := s.sinkAt(c.edge)
+		switch {
+		case c.edge.Via == graph.ViaMiddleware:
+			c.need, c.worth = ordinary, 0
+		case class == graph.DataSink:
+			c.need = ordinary
+		case class != "":
+			c.need = toSink
+		case distance[1][c.callee] > 0:
+			c.need, c.worth = toSink, c.worth+1/float64(distance[1][c.callee])
+		case distance[0][c.callee] > 0 || s.openFindings(c.callee) > 0:
+			c.need = toQuery
+		case n.Kind == graph.Proxy:
+			c.need = libraryCall
+		case n.Is(graph.Getter) || n.Complexity <= 1 && works == 0 && (n.Kind != graph.Function || n.Span.EndLine-n.Span.Line < 3) && !n.Is(graph.Abstract):
+			c.need = accessor
+		default:
+			c.need = ordinary
+		}
+	}
+}
+
+// callersOf returns what leads to some nodes by written calls, each with one more than its distance.
+func (s *scene) callersOf(nodes []graph.NodeID) map[graph.NodeID]int {
+	distance := map[graph.NodeID]int{}
+	for _, n := range nodes {
+		distance[n] = 1
+	}
+	for ; len(nodes) > 0; nodes = nodes[1:] {
+		for e := range s.In(nodes[0]) {
+			if (e.Kind == graph.Calls && e.Via != graph.ViaMiddleware || e.Kind == graph.Dispatches) && e.Confidence <= s.Filter.MinConfidence && distance[e.From] == 0 && s.shows(e.From) {
+				distance[e.From], nodes = distance[nodes[0]]+1, append(nodes, e.From)
+			}
+		}
+	}
+	return distance
 }
 
 // transcript is a sequence under construction.
@@ -106,46 +172,136 @@ type transcript struct {
 	lanes map[string]int
 }
 
-func (t *transcript) write(from int, c *call, depth int) {
+// place is where in a sequence an action stands.
+type place struct {
+	lane, depth int
+	when        string // the innermost block of its function
+}
+
+func (t *transcript) block(kind BlockKind, label string, at place) {
+	t.view.Blocks = append(t.view.Blocks, Block{Before: len(t.view.Edges), Depth: at.depth, Lane: at.lane, Kind: kind, Label: label})
+}
+
+// guards reports whether an action is a choice of one arm, which leaves.
+func (a *action) guards() bool {
+	if a.kind != graph.ChoiceStep || len(a.arms) != 1 {
+		return false
+	}
+	last := a.arms[0].actions[len(a.arms[0].actions)-1]
+	return last.kind != graph.CallStep && last.arms == nil
+}
+
+func (t *transcript) write(actions []*action, at place, isArm bool) {
+	for i, a := range actions {
+		switch rest := actions[i+1:]; {
+		case a.kind == graph.CallStep:
+			t.call(a, at)
+		case a.arms == nil && isArm:
+			t.block(Leave, map[graph.StepKind]string{graph.ReturnStep: "return", graph.RaiseStep: "fail", graph.SkipStep: "skip the rest"}[a.kind], at)
+		case a.arms == nil:
+		case a.guards() && !slices.ContainsFunc(actions[:i], (*action).guards) && !slices.ContainsFunc(rest, (*action).guards) &&
+			slices.ContainsFunc(rest, func(a *action) bool { return a.kind == graph.CallStep }) && !slices.ContainsFunc(rest, func(a *action) bool { return a.manner != "" }):
+			if last := rest[len(rest)-1]; !isArm && last.kind != graph.CallStep && last.arms == nil {
+				rest = rest[:len(rest)-1]
+			}
+			t.construct(&action{kind: a.kind, arms: []arm{a.arms[0], {isElse: true, actions: rest}}}, at)
+			return
+		default:
+			t.construct(a, at)
+		}
+	}
+}
+
+func (t *transcript) construct(a *action, at place) {
+	const longest = 44
+	if a.kind == graph.TryStep && len(a.arms) == 1 {
+		t.write(a.arms[0].actions, at, false)
+		return
+	}
+	var skipped []string // the conditions of arms that show nothing
+	opened := false
+	for i, way := range a.arms {
+		kind, label := Alt, cmp.Or(strings.Join(strings.Fields(way.label), " "), "in some cases")
+		switch {
+		case a.kind == graph.LoopStep:
+			kind, label = Loop, cmp.Or(strings.Join(strings.Fields(way.label), " "), "repeatedly")
+		case a.kind == graph.ClosureStep:
+			kind, label = Opt, cmp.Or(a.manner, "callback")
+		case a.kind == graph.TryStep && i == 0:
+			label = "try"
+		case way.isElse && a.kind == graph.TryStep:
+			label = "on failure"
+		case way.isElse:
+			label = "otherwise"
+		}
+		shows := false
+		if eachCall(way.actions, func(*action) { shows = true }); !shows && a.kind == graph.ChoiceStep {
+			skipped = append(skipped, label)
+			continue
+		} else if !shows && i > 0 {
+			continue
+		}
+		if way.isElse && skipped != nil {
+			label = "unless " + strings.Join(skipped, ", ")
+		}
+		if opened {
+			kind = Else
+		}
+		label, opened = clipTo(label, longest), true
+		t.block(kind, label, at)
+		t.write(way.actions, place{at.lane, at.depth, label}, a.kind != graph.ClosureStep)
+	}
+	t.block(End, "", at)
+}
+
+func (t *transcript) call(c *action, at place) {
 	to, label := t.lane(c.callee)
 	var remarks []string
-	if c.times > 1 {
-		remarks = append(remarks, fmt.Sprint(c.times, " sites"))
+	remark := func(holds bool, text string) {
+		if holds {
+			remarks = append(remarks, text)
+		}
 	}
-	if c.wired != graph.Written {
-		remarks = append(remarks, c.wired.String())
-	}
-	if c.choices > 1 && (c.wired == graph.Written || c.wired == graph.ViaHTTP) {
-		remarks = append(remarks, fmt.Sprint("one of ", c.choices))
-	}
-	if c.dynamic {
-		remarks = append(remarks, "or an override")
-	}
-	if c.confidence != graph.Certain {
-		remarks = append(remarks, c.confidence.String())
-	}
+	remark(c.times > 1, fmt.Sprint(c.times, " sites"))
+	remark(c.manner != "", c.manner)
+	remark(c.edge.Via != graph.Written, c.edge.Via.String())
+	remark(c.choices > 1, fmt.Sprint("one of ", c.choices))
+	remark(c.edge.Dynamic && c.callee == c.edge.To && t.overrides(c.callee) != nil, "or an override")
+	remark(c.edge.Confidence == graph.Uncertain, c.edge.Confidence.String())
 	callee := t.box(c.callee)
+	if class := t.sinkAt(c.edge); t.Node(c.callee).Kind == graph.Proxy {
+		if callee.Role = External; class != "" {
+			callee.Role, callee.Details = Sink, []string{class}
+		}
+	} else if callee.Role == Sink && slices.ContainsFunc(c.body, func(a *action) bool { return a.kind == graph.CallStep && t.sinkAt(a.edge) != "" }) {
+		callee.Role, callee.Details = Plain, nil // the call that it makes says so
+	}
 	if remarks = append(remarks, callee.Details...); remarks != nil {
 		label += " – " + strings.Join(remarks, ", ")
 	}
 	lane := &t.view.Nodes[to]
-	lane.Role, lane.Focus = max(lane.Role, callee.Role), lane.Focus || depth == 0
-	t.view.Edges = append(t.view.Edges, Edge{From: from, To: to, Kind: graph.Calls, Confidence: c.confidence, Label: label, Depth: depth, Role: callee.Role})
-	for _, next := range c.calls {
-		t.write(to, next, depth+1)
-	}
+	lane.Role, lane.Focus = max(lane.Role, callee.Role), lane.Focus || at.depth == 0
+	t.view.Edges = append(t.view.Edges, Edge{From: at.lane, To: to, Kind: graph.Calls, Confidence: c.edge.Confidence, Label: label, Depth: at.depth, Role: callee.Role, When: at.when})
+	t.write(c.body, place{lane: to, depth: at.depth + 1}, false)
 }
 
-// lane returns the participant that receives a call, which is the callee's type or else its
-// module, and the callee's name within it.
+// laneOf returns the key of the participant that receives a call: the callee's type, or else its module.
+func (s *scene) laneOf(callee graph.NodeID) string {
+	if owner := s.Node(s.typeOf(callee)); owner.Kind.IsType() {
+		return owner.ID
+	}
+	return s.Node(callee).File
+}
+
+// lane returns that participant, and the callee's name within it.
 func (t *transcript) lane(callee graph.NodeID) (int, string) {
-	n, owner := t.Node(callee), t.Node(t.typeOf(callee))
-	key, box, name := n.File, Node{Kind: graph.Module, Label: clipPath(n.File), Group: NoGroup}, t.box(callee).Label
+	n, owner, key := t.Node(callee), t.Node(t.typeOf(callee)), t.laneOf(callee)
+	box, name := Node{Kind: graph.Module, Label: clip(briefPath(n.File)), Link: t.linkTo(n.File, 0), Group: NoGroup}, t.box(callee).Label
 	switch {
 	case n.File == "":
-		key, box.Kind, box.Label = "", graph.Proxy, outside
+		box.Kind, box.Label, name = graph.Proxy, "libraries", clipTo(path.Base(name), maxLabel*2/3)
 	case owner.Kind.IsType():
-		key, box.ID, box.Kind, box.Label, name = owner.ID, owner.ID, owner.Kind, t.name(t.typeOf(callee)), clip(n.Name)
+		box.ID, box.Kind, box.Label, box.Link, name = owner.ID, owner.Kind, t.name(t.typeOf(callee)), t.linkTo(owner.File, owner.Span.Line), clip(n.Name)
 	}
 	if _, known := t.lanes[key]; !known {
 		t.lanes[key], t.view.Nodes = len(t.view.Nodes), append(t.view.Nodes, box)

@@ -56,7 +56,7 @@ func (s *scene) linked(links []link) []graph.NodeID {
 		return s.within(links)
 	}
 	degree := degrees(links)
-	return s.byConnection(s.where(func(n graph.NodeID) bool { return degree[n] > 0 }), links)
+	return s.byConnection(s.where(func(n graph.NodeID) bool { return degree[n] > 0 || s.admits(n) && s.hasNeighbours(n) }), links)
 }
 
 func (s *scene) hierarchy() selection {
@@ -73,7 +73,8 @@ func (s *scene) hierarchy() selection {
 		s.members[base] = true
 	}
 	sel.links = s.linksOf(graph.Inherits, graph.Implements)
-	if len(s.linked(sel.links)) > s.MaxNodes {
+	room := s.comfortable(s.MaxNodes, readableTypes)
+	if len(s.linked(sel.links)) > room {
 		all := len(sel.links)
 		sel.links = slices.DeleteFunc(sel.links, func(l link) bool { return s.Node(l.to).Kind == graph.Proxy && !s.foci[l.to] && !s.foci[l.from] })
 		if all > len(sel.links) {
@@ -83,11 +84,56 @@ func (s *scene) hierarchy() selection {
 	if sel.nodes = s.linked(sel.links); len(sel.nodes) <= len(s.foci) && !slices.ContainsFunc(sel.links, func(l link) bool { return s.foci[l.from] }) {
 		sel.note("No type here inherits or implements another.")
 	}
+	if len(sel.nodes) > room && s.Focus == nil && s.Folder == nil {
+		s.keepFamilies(&sel, room)
+	}
 	return sel
 }
 
+// readableTypes is how many types a hierarchy can hold at a page's width.
+const readableTypes = 20
+
+// keepFamilies narrows a hierarchy to the bases with the most subtypes, each with a few of those
+// and a count of the rest. Folding by module would join families that have nothing in common.
+func (s *scene) keepFamilies(sel *selection, room int) {
+	heirs := map[graph.NodeID][]graph.NodeID{}
+	for _, l := range sel.links {
+		heirs[l.to] = append(heirs[l.to], l.from)
+	}
+	all, size := sel.nodes, map[graph.NodeID]int{}
+	for _, n := range all {
+		size[n] = len(heirs[n])
+		for _, heir := range heirs[n] {
+			size[n] += len(heirs[heir])
+		}
+	}
+	bySize := func(a, b graph.NodeID) int { return cmp.Or(size[b]-size[a], len(s.methods(b))-len(s.methods(a))) }
+	chosen, few := set{}, max(3, room/7)
+	var add func(n graph.NodeID, most int)
+	add = func(n graph.NodeID, most int) {
+		if chosen[n] || len(chosen) == room {
+			return
+		}
+		chosen[n], sel.nodes = true, append(sel.nodes, n)
+		slices.SortStableFunc(heirs[n], bySize)
+		for _, heir := range heirs[n][:min(most, len(heirs[n]))] {
+			add(heir, max(0, most-1))
+		}
+	}
+	sel.nodes, sel.hidden = nil, map[graph.NodeID]int{}
+	for _, n := range slices.SortedStableFunc(slices.Values(all), bySize) {
+		if size[n] > 0 && (len(chosen) == 0 || len(chosen)+2 <= room) {
+			add(n, few)
+		}
+	}
+	for _, n := range sel.nodes {
+		sel.hidden[n] = len(slices.DeleteFunc(heirs[n], func(heir graph.NodeID) bool { return chosen[heir] }))
+	}
+	sel.note("The largest families: %d of %s.", len(sel.nodes), count(len(all), "type"))
+}
+
 func (s *scene) containment() selection {
-	sel := selection{title: s.titled("Types and their methods"), noun: "type"}
+	sel := selection{title: s.titled("Types and their methods"), noun: "type", readable: 12}
 	s.liftToTypes()
 	if s.Focus != nil {
 		for _, n := range s.where(func(n graph.NodeID) bool { return s.foci[n] }) {
@@ -119,7 +165,7 @@ func (s *scene) containment() selection {
 func (s *scene) methods(of graph.NodeID) []graph.NodeID {
 	var methods []graph.NodeID
 	for e := range s.Out(of) {
-		if n := s.Node(e.To); e.Kind == graph.Contains && n.Kind.IsCallable() && (!n.Is(graph.Test) || s.admits(e.To) || s.Node(of).Is(graph.Test)) {
+		if n := s.Node(e.To); e.Kind == graph.Contains && n.Kind.IsCallable() && (!s.tests.has(e.To) || s.admits(e.To) || s.tests.has(of)) {
 			methods = append(methods, e.To)
 		}
 	}
@@ -147,40 +193,4 @@ func (s *scene) methodLines(of graph.NodeID) []string {
 		lines = appendNew(lines, clip(s.Node(n).Name)+"()")
 	}
 	return lines
-}
-
-func (s *scene) moduleDeps() selection {
-	sel := selection{title: s.titled("Imports"), noun: "module"}
-	modules := map[string]graph.NodeID{}
-	for _, n := range s.where(func(n graph.NodeID) bool { return s.Node(n).Kind == graph.Module }) {
-		if _, known := modules[s.Node(n).File]; !known {
-			modules[s.Node(n).File] = n
-		}
-	}
-	s.lift(func(n graph.NodeID) graph.NodeID {
-		if module, ok := modules[s.Node(n).File]; ok {
-			return module
-		}
-		return n
-	})
-	libraries := set{}
-	sel.links = slices.DeleteFunc(s.linksOf(graph.Imports), func(l link) bool {
-		if s.Node(l.to).Kind != graph.Proxy || s.foci[l.to] || s.foci[l.from] {
-			return false
-		}
-		libraries[l.to] = true
-		return true
-	})
-	if s.Focus != nil {
-		sel.nodes = s.within(sel.links)
-	} else {
-		sel.nodes = s.byConnection(s.where(func(n graph.NodeID) bool { return s.Node(n).Kind == graph.Module && s.admits(n) }), sel.links)
-	}
-	if len(sel.links) == 0 {
-		sel.note("No module here imports another.")
-	}
-	if s.Focus == nil && len(libraries) > 0 {
-		sel.note("Left out: %s.", count(len(libraries), "external module"))
-	}
-	return sel
 }

@@ -21,12 +21,14 @@ func (f *folding) thin(bundles []bundle) []bundle {
 	})
 
 	t := newThinner(len(boxes), bundles)
-	var minor int
-	if overview := f.Focus == nil && f.Type != DataFlow; overview { // there a folded box needs only to be placed
-		minor = t.drop(0, func(b bundle) bool { return foldedEnds(b) > 0 && t.degree(b.From) > 1 && t.degree(b.To) > 1 })
+	t.folded = func(box int) bool { return boxes[box].Folded > 0 }
+	// What enters a folded box need not lead to what leaves it, so a cycle through one may be none.
+	minor := t.drop(0, func(b bundle) bool { return foldedEnds(b) > 0 && t.leads(b.To, b.From, graph.Uncertain, true) })
+	if overview := f.Focus == nil && f.Type != DataFlow && f.Folder == nil; overview { // there a folded box needs only to be placed
+		minor += t.drop(0, func(b bundle) bool { return foldedEnds(b) > 0 && t.degree(b.From) > 1 && t.degree(b.To) > 1 })
 	}
 	minor += t.drop(comfortable, func(b bundle) bool { return foldedEnds(b) > 0 && !atFocus(b) && t.spare(b) })
-	implied := t.drop(comfortable, func(b bundle) bool { return !atFocus(b) && t.implied(b) })
+	implied := t.drop(comfortable, func(b bundle) bool { return !atFocus(b) && t.leads(b.From, b.To, b.Confidence, false) })
 	minor += t.drop(most, func(b bundle) bool { return !atFocus(b) && t.spare(b) })
 	minor += t.drop(most, func(bundle) bool { return true })
 	if implied > 0 {
@@ -56,6 +58,7 @@ type thinner struct {
 	arrows  [][]graph.Confidence // by source and target
 	in, out []int
 	left    int
+	folded  func(box int) bool
 }
 
 func newThinner(boxes int, bundles []bundle) *thinner {
@@ -90,19 +93,22 @@ func (t *thinner) degree(box int) int { return t.in[box] + t.out[box] }
 // spare reports whether, without an arrow, its source still leads somewhere and its target is still reached.
 func (t *thinner) spare(b bundle) bool { return t.out[b.From] > 1 && t.in[b.To] > 1 }
 
-// implied reports whether another route, at least as sure, joins the ends of an arrow.
-func (t *thinner) implied(b bundle) bool {
+// leads reports whether a route that is at least so sure joins two boxes. Unless any will do,
+// it is one that implies an arrow between them: not that arrow, and through no folded box.
+func (t *thinner) leads(from, to int, least graph.Confidence, anyWillDo bool) bool {
 	seen := make([]bool, len(t.arrows))
-	seen[b.From] = true
-	for queue := []int{b.From}; len(queue) > 0; queue = queue[1:] {
+	seen[from] = true
+	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
 		for next, confidence := range t.arrows[queue[0]] {
-			if seen[next] || confidence > b.Confidence || queue[0] == b.From && next == b.To {
+			if seen[next] || confidence > least || !anyWillDo && queue[0] == from && next == to {
 				continue
 			}
-			if next == b.To {
+			if next == to {
 				return true
 			}
-			seen[next], queue = true, append(queue, next)
+			if seen[next] = true; anyWillDo || !t.folded(next) {
+				queue = append(queue, next)
+			}
 		}
 	}
 	return false

@@ -8,11 +8,7 @@
 // An arrow means what its edge means in package graph. In a picture of flows, it is the way that data takes.
 package diagram
 
-import (
-	"slices"
-
-	"github.com/trailmark-mcp/trailmark/graph"
-)
+import "github.com/trailmark-mcp/trailmark/graph"
 
 // Type is what a diagram shows.
 type Type string
@@ -26,11 +22,16 @@ const (
 	Complexity     Type = "complexity"
 	DataFlow       Type = "data-flow"
 	Sequence       Type = "sequence"
+	Change         Type = "change"
+	Services       Type = "services"
 )
 
 // Names lists the types.
 func (Type) Names() []string {
-	return []string{string(CallGraph), string(ClassHierarchy), string(Containment), string(ModuleDeps), string(Complexity), string(DataFlow), string(Sequence)}
+	return []string{
+		string(CallGraph), string(ClassHierarchy), string(Containment), string(ModuleDeps), string(Complexity), string(DataFlow), string(Sequence),
+		string(Change), string(Services),
+	}
 }
 
 // Direction is the way in which arrows mostly point.
@@ -48,9 +49,32 @@ type View struct {
 	Notes     []string // what was folded or left out; a picture must show them
 	Groups    []string // the label of each module's frame
 	Nodes     []Node
-	Edges     []Edge // in a sequence, the calls in order
+	Edges     []Edge  // in a sequence, the calls in order
+	Blocks    []Block // in a sequence
 	Spacers   []Spacer
 }
+
+// Block is a line of a sequence that is no call: it opens, divides or closes a frame, or says that the code leaves.
+type Block struct {
+	Before int // a position in Edges, or their number
+	Depth  int // as in an Edge
+	Lane   int // the participant whose code it is
+	Kind   BlockKind
+	Label  string
+}
+
+// BlockKind is what a Block does. All but Leave are Mermaid's words.
+type BlockKind string
+
+// The kinds of block.
+const (
+	Alt   BlockKind = "alt"
+	Else  BlockKind = "else"
+	Loop  BlockKind = "loop"
+	Opt   BlockKind = "opt"
+	End   BlockKind = "end"
+	Leave BlockKind = "leave"
+)
 
 // NoGroup is the Group of a node that stands alone.
 const NoGroup = -1
@@ -61,7 +85,9 @@ type Node struct {
 	Kind    graph.NodeKind
 	Label   string
 	Details []string // lines under the label, which spell out what the colours mean
+	Place   string   // its module, if no frame says that
 	Members []string // a type's methods
+	Link    string   // the address of its source, if links were asked for
 	Group   int      // a position in Groups, or NoGroup
 	Role    Role
 	Focus   bool
@@ -74,8 +100,35 @@ type Edge struct {
 	Kind       graph.EdgeKind
 	Confidence graph.Confidence // of the surest link that it stands for
 	Label      string
-	Depth      int  // in a sequence, how many calls are under way
-	Role       Role // in a sequence, that of the callee
+	Accent     Accent
+	Depth      int    // in a sequence, how many calls are under way
+	When       string // in a sequence, the innermost block around it, for formats that have none
+	Role       Role   // in a sequence, that of the callee
+}
+
+// Guarded returns the label of a call after its condition, for a format that has no blocks.
+func (e Edge) Guarded() string {
+	if e.When == "" {
+		return e.Label
+	}
+	return "[" + e.When + "] " + e.Label
+}
+
+// Accent is why an arrow stands out.
+type Accent uint8
+
+// The accents.
+const (
+	NoAccent Accent = iota
+	InCycle
+	NewCall
+	GoneCall
+	NewFlow
+)
+
+// Colour returns that of an accented arrow, which shows on light and on dark pages.
+func (a Accent) Colour() string {
+	return [...]string{InCycle: "#e5484d", NewCall: "#16a34a", GoneCall: "#8b949e", NewFlow: "#e5484d"}[a]
 }
 
 // Role is why a node stands out. Of several, a node takes the last in this list.
@@ -93,6 +146,10 @@ const (
 	Entrypoint
 	Sink
 	Finding
+	Route // these four are of a change
+	Modified
+	Added
+	Removed
 )
 
 // Style is how a box looks in every format. Colours are #rrggbb.
@@ -106,7 +163,6 @@ type Style struct {
 // The colours that do not depend on a role.
 const (
 	TextColour  = "#111827"
-	GroupFill   = "#f8fafc"
 	GroupStroke = "#94a3b8"
 )
 
@@ -121,6 +177,10 @@ var styles = [...]Style{
 	Entrypoint: {"entrypoint", "#bbf7d0", "#15803d", 2, false},
 	Sink:       {"sink", "#fecaca", "#dc2626", 2, false},
 	Finding:    {"finding", "#f5d0fe", "#a21caf", 2, false},
+	Route:      {"route", "#bae6fd", "#0369a1", 1, false},
+	Modified:   {"modified", "#fef08a", "#a16207", 2, false},
+	Added:      {"added", "#bbf7d0", "#15803d", 2, false},
+	Removed:    {"removed", "#e5e7eb", "#6b7280", 2, true},
 }
 
 // Style returns the look of the node. The focus has a heavy outline, and keeps the fill of its role.
@@ -135,25 +195,22 @@ func (n Node) Style() Style {
 	return s
 }
 
+// Heading returns the node's text above its members.
+func (n Node) Heading() []string {
+	lines := append([]string{n.Label}, n.Details...)
+	if n.Place != "" {
+		lines = append(lines, n.Place)
+	}
+	return lines
+}
+
 // Lines returns all of the node's text, from the top.
 func (n Node) Lines() []string {
-	lines := append([]string{n.Label}, n.Details...)
+	lines := n.Heading()
 	if len(n.Members) > 0 {
 		lines = append(lines, "————")
 	}
 	return append(lines, n.Members...)
-}
-
-// Caption returns the title, the key to the arrows and the notes, as lines short enough for a box.
-func (v View) Caption() []string {
-	lines := wrap(v.Title)
-	if v.Type != Sequence && v.Type != ClassHierarchy && slices.ContainsFunc(v.Edges, func(e Edge) bool { return e.Confidence == graph.Inferred }) {
-		lines = append(lines, "Broken arrows are inferred.")
-	}
-	for _, note := range v.Notes {
-		lines = append(lines, wrap(note)...)
-	}
-	return lines
 }
 
 // InGroup returns the positions of a group's nodes.

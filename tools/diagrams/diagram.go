@@ -2,20 +2,16 @@ package diagrams
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
-	"github.com/trailmark-mcp/trailmark/graph/analysis"
 	"github.com/trailmark-mcp/trailmark/graph/diagram"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/drawio/export"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/engine"
 	"github.com/trailmark-mcp/trailmark/graph/diagram/render"
-	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/session/secret"
 	"github.com/trailmark-mcp/trailmark/tools/tool"
-	"github.com/trailmark-mcp/trailmark/tools/tool/caveat"
 	"github.com/trailmark-mcp/trailmark/tools/tool/prose"
 	"github.com/trailmark-mcp/trailmark/tools/tool/query"
 )
@@ -26,7 +22,7 @@ func (diagramFormat) Names() []string { return []string{"mermaid", "png", "svg",
 
 type diagramArgs struct {
 	Type          diagram.Type      `json:"type" default:"call-graph" help:"What to show."`
-	Focus         string            `json:"focus" doc:"Name of the node to centre on"`
+	Focus         string            `json:"focus" doc:"A name or route" help:"The name or route to centre on."`
 	Subgraph      string            `json:"subgraph" help:"A named subgraph to draw, such as tainted."`
 	Depth         int               `json:"depth" default:"2" min:"1" help:"Hops from the focus."`
 	Direction     diagram.Direction `json:"direction" default:"TB" help:"Which way arrows point. LR suits many callers or callees."`
@@ -35,6 +31,10 @@ type diagramArgs struct {
 	Format        diagramFormat     `json:"format" default:"mermaid" help:"Text, or a picture."`
 	MinConfidence graph.Confidence  `json:"min_confidence" default:"inferred" help:"The least sure links to draw."`
 	IncludeTests  bool              `json:"include_tests" default:"false" help:"Draw test code too."`
+	Path          string            `json:"path" help:"Draw only this folder or glob, with its neighbours folded."`
+	Exclude       string            `json:"exclude" doc:"Globs, with commas" help:"Leave out these folders or globs, separated by commas."`
+	Base          string            `json:"base" default:"HEAD" help:"The git revision to compare with, for type change."`
+	Links         string            `json:"links" doc:"URL prefix, or vscode" help:"Make each box open its source: a URL prefix, to which PATH#LLINE is added, or vscode."`
 	query.Across
 	query.InSession
 }
@@ -52,10 +52,11 @@ type drawing struct {
 
 var drawDiagram = tool.Define(tool.Spec{
 	Name: "diagram", Set: tool.Diagrams, ReadOnly: true, OpenWorld: true,
-	Doc: "Draw calls, classes, imports, complexity or data flows, as text or an image.",
+	Doc: "Draw code, data flows, a change or services, as text or an image.",
 	Returns: "`source` for every format but png; an image for png, and a resource for svg; the counts of `nodes` and `edges`. " +
 		"What was folded or left out is in `warnings`, and in the picture. See [diagrams.md](diagrams.md).",
 }, func(ctx context.Context, c tool.Caller, in diagramArgs) (tool.Answer, error) {
+	in.AcrossSessions = in.AcrossSessions || in.Type == diagram.Services
 	q, err := query.Start(ctx, c, "diagram", in)
 	if err != nil {
 		return tool.Answer{}, err
@@ -98,63 +99,6 @@ var drawDiagram = tool.Define(tool.Spec{
 	return answer, nil
 })
 
-func buildView(q *query.Query, in diagramArgs) (diagram.View, error) {
-	r := diagram.Request{
-		Type: in.Type, Direction: in.Direction, Depth: in.Depth, Threshold: in.Threshold, MaxNodes: in.MaxNodes,
-		Filter: analysis.Filter{MinConfidence: in.MinConfidence, SkipTests: !in.IncludeTests},
-	}
-	if in.Focus != "" {
-		focus, err := q.Find(in.Focus)
-		if err == nil {
-			err = q.AddUses(focus)
-		}
-		if err != nil {
-			return diagram.View{}, fmt.Errorf("focus: %w", err)
-		}
-		r.Focus = &focus
-	}
-	if in.Subgraph != "" {
-		subgraph, err := q.Subgraph(in.Subgraph)
-		if err != nil {
-			return diagram.View{}, err
-		}
-		r.Subgraph = &subgraph
-	}
-	if in.Type == diagram.DataFlow {
-		if err := addFlows(q, &r); err != nil {
-			return diagram.View{}, err
-		}
-	}
-	return diagram.Build(q.Overlay, r)
-}
-
-// addFlows gives a request the flows that touch its focus, or else its subgraph, or all.
-func addFlows(q *query.Query, r *diagram.Request) (err error) {
-	sought := session.UsualFlows
-	sought.MinConfidence = r.Filter.MinConfidence
-	var found *session.Flows
-	switch {
-	case q.IsJoined():
-		r.NoFlows = "Data is not followed between repositories."
-		return nil
-	case r.Focus != nil:
-		found, err = q.FlowsTouching(sought, []graph.NodeID{*r.Focus})
-	case r.Subgraph != nil:
-		found, err = q.FlowsTouching(sought, r.Subgraph.Nodes)
-	default:
-		found, err = q.State.Flows(q.Context(), sought)
-	}
-	if errors.Is(err, session.ErrSourceChanged) {
-		r.NoFlows = "Data cannot be followed in a snapshot whose source has changed."
-		return nil
-	} else if err != nil {
-		return err
-	}
-	caveat.HiddenFlows(q, found)
-	r.Flows, r.NoFlows = found.Flows.Flows, "No flow of untrusted data was found."
-	return nil
-}
-
 // maskView hides tokens while a diagram's text is plain: each format escapes it, and a PNG has none.
 func maskView(mask secret.Mask, v *diagram.View) {
 	each := func(lists ...[]string) {
@@ -168,9 +112,13 @@ func maskView(mask secret.Mask, v *diagram.View) {
 	each(v.Notes, v.Groups)
 	for i, n := range v.Nodes {
 		v.Nodes[i].ID, v.Nodes[i].Label = mask.Text(n.ID), mask.Text(n.Label)
+		v.Nodes[i].Place, v.Nodes[i].Link = mask.Text(n.Place), mask.Text(n.Link)
 		each(n.Details, n.Members)
 	}
 	for i, e := range v.Edges {
-		v.Edges[i].Label = mask.Text(e.Label)
+		v.Edges[i].Label, v.Edges[i].When = mask.Text(e.Label), mask.Text(e.When)
+	}
+	for i, b := range v.Blocks {
+		v.Blocks[i].Label = mask.Text(b.Label)
 	}
 }

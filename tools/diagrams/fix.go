@@ -45,7 +45,7 @@ type fixReport struct {
 
 var fixMermaid = tool.Define(tool.Spec{
 	Name: "fix_mermaid", Set: tool.Diagrams, ReadOnly: true, OpenWorld: true, WaitsForModel: true,
-	Doc: "Repair Mermaid that does not parse, keeping every label and edge.",
+	Doc: "Repair Mermaid, keeping every label and edge.",
 	Returns: "`success`, `requestId`, `originalCode`, `attempts` and `duration`; then `finalCode`, `method` and `changes`, or `errors`. " +
 		"See [mermaid-repair.md](mermaid-repair.md).",
 }, func(ctx context.Context, c tool.Caller, in fixMermaidArgs) (tool.Answer, error) {

@@ -27,7 +27,7 @@ type validateMermaidArgs struct {
 
 var validateMermaid = tool.Define(tool.Spec{
 	Name: "validate_mermaid", Set: tool.Diagrams, ReadOnly: true,
-	Doc:     "Check Mermaid text with the real parser; errors give line and column.",
+	Doc:     "Check Mermaid with the real parser.",
 	Returns: "`valid`, `diagramType`, and `errors` as `line`, `column` and `message`. An invalid diagram is an answer, not a failure.",
 }, func(ctx context.Context, _ tool.Caller, in validateMermaidArgs) (tool.Answer, error) {
 	verdict, err := engine.Shared().Validate(ctx, in.Code)
@@ -54,7 +54,7 @@ type renderMermaidArgs struct {
 
 var renderMermaid = tool.Define(tool.Spec{
 	Name: "render_mermaid", Set: tool.Diagrams, Destructive: true, Idempotent: true, OpenWorld: true, SessionOptional: true,
-	Doc:     "Draw Mermaid text as an image, and save it in the project's diagrams folder.",
+	Doc:     "Draw Mermaid as an image, and save it in the project.",
 	Returns: "The image (SVG as a resource), and the `path` where it was saved, replacing any file of that name. An invalid diagram saves nothing.",
 }, func(ctx context.Context, c tool.Caller, in renderMermaidArgs) (tool.Answer, error) {
 	if strings.TrimSpace(in.Mermaid) == "" {

@@ -36,7 +36,7 @@ const (
 
 var callersOf = query.Define(tool.Spec{
 	Name: "callers_of", Set: tool.Navigation, Returns: neighborResult + waysInResult,
-	Doc: "List who directly calls or references a function or class, also through interfaces, with call sites.",
+	Doc: "List direct callers of a function or class, also by reference or interface, with call sites.",
 }, func(q *query.Query, in neighborArgs) (tool.Answer, error) {
 	return neighbors(q, in, graph.Backward, "caller")
 })

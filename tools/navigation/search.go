@@ -24,7 +24,7 @@ type searchArgs struct {
 
 var searchNodes = query.Define(tool.Spec{
 	Name: "search_nodes", Set: tool.Navigation, Returns: "Rows.",
-	Doc: "Find any declaration, module or external callee by part of their name or id, best match first.",
+	Doc: "Find declarations, modules and external callees by part of a name or id.",
 }, func(q *query.Query, in searchArgs) (tool.Answer, error) {
 	var kinds []graph.NodeKind
 	noun, shown := "node", prose.Clip(in.Query, prose.MaxEcho)

@@ -16,14 +16,14 @@ import (
 )
 
 type unresolvedArgs struct {
-	Name string `json:"name" doc:"The name called, or the function, class or file to look in"`
+	Name string `json:"name" doc:"The name called, or where to look"`
 	tool.Paged
 	query.InSession
 }
 
 var unresolvedCalls = query.Define(tool.Spec{
 	Name: "unresolved_calls", Set: tool.Navigation,
-	Doc: "List call sites that could not be bound, with the reason and candidates: what other answers may miss.",
+	Doc: "List unbound calls, with reason and candidates: what other answers may miss.",
 	Returns: "Sites with `caller`, `callee`, `reason` and `candidates`, and an `explanation` if the reason is a bound. " +
 		"Calls of the name come first; then, for a function that is passed or stored, the calls of function values that a bound cut short; then calls inside it.",
 }, func(q *query.Query, in unresolvedArgs) (tool.Answer, error) {

@@ -23,7 +23,7 @@ type augmentArgs struct {
 
 var augmentFindings = query.DefineAction(tool.Spec{
 	Name: "augment_findings", Set: tool.Notes, Destructive: true, Idempotent: true,
-	Doc: "Import SARIF or weAudit findings onto functions, or a binary's call graph. Pass at least one path.",
+	Doc: "Import SARIF or weAudit findings, or a binary's call graph. Pass at least one path.",
 	Returns: "`sarif` and `weaudit`: `matched_findings`, `unmatched_findings`, `unmatched` (the first ten), `replaced_annotations`, `subgraphs_created`, and where they apply `ignored_results` and `warnings`. " +
 		"`binary`: `artifact`, `binary_nodes`, `call_edges`, `external_proxies`, `correspondences`, `subgraphs_created`. See [notes.md](notes.md).",
 }, func(ctx context.Context, q *query.Query, in augmentArgs) (tool.Answer, error) {

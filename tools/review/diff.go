@@ -30,7 +30,7 @@ type diffArgs struct {
 
 var diffGraphs = tool.Define(tool.Spec{
 	Name: "diff_graphs", Set: tool.Review, ReadOnly: true,
-	Doc: "Compare two sessions' functions, calls, entrypoints and paths to sinks. Formatting is ignored.",
+	Doc: "Compare two sessions' functions, calls, entrypoints and paths to sinks.",
 	Returns: "`before_session` and `after_session`, each with the `state` that was compared; `diff`, whose lists are paged as a whole; " +
 		"and `counts`, their full sizes. See [review.md](review.md).",
 }, func(ctx context.Context, c tool.Caller, in diffArgs) (tool.Answer, error) {

@@ -32,7 +32,7 @@ func sessionText(info session.Info) string {
 }
 
 type openArgs struct {
-	RepoPath       string `json:"repo_path" required:"true" doc:"Absolute path of the root folder, or a GitHub URL"`
+	RepoPath       string `json:"repo_path" required:"true" doc:"Absolute root folder, or GitHub URL"`
 	Language       string `json:"language" default:"auto" doc:"Or keys such as go,python"`
 	Rescan         bool   `json:"rescan" doc:"Ignore caches; not needed after edits"`
 	RunPreanalysis bool   `json:"run_preanalysis" default:"true" help:"false leaves pre-analysis out of the snapshot and of answers, until run_preanalysis is called."`
@@ -186,7 +186,7 @@ var closeRepository = tool.Define(tool.Spec{
 
 var saveSnapshot = tool.Define(tool.Spec{
 	Name: "save_snapshot", Set: tool.Sessions,
-	Doc:     "Keep the present graph on disk, to reopen with open_repository's snapshot.",
+	Doc:     "Save the graph, for open_repository's snapshot.",
 	Returns: "`snapshot_dir`, `snapshot` (its timestamp) and `metadata`.",
 }, func(ctx context.Context, c tool.Caller, in query.InSession) (tool.Answer, error) {
 	s, err := c.Registry.Get(c.Client, in.SessionID)

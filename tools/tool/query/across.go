@@ -50,6 +50,14 @@ func Start(ctx context.Context, c tool.Caller, name string, in Args) (*Query, er
 	return q, nil
 }
 
+// Members returns the repositories that the question crosses, its own first. It is empty if the question does not cross.
+func (q *Query) Members() session.System {
+	if q.joined == nil {
+		return nil
+	}
+	return q.joined.Members
+}
+
 // linesOf returns the lines of a file of the query's graph.
 func (q *Query) linesOf(path string) ([]string, error) {
 	if q.joined != nil {

@@ -64,14 +64,28 @@ func (s *sheet) vertex(id, parent, label, style string, r rect) {
 		id, drawio.EscapeXML(label), font+style, parent, r.x, r.y, r.width, r.height)
 }
 
+// linked writes a vertex that opens an address, if there is one.
+func (s *sheet) linked(link, id, parent, label, style string, r rect) {
+	if link == "" {
+		s.vertex(id, parent, label, style, r)
+		return
+	}
+	fmt.Fprintf(s, `<UserObject id=%q label="%s" link="%s"><mxCell style=%q vertex="1" parent=%q><mxGeometry x="%.0f" y="%.0f" width="%.0f" height="%.0f" as="geometry"/></mxCell></UserObject>`+"\n",
+		id, drawio.EscapeXML(label), drawio.EscapeXML(link), font+style, parent, r.x, r.y, r.width, r.height)
+}
+
 // edge writes an arrow. along places its label, from -1 at the source to 1 at the target.
 func (s *sheet) edge(i int, e diagram.Edge, parent, style string, along float64, bends []point) {
 	label := ""
 	if e.Label != "" {
-		label = markup(e.Label)
+		label = markup(e.Guarded())
+	}
+	colour := stroke
+	if e.Accent != diagram.NoAccent {
+		colour = "strokeWidth=2;strokeColor=" + e.Accent.Colour() + ";"
 	}
 	fmt.Fprintf(s, `<mxCell id="e%d" value="%s" style=%q edge="1" parent=%q source="n%d" target="n%d"><mxGeometry x="%.2f" relative="1" as="geometry">`,
-		i, drawio.EscapeXML(label), font+stroke+arrowStyle(e)+style, parent, e.From, e.To, along)
+		i, drawio.EscapeXML(label), font+colour+arrowStyle(e)+style, parent, e.From, e.To, along)
 	if len(bends) > 0 {
 		s.WriteString(`<Array as="points">`)
 		for _, p := range bends {
@@ -122,7 +136,7 @@ func arrowStyle(e diagram.Edge) string {
 
 // heading returns the lines of a box above its members.
 func heading(v diagram.View, n diagram.Node) []string {
-	lines := append([]string{n.Label}, n.Details...)
+	lines := n.Heading()
 	if (v.Type == diagram.ClassHierarchy || v.Type == diagram.Containment) && n.Folded == 0 && n.Kind != graph.Class && n.Kind != graph.Struct {
 		return append([]string{"«" + strings.Replace(n.Kind.String(), "proxy", "external", 1) + "»"}, lines...)
 	}
@@ -149,7 +163,7 @@ func write(v diagram.View, l layout) string {
 		}
 		box := l.nodes[i]
 		box.point = box.minus(origin)
-		s.vertex(fmt.Sprint("n", i), parent, label, "rounded=1;absoluteArcSize=1;arcSize=8;"+boxStyle(n), box)
+		s.linked(n.Link, fmt.Sprint("n", i), parent, label, "rounded=1;absoluteArcSize=1;arcSize=8;"+boxStyle(n), box)
 	}
 	for i, e := range v.Edges {
 		parent, origin := layer, point{}

@@ -23,12 +23,12 @@ func sequence(v diagram.View) string {
 		}
 		for _, e := range v.Edges { // leave room for each label that ends here
 			if left := min(e.From, e.To); left < i && max(e.From, e.To, left+1) == i {
-				lanes[i].x = max(lanes[i].x, centres[left]+measure([]string{e.Label}).width+gap-lanes[i].width/2)
+				lanes[i].x = max(lanes[i].x, centres[left]+measure([]string{e.Guarded()}).width+gap-lanes[i].width/2)
 			}
 		}
 		centres[i] = lanes[i].x + lanes[i].width/2
 		box := strings.Replace(boxStyle(n), "strokeWidth=4", "strokeWidth=2", 1) // the line below is as wide
-		s.vertex(fmt.Sprint("n", i), layer, markup(n.Label), fmt.Sprintf("shape=umlLifeline;perimeter=lifelinePerimeter;container=1;collapsible=0;size=%d;", head)+box, lanes[i])
+		s.linked(n.Link, fmt.Sprint("n", i), layer, markup(n.Label), fmt.Sprintf("shape=umlLifeline;perimeter=lifelinePerimeter;container=1;collapsible=0;size=%d;", head)+box, lanes[i])
 	}
 	for i, e := range v.Edges { // a bar for as long as a call makes calls
 		nested := 0

@@ -1,0 +1,294 @@
+package diagram
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/trailmark-mcp/trailmark/graph"
+)
+
+// importing is the modules that a picture of imports may show, and the imports among them.
+type importing struct {
+	*scene
+	modules   []graph.NodeID
+	imports   []moduleImport // in the order of their importers
+	libraries int
+}
+
+// moduleImport joins two positions in modules.
+type moduleImport struct {
+	arrow
+	line       uint32
+	confidence graph.Confidence
+}
+
+func (s *scene) imports() *importing {
+	byFile := map[string]graph.NodeID{}
+	all := s.where(func(n graph.NodeID) bool { return s.Node(n).Kind == graph.Module })
+	for _, n := range slices.Backward(all) {
+		byFile[s.Node(n).File] = n
+	}
+	s.lift(func(n graph.NodeID) graph.NodeID {
+		if module, ok := byFile[s.Node(n).File]; ok {
+			return module
+		}
+		return n
+	})
+	var links []link
+	libraries := set{}
+	for _, n := range all {
+		for e := range s.Out(n) {
+			switch {
+			case e.Kind != graph.Imports || e.Confidence > s.Filter.MinConfidence || e.From == e.To || !s.shows(e.From) || !s.shows(e.To):
+			case s.Node(e.To).Kind == graph.Proxy && !s.foci[e.To] && !s.foci[e.From]:
+				libraries[e.To] = true
+			case s.admits(e.From) || s.admits(e.To):
+				links = append(links, link{from: e.From, to: e.To, confidence: e.Confidence, line: e.Site.Line})
+			}
+		}
+	}
+	m, linked := &importing{scene: s, libraries: len(libraries)}, degrees(links)
+	if s.Focus != nil {
+		m.modules = s.within(links)
+	} else {
+		m.modules = slices.DeleteFunc(all, func(n graph.NodeID) bool { return !s.admits(n) && linked[n] == 0 })
+	}
+	at := make(map[graph.NodeID]int, len(m.modules))
+	for i, n := range m.modules {
+		at[n] = i + 1
+	}
+	for _, l := range links {
+		if at[l.from] > 0 && at[l.to] > 0 {
+			m.imports = append(m.imports, moduleImport{arrow{at[l.from] - 1, at[l.to] - 1}, l.line, l.confidence})
+		}
+	}
+	return m
+}
+
+// weigh returns the box of each module, and how many imports each arrow stands for. An import
+// of a package counts once, however many files that has.
+func (m *importing) weigh(parts []part) (boxOf []int, weights map[arrow]int) {
+	boxOf, weights = slices.Repeat([]int{-1}, len(m.modules)), map[arrow]int{}
+	for i, p := range parts {
+		for _, module := range p.modules {
+			boxOf[module] = i
+		}
+	}
+	type statement struct {
+		from int
+		line uint32
+	}
+	last := slices.Repeat([]statement{{from: -1}}, len(parts))
+	for _, i := range m.imports {
+		if a, s := (arrow{boxOf[i.from], boxOf[i.to]}), (statement{i.from, i.line}); a.from != a.to && a.from >= 0 && a.to >= 0 && last[a.to] != s {
+			last[a.to] = s
+			weights[a]++
+		}
+	}
+	return boxOf, weights
+}
+
+// cyclic returns the arrows that hold an import which lies on a cycle of modules.
+func (m *importing) cyclic(boxOf []int, boxes int, weights map[arrow]int) map[arrow]bool {
+	boxKnot, suspects, found := knots(boxes, sortedArrows(weights)), map[arrow]int{}, map[arrow]bool{}
+	knotted := make([]bool, boxes)
+	for i, knot := range boxKnot {
+		if knot != i {
+			knotted[i], knotted[knot] = true, true
+		}
+	}
+	for _, i := range m.imports {
+		if from, to := boxOf[i.from], boxOf[i.to]; from >= 0 && to >= 0 && knotted[from] && boxKnot[from] == boxKnot[to] {
+			suspects[i.arrow]++
+		}
+	}
+	if len(suspects) == 0 {
+		return found
+	}
+	knot := knots(len(m.modules), sortedArrows(suspects))
+	for a := range suspects {
+		if knot[a.from] == knot[a.to] && boxOf[a.from] != boxOf[a.to] {
+			found[arrow{boxOf[a.from], boxOf[a.to]}] = true
+		}
+	}
+	return found
+}
+
+func (m *importing) draw(boxes int) View {
+	v := View{Title: m.titled("Imports")}
+	parts := m.keepChief(m.partition(boxes), boxes, &v)
+	boxOf, weights := m.weigh(parts)
+	cyclic, against := m.cyclic(boxOf, len(parts), weights), upward(len(parts), weights)
+	down := slices.DeleteFunc(sortedArrows(weights), func(a arrow) bool { return slices.Contains(against, a) })
+	layers := layersOf(len(parts), down)
+	byWeight := func(a, b arrow) int { return weights[b] - weights[a] }
+
+	slices.SortStableFunc(against, byWeight)
+	var up []arrow
+	var unreal []string
+	for _, a := range against {
+		if cyclic[a] {
+			up = append(up, a)
+		} else {
+			unreal = append(unreal, fmt.Sprintf("%s → %s (%d)", parts[a.from].briefName(), parts[a.to].briefName(), weights[a]))
+		}
+	}
+	const fewCycles = 8
+	if most := max(fewCycles/2, len(parts)/4); len(up) > most {
+		v.note("Left out: %s in cycles.", count(len(up)-most, "lighter upward arrow"))
+		up = up[:most]
+	}
+	if unreal != nil {
+		v.note("Not drawn, since they point up but close no cycle of modules: %s.", firstFew(unreal, 2))
+	}
+	inCycle := func(a arrow) bool { return cyclic[a] && (len(cyclic) <= fewCycles || slices.Contains(up, a)) }
+	down = m.thinImports(down, len(parts), &v, byWeight, func(a arrow) bool {
+		return layers.implied[a] && !inCycle(a) && !parts[a.from].focus && !parts[a.to].focus
+	})
+
+	order := make([]int, len(parts))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(layers.layer[a]-layers.layer[b], strings.Compare(parts[a].name, parts[b].name), a-b)
+	})
+	shared := sharedFolder(parts)
+	if shared != "" && m.Folder == nil {
+		v.Title += " under " + clip(shared)
+	}
+	for _, i := range order {
+		v.Nodes = append(v.Nodes, m.boxOf(parts[i], shared))
+	}
+	surest := map[arrow]graph.Confidence{}
+	for _, i := range m.imports {
+		a := arrow{boxOf[i.from], boxOf[i.to]}
+		if known, ok := surest[a]; !ok || i.confidence < known {
+			surest[a] = i.confidence
+		}
+	}
+	for _, arrows := range [][]arrow{down, up} { // a layout breaks cycles at the arrows that it meets last
+		start := len(v.Edges)
+		for _, a := range arrows {
+			e := Edge{From: slices.Index(order, a.from), To: slices.Index(order, a.to), Kind: graph.Imports, Confidence: surest[a], Label: fmt.Sprint(weights[a])}
+			if inCycle(a) {
+				e.Accent = InCycle
+			}
+			v.Edges = append(v.Edges, e)
+		}
+		slices.SortFunc(v.Edges[start:], func(a, b Edge) int { return cmp.Or(a.From-b.From, a.To-b.To) })
+	}
+	if len(m.imports) == 0 {
+		v.note("No module here imports another.")
+	}
+	if m.Focus == nil && m.libraries > 0 {
+		v.note("Libraries are left out.")
+	}
+	return v
+}
+
+// thinImports drops the lightest of the arrows that may go, until few enough are left.
+func (m *importing) thinImports(arrows []arrow, boxes int, v *View, byWeight func(a, b arrow) int, implied func(arrow) bool) []arrow {
+	slices.SortStableFunc(arrows, byWeight)
+	all := len(arrows)
+	for i := all - 1; i >= 0 && len(arrows) > max(14, boxes*3/2); i-- {
+		if implied(arrows[i]) {
+			arrows = slices.Delete(arrows, i, i+1)
+		}
+	}
+	if all > len(arrows) {
+		v.note("Left out: %s that longer routes imply.", count(all-len(arrows), "arrow"))
+	}
+	if most := maxEdges - boxes*3/2 - 8; len(arrows) > most { // spacers, upward arrows and the caption take the rest
+		v.note("Left out: %s.", count(len(arrows)-most, "light arrow"))
+		arrows = arrows[:most]
+	}
+	return arrows
+}
+
+// keepChief leaves out the parts that import nothing and are not imported, and then the least linked, until the rest fit.
+func (m *importing) keepChief(parts []part, boxes int, v *View) []part {
+	_, weights := m.weigh(parts)
+	for a, weight := range weights {
+		parts[a.from].links += weight
+		parts[a.to].links += weight
+	}
+	slices.SortStableFunc(parts, func(a, b part) int {
+		return cmp.Or(first(a.focus, b.focus), first(!a.library, !b.library), cmp.Compare(b.standing(), a.standing()))
+	})
+	var kept []part
+	var gone []string
+	neighbours := 0
+	for _, p := range parts {
+		if p.neighbour {
+			neighbours++
+		}
+		if len(kept) == m.comfortable(boxes, readableFolders) || p.links == 0 && len(weights) > 0 && len(parts) > readableFolders/2 && !p.focus ||
+			p.neighbour && neighbours > m.comfortable(boxes/3, readableNeighbours) {
+			gone = append(gone, p.briefName())
+		} else {
+			kept = append(kept, p)
+		}
+	}
+	if slices.ContainsFunc(kept, func(p part) bool { return !p.isFile }) {
+		v.note("Modules are folded into their folders.")
+	}
+	if gone != nil {
+		v.note("Left out, as the least linked: %s.", firstFew(gone, 3))
+	}
+	return kept
+}
+
+// sharedFolder returns the folder that holds all parts of the picture's own, but for any at the top.
+func sharedFolder(parts []part) (shared string) {
+	own := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.library || p.neighbour })
+	if len(own) < 2 {
+		return ""
+	}
+	for shared = folderOf(strings.TrimSuffix(own[0].name, "/")); shared != ""; shared = folderOf(strings.TrimSuffix(shared, "/")) {
+		if !slices.ContainsFunc(own, func(p part) bool { return !strings.HasPrefix(p.name, shared) }) {
+			break
+		}
+	}
+	return shared
+}
+
+func (m *importing) boxOf(p part, shared string) Node {
+	n := m.Node(m.modules[p.modules[0]])
+	box := Node{Kind: graph.Module, Label: clipPath(cmp.Or(strings.TrimPrefix(p.name, shared), path.Base(shared)+"/")), Link: m.linkTo(p.name, 0), Group: NoGroup, Focus: p.focus}
+	switch {
+	case p.library:
+		return m.box(m.modules[p.modules[0]])
+	case p.isFile:
+		box.ID = n.ID
+	case p.name == "":
+		box.Label = "./"
+		fallthrough
+	default:
+		noun := "module"
+		if p.partial {
+			noun = "other module"
+		}
+		box.Folded, box.Details = len(p.modules), []string{count(len(p.modules), noun)}
+	}
+	if p.neighbour {
+		box.Label, box.Role = clipPath(cmp.Or(p.name, "./")), Folded
+		return box
+	}
+	entered, findings := 0, 0
+	for _, module := range p.modules {
+		for _, n := range m.InFile(m.Node(m.modules[module]).File) {
+			entered, findings = entered+min(1, len(m.EntrypointsAt(n))), findings+m.openFindings(n)
+		}
+	}
+	if entered > 0 {
+		box.Role, box.Details = Entrypoint, append(box.Details, count(entered, "entrypoint"))
+	}
+	if findings > 0 {
+		box.Role, box.Details = Finding, append(box.Details, count(findings, "finding"))
+	}
+	return box
+}
