@@ -189,7 +189,8 @@ const (
 	// declaration, are one: each part has the members and the bases of all. A part with
 	// an Owner is a member of that Owner, even if nothing declares it.
 	Partial
-	// Constant binds are fixed when the program is written: a `const`, an enum's member.
+	// Constant binds are fixed when the program is written: a `const`, an enum's member. A Constant
+	// method cannot change its receiver.
 	Constant
 	// Weak functions give way to a namesake in another file, in the builds that have one. A Weak
 	// variable or alias only announces its namesake: `extern int verbose;`, `typedef struct node node;`.

@@ -6,7 +6,7 @@
 // a macro by its capitals and its place.
 //
 // A pointer or an array is a prelude type that `->`, `*` and `[]` unwrap, so `p.reset()`
-// and `p->reset()` differ. References and const are dropped.
+// and `p->reset()` differ. References and const only qualify a type, to tell twins apart.
 //
 // It does not see operators, conversions or destructors as calls, the whole functions that macros
 // define, which specialisation of a template is chosen, or calls on a template's parameter.

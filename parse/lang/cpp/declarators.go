@@ -149,6 +149,7 @@ type declarator struct {
 	dimensions int
 	sizes      lex.Tokens // those dimensions, with their brackets
 	reference  bool
+	movable    bool // the reference is `&&`
 	variadic   bool
 	isConst    bool // `* const`
 	indirect   bool // its pointers and dimensions are in parentheses, as a function pointer's are
@@ -166,7 +167,7 @@ func readDeclarator(c *cursor) (d declarator) {
 			d.pointers, d.isConst = d.pointers+1, c.Is(c.at+1, "const")
 			continue
 		case t.Text == "&" || t.Text == "&&":
-			d.reference = true
+			d.reference, d.movable = true, t.Text == "&&"
 			continue
 		case t.Text == "...":
 			d.variadic = true
@@ -218,7 +219,9 @@ func (l *lowerer) baseType(s *specifiers, pointers int) ir.ExprID {
 	case s.scalar != "":
 		typ = l.Builtin(s.scalar)
 	case typ == 0:
-		typ = l.name(s.typ)
+		if typ = l.name(s.typ); s.has("const") {
+			l.qualify(typ, ir.Immutable)
+		}
 	}
 	for range pointers {
 		typ = l.pointerTo(typ)
@@ -232,12 +235,30 @@ func (l *lowerer) typeOf(s *specifiers, d *declarator) ir.ExprID {
 		l.unevaluated(d.sizes.Inside(i))
 	}
 	if !d.applied {
-		return l.baseType(s, d.pointers+d.dimensions)
+		return l.referred(l.baseType(s, d.pointers+d.dimensions), s, d)
 	}
 	signature := l.Open(ir.Decl{Kind: ir.Function, Flags: ir.Anonymous | ir.Abstract, Type: l.baseType(s, d.pointers)})
 	l.parameters(d.params, false)
 	l.Leave()
 	return l.Declared(signature)
+}
+
+// qualify gives a qualifier to a type or a value that is written by its name, and has none yet.
+func (l *lowerer) qualify(x ir.ExprID, qualifier ir.Op) ir.ExprID {
+	if e := &l.Exprs[x]; e.Op == ir.NoOp && (e.Kind == ir.Name || e.Kind == ir.Path || e.Kind == ir.Member || e.Kind == ir.Apply) {
+		e.Op = qualifier
+	}
+	return x
+}
+
+// referred qualifies the type of a declarator by its reference.
+func (l *lowerer) referred(typ ir.ExprID, s *specifiers, d *declarator) ir.ExprID {
+	if d.movable {
+		return l.qualify(typ, ir.Movable)
+	} else if d.reference || s.has("mutable") {
+		return l.qualify(typ, ir.Mutable)
+	}
+	return typ
 }
 
 // typeID lowers a type that declares no name. What is no type is unknown.
@@ -277,7 +298,12 @@ func (l *lowerer) parameters(list lex.Tokens, isDefinition bool) {
 		}
 		if c.accept("=") {
 			p.Flags |= ir.Omittable
-			p.DefaultText, p.Default = l.Excerpt(l.TextOf(ts[c.at:])), l.unevaluated(ts[c.at:])
+			p.DefaultText = l.Excerpt(l.TextOf(ts[c.at:]))
+			if own := l.Decl(l.Current()); own.IsNode() || own.Is(ir.Constructor) { // it runs for the function, or for its class
+				p.Default = l.expressions(ts[c.at:])
+			} else {
+				p.Default = l.unevaluated(ts[c.at:])
+			}
 		}
 		if !isDefinition {
 			l.Namesake(d.name.text())

@@ -13,6 +13,7 @@ type tail struct {
 	result       lex.Tokens   // after ->
 	macros       []lex.Tokens // the arguments of those among its words: `LOCKS_EXCLUDED(mu_)`
 	overrides    bool
+	isConst      bool
 	assigned     string // 0, default or delete
 	initialisers lex.Tokens
 	body         lex.Tokens // with its braces; for a try block, with its handlers
@@ -53,6 +54,7 @@ func readTail(c *cursor) (t tail) {
 			t.body = c.since(from)
 			return t
 		case isTrailingWord(c):
+			t.isConst = t.isConst || word.Text == "const"
 			t.overrides = t.overrides || strings.Contains(strings.ToLower(word.Text), "override") || word.Text == "final"
 			if c.at++; c.sees("(") {
 				t.macros = append(t.macros, c.group())
@@ -119,7 +121,7 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 	if t.result != nil {
 		result, written = l.typeID(t.result), l.TextOf(t.result)
 	} else if !decl.Is(ir.Constructor) && s.isTyped() {
-		result, written = l.baseType(s, d.pointers), l.resultText(s, d)
+		result, written = l.referred(l.baseType(s, d.pointers), s, d), l.resultText(s, d)
 	}
 	if decl.Is(ir.Constructor) && defined {
 		l.initialisers(t.initialisers, around.class, d.name)
@@ -187,6 +189,9 @@ func (l *lowerer) outside(n name) ir.ExprID {
 func (l *lowerer) functionFlags(s *specifiers, d *declarator, t *tail) ir.DeclFlags {
 	flags, text := l.visibility(), d.name.text()
 	static := l.SaysStatic(s.words)
+	if t.isConst {
+		flags |= ir.Constant
+	}
 	switch {
 	case l.class != nil && text == l.class.name, d.name.isQualified() && d.name.qualifier().text() == text && (!s.isTyped() || s.typ.isMacro()):
 		return flags&^ir.Internal | ir.Constructor | ir.Unbound

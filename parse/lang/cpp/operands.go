@@ -142,7 +142,11 @@ func (l *lowerer) namedOperand(c *cursor) (ir.ExprID, name) {
 		typ := l.typeID(n.arguments())
 		return l.cast(l.expressions(c.group()), typ), name{}
 	case c.sees("(") && n.Is(0, "std") && (text == "move" || text == "forward" || text == "ref" || text == "cref") && isOneArgument(c.Inside(c.at)):
-		return l.expressions(c.group()), name{} // a cast, in effect
+		x := l.expressions(c.group()) // a cast, in effect
+		if text == "move" {
+			l.qualify(x, ir.Movable)
+		}
+		return x, name{}
 	case c.token().IsOneOf("({") && n.scalar() != "":
 		return l.Cast(l.expressions(c.group()), l.Builtin(n.scalar())), name{}
 	case c.sees("{") && !isBlock(c.Inside(c.at)) && (!n.isMacro() || c.token().Line == n.At(0).Line):

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -204,11 +205,19 @@ func (l *lowerer) tokens(group syntax.Node) {
 		if group.Has("static") && !group.Has(";") { // the last of thread_local needs none
 			text += ";"
 		}
-		if !l.reparse(group.Start(), "{"+text+"}", func(n syntax.Node) { l.Statements(n) }) {
+		items := func(text string) bool {
+			return l.reparse(group.Start(), "{"+text+"}", func(n syntax.Node) { l.Statements(n) })
+		}
+		if !items(text) && (!macroMarks.MatchString(text) || !items(macroMarks.ReplaceAllStringFunc(text, blank))) {
 			l.list(group)
 		}
 	}
 }
+
+// macroMarks are the lines by which items tell their macro what to do with them: `@section type`.
+var macroMarks = regexp.MustCompile(`(?m)^[ \t]*@\w+[ \t\w]*\r?$`)
+
+func blank(text string) string { return strings.Repeat(" ", len(text)) }
 
 // fragments lowers a group in a macro's own syntax. Each run of tokens between
 // separators is tried as an expression; failing that, each chain of calls in it.

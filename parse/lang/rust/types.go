@@ -90,9 +90,23 @@ func (l *lowerer) generics(n syntax.Node) {
 			l.Namesake(predicate.Field("left").Text())
 			l.AddBases(d, l.bounds(predicate.Field("bounds"))...)
 		} else {
-			l.typ(predicate.Field("left"))
-			l.bounds(predicate.Field("bounds"))
+			l.boundAssociated(predicate.Field("left"), predicate.Field("bounds"))
 		}
+	}
+}
+
+// boundAssociated lowers a bound on anything but a type parameter. One on `T::Item` or
+// `<T as Trait>::Item` is kept among those of T, as a named argument of no type.
+func (l *lowerer) boundAssociated(left, bounds syntax.Node) {
+	l.typ(left)
+	owner := left.Field("path")
+	if owner.Kind() == "bracketed_type" {
+		owner = owner.Child(0).Field("type")
+	}
+	all, d := l.bounds(bounds), l.typeParam(owner.Text())
+	if len(all) > 0 && d != 0 && left.Kind() == "scoped_type_identifier" {
+		bound := l.Union(all...)
+		l.AddBases(d, l.Apply(0, l.Pair(l.String(left.Field("name").Text()), bound)))
 	}
 }
 

@@ -138,15 +138,19 @@ func (s Def) RecordFields() []string {
 // Implementation returns the function that a Stub stands for in its own scope, or s.
 func (s Def) Implementation() Def {
 	d := s.Decl()
-	if !d.Is(ir.Stub) {
+	overloads := s.File.Rules.TextualInclusion && s.File.Rules.Overloading && d.Kind == ir.Function
+	if !d.Is(ir.Stub) || overloads && s.IsMember() { // a namesake in its class is another overload
 		return s
+	}
+	takesAsMany := func(other ir.DeclID) bool {
+		return !overloads || len(s.File.ParamsOf(other)) == len(s.File.ParamsOf(s.ID))
 	}
 	hidden := ir.Stub | ir.Macro
 	if s.File.Rules.TextualInclusion && !d.Is(ir.Internal) && !s.IsMember() {
 		hidden |= ir.Internal // a private namesake is for another build
 	}
 	for id := s.ID + 1; int(id) < len(s.File.Decls); id++ {
-		if other := &s.File.Decls[id]; other.Scope == d.Scope && other.Name == d.Name && other.Kind == d.Kind && !other.Is(hidden) {
+		if other := &s.File.Decls[id]; other.Scope == d.Scope && other.Name == d.Name && other.Kind == d.Kind && !other.Is(hidden) && takesAsMany(id) {
 			return Def{s.File, id}
 		} else if other.Scope == d.Scope && other.Name != d.Name && (other.Kind == d.Kind || other.Kind == ir.Function) && !other.Is(ir.Anonymous) {
 			break
@@ -155,7 +159,7 @@ func (s Def) Implementation() Def {
 	for _, en := range slices.Backward(s.File.Named(d.Name)) {
 		if b := &s.File.AllBinds[en.Bind]; b.Kind == ir.Define && b.Flags&hidden == 0 {
 			other := Def{s.File, ir.DeclID(s.File.Exprs[b.Value].A)}
-			if other.Decl().Kind == d.Kind && other.Parent() == s.Parent() {
+			if other.Decl().Kind == d.Kind && other.Parent() == s.Parent() && takesAsMany(other.ID) {
 				return other
 			}
 		}

@@ -186,16 +186,18 @@ func (e *members) implementation(s index.Def) index.Def {
 	if s.Decl().Is(ir.Constructor) {
 		kind, name = index.ConstructorsOf, ""
 	}
-	var candidates []index.Def
+	var candidates, alike []index.Def
 	for _, a := range e.attached(owner, kind, name) {
 		if _, ok := e.matchOwner(a.Def, owner); ok && a.Decl().Kind == ir.Function && len(a.File.ParamsOf(a.ID)) == len(s.File.ParamsOf(s.ID)) {
 			if e.overloads.overrides(value.Seal(value.Value{Kind: value.Function, Def: a.Def}), stub) {
-				return a.Def
+				alike = append(alike, a.Def)
 			}
 			candidates = append(candidates, a.Def)
 		}
 	}
-	if len(candidates) == 1 {
+	if alike != nil {
+		return e.likeliestDefinition(s, alike)
+	} else if len(candidates) == 1 {
 		return candidates[0]
 	}
 	return s

@@ -54,7 +54,7 @@ func (e *calls) callees(c call) value.Set {
 		if found = e.overloads.chooseOverloads(found, c); f.Rules.Overloading && f.Rules.Top != "" && !f.Rules.Labels {
 			found = e.overloads.orInherited(found, c)
 		}
-		return found
+		return e.overloads.chooseTwins(found, c)
 	})
 }
 

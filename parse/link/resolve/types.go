@@ -232,10 +232,32 @@ func (e *types) bounds(p *value.Value) value.Set {
 		}
 		return e.concrete(found)
 	})
+	if p.Recv != nil && p.Recv.Kind == value.TypeParam {
+		found = slices.Clip(found).Union(e.associatedBounds(p.Recv, p.Def.Name()))
+	}
 	if p.Is(value.AsClass) {
 		found = value.ClassesOf(found)
 	}
 	return found.Like(p)
+}
+
+// associatedBounds returns those that a type parameter puts on its associated type of a name.
+//
+//	fn total<G: Graph>(g: G) where G::Weight: Measure { G::Weight::zero(); }  // Measure::zero
+func (e *types) associatedBounds(owner *value.Value, name string) value.Set {
+	return e.cells.Get(ancestryOfDecl, index.Mix(owner.Key(), index.HashOf(name)), func() (found value.Set) {
+		f := owner.File
+		for _, base := range f.List(owner.Decl().Bases) {
+			if x := f.Exprs[base]; x.Kind == ir.Apply && x.X() == 0 {
+				for _, bound := range f.List(x.Items()) {
+					if f.Exprs[bound].Kind == ir.Pair && f.KeyText(f.Exprs[bound].X()) == name {
+						found = found.Union(e.concrete(e.typeOf(f, bound)))
+					}
+				}
+			}
+		}
+		return found
+	})
 }
 
 // concrete replaces the placeholders among some values by what they stand for.
