@@ -208,9 +208,9 @@ const (
 	Deployed
 	// Stored binds are those of a State.
 	Stored
-	// Referring binds, and the results of such functions, are no copies: they lead into a State.
+	// Referring binds, and the results of such functions, are no copies: they lead to what they are given.
 	Referring
-	// ReadOnly functions change nothing but their own variables.
+	// ReadOnly functions change nothing but their own variables. A ReadOnly local is never changed.
 	ReadOnly
 )
 

@@ -78,7 +78,10 @@ type lowerer struct {
 	macros []ir.Decl       // in the order of their lines
 	each   ir.ExprID       // what the variable of a range loop is, while that is declared
 	typed  map[ir.Str]bool // the variables of the current function whose type is written
-	depth  int
+	// opened has the namespaces that each macro of the file opens, and closers the macros that close some.
+	opened  map[string]lex.Tokens
+	closers map[string]bool
+	depth   int
 }
 
 // region is what holds for the declarations between a pair of braces.

@@ -316,7 +316,10 @@ func (l *lowerer) parameters(list lex.Tokens, isDefinition bool) {
 		}
 		p.TypeText = l.Excerpt(strings.TrimSpace(text))
 		l.typed[l.Str(d.name.text())] = p.Type != 0
-		l.Parameter(p, d.name.text())
+		binds := len(l.Binds)
+		if l.Parameter(p, d.name.text()); len(l.Binds) > binds {
+			l.Binds[binds].Flags |= access(&s, &d)
+		}
 	})
 }
 

@@ -99,7 +99,10 @@ func (l *lowerer) assignment(c *cursor) ir.ExprID {
 		return l.choice(c, x, c.since(start))
 	case t.Text == "=":
 		c.at++
-		l.assign(x, ir.NoOp, l.value(c))
+		value := l.value(c)
+		if l.assign(x, ir.NoOp, value); l.Exprs[x].Kind == ir.Call { // a macro may declare the variable
+			return value
+		}
 	case t.Kind == lex.Punctuation && strings.HasSuffix(t.Text, "="):
 		c.at++
 		op := ir.BinaryOp(strings.TrimSuffix(t.Text, "="))

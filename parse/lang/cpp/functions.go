@@ -76,6 +76,10 @@ func isTrailingWord(c *cursor) bool {
 
 // function lowers a definition or a prototype, and reports whether it has a body.
 func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (defined bool) {
+	var made lex.Tokens // the parameters after a macro's arguments: `DEFINE(Suite, name)(State& state) {`
+	if d.name.isMacro() && !s.isTyped() && c.sees("(") && c.Is(c.Skip(c.at), "{") {
+		made = c.group()
+	}
 	t := readTail(c)
 	defined = t.body != nil
 	text, owner := d.name.text(), d.name.qualifier()
@@ -83,7 +87,7 @@ func (l *lowerer) function(c *cursor, start int, s *specifiers, d *declarator) (
 	isSpecial := decl.Is(ir.Constructor) || strings.HasPrefix(text, "~") || strings.HasPrefix(text, "operator")
 	switch {
 	case !isSpecial && (!s.isTyped() && text != "main" || d.name.isMacro() && s.typ.isMacro()):
-		l.madeFunction(d, &t, decl)
+		l.madeFunction(d, &t, decl, made)
 		return defined
 	case !defined && (l.inBody || t.assigned == "delete" || owner.exists() || s.has("friend")):
 		l.signature(s, d)
@@ -255,7 +259,7 @@ func (l *lowerer) body(ts lex.Tokens) {
 
 // madeFunction lowers a macro that is followed by a body, as TEST(Suite, name) is. One
 // with a fixture runs as a method of that class.
-func (l *lowerer) madeFunction(d *declarator, t *tail, decl ir.Decl) {
+func (l *lowerer) madeFunction(d *declarator, t *tail, decl ir.Decl, params lex.Tokens) {
 	if t.body == nil {
 		l.References(d.params)
 		return
@@ -266,8 +270,10 @@ func (l *lowerer) madeFunction(d *declarator, t *tail, decl ir.Decl) {
 	if strings.Contains(macro, "TEST") || macro == "SCENARIO" {
 		decl.Flags |= ir.Test
 	}
-	if d.params.Kind(0) == lex.Identifier && d.params.Is(1, ",") &&
-		(strings.HasSuffix(macro, "_F") || strings.HasSuffix(macro, "TEST_P") || strings.HasSuffix(macro, "TYPED_TEST") || strings.HasSuffix(macro, "CASE_METHOD")) {
+	if strings.HasSuffix(macro, "FIXTURE_TEST_CASE") && d.params.Kind(2) == lex.Identifier { // its fixture comes second
+		decl.Owner, decl.Name = l.Name(d.params[2].Text), l.Str(lex.MadeName(macro, d.params[:1]))
+	} else if d.params.Kind(0) == lex.Identifier && d.params.Is(1, ",") &&
+		(strings.HasSuffix(macro, "_F") || strings.Contains(macro, "FIXTURE") || strings.HasSuffix(macro, "TEST_P") || strings.HasSuffix(macro, "TYPED_TEST") || strings.HasSuffix(macro, "CASE_METHOD")) {
 		decl.Owner = l.Name(d.params[0].Text)
 		decl.Name = l.Str(lex.MadeName(macro, d.params[2:]))
 	} else if !decl.Is(ir.Test) && l.class == nil {
@@ -276,6 +282,7 @@ func (l *lowerer) madeFunction(d *declarator, t *tail, decl ir.Decl) {
 	l.Open(decl)
 	around := l.enterBody()
 	l.inMethod = decl.Owner != 0
+	l.parameters(params, true)
 	l.body(t.body)
 	l.region = around
 	l.Leave()

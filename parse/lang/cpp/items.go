@@ -57,7 +57,7 @@ func (l *lowerer) item(c *cursor) {
 		(t.Text == "import" || t.Text == "module") && !next.IsOneOf("(*&") && next.Text != "::":
 		c.until(";")
 	case l.class != nil && l.access(c):
-	case c.at == start && l.invocation(c):
+	case c.at == start && (l.openedNamespaces(c) || l.invocation(c)):
 	default:
 		l.declaration(c, start, template)
 	}
@@ -99,6 +99,10 @@ func (l *lowerer) invocation(c *cursor) bool {
 	}
 	if c.Is(end, "(") {
 		end = c.Skip(end)
+	}
+	if l.class == nil && end > c.at+1 && (c.Is(end, "->") || c.Is(end, ".")) && c.IsApplied(end+1) { // `REGISTER(job)->Repeat(3);`
+		l.Eval(l.expressions(c.until(";")))
+		return true
 	}
 	next, below := c.At(end), c.At(end).Line-c.At(end-1).Line
 	alone := next.Kind == lex.Nothing || next.Text == ";" || next.Kind == lex.ControlWord && next.Text != "operator" && next.Text != "try" ||
@@ -177,14 +181,64 @@ func (l *lowerer) lendToMacros(body lex.Tokens) {
 	}
 }
 
-// namespaceMacro handles `#define BEGIN namespace lib {`. What follows a use of it is
-// read as global, so the namespace is given the global names.
+// namespaceMacro handles `#define BEGIN namespace lib { namespace detail {` and `#define END } }`. In
+// another file, what follows a use of BEGIN is read as global, so those namespaces are given the global names.
 func (l *lowerer) namespaceMacro(d lex.Tokens) {
-	if d.Is(1, "define") && d.Is(3, "namespace") && d.Kind(4) == lex.Identifier && d.Is(5, "{") && !d.Is(4, "std") && !d.Is(len(d)-1, "}") {
-		l.Open(ir.Decl{Kind: ir.Namespace, Name: l.Str(d[4].Text), Flags: ir.Partial | ir.Anonymous, Span: spanOf(d)})
+	if len(d) < 4 || !d.Is(1, "define") {
+		return
+	}
+	if l.opened == nil {
+		l.opened, l.closers = map[string]lex.Tokens{}, map[string]bool{}
+	}
+	if !slices.ContainsFunc(d[3:], func(t lex.Token) bool { return t.Text != "}" }) {
+		l.closers[d[2].Text] = true
+	}
+	var names lex.Tokens
+	for i := 3; d.Is(i, "namespace") && d.Kind(i+1) == lex.Identifier && d.Is(i+2, "{") && !d.Is(i+1, "std") && !d.Is(len(d)-1, "}") && len(names) < maxOpened; i += 3 {
+		names = append(names, d[i+1])
+		l.Open(ir.Decl{Kind: ir.Namespace, Name: l.Str(d[i+1].Text), Flags: ir.Partial | ir.Anonymous, Span: spanOf(d)})
 		l.Wildcard(l.Declared(0)).Textual = true
+	}
+	for range names {
 		l.Leave()
 	}
+	if names != nil {
+		l.opened[d[2].Text] = names
+	}
+}
+
+// maxOpened bounds the namespaces that one macro opens.
+const maxOpened = 8
+
+// openedNamespaces lowers what lies between a macro of this file that opens namespaces and one that closes them, if the cursor is at such.
+func (l *lowerer) openedNamespaces(c *cursor) bool {
+	names, start := l.opened[c.token().Text], c.at
+	if names == nil || len(l.closers) == 0 {
+		return false
+	}
+	end := start + 1
+	for depth := 1; end < len(c.Tokens); end = c.Skip(end) {
+		if text := c.At(end).Text; l.opened[text] != nil {
+			depth++
+		} else if l.closers[text] {
+			if depth--; depth == 0 {
+				break
+			}
+		}
+	}
+	body, around := c.Tokens[start+1:min(end, len(c.Tokens))], l.region
+	c.at = min(end+1, len(c.Tokens))
+	for _, name := range names {
+		l.Open(ir.Decl{Kind: ir.Namespace, Name: l.Str(name.Text), Flags: ir.Partial | ir.Exported, Span: spanOf(c.since(start))})
+		l.rest = &lex.Digest{}
+	}
+	l.items(body)
+	for range names {
+		l.Decl(l.Current()).BodyHash = l.rest.Sum()
+		l.Leave()
+	}
+	l.region = around
+	return true
 }
 
 func (l *lowerer) using(c *cursor, template lex.Tokens) {

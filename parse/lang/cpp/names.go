@@ -94,7 +94,7 @@ func nameAt(ts lex.Tokens, i int, inExpression bool) (n name) {
 			return n
 		}
 		end := anglesEnd(ts, word, inExpression)
-		if n = (name{ts[i:end], j - i, word - i}); !ts.Is(end, "::") {
+		if n = (name{ts[i:end], j - i, word - i}); !ts.Is(end, "::") || n.isMacro() && ts[end].Start > ts[i].End() { // `API ::lib::Job* make();`
 			return n
 		}
 		j = end + 1

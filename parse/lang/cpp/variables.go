@@ -55,7 +55,7 @@ func (l *lowerer) variable(c *cursor, s *specifiers, d *declarator) {
 		l.Store(l.name(d.name), typ, value)
 	case !d.name.exists() || l.inBody && s.has("extern"):
 	case l.inBody && l.class == nil:
-		l.declareLocal(text, typ, value).Flags = l.privacy() | l.constancy(s, d)
+		l.declareLocal(text, typ, value).Flags = l.privacy() | l.constancy(s, d) | access(s, d)
 	case s.has("extern") && value == 0:
 		l.Bind(ir.Declare, text, typ, 0).Flags = l.storage(s) | l.constancy(s, d) | ir.Weak
 	default:
@@ -84,6 +84,17 @@ func (l *lowerer) constancy(s *specifiers, d *declarator) ir.DeclFlags {
 	isConst := d.isConst || d.pointers == 0 && !d.indirect && s.has("const")
 	if s.has("constexpr") || isConst && !l.inBody && (l.class == nil || l.SaysStatic(s.words)) {
 		return ir.Constant
+	}
+	return 0
+}
+
+// access returns the flag of a local or a parameter that is const, or that is as const as what it refers to: `auto&`.
+func access(s *specifiers, d *declarator) ir.DeclFlags {
+	switch {
+	case d.isConst || d.pointers == 0 && s.has("const") || s.has("constexpr"):
+		return ir.ReadOnly
+	case d.reference && s.scalar == "auto":
+		return ir.Referring
 	}
 	return 0
 }

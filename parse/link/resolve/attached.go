@@ -119,6 +119,9 @@ func (e *members) matchOwner(s index.Def, v *value.Value) (env value.Environment
 			bounds := e.types.bounds(owner)
 			// A known type that lacks the member may meet a library's bound unseen.
 			ok = !bounds.Any(func(b *value.Value) bool {
+				if v.Kind == value.Function { // `impl<F: Fn(&str)> Parser for F`
+					return b.Kind != value.Function
+				}
 				return !e.types.isA(v, b) && (!b.IsOutside() || b.Kind == value.Function || v.Kind != value.Instance)
 			})
 		} else if ok = (owner.Kind == value.Instance || owner.Kind == value.Foreign) && value.SameType(owner, v); ok {
@@ -181,6 +184,11 @@ func (e *members) implementation(s index.Def) index.Def {
 	if s.ID = ir.DeclID(*known); !s.Decl().Is(ir.Stub) || !s.IsMember() || s.Decl().Owner != 0 {
 		return s
 	}
+	return append(e.definitionsApart(s), s)[0]
+}
+
+// definitionsApart returns those of the prototype of a member: one for each build.
+func (e *members) definitionsApart(s index.Def) []index.Def {
 	owner, stub := e.types.ownInstance(e.view.Main(s.Parent())), value.Seal(value.Value{Kind: value.Function, Def: s})
 	kind, name := index.MembersNamed, s.Name()
 	if s.Decl().Is(ir.Constructor) {
@@ -196,9 +204,9 @@ func (e *members) implementation(s index.Def) index.Def {
 		}
 	}
 	if alike != nil {
-		return e.likeliestDefinition(s, alike)
+		return e.likeliestDefinitions(s, alike)
 	} else if len(candidates) == 1 {
-		return candidates[0]
+		return candidates
 	}
-	return s
+	return nil
 }

@@ -231,7 +231,7 @@ func (e *members) functionMember(fn *value.Value, name string, sp space) value.S
 		}
 	}
 	if fn.File.Rules.FixedMembers {
-		return nil
+		return e.blanketMember(fn, fn, name, sp)
 	}
 	return value.One(value.Value{Kind: value.External, Name: "function" + fn.File.Rules.Separator + name, Flags: value.Loose})
 }

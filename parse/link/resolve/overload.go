@@ -35,8 +35,10 @@ func (e *overloads) chooseOverloads(callees value.Set, c call) value.Set {
 }
 
 func (e *overloads) choose(group value.Set, c call) value.Set {
-	taking := value.Preferring(group, func(fn *value.Value) bool { return fn.Kind != value.Function || takes(fn, c) })
-	// A definition may have defaults that only its prototype shows.
+	taking := value.Preferring(group, func(fn *value.Value) bool {
+		return fn.Kind != value.Function || takes(fn, c) || len(group) > 1 && e.takesByPrototype(fn, c)
+	})
+	// A definition may have defaults that only a prototype shows which is not found.
 	if len(taking) == len(group) || !group[0].File.Rules.Overloading || group[0].IsMember() ||
 		taking.Any(func(fn *value.Value) bool { return e.callCost(fn, c) < costUnsure }) {
 		group = taking

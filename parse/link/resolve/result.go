@@ -162,6 +162,8 @@ func (e *calls) returns(fn index.Def) value.Set {
 			return value.Set{e.types.ownInstance(fn.Parent())}
 		case d.Is(ir.Guard):
 			return nil
+		case d.Is(ir.Macro) && f.Rules.Overloading:
+			return e.resultOfMacro(fn)
 		case d.Type == 0 && f.Rules.TypedSignatures && d.IsNode() && !d.Is(ir.Unbound):
 			return nil
 		}
@@ -170,6 +172,19 @@ func (e *calls) returns(fn index.Def) value.Set {
 		}
 		return e.types.typed(e.types.declaredResult(fn), func() value.Set { return e.returned(fn) })
 	})
+}
+
+// resultOfMacro returns the objects that a macro gives, if it is just a call.
+//
+//	#define REGISTER(f) enrol(#f, f)
+//	REGISTER(job)->Repeat(3);
+func (e *calls) resultOfMacro(macro index.Def) (found value.Set) {
+	for _, r := range e.view.Returns(macro) {
+		if macro.File.Exprs[r.Value].Kind == ir.Call {
+			found = found.Union(e.eval(macro.File, r.Value).Filter(func(v *value.Value) bool { return v.Kind == value.Instance && !v.Open }))
+		}
+	}
+	return found
 }
 
 // returned infers a function's result from its body.

@@ -113,12 +113,29 @@ func (e *names) searchTop(f *index.File, name ir.Str, u use, sp space, own value
 		}
 	}
 	unknown := outer == nil || len(outer) == 1 && outer[0].Kind == value.External && outer[0].Name == f.Str(name)
+	if unknown && sp == typeSpace && f.Rules.TextualInclusion && f.Rules.ImplicitSelf && u.scope != 0 {
+		if base := e.baseNamed(f, u.scope, f.Str(name)); len(base) > 0 {
+			return base
+		}
+	}
 	if unknown && sp == callSpace && f.Rules.ImplicitSelf && u.scope != 0 && (outer == nil || !isLibraryType(f, outer[0])) { // a subtype or a library's base may have it
 		if found := e.members.of(e.types.self(f, u.scope), f.Str(name), sp); found != nil {
 			return found
 		}
 	}
 	return outer
+}
+
+// baseNamed returns the ancestor of a name, which the methods of a class know without its namespace.
+//
+//	struct Quiet : log::Printer { void print() { Printer::print(); } };
+func (e *names) baseNamed(f *index.File, scope ir.ScopeID, name string) value.Set {
+	if method, _ := f.Enclosing(scope); method == 0 {
+		return nil
+	}
+	return e.types.selfType(f, scope).Filter((*value.Value).IsOurs).FlatMap(func(self *value.Value) value.Set {
+		return value.ClassesOf(e.types.ancestry(self.Def)[1:].Filter(func(a *value.Value) bool { return a.IsOurs() && a.Def.Name() == name }))
+	})
 }
 
 // lookupIn returns what the entries of one scope mean to a use that lies within

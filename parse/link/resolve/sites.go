@@ -182,10 +182,21 @@ func (e *tasks) call(ed Edge, c call, implied bool) {
 		}
 		ed.Confidence = confidenceOf(v)
 		e.link(ed, to)
+		e.linkOtherBuilds(ed, to, v)
 		settled = settled || !v.Is(value.Ambiguous)
 	}
 	if (!settled || cut != 0 && !doubtful) && !implied {
 		e.unresolved(ed, c, callees, cut)
+	}
+}
+
+// linkOtherBuilds links a call of a prototype to its further definitions, which are under other arms of an `#if`.
+func (e *tasks) linkOtherBuilds(ed Edge, to Target, v *value.Value) {
+	if v.Kind != value.Function || to.Kind != DeclaredTarget || !v.File.Rules.TextualInclusion || !v.Decl().Is(ir.Stub) || !v.IsMember() || to.Decl().Owner == 0 {
+		return
+	}
+	for _, to.Def = range e.members.definitionsApart(v.Def) {
+		e.link(ed, to)
 	}
 }
 

@@ -30,11 +30,11 @@ func qualifierOf(fn index.Def, parameter int) ir.Op {
 	return fn.File.Exprs[fn.File.ParamsOf(fn.ID)[parameter].Type].Op
 }
 
-// likeliestDefinition picks, among the definitions that have the types of a prototype, one with its
-// qualifiers. Of those for several programs, a file means its own.
-func (e *members) likeliestDefinition(stub index.Def, alike []index.Def) index.Def {
+// likeliestDefinitions keeps, of the definitions that have the types of a prototype, those with its
+// qualifiers. Of those for several programs, a file means its own. Several in one file are for different builds.
+func (e *members) likeliestDefinitions(stub index.Def, alike []index.Def) []index.Def {
 	if len(alike) == 1 {
-		return alike[0]
+		return alike
 	}
 	same := slices.DeleteFunc(slices.Clone(alike), func(d index.Def) bool {
 		for i := range stub.File.ParamsOf(stub.ID) {
@@ -45,9 +45,10 @@ func (e *members) likeliestDefinition(stub index.Def, alike []index.Def) index.D
 		return d.Decl().Is(ir.Constant) != stub.Decl().Is(ir.Constant)
 	})
 	if len(same) < 2 {
-		return append(same, alike[0])[0]
+		return append(same, alike[0])[:1]
 	}
-	return same[max(0, slices.IndexFunc(same, func(d index.Def) bool { return d.File == e.asker() }))]
+	file := same[max(0, slices.IndexFunc(same, func(d index.Def) bool { return d.File == e.asker() }))].File
+	return slices.DeleteFunc(same, func(d index.Def) bool { return d.File != file })
 }
 
 // chooseTwins keeps, of the overloads that fit a call equally, those that its receiver and its arguments call for.
@@ -150,6 +151,11 @@ func (e *overloads) constancy(f *index.File, id ir.ExprID, depth int) constancy 
 	case x.Kind == ir.Await || x.Kind == ir.Index:
 		return e.constancyBehind(f, x, depth)
 	}
+	if b := e.localOf(f, id); b != nil && b.Flags&ir.Referring != 0 {
+		return e.constancy(f, b.Value, depth-1)
+	} else if b != nil {
+		return constancyOf(b.Flags&ir.ReadOnly != 0)
+	}
 	written, isField := e.writtenType(f, id)
 	if written.File == nil {
 		return unsaid
@@ -163,6 +169,18 @@ func (e *overloads) constancy(f *index.File, id ir.ExprID, depth int) constancy 
 		return constancyOfSelf(f, ir.ScopeID(x.B))
 	}
 	return unsaid
+}
+
+// localOf returns the local variable or the parameter that an expression names, or nil.
+func (e *overloads) localOf(f *index.File, id ir.ExprID) *ir.Bind {
+	if f.Exprs[id].Kind != ir.Name {
+		return nil
+	}
+	found := e.resolve(f, id, symbolSpace)
+	if len(found) != 1 || found[0].Kind != value.Variable || found[0].File != f || !f.IsLocal(f.AllBinds[found[0].Position].Scope) {
+		return nil
+	}
+	return &f.AllBinds[found[0].Position]
 }
 
 // constancyBehind is constancy for what a pointer leads to, or for an item. A pointer's own does not carry over, and a container's does.
