@@ -168,7 +168,12 @@ func spellInOrder(g *graph.Graph) (lines []string) {
 		lines = append(lines, fmt.Sprint(node.ID, node.Kind, node.Span, node.Flags, node.Complexity, node.BodyHash, g.Raises(n)))
 	}
 	data := g.Data()
-	return append(lines, fmt.Sprint(data.Entrypoints), fmt.Sprint(data.Sinks), fmt.Sprint(data.Requests), fmt.Sprint(data.Resolution), fmt.Sprint(data.Diagnostics))
+	for _, e := range data.Entrypoints {
+		contract := e.Contract
+		e.Contract = nil // which would print as its address
+		lines = append(lines, fmt.Sprint(e, contract))
+	}
+	return append(lines, fmt.Sprint(data.Sinks), fmt.Sprint(data.Requests), fmt.Sprint(data.Resolution), fmt.Sprint(data.Diagnostics))
 }
 
 func TestRandomEditsGiveTheGraphOfAFreshScan(t *testing.T) {

@@ -131,6 +131,17 @@ func TestEntrypoints(t *testing.T) {
 	})
 }
 
+// TestCodePastABoundIsNotTakenForGuarded checks a chain of calls that is too long, and nested calls that would double the work at each level.
+func TestCodePastABoundIsNotTakenForGuarded(t *testing.T) {
+	src := "contract A { uint n; address o; function deep() external { f0(); } function f200() internal { n = 1; }"
+	for i := range 200 {
+		src += fmt.Sprintf("function f%d() internal { f%d(); }", i, i+1)
+	}
+	src += `function a(address x) internal returns (address) { return x; } function b(address x) internal returns (address) { return x; }
+		function wide(bool c) external { function (address) internal returns (address) g = c ? a : b; n = 1; ` + strings.Repeat("g(", 60) + "o" + strings.Repeat(")", 60) + "; } }"
+	expect(t, found(scan(t, files("A.sol", src), nil).Graph), []string{"unguarded A.deep (code past a bound)", "unguarded A.wide n"})
+}
+
 // TestInstalledFiles checks that only what is imported is read of node_modules, through a package manager's links, and that edits are followed.
 func TestInstalledFiles(t *testing.T) {
 	const owned = `import "./Sender.sol"; contract Owned { address o; modifier only() { %s _; } function give(address to) public { o = to; } }`

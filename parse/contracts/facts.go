@@ -61,7 +61,7 @@ const maxOperands = 64
 func (w *walk) facts(id ir.ExprID, depth int) facts {
 	f := w.source
 	x := f.Exprs[id]
-	if w.work++; id == 0 || depth > maxOperands {
+	if w.work++; id == 0 || depth > maxOperands || w.work > maxWork {
 		return 0
 	}
 	of := func(id ir.ExprID) facts { return w.facts(id, depth+1) }

@@ -140,7 +140,8 @@ func TestIsHeader(t *testing.T) {
 	for src, want := range map[string]bool{
 		"class API A { };": true, "namespace a { }": true, "#include <vector>\n": true, "template <class T> T f(T);": true,
 		"struct A { int f(); };": true, "struct A : B { };": true, "void f(const A &a);": true, "std::string f();": true,
-		"enum class E { a };": true, "void f(int n = 1);": true,
+		"enum class E { a };": true, "void f(int n = 1);": true, "#define ADD(f) ::kit::add(f)\n": true,
+		"#ifdef __cplusplus\n#define MOVE(x) std::move(x)\n#endif\n": false,
 
 		"#include <stdio.h>\nint f(void);": false, "struct a { int class; int (*f)(void); int private : 1; };": false,
 		"#ifdef __cplusplus\nextern \"C\" {\nclass A;\n#endif\n": false, "/* class A */ int f(struct class *class);": false,

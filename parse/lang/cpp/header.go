@@ -16,6 +16,11 @@ func IsHeader(src []byte) bool {
 		if d.Is(2, "<") && d.Is(4, ">") && !strings.HasPrefix(d[1].Text, "def") || strings.HasSuffix(d.At(2).Text, `.hpp"`) {
 			return true // such as <vector>
 		}
+		for i := range d {
+			if d[i].Text == "::" && d.Is(1, "define") && isOnlyCPP(d, i) {
+				return true
+			}
+		}
 	}
 	ts := s.Code
 	for i := range ts {
