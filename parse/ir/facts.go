@@ -258,7 +258,7 @@ func (d *Decl) Is(flags DeclFlags) bool { return d.Flags&flags != 0 }
 func (d *Decl) IsNode() bool { return d.Kind <= Namespace && !d.Is(Anonymous|Stub) }
 
 // ParamFlags qualify a parameter.
-type ParamFlags uint8
+type ParamFlags uint16
 
 // The flags of a parameter.
 const (
@@ -273,6 +273,10 @@ const (
 	Compared
 	// Supplied parameters are handed what a supplier gives: the one of their name, or else the first argument of their Default.
 	Supplied
+	// ByReference parameters take only an argument that is marked with AddressOf, and MayBeByReference ones take either kind.
+	// See Rules.MarkedReferences.
+	ByReference
+	MayBeByReference
 )
 
 // Param is one parameter of a function, or one field of a Variant.

@@ -157,6 +157,8 @@ type CallRules struct {
 	// MarkedSpreads: a sequence fills a Variadic parameter only as a Spread or by name, and a Spread fills
 	// no other. That a function is variadic then counts against it only among equals.
 	MarkedSpreads bool
+	// MarkedReferences: an argument that is passed by reference says so, and overloads may differ in that alone: `Parse(ref text)`.
+	MarkedReferences bool
 	// MarkedNullables: a null fits only a type parameter, or a parameter whose TypeText ends in `?`.
 	MarkedNullables bool
 	// TypeArgumentsFromArguments: a type argument that a call leaves out follows from its arguments alone.

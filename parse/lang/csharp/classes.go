@@ -248,6 +248,12 @@ func (l *lowerer) parameter(n syntax.Node, flags ir.ParamFlags) ir.ExprID {
 	if hasModifier(n, "this") {
 		p.Flags |= ir.Receiver
 	}
+	switch {
+	case hasModifier(n, "in", "readonly") || strings.Contains(typ.Text(), "ref readonly "):
+		p.Flags |= ir.MayBeByReference
+	case hasModifier(n, "ref", "out") || strings.HasPrefix(strings.TrimPrefix(typ.Text(), "scoped "), "ref "):
+		p.Flags |= ir.ByReference
+	}
 	if strings.HasSuffix(typ.Before(), "params ") { // one that is no array was hidden from the grammar
 		p.Flags |= ir.Variadic
 	}

@@ -20,7 +20,7 @@ func TestCode(t *testing.T) {
 		`var s = this; s ??= f(); x = a ?? b;`:                          `s = self; if arm test end s = (s ?? f()); if arm test end x = (a ?? b);`,
 		`(a, var b) = (1, 'c'); var (d, _) = e;`:                        `a = tuple(1, 'c')#0; b = tuple(1, 'c')#1; d = e#0;`,
 		`a[i, j] = b[k];`:                                               `a[tuple(i, j)] = b[k];`,
-		`f(out p, ref this.q, r);`:                                      `p = ?; self.q = ?; f(p, self.q, r);`,
+		`f(out p, ref this.q, r);`:                                      `p = ?; self.q = ?; f(&p, &self.q, r);`,
 		`if (a && !b) f(); else if (c) return; else { g(); }`:           `if arm if arm test(a) end test(a && !b) f(); arm if arm test(c) return arm g(); end end`,
 		`x = c ? 1.5 : null;`:                                           `if arm test(c) give(1.5) arm give(null) end x = either(1.5, null);`,
 		`for (int i = 0; i < n; i++, j--) { for (;;) continue; }`:       `i = 0; loop test(i < n) loop continue(2) next end next i = (i + 1); j = (j - 1); end`,

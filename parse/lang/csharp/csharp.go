@@ -56,7 +56,7 @@ var rules = &ir.Rules{
 		CapitalisedMembers: true,
 	},
 	MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, Subclassing: true, StaticsHide: true, ExtensionFunctions: true, Properties: true},
-	CallRules:   ir.CallRules{Overloading: true, TypeArgumentsFromArguments: true},
+	CallRules:   ir.CallRules{Overloading: true, TypeArgumentsFromArguments: true, MarkedReferences: true},
 	Builtins: ir.Builtins{
 		Implicit: ".Main .ToString .Equals .GetHashCode .Dispose .DisposeAsync .GetEnumerator .GetAsyncEnumerator .GetAwaiter .Deconstruct " +
 			".PrintMembers .operator* .this*",

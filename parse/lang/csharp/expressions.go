@@ -175,6 +175,9 @@ func (l *lowerer) argument(n syntax.Node) ir.ExprID {
 	if kind := l.Exprs[x].Kind; (kind == ir.Name || kind == ir.Member) && (n.Has("out") || n.Has("ref")) {
 		l.Assign(x, ir.NoOp, 0) // the callee does
 	}
+	if operand(n).Kind() != "declaration_expression" && (n.Has("out") || n.Has("ref") || n.Has("in") || operand(n).Kind() == "ref_expression") {
+		x = l.Unary(ir.AddressOf, x)
+	}
 	if label := n.Field("name"); label.Exists() {
 		return l.Named(name(label), x)
 	}

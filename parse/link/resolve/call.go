@@ -34,6 +34,8 @@ func (e *calls) callees(c call) value.Set {
 			}
 		case x.X() == 0:
 			values = value.ClassesOf(e.types.expected(f, c.ID))
+		case e.madeParameter(c) != nil:
+			return nil
 		case f.Rules.SeparateTypeNames || f.Exprs[x.X()].Kind == ir.Super || f.Exprs[x.X()].Kind == ir.SelfType:
 			values = value.ClassesOf(e.types.concrete(e.types.typeOf(f, x.X())))
 		default:
@@ -56,6 +58,16 @@ func (e *calls) callees(c call) value.Set {
 		}
 		return e.overloads.chooseTwins(found, c)
 	})
+}
+
+// madeParameter returns the type parameter that a New constructs, if it does. Which constructor runs is not known: `new T()`.
+func (e *calls) madeParameter(c call) value.Set {
+	if x := c.expr(); x.Kind == ir.New && c.File.Rules.GenericArity && c.File.Exprs[x.X()].Kind == ir.Name {
+		if made := e.types.typeOf(c.File, x.X()); len(made) == 1 && made[0].Kind == value.TypeParam {
+			return made
+		}
+	}
+	return nil
 }
 
 // implementedFor returns, for a trait's method that is named through the trait and given

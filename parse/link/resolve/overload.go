@@ -150,6 +150,9 @@ func (e *overloads) callCost(fn *value.Value, c call) int {
 			total += costMisfit * index.OneIf(isSpread && c.File.Rules.MarkedSpreads)
 			continue
 		}
+		if fn.File.Rules.MarkedReferences {
+			total += costOfPassing(params[i].Flags, c.File.Exprs[c.File.Unnamed(arg)])
+		}
 		want := e.types.typeOf(fn.File, params[i].Type)
 		if fn.File.Rules.CheckedArguments || want.Any(func(t *value.Value) bool { return t.Kind == value.TypeParam }) { // otherwise only its outer form counts
 			want = e.types.substitute(want, e.types.environmentOf(fn, nil))
@@ -185,6 +188,19 @@ func (e *overloads) callCost(fn *value.Value, c call) int {
 		total += e.cost(e.types.typeOf(fn.File, params[0].Type), fn.Recv.Alone())
 	}
 	return total + e.costOfTypeArguments(fn)
+}
+
+const passing = ir.ByReference | ir.MayBeByReference
+
+// costOfPassing returns how well an argument fits a parameter by its mark. One that declares its variable has none.
+func costOfPassing(p ir.ParamFlags, arg ir.Expr) int {
+	switch isMarked := arg.Kind == ir.Unary && arg.Op == ir.AddressOf; {
+	case (arg.Kind == ir.New || arg.Kind == ir.Cast) && arg.A == 0:
+		return index.OneIf(p&ir.ByReference == 0)
+	case isMarked && p&passing == 0, !isMarked && p&ir.ByReference != 0:
+		return costMisfit
+	}
+	return index.OneIf(p&ir.MayBeByReference != 0)
 }
 
 func refusesNull(f *index.File, p *ir.Param, want, have value.Set) bool {
@@ -257,7 +273,7 @@ func (e *overloads) overrides(a, b *value.Value) bool {
 		return false
 	}
 	for i := range as {
-		if a.File.Label(as[i]) != b.File.Label(bs[i]) || (as[i].Flags^bs[i].Flags)&ir.Variadic != 0 {
+		if a.File.Label(as[i]) != b.File.Label(bs[i]) || (as[i].Flags^bs[i].Flags)&(ir.Variadic|passing) != 0 {
 			return false
 		}
 		x := e.types.substitute(e.types.typeOf(a.File, as[i].Type), value.Environment{Bindings: a.Env})

@@ -16,7 +16,9 @@ import (
 func (e *calls) result(c call) value.Set {
 	callees := e.callees(c)
 	x := c.expr()
-	if e.flows.tooMany(callees) {
+	if len(callees) == 0 {
+		return e.madeParameter(c)
+	} else if e.flows.tooMany(callees) {
 		callees = callees.Filter(func(v *value.Value) bool { return !v.Is(value.Inferred | value.Indirect) })
 	}
 	if x.Kind == ir.New && x.X() == 0 && callees.Any((*value.Value).IsSignature) { // an array of functions, its type erased
