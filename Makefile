@@ -3,7 +3,7 @@
 
 bundle := graph/diagram/engine/bundle
 
-.PHONY: build install engine test release
+.PHONY: build install engine test test-browser release
 
 build: engine
 	go build -o trailmark ./cmd/trailmark
@@ -14,6 +14,10 @@ install: engine
 # Every test. Those of Mermaid need the engine.
 test: engine
 	go test ./...
+
+# The explorer's page: its types, ESLint, and its main jobs in Chromium.
+test-browser:
+	tools/explorer/check
 
 # An archive in dist/, for this machine or for another:
 # make release GOOS=windows CC=x86_64-w64-mingw32-gcc

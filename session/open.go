@@ -70,7 +70,7 @@ func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Op
 		if w.saving != nil {
 			w.saving.hurry() // lest unwritten ones pile up
 		}
-	} else {
+	} else if !w.noTrace {
 		if w.saving.pending() && w.saving.planned.Name == w.storedName {
 			o.saving, newest = w.saving, &snapshot.Snapshot{Name: w.storedName, Dir: w.saving.planned.Dir}
 		} else {
@@ -98,8 +98,8 @@ func (w *workspace) openLive(ctx context.Context, options Options, scan parse.Op
 		if !options.Save || o.refreshed == nil && o.isHeldBy(newest.Metadata, options) {
 			return o, nil
 		}
-	} else {
-		o.baseline = o.state
+	} else if o.baseline = o.state; w.noTrace {
+		return o, nil
 	}
 
 	w.set(Progress{Phase: Saving})

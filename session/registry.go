@@ -44,6 +44,8 @@ type Config struct {
 	// Watch uses file events, where the system has reliable ones, to spare each
 	// question a walk of the tree. Servers set it; it does not change any answer.
 	Watch bool
+	// LeaveNoTrace keeps opening from writing anything into a repository. It neither loads nor writes a snapshot.
+	LeaveNoTrace bool
 	// AllowSecretFiles lets tools read version-control folders and credential files.
 	AllowSecretFiles bool
 	// Report, if set, is told what goes wrong with a snapshot after Open has returned.

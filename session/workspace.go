@@ -32,6 +32,7 @@ type workspace struct {
 	facts   *snapshot.Facts
 	folder  *source.Folder
 	noNotes bool // it serves no session, and leaves the user's data alone
+	noTrace bool // as in Config
 	users   int  // guarded by Registry.mu
 	life    context.Context
 	cancel  context.CancelFunc
@@ -56,10 +57,10 @@ type workspace struct {
 func newWorkspace(key workspaceKey, c Config, bounds bounds) *workspace {
 	w := &workspace{
 		workspaceKey: key, saver: saver{version: c.Version, report: c.Report}, bounds: bounds, watch: c.Watch, turn: make(chan struct{}, 1),
-		address: c.addressOf(key.root), memos: new(memos),
+		address: c.addressOf(key.root), memos: new(memos), noTrace: c.LeaveNoTrace,
 		folder: source.NewFolder(key.root, bounds.allows, c.Watch),
 	}
-	w.store = snapshot.NewStore(key.root, snapshot.Config{StateDir: c.StateDir, CacheDir: c.CacheDir, DataDir: c.DataDir, Identify: w.identify})
+	w.store = snapshot.NewStore(key.root, snapshot.Config{StateDir: c.StateDir, CacheDir: c.CacheDir, DataDir: c.DataDir, Unmarked: c.LeaveNoTrace, Identify: w.identify})
 	w.facts = w.store.Facts()
 	w.life, w.cancel = context.WithCancel(context.Background())
 	w.library.turn = make(chan struct{}, 1)

@@ -48,6 +48,7 @@ type Config struct {
 	StateDir string // if set, holds each repository's state in place of its .trailmark
 	CacheDir string // default: trailmark in the user's cache folder
 	DataDir  string // holds notes; default: trailmark in the user's data folder
+	Unmarked bool   // puts no token of its notes into the repository
 	// Identify says what the root is part of now. By default it is a folder by itself.
 	Identify func() Identity
 }
@@ -64,7 +65,7 @@ type Store struct {
 func NewStore(root string, config Config) *Store {
 	key := keyOf(root)
 	s := &Store{root: root, places: []place{{root, stateName}}}
-	s.notes.root, s.notes.identify, s.notes.mayMark = root, config.Identify, config.StateDir == ""
+	s.notes.root, s.notes.identify, s.notes.mayMark = root, config.Identify, config.StateDir == "" && !config.Unmarked
 	if config.Identify == nil {
 		s.notes.identify = func() Identity { return Identity{} }
 	}

@@ -63,6 +63,25 @@ func TestPage%[1]d() { store.OnlyTested(1) }
 	}
 }
 
+func TestMiddlewareIsNotUsedByEachHandler(t *testing.T) {
+	r := openText(t, `
+-- go.mod --
+module example.com/m
+-- main.go --
+package main
+import "github.com/gin-gonic/gin"
+type Auth struct{}
+func (a Auth) Check(c *gin.Context) { if c.Query("key") == "" { c.Abort() } }
+func main() { r := gin.New(); r.Use(Auth{}.Check); r.GET("/a", page) }
+-- page.go --
+package main
+import "github.com/gin-gonic/gin"
+func page(c *gin.Context) {}
+`)
+	r.Says("callees_of name=page.go:page", "Auth.Check")
+	r.Says("graph_summary", "!Auth")
+}
+
 func TestTheSummaryFitsWithLongNames(t *testing.T) {
 	folder, archive := strings.Repeat("long", 40), ""
 	for i := range 30 {

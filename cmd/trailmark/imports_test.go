@@ -68,6 +68,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"tools/internal/tooltest", "graph/... parse session/... tools tools/tool"},
 	{"tools/mcpserver", "graph/diagram/render session/... tools tools/tool"},
 	{"tools/rest", "graph/diagram/engine session/... tools tools/tool tools/diagrams tools/journal"},
+	{"tools/explorer", "graph/... session/... tools tools/tool/..."},
 	{"tools", "tools/..."},
 	{"tools/...", "graph/... parse/surface/urls session/... tools/tool/... tools/journal tools/model"}, // a toolset, which imports no other
 	{"cmd/...", "graph/... parse/... snapshot/... session/... tools/... cmd/..."},

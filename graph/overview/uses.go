@@ -39,7 +39,7 @@ func countUses(g *graph.Graph) useCounts {
 			}
 			for e := range g.Out(n) {
 				switch {
-				case e.Confidence == graph.Uncertain, e.Kind == graph.Contains, e.Kind == graph.Dispatches:
+				case e.Confidence == graph.Uncertain, e.Kind == graph.Contains, e.Kind == graph.Dispatches, e.Via == graph.ViaMiddleware:
 				case e.Confidence == graph.Inferred && (e.Kind == graph.Implements || g.Node(e.To).Kind == graph.Function): // the file does not name it
 				case e.Kind == graph.Imports && g.Node(e.To).IsExternal():
 					imported[libraryOf(strings.TrimPrefix(g.Node(e.To).ID, graph.ExternalPrefix))] = true

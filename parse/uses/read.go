@@ -35,6 +35,7 @@ type reader struct {
 	*index.File
 	resolver resolve.Resolver
 	wanted   func(name ir.Str) bool
+	skips    func(at ir.Pos) bool     // says which expressions are of no interest; may be nil
 	roles    map[ir.ExprID]graph.Role // of the targets of stores, and of the parts of imports
 	found    []occurrence
 }
@@ -42,12 +43,15 @@ type reader struct {
 // read returns the occurrences of some names in a file, sorted by place. With imports, it also
 // returns each import of any name.
 func read(r resolve.Resolver, f *index.File, wanted func(name ir.Str) bool, imports bool) []occurrence {
-	rd := &reader{File: f, resolver: r, wanted: wanted}
-	rd.declarations()
-	rd.binds(imports)
-	rd.expressions()
-	slices.SortStableFunc(rd.found, func(a, b occurrence) int { return cmp.Compare(a.at, b.at) })
-	return rd.found
+	return (&reader{File: f, resolver: r, wanted: wanted}).all(imports)
+}
+
+func (r *reader) all(imports bool) []occurrence {
+	r.declarations()
+	r.binds(imports)
+	r.expressions()
+	slices.SortStableFunc(r.found, func(a, b occurrence) int { return cmp.Compare(a.at, b.at) })
+	return r.found
 }
 
 func (r *reader) declare(at ir.Pos, name ir.Str, s index.Symbol, others ...index.Symbol) {
@@ -161,7 +165,7 @@ func (r *reader) isQuoted(id ir.ExprID) bool {
 func (r *reader) expressions() {
 	for i, at := range r.Positions {
 		id := ir.ExprID(i)
-		if at == 0 || !r.wanted(r.lastName(id)) {
+		if at == 0 || !r.wanted(r.lastName(id)) || r.skips != nil && r.skips(at) {
 			continue
 		}
 		meant := r.resolver.Denotes(index.Expr{File: r.File, ID: id})
