@@ -131,6 +131,14 @@ test("follow a flow step by step", async () => {
   await marks("os.system(command)");
 });
 
+test("a costly question is stopped when its view is left", async () => {
+  await page.route("**/api/change_impact", (route) => (route.request().postData()?.includes("slow") ? undefined : route.continue()));
+  await Promise.all([page.waitForRequest((request) => request.postData()?.includes("slow") ?? false), page.goto(`${origin}/#/change?base=slow`)]);
+  await page.getByText("Working…").waitFor();
+  await Promise.all([page.waitForEvent("requestfailed", (request) => request.url().endsWith("change_impact")), keyboard.press("1")]);
+  await page.unrouteAll();
+});
+
 test("a picture is copied as Mermaid, and saved", async () => {
   await visit("node?name=place_order", "place_order");
   await page.getByRole("button", { name: "Copy Mermaid" }).click();

@@ -50,12 +50,17 @@ export async function declarationView(params) {
   return { title: rowName(node), parts: [top, columns([picture, source], side)] };
 }
 
+/** @param {string} name */
+function usesArguments(name) {
+  return { name, limit: 30 };
+}
+
 /**
  * Returns the first users of what cannot be called, with those that only import it last.
  * @param {string} name
  */
 async function mainUsers(name) {
-  const users = await ask("references_to", { name, limit: 30 });
+  const users = await ask("references_to", usesArguments(name));
   /** @type {(user: User) => number} */
   const weight = (user) => (user.test ? 0 : user.uses.filter((use) => use.role !== "import").length);
   return { ...users, result: users.result.toSorted((a, b) => weight(b) - weight(a)) };
@@ -147,10 +152,12 @@ function usesCard(title, name, limit) {
     line: user.uses[0]?.line, below: user.uses.slice(0, 2).map((use) => quote(use.text)),
     tags: [[...new Set(user.uses.map((use) => use.role))].map((role) => tag(role, role === "write" ? "warn" : "")), user.uses.length > 2 && tag(`×${user.uses.length}`)],
   });
-  return listCard(title, "references_to", { name, limit }, show, "No use is known.", ({ mentions }) => mentions?.total && [
+  /** @type {(answer: import("./types.js").Lists["references_to"]) => import("./dom.js").Child} */
+  const after = ({ mentions }) => mentions?.total && [
     remark(`Its name also has ${count(mentions.total, "mention")}, in text or in code that is not resolved${mentions.total > mentions.result.length ? ". The first are" : ""}:`),
     clipped("mentions", mentions.result, 2, (mention) => fileRow(mention, tag(mention.where))),
-  ]);
+  ];
+  return listCard(title, "references_to", usesArguments(name), show, "No use is known.", { after, few: limit });
 }
 
 /**

@@ -26,11 +26,11 @@ export async function flowsView(params) {
     const { by_class: classes, examined, total } = await ask("taint_flows", flowArguments());
     /** @type {(name: string, label: string) => HTMLElement} */
     const choice = (name, label) => html("a", { class: "tag", href: address("flows", { class: name }), "aria-current": name === only && "true" }, label);
+    const after = () => remark(`Examined ${count(examined.entrypoints, "entrypoint")} and ${count(examined.sinks, "sink")}. `,
+      examined.sinks_not_reached && `No entrypoint leads to ${count(examined.sinks_not_reached, "other dangerous call")}.`);
     return [
       total > 0 && html("nav", { class: "bar", "aria-label": "Classes" }, choice("", `all ${total}`), Object.entries(classes).map(([name, n]) => choice(name, `${name} ${n}`))),
-      await listCard("Flows", "taint_flows", flowArguments(only), flowRow, "No flow of untrusted data was found.", () => remark(
-        `Examined ${count(examined.entrypoints, "entrypoint")} and ${count(examined.sinks, "sink")}. `,
-        examined.sinks_not_reached && `No entrypoint leads to ${count(examined.sinks_not_reached, "other dangerous call")}.`)),
+      await listCard("Flows", "taint_flows", flowArguments(only), flowRow, "No flow of untrusted data was found.", { after }),
     ];
   });
   return { title: "Flows", parts: [heading([], "Flows", "Where a request's data reaches a query, a command, a path or a page, the most severe first."), list] };

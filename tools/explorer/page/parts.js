@@ -151,11 +151,11 @@ export function clipped(part, items, first, show) {
  * @param {Arguments} args
  * @param {(item: Answers[T]["result"][number]) => Child} show
  * @param {string} none What to say if there are no rows.
- * @param {(first: Answers[T]) => Child} [after]
+ * @param {{after?: (first: Answers[T]) => Child, few?: number}} more Few is how many rows of the first page it starts with.
  */
-export async function listCard(title, tool, args, show, none, after) {
+export async function listCard(title, tool, args, show, none, { after, few } = {}) {
   const first = await ask(tool, args);
-  const items = [...first.result];
+  const items = first.result.slice(0, timesOpened(title) ? undefined : few);
   let last = first;
   for (let i = timesOpened(title); i > 0 && last.next_cursor; i--) {
     last = await ask(tool, { ...args, limit: moreRows, cursor: last.next_cursor });
@@ -163,7 +163,7 @@ export async function listCard(title, tool, args, show, none, after) {
   }
   return card(title, first.total,
     items.length ? html("ul", {}, items.map(show)) : remark(none),
-    last.next_cursor && moreButton(title, `Show more (${number(first.total - items.length)} left)`),
+    items.length < first.total && moreButton(title, `Show more (${number(first.total - items.length)} left)`),
     after?.(first), warnings(last));
 }
 

@@ -1,5 +1,6 @@
 // Shows the view that the address names, and keeps the reader's place in it.
 
+import { abandon, ahead } from "./api.js";
 import { changeView } from "./change.js";
 import { declarationView } from "./declaration.js";
 import { element, elements, html, messageOf, nodesOf } from "./dom.js";
@@ -9,7 +10,7 @@ import { mapView } from "./map.js";
 import { heading, repositoryName } from "./parts.js";
 import { routesView } from "./routes.js";
 import { searchView } from "./search.js";
-import { allArrived } from "./state.js";
+import { startView } from "./state.js";
 
 /** @import {View} from "./types.js" */
 /** @typedef {{scroll: number, focus: number, link?: string, typed?: string}} Place The focus is a position, for where the link has gone. */
@@ -86,11 +87,13 @@ async function draw() {
   if (!isSame) main.ariaBusy = "true";
   if (!isSame && document.activeElement !== box) box.value = (name === "search" && params.get("q")) || "";
 
+  const allArrived = startView();
   const view = await make(name, params);
   if (own !== turn) return;
+  abandon((asker) => asker !== hash && asker !== ahead);
   const arrived = allArrived();
-  // A place can only be found again in the whole of its view.
-  await (isSame || places.has(entry) ? arrived : Promise.race([arrived, new Promise((go) => setTimeout(go, patience))]));
+  const waits = isSame || places.has(entry) ? 8 * patience : patience; // a place is best found again in the whole of its view
+  await Promise.race([arrived, new Promise((go) => setTimeout(go, waits))]);
   if (own !== turn) return;
 
   const before = placeNow();

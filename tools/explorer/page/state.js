@@ -1,5 +1,6 @@
 // What a view keeps from one drawing to the next, and the parts of it that arrive late.
 
+import { wasAbandoned } from "./api.js";
 import { html, messageOf, nodesOf } from "./dom.js";
 
 /** @import {Child} from "./dom.js" */
@@ -39,14 +40,16 @@ export function later(title, make) {
   /** @param {Child} body */
   const card = (body) => html("section", { class: "card" }, html("div", { class: "head" }, html("h2", {}, title)), body);
   const slot = html("div", { class: "slot" }, card(html("p", { class: "remark waiting" }, "Working…")));
-  const made = make().catch((error) => card(html("p", { class: "remark error" }, messageOf(error))));
-  awaited.push(made.then((child) => slot.replaceChildren(...nodesOf([child]))));
+  const made = make().then(
+    (child) => slot.replaceChildren(...nodesOf([child])),
+    (error) => void (wasAbandoned(error) || slot.replaceChildren(card(html("p", { class: "remark error" }, messageOf(error))))));
+  awaited.push(made);
   return slot;
 }
 
-/** Waits for the cards that were put off since it was last called. */
-export function allArrived() {
-  const all = Promise.all(awaited);
-  awaited = [];
-  return all;
+/** Starts a view, and returns what waits for the cards that are put off from now on. */
+export function startView() {
+  /** @type {Promise<void>[]} */
+  const own = awaited = [];
+  return () => Promise.all(own);
 }
