@@ -29,7 +29,7 @@ func TestTheMapCountsUsesOutsideTests(t *testing.T) {
 	}
 }
 
-func TestACallbackMakesNoCycle(t *testing.T) {
+func TestACallbackOrAFittingTypeIsNoUse(t *testing.T) {
 	_, arrows := ask[folder](siteOf(t, `
 -- app.py --
 from lib import each
@@ -37,9 +37,36 @@ def show(): pass
 each(show)
 -- lib.py --
 def each(f): f()
+-- a.go --
+package p
+type Namer interface{ Name() string }
+-- b.go --
+package p
+type Cat struct{}
+func (Cat) Name() string { return "" }
 `), "folder", "{}").spelled()
 	if fmt.Sprint(arrows) != "[app.py>lib.py 2]" {
 		t.Error(arrows)
+	}
+}
+
+func TestFoldingMakesNoCycle(t *testing.T) {
+	s := siteOf(t, `
+-- api/a.py --
+import web.reply.r, db.d
+-- web/server/s.py --
+import api.a
+-- web/reply/r.py --
+X = 1
+-- db/d.py --
+import api.a
+`)
+	f, cycles := ask[folder](s, "folder", "{}"), map[string]bool{}
+	for _, a := range f.Arrows {
+		cycles[f.Boxes[a.From].Path+">"+f.Boxes[a.To].Path] = a.Cycle
+	}
+	if got := fmt.Sprint(cycles); got != "map[api>db:true api>web:false db>api:true web>api:false]" {
+		t.Error(got)
 	}
 }
 
@@ -57,7 +84,7 @@ func TestALargeFolderIsOpenedAndCut(t *testing.T) {
 	if entries, _ := f.spelled(); fmt.Sprint(entries) != "[src/app 20/0/0 run.py 1/0/0]" {
 		t.Error(entries)
 	}
-	if len(f.Boxes) != maxBoxes || f.AllBoxes != parts+1 || len(f.Arrows) != maxArrows || f.AllArrows != maxBoxes*(maxBoxes-1)/2 {
+	if len(f.Boxes) != maxBoxes || f.AllBoxes != parts+1 || len(f.Arrows) < usualArrows || len(f.Arrows) > maxArrows || f.AllArrows != maxBoxes*(maxBoxes-1)/2 {
 		t.Errorf("%d of %d boxes, %d of %d arrows", len(f.Boxes), f.AllBoxes, len(f.Arrows), f.AllArrows)
 	}
 	for i, box := range f.Boxes {

@@ -3,14 +3,13 @@ package explorer
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 )
 
-// What one picture holds, and one list beside it.
-const maxBoxes, maxArrows, maxNeighbours = 14, 18, 8
+// What one picture holds, and one list beside it. Past usualArrows, only those that a box needs are added.
+const maxBoxes, usualArrows, maxArrows, maxNeighbours = 14, 16, 22, 8
 
 // folderMap is the main parts of a folder's code, and which uses which. Test code is left out, unless there is no other.
 type folderMap struct {
@@ -30,6 +29,8 @@ type arrow struct {
 	From   int `json:"from"`
 	To     int `json:"to"`
 	Weight int `json:"weight"`
+	// Cycle says that it is part of one between single folders, or files that are boxes, and not just between boxes that hold several.
+	Cycle bool `json:"cycle,omitempty"`
 }
 
 type neighbour struct {
@@ -44,13 +45,13 @@ func mapOf(g *graph.Graph, whole part) folderMap {
 	}
 	boxes := boxesOf(whole)
 	ties := tiesOf(g, boxes, onlyTests)
-	shown := mainBoxes(boxes, ties.within)
+	shown, cyclic := mainBoxes(boxes, ties.within), ties.cyclic()
 	m := folderMap{Boxes: []part{}, Arrows: []arrow{}, AllBoxes: len(boxes), Uses: heaviest(ties.uses), UsedBy: heaviest(ties.usedBy)}
 	for from, i := range shown {
 		m.Boxes = append(m.Boxes, boxes[i])
 		for to, j := range shown {
 			if weight := ties.within[[2]int{i, j}]; weight > 0 {
-				m.Arrows = append(m.Arrows, arrow{from, to, weight})
+				m.Arrows = append(m.Arrows, arrow{from, to, weight, cyclic[[2]int{i, j}]})
 			}
 		}
 	}
@@ -58,13 +59,15 @@ func mapOf(g *graph.Graph, whole part) folderMap {
 	return m
 }
 
-// boxesOf returns the children of a folder. One that has most of the code is opened, since a picture of
-// internal/ and main.go says nothing.
+// boxesOf returns the children of a folder. Where few matter, one that has most of the code is opened, since
+// a picture of internal/ and main.go says nothing.
 func boxesOf(whole part) []part {
 	boxes := whole.children()
-	for opened := 0; ; opened++ {
+	const enough = 5
+	for {
+		weighty := slices.DeleteFunc(slices.Clone(boxes), func(p part) bool { return 40*p.Lines < whole.Lines })
 		i := slices.IndexFunc(boxes, func(p part) bool { return !p.IsFile && !p.Loose && 2*p.Lines > whole.Lines })
-		if i < 0 || opened > 0 && len(boxes) > maxBoxes/2 {
+		if i < 0 || len(weighty) >= enough {
 			return boxes
 		}
 		inner := boxes[i].children()
@@ -78,74 +81,6 @@ func boxesOf(whole part) []part {
 		}
 		boxes = slices.Replace(boxes, i, i+1, inner...)
 	}
-}
-
-// ties counts the uses between boxes, and between any box and each folder outside.
-type ties struct {
-	within       map[[2]int]int
-	uses, usedBy map[string]int
-}
-
-// isUse reports whether an edge shows that its source is written against its target. A callback that was
-// inferred does not: it would turn every library against its callers.
-func isUse(e *graph.Edge, to *graph.Node) bool {
-	switch e.Kind {
-	case graph.Dispatches, graph.Contains, graph.CorrespondsTo:
-		return false
-	}
-	isWired := e.Reason == graph.OverHTTP || e.Via != graph.Written && to.Kind == graph.Module // a request, or a template
-	return e.Confidence == graph.Certain || e.Confidence == graph.Inferred && isWired
-}
-
-func tiesOf(g *graph.Graph, boxes []part, withTests bool) ties {
-	const outside, ignored = -1, -2
-	byFile := map[string]int{}
-	for i, box := range boxes {
-		if byFile[box.Path] = i; !box.IsFile {
-			for _, f := range box.files {
-				byFile[f.Path] = i
-			}
-		}
-	}
-	boxOf := make([]int32, g.IDLimit())
-	for n, node := range g.Nodes() {
-		if i, inside := byFile[node.File]; node.File == "" || node.Is(graph.Test) && !(withTests && inside) {
-			boxOf[n] = ignored
-		} else if boxOf[n] = int32(i); !inside {
-			boxOf[n] = outside
-		}
-	}
-	type importing struct {
-		module graph.NodeID
-		box    int
-		folder string
-	}
-	t, imported := ties{map[[2]int]int{}, map[string]int{}, map[string]int{}}, map[importing]bool{}
-	for e := range g.Edges() {
-		from, to := int(boxOf[e.From]), int(boxOf[e.To])
-		if from == to || from == ignored || to == ignored || !isUse(e, g.Node(e.To)) {
-			continue
-		}
-		if e.Kind == graph.Imports { // one of a package has an edge to each of its files
-			key := importing{e.From, to, ""}
-			if to == outside || from == outside {
-				key.box, key.folder = outside, path.Dir(g.Node(e.To).File)
-			}
-			if imported[key] {
-				continue
-			}
-			imported[key] = true
-		}
-		switch {
-		case to == outside:
-			t.uses[path.Dir(g.Node(e.To).File)]++
-		case from == outside:
-			t.usedBy[path.Dir(g.Node(e.From).File)]++
-		default:
-			t.within[[2]int{from, to}]++
-		}
-	}
-	return t
 }
 
 // mainBoxes returns the positions of those with the largest shares of the lines, the uses and the entrypoints.
@@ -165,19 +100,24 @@ func mainBoxes(boxes []part, within map[[2]int]int) []int {
 	return slices.Sorted(slices.Values(order[:min(len(order), maxBoxes)]))
 }
 
-// mainArrows keeps each box's heaviest arrow, so that none looks alone which is not, and then the heaviest of the rest.
+// mainArrows keeps each box's heaviest arrow in and out, so that none looks like a root or a leaf which is not, and then the heaviest of the rest.
 func mainArrows(all []arrow) []arrow {
 	slices.SortStableFunc(all, func(a, b arrow) int { return b.Weight - a.Weight })
-	joined := map[int]bool{}
-	first, rest := []arrow{}, []arrow{}
-	for _, a := range all {
-		if joined[a.From] && joined[a.To] {
-			rest = append(rest, a)
-		} else {
-			first, joined[a.From], joined[a.To] = append(first, a), true, true
+	leaves, arrives := map[int]bool{}, map[int]bool{}
+	isJoined := func(box int) bool { return leaves[box] || arrives[box] }
+	var kept []arrow
+	for _, wanted := range []func(arrow) bool{
+		func(a arrow) bool { return !isJoined(a.From) || !isJoined(a.To) },
+		func(a arrow) bool { return len(kept) < maxArrows && (!leaves[a.From] || !arrives[a.To]) },
+		func(arrow) bool { return len(kept) < usualArrows },
+	} {
+		for _, a := range all {
+			if wanted(a) && !slices.Contains(kept, a) {
+				kept, leaves[a.From], arrives[a.To] = append(kept, a), true, true
+			}
 		}
 	}
-	return append(first, rest...)[:min(len(all), maxArrows)]
+	return slices.DeleteFunc(all, func(a arrow) bool { return !slices.Contains(kept, a) })
 }
 
 func heaviest(weights map[string]int) []neighbour {

@@ -30,6 +30,7 @@ type picture struct {
 		To     int    `json:"to"`
 		Label  string `json:"label"`
 		Dashed bool   `json:"dashed"`
+		Cycle  bool   `json:"cycle"`
 	} `json:"arrows"`
 }
 
@@ -65,6 +66,9 @@ func (p picture) view() (diagram.View, error) {
 		e := diagram.Edge{From: a.From, To: a.To, Label: a.Label}
 		if a.Dashed {
 			e.Confidence = graph.Inferred
+		}
+		if a.Cycle {
+			e.Accent = diagram.InCycle
 		}
 		v.Edges = append(v.Edges, e)
 	}

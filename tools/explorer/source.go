@@ -128,7 +128,7 @@ func cut(q *query.Query, in sourceArgs, text []byte) excerpt {
 	return x
 }
 
-// resolve links the names that the resolver binds, and then the calls that lead out of the repository.
+// resolve links the names that the resolver binds, and then the callees of other calls.
 func (x *excerpt) resolve(q *query.Query, file string) error {
 	code, err := q.Code()
 	if err != nil {
@@ -153,9 +153,14 @@ func (x *excerpt) resolve(q *query.Query, file string) error {
 			t.Class += " declared"
 		}
 	}
-	for _, e := range x.callsOut(q.Graph, file) {
+	for _, e := range x.unboundCalls(q.Graph, file) {
 		callee := q.Graph.Node(e.To)
-		if t := x.calleeAt(e.Site, graph.LastSegment(callee.Name)); t != nil && callee.IsExternal() {
+		name, class := graph.LastSegment(callee.Name), ""
+		if callee.Kind == graph.Module { // a template, which a string names
+			name, _, _ = strings.Cut(path.Base(callee.File), ".")
+			class = "string"
+		}
+		if t := x.calleeAt(e.Site, name, class); t != nil && !callee.IsUnresolved() {
 			t.link([]*graph.Node{callee}, e.Confidence)
 			t.isName, t.isFree = true, false
 		} else if t != nil {
@@ -200,13 +205,13 @@ func (x *excerpt) spelling(at graph.Place, name string) *token {
 	return nil
 }
 
-// callsOut returns the calls in the lines that have a proxy as their callee, inner ones first.
-func (x *excerpt) callsOut(g *graph.Graph, file string) (calls []*graph.Edge) {
+// unboundCalls returns the calls in the lines that have a proxy as their callee, and those of and by templates, inner ones first.
+func (x *excerpt) unboundCalls(g *graph.Graph, file string) (calls []*graph.Edge) {
 	for _, n := range g.InFile(file) {
 		for e := range g.Out(n) {
 			isShown := int(e.Site.EndLine) >= x.First && int(e.Site.Line) < x.First+len(x.Lines)
 			leadsOut := g.Node(e.To).IsUnresolved() || g.Node(e.To).IsExternal() && e.Confidence < graph.Uncertain
-			if isShown && leadsOut && e.Kind == graph.Calls && e.Via == graph.Written {
+			if isShown && e.Kind == graph.Calls && (leadsOut && e.Via == graph.Written || e.Via == graph.ViaTemplate && e.Confidence < graph.Uncertain) {
 				calls = append(calls, e)
 			}
 		}
@@ -218,13 +223,13 @@ func (x *excerpt) callsOut(g *graph.Graph, file string) (calls []*graph.Edge) {
 }
 
 // calleeAt returns the word of a call that names its callee: the first that is free and has a bracket after it, or else the first.
-func (x *excerpt) calleeAt(site graph.Span, name string) (found *token) {
+func (x *excerpt) calleeAt(site graph.Span, name, class string) (found *token) {
 	for number := max(int(site.Line), x.First); number <= int(site.EndLine) && number < x.First+len(x.Lines); number++ {
 		line := x.Lines[number-x.First]
 		for i := range line {
 			t := &line[i]
 			isOutside := number == int(site.Line) && t.col < int(site.Col) || number == int(site.EndLine) && t.col >= int(site.EndCol)
-			if isOutside || !t.isFree || t.Class != "" || t.Text != name {
+			if isOutside || !t.isFree || t.Class != class || t.Text != name {
 				continue
 			} else if i+1 < len(line) && line[i+1].Text == "(" {
 				return t

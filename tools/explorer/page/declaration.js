@@ -78,7 +78,7 @@ async function fileView(path, line, about) {
   const side = [
     later("Notes", () => notesCard(path)),
     memberCard("Declarations", about.members, 40, path) || card("Declarations", 0, remark("It declares nothing.")),
-    later("Used by", () => usesCard("Used by", path, few)),
+    later("Imported by", () => usesCard("Imported by", path, few, false)),
     later("Callers", async () => (await ask("callers_of", { name: path, limit: few })).total > 0 && callersCard(path, about)),
   ];
   const source = await sourceCard({ path, line }).catch((error) => card(path, undefined, remark(error.message)));
@@ -146,14 +146,14 @@ function calleesCard(callees, { dangerous = [] }) {
  * @param {string} name
  * @param {number} limit
  */
-function usesCard(title, name, limit) {
+function usesCard(title, name, limit, withMentions = true) {
   /** @param {User} user */
   const show = (user) => nodeRow(user, {
     line: user.uses[0]?.line, below: user.uses.slice(0, 2).map((use) => quote(use.text)),
     tags: [[...new Set(user.uses.map((use) => use.role))].map((role) => tag(role, role === "write" ? "warn" : "")), user.uses.length > 2 && tag(`×${user.uses.length}`)],
   });
   /** @type {(answer: import("./types.js").Lists["references_to"]) => import("./dom.js").Child} */
-  const after = ({ mentions }) => mentions?.total && [
+  const after = ({ mentions }) => withMentions && mentions?.total && [
     remark(`Its name also has ${count(mentions.total, "mention")}, in text or in code that is not resolved${mentions.total > mentions.result.length ? ". The first are" : ""}:`),
     clipped("mentions", mentions.result, 2, (mention) => fileRow(mention, tag(mention.where))),
   ];

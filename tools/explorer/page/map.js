@@ -50,12 +50,12 @@ function partAddress(part) {
  */
 function folderPicture({ whole, boxes, arrows, all_boxes: allBoxes, all_arrows: allArrows }, nameOf) {
   const notes = ["An arrow counts the calls, references and imports of what it points to."];
-  if (boxes.some((part) => part.entrypoints)) notes.push("A green box has entrypoints.");
   if (boxes.length < allBoxes) notes.push(`These are the main ${boxes.length} of ${number(allBoxes)} parts.`);
   if (arrows.length < allArrows) notes.push(`Left out: ${count(allArrows - arrows.length, "lighter arrow")}.`);
   if (whole.test_files && !isTest(whole)) notes.push("Tests are not drawn.");
   return pictureCard({
     title: `What uses what in ${whole.path || repositoryName()}`, notes, direction: "TB",
+    legend: boxes.some((part) => part.entrypoints) ? ["A green box has entrypoints."] : [],
     boxes: boxes.map((part) => ({
       ...labelOf(part, nameOf(part)), href: partAddress(part), role: part.entrypoints ? "entry" : undefined,
       hint: `${part.path}\n${count(part.files, "file")}, ${count(part.lines, "line")}, ${count(part.entrypoints, "entrypoint")}, ${count(part.sinks, "sink")}`,

@@ -44,12 +44,10 @@ export function neighbourhood(node, { entrypoints = [], dangerous = [], bases = 
   /** @type {Arrow[]} */
   const arrows = [...before, ...after].map(({ dashed }, i) => (i < before.length ? { from: i + 1, to: 0, dashed } : { from: 0, to: i + 1, dashed }));
   const hidden = callees ? callees.total - used.length : 0;
-  const notes = [
-    arrows.some((arrow) => arrow.dashed) && "A dashed arrow is inferred.",
-    hidden > 0 && `Left out: ${count(hidden, callees?.next_cursor ? "other callee" : "library function")}.`,
-  ].filter((note) => note !== false);
+  const notes = hidden > 0 ? [`Left out: ${count(hidden, callees?.next_cursor ? "other callee" : "library function")}.`] : [];
+  const legend = arrows.some((arrow) => arrow.dashed) ? ["A dashed arrow is inferred."] : [];
   const title = callees || node.kind === "proxy" ? `Calls around ${rowName(node)}` : `What uses ${rowName(node)}${after.length ? ", and its bases" : ""}`;
-  return pictureCard({ title, notes, direction: innerWidth > 600 ? "LR" : "TB", flat: innerWidth > 600, boxes, arrows });
+  return pictureCard({ title, notes, legend, direction: innerWidth > 600 ? "LR" : "TB", flat: innerWidth > 600, boxes, arrows });
 }
 
 /**

@@ -100,7 +100,7 @@ export function sign(kind) {
  */
 export function row({ href, before, name, tags, place, below, nested, current }) {
   return html("li", {}, html(href ? "a" : "div", { class: nested ? "row nested" : "row", href, "aria-current": current && "step" },
-    html("span", { class: "top" }, before, html("span", { class: "name" }, name), tags,
+    html("span", { class: "top" }, before, html("span", { class: "name", title: name.length > 24 && name }, name), tags,
       place && html("span", { class: "place", title: place }, html("bdi", { dir: "ltr" }, place))),
     below));
 }
@@ -155,6 +155,7 @@ export function clipped(part, items, first, show) {
  */
 export async function listCard(title, tool, args, show, none, { after, few } = {}) {
   const first = await ask(tool, args);
+  /** @type {Answers[T]["result"][number][]} */
   const items = first.result.slice(0, timesOpened(title) ? undefined : few);
   let last = first;
   for (let i = timesOpened(title); i > 0 && last.next_cursor; i--) {

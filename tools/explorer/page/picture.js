@@ -6,8 +6,9 @@ import { copyMermaid, savePNG, saveSVG } from "./saving.js";
 
 /**
  * @typedef {{label: string, details?: string[], role?: "focus" | "entry" | "sink" | "outside" | "more", href?: string, hint?: string}} Box
- * @typedef {{from: number, to: number, label?: string, weight?: number, dashed?: boolean}} Arrow
- * @typedef {{title: string, notes: string[], direction: "TB" | "LR", boxes: Box[], arrows: Arrow[], flat?: boolean}} Picture If flat, a box is one line.
+ * @typedef {{from: number, to: number, label?: string, weight?: number, dashed?: boolean, cycle?: boolean}} Arrow
+ * @typedef {{title: string, notes: string[], legend?: string[], direction: "TB" | "LR", boxes: Box[], arrows: Arrow[], flat?: boolean}} Picture
+ *   Mermaid has a legend of its own. If flat, a box is one line.
  * @typedef {{x: number, y: number}} Point
  */
 
@@ -35,14 +36,15 @@ function clip(text) {
 
 /** @param {Picture} picture */
 export function pictureCard(picture) {
-  const { drawing, hasCycle } = draw(picture);
-  const notes = hasCycle ? [...picture.notes, "A red arrow closes a cycle."] : picture.notes;
+  const { drawing, upward } = draw(picture);
+  const told = upward.some((arrow) => !arrow.cycle) ? [...picture.notes, "A loop with a grey arrow back is no cycle: it joins different subfolders."] : picture.notes;
+  const notes = [...told, ...(picture.legend ?? []), ...(upward.some((arrow) => arrow.cycle) ? ["A red arrow closes a cycle."] : [])];
   const caption = [picture.title, ...notes];
   /** @type {(label: string, click: () => void) => HTMLElement} */
   const button = (label, click) => html("button", { type: "button", click }, label);
   return html("figure", { class: "card", "aria-label": picture.title },
     html("div", { class: "head" }, html("h2", {}, picture.title), html("div", { class: "tools" },
-      button("Copy Mermaid", () => copyMermaid(picture)), button("Save SVG", () => saveSVG(drawing, caption)), button("Save PNG", () => savePNG(drawing, caption)))),
+      button("Copy Mermaid", () => copyMermaid({ ...picture, notes: told })), button("Save SVG", () => saveSVG(drawing, caption)), button("Save PNG", () => savePNG(drawing, caption)))),
     html("div", { class: "canvas" }, drawing),
     notes.length && html("figcaption", { class: "remark" }, notes.join(" ")));
 }
@@ -90,7 +92,7 @@ function draw({ direction, boxes, arrows, flat }) {
   const [width, height] = [point(layout.size).x + 2 * margin, point(layout.size).y + 2 * margin].map(Math.ceil);
   const drawing = svg("svg", { viewBox: `${-margin} ${-margin} ${width} ${height}`, width, height }, lines.map(([line]) => line), lines.map(([, label]) => label), shapes);
   drawing.style.minWidth = `${width * leastScale}px`;
-  return { drawing, hasCycle: layout.routes.some((route) => route.back) };
+  return { drawing, upward: arrows.filter((_, i) => layout.routes[i].back) };
 }
 
 /**
@@ -114,7 +116,7 @@ function drawArrow(arrow, points, { upright, back, width }, labelled) {
   });
   /** @type {(all: Point[]) => string} */
   const spell = (all) => all.map(({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`).join(" ");
-  const look = { class: `arrow${back ? " back" : ""}${arrow.dashed ? " dashed" : ""}` };
+  const look = { class: `arrow${back && arrow.cycle ? " cycle" : ""}${arrow.dashed ? " dashed" : ""}` };
   const line = svg("g", look,
     svg("path", { d: curves.map(([a, ...rest], i) => `${i ? "L" : "M"}${spell([a])} C${spell(rest)}`).join(" "), "stroke-width": width.toFixed(1) }),
     svg("polygon", { points: spell([tip, nearTip(length, length / 2.2), nearTip(length, -length / 2.2)]) }));

@@ -48,7 +48,7 @@
 /**
  * @typedef {{path: string, is_file?: boolean, loose?: boolean, files: number, test_files: number, lines: number, entrypoints: number, sinks: number}} Part
  * @typedef {{path: string, weight: number}} Neighbour
- * @typedef {Answer & {whole: Part, entries: Part[], boxes: Part[], arrows: {from: number, to: number, weight: number}[],
+ * @typedef {Answer & {whole: Part, entries: Part[], boxes: Part[], arrows: {from: number, to: number, weight: number, cycle?: boolean}[],
  *   all_boxes: number, all_arrows: number, uses: Neighbour[], used_by: Neighbour[]}} Folder
  * @typedef {Row & {name: string, location: Location, nested?: boolean, entry?: boolean, sinks?: string[]}} Member
  * @typedef {Answer & {node: Member | null, owner?: Row, signature?: string, complexity?: number, entrypoints?: string[], dangerous?: string[],
