@@ -22,8 +22,8 @@ import (
 
 func diagramCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "diagram PATH", Short: "Draw a repository's calls, classes, imports or paths", Args: oneArgument("the repository's folder"),
-		Example: "  trailmark diagram . --type module-deps\n  trailmark diagram . --focus Store.Save --direction LR -o save.png",
+		Use: "diagram PATH", Short: "Draw a repository's calls, classes, imports, data flows, changes or services", Args: oneArgument("the repository's folder"),
+		Example: "  trailmark diagram . --type module-deps\n  trailmark diagram . --focus Store.Save --direction LR -o save.png\n  trailmark diagram . --type module-deps -o README.md --check",
 	}
 	chosen, err := tools.Lookup("diagram")
 	if err != nil {
@@ -32,7 +32,8 @@ func diagramCommand(g *globals) *cobra.Command {
 	options := session.Options{GitHub: tool.Caller{}.GitHub}
 	flags := cmd.Flags()
 	words := parameterFlags(flags, chosen)
-	output := flags.StringP("output", "o", "", "write this `file`, in the format of its extension; it is replaced only if it holds just a diagram")
+	output := flags.StringP("output", "o", "", "write this `file`, in the format of its extension; it is replaced only if it holds just a diagram, and of a Markdown page only this diagram's block is")
+	check := flags.Bool("check", false, "write nothing, and exit with status 1 if the file of -o is out of date")
 	flags.StringVar(&options.Ref, "ref", "", "draw this git `revision`")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
 	with := companionsFlag(flags)
@@ -40,7 +41,8 @@ func diagramCommand(g *globals) *cobra.Command {
 		if err := chooseFormat(flags, *output); err != nil {
 			return err
 		}
-		if _, err := replaceable(*output); err != nil { // before the scan, which may be long
+		to := destination{name: *output, check: *check, subject: subjectOf(flags)}
+		if err := to.verify(); err != nil { // before the scan, which may be long
 			return err
 		}
 		if flags.Lookup("format").Value.String() == "png" && *output == "" && (g.json || term.IsTerminal(int(os.Stdout.Fd()))) {
@@ -64,7 +66,7 @@ func diagramCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return deliver(cmd, answer, *output, g.json)
+			return deliver(cmd, answer, to, g.json)
 		})
 	}
 	return cmd
@@ -89,6 +91,12 @@ func parameterFlags(flags *pflag.FlagSet, chosen *tool.Tool) func() []string {
 		case tool.Integer:
 			number, _ := json.Number(fallback).Int64() // zero if there is no default
 			flags.Int64(p.Name, number, usage)
+		case tool.String:
+			if p.Name == "exclude" {
+				flags.Var(new(commaList), p.Name, usage+"; repeatable")
+				break
+			}
+			fallthrough
 		default:
 			flags.String(p.Name, fallback, usage)
 		}
@@ -103,9 +111,20 @@ func parameterFlags(flags *pflag.FlagSet, chosen *tool.Tool) func() []string {
 	}
 }
 
+// commaList is the value of a flag that may be repeated.
+type commaList []string
+
+func (l *commaList) String() string { return strings.Join(*l, ",") }
+func (l *commaList) Type() string   { return "globs" }
+
+func (l *commaList) Set(item string) error {
+	*l = append(*l, item)
+	return nil
+}
+
 // chooseFormat sets --format from the output's extension, and refuses one that contradicts it.
 func chooseFormat(flags *pflag.FlagSet, output string) error {
-	formats := map[string]string{".mmd": "mermaid", ".mermaid": "mermaid", ".md": "mermaid", ".drawio": "drawio", ".dot": "dot", ".gv": "dot", ".png": "png", ".svg": "svg"}
+	formats := map[string]string{".mmd": "mermaid", ".mermaid": "mermaid", ".md": "mermaid", ".markdown": "mermaid", ".mdx": "mermaid", ".drawio": "drawio", ".dot": "dot", ".gv": "dot", ".png": "png", ".svg": "svg"}
 	format, known := formats[strings.ToLower(filepath.Ext(output))]
 	switch given := flags.Lookup("format"); {
 	case output == "" || given.Changed && !known:
@@ -119,7 +138,7 @@ func chooseFormat(flags *pflag.FlagSet, output string) error {
 }
 
 // deliver writes the diagram alone to the file or stdout, and its warnings to stderr.
-func deliver(cmd *cobra.Command, answer tool.Answer, output string, asJSON bool) error {
+func deliver(cmd *cobra.Command, answer tool.Answer, to destination, asJSON bool) error {
 	var drawn struct {
 		Source   string
 		Warnings []string
@@ -130,11 +149,11 @@ func deliver(cmd *cobra.Command, answer tool.Answer, output string, asJSON bool)
 	content := []byte(drawn.Source)
 	if answer.Image != nil {
 		content = signed(answer.Image.Data)
-	} else if strings.EqualFold(filepath.Ext(output), ".md") {
-		content = fmt.Appendf(nil, "```mermaid\n%s```\n", content)
 	}
-	if output != "" {
-		if err := saveDiagram(output, content); err != nil {
+	var outcome string
+	if to.name != "" {
+		var err error
+		if outcome, err = to.put(content); err != nil {
 			return err
 		}
 	}
@@ -144,8 +163,8 @@ func deliver(cmd *cobra.Command, answer tool.Answer, output string, asJSON bool)
 	for _, warning := range drawn.Warnings {
 		cmd.PrintErrln("!", warning)
 	}
-	if output != "" {
-		cmd.PrintErrln("Saved", output)
+	if to.name != "" {
+		cmd.PrintErrln(outcome)
 		return nil
 	}
 	_, err := cmd.OutOrStdout().Write(content)

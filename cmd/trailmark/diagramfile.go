@@ -4,7 +4,6 @@ import (
 	"bytes"
 	byteorder "encoding/binary"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -40,18 +39,8 @@ func saveDiagram(name string, content []byte) error {
 // replaceable returns what a file holds, or an error if that is more than a diagram.
 // Nothing is lost by writing to a new file, a pipe or a device.
 func replaceable(name string) (content []byte, err error) {
-	info, err := os.Stat(name)
-	switch {
-	case errors.Is(err, os.ErrNotExist), err == nil && !info.Mode().IsRegular():
-		return nil, nil
-	case err == nil && info.Size() <= maxDiagramFile:
-		content, err = os.ReadFile(name)
-		if err == nil && holdsOnlyADiagram(name, content) {
-			return content, nil
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s cannot be read, so it is not replaced: %s", name, walk.Cause(err))
+	if content, err = existing(name); err != nil || holdsOnlyADiagram(name, content) {
+		return content, err
 	}
 	return nil, fmt.Errorf("%s holds something other than one diagram, so it is not replaced; pass another name to -o, or delete it first", name)
 }

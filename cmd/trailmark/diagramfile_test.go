@@ -31,7 +31,7 @@ func TestOutputReplacesOnlyADiagram(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, others := range map[string][]string{ // OWN stands for what the command wrote
-		"a.md":     {"# Mine\n", "# Mine\nOWN", "OWN\nMine\n", "OWNOWN", "```mermaid\npie\n\n# Mine\n", "```sh\nmake\n```\n", "---\ntitle: Mine\n---\nOWN"},
+		"a.md":     {"```mermaid\npie\n\n# Mine\n", "<!-- Mine\n"},
 		"a.mmd":    {"my notes\n", "OWN\nAsk Ann about this.\n", "OWNOWN"},
 		"a.dot":    {"\xD0\xCF\x11\xE0\x00 a Word template", "OWNOWN", "OWNmy notes {}"},
 		"a.drawio": {"<notes/>", "OWN my notes", `<mxfile>` + strings.Repeat(`<diagram><mxGraphModel><root><mxCell id="0"/><mxCell id="1" parent="0"/></root></mxGraphModel></diagram>`, 2) + `</mxfile>`},

@@ -140,6 +140,7 @@ type selection struct {
 	hidden map[graph.NodeID]int // how many of a type's subtypes are left out
 	// readable, if not zero, is how many of the nodes fit a page. The rest are then counted, not folded.
 	readable int
+	chief    string // what the first of them are, as the start of a note
 }
 
 // link is a relation between nodes of the graph.

@@ -170,7 +170,7 @@ func (s *scene) callsAmong(nodes []graph.NodeID) []link {
 }
 
 func (s *scene) complexity() selection {
-	sel := selection{title: s.titled(fmt.Sprintf("Complexity of %d or more", s.Threshold)), noun: "function", readable: 16}
+	sel := selection{title: s.titled(fmt.Sprintf("Complexity of %d or more", s.Threshold)), noun: "function", readable: 16, chief: "The most complex:"}
 	var near set
 	if s.Focus != nil {
 		near = setOf(s.neighbourhood(new(selection)))

@@ -22,7 +22,19 @@ func (v View) Caption() []string {
 	if keys := v.legend(); keys != nil {
 		lines = append(lines, wrap(keys, " · ")...)
 	}
-	return append(lines, wrap(strings.Fields(strings.Join(v.Notes, " ")), " ")...)
+	const omission = "Left out: "
+	var omitted []string
+	for _, note := range v.Notes {
+		if what, is := strings.CutPrefix(note, omission); is {
+			omitted = append(omitted, strings.TrimSuffix(what, "."))
+		} else {
+			lines = append(lines, wrap(strings.Fields(note), " ")...)
+		}
+	}
+	if omitted != nil {
+		lines = append(lines, wrap(strings.Fields(omission+strings.Join(omitted, "; ")+"."), " ")...)
+	}
+	return lines
 }
 
 // legend explains the marks that the view uses, and no others.

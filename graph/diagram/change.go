@@ -17,7 +17,7 @@ type Since struct {
 }
 
 // What a picture of a change can hold at a page's width.
-const readableChanges, readableRoutes, readableContext = 14, 5, 5
+const readableChanges, readableRoutes, readableContext = 12, 4, 4
 
 // edit is a definition that changed. Its nodes are of Before and of After, and one that it lacks is none.
 type edit struct {
@@ -72,12 +72,12 @@ func (d *changeDrawing) edits() (edits []edit, tests int) {
 	for _, m := range nodes.Modified {
 		e := edit{was: m.Was, now: m.Node, role: Modified, detail: "modified"}
 		if m.Changes.Signature != nil {
-			e.detail = "new signature"
+			e.detail, e.weight = "new signature", 3
 		}
 		edits = append(edits, e)
 	}
 	for _, n := range nodes.Added {
-		e := edit{was: none, now: n, role: Added, detail: "added"}
+		e := edit{was: none, now: n, role: Added, detail: "added", weight: 2}
 		if was, moved := c.MovedFrom(n); moved {
 			if e.was, e.role, e.detail = was, Modified, "was "+c.Before.Node(was).Name; c.Before.Node(was).Name == d.Node(n).Name {
 				e.detail = "moved from " + briefPath(c.Before.Node(was).File)
@@ -87,7 +87,7 @@ func (d *changeDrawing) edits() (edits []edit, tests int) {
 	}
 	for _, n := range nodes.Removed {
 		if _, moved := c.MovedTo(n); !moved {
-			edits = append(edits, edit{was: n, now: none, role: Removed, detail: "removed"})
+			edits = append(edits, edit{was: n, now: none, role: Removed, detail: "removed", weight: 2})
 		}
 	}
 	for _, way := range c.Entrypoints().Added {
@@ -118,7 +118,8 @@ func (d *changeDrawing) edits() (edits []edit, tests int) {
 	})
 	for i, e := range edits {
 		came, went := d.callChanges(e)
-		if edits[i].weight = len(came) + len(went) + min(int(d.nodeOf(e).Complexity), 5); d.nodeOf(e).Is(graph.Generated) {
+		if edits[i].weight += len(came) + len(went) + min(int(d.nodeOf(e).Complexity)/2, 4); d.nodeOf(e).Is(graph.Generated) ||
+			e.was != none && e.now != none && c.Before.Node(e.was).BodyHash == d.Node(e.now).BodyHash { // it only moved
 			edits[i].weight = 0
 		}
 	}
@@ -168,7 +169,7 @@ func (d *changeDrawing) callChanges(e edit) (came, went []string) {
 func (d *changeDrawing) addEdit(e edit) {
 	at := len(d.view.Nodes)
 	if n := d.nodeOf(e); e.now == none {
-		d.gone[n.ID], d.view.Nodes = at, append(d.view.Nodes, Node{Kind: n.Kind, Label: clip(cmp.Or(graph.Member(n.ID), "(top level)")), Group: d.view.frame(n.File)})
+		d.gone[n.ID], d.view.Nodes = at, append(d.view.Nodes, Node{Kind: n.Kind, Label: clip(cmp.Or(graph.Member(n.ID), topLevel)), Group: d.view.frame(n.File)})
 	} else {
 		at = d.boxOf(flowBox{node: e.now})
 	}
@@ -222,7 +223,7 @@ func (d *changeDrawing) addCalls(e edit, most int) {
 				continue
 			}
 			var has bool
-			if arrow.To, has = d.boxWithID(id, room); has {
+			if arrow.To, has = d.boxWithID(id, room); has && (room > 0 || d.view.Nodes[arrow.To].Role != Plain) {
 				d.join(arrow)
 			}
 		}

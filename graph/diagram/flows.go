@@ -73,7 +73,7 @@ func (d *flowDrawing) addFlows(most, mostSinks int, noun string) {
 		d.view.note("%d of %s are drawn, the most severe first.", drawn, count(all, noun))
 	}
 	if others > 0 {
-		d.view.note("Each is drawn from one entrypoint; others also feed %d.", others)
+		d.view.note("Further entrypoints feed %d of them.", others)
 	}
 }
 
@@ -121,6 +121,9 @@ func (d *flowDrawing) add(f *graph.Flow, path []flowBox, entry graph.NodeID) {
 		if d.Type == Change {
 			e.Accent = NewFlow
 		}
+		if i == 1 && !slices.ContainsFunc(f.Trace, func(step graph.FlowStep) bool { return step.Node == entry }) { // it only leads to the source
+			e.Label = "leads to"
+		}
 		if b == sink {
 			if e.Confidence, e.Label = f.Confidence, edgeLabel(graph.Calls, f.Confidence); f.Origin != graph.Remote {
 				e.Label = f.Origin.String()
@@ -141,7 +144,7 @@ func (d *flowDrawing) boxOf(b flowBox) int {
 	if b.callee != "" {
 		box = Node{Kind: graph.Proxy, Label: clip(b.callee), Group: box.Group, Role: Sink}
 	} else if n.Kind == graph.Module {
-		box.Label = "(top level)"
+		box.Label = topLevel
 	}
 	d.boxes[b], d.view.Nodes = len(d.view.Nodes), append(d.view.Nodes, box)
 	return d.boxes[b]

@@ -102,7 +102,7 @@ func (s *scene) fold(sel selection, boxes int) View {
 	if f.addNodes(sel.nodes[:kept]); level != leftOut {
 		f.addFolded(sel, kept, level)
 	} else if kept < len(sel.nodes) {
-		f.view.note("Left out: %d of %s.", len(sel.nodes)-kept, count(len(sel.nodes), sel.noun))
+		f.view.note("%s %d of %s.", cmp.Or(sel.chief, "Drawn:"), kept, count(len(sel.nodes), sel.noun))
 	}
 	for _, n := range sel.nodes[:kept] {
 		if box := &f.view.Nodes[f.boxOf[n]]; sel.hidden[n] > 0 {
@@ -139,17 +139,24 @@ func (v *View) frame(file string) int {
 // dropLoneFrames writes each box's module in the box, where frames would be many and hold little.
 // They then cost more room and longer arrows than they explain.
 func (v *View) dropLoneFrames() {
-	const few = 4
-	if len(v.Groups) <= few || v.Type == ModuleDeps {
+	const few = 3
+	if len(v.Groups) <= few {
 		for i, label := range v.Groups {
 			v.Groups[i] = clipPath(label)
 		}
 		return
 	}
 	for i, n := range v.Nodes {
-		if n.Group != NoGroup {
-			v.Nodes[i].Place, v.Nodes[i].Group = clip(briefPath(v.Groups[n.Group])), NoGroup
+		if n.Group == NoGroup {
+			continue
 		}
+		file := v.Groups[n.Group]
+		if owner, _, _ := strings.Cut(n.Label, "."); n.Label == topLevel {
+			v.Nodes[i].Label = clip(briefPath(file))
+		} else if !strings.HasPrefix(path.Base(file), owner+".") { // or its name says so
+			v.Nodes[i].Place = clip(briefPath(file))
+		}
+		v.Nodes[i].Group = NoGroup
 	}
 	v.Groups = nil
 }

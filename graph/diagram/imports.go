@@ -13,9 +13,8 @@ import (
 // importing is the modules that a picture of imports may show, and the imports among them.
 type importing struct {
 	*scene
-	modules   []graph.NodeID
-	imports   []moduleImport // in the order of their importers
-	libraries int
+	modules []graph.NodeID
+	imports []moduleImport // in the order of their importers
 }
 
 // moduleImport joins two positions in modules.
@@ -38,19 +37,17 @@ func (s *scene) imports() *importing {
 		return n
 	})
 	var links []link
-	libraries := set{}
 	for _, n := range all {
 		for e := range s.Out(n) {
 			switch {
 			case e.Kind != graph.Imports || e.Confidence > s.Filter.MinConfidence || e.From == e.To || !s.shows(e.From) || !s.shows(e.To):
 			case s.Node(e.To).Kind == graph.Proxy && !s.foci[e.To] && !s.foci[e.From]:
-				libraries[e.To] = true
 			case s.admits(e.From) || s.admits(e.To):
 				links = append(links, link{from: e.From, to: e.To, confidence: e.Confidence, line: e.Site.Line})
 			}
 		}
 	}
-	m, linked := &importing{scene: s, libraries: len(libraries)}, degrees(links)
+	m, linked := &importing{scene: s}, degrees(links)
 	if s.Focus != nil {
 		m.modules = s.within(links)
 	} else {
@@ -133,7 +130,7 @@ func (m *importing) draw(boxes int) View {
 		if cyclic[a] {
 			up = append(up, a)
 		} else {
-			unreal = append(unreal, fmt.Sprintf("%s → %s (%d)", parts[a.from].briefName(), parts[a.to].briefName(), weights[a]))
+			unreal = append(unreal, fmt.Sprintf("%s → %s (%d)", parts[a.from].briefName(parts), parts[a.to].briefName(parts), weights[a]))
 		}
 	}
 	const fewCycles = 8
@@ -142,12 +139,11 @@ func (m *importing) draw(boxes int) View {
 		up = up[:most]
 	}
 	if unreal != nil {
-		v.note("Not drawn, since they point up but close no cycle of modules: %s.", firstFew(unreal, 2))
+		v.note("Left out: %s, upward but in no cycle.", firstFew(unreal, 1))
 	}
 	inCycle := func(a arrow) bool { return cyclic[a] && (len(cyclic) <= fewCycles || slices.Contains(up, a)) }
-	down = m.thinImports(down, len(parts), &v, byWeight, func(a arrow) bool {
-		return layers.implied[a] && !inCycle(a) && !parts[a.from].focus && !parts[a.to].focus
-	})
+	onward := m.onward(boxOf, layers)
+	down = m.thinImports(down, len(parts), &v, byWeight, func(a arrow) bool { return inCycle(a) || parts[a.from].focus || parts[a.to].focus }, onward)
 
 	order := make([]int, len(parts))
 	for i := range order {
@@ -160,8 +156,11 @@ func (m *importing) draw(boxes int) View {
 	if shared != "" && m.Folder == nil {
 		v.Title += " under " + clip(shared)
 	}
+	if slices.ContainsFunc(parts, func(p part) bool { return !p.isFile }) {
+		v.Title += ", folded into folders"
+	}
 	for _, i := range order {
-		v.Nodes = append(v.Nodes, m.boxOf(parts[i], shared))
+		v.Nodes = append(v.Nodes, m.boxOf(parts[i], parts, shared))
 	}
 	surest := map[arrow]graph.Confidence{}
 	for _, i := range m.imports {
@@ -184,27 +183,66 @@ func (m *importing) draw(boxes int) View {
 	if len(m.imports) == 0 {
 		v.note("No module here imports another.")
 	}
-	if m.Focus == nil && m.libraries > 0 {
-		v.note("Libraries are left out.")
-	}
 	return v
 }
 
-// thinImports drops the lightest of the arrows that may go, until few enough are left.
-func (m *importing) thinImports(arrows []arrow, boxes int, v *View, byWeight func(a, b arrow) int, implied func(arrow) bool) []arrow {
-	slices.SortStableFunc(arrows, byWeight)
-	all := len(arrows)
-	for i := all - 1; i >= 0 && len(arrows) > max(14, boxes*3/2); i-- {
-		if implied(arrows[i]) {
-			arrows = slices.Delete(arrows, i, i+1)
+// onward returns the arrows that a longer route implies: their source imports a module of a box between, and that
+// very module leads to their target. A route that only the boxes have implies nothing.
+func (m *importing) onward(boxOf []int, layers layering) map[arrow]bool {
+	importers, implied := make([][]int, len(m.modules)), map[arrow]bool{}
+	for _, i := range m.imports {
+		if boxOf[i.from] >= 0 && boxOf[i.to] >= 0 && (boxOf[i.from] == boxOf[i.to] || layers.above[boxOf[i.to]][boxOf[i.from]]) {
+			importers[i.to] = append(importers[i.to], i.from)
 		}
 	}
-	if all > len(arrows) {
-		v.note("Left out: %s that longer routes imply.", count(all-len(arrows), "arrow"))
+	for target := range layers.layer {
+		var queue []int
+		leads := make([]bool, len(m.modules))
+		for module, box := range boxOf {
+			if box == target {
+				leads[module], queue = true, append(queue, module)
+			}
+		}
+		for ; len(queue) > 0; queue = queue[1:] {
+			for _, from := range importers[queue[0]] {
+				if between := boxOf[queue[0]]; between != target && between != boxOf[from] {
+					implied[arrow{boxOf[from], target}] = true
+				}
+				if !leads[from] {
+					leads[from], queue = true, append(queue, from)
+				}
+			}
+		}
 	}
-	if most := maxEdges - boxes*3/2 - 8; len(arrows) > most { // spacers, upward arrows and the caption take the rest
-		v.note("Left out: %s.", count(len(arrows)-most, "light arrow"))
-		arrows = arrows[:most]
+	return implied
+}
+
+// thinImports drops the lightest arrows until few enough are left: first those that are implied, and then any
+// without which their boxes still have an arrow out and an arrow in.
+func (m *importing) thinImports(arrows []arrow, boxes int, v *View, byWeight func(a, b arrow) int, needed func(arrow) bool, implied map[arrow]bool) []arrow {
+	slices.SortStableFunc(arrows, byWeight)
+	in, out := make([]int, boxes), make([]int, boxes)
+	for _, a := range arrows {
+		out[a.from]++
+		in[a.to]++
+	}
+	drop := func(most int, needless func(arrow) bool) (dropped int) {
+		for i := len(arrows) - 1; i >= 0 && len(arrows) > most; i-- {
+			if a := arrows[i]; needless(a) {
+				out[a.from]--
+				in[a.to]--
+				arrows, dropped = slices.Delete(arrows, i, i+1), dropped+1
+			}
+		}
+		return dropped
+	}
+	heaviest := slices.Clone(arrows[:min(len(arrows), boxes/3)])
+	if dropped := drop(max(14, boxes*3/2), func(a arrow) bool { return implied[a] && !needed(a) && !slices.Contains(heaviest, a) }); dropped > 0 {
+		v.note("Left out: %s that longer routes imply.", count(dropped, "arrow"))
+	}
+	light := drop(max(30, boxes*2), func(a arrow) bool { return out[a.from] > 1 && in[a.to] > 1 && !needed(a) })
+	if light += drop(maxEdges-boxes*3/2-8, func(arrow) bool { return true }); light > 0 { // spacers, upward arrows and the caption take the rest
+		v.note("Left out: %s.", count(light, "light arrow"))
 	}
 	return arrows
 }
@@ -217,8 +255,9 @@ func (m *importing) keepChief(parts []part, boxes int, v *View) []part {
 		parts[a.to].links += weight
 	}
 	slices.SortStableFunc(parts, func(a, b part) int {
-		return cmp.Or(first(a.focus, b.focus), first(!a.library, !b.library), cmp.Compare(b.standing(), a.standing()))
+		return cmp.Or(first(a.focus, b.focus), first(!a.library, !b.library), first(a.untangles, b.untangles), cmp.Compare(b.standing(), a.standing()))
 	})
+	const named = 2
 	var kept []part
 	var gone []string
 	neighbours := 0
@@ -228,27 +267,26 @@ func (m *importing) keepChief(parts []part, boxes int, v *View) []part {
 		}
 		if len(kept) == m.comfortable(boxes, readableFolders) || p.links == 0 && len(weights) > 0 && len(parts) > readableFolders/2 && !p.focus ||
 			p.neighbour && neighbours > m.comfortable(boxes/3, readableNeighbours) {
-			gone = append(gone, p.briefName())
+			if gone = append(gone, ""); len(gone) <= named {
+				gone[len(gone)-1] = p.briefName(parts)
+			}
 		} else {
 			kept = append(kept, p)
 		}
 	}
-	if slices.ContainsFunc(kept, func(p part) bool { return !p.isFile }) {
-		v.note("Modules are folded into their folders.")
-	}
 	if gone != nil {
-		v.note("Left out, as the least linked: %s.", firstFew(gone, 3))
+		v.note("Left out: %s, as the least linked.", firstFew(gone, named))
 	}
 	return kept
 }
 
-// sharedFolder returns the folder that holds all parts of the picture's own, but for any at the top.
+// sharedFolder returns the folder that holds all parts of the picture's own.
 func sharedFolder(parts []part) (shared string) {
 	own := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.library || p.neighbour })
 	if len(own) < 2 {
 		return ""
 	}
-	for shared = folderOf(strings.TrimSuffix(own[0].name, "/")); shared != ""; shared = folderOf(strings.TrimSuffix(shared, "/")) {
+	for shared = folderOf(own[0].name); shared != ""; shared = folderOf(strings.TrimSuffix(shared, "/")) {
 		if !slices.ContainsFunc(own, func(p part) bool { return !strings.HasPrefix(p.name, shared) }) {
 			break
 		}
@@ -256,7 +294,7 @@ func sharedFolder(parts []part) (shared string) {
 	return shared
 }
 
-func (m *importing) boxOf(p part, shared string) Node {
+func (m *importing) boxOf(p part, all []part, shared string) Node {
 	n := m.Node(m.modules[p.modules[0]])
 	box := Node{Kind: graph.Module, Label: clipPath(cmp.Or(strings.TrimPrefix(p.name, shared), path.Base(shared)+"/")), Link: m.linkTo(p.name, 0), Group: NoGroup, Focus: p.focus}
 	switch {
@@ -274,8 +312,11 @@ func (m *importing) boxOf(p part, shared string) Node {
 		}
 		box.Folded, box.Details = len(p.modules), []string{count(len(p.modules), noun)}
 	}
+	if top, rest, _ := strings.Cut(strings.TrimPrefix(p.name, shared), "/"); len(box.Label) > 26 && strings.Contains(strings.TrimSuffix(rest, "/"), "/") {
+		box.Label, box.Place = p.briefName(all), clip("in "+top+"/")
+	}
 	if p.neighbour {
-		box.Label, box.Role = clipPath(cmp.Or(p.name, "./")), Folded
+		box.Label, box.Place, box.Role = clipPath(cmp.Or(p.name, "./")), "", Folded
 		return box
 	}
 	entered, findings := 0, 0

@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,7 +13,10 @@ import (
 )
 
 // The most characters in a name, and in a line of a caption.
-const maxLabel, captionWidth = 56, 72
+const maxLabel, captionWidth = 56, 56
+
+// topLevel is the label of a module's own code.
+const topLevel = "(top level)"
 
 // clip shortens text in the middle, since names and paths differ at either end.
 func clip(text string) string { return clipTo(text, maxLabel) }
@@ -120,7 +124,7 @@ func (s *scene) box(id graph.NodeID) Node {
 	case n.Kind == graph.Proxy:
 		box.Role = External
 	case n.Kind == graph.Module:
-		box.Label = "(top level)"
+		box.Label = topLevel
 	}
 	if s.Type == Containment && n.Kind.IsType() {
 		box.Members = s.methodLines(id)
@@ -156,18 +160,13 @@ func (s *scene) parts(id graph.NodeID) []graph.NodeID {
 // mark gives a box the role and the details of the nodes that it stands for.
 func (s *scene) mark(box *Node, nodes []graph.NodeID) {
 	var ways []graph.Entrypoint
-	var classes []string
+	var sinks []graph.Sink
 	entered, findings := 0, 0
 	for _, n := range nodes {
 		if s.EntrypointsAt(n) != nil {
 			entered, ways = entered+1, s.EntrypointsAt(n)
 		}
-		for _, sink := range s.SinksIn(n) {
-			if s.Type == DataFlow {
-				sink.Class += ": " + sink.Callee
-			}
-			classes = appendNew(classes, sink.Class)
-		}
+		sinks = append(sinks, s.SinksIn(n)...)
 		findings += s.openFindings(n)
 	}
 	add := func(role Role, detail string) { box.Role, box.Details = role, append(box.Details, clip(detail)) }
@@ -178,12 +177,35 @@ func (s *scene) mark(box *Node, nodes []graph.NodeID) {
 	default:
 		add(Entrypoint, entrypointDetail(ways))
 	}
-	if slices.Sort(classes); classes != nil {
+	slices.SortStableFunc(sinks, func(a, b graph.Sink) int { return mildness(a) - mildness(b) })
+	var classes []string
+	for _, sink := range sinks {
+		if sink.Class != graph.DataSink {
+			classes = appendNew(classes, sink.Class)
+		}
+	}
+	switch slices.Sort(classes); {
+	case sinks != nil && s.Type == DataFlow:
+		add(Sink, sinks[0].Class+": "+path.Base(sinks[0].Callee))
+	case classes != nil:
 		add(Sink, "sink ("+strings.Join(classes, ", ")+")")
+	case sinks != nil && s.Type != ClassHierarchy: // one that a library generates is no danger
+		add(box.Role, query)
 	}
 	if findings > 0 {
 		add(Finding, count(findings, "finding"))
 	}
+}
+
+// query is what a box says of a sink of the class data.
+const query = "query"
+
+// mildness orders sinks from the worst class.
+func mildness(sink graph.Sink) int {
+	if sink.Class == graph.DataSink {
+		return len(graph.SinkClasses)
+	}
+	return slices.Index(graph.SinkClasses, sink.Class)
 }
 
 // entrypointDetail spells the ways in which input arrives at one node.

@@ -86,25 +86,23 @@ func upward(n int, weights map[arrow]int) (against []arrow) {
 
 // layering is what the arrows of a graph without cycles say of its things.
 type layering struct {
-	layer   []int          // each is below all that point to it
-	implied map[arrow]bool // by a longer route; the rest are the transitive reduction
+	layer []int    // each is below all that point to it
+	above [][]bool // for each, the things that lead to it
 }
 
-// layersOf works down the library's topological order. Its own reduction takes a diamond for a cycle.
+// layersOf works down the library's topological order. Its transitive reduction is of no use here: it
+// takes a diamond for a cycle, and a route among folded boxes may be none among what they hold.
 func layersOf(n int, arrows []arrow) layering {
-	g, l := directed(n, arrows), layering{make([]int, n), map[arrow]bool{}}
-	before, above := must(g.PredecessorMap()), make([][]bool, n)
+	g, l := directed(n, arrows), layering{make([]int, n), make([][]bool, n)}
+	before := must(g.PredecessorMap())
 	for _, vertex := range must(dgraph.TopologicalSort(g)) {
 		i := vertex - 1
-		above[i] = make([]bool, n)
+		l.above[i] = make([]bool, n)
 		for from := range before[vertex] {
-			l.layer[i] = max(l.layer[i], l.layer[from-1]+1)
-			for j, is := range above[from-1] {
-				above[i][j] = above[i][j] || is
+			l.layer[i], l.above[i][from-1] = max(l.layer[i], l.layer[from-1]+1), true
+			for j, is := range l.above[from-1] {
+				l.above[i][j] = l.above[i][j] || is
 			}
-		}
-		for from := range before[vertex] {
-			l.implied[arrow{from - 1, i}], above[i][from-1] = above[i][from-1], true
 		}
 	}
 	return l

@@ -145,7 +145,7 @@ func (s *scene) mainPaths(all selection) selection {
 			sel.links = append(sel.links, l)
 		}
 	}
-	sel.note("The paths with the most code behind them, from %d of %s; %d of %s.",
+	sel.note("Those with the most code behind them: %d of %s, %d of %s.",
 		len(slices.DeleteFunc(slices.Clone(starts), func(n graph.NodeID) bool { return !chosen[n] })), count(len(starts), noun), len(sel.nodes), count(len(all.nodes), "function"))
 	return sel
 }

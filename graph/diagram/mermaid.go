@@ -104,8 +104,8 @@ func (v View) flowchart(w *writer) {
 		from, to := v.along(s.Before, s.After)
 		w.line(1, "n%d ~~~ n%d", from, to)
 	}
-	if top, ok := v.top(); ok {
-		w.line(1, captionLink, top)
+	for _, head := range v.heads() {
+		w.line(1, captionLink, head)
 	}
 
 	var used []Style
@@ -128,7 +128,7 @@ func (v View) flowchart(w *writer) {
 			w.line(1, "linkStyle %d stroke:%s,stroke-width:2px", i, e.Accent.Colour())
 		}
 	}
-	w.line(1, "style caption fill:#ffffff,stroke:#cbd5e1,color:%s", TextColour)
+	w.line(1, "style caption fill:#ffffff,stroke:#cbd5e1,stroke-width:1px,color:%s", TextColour)
 	v.links(w, `click n%d href "%s"`)
 }
 
@@ -185,8 +185,8 @@ func (v View) classDiagram(w *writer) {
 	for i, n := range v.Nodes {
 		w.line(1, "style n%d %s", i, n.Style().css())
 	}
-	if top, ok := v.top(); ok { // a note that is for nothing drifts to a corner
-		w.line(1, `note for n%d "%s"`, top, mermaidLines(v.Caption()))
+	if heads := v.heads(); heads != nil { // a note that is for nothing drifts to a corner
+		w.line(1, `note for n%d "%s"`, heads[len(heads)/2], mermaidLines(v.Caption()))
 	} else {
 		w.line(1, `note "%s"`, mermaidLines(v.Caption()))
 	}

@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -11,7 +12,7 @@ import (
 )
 
 // The most boxes that a picture of imports is split into by choice, and the most that it can hold at a page's width.
-const pleasantFolders, readableFolders = 14, 20
+const pleasantFolders, readableFolders = 14, 18
 
 // part is the modules of one box: a file, or a folder without what has a box of its own.
 type part struct {
@@ -22,13 +23,19 @@ type part struct {
 	partial bool // other boxes hold some of its folder
 
 	focus, library, neighbour bool
+	untangles                 bool // it was taken out of a folder to undo a cycle
 }
 
-func (p part) briefName() string {
-	if p.isFile {
-		return clip(path.Base(p.name))
+// briefName returns the end of a part's name, with the folder above if another of the parts ends alike.
+func (p part) briefName(all []part) string {
+	name := path.Base(p.name)
+	if parent := path.Base(folderOf(strings.TrimSuffix(p.name, "/"))); parent != "." && slices.ContainsFunc(all, func(other part) bool { return other.name != p.name && path.Base(other.name) == name }) {
+		name = parent + "/" + name
 	}
-	return clip(path.Base(p.name) + "/")
+	if !p.isFile {
+		name += "/"
+	}
+	return clip(name)
 }
 
 // standing orders parts by how much they would be missed.
@@ -91,7 +98,8 @@ func (m *importing) partition(boxes int) (parts []part) {
 		}
 	}
 	for _, p := range m.groupBy(beside, folderOf) {
-		p.neighbour, parts = true, append(parts, p)
+		p.neighbour = true
+		parts = append(parts, p)
 	}
 	fixed := min(len(parts), readableNeighbours, boxes/3)
 	pleasant, most := m.comfortable(boxes, pleasantFolders)-fixed/2, m.comfortable(boxes, readableFolders)-fixed
@@ -119,32 +127,29 @@ func (m *importing) partition(boxes int) (parts []part) {
 	}
 }
 
-// untangle gives a subfolder its own box where that undoes a cycle of folders, while there is room.
+// untangle gives a subfolder or a file its own box where that undoes a cycle of folders. If
+// the cut is too large as it is, a few of those take the room of the least linked parts.
 func (m *importing) untangle(cut []part, most int) []part {
-	const mostTrials = 120
-	tangle := func(parts []part) (weight int, against []arrow) {
-		_, weights := m.weigh(parts)
+	const mostRounds, mostTrials = 6, 8
+	tangle := func(parts []part) (weight int, against []arrow, boxOf []int) {
+		boxOf, weights := m.weigh(parts)
 		against = upward(len(parts), weights)
 		for _, a := range against {
 			weight += weights[a]
 		}
-		return weight, against
+		return weight, against, boxOf
 	}
-	for trials := 0; len(cut) < most; {
-		now, against := tangle(cut)
-		best, least := cut, now-max(1, now/4)+1 // a box must be worth its room
-		for i, p := range cut {
-			if p.isFile || !slices.ContainsFunc(against, func(a arrow) bool { return a.from == i || a.to == i }) {
-				continue
-			}
-			for _, piece := range m.pieces(p) {
-				if piece.isFile || piece.name == p.name || len(piece.modules) == len(p.modules) || trials == mostTrials {
-					continue
-				}
-				trials++
-				rest := part{name: p.name, partial: true, modules: slices.DeleteFunc(slices.Clone(p.modules), func(module int) bool { return strings.HasPrefix(m.file(module), piece.name) })}
-				trial := append(slices.Replace(slices.Clone(cut), i, i+1, rest), piece)
-				if weight, _ := tangle(trial); weight < least {
+	rounds := min(mostRounds, most-len(cut))
+	if len(cut) > most {
+		rounds = min(mostRounds, most/6)
+	}
+	for range rounds {
+		now, against, boxOf := tangle(cut)
+		best, least := cut, now-max(1, now/5)+1 // a box must be worth its room
+		culprits := m.culprits(cut, against, boxOf)
+		for _, name := range culprits[:min(len(culprits), mostTrials)] {
+			if trial := m.peel(cut, name); trial != nil {
+				if weight, _, _ := tangle(trial); weight < least {
 					best, least = trial, weight
 				}
 			}
@@ -156,4 +161,49 @@ func (m *importing) untangle(cut []part, most int) []part {
 	}
 	slices.SortStableFunc(cut, func(a, b part) int { return cmp.Compare(a.name, b.name) })
 	return cut
+}
+
+// culprit is a subfolder or a file of one part.
+type culprit struct {
+	box  int
+	name string
+}
+
+// culprits returns those at either end of the imports that point upward, the most involved first.
+func (m *importing) culprits(cut []part, against []arrow, boxOf []int) []culprit {
+	isUp, times := map[arrow]bool{}, map[culprit]int{}
+	for _, a := range against {
+		isUp[a] = true
+	}
+	for _, i := range m.imports {
+		if !isUp[arrow{boxOf[i.from], boxOf[i.to]}] {
+			continue
+		}
+		for _, module := range [...]int{i.from, i.to} {
+			if p, name := cut[boxOf[module]], m.file(module); !p.isFile {
+				if end := strings.IndexByte(name[len(p.name):], '/'); end >= 0 {
+					times[culprit{boxOf[module], name[:len(p.name)+end+1]}] += 2
+				} else if p.partial && module == i.from { // the files beside folders are of every layer
+					times[culprit{boxOf[module], name}]++
+				}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(times), func(a, b culprit) int { return cmp.Or(times[b]-times[a], cmp.Compare(a.name, b.name)) })
+}
+
+// peel returns a cut in which a culprit has its own part, or nil if it is all of one already.
+func (m *importing) peel(cut []part, c culprit) []part {
+	rest, own := part{name: cut[c.box].name, partial: true}, part{name: c.name, isFile: !strings.HasSuffix(c.name, "/"), untangles: true}
+	for _, module := range cut[c.box].modules {
+		if file := m.file(module); file == c.name || !own.isFile && strings.HasPrefix(file, c.name) {
+			own.modules = append(own.modules, module)
+		} else {
+			rest.modules = append(rest.modules, module)
+		}
+	}
+	if rest.modules == nil {
+		return nil
+	}
+	return append(slices.Replace(slices.Clone(cut), c.box, c.box+1, rest), own)
 }

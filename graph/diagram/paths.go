@@ -16,6 +16,9 @@ func (s *scene) callPaths() selection {
 		sel.note("%s These are call paths, which data need not take.", s.NoFlows)
 	}
 	targets := s.where(func(n graph.NodeID) bool { return s.SinksIn(n) != nil && s.admits(n) })
+	if dangers := slices.DeleteFunc(slices.Clone(targets), func(n graph.NodeID) bool { return s.harmlessness(n) == len(graph.SinkClasses) }); len(dangers) > 0 {
+		targets = dangers
+	}
 	switch {
 	case s.Focus != nil:
 		sel.title, targets = "Paths from entrypoints to "+s.name(*s.Focus), analysis.WithConstructors(s.Graph, *s.Focus)
@@ -85,7 +88,7 @@ func (s *scene) callPaths() selection {
 func (s *scene) harmlessness(n graph.NodeID) int {
 	least := len(graph.SinkClasses)
 	for _, sink := range s.SinksIn(n) {
-		least = min(least, slices.Index(graph.SinkClasses, sink.Class))
+		least = min(least, mildness(sink))
 	}
 	return least
 }

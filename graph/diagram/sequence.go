@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,7 +53,7 @@ func (s *scene) sequence(room int) View {
 			eachCall(c.body, func(a *action) { all = append(all, &candidate{action: a, caller: c, depth: c.depth + 1}) })
 		}
 	}
-	t := &transcript{scene: s, view: View{Title: fmt.Sprintf("Calls from %s as they run, %s", s.name(*s.Focus), count(s.Depth, "level"))}, lanes: map[string]int{}}
+	t := &transcript{scene: s, view: View{Title: fmt.Sprintf("Calls from %s, %s", s.name(*s.Focus), count(s.Depth, "level"))}, lanes: map[string]int{}}
 	if minor, other := s.choose(all[1:], root, room); other > 0 {
 		t.view.note("Left out for room: %s.", count(minor+other, "lesser call"))
 	} else if minor > 0 {
@@ -71,7 +72,7 @@ func (s *scene) sequence(room int) View {
 func (s *scene) choose(calls []*candidate, root *action, room int) (minor, other int) {
 	s.appraise(calls)
 	slices.SortStableFunc(calls, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(b.need, a.need), cmp.Compare(b.worth, a.worth))
+		return cmp.Or(cmp.Compare(b.need, a.need), first(a.depth == 1 && a.worth > 0, b.depth == 1 && b.worth > 0), cmp.Compare(b.worth, a.worth))
 	})
 	kept, lanes := 0, map[string]bool{s.laneOf(root.callee): true}
 	for _, c := range calls {
@@ -113,6 +114,7 @@ func (s *scene) appraise(calls []*candidate) {
 			holders[1] = append(holders[1], sink.Node)
 		}
 	}
+	needed := 0
 	distance := [2]map[graph.NodeID]int{s.callersOf(holders[0]), s.callersOf(holders[1])}
 	for _, c := range calls {
 		n, callers, works := s.Node(c.callee), 0, 0
@@ -141,10 +143,18 @@ func (s *scene) appraise(calls []*candidate) {
 			c.need = toQuery
 		case n.Kind == graph.Proxy:
 			c.need = libraryCall
-		case n.Is(graph.Getter) || n.Complexity <= 1 && works == 0 && (n.Kind != graph.Function || n.Span.EndLine-n.Span.Line < 3) && !n.Is(graph.Abstract):
+		case n.Is(graph.Getter) || works == 0 && n.Kind != graph.Function && n.Complexity <= 3 && n.Span.EndLine-n.Span.Line < 9 && !n.Is(graph.Abstract) || n.Kind.IsType():
 			c.need = accessor
 		default:
 			c.need = ordinary
+		}
+		if c.need >= toQuery {
+			needed++
+		}
+	}
+	for _, c := range calls { // where sinks are many, the label of the function that holds one is enough
+		if needed > briefMessages/2 && c.depth > 1 && s.Node(c.callee).Kind == graph.Proxy {
+			c.need = libraryCall
 		}
 	}
 }
@@ -212,6 +222,9 @@ func (t *transcript) write(actions []*action, at place, isArm bool) {
 	}
 }
 
+// secondOperand matches the text that a branch has where an operator may skip it.
+var secondOperand = regexp.MustCompile(`^(&&|\|\||\?[?:]|and\b|or\b)`)
+
 func (t *transcript) construct(a *action, at place) {
 	const longest = 44
 	if a.kind == graph.TryStep && len(a.arms) == 1 {
@@ -233,6 +246,8 @@ func (t *transcript) construct(a *action, at place) {
 			label = "on failure"
 		case way.isElse:
 			label = "otherwise"
+		case secondOperand.MatchString(label):
+			label = "if needed"
 		}
 		shows := false
 		if eachCall(way.actions, func(*action) { shows = true }); !shows && a.kind == graph.ChoiceStep {
@@ -247,7 +262,10 @@ func (t *transcript) construct(a *action, at place) {
 		if opened {
 			kind = Else
 		}
-		label, opened = clipTo(label, longest), true
+		if runes := []rune(label); len(runes) > longest {
+			label = string(runes[:longest-1]) + "…"
+		}
+		opened = true
 		t.block(kind, label, at)
 		t.write(way.actions, place{at.lane, at.depth, label}, a.kind != graph.ClosureStep)
 	}
@@ -270,7 +288,9 @@ func (t *transcript) call(c *action, at place) {
 	remark(c.edge.Confidence == graph.Uncertain, c.edge.Confidence.String())
 	callee := t.box(c.callee)
 	if class := t.sinkAt(c.edge); t.Node(c.callee).Kind == graph.Proxy {
-		if callee.Role = External; class != "" {
+		if callee.Role = External; class == graph.DataSink {
+			callee.Details = []string{query}
+		} else if class != "" {
 			callee.Role, callee.Details = Sink, []string{class}
 		}
 	} else if callee.Role == Sink && slices.ContainsFunc(c.body, func(a *action) bool { return a.kind == graph.CallStep && t.sinkAt(a.edge) != "" }) {

@@ -158,11 +158,16 @@ func (s *scene) services(most int) View {
 		}
 	} else {
 		for _, e := range s.Entrypoints() {
-			if e.Method != "" && s.shows(e.Node) {
+			if e.Method != "" && s.Node(e.Node).File != "" && s.shows(e.Node) {
 				names = appendNew(names, s.serviceOf(s.Node(e.Node).File))
 			}
 		}
-		v.note("One repository is open, so these are its folders that serve or send requests or messages.")
+		for _, way := range inner.sorted() {
+			if slices.Contains(names, way.from) {
+				names = appendNew(names, way.to)
+			}
+		}
+		v.note("One repository is open, so its folders stand for them.")
 	}
 	for _, name := range names[:min(most, len(names))] {
 		boxes[name], v.Nodes = len(v.Nodes), append(v.Nodes, Node{Kind: graph.Module, Label: clip(name), Group: NoGroup})
@@ -192,7 +197,7 @@ func (s *scene) services(most int) View {
 		v.note("Left out: %s.", count(len(omitted)-len(hosts), "more host"))
 	}
 	if unanswered > 0 {
-		v.note("Not drawn: %s with no known host or route.", count(unanswered, "request"))
+		v.note("Left out: %s with no known host or route.", count(unanswered, "request"))
 	}
 	if v.Edges == nil {
 		v.note("No request, queue or import ties them.")
@@ -212,7 +217,7 @@ func (s *scene) describeServices(nodes []Node, boxes map[string]int) {
 		}
 	}
 	for _, e := range s.Entrypoints() {
-		if i, has := boxes[s.serviceOf(s.Node(e.Node).File)]; has && e.Method != "" && s.shows(e.Node) {
+		if i, has := boxes[s.serviceOf(s.Node(e.Node).File)]; has && e.Method != "" && s.Node(e.Node).File != "" && s.shows(e.Node) {
 			routes[i]++
 		}
 	}

@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"unicode/utf8"
 )
@@ -10,7 +11,7 @@ import (
 type Spacer struct{ Before, After int }
 
 // rankRoom is about how long a rank may get, in Mermaid's units, and still be read on a screen.
-const rankRoom = 1500
+const rankRoom = 1150
 
 // breadth estimates the room that a box takes along its rank.
 func (v View) breadth(i int) int {
@@ -25,7 +26,7 @@ func (v View) breadth(i int) int {
 	for _, line := range lines {
 		longest = max(longest, utf8.RuneCountInString(line))
 	}
-	return 7*longest + 80
+	return 7*longest + 70
 }
 
 // along turns the ends of an arrow into its earlier and later box, or back. Only in a
@@ -92,6 +93,10 @@ func (v View) spacers() []Spacer {
 		total += v.breadth(i)
 	}
 	room := max(rankRoom, total/8)
+	if v.Direction == "LR" || v.Direction == "RL" { // a page may be long
+		room += room / 2
+	}
+	v.shelve(r, room, before)
 	for rank := 0; len(v.Nodes) > 0 && rank <= slices.Max(r.rank); rank++ {
 		var row []int
 		for i := range v.Nodes {
@@ -125,22 +130,88 @@ func (v View) spacers() []Spacer {
 	return spacers
 }
 
-// top returns a box that heads the layout, above which a caption belongs.
-func (v View) top() (int, bool) {
+// IsCrowded reports whether many of the boxes that arrows join had to be wrapped into further rows.
+func (v View) IsCrowded() bool {
+	wrapped := 0
+	for _, piece := range v.pieces() {
+		for _, s := range v.Spacers {
+			if slices.Contains(piece, s.Before) && slices.Contains(piece, s.After) {
+				wrapped++
+			}
+		}
+	}
+	return wrapped > len(v.Nodes)/3 && len(v.Edges) > len(v.Nodes)/2
+}
+
+// pieces returns the sets of boxes that arrows or frames hold together, in the order of their first boxes.
+func (v View) pieces() (pieces [][]int) {
+	seen := make([]bool, len(v.Nodes))
+	for start := range v.Nodes {
+		var piece []int
+		add := func(i int) {
+			if !seen[i] {
+				seen[i], piece = true, append(piece, i)
+			}
+		}
+		add(start)
+		for k := 0; k < len(piece); k++ {
+			for _, e := range v.Edges {
+				if e.From == piece[k] || e.To == piece[k] {
+					add(e.From + e.To - piece[k])
+				}
+			}
+			if group := v.Nodes[piece[k]].Group; group != NoGroup {
+				for _, i := range v.InGroup(group) {
+					add(i)
+				}
+			}
+		}
+		if piece != nil {
+			pieces = append(pieces, piece)
+		}
+	}
+	return pieces
+}
+
+// shelve puts the pieces that would not fit side by side below one another, and notes the box that each is hung from.
+func (v View) shelve(r ranking, room int, before map[int]int) {
+	var shelves [][]int
+	used := room
+	for _, piece := range v.pieces() {
+		widths := map[int]int{}
+		for _, i := range piece {
+			widths[r.rank[i]] += v.breadth(i)
+		}
+		width := slices.Max(slices.Collect(maps.Values(widths)))
+		if used+width > room {
+			shelves, used = append(shelves, nil), 0
+		}
+		shelves[len(shelves)-1], used = append(shelves[len(shelves)-1], piece...), used+width
+	}
+	atRank := func(boxes []int, rank int) []int {
+		return slices.DeleteFunc(slices.Clone(boxes), func(i int) bool { return r.rank[i] != rank })
+	}
+	for k := 1; k < len(shelves); k++ {
+		lowest := r.rank[slices.MaxFunc(shelves[k-1], func(a, b int) int { return r.rank[a] - r.rank[b] })]
+		floor, heads := atRank(shelves[k-1], lowest), atRank(shelves[k], 0)
+		for j, i := range heads {
+			above := floor[len(floor)*(2*j+1)/(2*len(heads))]
+			before[i], r.next[above] = above, append(r.next[above], i)
+			r.lower(i, lowest+1)
+		}
+	}
+}
+
+// heads returns the boxes that start the layout, before which a caption belongs.
+func (v View) heads() (heads []int) {
 	for _, s := range v.Spacers {
 		from, to := v.along(s.Before, s.After)
 		v.Edges = append(slices.Clip(v.Edges), Edge{From: from, To: to})
 	}
-	r := v.newRanking()
-	if len(r.rank) == 0 {
-		return 0, false
-	}
-	// Follow the longest chain back to its start.
-	i := slices.Index(r.rank, slices.Max(r.rank))
-	for j := 0; r.rank[i] > 0; j++ {
-		if r.rank[j] == r.rank[i]-1 && slices.Contains(r.next[j], i) {
-			i, j = j, -1
+	for i, rank := range v.newRanking().rank {
+		if rank == 0 {
+			heads = append(heads, i)
 		}
 	}
-	return i, true
+	return heads
 }

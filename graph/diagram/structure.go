@@ -133,7 +133,7 @@ func (s *scene) keepFamilies(sel *selection, room int) {
 }
 
 func (s *scene) containment() selection {
-	sel := selection{title: s.titled("Types and their methods"), noun: "type", readable: 12}
+	sel := selection{title: s.titled("Types and their methods"), noun: "type", readable: 12, chief: "The largest:"}
 	s.liftToTypes()
 	if s.Focus != nil {
 		for _, n := range s.where(func(n graph.NodeID) bool { return s.foci[n] }) {

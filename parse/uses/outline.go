@@ -33,7 +33,7 @@ func (p *Program) Outline(n *graph.Node) []graph.Step {
 		}
 	}
 	slices.SortStableFunc(o.sites, func(a, b ir.Site) int { return cmp.Compare(a.Expr, b.Expr) })
-	return append(o.arm(0, false).Steps, o.callsBefore(ir.ExprID(len(f.Exprs)))...)
+	return append(o.arm(ir.BodyStmt, 0, false).Steps, o.callsBefore(ir.ExprID(len(f.Exprs)))...)
 }
 
 // outliner reads the rows of one function, and takes its sites and branches as it meets them.
@@ -70,7 +70,7 @@ func (o *outliner) callsBefore(at ir.ExprID) (steps []graph.Step) {
 
 // arm reads rows up to the one that ends an arm, and leaves that. The calls of a condition are
 // among its steps, unless hoist is set: they are then in Before.
-func (o *outliner) arm(depth int, hoist bool) (a hoistedArm) {
+func (o *outliner) arm(within ir.StmtKind, depth int, hoist bool) (a hoistedArm) {
 	start := o.seen
 	for len(o.rows) > 0 {
 		row := o.rows[0]
@@ -80,7 +80,7 @@ func (o *outliner) arm(depth int, hoist bool) (a hoistedArm) {
 		}
 		switch o.rows = o.rows[1:]; row.Kind {
 		case ir.TestStmt:
-			if written := o.condition(row, start); !a.Tested {
+			if written := o.condition(row, start, within == ir.LoopStmt); !a.Tested {
 				if a.Tested, a.Condition = true, written; hoist {
 					a.Before, a.Steps = a.Steps, nil
 				}
@@ -112,7 +112,7 @@ func (o *outliner) construct(head ir.Stmt, depth int) []graph.Step {
 		o.skip()
 		return nil
 	}
-	first := o.arm(depth, false).Arm
+	first := o.arm(head.Kind, depth, false).Arm
 	var before, after []graph.Step
 	var arms []graph.Arm
 	for len(o.rows) > 0 {
@@ -120,7 +120,7 @@ func (o *outliner) construct(head ir.Stmt, depth int) []graph.Step {
 		if o.rows = o.rows[1:]; row.Kind == ir.EndStmt {
 			break
 		}
-		a := o.arm(depth, len(arms) == 0 && (head.Kind == ir.IfStmt || head.Kind == ir.SwitchStmt))
+		a := o.arm(head.Kind, depth, len(arms) == 0 && (head.Kind == ir.IfStmt || head.Kind == ir.SwitchStmt))
 		if before = append(before, a.Before...); row.Kind == ir.FinallyStmt || head.Kind == ir.LoopStmt {
 			after = append(after, a.Steps...)
 		} else {
@@ -159,7 +159,7 @@ func (o *outliner) skip() {
 
 // condition takes the text of a test, whose expressions start at some id. That is the branch
 // around their names, or else the first that lies between the code before and the code after.
-func (o *outliner) condition(test ir.Stmt, start ir.ExprID) string {
+func (o *outliner) condition(test ir.Stmt, start ir.ExprID, isLoop bool) string {
 	var own, last, next ir.Pos
 	for x := start; x < test.At && own == 0; x++ {
 		own = o.Positions[x]
@@ -178,6 +178,11 @@ func (o *outliner) condition(test ir.Stmt, start ir.ExprID) string {
 	at := slices.IndexFunc(o.branches, func(b ir.Branch) bool {
 		return own != 0 && compare(b.Span.Line, b.Span.Col, own) <= 0 && compare(b.Span.EndLine, b.Span.EndCol, own) > 0
 	})
+	if at < 0 && !isLoop { // as with `&& b`, whose test is of what came before
+		at = slices.IndexFunc(o.branches, func(b ir.Branch) bool {
+			return compare(b.Span.Line, b.Span.Col, max(last, test.Pos)) > 0 && (next == 0 || compare(b.Span.Line, b.Span.Col, next) <= 0)
+		})
+	}
 	if at < 0 {
 		at = slices.IndexFunc(o.branches, func(b ir.Branch) bool {
 			return compare(b.Span.Line, b.Span.Col, test.Pos) >= 0 && compare(b.Span.EndLine, b.Span.EndCol, last) > 0 && (next == 0 || compare(b.Span.Line, b.Span.Col, next) <= 0)

@@ -67,7 +67,7 @@ var drawDiagram = tool.Define(tool.Spec{
 	}
 	maskView(c.Mask(), &view)
 
-	if len(view.Spacers) > len(view.Nodes)/3 && len(view.Edges) > len(view.Nodes)/2 && in.Direction == "TB" {
+	if view.IsCrowded() && in.Direction == "TB" {
 		q.Warn("This is a wide picture; direction=LR may read better.")
 	}
 
@@ -75,7 +75,7 @@ var drawDiagram = tool.Define(tool.Spec{
 	d := drawing{tool.OriginOf(q.Info), in.Type, in.Format, len(view.Nodes), len(view.Edges), slices.Concat(q.Warnings, view.Notes), ""}
 	switch format := render.Format(in.Format); format {
 	case render.PNG, render.SVG:
-		picture, err := draw(ctx, c, view.Mermaid(), format)
+		picture, err := Draw(ctx, c, view.Mermaid(), format)
 		if err != nil {
 			return tool.Answer{}, fmt.Errorf("%w. The formats mermaid and dot are text, and need no drawing", err)
 		}

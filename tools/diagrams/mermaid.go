@@ -71,7 +71,7 @@ var renderMermaid = tool.Define(tool.Spec{
 	if err != nil {
 		return tool.Answer{}, err
 	}
-	picture, err := draw(ctx, c, in.Mermaid, in.Format)
+	picture, err := Draw(ctx, c, in.Mermaid, in.Format)
 	if err != nil {
 		return tool.Answer{}, err
 	}
@@ -90,7 +90,8 @@ var renderMermaid = tool.Define(tool.Spec{
 	}, nil
 })
 
-func draw(ctx context.Context, c tool.Caller, code string, format render.Format) (render.Picture, error) {
+// Draw makes a picture of Mermaid text, in process or on the caller's Kroki server.
+func Draw(ctx context.Context, c tool.Caller, code string, format render.Format) (render.Picture, error) {
 	renderer, err := newRenderer(c.Env())
 	if err != nil {
 		return render.Picture{}, err

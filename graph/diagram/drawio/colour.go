@@ -63,14 +63,22 @@ func contrast(a, b colour) float64 {
 	return max(x, y) / min(x, y)
 }
 
-// legible is the least contrast at which a label is left as it is.
-const legible = 3
+// The least contrasts at which a label and a line are left as they are.
+const legible, visible = 4.5, 3
 
-// backdrops returns the colour behind each label. It follows containers, and does not
-// see a shape that merely lies under another.
-func (p *page) backdrops() map[*cell]colour {
+// mostUnderlays bounds how many of the shapes before a cell are tried for one that lies under it.
+const mostUnderlays = 300
+
+// backdrops returns the colour behind each label, and that under each cell. It follows containers,
+// and sees a shape of the same container that lies under a cell's centre.
+func (p *page) backdrops() (behind, under map[*cell]colour) {
+	type underlay struct {
+		x, y, width, height float64
+		body                colour
+	}
 	inside := map[*cell]colour{nil: colourOr(p.model.get("background"), white)} // what a cell's children lie on
-	behind := map[*cell]colour{}
+	behind, under = map[*cell]colour{}, map[*cell]colour{}
+	shapes := map[*cell][]underlay{}
 	for _, c := range p.cells {
 		var line []*cell
 		for a := c; ; a = a.parent {
@@ -80,10 +88,25 @@ func (p *page) backdrops() map[*cell]colour {
 			line = append(line, a)
 		}
 		for _, a := range slices.Backward(line) {
-			inside[a], behind[a] = a.surfaces(inside[a.parent])
+			under[a] = inside[a.parent]
+			if !a.isVertex() || a.geometry().get("relative") == "1" {
+				inside[a], behind[a] = a.surfaces(under[a])
+				continue
+			}
+			g, earlier := a.geometry(), shapes[a.parent]
+			own := underlay{x: g.number("x"), y: g.number("y"), width: g.number("width"), height: g.number("height")}
+			for _, u := range earlier[max(0, len(earlier)-mostUnderlays):] {
+				if x, y := own.x+own.width/2, own.y+own.height/2; u.x <= x && x < u.x+u.width && u.y <= y && y < u.y+u.height {
+					under[a] = u.body
+				}
+			}
+			inside[a], behind[a] = a.surfaces(under[a])
+			if own.body = inside[a]; a.isShape() {
+				shapes[a.parent] = append(earlier, own)
+			}
 		}
 	}
-	return behind
+	return behind, under
 }
 
 // surfaces returns the colours behind a cell's children and behind its label.
@@ -109,29 +132,53 @@ func (c *cell) surfaces(under colour) (body, label colour) {
 	return body, colourOr(s.get("labelBackgroundColor"), label)
 }
 
-// contrasts returns how well each label stands out.
-func (p *page) contrasts() map[*cell]float64 {
-	found := map[*cell]float64{}
-	for c, backdrop := range p.backdrops() {
+// mark is the label or the line of a cell, by the style key of its colour.
+type mark struct {
+	cell *cell
+	key  string
+}
+
+// standing is what a mark lies on, and how well it stands out from that.
+type standing struct {
+	backdrop colour
+	contrast float64
+}
+
+// contrasts returns the standing of each label, of each edge, and of each outline that is all there is to see of its shape.
+func (p *page) contrasts() map[mark]standing {
+	found := map[mark]standing{}
+	behind, under := p.backdrops()
+	for _, c := range p.cells {
+		s := c.style()
+		add := func(key string, backdrop colour) {
+			found[mark{c, key}] = standing{backdrop, contrast(colourOr(s.get(key), black), backdrop)}
+		}
 		if c.isLabelled() {
-			found[c] = contrast(colourOr(c.style().get("fontColor"), black), backdrop)
+			add("fontColor", behind[c])
+		}
+		if s.get("strokeColor") == "none" || !c.isEdge() && !c.isShape() {
+			continue
+		}
+		add("strokeColor", under[c])
+		if body, _ := c.surfaces(under[c]); contrast(body, under[c]) > found[mark{c, "strokeColor"}].contrast {
+			found[mark{c, "strokeColor"}] = standing{under[c], contrast(body, under[c])}
 		}
 	}
 	return found
 }
 
-// keepLegible recolours the labels that a change has made hard to read, such as white
-// text whose dark fill is gone.
-func (p *page) keepLegible(before map[*cell]float64, touched func(*cell)) {
-	backdrops := p.backdrops()
-	for c, now := range p.contrasts() {
-		if now < legible && now < before[c] {
-			pen := black
-			if contrast(white, backdrops[c]) > contrast(black, backdrops[c]) {
-				pen = white
-			}
-			c.restyle(func(s *style) { s.set("fontColor", pen.String()) })
-			touched(c)
+// keepLegible recolours the labels and lines that a change has made hard to see, such as
+// white text whose dark fill is gone, or a black arrow on a page that is now dark.
+func (p *page) keepLegible(before map[mark]standing, touched func(*cell)) {
+	for m, now := range p.contrasts() {
+		pen := black
+		if contrast(white, now.backdrop) > contrast(black, now.backdrop) {
+			pen = white
+		}
+		// On a light page, a pale line is a theme's choice.
+		if now.contrast < before[m].contrast && (m.key == "fontColor" && now.contrast < legible || pen == white && now.contrast < visible) {
+			m.cell.restyle(func(s *style) { s.set(m.key, pen.String()) })
+			touched(m.cell)
 		}
 	}
 }

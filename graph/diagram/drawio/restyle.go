@@ -78,8 +78,8 @@ type operation struct {
 	step     step
 }
 
-// Restyle styles every page of a valid document. A label that a step would make hard to
-// read turns black or white.
+// Restyle styles every page of a valid document. A label or a line that a step would make hard to
+// see turns black or white.
 func Restyle(text string, styling Styling) Result {
 	operations, faults := styling.plan()
 	if faults != nil {

@@ -306,6 +306,47 @@ function cutTexts(d, statements, cut) {
   });
 }
 
+/** Mermaid 11 reads the `-` that deactivates, and an `x` after it, as a cross arrow. @param {Parsed} d @returns {Loss[]} */
+function crossedNames(d) {
+  return d.all('Message').flatMap(({ range }) => {
+    const found = /^[^:\n]*?(?:->>?|-[x)]) *-(?=x)/i.exec(d.text(range));
+    if (!found) return [];
+    const at = range.start + found[0].length;
+    return [{
+      at,
+      message: 'Mermaid 11 (GitHub, Kroki) reads this `-x` as an arrow; put a space between the `-` and the name.',
+      change: 'put a space before a name that starts with x',
+      edits: [{ start: at, end: at, text: ' ' }],
+    }];
+  });
+}
+
+/** Mermaid 11 reads these words as statements wherever they stand. @param {Parsed} d @returns {Loss[]} */
+function keywordNames(d) {
+  const reserved = d.symbols.filter((s) => /^(links?|properties|details)$/i.test(s.name));
+  const declared = (/** @type {string} */ name) => new RegExp(`^\\s*(participant|actor)\\s+${name}\\s+as\\s`, 'm').test(d.code);
+  return [...new Set(reserved.map((s) => s.name))].map((name) => {
+    const mentions = reserved.filter((s) => s.name === name);
+    return {
+      at: mentions[0].range.start,
+      message: `Mermaid 11 (GitHub, Kroki) reads \`${name}\` as a keyword; give the participant another id, and this name as its label.`,
+      change: 'gave an id to a name that cannot be one',
+      edits: d.rename(mentions, declared(name) ? undefined : (id) => `participant ${id} as ${name}`),
+    };
+  });
+}
+
+/** In Mermaid 11, only a comma ends an argument of C4 that has no quotes. @param {Parsed} d @returns {Loss[]} */
+function openArguments(d) {
+  const statement = /^([ \t]*\w+[ \t]*\((?:(?:"[^"\n]*"|[^",\n])*,)*[ \t]*(?:\$\w+[ \t]*=[ \t]*)?)([^"$,\s][^",\n]*?)[ \t]*\)[ \t{]*\r?$/gm;
+  return [...d.code.matchAll(statement)].map(({ index, 1: head, 2: last }) => ({
+    at: index + head.length,
+    message: 'Mermaid 11 (GitHub, Kroki) reads this argument past its `)`; put it in quotes.',
+    change: 'quoted the last argument of a C4 statement',
+    edits: [{ start: index + head.length, end: index + head.length + last.length, text: `"${last}"` }],
+  }));
+}
+
 /**
  * @param {string} code @param {string} type
  * @param {{ast: Syntax, symbols?: Mention[]}} parse @returns {Loss[]}
@@ -319,7 +360,8 @@ function lossesOf(code, type, parse) {
   }
   if (type.startsWith('class')) return [...swallowedLines(d), ...namespaceClashes(d), ...reservedIDs(d, 'class')];
   if (type === 'er') return swallowedLines(d);
-  if (type === 'sequence') return cutTexts(d, d.all('Message', 'Note'), /^#|^\s+#[^\s#]/); // " # " starts a comment
+  if (type === 'c4') return openArguments(d);
+  if (type === 'sequence') return [...crossedNames(d), ...keywordNames(d), ...cutTexts(d, d.all('Message', 'Note'), /^#|^\s+#[^\s#]/)]; // " # " starts a comment
   return [];
 }
 

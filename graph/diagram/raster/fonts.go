@@ -13,10 +13,13 @@ import (
 	"codeberg.org/go-fonts/liberation/liberationsansbolditalic"
 	"codeberg.org/go-fonts/liberation/liberationsansitalic"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
+	shapingfont "github.com/go-text/typesetting/font"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 )
+
+var ownFonts = [...][]byte{liberationsansregular.TTF, liberationsansbold.TTF, liberationsansitalic.TTF, liberationsansbolditalic.TTF}
 
 type glyph struct {
 	char    rune
@@ -37,6 +40,7 @@ type fonts struct {
 	faces   [4]*sfnt.Font // regular, bold, italic, both
 	known   map[glyphKey]glyph
 	missing []rune
+	shapers map[*sfnt.Font]*shapingfont.Face
 
 	// The system's fonts are opened one by one, for a character that those before lack.
 	listed   bool
@@ -67,8 +71,7 @@ func (f *fonts) glyph(char rune, bold, italic bool) glyph {
 func (f *fonts) face(i int) *sfnt.Font {
 	if f.faces[i] == nil {
 		var err error
-		all := [...][]byte{liberationsansregular.TTF, liberationsansbold.TTF, liberationsansitalic.TTF, liberationsansbolditalic.TTF}
-		if f.faces[i], err = sfnt.Parse(all[i]); err != nil {
+		if f.faces[i], err = sfnt.Parse(ownFonts[i]); err != nil {
 			panic(err)
 		}
 	}

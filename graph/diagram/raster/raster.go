@@ -5,7 +5,8 @@
 // blend modes, never fetches an image, and gives a group's opacity to each member.
 //
 // Text is set in Liberation Sans, which has the widths that Mermaid lays out with; other
-// characters come from the system's fonts. Glyphs are placed left to right, unshaped.
+// characters come from the system's fonts. Right-to-left and joined scripts are shaped, one
+// stretch of a style at a time.
 package raster
 
 import (

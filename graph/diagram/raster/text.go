@@ -50,6 +50,17 @@ func (t *typesetter) span(e *element, s style) {
 func (t *typesetter) run(text string, s *style) {
 	bold := strings.HasPrefix(s.weight, "bold") || length(s.weight, 0, 0) >= 600
 	italic := s.slant == "italic" || s.slant == "oblique"
+	if strings.ContainsFunc(text, needsShaping) {
+		glyphs, ok := t.fonts.shape([]rune(strings.NewReplacer("\n", " ", "\t", " ").Replace(text)), bold, italic)
+		for _, g := range glyphs {
+			t.chunk = append(t.chunk, placed{g.glyph, t.x + g.dx*s.fontSize, t.y + (g.dy+baselineDrop(s.baseline))*s.fontSize, s})
+			t.x += g.advance * s.fontSize
+		}
+		if ok {
+			return
+		}
+		t.warn("A font cannot be read in full, so some text is not shaped: its letters stand apart, from left to right. Use svg.")
+	}
 	for _, r := range text {
 		if r == '\n' || r == '\t' {
 			r = ' '

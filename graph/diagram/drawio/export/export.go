@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
@@ -33,7 +34,12 @@ func Document(ctx context.Context, e *engine.Engine, v diagram.View) (xml string
 	if v.Type == diagram.Sequence {
 		return sequence(v), nil, nil
 	}
-	svg, err := e.SVG(ctx, v.Mermaid())
+	bare := v // a link would wrap its box in another element
+	bare.Nodes = slices.Clone(v.Nodes)
+	for i := range bare.Nodes {
+		bare.Nodes[i].Link = ""
+	}
+	svg, err := e.SVG(ctx, bare.Mermaid())
 	if errors.Is(err, engine.ErrMissing) {
 		return write(v, inRows(v)), []string{"The boxes stand in plain rows, since there is no Mermaid engine; run trailmark setup for a better layout."}, nil
 	}
