@@ -48,9 +48,9 @@ func TestAPageKeepsAllButItsOwnBlock(t *testing.T) {
 
 func TestTheReadmesDiagramIsTrue(t *testing.T) {
 	isolate(t)
-	args := []string{"diagram", "../../graph/diagram", "--type", "module-deps", "-o", "../../README.md", "--check", "--state-dir", t.TempDir()}
+	args := []string{"diagram", "../../graph/diagram", "--type", "sequence", "--focus", "Renderer.Draw", "--depth", "1", "-o", "../../README.md", "--check", "--state-dir", t.TempDir()}
 	if _, stderr, status := run(t, args...); status != 0 {
-		t.Errorf("%sRun: go run ./cmd/trailmark diagram graph/diagram --type module-deps -o README.md", stderr)
+		t.Errorf("%sRun: go run ./cmd/trailmark diagram graph/diagram --type sequence --focus Renderer.Draw --depth 1 -o README.md", stderr)
 	}
 }
 

@@ -128,7 +128,7 @@ func (v View) flowchart(w *writer) {
 			w.line(1, "linkStyle %d stroke:%s,stroke-width:2px", i, e.Accent.Colour())
 		}
 	}
-	w.line(1, "style caption fill:#ffffff,stroke:#cbd5e1,stroke-width:1px,color:%s", TextColour)
+	w.line(1, "style caption fill:#ffffff,stroke:#cbd5e1,stroke-width:1px,color:%s,white-space:nowrap", TextColour) // Mermaid 11 would wrap it narrow
 	v.links(w, `click n%d href "%s"`)
 }
 

@@ -164,6 +164,7 @@ type Style struct {
 const (
 	TextColour  = "#111827"
 	GroupStroke = "#94a3b8"
+	focusStroke = "#d97706" // it shows on light and on dark pages
 )
 
 var styles = [...]Style{
@@ -188,9 +189,9 @@ func (n Node) Style() Style {
 	s := styles[n.Role]
 	switch {
 	case n.Focus && n.Role <= Folded:
-		return Style{"focus", "#fde68a", TextColour, 4, false}
+		return Style{"focus", "#fde68a", focusStroke, 4, false}
 	case n.Focus:
-		return Style{s.Name + "Focus", s.Fill, TextColour, 4, false}
+		return Style{s.Name + "Focus", s.Fill, focusStroke, 4, false}
 	}
 	return s
 }
