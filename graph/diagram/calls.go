@@ -28,7 +28,7 @@ func (s *scene) callGraph() selection {
 		sel.links = slices.DeleteFunc(sel.links, s.registers)
 		linked := degrees(sel.links)
 		sel.nodes = slices.DeleteFunc(sel.nodes, func(n graph.NodeID) bool { return linked[n] == 0 && !s.marked(n) && !s.hasNeighbours(n) })
-		if len(sel.nodes) > s.comfortable(s.MaxNodes, readableCalls) {
+		if len(sel.nodes) > s.roomForCalls() {
 			return s.mainPaths(sel)
 		}
 	}

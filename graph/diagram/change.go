@@ -40,7 +40,7 @@ type changeDrawing struct {
 func (s *scene) change(most int) View {
 	d := &changeDrawing{s.newFlowDrawing("Changes since " + clip(s.Since.Base)), most, map[string]int{}}
 	edits, tests := d.edits()
-	d.addFlows(most/2, s.comfortable(most, readableSinks/2), "new flow")
+	d.addFlows(most/2, s.comfortable(most, readableSinks/3), "new flow")
 	var drawn []edit
 	for _, e := range edits {
 		if _, has := d.boxes[flowBox{node: e.now}]; has || len(drawn) < s.comfortable(most, readableChanges) && len(d.view.Nodes) < most-most/4 {

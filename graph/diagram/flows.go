@@ -28,16 +28,12 @@ func (s *scene) newFlowDrawing(title string) *flowDrawing {
 }
 
 // The most boxes and sinks that a picture of flows can hold at a page's width.
-const readableFlowBoxes, readableSinks = 24, 6
+const readableFlowBoxes, readableSinks = 26, 10
 
 // dataFlows draws as many of the flows as fit whole, the most severe first.
 func (s *scene) dataFlows(most int) View {
 	d := s.newFlowDrawing("Flows of untrusted data")
-	sinks := readableSinks
-	if s.Direction == "LR" || s.Direction == "RL" {
-		sinks *= 2
-	}
-	d.addFlows(s.comfortable(most, readableFlowBoxes), s.comfortable(most, sinks), "flow")
+	d.addFlows(s.comfortable(most, readableFlowBoxes), s.comfortable(most, readableSinks), "flow")
 	d.describeAll()
 	return d.view
 }

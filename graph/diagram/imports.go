@@ -260,12 +260,16 @@ func (m *importing) keepChief(parts []part, boxes int, v *View) []part {
 	const named = 2
 	var kept []part
 	var gone []string
-	neighbours := 0
+	neighbours, top := 0, 0.0
+	for _, p := range parts {
+		top = max(top, p.standing())
+	}
 	for _, p := range parts {
 		if p.neighbour {
 			neighbours++
 		}
-		if len(kept) == m.comfortable(boxes, readableFolders) || p.links == 0 && len(weights) > 0 && len(parts) > readableFolders/2 && !p.focus ||
+		slight := p.links == 0 || p.partial && len(p.modules)*100 < len(m.modules) && p.standing()*100 < top
+		if len(kept) == m.comfortable(boxes, readableFolders) || slight && len(weights) > 0 && len(parts) > readableFolders/2 && !p.focus ||
 			p.neighbour && neighbours > m.comfortable(boxes/3, readableNeighbours) {
 			if gone = append(gone, ""); len(gone) <= named {
 				gone[len(gone)-1] = p.briefName(parts)

@@ -189,7 +189,7 @@ func (s *scene) mark(box *Node, nodes []graph.NodeID) {
 		add(Sink, sinks[0].Class+": "+path.Base(sinks[0].Callee))
 	case classes != nil:
 		add(Sink, "sink ("+strings.Join(classes, ", ")+")")
-	case sinks != nil && s.Type != ClassHierarchy: // one that a library generates is no danger
+	case sinks != nil && (s.Type == CallGraph || s.Type == Sequence): // one that a library generates is no danger
 		add(box.Role, query)
 	}
 	if findings > 0 {

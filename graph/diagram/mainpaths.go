@@ -11,6 +11,15 @@ import (
 // readableCalls is how many functions a picture of calls can hold at a page's width.
 const readableCalls = 22
 
+// roomForCalls returns how many functions an overview draws. A folder leaves some room to its neighbours.
+func (s *scene) roomForCalls() int {
+	room := s.comfortable(s.MaxNodes, readableCalls)
+	if s.Folder != nil {
+		room -= room / 3
+	}
+	return room
+}
+
 // workload says how much of a program lies behind each function: its own complexity, and a share
 // of what it calls. A helper that all call thus adds little to each, and is on no main path.
 type workload struct {
@@ -94,10 +103,7 @@ func (w *workload) starts(nodes []graph.NodeID) (starts []graph.NodeID, noun str
 // then, while there is room, to the heaviest branches off those.
 func (s *scene) mainPaths(all selection) selection {
 	const longest, sameWay = 5, 2
-	room := s.comfortable(s.MaxNodes, readableCalls)
-	if s.Folder != nil {
-		room -= room / 4
-	}
+	room := s.roomForCalls()
 	w, sel, chosen, joined := s.newWorkload(all.links), selection{title: s.titled("Main call paths"), noun: all.noun}, set{}, map[graph.NodeID]int{}
 	follow := func(n graph.NodeID, most int) {
 		for ; most > 0 && !chosen[n] && len(sel.nodes) < room; most-- {

@@ -106,6 +106,14 @@ func (m *importing) partition(boxes int) (parts []part) {
 	if pleasant = min(pleasant, most); len(own) <= most {
 		return append(parts, m.groupBy(own, func(file string) string { return file })...)
 	}
+	sizeable := func(parts []part) (n int) { // crumbs, such as the settings beside a source folder, will mostly be left out
+		for _, p := range parts {
+			if !p.partial || len(p.modules)*100 >= len(own) {
+				n++
+			}
+		}
+		return n
+	}
 	cut := m.groupBy(own, func(string) string { return "" })
 	for {
 		slices.SortStableFunc(cut, func(a, b part) int { return len(b.modules) - len(a.modules) })
@@ -118,7 +126,7 @@ func (m *importing) partition(boxes int) (parts []part) {
 			if pieces[0].isFile {
 				return len(p.modules)*3 > len(own)*2
 			}
-			return len(p.modules)*2 > len(own) || len(cut)+len(pieces)-1 <= pleasant
+			return len(p.modules)*2 > len(own) || sizeable(cut)+sizeable(pieces)-1 <= pleasant && len(cut)+len(pieces) <= 2*most
 		})
 		if at < 0 {
 			return append(parts, m.untangle(cut, most)...)

@@ -117,18 +117,13 @@ func (s *scene) appraise(calls []*candidate) {
 	needed := 0
 	distance := [2]map[graph.NodeID]int{s.callersOf(holders[0]), s.callersOf(holders[1])}
 	for _, c := range calls {
-		n, callers, works := s.Node(c.callee), 0, 0
+		n, callers := s.Node(c.callee), 0
 		for e := range s.In(c.edge.To) {
 			if e.Kind == graph.Calls && !s.tests.has(e.From) {
 				callers++
 			}
 		}
-		for e := range s.Out(c.callee) {
-			if e.Kind == graph.Calls && s.Node(e.To).Kind != graph.Proxy || e.Kind == graph.Dispatches {
-				works++
-			}
-		}
-		c.worth = float64(int(n.Complexity)+works+1) / float64(4+min(callers, 40)) / float64(c.depth)
+		c.worth = float64(int(n.Complexity)+s.ownCalls(c.callee)+1) / float64(4+min(callers, 40)) / float64(c.depth)
 		class := s.sinkAt(c.edge)
 		switch {
 		case c.edge.Via == graph.ViaMiddleware:
@@ -143,7 +138,7 @@ func (s *scene) appraise(calls []*candidate) {
 			c.need = toQuery
 		case n.Kind == graph.Proxy:
 			c.need = libraryCall
-		case n.Is(graph.Getter) || works == 0 && n.Kind != graph.Function && n.Complexity <= 3 && n.Span.EndLine-n.Span.Line < 9 && !n.Is(graph.Abstract) || n.Kind.IsType():
+		case s.isAccessor(c.callee) || n.Kind.IsType():
 			c.need = accessor
 		default:
 			c.need = ordinary
@@ -157,6 +152,22 @@ func (s *scene) appraise(calls []*candidate) {
 			c.need = libraryCall
 		}
 	}
+}
+
+// ownCalls counts the calls that a function makes of the repository's code, and its overrides.
+func (s *scene) ownCalls(n graph.NodeID) (calls int) {
+	for e := range s.Out(n) {
+		if e.Kind == graph.Calls && s.Node(e.To).Kind != graph.Proxy || e.Kind == graph.Dispatches {
+			calls++
+		}
+	}
+	return calls
+}
+
+// isAccessor reports whether a method does little more than get or set something.
+func (s *scene) isAccessor(id graph.NodeID) bool {
+	n := s.Node(id)
+	return n.Is(graph.Getter) || n.Kind == graph.Method && !n.Is(graph.Abstract) && n.Complexity <= 3 && n.Span.EndLine-n.Span.Line < 9 && s.ownCalls(id) == 0 && !s.marked(id)
 }
 
 // callersOf returns what leads to some nodes by written calls, each with one more than its distance.

@@ -163,7 +163,7 @@ func (s *scene) services(most int) View {
 			}
 		}
 		for _, way := range inner.sorted() {
-			if slices.Contains(names, way.from) {
+			if slices.Contains(names, way.from) && way.to != "./" {
 				names = appendNew(names, way.to)
 			}
 		}

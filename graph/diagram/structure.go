@@ -146,7 +146,8 @@ func (s *scene) containment() selection {
 	sel.nodes = slices.DeleteFunc(slices.Compact(sel.nodes), func(n graph.NodeID) bool { return !s.Node(n).Kind.IsType() })
 	size := map[graph.NodeID]int{}
 	for _, n := range sel.nodes {
-		size[n] = len(s.methods(n))
+		methods := s.methods(n)
+		size[n] = len(methods) + 20*len(slices.DeleteFunc(methods, s.isAccessor))
 	}
 	slices.SortStableFunc(sel.nodes, func(a, b graph.NodeID) int {
 		return cmp.Or(first(s.foci[a], s.foci[b]), first(s.central(a), s.central(b)), size[b]-size[a])
@@ -175,7 +176,7 @@ func (s *scene) methods(of graph.NodeID) []graph.NodeID {
 // The most methods listed in a box, and in that of a lone focus.
 const listedMethods, listedAtFocus = 10, 60
 
-// methodLines lists a type's methods: those asked about or marked, then the exported ones. Overloads share a line.
+// methodLines lists a type's methods: those asked about or marked, then what is no accessor, then the exported ones. Overloads share a line.
 func (s *scene) methodLines(of graph.NodeID) []string {
 	methods, most := s.methods(of), listedMethods
 	if s.foci[of] && len(s.foci) == 1 {
@@ -183,7 +184,7 @@ func (s *scene) methodLines(of graph.NodeID) []string {
 	}
 	wanted := func(n graph.NodeID) bool { return s.Focus != nil && n == *s.Focus || s.members[n] || s.marked(n) }
 	slices.SortStableFunc(methods, func(a, b graph.NodeID) int {
-		return cmp.Or(first(wanted(a), wanted(b)), first(s.Node(a).Is(graph.Exported), s.Node(b).Is(graph.Exported)))
+		return cmp.Or(first(wanted(a), wanted(b)), first(!s.isAccessor(a), !s.isAccessor(b)), first(s.Node(a).Is(graph.Exported), s.Node(b).Is(graph.Exported)))
 	})
 	var lines []string
 	for i, n := range methods {
