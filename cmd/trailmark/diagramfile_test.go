@@ -66,6 +66,9 @@ func TestEveryTypeOfDiagramReplacesItself(t *testing.T) {
 	root, file := repository(t, "app.go", goApp), filepath.Join(t.TempDir(), "a.md")
 	for _, flags := range []string{"--type sequence --focus Start", "--type containment", "--type module-deps", "--type complexity --threshold 1", "--type call-graph"} {
 		prints(t, "", append([]string{"diagram", root, "-o", file}, strings.Fields(flags)...)...)
-		write(t, file, "\uFEFF"+strings.ReplaceAll(contentOf(t, file), "\n", "\r\n")) // as a checkout on Windows has it
+		write(t, file, "\uFEFF"+strings.NewReplacer("\uFEFF", "", "\r", "", "\n", "\r\n").Replace(contentOf(t, file))) // as a checkout on Windows has it
+		if blocks := strings.Count(contentOf(t, file), "```mermaid"); blocks != 1 {
+			t.Errorf("after %s there are %d blocks", flags, blocks)
+		}
 	}
 }

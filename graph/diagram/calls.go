@@ -81,9 +81,13 @@ func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
 	}
 
 	nodes := s.where(func(n graph.NodeID) bool { _, ok := nearest[n]; return ok })
+	slight := set{}
+	for _, n := range nodes {
+		slight[n] = !sel.above[n] && nearest[n].Distance > 0 && s.isAccessor(n)
+	}
 	slices.SortStableFunc(nodes, func(a, b graph.NodeID) int {
 		ra, rb := nearest[a], nearest[b]
-		return cmp.Or(first(s.foci[a], s.foci[b]), first(s.central(a), s.central(b)), ra.Distance-rb.Distance,
+		return cmp.Or(first(s.foci[a], s.foci[b]), first(s.central(a), s.central(b)), first(!slight[a], !slight[b]), ra.Distance-rb.Distance,
 			first(s.marked(a), s.marked(b)), cmp.Compare(ra.Confidence, rb.Confidence), cmp.Compare(s.Node(b).Complexity, s.Node(a).Complexity))
 	})
 	return nodes

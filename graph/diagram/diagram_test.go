@@ -228,7 +228,7 @@ func TestFolding(t *testing.T) {
 	b.Sinks = []graph.Sink{{Node: b.node("pkg2.m5:f59"), Class: "sql"}}
 	g := graph.New(b.Data)
 
-	v := build(t, notes.NewOverlay(g, nil), diagram.CallGraph, "core:hub", boxes(20))
+	v := build(t, notes.NewOverlay(g, nil), diagram.CallGraph, "core:hub", boxes(20), func(r *diagram.Request) { r.Direction = "LR" })
 	if text := v.Mermaid(); len(v.Nodes) != 20 || len(v.Edges) != 19 || !strings.Contains(text, "47 of 61 nodes are folded") || !strings.Contains(text, `"f59<br>sink (sql)<br>pkg2/m5.py"`) {
 		t.Errorf("got\n%s", text)
 	}
@@ -237,8 +237,8 @@ func TestFolding(t *testing.T) {
 			t.Errorf("%v is not folded into its module", n)
 		}
 	}
-	if len(v.Spacers) == 0 {
-		t.Error("19 callers stand in one row")
+	if v := build(t, notes.NewOverlay(g, nil), diagram.CallGraph, "core:hub"); len(v.Spacers) == 0 {
+		t.Error("all callers stand in one row")
 	}
 
 	for most, want := range map[int]string{10: "pkg0/sub3/>./", 5: "pkg0/>./"} {

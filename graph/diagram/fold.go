@@ -89,7 +89,9 @@ type folding struct {
 func (s *scene) fold(sel selection, boxes int) View {
 	f := &folding{scene: s, view: View{Title: sel.title, Notes: slices.Clone(sel.notes)}, boxOf: make(map[graph.NodeID]int, len(sel.nodes))}
 	if s.Focus != nil && s.Type == CallGraph {
-		boxes = s.comfortable(boxes, readableCalls+readableCalls/4)
+		if boxes = s.comfortable(boxes, readableCalls+readableCalls/4); len(sel.nodes) > boxes && s.Direction.isUpright() { // callees stand side by side
+			boxes = s.comfortable(boxes, readableCalls*3/4)
+		}
 	}
 	aside := 0
 	if s.Folder != nil {

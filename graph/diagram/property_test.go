@@ -188,3 +188,40 @@ func BenchmarkOverview(b *testing.B) {
 		build(b, g, diagram.CallGraph, "")
 	}
 }
+
+// Each module imports only later ones, though folders hold both early and late.
+func TestNoPictureHasACycleThatTheCodeLacks(t *testing.T) {
+	for seed := range uint64(40) {
+		random, b := rand.New(rand.NewPCG(seed, 3)), new(builder)
+		var modules []string
+		for i := range 60 {
+			modules = append(modules, fmt.Sprintf("p%d.q%d.m%d", random.IntN(5), random.IntN(3), i))
+		}
+		for i, from := range modules[:59] {
+			for range 3 {
+				to := modules[i+1+random.IntN(59-i)]
+				b.edge(graph.Imports, from, to)
+				b.call(from+":f", to+":f")
+			}
+		}
+		g, most := notes.NewOverlay(graph.New(b.Data), nil), boxes(3+int(seed))
+		folder := func(r *diagram.Request) {
+			r.Folder = &diagram.Folder{Name: "p1", Has: func(file string) bool { return strings.HasPrefix(file, "p1/") }}
+		}
+		for _, v := range []diagram.View{
+			build(t, g, diagram.ModuleDeps, "", most), build(t, g, diagram.ModuleDeps, modules[30], most), build(t, g, diagram.ModuleDeps, "", most, folder),
+			build(t, g, diagram.CallGraph, "", most), build(t, g, diagram.CallGraph, modules[30]+":f", most), build(t, g, diagram.CallGraph, "", most, folder),
+		} {
+			edges := slices.Clone(v.Edges)
+			for range v.Nodes { // each round takes away the arrows into boxes that lead nowhere
+				left := slices.Clone(edges)
+				edges = slices.DeleteFunc(edges, func(e diagram.Edge) bool {
+					return !slices.ContainsFunc(left, func(next diagram.Edge) bool { return next.From == e.To })
+				})
+			}
+			if len(edges) > 0 || len(v.Nodes) > 3+int(seed) || strings.Contains(v.Mermaid(), "linkStyle") {
+				t.Fatalf("seed %d: a cycle, or too many boxes, in\n%s", seed, v.Mermaid())
+			}
+		}
+	}
+}

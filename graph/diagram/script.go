@@ -47,6 +47,7 @@ func (s *scene) actionsOf(n graph.NodeID, withLibraries bool) []*action {
 	for e := range s.Out(n) {
 		switch callee := s.Node(e.To); {
 		case e.Kind != graph.Calls || e.Confidence > s.Filter.MinConfidence || !s.shows(e.To):
+		case callee.Kind == graph.Struct: // a literal, which runs no code
 		case callee.Kind == graph.Proxy && (!callee.IsExternal() || !withLibraries && s.sinkAt(e) == ""):
 		case e.Via == graph.ViaMiddleware:
 			middleware = append(middleware, e)

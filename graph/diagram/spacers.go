@@ -16,7 +16,7 @@ const rankRoom = 1150
 // breadth estimates the room that a box takes along its rank.
 func (v View) breadth(i int) int {
 	lines := v.Nodes[i].Lines()
-	if v.Direction == "LR" || v.Direction == "RL" {
+	if !v.Direction.isUpright() {
 		return 16*len(lines) + 70
 	}
 	if group := v.Nodes[i].Group; group != NoGroup {
@@ -93,7 +93,7 @@ func (v View) spacers() []Spacer {
 		total += v.breadth(i)
 	}
 	room := max(rankRoom, total/8)
-	if v.Direction == "LR" || v.Direction == "RL" { // a page may be long
+	if !v.Direction.isUpright() { // a page may be long
 		room += room / 2
 	}
 	v.shelve(r, room, before)

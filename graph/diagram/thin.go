@@ -27,10 +27,8 @@ func (f *folding) thin(bundles []bundle) []bundle {
 	if overview := f.Focus == nil && f.Type != DataFlow && f.Folder == nil; overview { // there a folded box needs only to be placed
 		minor += t.drop(0, func(b bundle) bool { return foldedEnds(b) > 0 && t.degree(b.From) > 1 && t.degree(b.To) > 1 })
 	}
-	if f.Folder != nil { // a neighbour that all use would draw an arrow from each
-		const few = 3
-		minor += t.drop(0, func(b bundle) bool { return t.folded(b.To) && t.in[b.To] > few && t.degree(b.From) > 1 && !atFocus(b) })
-	}
+	const few = 3 // a folded box that all use would draw an arrow from each
+	minor += t.drop(0, func(b bundle) bool { return t.folded(b.To) && t.in[b.To] > few && t.degree(b.From) > 1 && !atFocus(b) })
 	minor += t.drop(comfortable, func(b bundle) bool { return foldedEnds(b) > 0 && !atFocus(b) && t.spare(b) })
 	implied := t.drop(comfortable, func(b bundle) bool { return !atFocus(b) && t.leads(b.From, b.To, b.Confidence, false) })
 	minor += t.drop(most, func(b bundle) bool { return !atFocus(b) && t.spare(b) })

@@ -40,6 +40,8 @@ type Direction string
 // Names lists the directions.
 func (Direction) Names() []string { return []string{"TB", "LR", "BT", "RL"} }
 
+func (d Direction) isUpright() bool { return d == "TB" || d == "BT" }
+
 // View is a diagram before it has a format or a layout. Writers call Nodes[i] "n<i>" and
 // Groups[i] "g<i>", so those are also the data-id of their shapes in Mermaid's SVG.
 type View struct {
