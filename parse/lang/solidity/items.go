@@ -248,10 +248,12 @@ func (l *lowerer) contract() {
 		l.Leave()
 	}
 	for _, n := range code {
-		if n.form == callForm {
+		switch n.form {
+		case callForm:
 			l.Eval(l.construct(n.x, n))
-		} else if n.form == tupleForm {
+		case tupleForm:
 			l.Eval(l.value(n))
+		default:
 		}
 	}
 	if l.is("{") {
