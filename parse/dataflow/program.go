@@ -60,6 +60,8 @@ type function struct {
 	callees, guessed []*function
 
 	isWanted, mayHandle, givesErrors bool
+	// isPressed says that it is in a large program or a large cycle, where heavy summaries would make work for many.
+	isPressed bool
 	// isRegistered says that it is a handler or middleware, which a library that is given it does not run at once.
 	isRegistered bool
 

@@ -69,9 +69,28 @@ func (p *program) components() []*component {
 	return all
 }
 
+// The most functions in a cycle that is not large, and the most expressions in such a program.
+const maxSmallCycle, maxSmallProgram = 100, 1_000_000
+
+// press marks the functions whose summaries must stay light.
+func press(all []*component) {
+	size := 0
+	for _, c := range all {
+		for _, f := range c.members {
+			size += sizeOf(f.def)
+		}
+	}
+	for _, c := range all {
+		for _, f := range c.members {
+			f.isPressed = size > maxSmallProgram || len(c.members) > maxSmallCycle
+		}
+	}
+}
+
 // summarise gives each wanted function its outcome, on all cores. It returns how many it took from an earlier program.
 func (p *program) summarise(ctx context.Context, earlier *program) (int, error) {
 	all := p.components()
+	press(all)
 	ready := make(chan *component, len(all))
 	for _, c := range all {
 		if c.waiting.Load() == 0 {
@@ -136,7 +155,7 @@ func (p *program) reuse(c *component, earlier *program) bool {
 
 // surroundings returns a hash of all that the run of a function reads, but for its facts and its reading.
 func (p *program) surroundings(f *function) uint64 {
-	h := index.Mix(index.Mix(f.key, index.HashOf(f.cutDispatch)), uint64(index.OneIf(f.mayHandle)))
+	h := index.Mix(index.Mix(f.key, index.HashOf(f.cutDispatch)), uint64(index.OneIf(f.isPressed)<<1|index.OneIf(f.mayHandle)))
 	mix := func(more ...uint64) {
 		for _, each := range more {
 			h = index.Mix(h, each)

@@ -231,7 +231,7 @@ func (s *search) index(f *function, outflows []outflow, handler *function) {
 		if from.kind == inputSlot || from.kind == sourceSlot {
 			from.owner = f.key
 		}
-		s.outflows[from] = append(s.outflows[from], placed{f, &outflows[i], handler})
+		s.outflows[from], s.room = append(s.outflows[from], placed{f, &outflows[i], handler, outflows[i].object()[0]}), s.room+roomPerOutflow
 		if known := (factName{slot: from, holds: flow.Source(from.number), choice: choice(max(0, bits.Len8(uint8(how/fromVariablePath))-1)), isTouching: how&fromTouching != 0}); isLocal {
 			known.origin = graph.Local
 			s.add(known, nil, &way{})

@@ -33,11 +33,13 @@ type search struct {
 	outflows   map[slot][]placed
 	demand     demand
 
-	facts   map[factName]*fact
-	perSlot map[slot]int
-	queue   queue
-	hits    map[hitName]*hit
-	opened  map[hitName]bool // the sinks whose gates the response reaches
+	facts map[factName]*fact
+	// perSlot counts the facts of each slot, and followed those that are done.
+	perSlot, followed map[slot]int
+	queue             queue
+	room              int // how many more times an outflow may be followed, before slots take only few facts
+	hits              map[hitName]*hit
+	opened            map[hitName]bool // the sinks whose gates the response reaches
 	// touched are the functions that untrusted data reaches, and crowded those in which it was not all followed.
 	touched, crowded map[*function]bool
 	unfollowed       map[graph.FlowStep]bool
@@ -54,6 +56,7 @@ type placed struct {
 	in *function
 	*outflow
 	handler *function // to which it is handed over, if its function is middleware
+	first   key       // of the path of its object
 }
 
 // factName says that a path of a slot holds untrusted data, or a request.
@@ -99,8 +102,11 @@ type hitName struct {
 	sink int32
 }
 
-// maxFacts is the most that one slot has.
-const maxFacts = 1024
+// maxFacts is the most that one slot has, and fewFacts the most once the search has no more room. The short ways are found by then.
+const maxFacts, fewFacts = 1024, 2
+
+// The room of a search, and what each outflow adds to it.
+const leastRoom, roomPerOutflow = 2_000_000, 2
 
 // Flows returns the sinks that untrusted data reaches.
 func (a *Analysis) Flows(ctx context.Context, q Query) (*graph.Flows, error) {
@@ -111,7 +117,7 @@ func (a *Analysis) Flows(ctx context.Context, q Query) (*graph.Flows, error) {
 		program: a.program, Query: q, live: make([]liveness, len(a.wanted)), entriesAt: map[*function][]int{}, handles: map[handling]bool{},
 		handedOver: map[[2]*function]bool{}, outflows: map[slot][]placed{}, facts: map[factName]*fact{}, perSlot: map[slot]int{},
 		hits: map[hitName]*hit{}, touched: map[*function]bool{}, crowded: map[*function]bool{}, unfollowed: map[graph.FlowStep]bool{},
-		opened: map[hitName]bool{}, passes: map[*step]bool{},
+		opened: map[hitName]bool{}, passes: map[*step]bool{}, followed: map[slot]int{}, room: leastRoom,
 	}
 	s.seed()
 	for s.demand = demandOf(s.outflows); len(s.queue.items) > 0; {
@@ -122,14 +128,23 @@ func (a *Analysis) Flows(ctx context.Context, q Query) (*graph.Flows, error) {
 		if f.isDone {
 			continue
 		}
-		f.isDone = true
+		if f.isDone = true; s.isSpent(f.slot) {
+			s.crowded[f.way.by.in] = true
+			continue
+		}
+		s.followed[f.slot]++
 		for _, o := range s.outflows[f.slot] {
-			s.follow(f, o)
+			if o.first == 0 || f.path[0] == 0 || o.first.reaches(f.path[0]) {
+				s.room--
+				s.follow(f, o)
+			}
 		}
 	}
 	s.report()
 	return &s.found, nil
 }
+
+func (s *search) isSpent(at slot) bool { return s.room < 0 && s.followed[at] >= fewFacts }
 
 func (s *search) isSought(origin graph.Origin) bool {
 	return slices.Contains(s.Origins, origin) || origin == graph.Remote && slices.Contains(s.Origins, graph.Stored)
@@ -152,7 +167,7 @@ func (s *search) add(name factName, except []key, w *way) *fact {
 		f = s.facts[name]
 	}
 	if f == nil {
-		if s.perSlot[name.slot]++; s.perSlot[name.slot] > maxFacts {
+		if s.perSlot[name.slot]++; s.perSlot[name.slot] > maxFacts || s.isSpent(name.slot) {
 			s.crowded[w.by.in] = true
 			return nil
 		}

@@ -28,7 +28,9 @@ type summary struct {
 	leaks     uint64
 	returns   bool
 	sendsData bool
-	digest    uint64
+	// isCoarse says that the function took much work. Its values are then light, so that its callers take less.
+	isCoarse bool
+	digest   uint64
 }
 
 func leakOf(input int) uint64 { return 1 << min(input, 63) }
@@ -234,7 +236,8 @@ func (r *run) finish() *outcome {
 	if r.body.isPlain && s.result.hasTaints() {
 		s.result = nil
 	}
-	most := r.mostWeight()
+	s.isCoarse = r.work > r.easyWork() || r.outcome != nil && r.outcome.isCoarse
+	most := s.mostWeight(r.function)
 	s.result, s.raised = r.pooled(s.result, 0).lightened(most), tainted(s.raised.get().taints[:min(fewTaints, len(s.raised.get().taints))]...)
 	s.sendsData = e.state != nil && e.state.sendsData
 	for i := 0; i < r.inputs && e.state != nil; i++ {
@@ -254,12 +257,23 @@ func (r *run) finish() *outcome {
 	return r.found
 }
 
+// easyWork returns how much a run may take before its summary is coarse.
+func (r *run) easyWork() int {
+	if r.isPressed {
+		return 250 + 5*len(r.operands)
+	}
+	return 8000 + 50*len(r.operands)
+}
+
 // mostWeight bounds each value of a function's summary by the size of its code, so that summaries do not grow on their way up.
-func (f *function) mostWeight() int32 {
+func (s *summary) mostWeight(f *function) int32 {
+	if s.isCoarse {
+		return coarseWeight
+	}
 	return leastWeight + int32(sizeOf(f.def))/2
 }
 
-const leastWeight = 48
+const leastWeight, coarseWeight = 48, 8
 
 // pruned returns a value without the parts that are as its taints say. If it is like another, it returns that.
 func pruned(v, like *value) *value {
@@ -320,7 +334,9 @@ func (s *summary) seal(f *function) {
 // absorb adds what an earlier run of a function in a cycle found, and reports whether s says more than that.
 func (s *summary) absorb(earlier *summary, f *function) (grew bool) {
 	widen := func(now **value, old *value) {
-		if both := join(old, *now); both.get().weight <= 2*f.mostWeight() {
+		if s.isCoarse && !earlier.isCoarse {
+			return
+		} else if both := join(old, *now); both.get().weight <= 2*s.mostWeight(f) {
 			*now, grew = both, grew || both != old
 		} else if *now = old; !old.get().isCut {
 			*now = join(old, &value{isCut: true})
