@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trailmark-mcp/trailmark/cmd/trailmark/internal/heap"
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/session"
 	"github.com/trailmark-mcp/trailmark/tools/audit"
@@ -40,6 +41,7 @@ func flowsCommand(g *globals) *cobra.Command {
 	flags.StringVar(&options.Ref, "ref", "", "read this git `revision`, not the work tree")
 	flags.BoolVar(&options.Force, "force", false, forceUsage)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		heap.Sparing()
 		filter.Class, filter.Origins = strings.Join(*classes, ","), strings.Join(*origins, ",")
 		switch err := filter.Check(); {
 		case err != nil:

@@ -175,6 +175,20 @@ func TestABoundThatCutsTheWorkIsReported(t *testing.T) {
 	}
 }
 
+func TestALargeCycleKeepsItsShortFlowsAndSaysWhatItLeftOut(t *testing.T) {
+	const size = 120
+	var code strings.Builder
+	code.WriteString("-- app.py --\nfrom flask import Flask, request\napp = Flask(__name__)\n@app.route('/')\ndef index():\n    eval(f0(request.json)['d0'])\n    return ''\n")
+	for i := range size {
+		fmt.Fprintf(&code, "def f%d(x):\n    eval(x.code%[1]d)\n    return {'a%[1]d': f%d(x.a%[1]d), 'b%[1]d': f%[3]d(x.b%[1]d), 'c': f%[4]d(x.c), 'd%[1]d': x.d}\n",
+			i, (i+1)%size, (i*7+3)%size, (i*13+5)%size)
+	}
+	found := open(t, txtar.Parse([]byte(code.String()))).flows(everything)
+	if isWhole := len(found.Flows) == size+1; !isWhole && (len(found.Flows) != size || len(found.Cuts) == 0 || found.Cuts[0].Line != 3) {
+		t.Errorf("%d flows and the cuts %+v; want one in each of %d functions, and in the handler a flow or a cut", len(found.Flows), found.Cuts, size)
+	}
+}
+
 // BenchmarkShapes summarises shapes whose work could be quadratic or worse, each at two sizes.
 func BenchmarkShapes(b *testing.B) {
 	shapes := map[string]func(i int) string{

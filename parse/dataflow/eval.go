@@ -112,7 +112,7 @@ func (r *run) read(m *meaning) operand {
 	if m.field != 0 {
 		field := r.field(o, m.field, m)
 		if m.isScript {
-			field.value = o.value.under(m.field)
+			field.value = o.under(m.field)
 		}
 		return field
 	}
@@ -256,7 +256,7 @@ func (r *run) collected(ids []ir.ExprID) *value {
 			}
 		}
 	}
-	if rest == nil && !(len(items) == 1 && r.isRepeated(ids[0])) {
+	if rest == nil && (len(items) != 1 || !r.isRepeated(ids[0])) {
 		return listOf(items...)
 	} else if rest == nil {
 		return value{parts: []part{{anyKey, items[0]}}}.seal()

@@ -86,9 +86,10 @@ func (r *run) logical(op ir.Op, a, b operand) operand {
 		return b
 	}
 	var o operand
-	if op == ir.And {
+	switch op {
+	case ir.And:
 		o.proof = and(emptiness(a), emptiness(b))
-	} else if op == ir.Or {
+	case ir.Or:
 		o.proof = and(emptiness(a).negated(), emptiness(b).negated()).negated()
 	}
 	if second, known := b.get().holds(); known && op != ir.Coalesce && second == (op == ir.Or) && b.kind == truth && !a.hasTaints() {

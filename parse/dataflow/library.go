@@ -17,13 +17,12 @@ func (a *arguments) in(places []place) (found []argument) {
 			found = append(found, argument{operand: a.receiver, expr: -1})
 		}
 		for i, arg := range a.list {
-			isNamed := arg.name != "" && arg.name[0] != '&'
 			switch {
 			case p.position == everyArgument, p.position == byName && arg.name == p.name, p.position == theLast && i == len(a.list)-1:
 				found = append(found, arg)
 			case p.position == byName && arg.isSpread:
-				if arg.value, isNamed = arg.find(keyOf(p.name)); isNamed {
-					found = append(found, argument{operand: operand{value: arg.value}})
+				if named, isNamed := arg.find(keyOf(p.name)); isNamed {
+					found = append(found, argument{operand: operand{value: named}})
 				}
 			case p.position >= 0 && arg.name == "" && (position == p.position || position > p.position && p.onward || arg.isSpread && position < p.position):
 				found = append(found, arg)
@@ -305,7 +304,7 @@ func (r *run) actOnWhole(m *model, a *arguments, from []argument, subject operan
 		if m.Cleans|m.Undoes != 0 {
 			subject.at = subject.at.view()
 		}
-		r.callBack(a, subject.value.under(anyKey))
+		r.callBack(a, subject.under(anyKey))
 		return subject
 	case flow.Converts:
 		converted := r.madeOf(from, a).marked(mark{sets: flow.Textual})
@@ -378,7 +377,7 @@ func (r *run) actOnItems(m *model, a *arguments, from []argument, subject operan
 		list := object.value
 		for _, item := range from {
 			if item.isSpread {
-				list = r.sum(list.with([]key{anyKey}, nil, false), item.value.onlyItems())
+				list = r.sum(list.with([]key{anyKey}, nil, false), item.onlyItems())
 			} else {
 				list = list.appended(item.value)
 			}
@@ -516,7 +515,7 @@ func (r *run) actOnText(m *model, a *arguments, from []argument, subject operand
 		items, known := subject.elements()
 		if !known || len(subject.taints) > 0 {
 			first, isListed := subject.find(keyAt(0))
-			if items = []*value{subject.value.under(anyKey)}; isListed && !first.hasTaints() {
+			if items = []*value{subject.under(anyKey)}; isListed && !first.hasTaints() {
 				items = []*value{first, items[0]}
 			}
 		}

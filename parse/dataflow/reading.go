@@ -37,7 +37,6 @@ type variable struct {
 	// Those who do not own it read both slots, and write up. Its owner writes down. A global has only one.
 	down, up slot
 	owner    ir.DeclID // or nobody
-	sketch   sketch    // of what it starts as
 	isPlain  bool
 }
 
@@ -335,7 +334,7 @@ func (d *reader) meaningOfName(id ir.ExprID, isCalled bool) meaning {
 	f, x := d.file, d.file.Exprs[id]
 	name, scope := f.Str(ir.Str(x.A)), ir.ScopeID(x.B)
 	entries := d.homeOf(ir.Str(x.A), scope, id)
-	if m, ok := d.meaningOfVariable(name, entries, scope); ok && !(isCalled && f.Rules.UncallableVariables) {
+	if m, ok := d.meaningOfVariable(name, entries, scope); ok && (!isCalled || !f.Rules.UncallableVariables) {
 		return m
 	} else if isCalled { // it may be a method
 		return meaning{variable: d.self(scope), isPlain: true}

@@ -149,9 +149,10 @@ func (d *reader) recordAmong(types []resolve.Type) record {
 // typeNames returns the last segments of the names of an expression's types, and of their ancestors in libraries.
 func (d *reader) typeNames(id ir.ExprID) (names []string) {
 	for _, t := range d.TypeOf(index.Expr{File: d.file, ID: id}).Items {
-		if t.Kind == resolve.OutsideType {
+		switch t.Kind {
+		case resolve.OutsideType:
 			names = append(names, fw.Uncalled(fw.LastSegment(t.Name)))
-		} else if t.Kind == resolve.InstanceType {
+		case resolve.InstanceType:
 			names = append(append(names, t.Def.Name()), d.lineage(t.Def)...)
 		}
 	}

@@ -442,7 +442,7 @@ func (r *run) choice(c *construct, isSwitch bool) {
 
 func (r *run) loop(c *construct) {
 	head, start, next := r.clone(r.now), r.row, r.next
-	kind := ir.EndStmt
+	var kind ir.StmtKind
 	for round := 1; ; round++ {
 		if kind = r.sequence(c); kind == ir.NextStmt {
 			r.merge(&r.now, c.continued)

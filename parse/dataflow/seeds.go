@@ -139,7 +139,7 @@ func heldAt(e *entry, f *function, position int, isMiddleware bool) flow.Source 
 		} else if isRequest {
 			return p.holds
 		}
-	case listed != nil && p.holds != 0 && !p.isAnnotated && !isMiddleware && !(isRequest && position == 0):
+	case listed != nil && p.holds != 0 && !p.isAnnotated && !isMiddleware && (!isRequest || position != 0):
 		return listed[min(position, len(listed)-1)]
 	case isRequest:
 		return p.holds
@@ -225,7 +225,7 @@ func (s *search) index(f *function, outflows []outflow, handler *function) {
 	for i := range outflows {
 		from := outflows[i].from
 		isLocal := from.kind == sourceSlot && flow.Source(from.number) == flow.LocalData
-		if how == 0 && !(isLocal && f.def.ID == 0) {
+		if how == 0 && (!isLocal || f.def.ID != 0) {
 			continue
 		}
 		if from.kind == inputSlot || from.kind == sourceSlot {

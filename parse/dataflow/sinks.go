@@ -189,7 +189,7 @@ func (s sinking) command(taken []argument) {
 			items = append(items, rest)
 		}
 		if words = append(words, items...); len(arg.get().taints) > 0 || arg.get().parts == nil && arg.get().items == 0 {
-			words = append(words, arg.value.sketchedAlone())
+			words = append(words, arg.sketchedAlone())
 		}
 	}
 	var unless flow.Harm

@@ -227,11 +227,12 @@ func carry(f *fact, o placed) (c carried, ok bool) {
 	if isRequest(f.holds) {
 		return c, c.enter(o.in.book, inside, o.form)
 	}
-	if f.holds == flow.TheResponse {
+	switch f.holds {
+	case flow.TheResponse:
 		return c, true
-	} else if f.holds == flow.TheUploads {
+	case flow.TheUploads:
 		return c, c.enterUploads(o.in.book, inside, o.form)
-	} else if f.holds == flow.RemoteText {
+	case flow.RemoteText:
 		c.mark.sets |= flow.Textual
 	}
 	c.holds = flow.RemoteData

@@ -420,7 +420,7 @@ func (v *value) digest() uint64 {
 	}
 	h := index.Mix(v.sketch.digest(), uint64(v.items)<<16|uint64(v.labels)<<8|uint64(index.OneIf(v.isCut)<<1|index.OneIf(v.isListener)))
 	for _, t := range v.taints {
-		h = index.Mix(index.Mix(h, t.step.digest()), t.trail.digest())
+		h = index.Mix(index.Mix(h, t.step.digest()), t.digest())
 	}
 	for _, p := range v.parts {
 		h = index.Mix(index.Mix(h, uint64(p.key)), p.value.digest())

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 )
@@ -17,6 +18,8 @@ import (
 // and so leaves a small scan alone.
 var headroom [2][]byte
 
+const headroomPart = 256 << 20
+
 func init() {
 	if pace, _ := syscall.Getenv("GOGC"); pace != "" { // as it is in a parser worker
 		preferLargePages(1)
@@ -24,7 +27,7 @@ func init() {
 	}
 	debug.SetGCPercent(-1)
 	for i := range headroom {
-		headroom[i] = untouched(256 << 20)
+		headroom[i] = untouched(headroomPart)
 	}
 	preferLargePages(16)
 	debug.SetGCPercent(usualPace)
@@ -47,6 +50,9 @@ func afterCollection(pace int) {
 	runtime.AddCleanup(new(*byte), func(pace int) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
+		if isSparing.Load() && live[0].Value.Uint64() > 3*headroomPart {
+			clear(headroom[:])
+		}
 		next := paceFor(live[0].Value.Uint64())
 		if next != pace {
 			debug.SetGCPercent(next)
@@ -61,6 +67,11 @@ func Lasting() {
 	keepLargePages(4)
 	runtime.GC() // which sets the next goal
 }
+
+var isSparing atomic.Bool
+
+// Sparing says that more work follows the scan, which makes much garbage. A heap that is no longer small then gives up its headroom.
+func Sparing() { isSparing.Store(true) }
 
 // untouched allocates without clearing. `make` writes to every page if the first was used before.
 func untouched(size int) []byte {
