@@ -53,6 +53,7 @@ func (p *Program) nameOf(f *index.File, here []occurrence) Name {
 		for _, s := range o.Items {
 			switch n := p.nodeOf(s); {
 			case n == nil || slices.Contains(name.Targets, n):
+			case n.Kind == graph.Module && s.Def.File.Rules.UnitsSpanPrograms: // a namespace, for which no one file stands
 			case declares(here, s):
 				declared = []*graph.Node{n}
 			case o.Confidence < graph.Uncertain:

@@ -52,10 +52,12 @@ func TestNamesAreLinkedInAnyText(t *testing.T) {
 	s := siteOf(t, "-- go.mod --\nmodule shop\n-- tax/a.go --\npackage tax\n-- tax/b.go --\npackage tax\nfunc Rate() int { return 1 }\n"+
 		"-- main.go --\n\ufeffpackage main\r\nimport t \"shop/tax\"\r\nfunc größe(class int) { _ = \"é\"; größe(t.Rate() + class) }\r\n"+
 		"-- templates/cart.html --\n<p>{{ x }}</p>\n-- app.py --\nimport flask\ndef show(cart): return flask.render_template('cart.html', x=cart)\n"+
+		"-- Log.cs --\nnamespace Shop;\nclass Log { public static int Size; }\n-- Use.cs --\nclass Use { int F() => Shop.Log.Size; }\n"+
 		"-- box.php --\n<?php\nclass Box { public $size; function get() { return $this->size; } }\n")
 	for args, want := range map[string]string{
 		`{"path": "main.go", "first": 3, "last": 3}`: `(class int) { _ = <string "é">; [größe main:größe]([t tax].[Rate tax.b:Rate]() + class) }`,
 		`{"path": "app.py", "last": 2}`:              `(<string '>[cart templates.cart]<string .html'>, x=cart)`,
+		`{"path": "Use.cs", "last": 1}`:              `=> Shop.[Log Log:Log].[Size Log:Log.Size];`,
 		`{"path": "box.php", "last": 2}`:             `$[size box:Box.$size]; <keyword function> [get box:Box.get]() { <keyword return> $this->[size box:Box.$size]; }`,
 	} {
 		if got := marked(ask[excerpt](s, "source", args)); !strings.Contains(got, want) {

@@ -192,13 +192,15 @@ function spread(layers, gap) {
   });
   const breadth = Math.max(0, ...packed.map(({ end }) => end));
   packed.forEach(({ layer, middles, end }) => layer.forEach((s, i) => (s.middle = middles[i] + (breadth - end) / 2)));
-  for (let round = 0; round < 20; round++) {
+  for (let round = 0; round < 60; round++) {
     for (const { layer, middles, end } of round % 2 ? packed.toReversed() : packed) {
       // Slots that press on each other move as one block, by the mean of what each wants.
       /** @type {{shift: number, slots: number}[]} */
       const blocks = [];
       layer.forEach((s, i) => {
-        let block = { shift: meanOf([...s.above, ...s.below], s.middle) - middles[i], slots: 1 };
+        // The slots of one long arrow pull harder at each other, which keeps it straight.
+        const pulls = [...s.above, ...s.below].flatMap((other) => Array(s.size.across || other.size.across ? 1 : 20).fill(other));
+        let block = { shift: meanOf(pulls, s.middle) - middles[i], slots: 1 };
         for (let last = blocks.at(-1); last && last.shift > block.shift; last = blocks.at(-1)) {
           block = { shift: (last.shift * last.slots + block.shift * block.slots) / (last.slots + block.slots), slots: last.slots + block.slots };
           blocks.pop();
