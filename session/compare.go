@@ -34,6 +34,11 @@ type Comparison struct {
 	joined [2]*Joined // the earlier and the later side, if other repositories are joined to them
 }
 
+// IsEmpty reports whether CompareAll found every file of one repository as it was.
+func (c *Comparison) IsEmpty() bool {
+	return c.joined[1] == nil && len(c.Configuration)+len(c.Unread)+len(c.Uncovered)+len(c.Later.result.ChangedSince(c.Earlier.result)) == 0
+}
+
 // Compare compares two states. It scans a side again where that is needed for both to
 // cover the same paths, and all the code that changed.
 func Compare(ctx context.Context, before, after *State) (*Comparison, error) {

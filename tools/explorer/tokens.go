@@ -38,7 +38,8 @@ func isWordRune(r rune) bool {
 func split(line string) (tokens []token) {
 	for col, r := range line {
 		isWord := isWordRune(r)
-		if n := len(tokens); n == 0 || !(isWord && tokens[n-1].isWord || r == ' ' && line[col-1] == ' ') {
+		goesOn := col > 0 && (isWord && tokens[len(tokens)-1].isWord || r == ' ' && line[col-1] == ' ')
+		if !goesOn {
 			tokens = append(tokens, token{col: col, isWord: isWord, isFree: isWord})
 		}
 	}

@@ -39,9 +39,11 @@ var changeImpact = query.DefineAction(tool.Spec{
 	if err != nil {
 		return tool.Answer{}, err
 	}
-	_, flows, err := r.newFlows(rows.Brief)
-	if err != nil {
-		return tool.Answer{}, err
+	flows := tool.Section{Path: "new_flows"}
+	if len(changed) > 0 || !r.c.IsEmpty() { // the same files have the same flows, which are costly to find
+		if _, flows, err = r.newFlows(rows.Brief); err != nil {
+			return tool.Answer{}, err
+		}
 	}
 	callers := prose.Count(im.Upstream, "transitive caller")
 	if im.Upstream == 0 {

@@ -91,7 +91,7 @@ async function startingPoints() {
   const { call_sites: calls, unresolved } = summary.call_resolution;
   /** @type {(title: string, nodes: Used[]) => HTMLElement | false} */
   const list = (title, nodes) => nodes.length > 0 && card(title, undefined,
-    html("ul", {}, nodes.map((node) => nodeRow(node, { place: node.used_by_files ? `in ${count(node.used_by_files, "file")}` : undefined }))));
+    html("ul", {}, nodes.map((node) => nodeRow(node, { place: node.used_by_files ? `${baseName(node.location?.file_path ?? "")} · in ${count(node.used_by_files, "file")}` : undefined }))));
   return [
     list("Programs start at", starts), list("Most used types", types), list("Most used functions", functions),
     card("Built on", undefined,
