@@ -81,14 +81,21 @@ func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
 	}
 
 	nodes := s.where(func(n graph.NodeID) bool { _, ok := nearest[n]; return ok })
-	slight := set{}
+	const fewCallers = 6
+	slight, callers := set{}, set{}
 	for _, n := range nodes {
+		if sel.above[n] && nearest[n].Distance == 1 {
+			callers[n] = true
+		}
 		slight[n] = !sel.above[n] && nearest[n].Distance > 0 && s.isAccessor(n)
+	}
+	if len(callers) > fewCallers { // a few come first, or many callees would crowd them out
+		clear(callers)
 	}
 	slices.SortStableFunc(nodes, func(a, b graph.NodeID) int {
 		ra, rb := nearest[a], nearest[b]
 		return cmp.Or(first(s.foci[a], s.foci[b]), first(s.central(a), s.central(b)), first(!slight[a], !slight[b]), ra.Distance-rb.Distance,
-			first(s.marked(a), s.marked(b)), cmp.Compare(ra.Confidence, rb.Confidence), cmp.Compare(s.Node(b).Complexity, s.Node(a).Complexity))
+			first(callers[a], callers[b]), first(s.marked(a), s.marked(b)), cmp.Compare(ra.Confidence, rb.Confidence), cmp.Compare(s.Node(b).Complexity, s.Node(a).Complexity))
 	})
 	return nodes
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/graph/analysis"
 )
 
 // flowBox is what one box of a picture of flows stands for: a function, or its calls of one sink.
@@ -106,7 +107,7 @@ func (d *flowDrawing) add(f *graph.Flow, path []flowBox, entry graph.NodeID) {
 			d.ways[entry] = append(d.ways[entry], e)
 		}
 	}
-	sink := path[len(path)-1]
+	sink, told := path[len(path)-1], false // whether an arrow has named the origin
 	d.lines[sink] = append(d.lines[sink], f.Sink.Site.Line)
 	for i, b := range path {
 		to := d.boxOf(b)
@@ -120,8 +121,11 @@ func (d *flowDrawing) add(f *graph.Flow, path []flowBox, entry graph.NodeID) {
 		if i == 1 && !slices.ContainsFunc(f.Trace, func(step graph.FlowStep) bool { return step.Node == entry }) { // it only leads to the source
 			e.Label = "leads to"
 		}
+		if b != sink && f.Origin == graph.Stored && !told && !d.adjoin(path[i-1].node, b.node) {
+			e.Label, told = f.Origin.String(), true
+		}
 		if b == sink {
-			if e.Confidence, e.Label = f.Confidence, edgeLabel(graph.Calls, f.Confidence); f.Origin != graph.Remote {
+			if e.Confidence, e.Label = f.Confidence, edgeLabel(graph.Calls, f.Confidence); f.Origin != graph.Remote && !told {
 				e.Label = f.Origin.String()
 			}
 		}
@@ -129,6 +133,12 @@ func (d *flowDrawing) add(f *graph.Flow, path []flowBox, entry graph.NodeID) {
 			d.view.Edges = append(d.view.Edges, e)
 		}
 	}
+}
+
+// adjoin reports whether one of two functions calls the other.
+func (s *scene) adjoin(a, b graph.NodeID) bool {
+	isB := func(next analysis.Neighbor) bool { return next.Node == b }
+	return slices.ContainsFunc(s.steps(a, graph.Forward), isB) || slices.ContainsFunc(s.steps(a, graph.Backward), isB)
 }
 
 func (d *flowDrawing) boxOf(b flowBox) int {

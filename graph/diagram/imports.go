@@ -13,8 +13,9 @@ import (
 // importing is the modules that a picture of imports may show, and the imports among them.
 type importing struct {
 	*scene
-	modules []graph.NodeID
-	imports []moduleImport // in the order of their importers
+	modules   []graph.NodeID
+	imports   []moduleImport // those of one statement together
+	autoloads bool           // some are unwritten
 }
 
 // moduleImport joins two positions in modules.
@@ -47,7 +48,9 @@ func (s *scene) imports() *importing {
 			}
 		}
 	}
-	m, linked := &importing{scene: s}, degrees(links)
+	unwritten := s.unwrittenImports(all, byFile, links)
+	links = append(links, unwritten...)
+	m, linked := &importing{scene: s, autoloads: unwritten != nil}, degrees(links)
 	if s.Focus != nil {
 		m.modules = s.within(links)
 	} else {
@@ -63,6 +66,35 @@ func (s *scene) imports() *importing {
 		}
 	}
 	return m
+}
+
+// unwrittenImports returns a link for each module of another folder that a module calls or inherits from, if
+// most code finds the rest without importing it. Its imports alone would then show layers that have nothing between them.
+func (s *scene) unwrittenImports(modules []graph.NodeID, byFile map[string]graph.NodeID, written []link) (links []link) {
+	imports, silent := set{}, 0
+	for _, l := range written {
+		imports[l.from] = true
+	}
+	for _, module := range modules {
+		if imports[module] || !s.shows(module) {
+			continue
+		}
+		file, used := s.Node(module).File, set{}
+		for _, n := range s.InFile(file) {
+			for e := range s.Out(n) {
+				to, ok := byFile[s.Node(e.To).File]
+				if ok && (e.Kind == graph.Calls || e.Kind == graph.Inherits) && e.Confidence == graph.Certain && !used[to] &&
+					folderOf(s.Node(to).File) != folderOf(file) && s.shows(to) && (s.admits(module) || s.admits(to)) {
+					used[to], links = true, append(links, link{from: module, to: to})
+				}
+			}
+		}
+		silent += min(1, len(used))
+	}
+	if silent <= len(imports) {
+		return nil
+	}
+	return links
 }
 
 // weigh returns the box of each module, and how many imports each arrow stands for. An import
@@ -179,6 +211,9 @@ func (m *importing) draw(boxes int) View {
 			v.Edges = append(v.Edges, e)
 		}
 		slices.SortFunc(v.Edges[start:], func(a, b Edge) int { return cmp.Or(a.From-b.From, a.To-b.To) })
+	}
+	if m.autoloads {
+		v.note("Most code is loaded without imports, so a module that calls into a folder counts as one.")
 	}
 	if len(m.imports) == 0 {
 		v.note("No module here imports another.")

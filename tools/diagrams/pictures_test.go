@@ -140,6 +140,21 @@ func TestRealCyclesAreMarked(t *testing.T) {
 	}
 }
 
+func TestCodeThatImportsNothingHasLayers(t *testing.T) {
+	p := draw(t, openText(t, `
+-- web/pages.rb --
+class Pages
+  def show = Order.latest
+end
+-- models/order.rb --
+class Order
+  def self.latest = 1
+end
+`), "type=module-deps")
+	p.has("web/pages.rb > models/order.rb 1")
+	p.says("without imports")
+}
+
 func TestPathExcludeAndLinks(t *testing.T) {
 	r := openText(t, layered)
 	draw(t, r, "type=module-deps", "path=core").has("orders.py > db/ 1", "web/ > users.py 2", "!gen/", "!web/ > db/")
