@@ -36,8 +36,10 @@ type Request struct {
 	Excluded func(file string) bool
 	// Link returns the address of a line of a file, or nothing. Line zero is the file or folder as a whole.
 	Link func(file string, line uint32) string
-	// Outline returns the steps of a function and the lines of its file, where they are known. A Sequence needs it for its blocks.
-	Outline func(*graph.Node) ([]graph.Step, []string)
+	// Outline returns the steps of a function, where they are known. A Sequence needs it for its blocks.
+	Outline func(*graph.Node) []graph.Step
+	// Lines returns those of a file.
+	Lines func(file string) ([]string, error)
 	// Since is what a Change compares the graph with. Flows are then the new ones.
 	Since *Since
 	// Repositories are those that the graph joins, for Services.

@@ -58,7 +58,9 @@ func (s *scene) actionsOf(n graph.NodeID, withLibraries bool) []*action {
 	}
 	var steps []graph.Step
 	if s.Outline != nil && written != nil {
-		steps, w.lines = s.Outline(s.Node(n))
+		if w.lines = s.linesOf(n); w.lines != nil { // a file that is withheld may have credentials in its conditions
+			steps = s.Outline(s.Node(n))
+		}
 	}
 	actions := append(w.calls(middleware), w.actions(steps)...)
 	slices.SortStableFunc(written, func(a, b *graph.Edge) int {
@@ -69,6 +71,15 @@ func (s *scene) actionsOf(n graph.NodeID, withLibraries bool) []*action {
 	}
 	slices.Reverse(w.deferred)
 	return append(actions, w.deferred...)
+}
+
+// linesOf returns the lines of a node's file, or nil if they cannot be read.
+func (s *scene) linesOf(n graph.NodeID) []string {
+	if s.Lines == nil {
+		return nil
+	}
+	lines, _ := s.Lines(s.Node(n).File)
+	return lines
 }
 
 func startOf(site graph.Span) [2]uint32 { return [2]uint32{site.Line, site.Col} }

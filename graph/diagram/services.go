@@ -101,13 +101,34 @@ func (s *scene) ties() (inner, outer traffic, unanswered int) {
 		if answered[site{r.Node, r.Site.Line}] || !s.shows(r.Node) {
 			continue
 		}
-		if address, err := url.Parse(strings.ReplaceAll(r.URL, "…", "_")); err == nil && address.Hostname() != "" && !strings.Contains(address.Hostname(), "_") {
+		if address, err := url.Parse(strings.ReplaceAll(r.URL, "…", "_")); err == nil && address.Hostname() != "" && !strings.Contains(address.Hostname(), "_") && !s.isOfTests(address.Hostname(), r.Node) {
 			outer.add(tie{s.serviceOf(s.Node(r.Node).File), address.Hostname(), byRequest}, "", graph.Certain)
 		} else {
 			unanswered++
 		}
 	}
 	return inner, outer, unanswered
+}
+
+// isOfTests reports whether, of the function that makes a request and its nearer callers, only the files of tests spell its host.
+func (s *scene) isOfTests(host string, n graph.NodeID) (inTests bool) {
+	const mostCallers = 100
+	seen, read := set{n: true}, map[string]bool{}
+	for queue := []graph.NodeID{n}; len(queue) > 0; queue = queue[1:] {
+		n, file := queue[0], s.Node(queue[0]).File
+		if !read[file] && slices.ContainsFunc(s.linesOf(n), func(line string) bool { return strings.Contains(line, host) }) {
+			if inTests = s.tests.has(n); !inTests {
+				return false
+			}
+		}
+		read[file] = true
+		for e := range s.In(n) {
+			if e.Kind == graph.Calls && !seen[e.From] && len(seen) < mostCallers {
+				seen[e.From], queue = true, append(queue, e.From)
+			}
+		}
+	}
+	return inTests
 }
 
 func (t traffic) sorted() []tie {

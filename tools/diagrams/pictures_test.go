@@ -263,7 +263,9 @@ app = Flask(__name__)
 def orders():
     KafkaProducer().send("placed", kit.pack())
     requests.post("https://pay.example.com/charge")
+def load(url): requests.get(url)
 E
+printf 'import app\ndef test_load(): app.load("https://fake.example.com/a")\n' >api/test_app.py
 cat >worker/job.py <<E
 from kafka import KafkaConsumer
 def consume():

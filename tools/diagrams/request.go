@@ -52,7 +52,7 @@ func buildView(q *query.Query, in diagramArgs) (diagram.View, error) {
 		}
 		r.Subgraph = &subgraph
 	}
-	switch in.Type {
+	switch r.Lines = q.Lines; in.Type {
 	case diagram.DataFlow:
 		err = addFlows(q, &r)
 	case diagram.Sequence:
@@ -132,13 +132,7 @@ func addOutlines(q *query.Query, r *diagram.Request) error {
 		q.Warn("The source is not at hand, so calls are in the order that they are written, with no branches or loops.")
 		return q.Context().Err()
 	}
-	r.Outline = func(n *graph.Node) ([]graph.Step, []string) {
-		lines, err := q.Lines(n.File)
-		if err != nil { // it may hold credentials, and so may its conditions
-			return nil, nil
-		}
-		return code.Outline(n), lines
-	}
+	r.Outline = code.Outline
 	return nil
 }
 

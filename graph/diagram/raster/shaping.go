@@ -96,7 +96,7 @@ func (f *fonts) shape(text []rune, bold, italic bool) (glyphs []shaped, ok bool)
 		from := chooser.outlines[run.Face]
 		for _, g := range shaper.Shape(run).Glyphs {
 			outline, _ := from.LoadGlyph(&f.buffer, sfnt.GlyphIndex(g.GlyphID), fixed.I(glyphSize), nil) // one that has none is a gap
-			glyphs = append(glyphs, shaped{glyph{char: text[g.ClusterIndex], outline: slices.Clone(outline), advance: ems(g.Advance)}, ems(g.XOffset), -ems(g.YOffset)})
+			glyphs = append(glyphs, shaped{glyph{char: text[g.TextIndex()], outline: slices.Clone(outline), advance: ems(g.Advance)}, ems(g.XOffset), -ems(g.YOffset)})
 		}
 	}
 	return glyphs, true
