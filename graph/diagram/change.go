@@ -53,12 +53,18 @@ func (s *scene) change(most int) View {
 		d.addCalls(e, min(context, most-most/8))
 	}
 	d.addRoutes(drawn)
+	for _, e := range edits { // one that found no room may have come in as a route or a callee
+		if _, has := d.boxes[flowBox{node: e.now}]; has && !slices.Contains(drawn, e) {
+			d.addEdit(e)
+			drawn = append(drawn, e)
+		}
+	}
 	d.describeAll()
 	switch {
 	case len(edits) == 0 && tests == 0:
 		d.view.note("No definition changed.")
 	case len(drawn) < len(edits):
-		d.view.note("The %d largest of %s are drawn.", len(drawn), count(len(edits), "change"))
+		d.view.note("%d of %s are drawn, the largest first.", len(drawn), count(len(edits), "change"))
 	}
 	if tests > 0 {
 		d.view.note("Left out: %s in tests.", count(tests, "change"))
