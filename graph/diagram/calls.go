@@ -180,6 +180,29 @@ func (s *scene) callsAmong(nodes []graph.NodeID) []link {
 	return links
 }
 
+// preferServing narrows a selection that does not fit, and that nothing else has narrowed, to what the entrypoints
+// of an application run. Copied libraries and templates, which are often the largest code, then give way.
+func (s *scene) preferServing(sel *selection) {
+	if s.Focus != nil || s.subgraph != nil || s.Folder != nil || s.MaxNodes > usualNodes || len(sel.nodes) <= sel.readable ||
+		!slices.ContainsFunc(s.Entrypoints(), func(e graph.Entrypoint) bool { return e.Method != "" }) {
+		return
+	}
+	queue, walk := slices.Clone(s.EntryNodes()), analysis.NewWalk(s.Graph, graph.Forward, s.Filter)
+	run, serving := setOf(queue), set{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		serving[queue[0]], serving[s.typeOf(queue[0])] = true, true
+		walk.Hops(queue[0], func(h analysis.Hop) {
+			if !run[h.Callee] && h.Site.Via != graph.ViaTemplate {
+				run[h.Callee], queue = true, append(queue, h.Callee)
+			}
+		})
+	}
+	if kept := slices.DeleteFunc(slices.Clone(sel.nodes), func(n graph.NodeID) bool { return !serving[n] }); len(kept) >= sel.readable/2 && len(kept) < len(sel.nodes) {
+		sel.note("Left out: %s on no known call path from an entrypoint, or in templates.", count(len(sel.nodes)-len(kept), sel.noun))
+		sel.nodes = kept
+	}
+}
+
 func (s *scene) complexity() selection {
 	sel := selection{title: s.titled(fmt.Sprintf("Complexity of %d or more", s.Threshold)), noun: "function", readable: 16, chief: "The most complex:"}
 	var near set
@@ -190,6 +213,7 @@ func (s *scene) complexity() selection {
 	if len(sel.nodes) == 0 {
 		sel.note("No function is that complex; lower the threshold.")
 	}
+	s.preferServing(&sel)
 	slices.SortStableFunc(sel.nodes, func(a, b graph.NodeID) int { return first(s.foci[a], s.foci[b]) })
 	sel.links = s.callsAmong(sel.nodes)
 	return sel

@@ -248,6 +248,22 @@ func TestFolding(t *testing.T) {
 	}
 }
 
+func TestWhatAnApplicationRunsComesFirst(t *testing.T) {
+	b := new(builder)
+	for i := range 10 {
+		own, copied := b.call("web:handle", fmt.Sprint("web:own", i)).To, b.node(fmt.Sprint("lib:copied", i))
+		b.Nodes[own].Complexity, b.Nodes[copied].Complexity = 10, 90
+	}
+	b.Entrypoints = []graph.Entrypoint{{Node: b.node("web:handle"), Method: "GET", Path: "/"}}
+	g := notes.NewOverlay(graph.New(b.Data), nil)
+	if v := build(t, g, diagram.Complexity, ""); len(v.Nodes) != 10 || strings.Contains(v.Mermaid(), "copied") || !strings.Contains(v.Notes[0], "10 functions") {
+		t.Errorf("got\n%s", v.Mermaid())
+	}
+	if v := build(t, g, diagram.Complexity, "", boxes(50)); len(v.Nodes) != 20 {
+		t.Errorf("in 50 boxes there are %d", len(v.Nodes))
+	}
+}
+
 func TestBadRequests(t *testing.T) {
 	for want, r := range map[string]diagram.Request{
 		"one of call-graph": {Type: "pie", Direction: "TB", MaxNodes: 1},

@@ -152,7 +152,7 @@ func (s *scene) containment() selection {
 	slices.SortStableFunc(sel.nodes, func(a, b graph.NodeID) int {
 		return cmp.Or(first(s.foci[a], s.foci[b]), first(s.central(a), s.central(b)), size[b]-size[a])
 	})
-	if len(sel.nodes) == 0 {
+	if s.preferServing(&sel); len(sel.nodes) == 0 {
 		sel.note("There are no types to show.")
 	}
 	for _, n := range sel.nodes {
