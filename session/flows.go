@@ -44,7 +44,8 @@ type summaries struct {
 
 	graph    *graph.Graph
 	settings string
-	guesses  bool
+	// These are of its dataflow.Settings.
+	guesses, local bool
 	// Unsanitized leaves out the repository's own sanitizers. It is nil if there are none.
 	analysis, unsanitized *dataflow.Analysis
 }
@@ -59,7 +60,7 @@ func (s *State) summarise(ctx context.Context, settings dataflow.Settings) (anal
 	case <-ctx.Done():
 		return nil, nil, ctx.Err()
 	}
-	if kept.graph == g && kept.settings == s.config[config.FlowsFile] && kept.guesses == settings.Guesses {
+	if kept.graph == g && kept.settings == s.config[config.FlowsFile] && kept.guesses == settings.Guesses && kept.local == settings.Local {
 		return kept.analysis, kept.unsanitized, nil
 	}
 	files, release, err := s.files()
@@ -76,7 +77,7 @@ func (s *State) summarise(ctx context.Context, settings dataflow.Settings) (anal
 		err = fmt.Errorf("data flows are not in a snapshot, and a file %w; ask in a live session, or open the revision with ref", ErrSourceChanged)
 	}
 	if err == nil {
-		kept.graph, kept.settings, kept.guesses = g, s.config[config.FlowsFile], settings.Guesses
+		kept.graph, kept.settings, kept.guesses, kept.local = g, s.config[config.FlowsFile], settings.Guesses, settings.Local
 		kept.analysis, kept.unsanitized = analysis, unsanitized
 	}
 	return analysis, unsanitized, err
@@ -92,7 +93,9 @@ func (s *State) Flows(ctx context.Context, q FlowQuery) (*Flows, error) {
 	if len(found.Graph.Entrypoints()) == 0 {
 		return found, nil
 	}
-	analysis, unsanitized, err := s.summarise(ctx, dataflow.Settings{Custom: settings.Custom, Guesses: q.MinConfidence == graph.Uncertain})
+	analysis, unsanitized, err := s.summarise(ctx, dataflow.Settings{
+		Custom: settings.Custom, Guesses: q.MinConfidence == graph.Uncertain, Local: slices.Contains(q.Origins, graph.Local),
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -189,6 +189,35 @@ func TestALargeCycleKeepsItsShortFlowsAndSaysWhatItLeftOut(t *testing.T) {
 	}
 }
 
+func TestALongTraceKeepsItsTwoEnds(t *testing.T) {
+	var code strings.Builder
+	code.WriteString("-- app.py --\nfrom flask import Flask, request\napp = Flask(__name__)\n@app.route('/')\ndef index():\n    f0(request.json)\n")
+	for i := range 200 {
+		fmt.Fprintf(&code, "def f%d(x): f%d(x)\n", i, i+1)
+	}
+	f := open(t, txtar.Parse([]byte(code.String()+"def f200(x): eval(x)\n"))).flows(everything).Flows[0]
+	if last := len(f.Trace) - 1; !f.TraceCut || last != 59 || f.Trace[0].Line != 5 || f.Trace[29].Line != 34 || f.Trace[30].Line != 177 || f.Trace[last].Line != 206 {
+		t.Errorf("flow = %+v", f)
+	}
+}
+
+func TestCommandsThatLeadToTooMuchCodeAreLeftOutUnlessLocalDataIsSought(t *testing.T) {
+	var code strings.Builder
+	code.WriteString("-- main.go --\npackage main\nimport \"os\"\nfunc main() { os.Remove(os.Args[1]); f0() }\n")
+	for i := range 20_001 {
+		fmt.Fprintf(&code, "func f%d() { f%d() }\n", i, i+1)
+	}
+	r := open(t, txtar.Parse([]byte(code.String())))
+	if found := r.flows(everything); found.Entrypoints != 0 || len(found.Cuts) != 1 || found.Cuts[0].Line != 3 {
+		t.Errorf("%d entrypoints were examined, with the cuts %+v", found.Entrypoints, found.Cuts)
+	}
+	r.settings.Local = true
+	r.summarise()
+	if found := r.flows(everything); len(found.Flows) != 1 || len(found.Cuts) != 0 {
+		t.Errorf("%d flows, with the cuts %+v", len(found.Flows), found.Cuts)
+	}
+}
+
 // BenchmarkShapes summarises shapes whose work could be quadratic or worse, each at two sizes.
 func BenchmarkShapes(b *testing.B) {
 	shapes := map[string]func(i int) string{

@@ -478,7 +478,14 @@ func (r *run) dispatch() *outcome {
 			r.leave(result)
 		}
 	}
-	if r.exits.state == nil { // those that only raise are to be overridden
+	if len(r.implementations) == 0 { // it is taken for a library's
+		var made []taint
+		for i := range r.inputs {
+			made = r.readCell(i).addDerived(made, 0)
+		}
+		r.send(destination{sink: unfollowed}, nil, tainted(made...))
+		r.leave(operand{value: tainted(made...)})
+	} else if r.exits.state == nil { // those that only raise are to be overridden
 		r.now = &state{}
 		r.leave(operand{})
 	}

@@ -37,6 +37,13 @@ type inclusion struct {
 // The most methods that one call is followed into, and the most scripts.
 const maxImplementations, maxScripts = 1024, 16
 
+// In a graph of over maxSmallGraph nodes, a call with over fewImplementations is followed into none: they would lead to all the code.
+const maxSmallGraph, fewImplementations = 100_000, 64
+
+func (p *program) isTooWide(overriders []graph.NodeID) bool {
+	return len(overriders) > fewImplementations && p.graph.NodeCount() > maxSmallGraph
+}
+
 func dispatchKey(method uint64) uint64 { return index.Mix(method, 1) }
 
 // carriesData reports whether a wired edge gives its target something of its site's.
@@ -158,8 +165,10 @@ func (p *program) addPaths(paths []string, f *function) []string {
 		}
 		if add(p.graph.Node(e.To).File); e.Dynamic && !p.dispatched[e.To] {
 			p.dispatched[e.To] = true
-			for _, n := range p.overridersOf(e.To) {
-				add(p.graph.Node(n).File)
+			if overriders := p.overridersOf(e.To); !p.isTooWide(overriders) {
+				for _, n := range overriders {
+					add(p.graph.Node(n).File)
+				}
 			}
 		}
 	}
@@ -288,7 +297,10 @@ func (p *program) dispatchOf(method *function) *function {
 	}
 	all := &function{key: dispatchKey(method.key), def: method.def, node: method.node, book: method.book, reading: method.reading, body: method.body}
 	overriders := p.overridersOf(method.node)
-	if len(overriders) > maxImplementations {
+	if p.isTooWide(overriders) {
+		all.implementations, all.cutDispatch, p.functions[all.key] = []*function{}, "it has too many implementations to follow", all
+		return all
+	} else if len(overriders) > maxImplementations {
 		overriders, all.cutDispatch = overriders[:maxImplementations], fmt.Sprintf("only %d of its implementations are followed", maxImplementations)
 	}
 	if !p.graph.Node(method.node).Is(graph.Abstract) {

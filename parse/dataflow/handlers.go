@@ -16,11 +16,51 @@ type entry struct {
 	handlers  int
 }
 
+func isLocal(e graph.Entrypoint) bool {
+	return e.Trust == graph.TrustedInternal || e.Kind == "user_input" && !e.Configured
+}
+
 func (e *entry) origin() graph.Origin {
-	if e.Trust == graph.TrustedInternal || e.Kind == "user_input" && !e.Configured {
+	if isLocal(e.Entrypoint) {
 		return graph.Local
 	}
 	return graph.Remote
+}
+
+// maxLocalFunctions is the most that only entrypoints with local input lead to, if they are to be examined for stored data.
+const maxLocalFunctions = 20_000
+
+// withoutLargeCommands leaves out the entrypoints whose input is local, if they lead to too much code of their own.
+func (p *program) withoutLargeCommands(surface []graph.Entrypoint) (kept, leftOut []graph.Entrypoint) {
+	g, isReached := p.graph, map[graph.NodeID]bool{}
+	reach := func(from []graph.Entrypoint) (count int) {
+		var stack []graph.NodeID
+		for _, e := range from {
+			stack = append(stack, e.Node)
+		}
+		for len(stack) > 0 {
+			n := stack[len(stack)-1]
+			if stack = stack[:len(stack)-1]; isReached[n] || g.Node(n).Is(graph.Test) {
+				continue
+			}
+			isReached[n], count = true, count+index.OneIf(g.Node(n).File != "")
+			for e := range g.Out(n) {
+				if e.Kind == graph.Calls && e.Confidence != graph.Uncertain {
+					stack = append(stack, e.To)
+				}
+			}
+			if overriders := p.overridersOf(n); !p.isTooWide(overriders) {
+				stack = append(stack, overriders...)
+			}
+		}
+		return count
+	}
+	kept = slices.DeleteFunc(slices.Clone(surface), isLocal)
+	leftOut = slices.DeleteFunc(slices.Clone(surface), func(e graph.Entrypoint) bool { return !isLocal(e) })
+	if reach(kept); reach(leftOut) <= maxLocalFunctions {
+		return surface, nil
+	}
+	return kept, leftOut
 }
 
 // addEntry finds the functions of an entrypoint, all of whose callees are connected.

@@ -32,6 +32,7 @@ type program struct {
 	functions  map[uint64]*function
 	wanted     []*function
 	entries    []entry
+	leftOut    []graph.Entrypoint
 	byName     map[string][]string   // the paths of all files, by their last parts; made when first needed
 	saved      map[uint64]bool       // the classes that some code saves
 	dispatched map[graph.NodeID]bool // the methods whose overriders' files are at hand
@@ -75,6 +76,8 @@ type Settings struct {
 	Custom
 	// Guesses adds the functions that calls are only thought to run, which a Query for Uncertain flows needs.
 	Guesses bool
+	// Local says that a Query will seek local data, so no entrypoint may be left out.
+	Local bool
 }
 
 // Analyze summarises the functions that the entrypoints of g lead to. That is a graph of the code that s
@@ -88,7 +91,11 @@ func Analyze(ctx context.Context, s *link.State, g *graph.Graph, settings Settin
 		state: s, graph: g, custom: before.custom, guesses: settings.Guesses, readings: link.NewReadings(s, before.custom.read, before.readings),
 		files: map[string]*file{}, functions: map[uint64]*function{}, saved: map[uint64]bool{}, dispatched: map[graph.NodeID]bool{},
 	}
-	if err := p.gather(ctx); err != nil {
+	surface := g.AttackSurface()
+	if !settings.Local {
+		surface, p.leftOut = p.withoutLargeCommands(surface)
+	}
+	if err := p.gather(ctx, surface); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(p.wanted, func(a, b *function) int {
@@ -107,8 +114,7 @@ func Analyze(ctx context.Context, s *link.State, g *graph.Graph, settings Settin
 func (p *program) isStored(r record) bool { return r.class != 0 && (r.isDeclared || p.saved[r.class]) }
 
 // gather finds the entries, and wants all that they lead to. Each wave reads the files that the one before has named.
-func (p *program) gather(ctx context.Context) error {
-	surface := p.graph.AttackSurface()
+func (p *program) gather(ctx context.Context, surface []graph.Entrypoint) error {
 	var paths []string
 	for _, e := range surface {
 		paths = append(paths, p.graph.Node(e.Node).File)

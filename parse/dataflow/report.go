@@ -94,6 +94,12 @@ func (s *search) report() {
 		}
 	}
 	s.dropProbes(probes)
+	for _, e := range s.leftOut {
+		at := s.graph.Node(e.Node)
+		s.found.Cuts = append(s.found.Cuts, graph.Omission{
+			Path: at.File, Line: int(at.Span.Line), Reason: graph.BoundReached, Detail: "its input is local and it leads to too much code; add the origin local to examine it",
+		})
+	}
 	slices.SortStableFunc(s.found.Flows, func(a, b graph.Flow) int {
 		return cmp.Or(cmp.Compare(a.Sink.Class, b.Sink.Class), cmp.Compare(a.Confidence, b.Confidence), cmp.Compare(a.Origin, b.Origin),
 			strings.Compare(s.graph.Node(a.Sink.Node).File, s.graph.Node(b.Sink.Node).File), cmp.Compare(a.Sink.Site.Line, b.Sink.Site.Line))
@@ -178,6 +184,9 @@ func (s *search) addFlow(at graph.FlowSink, h *hit) {
 	var ways []*way
 	w := h.way
 	for ; w.from != nil; w = w.from.way {
+		if len(ways) == maxSteps && w.early != nil {
+			w, found.TraceCut = w.early, true
+		}
 		if ways = append(ways, w); isRequest(w.from.holds) { // the source is where the request is read
 			break
 		}

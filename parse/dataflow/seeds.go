@@ -224,15 +224,15 @@ func (s *search) index(f *function, outflows []outflow, handler *function) {
 	how := s.live[f.order]
 	for i := range outflows {
 		from := outflows[i].from
-		isLocal := from.kind == sourceSlot && flow.Source(from.number) == flow.LocalData
-		if how == 0 && (!isLocal || f.def.ID != 0) {
+		readsLocal := from.kind == sourceSlot && flow.Source(from.number) == flow.LocalData
+		if how == 0 && (!readsLocal || f.def.ID != 0) {
 			continue
 		}
 		if from.kind == inputSlot || from.kind == sourceSlot {
 			from.owner = f.key
 		}
 		s.outflows[from], s.room = append(s.outflows[from], placed{f, &outflows[i], handler, outflows[i].object()[0]}), s.room+roomPerOutflow
-		if known := (factName{slot: from, holds: flow.Source(from.number), choice: choice(max(0, bits.Len8(uint8(how/fromVariablePath))-1)), isTouching: how&fromTouching != 0}); isLocal {
+		if known := (factName{slot: from, holds: flow.Source(from.number), choice: choice(max(0, bits.Len8(uint8(how/fromVariablePath))-1)), isTouching: how&fromTouching != 0}); readsLocal {
 			known.origin = graph.Local
 			s.add(known, nil, &way{})
 		} else if from.kind == sourceSlot && (how&fromRemote != 0 || known.holds == flow.PeerData) {

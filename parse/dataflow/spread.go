@@ -88,6 +88,9 @@ type way struct {
 	by     placed
 	source graph.FlowStep // of a seed that is a parameter
 	length int32
+	// hops counts the ways since the request was read. If they are more than a trace shows, early is one past its first half.
+	hops  int32
+	early *way
 }
 
 // hit is the ways to one sink.
@@ -290,6 +293,11 @@ func (s *search) follow(f *fact, o placed) {
 	}
 	s.touched[o.in], c.isTouching = s.touched[o.in] || c.holds != flow.TheResponse, c.isTouching || s.Touching(o.in.node) || s.passesBy(o.step)
 	w := way{from: f, by: o, length: min(maxLength, f.way.length+o.step.len())}
+	if !isRequest(f.holds) {
+		if w.hops, w.early = f.way.hops+1, f.way.early; w.hops == maxSteps {
+			w.early = f.way
+		}
+	}
 	switch {
 	case o.to.sink == unfollowed:
 		if c.isTouching && !isRequest(c.holds) && slices.Contains(s.Origins, c.origin) {
