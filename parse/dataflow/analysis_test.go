@@ -204,7 +204,7 @@ func TestALongTraceKeepsItsTwoEnds(t *testing.T) {
 func TestCommandsThatLeadToTooMuchCodeAreLeftOutUnlessLocalDataIsSought(t *testing.T) {
 	var code strings.Builder
 	code.WriteString("-- main.go --\npackage main\nimport \"os\"\nfunc main() { os.Remove(os.Args[1]); f0() }\n")
-	for i := range 20_001 {
+	for i := range 10_001 {
 		fmt.Fprintf(&code, "func f%d() { f%d() }\n", i, i+1)
 	}
 	r := open(t, txtar.Parse([]byte(code.String())))

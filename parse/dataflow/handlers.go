@@ -28,7 +28,7 @@ func (e *entry) origin() graph.Origin {
 }
 
 // maxLocalFunctions is the most that only entrypoints with local input lead to, if they are to be examined for stored data.
-const maxLocalFunctions = 20_000
+const maxLocalFunctions = 10_000
 
 // withoutLargeCommands leaves out the entrypoints whose input is local, if they lead to too much code of their own.
 func (p *program) withoutLargeCommands(surface []graph.Entrypoint) (kept, leftOut []graph.Entrypoint) {
