@@ -67,7 +67,7 @@ func (d *flowDrawing) addFlows(most, mostSinks int, noun string) {
 	case all == 0 && d.Type == DataFlow:
 		d.view.note("No flow passes these files.")
 	case drawn < all:
-		d.view.note("%d of %s are drawn, the most severe first.", drawn, count(all, noun))
+		d.view.note("The %d most severe of %s are drawn.", drawn, count(all, noun))
 	}
 	if others > 0 {
 		d.view.note("Further entrypoints feed %d of them.", others)
