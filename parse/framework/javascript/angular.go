@@ -30,6 +30,11 @@ declare class TestBed {
 	Reflection: fw.Reflection{
 		Hooks: []fw.Convention{
 			{Names: ".ngOn* .ngAfter* .ngDoCheck .ngDoBootstrap"},
+			// A class need not name the interface that has these.
+			{Names: ".canActivate .canActivateChild .canDeactivate .canMatch .canLoad .writeValue .registerOnChange .registerOnTouched .setDisabledState"},
+			{Names: ".resolve", Within: "*Resolver"},
+			{Names: ".intercept", Within: "*Interceptor"},
+			{Names: ".transform", Within: "*Pipe"},
 		},
 	},
 }
