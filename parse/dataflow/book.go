@@ -191,7 +191,7 @@ func (b *book) fits(name string, modules, via fw.Words) bool {
 	return modules != "" && via != "" && len(qualifiers) > 0 && isCapitalised(qualifiers[0]) && !strings.Contains(name, "\\") && fw.ComesVia(via, qualifiers)
 }
 
-func isCapitalised(name string) bool { return name[0] >= 'A' && name[0] <= 'Z' }
+func isCapitalised(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
 
 // modelsOf returns those that fit a callee which is not the repository's. It has some external names, or
 // only its last segment. Its receiver is spelled as given, if it has one.

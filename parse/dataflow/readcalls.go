@@ -1,7 +1,6 @@
 package dataflow
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -225,14 +224,14 @@ func (d *reader) addParticulars(c *call, names []string) {
 			if callee := d.file.Exprs[calleeOf(d.file, c.at)]; c.record.class == 0 && callee.Kind == ir.Path {
 				c.record = d.recordOf(callee.X())
 			}
-			if c.record.class == 0 && m.Key == "@" && (len(names) > 0 && !m.isInferred || isCapitalised(cmp.Or(d.file.LastName(receiver), "_"))) { // it has no class: `client.user.create(…)`
+			if c.record.class == 0 && m.Key == "@" && (len(names) > 0 && !m.isInferred || isCapitalised(d.file.LastName(receiver))) { // it has no class: `client.user.create(…)`
 				c.record = record{index.HashOf(d.file.LastName(receiver)), true}
 			}
 			return
 		}
 	}
 	if args := d.file.Exprs[c.at].Items(); receiver != 0 && !d.file.Rules.FixedMembers && d.file.Rules.SeparateMethodNames && len(d.file.List(args)) <= 1 &&
-		!d.book.isKey(d.file.LastName(c.at)) && !isCapitalised(cmp.Or(d.file.LastName(receiver), "_")) {
+		!d.book.isKey(d.file.LastName(c.at)) && !isCapitalised(d.file.LastName(receiver)) {
 		c.record = d.recordOf(receiver) // an instance's columns are methods that no code declares
 	}
 }

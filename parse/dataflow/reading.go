@@ -319,7 +319,10 @@ func (d *reader) meaningOfBind(row int32) meaning {
 	}
 	if b.Kind == ir.Assign {
 		if meant := d.StandsFor(f.BindSymbol(row)).Items; len(meant) > 0 {
-			return d.meaningOfSymbol(meant[0], 0, b.Scope)
+			if m := d.meaningOfSymbol(meant[0], 0, b.Scope); m.variable != nil {
+				return m
+			}
+			return meaning{variable: d.self(b.Scope), field: keyOf(name)} // a property that has accessors
 		}
 	}
 	if len(entries) > 0 && f.Scopes[entries[0].Home].Kind != ir.MemberScope {

@@ -276,7 +276,7 @@ func (d *reader) heldBy(p ir.Param, notes []string) flow.Source {
 		return 0
 	case class.File != nil && (d.book.has(flow.InjectsClasses) || class.Decl().Kind == ir.Interface && !d.mayDescribeInput(class)):
 		return 0
-	case class.File == nil && types[0] != "" && d.book.has(flow.InjectsClasses) && isCapitalised(types[0]):
+	case class.File == nil && d.book.has(flow.InjectsClasses) && isCapitalised(types[0]):
 		return 0
 	case d.isTextType(f, p.Type) && !d.book.has(flow.IgnoresAnnotations):
 		return flow.RemoteText

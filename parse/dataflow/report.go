@@ -54,7 +54,7 @@ func (s *search) reportCut(variants []*function) {
 		if s.crowded[f] {
 			reason = "it passes on too many kinds of data"
 		}
-		if reason != "" && s.touched[f] || strings.HasSuffix(reason, "work") && s.live[f.order] != 0 {
+		if reason != "" && s.touched[f] || (strings.HasSuffix(reason, "work") || reason == Fault) && s.live[f.order] != 0 {
 			s.found.Cuts = append(s.found.Cuts, graph.Omission{Path: f.def.File.Path, Line: int(f.def.Decl().Span.Line), Reason: graph.BoundReached, Detail: reason})
 			return
 		}

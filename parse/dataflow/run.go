@@ -1,8 +1,10 @@
 package dataflow
 
 import (
+	"log/slog"
 	"maps"
 	"math"
+	"runtime/debug"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
@@ -79,8 +81,19 @@ func (p *program) newRun(f *function) *run {
 	return r
 }
 
+// Fault is the detail of a cut where the analysis of a function failed.
+const Fault = "trailmark failed on its code"
+
 // runFunction walks through the code of a function once, with the summaries that its callees have by now.
-func (p *program) runFunction(f *function) *outcome {
+// A fault of ours costs that one function, and is reported.
+func (p *program) runFunction(f *function) (found *outcome) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("following data failed", "file", f.def.File.Path, "cause", cause, "stack", string(debug.Stack()))
+			found = &outcome{summary: summary{returns: true}, cut: Fault}
+			found.seal(f)
+		}
+	}()
 	r := p.newRun(f)
 	if f.implementations != nil {
 		return r.dispatch()
