@@ -24,7 +24,7 @@ func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) 
 	if rules.Top != "" && !isConstant {
 		for _, top := range e.names.builtinInstance(rules.Top) {
 			if top.Kind == value.Instance && top.Def != v.Def {
-				if found := e.declaredMember(top, self, name, sp); found != nil {
+				if found := e.declaredMember(top, self, name, sp); found != nil && !e.isLibraryConstructor(v, found) {
 					return found
 				}
 			}
@@ -57,6 +57,15 @@ func (e *members) undeclaredMember(v, self *value.Value, name string, sp space) 
 		owner.Flags |= value.Loose
 	}
 	return e.externalMember(value.Seal(owner), name)
+}
+
+// isLibraryConstructor reports whether what every type has is a constructor, which v takes from a library's class instead.
+//
+//	class Api(requests.Session):
+//	    def __init__(self): super().__init__()  # requests.Session.__init__
+func (e *members) isLibraryConstructor(v *value.Value, common value.Set) bool {
+	return common.Any(func(m *value.Value) bool { return m.Kind == value.Function && m.Decl().Is(ir.Constructor) }) &&
+		e.types.ancestry(v.Def).Any(func(a *value.Value) bool { return a.Kind == value.Foreign })
 }
 
 // mirrored returns the variables that a library's class shows as a member. See ir.MirrorField.
