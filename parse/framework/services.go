@@ -41,8 +41,8 @@ func Between(patterns Words) func(name string) string {
 		for _, pattern := range list {
 			before, after, _ := strings.Cut(pattern, "*")
 			if rest, ok := strings.CutSuffix(name, after); ok {
-				if service, ok := strings.CutPrefix(rest[strings.LastIndexByte(rest, '.')+1:], before); ok && service != "" {
-					return service
+				if service, ok := strings.CutPrefix(rest[strings.LastIndexByte(rest, '.')+1:], before); ok {
+					return service // none, for a bare NewClient
 				}
 			}
 		}
