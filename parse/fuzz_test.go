@@ -15,8 +15,10 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/encoding/graphjson"
 	"github.com/trailmark-mcp/trailmark/graph/notes"
+	"github.com/trailmark-mcp/trailmark/parse/dataflow"
 )
 
 var tokenPattern = regexp.MustCompile(`\w+|\s+|(?s:.)`)
@@ -46,7 +48,25 @@ func scramble(random *rand.Rand, text []byte) []byte {
 	return bytes.Join(tokens, nil)
 }
 
-// FuzzScan lowers and links a txtar archive, then a scrambled copy of it. No front end may panic,
+// analyse asks what is worked out only on request.
+func analyse(t *testing.T, r *Result, fsys fs.FS) {
+	if _, err := r.Boundary(t.Context(), fsys, nil, r.Graph, "scrambled"); err != nil {
+		t.Fatal(err)
+	}
+	analysis, err := r.Summarise(t.Context(), fsys, nil, r.Graph, dataflow.Settings{Local: true}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, err := analysis.Flows(t.Context(), dataflow.Query{Origins: []graph.Origin{graph.Remote, graph.Stored, graph.Local}, MinConfidence: graph.Inferred})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if i := slices.IndexFunc(found.Cuts, func(cut graph.Omission) bool { return cut.Detail == dataflow.Fault }); i >= 0 {
+		t.Fatal(found.Cuts[i])
+	}
+}
+
+// FuzzScan lowers and links a txtar archive, then a scrambled copy of it. No front end or analysis may panic,
 // the graph must read back from its JSON, and a refresh must give what a fresh scan does.
 func FuzzScan(f *testing.F) {
 	cases, err := filepath.Glob("../testdata/*/*.txtar")
@@ -93,7 +113,10 @@ func FuzzScan(f *testing.F) {
 			return r, document.String()
 		}
 		first, _ := scan(before, nil)
-		_, refreshed := scan(after, first)
+		last, refreshed := scan(after, first)
+		if last != nil {
+			analyse(t, last, after)
+		}
 		if _, fresh := scan(after, nil); refreshed != fresh {
 			t.Errorf("a refresh differs from a fresh scan")
 		}

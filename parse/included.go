@@ -19,7 +19,7 @@ func (s *scan) list(r *Result, tree *walk.Tree) (found []*walk.File, skipped []g
 	filter, known := s.roles.filter, tree != nil
 	if known {
 		s.roles.included = s.previous.included
-	} else if s.previous == nil && (s.Cache == nil || s.Cache.Empty()) {
+	} else if s.previous == nil && !s.onlyReads && (s.Cache == nil || s.Cache.Empty()) {
 		filter = s.startingWorkers(filter)
 	}
 	for round, changes := 0, s.Changes; ; round++ {

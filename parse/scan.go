@@ -118,6 +118,7 @@ type scan struct {
 	roles     *roles
 	pool      *worker.Pool // nil until a worker is needed
 	priming   bool         // it gives previous what that lacks, though no file has changed
+	onlyReads bool         // it parses nothing
 	sightings map[string]sighting
 	unstored  []*file // they go to the cache when the scan ends
 
@@ -156,14 +157,8 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 	s.ctx = ctx
 
 	s.Progress(Progress{Phase: Walking})
-	found, skipped, err := s.list(r, tree)
+	found, skipped, err := s.inputs(r, tree)
 	if err != nil {
-		return nil, err
-	}
-	found, skipped = s.withHosts(s.withScripts(found, skipped))
-	found = s.withInstalled(r, found, skipped)
-	r.hosted = s.roles.hosted
-	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}
 	var doubtful []*file
@@ -196,6 +191,17 @@ func (s *scan) run(patience time.Duration) (r *Result, err error) {
 		r.Graph = x.Graph()
 	}
 	return r, nil
+}
+
+// inputs returns the files to read, and what is left out unread.
+func (s *scan) inputs(r *Result, tree *walk.Tree) (found []*walk.File, skipped []graph.Omission, err error) {
+	if found, skipped, err = s.list(r, tree); err != nil {
+		return nil, nil, err
+	}
+	found, skipped = s.withHosts(s.withScripts(found, skipped))
+	found = s.withInstalled(r, found, skipped)
+	r.hosted = s.roles.hosted
+	return found, skipped, s.ctx.Err()
 }
 
 // gather readies every file and prelude of r, unless it finds that they are the same

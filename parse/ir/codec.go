@@ -30,17 +30,24 @@ func Executable() (string, error) {
 // facts mean nothing to another build.
 func Build() string { return build() }
 
-var build = sync.OnceValue(func() string {
-	id, err := identify()
-	if err != nil {
-		return "unknown-" + rand.Text()
-	}
-	return id
-})
+// Code is like Build, but the same for each copy of the program.
+func Code() string { return code() }
+
+var build, code = identity(true), identity(false)
+
+func identity(dated bool) func() string {
+	return sync.OnceValue(func() string {
+		id, err := identify(dated)
+		if err != nil {
+			return "unknown-" + rand.Text()
+		}
+		return id
+	})
+}
 
 // identify hashes the head of the executable, where the linker puts the build id,
-// with its size and time in case it has none.
-func identify() (string, error) {
+// with its size and perhaps its time, in case it has none.
+func identify(dated bool) (string, error) {
 	path, err := Executable()
 	if err != nil {
 		return "", err
@@ -55,7 +62,10 @@ func identify() (string, error) {
 		return "", err
 	}
 	head, err := io.ReadAll(io.LimitReader(f, 16<<10))
-	sum := sha256.Sum256(fmt.Append(head, info.Size(), info.ModTime().UnixNano()))
+	if head = fmt.Append(head, info.Size()); dated {
+		head = fmt.Append(head, " ", info.ModTime().UnixNano())
+	}
+	sum := sha256.Sum256(head)
 	return hex.EncodeToString(sum[:12]), err
 }
 

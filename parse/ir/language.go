@@ -121,6 +121,22 @@ type Layout interface {
 	Root(file Source, name string) Target
 }
 
+// Publisher is a Layout whose repository can be another's dependency.
+type Publisher interface {
+	Layout
+	// Registry names the packages that can import each other, such as "npm".
+	Registry() string
+	// Publishes returns what another repository gets by a name that is external to it, or
+	// nothing. It answers only to names that the repository offers as a package.
+	Publishes(name string) Target
+	// Offers lists, in any order, at least the names that Publishes answers to. One that
+	// ends in a dot or a slash stands for all that start with it.
+	Offers() []string
+	// Spellings lists, in any order, the names that a prefix among the Offers is likely to be used
+	// with. Publishes need not answer to them all.
+	Spellings() []string
+}
+
 // Ambience is a Layout whose files have imports that they do not write.
 type Ambience interface {
 	// Ambient returns the modules whose names file sees, as if by Wildcards. The first wins.

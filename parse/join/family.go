@@ -76,7 +76,7 @@ func (l linked) familyOf(description *ir.Family) *family {
 			return f
 		}
 	}
-	_, publishes := description.Layout(ir.Project{}).(publisher)
+	_, publishes := description.Layout(ir.Project{}).(ir.Publisher)
 	return &family{Family: description, publishes: publishes, layout: &layout{}}
 }
 

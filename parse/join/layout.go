@@ -156,7 +156,7 @@ func (l *layout) Root(file ir.Source, first string) ir.Target {
 // Ambient implements ir.Ambience.
 func (l *layout) Ambient(file ir.Source) []ir.Target {
 	p, file := l.split(file)
-	ambience, ok := p.publisher.(ir.Ambience)
+	ambience, ok := p.Publisher.(ir.Ambience)
 	if !ok {
 		return nil
 	}

@@ -10,17 +10,6 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link"
 )
 
-// publisher is a Layout whose repository can be another's dependency.
-type publisher interface {
-	ir.Layout
-	// Publishes returns what another repository gets by a name that is external to it, or
-	// nothing. It answers only to names that the repository offers as a package.
-	Publishes(name string) ir.Target
-	// Offers lists, in any order, at least the names that Publishes answers to. One that
-	// ends in a dot or a slash stands for all that start with it.
-	Offers() []string
-}
-
 // qualify puts a path or a unit's key under a repository's name, which has no slash.
 func qualify(repository, key string) string { return repository + "/" + key }
 
@@ -39,7 +28,7 @@ type part struct {
 
 // plan is the layout of a part. It outlasts any edit that a layout cannot see.
 type plan struct {
-	publisher
+	ir.Publisher
 	name    string // of the repository
 	project ir.Project
 	filled  map[string]bool // the qualified units that have files
@@ -73,7 +62,7 @@ func newPart(family *ir.Family, r Repository, old *part) *part {
 	for _, in := range p.files {
 		p.project.Sources, p.paths = append(p.project.Sources, in.Facts.Source(in.Path)), append(p.paths, qualify(r.Name, in.Path))
 	}
-	p.publisher = family.Layout(p.project).(publisher)
+	p.Publisher = family.Layout(p.project).(ir.Publisher)
 	for _, source := range p.project.Sources {
 		p.filled[qualify(r.Name, p.Unit(source))] = true
 	}
@@ -110,7 +99,7 @@ type question struct {
 }
 
 func (p *plan) askImport(file ir.Source, path string, kind ir.ImportKind) question {
-	t := p.within(ir.ResolveImport(p.publisher, file, path, kind))
+	t := p.within(ir.ResolveImport(p.Publisher, file, path, kind))
 	if t.Unit != "" && !p.filled[t.Unit] {
 		return question{p.name, t, path}
 	}

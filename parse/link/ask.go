@@ -2,8 +2,10 @@ package link
 
 import (
 	"context"
+	"iter"
 	"slices"
 
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
 )
@@ -85,6 +87,23 @@ func (s *State) Files() []*index.File { return s.index.Files }
 
 // Aliases is index.Index.Aliases.
 func (s *State) Aliases(d index.Def) []string { return s.index.Aliases(d) }
+
+// Layout is index.Index.Layout.
+func (s *State) Layout(family *ir.Family) ir.Layout { return s.index.Layout(family) }
+
+// Outward yields the edges from one of the Files, by its position, to something with an external name.
+// The graph lacks that name where a guess took its place.
+func (s *State) Outward(file int) iter.Seq2[resolve.Edge, string] {
+	return func(yield func(resolve.Edge, string) bool) {
+		for _, out := range s.timelines[file].last().outputs() {
+			for _, ed := range out.edges {
+				if ed.to > 0 && out.targets[ed.to-1].Kind == resolve.ExternalTarget && !yield(ed.Edge, out.targets[ed.to-1].Name) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Workers returns how many goroutines work on the program at once.
 func (s *State) Workers() int { return s.workers }

@@ -85,17 +85,33 @@ func newRouteTable(routes []served) *routeTable {
 		}
 		file(s.byService, r.service)
 		file(s.byName, r.service)
-		folders := strings.Split(r.file, "/")
-		for _, folder := range folders[:min(len(folders)-1, 2)] { // billing/, or services/billing/
+		for _, folder := range r.folders() {
 			file(s.byName, folder)
 		}
 	}
 	return t
 }
 
+// folders returns those around the handler that may be named for a service: billing/, or services/billing/.
+func (r served) folders() []string {
+	folders := strings.Split(strings.TrimPrefix(r.file, "@"+r.service+"/"), "/")
+	return folders[:min(len(folders)-1, 2)]
+}
+
 // answers reports whether the routes take a method, which is empty if it may be any.
 func (s *spelling) answers(method string) bool {
 	return method == "" || s.method == anyMethod || s.method == method || method == http.MethodHead && s.method == http.MethodGet
+}
+
+// looseness is greater for routes that take more: any rest of the path, or another method.
+func (s *spelling) looseness(method string, f urls.Fit) (looseness int) {
+	if f.Rest {
+		looseness += 2
+	}
+	if method != "" && s.method != method {
+		looseness++
+	}
+	return looseness
 }
 
 // fitting is the routes that a call fits.
@@ -115,8 +131,7 @@ type fit struct {
 }
 
 func (t *routeTable) fitting(method string, to urls.Target) *fitting {
-	name, _, _ := strings.Cut(to.Host, ".")
-	found := &fitting{service: urls.ServiceName(name), public: urls.IsPublic(to.Host)}
+	found := &fitting{service: to.Service(), public: urls.IsPublic(to.Host)}
 	for _, i := range t.index.Candidates(to.Pattern) {
 		s := t.spellings[i]
 		how, fits := to.Fits(s.path)
@@ -126,12 +141,7 @@ func (t *routeTable) fitting(method string, to urls.Target) *fitting {
 		f := &fit{spelling: s, Fit: how, anchor: slices.IndexFunc(to.Segments, func(have urls.Segment) bool {
 			return slices.ContainsFunc(s.path.Segments, func(want urls.Segment) bool { return !want.Variable && want.Before == have.Before })
 		})}
-		if f.Rest {
-			f.looseness += 2
-		}
-		if method != "" && s.method != method {
-			f.looseness++
-		}
+		f.looseness = s.looseness(method, how)
 		found.fits = append(found.fits, f)
 	}
 	compare := func(a, b *fit) int { return cmp.Or(a.Tier()-b.Tier(), compareWithinService(a, b), a.anchor-b.anchor) }

@@ -33,7 +33,7 @@ func fitsTopic(pattern, topic string) bool {
 	reached := make([]bool, len(given)+1) // by how many segments of the topic the pattern so far can take
 	reached[0] = true
 	for _, segment := range wanted {
-		if segment == "#" || segment == "**" || segment == ">" {
+		if takesSeveral(segment) {
 			for i := range given {
 				reached[i+1] = reached[i+1] || reached[i]
 			}

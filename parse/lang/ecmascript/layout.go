@@ -276,27 +276,3 @@ func (l *layout) inPackage(p *pkg, subpath string, r request) string {
 	}
 	return l.firstBuilt(p, []string{subpath})
 }
-
-// Publishes gives another repository a package by its name. A private one within a
-// repository needs a scope, since plain names such as "utils" are anybody's.
-func (l *layout) Publishes(specifier string) ir.Target {
-	name, subpath := splitPackage(specifier)
-	for _, p := range l.packages.named[name] {
-		hidden := p.Private && p.dir != "." && !strings.HasPrefix(name, "@")
-		if name == "" || nodeModules[name] || hidden || isTest(p.dir+"/") || manifest.IsFixture(p.dir, "") {
-			continue
-		}
-		if unit := l.inPackage(p, subpath, request{config: unconfigured}); unit != "" {
-			return ir.Target{Unit: l.Unit(ir.Source{Path: unit})}
-		}
-	}
-	return ir.Target{}
-}
-
-// Offers lists the name of each package, and all the paths within it.
-func (l *layout) Offers() (names []string) {
-	for name := range l.packages.named {
-		names = append(names, name, name+"/")
-	}
-	return names
-}

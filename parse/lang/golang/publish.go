@@ -33,3 +33,9 @@ func (l *layout) Publishes(imported string) ir.Target {
 
 // Offers lists the import paths of the packages.
 func (l *layout) Offers() []string { return slices.Collect(maps.Keys(l.folders)) }
+
+// Spellings has nothing to add to the Offers.
+func (*layout) Spellings() []string { return nil }
+
+// Registry implements ir.Publisher.
+func (*layout) Registry() string { return "go" }

@@ -87,3 +87,9 @@ func (l layout) Publishes(name string) ir.Target {
 
 // Offers lists the packages, and those above them.
 func (l layout) Offers() []string { return slices.Collect(maps.Keys(l.packages)) }
+
+// Spellings has nothing to add to the Offers.
+func (layout) Spellings() []string { return nil }
+
+// Registry implements ir.Publisher.
+func (layout) Registry() string { return "maven" }

@@ -93,3 +93,30 @@ func (l *layout) Offers() (names []string) {
 	}
 	return names
 }
+
+// Spellings lists the dotted name of each module in a published or a mounted package.
+func (l *layout) Spellings() (names []string) {
+	packages := map[string][]string{} // by folder
+	for name, root := range l.publications() {
+		folder := path.Join(root, slashed(name))
+		if root == "" {
+			folder = "."
+		}
+		packages[folder] = append(packages[folder], name)
+	}
+	for folder, m := range l.mountAt {
+		packages[folder] = append(packages[folder], m.dotted)
+	}
+	for module := range l.modules {
+		for folder := range manifest.Upward(module) {
+			below, _ := manifest.Below(folder, module)
+			for _, name := range packages[folder] {
+				names = append(names, strings.TrimSuffix(name+"."+dotted(below), "."))
+			}
+		}
+	}
+	return names
+}
+
+// Registry implements ir.Publisher.
+func (*layout) Registry() string { return "pypi" }

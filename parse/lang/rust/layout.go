@@ -254,3 +254,9 @@ func (files tree) Offers() (crates []string) {
 	}
 	return crates
 }
+
+// Spellings has nothing to add to the Offers.
+func (tree) Spellings() []string { return nil }
+
+// Registry implements ir.Publisher.
+func (tree) Registry() string { return "cargo" }

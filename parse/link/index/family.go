@@ -41,6 +41,9 @@ type Unit struct {
 	listings *listings                     // where members stay in their unit
 }
 
+// Files returns those of a unit, sorted by path. No View records that they were read.
+func (u *Unit) Files() []*File { return u.files }
+
 // HasSeveral reports whether a unit has more than one file.
 func (u *Unit) HasSeveral() bool { return len(u.files) > 1 }
 

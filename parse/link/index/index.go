@@ -31,6 +31,9 @@ type UnitKey struct {
 	Unit   string
 }
 
+// Layout returns that of a family of the program.
+func (x *Index) Layout(family *ir.Family) ir.Layout { return x.families[family].layout }
+
 // ManifestFaults lists what the layouts could not read, in no order.
 func (x *Index) ManifestFaults() (faults []ir.ManifestFault) {
 	for _, fam := range x.families {

@@ -2,6 +2,8 @@ package resolve
 
 import (
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -133,7 +135,13 @@ func (r resolver) Objects(at index.Expr, depth Depth) (a Answer[Type]) {
 
 // isHidden reports whether a field is out of a library's sight.
 func isHidden(f *index.File, field *ir.Bind) bool {
-	return field.Flags&ir.Internal != 0 || f.Rules.UnitMembers && !isTypeName(f.Str(field.Name))
+	return field.Flags&ir.Internal != 0 || isUnexported(f, f.Str(field.Name))
+}
+
+// isUnexported reports whether the case of a name keeps it within its unit.
+func isUnexported(f *index.File, name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return f.Rules.UnitMembers && !unicode.IsUpper(first)
 }
 
 // isHandedOurs reports whether a call is given an object of ours, or is made on one. What only flows there does not count.

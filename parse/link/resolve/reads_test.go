@@ -21,6 +21,7 @@ var exempt = map[string]string{
 	"Tasks": ownFile, "Perform": ownFile, "visit": ownFile, "mayNameFunction": ownFile, "unresolved": ownFile,
 	"isHandedOver": ownFile, "accessorsRun": ownFile, "fillFields": ownFile,
 	"denote.go": wholeFiles, "preprocessed.go": wholeFiles, "expansion.go": wholeFiles, "property.go": wholeFiles, "open.go": wholeFiles, "text.go": wholeFiles,
+	"published.go": oneState, "borrowed.go": oneState,
 	"expected":  "the row is that of a Place, whose detail covers it",
 	"summarise": "the members are a summary's",
 	"bindCall":  "an expression's hash says whether it has a Place",
@@ -28,6 +29,7 @@ var exempt = map[string]string{
 
 const (
 	ownFile    = "it reads only the file of the pass, or serves a Resolver"
+	oneState   = "it serves only Publishing, whose answers are never kept"
 	wholeFiles = "it serves only a Resolver, whose answers last while the files that it touched do"
 )
 

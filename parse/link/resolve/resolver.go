@@ -44,6 +44,7 @@ type Resolver interface {
 	Changes(effect index.Expr) Answer[index.Symbol]
 	// Generated returns the qualified names of what a call runs in the generated files of the repository.
 	Generated(call index.Expr) []string
+	Publishing
 }
 
 // Answer is what a Resolver found. With no Items, it does not know.

@@ -36,6 +36,12 @@ type Target struct {
 	Host string // in lower case, without the port; empty if it is not known
 }
 
+// Service returns the ServiceName of the host's first label.
+func (t Target) Service() string {
+	name, _, _ := strings.Cut(t.Host, ".")
+	return ServiceName(name)
+}
+
 // HasHost reports whether a URL starts with a host: `https://a/b` or `//a/b`.
 func HasHost(url string) bool {
 	scheme, _, found := strings.Cut(url, "//")
@@ -174,6 +180,9 @@ func (f Fit) Tier() int {
 	return tier
 }
 
+// usualBases are the segments at which base URLs often end.
+const usualBases framework.Words = "api rest v[0-9]*"
+
 // Fits compares a request with a route. They must share some constant text.
 func (request Pattern) Fits(route Pattern) (Fit, bool) {
 	if f, ok := align(request.Segments, route.Segments, request.own); ok {
@@ -182,7 +191,7 @@ func (request Pattern) Fits(route Pattern) (Fit, bool) {
 	for skip := 1; request.open && skip < len(route.Segments) && !route.Segments[skip-1].Variable; skip++ {
 		if f, ok := align(request.Segments, route.Segments[skip:], false); ok && f.Constants>>63 == 1 {
 			f.Partial = true
-			f.Usual = !slices.ContainsFunc(route.Segments[:skip], func(s Segment) bool { return !framework.Words("api rest v[0-9]*").Matches(s.Before) })
+			f.Usual = !slices.ContainsFunc(route.Segments[:skip], func(s Segment) bool { return !usualBases.Matches(s.Before) })
 			return f, true
 		}
 	}
