@@ -3,8 +3,10 @@ package session
 import "github.com/trailmark-mcp/trailmark/session/source"
 
 // Head returns the commit that the repository has checked out, or nothing if there is none.
-func (s *Session) Head() string {
-	revision, err := source.OpenRevision(s.Root(), "HEAD", s.registry.bounds.allows)
+func (s *Session) Head() string { return s.registry.head(s.Root()) }
+
+func (r *Registry) head(root string) string {
+	revision, err := source.OpenRevision(root, "HEAD", r.bounds.allows)
 	if err != nil {
 		return ""
 	}

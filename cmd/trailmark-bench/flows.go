@@ -5,16 +5,25 @@ import (
 	"time"
 )
 
+// timeFlows times the command, once for all cases.
+func (b *bench) timeFlows() (err error) {
+	if b.flowing != (cost{}) {
+		return nil
+	}
+	if b.flowing, err = repeated(*runs, func() (cost, error) { return measure(b.command(*trailmark, "flows", b.repo)) }); err == nil {
+		b.row("flows", b.flowing.String(), b.flowing.against(b.scan))
+	}
+	return err
+}
+
 // flows times the command, and then the tool: at first, again, and after edits of bodies.
 func (b *bench) flows() error {
 	if !b.wants("flows") {
 		return nil
 	}
-	c, err := repeated(*runs, func() (cost, error) { return measure(b.command(*trailmark, "flows", b.repo)) })
-	if err != nil {
+	if err := b.timeFlows(); err != nil {
 		return err
 	}
-	b.row("flows", c.String(), c.against(b.scan))
 	return b.serve(func(a *agent) error {
 		if _, err := a.open(b.repo); err != nil {
 			return err

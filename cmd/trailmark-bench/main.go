@@ -23,7 +23,7 @@ import (
 )
 
 // cases are what -cases can name. A cold scan, which their ratios need, is always made.
-var cases = strings.Fields("reopen parse lower open warm words flows edits reopened disk across")
+var cases = strings.Fields("reopen parse lower open warm words flows export edits reopened disk across")
 
 var (
 	trailmark = flag.String("trailmark", "trailmark", "the `program` to time")
@@ -90,7 +90,7 @@ func run(ctx context.Context, folder string) (err error) {
 	} else if err := copyFolder(b.repo, b.folder); err != nil {
 		return err
 	}
-	for _, step := range []func() error{b.cold, b.reopen, b.floors, b.peers, b.tenfold, b.server, b.words, b.flows, b.disk, b.across} {
+	for _, step := range []func() error{b.cold, b.reopen, b.floors, b.peers, b.tenfold, b.server, b.words, b.flows, b.export, b.disk, b.across} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -106,6 +106,7 @@ type bench struct {
 	cases, kinds    []string
 
 	scan    cost     // of a cold scan
+	flowing cost     // of the command flows, once it is measured
 	sources []source // that it read
 	tried   int      // edits
 }

@@ -57,6 +57,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"parse/uses", "graph parse/ir parse/hooks parse/link parse/link/index parse/link/resolve parse/framework/..."},
 	{"parse/dataflow", "graph parse/ir parse/link parse/link/index parse/link/resolve parse/framework/..."},
 	{"parse/join", "graph parse/ir parse/link parse/link/index parse/surface"},
+	{"parse/boundary", "graph parse/ir parse/link parse/link/index parse/link/resolve parse/surface"},
 	{"parse", "graph parse/..."},
 	{"snapshot/...", "graph graph/analysis graph/diff graph/notes graph/encoding/... parse/ir snapshot/..."},
 	{"session/...", "graph graph/analysis graph/diff graph/notes graph/search graph/words graph/encoding/... parse parse/dataflow parse/ir parse/join parse/uses parse/walk snapshot/... session/..."},
@@ -71,7 +72,9 @@ var layers = []struct{ packages, mayImport string }{
 	{"tools/explorer", "graph/... session/... tools tools/tool/..."},
 	{"tools", "tools/..."},
 	{"tools/...", "graph/... parse/surface/urls session/... tools/tool/... tools/journal tools/model"}, // a toolset, which imports no other
-	{"cmd/...", "graph/... parse/... snapshot/... session/... tools/... cmd/..."},
+	{"export/lake", ""},
+	{"export", "graph graph/analysis session session/secret tools/tool/query tools/tool/rows export/lake"},
+	{"cmd/...", "export graph/... parse/... snapshot/... session/... tools/... cmd/..."},
 }
 
 func matches(pattern, pkg string) bool {

@@ -90,7 +90,7 @@ func newRootCommand(g *globals) *cobra.Command {
 		"keep snapshots here, not in the repository's .trailmark (or set "+stateDirVariable+")")
 	root.AddCommand(serveCommand(g), scanCommand(g), analyzeCommand(g), callCommand(g), configCommand(), versionCommand(g))
 	root.AddCommand(viewCommand(g), diagramCommand(g), renderCommand(g), mermaidCommand(g), setupCommand(g))
-	root.AddCommand(flowsCommand(g), entrypointsCommand(g), augmentCommand(g), diffCommand(g), affectedTestsCommand(g))
+	root.AddCommand(flowsCommand(g), entrypointsCommand(g), augmentCommand(g), diffCommand(g), affectedTestsCommand(g), exportCommand(g))
 	return root
 }
 
