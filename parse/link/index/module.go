@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func moduleIDs(inputs []Input, old []*File) []string {
 	}
 	uses := make(map[string]int, len(inputs))
 	for i, in := range inputs {
-		stem := strings.TrimSuffix(in.Path, path.Ext(in.Path))
+		stem := cmp.Or(strings.TrimSuffix(in.Path, path.Ext(in.Path)), in.Path)
 		if dir := path.Dir(stem); path.Base(stem) == in.Language.Rules.ModuleFile && dir != "." {
 			stem = dir
 		}
