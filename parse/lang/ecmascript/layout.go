@@ -16,6 +16,7 @@ import (
 type layout struct {
 	manifest.Report
 	sources     map[string]bool
+	stems       map[string]bool     // their paths without an ending
 	globals     map[string][]string // the files that declare each
 	packages    *packages
 	projects    *projects
@@ -28,10 +29,11 @@ type layout struct {
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := &layout{sources: make(map[string]bool, len(project.Sources)), globals: map[string][]string{},
+	l := &layout{sources: make(map[string]bool, len(project.Sources)), stems: make(map[string]bool, len(project.Sources)), globals: map[string][]string{},
 		apps: map[string]*app{}, scripts: map[string]bool{}, scriptNames: map[string][]string{}, units: map[string]string{}, portable: map[string]string{}}
 	for _, source := range project.Sources {
-		l.sources[source.Path] = true
+		stem := strings.TrimSuffix(source.Path, path.Ext(source.Path))
+		l.sources[source.Path], l.stems[stem], l.stems[strings.TrimSuffix(stem, ".d")] = true, true, true
 		for _, hint := range source.Hints {
 			switch hint.Kind {
 			case ir.SharesName:

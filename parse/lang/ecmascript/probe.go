@@ -39,6 +39,9 @@ func (l *layout) file(target string, typed bool) string {
 }
 
 func (l *layout) withEnding(stem string, endings []string) string {
+	if !l.stems[stem] {
+		return ""
+	}
 	for _, ending := range endings {
 		if l.sources[stem+ending] {
 			return stem + ending
