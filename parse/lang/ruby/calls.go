@@ -102,7 +102,8 @@ func (l *lowerer) changesClass(n syntax.Node, name string) bool {
 		}
 	}
 	// Methods defined in a block of a class body are the class's, as in `included do`.
-	if l.inBody() && (l.macros.Has(name, ir.Inline) || body.Has("method") || body.Has("singleton_method")) && body.Exists() {
+	// A group of tests is part of that body too, so that the blocks within it run on an instance.
+	if l.inBody() && (l.macros.Has(name, ir.Inline) || l.Test && l.macros.Has(name, ir.KeepsSelf) || body.Has("method") || body.Has("singleton_method")) && body.Exists() {
 		l.Statement(receiver)
 		l.Statements(arguments)
 		l.inline(n)
