@@ -72,7 +72,7 @@ var lacking = map[string]string{
 	"@lib/src.extra:each -> @app/main:visit":             "a callback",
 	"@app/main:task -> @lib/kit:Job":                     "an interface that is met by its shape",
 	"@kit/disk.disk:Disk -> @app/main:Flusher":           "likewise",
-	"@app/Main:Main.subtype -> @lib/Bank:Bank.pay(Card)": "an overload that takes a supertype",
+	"@app/Main:Main.unsure -> @lib/Bank:Bank.keep(Card)": "an overload that takes a supertype",
 }
 
 // TestLinksAgree checks that links has the edges of the joined graph and no other, but for those that

@@ -22,12 +22,12 @@ WITH uses AS (
   FROM step{{$i}} s LEFT JOIN known a ON a.channel = s.channel AND a.name = CASE WHEN s.rest <> '' THEN s.head END
 {{- end}}
 ), fits AS (
-  SELECT u.*, p.repo, p.node_id, p.rank, max(p.rank) OVER (PARTITION BY u.channel, u.name, u.kind, u.subject, p.name) AS best
+  SELECT u.*, p.repo, p.node_id, p.rank, p.signature, max(p.rank) OVER (PARTITION BY u.channel, u.name, u.kind, u.subject, p.name) AS best
   FROM uses u
   JOIN step{{.MaxSteps}} s ON s.channel = u.channel AND s.name = u.name
   JOIN (SELECT * FROM provides ANTI JOIN contested USING (channel, package) WHERE via = 'import') p ON p.channel = s.channel AND p.name = s.head
   WHERE (u.systems & p.systems) <> 0 AND (u.processors & p.processors) <> 0
-    AND (p.pattern IS NULL AND u.subject <> 'set' OR u.kind = 'references' AND p.rank > 0 OR regexp_like(u.subject, p.pattern))
+    AND (p.pattern IS NULL AND u.subject NOT IN ('get', 'set') OR u.kind = 'references' AND u.subject = '' AND p.rank > 0 OR regexp_like(u.subject, p.pattern))
     AND CASE u.kind
       WHEN 'calls' THEN p.role IN ('function', 'callable')
       WHEN 'references' THEN p.role = 'function'
@@ -36,9 +36,9 @@ WITH uses AS (
 ), targets AS (
   -- Only overloads have a rank.
   SELECT DISTINCT channel, name, kind, subject, systems, processors, repo, node_id,
-    rank = 0 OR min(node_id) OVER overloads = max(node_id) OVER overloads AS is_sure
+    rank = 0 OR min(signature) OVER overloads = max(signature) OVER overloads AS is_sure
   FROM fits
-  WHERE rank = best
+  WHERE rank IN (0, best)
   WINDOW overloads AS (PARTITION BY channel, name, kind, subject)
 )
 SELECT n.repo AS source_repo, n.node_id AS source, t.repo AS target_repo, t.node_id AS target, n.via, kind, name, n.file_path, n.line, t.is_sure

@@ -52,7 +52,7 @@ func viaOf(p *graph.Port) string { return cmp.Or(p.Via.String(), "import") }
 func (g *generation) provisions(b *graph.Boundary) iter.Seq[provision] {
 	return rowsOf(b.Provisions, func(p *graph.Provision) provision {
 		return provision{
-			g.ids[p.Node], viaOf(&p.Port), g.text(p.Key), g.text(p.Name), p.Channel, string(p.Role), g.text(p.Package), g.text(p.Pattern), p.Rank, g.texts(p.Hosts),
+			g.ids[p.Node], viaOf(&p.Port), g.text(p.Key), g.text(p.Name), p.Channel, string(p.Role), g.text(p.Package), g.text(p.Pattern), p.Rank, g.text(p.Signature), g.texts(p.Hosts),
 			^int64(p.Excluded[0]), ^int64(p.Excluded[1]), p.StandIn, g.id,
 		}
 	})

@@ -93,6 +93,7 @@ type provision struct {
 	Package    string   `parquet:"package,optional,dict"`
 	Pattern    string   `parquet:"pattern,optional,dict"`
 	Rank       int64    `parquet:"rank,dict"`
+	Signature  string   `parquet:"signature,optional,dict"`
 	Hosts      []string `parquet:"hosts,list"`
 	Systems    int64    `parquet:"systems,dict"`
 	Processors int64    `parquet:"processors,dict"`

@@ -50,7 +50,9 @@ type Provision struct {
 	Package string // by which it is imported
 	Pattern string // if set, a regular expression that a need's Subject must match
 	Rank    int64  // of several that fit, the highest is meant
-	StandIn bool   // the node stands in for a handler that is not known
+	// Signature tells overloads apart. Variants of one for different platforms have the same.
+	Signature string
+	StandIn   bool // the node stands in for a handler that is not known
 }
 
 // Need is a use of something that another repository may have.

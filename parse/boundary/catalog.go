@@ -28,9 +28,15 @@ type publication struct{ name, unit string }
 
 // entry is what the resolver says of a holder or a function.
 type entry struct {
-	members []resolve.Member
+	members []member
 	bases   []index.Def
 	results []resolve.Held
+}
+
+// member is one of a holder.
+type member struct {
+	resolve.Member
+	overloads []overload // one for each of Runs, or none if there is no choice
 }
 
 // Types that inherit many members, and modules that pass many on, would give more names than there is
@@ -135,7 +141,11 @@ func (c *catalog) fill(ctx context.Context, defs []index.Def, wholesale bool) er
 	return c.state.Visit(ctx, files, func(i int, r resolve.Resolver) {
 		further := furtherMembers(r, files[i])
 		for _, d := range byFile[files[i]] {
-			*c.entries[d] = entry{r.Members(d, wholesale, further[d]), r.Bases(d), r.Results(d)}
+			e := c.entries[d]
+			e.bases, e.results = r.Bases(d), r.Results(d)
+			for _, m := range r.Members(d, wholesale, further[d]) {
+				e.members = append(e.members, member{m, overloadsOf(r, m)})
+			}
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/trailmark-mcp/trailmark/graph"
+	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 	"github.com/trailmark-mcp/trailmark/parse/link/resolve"
 )
@@ -104,8 +105,8 @@ func (l *lister) name(n naming) {
 }
 
 // membersOf yields the members of a holder, and then those of its bases that none before hides.
-func (l *lister) membersOf(holder index.Def) iter.Seq[resolve.Member] {
-	return func(yield func(resolve.Member) bool) {
+func (l *lister) membersOf(holder index.Def) iter.Seq[member] {
+	return func(yield func(member) bool) {
 		type met struct {
 			in   int
 			runs []index.Def
@@ -137,7 +138,7 @@ func (l *lister) alias(n naming, standsFor string) {
 	}
 }
 
-func (l *lister) member(in naming, m resolve.Member) {
+func (l *lister) member(in naming, m member) {
 	rules, name := in.holder.File.Rules, in.name
 	if m.Name != "" {
 		name += rules.Separator + m.Name
@@ -176,15 +177,15 @@ func (l *lister) member(in naming, m resolve.Member) {
 	for _, fn := range m.Setters {
 		l.provide(naming{fn, name, in.pkg}, graph.AsFunction).Pattern = whenSet
 	}
-	for _, fn := range m.Runs {
+	for i, fn := range m.Runs {
 		switch n := (naming{fn, name, in.pkg}); {
-		case m.Overloaded && len(m.Runs) > 1:
-			for rank, pattern := range patternsOf(fn) {
-				p := l.provide(n, role)
-				p.Pattern, p.Rank = pattern, int64(rank+1)
-			}
-		case m.Setters != nil:
+		case fn.Decl().Is(ir.Getter) || m.Setters != nil && !rules.Overloading:
 			l.provide(n, role).Pattern = whenRead
+		case m.overloads != nil:
+			for rank, pattern := range m.overloads[i].patterns {
+				p := l.provide(n, role)
+				p.Pattern, p.Rank, p.Signature = pattern, int64(rank+1), m.overloads[i].signature
+			}
 		case isType && rules.CallConverts:
 			l.provide(n, role).Pattern = whenMade
 		default:

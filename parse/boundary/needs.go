@@ -1,6 +1,7 @@
 package boundary
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -86,6 +87,8 @@ func (u *user) add(ed resolve.Edge, name string) {
 func (u *user) asProvided(ed resolve.Edge, at index.Expr, name string) string {
 	rules := u.file.Rules
 	switch {
+	case rules.ExtensionFunctions && ed.Kind == graph.Calls:
+		return cmp.Or(u.resolver.Extension(at), name)
 	case rules.ClosedLibraries && ed.Kind == graph.Calls: // a type argument looks like an index: slices.Grow[T](s)
 		return strings.TrimSuffix(strings.ReplaceAll(name, "[]()", "()"), "[]")
 	case rules.CallMember != "" && ed.Kind == graph.Calls && ed.Confidence != graph.Certain && !strings.HasSuffix(name, ")") && u.resolver.CallsObject(at):

@@ -122,18 +122,51 @@ func (r resolver) CallsObject(at index.Expr) bool {
 	return r.calls.callees(call(at)).Any(func(v *value.Value) bool { return v.Kind == value.External && v.Is(value.Indirect) })
 }
 
-func (r resolver) ArgumentTypes(at index.Expr) []string {
+func (r resolver) Extension(at index.Expr) string {
 	r.ask(at)
-	arguments := call(at).arguments()
-	names := make([]string, len(arguments))
-	for i, arg := range arguments {
-		found := r.types.concrete(r.eval(at.File, arg)).FlatMap(r.widen)
-		if len(found) != 1 || found[0].Kind != value.Instance && found[0].Kind != value.Foreign || found[0].IsBuiltin(at.File.Rules.Null) {
-			continue
-		}
-		if name := found[0].TypeName(); !strings.Contains(name, "(") {
-			names[i] = name
-		}
+	f := at.File
+	callee := f.Exprs[f.Plain(f.Exprs[at.ID].X())]
+	if callee.Kind != ir.Member || len(r.view.Bound(f, 0, f.Str(ir.Str(callee.B)))) == 0 {
+		return ""
 	}
-	return names
+	if found := r.names.lookup(f, ir.Str(callee.B), use{plain: true}, callSpace); len(found) == 1 && found[0].Kind == value.External {
+		return found[0].Name
+	}
+	return ""
+}
+
+func (r resolver) ArgumentTypes(at index.Expr) (types []PlainType) {
+	r.ask(at)
+	for _, arg := range call(at).arguments() {
+		types = append(types, r.plainType(r.types.concrete(r.eval(at.File, arg)).FlatMap(r.widen)))
+	}
+	return types
+}
+
+func (r resolver) ParameterTypes(fn index.Def) (types []PlainType) {
+	r.ask(index.Expr{File: fn.File})
+	for _, p := range fn.File.ParamsOf(fn.ID) {
+		types = append(types, r.plainType(r.types.typeOf(fn.File, p.Type)))
+	}
+	return types
+}
+
+func (e *Evaluator) plainType(values value.Set) PlainType {
+	rules := e.view.File.Rules
+	if len(values) != 1 {
+		return PlainType{}
+	}
+	v := values[0]
+	t := PlainType{Name: v.TypeName(), IsOurs: v.IsOurs()}
+	switch {
+	case v.Kind != value.Instance && v.Kind != value.Foreign, v.IsBuiltin(rules.Null), strings.Contains(t.Name, "("), t.Name == "":
+		return PlainType{}
+	case v.IsBuiltin(rules.Sequence) && len(v.Args) == 1:
+		if item := e.plainType(v.Args[0]); item.Name != "" {
+			return PlainType{Name: item.Name + "[]", IsBasic: true}
+		}
+		return PlainType{}
+	}
+	t.IsBasic = v.IsBuiltin(rules.String) || rules.Primitives[t.Name] != nil && t.Name[0] >= 'a'
+	return t
 }

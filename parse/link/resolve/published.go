@@ -24,8 +24,18 @@ type Publishing interface {
 	Origins(name string) []string
 	// CallsObject reports whether what a call takes from a library is an object, and so no class.
 	CallsObject(call index.Expr) bool
-	// ArgumentTypes returns the plain name of each argument's type, or "" where that is not known.
-	ArgumentTypes(call index.Expr) []string
+	// Extension returns the external name of the function that a call of a member may mean, since the file imports that.
+	Extension(call index.Expr) string
+	// ArgumentTypes returns the type of each argument of a call, and ParameterTypes those of a function's parameters.
+	ArgumentTypes(call index.Expr) []PlainType
+	ParameterTypes(fn index.Def) []PlainType
+}
+
+// PlainType is a type by its last name, with that of its items if it is an array. The zero value is any type.
+type PlainType struct {
+	Name string
+	// IsBasic says that it is a string, a primitive or an array, and IsOurs that the repository declares it.
+	IsBasic, IsOurs bool
 }
 
 // Member is what a name means in a module, a type or an object.
