@@ -14,9 +14,12 @@ import (
 // A writer holds one group of rows, and takes them a batch at a time.
 const groupRows, batchRows = 1 << 19, 512
 
+// pageBytes is taken for each column at the start, and most tables are small.
+const pageBytes = 16 << 10
+
 func encode[Row any](ctx context.Context, rows iter.Seq[Row]) func(io.Writer) error {
 	return func(file io.Writer) error {
-		w := parquet.NewGenericWriter[Row](file, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows), parquet.PageBufferSize(64<<10))
+		w := parquet.NewGenericWriter[Row](file, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows), parquet.PageBufferSize(pageBytes))
 		var batch []Row
 		for row := range rows {
 			if batch = append(batch, row); len(batch) < batchRows {

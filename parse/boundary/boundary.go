@@ -26,6 +26,8 @@ import (
 // Of returns the boundary of the repository with a name. Its graph g was made from that of s, and keeps its numbers.
 func Of(ctx context.Context, s *link.State, g *graph.Graph, repository string) (*graph.Boundary, error) {
 	b := surface.Ports(g, repository)
+	visit, release := s.NewVisitor(ctx)
+	defer release()
 	var families []*ir.Family
 	files := map[*ir.Family][]*index.File{}
 	for _, f := range s.Files() {
@@ -36,14 +38,14 @@ func Of(ctx context.Context, s *link.State, g *graph.Graph, repository string) (
 	}
 	for _, family := range families {
 		if layout, publishes := s.Layout(family).(ir.Publisher); publishes {
-			c, err := newCatalog(ctx, s, layout, files[family])
+			c, err := newCatalog(s, visit, layout, files[family])
 			if err != nil {
 				return nil, err
 			}
 			c.list(&b)
 		}
 	}
-	err := addNeeds(ctx, s, &b)
+	err := addNeeds(s, visit, &b)
 	return &b, err
 }
 

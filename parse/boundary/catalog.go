@@ -2,7 +2,6 @@ package boundary
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -46,7 +45,7 @@ const baseMembers, membersPerDeclaration = 100_000, 20
 // lot is how many entries are made between two looks at that bound.
 const lot = 2048
 
-func newCatalog(ctx context.Context, s *link.State, layout ir.Publisher, files []*index.File) (*catalog, error) {
+func newCatalog(s *link.State, visit link.Visitor, layout ir.Publisher, files []*index.File) (*catalog, error) {
 	c := &catalog{state: s, registry: layout.Registry(), units: map[string][]*index.File{}, entries: map[index.Def]*entry{}, room: baseMembers}
 	for _, f := range files {
 		c.units[f.Unit], c.room = append(c.units[f.Unit], f), c.room+membersPerDeclaration*len(f.Decls)
@@ -70,7 +69,7 @@ func newCatalog(ctx context.Context, s *link.State, layout ir.Publisher, files [
 	for room := c.room; len(due) > 0; {
 		now := slices.Clone(due[:min(len(due), lot)])
 		due, c.isCut = due[len(now):], room < 0
-		if err := c.fill(ctx, now, !c.isCut); err != nil {
+		if err := c.fill(visit, now, !c.isCut); err != nil {
 			return nil, err
 		}
 		for _, d := range now {
@@ -130,7 +129,7 @@ func (c *catalog) follow(due []index.Def, e *entry) []index.Def {
 }
 
 // fill asks the resolver about some declarations, on all cores.
-func (c *catalog) fill(ctx context.Context, defs []index.Def, wholesale bool) error {
+func (c *catalog) fill(visit link.Visitor, defs []index.Def, wholesale bool) error {
 	var files []*index.File
 	byFile := map[*index.File][]index.Def{}
 	for _, d := range defs {
@@ -138,7 +137,7 @@ func (c *catalog) fill(ctx context.Context, defs []index.Def, wholesale bool) er
 			files = append(files, d.File)
 		}
 	}
-	return c.state.Visit(ctx, files, func(i int, r resolve.Resolver) {
+	return visit(files, func(i int, r resolve.Resolver) {
 		further := furtherMembers(r, files[i])
 		for _, d := range byFile[files[i]] {
 			e := c.entries[d]

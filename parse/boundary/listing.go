@@ -45,7 +45,11 @@ type lister struct {
 // list adds the provisions and the aliases of the catalog to a boundary.
 func (c *catalog) list(b *graph.Boundary) {
 	l := lister{catalog: c, Boundary: b, listed: map[index.Def][]string{}, met: map[naming]bool{}, hasListing: map[string]bool{}}
-	earlier := len(b.Aliases)
+	earlier, members := len(b.Aliases), 0
+	for _, e := range c.entries {
+		members += len(e.members)
+	}
+	b.Provisions = slices.Grow(b.Provisions, 2*members)
 	for _, p := range c.packages {
 		module := index.Def{File: c.units[p.unit][0]}
 		l.provide(naming{module, p.name, p.name}, graph.AsPackage)

@@ -2,9 +2,9 @@ package boundary
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -14,12 +14,17 @@ import (
 )
 
 // addNeeds adds each use of an external name, file by file.
-func addNeeds(ctx context.Context, s *link.State, b *graph.Boundary) error {
+func addNeeds(s *link.State, visit link.Visitor, b *graph.Boundary) error {
 	files := s.Files()
 	found := make([][]graph.Need, len(files)+1)
 	found[len(files)] = b.Needs
-	err := s.Visit(ctx, files, func(i int, r resolve.Resolver) {
-		u := user{state: s, resolver: r, file: files[i], channel: files[i].Language.CodeKey(), origins: map[string][]string{}, seen: map[use]bool{}}
+	idle := sync.Pool{New: func() any { return &user{state: s, origins: map[string][]string{}, seen: map[use]bool{}} }}
+	err := visit(files, func(i int, r resolve.Resolver) {
+		u := idle.Get().(*user)
+		defer idle.Put(u)
+		clear(u.origins)
+		clear(u.seen)
+		u.resolver, u.file, u.channel, u.crosses, u.needs = r, files[i], files[i].Language.CodeKey(), false, u.needs[:0]
 		if layout, publishes := s.Layout(u.file.Language.Family).(ir.Publisher); publishes {
 			u.channel, u.crosses = layout.Registry(), true
 			for _, l := range r.Borrowings() {
@@ -29,13 +34,13 @@ func addNeeds(ctx context.Context, s *link.State, b *graph.Boundary) error {
 		for ed, name := range s.Outward(i) {
 			u.add(ed, name)
 		}
-		found[i] = u.needs
+		found[i] = slices.Clone(u.needs)
 	})
 	b.Needs = slices.Concat(found...)
 	return err
 }
 
-// user gathers the needs of one file.
+// user gathers the needs of one file at a time.
 type user struct {
 	state    *link.State
 	resolver resolve.Resolver

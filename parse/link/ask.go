@@ -110,15 +110,26 @@ func (s *State) Workers() int { return s.workers }
 
 // Visit calls visit for each of some Files, on all cores, with a resolver that holds for that call.
 func (s *State) Visit(ctx context.Context, files []*index.File, visit func(i int, r resolve.Resolver)) error {
-	team, release := s.newTeam(ctx)
+	visitAll, release := s.NewVisitor(ctx)
 	defer release()
-	index.Each(len(files), s.workers, func(worker, i int) {
-		if ctx.Err() == nil {
-			r := team(worker)
-			r.Begin(files[i], s.flows)
-			visit(i, r.Resolver())
-			r.End()
-		}
-	})
-	return ctx.Err()
+	return visitAll(files, visit)
+}
+
+// Visitor is Visit for one caller, whose later visits cost less for what the earlier ones worked out.
+type Visitor func(files []*index.File, visit func(i int, r resolve.Resolver)) error
+
+// NewVisitor returns one that serves until release is called.
+func (s *State) NewVisitor(ctx context.Context) (_ Visitor, release func() bool) {
+	team, release := s.newTeam(ctx)
+	return func(files []*index.File, visit func(i int, r resolve.Resolver)) error {
+		index.Each(len(files), s.workers, func(worker, i int) {
+			if ctx.Err() == nil {
+				r := team(worker)
+				r.Begin(files[i], s.flows)
+				visit(i, r.Resolver())
+				r.End()
+			}
+		})
+		return ctx.Err()
+	}, release
 }

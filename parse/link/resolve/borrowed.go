@@ -78,21 +78,19 @@ func (e *Evaluator) isOfFramework(v *value.Value) bool {
 	return !slices.Contains(e.view.Globals(), v.File)
 }
 
-// mayNameLibrary reports whether a value is taken from an import, or is a member that is passed on.
-// Any other is seldom a function, and there are many.
+// mayNameLibrary reports whether a value is taken from an import, or is a variable's member that is passed on or
+// may be a property. Any other is seldom a function, and there are many.
 func (e *Evaluator) mayNameLibrary(id ir.ExprID) bool {
 	f := e.view.File
 	x := f.Exprs[id]
-	if x.Kind == ir.Path || x.Kind == ir.Member && (f.RoleOf(id).Passed != 0 || !f.Rules.FixedMembers) {
-		return true
-	}
-	for x.Kind == ir.Member || x.Kind == ir.Apply {
+	isMember := x.Kind == ir.Path || x.Kind == ir.Member && (f.RoleOf(id).Passed != 0 || !f.Rules.FixedMembers)
+	for x.Kind == ir.Member || x.Kind == ir.Path || x.Kind == ir.Apply || x.Kind == ir.Narrowed || x.Kind == ir.Excluded {
 		x = f.Exprs[x.X()]
 	}
 	if x.Kind != ir.Name {
-		return x.Kind == ir.Imported
+		return x.Kind == ir.Imported || isMember && (x.Kind == ir.Self || x.Kind == ir.Super)
 	}
-	return len(f.EntriesOf(x)) == 0 || f.IsImported(x)
+	return isMember || len(f.EntriesOf(x)) == 0 || f.IsImported(x)
 }
 
 func (r resolver) Origins(name string) (origins []string) {
@@ -138,7 +136,11 @@ func (r resolver) Extension(at index.Expr) string {
 func (r resolver) ArgumentTypes(at index.Expr) (types []PlainType) {
 	r.ask(at)
 	for _, arg := range call(at).arguments() {
-		types = append(types, r.plainType(r.types.concrete(r.eval(at.File, arg)).FlatMap(r.widen)))
+		var t PlainType
+		if at.File.Exprs[arg].Kind != ir.Call || !at.File.Test { // or each assertion would be resolved again
+			t = r.plainType(r.types.concrete(r.eval(at.File, arg)).FlatMap(r.widen))
+		}
+		types = append(types, t)
 	}
 	return types
 }
