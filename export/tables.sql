@@ -20,5 +20,9 @@ CREATE OR REPLACE MACRO regexp_like(subject, pattern) AS regexp_matches(subject,
 {{$.View}} {{.Name}} AS
 SELECT repo, {{.Shown}}
 FROM {{$.Files .Name}} AS stored
+{{if $.IsSpark -}}
 SEMI JOIN repos USING (repo, generation);
+{{- else}}{{/* Of a join, DuckDB would hold the larger side in memory. */ -}}
+WHERE coalesce(repo || '/' || generation IN (SELECT repo || '/' || generation FROM repos), false);
+{{- end}}
 {{end -}}

@@ -23,10 +23,10 @@ func (b *bench) export() error {
 	if err != nil {
 		return err
 	}
-	b.row("export, against flows", first.String(), first.against(b.flowing))
+	b.row("export", first.String(), first.compared(b.flowing, "flows"))
 	unchanged, err := repeated(*runs, again)
 	if err == nil {
-		b.row("export, unchanged", unchanged.String(), unchanged.against(b.flowing))
+		b.row("export, unchanged", unchanged.String(), unchanged.compared(b.flowing, "flows"))
 	}
 	return err
 }

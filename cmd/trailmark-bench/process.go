@@ -21,8 +21,10 @@ func (c cost) String() string {
 	return fmt.Sprintf("%.2f s, %d MB (CPU %.2f s)", c.wall.Seconds(), c.peak/1e6, c.cpu.Seconds())
 }
 
-func (c cost) against(base cost) string {
-	return fmt.Sprintf("%.1f× the time and %.1f× the memory of a cold scan", c.wall.Seconds()/base.wall.Seconds(), float64(c.peak)/float64(base.peak))
+func (c cost) against(scan cost) string { return c.compared(scan, "a cold scan") }
+
+func (c cost) compared(base cost, name string) string {
+	return fmt.Sprintf("%.2f× the time and %.1f× the memory of %s", c.wall.Seconds()/base.wall.Seconds(), float64(c.peak)/float64(base.peak), name)
 }
 
 // repeated returns the medians of several costs.
