@@ -21,7 +21,7 @@ func (r resolver) Borrowings() (found []Link) {
 		r.cells.BeginTask()
 		ed := Edge{Site: int32(i), From: f.Scopes[s.Scope].Decl, Kind: graph.Calls}
 		switch kind := f.Exprs[s.Expr].Kind; {
-		case s.Kind == ir.ImpliedSite && (kind == ir.Call || kind == ir.New) && !r.raisesObject(s.Expr):
+		case s.Kind == ir.ImpliedSite && (kind == ir.Call || kind == ir.New && !f.Rules.CallConverts) && !r.raisesObject(s.Expr):
 			for _, v := range r.calls.callees(call{File: f, ID: s.Expr}) {
 				if !v.Is(value.Indirect) {
 					add(ed, v)
