@@ -82,7 +82,9 @@ func TestAFullDisk(t *testing.T) {
 	t.Setenv("XDG_DATA_HOME", disk)
 	check(t, os.Mkdir(root, 0o777))
 	write(t, filepath.Join(root, "app.go"), goApp)
-	opened(t, root).says("annotate_node", finding("<first>"))
+	first := opened(t, root)
+	first.says("annotate_node", finding("<first>"))
+	check(t, first.in.Close(), first.cmd.Wait()) // or it might write while the disk is being filled
 	var acknowledged []string
 	failures := 0
 	for pages := range 20 {
