@@ -194,6 +194,7 @@ const (
 	Constant
 	// Weak functions give way to a namesake in another file, in the builds that have one. A Weak
 	// variable or alias only announces its namesake: `extern int verbose;`, `typedef struct node node;`.
+	// A Weak Extension implements its contract, but no value of its Owner shows its members.
 	Weak
 	// Published functions are named in a list of what their program offers: `EXPORT_SYMBOL(f);`.
 	Published
@@ -228,7 +229,7 @@ type Decl struct {
 	Owner ExprID
 	// Type is a function's result (a Tuple if several) or what the Kind says.
 	Type ExprID
-	// TypeText is a function's result as written, where Type loses detail.
+	// TypeText is a function's result as written, where Type loses detail. An Extension may have its base and its Owner there.
 	TypeText Str
 	// Field names the field, of a type around it, that a generated method reads or, given an argument, sets.
 	Field Str
@@ -277,6 +278,9 @@ const (
 	// See Rules.MarkedReferences.
 	ByReference
 	MayBeByReference
+	// Lent and LentMutably say how a Receiver is taken, if not by value. See Rules.Ownership.
+	Lent
+	LentMutably
 )
 
 // Param is one parameter of a function, or one field of a Variant.

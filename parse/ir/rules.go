@@ -159,6 +159,10 @@ type CallRules struct {
 	MarkedSpreads bool
 	// MarkedReferences: an argument that is passed by reference says so, and overloads may differ in that alone: `Parse(ref text)`.
 	MarkedReferences bool
+	// Ownership: a value, a reference to it and a mutable one may each have a method of one name, from an Extension of its own.
+	Ownership bool
+	// ScopedContracts: a type shows the methods of a Trait only where that is in scope, by its name or as Nameless.
+	ScopedContracts bool
 	// MarkedNullables: a null fits only a type parameter, or a parameter whose TypeText ends in `?`.
 	MarkedNullables bool
 	// TypeArgumentsFromArguments: a type argument that a call leaves out follows from its arguments alone.
@@ -249,3 +253,6 @@ const (
 	Percents FormatStyle = iota + 1 // `%s`, `%2$s`, `%[2]s`, `%%`
 	Braces                          // `{}`, `{1}`, `{{`
 )
+
+// Nameless goes before the name of a Trait that is imported only for its methods: `use Store as _`.
+const Nameless = "_ "

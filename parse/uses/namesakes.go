@@ -19,7 +19,7 @@ func (s *search) isSettled(o *occurrence) bool {
 		switch {
 		case o.isType && n.Kind == graph.Namespace && symbol.Def.ReopensNamespace(): // no one part stands for it
 			return false
-		case o.isDotted && symbol.Def.File.Rules.AliasedOwners && symbol.Owner().Decl().Kind == ir.Extension: // of a base that only the library knows
+		case o.isDotted && symbol.Def.File.Rules.AliasedOwners && symbol.Def.File.Rules.Subclassing && symbol.Owner().Decl().Kind == ir.Extension: // of a base that only the library knows
 			return false
 		}
 	}

@@ -11,7 +11,7 @@ import (
 func TestCode(t *testing.T) {
 	for source, want := range map[string]string{
 		`let mut p = "/a"; p += "/b\n"; self.q = p; *r = -1; (p, 'c')`: `p = "/a"; p = (p + "/b\n"); self.q = p; *r = -1; return(tuple(p, 'c'))`,
-		`p.push_str("/b"); f(&mut p, &p[1..]);`:                        `p.push_str("/b"); p = (p + "/b"); __RangeFrom(1); f(&p, p op ?);`,
+		`p.push_str("/b"); f(&mut p, &p[1..]);`:                        `p.push_str("/b"); p = (p + "/b"); __RangeFrom(1); f(&p, either(p op ?));`,
 		`(a, _, b) = f(); S { c, d: e } = s; let _ = g();`:             `a = f()#0; b = f()#2; c = s.c; e = s.d; g();`,
 		`if a && !b { f(); } else if c { return; } else { g(); }`:      `if arm if arm test(a) end test(a && !b) f(); arm test(c) return arm g(); end`,
 		`let x = if c { 1 } else { 2 };`:                               `if arm test(c) give(1) arm give(2) end x = either(1, 2);`,

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -23,6 +24,9 @@ func (l *lowerer) Value(n syntax.Node) ir.ExprID {
 	}
 	return l.Node(n)
 }
+
+// pinMethods are those of a pinned receiver that hide any of the value that it holds.
+var pinMethods = []string{"as_mut", "as_ref", "get_mut", "get_ref", "get_unchecked_mut", "map_unchecked_mut", "set"}
 
 // values lowers the children of n. The result is valid until the next Push.
 func (l *lowerer) values(n syntax.Node) []ir.ExprID {
@@ -52,10 +56,18 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 	case "self":
 		return l.Self()
 	case "field_expression":
-		return l.Member(l.Node(n.Field("value")), identifier(n.Field("field")))
+		object, name := l.Node(n.Field("value")), identifier(n.Field("field"))
+		if l.pinned && n.Field("value").Kind() == "self" && n.FieldName() == "function" && slices.Contains(pinMethods, name) {
+			object = l.Cast(object, l.Apply(l.below(l.head("std", n), []string{"pin", "Pin"}), l.SelfType()))
+		}
+		return l.Member(object, name)
 	case "generic_function":
 		return l.genericFunction(n)
 	case "call_expression":
+		if isDefault(n) {
+			expected := l.New(0)
+			return l.Union(expected, l.defaultOf(l.TypeOf(expected), n))
+		}
 		return l.call(n)
 	case "struct_expression":
 		return l.structLiteral(n)
@@ -70,7 +82,7 @@ func (l *lowerer) expr(n syntax.Node) ir.ExprID {
 		if kind := l.Exprs[x].Kind; n.Has("mutable_specifier") && (kind == ir.Name || kind == ir.Member || kind == ir.Index) {
 			return l.Unary(ir.AddressOf, x)
 		}
-		return x // a borrow through which no variable can change is the value itself
+		return l.borrowed(x, n) // a borrow through which no variable can change is the value itself
 	case "try_expression":
 		return l.tried(l.Node(n.Child(0)))
 	case "await_expression":
@@ -206,11 +218,7 @@ func (l *lowerer) structLiteral(n syntax.Node) ir.ExprID {
 	for field := range n.Field("body").Children() {
 		switch field.Kind() {
 		case "field_initializer":
-			if name, value := identifier(field.Field("field")), field.Field("value"); isDefault(value) {
-				l.Push(l.Named(name, l.defaultOf(l.TypeOf(l.Member(l.Cast(0, typ), name)), value)))
-			} else {
-				l.Push(l.Named(name, l.Value(value)))
-			}
+			l.Push(l.Named(identifier(field.Field("field")), l.Value(field.Field("value"))))
 		case "shorthand_field_initializer":
 			l.Push(l.Named(identifier(field.Last()), l.Value(field.Last())))
 		case "base_field_initializer":

@@ -1,8 +1,10 @@
 package rust
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/lang/lower"
@@ -96,13 +98,22 @@ func (l *lowerer) function(it item) {
 	if it.isForeignExport() {
 		l.Mark(ir.ForeignExport, d, l.span(it.Node))
 	}
+	outer := l.pinned
+	l.pinned = lastSegment(unattributed.Of(parameters).Field("type")).Text() == "Pin" && flags&ir.Static == 0 && isReceiver(unattributed.Of(parameters))
 	l.parameters(parameters)
+	if lowerOwn := l.ownSyntax[l.offset+parameters.Start()]; lowerOwn != nil {
+		lowerOwn()
+	}
 	typ := l.result(result)
+	if strings.HasPrefix(result.Text(), "impl ") {
+		typ = l.Qualified(typ, ir.Opaque)
+	}
 	if async {
 		typ = l.Apply(l.Builtin(futureType), typ)
 	}
 	l.SetType(typ, result.Text())
 	l.ReturnLast(l.Body(body))
+	l.pinned = outer
 	l.Close(it.Node)
 }
 
@@ -121,6 +132,17 @@ func isReceiver(n syntax.Node) bool {
 	return n.Kind() == "self_parameter" || n.Field("pattern").Kind() == "self"
 }
 
+// lending returns how a receiver, or its type, takes the value.
+func lending(receiver syntax.Node) ir.ParamFlags {
+	switch {
+	case !receiver.Has("&"):
+		return 0
+	case receiver.Has("mutable_specifier"):
+		return ir.LentMutably
+	}
+	return ir.Lent
+}
+
 // parameters lowers those of a function or a closure. `_` is no named node.
 func (l *lowerer) parameters(list syntax.Node) {
 	for n := range list.All() {
@@ -136,7 +158,7 @@ func (l *lowerer) parameters(list syntax.Node) {
 		}
 		switch {
 		case isReceiver(n):
-			l.Param(ir.Param{Name: l.Str("self"), Flags: ir.Receiver})
+			l.Param(ir.Param{Name: l.Str("self"), Flags: ir.Receiver | lending(cmp.Or(typ, n))})
 		case pattern.Kind() == "identifier":
 			l.Param(l.NewParam(identifier(pattern), l.typ(typ), typ))
 		default:
@@ -231,12 +253,16 @@ func (l *lowerer) implItem(it item) {
 	case typ.Kind() == "reference_type" && l.typeParam(typ.Field("type").Text()) != 0:
 		// Erased, this would replace the methods of every implementor.
 		l.pointee, owner = owner, l.Apply(l.Builtin(referenceType), owner)
+	case lastSegment(typ).Text() == "Pin" && strings.Contains(it.Field("body").Text(), "self: Pin<"):
+		// Its methods take a pin of a pin, so a plain one has those of what it holds.
+		l.pointee = 0
+		l.Decl(d).Flags |= ir.Weak
 	case slices.Contains([]string{"Box", "Rc", "Arc"}, lastSegment(typ).Text()):
 		l.pointee = l.typ(typ.Field("type_arguments").Child(0))
 	default:
 		l.pointee = 0
 	}
-	l.Decl(d).Owner = owner
+	l.Decl(d).Owner, l.Decl(d).TypeText = owner, l.Str(it.Field("trait").Text()+" for "+it.Field("type").Text())
 	if trait := l.typ(it.Field("trait")); trait != 0 {
 		l.Decl(d).Bases = l.List(trait)
 	}

@@ -2,6 +2,7 @@ package rust
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -208,10 +209,34 @@ func (l *lowerer) tokens(group syntax.Node) {
 		items := func(text string) bool {
 			return l.reparse(group.Start(), "{"+text+"}", func(n syntax.Node) { l.Statements(n) })
 		}
-		if !items(text) && (!macroMarks.MatchString(text) || !items(macroMarks.ReplaceAllStringFunc(text, blank))) {
+		if items(text) {
+			return
+		}
+		if plain := macroMarks.ReplaceAllStringFunc(l.withoutOwnParameters(group, text), blank); plain == text || !items(plain) {
 			l.list(group)
 		}
 	}
+}
+
+// withoutOwnParameters blanks, in the text of a group, each list of parameters that says where their values come from.
+// The function lowers it as fragments.
+//
+//	proptest! { fn parses(text in any::<String>()) { … } }
+func (l *lowerer) withoutOwnParameters(group syntax.Node, text string) string {
+	plain, offset, quotation := []byte(text), l.offset, l.Copy
+	for list := range group.Children() {
+		if list.Kind() != "token_tree" || list.Previous().Previous().Text() != "fn" || !strings.Contains(list.Text(), " in ") {
+			continue
+		}
+		copy(plain[list.Start()-group.Start():], blank(inside(list)))
+		l.ownSyntax[offset+list.Start()] = func() {
+			inner, innerQuotation := l.offset, l.Copy
+			l.offset, l.Copy = offset, quotation
+			l.fragments(list)
+			l.offset, l.Copy = inner, innerQuotation
+		}
+	}
+	return string(plain)
 }
 
 // macroMarks are the lines by which items tell their macro what to do with them: `@section type`.
@@ -219,17 +244,21 @@ var macroMarks = regexp.MustCompile(`(?m)^[ \t]*@\w+[ \t\w]*\r?$`)
 
 func blank(text string) string { return strings.Repeat(" ", len(text)) }
 
+var (
+	openers    = []string{"(", "[", "{"}
+	separators = []string{",", ";", "=>", "=", ":", ")", "]", "}"}
+)
+
 // fragments lowers a group in a macro's own syntax. Each run of tokens between
 // separators is tried as an expression; failing that, each chain of calls in it.
 func (l *lowerer) fragments(group syntax.Node) {
 	var run []syntax.Node
 	for token := range group.All() {
-		switch token.Kind() {
-		case ",", ";", "=>", "=", ":", ")", "]", "}":
+		switch kind := token.Kind(); {
+		case slices.Contains(separators, kind), token.Text() == "in":
 			l.fragment(group, run)
 			run = run[:0]
-		case "(", "[", "{", "line_comment", "block_comment":
-		default:
+		case !slices.Contains(openers, kind) && !strings.HasSuffix(kind, "_comment"):
 			run = append(run, token)
 		}
 	}

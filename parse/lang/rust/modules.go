@@ -72,7 +72,7 @@ func (l *lowerer) useName(declaration syntax.Node, names []string, alias string)
 	alias = cmp.Or(alias, names[len(names)-1])
 	l.dependOn(names, declaration)
 	if alias == "_" {
-		return
+		alias = ir.Nameless + names[len(names)-1]
 	}
 	var value ir.ExprID
 	if own := names[min(len(names)-1, countOf(names, "self")):]; own[0] == alias && !hasInlineModule(declaration.Parent(), alias) {
@@ -82,6 +82,10 @@ func (l *lowerer) useName(declaration syntax.Node, names []string, alias string)
 		value = l.follow(names, declaration)
 	}
 	l.Bind(ir.Link, alias, 0, value).Flags = l.visibility(declaration) & ir.Internal
+	if name := names[len(names)-1]; l.Decl(l.Current()).Kind == ir.Function && lower.IsCapitalised(name) { // a trait is sought only outside functions
+		shown := l.Bind(ir.Link, ir.Nameless+name, 0, value)
+		shown.Scope, shown.Flags = 0, ir.Internal
+	}
 }
 
 // countOf returns how many times names starts with name.

@@ -127,18 +127,13 @@ func (l *lowerer) positions(n syntax.Node, at func(position int) ir.ExprID, give
 func (l *lowerer) let(n syntax.Node) {
 	pattern, initial := n.Field("pattern"), n.Field("value")
 	named := pattern.Kind() == "identifier"
-	var value ir.ExprID
-	written := n.Field("type")
-	switch {
-	case named && initial.Kind() == "closure_expression":
+	var value, typ ir.ExprID
+	if named && initial.Kind() == "closure_expression" {
 		value = l.closure(initial, n)
-	case written.Exists() && isDefault(initial):
-		value = l.defaultOf(l.typ(written), initial)
-	default:
+	} else {
 		value = l.Value(initial)
 	}
-	var typ ir.ExprID
-	if written.Exists() {
+	if written := n.Field("type"); written.Exists() {
 		typ = l.collected(written, value)
 	}
 	switch {

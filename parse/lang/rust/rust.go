@@ -1,7 +1,7 @@
 // Package rust describes Rust source to the linker.
 //
 // A unit is a file. In types, references, `dyn` and `impl Trait` are erased to the type or the
-// bounds behind them. The arguments of a macro are read as the expressions or items
+// bounds behind them, with a qualifier. The arguments of a macro are read as the expressions or items
 // that they look like.
 //
 // It does not expand macros, so it sees neither the calls in a macro_rules body nor
@@ -39,8 +39,8 @@ var Language = &ir.Language{
 	Rules: &ir.Rules{
 		Typing:      ir.StaticTyping,
 		NameRules:   ir.NameRules{Separator: "::", Reexports: true},
-		MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, SeparateMethodNames: true, MarkedOverrides: true},
-		CallRules:   ir.CallRules{RequiredFields: true},
+		MemberRules: ir.MemberRules{MemberOrder: ir.ClassesFirst, SeparateMethodNames: true, MarkedOverrides: true, AliasedOwners: true},
+		CallRules:   ir.CallRules{RequiredFields: true, Ownership: true, ScopedContracts: true},
 		Builtins: ir.Builtins{
 			Implicit: "main",
 			String:   "str", Integer: "integer", Boolean: "bool", Top: "any", Sequence: sliceType, IndexMember: "index",
@@ -75,19 +75,22 @@ type lowerer struct {
 	typeParams []ir.DeclID // those in scope, outermost first
 	std        ir.ExprID   // the standard library, once imported
 	pointee    ir.ExprID   // in an impl for a pointer, the type of `*self`
+	pinned     bool        // in a method whose receiver is a Pin of Self
 	hole       ir.ExprID   // what `_` stands for in the type being lowered
 	captures   []capture   // of the patterns being lowered
 	lastImport string
 	// offset is where in the file the tree being walked starts: the arguments of a
 	// macro have a tree of their own.
 	offset uint32
-	budget int // how many more bytes of macro arguments may be parsed
+	// ownSyntax lowers the parameters that are written in a macro's own syntax, by where they start.
+	ownSyntax map[uint32]func()
+	budget    int // how many more bytes of macro arguments may be parsed
 }
 
 func lowerFile(file string, src []byte) *ir.File {
 	l := &lowerer{
 		File: lower.Start(parser.Parse(src)), path: file,
-		modules: []module{{}}, budget: reparseFactor * len(src),
+		modules: []module{{}}, ownSyntax: map[uint32]func(){}, budget: reparseFactor * len(src),
 	}
 	l.Forms, l.Host, l.Test = forms, l, isTestFile(file)
 	l.Statements(l.Tree.Root())

@@ -65,7 +65,7 @@ func TestFunction(t *testing.T) {
 	if got := len(f.BranchesOf(id)); got != 10 {
 		t.Errorf("%d branches, want 10", got)
 	}
-	if params := f.ParamsOf(id); len(params) != 3 || params[0].Flags != ir.Receiver || f.Str(params[1].TypeText) != "(u8, u8)" {
+	if params := f.ParamsOf(id); len(params) != 3 || params[0].Flags != ir.Receiver|ir.Lent || f.Str(params[1].TypeText) != "(u8, u8)" {
 		t.Errorf("parameters = %+v", params)
 	}
 	if got, want := sites(f, ir.RaiseSite), "empty@10:53 panic@12:81 Fault@19:21"; got != want {

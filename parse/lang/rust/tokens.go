@@ -12,11 +12,25 @@ import (
 // namesAmong lowers the paths and the fields in a run of tokens that is no expression. It makes
 // no sites. In a macro's definition a bare variable is left out: its declaration is tokens too.
 func (l *lowerer) namesAmong(run []syntax.Node, inDefinition bool) {
-	var x ir.ExprID
+	var x, trait ir.ExprID
+	inHead, depth := false, 0 // of an impl, and of the angle brackets in that
 	for _, token := range run {
 		switch text := token.Text(); {
+		case text == "impl":
+			inHead, depth, trait = inDefinition, 0, 0
+		case text == "for" && inHead && depth == 0:
+			l.implementedByMacro(trait, token)
+			inHead = false
+		case token.Kind() == "token_tree" && token.Has("{"):
+			inHead = false
+		case text != "->" && text != "=>" && !token.IsNamed():
+			depth += strings.Count(text, "<") - strings.Count(text, ">")
+		}
+		switch text := token.Text(); {
 		case token.Kind() == "identifier":
-			x = l.nameAt(token, x, inDefinition)
+			if x = l.nameAt(token, x, inDefinition); depth == 0 {
+				trait = x
+			}
 		case text == "self" && !inDefinition:
 			x = l.Self()
 		case text == "Self" || text == "crate" || text == "$crate":
@@ -28,6 +42,18 @@ func (l *lowerer) namesAmong(run []syntax.Node, inDefinition bool) {
 			x = 0
 		}
 	}
+}
+
+// implementedByMacro records that a macro writes impls of a trait, for types that are not known.
+func (l *lowerer) implementedByMacro(trait ir.ExprID, at syntax.Node) {
+	if trait == 0 {
+		return
+	}
+	d := l.Open(ir.Decl{Kind: ir.Extension, Flags: ir.Unbound | ir.Macro, Span: l.span(at), Bases: l.List(trait)})
+	l.Open(ir.Decl{Kind: ir.TypeParam, Name: l.Str("$")})
+	l.Leave()
+	l.Decl(d).Owner = l.Name("$")
+	l.Leave()
 }
 
 // nameAt lowers an identifier among tokens. Before it, if a dot or `::` is between, is x.

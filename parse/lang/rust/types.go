@@ -20,7 +20,9 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 		return l.pathExpr(n)
 	case "scoped_type_identifier", "generic_type", "generic_type_with_turbofish":
 		return l.pathExpr(n)
-	case "reference_type", "pointer_type", "higher_ranked_trait_bound":
+	case "reference_type":
+		return l.borrowed(l.typ(n.Field("type")), n)
+	case "pointer_type", "higher_ranked_trait_bound":
 		return l.typ(n.Field("type"))
 	case "dynamic_type", "abstract_type":
 		return l.typ(n.Field("trait"))
@@ -44,6 +46,22 @@ func (l *lowerer) typ(n syntax.Node) ir.ExprID {
 		return l.functionType(n)
 	}
 	return 0
+}
+
+// borrowed qualifies a type or a value by the reference to it.
+func (l *lowerer) borrowed(x ir.ExprID, reference syntax.Node) ir.ExprID {
+	if reference.Has("mutable_specifier") {
+		return l.Qualified(x, ir.Mutable)
+	}
+	return l.Qualified(x, ir.Immutable)
+}
+
+// referent returns what a type refers to, or the type if it is no reference.
+func referent(typ syntax.Node) syntax.Node {
+	for typ.Kind() == "reference_type" || typ.Kind() == "higher_ranked_trait_bound" {
+		typ = typ.Field("type")
+	}
+	return typ
 }
 
 // bounds lowers the traits among the children of n, but for those without methods. The result is valid until the next Push.
@@ -72,7 +90,8 @@ func (l *lowerer) functionType(n syntax.Node) ir.ExprID {
 }
 
 // generics declares the type parameters of the item n, with the bounds of its where
-// clause. A bound on a parameter of the item around is taken to hold throughout that item.
+// clause. A bound on a parameter of the item around is taken to hold throughout that item,
+// and one on a reference to a parameter to hold for the parameter.
 func (l *lowerer) generics(n syntax.Node) {
 	for parameter := range n.Field("type_parameters").Children() {
 		if kind := parameter.Kind(); kind != "type_parameter" && kind != "const_parameter" {
@@ -86,8 +105,9 @@ func (l *lowerer) generics(n syntax.Node) {
 		l.typeParams = append(l.typeParams, d)
 	}
 	for predicate := range n.Find("where_clause").Children() {
-		if d := l.typeParam(predicate.Field("left").Text()); d != 0 {
-			l.Namesake(predicate.Field("left").Text())
+		if bounded := referent(predicate.Field("left")).Text(); l.typeParam(bounded) != 0 {
+			d := l.typeParam(bounded)
+			l.Namesake(bounded)
 			l.AddBases(d, l.bounds(predicate.Field("bounds"))...)
 		} else {
 			l.boundAssociated(predicate.Field("left"), predicate.Field("bounds"))
@@ -171,6 +191,9 @@ func (l *lowerer) bracketed(n syntax.Node, name string) ir.ExprID {
 	typ, trait := l.typ(subject), l.typ(n.Field("alias"))
 	if !lower.IsCapitalised(name) && (subject.Text() == "Self" || l.typeParam(subject.Text()) != 0) {
 		return trait
+	}
+	if d := l.typeParam(subject.Text()); d != 0 && l.Decl(d).Bases == 0 && l.Decl(l.Current()).Kind == ir.Alias { // an alias leaves its bounds unsaid
+		l.AddBases(d, lower.Known([]ir.ExprID{trait})...)
 	}
 	return typ
 }

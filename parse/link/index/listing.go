@@ -114,7 +114,7 @@ func (f *File) listDecl(s Def) {
 		f.listMember(f.OwnerName(s), s.Name(), s)
 	case d.Name != 0 && s.IsExtension():
 		f.list(Listing{Kind: ExtensionFunctions, Name: s.Name()}, s, s.Name())
-	case d.Kind == ir.Alias && f.Rules.AliasedOwners && f.LastName(d.Type) != s.Name():
+	case d.Kind == ir.Alias && f.Rules.AliasedOwners && !d.Is(ir.Fulfils) && !f.Prelude && f.LastName(d.Type) != s.Name():
 		f.list(Listing{Kind: AliasesOf, Owner: f.LastName(d.Type)}, s, s.Name())
 	case s.ReopensNamespace() && d.Type == 0 && f.HasWildcards(d.Body):
 		f.list(Listing{Kind: NamespacesImporting, Owner: f.UnitAround(d.Body)}, s, "")
@@ -176,7 +176,9 @@ func (f *File) listNames() {
 
 func (f *File) listExtension(s Def) {
 	owner, isBlanket := f.ownerName(s)
-	if isBlanket {
+	if s.Decl().Is(ir.Weak) {
+		return
+	} else if isBlanket {
 		f.list(Listing{Kind: BlanketExtensions}, s, "")
 		return
 	}

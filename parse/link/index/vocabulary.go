@@ -16,6 +16,7 @@ const (
 	FunctionWord WordKind = iota // a function is declared or imported under it, where values have any member
 	ContractWord                 // a Structural interface has a member of that name; the empty word, if there is any
 	StoredWord                   // code may store a member of that name, where values have any member and only a name can spell one
+	PreludeWord                  // a prelude has a method of that name, where a macro may give a type its contracts
 	wordKinds
 )
 
@@ -29,6 +30,9 @@ func (f *File) indexWords() {
 		d := &f.Decls[i]
 		if d.Kind == ir.Function && d.Name != 0 && !f.Rules.FixedMembers {
 			f.words[FunctionWord] = append(f.words[FunctionWord], f.Folded(f.Str(d.Name)))
+		}
+		if d.Kind == ir.Function && f.Prelude && f.Rules.ScopedContracts {
+			f.words[PreludeWord] = append(f.words[PreludeWord], f.Str(d.Name))
 		}
 		if d.Is(ir.Structural) {
 			f.words[ContractWord] = append(f.words[ContractWord], "")

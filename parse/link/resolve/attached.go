@@ -1,9 +1,10 @@
 package resolve
 
 import (
+	"slices"
+
 	"github.com/trailmark-mcp/trailmark/parse/ir"
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
-	"github.com/trailmark-mcp/trailmark/parse/link/memo"
 	"github.com/trailmark-mcp/trailmark/parse/link/value"
 )
 
@@ -14,60 +15,31 @@ import (
 //	extension Store: Codable { … }  // an Extension of Store
 func (e *members) attached(v *value.Value, kind index.ListingKind, name string) []index.Listed {
 	found := e.view.Listed(index.Listing{Kind: kind, Owner: v.TypeName(), Name: name}, v.File)
-	if e.view.File.Rules.AliasedOwners {
-		for _, alias := range e.view.Listed(index.Listing{Kind: index.AliasesOf, Owner: v.TypeName()}, v.File) {
-			found = append(found, e.view.Listed(index.Listing{Kind: kind, Owner: alias.Name(), Name: name}, v.File)...)
-		}
+	for _, alias := range e.aliasNames(v) {
+		found = append(found, e.view.Listed(index.Listing{Kind: kind, Owner: alias, Name: name}, v.File)...)
 	}
 	return found
 }
 
-// blanketMember returns a member that v has by meeting the bounds of an Extension of
-// every type, from that Extension or from what it implements.
+// aliasNames returns the other names under which the type of v may be extended, and theirs.
 //
-//	impl<T: Read> ReadExt for T { fn lines(self) {} }  // every Read has lines
-func (e *members) blanketMember(v, self *value.Value, name string, sp space) value.Set {
-	var found value.Set
-	for _, a := range e.blanketsWith(name, sp) {
-		if v.File != nil && !a.File.Sees(v.File) {
-			continue
-		}
-		env, ok := e.matchOwner(a.Def, v)
-		if !ok {
-			continue
-		}
-		if own := e.own(a.Def, name, sp); own != nil {
-			found = found.Union(e.bindTo(e.withEnvironment(own, env), v, self))
-			continue
-		}
-		for _, base := range e.types.substitute(e.types.directBases(a.Def), env) {
-			if base.IsOurs() {
-				found = found.Union(e.declaredMember(base, self, name, sp))
+//	type Matrix<T> = Grid<T, 2>;  impl<T> Matrix<T> { … }  // in another file
+func (e *members) aliasNames(v *value.Value) []string {
+	if !e.view.File.Rules.AliasedOwners {
+		return nil
+	}
+	names := []string{v.TypeName()}
+	for i := 0; i < len(names); i++ {
+		for _, alias := range e.view.Listed(index.Listing{Kind: index.AliasesOf, Owner: names[i]}, v.File) {
+			if len(names) > maxAncestors {
+				e.cells.Cut(value.TooManyRelatedTypes)
+				return names[1:]
+			} else if !slices.Contains(names, alias.Name()) {
+				names = append(names, alias.Name())
 			}
 		}
 	}
-	if len(found) == 0 {
-		return nil
-	}
-	return markOverloads(found)
-}
-
-// blanketsWith returns the Extensions of every type that may give it a member of a name.
-func (e *members) blanketsWith(name string, sp space) value.Set {
-	listing := index.Listing{Kind: index.BlanketExtensions}
-	if e.view.Count(listing, nil) == 0 {
-		return nil
-	}
-	return e.cells.Get(memberByName+memo.Topic(sp), index.HashOf(name), func() (found value.Set) {
-		for _, a := range e.view.Listed(listing, nil) {
-			if len(e.view.Member(a.Def, name)) > 0 || e.types.directBases(a.Def).Any(func(base *value.Value) bool {
-				return base.Kind == value.TypeParam || base.IsOurs() && e.declaredMember(base, base, name, sp) != nil
-			}) {
-				found = append(found, e.plain.Of(value.Class, a.Def, 0))
-			}
-		}
-		return found
-	})
+	return names[1:]
 }
 
 // attachedMember returns the members of a name that are declared apart from v's type.
@@ -103,7 +75,7 @@ func (e *members) attachedMember(v *value.Value, name string, sp space) value.Se
 		}
 	}
 	if inherent != nil {
-		if e.view.File.Rules.Overloading {
+		if e.view.File.Rules.Overloading || e.view.File.Rules.Ownership && !areVariants(inherent) {
 			return markOverloads(inherent)
 		}
 		return inherent
@@ -116,14 +88,7 @@ func (e *members) attachedMember(v *value.Value, name string, sp space) value.Se
 func (e *members) matchOwner(s index.Def, v *value.Value) (env value.Environment, ok bool) {
 	for _, owner := range e.types.typeOf(s.File, s.Decl().Owner) {
 		if owner.Kind == value.TypeParam {
-			bounds := e.types.bounds(owner)
-			// A known type that lacks the member may meet a library's bound unseen.
-			ok = !bounds.Any(func(b *value.Value) bool {
-				if v.Kind == value.Function { // `impl<F: Fn(&str)> Parser for F`
-					return b.Kind != value.Function
-				}
-				return !e.types.isA(v, b) && (!b.IsOutside() || b.Kind == value.Function || v.Kind != value.Instance)
-			})
+			ok = e.meetsBounds(v, owner, 0) != unmet
 		} else if ok = (owner.Kind == value.Instance || owner.Kind == value.Foreign) && value.SameType(owner, v); ok {
 			ok = e.argumentsAgree(owner, v)
 		}
@@ -140,7 +105,12 @@ func (e *members) matchOwner(s index.Def, v *value.Value) (env value.Environment
 // argumentsAgree reports whether no type argument of two values is known to differ.
 func (e *members) argumentsAgree(a, b *value.Value) bool {
 	for i := range min(len(a.Args), len(b.Args)) {
-		if x, y := a.Args[i], b.Args[i]; len(x) == 1 && len(y) == 1 && x[0].Kind == value.Instance && y[0].Kind == value.Instance && x[0].Def != y[0].Def {
+		x, y := a.Args[i], b.Args[i]
+		if len(x) != 1 || len(y) != 1 || x[0].Kind != value.Instance || y[0].Kind != value.Instance {
+			continue
+		}
+		isLiteral := x[0].File.Prelude && slices.Contains(y[0].File.Rules.Primitives[y[0].TypeName()], x[0].TypeName()) && y[0].IsBuiltin(y[0].File.Rules.Integer) && !y[0].File.Rules.Overloading
+		if x[0].Def != y[0].Def && !isLiteral || !e.argumentsAgree(x[0], y[0]) {
 			return false
 		}
 	}

@@ -75,11 +75,11 @@ func (e *calls) madeParameter(c call) value.Set {
 //
 //	Store::save(&disk)  // reaches the save in `impl Store for Disk`
 func (e *calls) implementedFor(fn *value.Value, c call) value.Set {
-	if fn.Kind != value.Function || fn.Recv == nil || fn.Recv.Kind != value.Class || fn.Parent().Decl().Kind != ir.Trait || fn.Decl().Is(ir.Static) || len(c.arguments()) == 0 {
+	if fn.Kind != value.Function || fn.Recv == nil || fn.Recv.Kind != value.Class || fn.Parent().Decl().Kind != ir.Trait || len(c.arguments()) == 0 || !takesSelfFirst(fn.Def) {
 		return fn.Alone()
 	}
 	var found value.Set
-	for _, receiver := range e.eval(c.File, c.arguments()[0]).Filter((*value.Value).IsOurs) {
+	for _, receiver := range e.eval(c.File, c.arguments()[0]).FlatMap(e.widen).Filter(func(v *value.Value) bool { return v.Kind == value.Instance }) {
 		for _, a := range e.members.attached(receiver, index.MembersNamed, fn.Def.Name()) {
 			if _, ok := e.members.matchOwner(a.Def, receiver); ok && e.types.directBases(a.Def).Any(func(base *value.Value) bool { return base.Def == fn.Parent() }) {
 				found = found.Union(e.members.bindTo(e.members.own(a.Def, fn.Def.Name(), callSpace), receiver, value.ClassesOf(receiver.Alone())[0]))
@@ -89,7 +89,12 @@ func (e *calls) implementedFor(fn *value.Value, c call) value.Set {
 	if len(found) == 0 {
 		return fn.Alone()
 	}
-	return found
+	return markOverloads(found)
+}
+
+func takesSelfFirst(fn index.Def) bool {
+	params := fn.File.ParamsOf(fn.ID)
+	return !fn.Decl().Is(ir.Static) || len(params) > 0 && fn.File.Exprs[params[0].Type].Kind == ir.SelfType
 }
 
 // callables returns what calling v runs.

@@ -121,6 +121,9 @@ func (e *Evaluator) resolveMember(f *index.File, id ir.ExprID, sp space) value.S
 	x := f.Exprs[id]
 	receivers, name := e.receivers(f, x, sp), ir.Str(x.B)
 	found := e.members.of(receivers, f.Str(name), sp)
+	if f.Rules.ScopedContracts && sp == callSpace && x.Kind == ir.Member {
+		found = e.members.inScope(found, f, f.ScopeOf(id))
+	}
 	if found.Any(func(v *value.Value) bool { return v.Kind != value.External }) {
 		return found
 	}

@@ -148,6 +148,7 @@ const (
 	resultOfMethod
 	typesOfSignature
 	rootsOfPlace
+	blanketsOfContract
 	valueOfBind
 	memberByName     = valueOfBind + spaces
 	outerByName      = memberByName + spaces

@@ -246,7 +246,7 @@ func (e *names) inUnit(key string, asker *index.File, name string, sp space) val
 		default:
 			values = e.variable(f, entries, use{}, sp)
 		}
-		if values == nil {
+		if values == nil || sp == callSpace && f.Rules.SeparateTypeNames && len(values) == 1 && values[0].Kind == value.Module { // `mod peek; pub use free::*;`
 			continue
 		}
 		if !f.Rules.UnitsSpanPrograms && sp != symbolSpace && !values.Any(func(v *value.Value) bool { return v.Kind == value.Function && !v.IsSignature() }) {

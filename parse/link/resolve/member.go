@@ -92,19 +92,17 @@ func (e *members) member(v, self *value.Value, name string, sp space, derefs int
 	if found := e.flows.stored(v, name); len(found) > 0 {
 		return found
 	}
+	var behind value.Set
 	if v.Kind == value.Instance {
-		for _, target := range e.types.concrete(e.behind(v)) {
-			if derefs == maxDerefs {
-				e.cells.Cut(value.TooDeep)
-				break
-			}
-			if found := e.member(target, target, name, sp, derefs+1); found != nil {
-				return found
-			}
+		behind = e.memberBehind(v, self, name, sp, derefs)
+	}
+	if behind == nil || behind.Any(func(m *value.Value) bool { return m.Kind == value.External }) {
+		if found := e.blanketMember(v, self, name, sp); found != nil {
+			return found
 		}
 	}
-	if found := e.blanketMember(v, self, name, sp); found != nil {
-		return found
+	if behind != nil {
+		return behind
 	}
 	found := e.undeclaredMember(v, self, name, sp)
 	if v.Is(value.Self) && !v.Is(value.Super) && !rules.FixedMembers && !found.Any(func(m *value.Value) bool { return m.Kind != value.External }) {
@@ -113,6 +111,25 @@ func (e *members) member(v, self *value.Value, name string, sp space, derefs int
 		}
 	}
 	return found
+}
+
+// memberBehind returns a member of the first of the values behind v that has it.
+func (e *members) memberBehind(v, self *value.Value, name string, sp space, derefs int) value.Set {
+	for _, written := range e.behindAs(v, self) {
+		for _, target := range e.types.concrete(written.Alone()) {
+			if derefs == maxDerefs {
+				e.cells.Cut(value.TooDeep)
+				return nil
+			}
+			if self = target; written.Kind == value.TypeParam {
+				self = written
+			}
+			if found := e.member(target, self, name, sp, derefs+1); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
 }
 
 // heldField returns a field of what a library's type holds. Such a type seldom shows fields of its own,
@@ -171,12 +188,18 @@ func (e *members) memberOfSubtypes(v *value.Value, base index.Def, name string, 
 // behind returns the values whose members v shows as its own when it has none of a name.
 //
 //	impl Deref for Shared { type Target = Store; }  // shared.save() is Store::save
-func (e *members) behind(v *value.Value) value.Set {
+func (e *members) behind(v *value.Value) value.Set { return e.behindAs(v, v) }
+
+// behindAs is behind, for a v that may be the bound of the type parameter self.
+func (e *members) behindAs(v, self *value.Value) value.Set {
+	if self.Kind != value.TypeParam {
+		self = v
+	}
 	if v.Decl().Kind == ir.Object {
 		return e.types.expectedOfLiteral(v.Def)
 	}
 	if deref := v.File.Rules.DerefMember; deref != "" {
-		if target := e.declaredMember(v, v, deref, typeSpace); target != nil {
+		if target := e.declaredMember(v, self, deref, typeSpace); target != nil {
 			return e.types.instances(target)
 		}
 	}

@@ -21,8 +21,17 @@ func (e *Evaluator) operation(f *index.File, x ir.Expr) value.Set {
 		return e.eval(f, x.Y())
 	case x.Op.IsShortCircuit():
 		return slices.Clip(e.eval(f, x.X())).Union(e.eval(f, x.Y()))
+	case x.Op == ir.Dereference && f.Rules.Ownership:
+		return e.overloads.dereferenced(f, x.X())
 	case x.Op == ir.AddressOf || x.Op == ir.Dereference: // pointers are erased
 		return e.eval(f, x.X())
+	case x.Op == ir.OtherOp && x.Kind == ir.Binary && x.Y() == 0 && f.Rules.Ownership: // a range of a list is a view of it
+		return e.eval(f, x.X()).FlatMap(func(v *value.Value) value.Set {
+			if v.Kind == value.Instance && v.File.Prelude && len(e.members.behind(v)) > 0 {
+				return e.members.behind(v)
+			}
+			return v.With(0, value.Exact).Alone()
+		})
 	case x.Kind == ir.Unary || x.Op == ir.ShiftLeft || x.Op == ir.ShiftRight:
 		return e.eval(f, x.X()).FlatMap(e.promoted)
 	}

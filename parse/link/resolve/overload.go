@@ -29,7 +29,11 @@ func (e *overloads) chooseOverloads(callees value.Set, c call) value.Set {
 			}
 			return together
 		})
-		chosen = chosen.Union(e.choose(group, c))
+		if group, known := e.byOwnership(group, c); known {
+			chosen = chosen.Union(e.choose(group, c))
+		} else {
+			chosen = chosen.Union(group.With(value.Ambiguous|value.Inferred, 0))
+		}
 	}
 	return chosen
 }
@@ -89,6 +93,9 @@ func (e *overloads) choose(group value.Set, c call) value.Set {
 	variants := !best.Any(func(fn *value.Value) bool { return !e.overrides(fn, best[0]) })
 	if variants && best[0].File.Rules.Overloading && (len(specific) != 1 || !known) { // one function, written for several builds or qualifiers
 		return best
+	}
+	if best[0].File.Rules.Ownership && len(specific) != 1 {
+		return e.amongExtensions(best, c)
 	}
 	if len(specific) > 0 && known {
 		return specific[:1]

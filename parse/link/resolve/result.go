@@ -172,6 +172,11 @@ func (e *calls) returns(fn index.Def) value.Set {
 		if values, ok := e.recall(fn); ok {
 			return values
 		}
+		if f.Exprs[d.Type].Op == ir.Opaque {
+			if hidden := e.returned(fn); len(hidden) == 1 && hidden[0].IsOurs() && !hidden[0].IsContract() {
+				return hidden
+			}
+		}
 		return e.types.typed(e.types.declaredResult(fn), func() value.Set { return e.returned(fn) })
 	})
 }
