@@ -153,7 +153,9 @@ func (e *overloads) borrowsOfResult(c call) (_ borrows, known bool) {
 func (e *overloads) amongExtensions(methods value.Set, c call) value.Set {
 	f := c.File
 	if callee := f.Exprs[c.expr().X()]; callee.Kind == ir.Path {
-		methods = value.Preferring(methods, func(fn *value.Value) bool { return fn.File.LastName(fn.Parent().Decl().Owner) == f.LastName(callee.X()) })
+		methods = value.Preferring(methods, func(fn *value.Value) bool {
+			return fn.File.LastName(fn.Parent().Decl().Owner) == f.LastName(callee.X())
+		})
 	}
 	for arg, i := range matched(methods[0], c) {
 		if given, known := e.borrowsOfValue(f, arg, maxDerefs); known && i >= 0 {
