@@ -90,7 +90,8 @@ func (l *lowerer) changesClass(n syntax.Node, name string) bool {
 		case !receiver.Exists() && l.Current() == 0:
 			for module := range arguments.Children() {
 				if module == arguments.Last() || isConstantPath(module) {
-					l.Wildcard(l.Node(module))
+					included := l.Node(module) // it gives its constants, and its instances their methods
+					l.included = append(l.included, l.Wildcard(l.Union(included, l.Cast(0, included))).From)
 				}
 			}
 			return true

@@ -23,7 +23,8 @@ type layout struct {
 }
 
 func newLayout(project ir.Project) ir.Layout {
-	l := layout{newShelf(project.Sources), map[string][]string{}, map[string]bool{}, map[string]map[string]bool{}, separatePrograms(project.Manifests)}
+	l := layout{byName: map[string][]string{}, loadPath: map[string]bool{}, fetched: map[string]map[string]bool{}, programs: separatePrograms(project.Manifests)}
+	l.shelf = newShelf(project.Sources, l.Program)
 	for _, source := range project.Sources {
 		name := path.Base(source.Path)
 		l.byName[name] = append(l.byName[name], source.Path)

@@ -2,6 +2,7 @@ package ruby
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/parse/ir"
@@ -17,6 +18,8 @@ import (
 var (
 	ownInstance   = ir.GivenName("", "self")
 	sharedModules = ir.GivenName("", "modules")
+	// topModules are those that the top-level code of a test includes, which every other test then sees.
+	topModules = ir.GivenName("", "included")
 )
 
 // sharedImport is the path of all shared methods. With a file's path, it is their unit.
@@ -30,6 +33,7 @@ type sharing struct {
 	sharesAll  bool
 	lendsClass bool
 	modules    []ir.ExprID
+	included   []ir.ExprID     // see topModules
 	assigned   map[string]bool // the instance variables of top-level code
 }
 
@@ -62,8 +66,12 @@ func (l *lowerer) startSharing(file string, isTemplate bool) {
 
 func (l *lowerer) endSharing() {
 	if l.modules != nil {
-		l.Hint(ir.SharesMembers, "", "")
+		l.Hint(ir.SharesMembers, sharedModules, "")
 		l.Offer(sharedModules, l.Union(l.modules...))
+	}
+	if l.included != nil && l.Test {
+		l.Hint(ir.SharesMembers, topModules, "")
+		l.Offer(topModules, l.Union(l.included...))
 	}
 	l.GiveContextsBy(l.macros, l.file)
 }
@@ -144,25 +152,30 @@ type shelf struct {
 	companions map[string][]string // by the path of a file that sees shared methods
 	sharers    map[string][]string // by name
 	shares     map[[2]string]bool  // by path and name
-	ambient    []ir.Target
+	ambient    map[audience][]ir.Target
 }
+
+// audience is the files that see some modules without naming them.
+type audience struct{ program, member string }
 
 // maxSharers bounds the files that are asked for one name, and those that are asked for every name.
 const maxSharers = 128
 
-func newShelf(sources []ir.Source) shelf {
-	s := shelf{manifest.NewTemplates(sources, manifest.TemplateNames), map[string][]string{}, map[string][]string{}, map[[2]string]bool{}, nil}
+func newShelf(sources []ir.Source, programOf func(ir.Source) string) shelf {
+	s := shelf{manifest.NewTemplates(sources, manifest.TemplateNames), map[string][]string{}, map[string][]string{}, map[[2]string]bool{}, map[audience][]ir.Target{}}
 	for _, file := range sources {
 		for _, h := range file.Hints {
-			switch {
-			case h.Kind == ir.HasCompanion:
+			switch h.Kind {
+			case ir.HasCompanion:
 				s.companions[file.Path] = append(s.companions[file.Path], h.Name)
-			case h.Kind == ir.SharesName:
+			case ir.SharesName:
 				if s.shares[[2]string{file.Path, h.Name}] = true; len(s.sharers[h.Name]) < maxSharers {
 					s.sharers[h.Name] = append(s.sharers[h.Name], file.Path)
 				}
-			case h.Kind == ir.SharesMembers && len(s.ambient) < maxSharers:
-				s.ambient = append(s.ambient, ir.Target{Unit: program, File: file.Path, Member: sharedModules})
+			case ir.SharesMembers:
+				if a := (audience{programOf(file), h.Name}); len(s.ambient[a]) < maxSharers {
+					s.ambient[a] = append(s.ambient[a], ir.Target{Unit: program, File: file.Path, Member: h.Name})
+				}
 			}
 		}
 	}
@@ -205,10 +218,18 @@ func (s shelf) nearest(file, name string) (t ir.Target) {
 	return t
 }
 
-// Ambient implements ir.Ambience. It has the modules that shared ones include.
-func (s shelf) Ambient(file ir.Source) []ir.Target {
-	if s.companions[file.Path] == nil {
-		return nil
+// Ambient implements ir.Ambience. A template has the modules that shared ones include, and a test those that tests do.
+// Neither has those of another program.
+func (l layout) Ambient(file ir.Source) []ir.Target {
+	member := sharedModules
+	if l.companions[file.Path] == nil {
+		if member = topModules; !isTestFile(file.Path) {
+			return nil
+		}
 	}
-	return s.ambient
+	own, common := l.ambient[audience{l.Program(file), member}], l.ambient[audience{"", member}]
+	if l.Program(file) == "" || len(common) == 0 {
+		return own
+	}
+	return slices.Concat(own, common)
 }
