@@ -44,6 +44,8 @@ type Request struct {
 	Since *Since
 	// Repositories are those that the graph joins, for Services.
 	Repositories []Repository
+	// Texts are the paths of a lone repository's text files. Its manifests tell which folders are Services.
+	Texts []string
 }
 
 // Folder is some files, as the user named them.
@@ -63,6 +65,7 @@ func Build(o *notes.Overlay, r Request) (View, error) {
 		v := draw(boxes)
 		if v.Type, v.Direction = r.Type, r.Direction; r.Type != Sequence {
 			v.dropLoneFrames()
+			v.narrowBoxes()
 			v.Spacers = v.spacers()
 		}
 		if len(v.Mermaid()) <= maxCharacters || boxes <= 2 { // bytes are never fewer than characters
@@ -82,7 +85,7 @@ func (s *scene) drawer() func(boxes int) View {
 	case s.Type == Change:
 		return s.change
 	case s.Type == Services:
-		return s.services
+		return s.system().draw
 	case s.Type == DataFlow && len(s.Flows) > 0:
 		return s.dataFlows
 	case s.Type == DataFlow:
@@ -123,9 +126,9 @@ func (r Request) check(g *graph.Graph) error {
 		return fmt.Errorf("a %s diagram needs a focus; pass the function whose calls it should follow", r.Type)
 	case r.Type == Change && r.Since == nil:
 		return fmt.Errorf("a %s diagram needs a base to compare with", r.Type)
-	case r.Type == Services && (r.Focus != nil || r.Subgraph != nil || r.Folder != nil):
-		return fmt.Errorf("a %s diagram shows whole repositories; leave out focus, subgraph and path", r.Type)
-	case r.Focus != nil && g.Node(*r.Focus).Kind == graph.Proxy && (r.Type == Sequence || r.Type == Containment):
+	case r.Type == Services && r.Subgraph != nil:
+		return fmt.Errorf("a %s diagram shows whole repositories; narrow it with path or focus, not with a subgraph", r.Type)
+	case r.Focus != nil && g.Node(*r.Focus).Kind == graph.Proxy && (r.Type == Sequence || r.Type == Containment || r.Type == Services):
 		return fmt.Errorf("%s has no source in this repository, so it has no %s; use %s", g.Node(*r.Focus).ID, r.Type, CallGraph)
 	}
 	return nil
@@ -139,6 +142,7 @@ type selection struct {
 	nodes  []graph.NodeID       // the most relevant first
 	links  []link               // those with an end outside nodes are ignored
 	above  set                  // the nodes that lead to the focus, which fold apart from those that it leads to
+	both   set                  // the nodes that do both
 	hidden map[graph.NodeID]int // how many of a type's subtypes are left out
 	// readable, if not zero, is how many of the nodes fit a page. The rest are then counted, not folded.
 	readable int
@@ -153,6 +157,12 @@ type link struct {
 	via        graph.NodeID // for Dispatches, the declared target of the call
 	wired      graph.Via
 	line       uint32 // of an import
+}
+
+// callees counts the nodes of the selection that one calls.
+func (sel *selection) callees(n graph.NodeID) int {
+	among := setOf(sel.nodes)
+	return len(slices.DeleteFunc(slices.Clone(sel.links), func(l link) bool { return l.from != n || !among[l.to] }))
 }
 
 func (sel *selection) note(format string, args ...any) {

@@ -18,6 +18,7 @@ func (s *scene) callGraph() selection {
 		sel.links = slices.DeleteFunc(s.callsAmong(sel.nodes), func(l link) bool { // all call len
 			return s.Node(l.to).Kind == graph.Proxy && !own[l.from] && !own[l.to] && !s.marked(l.to)
 		})
+		s.declutter(&sel, own)
 		return sel
 	}
 	sel.nodes = s.where(func(n graph.NodeID) bool {
@@ -39,6 +40,45 @@ func (s *scene) callGraph() selection {
 	return sel
 }
 
+// declutter takes from a neighbourhood that is not small the harmless library calls, if they are
+// many; an interface's method, if its one implementation is there; and the arrows from a caller to a callee, past the focus.
+func (s *scene) declutter(sel *selection, own set) {
+	const small, fewLibraries = 12, 3
+	if len(sel.nodes) <= small || s.MaxNodes > usualNodes {
+		return
+	}
+	isHarmless := func(n graph.NodeID) bool { return !own[n] && s.Node(n).Kind == graph.Proxy && !s.marked(n) }
+	if rest := slices.DeleteFunc(slices.Clone(sel.nodes), isHarmless); len(sel.nodes)-len(rest) > fewLibraries {
+		sel.note("Left out: %s of libraries.", count(len(sel.nodes)-len(rest), "function"))
+		sel.nodes = rest
+	}
+	reached := set{}
+	for _, l := range sel.links {
+		reached[l.to] = reached[l.to] || l.kind == graph.Dispatches
+	}
+	sel.nodes = slices.DeleteFunc(sel.nodes, func(n graph.NodeID) bool {
+		overrides := s.overrides(n)
+		return !own[n] && s.Node(n).Is(graph.Abstract) && len(overrides) == 1 && reached[overrides[0]]
+	})
+	all := len(sel.links)
+	sel.links = slices.DeleteFunc(sel.links, func(l link) bool {
+		return sel.above[l.from] && !sel.above[l.to] && !own[l.to] && !sel.both[l.from] && !sel.both[l.to]
+	})
+	if all > len(sel.links) {
+		sel.note("Left out: %s past the focus.", count(all-len(sel.links), "call"))
+	}
+}
+
+// continues reports whether a walk from the focus goes on by a hop, at some distance. Middleware leads
+// on to every other route, and what registers a caller's route is no caller.
+func (s *scene) continues(from analysis.Reached, h analysis.Hop, d graph.Direction) bool {
+	if from.Distance == 0 {
+		return true
+	}
+	isBeyondMiddleware := d == graph.Forward && from.Hop.Site.Via == graph.ViaMiddleware || d == graph.Backward && h.Site.Via == graph.ViaMiddleware
+	return !isBeyondMiddleware && !s.registers(link{to: h.Callee, kind: h.Site.Kind, confidence: h.Confidence, wired: h.Site.Via})
+}
+
 // registers reports whether a link only hands a handler to what will call it.
 func (s *scene) registers(l link) bool {
 	return s.EntrypointsAt(l.to) != nil && (l.kind == graph.References || l.confidence == graph.Inferred && l.wired == graph.Written && l.kind == graph.Calls)
@@ -52,10 +92,13 @@ func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
 		nearest[n] = analysis.Reached{Node: n}
 	}
 	var gaps [2]analysis.Gaps
-	sel.above = set{}
+	sel.above, sel.both = set{}, set{}
 	for _, d := range []graph.Direction{graph.Forward, graph.Backward} {
 		visited := slices.Clone(own)
-		for _, r := range s.spread(own, d, s.Depth) {
+		for _, r := range s.spread(own, d, s.Depth, s.continues) {
+			if _, seen := nearest[r.Node]; seen {
+				sel.both[r.Node] = true
+			}
 			if old, seen := nearest[r.Node]; s.worthDrawing(r) && (!seen || r.Distance < old.Distance) {
 				if nearest[r.Node], sel.above[r.Node] = r, d == graph.Backward; r.Distance < s.Depth {
 					visited = append(visited, r.Node)
@@ -87,7 +130,7 @@ func (s *scene) neighbourhood(sel *selection) []graph.NodeID {
 		if sel.above[n] && nearest[n].Distance == 1 {
 			callers[n] = true
 		}
-		slight[n] = !sel.above[n] && nearest[n].Distance > 0 && s.isAccessor(n)
+		slight[n] = !sel.above[n] && nearest[n].Distance > 0 && s.isSlight(n)
 	}
 	if len(callers) > fewCallers { // a few come first, or many callees would crowd them out
 		clear(callers)
@@ -133,8 +176,8 @@ func (s *scene) central(n graph.NodeID) bool {
 }
 
 // spread goes breadth first from several nodes, which it leaves out. In a subgraph it stays inside.
-// A depth of zero is no limit.
-func (s *scene) spread(starts []graph.NodeID, d graph.Direction, depth int) []analysis.Reached {
+// A depth of zero is no limit. It takes only the hops that pass a test.
+func (s *scene) spread(starts []graph.NodeID, d graph.Direction, depth int, takes func(analysis.Reached, analysis.Hop, graph.Direction) bool) []analysis.Reached {
 	seen := setOf(starts)
 	found := make([]analysis.Reached, len(starts))
 	for i, n := range starts {
@@ -142,7 +185,7 @@ func (s *scene) spread(starts []graph.NodeID, d graph.Direction, depth int) []an
 	}
 	for i := 0; i < len(found) && (depth == 0 || found[i].Distance < depth); i++ {
 		for _, next := range s.steps(found[i].Node, d) {
-			if !seen[next.Node] && s.admits(next.Node) {
+			if !seen[next.Node] && s.admits(next.Node) && takes(found[i], next.Hops[0], d) {
 				seen[next.Node] = true
 				found = append(found, analysis.Reached{Node: next.Node, Distance: found[i].Distance + 1, Hop: next.Hops[0],
 					Confidence: max(found[i].Confidence, next.Hops[0].Confidence)})
@@ -180,29 +223,6 @@ func (s *scene) callsAmong(nodes []graph.NodeID) []link {
 	return links
 }
 
-// preferServing narrows a selection that does not fit, and that nothing else has narrowed, to what the entrypoints
-// of an application run. Copied libraries and templates, which are often the largest code, then give way.
-func (s *scene) preferServing(sel *selection) {
-	if s.Focus != nil || s.subgraph != nil || s.Folder != nil || s.MaxNodes > usualNodes || len(sel.nodes) <= sel.readable ||
-		!slices.ContainsFunc(s.Entrypoints(), func(e graph.Entrypoint) bool { return e.Method != "" }) {
-		return
-	}
-	queue, walk := slices.Clone(s.EntryNodes()), analysis.NewWalk(s.Graph, graph.Forward, s.Filter)
-	run, serving := setOf(queue), set{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		serving[queue[0]], serving[s.typeOf(queue[0])] = true, true
-		walk.Hops(queue[0], func(h analysis.Hop) {
-			if !run[h.Callee] && h.Site.Via != graph.ViaTemplate {
-				run[h.Callee], queue = true, append(queue, h.Callee)
-			}
-		})
-	}
-	if kept := slices.DeleteFunc(slices.Clone(sel.nodes), func(n graph.NodeID) bool { return !serving[n] }); len(kept) >= sel.readable/2 && len(kept) < len(sel.nodes) {
-		sel.note("Left out: %s on no known call path from an entrypoint, or in templates.", count(len(sel.nodes)-len(kept), sel.noun))
-		sel.nodes = kept
-	}
-}
-
 func (s *scene) complexity() selection {
 	sel := selection{title: s.titled(fmt.Sprintf("Complexity of %d or more", s.Threshold)), noun: "function", readable: 16, chief: "The most complex:"}
 	var near set
@@ -213,7 +233,7 @@ func (s *scene) complexity() selection {
 	if len(sel.nodes) == 0 {
 		sel.note("No function is that complex; lower the threshold.")
 	}
-	s.preferServing(&sel)
+	s.preferApplication(&sel, sel.readable)
 	slices.SortStableFunc(sel.nodes, func(a, b graph.NodeID) int { return first(s.foci[a], s.foci[b]) })
 	sel.links = s.callsAmong(sel.nodes)
 	return sel

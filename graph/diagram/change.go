@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
@@ -49,8 +50,16 @@ func (s *scene) change(most int) View {
 		}
 	}
 	context := len(d.view.Nodes) + s.comfortable(most, readableContext)
+	for _, role := range []Role{Modified, Added} {
+		for _, e := range drawn {
+			if e.role == role {
+				d.addCallees(e, min(context, most-most/8))
+			}
+		}
+	}
+	undrawn := 0
 	for _, e := range drawn {
-		d.addCalls(e, min(context, most-most/8))
+		undrawn += d.addCalls(e)
 	}
 	d.addRoutes(drawn)
 	for _, e := range edits { // one that found no room may have come in as a route or a callee
@@ -65,6 +74,9 @@ func (s *scene) change(most int) View {
 		d.view.note("No definition changed.")
 	case len(drawn) < len(edits):
 		d.view.note("%d of %s are drawn, the largest first.", len(drawn), count(len(edits), "change"))
+	}
+	if undrawn > 0 {
+		d.view.note("Left out: %s of other code.", count(undrawn, "new or removed call"))
 	}
 	if tests > 0 {
 		d.view.note("Left out: %s in tests.", count(tests, "change"))
@@ -210,8 +222,24 @@ func (d *changeDrawing) join(e Edge) {
 	}
 }
 
-// addCalls draws the calls of an edit to what is drawn. If it was modified, those that came and went may also lead to unchanged code.
-func (d *changeDrawing) addCalls(e edit, most int) {
+// addCallees gives boxes, while there are fewer than some, to the unchanged code that an edit has begun or ceased to call. Accessors get none.
+func (d *changeDrawing) addCallees(e edit, most int) {
+	came, went := d.callChanges(e)
+	hops := d.callees(d.Since.Before, e.was)
+	maps.Copy(hops, d.callees(d.Graph, e.now))
+	ids := slices.Concat(came, went)
+	slices.SortStableFunc(ids, func(a, b string) int { return first(d.dangerous[a], d.dangerous[b]) })
+	for _, id := range ids {
+		h, found := hops[id], d.WithID(id)
+		isGiven := e.role == Added && h.Site.Via == graph.ViaMiddleware // every new route has it
+		if d.dangerous[id] && !d.hasFlowAt(e.now) || !d.dangerous[id] && !h.Dispatched() && h.Site.Kind == graph.Calls && len(found) > 0 && !d.isSlight(found[0]) && !isGiven {
+			d.boxWithID(id, most)
+		}
+	}
+}
+
+// addCalls draws the calls of an edit to what is drawn, and counts those that came or went and lead to no box.
+func (d *changeDrawing) addCalls(e edit) (undrawn int) {
 	from := d.gone[d.nodeOf(e).ID]
 	if e.now != none {
 		from = d.boxes[flowBox{node: e.now}]
@@ -219,21 +247,22 @@ func (d *changeDrawing) addCalls(e edit, most int) {
 	came, went := d.callChanges(e)
 	for side, hops := range []map[string]analysis.Hop{d.callees(d.Graph, e.now), d.callees(d.Since.Before, e.was)} {
 		for _, id := range slices.Sorted(maps.Keys(hops)) {
-			h, room := hops[id], 0
-			arrow := Edge{From: from, Kind: h.Site.Kind, Confidence: h.Confidence, Label: edgeLabel(h.Site.Kind, h.Confidence)}
+			h := hops[id]
+			arrow := Edge{From: from, Kind: h.Site.Kind, Confidence: h.Confidence, Label: strings.TrimSpace(edgeLabel(h.Site.Kind, h.Confidence) + " " + viaLabel(h.Site.Via))}
 			if slices.Contains([][]string{came, went}[side], id) {
-				if arrow.Accent = NewCall + Accent(side); e.role == Modified && !h.Dispatched() && h.Site.Kind == graph.Calls || d.dangerous[id] && !d.hasFlowAt(e.now) {
-					room = most
-				}
+				arrow.Accent = NewCall + Accent(side)
 			} else if side == 1 {
 				continue
 			}
 			var has bool
-			if arrow.To, has = d.boxWithID(id, room); has && (room > 0 || d.view.Nodes[arrow.To].Role != Plain) {
+			if arrow.To, has = d.boxWithID(id, 0); has && (arrow.Accent != NoAccent || d.view.Nodes[arrow.To].Role != Plain) {
 				d.join(arrow)
+			} else if arrow.Accent != NoAccent && !h.Dispatched() && (!d.dangerous[id] || !d.hasFlowAt(e.now)) {
+				undrawn++
 			}
 		}
 	}
+	return undrawn
 }
 
 func (d *changeDrawing) hasFlowAt(n graph.NodeID) bool {

@@ -255,12 +255,29 @@ func TestWhatAnApplicationRunsComesFirst(t *testing.T) {
 		b.Nodes[own].Complexity, b.Nodes[copied].Complexity = 10, 90
 	}
 	b.Entrypoints = []graph.Entrypoint{{Node: b.node("web:handle"), Method: "GET", Path: "/"}}
+	b.Nodes[b.node("jobs:unresolved")].Complexity = 50
+	b.edge(graph.Imports, "web", "jobs")
 	g := notes.NewOverlay(graph.New(b.Data), nil)
-	if v := build(t, g, diagram.Complexity, ""); len(v.Nodes) != 10 || strings.Contains(v.Mermaid(), "copied") || !strings.Contains(v.Notes[0], "10 functions") {
+	if v := build(t, g, diagram.Complexity, ""); len(v.Nodes) != 11 || v.Nodes[0].Label != "unresolved" || strings.Contains(v.Mermaid(), "copied") || !strings.Contains(v.Notes[0], "10 functions") {
 		t.Errorf("got\n%s", v.Mermaid())
 	}
-	if v := build(t, g, diagram.Complexity, "", boxes(50)); len(v.Nodes) != 20 {
+	if v := build(t, g, diagram.Complexity, "", boxes(50)); len(v.Nodes) != 21 {
 		t.Errorf("in 50 boxes there are %d", len(v.Nodes))
+	}
+}
+
+func TestScriptsLeaveTheMainPathsToRoutes(t *testing.T) {
+	b := new(builder)
+	for i := range 20 {
+		handler := b.call(fmt.Sprintf("web%d:handle", i), fmt.Sprint("db:query", i)).From
+		b.Entrypoints = append(b.Entrypoints, graph.Entrypoint{Node: handler, Method: "GET", Path: fmt.Sprint("/", i)})
+	}
+	for i := range 5 {
+		e := *b.call(fmt.Sprintf("script%d:main", i), fmt.Sprint("boot:start", i))
+		b.Nodes[e.To].Complexity, b.Entrypoints = 90, append(b.Entrypoints, graph.Entrypoint{Node: e.From})
+	}
+	if got := arrows(build(t, notes.NewOverlay(graph.New(b.Data), nil), diagram.CallGraph, "")); strings.Count(got, "main>") != 1 || strings.Count(got, "handle>") != 4 {
+		t.Errorf("got %s", got)
 	}
 }
 

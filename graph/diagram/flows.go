@@ -1,8 +1,11 @@
 package diagram
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/analysis"
@@ -49,8 +52,12 @@ func (d *flowDrawing) addFlows(most, mostSinks int, noun string) {
 			continue
 		}
 		all++
-		sink := flowBox{f.Sink.Node, f.Sink.Class, f.Sink.Callee}
-		path = append(path, sink)
+		sink := flowBox{f.Sink.Node, f.Sink.Class, d.libraryCall(f.Sink)}
+		arrows := d.shortened(d.arrowsOf(f, append(path, sink)))
+		path = path[:1]
+		for _, a := range arrows {
+			path = append(path, a.to)
+		}
 		fresh := len(slices.DeleteFunc(slices.Clone(path), func(b flowBox) bool { _, has := d.boxes[b]; return has }))
 		if fresh > 0 {
 			full = full || len(d.boxes)+fresh > most || d.lines[sink] == nil && len(d.lines) == mostSinks
@@ -58,7 +65,7 @@ func (d *flowDrawing) addFlows(most, mostSinks int, noun string) {
 		if fresh > 0 && full || len(d.view.Edges)+len(path) > maxEdges/2 {
 			continue
 		}
-		d.add(f, path, entry)
+		d.add(f, arrows, entry)
 		if drawn++; slices.ContainsFunc(f.Entrypoints, func(e graph.Entrypoint) bool { return e.Node != entry }) {
 			others++
 		}
@@ -74,6 +81,25 @@ func (d *flowDrawing) addFlows(most, mostSinks int, noun string) {
 	}
 }
 
+// libraryCall returns a sink's callee as it is written. If its receiver there is an expression, its library names it, or else its method alone.
+func (s *scene) libraryCall(sink graph.FlowSink) string {
+	written := strings.TrimPrefix(strings.TrimPrefix(sink.Callee, "self."), "this.")
+	if word, isMade := strings.CutPrefix(written, "__"); isMade && strings.HasSuffix(word, "__") && s.Node(sink.Node).Kind == graph.Module { // a template's filter
+		return cmp.Or(strings.TrimSuffix(word, "__"), written)
+	} else if !strings.Contains(written, "…") && !strings.Contains(written, "()") {
+		return cmp.Or(written, sink.Callee)
+	}
+	method := written[max(0, strings.LastIndexByte(written, '.')):]
+	for e := range s.Out(sink.Node) {
+		to := s.Node(e.To)
+		if name := path.Base(strings.TrimPrefix(to.ID, graph.ExternalPrefix)); e.Kind == graph.Calls && to.IsExternal() &&
+			sink.Site.Line <= e.Site.Line && e.Site.Line <= sink.Site.EndLine && strings.HasSuffix(name, method) && !strings.Contains(name, "()") {
+			return name
+		}
+	}
+	return cmp.Or(strings.TrimPrefix(method, "."), written)
+}
+
 func (d *flowDrawing) describeAll() {
 	for b, i := range d.boxes {
 		d.describe(b, &d.view.Nodes[i])
@@ -84,13 +110,17 @@ func (d *flowDrawing) describeAll() {
 // it is drawn from. That is the first on its trace, or else the most exposed of those that lead to its source.
 func (s *scene) pathOf(f *graph.Flow) (path []flowBox, entry graph.NodeID) {
 	feeds := func(step graph.FlowStep) bool {
-		return slices.ContainsFunc(f.Entrypoints, func(e graph.Entrypoint) bool { return e.Node == step.Node })
+		return slices.ContainsFunc(f.Entrypoints, func(e graph.Entrypoint) bool { return e.Node == step.Node }) ||
+			step == f.Trace[0] && s.EntrypointsAt(step.Node) != nil // the list may be cut
 	}
 	trace := f.Trace
 	if at := slices.IndexFunc(trace, feeds); at >= 0 {
 		trace = trace[at:]
-	} else if len(f.Entrypoints) > 0 {
-		path = []flowBox{{node: f.Entrypoints[0].Node}}
+	} else if len(f.Entrypoints) > 0 && len(trace) > 0 {
+		above := s.routes([]graph.NodeID{trace[0].Node}, graph.Backward)
+		if at := slices.IndexFunc(f.Entrypoints, func(e graph.Entrypoint) bool { return above.has(e.Node) }); at >= 0 || !f.EntrypointsCut {
+			path = []flowBox{{node: f.Entrypoints[max(at, 0)].Node}}
+		}
 	}
 	for _, step := range append(slices.Clone(trace), graph.FlowStep{Node: f.Sink.Node}) {
 		if at := slices.Index(path, flowBox{node: step.Node}); at >= 0 {
@@ -101,35 +131,68 @@ func (s *scene) pathOf(f *graph.Flow) (path []flowBox, entry graph.NodeID) {
 	return slices.Clip(path), path[0].node
 }
 
-func (d *flowDrawing) add(f *graph.Flow, path []flowBox, entry graph.NodeID) {
-	for _, e := range f.Entrypoints {
-		if e.Node == entry && !slices.ContainsFunc(d.ways[entry], func(known graph.Entrypoint) bool { return known.Label() == e.Label() }) {
+// flowArrow is one step of a flow from box to box.
+type flowArrow struct {
+	from, to flowBox
+	label    string
+}
+
+// arrowsOf returns those along a path that ends at the sink. One that is no call or return says so.
+func (s *scene) arrowsOf(f *graph.Flow, path []flowBox) (arrows []flowArrow) {
+	told := false // whether an arrow has named the origin
+	for i, b := range path[1:] {
+		a := flowArrow{from: path[i], to: b}
+		switch {
+		case b.callee != "" && f.Origin != graph.Remote && !told:
+			a.label = f.Origin.String()
+		case b.callee != "":
+			a.label = edgeLabel(graph.Calls, f.Confidence)
+		case i == 0 && !slices.ContainsFunc(f.Trace, func(step graph.FlowStep) bool { return step.Node == a.from.node }):
+			a.label = "leads to"
+		case s.adjoin(a.from.node, b.node):
+		case f.Origin == graph.Stored && !told:
+			a.label, told = f.Origin.String(), true
+		default:
+			a.label = "indirectly"
+		}
+		arrows = append(arrows, a)
+	}
+	return arrows
+}
+
+// shortened puts one arrow for the middle of a long flow, which would take the room of several others.
+func (s *scene) shortened(arrows []flowArrow) []flowArrow {
+	const longest, head, tail = 8, 2, 3
+	if len(arrows) <= longest || s.MaxNodes > usualNodes || s.Focus != nil || s.Folder != nil || s.subgraph != nil || s.Type == Change {
+		return arrows
+	}
+	middle := arrows[head : len(arrows)-tail]
+	leap := flowArrow{middle[0].from, middle[len(middle)-1].to, "via " + count(len(middle)-1, "function")}
+	if slices.ContainsFunc(middle, func(a flowArrow) bool { return a.label == graph.Stored.String() }) {
+		leap.label = graph.Stored.String() + ", " + leap.label
+	}
+	return slices.Replace(arrows, head, len(arrows)-tail, leap)
+}
+
+func (d *flowDrawing) add(f *graph.Flow, arrows []flowArrow, entry graph.NodeID) {
+	ways := slices.DeleteFunc(slices.Clone(f.Entrypoints), func(e graph.Entrypoint) bool { return e.Node != entry })
+	if len(ways) == 0 {
+		ways = d.EntrypointsAt(entry)
+	}
+	for _, e := range ways {
+		if !slices.ContainsFunc(d.ways[entry], func(known graph.Entrypoint) bool { return known.Label() == e.Label() }) {
 			d.ways[entry] = append(d.ways[entry], e)
 		}
 	}
-	sink, told := path[len(path)-1], false // whether an arrow has named the origin
-	d.lines[sink] = append(d.lines[sink], f.Sink.Site.Line)
-	for i, b := range path {
-		to := d.boxOf(b)
-		if i == 0 {
-			continue
-		}
-		e := Edge{From: d.boxes[path[i-1]], To: to, Kind: graph.Calls}
+	for _, a := range arrows {
+		e := Edge{From: d.boxOf(a.from), To: d.boxOf(a.to), Kind: graph.Calls, Label: a.label}
 		if d.Type == Change {
 			e.Accent = NewFlow
 		}
-		if i == 1 && !slices.ContainsFunc(f.Trace, func(step graph.FlowStep) bool { return step.Node == entry }) { // it only leads to the source
-			e.Label = "leads to"
+		if a.to.callee != "" {
+			e.Confidence, d.lines[a.to] = f.Confidence, append(d.lines[a.to], f.Sink.Site.Line)
 		}
-		if b != sink && f.Origin == graph.Stored && !told && !d.adjoin(path[i-1].node, b.node) {
-			e.Label, told = f.Origin.String(), true
-		}
-		if b == sink {
-			if e.Confidence, e.Label = f.Confidence, edgeLabel(graph.Calls, f.Confidence); f.Origin != graph.Remote && !told {
-				e.Label = f.Origin.String()
-			}
-		}
-		if at := slices.IndexFunc(d.view.Edges, func(known Edge) bool { return known.From == e.From && known.To == e.To }); at < 0 {
+		if !slices.ContainsFunc(d.view.Edges, func(known Edge) bool { return known.From == e.From && known.To == e.To }) {
 			d.view.Edges = append(d.view.Edges, e)
 		}
 	}
@@ -168,7 +231,7 @@ func (d *flowDrawing) describe(b flowBox, box *Node) {
 		box.Details = []string{fmt.Sprintf("%s, line %d and %d more", b.class, slices.Min(lines), len(lines)-1)}
 	case len(ways) > 0:
 		box.Details = append(box.Details, clip(entrypointDetail(ways)))
-		if d.Type == DataFlow {
+		if box.nameByRoute(d.Node(b.node), ways); d.Type == DataFlow {
 			box.Role = Entrypoint
 		} else if box.Role == Plain {
 			box.Role = Route

@@ -90,7 +90,10 @@ func (s *scene) fold(sel selection, boxes int) View {
 	f := &folding{scene: s, view: View{Title: sel.title, Notes: slices.Clone(sel.notes)}, boxOf: make(map[graph.NodeID]int, len(sel.nodes))}
 	if s.Focus != nil && s.Type == CallGraph {
 		if boxes = s.comfortable(boxes, readableCalls+readableCalls/4); len(sel.nodes) > boxes && s.Direction.isUpright() { // callees stand side by side
-			boxes = s.comfortable(boxes, readableCalls*3/4)
+			const manyCallees = 8
+			if boxes = s.comfortable(boxes, readableCalls*3/4); sel.callees(*s.Focus) > manyCallees {
+				boxes = s.comfortable(boxes, readableCalls/2+1)
+			}
 		}
 	}
 	aside := 0
@@ -167,6 +170,7 @@ func (f *folding) addNodes(nodes []graph.NodeID) {
 	for _, n := range nodes {
 		box := f.box(n)
 		box.Group = f.view.frame(f.Node(n).File)
+		box.nameByRoute(f.Node(n), f.EntrypointsAt(n))
 		f.add(box, n)
 	}
 }
@@ -223,10 +227,7 @@ func (f *folding) addEdges(links []link) {
 		if from == to && f.view.Nodes[from].Folded > 0 {
 			continue
 		}
-		e := Edge{From: from, To: to, Kind: l.kind, Confidence: l.confidence, Label: l.wired.String()}
-		if l.wired == graph.ViaHTTP {
-			e.Label = "HTTP"
-		}
+		e := Edge{From: from, To: to, Kind: l.kind, Confidence: l.confidence, Label: viaLabel(l.wired)}
 		i, known := at[[2]int{from, to}]
 		if !known {
 			i, bundles = len(bundles), append(bundles, bundle{Edge: e})
@@ -236,10 +237,24 @@ func (f *folding) addEdges(links []link) {
 			bundles[i].Edge = e
 		}
 	}
+	if f.Type == Complexity { // each caller of an interface would have an arrow to each implementation
+		const few = 4
+		if written := slices.DeleteFunc(slices.Clone(bundles), func(b bundle) bool { return b.Kind == graph.Dispatches }); len(bundles)-len(written) > few {
+			f.view.note("Left out: %s to overrides.", count(len(bundles)-len(written), "arrow"))
+			bundles = written
+		}
+	}
 	for _, b := range f.thin(bundles) {
 		b.Label = strings.TrimSpace(edgeLabel(b.Kind, b.Confidence) + " " + b.Label)
 		f.view.Edges = append(f.view.Edges, b.Edge)
 	}
+}
+
+func viaLabel(via graph.Via) string {
+	if via == graph.ViaHTTP {
+		return byRequest
+	}
+	return via.String()
 }
 
 // edgeLabel says what the line of an arrow cannot.

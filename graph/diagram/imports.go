@@ -175,7 +175,9 @@ func (m *importing) draw(boxes int) View {
 	}
 	inCycle := func(a arrow) bool { return cyclic[a] && (len(cyclic) <= fewCycles || slices.Contains(up, a)) }
 	onward := m.onward(boxOf, layers)
-	down = m.thinImports(down, len(parts), &v, byWeight, func(a arrow) bool { return inCycle(a) || parts[a.from].focus || parts[a.to].focus }, onward)
+	down = m.thinImports(down, len(parts), &v, byWeight, func(a arrow) bool {
+		return inCycle(a) || slices.Contains(up, arrow{a.to, a.from}) || parts[a.from].focus || parts[a.to].focus
+	}, onward)
 
 	order := make([]int, len(parts))
 	for i := range order {
@@ -352,7 +354,7 @@ func (m *importing) boxOf(p part, all []part, shared string) Node {
 		box.Folded, box.Details = len(p.modules), []string{count(len(p.modules), noun)}
 	}
 	if top, rest, _ := strings.Cut(strings.TrimPrefix(p.name, shared), "/"); len(box.Label) > 26 && strings.Contains(strings.TrimSuffix(rest, "/"), "/") {
-		box.Label, box.Place = p.briefName(all), clip("in "+top+"/")
+		box.Label, box.Place = p.briefName(all), clip("under "+top+"/")
 	}
 	if p.neighbour {
 		box.Label, box.Place, box.Role = clipPath(cmp.Or(p.name, "./")), "", Folded

@@ -101,9 +101,30 @@ func (s *scene) name(id graph.NodeID) string {
 	case n.Kind == graph.Module:
 		return clipPath(n.File)
 	case ok:
-		return clip(member)
+		return clipSignature(member)
 	}
 	return clip(n.Name)
+}
+
+// clipSignature shortens the parameters of an overload before its name.
+func clipSignature(name string) string {
+	const fewest = 8
+	open := strings.IndexByte(name, '(')
+	if open < 0 || !strings.HasSuffix(name, ")") || utf8.RuneCountInString(name) <= maxLabel {
+		return clip(name)
+	}
+	return clipTo(name[:open], maxLabel-fewest) + clipTo(name[open:], max(fewest, maxLabel-utf8.RuneCountInString(name[:open])))
+}
+
+// nameByRoute lets its route name a handler that has no name but one made of that.
+func (box *Node) nameByRoute(n *graph.Node, ways []graph.Entrypoint) {
+	if len(ways) == 0 || ways[0].Path == "" || !strings.HasPrefix(n.Name, "<") {
+		return
+	}
+	if at := slices.Index(box.Details, clip(entrypointDetail(ways))); at >= 0 {
+		box.Label = box.Details[at]
+		box.Details = slices.Delete(box.Details, at, at+1)
+	}
 }
 
 // linkTo returns the address of a line of a file, or of a folder, if links were asked for.

@@ -116,10 +116,19 @@ func (s *scene) mainPaths(all selection) selection {
 		}
 	}
 	starts, noun := w.starts(all.nodes)
-	wanted := max(1, room/4)
+	wanted, others := max(1, room/4), len(starts)
+	isRoute := func(n graph.NodeID) bool { return s.EntrypointsAt(n) != nil && s.EntrypointsAt(n)[0].Path != "" }
+	if routes := slices.DeleteFunc(slices.Clone(starts), func(n graph.NodeID) bool { return !isRoute(n) }); len(routes)*2 > len(starts) {
+		others = max(1, wanted/4) // a server's scripts all lead to its start-up, which is large
+	}
 	for _, n := range starts {
 		if wanted == 0 || len(sel.nodes) > max(0, room-2) {
 			break
+		}
+		if !isRoute(n) {
+			if others--; others < 0 {
+				continue
+			}
 		}
 		if next := w.callees(n); len(next) > 0 {
 			if joined[next[0].to]++; joined[next[0].to] > sameWay {

@@ -126,7 +126,7 @@ func (m *importing) partition(boxes int) (parts []part) {
 			if pieces[0].isFile {
 				return len(p.modules)*3 > len(own)*2
 			}
-			return len(p.modules)*2 > len(own) || sizeable(cut)+sizeable(pieces)-1 <= pleasant && len(cut)+len(pieces) <= 2*most
+			return len(p.modules)*3 > len(own) || sizeable(cut)+sizeable(pieces)-1 <= pleasant && len(cut)+len(pieces) <= 2*most
 		})
 		if at < 0 {
 			return append(parts, m.untangle(cut, most)...)

@@ -104,7 +104,7 @@ func (s *scene) routes(origins []graph.NodeID, d graph.Direction) routes {
 	for _, n := range origins {
 		r.arrival[n] = analysis.Reached{Node: n}
 	}
-	for _, reached := range s.spread(origins, d, 0) {
+	for _, reached := range s.spread(origins, d, 0, func(analysis.Reached, analysis.Hop, graph.Direction) bool { return true }) {
 		r.arrival[reached.Node] = reached
 	}
 	return r

@@ -100,16 +100,31 @@ func (w *scribe) callsAt(site graph.Span) []*action {
 	return w.calls(edges)
 }
 
+// choice is what the calls have in common of which only one runs.
+type choice struct {
+	from graph.NodeID
+	site graph.Span
+	via  graph.Via
+	hook string // a library calls each hook of the one object that it is handed
+}
+
+func (s *scene) choiceOf(e *graph.Edge) choice {
+	c := choice{from: e.From, site: graph.Span{Line: e.Site.Line, Col: e.Site.Col}, via: e.Via}
+	if e.Via == graph.ViaHook {
+		c.hook = s.Node(e.To).Name
+	}
+	return c
+}
+
 func (w *scribe) calls(edges []*graph.Edge) (calls []*action) {
-	isChoice := func(e *graph.Edge) bool { return e.Via == graph.Written || e.Via == graph.ViaHTTP } // a framework runs all that it finds
-	choices := map[graph.Via]int{}
+	choices := map[choice]int{}
 	for _, e := range edges {
-		choices[e.Via]++
+		choices[w.choiceOf(e)]++
 	}
 	for _, e := range edges {
 		call := &action{edge: e, callee: e.To, times: 1}
-		if isChoice(e) {
-			call.choices = choices[e.Via]
+		if e.Via == graph.Written || e.Via == graph.ViaHTTP || e.Via == graph.ViaHook { // else a framework runs all that it finds
+			call.choices = choices[w.choiceOf(e)]
 		}
 		if overrides := w.overrides(e.To); e.Dynamic && len(overrides) == 1 && w.Node(e.To).Is(graph.Abstract) {
 			call.callee = overrides[0]

@@ -68,6 +68,32 @@ func (s *scene) sequence(room int) View {
 	return t.view
 }
 
+// fewChoices is how many callees of one site a long sequence draws. Of more, one stands for all.
+const fewChoices = 2
+
+// retelling is what some calls have in common, of which a long sequence needs only one: the
+// many callees of one site, or the calls of one function that the focus does not write itself.
+type retelling struct {
+	choice
+	callee graph.NodeID
+	is     bool
+}
+
+func (s *scene) retellingOf(c *candidate) retelling {
+	switch {
+	case c.choices > fewChoices:
+		return retelling{choice: s.choiceOf(c.edge), is: true}
+	case (c.depth > 1 || c.edge.Via != graph.Written) && s.sinkAt(c.edge) == "":
+		return retelling{callee: c.callee, is: true}
+	}
+	return retelling{}
+}
+
+// isInward reports whether a call below the focus stays within its participant, and so tells nothing of who talks to whom.
+func (s *scene) isInward(c *candidate) bool {
+	return c.depth > 1 && c.need < toSink && s.laneOf(c.callee) == s.laneOf(c.caller.callee)
+}
+
 // choose marks the calls to keep, each with those that lead to it, and counts the others.
 func (s *scene) choose(calls []*candidate, root *action, room int) (minor, other int) {
 	s.appraise(calls)
@@ -75,7 +101,12 @@ func (s *scene) choose(calls []*candidate, root *action, room int) (minor, other
 		return cmp.Or(cmp.Compare(b.need, a.need), first(a.depth == 1 && a.worth > 0, b.depth == 1 && b.worth > 0), cmp.Compare(b.worth, a.worth))
 	})
 	kept, lanes := 0, map[string]bool{s.laneOf(root.callee): true}
+	told := map[retelling]bool{}
 	for _, c := range calls {
+		again := s.retellingOf(c)
+		if again.is && told[again] && s.comfortable(room, briefMessages) < len(calls) || s.isInward(c) && s.comfortable(room, readableMessages) < len(calls) {
+			continue
+		}
 		var chain []*candidate
 		fresh := map[string]bool{}
 		for above := c; !above.kept; above = above.caller {
@@ -84,14 +115,20 @@ func (s *scene) choose(calls []*candidate, root *action, room int) (minor, other
 			}
 		}
 		most, mostLanes := s.comfortable(room, readableMessages), s.comfortable(room+1, readableLanes)
+		if c.depth == 1 && kept < briefMessages { // a short sequence has room for the focus's own calls
+			mostLanes++
+		}
 		if c.need == toSink || len(calls) <= briefMessages {
 			most, mostLanes = room, room+1
 		} else if c.need <= accessor && s.comfortable(room, briefMessages) < len(calls) {
 			continue
 		}
+		if slices.ContainsFunc(chain[min(1, len(chain)):], func(link *candidate) bool { return link.choices > fewChoices && told[s.retellingOf(link)] }) {
+			continue
+		}
 		if kept+len(chain) <= most && (len(fresh) == 0 || len(lanes)+len(fresh) <= mostLanes) {
 			for _, link := range chain {
-				link.kept, lanes[s.laneOf(link.callee)] = true, true
+				link.kept, lanes[s.laneOf(link.callee)], told[s.retellingOf(link)] = true, true, true
 			}
 			kept += len(chain)
 		}
@@ -168,6 +205,15 @@ func (s *scene) ownCalls(n graph.NodeID) (calls int) {
 func (s *scene) isAccessor(id graph.NodeID) bool {
 	n := s.Node(id)
 	return n.Is(graph.Getter) || n.Kind == graph.Method && !n.Is(graph.Abstract) && n.Complexity <= 3 && n.Span.EndLine-n.Span.Line < 9 && s.ownCalls(id) == 0 && !s.marked(id)
+}
+
+// isSlight reports whether a method is an accessor, or is declared for accessors alone.
+func (s *scene) isSlight(n graph.NodeID) bool {
+	if !s.Node(n).Is(graph.Abstract) {
+		return s.isAccessor(n)
+	}
+	overrides := s.overrides(n)
+	return overrides != nil && !slices.ContainsFunc(overrides, func(o graph.NodeID) bool { return !s.isAccessor(o) })
 }
 
 // callersOf returns what leads to some nodes by written calls, each with one more than its distance.
@@ -266,6 +312,10 @@ func (t *transcript) construct(a *action, at place) {
 			continue
 		} else if !shows && i > 0 {
 			continue
+		}
+		if label == at.when && label == "if needed" && len(a.arms) == 1 { // one more operator of the same expression
+			t.write(way.actions, at, true)
+			return
 		}
 		if way.isElse && skipped != nil {
 			label = "unless " + strings.Join(skipped, ", ")

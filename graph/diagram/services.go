@@ -2,258 +2,296 @@ package diagram
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 )
 
-// Repository is one of those that a graph joins.
-type Repository struct {
-	Name   string
-	Prefix string // of its paths; the first has none
+// What a picture of services can hold at a page's width: arrows, arrows that name what they carry, and hosts in boxes of their own.
+const readableTies, readableLabels, readableHosts = 28, 10, 4
+
+// serviceMap is a view of services under construction. Between two services that it has, it lacks no tie but those of a hub.
+type serviceMap struct {
+	*system
+	view    View
+	ties    []tie           // between services, that may be drawn
+	foci    map[string]bool // the services that the request asks about
+	boxes   map[string]int
+	remarks map[string][]string
 }
 
-// tie is one way in which a service leans on another.
-type tie struct {
-	from, to string
-	manner   string
-}
-
-// The manners of a tie that no Via names.
-const byImport, byLink, byRequest = "imports", "declared link", "HTTP"
-
-// serviceOf returns the repository that holds a file. If only one is open, its top folders stand for services.
-func (s *scene) serviceOf(file string) string {
-	if len(s.Repositories) < 2 {
-		folder, rest, _ := strings.Cut(file, "/")
-		if inner, _, deep := strings.Cut(rest, "/"); deep && slices.Contains([]string{"apps", "services", "packages", "cmd", "libs"}, folder) {
-			return folder + "/" + inner + "/"
-		} else if rest == "" {
-			return "./"
-		}
-		return folder + "/"
+func (y *system) draw(most int) View {
+	m := &serviceMap{system: y, view: View{Title: y.titled("Services")}, ties: y.inner.sorted(), boxes: map[string]int{}, remarks: map[string][]string{}}
+	if y.names.areFolders() {
+		m.view.note("One repository is open, so its folders stand for them.")
 	}
-	for _, r := range s.Repositories[1:] {
-		if strings.HasPrefix(file, r.Prefix) {
-			return r.Name
-		}
+	all, room := m.narrow(m.members()), maxEdges-MaxNodes-1
+	if y.MaxNodes <= usualNodes {
+		room = readableTies
 	}
-	return s.Repositories[0].Name
-}
-
-// traffic is what passes along each tie, with how often.
-type traffic struct {
-	items  map[tie]map[string]int
-	surest map[tie]graph.Confidence
-}
-
-func (t traffic) add(way tie, item string, confidence graph.Confidence) {
-	if t.items[way] == nil {
-		t.items[way], t.surest[way] = map[string]int{}, confidence
+	if len(m.ties) > room {
+		m.foldHubs(all)
 	}
-	t.items[way][item]++
-	t.surest[way] = min(t.surest[way], confidence)
-}
-
-// ties returns those between services, and those to the hosts that requests name and no route answers.
-func (s *scene) ties() (inner, outer traffic, unanswered int) {
-	inner, outer = traffic{map[tie]map[string]int{}, map[tie]graph.Confidence{}}, traffic{map[tie]map[string]int{}, map[tie]graph.Confidence{}}
-	type site struct {
-		node graph.NodeID
-		line uint32
+	kept := m.choose(all, most, room)
+	for _, name := range kept {
+		m.boxes[name], m.view.Nodes = len(m.view.Nodes), append(m.view.Nodes, Node{Kind: graph.Module, Link: y.linkTo(y.names.folderOf(name), 0), Group: NoGroup, Focus: m.foci[name]})
 	}
-	keys, answered, declared, methods := map[site]string{}, map[site]bool{}, map[[2]graph.NodeID]bool{}, map[site]string{}
-	for _, t := range s.Terminals() {
-		keys[site{t.Node, t.Site.Line}] = t.Key // an offer has no line
+	if len(kept) < len(all) {
+		m.view.note("The %d most tied of %s are drawn.", len(kept), count(len(all), "service"))
 	}
-	for _, r := range s.Requests() {
-		methods[site{r.Node, r.Site.Line}] = r.Method
-	}
-	for e := range s.Declared() {
-		declared[[2]graph.NodeID{e.From, e.To}] = true
-	}
-	for e := range s.Edges() {
-		from, to, at := s.Node(e.From), s.Node(e.To), site{e.From, e.Site.Line}
-		if e.Kind != graph.Imports && e.Via != graph.ViaHTTP && !e.Via.Crosses() && !declared[[2]graph.NodeID{e.From, e.To}] ||
-			e.Confidence > s.Filter.MinConfidence || from.File == "" || to.File == "" || !s.shows(e.From) || !s.shows(e.To) {
-			continue
-		}
-		way, item := tie{s.serviceOf(from.File), s.serviceOf(to.File), e.Via.String()}, cmp.Or(keys[at], keys[site{node: e.To}], to.Name)
-		switch {
-		case e.Via == graph.ViaHTTP:
-			routes := s.EntrypointsAt(e.To)
-			if answered[at], way.manner = true, byRequest; routes != nil {
-				item = routes[max(0, slices.IndexFunc(routes, func(r graph.Entrypoint) bool { return r.Method == methods[at] }))].Label()
-			}
-		case e.Kind == graph.Imports:
-			way.manner, item = byImport, from.File
-		case e.Via == graph.Written:
-			way.manner = byLink
-		}
-		if way.from != way.to {
-			inner.add(way, item, e.Confidence)
-		}
-	}
-	for _, r := range s.Requests() {
-		if answered[site{r.Node, r.Site.Line}] || !s.shows(r.Node) {
-			continue
-		}
-		if address, err := url.Parse(strings.ReplaceAll(r.URL, "…", "_")); err == nil && address.Hostname() != "" && !strings.Contains(address.Hostname(), "_") && !s.isOfTests(address.Hostname(), r.Node) {
-			outer.add(tie{s.serviceOf(s.Node(r.Node).File), address.Hostname(), byRequest}, "", graph.Certain)
-		} else {
-			unanswered++
-		}
-	}
-	return inner, outer, unanswered
-}
-
-// isOfTests reports whether, of the function that makes a request and its nearer callers, only the files of tests spell its host.
-func (s *scene) isOfTests(host string, n graph.NodeID) (inTests bool) {
-	const mostCallers = 100
-	seen, read := set{n: true}, map[string]bool{}
-	for queue := []graph.NodeID{n}; len(queue) > 0; queue = queue[1:] {
-		n, file := queue[0], s.Node(queue[0]).File
-		if !read[file] && slices.ContainsFunc(s.linesOf(n), func(line string) bool { return strings.Contains(line, host) }) {
-			if inTests = s.tests.has(n); !inTests {
-				return false
-			}
-		}
-		read[file] = true
-		for e := range s.In(n) {
-			if e.Kind == graph.Calls && !seen[e.From] && len(seen) < mostCallers {
-				seen[e.From], queue = true, append(queue, e.From)
-			}
-		}
-	}
-	return inTests
-}
-
-func (t traffic) sorted() []tie {
-	size := func(way tie) (sum int) {
-		for _, times := range t.items[way] {
-			sum += times
-		}
-		return sum
-	}
-	return slices.SortedFunc(maps.Keys(t.items), func(a, b tie) int {
-		return cmp.Or(size(b)-size(a), cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to), cmp.Compare(a.manner, b.manner))
-	})
-}
-
-func (t traffic) label(way tie) string {
-	items := t.items[way]
+	m.addTies()
+	m.addHosts(most)
+	m.describe(kept)
 	switch {
-	case way.manner == byImport:
-		return "imports, in " + count(len(items), "module")
-	case items[""] > 0:
-		return count(items[""], "request")
+	case len(y.inner) == 0 && len(kept) > 1:
+		m.view.note("No request, queue or import was found to tie them.")
+	case slices.ContainsFunc(kept, func(name string) bool {
+		return len(kept) > 1 && !slices.ContainsFunc(y.inner.sorted(), func(way tie) bool { return way.from == name || way.to == name })
+	}):
+		m.view.note("Ties that a proxy, settings or an unknown client make are not seen.")
 	}
-	names := slices.SortedFunc(maps.Keys(items), func(a, b string) int { return cmp.Or(items[b]-items[a], len(a)-len(b), cmp.Compare(a, b)) })
-	for i := range names {
-		names[i] = clipTo(names[i], maxLabel*2/3)
-	}
-	if way.manner == byRequest {
-		return "HTTP " + firstFew(names, 1)
-	}
-	return way.manner + " " + firstFew(names, 2)
+	return m.view
 }
 
-func (s *scene) services(most int) View {
-	const readableHosts = 5
-	v, boxes := View{Title: "Services"}, map[string]int{}
-	inner, outer, unanswered := s.ties()
-	var names []string
-	for _, way := range slices.Concat(inner.sorted(), outer.sorted()) {
-		if len(s.Repositories) > 1 || way.manner != byImport {
-			if names = appendNew(names, way.from); inner.items[way] != nil {
+// members returns every open repository; or the folders that serve, send or receive something, and what those import.
+func (m *serviceMap) members() (names []string) {
+	for _, way := range slices.Concat(m.ties, m.outer.sorted()) {
+		if !m.names.areFolders() || way.manner != byImport {
+			if names = appendNew(names, way.from); m.inner[way] != nil {
 				names = appendNew(names, way.to)
 			}
 		}
 	}
-	if len(s.Repositories) > 1 {
-		for _, r := range s.Repositories {
+	if !m.names.areFolders() {
+		for _, r := range m.Repositories {
 			names = appendNew(names, r.Name)
 		}
-	} else {
-		for _, e := range s.Entrypoints() {
-			if e.Method != "" && s.Node(e.Node).File != "" && s.shows(e.Node) {
-				names = appendNew(names, s.serviceOf(s.Node(e.Node).File))
-			}
-		}
-		for _, way := range inner.sorted() {
-			if slices.Contains(names, way.from) && way.to != "./" {
-				names = appendNew(names, way.to)
-			}
-		}
-		v.note("One repository is open, so its folders stand for them.")
+		return names
 	}
-	for _, name := range names[:min(most, len(names))] {
-		boxes[name], v.Nodes = len(v.Nodes), append(v.Nodes, Node{Kind: graph.Module, Label: clip(name), Group: NoGroup})
+	for _, n := range m.servers() {
+		names = appendNew(names, m.serviceAt(n))
 	}
-	s.describeServices(v.Nodes, boxes)
-	hosts, omitted := map[string]int{}, map[string]bool{}
-	for _, t := range []struct {
-		traffic
-		boxes map[string]int
-	}{{inner, boxes}, {outer, hosts}} {
-		for _, way := range t.sorted() {
-			from, hasFrom := boxes[way.from]
-			if _, has := hosts[way.to]; hasFrom && !has && t.items[way][""] > 0 {
-				if omitted[way.to] = true; len(v.Nodes) < most && len(hosts) < s.comfortable(most, readableHosts) {
-					hosts[way.to], v.Nodes = len(v.Nodes), append(v.Nodes, Node{Kind: graph.Proxy, Label: clip(way.to), Group: NoGroup, Role: External})
-				}
-			}
-			if to, hasTo := t.boxes[way.to]; hasFrom && hasTo && len(v.Edges) < maxEdges-MaxNodes-1 {
-				v.Edges = append(v.Edges, Edge{From: from, To: to, Kind: graph.Calls, Confidence: t.surest[way], Label: strings.TrimSpace(edgeLabel(graph.Calls, t.surest[way]) + " " + t.label(way))})
-			}
+	for _, name := range slices.Sorted(maps.Keys(m.untraced)) {
+		names = appendNew(names, name)
+	}
+	for _, way := range m.ties {
+		if slices.Contains(names, way.from) && way.to != "./" {
+			names = appendNew(names, way.to)
 		}
 	}
-	if len(names) > most {
-		v.note("Left out: %s.", count(len(names)-most, "service"))
-	}
-	if len(omitted) > len(hosts) {
-		v.note("Left out: %s.", count(len(omitted)-len(hosts), "more host"))
-	}
-	if unanswered > 0 {
-		v.note("Left out: %s with no known host or route.", count(unanswered, "request"))
-	}
-	if v.Edges == nil {
-		v.note("No request, queue or import ties them.")
-	}
-	return v
+	m.ties = slices.DeleteFunc(m.ties, func(way tie) bool { return !slices.Contains(names, way.from) || !slices.Contains(names, way.to) })
+	return names
 }
 
-// describeServices writes into each box its chief language and its number of routes.
-func (s *scene) describeServices(nodes []Node, boxes map[string]int) {
-	languages, routes := make([]map[string]int, len(nodes)), make([]int, len(nodes))
-	for _, f := range s.Files() {
-		if i, has := boxes[s.serviceOf(f.Path)]; has {
-			if languages[i] == nil {
-				languages[i] = map[string]int{}
+// narrow keeps the services of the focus or the folder, their ties, and the services at the other ends.
+func (m *serviceMap) narrow(names []string) (near []string) {
+	if m.Focus == nil && m.Folder == nil {
+		return names
+	}
+	m.foci = map[string]bool{}
+	if m.Focus != nil {
+		m.foci[m.serviceAt(*m.Focus)] = true
+	} else {
+		for _, f := range m.Files() {
+			if m.Folder.Has(f.Path) {
+				m.foci[m.names.of(f.Path)] = true
 			}
-			languages[i][f.Language]++
 		}
 	}
-	for _, e := range s.Entrypoints() {
-		if i, has := boxes[s.serviceOf(s.Node(e.Node).File)]; has && e.Method != "" && s.Node(e.Node).File != "" && s.shows(e.Node) {
-			routes[i]++
+	near = slices.Sorted(maps.Keys(m.foci))
+	m.ties = slices.DeleteFunc(m.ties, func(way tie) bool { return !m.foci[way.from] && !m.foci[way.to] })
+	for _, way := range m.ties {
+		near = appendNew(appendNew(near, way.from), way.to)
+	}
+	m.view.note("Only its own ties are drawn.")
+	return near
+}
+
+// foldHubs replaces by a line in its box the ties of a service that a third of all import, or that calls as many.
+func (m *serviceMap) foldHubs(names []string) {
+	const fewest = 6
+	hubOf := func(way tie) tie {
+		if way.manner == byImport {
+			return tie{to: way.to, manner: byImport}
+		}
+		return tie{from: way.from, manner: way.manner}
+	}
+	spokes, before := map[tie]int{}, len(m.ties)
+	for _, way := range m.ties {
+		spokes[hubOf(way)]++
+	}
+	m.ties = slices.DeleteFunc(m.ties, func(way tie) bool {
+		hub := hubOf(way)
+		name := hub.from + hub.to
+		if spokes[hub] < max(fewest, len(names)/3) || m.foci[name] {
+			return false
+		}
+		remark := way.manner + " to " + count(spokes[hub], "service")
+		if way.manner == byImport {
+			remark = "imported by " + count(spokes[hub], "service")
+		}
+		m.remarks[name] = appendNew(m.remarks[name], remark)
+		return true
+	})
+	if before > len(m.ties) {
+		m.view.note("Left out: %s that their hubs' boxes count.", count(before-len(m.ties), "arrow"))
+	}
+}
+
+// choose returns all the services if they fit. Otherwise it takes the foci and the hubs, and then, while there is room
+// for its arrows, always the one with the most ties, of which those to earlier picks count thrice.
+func (m *serviceMap) choose(names []string, most, room int) (kept []string) {
+	if len(names) <= most && len(m.ties) <= room {
+		return names
+	}
+	others, toKept, left := map[string][]string{}, map[string]int{}, slices.Clone(names)
+	for _, way := range m.ties {
+		others[way.from], others[way.to] = append(others[way.from], way.to), append(others[way.to], way.from)
+	}
+	for len(left) > 0 && len(kept) < most {
+		best := slices.MinFunc(left, func(a, b string) int {
+			return cmp.Or(first(m.foci[a], m.foci[b]), first(m.remarks[a] != nil, m.remarks[b] != nil), 2*(toKept[b]-toKept[a])+len(others[b])-len(others[a]))
+		})
+		if room -= toKept[best]; room < 0 {
+			break
+		}
+		kept, left = append(kept, best), slices.DeleteFunc(left, func(name string) bool { return name == best })
+		for _, other := range others[best] {
+			toKept[other]++
 		}
 	}
-	for i, files := range languages {
-		if names := slices.SortedFunc(maps.Keys(files), func(a, b string) int { return cmp.Or(files[b]-files[a], cmp.Compare(a, b)) }); len(names) > 0 {
-			nodes[i].Details = []string{names[0]}
+	return kept
+}
+
+func (m *serviceMap) addTies() {
+	undrawn := map[string]int{}
+	ties := slices.DeleteFunc(slices.Clone(m.ties), func(way tie) bool {
+		_, hasFrom := m.boxes[way.from]
+		_, hasTo := m.boxes[way.to]
+		if !hasFrom || !hasTo {
+			undrawn[way.from]++
+			undrawn[way.to]++
 		}
-		if routes[i] > 0 {
-			nodes[i].Details = append(nodes[i].Details, count(routes[i], "route"))
+		return !hasFrom || !hasTo
+	})
+	for name, times := range undrawn {
+		m.remarks[name] = append(m.remarks[name], count(times, "more tie"))
+	}
+	brief := len(ties) > readableLabels
+	alike := brief && ties[0].manner != graph.ViaQueue.String() && !slices.ContainsFunc(ties, func(way tie) bool { return way.manner != ties[0].manner })
+	for _, way := range ties {
+		label, surest := m.inner.label(way, brief), m.inner[way].surest
+		if alike {
+			label = fmt.Sprint(len(m.inner[way].items))
+		}
+		m.view.Edges = append(m.view.Edges, Edge{
+			From: m.boxes[way.from], To: m.boxes[way.to], Kind: graph.Calls, Confidence: surest, Label: strings.TrimSpace(edgeLabel(graph.Calls, surest) + " " + label),
+		})
+	}
+	if alike {
+		m.view.note("Each arrow is %s; its number counts the %s.", ties[0].manner, itemsOf(ties[0].manner))
+	} else if brief {
+		m.view.note("A number counts routes, methods or importing modules.")
+	}
+}
+
+func itemsOf(manner string) string {
+	return cmp.Or(map[string]string{byRequest: "routes", byImport: "importing modules"}[manner], "methods")
+}
+
+// addHosts gives each host a box or, if they are many, those of one service a box together.
+func (m *serviceMap) addHosts(most int) {
+	var senders, all []string
+	hostsOf := map[string][]string{}
+	for _, way := range m.outer.sorted() {
+		if _, has := m.boxes[way.from]; has && (m.foci == nil || m.foci[way.from]) {
+			senders, all, hostsOf[way.from] = appendNew(senders, way.from), appendNew(all, way.to), append(hostsOf[way.from], way.to)
 		}
 	}
-	for name, i := range boxes {
-		if at := slices.IndexFunc(s.Repositories, func(r Repository) bool { return r.Name == name }); at >= 0 && len(s.Repositories) > 1 {
-			name = cmp.Or(s.Repositories[at].Prefix, "./")
+	boxes, omitted, isCrowded := map[string]int{}, 0, len(all) > m.comfortable(most, readableHosts)
+	for _, sender := range senders {
+		groups := slices.Collect(slices.Chunk(hostsOf[sender], 1))
+		if isCrowded {
+			groups = [][]string{hostsOf[sender]}
 		}
-		nodes[i].Link = s.linkTo(name, 0)
+		for _, hosts := range groups {
+			key, requests := strings.Join(hosts, " "), 0
+			for _, host := range hosts {
+				for _, times := range m.outer[tie{sender, host, byRequest}].items {
+					requests += times
+				}
+			}
+			if _, has := boxes[key]; !has && len(m.view.Nodes) >= most || len(m.view.Edges) >= maxEdges-MaxNodes-1 {
+				omitted += requests
+				continue
+			} else if !has {
+				boxes[key], m.view.Nodes = len(m.view.Nodes), append(m.view.Nodes, hostBox(hosts))
+			}
+			m.view.Edges = append(m.view.Edges, Edge{From: m.boxes[sender], To: boxes[key], Kind: graph.Calls, Label: count(requests, "request")})
+		}
+	}
+	if omitted > 0 {
+		m.view.note("Left out: %s to outside hosts.", count(omitted, "request"))
+	}
+}
+
+func hostBox(hosts []string) Node {
+	box := Node{Kind: graph.Proxy, Label: clip(hosts[0]), Group: NoGroup, Role: External}
+	for i, host := range hosts[1:] {
+		if i == readableHosts-1 {
+			box.Details = append(box.Details, "and "+count(len(hosts)-readableHosts, "more host"))
+			break
+		}
+		box.Details = append(box.Details, clip(host))
+	}
+	return box
+}
+
+// describe writes into each box its name, the language that it serves in or else mostly has, its routes, and what its arrows lack.
+func (m *serviceMap) describe(names []string) {
+	const serving = 1000
+	languageOf, languages, routes := map[string]string{}, map[string]map[string]int{}, map[string]int{}
+	weigh := func(file string, weight int) {
+		name := m.names.of(file)
+		if languages[name] == nil {
+			languages[name] = map[string]int{}
+		}
+		languages[name][languageOf[file]] += weight
+	}
+	for _, f := range m.Files() {
+		languageOf[f.Path] = f.Language
+		weigh(f.Path, 1)
+	}
+	for _, n := range m.servers() {
+		weigh(m.Node(n).File, serving)
+	}
+	for _, e := range m.Entrypoints() {
+		if e.Method != "" && m.Node(e.Node).File != "" && m.shows(e.Node) {
+			routes[m.serviceAt(e.Node)]++
+		}
+	}
+	shared := ""
+	if m.names.areFolders() && len(names) > 1 {
+		if shared = parentOf(names[0]); slices.ContainsFunc(names, func(name string) bool { return parentOf(name) != shared }) {
+			shared = ""
+		} else if shared != "" {
+			m.view.Title += " under " + clip(shared)
+		}
+	}
+	for _, name := range names {
+		box, weights := &m.view.Nodes[m.boxes[name]], languages[name]
+		if box.Label = clip(strings.TrimPrefix(name, shared)); weights != nil {
+			chief := slices.MinFunc(slices.Sorted(maps.Keys(weights)), func(a, b string) int { return weights[b] - weights[a] })
+			box.Details = []string{cmp.Or(map[string]string{"c_sharp": "c#", "cpp": "c++"}[chief], chief)}
+		}
+		if routes[name] > 0 {
+			box.Details = append(box.Details, count(routes[name], "route"))
+		}
+		if box.Details = append(box.Details, m.remarks[name]...); m.untraced[name] > 0 {
+			box.Details = append(box.Details, count(m.untraced[name], "untraced call"))
+		}
 	}
 }

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/trailmark-mcp/trailmark/graph"
 )
 
 // Spacer asks that one box be laid out in a later rank than another. It is not drawn.
@@ -26,7 +29,13 @@ func (v View) breadth(i int) int {
 	for _, line := range lines {
 		longest = max(longest, utf8.RuneCountInString(line))
 	}
-	return 7*longest + 70
+	labels := 0 // they stand side by side, before the box
+	for _, e := range v.Edges {
+		if _, to := v.along(e.From, e.To); to == i && e.Label != "" {
+			labels += 7*min(utf8.RuneCountInString(e.Label), 28) + 40
+		}
+	}
+	return max(7*longest+70, labels)
 }
 
 // along turns the ends of an arrow into its earlier and later box, or back. Only in a
@@ -96,7 +105,7 @@ func (v View) spacers() []Spacer {
 	if !v.Direction.isUpright() { // a page may be long
 		room += room / 2
 	}
-	v.shelve(r, room, before)
+	spacers := v.shelve(r, room, before)
 	for rank := 0; len(v.Nodes) > 0 && rank <= slices.Max(r.rank); rank++ {
 		var row []int
 		for i := range v.Nodes {
@@ -121,13 +130,39 @@ func (v View) spacers() []Spacer {
 			r.lower(i, rank+1)
 		}
 	}
-	var spacers []Spacer
 	for i := range v.Nodes {
 		if j, ok := before[i]; ok {
 			spacers = append(spacers, Spacer{j, i})
 		}
 	}
 	return spacers
+}
+
+// narrowBoxes gives a long method's name a line below its type's, where arrows hold more boxes in a rank than fit.
+func (v View) narrowBoxes() {
+	const long, few = 26, 10
+	if !v.Direction.isUpright() || len(v.Nodes) <= few {
+		return
+	}
+	rank := v.newRanking().rank
+	if !slices.ContainsFunc(v.pieces(), func(piece []int) bool { return v.widthOf(piece, rank) > rankRoom }) {
+		return
+	}
+	for i, n := range v.Nodes {
+		name, _, _ := strings.Cut(n.Label, "(")
+		if dot := strings.LastIndexByte(name, '.'); n.Kind == graph.Method && dot > 0 && utf8.RuneCountInString(n.Label) > long {
+			v.Nodes[i].Label, v.Nodes[i].Details = n.Label[:dot], slices.Insert(n.Details, 0, n.Label[dot:])
+		}
+	}
+}
+
+// widthOf returns the breadth of the longest rank of some boxes.
+func (v View) widthOf(boxes, rank []int) int {
+	widths := map[int]int{}
+	for _, i := range boxes {
+		widths[rank[i]] += v.breadth(i)
+	}
+	return slices.Max(slices.Collect(maps.Values(widths)))
 }
 
 // IsCrowded reports whether many of the boxes that arrows join had to be wrapped into further rows.
@@ -174,15 +209,12 @@ func (v View) pieces() (pieces [][]int) {
 }
 
 // shelve puts the pieces that would not fit side by side below one another, and notes the box that each is hung from.
-func (v View) shelve(r ranking, room int, before map[int]int) {
+// Hung from one box a shelf drifts to its side, so it returns further spacers from both ends of the shelf above.
+func (v View) shelve(r ranking, room int, before map[int]int) (stays []Spacer) {
 	var shelves [][]int
 	used := room
 	for _, piece := range v.pieces() {
-		widths := map[int]int{}
-		for _, i := range piece {
-			widths[r.rank[i]] += v.breadth(i)
-		}
-		width := slices.Max(slices.Collect(maps.Values(widths)))
+		width := v.widthOf(piece, r.rank)
 		if used+width > room {
 			shelves, used = append(shelves, nil), 0
 		}
@@ -199,7 +231,13 @@ func (v View) shelve(r ranking, room int, before map[int]int) {
 			before[i], r.next[above] = above, append(r.next[above], i)
 			r.lower(i, lowest+1)
 		}
+		for _, stay := range slices.Compact([]Spacer{{floor[0], heads[0]}, {floor[len(floor)-1], heads[len(heads)-1]}}) {
+			if before[stay.After] != stay.Before && len(v.Nodes) <= usualNodes {
+				stays = append(stays, stay)
+			}
+		}
 	}
+	return stays
 }
 
 // heads returns the boxes that start the layout, before which a caption belongs.

@@ -84,7 +84,7 @@ func (s *scene) hierarchy() selection {
 	if sel.nodes = s.linked(sel.links); len(sel.nodes) <= len(s.foci) && !slices.ContainsFunc(sel.links, func(l link) bool { return s.foci[l.from] }) {
 		sel.note("No type here inherits or implements another.")
 	}
-	if len(sel.nodes) > room && s.Focus == nil && s.Folder == nil {
+	if s.preferApplication(&sel, room); len(sel.nodes) > room && s.Focus == nil && s.Folder == nil {
 		s.keepFamilies(&sel, room)
 	}
 	return sel
@@ -152,7 +152,7 @@ func (s *scene) containment() selection {
 	slices.SortStableFunc(sel.nodes, func(a, b graph.NodeID) int {
 		return cmp.Or(first(s.foci[a], s.foci[b]), first(s.central(a), s.central(b)), size[b]-size[a])
 	})
-	if s.preferServing(&sel); len(sel.nodes) == 0 {
+	if s.preferApplication(&sel, sel.readable); len(sel.nodes) == 0 {
 		sel.note("There are no types to show.")
 	}
 	for _, n := range sel.nodes {

@@ -9,15 +9,18 @@ import (
 
 // The external names of what tests are written with, and of what their suites derive from.
 var (
-	testLibrary = regexp.MustCompile(`(?i)(^|[./@\\:])((unit|py|vi|mini|xc|g|super|ko)?test|testing|testify|testng|(j|x|n|php)unit|jest|mocha|chai|rspec|cypress)($|[./\\:-])`)
+	testLibrary = regexp.MustCompile(`(?i)(^|[./@\\:])((unit|py|vi|mini|xc|g|super|ko|http)?test|testing|testify|testng|(j|x|n|php)unit|jest|mocha|chai|rspec|cypress)($|[./\\:-])`)
 	testSuite   = regexp.MustCompile(`(?i)TestCase$|Minitest\W+(Test|Spec)$|IntegrationTest$`)
 )
+
+// testSupport matches the paths of what is likely written for tests.
+var testSupport = regexp.MustCompile(`(?i)(^|/)(test[-_]?(util|helper|support|kit|data)|mock|fake|stub|fixture)s?(/|\.\w+$)`)
 
 // testCode tells test code by what it is, where its file's name and folder did not.
 type testCode struct {
 	g      *graph.Graph
 	suites set             // the types that derive from a library's test case
-	files  map[string]bool // written with a test library, and used by no other code than tests
+	files  map[string]bool // written with a test library or named as its helpers are, and used by no other code than tests
 }
 
 func findTestCode(g *graph.Graph) testCode {
@@ -34,6 +37,11 @@ func findTestCode(g *graph.Graph) testCode {
 			case e.Kind == graph.Imports && !from.Is(graph.Test) && testLibrary.MatchString(name):
 				t.files[from.File] = true
 			}
+		}
+	}
+	for _, f := range g.Files() {
+		if testSupport.MatchString(f.Path) && t.servesTests(f.Path) {
+			t.files[f.Path] = true
 		}
 	}
 	for ; len(suites) > 0; suites = suites[1:] {
@@ -58,6 +66,18 @@ func findTestCode(g *graph.Graph) testCode {
 		}
 	}
 	return t
+}
+
+// servesTests reports whether a test uses a file that is none.
+func (t testCode) servesTests(file string) bool {
+	for _, n := range t.g.InFile(file) {
+		for e := range t.g.In(n) {
+			if t.g.Node(e.From).Is(graph.Test) && !t.g.Node(n).Is(graph.Test) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isUsed reports whether a file serves a route, or code that is no test leans on it.

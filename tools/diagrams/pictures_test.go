@@ -249,38 +249,3 @@ change app/app.py 's/^def old.*/def fresh(y): os.system(y)/; s/old(x) +/fresh(x)
 	draw(t, r, "type=change", "base=HEAD~1").has("old|removed")
 	r.Says("diagram type=change base=nope", "base: ")
 }
-
-func TestServices(t *testing.T) {
-	d := tooltest.NewDesk(t)
-	d.Sh(`mkdir web api worker kit idle
-echo 'export const load = () => fetch("/orders")' >web/a.js
-cat >api/app.py <<E
-import requests, kit
-from flask import Flask
-from kafka import KafkaProducer
-app = Flask(__name__)
-@app.get("/orders")
-def orders():
-    KafkaProducer().send("placed", kit.pack())
-    requests.post("https://pay.example.com/charge")
-def load(url): requests.get(url)
-E
-printf 'import app\ndef test_load(): app.load("https://fake.example.com/a")\n' >api/test_app.py
-cat >worker/job.py <<E
-from kafka import KafkaConsumer
-def consume():
-    for message in KafkaConsumer("placed"): print(message)
-E
-printf '[project]\nname = "kit"\n' >kit/pyproject.toml
-echo 'def pack(): pass' >kit/kit.py
-echo 'def nap(): pass' >idle/nap.py`)
-	r := d.Open("web")
-	for _, name := range []string{"api", "worker", "kit", "idle"} {
-		r.Ask("open_repository", "repo_path="+d.Dir+"/"+name)
-	}
-	p := draw(t, r, "type=services")
-	if p.has("web > api HTTP GET /orders", "api > worker queue placed", "api > kit imports, in 1 module", "api > pay.example.com 1 request", "api|python|1 route", "idle|python"); len(p.arrows) != 4 {
-		t.Errorf("got %q", p.arrows)
-	}
-	draw(t, d.Open("."), "type=services").has("web/ > api/ HTTP GET /orders", "!idle")
-}

@@ -58,16 +58,31 @@ func buildView(q *query.Query, in diagramArgs) (diagram.View, error) {
 	case diagram.Sequence:
 		err = addOutlines(q, &r)
 	case diagram.Services:
-		for i, m := range q.Members() {
-			if r.Repositories = append(r.Repositories, diagram.Repository{Name: m.Name}); i > 0 {
-				r.Repositories[i].Prefix = m.Prefix()
-			}
-		}
+		err = addRepositories(q, &r)
 	}
 	if err != nil {
 		return diagram.View{}, err
 	}
 	return diagram.Build(q.Overlay, r)
+}
+
+// addRepositories gives a request the open repositories or, if there is one, the files that tell its services.
+func addRepositories(q *query.Query, r *diagram.Request) error {
+	for i, m := range q.Members() {
+		if r.Repositories = append(r.Repositories, diagram.Repository{Name: m.Name}); i > 0 {
+			r.Repositories[i].Prefix = m.Prefix()
+		}
+	}
+	if len(r.Repositories) > 1 {
+		return nil
+	}
+	texts, err := q.Session.Texts(q.Context(), q.State)
+	if err != nil {
+		q.Warn("The manifests are not at hand, so the top folders are taken for services.")
+		return q.Context().Err()
+	}
+	r.Texts = texts.Paths()
+	return nil
 }
 
 // addFlows gives a request the flows that touch its focus, or else its subgraph, or all.
