@@ -22,10 +22,12 @@ type editionArgs struct {
 // edition is what the page asks for again and again, to learn of edits.
 type edition struct {
 	Name  string `json:"name"`
-	Files int    `json:"files"`
 	State int    `json:"state"`           // counts the changes of code, configuration and notes
 	Head  string `json:"head,omitempty"`  // the commit
 	Texts string `json:"texts,omitempty"` // a digest
+	// WorksAhead says that costly things are worked out before they are asked for, and Preparing for which tools that is under way.
+	WorksAhead bool     `json:"works_ahead"`
+	Preparing  []string `json:"preparing"`
 }
 
 // editions remembers what it last saw, without keeping that in memory.
@@ -37,10 +39,10 @@ type editions struct {
 	digest string
 }
 
-func editionTool() *tool.Tool {
+func editionTool(ahead *preparation) *tool.Tool {
 	seen := new(editions)
 	return query.Define(tool.Spec{Name: "edition"}, func(q *query.Query, in editionArgs) (tool.Answer, error) {
-		e := edition{Name: filepath.Base(q.Info.Root), Files: len(q.Graph.Files()), State: seen.number(q.State), Head: q.Session.Head()}
+		e := edition{Name: filepath.Base(q.Info.Root), State: seen.number(q.State), Head: q.Session.Head(), WorksAhead: worksAhead(q), Preparing: ahead.due()}
 		if in.Texts {
 			texts, err := q.Session.Texts(q.Context(), q.State)
 			if err != nil {

@@ -19,6 +19,7 @@ import (
 	"net/http"
 	"path"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/trailmark-mcp/trailmark/tools"
@@ -43,8 +44,15 @@ const maxBody = 1 << 20
 
 // Serve answers for the default session of a caller until the context is cancelled.
 func Serve(ctx context.Context, door *Door, caller tool.Caller) error {
+	ctx, stop := context.WithCancel(ctx)
+	var ahead preparation
+	var preparing sync.WaitGroup
+	all := offered(&ahead)
+	preparing.Go(func() { ahead.run(ctx, caller, all) })
+	defer preparing.Wait()
+	defer stop()
 	web := &http.Server{
-		Handler: door.guard(routes(caller)), BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: door.guard(routes(caller, all)), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute, MaxHeaderBytes: 64 << 10,
 	}
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })() // no request has anything to finish
@@ -54,16 +62,16 @@ func Serve(ctx context.Context, door *Door, caller tool.Caller) error {
 	return nil
 }
 
-func offered() []*tool.Tool {
+func offered(ahead *preparation) []*tool.Tool {
 	shared := slices.DeleteFunc(tools.Catalog(), func(t *tool.Tool) bool { return !slices.Contains(fromCatalog, t.Name) })
-	return append(shared, folderTool(), declarationTool(), sourceTool(), mermaidTool(), editionTool())
+	return append(shared, folderTool(), declarationTool(), sourceTool(), mermaidTool(), editionTool(ahead))
 }
 
-func routes(caller tool.Caller) http.Handler {
+func routes(caller tool.Caller, all []*tool.Tool) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", serveFile)
 	mux.HandleFunc("GET /page/{file}", serveFile)
-	for _, t := range offered() {
+	for _, t := range all {
 		mux.HandleFunc("POST /api/"+t.Name, func(w http.ResponseWriter, r *http.Request) {
 			answer, err := call(w, r, t, caller)
 			w.Header().Set("Content-Type", "application/json")

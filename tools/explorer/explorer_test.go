@@ -15,6 +15,7 @@ import (
 
 	"github.com/trailmark-mcp/trailmark/tools"
 	"github.com/trailmark-mcp/trailmark/tools/internal/tooltest"
+	"github.com/trailmark-mcp/trailmark/tools/tool"
 )
 
 func TestMain(m *testing.M) { tooltest.Main(m) }
@@ -150,7 +151,7 @@ func TestTheGuard(t *testing.T) {
 
 func TestOnlyReadOnlyToolsAreOffered(t *testing.T) {
 	s, isOffered := shop(t), map[string]bool{}
-	for _, each := range offered() {
+	for _, each := range offered(new(preparation)) {
 		if !each.ReadOnly || each.OpenWorld || isOffered[each.Name] {
 			t.Errorf("%s may not be offered", each.Name)
 		}
@@ -199,10 +200,25 @@ func TestAnEditionChangesOnlyWithTheRepository(t *testing.T) {
 	} {
 		c.do()
 		now := ask[edition](s, "edition", `{"texts": true}`)
-		if (now != last) != c.changes {
+		if (now.State != last.State || now.Head != last.Head || now.Texts != last.Texts) != c.changes {
 			t.Errorf("after %s: %v, then %v", c.what, last, now)
 		}
 		last = now
+	}
+}
+
+func TestTheCostlyViewsArePreparedUnasked(t *testing.T) {
+	r := tooltest.Open(t, tooltest.Archive(t, "testdata/shop.txtar").Files)
+	var ahead preparation
+	all := offered(&ahead)
+	for i, name := range chores { // a wrong argument would end a chore at once
+		each := all[slices.IndexFunc(all, func(each *tool.Tool) bool { return each.Name == name })]
+		if _, err := each.Call(t.Context(), r.Caller, argumentsOf(name)); err != nil && !strings.Contains(err.Error(), "base: ") || ahead.due()[i] != name {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	if ahead.run(t.Context(), r.Caller, all); len(ahead.due()) > 0 {
+		t.Errorf("%q are still due", ahead.due())
 	}
 }
 

@@ -29,7 +29,7 @@ export async function changeView(params) {
       pages.push(await ask("change_impact", { ...changeArguments(base), cursor }));
     }
     return impactCards(pages, base || "HEAD");
-  });
+  }, "The first comparison scans the revision, and follows the data on both sides if they differ.");
   return {
     title: "Change",
     parts: [

@@ -10,41 +10,38 @@ import { routeArguments } from "./routes.js";
 
 /** @import {Edition} from "./types.js" */
 
-/** How long a count may take, in milliseconds. After one that takes longer, only routes are counted. */
+/** How long a count may take, in milliseconds. A tab that takes longer is not counted again. */
 const limit = 10_000;
-let isTooSlow = false;
-
-/**
- * Says whether costly things are worked out before they are asked for.
- * @param {Edition} edition
- */
-export function worksAhead({ files }) {
-  return files <= 20_000;
-}
+/** @type {Set<string>} */
+const tooSlow = new Set();
 
 /**
  * @param {Edition} edition
  * @param {() => boolean} isPresent
  */
 export async function countTabs(edition, isPresent) {
-  /** @type {Record<string, () => Promise<number>>} */
-  const counters = {
-    routes: async () => (await ask("attack_surface", routeArguments(new URLSearchParams()), ahead)).total,
-    findings: async () => (await ask("findings", findingArguments, ahead)).total,
-    flows: async () => (await ask("taint_flows", flowArguments(), ahead)).total,
-    change: async () => (edition.head ? (await ask("change_impact", changeArguments(), ahead)).counts.changed : 0),
-  };
-  for (const [tab, counter] of Object.entries(counters)) {
+  /** @type {[string, string, () => Promise<number>][]} */
+  const counters = [
+    ["routes", "attack_surface", async () => (await ask("attack_surface", routeArguments(new URLSearchParams()), ahead)).total],
+    ["findings", "findings", async () => (await ask("findings", findingArguments, ahead)).total],
+    ["change", "change_impact", async () => (edition.head ? (await ask("change_impact", changeArguments(), ahead)).counts.changed : 0)],
+    ["flows", "taint_flows", async () => (await ask("taint_flows", flowArguments(), ahead)).total],
+  ];
+  for (const [tab, tool, counter] of counters) {
     if (!isPresent()) return;
+    const { dataset } = element(`#tab-${tab}`);
+    if (edition.works_ahead && edition.preparing.includes(tool)) {
+      dataset.count = "…";
+      continue;
+    }
     const timer = setTimeout(() => {
-      isTooSlow = true;
+      tooSlow.add(tab);
       abandon((asker) => asker === ahead);
     }, limit);
     // A view reports its own fault.
-    const total = tab === "routes" || (worksAhead(edition) && !isTooSlow) ? await counter().catch(() => 0) : 0;
+    const total = tab === "routes" || (edition.works_ahead && !tooSlow.has(tab)) ? await counter().catch(() => 0) : 0;
     clearTimeout(timer);
-    if (total) element(`#tab-${tab}`).dataset.count = number(total);
-    else delete element(`#tab-${tab}`).dataset.count;
-    if (tab === "routes" && worksAhead(edition)) await ask("search_code", { query: "main", limit: 1 }, ahead).catch(() => {}); // builds its index
+    if (total) dataset.count = number(total);
+    else delete dataset.count;
   }
 }

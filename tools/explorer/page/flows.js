@@ -32,7 +32,7 @@ export async function flowsView(params) {
       total > 0 && html("nav", { class: "bar", "aria-label": "Classes" }, choice("", `all ${total}`), Object.entries(classes).map(([name, n]) => choice(name, `${name} ${n}`))),
       await listCard("Flows", "taint_flows", flowArguments(only), flowRow, "No flow of untrusted data was found.", { after }),
     ];
-  });
+  }, "To follow the data for the first time takes several times as long as the scan did.");
   return { title: "Flows", parts: [heading([], "Flows", "Where a request's data reaches a query, a command, a path or a page, the most severe first."), list] };
 }
 

@@ -1,7 +1,7 @@
 // Starts the page, and keeps it up with the repository.
 
 import { askAfresh, forgetAnswers } from "./api.js";
-import { countTabs, worksAhead } from "./counts.js";
+import { countTabs } from "./counts.js";
 import { element, messageOf } from "./dom.js";
 import { listen } from "./keys.js";
 import { redraw, whenShown } from "./router.js";
@@ -16,7 +16,7 @@ async function check() {
   const trouble = element("#trouble");
   const before = known;
   try {
-    const now = known = await askAfresh("edition", { texts: before !== undefined && worksAhead(before) });
+    const now = known = await askAfresh("edition", { texts: before?.works_ahead ?? false });
     const recovered = !trouble.hidden;
     trouble.hidden = true;
     element("#repository").textContent = now.name;
@@ -24,6 +24,9 @@ async function check() {
       forgetAnswers();
       const [drawn, own] = [redraw(), ++changes];
       counting = counting.then(() => drawn).then(() => countTabs(now, () => own === changes));
+    } else if (now.preparing.length !== before.preparing.length) {
+      const own = changes;
+      counting = counting.then(() => countTabs(now, () => own === changes));
     }
   } catch (error) {
     trouble.textContent = `This page may be out of date: ${messageOf(error)}`;

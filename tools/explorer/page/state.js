@@ -35,11 +35,12 @@ let awaited = [];
  * Stands in for a card until it is ready, so that a slow question does not hold up the view.
  * @param {string} title
  * @param {() => Promise<Child>} make
+ * @param {string} [why] What may take long.
  */
-export function later(title, make) {
+export function later(title, make, why) {
   /** @param {Child} body */
   const card = (body) => html("section", { class: "card" }, html("div", { class: "head" }, html("h2", {}, title)), body);
-  const slot = html("div", { class: "slot" }, card(html("p", { class: "remark waiting" }, "Working…")));
+  const slot = html("div", { class: "slot" }, card(html("p", { class: "remark waiting" }, why ? `Working… ${why}` : "Working…")));
   const made = make().then(
     (child) => slot.replaceChildren(...nodesOf([child])),
     (error) => void (wasAbandoned(error) || slot.replaceChildren(card(html("p", { class: "remark error" }, messageOf(error))))));

@@ -54,7 +54,7 @@
  * @typedef {Answer & {node: Member | null, owner?: Row, signature?: string, complexity?: number, entrypoints?: string[], dangerous?: string[],
  *   members?: Member[], bases?: Member[], heirs?: Member[]}} Declaration
  * @typedef {{text: string, class?: string, remark?: string, targets?: {id: string, kind: string, file?: string}[]}} Token
- * @typedef {{name: string, files: number, state: number, head?: string, texts?: string}} Edition
+ * @typedef {{name: string, state: number, head?: string, texts?: string, works_ahead: boolean, preparing: string[]}} Edition
  */
 
 /**
