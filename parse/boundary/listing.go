@@ -95,16 +95,17 @@ func (l *lister) name(n naming) {
 		if members := l.entries[n.holder].members; n.holder.ID == 0 { // an alias leads only to what follows it
 			for _, m := range members {
 				if m.Name == "" {
-					l.member(n, m)
+					l.member(listing{naming: n}, m)
 				}
 			}
 		}
 		return
 	}
 	l.listed[n.holder], l.hasListing[n.name] = append(known, n.name), true
+	in := listing{n, l.isDescriptor(n.holder)}
 	for m := range l.membersOf(n.holder) {
 		l.room--
-		l.member(n, m)
+		l.member(in, m)
 	}
 }
 
@@ -142,7 +143,13 @@ func (l *lister) alias(n naming, standsFor string) {
 	}
 }
 
-func (l *lister) member(in naming, m member) {
+// listing is a holder under the name that its members are listed under.
+type listing struct {
+	naming
+	isDescriptor bool
+}
+
+func (l *lister) member(in listing, m member) {
 	rules, name := in.holder.File.Rules, in.name
 	if m.Name != "" {
 		name += rules.Separator + m.Name
@@ -167,7 +174,7 @@ func (l *lister) member(in naming, m member) {
 		}
 		switch l.meet(way, naming{t.Def, name, in.pkg}); t.Kind {
 		case resolve.ClassType:
-			if isType = true; t.Def.Decl().IsNode() {
+			if isType = true; t.Def.Decl().IsNode() && !isPatchedIn(t, in.holder, m) {
 				l.provide(naming{t.Def, name, in.pkg}, graph.AsType)
 			}
 			if !rules.FixedTypes || rules.CallConverts {
@@ -182,9 +189,14 @@ func (l *lister) member(in naming, m member) {
 		l.provide(naming{fn, name, in.pkg}, graph.AsFunction).Pattern = whenSet
 	}
 	for i, fn := range m.Runs {
+		isGetter := fn.Decl().Is(ir.Getter) || m.Setters != nil && !rules.Overloading
 		switch n := (naming{fn, name, in.pkg}); {
-		case fn.Decl().Is(ir.Getter) || m.Setters != nil && !rules.Overloading:
+		case isGetter && in.isDescriptor:
+			l.provide(n, role).Pattern = whenReadDirectly
+		case isGetter:
 			l.provide(n, role).Pattern = whenRead
+		case in.isDescriptor:
+			l.provide(n, role).Pattern = whenDirect
 		case m.overloads != nil:
 			for rank, pattern := range m.overloads[i].patterns {
 				p := l.provide(n, role)
@@ -196,6 +208,13 @@ func (l *lister) member(in naming, m member) {
 			l.provide(n, role)
 		}
 	}
+}
+
+// isPatchedIn reports whether a module's member is a class only because other code assigns it there, in place of the module's own.
+func isPatchedIn(class resolve.Type, holder index.Def, m member) bool {
+	f := holder.File
+	isOwn := func(t resolve.Type) bool { return t.Kind == resolve.ClassType && t.Def.File.Unit == f.Unit }
+	return holder.ID == 0 && !isOwn(class) && slices.ContainsFunc(m.Named, isOwn) && len(f.Bound(f.Exports, m.Name)) == 1
 }
 
 // hold names the values that a name has.

@@ -23,13 +23,20 @@ const (
 	setting     = "set"
 	updating    = "get,set"
 	making      = "new"
+	onField     = "field" // the receiver is read from a field of a class
 )
 
 // The patterns of a getter, of a setter, and of a type whose call only converts.
 const (
-	whenRead = "^$|get"
+	whenRead = "^$|get|" + onField
 	whenSet  = setting
 	whenMade = making
+)
+
+// The patterns of a descriptor's method, and of its getter.
+const (
+	whenDirect       = "^$"
+	whenReadDirectly = "^$|get"
 )
 
 func subjectOf(r resolve.Resolver, kind graph.EdgeKind, at index.Expr) string {
@@ -51,6 +58,9 @@ func subjectOf(r resolve.Resolver, kind graph.EdgeKind, at index.Expr) string {
 			types.WriteString(spell(t) + ",")
 		}
 		return types.String()
+	}
+	if isOnClassField(r, at) {
+		return onField
 	}
 	return ""
 }
