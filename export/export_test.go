@@ -255,7 +255,7 @@ def more(flag="canary default"):
 `)
 	o.commit("shop", "https://user:canary@example.com/acme/shop")
 	o.exportAll()
-	all := o.ask("FROM repos; FROM nodes; FROM edges; FROM entrypoints; FROM provides; FROM needs; FROM aliases; FROM reaches; FROM flows")
+	all := o.ask("FROM repos; FROM nodes; FROM edges; FROM entrypoints; FROM provides; FROM needs; FROM aliases; FROM reaches; FROM flows; FROM declared")
 	for line := range strings.Lines(all) {
 		if strings.Contains(line, "canary") {
 			t.Errorf("exported: %s", line)

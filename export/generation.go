@@ -78,6 +78,11 @@ func startTable[Row any](ctx context.Context, g *generation, table string, rows 
 
 // write fills all the tables, and returns the row that will make them count.
 func (g *generation) write(ctx context.Context, name string) (repo, error) {
+	declared, err := g.declaredLinks(name)
+	if err != nil {
+		return repo{}, err
+	}
+	startTable(ctx, g, "declared", g.declarations(declared))
 	var hidden int
 	g.start(func() error {
 		found, err := g.state.Flows(ctx, session.UsualFlows)
@@ -94,7 +99,7 @@ func (g *generation) write(ctx context.Context, name string) (repo, error) {
 			startTable(ctx, g, "provides", g.provisions(b))
 			startTable(ctx, g, "needs", g.needs(b))
 			startTable(ctx, g, "aliases", g.aliases(b))
-			startTable(ctx, g, "reaches", g.reaches(b))
+			startTable(ctx, g, "reaches", g.reaches(b, declared))
 		}
 		return err
 	})

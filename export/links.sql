@@ -80,8 +80,36 @@ SELECT n.repo AS source_repo, n.node_id AS source, p.repo AS target_repo, p.node
 FROM needs n JOIN provides p ON p.via = n.via AND p.channel = n.channel AND p.key = n.key
 WHERE n.via IN ('rpc', 'queue') AND p.via IN ('rpc', 'queue') AND n.repo <> p.repo AND (p.pattern IS NULL OR regexp_like(n.subject, p.pattern));
 
+{{.View}} declared_links AS
+WITH ends AS (
+  SELECT coalesce(source_repo, '') AS place, source AS written FROM declared UNION SELECT coalesce(target_repo, ''), target FROM declared
+), fits AS (
+  -- As in a tool, a name is an id, or else a bare name, or else the end of an id.
+  SELECT e.place, e.written, n.repo, n.id, CASE WHEN n.id = e.written THEN 1 WHEN n.name = e.written OR n.last = e.written THEN 2 ELSE 3 END AS reading
+  FROM ends e
+  JOIN (
+    SELECT repo, id, name, plain, regexp_extract(plain, '[^.:/]*$', 0) AS last
+    FROM (SELECT *, regexp_replace(id, '{{.Ordinal}}', '') AS plain FROM nodes WHERE kind <> 'proxy')
+  ) n ON n.last = regexp_extract(regexp_replace(e.written, '{{.Ordinal}}', ''), '[^.:/]*$', 0)
+  WHERE e.place IN ('', n.repo) AND (e.written IN (n.id, n.plain)
+    OR right(n.id, length(e.written) + 1) IN ('.' || e.written, ':' || e.written, '/' || e.written)
+    OR right(n.plain, length(e.written) + 1) IN ('.' || e.written, ':' || e.written, '/' || e.written))
+), found AS (
+  SELECT place, written, min(repo) AS repo, min(id) AS id
+  FROM (SELECT *, min(reading) OVER (PARTITION BY place, written, repo) AS best FROM fits)
+  WHERE reading = best
+  GROUP BY place, written
+  HAVING count(*) = 1
+)
+SELECT s.repo AS source_repo, s.id AS source, t.repo AS target_repo, t.id AS target, 'declared' AS via, d.kind,
+  coalesce('@' || d.target_repo || '/', '') || d.target AS name, CAST(NULL AS STRING) AS file_path, CAST(NULL AS INT) AS line, d.confidence <> 'uncertain' AS is_sure
+FROM declared d
+JOIN found s ON s.place = coalesce(d.source_repo, '') AND s.written = d.source
+JOIN found t ON t.place = coalesce(d.target_repo, '') AND t.written = d.target
+WHERE s.repo <> t.repo;
+
 {{.View}} link_sites AS
-SELECT * FROM import_links UNION SELECT * FROM http_links UNION SELECT * FROM message_links;
+SELECT * FROM import_links UNION SELECT * FROM http_links UNION SELECT * FROM message_links UNION SELECT * FROM declared_links;
 
 {{.View}} links AS
 SELECT DISTINCT source_repo, source, target_repo, target, via FROM link_sites WHERE is_sure AND kind <> 'imports';

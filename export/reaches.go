@@ -23,8 +23,8 @@ type wanted struct {
 	nodes []graph.NodeID
 }
 
-// reaches yields the needs to which each entrypoint leads, for the most exposed first.
-func (g *generation) reaches(b *graph.Boundary) iter.Seq[reach] {
+// reaches yields the needs and the declared links to which each entrypoint leads, for the most exposed first.
+func (g *generation) reaches(b *graph.Boundary, declared []declaredLink) iter.Seq[reach] {
 	return func(yield func(reach) bool) {
 		entries := g.graph.EntryNodes()
 		if len(entries) == 0 {
@@ -42,6 +42,17 @@ func (g *generation) reaches(b *graph.Boundary) iter.Seq[reach] {
 		}
 		spread(entries)
 		all := g.wantedBy(b, func(n graph.NodeID) bool { return marks.At(n) != 0 })
+		for _, l := range declared {
+			if l.From < 0 || l.Confidence == graph.Uncertain || l.Kind != graph.Calls && l.Kind != graph.References {
+				continue
+			}
+			row := reach{Via: viaDeclared, Key: l.ends[1].written(), Name: l.ends[1].written(), Generation: g.id}
+			if at := slices.IndexFunc(all, func(w wanted) bool { return w.row == row }); at >= 0 {
+				all[at].nodes = append(all[at].nodes, l.From)
+			} else {
+				all = append(all, wanted{row, []graph.NodeID{l.From}})
+			}
+		}
 		for batch := range slices.Chunk(entries, 64) {
 			if room < 0 {
 				g.warn(fmt.Sprintf("reaches: too many rows, so the %d least exposed of %d entrypoints have none", left, len(entries)))

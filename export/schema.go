@@ -15,7 +15,7 @@ type table struct {
 var tables = []table{
 	{"nodes", lake.Columns[node]}, {"edges", lake.Columns[edge]}, {"entrypoints", lake.Columns[entrypoint]},
 	{"provides", lake.Columns[provision]}, {"needs", lake.Columns[need]}, {"aliases", lake.Columns[alias]},
-	{"reaches", lake.Columns[reach]}, {"flows", lake.Columns[flow]},
+	{"reaches", lake.Columns[reach]}, {"flows", lake.Columns[flow]}, {"declared", lake.Columns[declaration]},
 }
 
 func tableNames() []string {
@@ -125,6 +125,16 @@ type alias struct {
 	Name       string `parquet:"name"`
 	StandsFor  string `parquet:"stands_for,dict"`
 	Generation string `parquet:"generation,dict"`
+}
+
+type declaration struct {
+	SourceRepo string `parquet:"source_repo,optional"`
+	Source     string `parquet:"source"`
+	TargetRepo string `parquet:"target_repo,optional"`
+	Target     string `parquet:"target"`
+	Kind       string `parquet:"kind"`
+	Confidence string `parquet:"confidence"`
+	Generation string `parquet:"generation"`
 }
 
 type reach struct {

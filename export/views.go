@@ -33,6 +33,9 @@ func (dialect) Mark() string    { return viewsMark }
 func (dialect) Tables() []table { return tables }
 func (dialect) MaxSteps() int   { return maxSteps }
 
+// Ordinal is the pattern of what tells repeated and overloaded definitions apart, at the end of an id.
+func (dialect) Ordinal() string { return "([(].*[)])?(#[0-9]+)?$" }
+
 // View starts the statement that defines one.
 func (d dialect) View() string {
 	if d.IsSpark {

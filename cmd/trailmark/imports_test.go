@@ -73,7 +73,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"tools", "tools/..."},
 	{"tools/...", "graph/... parse/surface/urls session/... tools/tool/... tools/journal tools/model"}, // a toolset, which imports no other
 	{"export/lake", ""},
-	{"export", "graph graph/analysis session session/secret tools/tool/query tools/tool/rows export/lake"},
+	{"export", "graph graph/analysis session session/config session/secret tools/tool/query tools/tool/rows export/lake"},
 	{"cmd/...", "export graph/... parse/... snapshot/... session/... tools/... cmd/..."},
 }
 
