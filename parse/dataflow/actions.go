@@ -86,6 +86,8 @@ func (r *run) actOnWhole(m *model, a *arguments, from []argument, subject operan
 	case flow.Passes:
 		data := r.madeOf(from, a)
 		return operand{value: join(data, r.callBack(a, data).derive(0))}
+	case flow.Reflects:
+		return operand{value: r.madeOf(from, a).mapped(func(t taint) taint { t.enclosure = t.enclosure.in(noField); return t })}
 	case flow.Keeps:
 		if m.Cleans|m.Undoes != 0 {
 			subject.at = subject.at.view()
@@ -102,6 +104,9 @@ func (r *run) actOnWhole(m *model, a *arguments, from []argument, subject operan
 		}
 		return operand{value: converted, at: subject.at.view()}
 	case flow.Reads:
+		if m.Sources != nil {
+			return operand{value: r.readSeveral(m.Sources, a)}
+		}
 		source := whole(slotOf(m.Source), nil).passed(r.here)
 		if r.callBack(a, source); m.into != nil {
 			r.fill(a.first(m.into), source)
@@ -117,6 +122,18 @@ func (r *run) actOnWhole(m *model, a *arguments, from []argument, subject operan
 	return operand{}
 }
 
+// readSeveral returns a tuple of some sources, and gives them to the callbacks of a call.
+func (r *run) readSeveral(sources []flow.Source, a *arguments) *value {
+	var items []*value
+	for _, s := range sources {
+		items = append(items, whole(slotOf(s), nil).passed(r.here))
+	}
+	for _, arg := range a.list {
+		r.callFunctions(arg.get().functions, items...)
+	}
+	return listOf(items...)
+}
+
 // namesCleaner reports whether an argument names a library's function that gives nothing of its data: `map(int, texts)`.
 func (r *run) namesCleaner(arg argument) bool {
 	name := r.file.LastName(arg.expr)
@@ -129,7 +146,7 @@ func (r *run) namesCleaner(arg argument) bool {
 func (r *run) save(a *arguments, from []argument) {
 	for _, arg := range from {
 		if arg.name != "" {
-			r.storeInRecord(a.record, keyOf(arg.name), arg.value)
+			r.storeInRecord(a.record, arg.key(), arg.value)
 		} else {
 			r.storeInRecords(a.record, arg.value)
 		}
@@ -183,7 +200,7 @@ func (r *run) format(format *value, from []argument) *value {
 		if items, isList := arg.elements(); isList && len(from) == 1 {
 			values = items
 		} else if arg.name != "" {
-			named = named.withPart(keyOf(arg.name), arg.value)
+			named = named.withPart(arg.key(), arg.value)
 		} else if values = append(values, arg.value); arg.isSpread {
 			named = merged(named, arg.value)
 		}
@@ -251,14 +268,28 @@ func (r *run) check(m *model, a *arguments, data operand) operand {
 		return operand{proof: r.confining(data, known)}
 	case flow.Proves:
 		return operand{proof: proving(data, mark{sets: m.Cleans}, mark{})}
+	case flow.Suspects:
+		return operand{proof: proving(data, mark{}, mark{sets: m.Cleans})}
+	case flow.Inspects:
+		if m.from != nil {
+			return operand{proof: r.proofIn(m, a)}
+		}
 	case flow.Asserts:
-		if holds, _ := data.proof.sides(); m.Cleans == 0 {
+		if holds, _ := r.proofIn(m, a).sides(); m.Cleans == 0 {
 			r.clean(holds)
 		} else {
 			r.clean([]cleaning{{data.at, mark{sets: m.Cleans}}})
 		}
 	}
 	return operand{}
+}
+
+// proofIn returns that of the data of a test, taken as a condition.
+func (r *run) proofIn(m *model, a *arguments) *proof {
+	if from := r.from(m, a); len(from) > 0 && from[0].expr > 0 {
+		return r.condition(from[0].expr).proof
+	}
+	return nil
 }
 
 // confining returns the proof of a test of a prefix. If what was tested is canonical, it also holds for what that was made of.

@@ -22,6 +22,7 @@ type book struct {
 	globals           map[string][]*flow.Global
 	returns           map[string][]*model      // by the name of their framework
 	parameters        map[string][]flow.Source // likewise
+	own               map[string]fw.Words      // likewise
 	members           map[key]role
 	generated         []key // the parts of an upload that are no input
 	transparent       []string
@@ -49,6 +50,12 @@ type model struct {
 	when, unless                 []condition
 	isInferred                   bool // it was chosen by a name alone
 	isSanitizer                  bool // of the repository
+}
+
+// reshapesReceiver reports whether it gives another form of a call's receiver, and nothing of its arguments.
+func (m *model) reshapesReceiver() bool {
+	return m.From == "@" && m.Source == 0 && m.Sink == 0 &&
+		slices.Contains([]flow.Action{flow.Passes, flow.Keeps, flow.Converts, flow.Maps, flow.JoinsBy, flow.Replaces, flow.ReplacesFirst, flow.ReplacesPattern}, m.Does)
 }
 
 type condition struct {
@@ -113,7 +120,7 @@ func bookOf(language string) *book {
 func newBook(frameworks []*fw.Framework) *book {
 	b := &book{
 		ofModules: map[string][]*model{}, byName: map[string][]*model{}, ofMembers: map[string][]*flow.Model{},
-		globals: map[string][]*flow.Global{}, returns: map[string][]*model{}, parameters: map[string][]flow.Source{}, members: map[key]role{},
+		globals: map[string][]*flow.Global{}, returns: map[string][]*model{}, parameters: map[string][]flow.Source{}, own: map[string]fw.Words{}, members: map[key]role{},
 	}
 	for _, f := range frameworks {
 		b.transparent = append(b.transparent, f.Transparent.List()...)
@@ -163,14 +170,14 @@ func (b *book) add(name string, f *flow.Rules) {
 		b.returns[name] = append(b.returns[name], newModel(&f.Returns[i]))
 	}
 	into, r := &b.merged, &b.merged.Request
-	b.parameters[name], into.Binders = f.Parameters, append(into.Binders, f.Binders...)
+	b.parameters[name], b.own[name], into.Binders = f.Parameters, f.Request.Own, append(into.Binders, f.Binders...)
 	for words, more := range map[*fw.Words]fw.Words{
-		&into.Supplied: f.Supplied, &into.Records: f.Records, &into.Keys: f.Keys, &into.Plain: f.Plain, &into.Texts: f.Texts, &into.Services: f.Services, &into.Builders: f.Builders, &into.Hosts: f.Hosts,
+		&into.Supplied: f.Supplied, &into.Suppliers: f.Suppliers, &into.Records: f.Records, &into.Keys: f.Keys, &into.Plain: f.Plain, &into.Texts: f.Texts, &into.Services: f.Services, &into.Builders: f.Builders, &into.Lookups: f.Lookups, &into.Hosts: f.Hosts,
 		&into.PlainFiles: f.PlainFiles, &into.ViewModel: f.ViewModel, &into.ViewData: f.ViewData,
-		&into.Failures: f.Failures, &into.Introductions: f.Introductions, &into.Shells: f.Shells, &into.Harmless: f.Harmless,
+		&into.Failures: f.Failures, &into.Counters: f.Counters, &into.Introductions: f.Introductions, &into.Shells: f.Shells, &into.Harmless: f.Harmless,
 		&r.Types: f.Request.Types, &r.Names: f.Request.Names, &r.Members: f.Request.Members, &r.Texts: f.Request.Texts, &r.Paths: f.Request.Paths, &r.Hosts: f.Request.Hosts,
 		&r.Within: f.Request.Within, &r.Sessions: f.Request.Sessions, &r.Uploads: f.Request.Uploads, &r.Generated: f.Request.Generated,
-		&r.Own: f.Request.Own, &r.Open: f.Request.Open, &r.Except: f.Request.Except,
+		&r.Open: f.Request.Open, &r.Except: f.Request.Except,
 	} {
 		if more != "" {
 			*words += " " + more

@@ -1,11 +1,13 @@
 package dataflow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/parse/framework/flow"
 	"github.com/trailmark-mcp/trailmark/parse/ir"
+	"github.com/trailmark-mcp/trailmark/parse/link/index"
 )
 
 // arguments is a call, with what it is given.
@@ -19,8 +21,16 @@ type arguments struct {
 type argument struct {
 	operand
 	expr     ir.ExprID
-	name     string
+	name     string // a hole if it is computed
 	isSpread bool
+}
+
+// key returns that of a named argument.
+func (a argument) key() key {
+	if a.name == hole {
+		return anyKey
+	}
+	return keyOf(a.name)
 }
 
 func (r *run) argumentsOf(c *call) *arguments {
@@ -38,7 +48,7 @@ func (r *run) argumentsOf(c *call) *arguments {
 	for _, id := range f.List(f.Exprs[c.at].Items()) {
 		arg := argument{operand: r.eval(id), expr: f.Unnamed(id), isSpread: f.Exprs[id].Kind == ir.Spread}
 		if x := f.Exprs[id]; x.Kind == ir.Pair {
-			arg.name = f.KeyText(x.X())
+			arg.name = cmp.Or(f.KeyText(x.X()), hole)
 		}
 		a.list = append(a.list, arg)
 	}
@@ -64,6 +74,7 @@ func (r *run) call(c *call) operand {
 		for _, known := range callee.get().functions {
 			targets = append(targets, target{function: known})
 		}
+		r.sinkCallee(a, callee)
 	}
 	if len(targets) == 0 && !c.constructs || c.isOutside && c.models != nil || slices.ContainsFunc(c.models, func(m *model) bool { return m.Does != 0 }) {
 		for i, t := range targets {
@@ -148,11 +159,13 @@ func (r *run) access(field key, a *arguments) operand {
 	return operand{value: a.receiver.with([]key{field}, stored, true), at: a.receiver.at}
 }
 
-// get runs the getter of a member.
-func (r *run) get(m *meaning, object operand) operand {
+// get runs the getter of a member. One that returns nothing has no code, and stands for a field.
+func (r *run) get(m *meaning, object operand, member key) operand {
 	f := r.program.functions[m.getter.function]
 	if f == nil || f.outcome != nil && !f.outcome.returns { // one that only raises is to be overridden
 		return operand{}
+	} else if f.outcome != nil && f.outcome.result.get().kind == null {
+		return r.field(object, member.asDeclared(), m)
 	}
 	return r.apply(f, append([]operand{object}, make([]operand, len(f.body.parameters))...), graph.Certain)
 }
@@ -163,8 +176,8 @@ func (r *run) construct(a *arguments) (made *value) {
 	for i, arg := range a.list {
 		field, v := a.fields[i], arg.passed(r.here)
 		switch {
-		case field == 0 && arg.name != "" && (a.record.class != 0 || r.file.Rules.FixedMembers):
-			field = keyOf(arg.name)
+		case field == 0 && arg.name != "" && arg.name != hole && (a.record.class != 0 || r.file.Rules.FixedMembers):
+			field = arg.key().asDeclared()
 		case field == 0 && (arg.isSpread || a.record.isDeclared):
 			made = merged(made, v)
 			r.storeInRecords(a.record, v)
@@ -195,11 +208,14 @@ func (r *run) inputsOf(f *function, t *target, a *arguments) []operand {
 	if !t.constructs || !a.hasReceiver {
 		inputs[0] = a.receiver
 	}
+	next := 1
 	for i, arg := range a.list {
 		if to := int(t.inputs[i]); arg.isSpread {
-			spread(inputs, f, max(to, 1), arg.value)
+			spread(inputs, f, max(to, next), arg.value)
 		} else if to >= 0 && to < len(inputs) {
-			give(inputs, f, to, arg)
+			if give(inputs, f, to, arg); arg.name == "" && to > 0 {
+				next = to + index.OneIf(f.body.parameters[to-1].flags&ir.Variadic == 0)
+			}
 		}
 	}
 	return inputs
@@ -229,7 +245,7 @@ func (r *run) byPosition(f *function, a *arguments) []operand {
 func give(inputs []operand, f *function, to int, arg argument) {
 	switch {
 	case to > 0 && f.body.parameters[to-1].flags&ir.KeywordRest != 0:
-		inputs[to].value = inputs[to].withPart(keyOf(arg.name), arg.value)
+		inputs[to].value = inputs[to].withPart(arg.key(), arg.value)
 	case to > 0 && f.body.parameters[to-1].flags&ir.Variadic != 0:
 		if inputs[to].value == nil {
 			inputs[to].value = listOf()
@@ -435,11 +451,14 @@ func (s substitution) taint(t taint) *value {
 	s.work += int(given.get().weight)
 	isSame := t.form == itself && t.step == nil
 	return given.mapped(func(own taint) taint {
-		if own.mark, own.confidence = own.mark.then(t.mark), max(own.confidence, t.confidence, s.confidence); !isSame {
+		var isLeft bool
+		if own.enclosure, isLeft = own.enclosure.then(t.enclosure); !isLeft {
+			own.mark = harmless
+		} else if own.mark, own.confidence = own.mark.then(t.mark.ofParts()), max(own.confidence, t.confidence, s.confidence); !isSame {
 			own.step = own.step.to(s.here, t.step, false)
 		}
 		return own
-	})
+	}).shaped(t.mark)
 }
 
 func (s substitution) proof(p *proof) *proof {
@@ -528,7 +547,7 @@ func (r *run) wiredInputs(w wire, a *arguments) []operand {
 		}
 		for _, arg := range a.list {
 			if arg.name != "" {
-				names = merged(names, arg.value.shuffledIfList().sketched(sketch{}).onlyParts()).withPart(keyOf(arg.name), arg.value)
+				names = merged(names, arg.value.shuffledIfList().sketched(sketch{}).onlyParts()).withPart(arg.key(), arg.value)
 			} else if arg.get().kind != text && len(asOne) > 0 {
 				names = names.withPart(keyOf(asOne[0]), arg.value)
 			} else if arg.get().kind != text {

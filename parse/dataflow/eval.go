@@ -74,7 +74,7 @@ func (r *run) evaluate(id ir.ExprID) operand {
 		}
 	case ir.Call, ir.New:
 		if c := r.callAt(id); c != nil {
-			return r.call(c)
+			return r.repeated(c, r.call(c))
 		}
 	case ir.Declared:
 		return operand{value: r.declared(ir.DeclID(x.A))}
@@ -85,7 +85,7 @@ func (r *run) evaluate(id ir.ExprID) operand {
 	case ir.Elem, ir.Payload:
 		return operand{value: r.eval(x.X()).under(anyKey).unsure()}
 	case ir.Key:
-		return operand{value: r.eval(x.X()).inherent(anyKey)}
+		return operand{value: r.eval(x.X()).inherent(theKeys)}
 	case ir.Pair:
 		return r.eval(x.Y())
 	case ir.Spread, ir.Await, ir.Excluded, ir.Guarded:
@@ -128,7 +128,7 @@ func (r *run) read(m *meaning) operand {
 func (r *run) named(id ir.ExprID) operand {
 	switch m := r.meaning(id); {
 	case m.getter != nil:
-		return r.get(m, operand{value: r.read(m).value})
+		return r.get(m, r.readCell(r.cellOf(m.variable)), keyOf(r.file.LastName(id)))
 	case m.isPlain || m.variable == nil:
 		return operand{value: m.known}
 	default:
@@ -143,12 +143,12 @@ func (r *run) member(id ir.ExprID) operand {
 	m, x := r.meaning(id), r.file.Exprs[id]
 	switch {
 	case m.getter != nil:
-		return r.get(m, r.eval(x.X()))
+		return r.get(m, r.eval(x.X()), keyOf(r.file.LastName(id)))
 	case m.variable != nil || m.isPlain || m.known.get().functions != nil:
 		return r.named(id)
 	}
 	object := r.eval(x.X())
-	o := r.field(object, keyOf(r.file.Str(ir.Str(x.B))), m)
+	o := r.field(object, m.keyOf(r.file.Str(ir.Str(x.B))), m)
 	if m.cleans != 0 {
 		o = operand{value: object.derive(0).marked(mark{sets: m.cleans | flow.Textual})}
 	}
@@ -259,7 +259,7 @@ func (r *run) collected(ids []ir.ExprID) *value {
 	if rest == nil && (len(items) != 1 || !r.isRepeated(ids[0])) {
 		return listOf(items...)
 	} else if rest == nil {
-		return value{parts: []part{{anyKey, items[0]}}}.seal()
+		return listWith(items[0])
 	}
 	for i, item := range items {
 		rest = rest.withPart(keyAt(i), item)
@@ -280,6 +280,8 @@ func (r *run) isRepeated(item ir.ExprID) bool { return item < r.afterLoop && ite
 func (r *run) keyOfPair(pair ir.Expr) key {
 	if k := r.eval(pair.X()).get().sketch; k.isSure {
 		return k.asKey()
+	} else if name := r.file.LastName(pair.X()); r.file.Exprs[pair.X()].Kind == ir.Name && r.meaning(pair.X()) == &noMeaning && isCapitalised(name) {
+		return keyOf(name).asItem() // a library's constant
 	}
 	return anyKey
 }
@@ -303,7 +305,7 @@ func (r *run) unary(x ir.Expr) operand {
 	o := r.eval(x.X())
 	switch x.Op {
 	case ir.Not:
-		not := operand{proof: o.proof.negated()}
+		not := operand{proof: r.condition(x.X()).proof.negated()}
 		if holds, known := o.get().holds(); known {
 			not.value = constant(truthOf(!holds))
 		}
@@ -325,7 +327,7 @@ func (r *run) unary(x ir.Expr) operand {
 func (r *run) binary(x ir.Expr) operand {
 	a, b := r.eval(x.X()), r.eval(x.Y())
 	if x.Op.IsShortCircuit() {
-		return r.logical(x.Op, a, b)
+		return r.logical(x.Op, r.condition(x.X()), r.condition(x.Y()))
 	} else if known := folded(x.Op, a.get().sketch, b.get().sketch); known.kind != unknown {
 		return operand{value: constant(known)}
 	}
@@ -410,13 +412,13 @@ func (r *run) storeTo(target ir.ExprID, stored *value) {
 		return
 	}
 	object, keys := r.eval(x.X()), []key{anyKey}
+	if m.assigned != nil {
+		stored = r.sinkAssigned(m.assigned, target, stored)
+	}
 	switch {
 	case x.Kind == ir.Member:
-		keys[0] = keyOf(r.file.Str(ir.Str(x.B)))
+		keys[0] = m.keyOf(r.file.Str(ir.Str(x.B)))
 		r.storeInRecord(m.record, keys[0], stored)
-		if m.assigned != nil {
-			stored = r.sinkAssigned(m.assigned, target, stored)
-		}
 	case x.Kind == ir.Index && x.Y() == 0:
 		r.appendTo(object, stored)
 		return

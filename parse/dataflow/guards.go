@@ -162,9 +162,29 @@ func (r *run) matched(data operand, pattern *value, test flow.Action) *proof {
 	return proving(data, passed, failed)
 }
 
+// condition returns an expression as a condition. An item that holds is there, so its key is among those of its container.
+func (r *run) condition(id ir.ExprID) operand {
+	o, x := r.eval(id), r.file.Exprs[r.file.Plain(id)]
+	if x.Kind == ir.Index && o.proof == nil && r.eval(x.Y()).hasTaints() {
+		o.proof = among(r.eval(x.Y()), r.eval(x.X()).value)
+	}
+	return o
+}
+
+// presenceBefore returns the proof that the item is there which was read last, but for the names that it is assigned to.
+func (r *run) presenceBefore(id ir.ExprID) *proof {
+	for id--; id > r.first && r.file.Exprs[id].Kind == ir.Name; {
+		id--
+	}
+	if r.file.Exprs[id].Kind != ir.Index {
+		return nil
+	}
+	return r.condition(id).proof
+}
+
 // test goes on where a condition holds, and returns the state where it does not.
 func (r *run) test(condition ir.ExprID) (failed *state) {
-	o := r.eval(condition)
+	o := r.condition(condition)
 	if holds, known := o.get().holds(); known && holds {
 		return nil
 	} else if known {
@@ -226,7 +246,7 @@ func (r *run) noteGuards(id ir.ExprID, depth int) {
 	case x.Kind == ir.Await:
 		r.noteGuards(x.X(), depth+1)
 	case x.Kind == ir.Call:
-		if at := int(r.reading.ofExpr[id]); at == 0 || at > len(r.body.calls) || slices.ContainsFunc(r.body.calls[at-1].models, func(m *model) bool { return m.Does == flow.Inspects || m.Sink != 0 }) {
+		if at := int(r.reading.ofExpr[id]); at == 0 || at > len(r.body.calls) || slices.ContainsFunc(r.body.calls[at-1].models, func(m *model) bool { return m.Does == flow.Inspects || m.Cleans&flow.Shapes != 0 || m.Sink != 0 }) {
 			return
 		}
 		for _, arg := range append([]ir.ExprID{receiverOf(r.file, id)}, r.file.List(x.Items())...) {

@@ -67,15 +67,29 @@ func (p *program) withoutLargeCommands(surface []graph.Entrypoint) (kept, leftOu
 func (p *program) addEntry(e graph.Entrypoint) {
 	at := p.functionAt(e.Node)
 	made := entry{Entrypoint: e, functions: p.handlersIn(p.literalAt(at, e), 0)}
-	if made.handlers = len(made.functions); at != nil {
-		for _, each := range at.middleware {
-			made.functions = append(made.functions, p.handlersIn(each, 0)...)
-		}
+	made.handlers = len(made.functions)
+	var middleware []*function
+	if at != nil {
+		middleware = at.middleware
+	}
+	for _, n := range p.middlewareBeforeLibrary(e) {
+		middleware = append(middleware, p.functionAt(n))
+	}
+	for _, each := range middleware {
+		made.functions = append(made.functions, p.handlersIn(each, 0)...)
 	}
 	for i, f := range made.functions {
 		f.isRegistered, f.mayHandle = true, f.mayHandle || i < made.handlers
 	}
 	p.entries = append(p.entries, made)
+}
+
+// middlewareBeforeLibrary returns that of an entrypoint whose handler is a library's, from which no edge leads to it.
+func (p *program) middlewareBeforeLibrary(e graph.Entrypoint) (found []graph.NodeID) {
+	for i := 0; i < len(e.Middleware) && p.graph.Node(e.Node).File == ""; i++ {
+		found = append(found, p.graph.WithID(e.Middleware[i])...)
+	}
+	return found
 }
 
 // literalAt returns the function literal that is registered as an entrypoint, if that has only the node of the function around it. Else it returns that.

@@ -61,6 +61,17 @@ func (r *run) actOnItems(m *model, a *arguments, from []argument, subject operan
 		return operand{value: list}
 	case flow.Merges:
 		return operand{value: mergedAll(from)}
+	case flow.Reorders:
+		r.callBack(a, subject.value.under(anyKey))
+		return operand{value: subject.shuffled().sketched(sketch{})}
+	case flow.Splits:
+		return operand{value: listWith(r.madeOf(from, a))}
+	case flow.ListsKeys:
+		return operand{value: listWith(subject.value.under(theKeys).unsure())}
+	case flow.ListsPairs:
+		return operand{value: listWith(listOf(subject.value.under(theKeys).unsure(), subject.value.under(anyKey).unsure()))}
+	case flow.Numbers:
+		return operand{value: listWith(listOf(nil, subject.value.under(anyKey).unsure()))}
 	case flow.Removes:
 		return r.remove(object, a.first(m.key).get().sketch)
 	case flow.Fills:
@@ -90,7 +101,7 @@ func (r *run) actOnItems(m *model, a *arguments, from []argument, subject operan
 func mergedAll(mappings []argument) (all *value) {
 	for _, more := range mappings {
 		if more.name != "" {
-			all = all.withPart(keyOf(more.name), more.value)
+			all = all.withPart(more.key(), more.value)
 		} else if _, isList := more.find(keyAt(0)); isList || more.isSpread {
 			all = join(all, more.shuffled())
 		} else {
@@ -105,7 +116,7 @@ func (v *value) onlyItems() *value {
 	if v.get().items > 0 && len(v.taints) == 0 {
 		return v
 	}
-	return value{parts: []part{{anyKey, v.under(anyKey)}}}.seal()
+	return listWith(v.under(anyKey))
 }
 
 func (r *run) extend(object operand, more argument) operand {
@@ -117,7 +128,7 @@ func (r *run) extend(object operand, more argument) operand {
 	}
 	added := more.passed(r.here).shuffledIfList()
 	if more.name != "" {
-		added = (*value)(nil).withPart(keyOf(more.name), added)
+		added = (*value)(nil).withPart(more.key(), added)
 	}
 	object.value = merged(r.current(object), added)
 	r.store(object, nil, object.value, true)
@@ -154,5 +165,5 @@ func (r *run) mapItems(m *model, a *arguments, subject operand) *value {
 	if m.Form == flow.AsWhole || made == nil {
 		return made
 	}
-	return value{parts: []part{{anyKey, made}}}.seal()
+	return listWith(made)
 }

@@ -101,6 +101,9 @@ func (r *run) outside(a *arguments) operand {
 		result.value = r.collected(r.file.List(r.file.Exprs[a.at].Items()))
 	case a.record.isDeclared:
 		result = r.accessColumn(a)
+	case a.looksUp:
+		own := tainted(r.ownData(a)...)
+		result.value = join(own, r.callBack(a, own))
 	default:
 		result = r.pass(a)
 	}
@@ -202,17 +205,18 @@ func (r *run) callBack(a *arguments, data *value) *value {
 	return results.value
 }
 
-func (r *run) callFunctions(keys []uint64, data *value) *value {
+// callFunctions runs some functions with data for each parameter that takes any. The last stands for the rest.
+func (r *run) callFunctions(keys []uint64, data ...*value) *value {
 	var results gathering
 	for _, key := range keys {
 		f := r.program.functions[key]
 		if f == nil || r.now == nil || f.isRegistered {
 			continue
 		}
-		inputs := make([]operand, len(f.body.parameters)+1)
+		inputs, next := make([]operand, len(f.body.parameters)+1), 0
 		for i, p := range f.body.parameters {
-			if p.flags&ir.Receiver == 0 && !f.book.merged.Failures.Has(p.name) {
-				inputs[i+1].value = data
+			if p.flags&ir.Receiver == 0 && !f.book.merged.Failures.Has(p.name) && (len(f.body.parameters) == 1 || !f.book.merged.Counters.Has(p.name)) {
+				inputs[i+1].value, next = data[next], min(next+1, len(data)-1)
 			}
 		}
 		before := r.now

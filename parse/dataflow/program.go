@@ -115,15 +115,19 @@ func (p *program) isStored(r record) bool { return r.class != 0 && (r.isDeclared
 
 // gather finds the entries, and wants all that they lead to. Each wave reads the files that the one before has named.
 func (p *program) gather(ctx context.Context, surface []graph.Entrypoint) error {
-	var paths []string
+	var starts []graph.NodeID
 	for _, e := range surface {
-		paths = append(paths, p.graph.Node(e.Node).File)
+		starts = append(append(starts, e.Node), p.middlewareBeforeLibrary(e)...)
+	}
+	var paths []string
+	for _, n := range starts {
+		paths = append(paths, p.graph.Node(n).File)
 	}
 	if err := p.load(ctx, paths); err != nil {
 		return err
 	}
-	for _, e := range surface {
-		p.want(p.functionAt(e.Node))
+	for _, n := range starts {
+		p.want(p.functionAt(n))
 	}
 	for done := 0; done < len(p.wanted); {
 		wave := p.wanted[done:]

@@ -22,6 +22,7 @@ type call struct {
 	scripts []string  // the paths that it may include
 	schema  []rule    // that it validates by
 	source  *variable // that it only names: `params`
+	repeat  *variable // that stands for it and for the calls of its function that are spelled alike
 	record  record    // that it makes, saves or loads, or whose method it is
 	method  key
 
@@ -30,6 +31,7 @@ type call struct {
 	isOutside, isUnknown bool
 	constructs           bool // a class of the repository that has no constructor
 	builds               bool // it is named like a method that puts its arguments into its receiver
+	looksUp              bool // it is named like one that gives a record for its key
 	isPlain, isHost      bool
 }
 
@@ -46,7 +48,7 @@ type target struct {
 func targetOf(function index.Def) target {
 	t := target{function: function.Key(), file: function.File.Path}
 	if field := function.Decl().Field; field != 0 {
-		t.field = keyOf(function.File.Str(field))
+		t.field = keyOf(function.File.Str(field)).asDeclared()
 	}
 	return t
 }
@@ -75,6 +77,8 @@ func spellReceiver(f *index.File, id ir.ExprID) string {
 			id = x.X()
 		case x.Kind == ir.Call && receiverOf(f, f.Plain(id)) != 0 && f.Exprs[f.Plain(receiverOf(f, f.Plain(id)))].Kind != ir.Self:
 			id = receiverOf(f, f.Plain(id))
+		case x.Kind == ir.Index && f.LastName(x.X()) != "":
+			return f.LastName(x.X())
 		case f.LastName(id) != "":
 			return f.LastName(id)
 		default:
@@ -105,13 +109,14 @@ func (d *reader) readCall(id ir.ExprID) call {
 		c.confidence = min(answer.Confidence, graph.Inferred)
 	}
 	if c.models = d.custom.modelsOf(append(own, outside...), f.Spell(calleeOf(f, id))); c.isOutside || c.isUnknown {
-		c.models = append(c.models, slices.DeleteFunc(d.book.modelsOf(outside, last, spellReceiver(f, id)), func(m *model) bool {
-			return !d.fitsTypes(id, m) || m.isInferred && m.Sink != 0 && len(own) > 0
+		c.models = append(c.models, slices.DeleteFunc(d.modelsOf(id, outside, last), func(m *model) bool {
+			return !d.fitsTypes(id, m) || m.isInferred && (m.Sink != 0 && len(own) > 0 || m.reshapesReceiver() && d.isQualified(id, outside))
 		})...)
 	}
 	c.isOutside = c.isOutside && (len(own) == 0 || len(outside) > 0) || c.isUnknown
 	if receiver := receiverOf(f, id); c.isOutside {
 		c.builds, c.isHost = receiver != 0 && d.book.merged.Builders.Matches(strings.ToLower(last)), d.book.merged.Hosts.Has(last)
+		c.looksUp = d.book.merged.Lookups.Matches(strings.ToLower(last))
 		c.isPlain = f.Rules.FixedTypes && d.givesPlain(id)
 		d.addParticulars(&c, outside)
 		if source := d.book.sourceOf(last); source != 0 && receiver == 0 && f.Exprs[id].B == 0 {
@@ -121,6 +126,37 @@ func (d *reader) readCall(id ir.ExprID) call {
 		c.record = d.recordOf(receiver)
 	}
 	return c
+}
+
+// modelsOf returns those that fit a call of a library. A type that one of several wildcard imports gives is sought in each.
+func (d *reader) modelsOf(id ir.ExprID, names []string, last string) []*model {
+	found := d.book.modelsOf(names, last, spellReceiver(d.file, id))
+	if len(names) != 1 || !isCapitalised(names[0]) || !d.file.Rules.FixedTypes || slices.ContainsFunc(found, func(m *model) bool { return !m.isInferred }) {
+		return found
+	}
+	var qualified []string
+	for _, w := range d.file.Wildcards {
+		for _, t := range d.TypeOf(index.Expr{File: d.file, ID: w.From}).Items {
+			if t.Kind == resolve.OutsideType {
+				qualified = append(qualified, t.Name+d.file.Rules.Separator+names[0])
+			}
+		}
+	}
+	return append(slices.DeleteFunc(d.book.modelsOf(qualified, "", ""), func(m *model) bool { // it is too wide to be trusted with cleaning
+		return m.Via == "" && m.Sink == 0 && m.Does < flow.Labels
+	}), found...)
+}
+
+// isQualified reports whether a call has arguments, and is made on the name of a module or a class: `Arrays.stream(names)`.
+func (d *reader) isQualified(id ir.ExprID, libraryNames []string) bool {
+	f, on := d.file, receiverOf(d.file, id)
+	if len(f.List(f.Exprs[id].Items())) == 0 {
+		return false
+	} else if f.Exprs[on].Kind != ir.Name { // a class with its package
+		return f.Rules.FixedTypes && isCapitalised(f.LastName(on)) && slices.Contains(libraryNames, f.Spell(calleeOf(f, id)))
+	}
+	at, meanings := int(d.ofExpr[on]), d.bodies[d.in].meanings
+	return at == 0 || at > len(meanings) || meanings[at-1].at != int32(on)
 }
 
 // nameOf returns the id of a declaration's node.
@@ -141,7 +177,7 @@ func (d *reader) addCallee(c *call, callee resolve.Callee) {
 		c.constructs, c.record, c.fields = true, d.recordOfClass(callee.Def), make([]key, len(args))
 		for _, a := range callee.Arguments {
 			if i := positionOf(d.file, args, a.Expr); i >= 0 && a.Field != "" && !d.goesToLibrary(args[i]) {
-				c.fields[i] = keyOf(a.Field)
+				c.fields[i] = keyOf(a.Field).asDeclared()
 			}
 		}
 		return

@@ -44,19 +44,33 @@ const nobody ir.DeclID = -1
 
 // meaning is that of a name, a member, a cast or a bind.
 type meaning struct {
-	at       int32 // the expression; of a bind, minus one more than its row
-	variable *variable
-	field    key    // it is this field of the variable
-	known    *value // a constant or a function
-	getter   *target
-	assigned *model // of an assignment to it
-	record   record // of whose instance it is a member
-	isPlain  bool
-	isText   bool
-	isScript bool // it is a script's variable
-	isHost   bool
-	isTarget bool      // it is assigned to, and gives what it then holds
-	cleans   flow.Harm // it is a member that a library makes of its object
+	at         int32 // the expression; of a bind, minus one more than its row
+	variable   *variable
+	field      key    // it is this field of the variable
+	known      *value // a constant or a function
+	getter     *target
+	assigned   *model // of an assignment to it
+	record     record // of whose instance it is a member
+	isPlain    bool
+	isText     bool
+	isDeclared bool // it is a field that a class of the repository declares
+	isScript   bool // it is a script's variable
+	isHost     bool
+	isTarget   bool      // it is assigned to, and gives what it then holds
+	cleans     flow.Harm // it is a member that a library makes of its object
+}
+
+// keyOf returns that of the member which m is the meaning of.
+func (m *meaning) keyOf(member string) key {
+	if m.isDeclared {
+		return keyOf(member).asDeclared()
+	}
+	return keyOf(member)
+}
+
+// hasFields reports whether a declaration is a class or a struct of the repository.
+func hasFields(class index.Def) bool {
+	return !class.File.Prelude && (class.Decl().Kind == ir.Class || class.Decl().Kind == ir.Struct)
 }
 
 // record is a class that may be stored.
@@ -153,6 +167,7 @@ func (d *reader) readBody(def index.Def) {
 		}
 	}
 	b.decisive = d.decisiveIn(def)
+	d.noteRepeats(def)
 }
 
 func (d *reader) add(position *int32, at int32, m meaning) {
@@ -183,6 +198,8 @@ func (d *reader) readExpr(id ir.ExprID) {
 		if m = d.meaningOfMember(id); f.StoreTo(id) != nil {
 			m.assigned = d.book.modelOfAssigning(f.LastName(id), f.LastName(x.X()))
 		}
+	case x.Kind == ir.Index && f.StoreTo(id) != nil && f.Exprs[x.Y()].Kind == ir.String:
+		m.assigned = d.book.modelOfAssigning("["+f.KeyText(x.Y())+"]", f.LastName(x.X()))
 	case x.Kind == ir.Cast:
 		m.isPlain = d.isEnforcedPlain(x.Y())
 	case x.Kind == ir.Narrowed:
@@ -247,8 +264,10 @@ func (d *reader) global(holder index.Def, name string) *variable {
 }
 
 func slotOf(s flow.Source) slot {
-	if s == flow.TheSession {
-		return slot{kind: sessionSlot}
+	if s == flow.TheSession || s == flow.TheFlash {
+		return slot{kind: sessionSlot, number: int32(s)}
+	} else if s == flow.TheContext {
+		return slot{kind: sharedSlot}
 	}
 	return slot{kind: sourceSlot, number: int32(s)}
 }
@@ -322,7 +341,7 @@ func (d *reader) meaningOfBind(row int32) meaning {
 			if m := d.meaningOfSymbol(meant[0], 0, b.Scope); m.variable != nil {
 				return m
 			}
-			return meaning{variable: d.self(b.Scope), field: keyOf(name)} // a property that has accessors
+			return meaning{variable: d.self(b.Scope), field: keyOf(name).asDeclared()} // a property that has accessors
 		}
 	}
 	if len(entries) > 0 && f.Scopes[entries[0].Home].Kind != ir.MemberScope {
@@ -420,10 +439,12 @@ func (d *reader) meaningOfSymbol(s index.Symbol, id ir.ExprID, scope ir.ScopeID)
 	row, isBound := s.Bind()
 	if !isBound {
 		if decl := s.Def.Decl(); decl.Kind == ir.Function && decl.Is(ir.Getter) && decl.Field == 0 && !decl.Is(ir.Abstract) {
-			m.getter = new(targetOf(s.Def))
+			m.getter, m.isDeclared = new(targetOf(s.Def)), true
 		} else if decl.Kind == ir.Function && !decl.Is(ir.Getter|ir.Setter) {
 			m.known, m.getter = value{functions: []uint64{s.Def.Key()}}.seal(), nil
 			d.bodies[d.in].calls = append(d.bodies[d.in].calls, call{targets: []target{targetOf(s.Def)}}) // so that it is read
+		} else if decl.Kind == ir.Function { // a setter, or a getter with no code
+			m.isDeclared, m.isPlain = !s.Def.File.Prelude, decl.Is(ir.Getter) && d.isPlainType(s.Def.File, decl.Type, 0)
 		}
 		return m
 	}
@@ -436,9 +457,10 @@ func (d *reader) meaningOfSymbol(s index.Symbol, id ir.ExprID, scope ir.ScopeID)
 		m.known = constant(drawn)
 		m.isPlain = true
 	case isField && b.Flags&(ir.Static|ir.Constant) == 0 || s.Kind() == index.ParameterSymbol:
+		m.isDeclared = hasFields(s.Def) || s.Kind() == index.ParameterSymbol
 		if m.known = constant(drawn); scope >= 0 {
-			m.variable, m.field = d.self(scope), keyOf(s.Name())
-			if !m.isPlain {
+			m.variable, m.field = d.self(scope), m.keyOf(s.Name())
+			if !m.isPlain && !d.book.isKey(s.Name()) {
 				m.record = d.recordOfClass(s.Def)
 			}
 		}

@@ -115,7 +115,7 @@ func (d *reader) lineage(class index.Def) []string {
 }
 
 func (d *reader) recordOfClass(class index.Def) record {
-	if kind := class.Decl().Kind; class.File.Prelude || kind != ir.Class && kind != ir.Struct {
+	if !hasFields(class) {
 		return record{}
 	}
 	isDeclared := slices.ContainsFunc(d.lineage(class), d.book.merged.Records.Matches)
@@ -167,13 +167,14 @@ type parameter struct {
 	line  uint32
 	// holds is what a framework would give it, were the function a handler.
 	holds                         flow.Source
+	supplier                      uint64 // the key of the function whose result it would be given
 	isPlain, isTyped, isAnnotated bool
 }
 
 // signature returns a hash of all that callers read of a body.
 func (b *body) signature() (h uint64) {
 	for _, p := range b.parameters {
-		h = index.Mix(index.Mix(h, index.HashOf(p.name)), uint64(p.flags))
+		h = index.Mix(index.Mix(h, index.HashOf(p.name)), uint64(p.flags)<<8|uint64(p.holds))
 	}
 	return h
 }
@@ -206,6 +207,7 @@ func (d *reader) parametersOf(function index.Def) (parameters []parameter) {
 			}
 		}
 		own.holds, own.isAnnotated = d.heldBy(p, append(notes, f.LastName(p.Default))), len(notes) > 0
+		own.supplier = d.supplierOf(p)
 		parameters = append(parameters, own)
 	}
 	return parameters
@@ -223,7 +225,7 @@ func traitsOf(function index.Def) (traits []string) {
 		}
 		for _, arg := range f.List(f.Exprs[annotation].Items()) {
 			if x := f.Exprs[arg]; x.Kind == ir.Pair {
-				traits = append(traits, name+"."+f.KeyText(x.X()))
+				traits = append(traits, name+"."+f.KeyText(x.X()), name+"."+f.KeyText(x.X())+"="+f.LastName(x.Y()))
 			}
 		}
 	}

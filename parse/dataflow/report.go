@@ -130,7 +130,7 @@ func (s *search) dropProbes(isProbe map[string]bool) {
 
 func describe(f *function, at sink) graph.FlowSink {
 	file, described := f.def.File, graph.FlowSink{Node: f.node, Class: at.class, Callee: graph.Returned, Spelling: spellingHash(f.def.File, at.at, 0)}
-	if at.framework == "" && file.Exprs[at.at].Kind == ir.Member {
+	if kind := file.Exprs[at.at].Kind; at.framework == "" && (kind == ir.Member || kind == ir.Index) {
 		described.Callee = file.Spell(at.at)
 	} else if at.framework == "" {
 		described.Callee, described.Site = file.Spell(calleeOf(file, at.at)), graph.Span(f.body.calls[f.reading.ofExpr[at.at]-1].site)

@@ -104,8 +104,9 @@ func (p *program) runFunction(f *function) (found *outcome) {
 	r.next, r.operands, r.isEvaluated = r.first, make([]operand, size), make([]bool, size)
 	for i, each := range f.body.parameters {
 		if each.flags&ir.Property != 0 {
-			r.store(r.readCell(0), []key{keyOf(each.name)}, r.starts[i+1], true)
+			r.store(r.readCell(0), []key{keyOf(each.name).asDeclared()}, r.starts[i+1], true)
 		}
+		r.supply(i+1, r.program.functions[each.supplier])
 	}
 	for _, id := range slices.Sorted(maps.Keys(f.body.captures)) {
 		if d := &r.file.Decls[id]; !d.Is(ir.Anonymous|ir.Unbound) && d.Is(ir.Hoisted) { // it may be written after the last return
@@ -197,7 +198,7 @@ func (r *run) statement(c *construct, s ir.Stmt) {
 		if from := copiedBy(r.file, r.file.Stores[s.X]); from != 0 {
 			r.extend(r.eval(r.file.Exprs[target].X()), argument{operand: r.eval(from)})
 		} else if r.storeTo(target, stored.passed(r.here)); r.file.Exprs[target].Kind == ir.Member {
-			r.attach(stored, r.eval(r.file.Exprs[target].X()).at.under(keyOf(r.file.LastName(target))))
+			r.attach(stored, r.eval(r.file.Exprs[target].X()).at.under(r.meaning(target).keyOf(r.file.LastName(target))))
 		}
 	case ir.GiveStmt:
 		if r.given == nil {
@@ -279,6 +280,9 @@ func (r *run) bind(c *construct, row int32) {
 	m, o := &r.body.meanings[r.reading.ofBind[row]-1], r.eval(b.Value)
 	if x := r.file.Exprs[b.Value]; x.Kind == ir.Literal && x.B == 0 && b.Kind == ir.Hoist && r.file.Stmts[r.row+1].Kind == ir.StoreStmt && r.isImplied(b) {
 		return
+	}
+	if b.Value == 0 && b.Type == 0 && r.book.has(flow.TellsPresence) {
+		o.proof = r.presenceBefore(b.At)
 	}
 	if c.isHandler && o.value == nil {
 		o.value, c.isHandler = c.caught, false

@@ -89,7 +89,7 @@ func (s *search) seed() {
 				continue
 			}
 			s.entriesAt[f] = append(s.entriesAt[f], i)
-			if position >= own || !s.isOwnJob(e) {
+			if position >= own || !s.isOwnJob(e) && !checksCaller(e) {
 				s.seedInputs(i, f, position >= own)
 			}
 			if position < own {
@@ -116,6 +116,11 @@ func (s *search) isOwnJob(e *entry) bool {
 		}
 	}
 	return false
+}
+
+// checksCaller reports whether an entry is a contract's function that changes nothing unless its caller has some right.
+func checksCaller(e *entry) bool {
+	return e.Contract != nil && len(e.Contract.Unguarded) == 0 && !e.Configured
 }
 
 // converted finds a part of a route's path that has a type: `<int:id>`, `{id:int}`.
@@ -187,7 +192,7 @@ func (s *search) seedInputs(at int, f *function, isMiddleware bool) {
 		for _, field := range f.body.bound {
 			add(0, path{field}, flow.RemoteData, f.def.Decl().Span.Line)
 		}
-		for _, name := range f.book.merged.Request.Own.List() {
+		for _, name := range f.book.own[e.Framework].List() {
 			add(0, path{keyOf(name)}, flow.RemoteText, f.def.Decl().Span.Line)
 		}
 	}

@@ -47,6 +47,15 @@ func (r *run) splice(paths []string, method *function, inputs []operand, a *argu
 
 var splicing = newModel(&flow.Model{Sink: flow.SQL, Takes: "*", Form: flow.AsWhole})
 
+// sinkCallee sends what is called, if that may be the whole name of a function.
+func (r *run) sinkCallee(a *arguments, callee operand) {
+	if r.book.has(flow.CallsTexts) && r.file.Exprs[calleeOf(r.file, a.at)].Kind == ir.Name && callee.hasTaints() && strings.Trim(callee.spelling, hole) == "" {
+		r.sinkBy(calling, &arguments{call: a.call, list: []argument{{operand: callee}}}, sink{at: a.at, line: r.here.line})
+	}
+}
+
+var calling = newModel(&flow.Model{Modules: flow.AnyModule, Sink: flow.Eval, Takes: "0", Form: flow.AsMarkup})
+
 // sinkReturn sends what the function at hand returns to the sinks that it would be, were the function a handler.
 func (r *run) sinkReturn(id ir.ExprID, result *value) {
 	if len(r.book.returns) == 0 || !result.hasTaints() || !r.mayHandle {
@@ -69,6 +78,7 @@ func (r *run) sinkAssigned(m *model, target ir.ExprID, stored *value) *value {
 		return stored
 	}
 	r.sinkBy(m, a, sink{at: target, line: r.here.line})
+	r.now.sendsData = r.now.sendsData || m.Does == flow.SendsData
 	return stored.labelled(m.Label)
 }
 

@@ -112,8 +112,16 @@ func (s sketch) either(other sketch) sketch {
 	for n < min(len(s.spelling), len(other.spelling)) && s.spelling[n] == other.spelling[n] {
 		n++
 	}
-	return sketch{spelling: strings.TrimSuffix(s.spelling[:n], hole) + hole, kind: text, open: s.open & other.open}
+	shared := strings.TrimSuffix(s.spelling[:n], hole) + hole
+	if !hasTag(shared) && (hasTag(s.spelling) || hasTag(other.spelling)) {
+		shared += "<a" + hole // so a page that a loop puts together is still known as one
+	}
+	return sketch{spelling: shared, kind: text, open: s.open & other.open}
 }
+
+func hasTag(s string) bool { return strings.Contains(s, "<") && tag.MatchString(s) }
+
+var tag = regexp.MustCompile(flow.Markup)
 
 // then returns the text of s and another, end to end.
 func (s sketch) then(other sketch) sketch {

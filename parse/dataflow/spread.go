@@ -65,6 +65,7 @@ type factName struct {
 	path       path
 	exceptions uint64 // a hash of fact.except
 	mark       mark
+	within     fieldStack // what is there was made of an object that had the data in these fields
 	holds      flow.Source
 	origin     graph.Origin
 	confidence graph.Confidence
@@ -164,6 +165,7 @@ func (s *search) add(name factName, except []key, w *way) *fact {
 	f := s.facts[name]
 	if count := s.perSlot[name.slot]; f == nil && count > maxFacts/4 && !isRequest(name.holds) { // less is known of it, so that more is alike
 		if name.mark.sets &= flow.EveryHarm; count > maxFacts/2 {
+			name.within = enclosure{within: name.within}.below(name.path.keys()[min(demandDepth, name.path.len()):]).within & oneField
 			clear(name.path[demandDepth:])
 			name.mark, name.exceptions, except = mark{}, 0, nil
 		}
@@ -216,13 +218,13 @@ func carry(f *fact, o placed) (c carried, ok bool) {
 	}
 	if len(object) < len(held) {
 		if c.below, c.except = held[len(object):], f.except; o.form != itself {
-			c.below, c.except = nil, nil
-			return c, !isRequest(f.holds) && f.slot.kind != sessionSlot
+			c.within, c.below, c.except = enclosure{within: c.within}.below(c.below).within, nil, nil
+			return c, !isRequest(f.holds) && f.slot.kind != sessionSlot && c.enclose(nil, o.enclosure)
 		}
 		return c, !hasKey(o.except, c.below[0])
 	}
 	inside := read[len(held):]
-	if len(object) > len(held) && hasKey(f.except, inside[0]) {
+	if len(object) > len(held) && hasKey(f.except, inside[0]) || o.mark.isShapeless() && !isRequest(f.holds) || !c.enclose(object[len(held):], o.enclosure) {
 		return c, false
 	} else if len(inside) == 0 && o.form == itself && f.except != nil {
 		c.except = slices.Concat(f.except, slices.DeleteFunc(slices.Clone(o.except), func(k key) bool { return hasKey(f.except, k) }))
@@ -240,6 +242,19 @@ func carry(f *fact, o placed) (c carried, ok bool) {
 	}
 	c.holds = flow.RemoteData
 	return c, true
+}
+
+// enclose reads some keys of the data, does with that what an enclosure says, and reports whether any is left.
+func (c *carried) enclose(read []key, later enclosure) (ok bool) {
+	e := enclosure{within: c.within}
+	for _, k := range read {
+		if e, ok = e.under(k); !ok {
+			return false
+		}
+	}
+	e, ok = e.then(later)
+	c.within = e.within
+	return ok
 }
 
 // enter reads some keys of a request, and reports whether that gives input, or a request again.
@@ -281,7 +296,7 @@ func (c *carried) enterUploads(b *book, keys []key, how form) bool {
 // follow takes a fact along an outflow.
 func (s *search) follow(f *fact, o placed) {
 	c, ok := carry(f, o)
-	c.mark, c.confidence = mark{sets: c.mark.then(o.mark).sets}, max(f.confidence, o.confidence)
+	c.mark, c.confidence = mark{sets: c.mark.then(o.mark.ofParts()).sets}, max(f.confidence, o.confidence)
 	if !ok || c.mark.isHarmless() || c.confidence > s.MinConfidence {
 		return
 	}
@@ -311,7 +326,7 @@ func (s *search) follow(f *fact, o placed) {
 			c.origin = graph.Stored
 		}
 		if c.path, fits = o.to.path.with(c.below...); !fits {
-			c.except = nil
+			c.except, c.within = nil, enclosure{within: c.within}.below(c.below[maxDepth-o.to.path.len():]).within
 		}
 		if !s.demand.has(c.slot, c.path) {
 			if c.slot.kind == inputSlot && c.holds != flow.TheResponse {

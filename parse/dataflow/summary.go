@@ -81,7 +81,7 @@ type outflowName struct {
 
 // sink is a place where data of one class would do harm.
 type sink struct {
-	at ir.ExprID // a call, or a member that is assigned to; for a return, its value
+	at ir.ExprID // a call, or a member or an item that is assigned to; for a return, its value
 	// It starts on the first of these lines, or later. They are as in a spot.
 	firstLine, line int32
 	class           graph.FlowClass
@@ -100,10 +100,10 @@ type exits struct {
 
 // send passes a value down, to what lies at some keys below a destination.
 func (r *run) send(to destination, keys []key, v *value) {
-	var fits bool
-	if to.path, fits = to.path.with(keys...); !fits {
-		v = v.derive(0)
+	if room := maxDepth - to.path.len(); len(keys) > room {
+		v = value{taints: v.addMerged(nil, 0, slices.Clip(keys[room:])), isCut: v.get().isCut}.seal()
 	}
+	to.path, _ = to.path.with(keys...)
 	var except []key
 	for _, p := range v.get().parts {
 		if r.send(to, []key{p.key}, p.value); p.key != anyKey {

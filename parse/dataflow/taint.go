@@ -10,25 +10,38 @@ import (
 	"github.com/trailmark-mcp/trailmark/parse/link/index"
 )
 
-// key is the hash of a field's name, or of an item's key. Its lowest bit says that it was used as an item's.
+// key is the hash of a field's name, or of an item's key. Its lowest bits say how it was used.
 type key uint32
 
+const (
+	itemFlag     key = 1 << iota // as an item's
+	declaredFlag                 // as that of a field which a class of the repository declares
+	keyFlagBits  = iota
+)
+
 // anyKey is that of an item whose key is not known.
-const anyKey key = 1
+const anyKey = itemFlag
+
+// theKeys is the item that stands for the keys of a mapping. They are input only if all of it is, or if they are computed.
+var theKeys = keyOf(hole).asItem()
 
 // keyOf returns that of a name. A field that is written with a sigil is the item of its bare name.
 func keyOf(name string) key {
 	bare, hasSigil := strings.CutPrefix(name, "$")
-	return key(index.HashOf(bare))<<2 | 2 | key(index.OneIf(hasSigil))
+	return (key(index.HashOf(bare))<<1|1)<<keyFlagBits | key(index.OneIf(hasSigil))
 }
 
 func keyAt(position int) key { return keyOf(strconv.Itoa(position)).asItem() }
 
-func (k key) asItem() key { return k | 1 }
+func (k key) asItem() key { return k&^declaredFlag | itemFlag }
 
-func (k key) isItem() bool { return k&1 != 0 }
+func (k key) asDeclared() key { return k | declaredFlag }
 
-func (k key) is(other key) bool { return k|1 == other|1 }
+func (k key) isDeclared() bool { return k&declaredFlag != 0 }
+
+func (k key) isItem() bool { return k&itemFlag != 0 }
+
+func (k key) is(other key) bool { return k>>keyFlagBits == other>>keyFlagBits }
 
 // reaches reports whether reading under k may give what was stored under another key.
 func (k key) reaches(stored key) bool {
@@ -90,6 +103,12 @@ var harmless = mark{sets: flow.EveryHarm}
 
 func (m mark) isHarmless() bool { return m.sets&flow.EveryHarm == flow.EveryHarm }
 
+// isShapeless reports whether tests have shown a value to be neither a text nor a list. Only its fields can then hold data.
+func (m mark) isShapeless() bool { return m.sets&flow.Shapes == flow.Shapes }
+
+// ofParts returns what m says of the parts of a value.
+func (m mark) ofParts() mark { return mark{m.sets &^ flow.Shapes, m.clears} }
+
 // then returns what m and a later mark do together.
 func (m mark) then(later mark) mark {
 	if later.sets&flow.Confined != 0 && m.sets&flow.Canonical != 0 {
@@ -132,6 +151,7 @@ type trail struct {
 	from       slot
 	path       path
 	mark       mark
+	enclosure  enclosure // only if its form is not itself
 	form       form
 	confidence graph.Confidence
 }
@@ -144,23 +164,33 @@ type taint struct {
 // covers reports whether t does all the harm that another does.
 func (t *trail) covers(other *trail) bool {
 	return t.path == other.path && t.from == other.from && (t.form == other.form || t.form == derived && other.form == called) &&
-		t.confidence <= other.confidence && t.mark.sets&^other.mark.sets == 0 && other.mark.clears&^t.mark.clears == 0
+		(t.enclosure == other.enclosure || t.enclosure == enclosure{}) && t.confidence <= other.confidence && t.mark.sets&^other.mark.sets == 0 && other.mark.clears&^t.mark.clears == 0
 }
 
 // under returns the taint of the part that a value has under a key.
 func (t taint) under(k key) taint {
-	if t.form != itself || t.from == slotOf(flow.LocalData) || t.from.kind == recordSlot && t.path[0] == 0 && (k == anyKey || k == keyAt(0)) { // one of a list of records
+	var fits bool
+	if t.mark.sets &^= flow.Shapes; t.form != itself {
+		if t.enclosure, fits = t.enclosure.under(k); !fits {
+			t.mark = harmless
+		}
 		return t
 	}
-	var fits bool
+	if t.from == slotOf(flow.LocalData) || t.from.kind == recordSlot && t.path[0] == 0 && (k == anyKey || k == keyAt(0)) { // one of a list of records
+		return t
+	}
 	if t.path, fits = t.path.with(k); !fits {
 		t.form = derived
+		t.enclosure, _ = t.enclosure.under(k)
 	}
 	return t
 }
 
 // derive returns the taint of something that is made of t's value, by the method of a key if that is not zero.
 func (t taint) derive(method key) taint {
+	if !t.mark.isShapeless() {
+		t.mark.sets &^= flow.Shapes
+	}
 	if t.form != itself {
 		return t
 	}
@@ -254,17 +284,20 @@ func bounded(list []taint, most int) (_ []taint, cut bool) {
 		fewer := make([]taint, 0, len(list))
 		for _, t := range list {
 			if t.path.len() > depth {
+				t.enclosure, _ = enclosure{}.along(t.object().keys()[min(depth, t.object().len()):]).then(t.enclosure)
 				clear(t.path[depth:])
-				t.form = derived
+				t.form, t.mark = derived, t.mark.ofParts()
 			}
 			// Data that is cleaned for some class stays apart from data that is not.
 			i := slices.IndexFunc(fewer, func(known taint) bool {
-				return known.path == t.path && known.from == t.from && known.form == t.form && (depth == 1 || (known.mark.sets^t.mark.sets)&flow.EveryHarm == 0)
+				return known.path == t.path && known.from == t.from && known.form == t.form &&
+					(depth == 1 || (known.mark.sets^t.mark.sets)&flow.EveryHarm == 0 && known.enclosure.within&oneField == t.enclosure.within&oneField)
 			})
 			if i < 0 {
 				fewer = append(fewer, t)
 			} else {
 				fewer[i].mark, fewer[i].confidence = fewer[i].mark.either(t.mark), min(fewer[i].confidence, t.confidence)
+				fewer[i].enclosure = fewer[i].enclosure.either(t.enclosure)
 			}
 		}
 		list = fewer

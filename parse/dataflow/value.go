@@ -73,7 +73,7 @@ func (v *value) flattened(depth uint8) *value {
 	}
 	flat.taints, flat.items = slices.Clone(v.taints), 0
 	for _, p := range v.parts {
-		flat.taints = p.value.addDerived(flat.taints, 0)
+		flat.taints = p.value.addMerged(flat.taints, 0, []key{p.key})
 	}
 	return flat.seal()
 }
@@ -126,13 +126,20 @@ func (v *value) hasTaints() bool { return v.isTainted(func(*taint) bool { return
 
 // addDerived adds to a list the taints of something that is made of all of v.
 func (v *value) addDerived(list []taint, method key) []taint {
+	return v.addMerged(list, method, make([]key, 0, 2*maxDepth))
+}
+
+// addMerged is addDerived for a value that lies under some keys of what the thing is made of.
+func (v *value) addMerged(list []taint, method key, around []key) []taint {
 	for _, t := range v.get().taints {
-		if list, _ = withTaint(list, t.derive(method)); len(list) > 2*maxTaints {
-			return list
+		t = t.derive(method)
+		t.enclosure = t.enclosure.below(around)
+		if list, _ = withTaint(list, t); len(list) > 2*maxTaints {
+			list, _ = bounded(list, maxTaints+1)
 		}
 	}
 	for _, p := range v.get().parts {
-		list = p.value.addDerived(list, 0)
+		list = p.value.addMerged(list, 0, append(around, p.key))
 	}
 	return list
 }
@@ -226,7 +233,7 @@ func listOf(items ...*value) *value {
 		for _, item := range items {
 			all.add(item)
 		}
-		return value{parts: []part{{anyKey, all.value}}}.seal()
+		return listWith(all.value)
 	}
 	list := value{items: int32(len(items)) + 1}
 	for i, item := range items {
@@ -234,6 +241,9 @@ func listOf(items ...*value) *value {
 	}
 	return list.seal()
 }
+
+// listWith returns a list of any length, each of whose items may be some value.
+func listWith(item *value) *value { return value{parts: []part{{anyKey, item}}}.seal() }
 
 // elements returns those of a list whose length is known.
 func (v *value) elements() (items []*value, known bool) {
@@ -256,7 +266,7 @@ func (v *value) shuffled() *value {
 	if v.get().parts == nil {
 		return v.unsure()
 	}
-	return value{parts: []part{{anyKey, v.under(anyKey)}}}.seal()
+	return listWith(v.under(anyKey))
 }
 
 // mapped returns v with each taint changed, at any depth.
@@ -279,7 +289,20 @@ func (v *value) marked(m mark) *value {
 	if m == (mark{}) {
 		return v
 	}
-	return v.mapped(func(t taint) taint { t.mark = t.mark.then(m); return t })
+	return v.mapped(func(t taint) taint { t.mark = t.mark.then(m.ofParts()); return t }).shaped(m)
+}
+
+// shaped returns v with what a mark says of its shape, which does not hold for its parts.
+func (v *value) shaped(m mark) *value {
+	if m.sets&flow.Shapes == 0 || len(v.get().taints) == 0 {
+		return v
+	}
+	known := *v
+	known.taints = slices.Clone(v.taints)
+	for i := range known.taints {
+		known.taints[i].mark.sets |= m.sets & flow.Shapes
+	}
+	return &known
 }
 
 // passed returns v after it has passed a spot. Its parts passed theirs when they were stored.
@@ -436,5 +459,6 @@ func (t *trail) digest() uint64 {
 	for _, k := range t.path.keys() {
 		h = index.Mix(h, uint64(k))
 	}
+	h = index.Mix(index.Mix(h, uint64(t.enclosure.picked)), uint64(t.enclosure.within))
 	return index.Mix(h, uint64(t.mark.sets)<<32|uint64(t.mark.clears))
 }

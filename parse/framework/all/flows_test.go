@@ -26,7 +26,7 @@ func TestFlowsAreWellFormed(t *testing.T) {
 			require(m.Names != "" || i >= len(f.Flows.Models), "give the model Names", m.Modules)
 			require(m.Sink != 0 || m.Does != 0, "give it a Sink or an action", m.Names)
 			require((m.Sink == 0) == (m.Takes == ""), "Takes goes with a Sink", m.Names)
-			require(m.Does != flow.Reads || m.Source != flow.NoInput, "give the Source that it Reads", m.Names)
+			require(m.Does != flow.Reads || m.Source != flow.NoInput || m.Sources != nil, "give the Source that it Reads", m.Names)
 			require(m.Does != flow.Validates || m.Key != "", "give the Key that holds its schema", m.Names)
 			require(m.Does != flow.Labels || m.Label != 0, "give the Label", m.Names)
 			patterns = append(patterns, m.On)

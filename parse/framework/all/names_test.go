@@ -19,7 +19,7 @@ const (
 	otherNames framework.Words = "activerecord activesupport actiondispatch rspec eloquent illuminate lombok newtonsoft aspnetcore androidx"
 	// ordinaryNames are those of languages, their platforms and interpreters, and those that are everyday words in a compiler.
 	ordinaryNames framework.Words = "c go java javascript kotlin php python ruby rust solidity swift net node foundation linux windows npm sqlite3 " +
-		"expr lambda echo request requests got workers connect anchor android pytest unittest deno bun yaegi vue svelte astro ejs jinja twig blade"
+		"expr lambda echo request requests got workers connect anchor android pytest unittest deno bun yaegi vue svelte astro ejs jinja twig blade ws"
 )
 
 var wordsInName = regexp.MustCompile(`[A-Z]+[a-z0-9]*|[a-z0-9]+`)

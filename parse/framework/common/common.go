@@ -14,7 +14,9 @@ var All = []*fw.Framework{{
 	Languages: "c cpp c_sharp go java javascript kotlin php python ruby rust swift typescript",
 	Flows: &flow.Rules{
 		Builders:   "add* append* put* set* push* insert* write* with* concat* unshift prepend* extend* merge* offer enqueue",
-		Keys:       "id pk ID Id *_id *ID *Id *_at *At",
+		Lookups:    "get*byid find*byid load*byid fetch*byid get*_by_id find*_by_id",
+		Counters:   "i j idx index",
+		Keys:       "id pk ID Id *_id *ID *Id *_at *At *_on *_date *_count",
 		PlainFiles: "*.txt *.txt.* *.text.* *.csv *.csv.* *.json.* *.pdf.*",
 		Hosts:      "host hostname netloc origin authority Host Hostname Authority getHost getAuthority host_str",
 		Shells: "sh bash zsh dash ksh ash fish cmd cmd.exe powershell* pwsh* python* node* deno bun perl ruby php lua osascript " +
@@ -28,7 +30,7 @@ var All = []*fw.Framework{{
 
 			{Modules: anyModule, Does: flow.Inspects, Names: "isEmpty isNotEmpty isBlank isNotBlank isNullOrEmpty isNullOrBlank isNullOrWhiteSpace hasText hasLength " +
 				"isPresent isArray hasNext hasMoreElements hasOwnProperty nil? empty? blank? present? is_empty is_some is_none is_ok is_err"},
-			{Modules: anyModule, Does: flow.Drops, Names: "len length size count hashCode indexOf lastIndexOf compareTo exists " +
+			{Modules: anyModule, Does: flow.Drops, Names: "len length size count hashCode getClass getType indexOf lastIndexOf compareTo exists " +
 				"parseInt parseLong parseFloat parseDouble parseBoolean toInt toLong toDouble toFloat toBoolean toIntOrNull toLongOrNull intValue longValue " +
 				"to_i to_f to_d toInt32 toInt64 toFixed getTime toISOString isoformat strftime " +
 				"md5 md5Hex sha1 sha1Hex sha256 sha256Hex sha512 digest hexdigest hashSync " +

@@ -4,7 +4,7 @@ package flow
 import "github.com/trailmark-mcp/trailmark/parse/framework/word"
 
 // Rules is what a framework does with data: where that comes from, and what its calls make of it.
-// The values of all the frameworks of a language hold together, except for Parameters and Returns.
+// The values of all the frameworks of a language hold together, except for Parameters, Returns and Request.Own.
 type Rules struct {
 	Models []Model
 	// Members are those of a library's objects that are read without a call. Of each, only its names and what it Cleans count.
@@ -14,6 +14,8 @@ type Rules struct {
 	// Supplied are the types, annotations, default calls and names that mark a handler's parameter as
 	// holding no input: `ResponseWriter`, `@AuthenticationPrincipal`, `Depends(…)`, `next`. They are patterns.
 	Supplied word.List
+	// Suppliers are the calls, in a parameter's default or annotation, that name a function whose result it is given: `Depends(paging)`.
+	Suppliers word.List
 	// Services are patterns for the names of those of a repository's own classes that a handler is given as services.
 	Services word.List
 	// Binders are the annotations, and their arguments, that say what a parameter holds: `@Param("id", ParseIntPipe)`.
@@ -22,11 +24,12 @@ type Rules struct {
 	// Parameters says what those of its own handlers hold, by position, unless they are annotated or Supplied. The last stands for the rest.
 	Parameters []Source
 	// Returns says when what one of its own handlers returns is a sink. The value is at place 0. In a Condition, Type
-	// is about the handler: its result's type, an `@Annotation` of it or of its class, or an `@Annotation.argument`.
+	// is about the handler: its result's type, an `@Annotation` of it or of its class, an `@Annotation.argument`,
+	// or an `@Annotation.argument=Name`.
 	Returns []Model
 	// Records are the bases and the annotations of the classes whose fields are stored. They are patterns.
 	Records word.List
-	// Keys are patterns for the fields of a record that its database fills, or that refer to such a one.
+	// Keys are patterns for the fields of a record that hold no stored text: keys, times, and what is no column.
 	Keys word.List
 	// Plain are the types, and the converters in a route's path, whose values can do no harm: `int`, `UUID`.
 	Plain word.List
@@ -41,8 +44,12 @@ type Rules struct {
 	// Failures are the types of which a function returns a value if it has failed, and else none. They are also the names
 	// of a callback's parameter that is given such a value, which holds none of the call's data.
 	Failures word.List
+	// Counters are the names of a callback's parameter that is given a position, beside another that is given the item.
+	Counters word.List
 	// Builders are patterns for the methods that put their arguments into their receiver, where no Model says more.
 	Builders word.List
+	// Lookups are patterns, in lower case, for the calls that give a stored record and nothing of their key, where no Model says more.
+	Lookups word.List
 	// Hosts are the members that give the host of a URL.
 	Hosts word.List
 	// Introductions stand before a URL, in a text that holds nothing else: `Location:`.
@@ -54,7 +61,7 @@ type Rules struct {
 }
 
 // Habit is a set of ways in which a language, or all its frameworks, treat data.
-type Habit uint8
+type Habit uint16
 
 // The habits.
 const (
@@ -72,6 +79,10 @@ const (
 	AnchorsLines
 	// SavesAnyClass: a class needs no base and no annotation to be stored.
 	SavesAnyClass
+	// CallsTexts: to call a text runs the function, or makes the class, that it names.
+	CallsTexts
+	// TellsPresence: reading an item also gives whether it is there, for a name with no value of its own: `_, ok := names[text]`.
+	TellsPresence
 )
 
 // Request describes the object that holds a request. Only the members that it lists are input.
@@ -90,7 +101,7 @@ type Request struct {
 	Within word.List
 	// Sessions are members, or methods, that give the session.
 	Sessions word.List
-	// Own are the members of a handler's receiver that hold input: `self.kwargs`.
+	// Own are the members that hold input, of the receiver of one of its own handlers: `self.kwargs`.
 	Own word.List
 	// Open are those of the Types and Names each of whose items is input, and each of whose members but for those in Except.
 	Open, Except word.List
@@ -116,6 +127,8 @@ const (
 	TheRequest
 	TheOpenRequest
 	TheSession
+	TheFlash   // is kept like TheSession, and apart from it
+	TheContext // holds what the code leaves there for the rest of a request
 	TheUploads
 	PathPart    // of Parameters only: one holds input if the route's path has its name
 	TheResponse // what is written to it is a response's body
@@ -152,7 +165,12 @@ const (
 	// Textual data is no object. Opaque data came out of a library, and may be anything.
 	Textual
 	Opaque
+	// NoText and NoList say that a value has failed a test of its type. With both, only its fields can hold data.
+	NoText
+	NoList
 
+	// Shapes hold for a value, and not for its parts.
+	Shapes = NoText | NoList
 	// EveryHarm is all the classes.
 	EveryHarm = Escaped - 1
 	// URLs are the classes that a fixed host makes harmless.

@@ -7,7 +7,7 @@ import "github.com/trailmark-mcp/trailmark/parse/framework/word"
 type Model struct {
 	// Modules, Via and Names are as in a framework.Sink. With AnyModule, the names are of any letter case, and fit whatever
 	// is not the repository's own, where no model of a named module has an Action.
-	// A name that ends in `=` is that of a member, and fits an assignment to it. The value is at place 0.
+	// A name that ends in `=` is that of a member, or in brackets of an item, and fits an assignment to it. The value is at place 0.
 	Modules, Via, Names word.List
 	// On makes the names also fit a method whose receiver is not known, but is spelled like one of these patterns,
 	// in lower case: `res.status(404).send(text)` is on `res`. A flow to such a sink is inferred.
@@ -33,7 +33,9 @@ type Model struct {
 	Cleans, Undoes Harm
 	// Source, unless the call Reads it, stands for its receiver: `session("cart")`.
 	Source Source
-	Label  Label
+	// Sources, in its place, are what a call that Reads gives in a tuple, or to the parameters of its callback.
+	Sources []Source
+	Label   Label
 	// Strict and Loose are the words by which a schema says that a field is harmless, and that it is not. The last one holds.
 	// With no Strict, a schema may be a list of names.
 	Strict, Loose word.List
@@ -61,6 +63,9 @@ type Condition struct {
 
 // Rooted holds if the first argument is a slash and then data. Made canonical, that has no `..`, and is safe to join to a folder.
 var Rooted = []Condition{{At: "0", Text: `^/(\x00|$)`}}
+
+// Markup fits a text that has a tag.
+const Markup = "<[a-zA-Z!/]"
 
 // NotHTML fits the media types that a browser does not run.
 const NotHTML = `(?i)json|plain|^te?xt$|css|csv|javascript|octet|pdf|zip|ya?ml|markdown|calendar|event-stream|protobuf|image/(png|jpe?g|gif|webp)|(audio|video|font)/|vnd\.[\w.-]+$`
@@ -91,6 +96,8 @@ const (
 	// Keeps gives From itself, with its parts. Converts gives another form of it, so that a test of the one holds for the other.
 	Keeps
 	Converts
+	// Reflects runs code that is chosen by a name. It is like Passes, but no field of the repository's classes is taken to get the data.
+	Reflects
 	// Reads gives the Source.
 	Reads
 	// Halts never returns.
@@ -109,6 +116,13 @@ const (
 	Appended
 	// Merges gives a mapping with the items of all in From. Of two with one key, the later holds.
 	Merges
+	// Reorders gives a list of some items of From, in any order. Splits gives one of things that are made of From.
+	Reorders
+	Splits
+	// ListsKeys gives the keys of From. ListsPairs gives each with its item, and Numbers each item after its position.
+	ListsKeys
+	ListsPairs
+	Numbers
 	// Fills writes something made of From into the places Into: `json.Unmarshal(data, &order)`.
 	Fills
 	// Maps gives what its callback makes of From.
@@ -147,10 +161,11 @@ const (
 	// StartsWith tests for the prefix Key, and IsInside for the folder Key.
 	StartsWith
 	IsInside
-	// Proves holds only if From is harmless for what it Cleans. Asserts returns only if From holds.
+	// Proves holds only if From is harmless for what it Cleans, and Suspects fails only then. Asserts returns only if From holds.
 	Proves
+	Suspects
 	Asserts
-	// Inspects is a test that no one takes for a guard: `isset(name)`.
+	// Inspects is a test that no one takes for a guard: `isset(name)`. With From, it holds only if that is there.
 	Inspects
 
 	// Labels gives the Label to the receiver and the result.

@@ -18,6 +18,7 @@ var gormFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: gormModules, Names: gormClauses + " Expr", Sink: flow.SQL, Takes: "0", Form: flow.AsMarkup, Does: flow.Drops},
 	{Modules: gormModules, Names: gormFinders, Sink: flow.SQL, Takes: "1", When: isText("1")},
 	{Modules: gormModules, Names: gormFinders, Sink: flow.SQL, Takes: "1", Form: flow.AsMarkup, Does: flow.Drops},
+	{Modules: gormModules, Via: "clause", Names: "Expr NamedExpr", Sink: flow.SQL, Takes: "SQL"},
 	{Modules: gormModules, Names: "Create CreateInBatches Save Updates", Does: flow.Saves, From: "0"},
 	{Modules: gormModules, Names: "Model WithContext Preload Scopes Clauses Limit Offset", Does: flow.Drops},
 }}
@@ -58,10 +59,12 @@ var bunFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "github.com/uptrace/bun", Names: "Where WhereOr Having OrderExpr ColumnExpr TableExpr GroupExpr Join Safe", Sink: flow.SQL, Takes: "0"},
 }}
 
+const mongoFinders fw.Words = "Find FindOne FindOneAndUpdate FindOneAndDelete UpdateOne UpdateMany DeleteOne DeleteMany CountDocuments"
+
 // mongoFlows knows that a string cannot be an operator, so only scripts and parsed filters count.
 var mongoFlows = &flow.Rules{Models: []flow.Model{
-	{Modules: "go.mongodb.org/mongo-driver", Sink: flow.NoSQL, Takes: "1.$where", Form: flow.AsWhole, Does: flow.Drops,
-		Names: "Find FindOne FindOneAndUpdate FindOneAndDelete UpdateOne UpdateMany DeleteOne DeleteMany CountDocuments"},
+	{Modules: "go.mongodb.org/mongo-driver", Sink: flow.NoSQL, Takes: "1.$where", Form: flow.AsWhole, Does: flow.Drops, Names: mongoFinders},
+	{Modules: "go.mongodb.org/mongo-driver", Sink: flow.NoSQL, Takes: "1", Form: flow.AsBody, Names: mongoFinders, When: []flow.Condition{{At: "1", Type: "M"}}},
 	{Modules: "go.mongodb.org/mongo-driver", Names: "UnmarshalExtJSON", Sink: flow.NoSQL, Takes: "0"},
 	{Modules: "go.mongodb.org/mongo-driver", Names: "ObjectIDFromHex", Does: flow.Drops},
 }}

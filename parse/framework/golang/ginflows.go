@@ -7,13 +7,14 @@ import (
 
 const ginModule fw.Words = "github.com/gin-gonic/gin"
 
-const ginBinders fw.Words = "Bind BindJSON BindXML BindQuery BindUri BindHeader BindWith ShouldBind ShouldBindJSON ShouldBindXML ShouldBindQuery " +
-	"ShouldBindUri ShouldBindHeader ShouldBindWith ShouldBindBodyWith ShouldBindBodyWithJSON"
+const ginBinders fw.Words = "Bind BindJSON BindXML BindYAML BindTOML BindPlain BindQuery BindUri BindHeader BindWith MustBindWith " +
+	"ShouldBind ShouldBindJSON ShouldBindXML ShouldBindYAML ShouldBindTOML ShouldBindPlain ShouldBindQuery ShouldBindUri ShouldBindHeader ShouldBindWith " +
+	"ShouldBindBodyWith ShouldBindBodyWithJSON ShouldBindBodyWithXML ShouldBindBodyWithYAML ShouldBindBodyWithTOML ShouldBindBodyWithPlain"
 
 var ginFlows = &flow.Rules{
 	Request: flow.Request{
-		Members: "Param Params DefaultQuery GetQuery QueryArray GetQueryArray QueryMap DefaultPostForm GetPostForm PostFormArray PostFormMap GetHeader GetRawData " +
-			ginBinders,
+		Members: "Param Params DefaultQuery GetQuery QueryArray GetQueryArray QueryMap GetQueryMap DefaultPostForm GetPostForm PostFormArray GetPostFormArray " +
+			"PostFormMap GetPostFormMap GetHeader GetRawData " + ginBinders,
 	},
 	Models: []flow.Model{
 		{Modules: ginModule, Names: ginBinders, Does: flow.Fills, From: "@", Into: "0"},
@@ -22,6 +23,7 @@ var ginFlows = &flow.Rules{
 		{Modules: ginModule, Via: "Context", Names: "SaveUploadedFile", Sink: flow.File, Takes: "1"},
 		{Modules: ginModule, Names: "Data", Sink: flow.HTML, Takes: "2", When: []flow.Condition{{At: "1", Text: "(?i)html"}}},
 		{Modules: ginModule, Via: "Writer", Names: "Write WriteString", Sink: flow.HTML, Takes: "0", Form: flow.AsWhole},
+		{Modules: ginModule, Via: "Context", Names: "Header", Sink: flow.Redirect, Takes: "1", When: []flow.Condition{{At: "0", Text: "^(?i)location$"}}},
 		{Modules: ginModule, Via: "Context", Names: "Header", Does: flow.SendsData, When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: flow.NotHTML}}},
 		{Modules: ginModule, Via: "Context", Names: "Get MustGet GetString", Does: flow.Gets, From: "@", Key: "0"},
 		{Modules: ginModule, Via: "Context", Names: "JSON XML String HTML Render Data Status Header SetCookie Error", Does: flow.Drops},

@@ -17,6 +17,8 @@ var netHTTPFlows = &flow.Rules{
 	},
 	Models: []flow.Model{
 		{Modules: "net/http", Via: fw.Direct, Names: "ServeFile", Sink: flow.File, Takes: "2"},
+		{Modules: "net/http", Via: fw.Direct, Names: "Dir", Sink: flow.File, Takes: "0"},
+		{Modules: "net/http", Via: "DefaultTransport", Names: "RoundTrip", Sink: flow.Fetch, Takes: "0"},
 		{Modules: "net/http", Via: fw.Direct, Names: "Redirect", Sink: flow.Redirect, Takes: "2"},
 		{Modules: "net/http", Via: "Header", Names: "Set Add", Sink: flow.Redirect, Takes: "1", When: []flow.Condition{{At: "0", Text: "^(?i)location$"}}},
 		{Modules: "net/http", Via: "Header", Names: "Set Add", Does: flow.SendsData, When: []flow.Condition{{At: "0", Text: "^(?i)content-type$"}, {At: "1", Text: flow.NotHTML}}},

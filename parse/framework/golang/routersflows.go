@@ -35,7 +35,7 @@ var fiberFlows = &flow.Rules{
 		{Modules: fiberModule, Via: "Ctx", Names: "SaveFile", Sink: flow.File, Takes: "1"},
 		{Modules: fiberModule, Via: "Ctx Status", Names: "Type", Does: flow.Labels, Label: flow.Responds, When: []flow.Condition{{At: "0", Text: "html"}}},
 		{Modules: fiberModule, Names: "Send SendString", Sink: flow.HTML, Takes: "0", When: []flow.Condition{{At: "@", Label: flow.Responds}}},
-		{Modules: fiberModule, Names: "Send SendString", Sink: flow.HTML, Takes: "0", When: []flow.Condition{{At: "0", Text: "<[a-zA-Z!/]"}}},
+		{Modules: fiberModule, Names: "Send SendString", Sink: flow.HTML, Takes: "0", When: []flow.Condition{{At: "0", Text: flow.Markup}}},
 		{Modules: fiberModule, Via: "Ctx", Names: "Locals", Does: flow.Gets, From: "@", Key: "0", Unless: []flow.Condition{{At: "1"}}},
 		{Modules: fiberModule, Via: "Ctx Status", Names: "JSON XML Render Send SendString Attachment Set Cookie", Does: flow.Drops},
 	},

@@ -54,6 +54,8 @@ var mikroORMFlows = &flow.Rules{Models: []flow.Model{
 
 var mongoDBFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "mongodb marsdb nedb", On: "*collection", Names: filtered, Sink: flow.NoSQL, Takes: "0", Form: flow.AsFilter, Key: "$where $function", Into: "$eq $in $nin"},
+	{Modules: anyModule, On: "db", Names: "findOne updateOne updateMany deleteOne deleteMany", Sink: flow.NoSQL, Takes: "0", Form: flow.AsFilter, Key: "$where $function", Into: "$eq $in $nin"},
+	{Modules: "mongodb mongoose", Names: "aggregate", Sink: flow.NoSQL, Takes: "0.0.$match", Form: flow.AsFilter, Key: "$where $function", Into: "$eq $in $nin"},
 	{Modules: "mongodb mongoose bson", Names: "ObjectId ObjectID", Does: flow.Drops},
 	{Modules: "mongodb mongoose bson", Names: "isValid isValidObjectId", Does: flow.Proves, From: "0", Cleans: flow.EveryHarm},
 	{Names: "mongo-sanitize", Does: flow.Passes, From: "0", Cleans: flow.Textual},

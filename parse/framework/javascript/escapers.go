@@ -23,6 +23,9 @@ var escapers = []*fw.Framework{
 		{Names: "escape-html sanitize-html xss serialize-javascript", Does: flow.Passes, From: "0", Cleans: flow.HTML},
 		{Modules: anyModule, Names: "escapeHtml sanitizeHtml xss", Does: flow.Passes, From: "0", Cleans: flow.HTML},
 	}}},
+	{Name: "Markdown renderers", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{ // it escapes nothing
+		{Modules: "marked showdown", Names: "marked parse parseInline makeHtml", Does: flow.Passes, From: "0"},
+	}}},
 	{Name: "sanitize-filename", Languages: scripts, Flows: &flow.Rules{Models: []flow.Model{
 		{Names: "sanitize-filename filenamify", Does: flow.Passes, From: "0", Cleans: flow.File},
 	}}},

@@ -39,7 +39,7 @@ var lodashFlows = &flow.Rules{Models: []flow.Model{
 }}
 
 var otherEngineFlows = &flow.Rules{Models: []flow.Model{
-	{Modules: "mustache dot eta twig liquidjs", Sink: flow.TemplateSource, Takes: "0.data 0", Form: flow.AsBody,
+	{Modules: "mustache dot eta twig liquidjs swig swig-templates", Sink: flow.TemplateSource, Takes: "0.data 0", Form: flow.AsBody,
 		Names: "compile render renderString template twig parseAndRender"},
 }}
 

@@ -23,6 +23,7 @@ var All = slices.Concat([]*fw.Framework{
 	graphQL,
 	trpc,
 	socketIO,
+	webSockets,
 	electron,
 	commander,
 	bullMQ,

@@ -22,7 +22,4 @@ var nestFlows = &flow.Rules{
 }
 
 // returnsMarkup is for the frameworks that send a string as HTML, and anything else as JSON.
-var returnsMarkup = flow.Model{Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: markup}}}
-
-// markup fits a text that has a tag.
-const markup = "<[a-zA-Z!/]"
+var returnsMarkup = flow.Model{Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: flow.Markup}}}

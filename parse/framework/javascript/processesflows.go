@@ -20,3 +20,11 @@ var crossSpawnFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "cross-spawn", Via: fw.Direct, Names: "spawn sync cross-spawn", Sink: flow.Exec, Takes: "0 1", Form: flow.AsCommand, Unless: throughShell},
 	{Modules: "cross-spawn", Via: fw.Direct, Names: "spawn sync cross-spawn", Sink: flow.Exec, Takes: "0 1", When: throughShell},
 }}
+
+var sshFlows = &flow.Rules{Models: []flow.Model{
+	{Modules: "ssh2 node-ssh", Names: "exec execCommand", Sink: flow.Exec, Takes: "0"},
+}}
+
+var simpleGitFlows = &flow.Rules{Models: []flow.Model{
+	{Modules: "simple-git", Names: "clone mirror", Sink: flow.Fetch, Takes: "0"},
+}}

@@ -8,13 +8,13 @@ import (
 var fastifyFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "fastify", On: "reply", Names: "type header", Does: flow.Labels, Label: flow.Responds, When: []flow.Condition{{At: "last", Text: "html"}}},
 	{Modules: "fastify", On: "reply", Names: "send", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "@", Label: flow.Responds}}},
-	{Modules: "fastify", On: "reply", Names: "send", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: markup}}},
+	{Modules: "fastify", On: "reply", Names: "send", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: flow.Markup}}},
 	{Modules: "fastify", On: "reply", Names: "redirect", Sink: flow.Redirect, Takes: "0+"},
 	{Modules: "fastify", On: "reply", Names: "send view", Does: flow.Drops},
 }}
 
 var koaFlows = &flow.Rules{Models: []flow.Model{
-	{Modules: anyModule, On: "ctx context response", Names: "body=", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: markup}}},
+	{Modules: anyModule, On: "ctx context response", Names: "body=", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: flow.Markup}}},
 	{Modules: "koa", On: "ctx", Names: "throw", Does: flow.Halts},
 	{Names: "koa-send", Sink: flow.File, Takes: "1", Unless: []flow.Condition{{At: "2.root"}}},
 }}
@@ -30,7 +30,7 @@ var honoFlows = &flow.Rules{Models: []flow.Model{
 var hapiFlows = &flow.Rules{
 	Returns: []flow.Model{returnsMarkup},
 	Models: []flow.Model{
-		{Modules: "@hapi/hapi hapi", On: "h", Names: "response", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: markup}}},
+		{Modules: "@hapi/hapi hapi", On: "h", Names: "response", Sink: flow.HTML, Takes: "0", Form: flow.AsMarkup, When: []flow.Condition{{At: "0", Text: flow.Markup}}},
 		{Modules: "@hapi/hapi hapi", On: "h", Names: "redirect", Sink: flow.Redirect, Takes: "0"},
 		{Modules: "@hapi/hapi hapi", On: "h", Names: "file", Sink: flow.File, Takes: "0", When: []flow.Condition{{At: "1.confine", Text: "^false$"}}},
 		{Modules: "@hapi/hapi hapi", On: "h", Names: "response view file", Does: flow.Drops},

@@ -10,3 +10,11 @@ var socketIO = &fw.Framework{
 		{Names: "on once", Role: fw.Serves, Trait: fw.Lends, What: "event", Path: "0", Target: "1"},
 	}}},
 }
+
+var webSockets = &fw.Framework{
+	Name:      "ws",
+	Languages: scripts,
+	APIs: []fw.API{{Modules: "ws", Types: "Server WebSocketServer", Rules: []fw.Rule{
+		{Names: "on once", Role: fw.Serves, Trait: fw.Lends, What: "event", Path: "0", Target: "1"},
+	}}},
+}

@@ -38,3 +38,9 @@ var exposedFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "org.jetbrains.exposed", Names: "exec", Sink: flow.SQL, Takes: "0 stmt"},
 	{Modules: anyModule, Names: "exec", Sink: flow.SQL, Takes: "0", Unless: []flow.Condition{{At: "@"}}},
 }}
+
+var unboundIDFlows = &flow.Rules{Models: []flow.Model{
+	{Modules: "com.unboundid.ldap", Names: "search searchForEntry SearchRequest", Sink: flow.LDAP, Takes: "0 2", Form: flow.AsMarkup},
+	{Modules: "com.unboundid.ldap", Via: "Filter", Names: "create", Sink: flow.LDAP, Takes: "0"},
+	{Modules: "com.unboundid.ldap", Via: "Filter", Names: "encodeValue", Does: flow.Passes, From: "0", Cleans: flow.LDAP},
+}}

@@ -17,16 +17,13 @@ var jaxRSFlows = &flow.Rules{
 	Returns: []flow.Model{returnsMarkup},
 	Models: []flow.Model{
 		{Modules: jaxRSModules, Names: "seeOther temporaryRedirect location", Sink: flow.Redirect, Takes: "0"},
-		{Modules: jaxRSModules, Names: "ok entity", Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: markup}}},
+		{Modules: jaxRSModules, Names: "ok entity", Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: flow.Markup}}},
 		{Modules: jaxRSModules, Names: "target", Sink: flow.Fetch, Takes: "0"},
 	},
 }
 
 // returnsMarkup goes by the text, since the type of a response is declared elsewhere.
-var returnsMarkup = flow.Model{Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: markup}}}
-
-// markup fits a text that has a tag.
-const markup = "<[a-zA-Z!/]"
+var returnsMarkup = flow.Model{Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: flow.Markup}}}
 
 var webFluxFlows = &flow.Rules{
 	Supplied: "WebSession ServerHttpResponse",
@@ -38,7 +35,7 @@ var webFluxFlows = &flow.Rules{
 	},
 	Models: []flow.Model{
 		{Modules: "org.springframework.web", Via: "ServerResponse", Names: "seeOther temporaryRedirect permanentRedirect", Sink: flow.Redirect, Takes: "0"},
-		{Modules: "org.springframework.web", Names: "bodyValue", Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: markup}}},
+		{Modules: "org.springframework.web", Names: "bodyValue", Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: flow.Markup}}},
 		{Modules: "org.springframework.http.codec.multipart", Names: "transferTo", Sink: flow.File, Takes: "0"},
 	},
 }
@@ -48,7 +45,7 @@ var micronautFlows = &flow.Rules{
 	Returns: []flow.Model{returnsMarkup},
 	Models: []flow.Model{
 		{Modules: "io.micronaut.http", Via: "HttpResponse", Names: "redirect seeOther temporaryRedirect permanentRedirect", Sink: flow.Redirect, Takes: "0"},
-		{Modules: "io.micronaut.http", Via: "HttpResponse", Names: "ok", Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: markup}}},
+		{Modules: "io.micronaut.http", Via: "HttpResponse", Names: "ok", Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: flow.Markup}}},
 		{Modules: "io.micronaut.http", Names: "SystemFile", Sink: flow.File, Takes: "0"},
 	},
 }

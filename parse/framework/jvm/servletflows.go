@@ -24,7 +24,7 @@ var servletFlows = &flow.Rules{
 		{Modules: servletModules, Via: responses, Names: "sendRedirect", Sink: flow.Redirect, Takes: "0"},
 		{Modules: servletModules, Via: responses, Names: "setHeader addHeader", Sink: flow.Redirect, Takes: "1", When: []flow.Condition{{At: "0", Text: "(?i)location$"}}},
 		{Modules: servletModules, Via: responses, Names: "setHeader addHeader addCookie sendError setStatus", Does: flow.Drops},
-		{Modules: servletModules, Via: requests, Names: "getRequestDispatcher", Sink: flow.File, Takes: "0"},
+		{Modules: servletModules, Names: "getRequestDispatcher getResourceAsStream", Sink: flow.File, Takes: "0"},
 		{Modules: servletModules, Via: requests, Names: "getSession", Does: flow.Reads, Source: flow.TheSession},
 		{Modules: servletModules, Via: requests + " HttpSession getSession", Names: "setAttribute putValue", Does: flow.Puts, Key: "0", From: "1"},
 		{Modules: servletModules, Via: requests + " HttpSession getSession", Names: "getAttribute getValue", Does: flow.Gets, Key: "0", From: "@"},

@@ -59,15 +59,15 @@ var laravelFlows = &flow.Rules{
 
 		{Names: "redirect", Sink: flow.Redirect, Takes: "0 $to"},
 		{Modules: redirectors, Names: "to away guest secure", Sink: flow.Redirect, Takes: "0 $path"},
-		{Modules: redirectors + " back to_route", Names: "route action back intended with withErrors withInput withCookie", Does: flow.Drops},
+		{Modules: redirectors + " back to_route", Names: "route signedRoute temporarySignedRoute action back intended with withErrors withInput withCookie", Does: flow.Drops},
 		{Names: "response", Sink: flow.HTML, Takes: "0 $content", Form: flow.AsMarkup, Unless: hasHeaders},
 		{Modules: responders, Via: ". ()", Names: "make", Sink: flow.HTML, Takes: "0 $content", Form: flow.AsMarkup,
 			Unless: hasHeaders},
 		{Modules: `Illuminate\Http`, Via: fw.Direct, Names: "Response", Sink: flow.HTML, Takes: "0 $content", Form: flow.AsMarkup,
 			Unless: hasHeaders},
 		{Modules: responders, Via: ". ()", Names: "download file", Sink: flow.File, Takes: "0 $file"},
-		{Modules: responders, Via: ". ()", Names: "redirectTo", Sink: flow.Redirect, Takes: "0"},
-		{Modules: responders, Via: ". ()", Names: "json jsonp view stream streamDownload", Does: flow.Drops},
+		{Modules: responders, Via: ". ()", Names: "redirectTo redirectGuest", Sink: flow.Redirect, Takes: "0"},
+		{Modules: responders, Via: ". ()", Names: "json jsonp view stream streamJson eventStream streamDownload redirectToRoute redirectToAction", Does: flow.Drops},
 		{Modules: `Illuminate\Support`, Via: fw.Direct, Names: "HtmlString", Sink: flow.HTML, Takes: "0"},
 		{Modules: `Blade Illuminate\Support\Facades\Blade`, Via: fw.Direct, Names: "render compileString", Sink: flow.TemplateSource, Takes: "0"},
 
@@ -76,7 +76,8 @@ var laravelFlows = &flow.Rules{
 		{Modules: storages, Names: "putFile putFileAs", Sink: flow.File, Takes: "0 2"},
 		{Modules: storages, Names: "exists missing size mimeType lastModified url temporaryUrl disk", Does: flow.Drops},
 		{Modules: fileFacades, Via: fw.Direct, Sink: flow.File, Takes: "0",
-			Names: "get put append prepend replace delete deleteDirectory cleanDirectory makeDirectory files allFiles getRequire requireOnce"},
+			Names: "get json lines sharedGet put append prepend replace delete chmod deleteDirectory cleanDirectory makeDirectory ensureDirectoryExists " +
+				"glob files allFiles directories getRequire requireOnce"},
 		{Modules: fileFacades, Via: fw.Direct, Names: "copy move copyDirectory moveDirectory link", Sink: flow.File, Takes: "0 1"},
 		{Modules: anyModule, Names: "storeAs storePubliclyAs", Sink: flow.File, Takes: "0 1"},
 		{Modules: anyModule, Names: "storePublicly hashName extension", Does: flow.Drops},

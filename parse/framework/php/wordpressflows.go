@@ -8,7 +8,7 @@ import (
 var wordPressFlows = &flow.Rules{
 	Parameters: []flow.Source{flow.NoInput}, // a hook is given what WordPress has made
 	Request:    flow.Request{Open: "WP_REST_Request atts", Names: "atts", Except: "get_method get_route"},
-	Returns:    []flow.Model{{Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: "<[a-zA-Z!/]"}}}},
+	Returns:    []flow.Model{{Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: flow.Markup}}}},
 	Models: []flow.Model{
 		{Modules: "wpdb", Via: fw.Direct, On: "wpdb", Names: "query prepare get_results get_row get_var get_col", Sink: flow.SQL, Takes: "0"},
 		{Modules: "wpdb", Via: fw.Direct, On: "wpdb", Names: "insert update delete replace", Does: flow.Drops},

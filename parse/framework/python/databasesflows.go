@@ -12,6 +12,7 @@ var ldapFlows = &flow.Rules{Models: []flow.Model{
 var pyMongoFlows = &flow.Rules{Models: []flow.Model{
 	{Modules: "pymongo motor flask_pymongo", On: "*collection", Sink: flow.NoSQL, Takes: "0 filter", Form: flow.AsFilter, Key: "$where $function", Into: "$eq $in $nin",
 		Names: "find find_one find_one_and_update find_one_and_delete find_one_and_replace replace_one update_one update_many delete_one delete_many count_documents"},
+	{Modules: "pymongo motor flask_pymongo", Names: "aggregate", Sink: flow.NoSQL, Takes: "0.0.$match", Form: flow.AsFilter, Key: "$where $function", Into: "$eq $in $nin"},
 	{Modules: "bson", Names: "ObjectId", Does: flow.Drops},
 }}
 

@@ -10,6 +10,9 @@ var escapers = []*fw.Framework{
 	{Name: "Bleach", Languages: python, Flows: &flow.Rules{Models: []flow.Model{
 		{Modules: "bleach nh3", Names: "clean clean_text", Does: flow.Passes, From: "0", Cleans: flow.HTML},
 	}}},
+	{Name: "Python-Markdown", Languages: python, Flows: &flow.Rules{Models: []flow.Model{ // it escapes nothing
+		{Modules: "markdown markdown2", Names: "markdown convert", Does: flow.Passes, From: "0", Unless: []flow.Condition{{At: "safe_mode"}}},
+	}}},
 	{Name: "pathvalidate", Languages: python, Flows: &flow.Rules{Models: []flow.Model{
 		{Modules: "pathvalidate", Names: "sanitize_filename", Does: flow.Passes, From: "0", Cleans: flow.File},
 		{Modules: "pathvalidate", Names: "validate_filename", Does: flow.Asserts, From: "0", Cleans: flow.File},

@@ -14,6 +14,7 @@ const asgiMiddleware fw.Words = "dispatch __call__"
 var fastAPI = &fw.Framework{
 	Name:      "FastAPI",
 	Languages: python,
+	Flows:     fastAPIFlows,
 	Macros:    fw.Words("Depends Security").Are(ir.MacroRule{Supply: ir.Demands}),
 	Wirings:   []fw.Wiring{{Via: fw.Job, Channel: "background task", Modules: "fastapi starlette", Asks: []fw.End{{Names: "add_task BackgroundTask", On: fw.InCall, Target: "0 func"}}}},
 	APIs: []fw.API{{Modules: "fastapi", Types: "FastAPI APIRouter", Roots: "FastAPI", Presumed: "fastapi.FastAPI", Rules: []fw.Rule{

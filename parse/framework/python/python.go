@@ -24,6 +24,7 @@ var All = slices.Concat([]*fw.Framework{
 	sanic,
 	bottle,
 	tornado,
+	connexion,
 	click,
 	typer,
 	celery,
@@ -37,7 +38,7 @@ var All = slices.Concat([]*fw.Framework{
 	sqlAlchemy,
 	pandas,
 	pydantic,
-}, interpreters, escapers, testRunners, brokers, testClients, databases, processes, templates, formats, files, network)
+}, servers, interpreters, escapers, testRunners, brokers, testClients, databases, processes, templates, formats, files, network)
 
 const python fw.Words = "python"
 

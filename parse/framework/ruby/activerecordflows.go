@@ -4,6 +4,7 @@ import "github.com/trailmark-mcp/trailmark/parse/framework/flow"
 
 var activeRecordFlows = &flow.Rules{
 	Records: "Base ApplicationRecord Document",
+	Keys:    "@* lft rgt",
 	Models: []flow.Model{
 		{Modules: "ActiveRecord", On: "connection", Sink: flow.SQL, Takes: "0.0 0", Form: flow.AsBody,
 			Names: "find_by_sql count_by_sql execute exec_query exec_insert exec_update exec_delete select_all select_one select_rows select_value select_values"},

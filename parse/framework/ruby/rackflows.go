@@ -7,7 +7,8 @@ var rackFlows = &flow.Rules{
 	Globals: []flow.Global{
 		{Names: "params cookies", Holds: flow.RemoteData},
 		{Names: "request", Holds: flow.TheRequest},
-		{Names: "session flash", Holds: flow.TheSession},
+		{Names: "session", Holds: flow.TheSession},
+		{Names: "flash", Holds: flow.TheFlash},
 	},
 	Request: flow.Request{
 		Names: "env",

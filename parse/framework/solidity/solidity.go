@@ -12,6 +12,7 @@ const solidity fw.Words = "solidity"
 var standard = &fw.Framework{
 	Name:      "Solidity",
 	Languages: solidity,
+	Flows:     standardFlows,
 	Contracts: &fw.Contracts{
 		Sinks: []fw.ContractSink{
 			{Class: fw.CallsOut, Names: "call"},
