@@ -44,6 +44,7 @@ type run struct {
 	exits    exits
 	sent     map[outflowName]bool
 	work     int
+	spare    [2][]taint // room that a substitution uses again
 }
 
 // construct is an If, a Switch, a Loop or a Try that is under way. Each state is of the ways that lead to a later part of it.

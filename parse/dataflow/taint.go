@@ -186,6 +186,13 @@ func (t taint) under(k key) taint {
 	return t
 }
 
+func (t taint) along(keys []key) taint {
+	for _, k := range keys {
+		t = t.under(k)
+	}
+	return t
+}
+
 // derive returns the taint of something that is made of t's value, by the method of a key if that is not zero.
 func (t taint) derive(method key) taint {
 	if !t.mark.isShapeless() {
@@ -255,18 +262,27 @@ func withTaint(list []taint, t taint) ([]taint, bool) {
 	if t.mark.isHarmless() {
 		return list, false
 	}
-	isRelated := false
+	replaces := false
 	for i := range list {
 		if known := &list[i].trail; known.path == t.path && known.from == t.from {
-			if isRelated = true; known.covers(&t.trail) {
+			if known.covers(&t.trail) {
 				return list, false
 			}
+			replaces = replaces || t.covers(known)
 		}
 	}
-	if isRelated {
+	if replaces {
 		list = slices.DeleteFunc(list, func(known taint) bool { return t.covers(&known.trail) })
 	}
 	return append(list, t), true
+}
+
+// withBoundedTaint is withTaint for a list that may grow far. If that drops any, it leaves too many, so that to seal them reports the cut.
+func withBoundedTaint(list []taint, t taint) []taint {
+	if list, _ = withTaint(list, t); len(list) > 2*maxTaints {
+		list, _ = bounded(list, maxTaints+1)
+	}
+	return list
 }
 
 func isCovered(list []taint, t *trail) bool {
@@ -280,8 +296,12 @@ func isCovered(list []taint, t *trail) bool {
 
 // bounded returns at most some number of taints that cover a list, by fewer marks and then by shorter paths. If there are none such, it reports a cut.
 func bounded(list []taint, most int) (_ []taint, cut bool) {
+	var room []taint
 	for depth := maxDepth; len(list) > most && depth > 0; depth-- {
-		fewer := make([]taint, 0, len(list))
+		if room == nil {
+			room = make([]taint, len(list))
+		}
+		fewer := room[:0] // which never overtakes the list
 		for _, t := range list {
 			if t.path.len() > depth {
 				t.enclosure, _ = enclosure{}.along(t.object().keys()[min(depth, t.object().len()):]).then(t.enclosure)
@@ -289,11 +309,14 @@ func bounded(list []taint, most int) (_ []taint, cut bool) {
 				t.form, t.mark = derived, t.mark.ofParts()
 			}
 			// Data that is cleaned for some class stays apart from data that is not.
-			i := slices.IndexFunc(fewer, func(known taint) bool {
-				return known.path == t.path && known.from == t.from && known.form == t.form &&
-					(depth == 1 || (known.mark.sets^t.mark.sets)&flow.EveryHarm == 0 && known.enclosure.within&oneField == t.enclosure.within&oneField)
-			})
-			if i < 0 {
+			i := 0
+			for ; i < len(fewer); i++ {
+				if known := &fewer[i]; known.path == t.path && known.from == t.from && known.form == t.form &&
+					(depth == 1 || (known.mark.sets^t.mark.sets)&flow.EveryHarm == 0 && known.enclosure.within&oneField == t.enclosure.within&oneField) {
+					break
+				}
+			}
+			if i == len(fewer) {
 				fewer = append(fewer, t)
 			} else {
 				fewer[i].mark, fewer[i].confidence = fewer[i].mark.either(t.mark), min(fewer[i].confidence, t.confidence)

@@ -54,9 +54,10 @@ func (v value) seal() *value {
 	case v.weight == 0 && v.kind == unknown && v.items == 0 && v.labels == 0 && v.functions == nil && !v.isCut:
 		return nil
 	case v.depth > maxDepth || v.weight > maxWeight:
-		return v.flattened(v.depth - 1)
+		return v.cutAt(v.depth - 1)
 	}
-	return &v
+	sealed := v // so that only this way allocates
+	return &sealed
 }
 
 // flattened returns v with no parts below some depth.
@@ -64,18 +65,25 @@ func (v *value) flattened(depth uint8) *value {
 	if v.get().depth <= depth {
 		return v
 	}
-	flat := *v
-	if flat.parts = nil; depth > 0 {
-		for _, p := range v.parts {
-			flat.parts = append(flat.parts, part{p.key, p.value.flattened(depth - 1)})
+	return v.cutAt(depth)
+}
+
+// cutAt is flattened for a value that is deeper.
+func (v value) cutAt(depth uint8) *value {
+	parts := v.parts
+	if depth > 0 {
+		v.parts = make([]part, len(parts))
+		for i, p := range parts {
+			v.parts[i] = part{p.key, p.value.flattened(depth - 1)}
 		}
-		return flat.seal()
+		return v.seal()
 	}
-	flat.taints, flat.items = slices.Clone(v.taints), 0
-	for _, p := range v.parts {
-		flat.taints = p.value.addMerged(flat.taints, 0, []key{p.key})
+	v.taints, v.parts, v.items = append(make([]taint, 0, max(len(v.taints), min(int(v.weight)-len(parts), maxTaints))), v.taints...), nil, 0
+	var around [2 * maxDepth]key
+	for _, p := range parts {
+		v.taints = p.value.addMerged(v.taints, 0, append(around[:0], p.key))
 	}
-	return flat.seal()
+	return v.seal()
 }
 
 // lightened returns a value of about some weight at most, with shorter paths and fewer levels. Its own parts stay apart.
@@ -134,9 +142,7 @@ func (v *value) addMerged(list []taint, method key, around []key) []taint {
 	for _, t := range v.get().taints {
 		t = t.derive(method)
 		t.enclosure = t.enclosure.below(around)
-		if list, _ = withTaint(list, t); len(list) > 2*maxTaints {
-			list, _ = bounded(list, maxTaints+1)
-		}
+		list = withBoundedTaint(list, t)
 	}
 	for _, p := range v.get().parts {
 		list = p.value.addMerged(list, 0, append(around, p.key))
@@ -146,7 +152,7 @@ func (v *value) addMerged(list []taint, method key, around []key) []taint {
 
 // derive returns something that is made of all of v, by the method of a key if that is not zero.
 func (v *value) derive(method key) *value {
-	return value{taints: v.addDerived(nil, method), isCut: v.get().isCut}.seal()
+	return value{taints: v.addDerived(make([]taint, 0, min(v.get().weight, maxTaints)), method), isCut: v.get().isCut}.seal()
 }
 
 // find returns the part that is listed under a key.
@@ -159,11 +165,17 @@ func (v *value) find(k key) (*value, bool) {
 	return nil, false
 }
 
-// inherent returns what the taints of v say lies under a key.
-func (v *value) inherent(k key) *value {
-	var taints []taint
-	for _, t := range v.get().taints {
-		taints, _ = withTaint(taints, t.under(k))
+// inherent returns what the taints of v say lies under some keys.
+func (v *value) inherent(keys ...key) *value {
+	taints, isShared := v.get().taints, true
+	for i, t := range v.get().taints {
+		below := t.along(keys)
+		if isShared && below != t {
+			taints, isShared = append(make([]taint, 0, len(taints)), taints[:i]...), false
+		}
+		if !isShared {
+			taints, _ = withTaint(taints, below)
+		}
 	}
 	return value{taints: taints, isCut: v.get().isCut}.seal()
 }
@@ -192,10 +204,18 @@ func (v *value) under(k key) *value {
 }
 
 func (v *value) along(keys []key) *value {
-	for _, k := range keys {
-		v = v.under(k)
+	if v, keys = v.descend(keys); len(keys) > 0 {
+		return v.inherent(keys...)
 	}
 	return v
+}
+
+// descend reads keys for as long as parts answer for them. What lies under the rest is inherent in the value that it returns.
+func (v *value) descend(keys []key) (_ *value, rest []key) {
+	for len(keys) > 0 && slices.ContainsFunc(v.get().parts, func(p part) bool { return keys[0].reaches(p.key) }) {
+		v, keys = v.under(keys[0]), keys[1:]
+	}
+	return v, keys
 }
 
 // with returns v after a store at the end of some keys. Unless that is certain, the old value may remain.
@@ -208,7 +228,7 @@ func (v *value) with(keys []key, stored *value, isCertain bool) *value {
 	}
 	k := keys[0]
 	old, isListed := v.find(k)
-	if !isListed && k != anyKey {
+	if !isListed && k != anyKey && (len(keys) > 1 || !isCertain) {
 		old = v.under(k)
 	}
 	now := old.with(keys[1:], stored, k != anyKey && isCertain || k == anyKey && !isListed)
@@ -365,7 +385,7 @@ func join(a, b *value) *value {
 	for i, owned := 0, false; i < len(y.taints); i++ {
 		if !isCovered(both.taints, &y.taints[i].trail) {
 			if !owned {
-				both.taints, owned = slices.Clone(both.taints), true
+				both.taints, owned = append(make([]taint, 0, len(x.taints)+len(y.taints)-i), x.taints...), true
 			}
 			both.taints, _ = withTaint(both.taints, y.taints[i])
 			differs = true
