@@ -8,6 +8,7 @@
 //	path      the fields, keys and positions that lead into a value, to a depth of maxDepth
 //	taint     that a value holds what was at some path of a slot. It does not say that this is untrusted
 //	mark      what was done to data on its way: the harms that it can no longer do, and what else is known
+//	enclosure the fields that data lay in, before a library or a bound merged them
 //	reading   what the resolver said of the names and calls of one file
 //	run       one walk through a function's statements, in order, with a value for each variable
 //	summary   what a function returns, raises and changes, as taints of its inputs

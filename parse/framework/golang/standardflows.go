@@ -38,6 +38,7 @@ var standardFlows = &flow.Rules{
 		{Modules: "os flag", Via: fw.Direct, Names: "Getenv LookupEnv Arg Args String", Does: flow.Reads, Source: flow.LocalData},
 		{Modules: "os io/ioutil", Via: "File Create CreateTemp OpenFile TempFile", Names: "Write WriteString WriteAt ReadFrom", Does: flow.Drops},
 		{Modules: "os io/ioutil", Via: "CreateTemp TempFile", Names: "Name", Does: flow.Drops},
+		{Modules: "image", Via: fw.Direct, Names: "Decode DecodeConfig", Does: flow.Drops},
 		{Modules: "math/big", Names: "SetBytes SetString", Does: flow.Drops},
 		{Modules: "os/exec", Names: "Output CombinedOutput Run Start Wait", Does: flow.Drops},
 		{Modules: "database/sql gorm.io github.com/jinzhu/gorm github.com/jmoiron/sqlx xorm.io github.com/go-xorm", Via: fw.Direct, Names: "Open Connect NewEngine", Does: flow.Drops},

@@ -18,6 +18,7 @@ var jaxRSFlows = &flow.Rules{
 	Models: []flow.Model{
 		{Modules: jaxRSModules, Names: "seeOther temporaryRedirect location", Sink: flow.Redirect, Takes: "0"},
 		{Modules: jaxRSModules, Names: "ok entity", Sink: flow.HTML, Takes: "0", Form: flow.AsBody, When: []flow.Condition{{At: "0", Text: flow.Markup}}},
+		{Modules: jaxRSModules, Names: "queryParam replaceQueryParam matrixParam fragment", Does: flow.Keeps, From: "@"},
 		{Modules: jaxRSModules, Names: "target", Sink: flow.Fetch, Takes: "0"},
 	},
 }
