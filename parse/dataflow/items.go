@@ -62,16 +62,16 @@ func (r *run) actOnItems(m *model, a *arguments, from []argument, subject operan
 	case flow.Merges:
 		return operand{value: mergedAll(from)}
 	case flow.Reorders:
-		r.callBack(a, subject.value.under(anyKey))
+		r.callBack(a, subject.under(anyKey))
 		return operand{value: subject.shuffled().sketched(sketch{})}
 	case flow.Splits:
 		return operand{value: listWith(r.madeOf(from, a))}
 	case flow.ListsKeys:
-		return operand{value: listWith(subject.value.under(theKeys).unsure())}
+		return operand{value: listWith(subject.under(theKeys).unsure())}
 	case flow.ListsPairs:
-		return operand{value: listWith(listOf(subject.value.under(theKeys).unsure(), subject.value.under(anyKey).unsure()))}
+		return operand{value: listWith(listOf(subject.under(theKeys).unsure(), subject.under(anyKey).unsure()))}
 	case flow.Numbers:
-		return operand{value: listWith(listOf(nil, subject.value.under(anyKey).unsure()))}
+		return operand{value: listWith(listOf(nil, subject.under(anyKey).unsure()))}
 	case flow.Removes:
 		return r.remove(object, a.first(m.key).get().sketch)
 	case flow.Fills:

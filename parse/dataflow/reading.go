@@ -264,12 +264,14 @@ func (d *reader) global(holder index.Def, name string) *variable {
 }
 
 func slotOf(s flow.Source) slot {
-	if s == flow.TheSession || s == flow.TheFlash {
+	switch s {
+	case flow.TheSession, flow.TheFlash:
 		return slot{kind: sessionSlot, number: int32(s)}
-	} else if s == flow.TheContext {
+	case flow.TheContext:
 		return slot{kind: sharedSlot}
+	default:
+		return slot{kind: sourceSlot, number: int32(s)}
 	}
-	return slot{kind: sourceSlot, number: int32(s)}
 }
 
 // homeOf returns the entries of the variable that a name means at some place, if its file has them.
