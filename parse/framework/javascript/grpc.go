@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -10,11 +11,14 @@ import (
 
 var grpc = &fw.Framework{Name: "gRPC", Languages: scripts, Wirings: []fw.Wiring{grpcWiring()}}
 
+// generatedModule fits a name within protoc's output, or within a folder where that of ts-proto is kept.
+var generatedModule = regexp.MustCompile(`_grpc_pb|(^|[._-])(protos?|protobufs?|grpc|pb|gen|generated)[._-]`)
+
 func grpcWiring() fw.Wiring {
 	generatedStub, generatedServer := fw.Between("*Client"), fw.Between("*Service")
 	w := protobuf.Wiring("@grpc/grpc-js grpc @nestjs/microservices", fw.Services{
 		Stub: func(name string) string {
-			if strings.Contains(name, "_grpc_pb") {
+			if strings.HasSuffix(name, "Client") && generatedModule.MatchString(name) {
 				return generatedStub(name)
 			}
 			return loadedService(name)

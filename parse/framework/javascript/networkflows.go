@@ -16,8 +16,8 @@ var gotFlows = &flow.Rules{Models: []flow.Model{
 }}
 
 var requestFlows = &flow.Rules{Models: []flow.Model{
-	{Modules: "request request-promise request-promise-native", Via: ". defaults", Sink: flow.Fetch, Takes: "0 0.url 0.uri", Form: flow.AsBody,
-		Names: fw.LowerVerbs + " del request request-promise request-promise-native"},
+	{Modules: requestModules, Via: ". defaults", Sink: flow.Fetch, Takes: "0 0.url 0.uri", Form: flow.AsBody,
+		Names: fw.LowerVerbs + " del " + requestModules},
 }}
 
 var needleFlows = &flow.Rules{Models: []flow.Model{

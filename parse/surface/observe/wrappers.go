@@ -339,7 +339,7 @@ const (
 	baseKey   = "baseURL"
 )
 
-var requestKeys = []string{urlKey, methodKey, "type"}
+var requestKeys = []string{urlKey, "uri", methodKey, "type"}
 
 // based puts a base before some paths.
 func (o *observer) based(base term, paths []Thing) (whole []Thing) {
