@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/trailmark-mcp/trailmark/graph"
 	"github.com/trailmark-mcp/trailmark/graph/diff"
@@ -37,50 +36,50 @@ type HiddenFlow struct {
 	Reason string
 }
 
+// Following is the phase in which the functions that entrypoints lead to are summarised.
+const Following parse.Phase = "following data"
+
 // summaries keeps the last analysis of a folder, so that the next redoes only what an edit affects.
 type summaries struct {
-	once sync.Once
-	turn chan struct{} // holds a token while someone works on what follows
+	*desk
+	life context.Context // ends the work that no call waits for
 
 	graph    *graph.Graph
 	settings string
 	// These are of its dataflow.Settings.
 	guesses, local bool
+	analyses
+}
+
+type analyses struct {
 	// Unsanitized leaves out the repository's own sanitizers. It is nil if there are none.
 	analysis, unsanitized *dataflow.Analysis
 }
 
-// summarise returns the analyses of the state.
-func (s *State) summarise(ctx context.Context, settings dataflow.Settings) (analysis, unsanitized *dataflow.Analysis, err error) {
+// summarise returns the analyses of the state. The caller has the turn of its summaries.
+func (s *State) summarise(ctx context.Context, settings dataflow.Settings) (made analyses, err error) {
 	kept, g := s.summaries, s.codeGraph()
-	kept.once.Do(func() { kept.turn = make(chan struct{}, 1) })
-	select {
-	case kept.turn <- struct{}{}:
-		defer func() { <-kept.turn }()
-	case <-ctx.Done():
-		return nil, nil, ctx.Err()
-	}
 	if kept.graph == g && kept.settings == s.config[config.FlowsFile] && kept.guesses == settings.Guesses && kept.local == settings.Local {
-		return kept.analysis, kept.unsanitized, nil
+		return kept.analyses, nil
 	}
 	files, release, err := s.files()
 	if err != nil {
-		return nil, nil, err
+		return made, err
 	}
 	defer release()
-	analysis, err = s.result.Summarise(ctx, files, s.facts, g, settings, kept.analysis)
+	made.analysis, err = s.result.Summarise(ctx, files, s.facts, g, settings, kept.analysis)
 	if err == nil && settings.Sanitizers != nil {
 		settings.Sanitizers = nil
-		unsanitized, err = s.result.Summarise(ctx, files, s.facts, g, settings, kept.unsanitized)
+		made.unsanitized, err = s.result.Summarise(ctx, files, s.facts, g, settings, kept.unsanitized)
 	}
 	if errors.Is(err, parse.ErrChanged) {
 		err = fmt.Errorf("data flows are not in a snapshot, and a file %w; ask in a live session, or open the revision with ref", ErrSourceChanged)
 	}
 	if err == nil {
 		kept.graph, kept.settings, kept.guesses, kept.local = g, s.config[config.FlowsFile], settings.Guesses, settings.Local
-		kept.analysis, kept.unsanitized = analysis, unsanitized
+		kept.analyses = made
 	}
-	return analysis, unsanitized, err
+	return made, err
 }
 
 // Flows returns the sinks that untrusted data reaches. The first call costs about as much as
@@ -93,12 +92,15 @@ func (s *State) Flows(ctx context.Context, q FlowQuery) (*Flows, error) {
 	if len(found.Graph.Entrypoints()) == 0 {
 		return found, nil
 	}
-	analysis, unsanitized, err := s.summarise(ctx, dataflow.Settings{
-		Custom: settings.Custom, Guesses: q.MinConfidence == graph.Uncertain, Local: slices.Contains(q.Origins, graph.Local),
+	made, err := atDesk(ctx, s.summaries.life, s.summaries.desk, s.Root, func(ctx context.Context) (analyses, error) {
+		return s.summarise(ctx, dataflow.Settings{
+			Custom: settings.Custom, Guesses: q.MinConfidence == graph.Uncertain, Local: slices.Contains(q.Origins, graph.Local),
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
+	analysis, unsanitized := made.analysis, made.unsanitized
 	own, err := analysis.Flows(ctx, q)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"errors"
 
 	"github.com/trailmark-mcp/trailmark/graph/search"
 	"github.com/trailmark-mcp/trailmark/parse"
@@ -16,9 +15,7 @@ const Indexing parse.Phase = "indexing words"
 // library is what a workspace knows of its text files. It has a turn and file events of its
 // own, so that a scan neither waits for it nor spends what it has yet to see.
 type library struct {
-	meter
-	// turn holds a token while nobody works on what follows.
-	turn   chan struct{}
+	*desk
 	folder *source.Folder // nil until it is needed, and for a frozen session
 	index  *text.Index
 
@@ -26,38 +23,19 @@ type library struct {
 	termsOf *text.Index
 }
 
-func (l *library) release() { l.turn <- struct{}{} }
-
 // inLibrary does some work with the library's turn. The context is treated as for a scan.
 func inLibrary[T any](ctx context.Context, s *Session, work func(context.Context) (T, error)) (none T, _ error) {
 	defer s.touch()
 	w := s.workspace
-	l := &w.library
-	l.set(Progress{Phase: Indexing})
-	if err := l.await(ctx, w.root, l.turn); err != nil {
-		return none, err
-	}
-	working, stop := context.WithCancel(w.life)
-	done := make(chan struct{})
-	var result T
-	var failure error
-	go func() {
-		defer close(done)
+	result, failure := atDesk(ctx, w.life, w.library.desk, w.root, func(ctx context.Context) (T, error) {
+		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		defer l.release()
-		failure = guarded(w.root, func() (err error) {
-			if err = working.Err(); err == nil {
-				result, err = work(working)
-			}
-			return err
-		})
-	}()
-	if err := l.await(ctx, w.root, done); err != nil {
-		if errors.Is(err, context.Canceled) {
-			stop()
+		defer context.AfterFunc(w.life, stop)() // closing waits for the turn
+		if err := w.life.Err(); err != nil {
+			return none, err
 		}
-		return none, err
-	}
+		return work(ctx)
+	})
 	if failure != nil && s.life.Err() != nil {
 		return none, unknownSession(s.id)
 	}

@@ -1,7 +1,7 @@
 package session
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,6 +54,10 @@ type memos struct {
 	flows   summaries
 }
 
+func newMemos(life context.Context) *memos {
+	return &memos{flows: summaries{desk: newDesk(Following), life: life}}
+}
+
 // opener gives access to a repository's files until release is called.
 type opener func() (files fs.FS, release func(), err error)
 
@@ -66,7 +70,10 @@ func newState(key workspaceKey, result *parse.Result, settings config.Files, fil
 
 // built returns s with the graph of a result, and no notes.
 func (s State) built(result *parse.Result) *State {
-	root, settings, missing, memo := s.Root, s.config, s.lacking, cmp.Or(s.memos, new(memos))
+	root, settings, missing, memo := s.Root, s.config, s.lacking, s.memos
+	if memo == nil {
+		memo = newMemos(context.Background())
+	}
 	if s.finished {
 		settings, missing = nil, lacking{}
 	}
@@ -75,7 +82,7 @@ func (s State) built(result *parse.Result) *State {
 		return notes.NewOverlay(withoutSecrets(root, missing.addTo(settings.Apply(result.Graph, &memo.rules)), &memo.secrets), nil)
 	})
 	s.withBinaries, s.withNotes = s.configured, s.configured
-	s.deadCode, s.summaries = &deadCode{turn: make(chan struct{}, 1)}, &memo.flows
+	s.deadCode, s.summaries = &deadCode{desk: newDesk(SeekingUses), life: memo.flows.life}, &memo.flows
 	return &s
 }
 

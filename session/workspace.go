@@ -57,14 +57,13 @@ type workspace struct {
 func newWorkspace(key workspaceKey, c Config, bounds bounds) *workspace {
 	w := &workspace{
 		workspaceKey: key, saver: saver{version: c.Version, report: c.Report}, bounds: bounds, watch: c.Watch, turn: make(chan struct{}, 1),
-		address: c.addressOf(key.root), memos: new(memos), noTrace: c.LeaveNoTrace,
+		address: c.addressOf(key.root), noTrace: c.LeaveNoTrace,
 		folder: source.NewFolder(key.root, bounds.allows, c.Watch),
 	}
 	w.store = snapshot.NewStore(key.root, snapshot.Config{StateDir: c.StateDir, CacheDir: c.CacheDir, DataDir: c.DataDir, Unmarked: c.LeaveNoTrace, Identify: w.identify})
 	w.facts = w.store.Facts()
 	w.life, w.cancel = context.WithCancel(context.Background())
-	w.library.turn = make(chan struct{}, 1)
-	w.library.release()
+	w.memos, w.library.desk = newMemos(w.life), newDesk(Indexing)
 	w.release()
 	return w
 }

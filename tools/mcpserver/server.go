@@ -10,6 +10,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/url"
 	"path"
@@ -110,7 +111,11 @@ func (c Config) call(ctx context.Context, t *tool.Tool, request mcp.CallToolRequ
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.Patience)
 	defer cancel()
-	return t.Call(ctx, caller, args)
+	answer, err := t.Call(ctx, caller, args)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil {
+		err = fmt.Errorf("%w: %s took over %v, with any wait for a scan; ask again, or for less", err, t.Name, c.Patience)
+	}
+	return answer, err
 }
 
 // result reports a failure as a tool error, which the model sees, not as one of the protocol.
