@@ -23,14 +23,14 @@ func BenchmarkJoin(b *testing.B) {
 		return rows
 	}
 	copies, made, each := &organisation{TB: b, out: b.TempDir()}, 0, count(original, "repos")
-	for _, name := range []string{"views.sql", "failures", "nodes", "edges", "entrypoints", "reaches", "flows"} { // links reads none of these
+	for _, name := range []string{"views.sql", "failures", "declared", "edges", "entrypoints", "reaches", "flows"} { // links reads none of these but the few declared ones
 		copies.check(os.Symlink(filepath.Join(original.out, name), filepath.Join(copies.out, name)))
 	}
 	for _, wanted := range []float64{500, 5000} {
 		for ; made < max(1, int(math.Round(wanted/each))); made++ {
-			for _, table := range []string{"repos", "provides", "needs", "aliases"} {
+			for _, table := range []string{"repos", "nodes", "provides", "needs", "aliases"} {
 				changed := fmt.Sprintf("repo || ' %d' AS repo", made)
-				if table != "repos" {
+				if table != "repos" && table != "nodes" {
 					changed += fmt.Sprintf(", channel || ' %d' AS channel", made)
 				}
 				original.ask(fmt.Sprintf("COPY (SELECT * REPLACE (%s) FROM read_parquet('%s/*/*.parquet', hive_partitioning = true)) TO '%s' (FORMAT parquet, PARTITION_BY repo, APPEND)",

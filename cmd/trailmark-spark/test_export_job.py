@@ -94,7 +94,7 @@ class ClusterTest(unittest.TestCase):
     def test_links_are_duckdbs(self) -> None:
         written = ask_duckdb(self.out, "SELECT * FROM 'links/*.parquet' ORDER BY ALL")
         self.assertEqual(written, ask_duckdb(self.out, "SELECT * FROM links ORDER BY ALL"))
-        self.assertEqual({row[4] for row in written}, {"import", "http", "rpc", "queue"})
+        self.assertEqual({row[4] for row in written}, {"import", "http", "rpc", "queue", "declared"})
         self.assertLessEqual({"007", "NULL", "a/b=c%20"}, {row[0] for row in written})
 
     def test_failures_are_rows(self) -> None:
