@@ -133,7 +133,7 @@ func (w *workspace) forget() bool {
 	}
 	w.facts.Wait()
 	w.current.Store(state.hollow())
-	w.latest, w.stored, w.storedName, w.memos = nil, nil, "", new(memos)
+	w.latest, w.stored, w.storedName, w.memos = nil, nil, "", newMemos(w.life)
 	w.unprime()
 	w.folder.Close()
 	w.folder = source.NewFolder(w.root, w.bounds.allows, w.watch)

@@ -55,5 +55,5 @@ func (w *workspace) unprime() {
 	if w.releaseWorker != nil {
 		w.releaseWorker()
 	}
-	w.releaseWorker, w.memos = nil, new(memos)
+	w.releaseWorker, w.memos = nil, newMemos(w.life)
 }
