@@ -42,7 +42,6 @@ const Following parse.Phase = "following data"
 // summaries keeps the last analysis of a folder, so that the next redoes only what an edit affects.
 type summaries struct {
 	*desk
-	life context.Context // ends the work that no call waits for
 
 	graph    *graph.Graph
 	settings string
@@ -92,7 +91,7 @@ func (s *State) Flows(ctx context.Context, q FlowQuery) (*Flows, error) {
 	if len(found.Graph.Entrypoints()) == 0 {
 		return found, nil
 	}
-	made, err := atDesk(ctx, s.summaries.life, s.summaries.desk, s.Root, func(ctx context.Context) (analyses, error) {
+	made, err := atDesk(ctx, s.summaries.desk, s.Root, func(ctx context.Context) (analyses, error) {
 		return s.summarise(ctx, dataflow.Settings{
 			Custom: settings.Custom, Guesses: q.MinConfidence == graph.Uncertain, Local: slices.Contains(q.Origins, graph.Local),
 		})

@@ -27,7 +27,7 @@ type library struct {
 func inLibrary[T any](ctx context.Context, s *Session, work func(context.Context) (T, error)) (none T, _ error) {
 	defer s.touch()
 	w := s.workspace
-	result, failure := atDesk(ctx, w.life, w.library.desk, w.root, func(ctx context.Context) (T, error) {
+	result, failure := atDesk(ctx, w.library.desk, w.root, func(ctx context.Context) (T, error) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		defer context.AfterFunc(w.life, stop)() // closing waits for the turn

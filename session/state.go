@@ -55,7 +55,7 @@ type memos struct {
 }
 
 func newMemos(life context.Context) *memos {
-	return &memos{flows: summaries{desk: newDesk(Following), life: life}}
+	return &memos{flows: summaries{desk: newDesk(life, Following)}}
 }
 
 // opener gives access to a repository's files until release is called.
@@ -82,7 +82,7 @@ func (s State) built(result *parse.Result) *State {
 		return notes.NewOverlay(withoutSecrets(root, missing.addTo(settings.Apply(result.Graph, &memo.rules)), &memo.secrets), nil)
 	})
 	s.withBinaries, s.withNotes = s.configured, s.configured
-	s.deadCode, s.summaries = &deadCode{desk: newDesk(SeekingUses), life: memo.flows.life}, &memo.flows
+	s.deadCode, s.summaries = &deadCode{desk: newDesk(memo.flows.life, SeekingUses)}, &memo.flows
 	return &s
 }
 

@@ -18,8 +18,6 @@ const SeekingUses parse.Phase = "seeking uses"
 // deadCode is that of one state, as it was last worked out.
 type deadCode struct {
 	*desk
-	life context.Context // ends the work that no call waits for
-
 	texts uint64 // a digest of the files in which its mentions were sought; zero before the first time
 	dead  []Dead
 }
@@ -27,7 +25,7 @@ type deadCode struct {
 // Unused returns the dead code of the state of some texts, which is shared. The first call costs
 // about as much as a scan, and later ones nothing until a file changes.
 func (t *Texts) Unused(ctx context.Context) ([]Dead, error) {
-	return atDesk(ctx, t.state.deadCode.life, t.state.deadCode.desk, t.state.Root, t.unused)
+	return atDesk(ctx, t.state.deadCode.desk, t.state.Root, t.unused)
 }
 
 // unused is Unused for a caller that has the turn.

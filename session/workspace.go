@@ -63,7 +63,7 @@ func newWorkspace(key workspaceKey, c Config, bounds bounds) *workspace {
 	w.store = snapshot.NewStore(key.root, snapshot.Config{StateDir: c.StateDir, CacheDir: c.CacheDir, DataDir: c.DataDir, Unmarked: c.LeaveNoTrace, Identify: w.identify})
 	w.facts = w.store.Facts()
 	w.life, w.cancel = context.WithCancel(context.Background())
-	w.memos, w.library.desk = newMemos(w.life), newDesk(Indexing)
+	w.memos, w.library.desk = newMemos(w.life), newDesk(w.life, Indexing)
 	w.release()
 	return w
 }

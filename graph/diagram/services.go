@@ -45,12 +45,14 @@ func (y *system) draw(most int) View {
 	m.addTies()
 	m.addHosts(most)
 	m.describe(kept)
+	isTied := map[string]bool{}
+	for way := range y.inner {
+		isTied[way.from], isTied[way.to] = true, true
+	}
 	switch {
 	case len(y.inner) == 0 && len(kept) > 1:
 		m.view.note("No request, queue or import was found to tie them.")
-	case slices.ContainsFunc(kept, func(name string) bool {
-		return len(kept) > 1 && !slices.ContainsFunc(y.inner.sorted(), func(way tie) bool { return way.from == name || way.to == name })
-	}):
+	case len(kept) > 1 && slices.ContainsFunc(kept, func(name string) bool { return !isTied[name] }):
 		m.view.note("Ties that a proxy, settings or an unknown client make are not seen.")
 	}
 	return m.view
